@@ -1,0 +1,28 @@
+cmake_minimum_required(VERSION 3.22)
+project(hap-hall VERSION 0.1.0 LANGUAGES C)
+
+option(HAP_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(HAP_TESTS "Build the cmocka tests and the benchmarks" OFF)
+
+include(cmake/compiler.cmake)
+include(cmake/targets.cmake)
+
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(PROTOBUF_C REQUIRED IMPORTED_TARGET libprotobuf-c)
+pkg_check_modules(SODIUM REQUIRED IMPORTED_TARGET libsodium)
+pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
+pkg_check_modules(UV REQUIRED IMPORTED_TARGET libuv)
+pkg_check_modules(HIREDIS REQUIRED IMPORTED_TARGET hiredis)
+pkg_check_modules(CURL REQUIRED IMPORTED_TARGET libcurl)
+pkg_check_modules(JWT REQUIRED IMPORTED_TARGET libjwt)
+find_library(ZMQ_LIBRARY zmq REQUIRED)
+find_library(HTTP_PARSER_LIBRARY http_parser REQUIRED)
+
+add_subdirectory(proto)
+add_subdirectory(common)
+add_subdirectory(services)
+add_subdirectory(clients)
+if(HAP_TESTS)
+    enable_testing()
+    add_subdirectory(tests)
+endif()

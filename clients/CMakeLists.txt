@@ -1,0 +1,1 @@
+hap_program(hap cli hap_match hap_service PkgConfig::CURL)

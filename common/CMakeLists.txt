@@ -1,0 +1,15 @@
+# Pure: no socket, no Redis, no clock.
+hap_library(base hap_proto PkgConfig::SODIUM m)
+hap_library(json hap_base PkgConfig::JANSSON)
+hap_library(rules hap_base)
+hap_library(bots hap_rules)
+hap_library(match hap_rules hap_bots)
+hap_library(auth hap_base PkgConfig::JWT PkgConfig::JANSSON)
+
+# On the event loop.
+hap_library(runtime hap_json hap_auth PkgConfig::UV)
+hap_library(http hap_runtime ${HTTP_PARSER_LIBRARY})
+hap_library(rpc hap_runtime ${ZMQ_LIBRARY})
+hap_library(store hap_runtime PkgConfig::HIREDIS)
+hap_library(service hap_rpc hap_store hap_http)
+hap_library(worker hap_service hap_match)

@@ -1,0 +1,51 @@
+#include "common/base/message.h"
+
+enum { MS_PER_SECOND = 1000, NS_PER_MS = 1000000 };
+
+static void *allocate(void *arena, size_t size) {
+    return arena_alloc(arena, size);
+}
+
+static void leave_to_arena(void *arena, void *memory) {
+    (void)arena;
+    (void)memory;
+}
+
+void *message_new(arena_t *arena, const ProtobufCMessageDescriptor *descriptor) {
+    void *message = arena_alloc(arena, descriptor->sizeof_message);
+    protobuf_c_message_init(descriptor, message);
+    return message;
+}
+
+void *message_unpack(arena_t *arena, const ProtobufCMessageDescriptor *descriptor, bytes_t bytes) {
+    ProtobufCAllocator allocator = {allocate, leave_to_arena, arena};
+    return protobuf_c_message_unpack(descriptor, &allocator, bytes.size, bytes.data);
+}
+
+void message_pack(const ProtobufCMessage *message, buffer_t *out) {
+    uint8_t *end = buffer_reserve(out, protobuf_c_message_get_packed_size(message));
+    out->size += protobuf_c_message_pack(message, end);
+}
+
+void *message_copy(arena_t *arena, const ProtobufCMessage *message) {
+    buffer_t packed = {0};
+    message_pack(message, &packed);
+    void *copy = message_unpack(arena, message->descriptor, buffer_bytes(&packed));
+    buffer_fini(&packed);
+    return copy;
+}
+
+Google__Protobuf__Timestamp *timestamp_new(arena_t *arena, int64_t time_ms) {
+    if (time_ms == 0) return NULL;
+    Google__Protobuf__Timestamp *timestamp = MESSAGE_NEW(arena, google__protobuf__timestamp);
+    timestamp->seconds = time_ms / MS_PER_SECOND;
+    timestamp->nanos = (int32_t)(time_ms % MS_PER_SECOND) * NS_PER_MS;
+    return timestamp;
+}
+
+int64_t timestamp_ms(const Google__Protobuf__Timestamp *timestamp) {
+    if (!timestamp) return 0;
+    /* Unsigned, so that a wild value from outside wraps instead of overflowing. */
+    return (int64_t)((uint64_t)timestamp->seconds * MS_PER_SECOND +
+                     (uint64_t)(timestamp->nanos / NS_PER_MS));
+}

@@ -1,0 +1,26 @@
+/* protobuf-c messages that live in an arena. */
+#pragma once
+
+#include <protobuf-c/protobuf-c.h>
+
+#include "common/base/arena.h"
+#include "common/base/buffer.h"
+#include "google/protobuf/timestamp.pb-c.h"
+
+/* An empty message: MESSAGE_NEW(arena, hap__v1__view). */
+void *message_new(arena_t *arena, const ProtobufCMessageDescriptor *descriptor);
+#define MESSAGE_NEW(arena, prefix) message_new(arena, &prefix##__descriptor)
+
+/* NULL if the bytes are no such message. Checks neither UTF-8 nor unknown fields. */
+void *message_unpack(arena_t *arena, const ProtobufCMessageDescriptor *descriptor, bytes_t bytes);
+#define MESSAGE_UNPACK(arena, prefix, bytes) message_unpack(arena, &prefix##__descriptor, bytes)
+
+/* Appends the message's wire form. */
+void message_pack(const ProtobufCMessage *message, buffer_t *out);
+
+/* A deep copy. */
+void *message_copy(arena_t *arena, const ProtobufCMessage *message);
+
+/* Between milliseconds since 1970 and a timestamp, where 0 stands for none. */
+Google__Protobuf__Timestamp *timestamp_new(arena_t *arena, int64_t time_ms);
+int64_t timestamp_ms(const Google__Protobuf__Timestamp *timestamp);

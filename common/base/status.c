@@ -1,0 +1,60 @@
+#include "common/base/status.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "common/base/utf8.h"
+
+static const char *const names[STATUS_COUNT] = {
+    "ok",
+    "canceled",
+    "unknown",
+    "invalid_argument",
+    "deadline_exceeded",
+    "not_found",
+    "already_exists",
+    "permission_denied",
+    "resource_exhausted",
+    "failed_precondition",
+    "aborted",
+    "out_of_range",
+    "unimplemented",
+    "internal",
+    "unavailable",
+    "data_loss",
+    "unauthenticated",
+};
+
+const char *status_name(status_t status) {
+    return names[(unsigned)status < STATUS_COUNT ? status : STATUS_UNKNOWN];
+}
+
+status_t status_parse(const char *name) {
+    for (int status = 0; status < STATUS_COUNT; status++) {
+        if (strcmp(names[status], name) == 0) return (status_t)status;
+    }
+    return STATUS_UNKNOWN;
+}
+
+status_t problem_set(problem_t *problem, status_t status, const char *format, ...) {
+    if (!problem) return status;
+    problem_t written; /* The arguments may point into `problem`. */
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(written.text, sizeof written.text, format, arguments);
+    va_end(arguments);
+    utf8_make_printable(written.text);
+    memcpy(problem->text, written.text, strlen(written.text) + 1);
+    return status;
+}
+
+status_t problem_prefix(problem_t *problem, status_t status, const char *format, ...) {
+    if (!problem) return status;
+    char context[PROBLEM_SIZE];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(context, sizeof context, format, arguments);
+    va_end(arguments);
+    return problem_set(problem, status, "%s: %s", context, problem->text);
+}

@@ -1,0 +1,17 @@
+pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
+
+hap_library(support hap_gateway hap_lobby hap_timer hap_resolver hap_scoring hap_cli
+            PkgConfig::CMOCKA)
+
+# Each *_test.c is a cmocka program that ctest runs; each *_bench.c is only built.
+file(GLOB sources CONFIGURE_DEPENDS unit/*_test.c rules/*_test.c bench/*_bench.c)
+foreach(source ${sources})
+    get_filename_component(name ${source} NAME_WE)
+    add_executable(${name} ${source})
+    set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR}/tests)
+    target_compile_options(${name} PRIVATE ${HAP_WARNINGS})
+    target_link_libraries(${name} PRIVATE hap_support)
+    if(name MATCHES "_test$")
+        add_test(NAME ${name} COMMAND ${name} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+    endif()
+endforeach()
