@@ -3,8 +3,8 @@ hap_library(base hap_proto PkgConfig::SODIUM m)
 hap_library(json hap_base PkgConfig::JANSSON)
 hap_library(rules hap_base)
 hap_library(bots hap_rules)
-hap_library(match hap_rules hap_bots)
 hap_library(auth hap_base PkgConfig::JWT PkgConfig::JANSSON)
+hap_library(match hap_rules hap_bots hap_auth)
 
 # On the event loop.
 hap_library(runtime hap_json hap_auth PkgConfig::UV)

@@ -1,0 +1,40 @@
+# shellcheck shell=bash
+# The Debian packages that the project needs, and the function that installs those missing.
+# shellcheck disable=SC2034 # The scripts that source this file use the lists.
+
+BUILD_PACKAGES=(
+    ca-certificates cmake curl gcc jq libc6-dev libcurl4-openssl-dev libhiredis-dev
+    libhttp-parser-dev libjansson-dev libjwt-dev libprotobuf-c-dev libprotobuf-dev libsodium-dev
+    libuv1-dev libzmq3-dev make pkg-config protobuf-c-compiler protobuf-compiler redis-server
+    redis-tools
+)
+
+TEST_PACKAGES=(
+    chromium clang clang-format clang-tidy fonts-dejavu-core git libclang-rt-dev libcmocka-dev
+    procps shellcheck
+)
+
+# install_packages NAME...: installs those that are missing, with sudo unless run as root.
+install_packages() {
+    local missing=() name as_root=()
+    for name in "$@"; do
+        if [[ $(dpkg-query -W -f '${db:Status-Status}' "$name" 2>/dev/null) != installed ]]; then
+            missing+=("$name")
+        fi
+    done
+    ((${#missing[@]})) || return 0
+    if ! command -v apt-get >/dev/null; then
+        echo "This is not Debian; going on in the hope that these are here: ${missing[*]}" >&2
+        return 0
+    fi
+    echo "Installing ${missing[*]}"
+    ((EUID == 0)) || as_root=(sudo)
+    "${as_root[@]}" apt-get update -qq
+    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+        apt-get install -y -qq --no-install-recommends "${missing[@]}"
+}
+
+# Debian's Node.js and npm, unless some are already on the path.
+install_node() {
+    command -v npm >/dev/null || install_packages nodejs npm
+}
