@@ -1,0 +1,21 @@
+/* Judging an order on entry. Nothing here uses the seed or another player's secret. */
+#pragma once
+
+#include "common/rules/hunt/order.h"
+
+/* Who decides a player's move (O). */
+typedef enum { CONTROL_FULL, CONTROL_DISTANCE, CONTROL_RANDOM, CONTROL_NONE } hunt_control_t;
+
+/* CONTROL_NONE also when no legal move exists. */
+hunt_control_t hunt_control(const hunt_t *game, unsigned seat);
+
+/* Whether an order may be stored (V3), and after a trade, whether a stored one is still sound.
+ * Every extra must stand, and the move must suit the player's control:
+ *
+ *   full          a legal move, or `stay`; extras alone are refused
+ *   distance      move cards that may be spent, or a free distance; a direction is ignored
+ *   random, none  anything, extras alone too; the move is ignored
+ *
+ * An order with nothing in it is refused. */
+MUST_CHECK status_t hunt_order_check(const hunt_t *game, unsigned seat, const hunt_order_t *order,
+                                     problem_t *problem);
