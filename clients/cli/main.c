@@ -1,0 +1,56 @@
+/* The `hap` command: finds the subcommand and runs it. */
+#include <stdio.h>
+#include <string.h>
+
+#include "clients/cli/flags.h"
+#include "common/base/utf8.h"
+
+typedef struct {
+    const char *name;
+    const char *summary;
+    /* argv[0] is the subcommand's name. Returns the exit code. */
+    int (*run)(int argc, char **argv);
+} subcommand_t;
+
+static int help_main(int argc, char **argv);
+
+static const subcommand_t subcommands[] = {
+    /* Serving. */
+
+    /* Playing and hosting. */
+
+    /* Without a server. */
+
+    {"help", "List the commands, or explain one", help_main},
+    {0},
+};
+
+static int dispatch(int argc, char **argv) {
+    for (const subcommand_t *command = subcommands; command->name; command++) {
+        if (strcmp(command->name, argv[0]) == 0) return command->run(argc, argv);
+    }
+    utf8_make_printable(argv[0]);
+    fprintf(stderr, "hap: There is no command \"%s\". `hap help` lists them.\n", argv[0]);
+    return EXIT_USAGE;
+}
+
+static int help_main(int argc, char **argv) {
+    if (argc > 1 && argv[1][0] != '-') return dispatch(2, (char *[]){argv[1], "--help", NULL});
+    printf("Hap Hall hosts Hap Hunt and Gyul! Hap!.\n\nUsage: hap COMMAND [flags]\n\n");
+    for (const subcommand_t *command = subcommands; command->name; command++) {
+        printf("  %-12s %s\n", command->name, command->summary);
+    }
+    printf("\n`hap COMMAND --help` explains one; `hap --version` prints the version.\n");
+    return 0;
+}
+
+int main(int argc, char **argv) {
+    if (argc < 2 || strcmp(argv[1], "--help") == 0 || strcmp(argv[1], "-h") == 0) {
+        return help_main(argc - 1, argv + 1);
+    }
+    if (strcmp(argv[1], "--version") == 0) {
+        printf("hap %s\n", HAP_VERSION);
+        return 0;
+    }
+    return dispatch(argc - 1, argv + 1);
+}
