@@ -1,0 +1,92 @@
+// A whole server under `hap up`: a real Redis and the five services.
+import assert from "node:assert/strict";
+import { spawn } from "node:child_process";
+import { randomUUID } from "node:crypto";
+import { once } from "node:events";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { Client } from "./client.mjs";
+import { Match } from "./match.mjs";
+import { BIN, environment, freePort, scratch } from "./programs.mjs";
+import { until } from "./wait.mjs";
+
+const CRASH = /Sanitizer|runtime error:|Assertion .* failed/;
+
+export class Stack extends Client {
+  /** Everything that `hap up` and its children have printed. */
+  output = "";
+  #child;
+  #closed;
+
+  constructor({ port, replicas = 1, env = {}, dir = scratch(), bin = BIN }) {
+    super(`http://127.0.0.1:${port}`);
+    const apiKey = `key-${randomUUID()}`;
+    Object.assign(this, { port, replicas, dir, bin, env: { HAP_API_KEY: apiKey, ...env } });
+    process.on("exit", () => this.#child?.kill("SIGKILL"));
+  }
+
+  get apiKey() {
+    return this.env.HAP_API_KEY?.split(",")[0];
+  }
+
+  /** Starts it, or starts it again on the same port and data after `stop`. */
+  async start() {
+    const args = ["up", "--port", this.port, "--data", this.dir, "--replicas", this.replicas];
+    const child = spawn(join(this.bin, "hap"), args.map(String), {
+      env: environment(this.env),
+      stdio: ["ignore", "pipe", "pipe"],
+    });
+    for (const pipe of [child.stdout, child.stderr]) {
+      pipe.setEncoding("utf8").on("data", (text) => (this.output += text));
+    }
+    this.#child = child;
+    this.#closed = once(child, "close");
+    await until("hap up", async () => child.exitCode !== null || (await this.isReady()));
+    assert.equal(child.exitCode, null, `hap up ended:\n${this.output}`);
+    return this;
+  }
+
+  async isReady() {
+    const response = await fetch(`${this.url}/readyz`);
+    await response.arrayBuffer();
+    return response.ok;
+  }
+
+  /** Stops it as Ctrl-C would, and fails if any process crashed or leaked while it ran. */
+  async stop(signal = "SIGINT") {
+    this.close();
+    this.#child?.kill(signal);
+    await this.#closed;
+    this.#child = undefined;
+    const crash = this.output.search(CRASH);
+    assert.equal(crash, -1, this.output.slice(Math.max(0, crash - 300), crash + 6000));
+  }
+
+  /** The process id of `redis`, `gateway`, `lobby`, `timer`, `resolver` or `scoring`. */
+  pid(name, copy = 1) {
+    return Number(readFileSync(join(this.dir, "pids", `${name}-${copy}.pid`), "utf8"));
+  }
+
+  /** Kills one process and waits until `hap up` has started another in its place. */
+  async kill(name, copy = 1, signal = "SIGKILL") {
+    const pid = this.pid(name, copy);
+    process.kill(pid, signal);
+    await until(`a new ${name}`, () => ![pid, 0].includes(this.pid(name, copy)));
+  }
+
+  /** Creates a match with the API key. A seat may be given as just its name. */
+  async create({ game = "hap-hunt", seats = ["ann", "bob"], ...settings } = {}) {
+    const created = await this.command("LobbyService/CreateMatch", this.apiKey, {
+      game,
+      phaseSeconds: 600,
+      seats: seats.map((seat) => (typeof seat === "string" ? { name: seat } : seat)),
+      ...settings,
+    });
+    return new Match(this, created);
+  }
+}
+
+/** Options: `replicas`, `env`, `dir`, `port`, `bin`. Stop it in the test's `after`. */
+export async function startStack(options = {}) {
+  return new Stack({ port: await freePort(), ...options }).start();
+}
