@@ -1,0 +1,52 @@
+/* Reads HTTP/1.1 requests from bytes, without I/O. */
+#pragma once
+
+#include <stdbool.h>
+
+#include "common/base/buffer.h"
+
+enum { HTTP_HEAD_SIZE_MAX = 16 * 1024, HTTP_HEADERS_MAX = 100 };
+
+typedef struct {
+    const char *method;
+    const char *path;  /* As sent: not decoded. */
+    const char *query; /* What follows the '?', or "". */
+    bytes_t headers;   /* Name, NUL, value, NUL, and so on. */
+    bytes_t body;
+    bool keep_alive;
+    bool is_http_1_0;
+} http_request_t;
+
+/* The value of the first header of that name, in any letter case; NULL if there is none. */
+const char *http_request_header(const http_request_t *request, const char *name);
+
+/* The same for the last one, which is what the nearest proxy added. */
+const char *http_request_last_header(const http_request_t *request, const char *name);
+
+/* Whether a comma-separated header holds `item`, in any letter case, and not with "q=0". */
+bool http_request_lists(const http_request_t *request, const char *name, const char *item);
+
+typedef enum {
+    HTTP_READ_MORE,     /* All of the input was used. */
+    HTTP_READ_CONTINUE, /* The same, and the client waits for "100 Continue". */
+    HTTP_READ_DONE,
+    HTTP_READ_MALFORMED,
+    HTTP_READ_HEAD_TOO_BIG,
+    HTTP_READ_BODY_TOO_BIG,
+} http_read_t;
+
+/* Reads one request. */
+typedef struct http_reader http_reader_t;
+
+http_reader_t *http_reader_new(size_t body_size_max);
+void http_reader_destroy(http_reader_t **reader);
+
+/* Uses input up to the request's end, and says how much in `consumed`. After any result but MORE
+ * and CONTINUE, it must not be called again. */
+http_read_t http_reader_feed(http_reader_t *reader, bytes_t input, size_t *consumed);
+
+/* After DONE, or with no body after BODY_TOO_BIG. It lives as long as the reader. */
+const http_request_t *http_reader_request(const http_reader_t *reader);
+
+/* The memory that the reader holds. */
+size_t http_reader_size(const http_reader_t *reader);

@@ -1,0 +1,98 @@
+/* An HTTP/1.1 and WebSocket server on the event loop. What is written to a connection is gathered,
+ * and sent once at the end of the loop's turn. An idle connection holds no buffer and no timer. */
+#pragma once
+
+#include <sys/socket.h>
+
+#include "common/http/request.h"
+#include "common/http/websocket.h"
+#include "common/runtime/loop.h"
+
+typedef struct http_server http_server_t;
+typedef struct http_connection http_connection_t;
+
+/* Must lead to http_respond(), http_stream_end() or http_upgrade(). A handler that returns before
+ * then calls http_hold(). The request is lent for the call. */
+typedef void http_handler_t(http_connection_t *connection, const http_request_t *request,
+                            void *context);
+
+/* A limit of 0 takes its default. */
+typedef struct {
+    const char *host; /* An IPv4 or IPv6 address. */
+    uint16_t port;    /* 0 for any that is free. */
+    bool reuse_port;  /* Lets several processes share the port. */
+    http_handler_t *handle;
+    void *context;
+    size_t body_size_max;         /* Of a request or a WebSocket message; 64 KiB. */
+    size_t connections_max;       /* 100. */
+    size_t output_size_max;       /* Unsent to one client, beyond its latest message; 1 MiB. */
+    size_t buffered_size_max;     /* Unread and unsent, for all clients; 64 MiB. */
+    uint32_t slow_client_seconds; /* To send a whole request, or to take some output; 10. */
+    uint32_t idle_seconds;        /* Between requests; 75. */
+    uint32_t keepalive_seconds;   /* How often a silent stream is told `idle`; 25. */
+} http_options_t;
+
+typedef struct {
+    size_t connections;
+    size_t sockets; /* Those of the connections that are WebSockets. */
+    size_t buffered_size;
+    uint64_t refused; /* For the limit on connections. */
+    uint64_t dropped; /* For being slow, or for the limits on memory. */
+} http_stats_t;
+
+MUST_CHECK status_t http_server_new(loop_t *loop, const http_options_t *options,
+                                    http_server_t **server, problem_t *problem);
+
+/* Closes every connection. The memory is released as the loop runs on. */
+void http_server_destroy(http_server_t **server);
+
+uint16_t http_server_port(const http_server_t *server);
+const http_stats_t *http_server_stats(const http_server_t *server);
+
+/* Stops listening, and closes each connection once it has no response under way. */
+void http_server_drain(http_server_t *server);
+
+typedef struct {
+    unsigned status;
+    const char *content_type; /* May be NULL. */
+    const char *headers;      /* Whole lines, each ending in CRLF; may be NULL. */
+    bytes_t body;
+} http_response_t;
+
+/* What the owner of a response under way, or of a WebSocket, is told. None is called from inside
+ * another function of this file but http_server_destroy(). */
+typedef struct {
+    /* The connection is gone, and must not be used again. */
+    void (*closed)(void *owner);
+    /* Nothing was written for a while. May be NULL. */
+    void (*idle)(void *owner);
+    /* A whole WebSocket message, lent for the call. */
+    void (*message)(void *owner, websocket_kind_t kind, bytes_t payload);
+} http_events_t;
+
+/* Keeps the connection for an answer that comes later. The hold ends with the response. */
+void http_hold(http_connection_t *connection, const http_events_t *events, void *owner);
+
+/* Sends a whole response. The connection must not be used again. */
+void http_respond(http_connection_t *connection, const http_response_t *response);
+
+/* A response in pieces. After its end the connection must not be used again. */
+void http_stream_begin(http_connection_t *connection, const http_response_t *head);
+void http_stream_write(http_connection_t *connection, bytes_t piece);
+void http_stream_end(http_connection_t *connection);
+
+/* Answers a WebSocket handshake. If the request is none, it answers with an error and returns
+ * false. The socket counts as a slow client until http_socket_admit(). */
+bool http_upgrade(http_connection_t *connection, const http_request_t *request,
+                  const http_events_t *events, void *owner);
+void http_socket_admit(http_connection_t *connection);
+
+/* The message that goes out at the end of this turn, for the caller to add to at once: empty, or as
+ * the last caller left it. */
+buffer_t *http_socket_message(http_connection_t *connection, websocket_kind_t kind);
+
+/* Sends what is gathered, then closes. The owner hears no more, and must not use it again. */
+void http_socket_close(http_connection_t *connection, websocket_code_t code);
+
+/* The other end's address; false if it is gone. */
+bool http_peer_address(const http_connection_t *connection, struct sockaddr_storage *address);
