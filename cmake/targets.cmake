@@ -1,7 +1,23 @@
-# hap_library(NAME DEPENDENCY...): every C file under ./NAME but main.c, as the library hap_NAME.
+# hap_embed(FILE OUT): sets OUT to a C file that holds the text of NAME.lua as NAME_lua.
+function(hap_embed file out)
+    get_filename_component(name ${file} NAME_WE)
+    file(READ ${file} hex HEX)
+    string(REGEX REPLACE "(..)" "0x\\1," bytes ${hex})
+    set(${out} ${CMAKE_CURRENT_BINARY_DIR}/${name}_lua.c)
+    file(CONFIGURE OUTPUT ${${out}} CONTENT "const char ${name}_lua[] = {${bytes} 0};\n")
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${file})
+    set(${out} ${${out}} PARENT_SCOPE)
+endfunction()
+
+# hap_library(NAME DEPENDENCY...): every C and Lua file under ./NAME but main.c, as the library hap_NAME.
 function(hap_library name)
     file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${name}/*.c)
     list(FILTER sources EXCLUDE REGEX "/main\\.c$")
+    file(GLOB_RECURSE scripts CONFIGURE_DEPENDS ${name}/*.lua)
+    foreach(script ${scripts})
+        hap_embed(${script} embedded)
+        list(APPEND sources ${embedded})
+    endforeach()
     if(NOT sources)
         add_library(hap_${name} INTERFACE)
         target_link_libraries(hap_${name} INTERFACE ${ARGN})

@@ -1,0 +1,61 @@
+/* Work that waits for a timer. Each shard has three queues of match ids, ordered by time. A claim
+ * moves an entry a lease into the future, so it comes up again if its timer dies. */
+#pragma once
+
+#include "common/store/store.h"
+
+typedef enum {
+    QUEUE_DUE,    /* When to advance the match. */
+    QUEUE_OUTBOX, /* When it changed in a way that consumers must hear of. */
+    QUEUE_OVER,   /* When it ended. */
+    QUEUE_KINDS
+} queue_kind_t;
+
+enum { QUEUE_CLAIM_MAX = 256 };
+
+typedef struct {
+    queue_kind_t kind;
+    unsigned shard;
+    int64_t age_ms; /* Takes only entries whose time is at least this long ago. */
+    int64_t lease_ms;
+    size_t limit; /* At most QUEUE_CLAIM_MAX. */
+} queue_claim_t;
+
+typedef struct {
+    char id[MATCH_ID_SIZE];
+    queue_kind_t kind;
+    int64_t time_ms;
+    bool is_in_lobby;
+    bool was_claimed; /* Its time is the end of an earlier lease. */
+    int64_t lease;    /* Tells this claim from any later change to the entry. */
+} queue_entry_t;
+
+typedef struct {
+    status_t status;
+    const queue_entry_t *entries;
+    size_t count;
+    int64_t first_ms; /* The earliest time in the queue now; 0 if it is empty. */
+} queue_result_t;
+
+typedef void queue_done_fn(void *context, const queue_result_t *result);
+
+/* Gives first_ms alone, and costs far less than a claim. */
+void queue_peek(store_t *store, queue_kind_t kind, unsigned shard, queue_done_fn *done,
+                void *context);
+
+void queue_claim(store_t *store, const queue_claim_t *claim, queue_done_fn *done, void *context);
+
+/* Removes a claimed entry, or moves it to `again_ms` unless that is 0. Does nothing if the entry
+ * was written since the claim, so a mark made meanwhile is not lost. */
+void queue_settle(store_t *store, const queue_entry_t *entry, int64_t again_ms, redis_done_fn *done,
+                  void *context);
+
+/* Marks the outbox outside a commit, if the match exists. */
+void queue_mark(store_t *store, const char *id, redis_done_fn *done, void *context);
+
+/* Deletes a match's log and its entries in every queue. */
+void queue_delete_match(store_t *store, const char *id, redis_done_fn *done, void *context);
+
+/* Says that matches can be played now. A gap since the last pulse is recorded as an outage, and
+ * the reply is its length in milliseconds, or 0. */
+void queue_pulse(store_t *store, unsigned shard, redis_done_fn *done, void *context);

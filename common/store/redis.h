@@ -1,0 +1,81 @@
+/* A client of one Redis or of a Redis Cluster, which it tells apart by itself. The calls of one
+ * loop turn go out in one write. It connects, and connects again, in the background; while Redis
+ * is away, calls fail at once. */
+#pragma once
+
+#include <hiredis/hiredis.h>
+#include <stdbool.h>
+#include <uv.h>
+
+#include "common/base/buffer.h"
+#include "common/store/redis_url.h"
+
+enum {
+    REDIS_PENDING_MAX = 65536, /* Unanswered calls; more get STATUS_RESOURCE_EXHAUSTED. */
+    REDIS_SILENCE_MS = 2000,   /* A node that owes an answer and is silent this long is dropped. */
+    REDIS_REPLICA_WAIT_MS = 1000,
+    REDIS_NODES_MAX = 256,
+};
+
+typedef struct redis redis_t;
+
+/* Lua functions, loaded on any primary that lacks them. The build turns each NAME.lua in a
+ * library's folder into `const char NAME_lua[]`:
+ *
+ *     extern const char listing_lua[];
+ *     static redis_library_t library = {.source = listing_lua};
+ *
+ * The file calls register('name', function(keys, args) ... end, {flags}). Names get a hash of the
+ * source, so two releases can share a Redis. A function must be given every key that it touches. */
+typedef struct {
+    const char *source;
+    char hash[17]; /* Filled in at the first call. */
+} redis_library_t;
+
+typedef struct {
+    redis_library_t *library; /* NULL for a plain command. */
+    const char *name;         /* Of the command or the function. */
+    const bytes_t *arguments; /* Keys first. The first key picks the cluster's node. */
+    size_t count;
+    size_t key_count;
+    bool is_durable; /* Waits for the replicas, if any are asked for. Needs a key. */
+} redis_call_t;
+
+typedef struct {
+    /* STATUS_UNAVAILABLE: Redis is away, and a write may or may not have happened.
+     * STATUS_RESOURCE_EXHAUSTED: its memory or disk is full. STATUS_DATA_LOSS: a key has the wrong
+     * type. STATUS_INTERNAL: any other error reply. */
+    status_t status;
+    const char *problem;     /* Unless STATUS_OK. */
+    const redisReply *reply; /* If STATUS_OK. */
+} redis_result_t;
+
+/* Called exactly once, and never from within the call that it answers. The result is lent. */
+typedef void redis_done_fn(void *context, const redis_result_t *result);
+
+redis_t *redis_new(uv_loop_t *loop, const redis_url_t *url, int wait_replicas);
+
+/* Fails what is pending with STATUS_UNAVAILABLE, callbacks included, before it returns. Not to be
+ * called from such a callback. The loop must turn once more to release the handles. */
+void redis_destroy(redis_t **redis);
+
+/* Copies the call. `done` may be NULL. */
+void redis_call(redis_t *redis, const redis_call_t *call, redis_done_fn *done, void *context);
+
+/* A plain command of C strings, ended by NULL, whose first argument, if any, is its key:
+ * redis_command(redis, done, context, "HGET", key, field, NULL). */
+void redis_command(redis_t *redis, redis_done_fn *done, void *context, const char *name, ...)
+    __attribute__((sentinel));
+
+/* For commands without a key, such as SCAN: fills in one slot of each primary, and returns how
+ * many. Of use once the client is ready. */
+size_t redis_primary_slots(const redis_t *redis, uint16_t slots[REDIS_NODES_MAX]);
+void redis_call_slot(redis_t *redis, uint16_t slot, const redis_call_t *call, redis_done_fn *done,
+                     void *context);
+
+/* Whether a connection is up. */
+bool redis_is_ready(const redis_t *redis);
+
+static inline bytes_t redis_reply_bytes(const redisReply *reply) {
+    return (bytes_t){(const uint8_t *)reply->str, reply->len};
+}

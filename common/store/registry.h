@@ -1,0 +1,42 @@
+/* The live copies of every service. Each copy renews its entry once a second and gets the list in
+ * reply. While Redis is away the last list stands. */
+#pragma once
+
+#include "common/store/store.h"
+
+enum {
+    REGISTRY_BEAT_MS = 1000,
+    REGISTRY_EXPIRY_MS = 3000,
+    REGISTRY_NAME_SIZE = 48,
+    REGISTRY_ADDRESS_SIZE = 160,
+};
+
+typedef struct registry registry_t;
+
+/* No field may hold a tab. */
+typedef struct {
+    char service[REGISTRY_NAME_SIZE]; /* "gateway", "lobby", "timer", "resolver" or "scoring". */
+    char id[REGISTRY_NAME_SIZE];      /* Differs between live copies. */
+    char rpc_address[REGISTRY_ADDRESS_SIZE];
+    char admin_address[REGISTRY_ADDRESS_SIZE];
+    int64_t silent_ms; /* Since its last heartbeat, when the list was read. */
+} registry_member_t;
+
+/* Called after the first reading, and whenever a copy has joined or left. */
+typedef void registry_changed_fn(void *context, const registry_member_t *members, size_t count);
+
+/* `self` is NULL to look without joining. `changed` may be NULL. */
+registry_t *registry_new(uv_loop_t *loop, store_t *store, const registry_member_t *self,
+                         registry_changed_fn *changed, void *context);
+
+/* Call it after store_destroy(), which answers the registry's calls. */
+void registry_destroy(registry_t **registry);
+
+/* Removes this copy's entry and goes on looking. Others see it within REGISTRY_BEAT_MS. */
+void registry_leave(registry_t *registry, redis_done_fn *done, void *context);
+
+/* Sorted by service, then id. Valid until the loop turns. */
+const registry_member_t *registry_members(const registry_t *registry, size_t *count);
+
+/* Whether each of the five services has a copy that has missed no heartbeat. */
+bool registry_is_complete(const registry_t *registry);
