@@ -1,0 +1,84 @@
+/* Takes other services' calls. Whatever is sent to one peer in a loop turn goes in one frame. No
+ * function here runs a callback before it returns, but for rpc_server_destroy(). */
+#pragma once
+
+#include <stdbool.h>
+
+#include "common/base/arena.h"
+#include "common/base/buffer.h"
+#include "common/rpc/method.h"
+#include "common/runtime/loop.h"
+
+typedef struct rpc_server rpc_server_t;
+typedef struct rpc_stream rpc_stream_t;
+
+/* A call in progress. Its handler must, at once or later, pass it to exactly one of rpc_reply(),
+ * rpc_reply_bytes(), rpc_fail() and rpc_stream_accept(), which free it and all that it points to.
+ * It stays valid until then, even if the client has gone. */
+typedef struct {
+    arena_t arena; /* For the handler too, such as for the response. */
+    rpc_method_t method;
+    const rpc_caller_t *caller; /* Never NULL. */
+    void *request;              /* Of the method's input type. */
+    bytes_t body;               /* The request as it was encoded. */
+    const char *match_id;       /* For logs; may be "". */
+    const char *request_id;     /* For logs; may be "". */
+    int64_t deadline_ms;        /* By loop_now_ms(). */
+    list_t link;                /* For the handler, to queue the call; unlinked when it ends. */
+    void *data;                 /* For the handler. */
+} rpc_call_t;
+
+typedef void rpc_handler_fn(rpc_call_t *call, void *context);
+
+typedef struct {
+    const char *copy_id;
+    const char *host;
+    int port;           /* 0 takes a free one. */
+    const char *secret; /* Admits only clients that have it, by CURVE. NULL for plain text. */
+} rpc_server_options_t;
+
+MUST_CHECK status_t rpc_server_new(loop_t *loop, const rpc_server_options_t *options,
+                                   rpc_server_t **server, problem_t *problem);
+
+/* Cancels the streams, and frees the calls that handlers still hold. */
+void rpc_server_destroy(rpc_server_t **server);
+
+int rpc_server_port(const rpc_server_t *server);
+
+/* A later handler for a method replaces an earlier one. */
+void rpc_server_handle(rpc_server_t *server, rpc_method_t method, rpc_handler_fn *handler,
+                       void *context);
+
+/* One handler for each method of the service. */
+void rpc_server_handle_service(rpc_server_t *server, const ProtobufCServiceDescriptor *service,
+                               rpc_handler_fn *handler, void *context);
+
+/* Sends clients to other copies, and ends the streams. Calls in progress go on. */
+void rpc_server_drain(rpc_server_t *server);
+
+/* Whether every call has ended and its answer has been sent. */
+bool rpc_server_is_idle(const rpc_server_t *server);
+
+/* `response` is of the method's output type; NULL stands for an empty one. */
+void rpc_reply(rpc_call_t *call, const ProtobufCMessage *response);
+void rpc_reply_bytes(rpc_call_t *call, bytes_t response);
+
+/* Also refuses a stream. */
+void rpc_fail(rpc_call_t *call, status_t status, const char *error);
+
+/* The stream is over, and is freed when this returns: the client cancelled it, is gone or reads too
+ * slowly, or the server is stopping. Do not use the stream, even here. */
+typedef void rpc_cancel_fn(void *context);
+
+/* Turns a call of a streaming method into its stream, which lasts until rpc_stream_end() or
+ * `on_cancel`. */
+rpc_stream_t *rpc_stream_accept(rpc_call_t *call, rpc_cancel_fn *on_cancel, void *context);
+
+void rpc_stream_send(rpc_stream_t *stream, const ProtobufCMessage *message);
+void rpc_stream_send_bytes(rpc_stream_t *stream, bytes_t message);
+
+/* Sends one message whose encoding is the parts in a row, so that a part can serve many streams. */
+void rpc_stream_send_parts(rpc_stream_t *stream, const bytes_t *parts, size_t count);
+
+/* Frees the stream; its `on_cancel` is not called. `error` may be NULL. */
+void rpc_stream_end(rpc_stream_t *stream, status_t status, const char *error);

@@ -1,0 +1,86 @@
+/* Every HAP_* variable. To add one: a field here, and a row in settings_table.c. Then rewrite
+ * docs/settings.md with `HAP_REWRITE_DOCS=1 build/tests/settings_test`. */
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "common/base/arena.h"
+#include "common/base/buffer.h"
+#include "common/runtime/service_kind.h"
+
+/* A comma-separated value, trimmed and without empty items. */
+typedef struct {
+    const char **items;
+    size_t count;
+} text_list_t;
+
+typedef enum { ENCRYPTION_AUTO, ENCRYPTION_ON } encryption_t;
+
+/* Text is never NULL: what is unset and has no default is "". */
+typedef struct {
+    arena_t arena;
+
+    /* Every service. */
+    const char *secret;
+    int64_t log_level; /* A log_level_t. */
+    int64_t drain_seconds;
+    const char *admin_host;
+    int64_t admin_port;
+
+    /* Between services. */
+    const char *rpc_host;
+    int64_t rpc_port;
+    const char *advertise_host;
+    int64_t rpc_encryption; /* An encryption_t. */
+
+    /* The store. */
+    const char *redis_url;
+
+    /* The gateway. */
+    const char *host;
+    int64_t port;
+    bool reuse_port;
+    text_list_t api_keys;
+    bool guests;
+
+    /* Matches. */
+
+    /* Platforms. */
+
+    /* `hap up`. */
+    int64_t redis_sync; /* Counts through "always", "everysec" and "no". */
+} settings_t;
+
+/* Sets of programs that read a setting. */
+enum {
+    FOR_GATEWAY = 1 << SERVICE_GATEWAY,
+    FOR_LOBBY = 1 << SERVICE_LOBBY,
+    FOR_TIMER = 1 << SERVICE_TIMER,
+    FOR_RESOLVER = 1 << SERVICE_RESOLVER,
+    FOR_SCORING = 1 << SERVICE_SCORING,
+    FOR_UP = 1 << SERVICE_COUNT,
+    FOR_WORKERS = FOR_LOBBY | FOR_TIMER | FOR_RESOLVER | FOR_SCORING,
+    FOR_SERVICES = FOR_GATEWAY | FOR_WORKERS,
+};
+
+/* Reads `environment`, a NULL-ended list of NAME=VALUE such as `environ`. Every value that is set
+ * is checked; a required one may be absent unless one of `programs` reads it. With an empty list
+ * and no programs it gives the defaults. Call settings_fini() whatever the result. */
+MUST_CHECK status_t settings_load(settings_t *settings, char *const *environment, unsigned programs,
+                                  problem_t *problem);
+
+void settings_fini(settings_t *settings);
+
+/* Describes the settings that any of `programs` reads, for --help. */
+void settings_describe(unsigned programs, buffer_t *out);
+
+/* The table in docs/settings.md. */
+void settings_describe_markdown(buffer_t *out);
+
+/* Reads a secret's file as NAME_FILE does. STATUS_NOT_FOUND if there is no such file. */
+MUST_CHECK status_t settings_read_file(arena_t *arena, const char *path, char **value,
+                                       problem_t *problem);
+
+/* Whether the text is a whole number from `min` to `max`. */
+bool settings_parse_number(const char *text, int64_t min, int64_t max, int64_t *number);
