@@ -1,0 +1,72 @@
+import { createConnectTransport } from "@connectrpc/connect-web";
+import { callsOf } from "./calls.js";
+import type { Calls, TokenSource } from "./calls.js";
+import { DirectoryService } from "./gen/hap/v1/directory_pb.js";
+import { GyulService } from "./gen/hap/v1/gyul_pb.js";
+import { HostService } from "./gen/hap/v1/host_pb.js";
+import { HuntService } from "./gen/hap/v1/hunt_pb.js";
+import { LobbyService } from "./gen/hap/v1/lobby_pb.js";
+import { MatchService } from "./gen/hap/v1/match_pb.js";
+import { RatingService } from "./gen/hap/v1/rating_pb.js";
+import { TableService } from "./gen/hap/v1/table_pb.js";
+import { UserService } from "./gen/hap/v1/user_pb.js";
+import { httpStream, socketStream } from "./streams.js";
+import type { WebSocketClass } from "./streams.js";
+import { Watch } from "./watch.js";
+import type { WatchOptions } from "./watch.js";
+
+export interface ClientOptions {
+  /** The server, such as `https://hap.example.com`. */
+  url: string;
+  /** An API key, a user's token or a match's token. Only `users.signInGuest` needs none. */
+  token?: TokenSource;
+  /** How long a call is sent again while the server is away; 30 seconds if left out. */
+  retryMs?: number;
+  /** What `watch` connects with. If left out: the browser's own, and elsewhere an HTTP stream. */
+  WebSocket?: WebSocketClass;
+  /** In place of the global `fetch`. */
+  fetch?: typeof fetch;
+}
+
+/** Every call of the API, under one token. Failures are thrown as `HapError`. */
+export interface HapClient {
+  users: Calls<typeof UserService>;
+  lobby: Calls<typeof LobbyService>;
+  directory: Calls<typeof DirectoryService>;
+  ratings: Calls<typeof RatingService>;
+  match: Calls<typeof MatchService>;
+  hunt: Calls<typeof HuntService>;
+  gyul: Calls<typeof GyulService>;
+  table: Calls<typeof TableService>;
+  host: Calls<typeof HostService>;
+  /** Follows a match, reconnecting and resuming by itself. */
+  watch(matchId: string, options?: WatchOptions): Watch;
+  /** A client of the same server under another token. */
+  withToken(token: TokenSource): HapClient;
+}
+
+export function createHapClient(options: ClientOptions): HapClient {
+  const { token = "", retryMs = 30_000 } = options;
+  const url = new URL(options.url).href.replace(/\/+$/, "");
+  const transport = createConnectTransport({
+    baseUrl: url,
+    useBinaryFormat: true,
+    fetch: options.fetch,
+  });
+  const link = { transport, token, retryMs };
+  const Socket = options.WebSocket ?? (typeof document === "undefined" ? undefined : WebSocket);
+  const stream = Socket ? socketStream(url, Socket) : httpStream(transport);
+  return {
+    users: callsOf(UserService, link),
+    lobby: callsOf(LobbyService, link),
+    directory: callsOf(DirectoryService, link),
+    ratings: callsOf(RatingService, link),
+    match: callsOf(MatchService, link),
+    hunt: callsOf(HuntService, link),
+    gyul: callsOf(GyulService, link),
+    table: callsOf(TableService, link),
+    host: callsOf(HostService, link),
+    watch: (matchId, watchOptions = {}) => new Watch(stream, token, matchId, watchOptions),
+    withToken: (other) => createHapClient({ ...options, token: other }),
+  };
+}

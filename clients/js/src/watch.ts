@@ -1,0 +1,147 @@
+import { create } from "@bufbuild/protobuf";
+import { timestampMs } from "@bufbuild/protobuf/wkt";
+import { backOff } from "./backoff.js";
+import { tokenOf } from "./calls.js";
+import type { TokenSource } from "./calls.js";
+import { HapError } from "./error.js";
+import { WatchRequestSchema } from "./gen/hap/v1/match_pb.js";
+import type { WatchResponse } from "./gen/hap/v1/match_pb.js";
+import type { Event, View } from "./gen/hap/v1/view_pb.js";
+import type { Stream } from "./streams.js";
+
+export type ConnectionState = "connecting" | "connected" | "reconnecting" | "closed";
+
+export interface Update {
+  /** The whole view, `settings` included. */
+  view: View;
+  /** The events since the last update. Each comes once and in order, across reconnections too. */
+  events: Event[];
+}
+
+export interface WatchOptions {
+  /** The number of the last event that you have; 0, the default, brings them all. */
+  after?: number;
+  /** Go on after the match ends, for chat and a rematch. */
+  stayOpen?: boolean;
+  onUpdate?(update: Update): void;
+  /** `error` says why the link is being made again, or why the watch closed for good. */
+  onState?(state: ConnectionState, error?: HapError): void;
+}
+
+/** Whether the match has finished or was aborted. */
+export function isOver(view: { phase: string }): boolean {
+  return view.phase === "finished" || view.phase === "aborted";
+}
+
+/**
+ * A match, followed until it ends, `close()` is called or the server refuses the token. Use the
+ * callbacks, or `for await`, which skips to the latest view whenever the loop's body is slow.
+ */
+export class Watch implements AsyncIterable<Update> {
+  state: ConnectionState = "connecting";
+  /** The latest view. */
+  view?: View;
+  /** The refusal that closed the watch, if one did. */
+  error?: HapError;
+  /** The server's clock less this machine's. */
+  clockOffsetMs = 0;
+
+  #options: WatchOptions;
+  #after: number;
+  #backlog: Event[] = [];
+  #stop = new AbortController();
+  #listeners = new Set<(update?: Update) => void>();
+
+  /** Made by `HapClient.watch`. */
+  constructor(stream: Stream, token: TokenSource, matchId: string, options: WatchOptions) {
+    this.#options = options;
+    this.#after = options.after ?? 0;
+    void this.#run(stream, token, matchId);
+  }
+
+  /** The server's clock, in milliseconds since 1970: compare deadlines with this. */
+  now(): number {
+    return Date.now() + this.clockOffsetMs;
+  }
+
+  close(): void {
+    this.#stop.abort();
+    this.#enter("closed", this.error);
+    for (const listener of this.#listeners) listener();
+  }
+
+  async *[Symbol.asyncIterator](): AsyncIterator<Update> {
+    let pending: Update | undefined = this.view && { view: this.view, events: [] };
+    let wake: (() => void) | undefined;
+    this.#listeners.add((update) => {
+      if (update) pending = { ...update, events: [...(pending?.events ?? []), ...update.events] };
+      wake?.();
+    });
+    try {
+      while (pending || this.state !== "closed") {
+        const update = pending;
+        pending = undefined;
+        if (update) yield update;
+        else await new Promise<void>((resolve) => (wake = resolve));
+      }
+      if (this.error) throw this.error;
+    } finally {
+      this.close();
+    }
+  }
+
+  #enter(state: ConnectionState, error?: HapError): void {
+    if (this.state === state || this.state === "closed") return;
+    this.state = state;
+    // Apart from the stream, so that a callback's exception is not taken for a lost link.
+    queueMicrotask(() => this.#options.onState?.(state, error));
+  }
+
+  #receive({ events, view, now }: WatchResponse, first: boolean): void {
+    if (this.state === "closed") return;
+    if (now) {
+      // A message's delay only ever lowers the estimate, so a connection's highest is its best.
+      const offsetMs = timestampMs(now) - Date.now();
+      this.clockOffsetMs = first ? offsetMs : Math.max(this.clockOffsetMs, offsetMs);
+    }
+    for (const event of events) {
+      if (event.seq <= this.#after) continue;
+      this.#after = event.seq;
+      this.#backlog.push(event);
+    }
+    if (!view) return;
+    view.settings ??= this.view?.settings;
+    this.view = view;
+    this.#enter("connected");
+    const update = { view, events: this.#backlog.splice(0) };
+    queueMicrotask(() => this.#options.onUpdate?.(update));
+    for (const listener of this.#listeners) listener(update);
+  }
+
+  async #run(stream: Stream, source: TokenSource, matchId: string): Promise<void> {
+    const { signal } = this.#stop;
+    const { stayOpen } = this.#options;
+    for (let failures = 0; !signal.aborted; await backOff(failures++, signal)) {
+      let messages = 0;
+      const receive = (response: WatchResponse) => {
+        failures = 0;
+        this.#receive(response, messages++ === 0);
+      };
+      try {
+        const request = create(WatchRequestSchema, { matchId, after: this.#after, stayOpen });
+        const token = await tokenOf(source);
+        if (!signal.aborted) await stream({ token, request, signal, receive });
+        if (!stayOpen && this.view && isOver(this.view)) break;
+      } catch (cause) {
+        const error = HapError.from(cause);
+        // Too many connections, or too slow a reader: either passes.
+        if (!error.transient && error.code !== "resource_exhausted") {
+          this.error = error;
+          break;
+        }
+        this.#enter("reconnecting", error);
+      }
+    }
+    this.close();
+  }
+}
