@@ -27,6 +27,20 @@ void message_pack(const ProtobufCMessage *message, buffer_t *out) {
     out->size += protobuf_c_message_pack(message, end);
 }
 
+bytes_t message_encode(arena_t *arena, const ProtobufCMessage *message) {
+    if (!message) return (bytes_t){0};
+    uint8_t *data = arena_alloc(arena, protobuf_c_message_get_packed_size(message));
+    return (bytes_t){data, protobuf_c_message_pack(message, data)};
+}
+
+const char *message_string(const ProtobufCMessage *message, const char *name) {
+    const ProtobufCFieldDescriptor *field =
+        protobuf_c_message_descriptor_get_field_by_name(message->descriptor, name);
+    if (!field || field->type != PROTOBUF_C_TYPE_STRING) return "";
+    const char *text = *(const char *const *)((const char *)message + field->offset);
+    return text ? text : "";
+}
+
 void *message_copy(arena_t *arena, const ProtobufCMessage *message) {
     buffer_t packed = {0};
     message_pack(message, &packed);

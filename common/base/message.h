@@ -18,6 +18,12 @@ void *message_unpack(arena_t *arena, const ProtobufCMessageDescriptor *descripto
 /* Appends the message's wire form. */
 void message_pack(const ProtobufCMessage *message, buffer_t *out);
 
+/* The wire form, in the arena. NULL stands for an empty message. */
+bytes_t message_encode(arena_t *arena, const ProtobufCMessage *message);
+
+/* A string field by its name in proto/; "" if the message has no such field. */
+const char *message_string(const ProtobufCMessage *message, const char *name);
+
 /* A deep copy. */
 void *message_copy(arena_t *arena, const ProtobufCMessage *message);
 

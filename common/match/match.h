@@ -116,6 +116,14 @@ int64_t match_due_ms(match_t *match);
  * then match_due_ms() is 0 or after `now_ms`. */
 Hap__V1__Entry *match_next(match_t *match, int64_t now_ms, arena_t *arena);
 
+/* Both are 0 while no clock runs. */
+typedef struct {
+    int64_t deadline_ms;
+    int64_t seen_ms; /* When the clock last started, or the last logged outage ended. */
+} match_clock_t;
+
+match_clock_t match_clock(const match_t *match);
+
 /* The entry that gives back the time lost in an outage, or NULL if the match lost none that it has
  * not been given already. */
 Hap__V1__Entry *match_outage(const match_t *match, int64_t from_ms, int64_t to_ms, int64_t now_ms,

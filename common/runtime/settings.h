@@ -45,6 +45,7 @@ typedef struct {
     bool guests;
 
     /* Matches. */
+    int64_t cache_megabytes;
 
     /* Platforms. */
 

@@ -52,6 +52,9 @@ const setting_t SETTINGS[] = {
      "Lets anybody play under a name of their choice. `hap up` turns it on unless it is set."},
 
     /* Matches. */
+    {"HAP_CACHE_MEGABYTES", SETTING_NUMBER, FIELD(cache_megabytes), FOR_WORKERS, "128",
+     "How much each copy keeps of recent matches. One that was dropped is read from Redis again.",
+     .min = 1, .max = 1 << 20},
 
     /* Platforms. */
 

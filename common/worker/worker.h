@@ -32,7 +32,13 @@ const keys_t *worker_keys(const worker_t *worker);
 void worker_serve(worker_t *worker, rpc_method_t method);
 void worker_serve_service(worker_t *worker, const ProtobufCServiceDescriptor *service);
 
-/* The same for one call, for a handler that has checks of its own to make first. */
+/* TableService and HostService, whose calls the gateway sends to the service that they concern. */
+void worker_serve_table(worker_t *worker);
+
+/* Those and MatchService, for the service that a game belongs to. */
+void worker_serve_game(worker_t *worker);
+
+/* Answers one such call, for a handler that has checks of its own to make first. */
 void worker_take_call(worker_t *worker, rpc_call_t *call);
 
 /* The id that CreateMatch gives to this caller's request. */
