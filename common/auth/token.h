@@ -35,6 +35,9 @@ char *token_for_match(arena_t *arena, const keys_t *keys, Hap__V1__Role role, co
 /* Whether the text begins as token_mint()'s do. */
 bool token_has_prefix(const char *text);
 
+/* What a token says, unverified: for a client, which has no keys. False if it is none of ours. */
+bool token_peek(const char *text, claims_t *claims);
+
 /* UNAUTHENTICATED unless `text` is a token made with these keys that has not expired. The problem
  * never quotes it. */
 MUST_CHECK status_t token_read(const keys_t *keys, const char *text, int64_t now_ms,

@@ -13,6 +13,7 @@ typedef struct {
     const char *query; /* What follows the '?', or "". */
     bytes_t headers;   /* Name, NUL, value, NUL, and so on. */
     bytes_t body;
+    bool body_too_big; /* The body is then left out, and the connection will close. */
     bool keep_alive;
     bool is_http_1_0;
 } http_request_t;
@@ -32,7 +33,6 @@ typedef enum {
     HTTP_READ_DONE,
     HTTP_READ_MALFORMED,
     HTTP_READ_HEAD_TOO_BIG,
-    HTTP_READ_BODY_TOO_BIG,
 } http_read_t;
 
 /* Reads one request. */
@@ -45,7 +45,7 @@ void http_reader_destroy(http_reader_t **reader);
  * and CONTINUE, it must not be called again. */
 http_read_t http_reader_feed(http_reader_t *reader, bytes_t input, size_t *consumed);
 
-/* After DONE, or with no body after BODY_TOO_BIG. It lives as long as the reader. */
+/* After DONE. It lives as long as the reader. */
 const http_request_t *http_reader_request(const http_reader_t *reader);
 
 /* The memory that the reader holds. */

@@ -1,4 +1,5 @@
-/* The canonical proto3 JSON mapping, for any message, from its descriptor. */
+/* The canonical proto3 JSON mapping, for any message, from its descriptor. It knows the field types
+ * that proto/ uses: no maps, floats, sint64 or fixed integers. For one thread only. */
 #pragma once
 
 #include <jansson.h>
@@ -10,12 +11,13 @@
 enum { MESSAGE_DEPTH_MAX = 16 };
 
 typedef enum {
-    JSON_COMPACT = 0,
+    JSON_ONE_LINE = 0,
     JSON_INDENTED = 1, /* By two spaces, with no newline at the end. */
     JSON_DEFAULTS = 2, /* Also writes zeros, empty strings and empty lists, outside oneofs. */
 } json_style_t;
 
-/* Appends the message. `style` is a union of json_style_t. */
+/* Appends the message, or `null` if it holds a time outside the years 1 to 9999. `style` is a union
+ * of json_style_t. */
 void json_write(const ProtobufCMessage *message, unsigned style, buffer_t *out);
 
 /* Appends compact JSON straight from a message's wire form, whose fields may come in any order.

@@ -1,0 +1,172 @@
+#include "common/json/json_file.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "common/json/reader.h"
+#include "common/json/saved_text.h"
+#include "common/json/shape.h"
+
+enum { READ_SIZE = 64 * 1024 };
+
+static const char spaces[] = " \n";
+
+/* jansson's trees keep no places, so the text is walked again to find a line. It ends in NUL. */
+
+static const char *skip_string(const char *at) {
+    for (at++; *at && *at != '"'; at++) at += at[0] == '\\' && at[1];
+    return at + (*at == '"');
+}
+
+/* From within an item of a list or an object to the start of the next; NULL after the last. */
+static const char *next_item(const char *at) {
+    for (size_t depth = 0; *at;) {
+        if (*at == ',' && depth == 0) return at + 1 + strspn(at + 1, spaces);
+        if (*at == '{' || *at == '[') depth++;
+        if (*at == '}' || *at == ']') {
+            if (depth == 0) return NULL;
+            depth--;
+        }
+        at = *at == '"' ? skip_string(at) : at + 1;
+    }
+    return NULL;
+}
+
+/* The value within the one at `at` that the first step of `path` names, or NULL. */
+static const char *take_step(const char *at, const char **path) {
+    if (*at != (**path == '[' ? '[' : '{')) return NULL;
+    at += 1 + strspn(at + 1, spaces);
+    if (**path == '[') {
+        char *end = NULL;
+        for (size_t left = strtoul(*path + 1, &end, 10); at && left; left--) at = next_item(at);
+        *path = end + (*end == ']');
+        return at && *at != ']' ? at : NULL;
+    }
+    const char *name = *path + (**path == '.');
+    size_t length = strcspn(name, ".[");
+    *path = name + length;
+    for (; at && *at == '"'; at = next_item(at)) {
+        const char *end = skip_string(at);
+        if (end - at >= 2 && shape_names_agree(at + 1, (size_t)(end - at) - 2, name, length)) {
+            return end + strspn(end, " \n:");
+        }
+    }
+    return NULL;
+}
+
+static unsigned line_of(const char *text, const char *path) {
+    const char *value = text + strspn(text, spaces);
+    for (const char *inner; *path && (inner = take_step(value, &path));) value = inner;
+    unsigned line = 1;
+    for (const char *at = text; at < value; at++) line += *at == '\n';
+    return line;
+}
+
+unsigned json_file_line(bytes_t contents, const char *path) {
+    buffer_t text = {0};
+    saved_text_decode(contents, &text);
+    unsigned line = line_of(buffer_text(&text), path);
+    buffer_fini(&text);
+    return line;
+}
+
+/* Names the slips that people often make, which the parser reports only as unexpected tokens. */
+static const char *advice_for(const char *text, const json_error_t *error) {
+    const char *end = text + error->position;
+    if (json_error_code(error) == json_error_invalid_utf8) return "Save the file as UTF-8.";
+    if (json_error_code(error) == json_error_duplicate_key) return "Give each field once.";
+    if (json_error_code(error) == json_error_premature_end_of_input) {
+        return "The file is cut short, or a closing quote or bracket is missing.";
+    }
+    if (strstr(error->text, "near '\xe2\x80") || strstr(error->text, "near '''")) {
+        return "Use straight double quotes.";
+    }
+    if (strstr(error->text, "near '/'") || strstr(error->text, "near '#'")) {
+        return "JSON has no comments.";
+    }
+    if (end > text && (end[-1] == '}' || end[-1] == ']')) {
+        for (end--; end > text && strchr(spaces, end[-1]);) end--;
+        if (end > text && end[-1] == ',') return "Remove the comma after the last item.";
+    }
+    return "The file must hold one JSON object; look for a missing comma, quote or bracket.";
+}
+
+static status_t read_text(reader_t *reader, const ProtobufCMessageDescriptor *descriptor,
+                          buffer_t *contents, void *message) {
+    const char *text = buffer_text(contents);
+    if (strspn(text, spaces) == contents->size) {
+        return problem_set(reader->problem, STATUS_INVALID_ARGUMENT,
+                           "line 1: the file is empty; it must hold one JSON object.");
+    }
+    json_error_t error;
+    json_t *tree = reader_parse(buffer_bytes(contents), &error);
+    if (!tree) {
+        return problem_set(reader->problem, STATUS_INVALID_ARGUMENT, "line %d: %s. %s", error.line,
+                           reader_parse_cause(&error), advice_for(text, &error));
+    }
+    status_t status = reader_read(reader, descriptor, tree, message);
+    json_decref(tree);
+    if (status == STATUS_OK) return status;
+    return problem_prefix(reader->problem, status, "line %u",
+                          line_of(text, buffer_text(reader->failed_at)));
+}
+
+status_t json_file_parse(arena_t *arena, const ProtobufCMessageDescriptor *descriptor,
+                         bytes_t contents, json_file_mode_t mode, void *message,
+                         problem_t *problem) {
+    buffer_t text = {0};
+    buffer_t failed_at = {0};
+    saved_text_decode(contents, &text);
+    reader_t reader = {.arena = arena,
+                       .problem = problem,
+                       .loose_keys = true,
+                       .loose_values = mode == JSON_FILE_TRIMMED,
+                       .failed_at = &failed_at};
+    status_t status = read_text(&reader, descriptor, &text, message);
+    buffer_fini(&failed_at);
+    buffer_fini(&text);
+    return status;
+}
+
+static const char *display_name(const char *path) {
+    return strcmp(path, "-") == 0 ? "standard input" : path;
+}
+
+status_t json_file_load(const char *path, buffer_t *contents, problem_t *problem) {
+    FILE *file = strcmp(path, "-") == 0 ? stdin : fopen(path, "rb");
+    if (!file) {
+        return problem_set(problem, errno == ENOENT ? STATUS_NOT_FOUND : STATUS_INVALID_ARGUMENT,
+                           "%s: cannot be opened: %s.", path, strerror(errno));
+    }
+    while (!feof(file) && !ferror(file) && contents->size <= JSON_FILE_SIZE_MAX) {
+        uint8_t *end = buffer_reserve(contents, READ_SIZE);
+        contents->size += fread(end, 1, READ_SIZE, file);
+    }
+    status_t status = STATUS_OK;
+    if (ferror(file)) {
+        status = problem_set(problem, STATUS_INVALID_ARGUMENT, "%s: cannot be read: %s.",
+                             display_name(path), strerror(errno));
+    } else if (contents->size > JSON_FILE_SIZE_MAX) {
+        status =
+            problem_set(problem, STATUS_RESOURCE_EXHAUSTED, "%s: a file may be at most %d MiB.",
+                        display_name(path), JSON_FILE_SIZE_MAX >> 20);
+    }
+    if (file != stdin) fclose(file);
+    return status;
+}
+
+status_t json_file_read(arena_t *arena, const ProtobufCMessageDescriptor *descriptor,
+                        const char *path, json_file_mode_t mode, void *message,
+                        problem_t *problem) {
+    buffer_t contents = {0};
+    status_t status = json_file_load(path, &contents, problem);
+    if (status == STATUS_OK) {
+        status =
+            json_file_parse(arena, descriptor, buffer_bytes(&contents), mode, message, problem);
+        if (status != STATUS_OK) problem_prefix(problem, status, "%s", display_name(path));
+    }
+    buffer_fini(&contents);
+    return status;
+}

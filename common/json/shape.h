@@ -1,0 +1,57 @@
+/* What the codec works out once from a message's descriptor. Private to common/json. */
+#pragma once
+
+#include <protobuf-c/protobuf-c.h>
+
+#include "common/json/wire.h"
+
+/* A set of a message's fields fits a uint64_t. */
+enum { SHAPE_FIELDS_MAX = 64, SHAPE_KEY_SIZE = 32, SHAPE_INDEXED_NUMBERS = 64 };
+
+typedef struct {
+    char key[SHAPE_KEY_SIZE]; /* The camelCase name in quotes, and a colon. */
+    size_t key_length;
+    char name[SHAPE_KEY_SIZE]; /* In camelCase. */
+    uint64_t bit;              /* Its place in a set of the message's fields. */
+    uint64_t rivals;           /* Itself and the rest of its oneof; none if it is repeated. */
+    ProtobufCType type;
+    wire_type_t wire_type; /* Of one value. */
+    bool repeated;
+    const struct shape *message;
+    const ProtobufCFieldDescriptor *descriptor;
+} shape_field_t;
+
+typedef struct shape {
+    const ProtobufCMessageDescriptor *descriptor;
+    bool is_timestamp;
+    const shape_field_t *by_number[SHAPE_INDEXED_NUMBERS];
+    size_t field_count;
+    shape_field_t fields[];
+} shape_t;
+
+/* Lasts as long as the process. Not for use from two threads. */
+const shape_t *shape_of(const ProtobufCMessageDescriptor *descriptor);
+
+/* NULL if the message has no such field. */
+static inline const shape_field_t *shape_field(const shape_t *shape, uint32_t number) {
+    if (number < SHAPE_INDEXED_NUMBERS) return shape->by_number[number];
+    const ProtobufCFieldDescriptor *found =
+        protobuf_c_message_descriptor_get_field(shape->descriptor, number);
+    return found ? &shape->fields[found - shape->descriptor->fields] : NULL;
+}
+
+/* Whether two names are the same but for letter case, spaces, '_' and '-'. */
+bool shape_names_agree(const char *one, size_t one_length, const char *other, size_t other_length);
+
+/* A step on the way from the outermost message to a value, such as `seats[2]`. */
+typedef struct path {
+    const struct path *parent;
+    const char *name; /* NULL for an item of a list. */
+    size_t index;
+} path_t;
+
+/* Appends the whole way, such as "seats[2].name"; nothing for NULL. */
+void path_write(const path_t *path, buffer_t *out);
+
+/* Puts the path, if there is one, before the problem's sentence. Returns INVALID_ARGUMENT. */
+status_t path_blame(const path_t *path, problem_t *problem);

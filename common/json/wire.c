@@ -1,0 +1,83 @@
+#include "common/json/wire.h"
+
+/* protobuf-c reads no longer a tag or length. */
+enum { PREFIX_SIZE_MAX = 5 };
+
+static bool take_varint(bytes_t *rest, size_t size_max, uint64_t *value) {
+    uint64_t sum = 0;
+    for (size_t i = 0; i < rest->size && i < size_max; i++) {
+        sum |= (uint64_t)(rest->data[i] & 0x7f) << (7 * i);
+        if (rest->data[i] < 0x80) {
+            *value = sum;
+            *rest = (bytes_t){rest->data + i + 1, rest->size - i - 1};
+            return true;
+        }
+    }
+    return false;
+}
+
+bool wire_take_number(bytes_t *rest, wire_type_t type, uint64_t *value) {
+    if (type == WIRE_VARINT) return take_varint(rest, WIRE_VARINT_SIZE_MAX, value);
+    size_t size = type == WIRE_FIXED64 ? 8 : 4;
+    if ((type != WIRE_FIXED64 && type != WIRE_FIXED32) || rest->size < size) return false;
+    *value = 0;
+    for (size_t i = 0; i < size; i++) *value |= (uint64_t)rest->data[i] << (8 * i);
+    *rest = (bytes_t){rest->data + size, rest->size - size};
+    return true;
+}
+
+bool wire_next_any(bytes_t *rest, wire_field_t *field) {
+    bytes_t left = *rest;
+    uint64_t tag = 0;
+    if (!take_varint(&left, PREFIX_SIZE_MAX, &tag) || tag < 8 || tag > UINT32_MAX) return false;
+    *field = (wire_field_t){.number = (uint32_t)(tag >> 3), .type = (wire_type_t)(tag & 7)};
+    if (field->type == WIRE_LENGTH) {
+        uint64_t size = 0;
+        if (!take_varint(&left, PREFIX_SIZE_MAX, &size) || size > left.size) return false;
+        field->bytes = (bytes_t){left.data, size};
+        left = (bytes_t){left.data + size, left.size - size};
+    } else if (!wire_take_number(&left, field->type, &field->value)) {
+        return false;
+    }
+    *rest = left;
+    return true;
+}
+
+wire_field_t wire_find(bytes_t message, uint32_t number) {
+    wire_field_t found = {0};
+    for (wire_field_t field; wire_next(&message, &field);) {
+        if (field.number == number) found = field;
+    }
+    return found;
+}
+
+size_t wire_varint_size(uint64_t value) {
+    size_t size = 1;
+    for (; value >= 0x80; value >>= 7) size++;
+    return size;
+}
+
+static uint8_t *put_varint(uint8_t *out, uint64_t value) {
+    for (; value >= 0x80; value >>= 7) *out++ = (uint8_t)(value | 0x80);
+    *out++ = (uint8_t)value;
+    return out;
+}
+
+static void put_pair(buffer_t *out, uint32_t number, wire_type_t type, uint64_t value) {
+    uint8_t *end = buffer_reserve(out, PREFIX_SIZE_MAX + WIRE_VARINT_SIZE_MAX);
+    end = put_varint(put_varint(end, (uint64_t)number << 3 | type), value);
+    out->size = (size_t)(end - out->data);
+}
+
+void wire_put_number(buffer_t *out, uint32_t number, uint64_t value) {
+    put_pair(out, number, WIRE_VARINT, value);
+}
+
+void wire_put_length(buffer_t *out, uint32_t number, size_t size) {
+    put_pair(out, number, WIRE_LENGTH, size);
+}
+
+void wire_put_bytes(buffer_t *out, uint32_t number, bytes_t bytes) {
+    wire_put_length(out, number, bytes.size);
+    buffer_append(out, bytes.data, bytes.size);
+}

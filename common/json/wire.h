@@ -1,0 +1,45 @@
+/* Protobuf's wire form, field by field, for code that passes messages on without unpacking them. */
+#pragma once
+
+#include <stdbool.h>
+
+#include "common/base/buffer.h"
+
+typedef enum { WIRE_VARINT = 0, WIRE_FIXED64 = 1, WIRE_LENGTH = 2, WIRE_FIXED32 = 5 } wire_type_t;
+
+enum { WIRE_VARINT_SIZE_MAX = 10 };
+
+typedef struct {
+    uint32_t number;
+    wire_type_t type;
+    uint64_t value; /* Of a varint or a fixed field. */
+    bytes_t bytes;  /* Of a field with a length. */
+} wire_field_t;
+
+/* Reads a bare number of that type from the front of `rest`, as in a packed field. */
+bool wire_take_number(bytes_t *rest, wire_type_t type, uint64_t *value);
+
+/* wire_next() without its short cut. */
+bool wire_next_any(bytes_t *rest, wire_field_t *field);
+
+/* Takes the first field off `rest`. False at the end, or, leaving `rest` as it was, at a fault. */
+static inline bool wire_next(bytes_t *rest, wire_field_t *field) {
+    const uint8_t *at = rest->data;
+    bool is_short = rest->size >= 2 && (at[0] | at[1]) < 0x80 && at[0] >= 8;
+    if (!is_short || (at[0] & 7) != WIRE_LENGTH || at[1] > rest->size - 2) {
+        return rest->size > 0 && wire_next_any(rest, field);
+    }
+    *field = (wire_field_t){at[0] >> 3, WIRE_LENGTH, 0, {at + 2, at[1]}};
+    *rest = (bytes_t){at + 2 + at[1], rest->size - 2 - at[1]};
+    return true;
+}
+
+/* The last field of that number; all zero if there is none. */
+wire_field_t wire_find(bytes_t message, uint32_t number);
+
+size_t wire_varint_size(uint64_t value);
+void wire_put_number(buffer_t *out, uint32_t number, uint64_t value);
+void wire_put_bytes(buffer_t *out, uint32_t number, bytes_t bytes);
+
+/* Begins a field whose `size` bytes the caller appends. */
+void wire_put_length(buffer_t *out, uint32_t number, size_t size);
