@@ -15,6 +15,7 @@ pkg_check_modules(UV REQUIRED IMPORTED_TARGET libuv)
 pkg_check_modules(HIREDIS REQUIRED IMPORTED_TARGET hiredis)
 pkg_check_modules(CURL REQUIRED IMPORTED_TARGET libcurl)
 pkg_check_modules(JWT REQUIRED IMPORTED_TARGET libjwt)
+pkg_check_modules(MD REQUIRED IMPORTED_TARGET libmd)
 find_library(ZMQ_LIBRARY zmq REQUIRED)
 find_library(HTTP_PARSER_LIBRARY http_parser REQUIRED)
 

@@ -8,7 +8,7 @@ hap_library(match hap_rules hap_bots hap_auth)
 
 # On the event loop.
 hap_library(runtime hap_json hap_auth PkgConfig::UV)
-hap_library(http hap_runtime ${HTTP_PARSER_LIBRARY})
+hap_library(http hap_runtime PkgConfig::MD ${HTTP_PARSER_LIBRARY})
 hap_library(rpc hap_runtime ${ZMQ_LIBRARY})
 hap_library(store hap_runtime PkgConfig::HIREDIS)
 hap_library(service hap_rpc hap_store hap_http)

@@ -1,0 +1,255 @@
+/* One connection's bytes, in and out, and its end. */
+#include "common/http/connection.h"
+
+#include <stdlib.h>
+
+#include "common/base/memory.h"
+
+/* Output that the kernel would not take at once. */
+struct write {
+    uv_write_t request;
+    buffer_t bytes;
+    size_t last_unsent;
+};
+
+static uv_stream_t *stream_of(http_connection_t *connection) {
+    return (uv_stream_t *)&connection->tcp;
+}
+
+static void release_buffers(http_connection_t *connection) {
+    http_reader_destroy(&connection->reader);
+    websocket_reader_fini(&connection->frames);
+    buffer_fini(&connection->input);
+    buffer_fini(&connection->output);
+    buffer_fini(&connection->message);
+}
+
+void connection_tell_owner(http_connection_t *connection) {
+    const http_events_t *events = connection->events;
+    connection->events = NULL;
+    if (events) events->closed(connection->owner);
+}
+
+static void on_closed(uv_handle_t *handle) {
+    http_connection_t *connection = handle->data;
+    http_server_t *server = connection->server;
+    connection_tell_owner(connection);
+    list_remove(&connection->link);
+    flush_cancel(&connection->flush);
+    release_buffers(connection);
+    free(connection);
+    server_handle_closed(server);
+}
+
+void connection_drop(http_connection_t *connection) {
+    if (connection->state == STATE_DEAD) return;
+    http_server_t *server = connection->server;
+    connection->state = STATE_DEAD;
+    server->stats.connections--;
+    server->stats.sockets -= connection->is_socket;
+    server->stats.buffered_size -= connection->held_size;
+    list_append(&server->dead, &connection->link);
+    flush_cancel(&connection->flush);
+    uv_close((uv_handle_t *)&connection->tcp, on_closed);
+}
+
+buffer_t *connection_output(http_connection_t *connection) {
+    flush_request(connection->server->loop, &connection->flush);
+    return &connection->output;
+}
+
+void connection_finish(http_connection_t *connection) {
+    connection->events = NULL;
+    if (connection->state >= STATE_CLOSING) return;
+    connection->state = STATE_CLOSING;
+    flush_request(connection->server->loop, &connection->flush);
+}
+
+void connection_end_message(http_connection_t *connection) {
+    if (connection->message_kind == WEBSOCKET_NONE) return;
+    websocket_write(&connection->output, connection->message_kind,
+                    buffer_bytes(&connection->message), NULL);
+    connection->message.size = 0;
+    connection->message_kind = WEBSOCKET_NONE;
+}
+
+bool connection_took_output(http_connection_t *connection) {
+    size_t unsent = uv_stream_get_write_queue_size(stream_of(connection));
+    if (!connection->write || unsent >= connection->write->last_unsent) return false;
+    connection->write->last_unsent = unsent;
+    return true;
+}
+
+/* Counts the memory that the connection holds, and puts it in the right queue. Its time there
+ * starts afresh if it moves or has made `progress`. */
+static void settle(http_connection_t *connection, bool progress) {
+    if (connection->state == STATE_DEAD) return;
+    http_server_t *server = connection->server;
+    size_t held = connection->input.capacity + connection->frames.fragments.capacity;
+    if (connection->reader) held += http_reader_size(connection->reader);
+    if (connection->write) held += connection->write->bytes.capacity + connection->output.capacity;
+    server->stats.buffered_size += held - connection->held_size;
+    connection->held_size = held;
+
+    queue_t queue = connection->state == STATE_READING ? QUEUE_IDLE : QUEUE_QUIET;
+    if (held || !connection->is_trusted || connection->state >= STATE_CLOSING) queue = QUEUE_SLOW;
+    if (queue != connection->queue || (progress && connection->is_trusted && !connection->write)) {
+        server_enqueue(connection, queue);
+    }
+    if (server->stats.buffered_size > server->options.buffered_size_max) server_shed_memory(server);
+}
+
+static size_t use(http_connection_t *connection, uint8_t *input, size_t size) {
+    size_t used = 0;
+    if (connection->state == STATE_READING && !connection->write && !connection->output.size) {
+        used = exchange_read(connection, (bytes_t){input, size});
+    }
+    if (connection->state == STATE_SOCKET)
+        used += upgrade_read(connection, input + used, size - used);
+    return connection->state >= STATE_CLOSING ? size : used;
+}
+
+/* Input is used straight from the server's buffer, and only what must wait is copied. */
+static void take_input(http_connection_t *connection, uint8_t *fresh, size_t size) {
+    buffer_t *input = &connection->input;
+    size_t used = 0;
+    if (input->size) {
+        buffer_append(input, fresh, size);
+        used = use(connection, input->data, input->size);
+        buffer_consume(input, used);
+        if (input->size == 0) buffer_fini(input);
+    } else {
+        used = use(connection, fresh, size);
+        buffer_append(input, fresh + used, size - used);
+    }
+    if (input->size > connection->server->options.body_size_max + READ_BUFFER_SIZE) {
+        connection->server->stats.dropped++;
+        connection_drop(connection);
+    }
+    bool is_midway = connection->reader || connection->frames.fragments_kind != WEBSOCKET_NONE;
+    settle(connection, used && !is_midway && connection->queue == QUEUE_SLOW &&
+                           connection->state < STATE_CLOSING);
+}
+
+static void lend_buffer(uv_handle_t *handle, size_t suggested_size, uv_buf_t *buffer) {
+    (void)suggested_size;
+    http_connection_t *connection = handle->data;
+    *buffer = uv_buf_init((char *)connection->server->read_buffer, READ_BUFFER_SIZE);
+}
+
+static void on_read(uv_stream_t *stream, ssize_t size, const uv_buf_t *buffer) {
+    http_connection_t *connection = stream->data;
+    if (size > 0) take_input(connection, (uint8_t *)buffer->base, (size_t)size);
+    if (size >= 0) return;
+    /* A client may close its half and still wait for the answer. */
+    bool is_owed =
+        connection->state == STATE_ANSWERING || connection->output.size || connection->write;
+    if (size == UV_EOF && is_owed && !connection->is_socket &&
+        connection->state != STATE_STREAMING) {
+        connection->input_ended = true;
+        uv_read_stop(stream);
+    } else {
+        connection_drop(connection);
+    }
+}
+
+static void on_written(uv_write_t *request, int error) {
+    http_connection_t *connection = request->handle->data;
+    buffer_fini(&connection->write->bytes);
+    free(connection->write);
+    connection->write = NULL;
+    if (error) connection_drop(connection);
+    if (connection->state == STATE_DEAD) return;
+    server_enqueue(connection, QUEUE_SLOW);
+    flush_request(connection->server->loop, &connection->flush);
+}
+
+static void write_later(http_connection_t *connection, size_t sent) {
+    struct write *write = memory_new(sizeof *write);
+    write->bytes = connection->output;
+    write->last_unsent = write->bytes.size - sent;
+    connection->output = (buffer_t){0};
+    uv_buf_t rest = {.base = (char *)write->bytes.data + sent, .len = write->last_unsent};
+    if (uv_write(&write->request, stream_of(connection), &rest, 1, on_written) == 0) {
+        connection->write = write;
+        return;
+    }
+    buffer_fini(&write->bytes);
+    free(write);
+    connection_drop(connection);
+}
+
+/* Returns whether there was anything to send. */
+static bool send_output(http_connection_t *connection) {
+    connection_end_message(connection);
+    buffer_fini(&connection->message);
+    buffer_t *output = &connection->output;
+    if (output->size == 0) return false;
+    if (!connection->write) {
+        uv_buf_t all = {.base = (char *)output->data, .len = output->size};
+        int sent = uv_try_write(stream_of(connection), &all, 1);
+        if (sent < 0 && sent != UV_EAGAIN) {
+            connection_drop(connection);
+        } else if (sent < 0 || (size_t)sent < output->size) {
+            write_later(connection, sent < 0 ? 0 : (size_t)sent);
+        }
+        buffer_fini(output);
+    }
+    bool may_grow = connection->state == STATE_SOCKET || connection->state == STATE_STREAMING;
+    size_t unsent = uv_stream_get_write_queue_size(stream_of(connection)) + output->size;
+    if (may_grow && unsent > connection->server->options.output_size_max) {
+        connection->server->stats.dropped++;
+        connection_drop(connection);
+    }
+    return true;
+}
+
+static void after_output(http_connection_t *connection) {
+    bool no_more = connection->server->is_draining || connection->input_ended;
+    if (connection->state == STATE_READING && connection->input.size) {
+        take_input(connection, NULL, 0);
+        if (connection->output.size) return;
+    }
+    bool is_between_requests =
+        connection->state == STATE_READING && (connection->input_ended || !connection->reader);
+    uv_os_fd_t socket_fd = -1;
+    if (no_more && (is_between_requests || connection->state >= STATE_CLOSING)) {
+        connection_drop(connection);
+    } else if (connection->state == STATE_CLOSING &&
+               uv_fileno((uv_handle_t *)&connection->tcp, &socket_fd) == 0) {
+        shutdown(socket_fd, SHUT_WR);
+        release_buffers(connection);
+        connection->state = STATE_LINGERING;
+    }
+}
+
+static void on_flush(flush_t *flush) {
+    http_connection_t *connection = CONTAINER_OF(flush, http_connection_t, flush);
+    if (connection->state == STATE_DEAD) return;
+    bool sent = send_output(connection);
+    if (!connection->write) after_output(connection);
+    settle(connection, sent && connection->queue != QUEUE_SLOW);
+}
+
+http_connection_t *connection_accept(http_server_t *server) {
+    http_connection_t *connection = memory_new(sizeof *connection);
+    connection->server = server;
+    uv_tcp_init(&server->loop->uv, &connection->tcp);
+    connection->tcp.data = connection;
+    flush_init(&connection->flush, on_flush);
+    list_init(&connection->link);
+    server->handles++;
+    server->stats.connections++;
+    if (uv_accept((uv_stream_t *)&server->listener, stream_of(connection)) != 0 ||
+        uv_read_start(stream_of(connection), lend_buffer, on_read) != 0) {
+        connection_drop(connection);
+        return NULL;
+    }
+    server_enqueue(connection, QUEUE_SLOW);
+    return connection;
+}
+
+bool http_peer_address(const http_connection_t *connection, struct sockaddr_storage *address) {
+    int size = sizeof *address;
+    return uv_tcp_getpeername(&connection->tcp, (struct sockaddr *)address, &size) == 0;
+}

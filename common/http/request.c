@@ -1,0 +1,197 @@
+#include "common/http/request.h"
+
+#include <http_parser.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+#include "common/base/memory.h"
+
+enum { USUAL_HEAD_SIZE = 512 };
+
+typedef enum { IN_TARGET, IN_NAME, IN_VALUE, IN_BODY } part_t;
+
+struct http_reader {
+    http_parser parser;
+    buffer_t head; /* The target, then the headers, each piece ending in NUL. */
+    buffer_t body;
+    size_t body_size_max;
+    size_t header_count;
+    part_t part;
+    http_read_t result;
+    http_request_t request;
+};
+
+static const char *find_header(const http_request_t *request, const char *name, bool first) {
+    const char *found = NULL;
+    const char *at = (const char *)request->headers.data;
+    for (const char *end = at + request->headers.size; at < end && !(found && first);) {
+        const char *value = at + strlen(at) + 1;
+        if (strcasecmp(at, name) == 0) found = value;
+        at = value + strlen(value) + 1;
+    }
+    return found;
+}
+
+const char *http_request_header(const http_request_t *request, const char *name) {
+    return find_header(request, name, true);
+}
+
+const char *http_request_last_header(const http_request_t *request, const char *name) {
+    return find_header(request, name, false);
+}
+
+bool http_request_lists(const http_request_t *request, const char *name, const char *item) {
+    for (const char *at = http_request_header(request, name); at; at = strchr(at, ',')) {
+        at += strspn(at, ", \t");
+        size_t length = strcspn(at, ",; \t");
+        if (length != strlen(item) || strncasecmp(at, item, length) != 0) continue;
+        const char *weight = at + length + strspn(at + length, "; \t");
+        return strncasecmp(weight, "q=", 2) != 0 || strtod(weight + 2, NULL) > 0;
+    }
+    return false;
+}
+
+static int stop(http_parser *parser, http_read_t result) {
+    http_reader_t *reader = parser->data;
+    reader->result = result;
+    http_parser_pause(parser, 1);
+    return 0;
+}
+
+static void end_part(http_reader_t *reader) {
+    buffer_t *head = &reader->head;
+    while (reader->part == IN_VALUE &&
+           (head->data[head->size - 1] == ' ' || head->data[head->size - 1] == '\t')) {
+        head->size--;
+    }
+    buffer_append(head, "", 1);
+}
+
+static int add_to_head(http_parser *parser, part_t part, const char *text, size_t size) {
+    http_reader_t *reader = parser->data;
+    if (reader->part == IN_BODY) return 0; /* Trailers must not pass for headers. */
+    if (part != reader->part) {
+        end_part(reader);
+        reader->part = part;
+        reader->header_count += part == IN_NAME;
+    }
+    if (reader->head.size + size > HTTP_HEAD_SIZE_MAX || reader->header_count > HTTP_HEADERS_MAX) {
+        return stop(parser, HTTP_READ_HEAD_TOO_BIG);
+    }
+    if (size && memchr(text, '\0', size)) return stop(parser, HTTP_READ_MALFORMED);
+    buffer_append(&reader->head, text, size);
+    return 0;
+}
+
+static int on_target(http_parser *parser, const char *text, size_t size) {
+    return add_to_head(parser, IN_TARGET, text, size);
+}
+
+static int on_name(http_parser *parser, const char *text, size_t size) {
+    return add_to_head(parser, IN_NAME, text, size);
+}
+
+static int on_value(http_parser *parser, const char *text, size_t size) {
+    return add_to_head(parser, IN_VALUE, text, size);
+}
+
+static int refuse_body(http_parser *parser) {
+    http_reader_t *reader = parser->data;
+    reader->request.body_too_big = true;
+    reader->request.keep_alive = false;
+    return stop(parser, HTTP_READ_DONE);
+}
+
+static void split_target(char *target, http_request_t *request) {
+    char *question = strchr(target, '?');
+    if (question) *question = '\0';
+    request->query = question ? question + 1 : "";
+    const char *scheme_end = *target == '/' ? NULL : strstr(target, "://");
+    const char *path = scheme_end ? strchr(scheme_end + strlen("://"), '/') : target;
+    request->path = path ? path : "/";
+}
+
+static int on_head_end(http_parser *parser) {
+    http_reader_t *reader = parser->data;
+    if (parser->http_major != 1 || reader->part == IN_NAME) {
+        return stop(parser, HTTP_READ_MALFORMED);
+    }
+    end_part(reader);
+    reader->part = IN_BODY;
+    http_request_t *request = &reader->request;
+    size_t target_size = strlen((char *)reader->head.data) + 1;
+    request->method = http_method_str(parser->method);
+    request->headers = (bytes_t){reader->head.data + target_size, reader->head.size - target_size};
+    request->is_http_1_0 = parser->http_minor == 0;
+    request->keep_alive = !request->is_http_1_0 && http_should_keep_alive(parser);
+    split_target((char *)reader->head.data, request);
+    if ((parser->flags & F_CONTENTLENGTH) && parser->content_length > reader->body_size_max) {
+        return refuse_body(parser);
+    }
+    if (!request->is_http_1_0 && http_request_lists(request, "expect", "100-continue")) {
+        reader->result = HTTP_READ_CONTINUE;
+    }
+    return 0;
+}
+
+static int on_body(http_parser *parser, const char *bytes, size_t size) {
+    http_reader_t *reader = parser->data;
+    if (size > reader->body_size_max - reader->body.size) return refuse_body(parser);
+    buffer_append(&reader->body, bytes, size);
+    return 0;
+}
+
+static int on_end(http_parser *parser) {
+    http_reader_t *reader = parser->data;
+    reader->request.body = buffer_bytes(&reader->body);
+    return stop(parser, HTTP_READ_DONE);
+}
+
+http_reader_t *http_reader_new(size_t body_size_max) {
+    http_reader_t *reader = memory_new(sizeof *reader);
+    http_parser_init(&reader->parser, HTTP_REQUEST);
+    reader->parser.data = reader;
+    reader->body_size_max = body_size_max;
+    buffer_reserve(&reader->head, USUAL_HEAD_SIZE);
+    return reader;
+}
+
+void http_reader_destroy(http_reader_t **reader) {
+    if (!*reader) return;
+    buffer_fini(&(*reader)->head);
+    buffer_fini(&(*reader)->body);
+    free(*reader);
+    *reader = NULL;
+}
+
+http_read_t http_reader_feed(http_reader_t *reader, bytes_t input, size_t *consumed) {
+    static const http_parser_settings callbacks = {.on_url = on_target,
+                                                   .on_header_field = on_name,
+                                                   .on_header_value = on_value,
+                                                   .on_headers_complete = on_head_end,
+                                                   .on_body = on_body,
+                                                   .on_message_complete = on_end};
+    *consumed = 0;
+    reader->result = HTTP_READ_MORE;
+    if (input.size == 0) return HTTP_READ_MORE; /* To the parser, nothing means the end. */
+    *consumed =
+        http_parser_execute(&reader->parser, &callbacks, (const char *)input.data, input.size);
+    switch (HTTP_PARSER_ERRNO(&reader->parser)) {
+    case HPE_OK:
+    case HPE_PAUSED:
+        return reader->result;
+    case HPE_HEADER_OVERFLOW:
+        return HTTP_READ_HEAD_TOO_BIG;
+    default:
+        return HTTP_READ_MALFORMED;
+    }
+}
+
+const http_request_t *http_reader_request(const http_reader_t *reader) {
+    return &reader->request;
+}
+
+size_t http_reader_size(const http_reader_t *reader) {
+    return sizeof *reader + reader->head.capacity + reader->body.capacity;
+}

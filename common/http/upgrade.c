@@ -1,0 +1,88 @@
+/* A connection that has become a WebSocket. */
+#include <string.h>
+
+#include "common/http/connection.h"
+
+/* A message takes no more parts once it is this big, so that clients can bound theirs. */
+enum { MESSAGE_SIZE_GOAL = 32 * 1024, USUAL_MESSAGE_SIZE = 1000 };
+
+bool http_upgrade(http_connection_t *connection, const http_request_t *request,
+                  const http_events_t *events, void *owner) {
+    const char *key = http_request_header(request, "sec-websocket-key");
+    char accept[WEBSOCKET_ACCEPT_SIZE];
+    if (strcmp(request->method, "GET") != 0 || request->is_http_1_0 || request->body_too_big ||
+        !http_request_lists(request, "upgrade", "websocket") ||
+        !http_request_lists(request, "connection", "upgrade") ||
+        !http_request_lists(request, "sec-websocket-version", "13") || !key ||
+        !websocket_accept(key, accept)) {
+        exchange_refuse(connection, 426, STATUS_INVALID_ARGUMENT,
+                        "Upgrade: websocket\r\nSec-WebSocket-Version: 13\r\n",
+                        "This address takes only a WebSocket handshake, version 13. A proxy must "
+                        "pass on the Upgrade and Connection headers, over HTTP/1.1.");
+        return false;
+    }
+    buffer_printf(connection_output(connection),
+                  "HTTP/1.1 101 Switching Protocols\r\nUpgrade: websocket\r\n"
+                  "Connection: Upgrade\r\nSec-WebSocket-Accept: %s\r\n\r\n",
+                  accept);
+    http_hold(connection, events, owner);
+    connection->state = STATE_SOCKET;
+    connection->is_socket = true;
+    connection->is_trusted = false;
+    connection->frames.masked = true;
+    connection->frames.message_size_max = (uint32_t)connection->server->options.body_size_max;
+    connection->server->stats.sockets++;
+    return true;
+}
+
+void http_socket_admit(http_connection_t *connection) {
+    connection->is_trusted = true;
+}
+
+buffer_t *http_socket_message(http_connection_t *connection, websocket_kind_t kind) {
+    if (kind != connection->message_kind || connection->message.size >= MESSAGE_SIZE_GOAL) {
+        connection_end_message(connection);
+        connection->message_kind = (uint8_t)kind;
+        buffer_reserve(&connection->message, USUAL_MESSAGE_SIZE);
+        flush_request(connection->server->loop, &connection->flush);
+    }
+    return &connection->message;
+}
+
+static void send_control(http_connection_t *connection, websocket_kind_t kind, bytes_t payload) {
+    connection_end_message(connection);
+    websocket_write(connection_output(connection), kind, payload, NULL);
+}
+
+void http_socket_close(http_connection_t *connection, websocket_code_t code) {
+    uint8_t payload[] = {(uint8_t)(code >> 8), (uint8_t)code};
+    if (connection->state == STATE_SOCKET) {
+        send_control(connection, WEBSOCKET_CLOSE, (bytes_t){payload, sizeof payload});
+    }
+    connection_finish(connection);
+}
+
+static void close_and_tell(http_connection_t *connection, websocket_code_t code) {
+    connection_tell_owner(connection);
+    http_socket_close(connection, code);
+}
+
+size_t upgrade_read(http_connection_t *connection, uint8_t *input, size_t size) {
+    size_t used = 0;
+    while (connection->state == STATE_SOCKET) {
+        websocket_message_t message;
+        websocket_code_t fault =
+            websocket_read(&connection->frames, input + used, size - used, &message);
+        if (fault || message.kind == WEBSOCKET_CLOSE) {
+            close_and_tell(connection, fault ? fault : WEBSOCKET_NORMAL);
+        } else if (message.consumed == 0) {
+            break;
+        } else if (message.kind == WEBSOCKET_PING) {
+            send_control(connection, WEBSOCKET_PONG, message.payload);
+        } else if (message.kind == WEBSOCKET_TEXT || message.kind == WEBSOCKET_BINARY) {
+            connection->events->message(connection->owner, message.kind, message.payload);
+        }
+        used += message.consumed;
+    }
+    return used;
+}
