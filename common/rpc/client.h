@@ -24,7 +24,7 @@ typedef struct {
     bytes_t body;                    /* Or the encoded request; the result then stays encoded. */
     const rpc_caller_t *caller;
     const char *match_id; /* Picks the copy, and goes into logs. */
-    const char *key;      /* Picks the copy instead. With neither, the copies take turns. */
+    const char *key;      /* Picks the copy instead. With neither, calls spread evenly. */
     const char *request_id;
     int64_t timeout_ms; /* 0 for RPC_TIMEOUT_MS. A stream has no deadline once it is sent. */
 } rpc_request_t;

@@ -1,5 +1,6 @@
 #include "common/runtime/settings_table.h"
 
+#include "common/auth/keys.h"
 #include "common/base/memory.h"
 
 #define FIELD(name) offsetof(settings_t, name)
@@ -11,7 +12,7 @@ const setting_t SETTINGS[] = {
     {"HAP_SECRET", SETTING_TEXT, FIELD(secret), FOR_SERVICES, NULL,
      "The secret from which the keys for tokens, exports and links between services derive. The "
      "same for every copy; changing it voids every token.",
-     .min = 32, .is_secret = true},
+     .min = SECRET_LENGTH_MIN, .is_secret = true},
     {"HAP_LOG_LEVEL", SETTING_CHOICE, FIELD(log_level), FOR_SERVICES, "info",
      "The least that is logged. At debug, every call is.", .choices = "debug, info, warn, error"},
     {"HAP_DRAIN_SECONDS", SETTING_NUMBER, FIELD(drain_seconds), FOR_SERVICES, "8",

@@ -1,0 +1,101 @@
+#include "common/rpc/pending.h"
+
+#include <assert.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "common/base/memory.h"
+#include "common/rpc/copies.h"
+
+enum { TIMEOUT_MS_MAX = 24 * 3600 * 1000 };
+
+static rpc_outgoing_t *outgoing_new(const rpc_request_t *request, int64_t now_ms) {
+    envelope_t envelope = HAP__INTERNAL__V1__ENVELOPE__INIT;
+    envelope.service = (char *)request->method.service->name;
+    envelope.method = (char *)request->method.descriptor->name;
+    envelope.caller = (rpc_caller_t *)request->caller;
+    if (request->match_id) envelope.match_id = (char *)request->match_id;
+    if (request->request_id) envelope.request_id = (char *)request->request_id;
+    const ProtobufCMessage *message = request->message;
+    size_t envelope_size = protobuf_c_message_get_packed_size(&envelope.base);
+    size_t body_size = message ? protobuf_c_message_get_packed_size(message) : request->body.size;
+    int64_t timeout_ms = request->timeout_ms ? request->timeout_ms : RPC_TIMEOUT_MS;
+
+    rpc_outgoing_t *outgoing = memory_resize(NULL, sizeof *outgoing + envelope_size + body_size);
+    *outgoing = (rpc_outgoing_t){
+        .deadline_ms = now_ms + (timeout_ms < TIMEOUT_MS_MAX ? timeout_ms : TIMEOUT_MS_MAX),
+        .envelope_size = envelope_size,
+        .body_size = body_size,
+    };
+    list_init(&outgoing->timed);
+    uint8_t *body = outgoing->bytes + protobuf_c_message_pack(&envelope.base, outgoing->bytes);
+    if (message) {
+        protobuf_c_message_pack(message, body);
+    } else if (body_size) {
+        memcpy(body, request->body.data, body_size);
+    }
+    return outgoing;
+}
+
+rpc_pending_t *rpc_pending_new(const rpc_request_t *request, rpc_id_t id, bool is_stream,
+                               int64_t now_ms) {
+    const ProtobufCMethodDescriptor *method = request->method.descriptor;
+    assert(request->to < SERVICE_COUNT);
+    assert(!request->message || request->message->descriptor == method->input);
+    const char *key = request->key ? request->key : request->match_id;
+    rpc_pending_t *pending = memory_resize(NULL, sizeof *pending);
+    *pending = (rpc_pending_t){
+        .id = id,
+        .key_hash = key && *key ? rpc_key_hash(key) : id,
+        .output = request->message ? method->output : NULL,
+        .outgoing = outgoing_new(request, now_ms),
+        .to = (uint8_t)request->to,
+        .is_stream = is_stream,
+    };
+    list_init(&pending->place);
+    pending->outgoing->pending = pending;
+    return pending;
+}
+
+void rpc_pending_drop_outgoing(rpc_pending_t *pending) {
+    if (pending->outgoing) list_remove(&pending->outgoing->timed);
+    free(pending->outgoing);
+    pending->outgoing = NULL;
+}
+
+void rpc_pending_destroy(rpc_pending_t **pending) {
+    if (!*pending) return;
+    rpc_pending_drop_outgoing(*pending);
+    list_remove(&(*pending)->place);
+    free(*pending);
+    *pending = NULL;
+}
+
+void rpc_pending_send(rpc_pending_t *pending, rpc_link_t *link, int64_t now_ms) {
+    rpc_outgoing_t *outgoing = pending->outgoing;
+    envelope_t envelope =
+        wire_envelope(pending->is_stream ? ENVELOPE_KIND(OPEN) : ENVELOPE_KIND(CALL), pending->id);
+    envelope.timeout_ms = (uint32_t)(outgoing->deadline_ms - now_ms);
+    bytes_t more = {outgoing->bytes, outgoing->envelope_size};
+    uint8_t *body = wire_begin(rpc_link_frame(link), &envelope, more, outgoing->body_size);
+    memcpy(body, outgoing->bytes + more.size, outgoing->body_size);
+    outgoing->sends++;
+    pending->link = link;
+    list_append(pending->is_stream ? &link->streams : &link->calls, &pending->place);
+    if (pending->is_stream) rpc_pending_drop_outgoing(pending);
+}
+
+rpc_result_t rpc_pending_result(const rpc_pending_t *pending, arena_t *arena,
+                                const envelope_t *envelope, bytes_t body) {
+    rpc_result_t result = {
+        .status = envelope->status < STATUS_COUNT ? (status_t)envelope->status : STATUS_UNKNOWN,
+        .error = envelope->error,
+        .body = body,
+        .is_end = envelope->kind == ENVELOPE_KIND(END) || !pending->is_stream,
+    };
+    bool has_message = result.status == STATUS_OK && !(pending->is_stream && result.is_end);
+    if (!has_message || !pending->output) return result;
+    result.message = message_unpack(arena, pending->output, body);
+    if (result.message) return result;
+    return (rpc_result_t){STATUS_INTERNAL, "the service's answer cannot be read", .is_end = true};
+}

@@ -1,0 +1,248 @@
+#include "common/rpc/server.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <zmq.h>
+
+#include "common/base/memory.h"
+#include "common/rpc/server_state.h"
+
+enum {
+    PATROL_MS = 1000,
+    QUIET_PATROLS_TO_PROBE = 2, /* A client with streams pings more often than this. */
+    QUIET_PATROLS_MAX = 15,
+    LINGER_MS = 500, /* For the last answers to leave. */
+    BACKLOG = 1024,
+    ENDPOINT_SIZE = 128,
+};
+
+buffer_t *rpc_peer_frame(rpc_peer_t *peer) {
+    if (list_is_empty(&peer->unsent)) {
+        list_append(&peer->server->unsent_peers, &peer->unsent);
+        flush_request(peer->server->loop, &peer->server->flush);
+    }
+    return &peer->frame;
+}
+
+bool rpc_peer_is_full(const rpc_peer_t *peer) {
+    return peer->frame.size > RPC_QUEUE_SIZE_MAX;
+}
+
+void rpc_peer_send_end(rpc_peer_t *peer, uint64_t id, status_t status, const char *error) {
+    if (peer->is_gone) return;
+    envelope_t end = wire_envelope(ENVELOPE_KIND(END), id);
+    end.status = status;
+    end.error = (char *)(error ? error : "");
+    wire_append(rpc_peer_frame(peer), &end);
+}
+
+void rpc_peer_release(rpc_peer_t *peer) {
+    if (peer->is_gone && peer->call_count == 0) free(peer);
+}
+
+static void drop_peer(void *value, void *context) {
+    (void)context;
+    rpc_peer_t *peer = value;
+    rpc_streams_cancel(peer, NULL);
+    table_remove(&peer->server->peers, (bytes_t){peer->address, peer->address_size});
+    table_fini(&peer->streams);
+    list_remove(&peer->unsent);
+    buffer_fini(&peer->frame);
+    peer->is_gone = true;
+    rpc_peer_release(peer);
+}
+
+static void send_frames(rpc_server_t *server) {
+    LIST_EACH(link, &server->unsent_peers) {
+        rpc_peer_t *peer = CONTAINER_OF(link, rpc_peer_t, unsent);
+        bytes_t address = {peer->address, peer->address_size};
+        status_t status = rpc_socket_send_frame(server->socket, address, &peer->frame);
+        if (status == STATUS_OK) {
+            list_remove(link);
+        } else if (status == STATUS_RESOURCE_EXHAUSTED) {
+            alarm_set_within(server->retry, RPC_SOCKET_RETRY_MS);
+        } else {
+            drop_peer(peer, NULL);
+        }
+    }
+}
+
+static void on_flush(flush_t *flush) {
+    rpc_server_t *server = CONTAINER_OF(flush, rpc_server_t, flush);
+    rpc_streams_tell_owners(server);
+    send_frames(server);
+}
+
+static void on_retry(void *server) {
+    send_frames(server);
+}
+
+/* Also a probe: a ROUTER tells that a peer has gone only when something is sent to it. */
+static void send_pong(void *value, void *context) {
+    (void)context;
+    rpc_peer_t *peer = value;
+    if (rpc_peer_is_full(peer) && !peer->server->is_draining) return;
+    envelope_t pong = wire_envelope(ENVELOPE_KIND(PONG), 0);
+    pong.copy_id = peer->server->copy_id;
+    pong.draining = peer->server->is_draining;
+    wire_append(rpc_peer_frame(peer), &pong);
+}
+
+static void patrol_peer(void *value, void *context) {
+    rpc_peer_t *peer = value;
+    if (peer->streams.count == 0) return;
+    peer->quiet_patrols++;
+    if (peer->quiet_patrols > QUIET_PATROLS_MAX) {
+        rpc_streams_cancel(peer, "the stream's client was silent for too long");
+    } else if (peer->quiet_patrols > QUIET_PATROLS_TO_PROBE) {
+        send_pong(peer, context);
+    }
+}
+
+static void on_patrol(void *context) {
+    rpc_server_t *server = context;
+    table_each(&server->peers, patrol_peer, NULL);
+    if (server->stream_count) rpc_server_start_patrol(server);
+}
+
+void rpc_server_start_patrol(rpc_server_t *server) {
+    alarm_set_within(server->patrol, PATROL_MS);
+}
+
+static rpc_peer_t *find_or_add_peer(rpc_server_t *server, bytes_t address) {
+    rpc_peer_t *peer = table_get(&server->peers, address);
+    if (peer) return peer;
+    /* A newcomer often replaces a peer that died, so this is the time to find those. */
+    table_each(&server->peers, send_pong, NULL);
+    peer = memory_new(sizeof *peer + address.size);
+    peer->server = server;
+    list_init(&peer->unsent);
+    peer->address_size = address.size;
+    memcpy(peer->address, address.data, address.size);
+    table_put(&server->peers, address, peer);
+    return peer;
+}
+
+static void receive_item(rpc_peer_t *peer, arena_t *arena, const envelope_t *envelope,
+                         bytes_t body) {
+    if (envelope->kind == ENVELOPE_KIND(CALL) || envelope->kind == ENVELOPE_KIND(OPEN)) {
+        rpc_call_start(peer, arena, envelope, body);
+    } else if (envelope->kind == ENVELOPE_KIND(PING)) {
+        send_pong(peer, NULL);
+    } else if (envelope->kind == ENVELOPE_KIND(CANCEL)) {
+        bytes_t id = {(const uint8_t *)&envelope->id, sizeof envelope->id};
+        rpc_stream_t *stream = table_get(&peer->streams, id);
+        if (stream) rpc_stream_cancel(stream, STATUS_CANCELED, NULL);
+    }
+}
+
+static void receive_frame(void *context, const bytes_t *parts, size_t count) {
+    if (count != 2) return;
+    rpc_peer_t *peer = find_or_add_peer(context, parts[0]);
+    peer->quiet_patrols = 0;
+    bytes_t frame = parts[1];
+    arena_t arena = {0};
+    envelope_t *envelope = NULL;
+    for (bytes_t body; wire_next(&frame, &arena, &envelope, &body); arena_reset(&arena)) {
+        receive_item(peer, &arena, envelope, body);
+    }
+    arena_fini(&arena);
+}
+
+static status_t listen_on(rpc_server_t *server, const rpc_server_options_t *options,
+                          problem_t *problem) {
+    server->socket = rpc_socket_new(server->loop, server->zmq, ZMQ_ROUTER, receive_frame, server);
+    if (!server->socket) return problem_set(problem, STATUS_UNAVAILABLE, "cannot open a socket");
+    bool is_ipv6 = strchr(options->host, ':') != NULL;
+    rpc_socket_set(server->socket, ZMQ_ROUTER_MANDATORY, 1);
+    rpc_socket_set(server->socket, ZMQ_LINGER, LINGER_MS);
+    rpc_socket_set(server->socket, ZMQ_BACKLOG, BACKLOG);
+    rpc_socket_set(server->socket, ZMQ_IPV6, is_ipv6);
+    if (options->secret) {
+        curve_keys_t keys;
+        curve_keys_derive(&keys, options->secret);
+        if (!curve_secure_server(server->loop, server->zmq, server->socket, &keys,
+                                 &server->guard)) {
+            return problem_set(problem, STATUS_UNIMPLEMENTED, "cannot turn on ZeroMQ's CURVE: %s",
+                               zmq_strerror(errno));
+        }
+    }
+
+    void *handle = rpc_socket_handle(server->socket);
+    char endpoint[ENDPOINT_SIZE];
+    size_t size = sizeof endpoint;
+    snprintf(endpoint, size, is_ipv6 ? "tcp://[%s]:%d" : "tcp://%s:%d", options->host,
+             options->port);
+    if (zmq_bind(handle, endpoint) != 0 ||
+        zmq_getsockopt(handle, ZMQ_LAST_ENDPOINT, endpoint, &size) != 0) {
+        return problem_set(problem, STATUS_UNAVAILABLE, "cannot listen on %s: %s", endpoint,
+                           zmq_strerror(errno));
+    }
+    server->port = (int)strtol(strrchr(endpoint, ':') + 1, NULL, 10);
+    return STATUS_OK;
+}
+
+status_t rpc_server_new(loop_t *loop, const rpc_server_options_t *options, rpc_server_t **server,
+                        problem_t *problem) {
+    rpc_server_t *made = memory_new(sizeof *made);
+    made->loop = loop;
+    made->copy_id = string_dup(options->copy_id);
+    made->zmq = rpc_context_new();
+    made->retry = alarm_new(loop, on_retry, made);
+    made->patrol = alarm_new(loop, on_patrol, made);
+    made->open_streams = metric_gauge("hap_rpc_streams", "Streams that this copy serves.", NULL);
+    flush_init(&made->flush, on_flush);
+    list_init(&made->unsent_peers);
+    list_init(&made->calls);
+    list_init(&made->cancelled_streams);
+    status_t status = listen_on(made, options, problem);
+    if (status != STATUS_OK) rpc_server_destroy(&made);
+    *server = made;
+    return status;
+}
+
+static void free_value(void *value, void *context) {
+    (void)context;
+    free(value);
+}
+
+void rpc_server_destroy(rpc_server_t **server) {
+    rpc_server_t *dying = *server;
+    if (!dying) return;
+    send_frames(dying);
+    table_each(&dying->peers, drop_peer, NULL);
+    rpc_streams_tell_owners(dying);
+    rpc_calls_abandon(dying);
+    table_fini(&dying->peers);
+    table_each(&dying->handlers, free_value, NULL);
+    table_fini(&dying->handlers);
+    flush_cancel(&dying->flush);
+    alarm_destroy(&dying->retry);
+    alarm_destroy(&dying->patrol);
+    rpc_socket_destroy(&dying->socket);
+    rpc_socket_destroy(&dying->guard.socket);
+    rpc_context_destroy(&dying->zmq);
+    free(dying->copy_id);
+    free(dying);
+    *server = NULL;
+}
+
+int rpc_server_port(const rpc_server_t *server) {
+    return server->port;
+}
+
+static void send_away(void *peer, void *context) {
+    send_pong(peer, context);
+    rpc_streams_cancel(peer, "this copy of the service is stopping");
+}
+
+void rpc_server_drain(rpc_server_t *server) {
+    server->is_draining = true;
+    table_each(&server->peers, send_away, NULL);
+}
+
+bool rpc_server_is_idle(const rpc_server_t *server) {
+    return server->call_count == 0 && list_is_empty(&server->unsent_peers) &&
+           list_is_empty(&server->cancelled_streams);
+}

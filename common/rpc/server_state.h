@@ -1,0 +1,68 @@
+/* What the server's three files share: server.c has the socket and the peers, server_call.c the
+ * handlers and calls, and server_stream.c the streams. */
+#pragma once
+
+#include "common/base/table.h"
+#include "common/rpc/curve.h"
+#include "common/rpc/server.h"
+#include "common/rpc/wire.h"
+#include "common/runtime/metrics.h"
+
+struct rpc_server {
+    loop_t *loop;
+    char *copy_id;
+    int port;
+    void *zmq;
+    rpc_socket_t *socket;
+    curve_guard_t guard;
+    flush_t flush;
+    alarm_t *retry;
+    alarm_t *patrol;
+    table_t handlers;
+    table_t peers;
+    list_t unsent_peers;
+    list_t calls;
+    list_t cancelled_streams; /* Their owners are yet to be told. */
+    size_t call_count;
+    size_t stream_count;
+    metric_t *open_streams;
+    bool is_draining;
+};
+
+/* One connection of a client. A client that connects again is a new peer. */
+typedef struct {
+    rpc_server_t *server;
+    list_t unsent;
+    buffer_t frame;
+    table_t streams;
+    size_t call_count; /* A peer that is gone is freed with its last call. */
+    int quiet_patrols;
+    bool is_gone;
+    size_t address_size;
+    uint8_t address[];
+} rpc_peer_t;
+
+/* The peer's next frame, to append to at once. */
+buffer_t *rpc_peer_frame(rpc_peer_t *peer);
+
+bool rpc_peer_is_full(const rpc_peer_t *peer);
+void rpc_peer_send_end(rpc_peer_t *peer, uint64_t id, status_t status, const char *error);
+void rpc_peer_release(rpc_peer_t *peer);
+
+/* Has the server check, while there are streams, that their clients are still there. */
+void rpc_server_start_patrol(rpc_server_t *server);
+
+/* Takes the arena, in which the envelope lives. */
+void rpc_call_start(rpc_peer_t *peer, arena_t *arena, const envelope_t *envelope, bytes_t body);
+
+void rpc_calls_abandon(rpc_server_t *server);
+
+/* A stream exists from its opening, so that a cancel can overtake the handler. */
+rpc_stream_t *rpc_stream_new(rpc_peer_t *peer, uint64_t id);
+rpc_stream_t *rpc_stream_new_cancelled(rpc_server_t *server);
+void rpc_stream_adopt(rpc_stream_t *stream, rpc_cancel_fn *on_cancel, void *context);
+
+/* Ends the stream for the client, unless `error` is NULL, and has its owner told. */
+void rpc_stream_cancel(rpc_stream_t *stream, status_t status, const char *error);
+void rpc_streams_cancel(rpc_peer_t *peer, const char *error);
+void rpc_streams_tell_owners(rpc_server_t *server);

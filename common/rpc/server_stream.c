@@ -1,0 +1,120 @@
+/* The streams that a server serves. */
+#include <stdlib.h>
+
+#include "common/base/memory.h"
+#include "common/rpc/server_state.h"
+
+struct rpc_stream {
+    rpc_server_t *server;
+    rpc_peer_t *peer; /* NULL once cancelled. */
+    uint64_t id;
+    rpc_cancel_fn *on_cancel; /* NULL until the handler accepts the stream. */
+    void *context;
+    list_t cancelled;
+};
+
+static bytes_t key_of(const rpc_stream_t *stream) {
+    return (bytes_t){(const uint8_t *)&stream->id, sizeof stream->id};
+}
+
+rpc_stream_t *rpc_stream_new_cancelled(rpc_server_t *server) {
+    rpc_stream_t *stream = memory_new(sizeof *stream);
+    stream->server = server;
+    list_init(&stream->cancelled);
+    return stream;
+}
+
+rpc_stream_t *rpc_stream_new(rpc_peer_t *peer, uint64_t id) {
+    rpc_stream_t *stream = rpc_stream_new_cancelled(peer->server);
+    stream->peer = peer;
+    stream->id = id;
+    table_put(&peer->streams, key_of(stream), stream);
+    peer->server->stream_count++;
+    metric_add(peer->server->open_streams, 1);
+    rpc_server_start_patrol(peer->server);
+    return stream;
+}
+
+static void detach(rpc_stream_t *stream) {
+    table_remove(&stream->peer->streams, key_of(stream));
+    stream->peer = NULL;
+    stream->server->stream_count--;
+    metric_add(stream->server->open_streams, -1);
+}
+
+static void queue_notice(rpc_stream_t *stream) {
+    list_append(&stream->server->cancelled_streams, &stream->cancelled);
+    flush_request(stream->server->loop, &stream->server->flush);
+}
+
+void rpc_stream_adopt(rpc_stream_t *stream, rpc_cancel_fn *on_cancel, void *context) {
+    stream->on_cancel = on_cancel;
+    stream->context = context;
+    if (!stream->peer) queue_notice(stream);
+}
+
+void rpc_stream_cancel(rpc_stream_t *stream, status_t status, const char *error) {
+    if (error) rpc_peer_send_end(stream->peer, stream->id, status, error);
+    detach(stream);
+    if (stream->on_cancel) queue_notice(stream);
+}
+
+static void cancel_as_unavailable(void *stream, void *error) {
+    rpc_stream_cancel(stream, STATUS_UNAVAILABLE, error);
+}
+
+void rpc_streams_cancel(rpc_peer_t *peer, const char *error) {
+    table_each(&peer->streams, cancel_as_unavailable, (void *)error);
+}
+
+void rpc_streams_tell_owners(rpc_server_t *server) {
+    while (!list_is_empty(&server->cancelled_streams)) {
+        rpc_stream_t *stream =
+            CONTAINER_OF(server->cancelled_streams.next, rpc_stream_t, cancelled);
+        list_remove(&stream->cancelled);
+        stream->on_cancel(stream->context);
+        free(stream);
+    }
+}
+
+/* Where to write the message, or NULL if the stream is cancelled or is now. */
+static uint8_t *begin_message(rpc_stream_t *stream, size_t size) {
+    if (!stream->peer) return NULL;
+    if (size > RPC_BODY_SIZE_MAX) {
+        rpc_stream_cancel(stream, STATUS_RESOURCE_EXHAUSTED, "a message is larger than 16 MiB");
+        return NULL;
+    }
+    if (rpc_peer_is_full(stream->peer)) {
+        rpc_stream_cancel(stream, STATUS_UNAVAILABLE, "the stream was read too slowly");
+        return NULL;
+    }
+    envelope_t envelope = wire_envelope(ENVELOPE_KIND(MESSAGE), stream->id);
+    return wire_begin(rpc_peer_frame(stream->peer), &envelope, (bytes_t){0}, size);
+}
+
+void rpc_stream_send(rpc_stream_t *stream, const ProtobufCMessage *message) {
+    uint8_t *body = begin_message(stream, protobuf_c_message_get_packed_size(message));
+    if (body) protobuf_c_message_pack(message, body);
+}
+
+void rpc_stream_send_parts(rpc_stream_t *stream, const bytes_t *parts, size_t count) {
+    size_t size = 0;
+    for (size_t i = 0; i < count; i++) size += parts[i].size;
+    uint8_t *body = begin_message(stream, size);
+    for (size_t i = 0; body && i < count; i++) {
+        if (parts[i].size) body = mempcpy(body, parts[i].data, parts[i].size);
+    }
+}
+
+void rpc_stream_send_bytes(rpc_stream_t *stream, bytes_t message) {
+    rpc_stream_send_parts(stream, &message, 1);
+}
+
+void rpc_stream_end(rpc_stream_t *stream, status_t status, const char *error) {
+    if (stream->peer) {
+        rpc_peer_send_end(stream->peer, stream->id, status, error);
+        detach(stream);
+    }
+    list_remove(&stream->cancelled);
+    free(stream);
+}

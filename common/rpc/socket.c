@@ -1,0 +1,175 @@
+#include "common/rpc/socket.h"
+
+#include <assert.h>
+#include <errno.h>
+#include <stdlib.h>
+#include <zmq.h>
+
+#include "common/base/memory.h"
+#include "common/rpc/method.h"
+#include "common/runtime/log.h"
+
+enum {
+    PARTS_MAX = 8,
+    MESSAGES_PER_TURN = 256, /* So that a flood on one socket cannot starve the others. */
+    QUEUED_FRAMES_MAX = 256,
+    KEPT_BUFFER_SIZE_MAX = 128 * 1024,
+    SOCKETS_MAX = 4096,
+    HANDSHAKE_MS = 5000,
+    KEEPALIVE_SECONDS = 30,
+};
+
+struct rpc_socket {
+    loop_t *loop;
+    void *handle; /* NULL once destroyed. */
+    uv_poll_t poll;
+    uv_idle_t next_turn;
+    flush_t look;
+    rpc_receive_fn *receive;
+    void *context;
+};
+
+void *rpc_context_new(void) {
+    void *zmq = zmq_ctx_new();
+    if (!zmq) {
+        log_error("cannot start ZeroMQ: %s", zmq_strerror(errno));
+        exit(EXIT_FAILURE);
+    }
+    zmq_ctx_set(zmq, ZMQ_MAX_SOCKETS, SOCKETS_MAX);
+    return zmq;
+}
+
+void rpc_context_destroy(void **zmq) {
+    while (*zmq && zmq_ctx_term(*zmq) != 0 && errno == EINTR) {
+    }
+    *zmq = NULL;
+}
+
+/* False if nothing was waiting. A message's parts arrive all together or not at all. */
+static bool receive_one(rpc_socket_t *socket) {
+    zmq_msg_t messages[PARTS_MAX + 1]; /* The last takes any surplus. */
+    bytes_t parts[PARTS_MAX];
+    size_t count = 0;
+    for (bool more = true; more;) {
+        zmq_msg_t *message = &messages[count];
+        zmq_msg_init(message);
+        int size = zmq_msg_recv(message, socket->handle, ZMQ_DONTWAIT);
+        more = size < 0 ? errno == EINTR : zmq_msg_more(message);
+        if (size >= 0 && count < PARTS_MAX) {
+            parts[count++] = (bytes_t){zmq_msg_data(message), (size_t)size};
+        } else {
+            zmq_msg_close(message);
+        }
+    }
+    if (count) socket->receive(socket->context, parts, count);
+    for (size_t i = 0; i < count; i++) zmq_msg_close(&messages[i]);
+    return count > 0;
+}
+
+static void on_next_turn(uv_idle_t *next_turn);
+
+void rpc_socket_receive_now(rpc_socket_t *socket) {
+    uv_idle_stop(&socket->next_turn);
+    for (int i = 0; i < MESSAGES_PER_TURN; i++) {
+        if (!receive_one(socket) || !socket->handle) return;
+    }
+    uv_idle_start(&socket->next_turn, on_next_turn);
+}
+
+static void on_next_turn(uv_idle_t *next_turn) {
+    rpc_socket_receive_now(CONTAINER_OF(next_turn, rpc_socket_t, next_turn));
+}
+
+static void on_signal(uv_poll_t *poll, int status, int events) {
+    (void)status;
+    (void)events;
+    rpc_socket_receive_now(CONTAINER_OF(poll, rpc_socket_t, poll));
+}
+
+static void look_for_input(flush_t *look) {
+    rpc_socket_t *socket = CONTAINER_OF(look, rpc_socket_t, look);
+    int events = ZMQ_POLLIN; /* If the question is interrupted, try to read anyway. */
+    size_t size = sizeof events;
+    zmq_getsockopt(socket->handle, ZMQ_EVENTS, &events, &size);
+    if (events & ZMQ_POLLIN) uv_idle_start(&socket->next_turn, on_next_turn);
+}
+
+rpc_socket_t *rpc_socket_new(loop_t *loop, void *zmq, int type, rpc_receive_fn *receive,
+                             void *context) {
+    void *handle = zmq_socket(zmq, type);
+    if (!handle) return NULL;
+    rpc_socket_t *socket = memory_new(sizeof *socket);
+    *socket =
+        (rpc_socket_t){.loop = loop, .handle = handle, .receive = receive, .context = context};
+    int descriptor = -1;
+    size_t size = sizeof descriptor;
+    zmq_getsockopt(handle, ZMQ_FD, &descriptor, &size);
+    if (uv_poll_init(&loop->uv, &socket->poll, descriptor) != 0) {
+        zmq_close(handle);
+        free(socket);
+        return NULL;
+    }
+    uv_poll_start(&socket->poll, UV_READABLE, on_signal);
+    uv_idle_init(&loop->uv, &socket->next_turn);
+    flush_init(&socket->look, look_for_input);
+    flush_request(loop, &socket->look);
+
+    /* A full queue, and what is still added to it: one body, and a short item for each stream. */
+    int64_t frame_size_max = 8 * (int64_t)RPC_QUEUE_SIZE_MAX;
+    zmq_setsockopt(handle, ZMQ_MAXMSGSIZE, &frame_size_max, sizeof frame_size_max);
+    rpc_socket_set(socket, ZMQ_LINGER, 0);
+    rpc_socket_set(socket, ZMQ_SNDHWM, QUEUED_FRAMES_MAX);
+    rpc_socket_set(socket, ZMQ_RCVHWM, QUEUED_FRAMES_MAX);
+    rpc_socket_set(socket, ZMQ_HANDSHAKE_IVL, HANDSHAKE_MS);
+    rpc_socket_set(socket, ZMQ_TCP_KEEPALIVE, 1);
+    rpc_socket_set(socket, ZMQ_TCP_KEEPALIVE_IDLE, KEEPALIVE_SECONDS);
+    return socket;
+}
+
+static void on_idle_closed(uv_handle_t *next_turn) {
+    free(CONTAINER_OF(next_turn, rpc_socket_t, next_turn));
+}
+
+static void on_poll_closed(uv_handle_t *poll) {
+    uv_close((uv_handle_t *)&CONTAINER_OF(poll, rpc_socket_t, poll)->next_turn, on_idle_closed);
+}
+
+void rpc_socket_destroy(rpc_socket_t **socket) {
+    rpc_socket_t *dying = *socket;
+    if (!dying) return;
+    *socket = NULL;
+    flush_cancel(&dying->look);
+    uv_idle_stop(&dying->next_turn);
+    uv_close((uv_handle_t *)&dying->poll, on_poll_closed);
+    zmq_close(dying->handle);
+    dying->handle = NULL;
+}
+
+void *rpc_socket_handle(rpc_socket_t *socket) {
+    return socket->handle;
+}
+
+void rpc_socket_set(rpc_socket_t *socket, int option, int value) {
+    int result = zmq_setsockopt(socket->handle, option, &value, sizeof value);
+    assert(result == 0);
+}
+
+status_t rpc_socket_send(rpc_socket_t *socket, const bytes_t *parts, size_t count) {
+    flush_request(socket->loop, &socket->look);
+    for (size_t i = 0; i < count; i++) {
+        int flags = ZMQ_DONTWAIT | (i + 1 < count ? ZMQ_SNDMORE : 0);
+        while (zmq_send(socket->handle, parts[i].data, parts[i].size, flags) < 0) {
+            if (errno == EINTR) continue;
+            return errno == EAGAIN ? STATUS_RESOURCE_EXHAUSTED : STATUS_UNAVAILABLE;
+        }
+    }
+    return STATUS_OK;
+}
+
+status_t rpc_socket_send_frame(rpc_socket_t *socket, bytes_t to, buffer_t *frame) {
+    bytes_t parts[] = {to, buffer_bytes(frame)};
+    TRY(to.size ? rpc_socket_send(socket, parts, 2) : rpc_socket_send(socket, parts + 1, 1));
+    frame->size = 0;
+    if (frame->capacity > KEPT_BUFFER_SIZE_MAX) buffer_fini(frame);
+    return STATUS_OK;
+}

@@ -1,0 +1,45 @@
+#include "common/rpc/wire.h"
+
+#include <endian.h>
+#include <string.h>
+
+typedef struct {
+    uint32_t envelope_size;
+    uint32_t body_size;
+} sizes_t;
+
+envelope_t wire_envelope(Hap__Internal__V1__EnvelopeKind kind, uint64_t id) {
+    envelope_t envelope = HAP__INTERNAL__V1__ENVELOPE__INIT;
+    envelope.kind = kind;
+    envelope.id = id;
+    return envelope;
+}
+
+uint8_t *wire_begin(buffer_t *frame, const envelope_t *envelope, bytes_t more, size_t body_size) {
+    size_t envelope_size = protobuf_c_message_get_packed_size(&envelope->base) + more.size;
+    sizes_t sizes = {htole32((uint32_t)envelope_size), htole32((uint32_t)body_size)};
+    size_t size = sizeof sizes + envelope_size + body_size;
+    uint8_t *at = mempcpy(buffer_reserve(frame, size), &sizes, sizeof sizes);
+    frame->size += size;
+    at += protobuf_c_message_pack(&envelope->base, at);
+    return more.size ? mempcpy(at, more.data, more.size) : at;
+}
+
+void wire_append(buffer_t *frame, const envelope_t *envelope) {
+    wire_begin(frame, envelope, (bytes_t){0}, 0);
+}
+
+bool wire_next(bytes_t *frame, arena_t *arena, envelope_t **envelope, bytes_t *body) {
+    sizes_t sizes;
+    if (frame->size < sizeof sizes) return false;
+    memcpy(&sizes, frame->data, sizeof sizes);
+    size_t room = frame->size - sizeof sizes;
+    bytes_t head = {frame->data + sizeof sizes, le32toh(sizes.envelope_size)};
+    size_t body_size = le32toh(sizes.body_size);
+    if (head.size > room || body_size > room - head.size) return false;
+
+    *body = (bytes_t){head.data + head.size, body_size};
+    *frame = (bytes_t){body->data + body_size, room - head.size - body_size};
+    *envelope = MESSAGE_UNPACK(arena, hap__internal__v1__envelope, head);
+    return *envelope != NULL;
+}
