@@ -53,7 +53,10 @@ void queue_settle(store_t *store, const queue_entry_t *entry, int64_t again_ms, 
 /* Marks the outbox outside a commit, if the match exists. */
 void queue_mark(store_t *store, const char *id, redis_done_fn *done, void *context);
 
-/* Deletes a match's log and its entries in every queue. */
+/* The reply is nil unless the match is in the outbox. */
+void queue_has_mark(store_t *store, const char *id, redis_done_fn *done, void *context);
+
+/* Deletes a match's log, its key of the kind "progress", and its entries in every queue. */
 void queue_delete_match(store_t *store, const char *id, redis_done_fn *done, void *context);
 
 /* Says that matches can be played now. A gap since the last pulse is recorded as an outage, and

@@ -5,9 +5,9 @@
 
 #include <hiredis/hiredis.h>
 #include <stdbool.h>
-#include <uv.h>
 
 #include "common/base/buffer.h"
+#include "common/runtime/loop.h"
 #include "common/store/redis_url.h"
 
 enum {
@@ -53,7 +53,7 @@ typedef struct {
 /* Called exactly once, and never from within the call that it answers. The result is lent. */
 typedef void redis_done_fn(void *context, const redis_result_t *result);
 
-redis_t *redis_new(uv_loop_t *loop, const redis_url_t *url, int wait_replicas);
+redis_t *redis_new(loop_t *loop, const redis_url_t *url, int wait_replicas);
 
 /* Fails what is pending with STATUS_UNAVAILABLE, callbacks included, before it returns. Not to be
  * called from such a callback. The loop must turn once more to release the handles. */

@@ -26,7 +26,7 @@ typedef struct {
 typedef void registry_changed_fn(void *context, const registry_member_t *members, size_t count);
 
 /* `self` is NULL to look without joining. `changed` may be NULL. */
-registry_t *registry_new(uv_loop_t *loop, store_t *store, const registry_member_t *self,
+registry_t *registry_new(loop_t *loop, store_t *store, const registry_member_t *self,
                          registry_changed_fn *changed, void *context);
 
 /* Call it after store_destroy(), which answers the registry's calls. */
@@ -34,6 +34,9 @@ void registry_destroy(registry_t **registry);
 
 /* Removes this copy's entry and goes on looking. Others see it within REGISTRY_BEAT_MS. */
 void registry_leave(registry_t *registry, redis_done_fn *done, void *context);
+
+/* Reads the list often for a second, as when a lost copy is likely to be replaced. */
+void registry_hurry(registry_t *registry);
 
 /* Sorted by service, then id. Valid until the loop turns. */
 const registry_member_t *registry_members(const registry_t *registry, size_t *count);

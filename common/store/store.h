@@ -22,7 +22,7 @@ typedef struct {
     uint64_t tag;
 } store_version_t;
 
-store_t *store_new(uv_loop_t *loop, const redis_url_t *url, int wait_replicas);
+store_t *store_new(loop_t *loop, const redis_url_t *url, int wait_replicas);
 
 /* As redis_destroy(). */
 void store_destroy(store_t **store);
@@ -110,7 +110,7 @@ void store_commit(store_t *store, const store_commit_t *commit, store_committed_
 void store_rewrite(store_t *store, const char *id, store_version_t expected, const bytes_t *records,
                    size_t count, store_committed_fn *done, void *context);
 
-/* Takes a damaged match out of the queues and lists it with the reason. Its log stays. */
+/* Stops advancing a damaged match, and lists it with the reason. Its log stays. */
 void store_set_aside(store_t *store, const char *id, const char *reason, redis_done_fn *done,
                      void *context);
 

@@ -1,0 +1,121 @@
+#include "common/store/queue.h"
+
+#include <assert.h>
+#include <stdlib.h>
+
+#include "common/base/memory.h"
+#include "common/base/table.h"
+#include "common/store/schema.h"
+
+static const char *const queue_names[QUEUE_KINDS] = {"due", "outbox", "over"};
+
+typedef struct {
+    store_t *store;
+    queue_kind_t kind;
+    unsigned shard;
+    queue_done_fn *done;
+    void *context;
+} request_t;
+
+static void on_peeked(void *context, const redis_result_t *result) {
+    request_t *request = context;
+    queue_result_t peeked = {.status = result->status};
+    if (result->reply && result->reply->elements == 2) {
+        peeked.first_ms = strtoll(result->reply->element[1]->str, NULL, 10) / SCORE_UNIT;
+    }
+    request->done(request->context, &peeked);
+    free(request);
+}
+
+void queue_peek(store_t *store, queue_kind_t kind, unsigned shard, queue_done_fn *done,
+                void *context) {
+    char key[STORE_KEY_SIZE];
+    schema_shard_key(key, shard, queue_names[kind]);
+    request_t request = {store, kind, shard, done, context};
+    redis_command(store_redis(store), on_peeked, memory_dup(&request, sizeof request), "ZRANGE",
+                  key, "0", "0", "WITHSCORES", NULL);
+}
+
+static void on_claimed(void *context, const redis_result_t *result) {
+    request_t *request = context;
+    const redisReply *reply = result->reply;
+    queue_entry_t entries[QUEUE_CLAIM_MAX];
+    queue_result_t claimed = {.status = result->status, .entries = entries};
+    if (reply && reply->elements >= 2) claimed.first_ms = reply->element[0]->integer / SCORE_UNIT;
+    for (size_t i = 2; reply && i + 1 < reply->elements && claimed.count < QUEUE_CLAIM_MAX;
+         i += 2) {
+        const redisReply *id = reply->element[i];
+        int64_t score = reply->element[i + 1]->integer;
+        if (id->len != MATCH_ID_LENGTH || !match_id_is_valid(id->str)) {
+            char key[STORE_KEY_SIZE];
+            schema_shard_key(key, request->shard, queue_names[request->kind]);
+            redis_command(store_redis(request->store), NULL, NULL, "ZREM", key, id->str, NULL);
+            continue;
+        }
+        queue_entry_t *entry = &entries[claimed.count++];
+        *entry = (queue_entry_t){.kind = request->kind,
+                                 .time_ms = score / SCORE_UNIT,
+                                 .is_in_lobby = score & SCORE_IN_LOBBY,
+                                 .was_claimed = score & SCORE_CLAIMED,
+                                 .lease = reply->element[1]->integer + (score & SCORE_IN_LOBBY)};
+        memcpy(entry->id, id->str, MATCH_ID_SIZE);
+    }
+    request->done(request->context, &claimed);
+    free(request);
+}
+
+void queue_claim(store_t *store, const queue_claim_t *claim, queue_done_fn *done, void *context) {
+    assert(claim->limit > 0 && claim->limit <= QUEUE_CLAIM_MAX);
+    schema_call_t call;
+    schema_call_init(&call, "claim", claim->shard);
+    schema_add_key(&call, queue_names[claim->kind]);
+    schema_add_number(&call, claim->age_ms);
+    schema_add_number(&call, claim->lease_ms);
+    schema_add_number(&call, claim->limit);
+    request_t request = {store, claim->kind, claim->shard, done, context};
+    redis_call(store_redis(store), &call.call, on_claimed, memory_dup(&request, sizeof request));
+}
+
+void queue_settle(store_t *store, const queue_entry_t *entry, int64_t again_ms, redis_done_fn *done,
+                  void *context) {
+    schema_call_t call;
+    schema_call_init(&call, "settle", store_shard(entry->id));
+    schema_add_key(&call, queue_names[entry->kind]);
+    schema_add(&call, text_bytes(entry->id));
+    schema_add_number(&call, entry->lease);
+    schema_add_number(&call, again_ms > 0 ? again_ms * SCORE_UNIT + entry->is_in_lobby : 0);
+    redis_call(store_redis(store), &call.call, done, context);
+}
+
+void queue_has_mark(store_t *store, const char *id, redis_done_fn *done, void *context) {
+    char key[STORE_KEY_SIZE];
+    schema_shard_key(key, store_shard(id), queue_names[QUEUE_OUTBOX]);
+    redis_command(store_redis(store), done, context, "ZRANK", key, id, NULL);
+}
+
+void queue_mark(store_t *store, const char *id, redis_done_fn *done, void *context) {
+    schema_call_t call;
+    schema_call_init(&call, "mark", store_shard(id));
+    schema_add_match_key(&call, id, "log");
+    schema_add_key(&call, queue_names[QUEUE_OUTBOX]);
+    schema_add(&call, text_bytes(id));
+    redis_call(store_redis(store), &call.call, done, context);
+}
+
+void queue_delete_match(store_t *store, const char *id, redis_done_fn *done, void *context) {
+    schema_call_t call;
+    schema_call_init(&call, "delete", store_shard(id));
+    schema_add_match_key(&call, id, "log");
+    for (size_t kind = 0; kind < QUEUE_KINDS; kind++) schema_add_key(&call, queue_names[kind]);
+    schema_add_key(&call, "aside");
+    schema_add_match_key(&call, id, "progress");
+    schema_add(&call, text_bytes(id));
+    redis_call(store_redis(store), &call.call, done, context);
+}
+
+void queue_pulse(store_t *store, unsigned shard, redis_done_fn *done, void *context) {
+    schema_call_t call;
+    schema_call_init(&call, "pulse", shard);
+    schema_add_key(&call, "pulse");
+    redis_call(store_redis(store), &call.call, done, context);
+}

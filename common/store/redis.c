@@ -1,0 +1,274 @@
+#include "common/store/redis.h"
+
+#include <assert.h>
+#include <stdarg.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "common/base/memory.h"
+#include "common/base/table.h"
+#include "common/store/redis_cluster.h"
+#include "common/store/redis_wire.h"
+
+enum {
+    COMMAND_WORDS_MAX = 16,
+    ATTEMPTS_MAX = 50, /* Over redirections, and over the pauses while a slot moves. */
+    PAUSE_MS = 20,
+    SCRATCH_KEPT_MAX = 65536,
+};
+
+static const char away_problem[] = "The store is not reachable just now. Try again.";
+
+struct redis {
+    redis_cluster_t *cluster; /* NULL once destroyed. */
+    int wait_replicas;
+    size_t pending;
+    buffer_t scratch;
+    list_t refused; /* Calls that failed at once, to be told so from the loop. */
+    list_t paused;  /* Calls to be sent again. */
+    alarm_t *alarm;
+};
+
+typedef struct {
+    link_request_t request;
+    replica_waiter_t waiter;
+    redis_t *redis;
+    redis_node_t *node;
+    const redis_library_t *library;
+    redis_done_fn *done;
+    void *context;
+    uint16_t slot;
+    uint8_t attempts;
+    bool is_durable;
+    bool has_loaded;
+    bool is_surplus;
+    bool is_asking;
+    arena_t arena; /* Holds the reply while the replicas catch up. */
+    const redisReply *held;
+    uint8_t bytes[]; /* The command, then its hash tag. */
+} call_t;
+
+static void on_answered(link_request_t *request, const redisReply *reply);
+
+static void finish(call_t *call, const redis_result_t *result) {
+    call->redis->pending--;
+    if (call->done) call->done(call->context, result);
+    arena_fini(&call->arena);
+    free(call);
+}
+
+static void fail(call_t *call, status_t status, const char *problem) {
+    finish(call, &(redis_result_t){.status = status, .problem = problem});
+}
+
+static void on_released(replica_waiter_t *waiter, bool is_replicated) {
+    call_t *call = CONTAINER_OF(waiter, call_t, waiter);
+    if (is_replicated) {
+        finish(call, &(redis_result_t){.reply = call->held});
+    } else {
+        fail(call, STATUS_UNAVAILABLE, "The store's replicas did not confirm in time. Try again.");
+    }
+}
+
+/* Takes the command from the scratch buffer. */
+static call_t *call_new(redis_t *redis, bytes_t tag) {
+    size_t size = redis->scratch.size;
+    call_t *call = memory_resize(NULL, sizeof *call + size + tag.size);
+    *call = (call_t){
+        .request = {.command = {call->bytes, size}, .answered = on_answered},
+        .waiter = {.tag = {call->bytes + size, tag.size}, .released = on_released},
+        .redis = redis,
+    };
+    list_init(&call->request.place);
+    list_init(&call->waiter.place);
+    memcpy(call->bytes, redis->scratch.data, size);
+    if (tag.size > 0) memcpy(call->bytes + size, tag.data, tag.size);
+    redis->scratch.size = 0;
+    if (redis->scratch.capacity > SCRATCH_KEPT_MAX) buffer_fini(&redis->scratch);
+    redis->pending++;
+    return call;
+}
+
+static void refuse(call_t *call) {
+    redis_t *redis = call->redis;
+    alarm_set_within(redis->alarm, 1);
+    list_append(&redis->refused, &call->request.place);
+}
+
+static void send_to(call_t *call, redis_node_t *node) {
+    call->node = node;
+    call->attempts++;
+    if (!node || !redis_link_send(node->link, &call->request)) refuse(call);
+}
+
+static void route(call_t *call) {
+    redis_cluster_t *cluster = call->redis->cluster;
+    call->is_asking = false;
+    send_to(call, cluster ? redis_cluster_node(cluster, call->slot) : NULL);
+}
+
+static call_t *take_first(list_t *calls) {
+    call_t *call = CONTAINER_OF(calls->next, call_t, request.place);
+    list_remove(&call->request.place);
+    return call;
+}
+
+static void on_alarm(void *context) {
+    redis_t *redis = context;
+    while (!list_is_empty(&redis->paused)) route(take_first(&redis->paused));
+
+    list_t refused;
+    list_init(&refused);
+    list_splice(&refused, &redis->refused);
+    while (!list_is_empty(&refused)) {
+        call_t *call = take_first(&refused);
+        if (call->is_surplus) {
+            fail(call, STATUS_RESOURCE_EXHAUSTED, "Too many calls wait for the store. Try again.");
+        } else {
+            fail(call, STATUS_UNAVAILABLE, away_problem);
+        }
+    }
+}
+
+static void ask(call_t *call, redis_node_t *node) {
+    redis_encode(&call->redis->scratch, &(redis_call_t){.name = "ASKING"});
+    send_to(call_new(call->redis, (bytes_t){0}), node);
+    call->is_asking = true;
+    send_to(call, node);
+}
+
+static void on_loaded(void *context, const redis_result_t *result) {
+    call_t *call = context;
+    if (result->status != STATUS_OK) {
+        finish(call, result);
+    } else if (call->is_asking) {
+        ask(call, call->node);
+    } else {
+        route(call);
+    }
+}
+
+static void load_library(call_t *call) {
+    redis_encode_load(&call->redis->scratch, call->library);
+    call_t *load = call_new(call->redis, (bytes_t){0});
+    load->done = on_loaded;
+    load->context = call;
+    call->has_loaded = true;
+    send_to(load, call->node);
+}
+
+/* Returns whether the call goes out again. Each of these errors means that nothing ran. */
+static bool retry(call_t *call, const redisReply *error) {
+    redis_t *redis = call->redis;
+    if (call->attempts >= ATTEMPTS_MAX) return false;
+    if (redis_error_is(error, "MOVED ")) {
+        call->is_asking = false;
+        send_to(call, redis_cluster_follow(redis->cluster, call->node, error));
+    } else if (redis_error_is(error, "ASK ")) {
+        ask(call, redis_cluster_follow(redis->cluster, call->node, error));
+    } else if (redis_error_is(error, "TRYAGAIN")) {
+        alarm_set_within(redis->alarm, PAUSE_MS);
+        list_append(&redis->paused, &call->request.place);
+    } else if (call->library && !call->has_loaded &&
+               redis_error_is(error, "ERR Function not found")) {
+        load_library(call);
+    } else {
+        return false;
+    }
+    return true;
+}
+
+static void on_error(call_t *call, const redisReply *error) {
+    if (retry(call, error)) return;
+    if (redis_error_is(error, "CLUSTERDOWN")) redis_cluster_doubt(call->redis->cluster);
+    if (redis_error_is(error, "READONLY")) {
+        redis_link_drop(call->node->link, "it has become a replica");
+    }
+    problem_t problem;
+    status_t status = redis_error_status(error, &problem);
+    fail(call, status, problem.text);
+}
+
+static void on_answered(link_request_t *request, const redisReply *reply) {
+    call_t *call = CONTAINER_OF(request, call_t, request);
+    if (!reply) {
+        fail(call, STATUS_UNAVAILABLE, away_problem);
+    } else if (reply->type == REDIS_REPLY_ERROR) {
+        on_error(call, reply);
+    } else if (call->is_durable) {
+        call->held = redis_reply_copy(&call->arena, reply);
+        replica_gate_hold(&call->node->gate, &call->waiter);
+    } else {
+        finish(call, &(redis_result_t){.reply = reply});
+    }
+}
+
+void redis_call_slot(redis_t *redis, uint16_t slot, const redis_call_t *request,
+                     redis_done_fn *done, void *context) {
+    assert(slot < REDIS_SLOTS && (request->key_count > 0 || !request->is_durable));
+    bool is_durable = request->is_durable && redis->wait_replicas > 0;
+    redis_encode(&redis->scratch, request);
+    call_t *call =
+        call_new(redis, is_durable ? redis_hash_tag(request->arguments[0]) : (bytes_t){0});
+    call->library = request->library;
+    call->done = done;
+    call->context = context;
+    call->slot = slot;
+    call->is_durable = is_durable;
+    call->is_surplus = redis->pending > REDIS_PENDING_MAX;
+    if (call->is_surplus) {
+        refuse(call);
+    } else {
+        route(call);
+    }
+}
+
+void redis_call(redis_t *redis, const redis_call_t *call, redis_done_fn *done, void *context) {
+    redis_call_slot(redis, call->key_count > 0 ? redis_slot(call->arguments[0]) : 0, call, done,
+                    context);
+}
+
+void redis_command(redis_t *redis, redis_done_fn *done, void *context, const char *name, ...) {
+    bytes_t arguments[COMMAND_WORDS_MAX];
+    redis_call_t call = {.name = name, .arguments = arguments};
+    va_list words;
+    va_start(words, name);
+    for (const char *word = va_arg(words, const char *); word; word = va_arg(words, const char *)) {
+        assert(call.count < COMMAND_WORDS_MAX);
+        arguments[call.count++] = text_bytes(word);
+    }
+    va_end(words);
+    call.key_count = call.count > 0;
+    redis_call(redis, &call, done, context);
+}
+
+redis_t *redis_new(loop_t *loop, const redis_url_t *url, int wait_replicas) {
+    redis_t *redis = memory_new(sizeof *redis);
+    redis->cluster = redis_cluster_new(loop, url, wait_replicas);
+    redis->wait_replicas = wait_replicas;
+    list_init(&redis->refused);
+    list_init(&redis->paused);
+    redis->alarm = alarm_new(loop, on_alarm, redis);
+    return redis;
+}
+
+void redis_destroy(redis_t **pointer) {
+    redis_t *redis = *pointer;
+    if (!redis) return;
+    redis_cluster_t *cluster = redis->cluster;
+    redis->cluster = NULL;
+    redis_cluster_destroy(&cluster);
+    while (redis->pending > 0) on_alarm(redis);
+    alarm_destroy(&redis->alarm);
+    buffer_fini(&redis->scratch);
+    free(redis);
+    *pointer = NULL;
+}
+
+size_t redis_primary_slots(const redis_t *redis, uint16_t slots[REDIS_NODES_MAX]) {
+    return redis->cluster ? redis_cluster_primary_slots(redis->cluster, slots) : 0;
+}
+
+bool redis_is_ready(const redis_t *redis) {
+    return redis->cluster && redis_cluster_is_ready(redis->cluster);
+}

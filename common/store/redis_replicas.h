@@ -1,0 +1,31 @@
+/* Holds answers back until a primary's replicas have everything that those answers rest on. One
+ * WAIT serves all that have gathered since the last. */
+#pragma once
+
+#include "common/store/redis_link.h"
+
+typedef struct replica_waiter {
+    list_t place; /* Needs list_init(). */
+    bytes_t tag;  /* A hash tag that the primary serves. */
+    void (*released)(struct replica_waiter *waiter, bool is_replicated);
+} replica_waiter_t;
+
+typedef struct {
+    loop_t *loop;
+    redis_link_t *link;
+    int count;
+    flush_t flush;
+    list_t gathered;
+    list_t waiting;
+    bool is_fenced;
+    buffer_t fence_command, wait_command;
+    link_request_t fence, wait;
+} replica_gate_t;
+
+void replica_gate_init(replica_gate_t *gate, loop_t *loop, redis_link_t *link, int count);
+
+/* Releases those left as not replicated. Call it after the link is destroyed. */
+void replica_gate_fini(replica_gate_t *gate);
+
+/* Call it from the link's callback. */
+void replica_gate_hold(replica_gate_t *gate, replica_waiter_t *waiter);

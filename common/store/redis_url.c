@@ -1,0 +1,109 @@
+#include "common/store/redis_url.h"
+
+#include <ctype.h>
+#include <stdbool.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+#include <sys/un.h>
+
+enum { DEFAULT_PORT = 6379, PORT_MAX = 65535, DATABASE_MAX = 1000000 };
+
+static status_t refuse(problem_t *problem, const char *cause) {
+    return problem_set(problem, STATUS_INVALID_ARGUMENT,
+                       "%s; write redis://[[USER]:PASSWORD@]HOST[:PORT][/DATABASE] or "
+                       "unix://[[USER]:PASSWORD@]/PATH[?db=DATABASE]",
+                       cause);
+}
+
+/* Undoes percent-encoding. */
+static bool decode(const char *text, const char *end, char *out, size_t size) {
+    size_t used = 0;
+    for (; text < end; text++) {
+        char character = *text;
+        if (character == '%') {
+            if (end - text < 3 || !isxdigit((unsigned char)text[1]) ||
+                !isxdigit((unsigned char)text[2])) {
+                return false;
+            }
+            character = (char)strtol((char[]){text[1], text[2], '\0'}, NULL, 16);
+            text += 2;
+        }
+        if (character == '\0' || used + 1 >= size) return false;
+        out[used++] = character;
+    }
+    out[used] = '\0';
+    return true;
+}
+
+static bool read_number(const char *text, const char *end, int maximum, int *number) {
+    *number = 0;
+    for (const char *digit = text; digit < end; digit++) {
+        if (!isdigit((unsigned char)*digit)) return false;
+        *number = *number * 10 + (*digit - '0');
+        if (*number > maximum) return false;
+    }
+    return text < end;
+}
+
+/* Without a colon the text is a password, as redis-cli reads it. */
+static bool read_login(const char *text, const char *end, redis_url_t *url) {
+    const char *colon = memchr(text, ':', end - text);
+    if (colon && !decode(text, colon, url->user, sizeof url->user)) return false;
+    return decode(colon ? colon + 1 : text, end, url->password, sizeof url->password);
+}
+
+static status_t read_database(const char *text, redis_url_t *url, problem_t *problem) {
+    if (read_number(text, strchr(text, '\0'), DATABASE_MAX, &url->database)) return STATUS_OK;
+    return refuse(problem, "the database is not a number");
+}
+
+static status_t read_path(const char *text, redis_url_t *url, problem_t *problem) {
+    const char *query = strchrnul(text, '?');
+    if (*text != '/' || !decode(text, query, url->host, sizeof((struct sockaddr_un){0}).sun_path)) {
+        return refuse(problem, "the socket's path must begin with / and have at most 107 bytes");
+    }
+    if (*query == '\0') return STATUS_OK;
+    if (strncmp(query, "?db=", 4) != 0) return refuse(problem, "the only option is db");
+    return read_database(query + 4, url, problem);
+}
+
+static status_t read_address(const char *text, redis_url_t *url, problem_t *problem) {
+    const char *end = strchrnul(text, '/');
+    bool is_bracketed = *text == '[';
+    const char *host = text + is_bracketed;
+    const char *host_end = host + strcspn(host, is_bracketed ? "]/" : ":/ ?#");
+    if (host == host_end || (is_bracketed && *host_end != ']') ||
+        !decode(host, host_end, url->host, sizeof url->host)) {
+        return refuse(problem, "the host is missing or malformed");
+    }
+    const char *port = host_end + is_bracketed;
+    url->port = DEFAULT_PORT;
+    if (port < end &&
+        (*port != ':' || !read_number(port + 1, end, PORT_MAX, &url->port) || url->port == 0)) {
+        return refuse(problem, "the host is not followed by a port from 1 to 65535");
+    }
+    return *end == '\0' || end[1] == '\0' ? STATUS_OK : read_database(end + 1, url, problem);
+}
+
+status_t redis_url_parse(const char *text, redis_url_t *url, problem_t *problem) {
+    *url = (redis_url_t){0};
+    if (strncasecmp(text, "rediss://", 9) == 0) {
+        return refuse(problem, "TLS to Redis is not built in, so it needs a local TLS proxy");
+    }
+    bool is_unix = strncasecmp(text, "unix://", 7) == 0;
+    if (!is_unix && strncasecmp(text, "redis://", 8) != 0) {
+        return refuse(problem, "the URL's scheme is unknown");
+    }
+    text += is_unix ? 7 : 8;
+
+    const char *at = is_unix && *text == '/' ? NULL : strrchr(text, '@');
+    if (at) {
+        if (!read_login(text, at, url)) {
+            return refuse(problem, "the user or password is over 511 bytes, or has a % that is "
+                                   "not written %25");
+        }
+        text = at + 1;
+    }
+    return is_unix ? read_path(text, url, problem) : read_address(text, url, problem);
+}

@@ -1,0 +1,24 @@
+/* The parts of Redis's protocol that need no connection. */
+#pragma once
+
+#include "common/base/arena.h"
+#include "common/store/redis.h"
+
+enum { REDIS_SLOTS = 16384 };
+
+/* Appends the call as one command. */
+void redis_encode(buffer_t *out, const redis_call_t *call);
+
+/* Appends the FUNCTION LOAD of a library that redis_encode() has seen. */
+void redis_encode_load(buffer_t *out, const redis_library_t *library);
+
+/* The part of a key that decides its slot. */
+bytes_t redis_hash_tag(bytes_t key);
+uint16_t redis_slot(bytes_t key);
+
+redisReply *redis_reply_copy(arena_t *arena, const redisReply *reply);
+
+bool redis_error_is(const redisReply *reply, const char *prefix);
+
+/* Translates an error reply. */
+status_t redis_error_status(const redisReply *reply, problem_t *problem);

@@ -1,0 +1,181 @@
+#include "common/store/registry.h"
+
+#include <stdlib.h>
+
+#include "common/base/memory.h"
+#include "common/base/table.h"
+#include "common/runtime/service_kind.h"
+#include "common/store/schema.h"
+
+enum {
+    QUICK_MS = 50, /* The pace at start-up, until every service is there, and after a failure. */
+    START_UP_MS = 5000,
+    FRESH_MS = 2 * REGISTRY_BEAT_MS - 100,
+};
+
+static const char registry_key[] = "hap:{registry}:copies";
+
+struct registry {
+    store_t *store;
+    registry_changed_fn *changed;
+    void *context;
+    buffer_t entry; /* This copy's fields, joined by tabs; empty if it only looks. */
+    alarm_t *alarm;
+    int64_t started_ms;
+    int64_t asked_ms;
+    bool is_asking;
+    int64_t hurried_ms; /* Until then it keeps the quick pace. */
+    int64_t read_ms;    /* When the list was last read; 0 before that. */
+    int64_t patient_ms; /* Until then nobody is dropped from the list. */
+    registry_member_t *members;
+    size_t count;
+};
+
+static int compare_members(const void *left, const void *right) {
+    const registry_member_t *a = left, *b = right;
+    int order = strcmp(a->service, b->service);
+    if (order == 0) order = strcmp(a->id, b->id);
+    return order != 0 ? order : strcmp(a->rpc_address, b->rpc_address);
+}
+
+static bool read_field(const char **text, char *field, size_t size) {
+    const char *end = strchr(*text, '\t');
+    if (!end || (size_t)(end - *text) >= size) return false;
+    memcpy(field, *text, end - *text);
+    *text = end + 1;
+    return true;
+}
+
+static bool read_member(const char *text, registry_member_t *member) {
+    *member = (registry_member_t){0};
+    return text && read_field(&text, member->service, sizeof member->service) &&
+           read_field(&text, member->id, sizeof member->id) &&
+           read_field(&text, member->rpc_address, sizeof member->rpc_address) &&
+           read_field(&text, member->admin_address, sizeof member->admin_address);
+}
+
+/* A copy that starts again under its old id replaces the entry that it left behind. */
+static size_t add_member(registry_member_t *members, size_t count,
+                         const registry_member_t *member) {
+    for (size_t i = 0; i < count; i++) {
+        if (strcmp(members[i].id, member->id) != 0 ||
+            strcmp(members[i].service, member->service) != 0) {
+            continue;
+        }
+        if (member->silent_ms < members[i].silent_ms) members[i] = *member;
+        return count;
+    }
+    members[count] = *member;
+    return count + 1;
+}
+
+static void read_members(registry_t *registry, const redisReply *reply) {
+    int64_t steady_ms = store_steady_ms(), redis_ms = reply->element[0]->integer;
+    store_observe_clock(registry->store, registry->asked_ms, redis_ms);
+    registry_member_t *members = memory_new(sizeof *members * (reply->elements + registry->count));
+    size_t count = 0;
+    for (size_t i = 1; i + 1 < reply->elements; i += 2) {
+        registry_member_t member;
+        if (!read_member(reply->element[i]->str, &member)) continue;
+        member.silent_ms = redis_ms - reply->element[i + 1]->integer;
+        count = add_member(members, count, &member);
+    }
+    /* After Redis was away, the first copy to return would otherwise find itself alone. */
+    if (steady_ms - registry->read_ms > FRESH_MS) registry->patient_ms = steady_ms + FRESH_MS;
+    for (size_t i = 0; i < registry->count && steady_ms < registry->patient_ms; i++) {
+        registry_member_t member = registry->members[i];
+        member.silent_ms += steady_ms - registry->read_ms;
+        count = add_member(members, count, &member);
+    }
+    if (registry->read_ms == 0) registry->patient_ms = 0;
+    qsort(members, count, sizeof *members, compare_members);
+
+    bool has_changed = registry->read_ms == 0 || count != registry->count;
+    for (size_t i = 0; i < count && !has_changed; i++) {
+        has_changed = compare_members(&members[i], &registry->members[i]) != 0;
+    }
+    free(registry->members);
+    registry->members = members;
+    registry->count = count;
+    registry->read_ms = steady_ms;
+    if (has_changed && registry->changed) registry->changed(registry->context, members, count);
+}
+
+static void on_read(void *context, const redis_result_t *result) {
+    registry_t *registry = context;
+    registry->is_asking = false;
+    if (result->reply && result->reply->elements > 0) read_members(registry, result->reply);
+    int64_t steady_ms = store_steady_ms();
+    bool is_starting = steady_ms - registry->started_ms < START_UP_MS;
+    bool is_quick =
+        result->status == STATUS_UNAVAILABLE || steady_ms < registry->hurried_ms ||
+        ((is_starting || steady_ms < registry->patient_ms) && !registry_is_complete(registry));
+    /* All copies beat at the same moment, so that Redis wakes and syncs its disk once for them. */
+    int64_t delay_ms =
+        REGISTRY_BEAT_MS - (store_now_ms(registry->store) + QUICK_MS) % REGISTRY_BEAT_MS;
+    alarm_set(registry->alarm, QUICK_MS + (is_quick ? 0 : delay_ms));
+}
+
+static void on_beat(void *context) {
+    registry_t *registry = context;
+    schema_call_t call;
+    schema_call_init(&call, registry->entry.size > 0 ? "beat" : "look", 0);
+    call.call.key_count = 1;
+    schema_add(&call, text_bytes(registry_key));
+    schema_add_number(&call, REGISTRY_EXPIRY_MS);
+    schema_add(&call, buffer_bytes(&registry->entry));
+    registry->asked_ms = store_steady_ms();
+    registry->is_asking = true;
+    redis_call(store_redis(registry->store), &call.call, on_read, registry);
+}
+
+registry_t *registry_new(loop_t *loop, store_t *store, const registry_member_t *self,
+                         registry_changed_fn *changed, void *context) {
+    registry_t *registry = memory_new(sizeof *registry);
+    *registry = (registry_t){store, changed, context, .started_ms = store_steady_ms()};
+    if (self) {
+        buffer_printf(&registry->entry, "%s\t%s\t%s\t%s\t", self->service, self->id,
+                      self->rpc_address, self->admin_address);
+    }
+    registry->alarm = alarm_new(loop, on_beat, registry);
+    on_beat(registry);
+    return registry;
+}
+
+void registry_destroy(registry_t **registry) {
+    if (!*registry) return;
+    alarm_destroy(&(*registry)->alarm);
+    buffer_fini(&(*registry)->entry);
+    free((*registry)->members);
+    free(*registry);
+    *registry = NULL;
+}
+
+void registry_leave(registry_t *registry, redis_done_fn *done, void *context) {
+    redis_command(store_redis(registry->store), done, context, "ZREM", registry_key,
+                  buffer_text(&registry->entry), NULL);
+    registry->entry.size = 0;
+}
+
+void registry_hurry(registry_t *registry) {
+    registry->hurried_ms = store_steady_ms() + REGISTRY_BEAT_MS;
+    if (!registry->is_asking) alarm_set_within(registry->alarm, QUICK_MS);
+}
+
+const registry_member_t *registry_members(const registry_t *registry, size_t *count) {
+    *count = registry->count;
+    return registry->members;
+}
+
+bool registry_is_complete(const registry_t *registry) {
+    for (service_kind_t kind = 0; kind < SERVICE_COUNT; kind++) {
+        bool is_live = false;
+        for (size_t i = 0; i < registry->count && !is_live; i++) {
+            const registry_member_t *member = &registry->members[i];
+            is_live = member->silent_ms < FRESH_MS &&
+                      strcmp(member->service, service_kind_name(kind)) == 0;
+        }
+        if (!is_live) return false;
+    }
+    return true;
+}

@@ -1,0 +1,36 @@
+/* What the store's own modules share: its keys, its scores and its Lua library. */
+#pragma once
+
+#include "common/store/store.h"
+
+/* A queue's score is SCORE_UNIT times a time in milliseconds, plus flags. As in store.lua. */
+enum { SCORE_IN_LOBBY = 1, SCORE_CLAIMED = 2, SCORE_UNIT = 4 };
+
+enum { SCHEMA_WORDS_MAX = 10 };
+
+/* A call of store.lua about one shard, put together word by word, keys first. */
+typedef struct {
+    redis_call_t call;
+    unsigned shard;
+    bytes_t words[SCHEMA_WORDS_MAX];
+    char texts[SCHEMA_WORDS_MAX][STORE_KEY_SIZE];
+} schema_call_t;
+
+extern redis_library_t schema_library;
+
+/* "hap:{SHARD}:NAME". Returns where it ends. */
+char *schema_shard_key(char key[STORE_KEY_SIZE], unsigned shard, const char *name);
+
+void schema_call_init(schema_call_t *call, const char *function, unsigned shard);
+void schema_add_match_key(schema_call_t *call, const char *id, const char *kind);
+void schema_add_key(schema_call_t *call, const char *name);
+void schema_add_number(schema_call_t *call, uint64_t number);
+
+/* The bytes are lent until the call is sent. */
+void schema_add(schema_call_t *call, bytes_t word);
+
+/* Milliseconds on a clock that never steps, for store_observe_clock(). */
+int64_t store_steady_ms(void);
+
+/* Tells the store what Redis's clock read in the reply to a call that was made at `asked_ms`. */
+void store_observe_clock(store_t *store, int64_t asked_ms, int64_t redis_ms);

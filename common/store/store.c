@@ -1,0 +1,306 @@
+#include "common/store/store.h"
+
+#include <assert.h>
+#include <endian.h>
+#include <sodium.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+
+#include "common/base/arena.h"
+#include "common/base/memory.h"
+#include "common/base/table.h"
+#include "common/store/schema.h"
+
+enum { TAG_SIZE = 8 };
+
+struct store {
+    redis_t *redis;
+    int64_t clock_offset_ms; /* Redis's clock, less the steady one. */
+    bool has_read_clock;
+    buffer_t scratch;
+};
+
+static int64_t clock_ms(clockid_t clock) {
+    struct timespec time;
+    clock_gettime(clock, &time);
+    return (int64_t)time.tv_sec * 1000 + time.tv_nsec / 1000000;
+}
+
+int64_t store_steady_ms(void) {
+    return clock_ms(CLOCK_MONOTONIC);
+}
+
+/* Redis read its clock between the call and the reply, which bounds the offset on both sides. The
+ * estimate moves only when it falls outside, so one slow reply cannot drag it back. */
+void store_observe_clock(store_t *store, int64_t asked_ms, int64_t redis_ms) {
+    int64_t least = redis_ms - store_steady_ms() - 1, most = redis_ms - asked_ms + 1;
+    if (!store->has_read_clock || store->clock_offset_ms < least || store->clock_offset_ms > most) {
+        store->clock_offset_ms = least;
+    }
+    store->has_read_clock = true;
+}
+
+int64_t store_now_ms(const store_t *store) {
+    return store_steady_ms() + store->clock_offset_ms;
+}
+
+store_t *store_new(loop_t *loop, const redis_url_t *url, int wait_replicas) {
+    store_t *store = memory_new(sizeof *store);
+    store->redis = redis_new(loop, url, wait_replicas);
+    store->clock_offset_ms = clock_ms(CLOCK_REALTIME) - store_steady_ms();
+    return store;
+}
+
+void store_destroy(store_t **store) {
+    if (!*store) return;
+    redis_destroy(&(*store)->redis);
+    buffer_fini(&(*store)->scratch);
+    free(*store);
+    *store = NULL;
+}
+
+redis_t *store_redis(store_t *store) {
+    return store->redis;
+}
+
+static void put_u64(uint8_t *out, uint64_t value) {
+    value = htole64(value);
+    memcpy(out, &value, sizeof value);
+}
+
+static uint64_t get_u64(const void *bytes) {
+    uint64_t value;
+    memcpy(&value, bytes, sizeof value);
+    return le64toh(value);
+}
+
+/* A record's tag is its SipHash under a key made of the version before it. */
+static store_version_t version_after(store_version_t version, bytes_t record) {
+    uint8_t key[crypto_shorthash_KEYBYTES], tag[crypto_shorthash_BYTES];
+    put_u64(key, version.tag);
+    put_u64(key + TAG_SIZE, version.count);
+    crypto_shorthash(tag, record.data, record.size, key);
+    return (store_version_t){version.count + 1, get_u64(tag)};
+}
+
+/* Writes the record as it is stored, tag first, and advances the version. */
+static bytes_t seal(uint8_t *out, store_version_t *version, bytes_t record) {
+    *version = version_after(*version, record);
+    put_u64(out, version->tag);
+    memcpy(out + TAG_SIZE, record.data, record.size);
+    return (bytes_t){out, TAG_SIZE + record.size};
+}
+
+typedef struct {
+    store_t *store;
+    char id[MATCH_ID_SIZE];
+    store_version_t known;
+    store_loaded_fn *done;
+    void *context;
+} load_t;
+
+static void on_records(void *context, const redis_result_t *result);
+
+/* Asks from the last known record on, to see that it is still the same. */
+static void load_send(load_t *load) {
+    schema_call_t call;
+    schema_call_init(&call, "LRANGE", store_shard(load->id));
+    call.call.library = NULL;
+    call.call.is_durable = true;
+    schema_add_match_key(&call, load->id, "log");
+    schema_add_number(&call, load->known.count > 0 ? load->known.count - 1 : 0);
+    schema_add(&call, text_bytes("-1"));
+    redis_call(load->store->redis, &call.call, on_records, load);
+}
+
+static bool has_tag(const redisReply *stored, uint64_t tag) {
+    return stored->len >= TAG_SIZE && get_u64(stored->str) == tag;
+}
+
+static status_t unseal(const redisReply *reply, bytes_t *records, store_loaded_t *loaded,
+                       problem_t *problem) {
+    if (reply->elements == 0)
+        return problem_set(problem, STATUS_NOT_FOUND, "There is no such match.");
+    for (size_t i = loaded->is_whole ? 0 : 1; i < reply->elements; i++) {
+        const redisReply *stored = reply->element[i];
+        size_t skip = stored->len < TAG_SIZE ? stored->len : TAG_SIZE;
+        bytes_t record = {(const uint8_t *)stored->str + skip, stored->len - skip};
+        loaded->version = version_after(loaded->version, record);
+        if (!has_tag(stored, loaded->version.tag)) {
+            return problem_set(problem, STATUS_DATA_LOSS,
+                               "Record %u of the match's log does not match its checksum.",
+                               loaded->version.count);
+        }
+        records[loaded->count++] = record;
+    }
+    return STATUS_OK;
+}
+
+static void on_records(void *context, const redis_result_t *result) {
+    load_t *load = context;
+    const redisReply *reply = result->reply;
+    store_loaded_t loaded = {.status = result->status,
+                             .problem = result->problem,
+                             .is_whole = load->known.count == 0,
+                             .version = load->known};
+    if (reply && !loaded.is_whole &&
+        (reply->elements == 0 || !has_tag(reply->element[0], load->known.tag))) {
+        load->known = (store_version_t){0};
+        load_send(load);
+        return;
+    }
+    problem_t problem;
+    bytes_t *records = NULL;
+    if (reply) {
+        records = memory_new(sizeof *records * (reply->elements + 1));
+        loaded.records = records;
+        loaded.status = unseal(reply, records, &loaded, &problem);
+        if (loaded.status != STATUS_OK) loaded.problem = problem.text;
+    }
+    load->done(load->context, &loaded);
+    free(records);
+    free(load);
+}
+
+void store_load(store_t *store, const char *id, store_version_t known, store_loaded_fn *done,
+                void *context) {
+    load_t *load = memory_new(sizeof *load);
+    *load = (load_t){.store = store, .known = known, .done = done, .context = context};
+    memcpy(load->id, id, MATCH_ID_LENGTH);
+    load_send(load);
+}
+
+typedef struct {
+    store_t *store;
+    store_version_t version;
+    int64_t asked_ms;
+    store_committed_fn *done;
+    void *context;
+} write_t;
+
+/* The reply is the time, or else [outcome, time] and for an outage its start and end. */
+static void on_written(void *context, const redis_result_t *result) {
+    write_t *write = context;
+    const redisReply *reply = result->reply;
+    store_committed_t committed = {.status = result->status, .problem = result->problem};
+    if (reply && reply->elements >= 2) {
+        committed.outcome = (store_outcome_t)reply->element[0]->integer;
+        committed.now_ms = reply->element[1]->integer;
+    } else if (reply) {
+        committed.now_ms = reply->integer;
+        committed.version = write->version;
+    }
+    if (reply && reply->elements == 4) {
+        committed.outage_from_ms = reply->element[2]->integer;
+        committed.outage_to_ms = reply->element[3]->integer;
+    }
+    if (reply) store_observe_clock(write->store, write->asked_ms, committed.now_ms);
+    write->done(write->context, &committed);
+    free(write);
+}
+
+static void send_write(store_t *store, redis_call_t *call, store_version_t version,
+                       store_committed_fn *done, void *context) {
+    write_t write = {store, version, store_steady_ms(), done, context};
+    call->is_durable = true;
+    redis_call(store->redis, call, on_written, memory_dup(&write, sizeof write));
+}
+
+enum { TERMS_SIZE = TAG_SIZE + 3 * sizeof(double) + 1 };
+
+/* One binary argument costs Redis less than five to parse. */
+static void pack_terms(uint8_t terms[TERMS_SIZE], const store_commit_t *commit) {
+    const double times[] = {(double)commit->not_before_ms, (double)commit->not_after_ms,
+                            (double)commit->seen_ms};
+    put_u64(terms, commit->expected.tag);
+    for (size_t i = 0; i < COUNT_OF(times); i++) {
+        uint64_t bits;
+        memcpy(&bits, &times[i], sizeof bits);
+        put_u64(terms + TAG_SIZE + i * sizeof bits, bits);
+    }
+    terms[TERMS_SIZE - 1] = commit->marks_outbox;
+}
+
+void store_commit(store_t *store, const store_commit_t *commit, store_committed_fn *done,
+                  void *context) {
+    assert(commit->due_ms >= STORE_DUE_UNCHANGED);
+    bool is_check = commit->record.size == 0 && commit->due_ms == STORE_DUE_UNCHANGED &&
+                    !commit->marks_outbox && !commit->is_over;
+    schema_call_t call;
+    schema_call_init(&call, is_check ? "check" : "commit", store_shard(commit->id));
+    schema_add_match_key(&call, commit->id, "log");
+    schema_add_key(&call, "pulse");
+    if (!is_check) schema_add_key(&call, "due");
+    if (commit->marks_outbox || commit->is_over) schema_add_key(&call, "outbox");
+    if (commit->is_over) schema_add_key(&call, "over");
+
+    uint8_t terms[TERMS_SIZE];
+    pack_terms(terms, commit);
+    schema_add(&call, (bytes_t){terms, sizeof terms});
+
+    store_version_t version = commit->expected;
+    if (!is_check) {
+        bytes_t record = commit->record;
+        if (record.size > 0) {
+            record =
+                seal(buffer_reserve(&store->scratch, TAG_SIZE + record.size), &version, record);
+        }
+        schema_add(&call, record);
+        if (commit->due_ms == STORE_DUE_UNCHANGED) {
+            schema_add(&call, text_bytes(""));
+        } else {
+            bool is_in_lobby = commit->due_ms > 0 && commit->is_due_in_lobby;
+            schema_add_number(&call, commit->due_ms * SCORE_UNIT + is_in_lobby * SCORE_IN_LOBBY);
+        }
+        schema_add(&call, text_bytes(commit->id));
+    }
+    send_write(store, &call.call, version, done, context);
+}
+
+void store_rewrite(store_t *store, const char *id, store_version_t expected, const bytes_t *records,
+                   size_t count, store_committed_fn *done, void *context) {
+    assert(count > 0);
+    uint8_t tag[TAG_SIZE];
+    put_u64(tag, expected.tag);
+    schema_call_t call;
+    schema_call_init(&call, "rewrite", store_shard(id));
+    schema_add_match_key(&call, id, "log");
+    schema_add_key(&call, "outbox");
+    schema_add(&call, (bytes_t){tag, sizeof tag});
+    schema_add(&call, text_bytes(id));
+
+    arena_t arena = {0};
+    bytes_t *words = ARENA_ARRAY(&arena, bytes_t, call.call.count + count);
+    memcpy(words, call.words, sizeof *words * call.call.count);
+    call.call.arguments = words;
+    store_version_t version = {0};
+    for (size_t i = 0; i < count; i++) {
+        words[call.call.count++] =
+            seal(arena_alloc(&arena, TAG_SIZE + records[i].size), &version, records[i]);
+    }
+    send_write(store, &call.call, version, done, context);
+    arena_fini(&arena);
+}
+
+void store_set_aside(store_t *store, const char *id, const char *reason, redis_done_fn *done,
+                     void *context) {
+    schema_call_t call;
+    schema_call_init(&call, "set_aside", store_shard(id));
+    schema_add_key(&call, "due");
+    schema_add_key(&call, "outbox");
+    schema_add_key(&call, "aside");
+    schema_add(&call, text_bytes(id));
+    schema_add(&call, text_bytes(reason));
+    redis_call(store->redis, &call.call, done, context);
+}
+
+void store_put_back(store_t *store, const char *id, redis_done_fn *done, void *context) {
+    schema_call_t call;
+    schema_call_init(&call, "put_back", store_shard(id));
+    schema_add_key(&call, "due");
+    schema_add_key(&call, "outbox");
+    schema_add_key(&call, "aside");
+    schema_add(&call, text_bytes(id));
+    redis_call(store->redis, &call.call, done, context);
+}
