@@ -36,6 +36,8 @@ typedef struct {
 
     /* The store. */
     const char *redis_url;
+    int64_t wait_replicas;
+    int64_t retention_seconds;
 
     /* The gateway. */
     const char *host;

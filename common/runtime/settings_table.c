@@ -39,6 +39,11 @@ const setting_t SETTINGS[] = {
      "redis://[USER:PASSWORD@]HOST[:PORT][/DATABASE] or unix://PATH. Without it, `hap up` starts "
      "a Redis of its own.",
      .is_secret = true},
+    {"HAP_WAIT_REPLICAS", SETTING_NUMBER, FIELD(wait_replicas), FOR_WORKERS, "0",
+     "How many of a Redis primary's replicas must have a command before it is answered.",
+     .max = 16},
+    {"HAP_RETENTION_SECONDS", SETTING_NUMBER, FIELD(retention_seconds), FOR_TIMER, "2592000",
+     "How long a finished match is kept. The default is 30 days.", .min = 1, .max = 3153600000},
 
     /* The gateway. */
     {"HAP_HOST", SETTING_ADDRESS, FIELD(host), FOR_GATEWAY, "127.0.0.1",

@@ -14,6 +14,7 @@ typedef struct {
     const settings_t *settings;
     loop_t *loop;
     struct store *store;
+    struct registry *registry;
     rpc_server_t *server; /* NULL in the gateway, which nobody calls. */
     rpc_client_t *client;
     bool is_draining;

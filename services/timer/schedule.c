@@ -1,0 +1,114 @@
+#include "services/timer/schedule.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "common/base/memory.h"
+#include "common/runtime/log.h"
+#include "common/runtime/metrics.h"
+#include "common/store/registry.h"
+#include "services/timer/aftermath.h"
+#include "services/timer/deadlines.h"
+
+enum { TICK_MS = 200, PULSE_MS = 1000 };
+
+_Static_assert(3 * PULSE_MS <= STORE_OUTAGE_MS, "one missed pulse is no outage");
+
+struct schedule {
+    service_t *service;
+    aftermath_t aftermath;
+    sweeper_t *sweepers[QUEUE_KINDS];
+    alarm_t *alarm;
+    int64_t pulse;    /* The number of the period that was last pulsed. */
+    size_t pulsing;   /* Shards that have not answered yet. */
+    int64_t gap_ms;   /* The longest outage that they have reported. */
+    metric_t *outage; /* Seconds. */
+};
+
+static void on_pulsed(void *context, const redis_result_t *result) {
+    schedule_t *schedule = context;
+    if (result->reply && result->reply->integer > schedule->gap_ms) {
+        schedule->gap_ms = result->reply->integer;
+    }
+    if (--schedule->pulsing > 0 || schedule->gap_ms == 0) return;
+    double seconds = (double)schedule->gap_ms / 1000;
+    log_warn("An outage of %.1f s is over; open phases get the time back", seconds);
+    metric_add(schedule->outage, seconds);
+    schedule->gap_ms = 0;
+}
+
+/* Every timer pulses every shard, so that the death of one leaves no gap. */
+static void pulse(schedule_t *schedule, int64_t now_ms) {
+    store_t *store = schedule->service->store;
+    if (now_ms / PULSE_MS == schedule->pulse || !redis_is_ready(store_redis(store))) return;
+    schedule->pulse = now_ms / PULSE_MS;
+    schedule->pulsing += STORE_SHARDS;
+    for (unsigned shard = 0; shard < STORE_SHARDS; shard++) {
+        queue_pulse(store, shard, on_pulsed, schedule);
+    }
+}
+
+static void deal_shards(schedule_t *schedule) {
+    size_t member_count = 0, rank = 0, count = 1;
+    const registry_member_t *members = registry_members(schedule->service->registry, &member_count);
+    for (size_t i = 0; i < member_count; i++) {
+        if (strcmp(members[i].service, service_kind_name(SERVICE_TIMER)) != 0) continue;
+        int order = strcmp(members[i].id, schedule->service->copy_id);
+        rank += order < 0;
+        count += order != 0;
+    }
+    for (size_t kind = 0; kind < QUEUE_KINDS; kind++) {
+        sweeper_set_share(schedule->sweepers[kind], rank, count);
+    }
+}
+
+static void on_tick(void *context) {
+    schedule_t *schedule = context;
+    int64_t now_ms = store_now_ms(schedule->service->store);
+    alarm_set(schedule->alarm, TICK_MS - now_ms % TICK_MS + 1);
+    deal_shards(schedule);
+
+    /* While a service is missing players may be shut out, so no clock runs against them. */
+    bool is_playable = registry_is_complete(schedule->service->registry);
+    if (is_playable) pulse(schedule, now_ms);
+    sweeper_set_paused(schedule->sweepers[QUEUE_DUE], !is_playable);
+}
+
+schedule_t *schedule_new(service_t *service, consumer_t consumer) {
+    schedule_t *schedule = memory_new(sizeof *schedule);
+    schedule->service = service;
+    schedule->aftermath = (aftermath_t){service->store, consumer};
+    schedule->sweepers[QUEUE_DUE] = deadlines_new(service);
+    schedule->sweepers[QUEUE_OUTBOX] = aftermath_outbox_new(service->loop, &schedule->aftermath);
+    schedule->sweepers[QUEUE_OVER] = aftermath_retention_new(
+        service->loop, &schedule->aftermath, service->settings->retention_seconds * 1000);
+    sweeper_set_paused(schedule->sweepers[QUEUE_OUTBOX], false);
+    sweeper_set_paused(schedule->sweepers[QUEUE_OVER], false);
+    schedule->outage = metric_counter("hap_outage_seconds_total",
+                                      "Time that this timer found lost to outages.", NULL);
+    schedule->alarm = alarm_new(service->loop, on_tick, schedule);
+    alarm_set(schedule->alarm, 0);
+    return schedule;
+}
+
+void schedule_destroy(schedule_t **schedule) {
+    if (!*schedule) return;
+    for (size_t kind = 0; kind < QUEUE_KINDS; kind++) sweeper_destroy(&(*schedule)->sweepers[kind]);
+    alarm_destroy(&(*schedule)->alarm);
+    free(*schedule);
+    *schedule = NULL;
+}
+
+void schedule_drain(schedule_t *schedule) {
+    alarm_stop(schedule->alarm);
+    for (size_t kind = 0; kind < QUEUE_KINDS; kind++) {
+        sweeper_set_paused(schedule->sweepers[kind], true);
+    }
+}
+
+bool schedule_is_idle(const schedule_t *schedule) {
+    for (size_t kind = 0; kind < QUEUE_KINDS; kind++) {
+        if (!sweeper_is_idle(schedule->sweepers[kind])) return false;
+    }
+    return true;
+}

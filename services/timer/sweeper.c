@@ -1,0 +1,191 @@
+#include "services/timer/sweeper.h"
+
+#include <stdlib.h>
+
+#include "common/base/memory.h"
+#include "common/base/table.h"
+
+enum {
+    CLAIM_SIZE = 64,
+    GRAIN_MS = 10,    /* Entries this close together share a wake-up. */
+    STEAL_MS = 500,   /* How long an entry in another timer's shard is left to it. */
+    GLANCE_POLLS = 4, /* Another's shards are read at every so many polls. */
+};
+
+typedef struct {
+    sweeper_t *sweeper;
+    int64_t first_ms; /* As last seen; 0 if the queue was empty. */
+    bool is_asking;
+    size_t reserved; /* Room kept for what a claim will bring. */
+} shard_t;
+
+struct sweeper {
+    sweeper_options_t options;
+    store_t *store;
+    alarm_t *alarm;
+    bool is_paused;
+    bool is_starved; /* Something is ripe, and waits for room. */
+    size_t rank, count;
+    int64_t poll; /* The number of the last poll's period. */
+    unsigned next_shard;
+    size_t reserved;
+    table_t jobs; /* By match id. */
+    shard_t shards[STORE_SHARDS];
+};
+
+struct sweep_job {
+    sweeper_t *sweeper;
+    queue_entry_t entry;
+    bool is_overtaken; /* The entry was written and claimed again while the job ran. */
+};
+
+static bool is_own(const sweeper_t *sweeper, const shard_t *shard) {
+    return (size_t)(shard - sweeper->shards) % sweeper->count == sweeper->rank;
+}
+
+static int64_t ripe_at_ms(const sweeper_t *sweeper, const shard_t *shard) {
+    return shard->first_ms + sweeper->options.age_ms + (is_own(sweeper, shard) ? 0 : STEAL_MS);
+}
+
+static void wake_for(sweeper_t *sweeper, const shard_t *shard, int64_t now_ms) {
+    if (shard->first_ms == 0 || sweeper->is_paused) return;
+    int64_t ripe_ms = ripe_at_ms(sweeper, shard);
+    int64_t delay_ms = ripe_ms <= now_ms ? 1 : ripe_ms - now_ms + GRAIN_MS - ripe_ms % GRAIN_MS;
+    alarm_set_within(sweeper->alarm, delay_ms);
+}
+
+static void start_job(sweeper_t *sweeper, const queue_entry_t *entry) {
+    sweep_job_t *job = table_get(&sweeper->jobs, text_bytes(entry->id));
+    if (job) { /* This claim renews the lease of a job that is still running. */
+        job->is_overtaken |= !entry->was_claimed;
+        job->entry.lease = entry->lease;
+        job->entry.is_in_lobby = entry->is_in_lobby;
+        return;
+    }
+    job = memory_new(sizeof *job);
+    *job = (sweep_job_t){.sweeper = sweeper, .entry = *entry};
+    table_put(&sweeper->jobs, text_bytes(entry->id), job);
+    sweeper->options.run(sweeper->options.context, job, &job->entry);
+}
+
+static void on_answer(void *context, const queue_result_t *result) {
+    shard_t *shard = context;
+    sweeper_t *sweeper = shard->sweeper;
+    sweeper->reserved -= shard->reserved;
+    shard->reserved = 0;
+    shard->is_asking = false;
+    shard->first_ms = result->first_ms;
+    for (size_t i = 0; i < result->count; i++) start_job(sweeper, &result->entries[i]);
+    if (sweeper->is_starved) alarm_set_within(sweeper->alarm, 1);
+    wake_for(sweeper, shard, store_now_ms(sweeper->store));
+}
+
+static void claim(sweeper_t *sweeper, shard_t *shard) {
+    const sweeper_options_t *options = &sweeper->options;
+    size_t room = options->jobs_max - sweeper->jobs.count - sweeper->reserved;
+    if (room == 0) {
+        sweeper->is_starved = true;
+        return;
+    }
+    unsigned index = shard - sweeper->shards;
+    int64_t steal_ms = is_own(sweeper, shard) ? 0 : STEAL_MS;
+    shard->is_asking = true;
+    shard->reserved = room < CLAIM_SIZE ? room : CLAIM_SIZE;
+    sweeper->reserved += shard->reserved;
+    sweeper->next_shard = index + 1;
+    queue_claim_t terms = {.kind = options->kind,
+                           .shard = index,
+                           .age_ms = options->age_ms + steal_ms,
+                           .lease_ms = options->lease_ms + steal_ms,
+                           .limit = shard->reserved};
+    queue_claim(sweeper->store, &terms, on_answer, shard);
+}
+
+static void on_alarm(void *context) {
+    sweeper_t *sweeper = context;
+    if (sweeper->is_paused) return;
+    int64_t now_ms = store_now_ms(sweeper->store), poll_ms = sweeper->options.poll_ms;
+    bool is_poll = now_ms / poll_ms != sweeper->poll;
+    bool is_glance = now_ms / poll_ms / GLANCE_POLLS != sweeper->poll / GLANCE_POLLS;
+    sweeper->poll = now_ms / poll_ms;
+    sweeper->is_starved = false;
+    /* Polls fall on round times, so that all of a timer's sweepers wake together. */
+    alarm_set(sweeper->alarm, poll_ms - now_ms % poll_ms + 1);
+
+    unsigned first = sweeper->next_shard; /* Shards take turns at scarce room. */
+    for (unsigned i = 0; i < STORE_SHARDS; i++) {
+        unsigned index = (first + i) % STORE_SHARDS;
+        shard_t *shard = &sweeper->shards[index];
+        if (shard->is_asking) continue;
+        if (shard->first_ms != 0 && ripe_at_ms(sweeper, shard) <= now_ms) {
+            claim(sweeper, shard);
+        } else if (is_own(sweeper, shard) ? is_poll : is_glance) {
+            shard->is_asking = true;
+            queue_peek(sweeper->store, sweeper->options.kind, index, on_answer, shard);
+        } else {
+            wake_for(sweeper, shard, now_ms);
+        }
+    }
+}
+
+sweeper_t *sweeper_new(loop_t *loop, store_t *store, const sweeper_options_t *options) {
+    sweeper_t *sweeper = memory_new(sizeof *sweeper);
+    *sweeper = (sweeper_t){.options = *options, .store = store, .is_paused = true, .count = 1};
+    sweeper->alarm = alarm_new(loop, on_alarm, sweeper);
+    for (size_t i = 0; i < STORE_SHARDS; i++) sweeper->shards[i].sweeper = sweeper;
+    return sweeper;
+}
+
+static void free_job(void *job, void *context) {
+    (void)context;
+    free(job);
+}
+
+void sweeper_destroy(sweeper_t **sweeper) {
+    if (!*sweeper) return;
+    table_each(&(*sweeper)->jobs, free_job, NULL);
+    table_fini(&(*sweeper)->jobs);
+    alarm_destroy(&(*sweeper)->alarm);
+    free(*sweeper);
+    *sweeper = NULL;
+}
+
+void sweeper_set_paused(sweeper_t *sweeper, bool is_paused) {
+    if (sweeper->is_paused && !is_paused) alarm_set(sweeper->alarm, 0);
+    sweeper->is_paused = is_paused;
+}
+
+void sweeper_set_share(sweeper_t *sweeper, size_t rank, size_t count) {
+    sweeper->rank = rank;
+    sweeper->count = count;
+}
+
+bool sweeper_is_idle(const sweeper_t *sweeper) {
+    return sweeper->jobs.count == 0 && sweeper->reserved == 0;
+}
+
+void *sweep_job_context(const sweep_job_t *job) {
+    return job->sweeper->options.context;
+}
+
+const char *sweep_job_id(const sweep_job_t *job) {
+    return job->entry.id;
+}
+
+static void end_job(sweep_job_t *job, bool settles, int64_t again_ms) {
+    sweeper_t *sweeper = job->sweeper;
+    if (job->is_overtaken) again_ms = store_now_ms(sweeper->store) - sweeper->options.age_ms;
+    if (settles || job->is_overtaken)
+        queue_settle(sweeper->store, &job->entry, again_ms, NULL, NULL);
+    if (sweeper->is_starved) alarm_set_within(sweeper->alarm, 1);
+    table_remove(&sweeper->jobs, text_bytes(job->entry.id));
+    free(job);
+}
+
+void sweep_job_settle(sweep_job_t *job, int64_t again_ms) {
+    end_job(job, true, again_ms);
+}
+
+void sweep_job_drop(sweep_job_t *job) {
+    end_job(job, false, 0);
+}
