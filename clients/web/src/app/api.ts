@@ -1,0 +1,14 @@
+/** The one place that makes a client. Everything else derives its own with `withToken`. */
+import { createHapClient } from "@hap-hall/client";
+import { capital } from "../ui/format";
+
+/** Long enough to ride out a restart, and short enough that a click is not left hanging. */
+const RETRY_MS = 15_000;
+
+export const server = createHapClient({ url: new URL(".", location.href).href, retryMs: RETRY_MS });
+
+/** A failure as a sentence. */
+export function explain(error: unknown): string {
+  const text = capital(error instanceof Error ? error.message : String(error));
+  return /[.!?]$/.test(text) ? text : `${text}.`;
+}

@@ -1,0 +1,111 @@
+import { useEffect, useRef, useState } from "preact/hooks";
+import { explain } from "./api";
+import { keepInTab, recall } from "./storage";
+
+export interface ActionState {
+  busy: boolean;
+  /** Why the last call failed, as a sentence. */
+  problem: string;
+  start: (call: () => Promise<unknown>) => void;
+}
+
+/** Runs calls one after another, so that quick taps reach the server in the order made. */
+export function useAction(): ActionState {
+  const [waiting, setWaiting] = useState(0);
+  const [problem, setProblem] = useState("");
+  const queue = useRef<Promise<unknown>>();
+  const start = (call: () => Promise<unknown>) => {
+    setWaiting((calls) => calls + 1);
+    setProblem("");
+    queue.current = (queue.current ?? Promise.resolve())
+      .then(call)
+      .catch((error: unknown) => {
+        setProblem(explain(error));
+      })
+      .finally(() => {
+        setWaiting((calls) => calls - 1);
+      });
+  };
+  return { busy: waiting > 0, problem, start };
+}
+
+export interface Loaded<Value> {
+  value?: Value;
+  problem?: string;
+}
+
+/**
+ * Loads when `inputs` change, and again every `refreshMs` while the page is in sight. The old value
+ * stays until the new one comes, and a reply that was overtaken is dropped.
+ */
+export function useLoad<Value>(
+  load: () => Promise<Value>,
+  inputs: readonly unknown[],
+  refreshMs?: number,
+): Loaded<Value> {
+  const [loaded, setLoaded] = useState<Loaded<Value>>({});
+  useEffect(() => {
+    let wanted = true;
+    let timer: number | undefined;
+    const again = () => {
+      if (!wanted || !refreshMs) return;
+      timer = window.setTimeout(document.hidden ? again : fetchNow, refreshMs);
+    };
+    const fetchNow = () => {
+      load()
+        .then((value) => {
+          if (wanted) setLoaded({ value });
+        })
+        .catch((error: unknown) => {
+          if (wanted) setLoaded((old) => ({ ...old, problem: explain(error) }));
+        })
+        .finally(again);
+    };
+    fetchNow();
+    return () => {
+      wanted = false;
+      clearTimeout(timer);
+    };
+  }, inputs);
+  return loaded;
+}
+
+/** State that a reload of this tab brings back. `key` must not change. */
+export function useTabState(key: string): [string, (value: string) => void] {
+  const [value, setValue] = useState(() => recall(key));
+  return [
+    value,
+    (next) => {
+      keepInTab(key, next);
+      setValue(next);
+    },
+  ];
+}
+
+/** Hears keys pressed anywhere but in a field or a dialog. `onKey` says whether it used the key. */
+export function useKeys(onKey: (key: string) => boolean): void {
+  const latest = useRef(onKey);
+  latest.current = onKey;
+  useEffect(() => {
+    const listener = (event: KeyboardEvent) => {
+      const { target } = event;
+      if (event.ctrlKey || event.metaKey || event.altKey || event.repeat) return;
+      if (
+        target instanceof Element &&
+        target.closest("input, textarea, select, dialog, [role=tablist]")
+      )
+        return;
+      if (latest.current(event.key)) event.preventDefault();
+    };
+    addEventListener("keydown", listener);
+    return () => {
+      removeEventListener("keydown", listener);
+    };
+  }, []);
+}
+
+export function useTitle(title: string): void {
+  useEffect(() => {
+    document.title = title ? `${title} · Hap Hall` : "Hap Hall";
+  }, [title]);
+}

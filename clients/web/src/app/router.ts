@@ -1,0 +1,70 @@
+/** Routes live in the fragment, which browsers never send, so no server or proxy logs a secret. */
+import { useEffect, useState } from "preact/hooks";
+import { keep, recall } from "./storage";
+import { adoptUser } from "./user";
+
+/** The pages whose links carry a secret: `#/PAGE/MATCH/SECRET`. */
+const DOORS = ["play", "host", "watch", "claim", "join"] as const;
+export type Door = (typeof DOORS)[number];
+
+export interface Route {
+  page: string;
+  matchId: string;
+  /** Counts the links opened, so that a new secret for the same page is put to use. */
+  visit: number;
+}
+
+let visits = 0;
+
+export function isDoor(page: string): page is Door {
+  return (DOORS as readonly string[]).includes(page);
+}
+
+export function secretOf(door: Door, matchId: string): string {
+  return recall(`${door}.${matchId}`);
+}
+
+export function keepSecret(door: Door, matchId: string, secret: string): void {
+  keep(`${door}.${matchId}`, secret);
+}
+
+export function linkTo(door: Door, matchId: string, secret: string): string {
+  return new URL(`#/${door}/${matchId}/${secret}`, location.href).href;
+}
+
+/** `replace` is for leaving a page that the Back button should skip. */
+export function go(path: string, replace = false): void {
+  // Unlike assigning to `location`, this also redraws when the path is the present one.
+  history[replace ? "replaceState" : "pushState"](null, "", `#/${path}`);
+  dispatchEvent(new Event("hashchange"));
+}
+
+/** Reads the address, and moves any secret out of it and out of the history. */
+function takeRoute(): Route {
+  const [, page = "", matchId = "", secret] = location.hash.split("/");
+  if (page === "user" && matchId) {
+    adoptUser(matchId);
+    history.replaceState(null, "", "#/");
+    return takeRoute();
+  }
+  if (secret && isDoor(page)) {
+    keepSecret(page, matchId, secret);
+    history.replaceState(null, "", `#/${page}/${matchId}`);
+  }
+  return { page, matchId, visit: visits++ };
+}
+
+export function useRoute(): Route {
+  const [route, setRoute] = useState(takeRoute);
+  useEffect(() => {
+    const onChange = () => {
+      setRoute(takeRoute());
+      scrollTo(0, 0);
+    };
+    addEventListener("hashchange", onChange);
+    return () => {
+      removeEventListener("hashchange", onChange);
+    };
+  }, []);
+  return route;
+}

@@ -1,0 +1,30 @@
+import { useLayoutEffect, useState } from "preact/hooks";
+import { keep, recall } from "./storage";
+
+const SYSTEM_IS_DARK = matchMedia("(prefers-color-scheme: dark)");
+
+const systemTheme = () => (SYSTEM_IS_DARK.matches ? "dark" : "light");
+
+/** The theme follows the system's, until the player picks the other one. */
+export function ThemeSwitch() {
+  const [system, setSystem] = useState(systemTheme);
+  const [chosen, setChosen] = useState(() => recall("theme"));
+  const theme = chosen || system;
+  const other = theme === "dark" ? "light" : "dark";
+  useLayoutEffect(() => {
+    SYSTEM_IS_DARK.onchange = () => setSystem(systemTheme());
+    document.documentElement.dataset.theme = theme;
+  }, [theme]);
+  const change = () => {
+    const choice = other === system ? "" : other;
+    keep("theme", choice);
+    setChosen(choice);
+  };
+  return (
+    <button type="button" class="quiet" aria-label={`Use the ${other} theme`} onClick={change}>
+      <svg viewBox="0 0 20 20" aria-hidden="true">
+        <path fill-rule="evenodd" d="M10 1a9 9 0 1 0 0 18a9 9 0 0 0 0-18Zm0 2a7 7 0 0 1 0 14Z" />
+      </svg>
+    </button>
+  );
+}

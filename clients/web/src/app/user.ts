@@ -1,0 +1,65 @@
+/** Who is at the keyboard: a platform's user, or a guest who is made on the first visit. */
+import { HapError } from "@hap-hall/client";
+import { server } from "./api";
+import { keep, recall } from "./storage";
+
+export interface User {
+  token: string;
+  name: string;
+  playerId: string;
+  guest: boolean;
+}
+
+const MANNERS = ["Brisk", "Calm", "Clever", "Keen", "Lucky", "Merry", "Nimble", "Quiet", "Sly"];
+const ANIMALS = ["Badger", "Crane", "Fox", "Hare", "Heron", "Lynx", "Magpie", "Otter", "Tiger"];
+
+let current: Promise<User> | undefined;
+
+function anyOf(words: readonly string[]): string {
+  return words[Math.floor(Math.random() * words.length)] ?? "";
+}
+
+async function signInGuest(name: string, earlierToken: string): Promise<User> {
+  const guest = await server.users.signInGuest({ name, token: earlierToken });
+  keep("user", guest.token);
+  keep("name", guest.name);
+  return { ...guest, guest: true };
+}
+
+async function signIn(): Promise<User> {
+  const token = recall("user");
+  if (token) {
+    try {
+      const self = await server.withToken(token).users.whoAmI();
+      // Each visit renews a guest's token, so a regular keeps their matches and rating.
+      return self.guest ? await signInGuest(self.name, token) : { ...self, token };
+    } catch (error) {
+      if (!(error instanceof HapError) || error.code !== "unauthenticated") throw error;
+    }
+  }
+  return signInGuest(recall("name") || `${anyOf(MANNERS)} ${anyOf(ANIMALS)}`, "");
+}
+
+export function user(): Promise<User> {
+  current ??= signIn().catch((error: unknown) => {
+    current = undefined;
+    throw error;
+  });
+  return current;
+}
+
+/** Calls that are made meanwhile wait for the new name, and keep the old one if it is refused. */
+export function rename(name: string): Promise<User> {
+  const before = user();
+  const after = before.then(({ token }) => signInGuest(name, token));
+  current = after.catch(() => before);
+  return after;
+}
+
+/** Takes the token that a platform signed for its user. */
+export function adoptUser(token: string): void {
+  keep("user", token);
+  current = undefined;
+}
+
+export const asUser = server.withToken(async () => (await user()).token);

@@ -1,0 +1,194 @@
+import { useState } from "preact/hooks";
+import { useTitle } from "../app/hooks";
+import { user } from "../app/user";
+import { Form, Panel } from "../ui/controls";
+import { CheckField, Segments, SelectField, TextField } from "../ui/fields";
+import { BOT_OPTIONS, GAME_OPTIONS } from "../ui/format";
+import { emptySeat, FIRST_DRAFT, planOf, type Draft, type SeatDraft } from "./plan";
+import { createMatch } from "./start";
+
+/** Gives a field of the draft as an input's `value` and `onChange`. */
+type Bind = <Key extends keyof Draft>(
+  key: Key,
+) => { value: Draft[Key]; onChange: (value: Draft[Key]) => void };
+
+const SEAT_KINDS = [
+  ["me", "Me"],
+  ["open", "Anybody invited"],
+  ["link", "A named player"],
+  ...BOT_OPTIONS,
+] as const;
+const PACES = [
+  ["live", "Live"],
+  ["correspondence", "A move a day"],
+] as const;
+
+function Seats({
+  value: seats,
+  onChange,
+  tomes,
+}: {
+  value: SeatDraft[];
+  onChange: (seats: SeatDraft[]) => void;
+  tomes: boolean;
+}) {
+  return (
+    <>
+      <ol class="rows">
+        {seats.map((seat, index) => {
+          const label = `Seat ${index + 1}`;
+          const change = (part: Partial<SeatDraft>) =>
+            onChange(seats.map((other) => (other === seat ? { ...seat, ...part } : other)));
+          return (
+            <li class="seat-draft">
+              <SelectField
+                bare
+                label={label}
+                value={seat.kind}
+                options={SEAT_KINDS}
+                onChange={(kind) => change({ kind })}
+              />
+              {!["me", "open"].includes(seat.kind) && (
+                <TextField
+                  bare
+                  label={`${label}: name`}
+                  placeholder="Name"
+                  value={seat.name}
+                  onChange={(name) => change({ name })}
+                />
+              )}
+              {tomes && (
+                <CheckField label="Tome" value={seat.tome} onChange={(tome) => change({ tome })} />
+              )}
+              <button
+                type="button"
+                class="quiet"
+                aria-label={`Remove seat ${index + 1}`}
+                onClick={() => onChange(seats.filter((other) => other !== seat))}
+              >
+                ✕
+              </button>
+            </li>
+          );
+        })}
+      </ol>
+      <button type="button" onClick={() => onChange([...seats, emptySeat("open")])}>
+        Add a seat
+      </button>
+      <p class="soft">
+        Free seats share one invitation, and a named player gets a link of their own.
+        {tomes && " A tome wins clashes, and sets its holder a challenge."}
+      </p>
+    </>
+  );
+}
+
+function HuntSettings({ bind }: { bind: Bind }) {
+  return (
+    <>
+      <CheckField label="Replace a move hand that cannot be spent" {...bind("refillDeadHand")} />
+      <CheckField label="Anybody may take a tome in the pregame" {...bind("openTomes")} />
+      <TextField
+        label="Special spaces"
+        hint="Nine squares, for spaces 1 to 9."
+        placeholder="A1 F6 E2 B5 D1 F3 A4 C3 D4"
+        {...bind("spaces")}
+      />
+      <TextField
+        type="lines"
+        label="Cards on the board"
+        hint="Six rows of six, such as SRB, with - on each special space. Shuffled if empty."
+        {...bind("cards")}
+      />
+    </>
+  );
+}
+
+function GyulSettings({ bind }: { bind: Bind }) {
+  return (
+    <>
+      <CheckField label="Skip the test round" {...bind("skipTest")} />
+      <CheckField label="Hold back verdicts until the round ends" {...bind("verdictsAtEnd")} />
+      <TextField
+        type="lines"
+        label="Boards"
+        hint="One a line, the test round first: nine symbols such as star-red-black. Drawn if empty."
+        {...bind("boards")}
+      />
+    </>
+  );
+}
+
+function MoreSettings({ bind, hunt }: { bind: Bind; hunt: boolean }) {
+  const phases = hunt
+    ? ([
+        ["pregame", "Pregame"],
+        ["draft", "Draft round"],
+        ["placement", "Placement"],
+      ] as const)
+    : ([["countdown", "Countdown"]] as const);
+  return (
+    <details class="panel">
+      <summary>More settings</summary>
+      <div class="stack">
+        <fieldset>
+          <legend>Seconds, where the pace's own do not suit</legend>
+          <div class="fields">
+            {(
+              [
+                ["phaseSeconds", "Every phase"],
+                ["open", "Filling seats"],
+                ...phases,
+                ["round", "Each round"],
+              ] as const
+            ).map(([key, label]) => (
+              <TextField key={key} type="number" label={label} {...bind(key)} />
+            ))}
+          </div>
+        </fieldset>
+        <TextField type="number" label="Number of rounds" {...bind("rounds")} />
+        <TextField
+          type="number"
+          label="Missed rounds before a bot takes the seat"
+          placeholder="Never"
+          {...bind("replaceAfterMissed")}
+        />
+        {hunt ? <HuntSettings bind={bind} /> : <GyulSettings bind={bind} />}
+        <TextField
+          label="Seed"
+          placeholder="Random"
+          hint="A chosen seed is flagged to all, and the match is unrated."
+          {...bind("seed")}
+        />
+      </div>
+    </details>
+  );
+}
+
+export function Create() {
+  const [draft, setDraft] = useState(FIRST_DRAFT);
+  const bind: Bind = (key) => ({
+    value: draft[key],
+    onChange: (value) => setDraft((old) => ({ ...old, [key]: value })),
+  });
+  const hunt = draft.game === "hap-hunt";
+  useTitle("Create a match");
+  return (
+    <div class="page narrow">
+      <h1>Create a match</h1>
+      <Form kind="stack loose" run={async () => createMatch(planOf(draft, (await user()).name))}>
+        <div class="panel">
+          <Segments label="Game" options={GAME_OPTIONS} {...bind("game")} />
+          <Segments label="Pace" options={PACES} {...bind("pace")} />
+          <TextField label="Title" placeholder="Optional" {...bind("title")} />
+          <CheckField label="List it for anybody to join or watch" {...bind("listed")} />
+        </div>
+        <Panel title="Seats">
+          <Seats tomes={hunt} {...bind("seats")} />
+        </Panel>
+        <MoreSettings bind={bind} hunt={hunt} />
+        <button class="primary large">Create the match</button>
+      </Form>
+    </div>
+  );
+}

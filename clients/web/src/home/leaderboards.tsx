@@ -1,0 +1,106 @@
+import { timestampDate, type Rating } from "@hap-hall/client";
+import { useState } from "preact/hooks";
+import { useLoad, useTitle } from "../app/hooks";
+import { asUser, user } from "../app/user";
+import { Dialog, Problem } from "../ui/controls";
+import { Segments } from "../ui/fields";
+import { GAME_OPTIONS, points, signed } from "../ui/format";
+import { usePages } from "./listings";
+
+function History({ game, playerId }: { game: string; playerId: string }) {
+  const { page, problem, pager } = usePages((pageToken) =>
+    asUser.ratings.getPlayer({ game, playerId, pageToken }),
+  );
+  return (
+    <>
+      <table>
+        <thead>
+          <tr>
+            <th>Finished</th>
+            <th class="number">Place</th>
+            <th class="number">Points</th>
+            <th class="number">Rating</th>
+          </tr>
+        </thead>
+        <tbody>
+          {page?.history.map((match) => (
+            <tr>
+              <td>{match.finished && timestampDate(match.finished).toLocaleDateString()}</td>
+              <td class="number">
+                {match.rank} of {match.players}
+              </td>
+              <td class="number">{points(match.score)}</td>
+              <td class="number">{signed(match.ratingAfter - match.ratingBefore)}</td>
+            </tr>
+          ))}
+        </tbody>
+      </table>
+      {pager}
+      <Problem text={problem} />
+    </>
+  );
+}
+
+function Leaderboard({ game }: { game: string }) {
+  const { value: me } = useLoad(user, []);
+  const [opened, setOpened] = useState<Rating>();
+  const { page, problem, pager } = usePages((pageToken) =>
+    asUser.ratings.getLeaderboard({ game, pageToken }),
+  );
+  if (page?.ratings.length === 0)
+    return <p>Nobody is rated yet. Win a match against people to be the first.</p>;
+  return (
+    <>
+      <table>
+        <thead>
+          <tr>
+            <th class="rank">#</th>
+            <th>Player</th>
+            <th class="number">Won</th>
+            <th class="number">Rating</th>
+          </tr>
+        </thead>
+        <tbody>
+          {page?.ratings.map((rating) => (
+            <tr class={rating.playerId === me?.playerId ? "mine" : undefined}>
+              <td class="rank">{rating.place}</td>
+              <th scope="row">
+                <button type="button" class="quiet" onClick={() => setOpened(rating)}>
+                  {rating.name}
+                </button>
+              </th>
+              <td class="number">
+                {rating.wins} of {rating.matches}
+              </td>
+              <td class="number">
+                <b>{points(rating.rating)}</b>
+              </td>
+            </tr>
+          ))}
+        </tbody>
+      </table>
+      {pager}
+      <Problem text={problem} />
+      {opened && (
+        <Dialog title={opened.name} onClose={() => setOpened(undefined)}>
+          <History game={game} playerId={opened.playerId} />
+        </Dialog>
+      )}
+    </>
+  );
+}
+
+export function Leaderboards() {
+  const [game, setGame] = useState("gyul-hap");
+  useTitle("Leaderboards");
+  return (
+    <div class="page narrow">
+      <h1>Leaderboards</h1>
+      <div class="panel">
+        <Segments bare label="Game" value={game} onChange={setGame} options={GAME_OPTIONS} />
+        <Leaderboard key={game} game={game} />
+        <p class="soft">Matches with bots or a chosen seed are unrated.</p>
+      </div>
+    </div>
+  );
+}

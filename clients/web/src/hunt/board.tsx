@@ -1,0 +1,146 @@
+/** The 6×6 board. It draws what it is given, and knows nothing of what is legal. */
+import type { BoardCard, LogLine, Space } from "@hap-hall/client";
+import type { ComponentChildren } from "preact";
+import { useState } from "preact/hooks";
+import { useTable } from "../match/table";
+import { Card } from "../ui/card";
+import { BOARD_SIDE, cardName, placeOf, squareAt } from "../ui/notation";
+import { Motion, type Located } from "./motion";
+
+/** A square that can be chosen. */
+export interface Target {
+  /** A few characters on the square, such as the move card that it takes. */
+  tag?: string;
+  /** What choosing it means. */
+  label: string;
+}
+
+interface BoardProps {
+  cards: readonly BoardCard[];
+  spaces: readonly Space[];
+  players: readonly Located[];
+  /** The update that led here. */
+  update?: readonly LogLine[];
+  targets?: ReadonlyMap<string, Target>;
+  chosen?: string;
+  /** Cards to point out, as they would make a hap. */
+  wanted?: readonly string[];
+  onChoose?: (square: string) => void;
+  /** Drawn over the squares. */
+  children?: ComponentChildren;
+}
+
+const LINES = Array.from({ length: BOARD_SIDE }, (_, index) => index);
+const ARROWS: Record<string, [number, number]> = {
+  ArrowUp: [0, -1],
+  ArrowRight: [1, 0],
+  ArrowDown: [0, 1],
+  ArrowLeft: [-1, 0],
+};
+/** With more targets than this, Tab would be slower than the arrow keys. */
+const TAB_STOPS_MAX = 10;
+
+function useContents({ cards, spaces, players, wanted }: BoardProps) {
+  const { rules } = useTable();
+  return (square: string) => {
+    const card = cards.find(({ at }) => at === square)?.card;
+    const number = spaces.find(({ at }) => at === square)?.number;
+    const space = rules.spaces.find((info) => info.number === number);
+    const completes = card !== undefined && wanted?.includes(card);
+    const words = [
+      card ? cardName(card) : space ? `space ${space.number}, ${space.title}` : "empty",
+      ...(completes ? ["makes a hap"] : []),
+      ...players.filter(({ at }) => at === square).map(({ name }) => `${name} is here`),
+    ];
+    return { card, space, completes, description: `${square}: ${words.join(", ")}` };
+  };
+}
+
+function stepFocus(event: KeyboardEvent, square: string): void {
+  const step = ARROWS[event.key];
+  if (!step) return;
+  event.preventDefault();
+  event.stopPropagation();
+  const { column, row } = placeOf(square);
+  document
+    .querySelector<HTMLElement>(`[data-square="${squareAt(column + step[0], row + step[1])}"]`)
+    ?.focus();
+}
+
+export function Board(props: BoardProps) {
+  const { targets, chosen, onChoose } = props;
+  const contentsOf = useContents(props);
+  const [focused, setFocused] = useState("");
+  const [pointedAt, pointAt] = useState("");
+  const fewTargets = targets && targets.size > 0 && targets.size <= TAB_STOPS_MAX;
+  const drawSquare = (square: string) => {
+    const { card, space, completes, description } = contentsOf(square);
+    const target = targets?.get(square);
+    const classes = ["square", space && "special", target && "lit", square === chosen && "chosen"];
+    return (
+      <button
+        type="button"
+        class={classes.filter(Boolean).join(" ")}
+        data-square={square}
+        aria-label={target ? `${description}. ${target.label}` : description}
+        aria-pressed={target && square === chosen}
+        tabIndex={(fewTargets ? target : square === (focused || "A1")) ? 0 : -1}
+        onFocus={() => {
+          setFocused(square);
+          pointAt(square);
+        }}
+        onPointerEnter={() => pointAt(square)}
+        onKeyDown={(event) => stepFocus(event, square)}
+        onClick={() => (target ? onChoose?.(square) : pointAt(square))}
+      >
+        {card && <Card silent card={card} />}
+        {space && (
+          <>
+            <b>{space.number}</b>
+            <small>{space.title}</small>
+          </>
+        )}
+        {completes && <span class="completes">hap</span>}
+        {target && (target.tag || square === chosen) && (
+          <span class="route">{square === chosen ? "✓" : target.tag}</span>
+        )}
+      </button>
+    );
+  };
+  const pointed = pointedAt ? contentsOf(pointedAt) : undefined;
+  return (
+    <div class="board-frame">
+      <div class="board" role="group" aria-label="Board">
+        <div class="files" aria-hidden="true">
+          {LINES.map((column) => (
+            <span>{squareAt(column, 0).charAt(0)}</span>
+          ))}
+        </div>
+        <div class="ranks" aria-hidden="true">
+          {LINES.map((row) => (
+            <span>{row + 1}</span>
+          ))}
+        </div>
+        <div class="squares">
+          {LINES.flatMap((row) => LINES.map((column) => drawSquare(squareAt(column, row))))}
+          <Motion players={props.players} update={props.update ?? []} />
+          {props.children}
+        </div>
+      </div>
+      <p class="caption soft" aria-live="polite">
+        {pointed?.space ? (
+          <>
+            <b>
+              {pointed.space.number}, {pointed.space.title}.
+            </b>{" "}
+            {pointed.space.text}
+          </>
+        ) : (
+          <span aria-hidden="true">
+            {pointed?.description ?? "Tap a numbered space to see what it does."}
+          </span>
+        )}
+      </p>
+    </div>
+  );
+}

@@ -1,0 +1,108 @@
+import type { PowerInfo } from "@hap-hall/client";
+import { useState } from "preact/hooks";
+import { Prompt, ReadyButton } from "../match/status";
+import { useTable } from "../match/table";
+import { Action, Panel } from "../ui/controls";
+import { list } from "../ui/format";
+import { PowerList, PowerText, usePowerTitle } from "./powers";
+import { Offers } from "./trade";
+
+/** What the last draft round did, as far as the viewer may know. */
+export function DraftNews() {
+  const { draft, you } = useTable().view;
+  const title = usePowerTitle();
+  if (!draft) return null;
+  const lost = you?.barredPicks.filter((id) => !you.powers.includes(id)) ?? [];
+  return (
+    <Panel title={`Draft round ${draft.round}`} kind="news">
+      {lost.length > 0 && (
+        <p class="warning">
+          Somebody else also picked {list(lost.map(title))}, so you must pick something else.
+        </p>
+      )}
+      {you && you.powers.length > 0 && (
+        <p>
+          <b>Yours:</b> {list(you.powers.map(title))}
+        </p>
+      )}
+      {draft.taken.length > 0 && (
+        <p>
+          <b>Taken:</b> {list(draft.taken.map(title))}
+        </p>
+      )}
+      {draft.contested.length > 0 && (
+        <p>
+          <b>Contested:</b> {list(draft.contested.map(title))}
+        </p>
+      )}
+    </Panel>
+  );
+}
+
+export function Draft() {
+  const { view, client, rules } = useTable();
+  const { you, matchId, round } = view;
+  const title = usePowerTitle();
+  const owed = you?.picksOwed ?? 0;
+  const sent = you?.picks ?? [];
+  const [picks, setPicks] = useState(sent);
+  const settled =
+    sent.length > 0 && picks.length === sent.length && picks.every((id) => sent.includes(id));
+  const toggle = ({ id, category }: PowerInfo) => {
+    const others = picks.filter(
+      (pick) => rules.powers.find((power) => power.id === pick)?.category !== category,
+    );
+    setPicks(picks.includes(id) ? others : [...others, id].slice(-owed));
+  };
+  const draw = (power: PowerInfo) => {
+    const { id } = power;
+    const note = you?.powers.includes(id)
+      ? "yours"
+      : !view.pool.includes(id)
+        ? "taken"
+        : view.draft?.contested.includes(id)
+          ? "contested"
+          : "";
+    return (
+      <button
+        key={id}
+        type="button"
+        data-power={id}
+        aria-pressed={picks.includes(id)}
+        disabled={owed === 0 || !you?.legalPicks.includes(id)}
+        onClick={() => toggle(power)}
+      >
+        <PowerText power={power} note={note} />
+      </button>
+    );
+  };
+  let text = owed === 1 ? "Pick one more power." : "Pick two powers, of different kinds.";
+  text += " You get a power only if nobody else picks it.";
+  if (owed === 0 || settled)
+    text = you ? "Waiting for the others to pick." : "The players are picking powers in secret.";
+  return (
+    <>
+      <Prompt text={text}>{settled && <ReadyButton />}</Prompt>
+      <DraftNews />
+      {you && <Offers />}
+      <PowerList powers={rules.powers} draw={draw} />
+      {owed > 0 && (
+        <div class="panel dock">
+          <p class="grow">
+            {picks.length > 0 ? <b>{list(picks.map(title))}</b> : "Nothing picked yet"}{" "}
+            <small>
+              {picks.length} of {owed}
+            </small>
+          </p>
+          <Action
+            kind="primary"
+            disabled={picks.length < owed || settled}
+            run={() => client.lobby.pickPowers({ matchId, round, picks })}
+          >
+            {settled ? "Sent" : "Confirm"}
+          </Action>
+        </div>
+      )}
+    </>
+  );
+}

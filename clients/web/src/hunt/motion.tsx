@@ -1,0 +1,85 @@
+/** The pawns over the board, and the last update acted out. */
+import type { LogLine } from "@hap-hall/client";
+import { useEffect, useState } from "preact/hooks";
+import { useTable } from "../match/table";
+import { Card } from "../ui/card";
+import { BOARD_SIDE, placeOf } from "../ui/notation";
+import { Pawn } from "../ui/pieces";
+
+export interface Located {
+  name: string;
+  at: string;
+}
+
+const AGAIN = "hap-play-again";
+
+/** Makes the board act out the last update once more. */
+export function playAgain(): void {
+  dispatchEvent(new Event(AGAIN));
+}
+
+/** A square's place, as the style sheet's variables `--NAME-x` and `--NAME-y`. */
+function place(name: string, square: string) {
+  const { column, row } = placeOf(square);
+  return { [`--${name}-x`]: column, [`--${name}-y`]: row };
+}
+
+function Trail({ line, seat }: { line: LogLine; seat: number }) {
+  const [from, to] = [placeOf(line.from), placeOf(line.to)];
+  return (
+    <path
+      class={`seat-${seat} ${line.kind}`}
+      d={`M${from.column} ${from.row}L${to.column} ${to.row}`}
+    />
+  );
+}
+
+export function Motion({
+  players,
+  update,
+}: {
+  players: readonly Located[];
+  update: readonly LogLine[];
+}) {
+  const me = useTable().view.you?.name;
+  const [showings, setShowings] = useState(0);
+  useEffect(() => {
+    const again = () => setShowings((count) => count + 1);
+    addEventListener(AGAIN, again);
+    return () => removeEventListener(AGAIN, again);
+  }, []);
+  const journeys = update.filter(({ from, to }) => from && to);
+  return (
+    // A new key starts every animation inside afresh.
+    <div key={`${update[0]?.round}/${showings}`} class="motion" aria-hidden="true">
+      <svg viewBox={`-.5 -.5 ${BOARD_SIDE} ${BOARD_SIDE}`}>
+        {journeys.map((line) => (
+          <Trail line={line} seat={players.findIndex(({ name }) => name === line.player)} />
+        ))}
+      </svg>
+      {update.map(({ kind, to, cards: [card] }) =>
+        kind === "collect" && to && card ? (
+          <div class="taken" style={place("to", to)}>
+            <Card silent card={card} />
+          </div>
+        ) : null,
+      )}
+      {players.map(({ name, at }, seat) => {
+        if (!at) return null;
+        const mine = journeys.filter(({ player }) => player === name);
+        const crowd = players.filter((other) => other.at === at);
+        const style = {
+          ...place("from", mine[0]?.from ?? at),
+          ...place("via", mine.at(-1)?.from ?? at),
+          ...place("to", at),
+          "--slot": crowd.findIndex((other) => other.name === name) / Math.max(1, crowd.length - 1),
+        };
+        return (
+          <div key={name} class="walker" style={style}>
+            <Pawn name={name} seat={seat} mine={name === me} />
+          </div>
+        );
+      })}
+    </div>
+  );
+}

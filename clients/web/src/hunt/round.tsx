@@ -1,0 +1,196 @@
+/** A round of Hap Hunt: one tap on a lit square is an order. */
+import type { LegalMove, Player, View } from "@hap-hall/client";
+import { useEffect, useState } from "preact/hooks";
+import { useAction, useLoad } from "../app/hooks";
+import { Players, Prompt, ReadyButton, waitingText } from "../match/status";
+import { useSeat, useTable } from "../match/table";
+import { Action, Dialog, Problem, Warnings } from "../ui/controls";
+import { CheckField } from "../ui/fields";
+import { capital } from "../ui/format";
+import { Board, type Target } from "./board";
+import { LapsingChoices } from "./extras";
+import { Hand, MyPowers } from "./hand";
+import { hasMove, moveName, moveTag, NO_MOVE, sameMove, useOrders, type Move } from "./orders";
+import { Offers } from "./trade";
+import { Gains } from "./update";
+
+/** What is owed besides these lapses if the round closes first. */
+const PLAIN_DUTIES = ["order", "ready", "offer"];
+
+const CONTROL_PROMPTS: Record<string, string> = {
+  full: "Your move: pick a lit square.",
+  distance: "You are overpowered: pick how far, and chance picks the way.",
+  random: "You are overpowered: chance picks your move.",
+  none: "You cannot move this round.",
+};
+
+function promptText(view: View, you: Player): string {
+  const lapsing = view.owed.find(({ kind }) => !PLAIN_DUTIES.includes(kind));
+  if (view.ready || view.paused) return waitingText(view);
+  if (lapsing) return lapsing.text;
+  if (hasMove(you.order) && !view.owed.some(({ kind }) => kind === "order"))
+    return "Your order is in. Say when you are ready.";
+  return (
+    (you.teleportTo ? `You teleport to ${you.teleportTo} first. ` : "") +
+    (CONTROL_PROMPTS[you.control] ?? "")
+  );
+}
+
+function targetsOf(moves: readonly LegalMove[]): Map<string, Target> {
+  const targets = new Map<string, Target>();
+  for (const move of moves) {
+    const several = targets.has(move.to);
+    targets.set(
+      move.to,
+      several
+        ? { tag: "…", label: "Several moves end here" }
+        : { tag: moveTag(move), label: `Order ${moveName(move)}` },
+    );
+  }
+  return targets;
+}
+
+function MoveButtons({ moves, onMove }: { moves: readonly Move[]; onMove: (move: Move) => void }) {
+  const { order } = useSeat().you;
+  return (
+    <div class="picker">
+      {moves
+        .filter((move, index) => moves.findIndex((other) => sameMove(move, other)) === index)
+        .map((move) => (
+          <button
+            type="button"
+            aria-pressed={order && sameMove(order, move)}
+            onClick={() => onMove(move)}
+          >
+            <span class="word">{capital(moveName(move))}</span>
+          </button>
+        ))}
+    </div>
+  );
+}
+
+/** The order that stands, and what the server expects of it. */
+function StandingOrder() {
+  const { view, client, you } = useSeat();
+  const { matchId, round } = view;
+  const { order } = you;
+  const { value: preview } = useLoad(
+    async () => order && client.hunt.previewOrder({ matchId, round, order }),
+    [view.seq],
+  );
+  if (!hasMove(order)) return null;
+  return (
+    <section class="panel order" aria-label="My order">
+      <div class="spread">
+        <h2>My order: {moveName(order)}</h2>
+        <Action kind="quiet" run={() => client.hunt.withdrawOrder({ matchId, round })}>
+          Withdraw
+        </Action>
+      </div>
+      <p>{preview?.outcomes.join(" ")}</p>
+      <Warnings texts={preview?.warnings.filter((text) => !you.warnings.includes(text)) ?? []} />
+    </section>
+  );
+}
+
+function Playing() {
+  const { view, you } = useSeat();
+  const orders = useOrders();
+  const sending = useAction();
+  const [holding, setHolding] = useState(false);
+  const [forks, setForks] = useState<readonly Move[]>([]);
+  useEffect(() => setForks([]), [view.round]);
+  const steers = you.control === "full";
+  const legal = steers ? you.legalMoves : [];
+  const send = (move: Move) => {
+    setForks([]);
+    sending.start(() =>
+      orders.move(move, holding || view.owed.some(({ kind }) => !PLAIN_DUTIES.includes(kind))),
+    );
+  };
+  const choose = (square: string) => {
+    const [only, ...others] = legal.filter(({ to }) => to === square);
+    if (only && others.length === 0) send(only);
+    else if (only) setForks([only, ...others]);
+  };
+  return (
+    <div class="duo">
+      <div class="stack">
+        <Prompt text={promptText(view, you)}>
+          {(hasMove(you.order) ||
+            view.ready ||
+            you.control === "random" ||
+            you.control === "none") && <ReadyButton />}
+        </Prompt>
+        <Players />
+        <Board
+          cards={view.board}
+          spaces={view.spaces}
+          players={view.seats}
+          update={view.lastUpdate}
+          targets={targetsOf(legal)}
+          chosen={legal.find((move) => you.order && sameMove(move, you.order))?.to}
+          wanted={you.completingCards}
+          onChoose={choose}
+        >
+          <Gains />
+        </Board>
+        <Problem text={sending.problem} />
+        {you.control === "distance" && (
+          <MoveButtons
+            moves={you.legalMoves.map((move) => ({ ...move, direction: "" }))}
+            onMove={send}
+          />
+        )}
+        {forks.length > 0 && (
+          <Dialog title="Which way there?" onClose={() => setForks([])}>
+            <MoveButtons moves={forks} onMove={send} />
+          </Dialog>
+        )}
+      </div>
+      <div class="stack">
+        <Warnings texts={you.warnings} />
+        <Offers />
+        <LapsingChoices key={view.round} orders={orders} />
+        <StandingOrder key={`order/${view.round}`} />
+        <Hand />
+        <MyPowers orders={orders} />
+        <div class="spread">
+          {view.settings?.pace === "live" && (
+            <CheckField
+              label="Wait after I move, for deals"
+              value={holding}
+              onChange={setHolding}
+            />
+          )}
+          {steers && (
+            <Action
+              kind="quiet"
+              confirm="Staying put carries a penalty."
+              run={() => orders.move({ ...NO_MOVE, stay: true }, holding)}
+            >
+              Stay put
+            </Action>
+          )}
+        </div>
+      </div>
+    </div>
+  );
+}
+
+export function HuntRound() {
+  const { view } = useTable();
+  if (view.you) return <Playing />;
+  return (
+    <div class="stack solo">
+      <Prompt text={waitingText(view)} />
+      <Players />
+      <Board
+        cards={view.board}
+        spaces={view.spaces}
+        players={view.seats}
+        update={view.lastUpdate}
+      />
+    </div>
+  );
+}

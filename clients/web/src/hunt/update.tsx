@@ -1,0 +1,69 @@
+/** The last update, explained. */
+import type { LogLine } from "@hap-hall/client";
+import { useTable } from "../match/table";
+import { Cards } from "../ui/card";
+import { signed, toneOf } from "../ui/format";
+import { playAgain } from "./motion";
+import { SavePicture } from "./show";
+
+export function UpdateLines({ lines }: { lines: readonly LogLine[] }) {
+  return (
+    <ul class="rows update">
+      {lines.map(({ text, cards, points }) => (
+        <li>
+          <p class="grow">{text}</p>
+          {cards.length > 0 && <Cards small cards={cards} />}
+          {points !== 0 && <span class={toneOf(points)}>{signed(points)}</span>}
+        </li>
+      ))}
+    </ul>
+  );
+}
+
+/** Flashes the viewer's points over the board, where they are looking. */
+export function Gains() {
+  const { yourUpdate, round } = useTable().view;
+  const lines = yourUpdate.filter(({ points }) => points !== 0);
+  if (lines.length === 0) return null;
+  return (
+    <div key={round} class="gains" aria-hidden="true">
+      {lines.map(({ cards, points, text }) => (
+        <p class="row">
+          {cards.length > 0 ? <Cards cards={cards} /> : <span class="grow">{text}</span>}
+          <span class={toneOf(points)}>{signed(points)}</span>
+        </p>
+      ))}
+    </div>
+  );
+}
+
+export function LastUpdate() {
+  const { lastUpdate, yourUpdate } = useTable().view;
+  return (
+    <>
+      {lastUpdate.length === 0 && (
+        <p class="soft">After each round, this says what happened and why.</p>
+      )}
+      {yourUpdate.length > 0 && (
+        <div aria-live="polite">
+          <h3>For your eyes only</h3>
+          <UpdateLines lines={yourUpdate} />
+        </div>
+      )}
+      {lastUpdate.length > 0 && (
+        <div>
+          <h3>At the table</h3>
+          <UpdateLines lines={lastUpdate} />
+        </div>
+      )}
+      <div class="spread">
+        {lastUpdate.length > 0 && (
+          <button type="button" class="quiet" onClick={playAgain}>
+            Play it again
+          </button>
+        )}
+        <SavePicture />
+      </div>
+    </>
+  );
+}

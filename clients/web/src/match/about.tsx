@@ -1,0 +1,162 @@
+/** The seats, the settings, the rules, and what a player may do about their own seat. */
+import { isOver, type Seat, type Settings } from "@hap-hall/client";
+import { useState } from "preact/hooks";
+import { useLoad } from "../app/hooks";
+import { go, keepSecret, linkTo, secretOf } from "../app/router";
+import { GyulGuide, HuntGuide, HuntReference, Primer } from "../home/learn";
+import { Action, Copyable, Opener, Problem } from "../ui/controls";
+import { TextField } from "../ui/fields";
+import { count } from "../ui/format";
+import { Who } from "./status";
+import { useTable } from "./table";
+
+function SeatRow({ seat: { name, bot, tome, unclaimed } }: { seat: Seat }) {
+  const { view, client } = useTable();
+  const unmute = view.muted.includes(name);
+  const verb = unmute ? "Unmute" : "Mute";
+  const tags = [
+    name === view.you?.name && "you",
+    bot && "bot",
+    tome && "tome",
+    unclaimed && "not here yet",
+  ];
+  return (
+    <li>
+      <span class="row grow">
+        <Who name={name} />
+        {tags.map((tag) => tag && <span class="tag">{tag}</span>)}
+      </span>
+      {view.you && name !== view.you.name && !bot && (
+        <Action
+          kind="quiet"
+          label={`${verb} ${name}`}
+          run={() => client.table.mute({ matchId: view.matchId, player: name, unmute })}
+        >
+          {verb}
+        </Action>
+      )}
+    </li>
+  );
+}
+
+function factsOf({ pace, rated, houseRules, gyulRules, seedChosen, replaceAfterMissed }: Settings) {
+  return [
+    `${pace === "live" ? "Live" : "By correspondence"}, ${rated ? "rated" : "unrated"}.`,
+    houseRules?.refillDeadHand && "A move hand that cannot be spent is replaced.",
+    houseRules?.openTomes && "Anybody may take a tome in the pregame.",
+    gyulRules?.verdictsAtEnd && "Verdicts come when the round ends.",
+    replaceAfterMissed > 0 &&
+      `A bot takes a seat after ${count(replaceAfterMissed, "missed round")}.`,
+    seedChosen && "The creator chose the seed, and could know every draw.",
+  ].filter(Boolean);
+}
+
+function Report() {
+  const { view, client } = useTable();
+  const [round, setRound] = useState("");
+  const { value, problem } = useLoad(
+    () => client.match.getReport({ matchId: view.matchId, round: Number(round) }),
+    [round],
+  );
+  return (
+    <>
+      <TextField
+        type="number"
+        label="Round"
+        placeholder="The latest"
+        value={round}
+        onChange={setRound}
+      />
+      {problem ? (
+        <Problem text={problem} />
+      ) : (
+        <Copyable long label="Ready to post" text={value?.text ?? ""} />
+      )}
+    </>
+  );
+}
+
+function Help() {
+  const { view, rules } = useTable();
+  return (
+    <>
+      <Primer />
+      {view.game === "gyul-hap" ? (
+        <GyulGuide />
+      ) : (
+        <>
+          <HuntGuide />
+          <HuntReference rules={rules} />
+        </>
+      )}
+    </>
+  );
+}
+
+function OwnSeat() {
+  const { view, client, moment } = useTable();
+  const { matchId } = view;
+  const extended = view.seats.find(({ name }) => name === view.you?.name)?.extensionUsed;
+  const resign = async () => {
+    await client.table.resign({ matchId });
+    keepSecret("play", matchId, "");
+    go("");
+  };
+  return (
+    <>
+      <Opener title="Other device">
+        {() => (
+          <Copyable
+            label="Whoever has this link plays your seat"
+            text={linkTo("play", matchId, secretOf("play", matchId))}
+          />
+        )}
+      </Opener>
+      {view.settings?.pace !== "live" && !extended && (
+        <Action
+          confirm="You may add 12 hours to a deadline once in a match."
+          run={() => client.table.requestExtension(moment)}
+        >
+          Add 12 hours
+        </Action>
+      )}
+      {view.phase !== "open" && (
+        <Action
+          kind="danger"
+          confirm="A bot takes your seat for the rest of the match."
+          run={resign}
+        >
+          Resign
+        </Action>
+      )}
+    </>
+  );
+}
+
+export function About() {
+  const { view } = useTable();
+  return (
+    <>
+      <ul class="rows">{view.seats.map((seat) => seat.name && <SeatRow seat={seat} />)}</ul>
+      <p class="soft">{view.settings && factsOf(view.settings).join(" ")}</p>
+      <div class="buttons">
+        <Opener title="How to play">{() => <Help />}</Opener>
+        <Opener title="Round report">{() => <Report />}</Opener>
+        {view.you && !isOver(view) && <OwnSeat />}
+      </div>
+      <details>
+        <summary class="soft">Fair draws</summary>
+        <p class="soft">
+          Every draw comes from one seed, which is revealed at the end. Its SHA-256 is{" "}
+          <code>{view.settings?.seedHash}</code>.
+          {view.seed && (
+            <>
+              {" "}
+              The seed is <code>{view.seed}</code>.
+            </>
+          )}
+        </p>
+      </details>
+    </>
+  );
+}

@@ -1,0 +1,143 @@
+/** Talk, and the notices that belong among it. */
+import type { Event } from "@hap-hall/client";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { SavePicture } from "../hunt/show";
+import { Cards } from "../ui/card";
+import { Form } from "../ui/controls";
+import { SelectField, TextField } from "../ui/fields";
+import { rivalsOf, useTable } from "./table";
+
+/** The screen already shows these as they happen. Any other kind, known or not, is listed. */
+const ROUTINE = new Set([
+  "phase",
+  "submitted",
+  "withdrawn",
+  "ready",
+  "waiting",
+  "order",
+  "picks",
+  "start",
+  "answer",
+  "reminder",
+  "withheld",
+]);
+const LINES_SHOWN = 300;
+const NEAR_END_PX = 80;
+
+export function isNews(event: Event): boolean {
+  return !ROUTINE.has(event.kind);
+}
+
+function Line({ event }: { event: Event }) {
+  const { kind, player, to, text, cards } = event;
+  if (kind === "chat") {
+    return (
+      <p>
+        <b class={player ? undefined : "tag"}>
+          <bdi>{player || "Host"}</bdi>
+        </b>{" "}
+        {to && (
+          <>
+            <span class="tag private">
+              to <bdi>{to}</bdi>
+            </span>{" "}
+          </>
+        )}
+        <bdi>{text}</bdi>
+      </p>
+    );
+  }
+  return (
+    <div class="notice">
+      <p class="soft">{text}</p>
+      {kind === "shown" && (
+        <div class="row">
+          <Cards small cards={cards} />
+          <SavePicture shownSeq={event.seq} />
+        </div>
+      )}
+    </div>
+  );
+}
+
+/** Picks the whole table or one rival. */
+export function Audience({
+  value,
+  onChange,
+  bare,
+}: {
+  value: string;
+  onChange: (to: string) => void;
+  bare?: boolean;
+}) {
+  const rivals = rivalsOf(useTable().view).map((name) => [name, `Only to ${name}`] as const);
+  return (
+    <SelectField
+      bare={bare}
+      label="Audience"
+      value={value}
+      onChange={onChange}
+      options={[["", "To everybody"], ...rivals]}
+    />
+  );
+}
+
+function Composer() {
+  const { view, client } = useTable();
+  const [text, setText] = useState("");
+  const [to, setTo] = useState("");
+  const send = async () => {
+    await client.table.sendChat({ matchId: view.matchId, text, to });
+    setText((typed) => (typed.startsWith(text) ? typed.slice(text.length) : typed));
+  };
+  return (
+    <Form kind="stack tight" run={send}>
+      {view.you && <Audience bare value={to} onChange={setTo} />}
+      <div class="inline">
+        <TextField
+          bare
+          required
+          label="Message"
+          placeholder="Say something"
+          value={text}
+          onChange={setText}
+        />
+        <button>Send</button>
+      </div>
+    </Form>
+  );
+}
+
+export function Chat() {
+  const { view, events } = useTable();
+  const lines = events
+    .filter(
+      (event) => isNews(event) && !(event.kind === "chat" && view.muted.includes(event.player)),
+    )
+    .slice(-LINES_SHOWN);
+  const log = useRef<HTMLDivElement>(null);
+  const following = useRef(true);
+  useLayoutEffect(() => {
+    if (following.current) log.current?.scrollTo(0, log.current.scrollHeight);
+  }, [lines.at(-1)]);
+  return (
+    <>
+      <div
+        ref={log}
+        class="chat"
+        role="log"
+        aria-label="Messages"
+        tabIndex={0}
+        onScroll={({ currentTarget: { scrollHeight, scrollTop, clientHeight } }) => {
+          following.current = scrollHeight - scrollTop - clientHeight < NEAR_END_PX;
+        }}
+      >
+        {lines.length === 0 && <p class="soft">Nothing has been said yet.</p>}
+        {lines.map((event) => (
+          <Line key={event.seq} event={event} />
+        ))}
+      </div>
+      {view.role !== "spectator" && <Composer />}
+    </>
+  );
+}

@@ -1,0 +1,153 @@
+/** The host's links and controls. */
+import { isOver, type HapClient } from "@hap-hall/client";
+import { useState } from "preact/hooks";
+import { useLoad } from "../app/hooks";
+import { linkTo, secretOf } from "../app/router";
+import { Action, Copyable, Form, Opener, Problem } from "../ui/controls";
+import { SelectField, TextField } from "../ui/fields";
+import { BOT_OPTIONS, list } from "../ui/format";
+import { awaited, useTable } from "./table";
+
+const EXTENSIONS = [
+  ["60", "1 minute"],
+  ["300", "5 minutes"],
+  ["3600", "1 hour"],
+  ["43200", "12 hours"],
+  ["86400", "1 day"],
+] as const;
+
+function useLinks() {
+  const { view, host, events } = useTable();
+  const replaced = events.filter(({ kind }) => kind === "replaced").length;
+  const unclaimed = view.seats.map((seat) => seat.unclaimed).join();
+  return useLoad(async () => host?.host.getLinks({ matchId: view.matchId }), [replaced, unclaimed]);
+}
+
+/** The links that still lead to a seat. */
+export function Links() {
+  const { view } = useTable();
+  const { value: links, problem } = useLinks();
+  const { matchId } = view;
+  return (
+    <>
+      {view.phase === "open" && links?.invitation && (
+        <Copyable
+          label="Invitation to the free seats"
+          text={linkTo("join", matchId, links.invitation)}
+        />
+      )}
+      {links?.seats.map(
+        ({ name, claimCode }) =>
+          claimCode && (
+            <Copyable label={`Seat link for ${name}`} text={linkTo("claim", matchId, claimCode)} />
+          ),
+      )}
+      <Problem text={problem} />
+    </>
+  );
+}
+
+function OtherLinks() {
+  const { matchId } = useTable().view;
+  const { value: links, problem } = useLinks();
+  return (
+    <>
+      {links && (
+        <Copyable label="For spectators" text={linkTo("watch", matchId, links.spectatorToken)} />
+      )}
+      <Copyable
+        label="For the host, on another device"
+        text={linkTo("host", matchId, secretOf("host", matchId))}
+      />
+      <Problem text={problem} />
+    </>
+  );
+}
+
+function Replace({ host, onDone }: { host: HapClient; onDone: () => void }) {
+  const { view } = useTable();
+  const names = view.seats.map((seat) => seat.name).filter(Boolean);
+  const [player, setPlayer] = useState(awaited(view)[0] ?? names[0] ?? "");
+  const [bot, setBot] = useState("");
+  const [name, setName] = useState("");
+  return (
+    <Form
+      run={() => host.host.replacePlayer({ matchId: view.matchId, player, bot, name }).then(onDone)}
+    >
+      <SelectField
+        label="Player"
+        value={player}
+        onChange={setPlayer}
+        options={names.map((other) => [other, other])}
+      />
+      <SelectField
+        label="Replacement"
+        value={bot}
+        onChange={setBot}
+        options={[["", "A person, by a new link"], ...BOT_OPTIONS]}
+      />
+      <TextField label="New name" placeholder="Unchanged" value={name} onChange={setName} />
+      <p class="soft">The player's link stops working at once.</p>
+      <button class="primary">Replace</button>
+    </Form>
+  );
+}
+
+function Abort({ host }: { host: HapClient }) {
+  const { matchId } = useTable().view;
+  const [reason, setReason] = useState("");
+  return (
+    <Form run={() => host.host.abortMatch({ matchId, reason })}>
+      <p>The match ends for everybody, with no result.</p>
+      <TextField label="Reason, shown to all" value={reason} onChange={setReason} />
+      <button class="primary">End it for good</button>
+    </Form>
+  );
+}
+
+function Controls({ host }: { host: HapClient }) {
+  const { view, moment } = useTable();
+  const [seconds, setSeconds] = useState(view.settings?.pace === "live" ? "60" : "43200");
+  const missing = awaited(view);
+  return (
+    <>
+      {missing.length > 0 && (
+        <p>
+          <b>Missing:</b> {list(missing)}
+        </p>
+      )}
+      {view.phase !== "open" && <Links />}
+      <Form
+        kind="inline"
+        run={() => host.host.extendPhase({ ...moment, seconds: Number(seconds) })}
+      >
+        <SelectField label="Add time" value={seconds} onChange={setSeconds} options={EXTENSIONS} />
+        <button>Extend</button>
+      </Form>
+      <div class="buttons">
+        <Action
+          run={() => (view.paused ? host.host.resumeMatch(moment) : host.host.pauseMatch(moment))}
+        >
+          {view.paused ? "Resume" : "Pause"}
+        </Action>
+        <Action run={() => host.host.closePhase(moment)}>Close phase</Action>
+        <Opener title="Replace a player">
+          {(close) => <Replace host={host} onDone={close} />}
+        </Opener>
+        <Opener title="Abort the match" kind="danger">
+          {() => <Abort host={host} />}
+        </Opener>
+      </div>
+    </>
+  );
+}
+
+export function HostPanel({ host }: { host: HapClient }) {
+  const { view } = useTable();
+  return (
+    <>
+      {!isOver(view) && <Controls host={host} />}
+      <OtherLinks />
+    </>
+  );
+}

@@ -1,0 +1,68 @@
+/** Steps through a finished match, with everything revealed. */
+import { useKeys, useLoad } from "../app/hooks";
+import { GyulReplay } from "../gyul/replay";
+import { HuntReplay } from "../hunt/replay";
+import { Problem } from "../ui/controls";
+import { phaseName } from "../ui/format";
+import { useTable } from "./table";
+
+const STEPS: Record<string, number> = { ArrowLeft: -1, ArrowRight: 1 };
+
+/** `onRound` with no round leaves the replay. */
+export function Replay({ round, onRound }: { round: number; onRound: (round?: number) => void }) {
+  const { view, client } = useTable();
+  const { value: history, problem } = useLoad(
+    () => client.match.getHistory({ matchId: view.matchId, round }),
+    [round],
+  );
+  const hunt = view.game === "hap-hunt";
+  const first = view.settings?.gyulRules?.skipTest ? 1 : 0;
+  const last = history?.rounds ?? round;
+  const step = (by: number) => onRound(Math.min(last, Math.max(first, round + by)));
+  const name = hunt && round === 0 ? "The start" : phaseName(view.game, "round", round);
+  useKeys((key) => {
+    const by = STEPS[key];
+    if (by) step(by);
+    return by !== undefined;
+  });
+  return (
+    <>
+      <div class="panel stepper">
+        <h2 aria-live="polite">{name}</h2>
+        <button type="button" class="quiet" onClick={() => onRound()}>
+          Back to the result
+        </button>
+        <div class="row">
+          <button
+            type="button"
+            aria-label="Previous round"
+            aria-disabled={round <= first}
+            onClick={() => step(-1)}
+          >
+            ←
+          </button>
+          <input
+            class="grow"
+            type="range"
+            aria-label="Round"
+            aria-valuetext={name}
+            min={first}
+            max={last}
+            value={round}
+            onInput={(event) => onRound(event.currentTarget.valueAsNumber)}
+          />
+          <button
+            type="button"
+            aria-label="Next round"
+            aria-disabled={round >= last}
+            onClick={() => step(1)}
+          >
+            →
+          </button>
+        </div>
+        <Problem text={problem} />
+      </div>
+      {history && (hunt ? <HuntReplay history={history} /> : <GyulReplay history={history} />)}
+    </>
+  );
+}

@@ -1,0 +1,38 @@
+/** The tabs beside the game. */
+import { useEffect } from "preact/hooks";
+import { useTabState } from "../app/hooks";
+import { LastUpdate } from "../hunt/update";
+import { Tabs, type Tab } from "../ui/tabs";
+import { About } from "./about";
+import { Chat, isNews } from "./chat";
+import { HostPanel } from "./host";
+import { useTable } from "./table";
+
+export function Side() {
+  const { view, events, host } = useTable();
+  const [chosen, choose] = useTabState(`tab.${view.role}.${view.matchId}`);
+  const [read, setRead] = useTabState(`read.${view.role}.${view.matchId}`);
+  const unread = events.filter(
+    (event) => event.seq > Number(read) && isNews(event) && event.player !== view.you?.name,
+  );
+  const updates = view.game === "hap-hunt" && view.phase === "round";
+  const tabs: Tab[] = [
+    ...(updates ? [{ name: "Update", body: <LastUpdate /> }] : []),
+    { name: "Chat", badge: unread.length, body: <Chat /> },
+    { name: "Table", body: <About /> },
+    ...(host ? [{ name: "Host", body: <HostPanel host={host} /> }] : []),
+  ];
+  const hosting =
+    host && view.phase !== "open" && (!view.you || view.seats.some((seat) => seat.unclaimed));
+  const usual = hosting ? "Host" : updates ? "Update" : "Chat";
+  const current = tabs.some(({ name }) => name === chosen) ? chosen : usual;
+  useEffect(() => {
+    if (current === "Chat") setRead(String(view.seq));
+  }, [current, view.seq]);
+  return (
+    // Once the viewer is using a tab, a new phase must not take it away.
+    <div class="side" onInput={() => choose(current)}>
+      <Tabs tabs={tabs} current={current} onChange={choose} />
+    </div>
+  );
+}

@@ -1,0 +1,106 @@
+/** Where the match stands, who is at the table, and what the viewer should do. */
+import { isOver, type View } from "@hap-hall/client";
+import type { ComponentChildren } from "preact";
+import { useTitle } from "../app/hooks";
+import { Countdown } from "../ui/clock";
+import { Action } from "../ui/controls";
+import { gameName, list, phaseName } from "../ui/format";
+import { Pawn } from "../ui/pieces";
+import { awaited, useTable } from "./table";
+
+const ROLES: Record<string, string> = { host: "hosting", spectator: "watching" };
+
+function heading(view: View): string {
+  const { game, phase, round, settings } = view;
+  if (view.tiebreak.length > 0 && !isOver(view))
+    return phase === "break" ? "A tiebreaker is next" : "Tiebreaker";
+  const rounds = game === "hap-hunt" ? settings?.houseRules?.rounds : settings?.gyulRules?.rounds;
+  return (
+    phaseName(game, phase, round) +
+    (phase === "round" && round > 0 && rounds ? ` of ${rounds}` : "")
+  );
+}
+
+export function StatusBar() {
+  const { view, now } = useTable();
+  const about = [gameName(view.game), view.settings?.title, ROLES[view.role]];
+  useTitle(`${view.owed.length > 0 ? "● " : ""}${heading(view)}`);
+  return (
+    <div class="status">
+      <div class="grow">
+        <h1 aria-live="polite">{heading(view)}</h1>
+        <p class="soft">{about.filter(Boolean).join(" · ")}</p>
+      </div>
+      {view.paused && <span class="clock">Paused</span>}
+      {view.deadline && <Countdown deadline={view.deadline} now={now} />}
+    </div>
+  );
+}
+
+/** A name with its pawn. */
+export function Who({ name }: { name: string }) {
+  const { view } = useTable();
+  const seat = view.seats.findIndex((other) => other.name === name);
+  return (
+    <span class="who">
+      {seat >= 0 && <Pawn name={name} seat={seat} mine={name === view.you?.name} />}
+      <bdi>{name}</bdi>
+    </span>
+  );
+}
+
+export function Players() {
+  const { view } = useTable();
+  return (
+    <ul class="players" aria-label="Players">
+      {view.seats.map(({ name, tome, ready, submitted }) => (
+        <li>
+          <Who name={name} />
+          {tome && <span class="tag">tome</span>}
+          {(ready || submitted) && (
+            <span
+              class={ready ? "gain" : "soft"}
+              role="img"
+              aria-label={ready ? "ready" : "has submitted"}
+            >
+              ✓
+            </span>
+          )}
+        </li>
+      ))}
+    </ul>
+  );
+}
+
+/** Says that the phase may close, or takes that back. */
+export function ReadyButton({ text = "I'm ready" }: { text?: string }) {
+  const { view, client, moment } = useTable();
+  if (!view.you) return null;
+  return (
+    <Action
+      kind={view.ready ? undefined : "primary"}
+      run={() => client.table.setReady({ ...moment, wait: view.ready })}
+    >
+      {view.ready ? "Wait for me" : text}
+    </Action>
+  );
+}
+
+export function waitingText(view: View): string {
+  const names = awaited(view).map((name) => (name === view.you?.name ? "you" : name));
+  if (view.paused) return "The host has paused the match.";
+  return names.length > 0 ? `Waiting for ${list(names)}.` : "Waiting for the others.";
+}
+
+/** One line that says what to do now. It glows while the match waits for the viewer. */
+export function Prompt({ text, children }: { text: string; children?: ComponentChildren }) {
+  const { view } = useTable();
+  return (
+    <div class={view.owed.length > 0 ? "prompt owed" : "prompt"}>
+      <p class="grow" role="status">
+        {text}
+      </p>
+      {children}
+    </div>
+  );
+}

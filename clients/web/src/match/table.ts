@@ -1,0 +1,52 @@
+/** What every part of a match's screen shares. */
+import type { Event, GetRulesResponse, HapClient, Player, View } from "@hap-hall/client";
+import { createContext } from "preact";
+import { useContext } from "preact/hooks";
+
+export interface Table {
+  view: View;
+  events: readonly Event[];
+  rules: GetRulesResponse;
+  /** Calls as the viewer. */
+  client: HapClient;
+  /** Calls as the host, if this browser holds that token too. */
+  host?: HapClient;
+  /** The server's clock. */
+  now: () => number;
+  /** What a command says of the moment that it is meant for. */
+  moment: { matchId: string; phase: string; round: number };
+}
+
+export const TableContext = createContext<Table | undefined>(undefined);
+
+export function useTable(): Table {
+  const table = useContext(TableContext);
+  if (!table) throw new Error("this part belongs inside a match");
+  return table;
+}
+
+/** For the parts that only a player sees. */
+export function useSeat(): Table & { you: Player } {
+  const table = useTable();
+  const { you } = table.view;
+  if (!you) throw new Error("this part belongs to a seat");
+  return { ...table, you };
+}
+
+export function rivalsOf(view: View): string[] {
+  return view.seats.map(({ name }) => name).filter((name) => name && name !== view.you?.name);
+}
+
+export function onlyBotsAgainst(view: View): boolean {
+  return view.seats.every(({ name, bot }) => bot || name === view.you?.name);
+}
+
+/** The people whom the phase is known to wait for. Some phases keep that secret. */
+export function awaited(view: View): string[] {
+  const open =
+    ["pregame", "placement", "break"].includes(view.phase) ||
+    (view.phase === "round" && view.game === "hap-hunt");
+  return view.seats
+    .filter(({ name, bot, ready }) => open && name && !bot && !ready)
+    .map(({ name }) => name);
+}

@@ -1,0 +1,57 @@
+/** The table while its seats fill. */
+import { go, keepSecret } from "../app/router";
+import { Action, Panel } from "../ui/controls";
+import { count } from "../ui/format";
+import { Links } from "./host";
+import { Who } from "./status";
+import { useTable } from "./table";
+
+export function WaitingRoom() {
+  const { view, client, host } = useTable();
+  const { matchId } = view;
+  const free = view.seats.filter(({ name }) => !name).length;
+  const leave = async () => {
+    await client.lobby.leaveMatch({ matchId });
+    keepSecret("play", matchId, "");
+    go(host ? `host/${matchId}` : "");
+  };
+  return (
+    <Panel title={`${count(free, "seat")} to fill`}>
+      {host ? (
+        <Links />
+      ) : (
+        <p>The match starts when the table is full, or when the clock runs out.</p>
+      )}
+      <ul class="rows">
+        {view.seats.map(({ name, bot }) => (
+          <li>
+            {name ? (
+              <Who name={name} />
+            ) : (
+              <span class="who soft">
+                <span class="pawn free" />
+                Free seat
+              </span>
+            )}
+            {bot && <span class="tag">bot</span>}
+            {name && name === view.you?.name && <span class="tag">you</span>}
+          </li>
+        ))}
+      </ul>
+      <div class="row">
+        {host && (
+          <>
+            <Action
+              kind="primary"
+              run={() => host.lobby.startMatch({ matchId, fillWith: "greedy" })}
+            >
+              Fill with bots and start
+            </Action>
+            <Action run={() => host.lobby.startMatch({ matchId })}>Start as we are</Action>
+          </>
+        )}
+        {view.you && <Action run={leave}>Leave</Action>}
+      </div>
+    </Panel>
+  );
+}

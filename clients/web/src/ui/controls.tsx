@@ -1,0 +1,219 @@
+/** The controls that every screen is made of. */
+import type { ComponentChildren } from "preact";
+import { useEffect, useId, useRef, useState } from "preact/hooks";
+import { useAction } from "../app/hooks";
+
+interface Parent {
+  children: ComponentChildren;
+}
+
+export function Problem({ text }: { text: string | undefined }) {
+  return text ? (
+    <p class="problem" role="alert">
+      {text}
+    </p>
+  ) : null;
+}
+
+export function Warnings({ texts }: { texts: readonly string[] }) {
+  return (
+    <>
+      {texts.map((text) => (
+        <p class="warning">{text}</p>
+      ))}
+    </>
+  );
+}
+
+export function Panel({ title, kind = "", children }: Parent & { title: string; kind?: string }) {
+  const id = useId();
+  return (
+    <section class={`panel ${kind}`} aria-labelledby={id}>
+      <h2 id={id}>{title}</h2>
+      {children}
+    </section>
+  );
+}
+
+interface ActionProps extends Parent {
+  run: () => Promise<unknown>;
+  kind?: string;
+  label?: string;
+  disabled?: boolean;
+  /** A question to ask first, for what cannot be undone. */
+  confirm?: string;
+}
+
+/** A button that makes a call, and says beside itself why the call failed. */
+export function Action({ run, kind, label, disabled, confirm, children }: ActionProps) {
+  const action = useAction();
+  const [asking, setAsking] = useState(false);
+  const go = () => {
+    setAsking(false);
+    if (!action.busy) action.start(run);
+  };
+  return (
+    <>
+      <button
+        type="button"
+        class={kind}
+        aria-label={label}
+        aria-busy={action.busy}
+        disabled={disabled}
+        onClick={
+          confirm
+            ? () => {
+                setAsking(true);
+              }
+            : go
+        }
+      >
+        {children}
+      </button>
+      <Problem text={action.problem} />
+      {asking && (
+        <Dialog
+          title="Are you sure?"
+          onClose={() => {
+            setAsking(false);
+          }}
+        >
+          <p>{confirm}</p>
+          <button type="button" class="primary" onClick={go}>
+            {children}
+          </button>
+        </Dialog>
+      )}
+    </>
+  );
+}
+
+interface FormProps extends Parent {
+  run: () => Promise<unknown>;
+  kind?: string;
+}
+
+/** A form whose submission is a call. The reason for a refusal follows its last control. */
+export function Form({ run, kind = "stack", children }: FormProps) {
+  const action = useAction();
+  return (
+    <form
+      class={kind}
+      aria-busy={action.busy}
+      onSubmit={(event) => {
+        event.preventDefault();
+        if (!action.busy) action.start(run);
+      }}
+    >
+      {children}
+      <Problem text={action.problem} />
+    </form>
+  );
+}
+
+export function Dialog({
+  title,
+  onClose,
+  children,
+}: Parent & { title: string; onClose: () => void }) {
+  const dialog = useRef<HTMLDialogElement>(null);
+  const id = useId();
+  useEffect(() => {
+    const opener = document.activeElement;
+    dialog.current?.showModal();
+    return () => {
+      dialog.current?.close();
+      if (opener instanceof HTMLElement) opener.focus();
+    };
+  }, []);
+  return (
+    <dialog ref={dialog} aria-labelledby={id} onClose={onClose}>
+      <div class="spread">
+        <h2 id={id}>{title}</h2>
+        <button type="button" class="quiet" onClick={onClose}>
+          Close
+        </button>
+      </div>
+      {children}
+    </dialog>
+  );
+}
+
+/** A button and the dialog that it opens. */
+export function Opener(props: {
+  title: string;
+  kind?: string;
+  children: (close: () => void) => ComponentChildren;
+}) {
+  const [open, setOpen] = useState(false);
+  const close = () => {
+    setOpen(false);
+  };
+  return (
+    <>
+      <button
+        type="button"
+        class={props.kind}
+        aria-haspopup="dialog"
+        onClick={() => {
+          setOpen(true);
+        }}
+      >
+        {props.title}
+      </button>
+      {open && (
+        <Dialog title={props.title} onClose={close}>
+          {props.children(close)}
+        </Dialog>
+      )}
+    </>
+  );
+}
+
+/** Text to hand on. It can always be selected, since a frame or plain HTTP has no clipboard. */
+export function Copyable({ label, text, long }: { label: string; text: string; long?: boolean }) {
+  const [copied, setCopied] = useState("");
+  const field = useRef<HTMLInputElement & HTMLTextAreaElement>(null);
+  const id = useId();
+  const copy = async () => {
+    field.current?.select();
+    try {
+      await navigator.clipboard.writeText(text);
+    } catch {
+      throw new Error("This browser will not copy for us. The text is selected: copy it by hand.");
+    }
+    setCopied(text);
+  };
+  return (
+    <div class={long ? "copyable long" : "copyable"}>
+      <label for={id}>{label}</label>
+      {long ? (
+        <textarea ref={field} id={id} readOnly rows={16} value={text} />
+      ) : (
+        <input ref={field} id={id} readOnly value={text} />
+      )}
+      <Action run={copy}>{copied === text ? "Copied" : "Copy"}</Action>
+    </div>
+  );
+}
+
+/** A whole page that says one thing. */
+export function Notice({ title, children }: Parent & { title: string }) {
+  return (
+    <div class="page slim">
+      <div class="panel">
+        <h1>{title}</h1>
+        <p role="alert">{children}</p>
+        <a href="#/">Back to the hall</a>
+      </div>
+    </div>
+  );
+}
+
+export function Loading() {
+  return (
+    <p class="loading soft" role="status">
+      Loading…
+    </p>
+  );
+}
