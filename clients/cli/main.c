@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "clients/cli/flags.h"
+#include "clients/cli/up.h"
 #include "common/base/utf8.h"
 
 typedef struct {
@@ -16,6 +17,7 @@ static int help_main(int argc, char **argv);
 
 static const subcommand_t subcommands[] = {
     /* Serving. */
+    {"up", "Run a whole server on this machine", up_main},
 
     /* Playing and hosting. */
 

@@ -44,6 +44,8 @@ struct rpc_client {
     alarm_t *sweep;
     alarm_t *probe;
     metric_t *retries;
+    void (*on_loss)(void *context);
+    void *loss_context;
     rpc_id_t last_id;
     size_t call_count;
     bool is_closed;
@@ -218,6 +220,9 @@ static void on_link_changed(rpc_link_t *link) {
         LIST_EACH(place, &link->calls) retry(client, pending_at(place));
         LIST_EACH(place, &link->streams) fail(client, pending_at(place), LOST);
     }
+    if (client->on_loss && (link->state == LINK_DOWN || link->state == LINK_DRAINING)) {
+        client->on_loss(client->loss_context);
+    }
     flush_request(client->owner.loop, &client->review);
 }
 
@@ -303,11 +308,14 @@ void rpc_client_close(rpc_client_t *client) {
     table_each(&client->pending, fail_as_closed, client);
 }
 
+static void forget_value(void *pending, void *client) {
+    forget(client, pending);
+}
+
 void rpc_client_destroy(rpc_client_t **client) {
     rpc_client_t *dying = *client;
     if (!dying) return;
-    rpc_client_close(dying);
-    while (dying->pending.count) report_failures(dying);
+    table_each(&dying->pending, forget_value, dying);
     table_fini(&dying->pending);
     rpc_copies_fini(&dying->copies);
     flush_cancel(&dying->report);
@@ -323,6 +331,11 @@ void rpc_client_destroy(rpc_client_t **client) {
 void rpc_client_set_copies(rpc_client_t *client, const rpc_copy_t *copies, size_t count) {
     rpc_copies_update(&client->copies, &client->owner, copies, count);
     flush_request(client->owner.loop, &client->review);
+}
+
+void rpc_client_on_loss(rpc_client_t *client, void (*on_loss)(void *context), void *context) {
+    client->on_loss = on_loss;
+    client->loss_context = context;
 }
 
 size_t rpc_client_live_count(const rpc_client_t *client, service_kind_t kind) {

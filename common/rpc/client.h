@@ -1,7 +1,6 @@
 /* Calls other services. Of a service's copies that answer, it picks one by rendezvous hash, so that
  * every client sends a match's calls to the same copy. Whatever is sent to one copy in a loop turn
- * goes in one frame. No function here runs a callback before it returns, but for
- * rpc_client_destroy(); a callback may use any function but that one. */
+ * goes in one frame. No function here runs a callback before it returns. */
 #pragma once
 
 #include <stdbool.h>
@@ -52,11 +51,14 @@ rpc_client_t *rpc_client_new(loop_t *loop, const char *secret);
 /* Ends everything in progress, and whatever is started later, with STATUS_UNAVAILABLE. */
 void rpc_client_close(rpc_client_t *client);
 
-/* Closes the client, runs the callbacks that are still owed, and frees it. */
+/* Cancels whatever is in progress. Not from a callback. */
 void rpc_client_destroy(rpc_client_t **client);
 
 /* Replaces the known copies of all services. A new one is used once it has answered. */
 void rpc_client_set_copies(rpc_client_t *client, const rpc_copy_t *copies, size_t count);
+
+/* Runs `on_loss` when a copy dies or starts to stop, so that its successor can be looked for. */
+void rpc_client_on_loss(rpc_client_t *client, void (*on_loss)(void *context), void *context);
 
 /* How many copies of the service answer. */
 size_t rpc_client_live_count(const rpc_client_t *client, service_kind_t kind);

@@ -22,14 +22,17 @@ void loop_init(loop_t *loop) {
     list_init(&loop->flushes);
 }
 
-static void run_flushes(uv_prepare_t *before_sleep) {
-    loop_t *loop = CONTAINER_OF(before_sleep, loop_t, before_sleep);
+void loop_flush(loop_t *loop) {
     while (!list_is_empty(&loop->flushes)) {
         flush_t *flush = CONTAINER_OF(loop->flushes.next, flush_t, link);
         list_remove(&flush->link);
         flush->run(flush);
     }
-    uv_prepare_stop(before_sleep);
+    uv_prepare_stop(&loop->before_sleep);
+}
+
+static void run_flushes(uv_prepare_t *before_sleep) {
+    loop_flush(CONTAINER_OF(before_sleep, loop_t, before_sleep));
 }
 
 static void count_closing(uv_handle_t *handle, void *count) {

@@ -30,6 +30,9 @@ void loop_init(loop_t *loop);
 /* Runs until the handles that are closing have closed, then releases the loop. */
 void loop_fini(loop_t *loop);
 
+/* Runs the requested flushes now. For a shutdown, after the loop has stopped. */
+void loop_flush(loop_t *loop);
+
 /* A monotonic clock, read once a turn. */
 static inline int64_t loop_now_ms(const loop_t *loop) {
     return (int64_t)uv_now(&loop->uv);

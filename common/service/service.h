@@ -34,8 +34,9 @@ typedef struct {
     /* Optional. Polled while draining: whether the service's own work is finished. */
     bool (*is_idle)(void *state);
 
-    /* Frees the state and closes its handles. By now every RPC and store request has had its
-     * callback, and every served stream its cancel notice. Calls still held need no answer. */
+    /* Frees the state and closes its handles. The store is gone, no RPC or store callback will
+     * follow, and every served stream has had its cancel notice. Calls still held need no answer.
+     */
     void (*stop)(void *state);
 } service_spec_t;
 

@@ -1,0 +1,74 @@
+#include "common/service/admin_port.h"
+
+#include <stdio.h>
+#include <sys/resource.h>
+
+#include "common/base/table.h"
+#include "common/runtime/metrics.h"
+#include "common/store/store.h"
+
+static void respond(http_connection_t *connection, unsigned status, const char *text) {
+    char line[PROBLEM_SIZE + 1];
+    snprintf(line, sizeof line, "%s\n", text);
+    http_respond(connection,
+                 &(http_response_t){status, "text/plain; charset=utf-8", .body = text_bytes(line)});
+}
+
+static double seconds_of(struct timeval time) {
+    return (double)time.tv_sec + (double)time.tv_usec / 1e6;
+}
+
+/* What is cheaper to read when asked than to keep up to date. */
+static void sample_metrics(const service_t *service) {
+    metric_set(metric_gauge("hap_ready", "1 while /readyz answers 200.", NULL),
+               service_is_ready(service, NULL));
+    metric_set(metric_gauge("hap_redis_connected", "1 while this copy reaches Redis.", NULL),
+               redis_is_ready(store_redis(service->store)));
+    for (service_kind_t kind = SERVICE_LOBBY; kind < SERVICE_COUNT; kind++) {
+        char labels[32];
+        snprintf(labels, sizeof labels, "of=\"%s\"", service_kind_name(kind));
+        metric_set(metric_gauge("hap_live_copies", "Copies that answer this one.", labels),
+                   (double)rpc_client_live_count(service->client, kind));
+    }
+
+    struct rusage usage;
+    size_t resident = 0;
+    getrusage(RUSAGE_SELF, &usage);
+    uv_resident_set_memory(&resident);
+    metric_t *cpu = metric_counter("process_cpu_seconds_total", "User and system time.", NULL);
+    metric_add(cpu, seconds_of(usage.ru_utime) + seconds_of(usage.ru_stime) - metric_value(cpu));
+    metric_set(metric_gauge("process_resident_memory_bytes", "Memory in use.", NULL),
+               (double)resident);
+}
+
+static void serve(http_connection_t *connection, const http_request_t *request, void *context) {
+    const service_t *service = context;
+    if (strcmp(request->path, "/healthz") == 0) {
+        respond(connection, 200, "alive");
+    } else if (strcmp(request->path, "/readyz") == 0) {
+        problem_t problem;
+        bool is_ready = service_is_ready(service, &problem);
+        respond(connection, is_ready ? 200 : 503, is_ready ? "ready" : problem.text);
+    } else if (strcmp(request->path, "/metrics") == 0) {
+        buffer_t text = {0};
+        sample_metrics(service);
+        metrics_render(&text);
+        http_respond(connection, &(http_response_t){200, "text/plain; version=0.0.4; charset=utf-8",
+                                                    .body = buffer_bytes(&text)});
+        buffer_fini(&text);
+    } else {
+        respond(connection, 404, "This port serves /healthz, /readyz and /metrics.");
+    }
+}
+
+status_t admin_port_open(service_t *service, http_server_t **server, problem_t *problem) {
+    char labels[64];
+    snprintf(labels, sizeof labels, "service=\"%s\",version=\"" HAP_VERSION "\"",
+             service_kind_name(service->kind));
+    metric_set(metric_gauge("hap_build_info", "Always 1; the labels say what runs.", labels), 1);
+    http_options_t options = {.host = service->settings->admin_host,
+                              .port = (uint16_t)service->settings->admin_port,
+                              .handle = serve,
+                              .context = service};
+    return http_server_new(service->loop, &options, server, problem);
+}
