@@ -1,0 +1,152 @@
+#include "clients/cli/client/access.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+#include "common/auth/token.h"
+#include "common/base/memory.h"
+#include "common/runtime/settings.h"
+
+static const char DEFAULT_URL[] = "http://127.0.0.1:8080";
+
+const flag_t *access_flags(access_t *access, flag_t flags[ACCESS_FLAG_COUNT]) {
+    flags[0] = (flag_t){"token", "TOKEN", "A token, a link or an API key (HAP_TOKEN, HAP_API_KEY)",
+                        .text = &access->token};
+    flags[1] = (flag_t){"url", "URL", "The server, unless a link names it (HAP_URL)",
+                        .text = &access->url};
+    flags[2] = (flag_t){"match", "ID", "The match, if the token is an API key (HAP_MATCH)",
+                        .text = &access->match_id};
+    flags[3] = (flag_t){"data", "DIR", "Where `hap up` keeps its address and key (./data)",
+                        .text = &access->data};
+    flags[4] = (flag_t){0};
+    return flags;
+}
+
+static const char *variable(const char *name) {
+    const char *value = getenv(name);
+    return value && *value ? value : NULL;
+}
+
+static const char *data_file(const access_t *access, arena_t *arena, const char *name) {
+    char *value = NULL;
+    const char *path = arena_printf(arena, "%s/%s", access->data ? access->data : "data", name);
+    return settings_read_file(arena, path, &value, NULL) == STATUS_OK && *value ? value : NULL;
+}
+
+/* Pasted text comes with spaces, and from chat programs with angle brackets. */
+static char *trimmed(arena_t *arena, const char *text) {
+    char *copy = arena_string(arena, text + strspn(text, " \t\r\n<"));
+    for (size_t end = strlen(copy); end && strchr(" \t\r\n>/", copy[end - 1]); end--) {
+        copy[end - 1] = '\0';
+    }
+    return copy;
+}
+
+bool access_is_link(const char *word) {
+    return strstr(word, "/#/") != NULL;
+}
+
+static status_t read_link(access_t *access, arena_t *arena, problem_t *problem) {
+    static const struct {
+        const char *page;
+        access_kind_t kind;
+    } pages[] = {{"play", ACCESS_TOKEN},
+                 {"host", ACCESS_TOKEN},
+                 {"watch", ACCESS_TOKEN},
+                 {"claim", ACCESS_CLAIM},
+                 {"join", ACCESS_JOIN}};
+    char *link = trimmed(arena, access->token);
+    char *fragment = strstr(link, "/#/");
+    char *rest = fragment ? fragment + 3 : NULL;
+    const char *page = strsep(&rest, "/");
+    const char *match_id = strsep(&rest, "/");
+    for (size_t i = 0; rest && match_id_is_valid(match_id) && i < COUNT_OF(pages); i++) {
+        if (strcmp(page, pages[i].page) != 0) continue;
+        *fragment = '\0';
+        if (*link && !access->url) access->url = link;
+        access->kind = pages[i].kind;
+        access->match_id = match_id;
+        access->token = rest;
+        return STATUS_OK;
+    }
+    return problem_set(problem, STATUS_INVALID_ARGUMENT,
+                       "That link is not whole. One looks like %s/#/claim/MATCH/CODE, with `play`, "
+                       "`host`, `watch` or `join` for `claim`.",
+                       DEFAULT_URL);
+}
+
+static void read_token(access_t *access, arena_t *arena) {
+    claims_t claims;
+    access->kind = ACCESS_API_KEY;
+    if (!token_peek(access->token, &claims)) {
+        /* A platform's own user token, or one that is damaged: the server will say which. */
+        if (token_has_prefix(access->token) || strncmp(access->token, "eyJ", 3) == 0) {
+            access->kind = ACCESS_TOKEN;
+        }
+        return;
+    }
+    access->kind = claims.role == HAP__V1__ROLE__ROLE_CLAIM ? ACCESS_CLAIM : ACCESS_TOKEN;
+    if (*claims.match_id && !access->match_id) {
+        access->match_id = arena_string(arena, claims.match_id);
+    }
+}
+
+static status_t resolve_token(access_t *access, arena_t *arena, bool for_match,
+                              problem_t *problem) {
+    if (!access->token && for_match) access->token = variable("HAP_TOKEN");
+    if (access->token && access_is_link(access->token)) {
+        TRY(read_link(access, arena, problem));
+    } else {
+        const char *keys = variable("HAP_API_KEY");
+        /* While keys are rotated, the variable lists several. */
+        if (!access->token && keys) {
+            access->token = arena_printf(arena, "%.*s", (int)strcspn(keys, ","), keys);
+        }
+        if (!access->token) access->token = data_file(access, arena, "api-key");
+        if (!access->token) return STATUS_OK;
+        access->token = arena_string(arena, access->token + strspn(access->token, " "));
+        for (char *end = strchr(access->token, '\0'); end > access->token && isspace(end[-1]);) {
+            *--end = '\0';
+        }
+        read_token(access, arena);
+    }
+    for (const char *at = access->token; *at; at++) {
+        if (*at >= ' ' && *at <= '~') continue;
+        return problem_set(problem, STATUS_INVALID_ARGUMENT,
+                           "The token holds a character that no token has. Copy it again.");
+    }
+    return STATUS_OK;
+}
+
+status_t access_resolve(access_t *access, arena_t *arena, bool for_match, problem_t *problem) {
+    TRY(resolve_token(access, arena, for_match, problem));
+    if (!access->match_id) access->match_id = variable("HAP_MATCH");
+    if (!access->url) access->url = variable("HAP_URL");
+    if (!access->url) access->url = data_file(access, arena, "url");
+    access->url = trimmed(arena, access->url ? access->url : DEFAULT_URL);
+    if (strncasecmp(access->url, "http://", 7) != 0 &&
+        strncasecmp(access->url, "https://", 8) != 0) {
+        return problem_set(problem, STATUS_INVALID_ARGUMENT,
+                           "The server's address must begin with http:// or https://, as %s does.",
+                           DEFAULT_URL);
+    }
+    return STATUS_OK;
+}
+
+status_t access_require_match(const access_t *access, problem_t *problem) {
+    if (access->kind == ACCESS_CLAIM || access->kind == ACCESS_JOIN) {
+        return problem_set(problem, STATUS_INVALID_ARGUMENT,
+                           "That link offers a seat. Take it with `hap claim LINK`, and use the "
+                           "link which that prints.");
+    }
+    if (access->token && access->match_id) return STATUS_OK;
+    return problem_set(problem, STATUS_INVALID_ARGUMENT,
+                       "Which match? Give your link or token as --token or HAP_TOKEN, or an API "
+                       "key and --match ID.");
+}
+
+char *access_link(const access_t *access, arena_t *arena, const char *page, const char *secret) {
+    return arena_printf(arena, "%s/#/%s/%s/%s", access->url, page, access->match_id, secret);
+}

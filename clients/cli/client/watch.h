@@ -1,0 +1,25 @@
+/* MatchService/Watch, reopened where it left off whenever the connection is lost. */
+#pragma once
+
+#include "clients/cli/client/client.h"
+#include "hap/v1/match.pb-c.h"
+
+typedef struct watch watch_t;
+
+typedef enum {
+    WATCH_NEWS,    /* A response has come. */
+    WATCH_INPUT,   /* The file descriptor can be read. */
+    WATCH_QUIET,   /* The time ran out, or a signal came. */
+    WATCH_LOST,    /* Once for each outage; it goes on trying. */
+    WATCH_ENDED,   /* The match is over. */
+    WATCH_REFUSED, /* For good; the problem says why. */
+} watch_result_t;
+
+/* Starts after the event `after`. `access` must outlive it. */
+watch_t *watch_new(const access_t *access, uint32_t after);
+void watch_destroy(watch_t **watch);
+
+/* Waits for the next thing to happen, on the stream or on `input_fd` (-1 for none). A response goes
+ * into `arena`. */
+watch_result_t watch_next(watch_t *watch, int input_fd, int timeout_ms, arena_t *arena,
+                          Hap__V1__WatchResponse **response, problem_t *problem);

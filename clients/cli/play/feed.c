@@ -1,0 +1,147 @@
+#include "clients/cli/play/feed.h"
+
+#include <stdio.h>
+
+#include "clients/cli/play/line.h"
+#include "clients/cli/table/show.h"
+#include "clients/cli/terminal.h"
+#include "common/json/json.h"
+
+int64_t feed_now_ms(const feed_t *feed) {
+    return steady_ms() + feed->clock_offset_ms;
+}
+
+/* A stream sends the settings once. */
+static void keep_view(feed_t *feed, Hap__V1__View view) {
+    arena_t arena = {0};
+    if (!view.settings && feed->view) view.settings = feed->view->settings;
+    feed->view = message_copy(&arena, &view.base);
+    arena_fini(&feed->arena);
+    feed->arena = arena;
+}
+
+static void show_phase(const feed_t *feed, arena_t *arena) {
+    show_view(arena, feed->view, feed_now_ms(feed), SHOW_ALL);
+    if (feed->prompt) line_print_hint(feed->view);
+}
+
+status_t feed_start(feed_t *feed, client_t *client, problem_t *problem) {
+    arena_t arena = {0};
+    session_t session = {.client = client, .arena = &arena};
+    status_t status = session_refresh(&session, problem);
+    if (status == STATUS_OK) {
+        keep_view(feed, *session.view);
+        feed->clock_offset_ms = session.now_ms - steady_ms();
+        feed->watch = watch_new(&client->access, feed->view->seq);
+        if (!feed->as_json) show_phase(feed, &arena);
+    }
+    arena_fini(&arena);
+    return status;
+}
+
+void feed_fini(feed_t *feed) {
+    watch_destroy(&feed->watch);
+    arena_fini(&feed->arena);
+}
+
+static bool is_bot(const Hap__V1__View *view, const char *name) {
+    for (size_t i = 0; i < view->n_seats; i++) {
+        if (strcmp(view->seats[i]->name, name) == 0) return *view->seats[i]->bot;
+    }
+    return false;
+}
+
+/* Events that would only repeat what the screen shows anyway. */
+static bool is_noise(const feed_t *feed, const Hap__V1__Event *event) {
+    const char *kind = event->kind;
+    const Hap__V1__Player *you = feed->view->you;
+    bool is_own = you && strcmp(you->name, event->player) == 0;
+    if (strcmp(kind, "phase") == 0) return strcmp(event->phase, "aborted") != 0;
+    if (strcmp(kind, "answer") == 0) return feed->prompt != NULL;
+    if (strcmp(kind, "submitted") == 0) return is_own || is_bot(feed->view, event->player);
+    return strcmp(kind, "ready") == 0 && is_bot(feed->view, event->player);
+}
+
+static void absorb(feed_t *feed, arena_t *arena, Hap__V1__WatchResponse *news) {
+    if (news->now) feed->clock_offset_ms = timestamp_ms(news->now) - steady_ms();
+    if (feed->as_json) print_json(&news->base, JSON_ONE_LINE);
+    message_make_printable(&news->base);
+    const Hap__V1__View *view = news->view;
+    bool is_new_phase =
+        view && (strcmp(view->phase, feed->view->phase) != 0 || view->round != feed->view->round);
+    if (view) keep_view(feed, *view);
+    if (feed->as_json) return;
+
+    /* What happened in the new phase belongs under its board. */
+    size_t opening = news->n_events;
+    for (size_t i = 0; is_new_phase && i < news->n_events; i++) {
+        if (strcmp(news->events[i]->kind, "phase") == 0) opening = i;
+    }
+    bool has_traded = false;
+    for (size_t i = 0; i <= news->n_events; i++) {
+        if (is_new_phase && i == opening) show_phase(feed, arena);
+        const Hap__V1__Event *event = i < news->n_events ? news->events[i] : NULL;
+        if (!event || is_noise(feed, event)) continue;
+        if (i > opening && strcmp(event->kind, "offer") == 0) continue;
+        show_event(arena, event, feed->view);
+        has_traded |= strcmp(event->kind, "trade") == 0;
+    }
+    if (has_traded && !is_new_phase && feed->view->you && !view_is_in(feed->view, "pregame")) {
+        show_options(arena, feed->view);
+    }
+}
+
+watch_result_t feed_next(feed_t *feed, int input_fd, int timeout_ms, problem_t *problem) {
+    arena_t arena = {0};
+    Hap__V1__WatchResponse *news = NULL;
+    fflush(stdout);
+    watch_result_t result = watch_next(feed->watch, input_fd, timeout_ms, &arena, &news, problem);
+    if (result == WATCH_NEWS || result == WATCH_LOST) {
+        if (feed->prompt) prompt_hide(feed->prompt);
+        if (feed->is_lost != (result == WATCH_LOST)) {
+            feed->is_lost = result == WATCH_LOST;
+            fflush(stdout);
+            fputs(feed->is_lost ? "* The connection is lost. Trying again...\n"
+                                : "* Connected again.\n",
+                  stderr);
+        }
+    }
+    if (result == WATCH_NEWS) absorb(feed, &arena, news);
+    arena_fini(&arena);
+    return result;
+}
+
+int watch_main(int argc, char **argv) {
+    client_t client = {0};
+    feed_t feed = {0};
+    flag_t shared[ACCESS_FLAG_COUNT];
+    const flag_t flags[] = {
+        {"json", NULL, "Print each message of the stream as a line of JSON", .on = &feed.as_json},
+        {0},
+    };
+    const syntax_t syntax = {
+        .usage = "watch [LINK] [flags]",
+        .about = "Follows a match until it ends, as a player, the host or a spectator.",
+        .flags = flags,
+        .more_flags = access_flags(&client.access, shared),
+        .words_max = 1,
+    };
+    if (flags_parse(&syntax, argc, argv)) client.access.token = argv[1];
+    arena_t arena = {0};
+    problem_t problem;
+    int exit_code = 0;
+    if (access_resolve(&client.access, &arena, true, &problem) != STATUS_OK ||
+        access_require_match(&client.access, &problem) != STATUS_OK) {
+        exit_code = EXIT_USAGE;
+    } else if (feed_start(&feed, &client, &problem) != STATUS_OK) {
+        exit_code = EXIT_FAILED;
+    }
+    for (watch_result_t result = WATCH_QUIET; !exit_code && result != WATCH_ENDED;) {
+        result = feed_next(&feed, -1, 10000, &problem);
+        if (result == WATCH_REFUSED) exit_code = EXIT_FAILED;
+    }
+    feed_fini(&feed);
+    client_fini(&client);
+    arena_fini(&arena);
+    return exit_code ? print_failure(argv[0], &problem, exit_code) : 0;
+}

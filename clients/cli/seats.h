@@ -1,0 +1,15 @@
+/* Getting to the table: `hap create` and `hap claim`. */
+#pragma once
+
+#include "clients/cli/client/client.h"
+
+int create_main(int argc, char **argv);
+int claim_main(int argc, char **argv);
+
+/* Turns the client's seat link or invitation into a seat, and acts with its token from then on.
+ * `name` is for an invitation, and may be NULL. */
+MUST_CHECK status_t seat_take(client_t *client, arena_t *arena, const char *name,
+                              ProtobufCMessage **reply, problem_t *problem);
+
+/* `name`, or if that is NULL the login name. */
+char *player_name_or_login(const char *name);

@@ -1,0 +1,46 @@
+/* Orders and trade items as people type them. */
+#pragma once
+
+#include "common/bots/outlook.h"
+
+/* The words after a command. */
+typedef struct {
+    char **at;
+    size_t count;
+} words_t;
+
+typedef struct {
+    Hap__V1__Order *order;
+    bool wait;
+    size_t n_cleared;
+    char **cleared; /* The fields named as `no-FIELD`, or `move`. */
+} typed_order_t;
+
+/* Reads a move (`3` from the view's list, `E 2`, `E 1+2`, `E free 4`, `C4` or `stay`), extras
+ * (`attack=bob`, `keepMoves`, `no-attack`) and `wait`, in any order. The server judges them. */
+MUST_CHECK status_t order_read(arena_t *arena, const Hap__V1__View *view, words_t words,
+                               typed_order_t *typed, problem_t *problem);
+
+/* Whether the word can begin an order. */
+bool order_begins_with(const char *word);
+
+/* Whether any of an order's direction, move cards, distance and `stay` is set. */
+bool order_has_move(const Hap__V1__Order *order);
+
+/* Copies from `stored` each extra that `typed` neither sets nor clears. */
+void order_keep_extras(typed_order_t *typed, const Hap__V1__Order *stored);
+
+/* In the form that order_read() takes. */
+char *order_text(arena_t *arena, const Hap__V1__Order *order);
+
+/* Tells move cards, cardinal cards, powers and `tome` by their form; the rest are Hap Cards. */
+Hap__V1__Items *items_read(arena_t *arena, words_t words);
+
+/* The numbers with `separator` between them, or "none". */
+char *numbers_text(arena_t *arena, const uint32_t *numbers, size_t count, const char *separator);
+
+/* Splits each word at commas too, dropping what is empty. */
+words_t words_split_commas(arena_t *arena, words_t words);
+
+/* Whether the word is a whole number of at most 9 digits. */
+bool word_number(const char *word, uint32_t *number);

@@ -1,0 +1,43 @@
+/* Printing for people. Whatever a server or another player wrote passes through here, so that it
+ * cannot move the cursor or pose as another line. */
+#pragma once
+
+#include <stdbool.h>
+
+#include "common/base/message.h"
+
+/* ANSI styles, for style(). */
+#define STYLE_PLAIN "\033[0m"
+#define STYLE_BOLD "\033[1m"
+#define STYLE_FAINT "\033[2m"
+#define STYLE_BAD "\033[31m"
+#define STYLE_GOOD "\033[32m"
+#define STYLE_WARNING "\033[33m"
+#define STYLE_ACCENT "\033[36m"
+
+/* Whether standard output is a terminal that takes colour, and NO_COLOR is not set. */
+bool terminal_has_colour(void);
+
+/* The code, or "" without colour. */
+const char *style(const char *code);
+
+/* Prints one line in a style, folded at spaces to fit a terminal. Folded parts keep the indent. */
+void print_line(const char *code, const char *format, ...) PRINTF_LIKE(2, 3);
+
+/* Prints text of several lines, without any control character but the line ends. */
+void print_text(const char *text);
+
+/* Prints JSON and a line end, with the control characters that JSON allows escaped too. */
+void print_json(const ProtobufCMessage *message, unsigned json_style);
+
+/* Prints "hap COMMAND: PROBLEM" to standard error, and returns `exit_code`. */
+int print_failure(const char *command, const problem_t *problem, int exit_code);
+
+/* Makes every string in a received message safe on one line, in place. */
+void message_make_printable(ProtobufCMessage *message);
+
+/* Such as "45 s", "4 min 05 s" or "2 d 3 h". */
+char *duration_text(arena_t *arena, int64_t duration_ms);
+
+/* The texts with `separator` between them, or "none". */
+char *list_text(arena_t *arena, char *const *texts, size_t count, const char *separator);
