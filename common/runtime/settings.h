@@ -32,6 +32,7 @@ typedef struct {
     const char *rpc_host;
     int64_t rpc_port;
     const char *advertise_host;
+    int64_t advertise_port;
     int64_t rpc_encryption; /* An encryption_t. */
 
     /* The store. */

@@ -30,6 +30,9 @@ const setting_t SETTINGS[] = {
     {"HAP_ADVERTISE_HOST", SETTING_ADDRESS, FIELD(advertise_host), FOR_SERVICES, "",
      "The address at which others reach this copy. By default the one it listens on or, for "
      "0.0.0.0 and ::, the machine's first beyond loopback."},
+    {"HAP_ADVERTISE_PORT", SETTING_NUMBER, FIELD(advertise_port), FOR_WORKERS, "0",
+     "The port at which others reach this copy, behind a port mapping. 0 means its own.",
+     .max = PORT_MAX},
     {"HAP_RPC_ENCRYPTION", SETTING_CHOICE, FIELD(rpc_encryption), FOR_WORKERS, "auto",
      "CURVE between services. With auto it is on unless HAP_RPC_HOST is a loopback address.",
      .choices = "auto, on"},

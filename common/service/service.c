@@ -31,7 +31,6 @@ typedef struct {
     settings_t settings;
     loop_t loop;
     registry_member_t self;
-    registry_t *registry;
     http_server_t *admin;
     uv_signal_t signals[COUNT_OF(STOP_SIGNALS)];
     alarm_t *drain_poll;
@@ -85,7 +84,7 @@ static void on_stop_signal(uv_signal_t *handle, int number) {
     shell->service.is_draining = true;
     shell->is_leaving = true;
     shell->drain_ends_ms = loop_now_ms(&shell->loop) + shell->settings.drain_seconds * 1000;
-    registry_leave(shell->registry, on_left, shell);
+    registry_leave(shell->service.registry, on_left, shell);
     if (shell->service.server) rpc_server_drain(shell->service.server);
     if (shell->spec->drain) shell->spec->drain(shell->state);
     alarm_set(shell->drain_poll, DRAIN_POLL_MS);
@@ -110,8 +109,10 @@ static status_t open_rpc_server(shell_t *shell, problem_t *problem) {
                                     is_encrypted ? settings->secret : NULL};
     status_t status = rpc_server_new(&shell->loop, &options, &shell->service.server, problem);
     if (status != STATUS_OK) return problem_prefix(problem, status, "HAP_RPC_HOST, HAP_RPC_PORT");
+    int port = (int)settings->advertise_port;
     describe_listener(shell, is_encrypted ? "curve" : "tcp", settings->rpc_host,
-                      rpc_server_port(shell->service.server), shell->self.rpc_address);
+                      port ? port : rpc_server_port(shell->service.server),
+                      shell->self.rpc_address);
     return STATUS_OK;
 }
 
@@ -134,9 +135,9 @@ static status_t start(shell_t *shell, problem_t *problem) {
 
     TRY(shell->spec->start(service, &shell->state, problem));
     shell->is_started = true;
-    shell->registry =
+    shell->service.registry =
         registry_new(&shell->loop, service->store, &shell->self, connect_copies, service->client);
-    rpc_client_on_loss(service->client, on_copy_lost, shell->registry);
+    rpc_client_on_loss(service->client, on_copy_lost, shell->service.registry);
     log_info("version " HAP_VERSION " started as copy %s; health and metrics at %s", shell->self.id,
              shell->self.admin_address);
     return STATUS_OK;
@@ -151,7 +152,7 @@ static void stop(shell_t *shell) {
     }
     http_server_destroy(&shell->admin);
     store_destroy(&service->store);
-    registry_destroy(&shell->registry);
+    registry_destroy(&shell->service.registry);
     if (shell->is_started) shell->spec->stop(shell->state);
     rpc_client_destroy(&service->client);
     rpc_server_destroy(&service->server);

@@ -43,15 +43,15 @@ static bool is_own(const sweeper_t *sweeper, const shard_t *shard) {
     return (size_t)(shard - sweeper->shards) % sweeper->count == sweeper->rank;
 }
 
+/* At least half a grain late, as a worker's idea of the time may run behind this timer's. */
 static int64_t ripe_at_ms(const sweeper_t *sweeper, const shard_t *shard) {
-    return shard->first_ms + sweeper->options.age_ms + (is_own(sweeper, shard) ? 0 : STEAL_MS);
+    int64_t time_ms = shard->first_ms + sweeper->options.age_ms + GRAIN_MS * 3 / 2;
+    return time_ms - time_ms % GRAIN_MS + (is_own(sweeper, shard) ? 0 : STEAL_MS);
 }
 
 static void wake_for(sweeper_t *sweeper, const shard_t *shard, int64_t now_ms) {
     if (shard->first_ms == 0 || sweeper->is_paused) return;
-    int64_t ripe_ms = ripe_at_ms(sweeper, shard);
-    int64_t delay_ms = ripe_ms <= now_ms ? 1 : ripe_ms - now_ms + GRAIN_MS - ripe_ms % GRAIN_MS;
-    alarm_set_within(sweeper->alarm, delay_ms);
+    alarm_set_within(sweeper->alarm, ripe_at_ms(sweeper, shard) - now_ms);
 }
 
 static void start_job(sweeper_t *sweeper, const queue_entry_t *entry) {
