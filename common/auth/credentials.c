@@ -17,7 +17,7 @@ static status_t add_api_key(credentials_t *credentials, const char *key, size_t 
                            API_KEYS_MAX);
     }
     bool fits_a_header = length <= API_KEY_LENGTH_MAX;
-    for (size_t i = 0; i < length; i++) fits_a_header &= key[i] > ' ' && key[i] <= '~';
+    for (size_t i = 0; i < length; i++) fits_a_header &= key[i] >= ' ' && key[i] <= '~';
     if (!fits_a_header) {
         return problem_set(problem, STATUS_INVALID_ARGUMENT,
                            "Each key in HAP_API_KEY must be at most %d printable ASCII characters.",
@@ -27,11 +27,11 @@ static status_t add_api_key(credentials_t *credentials, const char *key, size_t 
     return STATUS_OK;
 }
 
-status_t credentials_init(credentials_t *credentials, const keys_t *keys, const char *api_keys,
-                          const char *jwt_secret, problem_t *problem) {
-    static const char separators[] = ", \t\r\n";
+status_t credentials_init(credentials_t *credentials, const keys_t *keys,
+                          const char *const *api_keys, size_t api_key_count, const char *jwt_secret,
+                          problem_t *problem) {
     *credentials = (credentials_t){.keys = keys};
-    if (jwt_secret && *jwt_secret) {
+    if (*jwt_secret) {
         if (strlen(jwt_secret) < JWT_SECRET_LENGTH_MIN) {
             return problem_set(problem, STATUS_INVALID_ARGUMENT,
                                "HAP_JWT_SECRET must be at least %d characters long.",
@@ -39,13 +39,10 @@ status_t credentials_init(credentials_t *credentials, const keys_t *keys, const 
         }
         credentials->jwt_secret = jwt_secret;
     }
-    for (const char *key = api_keys ? api_keys : "";;) {
-        key += strspn(key, separators);
-        size_t length = strcspn(key, separators);
-        if (length == 0) return STATUS_OK;
-        TRY(add_api_key(credentials, key, length, problem));
-        key += length;
+    for (size_t i = 0; i < api_key_count; i++) {
+        TRY(add_api_key(credentials, api_keys[i], strlen(api_keys[i]), problem));
     }
+    return STATUS_OK;
 }
 
 static bool is_api_key(const credentials_t *credentials, const char *bearer, size_t length) {

@@ -19,11 +19,11 @@ typedef struct {
     const char *jwt_secret;
 } credentials_t;
 
-/* `api_keys` are separated by commas, and all count as the same platform. It and `jwt_secret` may
- * be NULL or empty, for none. `keys` and `jwt_secret` must outlive the result. */
+/* All API keys count as the same platform. `jwt_secret` may be empty, for none. It and `keys` must
+ * outlive the result. */
 MUST_CHECK status_t credentials_init(credentials_t *credentials, const keys_t *keys,
-                                     const char *api_keys, const char *jwt_secret,
-                                     problem_t *problem);
+                                     const char *const *api_keys, size_t api_key_count,
+                                     const char *jwt_secret, problem_t *problem);
 
 /* UNAUTHENTICATED unless `bearer` is valid now. The problem never quotes it. */
 MUST_CHECK status_t credentials_check(const credentials_t *credentials, const char *bearer,

@@ -48,6 +48,7 @@ void connection_drop(http_connection_t *connection) {
     server->stats.connections--;
     server->stats.sockets -= connection->is_socket;
     server->stats.buffered_size -= connection->held_size;
+    server_report(server);
     list_append(&server->dead, &connection->link);
     flush_cancel(&connection->flush);
     uv_close((uv_handle_t *)&connection->tcp, on_closed);
@@ -88,6 +89,7 @@ static void settle(http_connection_t *connection, bool progress) {
     size_t held = connection->input.capacity + connection->frames.fragments.capacity;
     if (connection->reader) held += http_reader_size(connection->reader);
     if (connection->write) held += connection->write->bytes.capacity + connection->output.capacity;
+    if (held != connection->held_size) server_report(server);
     server->stats.buffered_size += held - connection->held_size;
     connection->held_size = held;
 
@@ -240,6 +242,7 @@ http_connection_t *connection_accept(http_server_t *server) {
     list_init(&connection->link);
     server->handles++;
     server->stats.connections++;
+    server_report(server);
     if (uv_accept((uv_stream_t *)&server->listener, stream_of(connection)) != 0 ||
         uv_read_start(stream_of(connection), lend_buffer, on_read) != 0) {
         connection_drop(connection);

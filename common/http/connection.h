@@ -33,6 +33,7 @@ struct http_server {
     list_t queues[QUEUE_COUNT];
     list_t dead; /* Connections that libuv is closing. */
     alarm_t *sweep;
+    flush_t report;
     size_t handles; /* Not yet closed; the last to close frees the server. */
     uint16_t port;
     bool is_draining;
@@ -69,6 +70,7 @@ struct http_connection {
 
 /* server.c */
 void server_enqueue(http_connection_t *connection, queue_t queue);
+void server_report(http_server_t *server);
 void server_shed_memory(http_server_t *server);
 void server_handle_closed(http_server_t *server);
 

@@ -65,6 +65,15 @@ static void sweep(void *context) {
     }
 }
 
+static void report(flush_t *flush) {
+    const http_server_t *server = CONTAINER_OF(flush, http_server_t, report);
+    server->options.report(&server->stats, server->options.context);
+}
+
+void server_report(http_server_t *server) {
+    if (server->options.report) flush_request(server->loop, &server->report);
+}
+
 /* Only slow clients hold memory between turns, and those who have held it longest go first. */
 void server_shed_memory(http_server_t *server) {
     LIST_EACH(link, &server->queues[QUEUE_SLOW]) {
@@ -153,6 +162,7 @@ status_t http_server_new(loop_t *loop, const http_options_t *options, http_serve
     apply_defaults(&made->options);
     for (queue_t queue = 0; queue < QUEUE_COUNT; queue++) list_init(&made->queues[queue]);
     list_init(&made->dead);
+    flush_init(&made->report, report);
     made->sweep = alarm_new(loop, sweep, made);
     uv_tcp_init(&loop->uv, &made->listener);
     made->listener.data = made;
@@ -198,6 +208,7 @@ void http_server_destroy(http_server_t **server) {
         connection_tell_owner(CONTAINER_OF(link, http_connection_t, link));
     }
     alarm_destroy(&ending->sweep);
+    flush_cancel(&ending->report);
     ending->is_destroyed = true;
     if (ending->handles == 0) free(ending);
 }

@@ -16,6 +16,14 @@ typedef struct http_connection http_connection_t;
 typedef void http_handler_t(http_connection_t *connection, const http_request_t *request,
                             void *context);
 
+typedef struct {
+    size_t connections;
+    size_t sockets; /* Those of the connections that are WebSockets. */
+    size_t buffered_size;
+    uint64_t refused; /* For the limit on connections. */
+    uint64_t dropped; /* For being slow, or for the limits on memory. */
+} http_stats_t;
+
 /* A limit of 0 takes its default. */
 typedef struct {
     const char *host; /* An IPv4 or IPv6 address. */
@@ -23,6 +31,8 @@ typedef struct {
     bool reuse_port;  /* Lets several processes share the port. */
     http_handler_t *handle;
     void *context;
+    /* Optional. Told at the end of a turn in which the statistics changed. */
+    void (*report)(const http_stats_t *stats, void *context);
     size_t body_size_max;         /* Of a request or a WebSocket message; 64 KiB. */
     size_t connections_max;       /* 100. */
     size_t output_size_max;       /* Unsent on one stream or WebSocket; 4 MiB. */
@@ -31,14 +41,6 @@ typedef struct {
     uint32_t idle_seconds;        /* Between requests; 75. */
     uint32_t keepalive_seconds;   /* How often a silent stream is told `idle`; 25. */
 } http_options_t;
-
-typedef struct {
-    size_t connections;
-    size_t sockets; /* Those of the connections that are WebSockets. */
-    size_t buffered_size;
-    uint64_t refused; /* For the limit on connections. */
-    uint64_t dropped; /* For being slow, or for the limits on memory. */
-} http_stats_t;
 
 MUST_CHECK status_t http_server_new(loop_t *loop, const http_options_t *options,
                                     http_server_t **server, problem_t *problem);

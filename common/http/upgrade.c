@@ -32,6 +32,7 @@ bool http_upgrade(http_connection_t *connection, const http_request_t *request,
     connection->frames.masked = true;
     connection->frames.message_size_max = (uint32_t)connection->server->options.body_size_max;
     connection->server->stats.sockets++;
+    server_report(connection->server);
     return true;
 }
 

@@ -253,7 +253,7 @@ static bool gather_field(const shape_field_t *field, bytes_t wire, buffer_t *out
         if (!field->repeated) out->size = start;
         if (field->message && !field->repeated && value.type == WIRE_LENGTH) {
             buffer_append(&parts, value.bytes.data, value.bytes.size);
-            wire_put_bytes(out, value.number, buffer_bytes(&parts));
+            wire_append_bytes(out, value.number, buffer_bytes(&parts));
         } else {
             buffer_append(out, from, (size_t)(wire.data - from));
         }

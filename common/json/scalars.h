@@ -1,4 +1,4 @@
-/* Numbers and times as the JSON mapping writes them. Private to common/json. */
+/* Numbers and times as the JSON mapping writes them. */
 #pragma once
 
 #include <stdbool.h>

@@ -3,7 +3,7 @@
 
 #include <protobuf-c/protobuf-c.h>
 
-#include "common/json/wire.h"
+#include "common/base/wire.h"
 
 /* A set of a message's fields fits a uint64_t. */
 enum { SHAPE_FIELDS_MAX = 64, SHAPE_KEY_SIZE = 32, SHAPE_INDEXED_NUMBERS = 64 };

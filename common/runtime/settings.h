@@ -46,6 +46,18 @@ typedef struct {
     bool reuse_port;
     text_list_t api_keys;
     bool guests;
+    const char *jwt_secret;
+    text_list_t allowed_origins;
+    int64_t trusted_proxies;
+    const char *web_dir;
+    int64_t connections_max;
+    int64_t buffer_megabytes;
+    int64_t slow_client_seconds;
+    int64_t keepalive_seconds;
+    int64_t token_calls_per_second;
+    int64_t key_calls_per_second;
+    int64_t token_streams_max;
+    int64_t guests_per_minute;
 
     /* Matches. */
     int64_t cache_megabytes;

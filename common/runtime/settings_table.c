@@ -1,11 +1,28 @@
 #include "common/runtime/settings_table.h"
 
 #include "common/auth/keys.h"
+#include <string.h>
+
 #include "common/base/memory.h"
 
 #define FIELD(name) offsetof(settings_t, name)
 
 enum { PORT_MAX = 65535 };
+
+/* An origin goes into response headers, and must be just what a browser sends. */
+static status_t check_origin(const char *value, problem_t *problem) {
+    static const char host_characters[] =
+        "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789.-_:[]";
+    const char *scheme_end = value + strspn(value, "abcdefghijklmnopqrstuvwxyz-");
+    const char *host =
+        scheme_end > value && strncmp(scheme_end, "://", 3) == 0 ? scheme_end + 3 : "";
+    if (strcmp(value, "*") == 0 || (*host && host[strspn(host, host_characters)] == '\0')) {
+        return STATUS_OK;
+    }
+    return problem_set(problem, STATUS_INVALID_ARGUMENT,
+                       "write each origin as https://example.com or http://localhost:3000, with no "
+                       "path or last slash, or * for all");
+}
 
 const setting_t SETTINGS[] = {
     /* Every service. */
@@ -59,6 +76,42 @@ const setting_t SETTINGS[] = {
      .is_secret = true},
     {"HAP_GUESTS", SETTING_SWITCH, FIELD(guests), FOR_GATEWAY | FOR_LOBBY, "off",
      "Lets anybody play under a name of their choice. `hap up` turns it on unless it is set."},
+    {"HAP_JWT_SECRET", SETTING_TEXT, FIELD(jwt_secret), FOR_GATEWAY, "",
+     "The secret with which a platform signs its users' JWTs (HS256). Without it, none is taken.",
+     .min = 32, .is_secret = true},
+    {"HAP_ALLOWED_ORIGINS", SETTING_LIST, FIELD(allowed_origins), FOR_GATEWAY, "",
+     "Other sites whose pages may call the API or frame the web client, such as "
+     "https://example.com, or * for all.",
+     .check = check_origin},
+    {"HAP_TRUSTED_PROXIES", SETTING_NUMBER, FIELD(trusted_proxies), FOR_GATEWAY, "0",
+     "How many proxies in front of the gateway add to X-Forwarded-For. With 0 it is ignored.",
+     .max = 8},
+    {"HAP_WEB_DIR", SETTING_TEXT, FIELD(web_dir), FOR_GATEWAY, "",
+     "The web client's files, read at the start. By default ../share/hap-hall/web from the "
+     "program."},
+    {"HAP_CONNECTIONS_MAX", SETTING_NUMBER, FIELD(connections_max), FOR_GATEWAY, "100000",
+     "Connections to each gateway; fewer if the limit on open files is lower.", .min = 1,
+     .max = 1000000},
+    {"HAP_BUFFER_MEGABYTES", SETTING_NUMBER, FIELD(buffer_megabytes), FOR_GATEWAY, "64",
+     "Unread input and unsent output that each gateway holds before it drops the slowest clients.",
+     .min = 1, .max = 1 << 16},
+    {"HAP_SLOW_CLIENT_SECONDS", SETTING_NUMBER, FIELD(slow_client_seconds), FOR_GATEWAY, "10",
+     "How long a client may take to send a request or a socket's token, or leave output unread.",
+     .min = 1, .max = 600},
+    {"HAP_KEEPALIVE_SECONDS", SETTING_NUMBER, FIELD(keepalive_seconds), FOR_GATEWAY, "25",
+     "A silent stream or socket gets an empty message this often. Keep it below proxies' timeouts.",
+     .min = 1, .max = 3600},
+    {"HAP_TOKEN_CALLS_PER_SECOND", SETTING_NUMBER, FIELD(token_calls_per_second), FOR_GATEWAY,
+     "1000",
+     "Calls for one seat, host or user, at each gateway. Five seconds' worth may come at once.",
+     .min = 1, .max = 1000000},
+    {"HAP_KEY_CALLS_PER_SECOND", SETTING_NUMBER, FIELD(key_calls_per_second), FOR_GATEWAY, "50000",
+     "The same for the API keys together.", .min = 1, .max = 1000000},
+    {"HAP_TOKEN_STREAMS_MAX", SETTING_NUMBER, FIELD(token_streams_max), FOR_GATEWAY, "32",
+     "Open streams for one seat or host, at each gateway.", .min = 1, .max = 10000},
+    {"HAP_GUESTS_PER_MINUTE", SETTING_NUMBER, FIELD(guests_per_minute), FOR_GATEWAY, "300",
+     "Guest sign-ins from one IPv4 address or IPv6 /64, at each gateway.", .min = 1,
+     .max = 1000000},
 
     /* Matches. */
     {"HAP_CACHE_MEGABYTES", SETTING_NUMBER, FIELD(cache_megabytes), FOR_WORKERS, "128",

@@ -1,7 +1,8 @@
-#include "common/json/wire.h"
+#include "common/base/wire.h"
 
 /* protobuf-c reads no longer a tag or length. */
 enum { PREFIX_SIZE_MAX = 5 };
+enum { VARINT_SIZE_MAX = 10 };
 
 static bool take_varint(bytes_t *rest, size_t size_max, uint64_t *value) {
     uint64_t sum = 0;
@@ -17,7 +18,7 @@ static bool take_varint(bytes_t *rest, size_t size_max, uint64_t *value) {
 }
 
 bool wire_take_number(bytes_t *rest, wire_type_t type, uint64_t *value) {
-    if (type == WIRE_VARINT) return take_varint(rest, WIRE_VARINT_SIZE_MAX, value);
+    if (type == WIRE_VARINT) return take_varint(rest, VARINT_SIZE_MAX, value);
     size_t size = type == WIRE_FIXED64 ? 8 : 4;
     if ((type != WIRE_FIXED64 && type != WIRE_FIXED32) || rest->size < size) return false;
     *value = 0;
@@ -51,33 +52,13 @@ wire_field_t wire_find(bytes_t message, uint32_t number) {
     return found;
 }
 
-size_t wire_varint_size(uint64_t value) {
-    size_t size = 1;
-    for (; value >= 0x80; value >>= 7) size++;
-    return size;
+void wire_append_number(buffer_t *out, uint32_t field, uint64_t value) {
+    uint8_t *end = buffer_reserve(out, WIRE_HEAD_SIZE_MAX);
+    out->size += wire_put_number(end, field, value);
 }
 
-static uint8_t *put_varint(uint8_t *out, uint64_t value) {
-    for (; value >= 0x80; value >>= 7) *out++ = (uint8_t)(value | 0x80);
-    *out++ = (uint8_t)value;
-    return out;
-}
-
-static void put_pair(buffer_t *out, uint32_t number, wire_type_t type, uint64_t value) {
-    uint8_t *end = buffer_reserve(out, PREFIX_SIZE_MAX + WIRE_VARINT_SIZE_MAX);
-    end = put_varint(put_varint(end, (uint64_t)number << 3 | type), value);
-    out->size = (size_t)(end - out->data);
-}
-
-void wire_put_number(buffer_t *out, uint32_t number, uint64_t value) {
-    put_pair(out, number, WIRE_VARINT, value);
-}
-
-void wire_put_length(buffer_t *out, uint32_t number, size_t size) {
-    put_pair(out, number, WIRE_LENGTH, size);
-}
-
-void wire_put_bytes(buffer_t *out, uint32_t number, bytes_t bytes) {
-    wire_put_length(out, number, bytes.size);
+void wire_append_bytes(buffer_t *out, uint32_t field, bytes_t bytes) {
+    uint8_t *end = buffer_reserve(out, WIRE_HEAD_SIZE_MAX + bytes.size);
+    out->size += wire_put_length(end, field, bytes.size);
     buffer_append(out, bytes.data, bytes.size);
 }

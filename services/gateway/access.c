@@ -1,0 +1,185 @@
+#include "services/gateway/access.h"
+
+#include <sodium.h>
+#include <stdlib.h>
+#include <time.h>
+
+#include "common/base/memory.h"
+
+enum { BURST_SECONDS = 5, MINUTE = 60 };
+
+static const char *const token_names[] = {
+    [HAP__V1__ROLE__ROLE_PLATFORM] = "an API key",
+    [HAP__V1__ROLE__ROLE_USER] = "a user's token",
+    [HAP__V1__ROLE__ROLE_HOST] = "the host's token",
+    [HAP__V1__ROLE__ROLE_SEAT] = "a seat's token",
+    [HAP__V1__ROLE__ROLE_SPECTATOR] = "a spectator's token",
+    [HAP__V1__ROLE__ROLE_CLAIM] = "the code in a seat link",
+};
+
+status_t access_init(access_t *access, const settings_t *settings, problem_t *problem) {
+    access->settings = settings;
+    keys_derive(&access->keys, settings->secret);
+    randombytes_buf(access->hash_key, sizeof access->hash_key);
+    return credentials_init(&access->credentials, &access->keys, settings->api_keys.items,
+                            settings->api_keys.count, settings->jwt_secret, problem);
+}
+
+void access_fini(access_t *access) {
+    table_fini(&access->stream_counts);
+}
+
+uint64_t access_hash(const access_t *access, bytes_t bytes) {
+    uint64_t hash = 0;
+    crypto_shorthash((uint8_t *)&hash, bytes.data, bytes.size, access->hash_key);
+    return hash;
+}
+
+void access_make_request_id(access_t *access, char id[REQUEST_ID_SIZE]) {
+    uint8_t hash[crypto_shorthash_siphashx24_BYTES];
+    access->request_count++;
+    crypto_shorthash_siphashx24(hash, (const uint8_t *)&access->request_count,
+                                sizeof access->request_count, access->hash_key);
+    sodium_bin2hex(id, REQUEST_ID_SIZE, hash, REQUEST_ID_SIZE / 2);
+}
+
+/* Tokens expire by the second. */
+static int64_t wall_clock_ms(void) {
+    return (int64_t)time(NULL) * 1000;
+}
+
+status_t access_identify(const access_t *access, const char *token, identity_t *identity,
+                         problem_t *problem) {
+    claims_t claims;
+    TRY(credentials_check(&access->credentials, token, wall_clock_ms(), &claims, problem));
+    *identity = (identity_t){.expires_ms = claims.expires_ms,
+                             .generation = claims.generation,
+                             .role = (uint8_t)claims.role,
+                             .seat = (uint8_t)claims.seat};
+    if (claims.role == HAP__V1__ROLE__ROLE_USER) {
+        identity->user = memory_new(strlen(claims.user_id) + strlen(claims.name) + 2);
+        stpcpy(stpcpy(identity->user, claims.user_id) + 1, claims.name);
+        identity->key = access_hash(access, text_bytes(claims.user_id));
+    } else {
+        /* Such a token has one spelling, and is the same each time that it is handed out. */
+        memcpy(identity->match_id, claims.match_id, MATCH_ID_SIZE);
+        identity->key = access_hash(access, text_bytes(token));
+    }
+    return STATUS_OK;
+}
+
+void identity_fini(identity_t *identity) {
+    free(identity->user);
+    *identity = (identity_t){0};
+}
+
+static void list_tokens(const method_t *method, buffer_t *out) {
+    for (unsigned role = 0, left = method->roles; role < COUNT_OF(token_names); role++) {
+        if (!token_names[role] || !method_allows(method, role)) continue;
+        left &= ~(1U << role);
+        buffer_printf(out, "%s%s", out->size == 0 ? "" : left ? ", " : " or ", token_names[role]);
+    }
+}
+
+static status_t refuse_role(const method_t *method, unsigned role, problem_t *problem) {
+    buffer_t tokens = {0};
+    list_tokens(method, &tokens);
+    const char *name = method->rpc.descriptor->name;
+    status_t status =
+        role ? problem_set(problem, STATUS_PERMISSION_DENIED, "%s takes %s, not %s.", name,
+                           buffer_text(&tokens), token_names[role])
+             : problem_set(problem, STATUS_UNAUTHENTICATED,
+                           "No token came. %s takes %s, as the header \"Authorization: Bearer "
+                           "TOKEN\" or as a socket frame's \"token\".",
+                           name, buffer_text(&tokens));
+    buffer_fini(&tokens);
+    return status;
+}
+
+static status_t check_rate(access_t *access, const identity_t *identity, int64_t now_ms,
+                           problem_t *problem) {
+    bool is_key = identity->role == HAP__V1__ROLE__ROLE_PLATFORM;
+    int64_t limit =
+        is_key ? access->settings->key_calls_per_second : access->settings->token_calls_per_second;
+    rate_t rate = rate_of(limit, 1, BURST_SECONDS);
+    if (is_key ? rate_allows(rate, &access->key_used_until_ns, now_ms)
+               : rate_table_allows(&access->tokens, rate, identity->key, now_ms)) {
+        return STATUS_OK;
+    }
+    return problem_set(problem, STATUS_RESOURCE_EXHAUSTED,
+                       "Too many calls: %s may make %lld a second. Slow down, and use Watch in "
+                       "place of polling.",
+                       token_names[identity->role], (long long)limit);
+}
+
+status_t access_admit(access_t *access, const method_t *method, const identity_t *identity,
+                      uint64_t address, int64_t now_ms, problem_t *problem) {
+    if (method_allows(method, HAP__V1__ROLE__ROLE_UNSPECIFIED)) {
+        int64_t limit = access->settings->guests_per_minute;
+        if (rate_table_allows(&access->addresses, rate_of(limit, MINUTE, MINUTE), address,
+                              now_ms)) {
+            return STATUS_OK;
+        }
+        return problem_set(problem, STATUS_RESOURCE_EXHAUSTED,
+                           "Too many sign-ins: one address may make %lld a minute. Wait a little.",
+                           (long long)limit);
+    }
+    if (identity->expires_ms && identity->expires_ms <= wall_clock_ms()) {
+        return problem_set(problem, STATUS_UNAUTHENTICATED,
+                           "The token has expired. Send a new one.");
+    }
+    if (!method_allows(method, identity->role)) return refuse_role(method, identity->role, problem);
+    return check_rate(access, identity, now_ms, problem);
+}
+
+status_t access_check_match(const identity_t *identity, bytes_t asked, char match_id[MATCH_ID_SIZE],
+                            problem_t *problem) {
+    if (asked.size == 0) {
+        return problem_set(problem, STATUS_INVALID_ARGUMENT,
+                           "matchId: missing; give the id that CreateMatch returned.");
+    }
+    memset(match_id, 0, MATCH_ID_SIZE);
+    if (asked.size == MATCH_ID_LENGTH) memcpy(match_id, asked.data, MATCH_ID_LENGTH);
+    if (identity->match_id[0] && strcmp(match_id, identity->match_id) != 0) {
+        *match_id = '\0';
+        return problem_set(problem, STATUS_PERMISSION_DENIED,
+                           "The token is for the match %s, and for no other.", identity->match_id);
+    }
+    if (match_id_is_valid(match_id)) return STATUS_OK;
+    *match_id = '\0';
+    return problem_set(
+        problem, STATUS_NOT_FOUND,
+        "There is no such match: an id is the %d characters that CreateMatch returned.",
+        MATCH_ID_LENGTH);
+}
+
+/* Spectators share one token, as a platform's servers do, so only each match limits those. */
+static bool has_stream_limit(const identity_t *identity) {
+    return identity->role == HAP__V1__ROLE__ROLE_SEAT || identity->role == HAP__V1__ROLE__ROLE_HOST;
+}
+
+static bytes_t key_of(const identity_t *identity) {
+    return (bytes_t){(const uint8_t *)&identity->key, sizeof identity->key};
+}
+
+status_t access_open_stream(access_t *access, const identity_t *identity, problem_t *problem) {
+    if (!has_stream_limit(identity)) return STATUS_OK;
+    int64_t *count = table_get(&access->stream_counts, key_of(identity));
+    if (!count) {
+        count = memory_new(sizeof *count);
+        table_put(&access->stream_counts, key_of(identity), count);
+    }
+    if (*count >= access->settings->token_streams_max) {
+        return problem_set(problem, STATUS_RESOURCE_EXHAUSTED,
+                           "This token has %lld streams open, the most that it may. Close one.",
+                           (long long)*count);
+    }
+    ++*count;
+    return STATUS_OK;
+}
+
+void access_close_stream(access_t *access, const identity_t *identity) {
+    if (!has_stream_limit(identity)) return;
+    int64_t *count = table_get(&access->stream_counts, key_of(identity));
+    if (--*count == 0) free(table_remove(&access->stream_counts, key_of(identity)));
+}

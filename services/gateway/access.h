@@ -1,0 +1,62 @@
+/* Who a caller is, and whether they may make a call now. */
+#pragma once
+
+#include "common/auth/credentials.h"
+#include "common/runtime/settings.h"
+#include "services/gateway/methods.h"
+#include "services/gateway/rate.h"
+
+/* A valid token's claims, small enough for every idle socket to hold. Zeroed, it is nobody. */
+typedef struct {
+    uint64_t key; /* The same for every token of one seat, host or user. */
+    int64_t expires_ms;
+    char *user; /* A user's id, a NUL and their name; otherwise NULL. */
+    uint32_t generation;
+    uint8_t role;
+    uint8_t seat;
+    char match_id[MATCH_ID_SIZE];
+} identity_t;
+
+typedef struct {
+    const settings_t *settings;
+    keys_t keys;
+    credentials_t credentials;
+    uint8_t hash_key[16];
+    uint64_t request_count;
+    table_t stream_counts; /* By identity's key. */
+    int64_t key_used_until_ns;
+    rate_table_t tokens;
+    rate_table_t addresses;
+} access_t;
+
+enum { REQUEST_ID_SIZE = 25 };
+
+/* `access` must be zeroed, and stay where it is. */
+MUST_CHECK status_t access_init(access_t *access, const settings_t *settings, problem_t *problem);
+void access_fini(access_t *access);
+
+/* On success, release the identity with identity_fini(). */
+MUST_CHECK status_t access_identify(const access_t *access, const char *token, identity_t *identity,
+                                    problem_t *problem);
+void identity_fini(identity_t *identity);
+
+/* A hash that callers cannot foresee. */
+uint64_t access_hash(const access_t *access, bytes_t bytes);
+
+/* A request id that nobody can guess, for a command that came without one. */
+void access_make_request_id(access_t *access, char id[REQUEST_ID_SIZE]);
+
+/* Checks the token's expiry, its rate and its role. A call that takes no token is counted against
+ * `address`, a hash of where it came from. `now_ms` is the loop's time. */
+MUST_CHECK status_t access_admit(access_t *access, const method_t *method,
+                                 const identity_t *identity, uint64_t address, int64_t now_ms,
+                                 problem_t *problem);
+
+/* Checks a request's match id, and that the token is good for that match, and copies it. */
+MUST_CHECK status_t access_check_match(const identity_t *identity, bytes_t asked,
+                                       char match_id[MATCH_ID_SIZE], problem_t *problem);
+
+/* Each success of the first needs one call of the second. */
+MUST_CHECK status_t access_open_stream(access_t *access, const identity_t *identity,
+                                       problem_t *problem);
+void access_close_stream(access_t *access, const identity_t *identity);

@@ -1,0 +1,186 @@
+#include "services/gateway/call.h"
+
+#include "common/base/wire.h"
+#include "common/json/json.h"
+#include "common/json/validate.h"
+#include "common/runtime/log.h"
+#include "services/gateway/watch.h"
+
+/* What is worked out of a request on its way to a service. */
+typedef struct {
+    bytes_t body;
+    rpc_caller_t caller;
+    char match_id[MATCH_ID_SIZE];
+    char request_id[REQUEST_ID_LENGTH_MAX + 1];
+} checked_t;
+
+static void count(const call_t *call, status_t status) {
+    method_count(call->method, status, (double)(uv_hrtime() - call->started_ns) / 1e9);
+}
+
+static void release(call_t *call, status_t status) {
+    rpc_cancel(call->gateway->service->client, call->rpc);
+    watch_destroy(&call->watch);
+    count(call, status);
+}
+
+void call_cancel(call_t *call) {
+    release(call, STATUS_CANCELED);
+}
+
+void call_end(call_t *call, const rpc_result_t *result) {
+    release(call, result->status);
+    call->deliver(call, result);
+}
+
+static void on_result(const rpc_result_t *result, void *context) {
+    call_t *call = context;
+    call->rpc = 0;
+    call_end(call, result);
+}
+
+rpc_caller_t call_caller(const identity_t *identity) {
+    rpc_caller_t caller = HAP__INTERNAL__V1__CALLER__INIT;
+    caller.role = identity->role;
+    caller.seat = identity->seat;
+    caller.generation = identity->generation;
+    if (identity->user) {
+        caller.user_id = identity->user;
+        caller.name = identity->user + strlen(identity->user) + 1;
+    }
+    return caller;
+}
+
+/* Gives the request as valid protobuf. A binary one is passed on as it came. */
+static status_t read_body(const call_t *call, const call_input_t *input, bytes_t *body,
+                          problem_t *problem) {
+    gateway_t *gateway = call->gateway;
+    const ProtobufCMessageDescriptor *type = call->method->rpc.descriptor->input;
+    gateway->request.size = 0;
+    if (!input->is_json) {
+        *body = input->body;
+        return wire_validate(type, *body, problem);
+    }
+    ProtobufCMessage *message = NULL;
+    TRY(input->tree ? json_read_tree(&gateway->arena, type, input->tree, &message, problem)
+                    : json_read(&gateway->arena, type, input->body, &message, problem));
+    message_pack(message, &gateway->request);
+    *body = buffer_bytes(&gateway->request);
+    return STATUS_OK;
+}
+
+/* A command with no id gets one here, so that sending it again to another worker is safe. */
+static status_t settle_request_id(const call_t *call, checked_t *checked, problem_t *problem) {
+    uint32_t field = call->method->request_id_field;
+    bytes_t given = wire_find(checked->body, field).bytes;
+    if (given.size > REQUEST_ID_LENGTH_MAX) {
+        return problem_set(problem, STATUS_INVALID_ARGUMENT,
+                           "requestId: at most %d bytes; a UUID will do.", REQUEST_ID_LENGTH_MAX);
+    }
+    if (given.size) {
+        memcpy(checked->request_id, given.data, given.size);
+        return STATUS_OK;
+    }
+    buffer_t *request = &call->gateway->request;
+    if (request->size == 0) buffer_append(request, checked->body.data, checked->body.size);
+    access_make_request_id(&call->gateway->access, checked->request_id);
+    wire_append_bytes(request, field, text_bytes(checked->request_id));
+    checked->body = buffer_bytes(request);
+    return STATUS_OK;
+}
+
+/* A claim may bring a user's token beside its code. Services trust only the Caller. */
+static status_t add_user(const call_t *call, checked_t *checked, problem_t *problem) {
+    arena_t *arena = &call->gateway->arena;
+    bytes_t given = wire_find(checked->body, call->method->user_token_field).bytes;
+    if (given.size == 0) return STATUS_OK;
+    const char *token = arena_printf(arena, "%.*s", (int)given.size, (const char *)given.data);
+    identity_t user;
+    status_t status = access_identify(&call->gateway->access, token, &user, problem);
+    if (status != STATUS_OK) return problem_prefix(problem, status, "userToken");
+    if (!user.user) {
+        return problem_set(problem, STATUS_INVALID_ARGUMENT,
+                           "userToken: takes a user's token, or nothing.");
+    }
+    checked->caller.user_id = arena_string(arena, user.user);
+    identity_fini(&user);
+    return STATUS_OK;
+}
+
+static status_t check(const call_t *call, const call_input_t *input, checked_t *checked,
+                      problem_t *problem) {
+    gateway_t *gateway = call->gateway;
+    const method_t *method = call->method;
+    if (gateway->service->is_draining) {
+        return problem_set(problem, STATUS_UNAVAILABLE,
+                           "This gateway is stopping. Connect again and resend the call.");
+    }
+    TRY(access_admit(&gateway->access, method, input->identity, input->address,
+                     loop_now_ms(gateway->service->loop), problem));
+    TRY(read_body(call, input, &checked->body, problem));
+    if (method->match_id_field) {
+        TRY(access_check_match(input->identity,
+                               wire_find(checked->body, method->match_id_field).bytes,
+                               checked->match_id, problem));
+    }
+    bool takes_token = !method_allows(method, HAP__V1__ROLE__ROLE_UNSPECIFIED);
+    checked->caller = call_caller(takes_token ? input->identity : &(identity_t){0});
+    if (method->user_token_field) TRY(add_user(call, checked, problem));
+    return method->request_id_field ? settle_request_id(call, checked, problem) : STATUS_OK;
+}
+
+/* A new match's id is known beforehand, so the lobby that makes it is the one that keeps it. */
+static void foresee_match_id(const call_t *call, checked_t *checked) {
+    const ProtobufCMessageDescriptor *type = call->method->rpc.descriptor->input;
+    if (type != &hap__v1__create_match_request__descriptor) return;
+    const Hap__V1__CreateMatchRequest *request =
+        message_unpack(&call->gateway->arena, type, checked->body);
+    game_kind_t game;
+    if (!request || !game_parse(request->game, &game)) return;
+    match_id_derive(checked->match_id, game, call->gateway->access.keys.match_id,
+                    checked->caller.user_id, checked->request_id);
+}
+
+static void send_unary(call_t *call, checked_t *checked, int64_t timeout_ms) {
+    foresee_match_id(call, checked);
+    rpc_request_t request = {
+        .to = method_route(call->method, checked->match_id, checked->body),
+        .method = call->method->rpc,
+        .body = checked->body,
+        .caller = &checked->caller,
+        .match_id = *checked->match_id ? checked->match_id : NULL,
+        .request_id = checked->request_id,
+        .timeout_ms = timeout_ms < TIMEOUT_MAX_MS ? timeout_ms : TIMEOUT_MAX_MS,
+    };
+    call->rpc = rpc_call(call->gateway->service->client, &request, on_result, call);
+}
+
+status_t call_begin(call_t *call, const call_input_t *input, problem_t *problem) {
+    call->started_ns = uv_hrtime();
+    checked_t checked = {0};
+    status_t status = check(call, input, &checked, problem);
+    if (status == STATUS_OK && call->method->is_stream) {
+        status = watch_new(call, input, checked.match_id, checked.body, problem);
+    } else if (status == STATUS_OK) {
+        send_unary(call, &checked, input->timeout_ms);
+    }
+    if (status != STATUS_OK) count(call, status);
+    /* Never the problem's sentence, which may quote the request. */
+    log_write(LOG_LEVEL_DEBUG, checked.match_id, checked.request_id, "%s: %s", call->method->name,
+              status == STATUS_OK ? "passed on" : status_name(status));
+    return status;
+}
+
+const rpc_result_t *call_write_json(const call_t *call, bytes_t body, buffer_t *out) {
+    static const rpc_result_t unreadable = {
+        .status = STATUS_INTERNAL, .error = "The server's answer was unreadable.", .is_end = true};
+    if (json_write_wire(call->method->rpc.descriptor->output, body, out)) return NULL;
+    log_error("%s: the answer is not of the method's type", call->method->name);
+    return &unreadable;
+}
+
+void call_write_error(status_t status, const char *message, buffer_t *out) {
+    buffer_printf(out, "{\"code\":\"%s\",\"message\":", status_name(status));
+    json_write_string(message, strlen(message), out);
+    buffer_append_text(out, "}");
+}

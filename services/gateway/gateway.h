@@ -1,0 +1,34 @@
+/* The gateway's state, which its parts share, and its front door. */
+#pragma once
+
+#include "common/http/server.h"
+#include "common/service/service.h"
+#include "services/gateway/access.h"
+#include "services/gateway/site.h"
+
+enum { BODY_SIZE_MAX = 64 * 1024 };
+
+typedef struct {
+    service_t *service;
+    http_server_t *server;
+    methods_t methods;
+    site_t site;
+    list_t sessions;
+    list_t watches;   /* Open at a worker. */
+    list_t reopening; /* Waiting for `reopen_alarm`. */
+    alarm_t *reopen_alarm;
+    /* For the call in hand. Whoever uses one empties it first, and keeps nothing in it. */
+    arena_t arena;
+    buffer_t request;
+    buffer_t reply;
+    struct {
+        metric_t *connections, *sockets, *buffered, *refused, *dropped, *watches, *reopened;
+    } metrics;
+    access_t access;
+} gateway_t;
+
+/* The parts of a service_spec_t. */
+MUST_CHECK status_t gateway_start(service_t *service, void **state, problem_t *problem);
+void gateway_drain(void *state);
+bool gateway_is_idle(void *state);
+void gateway_stop(void *state);

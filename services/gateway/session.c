@@ -1,0 +1,248 @@
+#include "services/gateway/session.h"
+
+#include <stdlib.h>
+
+#include "common/base/memory.h"
+#include "services/gateway/call.h"
+#include "services/gateway/connect.h"
+#include "services/gateway/frames.h"
+#include "services/gateway/origin.h"
+
+/* Frames and calls that no token's rate pays for: pings, cancels and refusals. */
+enum { UNPAID_PER_SECOND = 200, UNPAID_BURST_SECONDS = 25 };
+
+typedef struct {
+    list_t link;
+    gateway_t *gateway;
+    http_connection_t *connection;
+    list_t calls;
+    identity_t identity;
+    uint64_t address;
+    int64_t unpaid_until_ns;
+    uint32_t highest_id;
+    uint16_t call_count;
+    uint8_t kind; /* Of its messages; WEBSOCKET_NONE before the first. */
+} session_t;
+
+typedef struct {
+    call_t call;
+    list_t link;
+    session_t *session;
+    uint32_t id;
+} open_call_t;
+
+static bool is_json(const session_t *session) {
+    return session->kind == WEBSOCKET_TEXT;
+}
+
+static buffer_t *next_frame(const session_t *session) {
+    return http_socket_message(session->connection, session->kind);
+}
+
+static void forget(open_call_t *open) {
+    open->session->call_count--;
+    list_remove(&open->link);
+    free(open);
+}
+
+static void on_closed(void *owner) {
+    session_t *session = owner;
+    LIST_EACH(link, &session->calls) {
+        open_call_t *open = CONTAINER_OF(link, open_call_t, link);
+        call_cancel(&open->call);
+        forget(open);
+    }
+    list_remove(&session->link);
+    identity_fini(&session->identity);
+    free(session);
+}
+
+static void close_session(session_t *session, websocket_code_t code) {
+    http_socket_close(session->connection, code);
+    on_closed(session);
+}
+
+static void close_if_drained(session_t *session) {
+    if (session->gateway->service->is_draining && session->call_count == 0) {
+        close_session(session, WEBSOCKET_GOING_AWAY);
+    }
+}
+
+static void deliver(call_t *call, const rpc_result_t *result) {
+    open_call_t *open = CONTAINER_OF(call, open_call_t, call);
+    session_t *session = open->session;
+    bool has_body = result->status == STATUS_OK && !(result->is_end && call->method->is_stream);
+    bytes_t body = result->body;
+    if (has_body && is_json(session)) {
+        buffer_t *json = &session->gateway->reply;
+        json->size = 0;
+        const rpc_result_t *failure = call_write_json(call, body, json);
+        if (failure && !result->is_end) call_cancel(call);
+        if (failure) result = failure;
+        body = buffer_bytes(json);
+    }
+    if (result->status == STATUS_OK) {
+        frame_add_reply(next_frame(session), is_json(session), open->id, has_body ? &body : NULL,
+                        !result->is_end);
+    } else {
+        frame_add_error(next_frame(session), is_json(session), open->id, result->status,
+                        result->error);
+    }
+    if (!result->is_end) return;
+    forget(open);
+    close_if_drained(session);
+}
+
+static open_call_t *find_call(const session_t *session, uint32_t id) {
+    if (id > session->highest_id) return NULL;
+    LIST_EACH(link, &session->calls) {
+        open_call_t *open = CONTAINER_OF(link, open_call_t, link);
+        if (open->id == id) return open;
+    }
+    return NULL;
+}
+
+static status_t charge_unpaid(session_t *session, problem_t *problem) {
+    if (rate_allows(rate_of(UNPAID_PER_SECOND, 1, UNPAID_BURST_SECONDS), &session->unpaid_until_ns,
+                    loop_now_ms(session->gateway->service->loop))) {
+        return STATUS_OK;
+    }
+    return problem_set(problem, STATUS_RESOURCE_EXHAUSTED,
+                       "Too many refused calls, cancels and empty frames: a socket may have %d a "
+                       "second.",
+                       UNPAID_PER_SECOND);
+}
+
+static status_t identify(const session_t *session, const char *token, identity_t *identity,
+                         problem_t *problem) {
+    TRY(access_identify(&session->gateway->access, token, identity, problem));
+    http_socket_admit(session->connection);
+    return STATUS_OK;
+}
+
+static status_t begin_call(session_t *session, const Hap__V1__SocketCall *asked, json_t *body,
+                           problem_t *problem) {
+    gateway_t *gateway = session->gateway;
+    method_t *method = NULL;
+    TRY(methods_find(&gateway->methods, asked->method + (asked->method[0] == '/'), &method,
+                     problem));
+    if (session->call_count == SESSION_CALLS_MAX) {
+        return problem_set(problem, STATUS_RESOURCE_EXHAUSTED,
+                           "A socket may have %d calls open. Wait for one, or open another socket.",
+                           SESSION_CALLS_MAX);
+    }
+    identity_t own = {0};
+    if (*asked->token) TRY(identify(session, asked->token, &own, problem));
+
+    open_call_t *open = memory_new(sizeof *open);
+    *open = (open_call_t){.call = {gateway, method, deliver}, .session = session, .id = asked->id};
+    list_init(&open->link);
+    list_append(&session->calls, &open->link);
+    session->call_count++;
+    if (asked->id > session->highest_id) session->highest_id = asked->id;
+    call_input_t input = {.identity = *asked->token ? &own : &session->identity,
+                          .address = session->address,
+                          .timeout_ms = asked->timeout_ms,
+                          .is_json = is_json(session),
+                          .body = {asked->body.data, asked->body.len},
+                          .tree = body};
+    status_t status = call_begin(&open->call, &input, problem);
+    if (status != STATUS_OK) forget(open);
+    identity_fini(&own);
+    return status;
+}
+
+/* From here on, a failure is the connection's and closes it. */
+
+static status_t take_call(session_t *session, const Hap__V1__SocketCall *asked, json_t *body,
+                          problem_t *problem) {
+    if (asked->id == 0 || find_call(session, asked->id)) {
+        return problem_set(problem, STATUS_INVALID_ARGUMENT,
+                           "A call's id must be above 0, and not that of a call still open.");
+    }
+    status_t status = begin_call(session, asked, body, problem);
+    if (status == STATUS_OK) return STATUS_OK;
+    frame_add_error(next_frame(session), is_json(session), asked->id, status, problem->text);
+    return charge_unpaid(session, problem);
+}
+
+static status_t take_cancel(session_t *session, uint32_t id, problem_t *problem) {
+    open_call_t *open = find_call(session, id);
+    if (!open) return charge_unpaid(session, problem);
+    call_cancel(&open->call);
+    forget(open);
+    frame_add_error(next_frame(session), is_json(session), id, STATUS_CANCELED,
+                    "The call was canceled, as asked.");
+    return charge_unpaid(session, problem);
+}
+
+static status_t take_frame(session_t *session, const client_frame_t *frame, problem_t *problem) {
+    const Hap__V1__ClientFrame *message = frame->message;
+    if (*message->token) {
+        identity_fini(&session->identity);
+        TRY(identify(session, message->token, &session->identity, problem));
+    }
+    for (size_t i = 0; i < message->n_calls; i++) {
+        TRY(take_call(session, message->calls[i], json_array_get(frame->bodies, i), problem));
+    }
+    for (size_t i = 0; i < message->n_cancel; i++)
+        TRY(take_cancel(session, message->cancel[i], problem));
+    if (message->n_calls || message->n_cancel) return STATUS_OK;
+    frame_add_nothing(next_frame(session), is_json(session));
+    return charge_unpaid(session, problem);
+}
+
+static void on_message(void *owner, websocket_kind_t kind, bytes_t payload) {
+    session_t *session = owner;
+    arena_t *arena = &session->gateway->arena;
+    arena_reset(arena);
+    if (session->kind == WEBSOCKET_NONE) session->kind = (uint8_t)kind;
+    problem_t problem;
+    client_frame_t frame = {0};
+    status_t status = kind == session->kind
+                          ? frame_read(arena, payload, is_json(session), &frame, &problem)
+                          : problem_set(&problem, STATUS_INVALID_ARGUMENT,
+                                        "Frames must be all text or all binary, as the first was.");
+    if (status == STATUS_OK) status = take_frame(session, &frame, &problem);
+    frame_fini(&frame);
+    if (status == STATUS_OK) {
+        close_if_drained(session);
+        return;
+    }
+    frame_add_error(next_frame(session), is_json(session), 0, status, problem.text);
+    close_session(session, WEBSOCKET_POLICY);
+}
+
+/* A browser's script cannot see pings. The write also finds out a client that is gone. */
+static void on_idle(void *owner) {
+    const session_t *session = owner;
+    frame_add_nothing(next_frame(session), is_json(session));
+}
+
+void session_accept(gateway_t *gateway, http_connection_t *connection,
+                    const http_request_t *request) {
+    static const http_events_t events = {on_closed, on_idle, on_message};
+    const char *foreign = NULL;
+    problem_t problem;
+    status_t status = origin_check(gateway->service->settings, request, &foreign, &problem);
+    if (status == STATUS_OK && gateway->service->is_draining) {
+        status =
+            problem_set(&problem, STATUS_UNAVAILABLE, "This gateway is stopping. Connect again.");
+    }
+    if (status != STATUS_OK) {
+        connect_refuse(gateway, connection, status, problem.text);
+        return;
+    }
+    session_t *session = memory_new(sizeof *session);
+    session->gateway = gateway;
+    session->connection = connection;
+    session->address = origin_address(&gateway->access, connection, request);
+    list_init(&session->calls);
+    list_init(&session->link);
+    list_append(&gateway->sessions, &session->link);
+    if (!http_upgrade(connection, request, &events, session)) on_closed(session);
+}
+
+void sessions_drain(gateway_t *gateway) {
+    LIST_EACH(link, &gateway->sessions) close_if_drained(CONTAINER_OF(link, session_t, link));
+}

@@ -1,0 +1,19 @@
+/* The web client's files. They are read once, so no request ever names a path on the disk. */
+#pragma once
+
+#include "common/base/table.h"
+#include "common/http/server.h"
+#include "common/runtime/settings.h"
+
+/* A zeroed site is empty. */
+typedef struct {
+    arena_t arena;
+    table_t files; /* By name. */
+} site_t;
+
+/* Reads the files directly in the folder. It may be missing, unless HAP_WEB_DIR names it. */
+MUST_CHECK status_t site_load(site_t *site, const settings_t *settings, problem_t *problem);
+void site_fini(site_t *site);
+
+/* Answers a GET or a HEAD. */
+void site_serve(const site_t *site, http_connection_t *connection, const http_request_t *request);
