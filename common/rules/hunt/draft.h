@@ -25,3 +25,8 @@ MUST_CHECK status_t hunt_picks_parse(const hunt_t *game, unsigned seat, char *co
  * lays out the board, deals, and opens placement. `result` may be NULL. */
 void hunt_close_draft(hunt_t *game, const power_set_t picks[HUNT_PLAYERS_MAX],
                       hunt_draft_result_t *result, rules_log_t *log);
+
+/* Reads picks as they stand at a deadline, legal or not: those beyond what is owed are ignored,
+ * and an illegal one is left out, to be drawn. Only bad notation fails. */
+MUST_CHECK status_t hunt_picks_sift(const hunt_t *game, unsigned seat, char *const *texts,
+                                    size_t count, power_set_t *picks, problem_t *problem);

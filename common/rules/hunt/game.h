@@ -97,6 +97,9 @@ square_t hunt_origin(const hunt_t *game, unsigned seat);
 /* Who wins a clash among the seats in `contenders`, one bit each (E1); or HUNT_SEAT_NONE. */
 unsigned hunt_clash_winner(const hunt_t *game, unsigned contenders);
 
+/* The traded Hap Cards on their way to a player. */
+hand_t hunt_arriving(const hunt_player_t *player);
+
 unsigned move_cards_size(const move_cards_t *cards);
 unsigned move_cards_sum(const move_cards_t *cards);
 

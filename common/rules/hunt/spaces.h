@@ -18,3 +18,6 @@ enum {
 
 /* All nine in plain words. */
 Hap__V1__SpaceInfo **space_infos(arena_t *arena, size_t *count);
+
+/* What one of them does, as a sentence. */
+const char *space_text(unsigned space);
