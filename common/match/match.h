@@ -51,9 +51,9 @@ typedef struct {
 /* Whether this kind of request goes to match_admit(), rather than to match_read(). */
 bool match_is_command(const ProtobufCMessageDescriptor *request);
 
-/* Checks the caller's role and generation, and makes the entry for a command. The entry holds no
- * match id, request id or token, and the request is left as it was. Look for a resend first: the
- * command may have revoked the caller's own token. */
+/* Checks the caller's role, generation and quota, and makes the entry for a command. The entry
+ * holds no match id, request id or token, and the request is left as it was. Look for a resend
+ * first: the command may have revoked the caller's own token. */
 MUST_CHECK status_t match_admit(const match_t *match, const match_call_t *call,
                                 Hap__V1__Entry **entry, problem_t *problem);
 
@@ -129,8 +129,7 @@ match_clock_t match_clock(const match_t *match);
 Hap__V1__Entry *match_outage(const match_t *match, int64_t from_ms, int64_t to_ms, int64_t now_ms,
                              arena_t *arena);
 
-/* If `entry` would run an update in which somebody has a hap: the call to make before applying it.
- * Otherwise NULL. */
+/* If `entry` would run a Hap Hunt update: the call to make before applying it. Otherwise NULL. */
 Hap__Internal__V1__ScoreRoundRequest *
 match_score_request(const match_t *match, const Hap__V1__Entry *entry, arena_t *arena);
 

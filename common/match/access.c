@@ -1,0 +1,91 @@
+#include "common/match/access.h"
+
+#include <string.h>
+
+#include "common/auth/token.h"
+#include "common/base/message.h"
+#include "common/match/commands.h"
+
+static unsigned seat_in_slot(const match_t *match, uint32_t slot) {
+    if (slot < match->seat_count && match->seats[slot].slot == slot) return slot;
+    for (unsigned seat = 0; seat < match->seat_count; seat++)
+        if (match->seats[seat].slot == slot) return seat;
+    return NOBODY;
+}
+
+status_t access_find_seat(const match_t *match, uint32_t slot, uint32_t generation, uint32_t *seat,
+                          problem_t *problem) {
+    unsigned found = seat_in_slot(match, slot);
+    if (found == NOBODY || match->seats[found].generation != generation ||
+        match->seats[found].is_bot || !match->seats[found].name[0])
+        return problem_set(problem, STATUS_UNAUTHENTICATED,
+                           "This token was revoked: its player left, resigned or was replaced. The "
+                           "host can give out a new link.");
+    *seat = found;
+    return STATUS_OK;
+}
+
+unsigned access_viewer_seat(const match_t *match, const match_viewer_t *viewer) {
+    if (viewer->role != HAP__V1__ROLE__ROLE_SEAT) return NOBODY;
+    unsigned seat = seat_in_slot(match, viewer->slot);
+    return seat != NOBODY && match->seats[seat].generation == viewer->generation ? seat : NOBODY;
+}
+
+unsigned access_user_seat(const match_t *match, const char *user_id) {
+    for (unsigned seat = 0; seat < match->seat_count; seat++)
+        if (match->seats[seat].user_id && strcmp(match->seats[seat].user_id, user_id) == 0)
+            return seat;
+    return NOBODY;
+}
+
+status_t match_viewer_check(const match_t *match, const match_viewer_t *viewer,
+                            problem_t *problem) {
+    uint32_t seat = 0;
+    if (viewer->role != HAP__V1__ROLE__ROLE_SEAT) return STATUS_OK;
+    return access_find_seat(match, viewer->slot, viewer->generation, &seat, problem);
+}
+
+status_t match_viewer(const match_t *match, const Hap__Internal__V1__Caller *caller,
+                      match_viewer_t *viewer, problem_t *problem) {
+    TRY(roles_check(BY_VIEWER, caller->role, problem));
+    TRY(match_check_exists(match, problem));
+    *viewer = (match_viewer_t){caller->role, caller->seat, caller->generation};
+    if (caller->role == HAP__V1__ROLE__ROLE_PLATFORM) viewer->role = HAP__V1__ROLE__ROLE_HOST;
+    return match_viewer_check(match, viewer, problem);
+}
+
+uint32_t match_seq(const match_t *match, const match_viewer_t *viewer) {
+    if (viewer->role != HAP__V1__ROLE__ROLE_SEAT) return match->onlooker_seq;
+    unsigned seat = seat_in_slot(match, viewer->slot);
+    return seat == NOBODY ? 0 : match->seats[seat].seq;
+}
+
+char *access_token(const match_t *match, Hap__V1__Role role, unsigned seat, const keys_t *keys,
+                   arena_t *arena) {
+    if (!keys) return "";
+    uint32_t slot = seat == NOBODY ? 0 : match->seats[seat].slot;
+    uint32_t generation = seat == NOBODY ? 0 : match->seats[seat].generation;
+    return token_for_match(arena, keys, role, match->id, slot, generation, match->created_ms);
+}
+
+char *access_invitation(const match_t *match, const keys_t *keys, arena_t *arena) {
+    if (!keys || match->phase != PHASE_OPEN) return "";
+    char *invitation = arena_alloc(arena, INVITATION_SIZE);
+    keys_invitation(keys, match->id, invitation);
+    return invitation;
+}
+
+Hap__V1__SeatAccess *access_to_seat(const match_t *match, unsigned seat, bool gives_token,
+                                    const keys_t *keys, arena_t *arena) {
+    const seat_t *held = &match->seats[seat];
+    Hap__V1__SeatAccess *access = MESSAGE_NEW(arena, hap__v1__seat_access);
+    access->name = arena_string(arena, held->name);
+    if (!keys || !held->name[0] || held->is_bot) return access;
+    if (held->unclaimed) {
+        access->claim_code = access_token(match, HAP__V1__ROLE__ROLE_CLAIM, seat, keys, arena);
+        access->link = arena_printf(arena, "/#/claim/%s/%s", match->id, access->claim_code);
+    } else if (gives_token) {
+        access->token = access_token(match, HAP__V1__ROLE__ROLE_SEAT, seat, keys, arena);
+    }
+    return access;
+}
