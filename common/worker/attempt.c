@@ -168,33 +168,20 @@ static status_t run_job(resident_t *resident, job_t *job, scoring_t *scoring, pr
     return STATUS_OK;
 }
 
-static void run_jobs(resident_t *resident, scoring_t *scoring) {
-    attempt_t *attempt = &resident->attempt;
-    /* An unloaded match is only guessed not to exist, which is good enough for creating it. */
-    unsigned limit = resident->is_stale && resident->version.count == 0 ? 1 : ATTEMPT_JOBS_MAX;
-    while (!list_is_empty(&resident->waiting) && attempt->job_count < limit) {
-        job_t *job = CONTAINER_OF(resident->waiting.next, job_t, link);
-        arena_reset(&resident->worker->scratch);
-        problem_t problem;
-        job->status = run_job(resident, job, scoring, &problem);
-        if (scoring->request) return;
-        if (job->status != STATUS_OK) job_refuse(job, job->status, problem.text);
-        list_append(&resident->taken, &job->link);
-        attempt->job_count++;
-    }
-    attempt->has_run_jobs = true;
-}
-
-/* Closes one phase at most, so that a match of bots takes turns with the others. */
+/* Closes one phase at most, so that a match of bots takes turns with the others; with no `scoring`,
+ * none. */
 static void run_steps(resident_t *resident, scoring_t *scoring) {
     attempt_t *attempt = &resident->attempt;
     worker_t *worker = resident->worker;
-    while (attempt->may_step && match_exists(resident->match) &&
-           attempt_owner(resident) == worker->service->kind) {
+    scoring_t unused = {0};
+    bool may_close = scoring != NULL;
+    if (!scoring) scoring = &unused;
+    while (match_exists(resident->match) && attempt_owner(resident) == worker->service->kind) {
         arena_reset(&worker->scratch);
         Hap__V1__Entry *entry = match_next(resident->match, attempt->now_ms, &worker->scratch);
         if (!entry) return;
         bool closes = entry->command_case == HAP__V1__ENTRY__COMMAND_CLOSED;
+        if (closes && !may_close) return;
         if ((closes && attempt->has_closed) || attempt->step_count == ATTEMPT_STEPS_MAX) {
             attempt->has_more = true;
             return;
@@ -209,10 +196,33 @@ static void run_steps(resident_t *resident, scoring_t *scoring) {
     }
 }
 
+static bool is_close(const job_t *job) {
+    return job->request && job->request->descriptor == &hap__v1__close_phase_request__descriptor;
+}
+
+static void run_jobs(resident_t *resident, scoring_t *scoring) {
+    attempt_t *attempt = &resident->attempt;
+    /* An unloaded match is only guessed not to exist, which is good enough for creating it. */
+    unsigned limit = resident->is_stale && resident->version.count == 0 ? 1 : ATTEMPT_JOBS_MAX;
+    while (!list_is_empty(&resident->waiting) && attempt->job_count < limit) {
+        job_t *job = CONTAINER_OF(resident->waiting.next, job_t, link);
+        /* Bots whose turn has only just come get it before the host closes the phase. */
+        if (is_close(job) && !scoring->scores) run_steps(resident, NULL);
+        arena_reset(&resident->worker->scratch);
+        problem_t problem;
+        job->status = run_job(resident, job, scoring, &problem);
+        if (scoring->request) return;
+        if (job->status != STATUS_OK) job_refuse(job, job->status, problem.text);
+        list_append(&resident->taken, &job->link);
+        attempt->job_count++;
+    }
+    attempt->has_run_jobs = true;
+}
+
 const score_request_t *attempt_run(resident_t *resident, const scores_t *scores) {
     scoring_t scoring = {.scores = scores};
     if (!resident->attempt.has_run_jobs) run_jobs(resident, &scoring);
-    if (!scoring.request) run_steps(resident, &scoring);
+    if (!scoring.request && resident->attempt.may_step) run_steps(resident, &scoring);
     return scoring.request;
 }
 

@@ -1,0 +1,41 @@
+/* The lobby: making and finding matches, the pregame, the draft and chat. */
+#include <stdlib.h>
+
+#include "common/base/memory.h"
+#include "common/worker/worker.h"
+
+typedef struct {
+    worker_t *worker;
+} lobby_t;
+
+static status_t start(service_t *service, void **state, problem_t *problem) {
+    (void)problem;
+    lobby_t *lobby = memory_new(sizeof *lobby);
+    lobby->worker = worker_new(service);
+    worker_serve_service(lobby->worker, &hap__v1__lobby_service__descriptor);
+    worker_serve_table(lobby->worker);
+    *state = lobby;
+    return STATUS_OK;
+}
+
+static bool is_idle(void *state) {
+    const lobby_t *lobby = state;
+    return worker_is_idle(lobby->worker);
+}
+
+static void stop(void *state) {
+    lobby_t *lobby = state;
+    worker_destroy(&lobby->worker);
+    free(lobby);
+}
+
+int main(int argc, char **argv) {
+    static const service_spec_t spec = {
+        .kind = SERVICE_LOBBY,
+        .summary = "Makes and lists matches, and runs the pregame, the draft and chat.",
+        .start = start,
+        .is_idle = is_idle,
+        .stop = stop,
+    };
+    return service_main(&spec, argc, argv);
+}
