@@ -2,6 +2,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "clients/cli/adjudicate.h"
 #include "clients/cli/flags.h"
 #include "clients/cli/up.h"
 #include "common/base/utf8.h"
@@ -22,6 +23,7 @@ static const subcommand_t subcommands[] = {
     /* Playing and hosting. */
 
     /* Without a server. */
+    {"adjudicate", "Play a scenario by the rules, and print its report", adjudicate_main},
 
     {"help", "List the commands, or explain one", help_main},
     {0},

@@ -1,0 +1,28 @@
+/* Playing a scenario through the engine. */
+#pragma once
+
+#include <stdbool.h>
+
+#include "common/base/buffer.h"
+#include "common/rules/log.h"
+#include "hap/v1/scenario.pb-c.h"
+
+typedef struct {
+    rules_log_t log;   /* The caller sets its arena, which holds the results. */
+    buffer_t *text;    /* The report is appended here, unless it is NULL. */
+    bool with_secrets; /* The report also has each player's private part. */
+    Hap__V1__Position *position;
+} adjudication_t;
+
+/* The problem starts with the path of the field at fault. */
+MUST_CHECK status_t adjudicate_scenario(const Hap__V1__Scenario *scenario, adjudication_t *output,
+                                        problem_t *problem);
+
+/* The same, for a scenario of that game which has a `given`. */
+MUST_CHECK status_t adjudicate_hunt(const Hap__V1__Scenario *scenario, adjudication_t *output,
+                                    problem_t *problem);
+MUST_CHECK status_t adjudicate_gyul(const Hap__V1__Scenario *scenario, adjudication_t *output,
+                                    problem_t *problem);
+
+/* Appends one player's secret lines, from the log's line `first` on, under a heading. */
+void adjudicate_append_secrets(const adjudication_t *output, size_t first, const char *player);
