@@ -88,7 +88,7 @@ static void close_round(round_t *round) {
     size_t count;
     char **haps = gyul_hap_names(&round->board, 0, log->arena, &count);
     rules_log_add(log, round->position->round, "haps", NULL,
-                  count ? arena_printf(log->arena, "Haps: %s.", words_text(haps, count, log->arena))
+                  count ? arena_printf(log->arena, "Haps: %s.", names_text(haps, count, log->arena))
                         : "The board has no hap.");
     for (size_t seat = 0; seat < round->position->n_players; seat++) {
         Hap__V1__Player *player = round->position->players[seat];
@@ -96,7 +96,7 @@ static void close_round(round_t *round) {
         haps = gyul_hap_names(&round->board, round->sheets[seat].found, log->arena, &count);
         tell_player(round, seat, "missed",
                     arena_printf(log->arena, "%s missed %s.", player->name,
-                                 words_text(haps, count, log->arena)));
+                                 names_text(haps, count, log->arena)));
         rules_log_add(log, round->position->round, "standing", player->name,
                       arena_printf(log->arena, "%s scores %+d, and has %.0f.", player->name,
                                    round->sheets[seat].points, player->score));

@@ -160,7 +160,7 @@ char **face_names(face_set_t faces, arena_t *arena, size_t *count) {
     return list;
 }
 
-char *words_text(char *const *words, size_t count, arena_t *arena) {
+char *names_text(char *const *words, size_t count, arena_t *arena) {
     if (count == 0) return "nothing";
     size_t size = sizeof " and ";
     for (size_t i = 0; i < count; i++) size += strlen(words[i]) + 2;
@@ -176,5 +176,5 @@ char *words_text(char *const *words, size_t count, arena_t *arena) {
 char *hand_text(const hand_t *hand, arena_t *arena) {
     size_t count;
     char **list = hand_names(hand, arena, &count);
-    return words_text(list, count, arena);
+    return names_text(list, count, arena);
 }

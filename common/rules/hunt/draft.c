@@ -144,7 +144,7 @@ static void announce_powers(const teller_t *teller, const char *kind, const char
     size_t count;
     char **names = power_names(powers, teller->log->arena, &count);
     announce(teller, HUNT_SEAT_NONE, kind, "%s: %s.", heading,
-             words_text(names, count, teller->log->arena));
+             names_text(names, count, teller->log->arena));
 }
 
 /* B1. */

@@ -49,7 +49,7 @@ static void foresee_move(forecast_t *forecast, plan_t *plan) {
         NOTE(forecast, "You teleport to %s first.", square_name(plan->origin));
     if (ruling != RULING_ORDERED) NOTE(forecast, "%s %s.", plan->player->name, ruling_text(ruling));
     if (message->n_to > 1) {
-        NOTE(forecast, "The draw is among %s.", words_text(message->to, message->n_to, arena));
+        NOTE(forecast, "The draw is among %s.", names_text(message->to, message->n_to, arena));
     } else {
         NOTE(forecast, "You end the round on %s.", message->to[0]);
     }

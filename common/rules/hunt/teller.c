@@ -47,7 +47,7 @@ Hap__V1__LogLine *tell_cards(const teller_t *teller, unsigned seat, const char *
     size_t count;
     char **names = hand_names(cards, arena, &count);
     Hap__V1__LogLine *line =
-        tell(teller, seat, kind, "%s %s%s", before, words_text(names, count, arena), after);
+        tell(teller, seat, kind, "%s %s%s", before, names_text(names, count, arena), after);
     line->cards = names;
     line->n_cards = count;
     return line;

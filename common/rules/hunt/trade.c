@@ -71,7 +71,7 @@ char *hunt_items_text(const hunt_items_t *items, arena_t *arena) {
     }
     for (size_t i = 0; i < listed->n_powers; i++) ARENA_PUSH(arena, &all, words, listed->powers[i]);
     if (listed->tome) ARENA_PUSH(arena, &all, words, "a tome");
-    return words_text(all.words, all.n_words, arena);
+    return names_text(all.words, all.n_words, arena);
 }
 
 status_t hunt_trade_parse(const hunt_t *game, const Hap__V1__Trade *message, hunt_trade_t *trade,
