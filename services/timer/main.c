@@ -1,0 +1,49 @@
+#include <stdlib.h>
+
+#include "common/base/memory.h"
+#include "common/worker/worker.h"
+#include "services/timer/schedule.h"
+
+typedef struct {
+    worker_t *worker;
+    schedule_t *schedule;
+} timer_state_t;
+
+static status_t start(service_t *service, void **state, problem_t *problem) {
+    (void)problem;
+    timer_state_t *timer = memory_new(sizeof *timer);
+    timer->worker = worker_new(service);
+    worker_serve_table(timer->worker);
+    timer->schedule = schedule_new(service, (consumer_t){0});
+    *state = timer;
+    return STATUS_OK;
+}
+
+static void drain(void *state) {
+    timer_state_t *timer = state;
+    schedule_drain(timer->schedule);
+}
+
+static bool is_idle(void *state) {
+    timer_state_t *timer = state;
+    return schedule_is_idle(timer->schedule) && worker_is_idle(timer->worker);
+}
+
+static void stop(void *state) {
+    timer_state_t *timer = state;
+    worker_destroy(&timer->worker);
+    schedule_destroy(&timer->schedule);
+    free(timer);
+}
+
+int main(int argc, char **argv) {
+    static const service_spec_t spec = {
+        .kind = SERVICE_TIMER,
+        .summary = "Fires deadlines, changes clocks for hosts, and passes changes on to platforms.",
+        .start = start,
+        .drain = drain,
+        .is_idle = is_idle,
+        .stop = stop,
+    };
+    return service_main(&spec, argc, argv);
+}
