@@ -17,7 +17,8 @@ enum {
     SCRATCH_KEPT_MAX = 65536,
 };
 
-static const char away_problem[] = "The store is not reachable just now. Try again.";
+static const char away_problem[] =
+    "The store does not answer: it may be restarting, cut off, or out of disk space. Try again.";
 
 struct redis {
     redis_cluster_t *cluster; /* NULL once destroyed. */
