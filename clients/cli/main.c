@@ -3,7 +3,14 @@
 #include <string.h>
 
 #include "clients/cli/adjudicate.h"
+#include "clients/cli/bench/bench.h"
+#include "clients/cli/call.h"
 #include "clients/cli/flags.h"
+#include "clients/cli/play/feed.h"
+#include "clients/cli/play/play.h"
+#include "clients/cli/replay.h"
+#include "clients/cli/seats.h"
+#include "clients/cli/table/verb.h"
 #include "clients/cli/up.h"
 #include "common/base/utf8.h"
 
@@ -19,10 +26,17 @@ static int help_main(int argc, char **argv);
 static const subcommand_t subcommands[] = {
     /* Serving. */
     {"up", "Run a whole server on this machine", up_main},
+    {"bench", "Measure a server under load", bench_main},
 
     /* Playing and hosting. */
+    {"play", "Play against bots, or sit down at a match", play_main},
+    {"create", "Make a match from a settings file, and print its links", create_main},
+    {"claim", "Take the seat that a link offers", claim_main},
+    {"watch", "Follow a match as it is played", watch_main},
+    {"call", "Call any method of the API, in JSON", call_main},
 
     /* Without a server. */
+    {"replay", "Audit an exported match", replay_main},
     {"adjudicate", "Play a scenario by the rules, and print its report", adjudicate_main},
 
     {"help", "List the commands, or explain one", help_main},
@@ -33,6 +47,7 @@ static int dispatch(int argc, char **argv) {
     for (const subcommand_t *command = subcommands; command->name; command++) {
         if (strcmp(command->name, argv[0]) == 0) return command->run(argc, argv);
     }
+    if (verb_find(argv[0])) return verb_main(argc, argv);
     utf8_make_printable(argv[0]);
     fprintf(stderr, "hap: There is no command \"%s\". `hap help` lists them.\n", argv[0]);
     return EXIT_USAGE;
@@ -44,6 +59,8 @@ static int help_main(int argc, char **argv) {
     for (const subcommand_t *command = subcommands; command->name; command++) {
         printf("  %-12s %s\n", command->name, command->summary);
     }
+    printf("\nAt a match, named by your link in --token or HAP_TOKEN:\n\n");
+    verbs_print(true);
     printf("\n`hap COMMAND --help` explains one; `hap --version` prints the version.\n");
     return 0;
 }

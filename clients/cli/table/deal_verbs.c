@@ -73,7 +73,7 @@ static status_t report_accept(verb_use_t *use) {
 static status_t fill_show(verb_use_t *use) {
     TRY(check_last_word(use, "to"));
     Hap__V1__ShowCardsRequest *request = use->request;
-    request->to = words_text(use->arena, cut_at(&use->words, "to"), 0);
+    request->to = words_joined(use->arena, cut_at(&use->words, "to"), 0);
     words_t cards = words_split_commas(use->arena, use->words);
     request->cards = cards.at;
     request->n_cards = cards.count;
@@ -88,20 +88,20 @@ static status_t report_show(verb_use_t *use) {
 }
 
 static status_t fill_say(verb_use_t *use) {
-    ((Hap__V1__SendChatRequest *)use->request)->text = words_text(use->arena, use->words, 0);
+    ((Hap__V1__SendChatRequest *)use->request)->text = words_joined(use->arena, use->words, 0);
     return STATUS_OK;
 }
 
 static status_t fill_tell(verb_use_t *use) {
     Hap__V1__SendChatRequest *request = use->request;
     request->to = use->words.at[0];
-    request->text = words_text(use->arena, use->words, 1);
+    request->text = words_joined(use->arena, use->words, 1);
     if (!notation_is_blank(request->to)) return STATUS_OK;
     return problem_set(use->problem, STATUS_INVALID_ARGUMENT, "Name the player to tell.");
 }
 
 static status_t fill_mute(verb_use_t *use) {
-    ((Hap__V1__MuteRequest *)use->request)->player = words_text(use->arena, use->words, 0);
+    ((Hap__V1__MuteRequest *)use->request)->player = words_joined(use->arena, use->words, 0);
     return STATUS_OK;
 }
 

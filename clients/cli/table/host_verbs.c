@@ -23,7 +23,7 @@ static uint32_t unit_seconds(const char *unit, size_t length) {
 
 /* Reads such as `90s`, `1h30m` or `2 days`. */
 static status_t fill_extend(verb_use_t *use) {
-    char *text = words_text(use->arena, use->words, 0);
+    char *text = words_joined(use->arena, use->words, 0);
     uint64_t total = 0;
     for (char *at = text; *at; at += strspn(at, " ")) {
         size_t digits = strspn(at, "0123456789");
@@ -52,14 +52,14 @@ static status_t report_close(verb_use_t *use) {
 }
 
 static status_t fill_abort(verb_use_t *use) {
-    ((Hap__V1__AbortMatchRequest *)use->request)->reason = words_text(use->arena, use->words, 0);
+    ((Hap__V1__AbortMatchRequest *)use->request)->reason = words_joined(use->arena, use->words, 0);
     return STATUS_OK;
 }
 
 static status_t fill_replace(verb_use_t *use) {
     Hap__V1__ReplacePlayerRequest *request = use->request;
     request->player = use->words.at[0];
-    char *other = words_text(use->arena, use->words, 1);
+    char *other = words_joined(use->arena, use->words, 1);
     bot_kind_t kind = BOT_GREEDY;
     if (strcasecmp(other, "bot") == 0 || bot_parse(other, &kind)) {
         request->bot = (char *)bot_name(kind);
@@ -87,7 +87,8 @@ static status_t report_links(verb_use_t *use) {
 }
 
 static status_t fill_begin(verb_use_t *use) {
-    ((Hap__V1__StartMatchRequest *)use->request)->fill_with = words_text(use->arena, use->words, 0);
+    ((Hap__V1__StartMatchRequest *)use->request)->fill_with =
+        words_joined(use->arena, use->words, 0);
     return STATUS_OK;
 }
 

@@ -31,7 +31,7 @@ static status_t fill_start(verb_use_t *use) {
     Hap__V1__ChooseStartRequest *request = use->request;
     request->wait = words_take_wait(&use->words);
     if (use->words.count > 0) request->at = use->words.at[0];
-    request->chosen_card = words_text(use->arena, use->words, 1);
+    request->chosen_card = words_joined(use->arena, use->words, 1);
     return STATUS_OK;
 }
 
@@ -103,7 +103,7 @@ static status_t fill_withdraw(verb_use_t *use) {
 }
 
 static status_t fill_answer(verb_use_t *use) {
-    ((Hap__V1__SubmitAnswerRequest *)use->request)->text = words_text(use->arena, use->words, 0);
+    ((Hap__V1__SubmitAnswerRequest *)use->request)->text = words_joined(use->arena, use->words, 0);
     return STATUS_OK;
 }
 

@@ -44,7 +44,7 @@ bool words_take_wait(words_t *words) {
     return waits;
 }
 
-char *words_text(arena_t *arena, words_t words, size_t first) {
+char *words_joined(arena_t *arena, words_t words, size_t first) {
     return words.count > first ? list_text(arena, words.at + first, words.count - first, " ") : "";
 }
 

@@ -70,7 +70,7 @@ int verb_main(int argc, char **argv);
 bool words_take_wait(words_t *words);
 
 /* For `fill`: the words from `first` on, as one text. */
-char *words_text(arena_t *arena, words_t words, size_t first);
+char *words_joined(arena_t *arena, words_t words, size_t first);
 
 /* For `fill`: calls another method than the verb's own, and returns its request. */
 void *verb_use_method(verb_use_t *use, const char *method);

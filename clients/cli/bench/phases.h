@@ -1,0 +1,25 @@
+/* The benchmark's two measurements, each against a server that has just started if it is our own.
+ * Their method and their fields' names are those by which other game servers were measured. */
+#pragma once
+
+#include "clients/cli/bench/figures.h"
+#include "clients/cli/bench/wave.h"
+#include "clients/cli/client/access.h"
+
+typedef struct {
+    network_t *network;
+    const access_t *access;
+    const meter_t *meter; /* Without processes, no CPU or memory is reported. */
+    wave_plan_t plan;
+    uint32_t seconds;
+    uint32_t warm_up_seconds;
+    uint32_t rate;
+    figures_t *figures;
+} bench_t;
+
+/* After a warm-up, waves of set-up, play and tear-down for `seconds`, each metered apart. False
+ * after a failure, which the network holds. */
+bool bench_load(const bench_t *bench);
+
+/* Memory and CPU of matches that have played one round and then gone quiet. */
+bool bench_idle(const bench_t *bench);

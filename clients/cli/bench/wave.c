@@ -1,0 +1,274 @@
+#include "clients/cli/bench/wave.h"
+
+#include <sodium.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/timerfd.h>
+#include <unistd.h>
+
+#include "common/base/memory.h"
+#include "hap/v1/lobby.pb-c.h"
+
+enum {
+    OPENING_AT_ONCE = 20, /* Matches being set up, as in the peers' harness. */
+    PHASE_SECONDS = 3600, /* Phases close because everybody is ready, never by the clock. */
+    TICK_MS = 250,
+    STUCK_MS = 60000,
+};
+
+static const char *const NAMES[BENCH_SEATS] = {"p1", "p2", "p3", "p4", "p5", "p6"};
+
+typedef struct {
+    char id[MATCH_ID_SIZE];
+    player_t players[BENCH_SEATS];
+} bench_match_t;
+
+struct wave {
+    wave_plan_t plan;
+    network_t *network;
+    crowd_t crowd;
+    bench_match_t *matches;
+    arena_t tokens;
+    channel_t creator;
+    uint32_t requested;
+    uint32_t created;
+    uint64_t salt; /* Keeps request ids apart from those of earlier runs. */
+
+    uv_timer_t ticker;
+    uint64_t answered_before;
+    uint64_t moved_ms;
+    const char *doing;
+
+    uv_poll_t pacer; /* libuv's timers are too coarse to pace orders. */
+    int pacer_fd;
+    uint64_t next_slot;
+    int handles_open;
+};
+
+static void on_tick(uv_timer_t *ticker) {
+    wave_t *wave = ticker->data;
+    uint64_t now_ms = uv_now(ticker->loop);
+    uint64_t answered = wave->crowd.calls_answered;
+    uint64_t patience_ms = STUCK_MS + wave->crowd.spacing_ns / 1000000;
+    if (answered != wave->answered_before) wave->moved_ms = now_ms;
+    wave->answered_before = answered;
+    if (now_ms - wave->moved_ms > patience_ms) {
+        network_fail(wave->network, "Nothing has happened for %d s while %s.", STUCK_MS / 1000,
+                     wave->doing);
+    }
+    if (*wave->plan.is_interrupted) network_fail(wave->network, "Interrupted.");
+    if (wave->plan.label) {
+        fprintf(stderr, "\r\033[K%s: %s, %u matches, %llu orders", wave->plan.label, wave->doing,
+                wave->created, (unsigned long long)wave->crowd.orders_acknowledged);
+    }
+}
+
+/* Orders are spread so that a match's six fall due as far apart as can be. */
+static player_t *player_by_turn(wave_t *wave, uint64_t turn) {
+    uint32_t count = wave->plan.match_count;
+    return &wave->matches[turn % count].players[turn / count % BENCH_SEATS];
+}
+
+static void on_pace(uv_poll_t *pacer, int status, int events) {
+    (void)status;
+    (void)events;
+    wave_t *wave = pacer->data;
+    const crowd_t *crowd = &wave->crowd;
+    uint64_t due_ns;
+    for (uint64_t now_ns = uv_hrtime();
+         (due_ns = crowd->started_ns + wave->next_slot * crowd->spacing_ns) <= now_ns;) {
+        player_wake(player_by_turn(wave, wave->next_slot++));
+    }
+    /* Setting it also clears the expiry that woke us. */
+    struct itimerspec next = {
+        .it_value = {(time_t)(due_ns / 1000000000), (long)(due_ns % 1000000000)}};
+    timerfd_settime(wave->pacer_fd, TFD_TIMER_ABSTIME, &next, NULL);
+}
+
+static void request_match(wave_t *wave) {
+    arena_t arena = {0};
+    Hap__V1__CreateMatchRequest *request = MESSAGE_NEW(&arena, hap__v1__create_match_request);
+    uint32_t id = ++wave->requested;
+    request->request_id = arena_printf(&arena, "bench-%llx-%u", (unsigned long long)wave->salt, id);
+    request->game = (char *)game_name(wave->plan.game);
+    request->phase_seconds = PHASE_SECONDS;
+    for (size_t i = 0; i < BENCH_SEATS; i++) {
+        Hap__V1__SeatSpec *seat = MESSAGE_NEW(&arena, hap__v1__seat_spec);
+        seat->name = (char *)NAMES[i];
+        ARENA_PUSH(&arena, request, seats, seat);
+    }
+    if (wave->plan.game == GAME_GYUL) {
+        request->gyul_rules = MESSAGE_NEW(&arena, hap__v1__gyul_rules);
+        request->gyul_rules->rounds = wave->plan.rounds;
+        request->gyul_rules->skip_test = true;
+    } else if (wave->plan.rounds) {
+        request->house_rules = MESSAGE_NEW(&arena, hap__v1__house_rules);
+        request->house_rules->rounds = wave->plan.rounds;
+    }
+    channel_call(&wave->creator, id == 1 ? wave->plan.api_key : NULL, id,
+                 "hap.v1.LobbyService/CreateMatch", &request->base);
+    arena_fini(&arena);
+}
+
+static void on_created(void *context, const sight_t *sight) {
+    wave_t *wave = context;
+    if (sight->n_tokens != BENCH_SEATS || sight->match_id.size != MATCH_ID_LENGTH ||
+        wave->created == wave->requested) {
+        network_fail(wave->network, "CreateMatch gave no seats (it needs an API key): %.*s",
+                     (int)sight->error_message.size,
+                     sight->error_message.size ? (const char *)sight->error_message.data : "");
+        return;
+    }
+    uint32_t index = wave->created++;
+    bench_match_t *match = &wave->matches[index];
+    memcpy(match->id, sight->match_id.data, MATCH_ID_LENGTH);
+    wave->crowd.calls_answered++;
+    for (size_t seat = 0; seat < BENCH_SEATS; seat++) {
+        bytes_t token = sight->tokens[seat];
+        match->players[seat] = (player_t){
+            .crowd = &wave->crowd,
+            .match_id = match->id,
+            .name = NAMES[seat],
+            .token = arena_printf(&wave->tokens, "%.*s", (int)token.size, (const char *)token.data),
+            .turn = seat * wave->plan.match_count + index,
+            .dice = (uint32_t)(index * BENCH_SEATS + seat + 1) * 2654435761U,
+        };
+        player_connect(&match->players[seat]);
+    }
+}
+
+static void on_creator_opened(void *context) {
+    request_match(context);
+}
+
+wave_t *wave_new(network_t *network, const wave_plan_t *plan) {
+    wave_t *wave = memory_new(sizeof *wave);
+    wave->plan = *plan;
+    wave->network = network;
+    wave->crowd =
+        (crowd_t){network, plan->game, .player_count = (size_t)plan->match_count * BENCH_SEATS};
+    wave->matches = memory_new(plan->match_count * sizeof *wave->matches);
+    wave->creator = (channel_t){network, SIGHT_OF_CREATOR, on_creator_opened, on_created, wave};
+    randombytes_buf(&wave->salt, sizeof wave->salt);
+    wave->pacer_fd = timerfd_create(CLOCK_MONOTONIC, TFD_NONBLOCK | TFD_CLOEXEC);
+    if (uv_poll_init(network->loop, &wave->pacer, wave->pacer_fd) != 0) abort();
+    uv_timer_init(network->loop, &wave->ticker);
+    wave->ticker.data = wave->pacer.data = wave;
+    wave->handles_open = 2;
+    uv_timer_start(&wave->ticker, on_tick, TICK_MS, TICK_MS);
+    return wave;
+}
+
+static void begin(wave_t *wave, const char *doing) {
+    uv_update_time(wave->network->loop);
+    wave->moved_ms = uv_now(wave->network->loop);
+    wave->doing = doing;
+}
+
+/* Runs the loop once. False after a failure. */
+static bool turn(wave_t *wave) {
+    if (!wave->network->has_failed) uv_run(wave->network->loop, UV_RUN_ONCE);
+    return !wave->network->has_failed;
+}
+
+static void each_player(wave_t *wave, void (*visit)(player_t *player)) {
+    for (uint32_t i = 0; i < wave->created; i++) {
+        for (size_t seat = 0; seat < BENCH_SEATS; seat++) visit(&wave->matches[i].players[seat]);
+    }
+}
+
+bool wave_set_up(wave_t *wave) {
+    begin(wave, "setting up");
+    channel_open(&wave->creator);
+    while ((wave->created < wave->plan.match_count || wave->crowd.unsettled) && turn(wave)) {
+        while (wave->requested && wave->requested < wave->plan.match_count &&
+               wave->requested - wave->created + wave->crowd.unsettled / BENCH_SEATS <
+                   OPENING_AT_ONCE) {
+            request_match(wave);
+        }
+    }
+    return !wave->network->has_failed;
+}
+
+static void check_results(wave_t *wave) {
+    for (uint32_t i = 0; i < wave->created; i++) {
+        const bench_match_t *match = &wave->matches[i];
+        for (size_t seat = 0; seat < BENCH_SEATS; seat++) {
+            const player_t *player = &match->players[seat];
+            bool missed_a_round =
+                wave->plan.game == GAME_HUNT && player->orders_sent != player->round;
+            if (missed_a_round || player->standings_hash != match->players[0].standings_hash) {
+                network_fail(wave->network, "%s of %s missed a round or saw other standings.",
+                             player->name, match->id);
+            }
+        }
+    }
+}
+
+bool wave_play(wave_t *wave, uint32_t last_round, uint32_t rate, buffer_t *latencies_us) {
+    crowd_t *crowd = &wave->crowd;
+    begin(wave, "playing");
+    crowd->hold_after = last_round;
+    crowd->latencies_us = latencies_us;
+    crowd->spacing_ns = rate ? 1000000000 / rate : 0;
+    crowd->started_ns = uv_hrtime();
+    each_player(wave, player_wake);
+    if (rate) {
+        on_pace(&wave->pacer, 0, 0);
+        uv_poll_start(&wave->pacer, UV_READABLE, on_pace);
+    }
+    while (crowd->unsettled && turn(wave)) continue;
+    uv_poll_stop(&wave->pacer);
+    if (last_round == HOLD_NEVER) check_results(wave);
+    return !wave->network->has_failed;
+}
+
+bool wave_rest(wave_t *wave, uint64_t duration_ms) {
+    begin(wave, "resting");
+    uint64_t end_ms = wave->moved_ms + duration_ms;
+    while (uv_now(wave->network->loop) < end_ms && turn(wave)) continue;
+    return !wave->network->has_failed;
+}
+
+static void leave(player_t *player) {
+    channel_leave(&player->channel);
+}
+
+bool wave_leave(wave_t *wave) {
+    begin(wave, "leaving");
+    channel_leave(&wave->creator);
+    each_player(wave, leave);
+    while (wave->network->open_count && turn(wave)) continue;
+    return !wave->network->has_failed;
+}
+
+const player_t *wave_sample(const wave_t *wave) {
+    return &wave->matches[0].players[0];
+}
+
+static void drop(player_t *player) {
+    channel_drop(&player->channel);
+}
+
+static void on_handle_closed(uv_handle_t *handle) {
+    ((wave_t *)handle->data)->handles_open--;
+}
+
+void wave_destroy(wave_t **pointer) {
+    wave_t *wave = *pointer;
+    if (!wave) return;
+    channel_drop(&wave->creator);
+    each_player(wave, drop);
+    uv_close((uv_handle_t *)&wave->ticker, on_handle_closed);
+    uv_close((uv_handle_t *)&wave->pacer, on_handle_closed);
+    while (wave->handles_open || wave->network->open_count)
+        uv_run(wave->network->loop, UV_RUN_ONCE);
+    close(wave->pacer_fd);
+    if (wave->plan.label) fputs("\r\033[K", stderr);
+    arena_fini(&wave->tokens);
+    arena_fini(&wave->crowd.scratch);
+    free(wave->matches);
+    free(wave);
+    *pointer = NULL;
+}
