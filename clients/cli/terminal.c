@@ -120,7 +120,7 @@ void message_make_printable(ProtobufCMessage *message) {
     }
 }
 
-char *duration_text(arena_t *arena, int64_t duration_ms) {
+char *time_left_text(arena_t *arena, int64_t duration_ms) {
     long seconds = duration_ms < 0 ? 0 : (long)((duration_ms + 999) / 1000);
     long minutes = (seconds + 30) / 60;
     if (seconds < 100) return arena_printf(arena, "%ld s", seconds);

@@ -37,7 +37,7 @@ int print_failure(const char *command, const problem_t *problem, int exit_code);
 void message_make_printable(ProtobufCMessage *message);
 
 /* Such as "45 s", "4 min 05 s" or "2 d 3 h". */
-char *duration_text(arena_t *arena, int64_t duration_ms);
+char *time_left_text(arena_t *arena, int64_t duration_ms);
 
 /* The texts with `separator` between them, or "none". */
 char *list_text(arena_t *arena, char *const *texts, size_t count, const char *separator);

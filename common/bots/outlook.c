@@ -3,10 +3,12 @@
 #include <string.h>
 
 #include "common/base/message.h"
+#include "common/rules/hunt/moves.h"
 
 enum {
     HEAD_START_TENTHS = 100, /* Scores stop at 0, which would hide a loss. */
     BEAM_WIDTH = 4,          /* How many of a round's moves are followed into the next. */
+    MOVES_TRIED_MAX = 40,    /* Bounds a turn's time, whatever the hand. */
     CARD_WORTH = 22,
     THIRD_WORTH = 2, /* A card on the board that would make a hap. */
     LANDMARK_WORTH = 50,
@@ -157,19 +159,26 @@ static void beam_offer(line_t beam[BEAM_WIDTH], line_t line) {
     }
 }
 
+static hunt_order_t order_of(const move_t *move) {
+    hunt_order_t order = {ORDER_DIRECTION | ORDER_MOVES, move->direction, .moves = move->cards};
+    if (move_cards_size(&move->cards) > 0) return order;
+    return (hunt_order_t){ORDER_DIRECTION | ORDER_DISTANCE, move->direction,
+                          (uint8_t)move->distance};
+}
+
 static line_t best_line(const outlook_t *outlook, unsigned rounds) {
     line_t beam[BEAM_WIDTH];
     for (size_t i = 0; i < BEAM_WIDTH; i++) beam[i] = (line_t){{ORDER_STAY}, WORTH_LEAST};
-    arena_t arena = {0};
-    const Hap__V1__Player *you = hunt_view(&outlook->game, outlook->seat, NULL, &arena);
-    for (size_t i = 0; i < you->n_legal_moves; i++) {
-        Hap__V1__Order message = legal_move_order(you->legal_moves[i]);
-        line_t line;
-        if (hunt_order_parse(&outlook->game, &message, &line.order, NULL) != STATUS_OK) continue;
+    plan_t plan;
+    moves_t legal;
+    plan_init(&plan, &outlook->game, outlook->seat, NULL);
+    moves_list(&plan, &legal);
+    if (moves_control_by_powers(&plan) > CONTROL_DISTANCE) legal.count = 0;
+    for (size_t i = 0; i < legal.count && i < MOVES_TRIED_MAX; i++) {
+        line_t line = {order_of(&legal.moves[i])};
         line.worth = outlook_order_worth(outlook, &line.order, 1);
         beam_offer(beam, line);
     }
-    arena_fini(&arena);
     if (beam[0].worth != WORTH_LEAST && rounds == 1) return beam[0];
 
     line_t best = {beam[0].order, outlook_order_worth(outlook, &beam[0].order, rounds)};

@@ -47,7 +47,7 @@ static status_t report_close(verb_use_t *use) {
     Hap__V1__View next = *use->session->view;
     next.phase = reply->phase;
     next.round = reply->round;
-    if (!use->session->is_watching) printf("Closed. Now: %s.\n", phase_title(use->arena, &next));
+    if (!use->session->is_watching) printf("Closed. Now: %s.\n", view_title(use->arena, &next));
     return STATUS_OK;
 }
 

@@ -16,7 +16,7 @@ bool view_is_over(const Hap__V1__View *view) {
     return view_is_in(view, "finished") || view_is_in(view, "aborted");
 }
 
-char *phase_title(arena_t *arena, const Hap__V1__View *view) {
+char *view_title(arena_t *arena, const Hap__V1__View *view) {
     if (view_is_in(view, "open")) return "Waiting for players";
     if (view_is_in(view, "pregame")) return "Pregame";
     if (view_is_in(view, "draft")) return arena_printf(arena, "Draft, round %u", view->round);
@@ -41,13 +41,13 @@ static void show_heading(arena_t *arena, const Hap__V1__View *view, int64_t now_
     const char *clock = view->paused ? ", paused" : "";
     if (view->deadline) {
         clock = arena_printf(arena, ", %s %s", view_is_in(view, "break") ? "in" : "closes in",
-                             duration_text(arena, timestamp_ms(view->deadline) - now_ms));
+                             time_left_text(arena, timestamp_ms(view->deadline) - now_ms));
     }
     const char *title = view->settings && *view->settings->title ? view->settings->title
                         : view_is_gyul(view)                     ? "Gyul! Hap!"
                                                                  : "Hap Hunt";
     putchar('\n');
-    print_line(STYLE_BOLD, "== %s: %s%s ==", title, phase_title(arena, view), clock);
+    print_line(STYLE_BOLD, "== %s: %s%s ==", title, view_title(arena, view), clock);
 }
 
 /* The host's question is who is missing. */

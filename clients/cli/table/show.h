@@ -18,7 +18,7 @@ void show_view(arena_t *arena, const Hap__V1__View *view, int64_t now_ms, show_d
 void show_options(arena_t *arena, const Hap__V1__View *view);
 
 /* Such as "Round 3 of 20". */
-char *phase_title(arena_t *arena, const Hap__V1__View *view);
+char *view_title(arena_t *arena, const Hap__V1__View *view);
 
 void show_event(arena_t *arena, const Hap__V1__Event *event, const Hap__V1__View *view);
 void show_offer(arena_t *arena, const Hap__V1__Offer *offer, const Hap__V1__View *view);

@@ -69,7 +69,7 @@ static void report_common(const verb_t *verb, const verb_use_t *use) {
     Google__Protobuf__Timestamp **deadline = message_field(reply, "deadline");
     if (deadline && *deadline) {
         print_line(STYLE_PLAIN, "The phase closes in %s.",
-                   duration_text(use->arena, timestamp_ms(*deadline) - session->now_ms));
+                   time_left_text(use->arena, timestamp_ms(*deadline) - session->now_ms));
     }
     const ProtobufCFieldDescriptor *warnings =
         protobuf_c_message_descriptor_get_field_by_name(reply->descriptor, "warnings");
