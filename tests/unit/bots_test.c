@@ -1,0 +1,313 @@
+/* Bots at the real match layer. The test asks each bot itself and gives its command as a player's,
+ * since the match would quietly drop one that it refuses. */
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include <cmocka.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "common/base/message.h"
+#include "common/base/table.h"
+#include "common/bots/bot.h"
+#include "common/json/json.h"
+#include "common/match/match.h"
+#include "common/rules/hunt/hunt.h"
+
+enum { SEATS_MAX = 6, COMMAND_KINDS = 64, STEPS_MAX = 40 };
+
+typedef struct {
+    unsigned commands[COMMAND_KINDS];
+    unsigned extras;      /* The union of the orders' parts. */
+    unsigned verdicts[3]; /* Right GYULs, and answers that lost 1 and 2 points. */
+    unsigned rounds, jammed_rounds;
+    int64_t first_answer_ms_min;
+    double scores[BOT_KIND_COUNT];
+    unsigned seats[BOT_KIND_COUNT], wins[BOT_KIND_COUNT];
+} tally_t;
+
+typedef struct {
+    match_t *match;
+    arena_t arena;
+    unsigned number;
+    const char *kinds; /* A letter for each seat: g or r. */
+    int64_t now_ms, opened_ms;
+    uint32_t phases;
+    uint32_t steps[SEATS_MAX];
+    tally_t *tally;
+} table_rig_t;
+
+static bot_kind_t kind_of(const table_rig_t *rig, unsigned seat) {
+    return rig->kinds[seat] == 'g' ? BOT_GREEDY : BOT_RANDOM;
+}
+
+static Hap__V1__View *view_of(table_rig_t *rig, unsigned seat) {
+    return match_view(rig->match, &(match_viewer_t){HAP__V1__ROLE__ROLE_SEAT, seat}, NULL,
+                      &rig->arena);
+}
+
+static void *apply(table_rig_t *rig, Hap__V1__Entry *entry) {
+    problem_t problem;
+    match_effects_t effects = {.arena = &rig->arena, .wants_reply = true};
+    entry->at_ms = rig->now_ms;
+    if (match_apply(rig->match, entry, &effects, &problem) != STATUS_OK) {
+        buffer_t json = {0};
+        json_write(&entry->base, JSON_ONE_LINE, &json);
+        fail_msg("match %u (%s): %s: %s", rig->number, rig->kinds, buffer_text(&json),
+                 problem.text);
+    }
+    return effects.reply;
+}
+
+static void open_table(table_rig_t *rig, game_kind_t game, const char *settings) {
+    buffer_t json = {0};
+    buffer_printf(&json, "{\"game\":\"%s\",\"seed\":\"%u\",%s\"seats\":[", game_name(game),
+                  rig->number, settings);
+    for (unsigned i = 0; rig->kinds[i]; i++) {
+        bool has_tome = game == GAME_HUNT && (rig->number + i) % 11 == 0;
+        buffer_printf(&json, "%s{\"name\":\"p%u\",\"tome\":%s}", i ? "," : "", i,
+                      has_tome ? "true" : "false");
+    }
+    buffer_append_text(&json, "]}");
+    ProtobufCMessage *request;
+    problem_t problem;
+    assert_int_equal(json_read(&rig->arena, &hap__v1__create_match_request__descriptor,
+                               buffer_bytes(&json), &request, &problem),
+                     STATUS_OK);
+    buffer_fini(&json);
+
+    static const keys_t keys;
+    static const uint8_t entropy[MATCH_ENTROPY_SIZE];
+    char id[MATCH_ID_SIZE];
+    match_id_derive(id, game, entropy, "", "bots");
+    rig->match = match_new(id);
+    rig->now_ms = rig->opened_ms = 1000000;
+    Hap__Internal__V1__Caller caller = HAP__INTERNAL__V1__CALLER__INIT;
+    caller.role = HAP__V1__ROLE__ROLE_PLATFORM;
+    Hap__V1__Entry *entry;
+    match_call_t call = {&caller, request, rig->now_ms, &keys, &rig->arena, entropy};
+    if (match_admit(rig->match, &call, &entry, &problem) != STATUS_OK) fail_msg("%s", problem.text);
+    apply(rig, entry);
+}
+
+static bot_action_t ask(table_rig_t *rig, unsigned seat) {
+    bot_situation_t situation = {kind_of(rig, seat), view_of(rig, seat), .step = rig->steps[seat],
+                                 .opened_ms = rig->opened_ms, .now_ms = rig->now_ms};
+    uint32_t key[] = {rig->number, seat, rig->phases};
+    memcpy(situation.entropy, key, sizeof key);
+    return bot_act(&rig->arena, &situation);
+}
+
+static void count_order(table_rig_t *rig, unsigned seat, const Hap__V1__Order *order) {
+    if (kind_of(rig, seat) != BOT_GREEDY) return;
+    rig->tally->rounds++;
+    rig->tally->jammed_rounds += strcmp(view_of(rig, seat)->you->control, "none") == 0;
+    static const hunt_t names = {.player_count = SEATS_MAX,
+                                 .players = {{.name = "p0"},
+                                             {.name = "p1"},
+                                             {.name = "p2"},
+                                             {.name = "p3"},
+                                             {.name = "p4"},
+                                             {.name = "p5"}}};
+    hunt_order_t parsed;
+    assert_int_equal(hunt_order_parse(&names, order, &parsed, NULL), STATUS_OK);
+    rig->tally->extras |= parsed.parts;
+}
+
+static void give(table_rig_t *rig, unsigned seat, const Hap__V1__Entry *command) {
+    tally_t *tally = rig->tally;
+    Hap__V1__Entry *entry = message_copy(&rig->arena, &command->base);
+    entry->role = HAP__V1__ROLE__ROLE_SEAT;
+    entry->seat = seat;
+    assert_in_range(++rig->steps[seat], 1, STEPS_MAX);
+    tally->commands[entry->command_case]++;
+    if (entry->command_case == HAP__V1__ENTRY__COMMAND_SUBMIT_ORDER) {
+        count_order(rig, seat, entry->submit_order->order);
+    }
+    const Hap__V1__SubmitAnswerResponse *reply = apply(rig, entry);
+    if (entry->command_case != HAP__V1__ENTRY__COMMAND_SUBMIT_ANSWER) return;
+    int points = reply->verdicts[0]->points;
+    if (points < 0 || points >= 3) tally->verdicts[points < 0 ? -points : 0]++;
+    int64_t after_ms = rig->now_ms - rig->opened_ms;
+    if (!tally->first_answer_ms_min || after_ms < tally->first_answer_ms_min) {
+        tally->first_answer_ms_min = after_ms;
+    }
+}
+
+/* Asks every bot until none acts. Returns when the first wants to be asked again, or 0. */
+static int64_t let_bots_act(table_rig_t *rig) {
+    for (;;) {
+        bool has_acted = false;
+        int64_t wake_ms = 0;
+        for (unsigned seat = 0; rig->kinds[seat]; seat++) {
+            bot_action_t action = ask(rig, seat);
+            if (action.entry) give(rig, seat, action.entry);
+            has_acted |= action.entry != NULL;
+            if (action.wake_ms && (!wake_ms || action.wake_ms < wake_ms)) wake_ms = action.wake_ms;
+        }
+        if (!has_acted) return wake_ms;
+    }
+}
+
+static void play_phase(table_rig_t *rig) {
+    for (int64_t wake_ms; (wake_ms = let_bots_act(rig));) {
+        assert_true(wake_ms > rig->now_ms);
+        rig->now_ms = wake_ms;
+    }
+    for (unsigned seat = 0; rig->kinds[seat]; seat++) {
+        const Hap__V1__View *view = view_of(rig, seat);
+        assert_int_equal(view->n_offers, 0);
+        for (size_t i = 0; i < view->n_owed; i++) {
+            const char *kind = view->owed[i]->kind;
+            assert_true(strcmp(kind, "picks") && strcmp(kind, "start") && strcmp(kind, "order"));
+        }
+    }
+    for (Hap__V1__Entry *entry = NULL;
+         !entry || entry->command_case != HAP__V1__ENTRY__COMMAND_CLOSED;) {
+        int64_t due_ms = match_due_ms(rig->match);
+        if (due_ms > rig->now_ms) rig->now_ms = due_ms;
+        entry = match_next(rig->match, rig->now_ms, &rig->arena);
+        assert_non_null(entry);
+        apply(rig, entry);
+    }
+    rig->phases++;
+    rig->opened_ms = rig->now_ms;
+    memset(rig->steps, 0, sizeof rig->steps);
+    arena_reset(&rig->arena);
+}
+
+static void close_table(table_rig_t *rig) {
+    match_destroy(&rig->match);
+    arena_fini(&rig->arena);
+}
+
+static void play(game_kind_t game, unsigned number, const char *kinds, const char *settings,
+                 tally_t *tally) {
+    table_rig_t rig = {.number = number, .kinds = kinds, .tally = tally};
+    open_table(&rig, game, settings);
+    while (!match_is_over(rig.match)) play_phase(&rig);
+    const Hap__V1__View *view = view_of(&rig, 0);
+    assert_string_equal(view->phase, "finished");
+    for (size_t i = 0; i < view->n_standings; i++) {
+        const Hap__V1__Standing *standing = view->standings[i];
+        bot_kind_t kind = kind_of(&rig, (unsigned)(standing->name[1] - '0'));
+        tally->scores[kind] += standing->score;
+        tally->seats[kind]++;
+        tally->wins[kind] += i == 0 && view->standings[1]->rank > 1;
+    }
+    close_table(&rig);
+}
+
+static unsigned match_count(unsigned usual) {
+    const char *is_long = getenv("HAP_LONG");
+    return is_long && *is_long == '1' ? 1000 : usual;
+}
+
+/* Half of the seats are greedy's, at tables of two, four and six. */
+static tally_t contest(game_kind_t game, unsigned matches) {
+    static const char *const tables[] = {"gr", "rg", "grgr", "rgrg", "grgrgr", "rgrgrg"};
+    tally_t tally = {0};
+    for (unsigned i = 0; i < matches; i++) play(game, i, tables[i % 6], "", &tally);
+    double greedy = tally.scores[BOT_GREEDY] / tally.seats[BOT_GREEDY];
+    double random = tally.scores[BOT_RANDOM] / tally.seats[BOT_RANDOM];
+    print_message("%s, %u matches: greedy won %u with %.2f points a seat, random %u with %.2f\n",
+                  game_name(game), matches, tally.wins[BOT_GREEDY], greedy, tally.wins[BOT_RANDOM],
+                  random);
+    assert_true(tally.wins[BOT_GREEDY] > matches * 3 / 4);
+    assert_true(greedy > random * 1.3);
+    return tally;
+}
+
+static void greedy_beats_random_at_hunt_and_neither_is_refused(void **state) {
+    (void)state;
+    tally_t tally = contest(GAME_HUNT, match_count(90));
+    print_message("greedy could not move in %u of %u rounds; %u offers, %u accepted; extras %x\n",
+                  tally.jammed_rounds, tally.rounds,
+                  tally.commands[HAP__V1__ENTRY__COMMAND_OFFER_TRADE],
+                  tally.commands[HAP__V1__ENTRY__COMMAND_ACCEPT_TRADE], tally.extras);
+    assert_true(tally.jammed_rounds * 30 < tally.rounds);
+    assert_true(tally.commands[HAP__V1__ENTRY__COMMAND_ACCEPT_TRADE] > 0);
+    assert_true(tally.commands[HAP__V1__ENTRY__COMMAND_DECLINE_TRADE] > 0);
+    unsigned used = ORDER_SQUARE | ORDER_TRANSFORM_FROM | ORDER_ATTACK | ORDER_TAKE_POWER;
+    assert_int_equal(tally.extras & used, used);
+}
+
+static void random_bots_are_never_refused_under_house_rules(void **state) {
+    (void)state;
+    tally_t tally = {0};
+    for (unsigned i = 0; i < match_count(40); i++) {
+        play(GAME_HUNT, 5000 + i, "rrrrrr",
+             i % 2 ? "\"houseRules\":{\"rounds\":30,\"refillDeadHand\":true},"
+                   : "\"pace\":\"correspondence\",",
+             &tally);
+    }
+    assert_true(tally.commands[HAP__V1__ENTRY__COMMAND_SUBMIT_ORDER] >= 40 * 6 * 20);
+}
+
+static void greedy_beats_random_at_gyul_at_a_human_pace(void **state) {
+    (void)state;
+    tally_t tally = contest(GAME_GYUL, match_count(90));
+    assert_true(tally.first_answer_ms_min >= 3000);
+    assert_true(tally.verdicts[0] >= 4 * (tally.seats[BOT_GREEDY] + tally.seats[BOT_RANDOM]));
+    assert_true(tally.verdicts[1] > 0 && tally.verdicts[2] > 0);
+}
+
+static void bots_reach_gyul_in_short_rounds(void **state) {
+    (void)state;
+    tally_t tally = {0};
+    for (unsigned i = 0; i < 30; i++) play(GAME_GYUL, i, "gr", "\"phaseSeconds\":2,", &tally);
+    assert_true(tally.verdicts[0] >= 30 * 2 * 4);
+}
+
+/* The bot in seat 1 holds `SRB`, `TRB` and `TGW`; `CRB` would make a hap. */
+static bool accepts(bot_kind_t kind, const char *give, const char *take) {
+    arena_t arena = {0};
+    char *json = arena_printf(
+        &arena,
+        "{'game':'hap-hunt','phase':'round','round':3,'seats':[{'name':'ann','at':'B2'},"
+        "{'name':'bot','at':'C2'}],'board':[{'at':'B1','card':'CBG'}],'you':{'name':'bot','at':'C2'"
+        ","
+        "'cards':['SRB','TRB','TGW'],'moves':[1,2],'cardinals':['SE'],'powers':['bonus-1','card-5']"
+        "},"
+        "'offers':[{'id':'x','trade':{'from':'ann','to':'bot','give':{%s},'take':{%s}}}]}",
+        give, take);
+    for (char *at = json; (at = strchr(at, '\''));) *at = '"';
+    Hap__V1__View *view;
+    assert_int_equal(json_read(&arena, &hap__v1__view__descriptor, text_bytes(json), &view, NULL),
+                     STATUS_OK);
+    const Hap__V1__Entry *entry = bot_act(&arena, &(bot_situation_t){kind, view}).entry;
+    bool is_accepted = entry->command_case == HAP__V1__ENTRY__COMMAND_ACCEPT_TRADE;
+    assert_true(is_accepted || entry->command_case == HAP__V1__ENTRY__COMMAND_DECLINE_TRADE);
+    arena_fini(&arena);
+    return is_accepted;
+}
+
+static void greedy_takes_good_offers_only(void **state) {
+    (void)state;
+    assert_true(accepts(BOT_GREEDY, "'cards':['CRB']", "'cards':['TGW']"));
+    assert_true(accepts(BOT_GREEDY, "'cards':['?\?\?']", ""));
+    assert_false(accepts(BOT_GREEDY, "'cards':['CRB']", "'cards':['SRB']"));
+    assert_false(accepts(BOT_GREEDY, "'cards':['CRB']", "'cards':['CCC']"));
+    assert_false(accepts(BOT_GREEDY, "'cards':['CRB']", "'cards':['CGW']"));
+    assert_false(accepts(BOT_GREEDY, "'powers':['restriction-2']", ""));
+    assert_false(accepts(BOT_GREEDY, "'powers':['bonus-2']", ""));
+    for (bot_kind_t kind = 0; kind < BOT_KIND_COUNT; kind++) {
+        assert_false(accepts(kind, "'cards':['CRB']", "'powers':['bonus-1']"));
+        assert_false(accepts(kind, "'cards':['CRB']", "'cardinals':['SE']"));
+        assert_false(accepts(kind, "'moves':[3]", "'cards':['TGW']"));
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(greedy_beats_random_at_hunt_and_neither_is_refused),
+        cmocka_unit_test(random_bots_are_never_refused_under_house_rules),
+        cmocka_unit_test(greedy_beats_random_at_gyul_at_a_human_pace),
+        cmocka_unit_test(bots_reach_gyul_in_short_rounds),
+        cmocka_unit_test(greedy_takes_good_offers_only),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
