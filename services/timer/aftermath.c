@@ -4,6 +4,7 @@
 
 enum {
     OUTBOX_POLL_MS = 200,
+    OUTBOX_QUIET_POLL_MS = 500,
     OUTBOX_JOBS_MAX = 512,
     RETENTION_POLL_MIN_MS = 1000,
     RETENTION_POLL_MAX_MS = 60000,
@@ -40,6 +41,7 @@ sweeper_t *aftermath_outbox_new(loop_t *loop, aftermath_t *aftermath) {
     return sweeper_new(loop, aftermath->store,
                        &(sweeper_options_t){.kind = QUEUE_OUTBOX,
                                             .poll_ms = OUTBOX_POLL_MS,
+                                            .quiet_poll_ms = OUTBOX_QUIET_POLL_MS,
                                             .lease_ms = LEASE_MS,
                                             .jobs_max = OUTBOX_JOBS_MAX,
                                             .run = consume,
@@ -83,13 +85,14 @@ sweeper_t *aftermath_retention_new(loop_t *loop, aftermath_t *aftermath, int64_t
     deletions = metric_counter("hap_matches_expired_total",
                                "Finished matches deleted after their retention.", NULL);
     bool is_short = retention_ms < 10 * RETENTION_POLL_MAX_MS;
-    return sweeper_new(
-        loop, aftermath->store,
-        &(sweeper_options_t){.kind = QUEUE_OVER,
-                             .age_ms = retention_ms,
-                             .poll_ms = is_short ? RETENTION_POLL_MIN_MS : RETENTION_POLL_MAX_MS,
-                             .lease_ms = LEASE_MS,
-                             .jobs_max = RETENTION_JOBS_MAX,
-                             .run = expire,
-                             .context = aftermath});
+    return sweeper_new(loop, aftermath->store,
+                       &(sweeper_options_t){.kind = QUEUE_OVER,
+                                            .age_ms = retention_ms,
+                                            .poll_ms = RETENTION_POLL_MIN_MS,
+                                            .quiet_poll_ms = is_short ? RETENTION_POLL_MIN_MS
+                                                                      : RETENTION_POLL_MAX_MS,
+                                            .lease_ms = LEASE_MS,
+                                            .jobs_max = RETENTION_JOBS_MAX,
+                                            .run = expire,
+                                            .context = aftermath});
 }

@@ -4,7 +4,7 @@
 #include "common/runtime/metrics.h"
 #include "hap/internal/v1/worker.pb-c.h"
 
-enum { POLL_MS = 200, LEASE_MS = 1000, CALLS_MAX = 1024 };
+enum { POLL_MS = 200, QUIET_POLL_MS = 1000, LEASE_MS = 1000, CALLS_MAX = 1024 };
 
 static metric_t *lateness, *failures;
 
@@ -52,6 +52,7 @@ sweeper_t *deadlines_new(service_t *service) {
     return sweeper_new(service->loop, service->store,
                        &(sweeper_options_t){.kind = QUEUE_DUE,
                                             .poll_ms = POLL_MS,
+                                            .quiet_poll_ms = QUIET_POLL_MS,
                                             .lease_ms = LEASE_MS,
                                             .jobs_max = CALLS_MAX,
                                             .run = fire,

@@ -10,7 +10,11 @@
 #include "services/timer/aftermath.h"
 #include "services/timer/deadlines.h"
 
-enum { TICK_MS = 200, PULSE_MS = 1000 };
+enum {
+    PULSE_MS = 1000,
+    WAITING_TICK_MS = 100,
+    TICK_OFFSET_MS = 30, /* Just after the heartbeats, to act on a fresh list of copies. */
+};
 
 _Static_assert(3 * PULSE_MS <= STORE_OUTAGE_MS, "one missed pulse is no outage");
 
@@ -65,13 +69,15 @@ static void deal_shards(schedule_t *schedule) {
 static void on_tick(void *context) {
     schedule_t *schedule = context;
     int64_t now_ms = store_now_ms(schedule->service->store);
-    alarm_set(schedule->alarm, TICK_MS - now_ms % TICK_MS + 1);
     deal_shards(schedule);
 
     /* While a service is missing players may be shut out, so no clock runs against them. */
     bool is_playable = registry_is_complete(schedule->service->registry);
     if (is_playable) pulse(schedule, now_ms);
     sweeper_set_paused(schedule->sweepers[QUEUE_DUE], !is_playable);
+    int64_t tick_ms =
+        is_playable && schedule->pulse == now_ms / PULSE_MS ? PULSE_MS : WAITING_TICK_MS;
+    alarm_set(schedule->alarm, tick_ms - (now_ms - TICK_OFFSET_MS) % tick_ms);
 }
 
 schedule_t *schedule_new(service_t *service, consumer_t consumer) {

@@ -9,7 +9,8 @@ enum {
     CLAIM_SIZE = 64,
     GRAIN_MS = 10,    /* Entries this close together share a wake-up. */
     STEAL_MS = 500,   /* How long an entry in another timer's shard is left to it. */
-    GLANCE_POLLS = 4, /* Another's shards are read at every so many polls. */
+    GLANCE_MS = 1000, /* How often another's shards are read, at most. */
+    QUIET_MS = 5000,
 };
 
 typedef struct {
@@ -26,7 +27,8 @@ struct sweeper {
     bool is_paused;
     bool is_starved; /* Something is ripe, and waits for room. */
     size_t rank, count;
-    int64_t poll; /* The number of the last poll's period. */
+    int64_t polled_ms;
+    int64_t changed_ms; /* When a queue was last seen to have changed. */
     unsigned next_shard;
     size_t reserved;
     table_t jobs; /* By match id. */
@@ -74,10 +76,15 @@ static void on_answer(void *context, const queue_result_t *result) {
     sweeper->reserved -= shard->reserved;
     shard->reserved = 0;
     shard->is_asking = false;
+    int64_t now_ms = store_now_ms(sweeper->store);
+    if (shard->first_ms != result->first_ms) {
+        sweeper->changed_ms = now_ms;
+        alarm_set_within(sweeper->alarm, sweeper->options.poll_ms);
+    }
     shard->first_ms = result->first_ms;
     for (size_t i = 0; i < result->count; i++) start_job(sweeper, &result->entries[i]);
     if (sweeper->is_starved) alarm_set_within(sweeper->alarm, 1);
-    wake_for(sweeper, shard, store_now_ms(sweeper->store));
+    wake_for(sweeper, shard, now_ms);
 }
 
 static void claim(sweeper_t *sweeper, shard_t *shard) {
@@ -104,10 +111,12 @@ static void claim(sweeper_t *sweeper, shard_t *shard) {
 static void on_alarm(void *context) {
     sweeper_t *sweeper = context;
     if (sweeper->is_paused) return;
-    int64_t now_ms = store_now_ms(sweeper->store), poll_ms = sweeper->options.poll_ms;
-    bool is_poll = now_ms / poll_ms != sweeper->poll;
-    bool is_glance = now_ms / poll_ms / GLANCE_POLLS != sweeper->poll / GLANCE_POLLS;
-    sweeper->poll = now_ms / poll_ms;
+    int64_t now_ms = store_now_ms(sweeper->store);
+    bool is_quiet = now_ms - sweeper->changed_ms > QUIET_MS;
+    int64_t poll_ms = is_quiet ? sweeper->options.quiet_poll_ms : sweeper->options.poll_ms;
+    bool is_poll = now_ms / poll_ms != sweeper->polled_ms / poll_ms;
+    bool is_glance = is_poll && now_ms / GLANCE_MS != sweeper->polled_ms / GLANCE_MS;
+    if (is_poll) sweeper->polled_ms = now_ms;
     sweeper->is_starved = false;
     /* Polls fall on round times, so that all of a timer's sweepers wake together. */
     alarm_set(sweeper->alarm, poll_ms - now_ms % poll_ms + 1);

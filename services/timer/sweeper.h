@@ -13,6 +13,7 @@ typedef struct {
     queue_kind_t kind;
     int64_t age_ms; /* How long after its time an entry is ripe. */
     int64_t poll_ms;
+    int64_t quiet_poll_ms; /* Once no queue has changed for a while. */
     int64_t lease_ms;
     size_t jobs_max;
     /* Must, at once or later, pass the job to sweep_job_settle() or sweep_job_drop(). The entry
