@@ -19,8 +19,8 @@ status_t access_find_seat(const match_t *match, uint32_t slot, uint32_t generati
     if (found == NOBODY || match->seats[found].generation != generation ||
         match->seats[found].is_bot || !match->seats[found].name[0])
         return problem_set(problem, STATUS_UNAUTHENTICATED,
-                           "This token was revoked: its player left, resigned or was replaced. The "
-                           "host can give out a new link.");
+                           "this token was revoked: its player left, resigned or was replaced; the "
+                           "host can give out a new link");
     *seat = found;
     return STATUS_OK;
 }

@@ -59,7 +59,7 @@ static status_t admit_join(const match_t *match, const match_call_t *call, Hap__
     const char *invitation = ((const Hap__V1__JoinMatchRequest *)call->request)->invitation;
     if (!match->settings.listed && !keys_invitation_is_valid(call->keys, match->id, invitation))
         return problem_set(problem, STATUS_PERMISSION_DENIED,
-                           "This match is private. Joining needs the invitation from its host.");
+                           "this match is private; joining needs the invitation from its host");
     if (notation_is_blank(entry->join_match->name)) entry->join_match->name = call->caller->name;
     return STATUS_OK;
 }
@@ -69,7 +69,7 @@ static status_t check_size(const ProtobufCMessage *request, bool is_creation, pr
     size_t size_max = is_creation ? CREATE_BYTES_MAX : COMMAND_BYTES_MAX;
     if (size <= size_max) return STATUS_OK;
     return problem_set(problem, STATUS_RESOURCE_EXHAUSTED,
-                       "The request takes %zu bytes; the most for this call is %zu.", size,
+                       "the request takes %zu bytes; the most for this call is %zu", size,
                        size_max);
 }
 

@@ -16,19 +16,18 @@
 static status_t check_form(const Hap__V1__ExportResponse *export, problem_t *problem) {
     const Hap__V1__MatchRecord *record = export->record;
     if (!record)
-        return problem_set(
-            problem, STATUS_INVALID_ARGUMENT,
-            "record: this is missing. Give the whole answer of MatchService/Export.");
+        return problem_set(problem, STATUS_INVALID_ARGUMENT,
+                           "record: this is missing; give the whole answer of MatchService/Export");
     if (record->format != EXPORT_FORMAT)
         return problem_set(problem, STATUS_INVALID_ARGUMENT,
-                           "record.format: this is format %u, and this program reads format %d.",
+                           "record.format: this is format %u, and this program reads format %d",
                            record->format, EXPORT_FORMAT);
     if (!match_id_is_valid(record->match_id))
         return problem_set(problem, STATUS_INVALID_ARGUMENT,
-                           "record.matchId: this is no match's id.");
+                           "record.matchId: this is no match's id");
     if (record->n_entries == 0 ||
         record->entries[0]->command_case != HAP__V1__ENTRY__COMMAND_CREATED)
-        return problem_set(problem, STATUS_DATA_LOSS, "entries[0]: a log begins with \"created\".");
+        return problem_set(problem, STATUS_DATA_LOSS, "entries[0]: a log begins with \"created\"");
     return STATUS_OK;
 }
 
@@ -36,8 +35,8 @@ static status_t check_seed(const Hap__V1__MatchRecord *record, arena_t *arena, p
     const char *hash = create_seed_hash(record->entries[0]->created->seed, arena);
     if (strcasecmp(hash, record->seed_hash) == 0) return STATUS_OK;
     return problem_set(problem, STATUS_DATA_LOSS,
-                       "The seed is not the one that was promised: its hash is %s, not %.64s.",
-                       hash, record->seed_hash);
+                       "the seed is not the one that was promised: its hash is %s, not %.64s", hash,
+                       record->seed_hash);
 }
 
 static status_t compare_seats(const replay_t *replay, char *const *replayed, char *const *recorded,
@@ -45,8 +44,8 @@ static status_t compare_seats(const replay_t *replay, char *const *replayed, cha
     for (unsigned seat = 0; seat < replay->match->seat_count; seat++)
         if (strcmp(replayed[seat], recorded[seat]) != 0)
             return problem_set(problem, STATUS_DATA_LOSS,
-                               "%s: what %s %s differs from the record's checkpoint.",
-                               phase_title(replay->phase, replay->round).text,
+                               "%s: what %s %s differs from the record's checkpoint",
+                               phase_text(replay->phase, replay->round).text,
                                replay->match->seats[seat].name, what);
     return STATUS_OK;
 }
@@ -57,8 +56,8 @@ static status_t compare_checkpoint(const replay_t *replay, const Hap__V1__Checkp
     if (!recorded || strcmp(recorded->phase, replayed->phase) != 0 ||
         recorded->round != replayed->round || recorded->n_submitted != replayed->n_submitted ||
         recorded->n_held != replayed->n_held)
-        return problem_set(problem, STATUS_DATA_LOSS, "%s: the record has no checkpoint for it.",
-                           phase_title(replay->phase, replay->round).text);
+        return problem_set(problem, STATUS_DATA_LOSS, "%s: the record has no checkpoint for it",
+                           phase_text(replay->phase, replay->round).text);
     TRY(compare_seats(replay, replayed->submitted, recorded->submitted, "submitted", problem));
     return compare_seats(replay, replayed->held, recorded->held, "then held", problem);
 }
@@ -101,7 +100,7 @@ static status_t check_log(const Hap__V1__MatchRecord *record, replay_t *replay, 
     }
     const match_t *match = replay->match;
     if (!match_is_over(match) || checked < record->n_checkpoints)
-        return problem_set(problem, STATUS_DATA_LOSS, "The log stops short, in %s.",
+        return problem_set(problem, STATUS_DATA_LOSS, "the log stops short, in %s",
                            phase_text(match->phase, match->round).text);
     return STATUS_OK;
 }
@@ -118,15 +117,15 @@ static status_t check_standings(const Hap__V1__MatchRecord *record, const match_
     Hap__V1__Standing **standings = standings_of(match, arena, &count);
     if (count != record->n_standings)
         return problem_set(problem, STATUS_DATA_LOSS,
-                           "standings: the record has %zu lines, and the replay gives %zu.",
+                           "standings: the record has %zu lines, and the replay gives %zu",
                            record->n_standings, count);
     for (size_t i = 0; i < count; i++) {
         if (standings_equal(standings[i], record->standings[i])) continue;
         buffer_t line = {0};
         standings_text(&standings[i], 1, &line);
         line.size--; /* The line break. */
-        problem_set(problem, STATUS_DATA_LOSS, "standings[%zu] differs: the replay gives \"%s\".",
-                    i, buffer_text(&line));
+        problem_set(problem, STATUS_DATA_LOSS, "standings[%zu] differs: the replay gives \"%s\"", i,
+                    buffer_text(&line));
         buffer_fini(&line);
         return STATUS_DATA_LOSS;
     }
@@ -142,10 +141,10 @@ static status_t check_signature(const Hap__V1__ExportResponse *export, problem_t
     uint8_t key[KEY_SIZE];
     uint8_t signature[SIGNATURE_SIZE];
     if (!read_hex(export->server_key, key, sizeof key))
-        return problem_set(problem, STATUS_DATA_LOSS, "serverKey: this is not %d hex digits.",
+        return problem_set(problem, STATUS_DATA_LOSS, "serverKey: this is not %d hex digits",
                            2 * KEY_SIZE);
     if (!read_hex(export->signature, signature, sizeof signature))
-        return problem_set(problem, STATUS_DATA_LOSS, "signature: this is not %d hex digits.",
+        return problem_set(problem, STATUS_DATA_LOSS, "signature: this is not %d hex digits",
                            2 * SIGNATURE_SIZE);
     buffer_t packed = {0};
     message_pack(&export->record->base, &packed);
@@ -153,7 +152,7 @@ static status_t check_signature(const Hap__V1__ExportResponse *export, problem_t
     buffer_fini(&packed);
     if (is_valid) return STATUS_OK;
     return problem_set(problem, STATUS_DATA_LOSS,
-                       "The signature does not match: the record was changed after it was signed.");
+                       "the signature does not match: the record was changed after it was signed");
 }
 
 status_t match_audit(const Hap__V1__ExportResponse *export, buffer_t *text, problem_t *problem) {

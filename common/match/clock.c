@@ -59,7 +59,7 @@ static status_t extend(step_t *step, uint32_t seconds) {
     left_ms += (int64_t)seconds * SECOND_MS;
     if (left_ms > (int64_t)PHASE_SECONDS_MAX * SECOND_MS)
         return problem_set(step->problem, STATUS_FAILED_PRECONDITION,
-                           "That would put the deadline more than %d days away.",
+                           "that would put the deadline more than %d days away",
                            PHASE_SECONDS_MAX / DAY_SECONDS);
     move_deadline(step, now_ms + left_ms);
     return STATUS_OK;
@@ -69,7 +69,7 @@ status_t apply_extend_phase(step_t *step) {
     const Hap__V1__ExtendPhaseRequest *request = step->entry->extend_phase;
     match_t *match = step->match;
     if (request->seconds < 1 || request->seconds > PHASE_SECONDS_MAX)
-        return problem_set(step->problem, STATUS_INVALID_ARGUMENT, "seconds: give 1 to %d.",
+        return problem_set(step->problem, STATUS_INVALID_ARGUMENT, "seconds: give 1 to %d",
                            PHASE_SECONDS_MAX);
     TRY(phase_expect_named(match, request->phase, request->round, step->problem));
     TRY(extend(step, request->seconds));
@@ -86,14 +86,13 @@ status_t apply_request_extension(step_t *step) {
     TRY(phase_expect_named(match, request->phase, request->round, step->problem));
     if (!match->settings.correspondence)
         return problem_set(step->problem, STATUS_FAILED_PRECONDITION,
-                           "Players extend only at the correspondence pace. Ask the host.");
+                           "players extend only at the correspondence pace; ask the host");
     if (match->phase == PHASE_OPEN || (match->gyul && match->phase == PHASE_ROUND))
-        return problem_set(step->problem, STATUS_FAILED_PRECONDITION,
-                           "Only the host can extend %s.",
+        return problem_set(step->problem, STATUS_FAILED_PRECONDITION, "only the host can extend %s",
                            phase_text(match->phase, match->round).text);
     if (match->seats[step->seat].extension_used)
         return problem_set(step->problem, STATUS_FAILED_PRECONDITION,
-                           "You have used your one extension. Ask the host for more time.");
+                           "you have used your one extension; ask the host for more time");
     TRY(extend(step, PLAYER_EXTENSION_SECONDS));
     match->seats[step->seat].extension_used = true;
     event_tell(step, EVERYBODY, "extended", step->seat, "added 12 hours.");
@@ -108,10 +107,10 @@ status_t apply_pause_match(step_t *step) {
     TRY(phase_expect_named(match, request->phase, request->round, step->problem));
     if (match->paused_ms)
         return problem_set(step->problem, STATUS_FAILED_PRECONDITION,
-                           "The match is paused already.");
+                           "the match is paused already");
     if (match->phase == PHASE_OPEN)
         return problem_set(step->problem, STATUS_FAILED_PRECONDITION,
-                           "The match has not started. Extend the open phase instead.");
+                           "the match has not started; extend the open phase instead");
     match->paused_ms = step->at_ms;
     event_tell(step, EVERYBODY, "paused", NOBODY, "The host paused the match.");
     if (match->gyul && match->phase == PHASE_ROUND) gyul_table_void(step);
@@ -124,9 +123,9 @@ status_t apply_resume_match(step_t *step) {
     bool by_server = step->entry->role == HAP__V1__ROLE__ROLE_UNSPECIFIED;
     TRY(phase_expect_named(match, request->phase, request->round, step->problem));
     if (!match->paused_ms)
-        return problem_set(step->problem, STATUS_FAILED_PRECONDITION, "The match is not paused.");
+        return problem_set(step->problem, STATUS_FAILED_PRECONDITION, "the match is not paused");
     if (by_server && step->at_ms < clock_pause_end_ms(match))
-        return problem_set(step->problem, STATUS_FAILED_PRECONDITION, "The pause has not run out.");
+        return problem_set(step->problem, STATUS_FAILED_PRECONDITION, "the pause has not run out");
     match->deadline_ms += step->at_ms - match->paused_ms;
     match->paused_ms = 0;
     match->running_ms = step->at_ms;
@@ -171,7 +170,7 @@ status_t apply_outage(step_t *step) {
     int64_t lost = lost_ms(match, outage->from_ms, outage->to_ms);
     if (lost == 0 || outage->to_ms > step->at_ms)
         return problem_set(step->problem, STATUS_FAILED_PRECONDITION,
-                           "That outage took no time from the open phase.");
+                           "that outage took no time from the open phase");
     event_tell(step, EVERYBODY, "outage", NOBODY,
                EVENT_TEXT(step, "The server was away for %s, and gives that time back.",
                           duration_text((lost + SECOND_MS - 1) / SECOND_MS).text));
@@ -203,7 +202,7 @@ status_t apply_reminded(step_t *step) {
     match_t *match = step->match;
     int64_t due_ms = clock_reminder_ms(match);
     if (due_ms == 0 || step->at_ms < due_ms || step->at_ms >= match->deadline_ms)
-        return problem_set(step->problem, STATUS_FAILED_PRECONDITION, "No reminder is due.");
+        return problem_set(step->problem, STATUS_FAILED_PRECONDITION, "no reminder is due");
     match->reminded = true;
     for (unsigned seat = 0; seat < match->seat_count; seat++)
         if (!match->seats[seat].is_bot) remind(step, seat);

@@ -110,12 +110,12 @@ status_t roles_check(unsigned roles, Hap__V1__Role role, problem_t *problem) {
     default:
         break;
     }
-    return problem_set(problem, STATUS_PERMISSION_DENIED, "This call needs %s.", needed);
+    return problem_set(problem, STATUS_PERMISSION_DENIED, "this call needs %s", needed);
 }
 
 status_t match_check_exists(const match_t *match, problem_t *problem) {
     if (match_exists(match)) return STATUS_OK;
-    return problem_set(problem, STATUS_NOT_FOUND, "There is no match %s. It may have expired.",
+    return problem_set(problem, STATUS_NOT_FOUND, "there is no match %s; it may have expired",
                        match->id);
 }
 
@@ -133,7 +133,7 @@ static status_t check_actor(step_t *step, const command_t *command) {
     bool is_bot = entry->role == HAP__V1__ROLE__ROLE_BOT;
     if (entry->seat >= match->seat_count || !match->seats[entry->seat].name[0] ||
         match->seats[entry->seat].is_bot != is_bot)
-        return problem_set(step->problem, STATUS_PERMISSION_DENIED, "No %s sits in seat %u.",
+        return problem_set(step->problem, STATUS_PERMISSION_DENIED, "no %s sits in seat %u",
                            is_bot ? "bot" : "person", entry->seat);
     step->seat = entry->seat;
     return STATUS_OK;
@@ -145,13 +145,13 @@ static status_t check_moment(step_t *step, const command_t *command) {
         TRY(match_check_exists(match, step->problem));
     if (step->at_ms <= 0 || step->at_ms < match->last_ms || step->at_ms > TIME_MAX_MS)
         return problem_set(step->problem, STATUS_INVALID_ARGUMENT,
-                           "atMs: the time must not be before that of the entry before.");
+                           "atMs: the time must not be before that of the entry before");
     if (command->traits & (match->game == GAME_HUNT ? GYUL_ONLY : HUNT_ONLY))
         return problem_set(step->problem, STATUS_FAILED_PRECONDITION,
-                           "This match is %s, which has no such call.", game_name(match->game));
+                           "this match is %s, which has no such call", game_name(match->game));
     if (match_is_over(match) && !(command->traits & AFTER_END))
         return problem_set(step->problem, STATUS_FAILED_PRECONDITION,
-                           "The match is over (%s). It can still be viewed and exported.",
+                           "the match is over (%s); it can still be viewed and exported",
                            phase_name(match->phase));
 
     /* A Hunt bot moves at once, so it is late only if the server was. */
@@ -159,7 +159,7 @@ static status_t check_moment(step_t *step, const command_t *command) {
     if (!(command->traits & TIMED) || match->paused_ms || is_excused) return STATUS_OK;
     if (step->at_ms >= match->deadline_ms)
         return problem_set(step->problem, STATUS_FAILED_PRECONDITION,
-                           "This came too late: the deadline of %s has passed.",
+                           "this came too late: the deadline of %s has passed",
                            phase_text(match->phase, match->round).text);
     step->effects->not_after_ms = match->deadline_ms;
     return STATUS_OK;
@@ -184,10 +184,10 @@ static status_t check_talk(const match_t *match, const Hap__V1__Entry *entry, pr
                                    : &match->host_talk;
     if (talk->in_phase >= PHASE_TALKS_MAX)
         return problem_set(problem, STATUS_RESOURCE_EXHAUSTED,
-                           "You have sent the %d messages that one phase allows.", PHASE_TALKS_MAX);
+                           "you have sent the %d messages that one phase allows", PHASE_TALKS_MAX);
     if (talk->bytes + talk_bytes_in(entry) > talk_bytes_max(match))
         return problem_set(problem, STATUS_RESOURCE_EXHAUSTED,
-                           "You have sent the %u bytes of messages that one match allows.",
+                           "you have sent the %u bytes of messages that one match allows",
                            talk_bytes_max(match));
     return STATUS_OK;
 }
@@ -198,13 +198,13 @@ status_t command_check_quota(const match_t *match, const Hap__V1__Entry *entry,
     unsigned actions_max = match->game == GAME_HUNT ? HUNT_ACTIONS_MAX : GYUL_ACTIONS_MAX;
     if ((traits & ACTION) && match->seats[entry->seat].actions + actions_in(entry) > actions_max)
         return problem_set(problem, STATUS_RESOURCE_EXHAUSTED,
-                           "You have used your %u actions for this phase. What you submitted "
-                           "stands, and the next phase brings new ones.",
+                           "you have used your %u actions for this phase; what you submitted "
+                           "stands, and the next phase brings new ones",
                            actions_max);
     if ((traits & CONTROL) && match->host_controls >= HOST_CONTROLS_MAX)
         return problem_set(problem, STATUS_RESOURCE_EXHAUSTED,
-                           "The host has used the %d extensions, pauses and replacements that one "
-                           "match allows. Closing, resuming and aborting still work.",
+                           "the host has used the %d extensions, pauses and replacements that one "
+                           "match allows; closing, resuming and aborting still work",
                            HOST_CONTROLS_MAX);
     return traits & TALK ? check_talk(match, entry, problem) : STATUS_OK;
 }
@@ -242,7 +242,7 @@ static status_t run(step_t *step) {
     const Hap__V1__Entry *entry = step->entry;
     if (!command_roles(entry->command_case) || !request_of(entry))
         return problem_set(step->problem, STATUS_INVALID_ARGUMENT,
-                           "The entry holds no command that this version knows.");
+                           "the entry holds no command that this version knows");
     const command_t *command = &commands[entry->command_case];
     uint32_t phases_before = step->match->phases_opened;
     TRY(check_actor(step, command));

@@ -33,13 +33,13 @@ char *create_seed_hash(const char *seed, arena_t *arena) {
 
 static status_t check_seconds(const char *field, uint32_t seconds, problem_t *problem) {
     if (seconds <= PHASE_SECONDS_MAX) return STATUS_OK;
-    return problem_set(problem, STATUS_INVALID_ARGUMENT, "%s: give 1 to %d seconds (%d days).",
+    return problem_set(problem, STATUS_INVALID_ARGUMENT, "%s: give 1 to %d seconds (%d days)",
                        field, PHASE_SECONDS_MAX, PHASE_SECONDS_MAX / DAY_SECONDS);
 }
 
 static status_t other_game(const char *field, game_kind_t game, problem_t *problem) {
-    return problem_set(problem, STATUS_INVALID_ARGUMENT,
-                       "%s: %s has no such setting. Leave it out.", field, game_name(game));
+    return problem_set(problem, STATUS_INVALID_ARGUMENT, "%s: %s has no such setting; leave it out",
+                       field, game_name(game));
 }
 
 /* G2, Y3. */
@@ -49,8 +49,7 @@ static status_t read_lengths(const request_t *request, game_kind_t game, match_s
     settings->correspondence = strcmp(pace.text, "correspondence") == 0;
     if (!settings->correspondence && pace.text[0] && strcmp(pace.text, "live") != 0)
         return problem_set(problem, STATUS_INVALID_ARGUMENT,
-                           "pace: \"%.40s\" is no pace. Use live or correspondence.",
-                           request->pace);
+                           "pace: \"%.40s\" is no pace; use live or correspondence", request->pace);
     TRY(check_seconds("phaseSeconds", request->phase_seconds, problem));
 
     bool is_hunt = game == GAME_HUNT;
@@ -105,7 +104,7 @@ static status_t read_gyul_rules(const request_t *request, match_settings_t *sett
     if (request->n_board) return other_game("board", GAME_GYUL, problem);
     const Hap__V1__GyulRules *rules = request->gyul_rules;
     if (rules && rules->rounds > GYUL_ROUNDS_MAX)
-        return problem_set(problem, STATUS_INVALID_ARGUMENT, "gyulRules.rounds: give 1 to %d.",
+        return problem_set(problem, STATUS_INVALID_ARGUMENT, "gyulRules.rounds: give 1 to %d",
                            GYUL_ROUNDS_MAX);
     settings->rounds = rules && rules->rounds ? rules->rounds : GYUL_ROUNDS_DEFAULT;
     settings->skip_test = rules && rules->skip_test;
@@ -113,9 +112,9 @@ static status_t read_gyul_rules(const request_t *request, match_settings_t *sett
 
     unsigned boards_max = !settings->skip_test + settings->rounds + GYUL_TIEBREAKERS_MAX;
     if (request->n_gyul_boards > boards_max)
-        return problem_set(
-            problem, STATUS_INVALID_ARGUMENT,
-            "gyulBoards: this match can use %u boards at most, tiebreakers included.", boards_max);
+        return problem_set(problem, STATUS_INVALID_ARGUMENT,
+                           "gyulBoards: this match can use %u boards at most, tiebreakers included",
+                           boards_max);
     for (size_t i = 0; i < request->n_gyul_boards; i++) {
         const Hap__V1__GyulBoard *board = request->gyul_boards[i];
         status_t status = gyul_board_parse(&boards[i], board->symbols, board->n_symbols, problem);
@@ -129,17 +128,17 @@ static status_t read_webhook(const step_t *step, const Hap__V1__Webhook *webhook
     if (!webhook) return STATUS_OK;
     if (step->entry->role != HAP__V1__ROLE__ROLE_PLATFORM)
         return problem_set(step->problem, STATUS_PERMISSION_DENIED,
-                           "webhook: only an API key may set one.");
+                           "webhook: only an API key may set one");
     TRY(text_check_line("webhook.url", webhook->url, URL_CHARACTERS_MAX, step->problem));
     if (strncasecmp(webhook->url, "http://", 7) != 0 &&
         strncasecmp(webhook->url, "https://", 8) != 0)
         return problem_set(step->problem, STATUS_INVALID_ARGUMENT,
-                           "webhook.url: give an address that begins with http:// or https://.");
+                           "webhook.url: give an address that begins with http:// or https://");
     word_t format = notation_word(webhook->format);
     settings->webhook_is_discord = strcmp(format.text, "discord") == 0;
     if (!settings->webhook_is_discord && format.text[0] && strcmp(format.text, "standard") != 0)
         return problem_set(step->problem, STATUS_INVALID_ARGUMENT,
-                           "webhook.format: use standard or discord.");
+                           "webhook.format: use standard or discord");
     return STATUS_OK;
 }
 
@@ -148,21 +147,21 @@ static status_t check_origin(const step_t *step) {
     const match_t *match = step->match;
     if (match_exists(match))
         return problem_set(step->problem, STATUS_ALREADY_EXISTS,
-                           "That requestId has made another match. Use a new one.");
+                           "that requestId has made another match; use a new one");
     game_kind_t game = GAME_COUNT;
     if (!created->request || !game_parse(created->request->game, &game) || game != match->game)
         return problem_set(step->problem, STATUS_INVALID_ARGUMENT,
-                           "game: use hap-hunt or gyul-hap, as the match's id does.");
+                           "game: use hap-hunt or gyul-hap, as the match's id does");
     uint32_t newest = game == GAME_HUNT ? HUNT_RULES_VERSION : GYUL_RULES_VERSION;
     if (created->rules_version < 1 || created->rules_version > newest)
-        return problem_set(step->problem, STATUS_FAILED_PRECONDITION,
-                           "The match is under version %u of the rules, and this program knows 1 "
-                           "to %u.",
-                           created->rules_version, newest);
+        return problem_set(
+            step->problem, STATUS_FAILED_PRECONDITION,
+            "the match is under version %u of the rules, and this program knows 1 to %u",
+            created->rules_version, newest);
     const char *chosen = created->request->seed;
     if (!created->seed[0] || (chosen[0] && strcmp(chosen, created->seed) != 0))
         return problem_set(step->problem, STATUS_INVALID_ARGUMENT,
-                           "seed: this is not the seed that was asked for.");
+                           "seed: this is not the seed that was asked for");
     return text_check_line("seed", created->seed, SEED_CHARACTERS_MAX, step->problem);
 }
 
@@ -179,7 +178,7 @@ static status_t read_settings(const step_t *step, match_settings_t *settings,
     TRY(read_webhook(step, request->webhook, settings));
     if (request->replace_after_missed > HUNT_ROUNDS_MAX)
         return problem_set(step->problem, STATUS_INVALID_ARGUMENT,
-                           "replaceAfterMissed: give 1 to %d rounds, or 0 for never.",
+                           "replaceAfterMissed: give 1 to %d rounds, or 0 for never",
                            HUNT_ROUNDS_MAX);
     fill_t fill = FILL_NEVER;
     TRY(seats_read_fill(request->fill_with, &fill, step->problem));

@@ -168,8 +168,7 @@ status_t read_export(const read_t *read) {
     if (!match_is_over(match))
         return problem_set(
             read->problem, STATUS_FAILED_PRECONDITION,
-            "An export holds the seed and every order, so it opens once the match is "
-            "over.");
+            "an export holds the seed and every order, so it opens once the match is over");
     Hap__V1__ExportResponse *reply = read->reply;
     Hap__V1__MatchRecord *record = reply->record = MESSAGE_NEW(arena, hap__v1__match_record);
     record->format = EXPORT_FORMAT;

@@ -160,15 +160,14 @@ status_t apply_submit_answer(step_t *step) {
     TRY(phase_expect(match, PHASE_ROUND, request->round, step->problem));
     if (!gyul_table_plays(match, step->seat))
         return problem_set(step->problem, STATUS_FAILED_PRECONDITION,
-                           "Only the players tied at the top answer in a tiebreaker.");
+                           "only the players tied at the top answer in a tiebreaker");
     gyul_answers_t answers;
     TRY(gyul_answers_parse(request->text, &answers, step->problem));
     marked_sheet_t *sheet = &table->present.sheets[step->seat];
     size_t first = sheet->mark_count;
     if (first + answers.count > SHEET_ANSWERS_MAX)
         return problem_set(step->problem, STATUS_RESOURCE_EXHAUSTED,
-                           "A sheet holds %d answers, and yours has %zu.", SHEET_ANSWERS_MAX,
-                           first);
+                           "a sheet holds %d answers, and yours has %zu", SHEET_ANSWERS_MAX, first);
     if (step->is_trial) return STATUS_OK;
 
     sheet->marks = memory_resize(sheet->marks, (first + answers.count) * sizeof *sheet->marks);

@@ -74,10 +74,10 @@ static status_t picture_shown(const read_t *read, replay_t *replay) {
     Hap__V1__ListEventsResponse page = HAP__V1__LIST_EVENTS_RESPONSE__INIT;
     TRY(collect_events(read, replay, seq - 1, seq, &page));
     if (page.n_events == 0 || strcmp(page.events[0]->kind, "shown") != 0)
-        return problem_set(read->problem, STATUS_NOT_FOUND,
-                           "shownSeq: you have no event %u of the kind \"shown\". Leave it out for "
-                           "the board.",
-                           seq);
+        return problem_set(
+            read->problem, STATUS_NOT_FOUND,
+            "shownSeq: you have no event %u of the kind \"shown\"; leave it out for the board",
+            seq);
     buffer_t svg = {0};
     picture_of_shown(read->match, page.events[0], &svg);
     ((Hap__V1__GetPictureResponse *)read->reply)->svg = take_text(&svg, read->arena);
@@ -128,7 +128,7 @@ static status_t get_report(const read_t *read, replay_t *replay) {
     phase_t phase = round ? PHASE_ROUND : last_reported(read->match, &round);
     if (phase == PHASE_NONE)
         return problem_set(read->problem, STATUS_FAILED_PRECONDITION,
-                           "There is no report until the first round is over.");
+                           "there is no report until the first round is over");
     TRY(replay_until(replay, phase, round, read->problem));
     fill_report(read, replay->match, phase, round);
     return STATUS_OK;
@@ -156,8 +156,8 @@ static status_t get_history(const read_t *read, replay_t *replay) {
     uint32_t round = ((const Hap__V1__GetHistoryRequest *)read->request)->round;
     if (!match_is_over(read->match))
         return problem_set(read->problem, STATUS_FAILED_PRECONDITION,
-                           "The history holds everybody's secrets, so it opens once the match is "
-                           "over. GetReport gives a round's public part.");
+                           "the history holds everybody's secrets, so it opens once the match is "
+                           "over; GetReport gives a round's public part");
     bool is_start = round == 0 && read->match->game == GAME_HUNT;
     TRY(replay_until(replay, is_start ? PHASE_PLACEMENT : PHASE_ROUND, round, read->problem));
 

@@ -85,7 +85,7 @@ static status_t expect_trading(const step_t *step, uint32_t round) {
     const match_t *match = step->match;
     if (match->phase == PHASE_OPEN)
         return problem_set(step->problem, STATUS_FAILED_PRECONDITION,
-                           "The match has not started. Trading opens with placement.");
+                           "the match has not started; trading opens with placement");
     bool is_numbered = match->phase == PHASE_DRAFT;
     return phase_expect(match, round == 0 || is_numbered ? match->phase : PHASE_ROUND, round,
                         step->problem);
@@ -108,7 +108,7 @@ status_t apply_offer_trade(step_t *step) {
         open += table->offers[i].trade.from == step->seat;
     if (open >= OPEN_OFFERS_MAX)
         return problem_set(problem, STATUS_RESOURCE_EXHAUSTED,
-                           "You have %d offers open, which is the most. Withdraw one first.",
+                           "you have %d offers open, which is the most; withdraw one first",
                            OPEN_OFFERS_MAX);
     if (step->is_trial) return STATUS_OK;
 
@@ -130,15 +130,14 @@ static status_t find_own(const step_t *step, uint32_t round, const char *id, boo
     TRY(expect_trading(step, round));
     *offer = offer_find(step->match->hunt, step->seat, id);
     if (!*offer)
-        return problem_set(
-            step->problem, STATUS_NOT_FOUND,
-            "offerId: you have no open offer \"%.40s\". It may have been answered or "
-            "withdrawn; your view lists the open ones.",
-            id);
+        return problem_set(step->problem, STATUS_NOT_FOUND,
+                           "offerId: you have no open offer \"%.40s\"; it may have been answered "
+                           "or withdrawn; your view lists the open ones",
+                           id);
     if (((*offer)->trade.from == step->seat) == as_maker) return STATUS_OK;
     return problem_set(step->problem, STATUS_FAILED_PRECONDITION,
-                       as_maker ? "That offer was made to you. Accept or decline it."
-                                : "That offer is your own. You can only withdraw it.");
+                       as_maker ? "that offer was made to you; accept or decline it"
+                                : "that offer is your own; you can only withdraw it");
 }
 
 static offer_t take_offer(hunt_table_t *table, const offer_t *offer) {
@@ -164,7 +163,7 @@ static void tell_if_spoiled(step_t *step, unsigned seat) {
     if (check_standing(step->match, seat, &why) == STATUS_OK) return;
     event_tell(step, seat_bit(seat), "spoiled", NOBODY,
                EVENT_TEXT(step,
-                          "The trade has spoiled your order (%s) Change it before the deadline.",
+                          "The trade has spoiled your order: %s. Change it before the deadline.",
                           why.text));
 }
 

@@ -69,10 +69,10 @@ static status_t read_order(const match_t *match, unsigned seat, const Hap__V1__O
     if (message && !notation_is_blank(message->player) &&
         !player_name_matches(match->seats[seat].name, message->player))
         return problem_set(problem, STATUS_INVALID_ARGUMENT,
-                           "player: an order is always your own. Leave this out.");
+                           "player: an order is always your own; leave this out");
     if (message && (message->n_picks > 0 || message->start[0]))
         return problem_set(problem, STATUS_INVALID_ARGUMENT,
-                           "picks and start belong in scenarios. Use PickPowers or ChooseStart.");
+                           "picks and start belong in scenarios; use PickPowers or ChooseStart");
     return hunt_order_parse(&match->hunt->game, message, order, problem);
 }
 
@@ -109,8 +109,8 @@ static status_t read_cleared(const Hap__V1__AmendOrderRequest *request, unsigned
         unsigned part = is_move ? ORDER_MOVE_PARTS : orders_part_named(request->clear[i]);
         if (!part)
             return problem_set(problem, STATUS_INVALID_ARGUMENT,
-                               "clear[%zu]: \"%.40s\" is no part of an order. Use move, or a field "
-                               "such as attack or takeMove.",
+                               "clear[%zu]: \"%.40s\" is no part of an order; use move, or a field "
+                               "such as attack or takeMove",
                                i, request->clear[i]);
         *parts |= part;
     }
@@ -158,7 +158,7 @@ status_t apply_amend_order(step_t *step) {
     TRY(read_cleared(request, &cleared, step->problem));
     if (!set.parts && !cleared)
         return problem_set(step->problem, STATUS_INVALID_ARGUMENT,
-                           "Nothing would change. Give fields in set, or their names in clear.");
+                           "nothing would change; give fields in set, or their names in clear");
 
     hunt_order_t order = table->submitted.orders[step->seat];
     order.parts &= ~cleared;
@@ -190,7 +190,7 @@ status_t apply_withdraw_order(step_t *step) {
     TRY(phase_expect(step->match, PHASE_ROUND, step->entry->withdraw_order->round, step->problem));
     if (!orders_standing(step->match, step->seat))
         return problem_set(step->problem, STATUS_FAILED_PRECONDITION,
-                           "You have no order in this round to withdraw.");
+                           "you have no order in this round to withdraw");
     step->match->hunt->submitted.orders[step->seat] = (hunt_order_t){0};
     phase_set_progress(step, false, false, "order", "has withdrawn their order.");
     return STATUS_OK;
@@ -200,7 +200,7 @@ status_t orders_preview(const match_t *match, unsigned seat,
                         const Hap__V1__PreviewOrderRequest *request, arena_t *arena,
                         Hap__V1__PreviewOrderResponse *reply, problem_t *problem) {
     if (match->game != GAME_HUNT)
-        return problem_set(problem, STATUS_FAILED_PRECONDITION, "Only hap-hunt has orders.");
+        return problem_set(problem, STATUS_FAILED_PRECONDITION, "only hap-hunt has orders");
     TRY(phase_expect(match, PHASE_ROUND, request->round, problem));
     const hunt_t *game = &match->hunt->game;
     hunt_order_t order;

@@ -40,7 +40,7 @@ word_t phase_title(phase_t phase, uint32_t round) {
 status_t phase_expect(const match_t *match, phase_t phase, uint32_t round, problem_t *problem) {
     if (match->phase == phase && match->round == round) return STATUS_OK;
     return problem_set(problem, STATUS_FAILED_PRECONDITION,
-                       "This is meant for %s, but the match is in %s (phase \"%s\", round %u).",
+                       "this is meant for %s, but the match is in %s (phase \"%s\", round %u)",
                        phase_text(phase, round).text, phase_text(match->phase, match->round).text,
                        phase_name(match->phase), match->round);
 }
@@ -58,9 +58,7 @@ status_t phase_expect_named(const match_t *match, const char *name, uint32_t rou
     }
     return problem_set(
         problem, STATUS_INVALID_ARGUMENT,
-        "phase: \"%.40s\" is no phase. Use open, pregame, draft, placement, break or "
-        "round.",
-        name);
+        "phase: \"%.40s\" is no phase; use open, pregame, draft, placement, break or round", name);
 }
 
 static void enter(step_t *step, phase_t phase, uint32_t round) {
@@ -153,12 +151,12 @@ status_t apply_set_ready(step_t *step) {
     TRY(phase_expect_named(match, request->phase, request->round, step->problem));
     if (match->phase == PHASE_OPEN)
         return problem_set(step->problem, STATUS_FAILED_PRECONDITION,
-                           "The match has not started. It starts when its seats are filled, or "
-                           "when the host starts it.");
+                           "the match has not started; it starts when its seats are filled, or "
+                           "when the host starts it");
     if (match->gyul && match->phase == PHASE_ROUND)
         return problem_set(step->problem, STATUS_FAILED_PRECONDITION,
-                           "A Gyul! Hap! round ends with its time, or when everybody has a correct "
-                           "GYUL. Say ready in a break.");
+                           "a Gyul! Hap! round ends with its time, or when everybody has a correct "
+                           "GYUL; say ready in a break");
     const seat_t *seat = &match->seats[step->seat];
     if (seat->ready != request->wait) return STATUS_OK;
     if (request->wait)
@@ -187,12 +185,12 @@ status_t apply_closed(step_t *step) {
     match_t *match = step->match;
     if (match->paused_ms)
         return problem_set(step->problem, STATUS_FAILED_PRECONDITION,
-                           "A phase does not close while the match is paused.");
+                           "a phase does not close while the match is paused");
     if (!phase_is_complete(match)) {
         if (step->at_ms < match->deadline_ms)
             return problem_set(step->problem, STATUS_FAILED_PRECONDITION,
-                               "%s closes at its deadline, or once everybody is ready.",
-                               phase_title(match->phase, match->round).text);
+                               "%s closes at its deadline, or once everybody is ready",
+                               phase_text(match->phase, match->round).text);
         step->effects->not_before_ms = match->deadline_ms;
     }
     if (match->phase != PHASE_OPEN) return close_phase(step, false);
@@ -205,12 +203,12 @@ status_t apply_close_phase(step_t *step) {
     match_t *match = step->match;
     if (notation_is_blank(request->phase))
         return problem_set(step->problem, STATUS_INVALID_ARGUMENT,
-                           "phase: name the phase to close. It is now \"%s\", round %u.",
+                           "phase: name the phase to close; it is now \"%s\", round %u",
                            phase_name(match->phase), match->round);
     TRY(phase_expect_named(match, request->phase, request->round, step->problem));
     if (match->gyul && match->paused_ms)
         return problem_set(step->problem, STATUS_FAILED_PRECONDITION,
-                           "A round cannot open while the match is paused. Resume it first.");
+                           "a round cannot open while the match is paused; resume it first");
     TRY(match->phase == PHASE_OPEN ? seats_start_early(step, match->settings.fill)
                                    : close_phase(step, true));
 

@@ -167,7 +167,7 @@ status_t picture_of_board(const match_t *match, buffer_t *out, problem_t *proble
         round = match->phase == PHASE_ROUND ? &match->gyul->present : &match->gyul->last;
     if (round ? !round->players : !match->hunt || match->hunt->game.phase < HUNT_PLACEMENT)
         return problem_set(problem, STATUS_FAILED_PRECONDITION,
-                           "There is no board to show until %s.",
+                           "there is no board to show until %s",
                            round ? "the first round opens" : "the draft has ended");
     arena_t arena = {0};
     const char *title = match->settings.title;

@@ -43,9 +43,9 @@ static status_t read_enter_match(const read_t *read) {
     unsigned seat = access_user_seat(read->match, user_id);
     bool is_host = settings->creator && strcmp(settings->creator, user_id) == 0;
     if (seat == NOBODY && !is_host && !settings->listed)
-        return problem_set(read->problem, STATUS_PERMISSION_DENIED,
-                           "This match is private, and you have no seat in it. Ask its host for a "
-                           "link.");
+        return problem_set(
+            read->problem, STATUS_PERMISSION_DENIED,
+            "this match is private, and you have no seat in it; ask its host for a link");
     if (seat != NOBODY) reply->seat_token = token_for(read, HAP__V1__ROLE__ROLE_SEAT, seat);
     if (is_host) reply->host_token = token_for(read, HAP__V1__ROLE__ROLE_HOST, NOBODY);
     reply->spectator_token = token_for(read, HAP__V1__ROLE__ROLE_SPECTATOR, NOBODY);
@@ -96,7 +96,7 @@ status_t match_read(const match_t *match, const match_call_t *call, ProtobufCMes
                     problem_t *problem) {
     const reader_t *reader = reader_for(call->request->descriptor);
     if (!reader)
-        return problem_set(problem, STATUS_UNIMPLEMENTED, "%s is no read of a match.",
+        return problem_set(problem, STATUS_UNIMPLEMENTED, "%s is no read of a match",
                            call->request->descriptor->short_name);
     read_t read = {.match = match,
                    .call = call,

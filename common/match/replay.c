@@ -74,11 +74,11 @@ status_t replay_until(replay_t *replay, phase_t phase, uint32_t round, problem_t
     }
     if (last == 0)
         return problem_set(problem, STATUS_FAILED_PRECONDITION,
-                           "%s has not been played, and nor has any round.",
-                           phase_title(phase, round).text);
+                           "%s has not been played, and nor has any round",
+                           phase_text(phase, round).text);
     return problem_set(problem, STATUS_FAILED_PRECONDITION,
-                       "%s has not been played. The last one that has is round %u.",
-                       phase_title(phase, round).text, last);
+                       "%s has not been played; the last one that has is round %u",
+                       phase_text(phase, round).text, last);
 }
 
 Hap__V1__Order *replay_submission(const replay_t *replay, unsigned seat, arena_t *arena) {

@@ -10,7 +10,7 @@ enum { HAP_NUMBERS = 4 }; /* Three cards and a count. */
 
 static status_t malformed(problem_t *problem) {
     return problem_set(problem, STATUS_INVALID_ARGUMENT,
-                       "A scoring message holds a card, a count or a key that is out of range.");
+                       "a scoring message holds a card, a count or a key that is out of range");
 }
 
 static uint32_t *hand_numbers(const hand_t *hand, arena_t *arena, size_t *count) {

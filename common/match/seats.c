@@ -31,7 +31,7 @@ status_t seats_find(const match_t *match, const char *field, const char *name, u
         if (match->seats[i].name[0])
             buffer_printf(&names, "%s%s", names.size ? ", " : "", match->seats[i].name);
     problem_set(problem, STATUS_INVALID_ARGUMENT,
-                "%s: nobody here is called \"%.64s\". The players are %s.", field, name,
+                "%s: nobody here is called \"%.64s\"; the players are %s", field, name,
                 buffer_text(&names));
     buffer_fini(&names);
     return STATUS_INVALID_ARGUMENT;
@@ -66,14 +66,14 @@ static status_t read_name(const seat_t *seats, size_t count, unsigned own, const
     unsigned holder = seat_named(seats, count, name);
     if (holder == NOBODY || holder == own) return STATUS_OK;
     return problem_set(problem, STATUS_INVALID_ARGUMENT,
-                       "name: another player is called \"%s\". Choose another name.", name);
+                       "name: another player is called \"%s\"; choose another name", name);
 }
 
 static status_t read_bot(const char *field, const char *text, bot_kind_t *kind,
                          problem_t *problem) {
     if (bot_parse(text, kind)) return STATUS_OK;
     return problem_set(problem, STATUS_INVALID_ARGUMENT,
-                       "%s: \"%.40s\" is no bot. Use random or greedy.", field, text);
+                       "%s: \"%.40s\" is no bot; use random or greedy", field, text);
 }
 
 static void name_bot(seat_t *seats, size_t count, unsigned seat) {
@@ -91,10 +91,10 @@ static status_t read_user_id(const step_t *step, const char *id, char **user_id)
     if (!id[0]) return STATUS_OK;
     if (step->entry->role != HAP__V1__ROLE__ROLE_PLATFORM)
         return problem_set(step->problem, STATUS_PERMISSION_DENIED,
-                           "userId: only an API key may seat a user.");
+                           "userId: only an API key may seat a user");
     TRY(text_check_line("userId", id, USER_ID_BYTES_MAX, step->problem));
     if (strlen(id) > USER_ID_BYTES_MAX)
-        return problem_set(step->problem, STATUS_INVALID_ARGUMENT, "userId: the most is %d bytes.",
+        return problem_set(step->problem, STATUS_INVALID_ARGUMENT, "userId: the most is %d bytes",
                            USER_ID_BYTES_MAX);
     *user_id = arena_printf(step->arena, "u:%s", id);
     return STATUS_OK;
@@ -116,19 +116,19 @@ static status_t read_seat(const step_t *step, const Hap__V1__SeatSpec *spec, sea
     if (seat->is_bot) TRY(read_bot("bot", spec->bot, &kind, problem));
     seat->bot_kind = kind;
     if (spec->tome && step->match->game != GAME_HUNT)
-        return problem_set(problem, STATUS_INVALID_ARGUMENT, "tome: only hap-hunt has tomes.");
+        return problem_set(problem, STATUS_INVALID_ARGUMENT, "tome: only hap-hunt has tomes");
     if (spec->me && !by_user)
         return problem_set(problem, STATUS_INVALID_ARGUMENT,
-                           "me: an API key is no player. Give a userId instead.");
+                           "me: an API key is no player; give a userId instead");
     TRY(read_user_id(step, spec->user_id, &seat->user_id));
     if (seat->is_bot && (spec->me || seat->user_id))
         return problem_set(problem, STATUS_INVALID_ARGUMENT,
-                           "bot: a seat is a bot's or a user's, not both.");
+                           "bot: a seat is a bot's or a user's, not both");
     if (spec->me && step->entry->user_id[0]) seat->user_id = step->entry->user_id;
     for (unsigned other = 0; seat->user_id && other < count; other++)
         if (seats[other].user_id && strcmp(seats[other].user_id, seat->user_id) == 0)
             return problem_set(problem, STATUS_INVALID_ARGUMENT,
-                               "that user has seats[%u] already, and may have only one.", other);
+                               "that user has seats[%u] already, and may have only one", other);
     bool gets_link = by_user || step->entry->created->request->links;
     seat->unclaimed = gets_link && seat->name[0] && !seat->is_bot && !spec->me;
     return STATUS_OK;
@@ -140,7 +140,7 @@ status_t seats_create(step_t *step, const Hap__V1__CreateMatchRequest *request) 
     unsigned seats_max = match->game == GAME_HUNT ? HUNT_PLAYERS_MAX : GYUL_PLAYERS_MAX;
     if (count < seats_min(match) || count > seats_max)
         return problem_set(step->problem, STATUS_INVALID_ARGUMENT,
-                           "seats: %s takes %u to %u, not %zu.", game_name(match->game),
+                           "seats: %s takes %u to %u, not %zu", game_name(match->game),
                            seats_min(match), seats_max, count);
     seat_t seats[MATCH_SEATS_MAX];
     for (unsigned i = 0; i < count; i++) {
@@ -202,7 +202,7 @@ status_t seats_read_fill(const char *text, fill_t *fill, problem_t *problem) {
     for (*fill = FILL_NEVER; *fill <= FILL_GREEDY; ++*fill)
         if (strcmp(notation_word(text).text, names[*fill]) == 0) return STATUS_OK;
     return problem_set(problem, STATUS_INVALID_ARGUMENT,
-                       "fillWith: use random, greedy or nobody, not \"%.40s\".", text);
+                       "fillWith: use random, greedy or nobody, not \"%.40s\"", text);
 }
 
 static bool can_start(const match_t *match, fill_t fill) {
@@ -221,10 +221,9 @@ static void fill_and_start(step_t *step, fill_t fill) {
 
 status_t seats_start_early(step_t *step, fill_t fill) {
     if (!can_start(step->match, fill))
-        return problem_set(
-            step->problem, STATUS_FAILED_PRECONDITION,
-            "Too few are seated: %s needs %u. Wait for more, or start with fillWith.",
-            game_name(step->match->game), seats_min(step->match));
+        return problem_set(step->problem, STATUS_FAILED_PRECONDITION,
+                           "too few are seated: %s needs %u; wait for more, or start with fillWith",
+                           game_name(step->match->game), seats_min(step->match));
     event_tell(step, EVERYBODY, "closed", NOBODY, "The host started the match.");
     fill_and_start(step, fill);
     return STATUS_OK;
@@ -242,7 +241,7 @@ void seats_expire(step_t *step) {
 status_t apply_start_match(step_t *step) {
     fill_t fill = FILL_NEVER;
     TRY(seats_read_fill(step->entry->start_match->fill_with, &fill, step->problem));
-    TRY(expect_open(step, "It can start only once."));
+    TRY(expect_open(step, "it can start only once"));
     return seats_start_early(step, fill);
 }
 
@@ -255,8 +254,8 @@ status_t apply_join_match(step_t *step) {
     match_t *match = step->match;
     if (access_user_seat(match, step->entry->user_id) != NOBODY)
         return problem_set(step->problem, STATUS_ALREADY_EXISTS,
-                           "You have a seat in this match already. EnterMatch gives its token.");
-    TRY(expect_open(step, "Its seats are all taken."));
+                           "you have a seat in this match already; EnterMatch gives its token");
+    TRY(expect_open(step, "its seats are all taken"));
     name_t name;
     TRY(read_name(match->seats, match->seat_count, NOBODY, step->entry->join_match->name, name,
                   step->problem));
@@ -276,11 +275,11 @@ status_t apply_join_match(step_t *step) {
 
 status_t apply_leave_match(step_t *step) {
     match_t *match = step->match;
-    TRY(expect_open(step, "Resign to leave your seat to a bot."));
+    TRY(expect_open(step, "resign to leave your seat to a bot"));
     if (match->leaves >= LEAVES_MAX)
         return problem_set(step->problem, STATUS_RESOURCE_EXHAUSTED,
-                           "Seats here have been left %d times, which is the most. You can resign "
-                           "once the match starts.",
+                           "seats here have been left %d times, which is the most; you can resign "
+                           "once the match starts",
                            LEAVES_MAX);
     match->leaves++;
     event_tell(step, EVERYBODY, "left", step->seat, "left.");
@@ -294,8 +293,8 @@ status_t apply_claim_seat(step_t *step) {
     seat_t *seat = &match->seats[step->seat];
     if (!seat->unclaimed)
         return problem_set(step->problem, STATUS_FAILED_PRECONDITION,
-                           "This link has been claimed already. If that was not you, ask the host "
-                           "to replace the player, which makes a new link.");
+                           "this link has been claimed already; if that was not you, ask the host "
+                           "to replace the player, which makes a new link");
     seat->unclaimed = false;
     const char *user_id = step->entry->user_id;
     if (!seat->user_id && access_user_seat(match, user_id) == NOBODY)
@@ -320,7 +319,7 @@ status_t apply_claim_seat(step_t *step) {
 status_t apply_resign(step_t *step) {
     if (step->match->phase == PHASE_OPEN)
         return problem_set(step->problem, STATUS_FAILED_PRECONDITION,
-                           "The match has not started. LeaveMatch frees your seat.");
+                           "the match has not started; LeaveMatch frees your seat");
     hand_to_bot(step, step->seat, BOT_GREEDY);
     event_tell(step, EVERYBODY, "resigned", step->seat, "resigned. A bot plays on.");
     return STATUS_OK;
@@ -346,11 +345,11 @@ static status_t read_substitute(const step_t *step, unsigned seat, name_t name, 
     if (!*user_id) return STATUS_OK;
     if (!notation_is_blank(request->bot))
         return problem_set(step->problem, STATUS_INVALID_ARGUMENT,
-                           "bot: a seat is a bot's or a user's, not both.");
+                           "bot: a seat is a bot's or a user's, not both");
     unsigned held = access_user_seat(match, *user_id);
     if (held == NOBODY || held == seat) return STATUS_OK;
     return problem_set(step->problem, STATUS_ALREADY_EXISTS,
-                       "userId: that user has another seat in this match.");
+                       "userId: that user has another seat in this match");
 }
 
 status_t apply_replace_player(step_t *step) {

@@ -25,7 +25,7 @@ static status_t find_other(const step_t *step, const char *field, const char *na
     TRY(seats_find(step->match, field, name, seat, step->problem));
     if (*seat != step->seat) return STATUS_OK;
     return problem_set(step->problem, STATUS_INVALID_ARGUMENT,
-                       "%s: that is you. Name another player.", field);
+                       "%s: that is you; name another player", field);
 }
 
 /* Sends to the table, or to the player `to`; either way not to those who muted the speaker. */
@@ -43,14 +43,14 @@ static Hap__V1__Event *speak(step_t *step, unsigned to, const char *kind, const 
 status_t apply_send_chat(step_t *step) {
     const Hap__V1__SendChatRequest *request = step->entry->send_chat;
     if (notation_is_blank(request->text))
-        return problem_set(step->problem, STATUS_INVALID_ARGUMENT,
-                           "text: write 1 to %d characters.", CHAT_CHARACTERS_MAX);
+        return problem_set(step->problem, STATUS_INVALID_ARGUMENT, "text: write 1 to %d characters",
+                           CHAT_CHARACTERS_MAX);
     TRY(text_check_lines("text", request->text, CHAT_CHARACTERS_MAX, step->problem));
     unsigned to = NOBODY;
     if (!notation_is_blank(request->to)) {
         if (step->seat == NOBODY)
             return problem_set(step->problem, STATUS_PERMISSION_DENIED,
-                               "to: the host writes to the whole table. Leave it out.");
+                               "to: the host writes to the whole table; leave it out");
         TRY(find_other(step, "to", request->to, &to));
     }
     Hap__V1__Event *event = speak(step, to, "chat", "");
@@ -79,14 +79,14 @@ status_t apply_show_cards(step_t *step) {
     hunt_items_t shown = {0};
     if (request->n_cards == 0)
         return problem_set(step->problem, STATUS_INVALID_ARGUMENT,
-                           "cards: name at least one Hap Card from your hand.");
+                           "cards: name at least one Hap Card from your hand");
     TRY(in_field("cards", hand_parse(request->cards, request->n_cards, &shown.cards, step->problem),
                  step->problem));
     const hand_t *hand = &match->hunt->game.players[step->seat].hand;
     card_t lacking = hand_lacks(hand, &shown.cards);
     if (lacking != CARD_NONE)
         return problem_set(step->problem, STATUS_FAILED_PRECONDITION,
-                           "cards: you hold %u of %s, and can show only what you hold.",
+                           "cards: you hold %u of %s, and can show only what you hold",
                            hand->count[lacking], card_name(lacking));
     unsigned to = NOBODY;
     if (!notation_is_blank(request->to)) TRY(find_other(step, "to", request->to, &to));

@@ -12,18 +12,18 @@ static status_t check(const char *field, const char *text, size_t characters_max
         uint32_t character = 0;
         size_t size = utf8_decode(text, left, &character);
         if (size == 0)
-            return problem_set(problem, STATUS_INVALID_ARGUMENT, "%s: this is not valid UTF-8.",
+            return problem_set(problem, STATUS_INVALID_ARGUMENT, "%s: this is not valid UTF-8",
                                field);
         bool is_control = character < 0x20 || (character >= 0x7f && character < 0xa0);
         if (is_control && !strchr(allowed, *text))
             return problem_set(problem, STATUS_INVALID_ARGUMENT,
-                               "%s: leave out the control character U+%04X.", field, character);
+                               "%s: leave out the control character U+%04X", field, character);
         text += size;
         left -= size;
     }
     if (characters <= characters_max) return STATUS_OK;
     return problem_set(problem, STATUS_INVALID_ARGUMENT,
-                       "%s: this has %zu characters; the most is %zu.", field, characters,
+                       "%s: this has %zu characters; the most is %zu", field, characters,
                        characters_max);
 }
 
