@@ -86,9 +86,10 @@ static status_t expect_trading(const step_t *step, uint32_t round) {
     if (match->phase == PHASE_OPEN)
         return problem_set(step->problem, STATUS_FAILED_PRECONDITION,
                            "the match has not started; trading opens with placement");
-    bool is_numbered = match->phase == PHASE_DRAFT;
-    return phase_expect(match, round == 0 || is_numbered ? match->phase : PHASE_ROUND, round,
-                        step->problem);
+    if (round == match->round) return STATUS_OK;
+    phase_t meant = match->phase == PHASE_DRAFT ? PHASE_DRAFT : PHASE_ROUND;
+    if (round == 0) meant = match->phase == PHASE_DRAFT ? PHASE_PREGAME : PHASE_PLACEMENT;
+    return phase_expect(match, meant, round, step->problem);
 }
 
 status_t apply_offer_trade(step_t *step) {
