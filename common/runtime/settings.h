@@ -63,6 +63,9 @@ typedef struct {
     int64_t cache_megabytes;
 
     /* Platforms. */
+    text_list_t webhook_hosts;
+    int64_t guest_matches;
+    int64_t queue_seconds;
 
     /* `hap up`. */
     int64_t redis_sync; /* Counts through "always", "everysec" and "no". */

@@ -119,6 +119,13 @@ const setting_t SETTINGS[] = {
      .min = 1, .max = 1 << 20},
 
     /* Platforms. */
+    {"HAP_WEBHOOK_HOSTS", SETTING_LIST, FIELD(webhook_hosts), FOR_LOBBY | FOR_TIMER, "",
+     "Where webhooks may go: each item is HOST, HOST:PORT or *.DOMAIN. With none, they are off."},
+    {"HAP_GUEST_MATCHES", SETTING_NUMBER, FIELD(guest_matches), FOR_LOBBY, "20",
+     "How many unfinished matches one guest may have made.", .min = 0, .max = 100000},
+    {"HAP_QUEUE_SECONDS", SETTING_NUMBER, FIELD(queue_seconds), FOR_LOBBY, "30",
+     "How long a live quick match waits for players before bots take its free seats.", .min = 1,
+     .max = 3600},
 
     /* `hap up`. */
     {"HAP_REDIS_SYNC", SETTING_CHOICE, FIELD(redis_sync), FOR_UP, "always",

@@ -23,3 +23,4 @@ export * from "./gen/hap/v1/socket_pb.js";
 export * from "./gen/hap/v1/table_pb.js";
 export * from "./gen/hap/v1/user_pb.js";
 export * from "./gen/hap/v1/view_pb.js";
+export * from "./gen/hap/v1/webhook_pb.js";

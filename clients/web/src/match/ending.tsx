@@ -24,9 +24,8 @@ function headline({ standings, you }: View): string {
 function Rematch() {
   const { view, client } = useTable();
   const rematch = async () => {
-    const { matchId, token, hostToken } = await client.directory.rematch({ matchId: view.matchId });
+    const { matchId, token } = await client.directory.rematch({ matchId: view.matchId });
     keepSecret("play", matchId, token);
-    keepSecret("host", matchId, hostToken);
     go(`play/${matchId}`);
   };
   if (!view.you) return null;

@@ -1,0 +1,35 @@
+/* The three ids of a user. The user id is the platform's own, behind a prefix. Its hash, the player
+ * key, names the user in Redis, so no text of theirs is in a key. The player id is that hash
+ * enciphered, so that the public cannot guess user ids from it, and a new HAP_SECRET loses no
+ * rating. */
+#pragma once
+
+#include "common/auth/token.h"
+#include "hap/internal/v1/caller.pb-c.h"
+
+enum { PLAYER_ID_LENGTH = 32 };
+
+/* How long an erasure is remembered, to stop work that was under way from bringing the user back.
+ */
+#define ERASURE_MEMORY_MS (24 * 3600 * INT64_C(1000))
+
+/* In hex. */
+typedef struct {
+    char text[PLAYER_ID_LENGTH + 1];
+} player_key_t;
+
+/* A platform's user or a guest; not "", nor a stand-in of the server's, which starts with "s:". */
+bool user_is_person(const char *user_id);
+bool user_is_guest(const char *user_id);
+
+/* Whom a call is about: the user who calls, or the one that a platform names as `named`. */
+MUST_CHECK status_t user_of_call(const Hap__Internal__V1__Caller *caller, const char *named,
+                                 arena_t *arena, const char **user_id, problem_t *problem);
+
+player_key_t player_key(const char *user_id);
+
+/* "" if `key` is not a player key. */
+char *player_id_of(const keys_t *keys, const char *key, arena_t *arena);
+
+MUST_CHECK status_t player_id_parse(const keys_t *keys, const char *player_id, player_key_t *key,
+                                    problem_t *problem);

@@ -1,0 +1,20 @@
+#include "common/platform/query.h"
+
+status_t query_game(const char *text, game_kind_t *game, problem_t *problem) {
+    if (game_parse(text, game)) return STATUS_OK;
+    return problem_set(problem, STATUS_INVALID_ARGUMENT,
+                       "game must be hap-hunt or gyul-hap, not \"%.40s\".", text);
+}
+
+status_t query_page_size(uint32_t *size, problem_t *problem) {
+    if (*size > PAGE_SIZE_MAX)
+        return problem_set(problem, STATUS_INVALID_ARGUMENT,
+                           "pageSize is %u; a page holds at most %d.", *size, PAGE_SIZE_MAX);
+    if (*size == 0) *size = PAGE_SIZE_DEFAULT;
+    return STATUS_OK;
+}
+
+status_t query_bad_token(problem_t *problem) {
+    return problem_set(problem, STATUS_INVALID_ARGUMENT,
+                       "pageToken must be the nextPageToken of the page before, or be left out.");
+}

@@ -1,0 +1,73 @@
+#include "services/lobby/creation.h"
+
+#include <inttypes.h>
+
+#include "common/platform/player.h"
+#include "common/platform/webhook_url.h"
+#include "services/lobby/index.h"
+
+/* How long a guest's new match is counted on trust, before the outbox brings it to their list. */
+enum { RESERVATION_MS = 60000 };
+
+static void on_reserved(void *context, const redis_result_t *result) {
+    rpc_call_t *call = context;
+    const lobby_t *lobby = call->data;
+    if (result->status != STATUS_OK) {
+        rpc_fail(call, result->status, result->problem);
+    } else if (script_said(result, "full")) {
+        rpc_fail(call, STATUS_RESOURCE_EXHAUSTED,
+                 arena_printf(&call->arena,
+                              "A guest may host %" PRId64
+                              " matches at a time. Finish or abort one.",
+                              lobby->service->settings->guest_matches));
+    } else {
+        worker_take_call(lobby->worker, call);
+    }
+}
+
+/* Makes the match in memory alone, so that a refused request uses up none of the guest's places. */
+static status_t rehearse(const lobby_t *lobby, rpc_call_t *call, const char *id,
+                         problem_t *problem) {
+    static const uint8_t ENTROPY[MATCH_ENTROPY_SIZE];
+    match_call_t trial = {.caller = call->caller,
+                          .request = call->request,
+                          .now_ms = store_now_ms(lobby->service->store),
+                          .keys = worker_keys(lobby->worker),
+                          .arena = &call->arena,
+                          .entropy = ENTROPY};
+    match_t *match = match_new(id);
+    Hap__V1__Entry *entry = NULL;
+    status_t status = match_admit(match, &trial, &entry, problem);
+    if (status == STATUS_OK)
+        status = match_apply(match, entry, &(match_effects_t){.arena = &call->arena}, problem);
+    match_destroy(&match);
+    return status;
+}
+
+static status_t create(lobby_t *lobby, rpc_call_t *call, problem_t *problem) {
+    const Hap__V1__CreateMatchRequest *request = call->request;
+    const settings_t *settings = lobby->service->settings;
+    /* Anybody else's webhook is refused by the match, and learns nothing of the list. */
+    if (request->webhook && call->caller->role == HAP__V1__ROLE__ROLE_PLATFORM)
+        TRY(webhook_url_check(request->webhook->url, &settings->webhook_hosts, problem));
+    if (!user_is_guest(call->caller->user_id)) {
+        worker_take_call(lobby->worker, call);
+        return STATUS_OK;
+    }
+    char id[MATCH_ID_SIZE];
+    TRY(worker_match_id(lobby->worker, call->caller, request, id, problem));
+    TRY(rehearse(lobby, call, id, problem));
+    script_t script = index_script(&call->arena, call->caller->user_id);
+    script_text(&script, id);
+    script_number(&script, settings->guest_matches);
+    script_number(&script, RESERVATION_MS);
+    call->data = lobby;
+    index_run(lobby, &script, "reserve", on_reserved, call);
+    return STATUS_OK;
+}
+
+void creation_handle(rpc_call_t *call, void *context) {
+    problem_t problem;
+    status_t status = create(context, call, &problem);
+    if (status != STATUS_OK) rpc_fail(call, status, problem.text);
+}

@@ -1,0 +1,118 @@
+#include "services/lobby/erasure.h"
+
+#include "common/platform/log_erase.h"
+#include "common/platform/player.h"
+#include "hap/internal/v1/platform.pb-c.h"
+#include "hap/v1/user.pb-c.h"
+#include "services/lobby/index.h"
+
+enum { MATCHES_PER_CALL = 100 };
+
+typedef struct {
+    const lobby_t *lobby;
+    arena_t *arena;
+    const char *user_id;
+    const char *match_id;
+    erasure_done_fn *done;
+    void *context;
+} removal_t;
+
+static bool edit_log(void *context, const worker_result_t *seen) {
+    const removal_t *removal = context;
+    return log_erase(removal->match_id, seen->log, seen->log_count, removal->user_id, seen->arena);
+}
+
+static void on_dropped(void *context, const redis_result_t *result) {
+    const removal_t *removal = context;
+    removal->done(removal->context, result->status, result->problem);
+}
+
+/* The list goes last, as it is how a repeated call finds what is left to do. */
+static void on_rewritten(void *context, const worker_result_t *result) {
+    removal_t *removal = context;
+    if (result->status == STATUS_OK || result->status == STATUS_NOT_FOUND)
+        index_drop(removal->lobby, removal->arena, removal->user_id, removal->match_id, on_dropped,
+                   removal);
+    else
+        removal->done(removal->context, result->status, result->problem);
+}
+
+void erasure_from_match(const lobby_t *lobby, arena_t *arena, const char *user_id,
+                        const char *match_id, erasure_done_fn *done, void *context) {
+    removal_t *removal = ARENA_ARRAY(arena, removal_t, 1);
+    *removal = (removal_t){lobby, arena, user_id, match_id, done, context};
+    worker_rewrite(lobby->worker, match_id, edit_log, on_rewritten, removal);
+}
+
+/* Lives in its call's arena. A match that fails does not hold up the others, or the ratings. */
+typedef struct {
+    const lobby_t *lobby;
+    rpc_call_t *call;
+    const char *user_id;
+    Hap__V1__EraseUserResponse response;
+    size_t removals_left;
+    status_t status;
+    problem_t problem;
+} erasure_t;
+
+static void on_ratings_erased(const rpc_result_t *result, void *context) {
+    const erasure_t *erasure = context;
+    if (result->status != STATUS_OK)
+        rpc_fail(erasure->call, result->status, result->error);
+    else if (erasure->status != STATUS_OK)
+        rpc_fail(erasure->call, erasure->status, erasure->problem.text);
+    else
+        rpc_reply(erasure->call, &erasure->response.base);
+}
+
+static void on_removed(void *context, status_t status, const char *problem) {
+    erasure_t *erasure = context;
+    if (status != STATUS_OK)
+        erasure->status = problem_set(&erasure->problem, status, "%s", problem);
+    if (--erasure->removals_left > 0) return;
+    Hap__Internal__V1__ForgetPlayerRequest message = HAP__INTERNAL__V1__FORGET_PLAYER_REQUEST__INIT;
+    message.user_id = (char *)erasure->user_id;
+    rpc_request_t request = {
+        .to = SERVICE_SCORING,
+        .method = RPC_METHOD(hap__internal__v1__ledger_service, "ForgetPlayer"),
+        .message = &message.base,
+        .request_id = erasure->call->request_id,
+    };
+    rpc_call(erasure->lobby->service->client, &request, on_ratings_erased, erasure);
+}
+
+static void on_listed(void *context, const redis_result_t *result) {
+    erasure_t *erasure = context;
+    if (result->status != STATUS_OK) {
+        rpc_fail(erasure->call, result->status, result->problem);
+        return;
+    }
+    arena_t *arena = &erasure->call->arena;
+    erasure->response.more = result->reply->elements > MATCHES_PER_CALL;
+    erasure->response.matches = result->reply->elements - erasure->response.more;
+    erasure->removals_left = erasure->response.matches + 1;
+    for (size_t i = 0; i < erasure->response.matches; i++) {
+        erasure_from_match(erasure->lobby, arena, erasure->user_id,
+                           arena_string(arena, result->reply->element[i]->str), on_removed,
+                           erasure);
+    }
+    on_removed(erasure, STATUS_OK, NULL);
+}
+
+void erasure_handle(rpc_call_t *call, void *context) {
+    const Hap__V1__EraseUserRequest *request = call->request;
+    erasure_t *erasure = ARENA_ARRAY(&call->arena, erasure_t, 1);
+    *erasure =
+        (erasure_t){.lobby = context, .call = call, .response = HAP__V1__ERASE_USER_RESPONSE__INIT};
+    status_t status = user_of_call(call->caller, request->user_id, &call->arena, &erasure->user_id,
+                                   &erasure->problem);
+    if (status != STATUS_OK) {
+        rpc_fail(call, status, erasure->problem.text);
+        return;
+    }
+    script_t script = index_script(&call->arena, erasure->user_id);
+    script.writes = true;
+    script_number(&script, ERASURE_MEMORY_MS);
+    script_number(&script, MATCHES_PER_CALL + 1);
+    index_run(erasure->lobby, &script, "erase", on_listed, erasure);
+}

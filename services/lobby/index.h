@@ -1,0 +1,30 @@
+/* The indexes in Redis, and how to call index.lua. An index's members sort as text:
+ *
+ *     public listing   STATE GAME time-reversed ID     each match under its game and under any
+ *     a user's list    m CLASS time ID                 see indexer.c for the classes
+ *                      c ID                            a match that they made and that goes on */
+#pragma once
+
+#include "common/platform/script.h"
+#include "services/lobby/lobby.h"
+
+enum {
+    INDEX_OPEN = 'o',
+    INDEX_RUNNING = 'r',
+    INDEX_ANY_GAME = 'a',
+    INDEX_MINE = 'm',
+    INDEX_HOSTED = 'c',
+};
+
+/* The letter under which a game is listed. */
+char index_game_letter(game_kind_t game);
+
+/* Begins a call with the keys of a user's index, or of the public one if `user_id` is NULL. */
+script_t index_script(arena_t *arena, const char *user_id);
+
+void index_run(const lobby_t *lobby, const script_t *script, const char *name, redis_done_fn *done,
+               void *context);
+
+/* Removes every trace of a match from that index. */
+void index_drop(const lobby_t *lobby, arena_t *arena, const char *user_id, const char *match_id,
+                redis_done_fn *done, void *context);

@@ -1,0 +1,199 @@
+#include "services/lobby/indexer.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+#include "common/platform/log_users.h"
+#include "common/platform/outcome.h"
+#include "common/platform/player.h"
+#include "hap/internal/v1/platform.pb-c.h"
+#include "hap/v1/directory.pb-c.h"
+#include "services/lobby/erasure.h"
+#include "services/lobby/index.h"
+
+/* Times are written as 12 hex digits; taken from this, they sort the latest first. */
+#define TIME_MAX INT64_C(0xffffffffffff)
+
+/* The order of a user's list. */
+enum { CLASS_WAITS_FOR_ME = '0', CLASS_GOES_ON = '1', CLASS_OVER = '2' };
+
+/* Lives in its call's arena, and writes to every index side by side. */
+typedef struct {
+    const lobby_t *lobby;
+    rpc_call_t *call;
+    const Hap__Internal__V1__IndexMatchRequest *request;
+    Hap__Internal__V1__IndexMatchResponse response;
+    int64_t fresh_until_ms;
+    int64_t revision;
+    size_t writes_left;
+    status_t status;
+    problem_t problem;
+} indexing_t;
+
+typedef struct {
+    indexing_t *indexing;
+    const char *user_id; /* NULL for the public listing. */
+} write_t;
+
+static void write_finish(void *context, status_t status, const char *problem) {
+    indexing_t *indexing = context;
+    if (status != STATUS_OK)
+        indexing->status = problem_set(&indexing->problem, status, "%s", problem);
+    if (--indexing->writes_left > 0) return;
+    if (indexing->status == STATUS_OK)
+        rpc_reply(indexing->call, &indexing->response.base);
+    else
+        rpc_fail(indexing->call, indexing->status, indexing->problem.text);
+}
+
+static void on_written(void *context, const redis_result_t *result) {
+    const write_t *write = context;
+    indexing_t *indexing = write->indexing;
+    /* The user was erased before this match had reached their list. */
+    if (script_said(result, "erased"))
+        erasure_from_match(indexing->lobby, &indexing->call->arena, write->user_id,
+                           indexing->request->match_id, write_finish, indexing);
+    else if (script_said(result, "stale"))
+        write_finish(indexing, STATUS_ABORTED, "The match was read too long ago; try again.");
+    else
+        write_finish(indexing, result->status, result->problem);
+}
+
+static write_t *write_new(indexing_t *indexing, const char *user_id) {
+    arena_t *arena = &indexing->call->arena;
+    write_t *write = ARENA_ARRAY(arena, write_t, 1);
+    *write = (write_t){indexing, user_id ? arena_string(arena, user_id) : NULL};
+    indexing->writes_left++;
+    return write;
+}
+
+static void drop(indexing_t *indexing, const char *user_id) {
+    index_drop(indexing->lobby, &indexing->call->arena, user_id, indexing->request->match_id,
+               on_written, write_new(indexing, user_id));
+}
+
+/* The members follow. */
+static script_t put_begin(const indexing_t *indexing, arena_t *arena, const log_user_t *user,
+                          const ProtobufCMessage *shown) {
+    script_t script = index_script(arena, user->id);
+    script.writes = true;
+    script_text(&script, indexing->request->match_id);
+    script_number(&script, indexing->revision);
+    script_number(&script, indexing->fresh_until_ms);
+    script_number(&script, user->since_ms);
+    script_message(&script, shown);
+    return script;
+}
+
+static void add_member(script_t *script, char first, char second, int64_t time, const char *id) {
+    script_text(script,
+                arena_printf(script->arena, "%c%c%012" PRIx64 "%s", first, second, time, id));
+}
+
+static Hap__V1__MatchSummary *card_of(const match_summary_t *summary, arena_t *arena) {
+    Hap__V1__MatchSummary *card = MESSAGE_NEW(arena, hap__v1__match_summary);
+    card->match_id = (char *)summary->id;
+    card->game = (char *)game_name(summary->game);
+    card->pace = (char *)summary->pace;
+    card->title = (char *)summary->title;
+    card->phase = (char *)summary->phase;
+    card->round = summary->round;
+    card->deadline = timestamp_new(arena, summary->deadline_ms);
+    card->free_seats = summary_free_seats(summary);
+    card->created = timestamp_new(arena, summary->created_ms);
+    card->rated = summary->rated;
+    card->paused = summary->paused;
+    for (size_t i = 0; i < summary->seat_count; i++) {
+        if (*summary->seats[i].name)
+            ARENA_PUSH(arena, card, players, (char *)summary->seats[i].name);
+    }
+    return card;
+}
+
+static void put_public(indexing_t *indexing, const worker_result_t *seen,
+                       const match_summary_t *summary) {
+    bool is_shown = !match_is_over(seen->match);
+    script_t script = put_begin(indexing, seen->arena, &(log_user_t){0},
+                                is_shown ? &card_of(summary, seen->arena)->base : NULL);
+    if (is_shown) {
+        char state = summary_is_open(summary) ? INDEX_OPEN : INDEX_RUNNING;
+        int64_t age = TIME_MAX - summary->created_ms;
+        add_member(&script, state, INDEX_ANY_GAME, age, summary->id);
+        add_member(&script, state, index_game_letter(summary->game), age, summary->id);
+    }
+    index_run(indexing->lobby, &script, "put", on_written, write_new(indexing, NULL));
+}
+
+/* NULL for a user who has left. */
+static Hap__V1__MyMatch *line_of(const worker_result_t *seen, const match_summary_t *summary,
+                                 const char *user_id) {
+    Hap__V1__MyMatch *line = MESSAGE_NEW(seen->arena, hap__v1__my_match);
+    line->match = card_of(summary, seen->arena);
+    line->host = strcmp(summary->creator, user_id) == 0;
+    int seat = summary_seat_of(summary, user_id);
+    if (seat < 0) return line->host ? line : NULL;
+
+    line->name = (char *)summary->seats[seat].name;
+    size_t count = 0;
+    Hap__V1__Duty **duties = match_duties(seen->match, seat, seen->arena, &count);
+    for (size_t i = 0; i < count; i++) ARENA_PUSH(seen->arena, line, owed, duties[i]->text);
+    const Hap__V1__Standing *standing = summary_standing_of(summary, seat);
+    if (standing) line->rank = standing->rank;
+    return line;
+}
+
+static void put_user(indexing_t *indexing, const worker_result_t *seen,
+                     const match_summary_t *summary, const log_user_t *user) {
+    const Hap__V1__MyMatch *line = line_of(seen, summary, user->id);
+    script_t script = put_begin(indexing, seen->arena, user, line ? &line->base : NULL);
+    if (line && match_is_over(seen->match)) {
+        add_member(&script, INDEX_MINE, CLASS_OVER, TIME_MAX - summary->opened_ms, summary->id);
+    } else if (line) {
+        bool waits = line->n_owed > 0 && summary->deadline_ms;
+        add_member(&script, INDEX_MINE, waits ? CLASS_WAITS_FOR_ME : CLASS_GOES_ON,
+                   waits ? summary->deadline_ms : TIME_MAX - summary->created_ms, summary->id);
+        if (line->host)
+            script_text(&script, arena_printf(seen->arena, "%c%s", INDEX_HOSTED, summary->id));
+    }
+    index_run(indexing->lobby, &script, "put", on_written, write_new(indexing, user->id));
+}
+
+static void index_match(indexing_t *indexing, const worker_result_t *seen) {
+    match_summary_t summary = match_summary(seen->match, seen->arena);
+    log_users_t found = log_users(seen->log, seen->log_count, seen->arena);
+    bool expired = indexing->request->expired;
+    indexing->response.has_webhook = *summary.webhook_url;
+    indexing->response.has_result = summary_has_result(&summary);
+    indexing->revision = found.revision;
+
+    if (summary.listed && expired) drop(indexing, NULL);
+    if (summary.listed && !expired) put_public(indexing, seen, &summary);
+    for (size_t i = 0; i < found.n_users; i++) {
+        if (expired)
+            drop(indexing, found.users[i].id);
+        else
+            put_user(indexing, seen, &summary, &found.users[i]);
+    }
+}
+
+static void on_seen(void *context, const worker_result_t *seen) {
+    indexing_t *indexing = context;
+    bool is_lost = seen->status == STATUS_NOT_FOUND || seen->status == STATUS_DATA_LOSS;
+    if (seen->status == STATUS_OK) index_match(indexing, seen);
+    if (is_lost) drop(indexing, NULL);
+    write_finish(indexing, is_lost ? STATUS_OK : seen->status, seen->problem);
+}
+
+void indexer_handle(rpc_call_t *call, void *context) {
+    const lobby_t *lobby = context;
+    indexing_t *indexing = ARENA_ARRAY(&call->arena, indexing_t, 1);
+    *indexing = (indexing_t){
+        .lobby = lobby,
+        .call = call,
+        .request = call->request,
+        .response = HAP__INTERNAL__V1__INDEX_MATCH_RESPONSE__INIT,
+        .fresh_until_ms = store_now_ms(lobby->service->store) + DERIVED_FRESH_MS,
+        .writes_left = 1, /* For the read. */
+    };
+    worker_inspect(lobby->worker, indexing->request->match_id, true, on_seen, indexing);
+}

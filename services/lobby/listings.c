@@ -1,0 +1,100 @@
+#include "services/lobby/listings.h"
+
+#include <string.h>
+
+#include "common/platform/player.h"
+#include "common/platform/query.h"
+#include "common/rules/notation.h"
+#include "hap/v1/directory.pb-c.h"
+#include "services/lobby/index.h"
+
+/* A page token is the last member shown, without the prefix that the whole list shares. */
+enum { TOKEN_LENGTH = 12 + MATCH_ID_LENGTH };
+
+/* Lives in its call's arena. */
+typedef struct {
+    rpc_call_t *call;
+    const char *user_id; /* NULL for the public listing. */
+    const char *prefix;
+    uint32_t size;
+    const char *token;
+} page_t;
+
+static void on_page(void *context, const redis_result_t *result) {
+    const page_t *page = context;
+    if (result->status != STATUS_OK) {
+        rpc_fail(page->call, result->status, result->problem);
+        return;
+    }
+    arena_t *arena = &page->call->arena;
+    Hap__V1__ListMatchesResponse listed = HAP__V1__LIST_MATCHES_RESPONSE__INIT;
+    Hap__V1__ListMyMatchesResponse mine = HAP__V1__LIST_MY_MATCHES_RESPONSE__INIT;
+    size_t found = result->reply->elements / 2;
+    for (size_t i = 0; i < found && i < page->size; i++) {
+        bytes_t shown = redis_reply_bytes(result->reply->element[2 * i + 1]);
+        void *line = page->user_id ? MESSAGE_UNPACK(arena, hap__v1__my_match, shown)
+                                   : MESSAGE_UNPACK(arena, hap__v1__match_summary, shown);
+        if (line && page->user_id) ARENA_PUSH(arena, &mine, matches, line);
+        if (line && !page->user_id) ARENA_PUSH(arena, &listed, matches, line);
+    }
+    if (found > page->size) {
+        char *last = result->reply->element[2 * (size_t)(page->size - 1)]->str;
+        listed.next_page_token = mine.next_page_token = last + strlen(page->prefix);
+    }
+    rpc_reply(page->call, page->user_id ? &mine.base : &listed.base);
+}
+
+static status_t page_fetch(const lobby_t *lobby, page_t wanted, problem_t *problem) {
+    TRY(query_page_size(&wanted.size, problem));
+    size_t length = strspn(wanted.token, "0123456789abcdefghijklmnopqrstuvwxyz");
+    size_t expected = TOKEN_LENGTH + (wanted.user_id != NULL);
+    if (*wanted.token && (wanted.token[length] || length != expected))
+        return query_bad_token(problem);
+
+    arena_t *arena = &wanted.call->arena;
+    script_t script = index_script(arena, wanted.user_id);
+    script_text(&script, arena_printf(arena, "(%s%s", wanted.prefix, wanted.token));
+    script_text(&script, arena_printf(arena, "(%s~", wanted.prefix));
+    script_number(&script, wanted.size + 1);
+    index_run(lobby, &script, "page", on_page, arena_copy(arena, &wanted, sizeof wanted));
+    return STATUS_OK;
+}
+
+static status_t fetch_public(const lobby_t *lobby, rpc_call_t *call, problem_t *problem) {
+    const Hap__V1__ListMatchesRequest *request = call->request;
+    char letter = INDEX_ANY_GAME;
+    if (!notation_is_blank(request->game)) {
+        game_kind_t game;
+        TRY(query_game(request->game, &game, problem));
+        letter = index_game_letter(game);
+    }
+    word_t state = notation_word(request->state);
+    bool is_running = strcmp(state.text, "running") == 0;
+    if (*state.text && !is_running && strcmp(state.text, "open") != 0)
+        return problem_set(problem, STATUS_INVALID_ARGUMENT,
+                           "state must be open or running, not \"%.40s\".", request->state);
+    const char *prefix =
+        arena_printf(&call->arena, "%c%c", is_running ? INDEX_RUNNING : INDEX_OPEN, letter);
+    return page_fetch(lobby, (page_t){call, NULL, prefix, request->page_size, request->page_token},
+                      problem);
+}
+
+static status_t fetch_mine(const lobby_t *lobby, rpc_call_t *call, problem_t *problem) {
+    static const char PREFIX[] = {INDEX_MINE, 0};
+    const Hap__V1__ListMyMatchesRequest *request = call->request;
+    page_t page = {call, NULL, PREFIX, request->page_size, request->page_token};
+    TRY(user_of_call(call->caller, request->user_id, &call->arena, &page.user_id, problem));
+    return page_fetch(lobby, page, problem);
+}
+
+void listings_public(rpc_call_t *call, void *context) {
+    problem_t problem;
+    status_t status = fetch_public(context, call, &problem);
+    if (status != STATUS_OK) rpc_fail(call, status, problem.text);
+}
+
+void listings_mine(rpc_call_t *call, void *context) {
+    problem_t problem;
+    status_t status = fetch_mine(context, call, &problem);
+    if (status != STATUS_OK) rpc_fail(call, status, problem.text);
+}

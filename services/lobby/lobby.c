@@ -1,0 +1,37 @@
+#include "services/lobby/lobby.h"
+
+#include "common/base/memory.h"
+#include "hap/internal/v1/platform.pb-c.h"
+#include "hap/v1/directory.pb-c.h"
+#include "hap/v1/user.pb-c.h"
+#include "services/lobby/creation.h"
+#include "services/lobby/erasure.h"
+#include "services/lobby/indexer.h"
+#include "services/lobby/listings.h"
+#include "services/lobby/quick_match.h"
+#include "services/lobby/rematch.h"
+#include "services/lobby/users.h"
+
+static const struct {
+    const ProtobufCServiceDescriptor *service;
+    const char *method;
+    rpc_handler_fn *handler;
+} HANDLERS[] = {
+    {&hap__v1__lobby_service__descriptor, "CreateMatch", creation_handle},
+    {&hap__v1__directory_service__descriptor, "ListMatches", listings_public},
+    {&hap__v1__directory_service__descriptor, "ListMyMatches", listings_mine},
+    {&hap__v1__directory_service__descriptor, "QuickMatch", quick_match_handle},
+    {&hap__v1__directory_service__descriptor, "Rematch", rematch_handle},
+    {&hap__v1__user_service__descriptor, "SignInGuest", users_sign_in_guest},
+    {&hap__v1__user_service__descriptor, "WhoAmI", users_who_am_i},
+    {&hap__v1__user_service__descriptor, "EraseUser", erasure_handle},
+    {&hap__internal__v1__index_service__descriptor, "IndexMatch", indexer_handle},
+};
+
+void lobby_serve(lobby_t *lobby, service_t *service, worker_t *worker) {
+    *lobby = (lobby_t){service, worker};
+    for (size_t i = 0; i < COUNT_OF(HANDLERS); i++) {
+        rpc_server_handle(service->server, rpc_method(HANDLERS[i].service, HANDLERS[i].method),
+                          HANDLERS[i].handler, lobby);
+    }
+}

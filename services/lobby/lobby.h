@@ -1,0 +1,13 @@
+/* The lobby's calls that are more than one command to one match. */
+#pragma once
+
+#include "common/worker/worker.h"
+
+typedef struct {
+    service_t *service;
+    worker_t *worker;
+} lobby_t;
+
+/* Call it after worker_serve_service(), as it replaces CreateMatch's handler. `lobby` must last
+ * until the service stops. */
+void lobby_serve(lobby_t *lobby, service_t *service, worker_t *worker);

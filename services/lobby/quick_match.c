@@ -1,0 +1,152 @@
+#include "services/lobby/quick_match.h"
+
+#include <sodium.h>
+#include <string.h>
+
+#include "common/platform/player.h"
+#include "common/platform/query.h"
+#include "common/platform/script.h"
+#include "common/rules/notation.h"
+#include "hap/v1/directory.pb-c.h"
+#include "services/lobby/seating.h"
+
+enum {
+    TABLES_TRIED_MAX = 32,
+    CORRESPONDENCE_WAIT_SECONDS = 24 * 3600,
+    /* A second call this soon is the same wish, such as a double click, even if the match began. */
+    SAME_WISH_MS = 10000,
+    /* How long after its table's wait a resent request still finds its seat. */
+    TICKET_GRACE_MS = 60000,
+};
+
+static const unsigned SEATS[GAME_COUNT] = {[GAME_HUNT] = 4, [GAME_GYUL] = 2};
+
+extern const char tables_lua[];
+static redis_library_t library = {.source = tables_lua};
+
+/* Lives in its call's arena. */
+typedef struct {
+    seating_t seating;
+    rpc_call_t *call;
+    Hap__V1__CreateMatchRequest *table; /* Its request id is the table's name in the queue. */
+    bool is_same_request;
+    bool is_recent;
+    unsigned tries;
+} queuing_t;
+
+static script_t queue_script(const queuing_t *queuing) {
+    arena_t *arena = &queuing->call->arena;
+    const char *prefix =
+        arena_printf(arena, "hap:{queue:%s:%s}", queuing->table->game, queuing->table->pace);
+    script_t script = {.arena = arena, .writes = true};
+    script_key(&script, arena_printf(arena, "%s:tables", prefix));
+    script_key(&script, arena_printf(arena, "%s:holds", prefix));
+    script_key(&script, arena_printf(arena, "%s:ticket:%s", prefix,
+                                     player_key(queuing->seating.user_id).text));
+    return script;
+}
+
+static void queue_run(queuing_t *queuing, const script_t *script, const char *name,
+                      redis_done_fn *done) {
+    script_run(script, store_redis(queuing->seating.lobby->service->store), &library, name, done,
+               queuing);
+}
+
+static void on_assigned(void *context, const redis_result_t *result) {
+    queuing_t *queuing = context;
+    if (result->status != STATUS_OK) {
+        rpc_fail(queuing->call, result->status, result->problem);
+        return;
+    }
+    redisReply *const *ticket = result->reply->element;
+    queuing->table->request_id = arena_string(&queuing->call->arena, ticket[0]->str);
+    queuing->is_same_request = ticket[1]->integer;
+    queuing->is_recent = ticket[2]->integer < SAME_WISH_MS;
+    seating_start(&queuing->seating);
+}
+
+/* Asks for a table other than the one tried last. */
+static void assign(queuing_t *queuing) {
+    const Hap__V1__QuickMatchRequest *request = queuing->call->request;
+    int64_t wait_ms = queuing->table->phase_lengths->open * INT64_C(1000);
+    uint64_t name = 0;
+    randombytes_buf(&name, sizeof name);
+    script_t script = queue_script(queuing);
+    script_text(&script, request->request_id);
+    script_text(&script, queuing->table->request_id);
+    script_number(&script, (int64_t)(name >> 1));
+    script_number(&script, (int64_t)queuing->table->n_seats);
+    script_number(&script, wait_ms);
+    script_number(&script, wait_ms + TICKET_GRACE_MS);
+    queue_run(queuing, &script, "assign", on_assigned);
+}
+
+static void on_seated(seating_t *seating, status_t status) {
+    queuing_t *queuing = CONTAINER_OF(seating, queuing_t, seating);
+    if (status != STATUS_OK) {
+        rpc_fail(queuing->call, status, seating->problem.text);
+        return;
+    }
+    bool is_wanted = seating->has_joined || seating->is_open || queuing->is_same_request ||
+                     (queuing->is_recent && !seating->is_over);
+    if (!seating->token || !is_wanted) {
+        if (++queuing->tries < TABLES_TRIED_MAX)
+            assign(queuing);
+        else
+            rpc_fail(queuing->call, STATUS_UNAVAILABLE, "The queue is crowded; try again.");
+        return;
+    }
+    if (!seating->is_open) {
+        script_t script = queue_script(queuing);
+        script_text(&script, queuing->table->request_id);
+        queue_run(queuing, &script, "close", NULL);
+    }
+    Hap__V1__QuickMatchResponse response = HAP__V1__QUICK_MATCH_RESPONSE__INIT;
+    response.match_id = seating->match_id;
+    response.name = seating->name;
+    response.token = seating->token;
+    rpc_reply(queuing->call, &response.base);
+}
+
+static status_t describe_table(const lobby_t *lobby, rpc_call_t *call,
+                               Hap__V1__CreateMatchRequest *table, problem_t *problem) {
+    const Hap__V1__QuickMatchRequest *request = call->request;
+    if (!user_is_person(call->caller->user_id))
+        return problem_set(problem, STATUS_PERMISSION_DENIED, "QuickMatch takes a user's token.");
+    game_kind_t game;
+    TRY(query_game(request->game, &game, problem));
+    word_t pace = notation_word(request->pace);
+    bool is_live = !*pace.text || strcmp(pace.text, "live") == 0;
+    if (!is_live && strcmp(pace.text, "correspondence") != 0)
+        return problem_set(problem, STATUS_INVALID_ARGUMENT,
+                           "pace must be live or correspondence, not \"%.40s\".", request->pace);
+    table->game = (char *)game_name(game);
+    table->pace = is_live ? "live" : "correspondence";
+    table->title = "Quick match";
+    table->listed = true;
+    table->fill_with = "greedy";
+    table->phase_lengths = MESSAGE_NEW(&call->arena, hap__v1__phase_lengths);
+    table->phase_lengths->open =
+        is_live ? lobby->service->settings->queue_seconds : CORRESPONDENCE_WAIT_SECONDS;
+    for (unsigned i = 0; i < SEATS[game]; i++)
+        ARENA_PUSH(&call->arena, table, seats, MESSAGE_NEW(&call->arena, hap__v1__seat_spec));
+    return STATUS_OK;
+}
+
+void quick_match_handle(rpc_call_t *call, void *context) {
+    queuing_t *queuing = ARENA_ARRAY(&call->arena, queuing_t, 1);
+    queuing->call = call;
+    queuing->table = MESSAGE_NEW(&call->arena, hap__v1__create_match_request);
+    queuing->seating = (seating_t){.lobby = context,
+                                   .arena = &call->arena,
+                                   .creator = "s:queue",
+                                   .creation = queuing->table,
+                                   .user_id = call->caller->user_id,
+                                   .user_name = call->caller->name,
+                                   .done = on_seated};
+    status_t status = describe_table(context, call, queuing->table, &queuing->seating.problem);
+    if (status == STATUS_OK)
+        assign(queuing);
+    else
+        rpc_fail(call, status, queuing->seating.problem.text);
+}

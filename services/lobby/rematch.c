@@ -1,0 +1,127 @@
+#include "services/lobby/rematch.h"
+
+#include <string.h>
+
+#include "common/base/message.h"
+#include "common/platform/outcome.h"
+#include "hap/v1/directory.pb-c.h"
+#include "services/lobby/seating.h"
+
+enum { LIVE_WAIT_SECONDS = 120 };
+
+/* Lives in its call's arena. */
+typedef struct {
+    seating_t seating;
+    rpc_call_t *call;
+    char *old_id;
+} rematch_t;
+
+static void on_noted(void *context, const worker_result_t *result) {
+    rematch_t *rematch = context;
+    if (result->status != STATUS_OK) {
+        rpc_fail(rematch->call, result->status, result->problem);
+        return;
+    }
+    Hap__V1__RematchResponse response = HAP__V1__REMATCH_RESPONSE__INIT;
+    response.match_id = rematch->seating.match_id;
+    response.name = rematch->seating.name;
+    response.token = rematch->seating.token;
+    rpc_reply(rematch->call, &response.base);
+}
+
+static void on_seated(seating_t *seating, status_t status) {
+    rematch_t *rematch = CONTAINER_OF(seating, rematch_t, seating);
+    if (status == STATUS_OK && !seating->token)
+        status = problem_set(&seating->problem, STATUS_FAILED_PRECONDITION,
+                             "The rematch no longer waits for players. Create a new match.");
+    if (status != STATUS_OK) {
+        rpc_fail(rematch->call, status, seating->problem.text);
+        return;
+    }
+    /* The others learn of it from the old match's view. A fixed request id logs it once a seat. */
+    Hap__V1__NoteRematchRequest note = HAP__V1__NOTE_REMATCH_REQUEST__INIT;
+    note.match_id = rematch->old_id;
+    note.request_id = "rematch";
+    note.rematch_id = seating->match_id;
+    worker_call(seating->lobby->worker, rematch->call->caller, &note.base, on_noted, rematch);
+}
+
+/* The old request, without what the players have seen and what was its creator's own. */
+static Hap__V1__CreateMatchRequest *creation_after(const rematch_t *rematch,
+                                                   const worker_result_t *seen,
+                                                   const match_summary_t *summary) {
+    arena_t *arena = &rematch->call->arena;
+    Hap__V1__CreateMatchRequest *request =
+        message_copy(arena, &seen->log[0]->created->request->base);
+    request->request_id = rematch->old_id;
+    request->game = (char *)game_name(summary->game);
+    request->seed = "";
+    request->title = "Rematch";
+    request->n_gyul_boards = 0;
+    request->links = request->listed = false;
+    request->webhook = NULL;
+    request->fill_with = "nobody";
+    if (!request->phase_lengths) request->phase_lengths = MESSAGE_NEW(arena, hap__v1__phase_lengths);
+    if (!request->phase_lengths->open && strcmp(summary->pace, "live") == 0)
+        request->phase_lengths->open = LIVE_WAIT_SECONDS;
+    request->seats = NULL;
+    request->n_seats = 0;
+    for (size_t i = 0; i < summary->seat_count; i++) {
+        Hap__V1__SeatSpec *seat = MESSAGE_NEW(arena, hap__v1__seat_spec);
+        seat->bot = arena_string(arena, summary->seats[i].bot);
+        if (*seat->bot) seat->name = arena_string(arena, summary->seats[i].name);
+        ARENA_PUSH(arena, request, seats, seat);
+    }
+    return request;
+}
+
+static status_t prepare(rematch_t *rematch, const worker_result_t *seen, problem_t *problem) {
+    arena_t *arena = &rematch->call->arena;
+    match_viewer_t viewer;
+    TRY(match_viewer(seen->match, rematch->call->caller, &viewer, problem));
+    if (viewer.role != HAP__V1__ROLE__ROLE_SEAT)
+        return problem_set(problem, STATUS_PERMISSION_DENIED, "Rematch takes a seat's token.");
+    if (!match_is_over(seen->match))
+        return problem_set(problem, STATUS_FAILED_PRECONDITION,
+                           "The match is still going on. Ask for a rematch once it is over.");
+    const char *name = match_private_view(seen->match, &viewer, NULL, seen->arena)->you->name;
+    match_summary_t summary = match_summary(seen->match, seen->arena);
+    seating_t *seating = &rematch->seating;
+    seating->creation = creation_after(rematch, seen, &summary);
+    seating->user_name = arena_string(arena, name);
+    /* A seat that no user holds gets a stand-in, by which its player is known on asking again. */
+    seating->user_id = arena_printf(arena, "s:%s:%u", rematch->old_id, viewer.slot);
+    for (size_t i = 0; i < summary.seat_count; i++) {
+        if (strcmp(summary.seats[i].name, name) == 0 && *summary.seats[i].user_id)
+            seating->user_id = arena_string(arena, summary.seats[i].user_id);
+    }
+    return STATUS_OK;
+}
+
+static void on_seen(void *context, const worker_result_t *seen) {
+    rematch_t *rematch = context;
+    if (seen->status != STATUS_OK) {
+        rpc_fail(rematch->call, seen->status, seen->problem);
+        return;
+    }
+    status_t status = prepare(rematch, seen, &rematch->seating.problem);
+    if (status == STATUS_OK)
+        seating_start(&rematch->seating);
+    else
+        rpc_fail(rematch->call, status, rematch->seating.problem.text);
+}
+
+void rematch_handle(rpc_call_t *call, void *context) {
+    const Hap__V1__RematchRequest *request = call->request;
+    const lobby_t *lobby = context;
+    rematch_t *rematch = ARENA_ARRAY(&call->arena, rematch_t, 1);
+    *rematch = (rematch_t){
+        .seating = {.lobby = lobby,
+                    .arena = &call->arena,
+                    .creator = "s:rematch",
+                    .done = on_seated},
+        .call = call,
+        .old_id = request->match_id,
+    };
+    worker_inspect(lobby->worker, request->match_id, true, on_seen, rematch);
+}

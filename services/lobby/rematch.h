@@ -1,0 +1,7 @@
+/* Rematch. The new match's id follows from the old one's, so all who ask meet at one table. */
+#pragma once
+
+#include "services/lobby/lobby.h"
+
+/* The context is a lobby_t. */
+void rematch_handle(rpc_call_t *call, void *context);

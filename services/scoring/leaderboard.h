@@ -1,0 +1,7 @@
+/* RatingService's handlers. Their context is a ledger_t. */
+#pragma once
+
+#include "common/rpc/server.h"
+
+void leaderboard_get(rpc_call_t *call, void *context);
+void leaderboard_get_player(rpc_call_t *call, void *context);

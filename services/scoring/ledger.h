@@ -1,0 +1,23 @@
+/* The ratings in Redis: how to call ledger.lua, and how to read what it holds. */
+#pragma once
+
+#include "common/platform/player.h"
+#include "common/platform/script.h"
+#include "common/worker/worker.h"
+#include "hap/v1/rating.pb-c.h"
+
+enum { HISTORY_MAX = 100 };
+
+typedef struct {
+    service_t *service;
+    worker_t *worker;
+} ledger_t;
+
+/* Begins a call with the keys of a game and of these players. */
+script_t ledger_script(arena_t *arena, game_kind_t game, const player_key_t *players, size_t count);
+
+void ledger_run(const ledger_t *ledger, const script_t *script, const char *name,
+                redis_done_fn *done, void *context);
+
+/* A stored record; a newcomer's where there is none. */
+Hap__V1__Rating *ledger_rating(arena_t *arena, const redisReply *record);

@@ -1,0 +1,186 @@
+#include "services/scoring/ratings.h"
+
+#include "common/platform/outcome.h"
+#include "hap/internal/v1/platform.pb-c.h"
+#include "services/scoring/leaderboard.h"
+#include "services/scoring/skill.h"
+
+/* After this many lost races the timer tries again later. */
+enum { RATE_TRIES_MAX = 16 };
+
+/* Lives in its call's arena. */
+typedef struct {
+    ledger_t *ledger;
+    rpc_call_t *call;
+    const char *id;
+    int64_t fresh_until_ms;
+    int64_t ended_ms;
+    size_t count;
+    player_key_t players[MATCH_SEATS_MAX];
+    const Hap__V1__Standing *standings[MATCH_SEATS_MAX];
+    unsigned tries;
+} rating_job_t;
+
+static void rate_read(rating_job_t *job);
+
+static void rate_finish(rating_job_t *job, status_t status, const char *problem) {
+    if (status == STATUS_OK)
+        rpc_reply(job->call, NULL);
+    else
+        rpc_fail(job->call, status, problem);
+}
+
+static void on_written(void *context, const redis_result_t *result) {
+    rating_job_t *job = context;
+    if (result->status != STATUS_OK || script_said(result, "counted"))
+        rate_finish(job, result->status, result->problem);
+    else if (script_said(result, "conflict") && ++job->tries < RATE_TRIES_MAX)
+        rate_read(job);
+    else
+        rate_finish(job, STATUS_ABORTED, "The ratings changed meanwhile; try again.");
+}
+
+/* Brings a seat's record up to date, and adds it and its line of history to the call. */
+static void add_result(script_t *script, const rating_job_t *job, size_t seat,
+                       Hap__V1__Rating *rating, skill_t skill) {
+    const Hap__V1__Standing *standing = job->standings[seat];
+    Hap__V1__RatedMatch line = HAP__V1__RATED_MATCH__INIT;
+    line.match_id = (char *)job->id;
+    line.finished = timestamp_new(script->arena, job->ended_ms);
+    line.rank = standing->rank;
+    line.players = job->count;
+    line.score = standing->score;
+    line.rating_before = rating->rating;
+    line.rating_after = skill_rating(skill);
+
+    rating->name = standing->name;
+    rating->mu = skill.mu;
+    rating->sigma = skill.sigma;
+    rating->rating = line.rating_after;
+    rating->matches++;
+    rating->wins += standing->rank == 1;
+
+    script_message(script, &rating->base);
+    script_text(script, arena_printf(script->arena, "%.17g", rating->rating));
+    script_message(script, &line.base);
+}
+
+static void on_read(void *context, const redis_result_t *result) {
+    rating_job_t *job = context;
+    if (result->status != STATUS_OK) {
+        rate_finish(job, result->status, result->problem);
+        return;
+    }
+    arena_t *arena = &job->call->arena;
+    size_t count = job->count;
+    Hap__V1__Rating *ratings[MATCH_SEATS_MAX];
+    skill_t before[MATCH_SEATS_MAX] = {0};
+    skill_t after[MATCH_SEATS_MAX];
+    uint32_t ranks[MATCH_SEATS_MAX] = {0};
+    for (size_t i = 0; i < count; i++) {
+        ratings[i] = ledger_rating(arena, result->reply->element[i]);
+        before[i] = (skill_t){ratings[i]->mu, ratings[i]->sigma};
+        ranks[i] = job->standings[i]->rank;
+    }
+    skill_update(before, ranks, count, after);
+
+    script_t script = ledger_script(arena, match_id_game(job->id), job->players, count);
+    script.writes = true;
+    script_text(&script, job->id);
+    script_number(&script, job->fresh_until_ms);
+    script_number(&script, job->ended_ms);
+    script_number(&script, HISTORY_MAX);
+    for (size_t i = 0; i < count; i++) {
+        script_text(&script, job->players[i].text);
+        script_bytes(&script, redis_reply_bytes(result->reply->element[i]));
+        add_result(&script, job, i, ratings[i], after[i]);
+    }
+    ledger_run(job->ledger, &script, "rate", on_written, job);
+}
+
+static void rate_read(rating_job_t *job) {
+    script_t script = ledger_script(&job->call->arena, match_id_game(job->id), NULL, 0);
+    for (size_t i = 0; i < job->count; i++) script_text(&script, job->players[i].text);
+    ledger_run(job->ledger, &script, "read", on_read, job);
+}
+
+static void on_seen(void *context, const worker_result_t *seen) {
+    rating_job_t *job = context;
+    match_summary_t summary = {0};
+    if (seen->status == STATUS_OK) summary = match_summary(seen->match, seen->arena);
+    if (!summary_has_result(&summary)) {
+        rate_finish(job, seen->status, seen->problem);
+        return;
+    }
+    job->ended_ms = summary.opened_ms;
+    job->count = summary.seat_count;
+    for (size_t i = 0; i < job->count; i++) {
+        job->players[i] = player_key(summary.seats[i].user_id);
+        job->standings[i] =
+            message_copy(&job->call->arena, &summary_standing_of(&summary, i)->base);
+    }
+    rate_read(job);
+}
+
+static void rate_match(rpc_call_t *call, void *context) {
+    const Hap__Internal__V1__RateMatchRequest *request = call->request;
+    rating_job_t *job = ARENA_ARRAY(&call->arena, rating_job_t, 1);
+    job->ledger = context;
+    job->call = call;
+    job->id = request->match_id;
+    job->fresh_until_ms = store_now_ms(job->ledger->service->store) + DERIVED_FRESH_MS;
+    worker_inspect(job->ledger->worker, job->id, false, on_seen, job);
+}
+
+static void on_forgotten(void *context, const redis_result_t *result) {
+    if (result->status == STATUS_OK)
+        rpc_reply(context, NULL);
+    else
+        rpc_fail(context, result->status, result->problem);
+}
+
+static void forget_match(rpc_call_t *call, void *context) {
+    const Hap__Internal__V1__ForgetMatchRequest *request = call->request;
+    if (!match_id_is_valid(request->match_id)) {
+        rpc_fail(call, STATUS_NOT_FOUND, "There is no such match.");
+        return;
+    }
+    script_t script = ledger_script(&call->arena, match_id_game(request->match_id), NULL, 0);
+    script.writes = true;
+    script_text(&script, request->match_id);
+    ledger_run(context, &script, "forget_match", on_forgotten, call);
+}
+
+static void forget_player_in(rpc_call_t *call, game_kind_t game, redis_done_fn *done) {
+    const Hap__Internal__V1__ForgetPlayerRequest *request = call->request;
+    player_key_t player = player_key(request->user_id);
+    script_t script = ledger_script(&call->arena, game, &player, 1);
+    script.writes = true;
+    script_text(&script, player.text);
+    script_number(&script, ERASURE_MEMORY_MS);
+    ledger_run(call->data, &script, "forget_player", done, call);
+}
+
+static void on_forgotten_in_hunt(void *context, const redis_result_t *result) {
+    if (result->status == STATUS_OK)
+        forget_player_in(context, GAME_GYUL, on_forgotten);
+    else
+        on_forgotten(context, result);
+}
+
+static void forget_player(rpc_call_t *call, void *context) {
+    call->data = context;
+    forget_player_in(call, GAME_HUNT, on_forgotten_in_hunt);
+}
+
+void ratings_serve(ledger_t *ledger, service_t *service, worker_t *worker) {
+    *ledger = (ledger_t){service, worker};
+    const ProtobufCServiceDescriptor *writes = &hap__internal__v1__ledger_service__descriptor;
+    const ProtobufCServiceDescriptor *reads = &hap__v1__rating_service__descriptor;
+    rpc_server_t *server = service->server;
+    rpc_server_handle(server, rpc_method(writes, "RateMatch"), rate_match, ledger);
+    rpc_server_handle(server, rpc_method(writes, "ForgetMatch"), forget_match, ledger);
+    rpc_server_handle(server, rpc_method(writes, "ForgetPlayer"), forget_player, ledger);
+    rpc_server_handle(server, rpc_method(reads, "GetLeaderboard"), leaderboard_get, ledger);
+    rpc_server_handle(server, rpc_method(reads, "GetPlayer"), leaderboard_get_player, ledger);
+}

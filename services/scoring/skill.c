@@ -1,0 +1,56 @@
+#include "services/scoring/skill.h"
+
+#include <math.h>
+
+/* How far a performance strays from the skill behind it. */
+static const double BETA = 25.0 / 6;
+/* How far skill drifts between matches; it keeps a veteran's rating able to move. */
+static const double TAU = 25.0 / 300;
+/* The least share of its variance that a skill keeps. */
+static const double KAPPA = 0.0001;
+
+double skill_rating(skill_t skill) {
+    return skill.mu - 3 * skill.sigma;
+}
+
+static double variance_of(skill_t skill) {
+    return skill.sigma * skill.sigma + TAU * TAU;
+}
+
+/* The model fills the ranks from the top, each by a draw among those not yet placed. */
+typedef struct {
+    double strength; /* Of all who were in the draw. */
+    double ties;     /* How many it placed. */
+} draw_t;
+
+static draw_t draw_for(uint32_t rank, const skill_t *skills, const uint32_t *ranks, size_t count,
+                       double spread) {
+    draw_t draw = {0};
+    for (size_t i = 0; i < count; i++) {
+        if (ranks[i] >= rank) draw.strength += exp(skills[i].mu / spread);
+        if (ranks[i] == rank) draw.ties++;
+    }
+    return draw;
+}
+
+void skill_update(const skill_t *before, const uint32_t *ranks, size_t count, skill_t *after) {
+    double total_variance = 0;
+    for (size_t i = 0; i < count; i++) total_variance += variance_of(before[i]) + BETA * BETA;
+    double spread = sqrt(total_variance);
+
+    for (size_t i = 0; i < count; i++) {
+        double surprise = 0;
+        double information = 0;
+        for (size_t other = 0; other < count; other++) {
+            if (ranks[other] > ranks[i]) continue;
+            draw_t draw = draw_for(ranks[other], before, ranks, count, spread);
+            double chance = exp(before[i].mu / spread) / draw.strength;
+            surprise += ((other == i) - chance) / draw.ties;
+            information += chance * (1 - chance) / draw.ties;
+        }
+        double variance = variance_of(before[i]);
+        double shrink = pow(sqrt(variance) / spread, 3) * information;
+        after[i].mu = before[i].mu + variance / spread * surprise;
+        after[i].sigma = sqrt(variance * fmax(1 - shrink, KAPPA));
+    }
+}

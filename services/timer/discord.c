@@ -1,0 +1,59 @@
+#include "services/timer/discord.h"
+
+#include <string.h>
+
+#include "common/json/json.h"
+
+#define FENCE "```"
+/* U+02CB, which looks like a backtick but ends no code block. */
+#define BACKTICK_LOOKALIKE "\xcb\x8b"
+
+enum { ROOM = DISCORD_CONTENT_MAX - 2 * sizeof FENCE };
+
+/* The text without its own fences, and with no backtick left. */
+static void defuse(const char *text, buffer_t *out) {
+    while (*text) {
+        size_t length = strcspn(text, "\n");
+        bool is_fence = length == strlen(FENCE) && strncmp(text, FENCE, length) == 0;
+        for (size_t i = 0; i < length && !is_fence; i++) {
+            if (text[i] == '`')
+                buffer_append_text(out, BACKTICK_LOOKALIKE);
+            else
+                buffer_append(out, text + i, 1);
+        }
+        if (!is_fence) buffer_append_text(out, "\n");
+        text += length + (text[length] == '\n');
+    }
+}
+
+/* How much fits: up to a blank line if there is one, which keeps a board in one piece. */
+static size_t part_size(const char *text) {
+    size_t size = strnlen(text, ROOM + 1);
+    if (size <= ROOM) return size;
+    for (size = ROOM; size > ROOM / 2; size--) {
+        if (text[size - 1] == '\n' && text[size - 2] == '\n') return size;
+    }
+    const char *line_end = memrchr(text, '\n', ROOM);
+    if (line_end) return line_end + 1 - text;
+    for (size = ROOM; (text[size] & 0xc0) == 0x80;) size--;
+    return size;
+}
+
+discord_messages_t discord_messages(const char *text, arena_t *arena) {
+    discord_messages_t messages = {0};
+    buffer_t plain = {0};
+    buffer_t body = {0};
+    defuse(text, &plain);
+    for (const char *rest = buffer_text(&plain); *rest; body.size = 0) {
+        size_t size = part_size(rest);
+        const char *content = arena_printf(arena, FENCE "\n%.*s" FENCE, (int)size, rest);
+        buffer_append_text(&body, "{\"content\":");
+        json_write_string(content, strlen(content), &body);
+        buffer_append_text(&body, ",\"allowed_mentions\":{\"parse\":[]}}");
+        ARENA_PUSH(arena, &messages, bodies, arena_string(arena, buffer_text(&body)));
+        rest += size;
+    }
+    buffer_fini(&body);
+    buffer_fini(&plain);
+    return messages;
+}

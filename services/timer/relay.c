@@ -1,0 +1,79 @@
+#include "services/timer/relay.h"
+
+#include <stdlib.h>
+
+#include "common/base/memory.h"
+#include "hap/internal/v1/platform.pb-c.h"
+
+typedef struct {
+    const relay_t *relay;
+    char *id;
+    bool expired;
+    bool wants_webhooks;
+    consumer_done_fn *done;
+    void *job;
+} change_t;
+
+static void finish(change_t *change, status_t status) {
+    if (status == STATUS_OK && change->wants_webhooks)
+        webhooks_send(change->relay->webhooks, change->id, change->done, change->job);
+    else
+        change->done(change->job, status, 0);
+    free(change);
+}
+
+static void call(change_t *change, service_kind_t to, rpc_method_t method,
+                 const ProtobufCMessage *message, rpc_result_fn *done) {
+    rpc_request_t request = {
+        .to = to, .method = method, .message = message, .match_id = change->id};
+    rpc_call(change->relay->service->client, &request, done, change);
+}
+
+static void on_rated(const rpc_result_t *result, void *change) {
+    finish(change, result->status);
+}
+
+static void on_indexed(const rpc_result_t *result, void *context) {
+    change_t *change = context;
+    if (result->status != STATUS_OK) {
+        finish(change, result->status);
+        return;
+    }
+    const Hap__Internal__V1__IndexMatchResponse *response = result->message;
+    const ProtobufCServiceDescriptor *ledger = &hap__internal__v1__ledger_service__descriptor;
+    change->wants_webhooks = response->has_webhook && !change->expired;
+    if (change->expired) {
+        /* Even with no result: an erasure may have made it unrated after it was counted. */
+        Hap__Internal__V1__ForgetMatchRequest request =
+            HAP__INTERNAL__V1__FORGET_MATCH_REQUEST__INIT;
+        request.match_id = change->id;
+        call(change, SERVICE_SCORING, rpc_method(ledger, "ForgetMatch"), &request.base, on_rated);
+    } else if (response->has_result) {
+        Hap__Internal__V1__RateMatchRequest request = HAP__INTERNAL__V1__RATE_MATCH_REQUEST__INIT;
+        request.match_id = change->id;
+        call(change, SERVICE_SCORING, rpc_method(ledger, "RateMatch"), &request.base, on_rated);
+    } else {
+        finish(change, STATUS_OK);
+    }
+}
+
+static void start(change_t wanted) {
+    change_t *change = memory_dup(&wanted, sizeof wanted);
+    Hap__Internal__V1__IndexMatchRequest request = HAP__INTERNAL__V1__INDEX_MATCH_REQUEST__INIT;
+    request.match_id = change->id;
+    request.expired = change->expired;
+    call(change, SERVICE_LOBBY, RPC_METHOD(hap__internal__v1__index_service, "IndexMatch"),
+         &request.base, on_indexed);
+}
+
+static void changed(void *relay, const char *id, consumer_done_fn *done, void *job) {
+    start((change_t){.relay = relay, .id = (char *)id, .done = done, .job = job});
+}
+
+static void expired(void *relay, const char *id, consumer_done_fn *done, void *job) {
+    start((change_t){.relay = relay, .id = (char *)id, .expired = true, .done = done, .job = job});
+}
+
+consumer_t relay_consumer(relay_t *relay) {
+    return (consumer_t){changed, expired, relay};
+}
