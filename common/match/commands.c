@@ -67,6 +67,7 @@ static const command_t commands[] = {
     CALL(SET_READY, set_ready, BY_SEAT, SUBMISSION),
     CALL(REQUEST_EXTENSION, request_extension, BY_SEAT, TIMED),
     CALL(SEND_CHAT, send_chat, BY_SEAT | BY_HOST, TALK | AFTER_END),
+    CALL(NOTE_REMATCH, note_rematch, BY_SEAT, AFTER_END),
     CALL(MUTE, mute, BY_SEAT, TALK | AFTER_END),
 
     CALL(START_MATCH, start_match, BY_HOST, 0),

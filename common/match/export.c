@@ -80,6 +80,7 @@ static bool is_revealed(const Hap__V1__Entry *entry) {
     case HAP__V1__ENTRY__COMMAND_SHOW_CARDS:
         return notation_is_blank(entry->show_cards->to);
     case HAP__V1__ENTRY__COMMAND_MUTE:
+    case HAP__V1__ENTRY__COMMAND_NOTE_REMATCH:
     case HAP__V1__ENTRY__COMMAND_OFFER_TRADE:
     case HAP__V1__ENTRY__COMMAND_DECLINE_TRADE:
     case HAP__V1__ENTRY__COMMAND_WITHDRAW_TRADE:

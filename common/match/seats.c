@@ -325,6 +325,16 @@ status_t apply_resign(step_t *step) {
     return STATUS_OK;
 }
 
+status_t apply_note_rematch(step_t *step) {
+    const char *id = step->entry->note_rematch->rematch_id;
+    if (!match_is_over(step->match) || !match_id_is_valid(id))
+        return problem_set(step->problem, STATUS_FAILED_PRECONDITION,
+                           "A rematch needs a match that is over, and the id of the new one.");
+    memcpy(step->match->rematch_id, id, MATCH_ID_SIZE);
+    event_tell(step, EVERYBODY, "rematch", step->seat, "wants a rematch.");
+    return STATUS_OK;
+}
+
 void seats_count_round(step_t *step, unsigned index, bool missed) {
     seat_t *seat = &step->match->seats[index];
     unsigned limit = step->match->settings.replace_after_missed;

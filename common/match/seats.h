@@ -33,4 +33,5 @@ MUST_CHECK status_t apply_join_match(step_t *step);
 MUST_CHECK status_t apply_leave_match(step_t *step);
 MUST_CHECK status_t apply_start_match(step_t *step);
 MUST_CHECK status_t apply_resign(step_t *step);
+MUST_CHECK status_t apply_note_rematch(step_t *step);
 MUST_CHECK status_t apply_replace_player(step_t *step);

@@ -90,6 +90,7 @@ typedef struct {
 
 struct match {
     char id[MATCH_ID_SIZE];
+    char rematch_id[MATCH_ID_SIZE]; /* Empty until a player asks for one. */
     game_kind_t game;
     match_settings_t settings;
     seed_t seed;

@@ -104,6 +104,7 @@ Hap__V1__View *match_public_view(const match_t *match, arena_t *arena) {
     if (match->gyul) add_gyul_table(match, view, arena);
     view->standings = standings_of(match, arena, &view->n_standings);
     if (match_is_over(match)) view->seed = match->settings.seed;
+    view->rematch_id = (char *)match->rematch_id;
     return view;
 }
 

@@ -1,0 +1,95 @@
+// The SDK against the real server, and the guide that installs it outside the checkout.
+import { HapError, createHapClient } from "@hap-hall/client";
+import assert from "node:assert/strict";
+import { after, before, test } from "node:test";
+import { WebSocket } from "ws";
+import { followManual, startStack, until } from "./harness/index.mjs";
+
+let stack;
+let platform;
+
+before(async () => {
+  stack = await startStack();
+  platform = createHapClient({ url: `${stack.url}/`, token: stack.apiKey });
+});
+after(() => stack.stop());
+
+async function create(options = {}) {
+  const seats = [{ name: "ann" }, { name: "bob" }];
+  const made = await platform.lobby.createMatch({ game: "hap-hunt", phaseSeconds: 600, seats });
+  const ann = createHapClient({ url: stack.url, token: made.seats[0].token, ...options });
+  return { matchId: made.matchId, ann };
+}
+
+const chatIn = (events) => events.filter(({ kind }) => kind === "chat").map(({ text }) => text);
+
+test("a command whose answer is lost is sent again, and takes effect once", async () => {
+  let tries = 0;
+  const lossy = async (...request) => {
+    const response = await fetch(...request);
+    if (++tries === 1) throw new TypeError("fetch failed");
+    return tries === 2 ? new Response("Bad Gateway", { status: 502 }) : response;
+  };
+  const { matchId, ann } = await create({ fetch: lossy });
+  const request = { matchId, text: "once" };
+  await ann.table.sendChat(request);
+  assert.equal(tries, 3);
+  await ann.table.sendChat(request);
+  assert.deepEqual(chatIn((await ann.match.listEvents({ matchId })).events), ["once", "once"]);
+});
+
+test("a refusal is thrown at once, as a code and a sentence", async () => {
+  let tries = 0;
+  const { matchId, ann } = await create({ fetch: (...request) => (tries++, fetch(...request)) });
+  const error = await ann.hunt.submitOrder({ matchId, round: 1, order: { stay: true } }).catch((e) => e);
+  assert.ok(error instanceof HapError);
+  assert.deepEqual([error.code, error.transient, tries], ["failed_precondition", false, 1]);
+  assert.match(error.message, /^[A-Z].*pregame/);
+
+  const away = await create({ retryMs: 0, fetch: () => Promise.reject(new TypeError("fetch failed")) });
+  await assert.rejects(away.ann.match.getRules(), { code: "unavailable" });
+  await assert.rejects(ann.match.getRules({}, { signal: AbortSignal.abort() }), { code: "canceled" });
+});
+
+for (const [name, options] of [["an HTTP stream", {}], ["a WebSocket", { WebSocket }]]) {
+  test(`a watch over ${name} resumes after a crash, with each event once`, async () => {
+    const { matchId, ann } = await create(options);
+    const states = [];
+    const events = [];
+    const watch = ann.watch(matchId, {
+      onState: (state) => states.push(state),
+      onUpdate: (update) => events.push(...update.events),
+    });
+    await ann.table.sendChat({ matchId, text: "before" });
+    await until("the first message", () => chatIn(events).length === 1);
+    await stack.kill("gateway");
+    await ann.table.sendChat({ matchId, text: "during" });
+    await until("the second message", () => chatIn(events).length === 2);
+    await platform.host.abortMatch({ matchId });
+    await until("the end", () => states.includes("closed"));
+
+    assert.deepEqual(states, ["connected", "reconnecting", "connected", "closed"]);
+    assert.deepEqual(events, (await ann.match.listEvents({ matchId })).events);
+    assert.deepEqual(watch.view, (await ann.match.getView({ matchId })).view);
+    assert.ok(watch.now() <= Date.now() + 50 && watch.now() > Date.now() - 30_000);
+  });
+
+  test(`a watch over ${name} ends with the reason when its token is revoked`, async () => {
+    const { matchId, ann } = await create(options);
+    const follow = async () => {
+      for await (const { view } of ann.watch(matchId)) {
+        if (!view.seats[0].bot) await platform.host.replacePlayer({ matchId, player: "ann", bot: "random" });
+      }
+    };
+    await assert.rejects(follow(), { name: "HapError", code: "unauthenticated" });
+  });
+}
+
+test("the ten-minute guide works as it is written", async (t) => {
+  const { outputs, ports } = await followManual(t, "docs/embedding.md", { ports: [8080, 3000] });
+  assert.match(outputs[1], /^http:\/\/127\.0\.0\.1:\d+\/#\/play\/h\w{15}\/\S{20,}\n$/);
+  const [, score] = outputs.at(-1).match(/^1\. Robin: (\d+)\n$/);
+  assert.ok(score >= 6, "a correct GYUL in each round");
+  const home = async () => (await fetch(`http://localhost:${ports[3000]}/`)).text();
+  await until("the result on the site", async () => (await home()).includes(`Robin scored ${score}`));
+});
