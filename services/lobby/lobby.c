@@ -28,10 +28,9 @@ static const struct {
     {&hap__internal__v1__index_service__descriptor, "IndexMatch", indexer_handle},
 };
 
-void lobby_serve(lobby_t *lobby, service_t *service, worker_t *worker) {
-    *lobby = (lobby_t){service, worker};
+void lobby_serve(lobby_t *lobby) {
     for (size_t i = 0; i < COUNT_OF(HANDLERS); i++) {
-        rpc_server_handle(service->server, rpc_method(HANDLERS[i].service, HANDLERS[i].method),
+        rpc_server_handle(lobby->service->server, rpc_method(HANDLERS[i].service, HANDLERS[i].method),
                           HANDLERS[i].handler, lobby);
     }
 }

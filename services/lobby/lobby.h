@@ -10,4 +10,4 @@ typedef struct {
 
 /* Call it after worker_serve_service(), as it replaces CreateMatch's handler. `lobby` must last
  * until the service stops. */
-void lobby_serve(lobby_t *lobby, service_t *service, worker_t *worker);
+void lobby_serve(lobby_t *lobby);

@@ -2,11 +2,7 @@
 #include <stdlib.h>
 
 #include "common/base/memory.h"
-#include "common/worker/worker.h"
-
-typedef struct {
-    worker_t *worker;
-} lobby_t;
+#include "services/lobby/lobby.h"
 
 static status_t start(service_t *service, void **state, problem_t *problem) {
     (void)problem;
@@ -14,6 +10,8 @@ static status_t start(service_t *service, void **state, problem_t *problem) {
     lobby->worker = worker_new(service);
     worker_serve_service(lobby->worker, &hap__v1__lobby_service__descriptor);
     worker_serve_table(lobby->worker);
+    lobby->service = service;
+    lobby_serve(lobby);
     *state = lobby;
     return STATUS_OK;
 }

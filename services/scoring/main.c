@@ -2,10 +2,11 @@
 #include <stdlib.h>
 
 #include "common/base/memory.h"
-#include "common/worker/worker.h"
+#include "services/scoring/ratings.h"
 
 typedef struct {
     worker_t *worker;
+    ledger_t ledger;
 } scoring_t;
 
 static void score_round(rpc_call_t *call, void *context) {
@@ -28,6 +29,7 @@ static status_t start(service_t *service, void **state, problem_t *problem) {
     worker_serve_game(scoring->worker);
     rpc_server_handle(service->server, RPC_METHOD(hap__internal__v1__scoring_service, "ScoreRound"),
                       score_round, NULL);
+    ratings_serve(&scoring->ledger, service, scoring->worker);
     *state = scoring;
     return STATUS_OK;
 }

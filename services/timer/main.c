@@ -2,10 +2,12 @@
 
 #include "common/base/memory.h"
 #include "common/worker/worker.h"
+#include "services/timer/relay.h"
 #include "services/timer/schedule.h"
 
 typedef struct {
     worker_t *worker;
+    relay_t relay;
     schedule_t *schedule;
 } timer_state_t;
 
@@ -14,7 +16,8 @@ static status_t start(service_t *service, void **state, problem_t *problem) {
     timer_state_t *timer = memory_new(sizeof *timer);
     timer->worker = worker_new(service);
     worker_serve_table(timer->worker);
-    timer->schedule = schedule_new(service, (consumer_t){0});
+    timer->relay = (relay_t){service, webhooks_new(service, timer->worker)};
+    timer->schedule = schedule_new(service, relay_consumer(&timer->relay));
     *state = timer;
     return STATUS_OK;
 }
@@ -26,12 +29,13 @@ static void drain(void *state) {
 
 static bool is_idle(void *state) {
     timer_state_t *timer = state;
-    return schedule_is_idle(timer->schedule) && worker_is_idle(timer->worker);
+    return schedule_is_idle(timer->schedule) && worker_is_idle(timer->worker) && webhooks_is_idle(timer->relay.webhooks);
 }
 
 static void stop(void *state) {
     timer_state_t *timer = state;
     worker_destroy(&timer->worker);
+    webhooks_destroy(&timer->relay.webhooks);
     schedule_destroy(&timer->schedule);
     free(timer);
 }
