@@ -42,7 +42,8 @@ function describe(declaration) {
 /** A member of a oneof may rest on the oneof's comment. */
 function describeMember(parent, member, index) {
   const at = (...rest) => commentAt(parent.file, [...pathOf(parent), ...rest]);
-  const shared = member.oneof && `One \`${member.oneof.name}\`. ${at(ONEOFS, member.proto.oneofIndex)}`;
+  const shared =
+    member.oneof && `One \`${member.oneof.name}\`. ${at(ONEOFS, member.proto.oneofIndex)}`;
   const text = at(MEMBERS, index) || shared;
   if (!text) throw new Error(`${parent.typeName}.${member.name} has no comment`);
   return text;
@@ -81,7 +82,11 @@ function serviceSection(service, anchors) {
       `### ${method.name}`,
       describeMember(service, method, index),
       fieldTable("Request", method.input, anchors),
-      fieldTable(method.methodKind === "unary" ? "Response" : "Each message", method.output, anchors),
+      fieldTable(
+        method.methodKind === "unary" ? "Response" : "Each message",
+        method.output,
+        anchors,
+      ),
     ]),
   ];
 }

@@ -70,10 +70,8 @@ static void erase_writing(const history_t *history, Hap__V1__Entry *entry) {
                          ? (int)entry->seat == history->seat
                          : history->is_host && entry->role != HAP__V1__ROLE__ROLE_PLATFORM;
     if (!is_author) return;
-    if (entry->command_case == HAP__V1__ENTRY__COMMAND_CREATED)
-        entry->created->request->title = "";
-    if (entry->command_case == HAP__V1__ENTRY__COMMAND_ABORT_MATCH)
-        entry->abort_match->reason = "";
+    if (entry->command_case == HAP__V1__ENTRY__COMMAND_CREATED) entry->created->request->title = "";
+    if (entry->command_case == HAP__V1__ENTRY__COMMAND_ABORT_MATCH) entry->abort_match->reason = "";
     if (entry->command_case == HAP__V1__ENTRY__COMMAND_SEND_CHAT)
         entry->send_chat->text = ERASED_TEXT;
 }
@@ -109,8 +107,7 @@ static bool holds_a_name(const ProtobufCFieldDescriptor *field) {
 }
 
 /* Goes by the descriptors, so that a new command's `to` or `player` is covered too. */
-static void rename_in(ProtobufCMessage *message, const char *name,
-                      char *alias) {
+static void rename_in(ProtobufCMessage *message, const char *name, char *alias) {
     for (unsigned i = 0; message && i < message->descriptor->n_fields; i++) {
         const ProtobufCFieldDescriptor *field = &message->descriptor->fields[i];
         bool is_message = field->type == PROTOBUF_C_TYPE_MESSAGE;

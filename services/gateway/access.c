@@ -52,6 +52,10 @@ status_t access_identify(const access_t *access, const char *token, identity_t *
                          problem_t *problem) {
     claims_t claims;
     TRY(credentials_check(&access->credentials, token, wall_clock_ms(), &claims, problem));
+    if (!access->settings->guests && strncmp(claims.user_id, "g:", 2) == 0) {
+        return problem_set(problem, STATUS_UNAUTHENTICATED,
+                           "This server admits no guests any more. Sign in through its platform.");
+    }
     *identity = (identity_t){.expires_ms = claims.expires_ms,
                              .generation = claims.generation,
                              .role = (uint8_t)claims.role,

@@ -30,7 +30,8 @@ static const struct {
 
 void lobby_serve(lobby_t *lobby) {
     for (size_t i = 0; i < COUNT_OF(HANDLERS); i++) {
-        rpc_server_handle(lobby->service->server, rpc_method(HANDLERS[i].service, HANDLERS[i].method),
-                          HANDLERS[i].handler, lobby);
+        rpc_server_handle(lobby->service->server,
+                          rpc_method(HANDLERS[i].service, HANDLERS[i].method), HANDLERS[i].handler,
+                          lobby);
     }
 }

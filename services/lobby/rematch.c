@@ -61,7 +61,8 @@ static Hap__V1__CreateMatchRequest *creation_after(const rematch_t *rematch,
     request->links = request->listed = false;
     request->webhook = NULL;
     request->fill_with = "nobody";
-    if (!request->phase_lengths) request->phase_lengths = MESSAGE_NEW(arena, hap__v1__phase_lengths);
+    if (!request->phase_lengths)
+        request->phase_lengths = MESSAGE_NEW(arena, hap__v1__phase_lengths);
     if (!request->phase_lengths->open && strcmp(summary->pace, "live") == 0)
         request->phase_lengths->open = LIVE_WAIT_SECONDS;
     request->seats = NULL;

@@ -29,7 +29,8 @@ static void drain(void *state) {
 
 static bool is_idle(void *state) {
     timer_state_t *timer = state;
-    return schedule_is_idle(timer->schedule) && worker_is_idle(timer->worker) && webhooks_is_idle(timer->relay.webhooks);
+    return schedule_is_idle(timer->schedule) && worker_is_idle(timer->worker) &&
+           webhooks_is_idle(timer->relay.webhooks);
 }
 
 static void stop(void *state) {

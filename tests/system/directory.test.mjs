@@ -2,7 +2,15 @@
 import assert from "node:assert/strict";
 import { after, before, test } from "node:test";
 import {
-  HOST, JWT_SECRET, Match, jwt, playGyul, refused, shortGyul, startStack, until,
+  HOST,
+  JWT_SECRET,
+  Match,
+  jwt,
+  playGyul,
+  refused,
+  shortGyul,
+  startStack,
+  until,
 } from "./harness/index.mjs";
 
 const LIST = "DirectoryService/ListMatches";
@@ -11,7 +19,9 @@ const QUICK = "DirectoryService/QuickMatch";
 const REMATCH = "DirectoryService/Rematch";
 let stack;
 
-before(async () => (stack = await startStack({ replicas: 2, env: { HAP_JWT_SECRET: JWT_SECRET } })));
+before(
+  async () => (stack = await startStack({ replicas: 2, env: { HAP_JWT_SECRET: JWT_SECRET } })),
+);
 after(() => stack.stop());
 
 const range = (count) => [...Array(count).keys()];
@@ -40,28 +50,46 @@ function listed(method, token, body, check) {
 
 const listingIs = (body, matches) =>
   listed(LIST, stack.apiKey, body, (lines) =>
-    assert.deepEqual(lines.map(({ matchId }) => matchId), matches.map(({ id }) => id)));
+    assert.deepEqual(
+      lines.map(({ matchId }) => matchId),
+      matches.map(({ id }) => id),
+    ),
+  );
 
 const mineAre = (user, matches) =>
   listed(MINE, jwt(user), { pageSize: 2 }, (lines) =>
-    assert.deepEqual(lines.map(({ match }) => match.matchId), matches.map(({ id }) => id)));
+    assert.deepEqual(
+      lines.map(({ match }) => match.matchId),
+      matches.map(({ id }) => id),
+    ),
+  );
 
 test("listed matches are paged, the newest first, and leave the list as they start and end", async () => {
   const made = [];
   for (const index of range(5)) {
     const game = index === 2 ? "gyul-hap" : "hap-hunt";
-    made.unshift(await stack.create({ game, title: `결 ${index}`, listed: true, seats: ["ann", {}] }));
+    made.unshift(
+      await stack.create({ game, title: `결 ${index}`, listed: true, seats: ["ann", {}] }),
+    );
   }
   await stack.create({ title: "private", seats: ["ann", {}] });
   const [newest] = await listingIs({}, made);
   const { deadline, created, ...rest } = newest;
   assert.ok(deadline > created);
   assert.deepEqual(rest, {
-    matchId: made[0].id, game: "hap-hunt", pace: "live", title: "결 4", phase: "open",
-    players: ["ann"], freeSeats: 1,
+    matchId: made[0].id,
+    game: "hap-hunt",
+    pace: "live",
+    title: "결 4",
+    phase: "open",
+    players: ["ann"],
+    freeSeats: 1,
   });
   const paged = await pages(LIST, jwt("reader"), { pageSize: 2 });
-  assert.deepEqual(paged.map((page) => page.length), [2, 2, 1]);
+  assert.deepEqual(
+    paged.map((page) => page.length),
+    [2, 2, 1],
+  );
   await listingIs({ game: " Gyul-Hap " }, [made[2]]);
 
   await made[0].send(jwt("bob"), "LobbyService/JoinMatch");
@@ -95,7 +123,9 @@ test("my matches: those that wait for me come first, by deadline, with what is o
   const open = await stack.create({ seats: [seats[0], {}] });
   for (const match of [soon, later]) await match.skipTo("round", 1);
 
-  await listed(MINE, jwt("mia"), {}, ([first, second]) => assert.equal(first.match.round + second.match.round, 2));
+  await listed(MINE, jwt("mia"), {}, ([first, second]) =>
+    assert.equal(first.match.round + second.match.round, 2),
+  );
   const lines = await mineAre("mia", [soon, later, open, over]);
   const owed = (await soon.view("Mia")).owed.map(({ text }) => text);
   assert.deepEqual([lines[0].name, lines[0].owed], ["Mia", owed]);
@@ -105,7 +135,7 @@ test("my matches: those that wait for me come first, by deadline, with what is o
   await soon.send("Mia", "HuntService/SubmitOrder", { round: 1, order: { stay: true } });
   await mineAre("mia", [later, open, soon, over]);
   await open.send("Mia", "LobbyService/LeaveMatch");
-  await later.send(HOST, "HostService/ReplacePlayer", { player: "Mia", userId: "sub" });
+  await later.send(stack.apiKey, "HostService/ReplacePlayer", { player: "Mia", userId: "sub" });
   await mineAre("mia", [soon, over]);
   await mineAre("sub", [later]);
 });
@@ -132,7 +162,11 @@ test("joins that race fill a match exactly, and seat nobody twice", async () => 
 test("a crowd in the queue gets one seat each, though every call is doubled and a lobby dies", async () => {
   const users = range(40).map((index) => `crowd${index}`);
   const ask = (user) =>
-    stack.retry(QUICK, jwt(user), { requestId: "one wish", game: "hap-hunt", pace: "correspondence" });
+    stack.retry(QUICK, jwt(user), {
+      requestId: "one wish",
+      game: "hap-hunt",
+      pace: "correspondence",
+    });
   const asking = users.map((user) => Promise.all([ask(user), ask(user)]));
   await Promise.race(asking);
   await stack.kill("lobby", 1);
@@ -159,7 +193,11 @@ test("the queue is by game and pace, keeps a waiting user's seat, and tells name
     [second.matchId, first.name, second.name],
     [first.matchId, "결".repeat(21), `${"결".repeat(20)} 2`],
   );
-  const match = new Match(stack, { matchId: first.matchId, hostToken: stack.apiKey, seats: [first, second] });
+  const match = new Match(stack, {
+    matchId: first.matchId,
+    hostToken: stack.apiKey,
+    seats: [first, second],
+  });
   assert.equal((await match.view(second.name)).phase, "break");
 
   await match.send(HOST, "HostService/AbortMatch");
@@ -170,7 +208,9 @@ test("the queue is by game and pace, keeps a waiting user's seat, and tells name
 });
 
 test("a rematch gathers the same players and bots at a new table, with a new seed", async () => {
-  const old = await stack.create(shortGyul(["ria", { name: "noUser" }, { bot: "random" }], { seed: "known" }));
+  const old = await stack.create(
+    shortGyul(["ria", { name: "noUser" }, { bot: "random" }], { seed: "known" }),
+  );
   await refused(old.read("ria", REMATCH), "failed_precondition", /once it is over/);
   await playGyul(old);
   const watcher = old.watch("noUser", { stayOpen: true });
@@ -187,7 +227,10 @@ test("a rematch gathers the same players and bots at a new table, with a new see
   assert.deepEqual(await old.read("noUser", REMATCH), second);
   const { phase, seats, settings } = await viewOf(first);
   assert.equal(phase, "break");
-  assert.deepEqual(seats.map(({ name, bot }) => bot ?? name), ["ria", "noUser", "random"]);
+  assert.deepEqual(
+    seats.map(({ name, bot }) => bot ?? name),
+    ["ria", "noUser", "random"],
+  );
   assert.deepEqual([settings.seedChosen, settings.gyulRules.rounds], [undefined, 1]);
   await listed(MINE, jwt("ria"), {}, ([line]) => assert.equal(line.match.matchId, first.matchId));
 });

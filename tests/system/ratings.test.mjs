@@ -3,7 +3,15 @@ import assert from "node:assert/strict";
 import { after, before, test } from "node:test";
 import { ordinal, rate, rating } from "openskill";
 import {
-  HOST, JWT_SECRET, jwt, playGyul, redis, refused, shortGyul, startStack, until,
+  HOST,
+  JWT_SECRET,
+  jwt,
+  playGyul,
+  redis,
+  refused,
+  shortGyul,
+  startStack,
+  until,
 } from "./harness/index.mjs";
 
 const BOARD = "RatingService/GetLeaderboard";
@@ -11,7 +19,9 @@ const PLAYER = "RatingService/GetPlayer";
 const game = "gyul-hap";
 let stack;
 
-before(async () => (stack = await startStack({ replicas: 2, env: { HAP_JWT_SECRET: JWT_SECRET } })));
+before(
+  async () => (stack = await startStack({ replicas: 2, env: { HAP_JWT_SECRET: JWT_SECRET } })),
+);
 after(() => stack.stop());
 
 const near = (actual, expected) =>
@@ -24,7 +34,10 @@ const afterMatches = (userId, count, body) =>
   });
 
 async function outboxIsEmpty() {
-  await until("an empty outbox", async () => (await redis(stack, "KEYS", "hap:*:outbox")).length === 0);
+  await until(
+    "an empty outbox",
+    async () => (await redis(stack, "KEYS", "hap:*:outbox")).length === 0,
+  );
 }
 
 test("a series of matches, with ties, gives openskill's numbers", async () => {
@@ -44,7 +57,10 @@ test("a series of matches, with ties, gives openskill's numbers", async () => {
     const rank = standings.map((standing) => standing.rank);
     ties += rank.length - new Set(rank).size;
     const earlier = standings.map(({ name }) => expected[name] ?? rating());
-    const later = rate(earlier.map((skill) => [skill]), { rank, tau: 25 / 300 });
+    const later = rate(
+      earlier.map((skill) => [skill]),
+      { rank, tau: 25 / 300 },
+    );
     for (const [index, { name, score }] of standings.entries()) {
       [expected[name]] = later[index];
       const player = await afterMatches(name, (counts[name] = (counts[name] ?? 0) + 1));
@@ -66,12 +82,18 @@ test("a series of matches, with ties, gives openskill's numbers", async () => {
   assert.equal(second.nextPageToken, undefined);
   const board = [...first.ratings, ...second.ratings];
   const best = Object.keys(expected).sort((x, y) => ordinal(expected[y]) - ordinal(expected[x]));
-  assert.deepEqual(board.map(({ name, place }) => [name, place]), best.map((name, i) => [name, i + 1]));
+  assert.deepEqual(
+    board.map(({ name, place }) => [name, place]),
+    best.map((name, i) => [name, i + 1]),
+  );
 
   const { playerId } = await stack.call("UserService/WhoAmI", jwt("a"));
   const own = await stack.call(PLAYER, jwt("a"), { game, pageSize: 3 });
   assert.deepEqual(own, await stack.call(PLAYER, jwt("b"), { game, playerId, pageSize: 3 }));
-  assert.deepEqual(own.rating, board.find((line) => line.playerId === playerId));
+  assert.deepEqual(
+    own.rating,
+    board.find((line) => line.playerId === playerId),
+  );
   assert.deepEqual([own.rating.matches, own.rating.wins], [4, 1]);
   assert.equal((await playerOf("a", { pageToken: own.nextPageToken })).history.length, 1);
   assert.deepEqual(await stack.call(BOARD, jwt("a"), { game: "hap-hunt" }), {});
@@ -80,7 +102,10 @@ test("a series of matches, with ties, gives openskill's numbers", async () => {
 test("Hap Hunt has ratings of its own", async () => {
   const seats = ["a", "b"].map((name) => ({ name, userId: name }));
   const { standings } = await (await stack.create({ seats })).skipTo("finished");
-  const [[winner]] = rate([[rating()], [rating()]], { rank: standings.map(({ rank }) => rank), tau: 25 / 300 });
+  const [[winner]] = rate([[rating()], [rating()]], {
+    rank: standings.map(({ rank }) => rank),
+    tau: 25 / 300,
+  });
   const player = await afterMatches(standings[0].name, 1, { game: "hap-hunt" });
   near(player.rating.mu, winner.mu);
   assert.equal(player.history.length, 1);
@@ -88,7 +113,9 @@ test("Hap Hunt has ratings of its own", async () => {
 
 test("matches that end together count once each, though the outbox repeats and services die", async () => {
   const rivals = [...Array(12).keys()].map((index) => `rival${index}`);
-  const matches = await Promise.all(rivals.map((rival) => stack.create(shortGyul(["busy", rival]))));
+  const matches = await Promise.all(
+    rivals.map((rival) => stack.create(shortGyul(["busy", rival]))),
+  );
   const playing = matches.map((match) => playGyul(match));
   await Promise.race(playing);
   await Promise.all([stack.kill("scoring", 1), stack.kill("timer", 1)]);
@@ -98,12 +125,15 @@ test("matches that end together count once each, though the outbox repeats and s
   const logs = await redis(stack, "KEYS", "hap:*:log:*");
   for (const { id } of matches) {
     const outbox = logs.find((key) => key.endsWith(id)).replace(/log:.*/, "outbox");
-    await redis(stack, "ZADD", outbox, 1, id);
+    await redis(stack, "ZADD", outbox, Date.now() * 4, id);
   }
   await outboxIsEmpty();
   const { rating: busy, history } = await playerOf("busy");
   assert.equal(busy.matches, rivals.length);
-  assert.deepEqual(history.map(({ matchId }) => matchId).sort(), matches.map(({ id }) => id).sort());
+  assert.deepEqual(
+    history.map(({ matchId }) => matchId).sort(),
+    matches.map(({ id }) => id).sort(),
+  );
   let expected = rating();
   for (const rival of rivals) {
     [[expected]] = rate([[expected], [rating()]], { tau: 25 / 300 });
@@ -126,7 +156,10 @@ test("a bot, a chosen seed, a stranger, a resignation, solitude or an abort mean
   await (await stack.create(shortGyul(["plain", "other"]))).send(HOST, "HostService/AbortMatch");
   await outboxIsEmpty();
   const { rating: plain, history } = await playerOf("plain");
-  assert.deepEqual([plain.mu, plain.matches, plain.place, history], [25, undefined, undefined, undefined]);
+  assert.deepEqual(
+    [plain.mu, plain.matches, plain.place, history],
+    [25, undefined, undefined, undefined],
+  );
 });
 
 test("a bad query is refused", async () => {

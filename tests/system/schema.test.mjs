@@ -6,9 +6,24 @@ import { test } from "node:test";
 import { ROOT, run, scratch } from "./harness/index.mjs";
 
 const CHANGES = [
-  ["a renumbered field", "uint32 wins = 7;", "uint32 wins = 70;", /field "7" with name "wins".* was deleted/],
-  ["a badly named field", "uint32 wins = 7;", "uint32 wins = 7; uint32 Bad = 70;", /lower_snake_case/],
-  ["a field with no comment", "uint32 wins = 7;", "uint32 wins = 7; uint32 more = 70;", /more has no comment/],
+  [
+    "a renumbered field",
+    "uint32 wins = 7;",
+    "uint32 wins = 70;",
+    /field "7" with name "wins".* was deleted/,
+  ],
+  [
+    "a badly named field",
+    "uint32 wins = 7;",
+    "uint32 wins = 7; uint32 Bad = 70;",
+    /lower_snake_case/,
+  ],
+  [
+    "a field with no comment",
+    "uint32 wins = 7;",
+    "uint32 wins = 7; uint32 more = 70;",
+    /more has no comment/,
+  ],
   ["a reworded comment", "// Rated matches played.", "// Played.", /docs\/api.md is out of date/],
 ];
 

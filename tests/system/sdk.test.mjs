@@ -41,17 +41,27 @@ test("a command whose answer is lost is sent again, and takes effect once", asyn
 test("a refusal is thrown at once, as a code and a sentence", async () => {
   let tries = 0;
   const { matchId, ann } = await create({ fetch: (...request) => (tries++, fetch(...request)) });
-  const error = await ann.hunt.submitOrder({ matchId, round: 1, order: { stay: true } }).catch((e) => e);
+  const error = await ann.hunt
+    .submitOrder({ matchId, round: 1, order: { stay: true } })
+    .catch((e) => e);
   assert.ok(error instanceof HapError);
   assert.deepEqual([error.code, error.transient, tries], ["failed_precondition", false, 1]);
   assert.match(error.message, /^[A-Z].*pregame/);
 
-  const away = await create({ retryMs: 0, fetch: () => Promise.reject(new TypeError("fetch failed")) });
+  const away = await create({
+    retryMs: 0,
+    fetch: () => Promise.reject(new TypeError("fetch failed")),
+  });
   await assert.rejects(away.ann.match.getRules(), { code: "unavailable" });
-  await assert.rejects(ann.match.getRules({}, { signal: AbortSignal.abort() }), { code: "canceled" });
+  await assert.rejects(ann.match.getRules({}, { signal: AbortSignal.abort() }), {
+    code: "canceled",
+  });
 });
 
-for (const [name, options] of [["an HTTP stream", {}], ["a WebSocket", { WebSocket }]]) {
+for (const [name, options] of [
+  ["an HTTP stream", {}],
+  ["a WebSocket", { WebSocket }],
+]) {
   test(`a watch over ${name} resumes after a crash, with each event once`, async () => {
     const { matchId, ann } = await create(options);
     const states = [];
@@ -78,7 +88,8 @@ for (const [name, options] of [["an HTTP stream", {}], ["a WebSocket", { WebSock
     const { matchId, ann } = await create(options);
     const follow = async () => {
       for await (const { view } of ann.watch(matchId)) {
-        if (!view.seats[0].bot) await platform.host.replacePlayer({ matchId, player: "ann", bot: "random" });
+        if (!view.seats[0].bot)
+          await platform.host.replacePlayer({ matchId, player: "ann", bot: "random" });
       }
     };
     await assert.rejects(follow(), { name: "HapError", code: "unauthenticated" });
@@ -91,5 +102,7 @@ test("the ten-minute guide works as it is written", async (t) => {
   const [, score] = outputs.at(-1).match(/^1\. Robin: (\d+)\n$/);
   assert.ok(score >= 6, "a correct GYUL in each round");
   const home = async () => (await fetch(`http://localhost:${ports[3000]}/`)).text();
-  await until("the result on the site", async () => (await home()).includes(`Robin scored ${score}`));
+  await until("the result on the site", async () =>
+    (await home()).includes(`Robin scored ${score}`),
+  );
 });

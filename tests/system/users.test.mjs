@@ -4,7 +4,19 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { after, before, test } from "node:test";
 import {
-  HOST, JWT_SECRET, Match, hap, jwt, playGyul, redis, refused, scratch, shortGyul, startReceiver, startStack, until,
+  HOST,
+  JWT_SECRET,
+  Match,
+  hap,
+  jwt,
+  playGyul,
+  redis,
+  refused,
+  scratch,
+  shortGyul,
+  startReceiver,
+  startStack,
+  until,
 } from "./harness/index.mjs";
 
 const CREATE = "LobbyService/CreateMatch";
@@ -19,7 +31,8 @@ before(async () => {
 });
 after(() => stack.stop());
 
-const mine = async (token) => (await stack.retry("DirectoryService/ListMyMatches", token)).matches ?? [];
+const mine = async (token) =>
+  (await stack.retry("DirectoryService/ListMyMatches", token)).matches ?? [];
 
 /** Every key and value in Redis, as text. */
 async function everythingStored() {
@@ -46,7 +59,11 @@ test("a guest signs in with a name, and stays the same guest under a new one", a
   const { version, ...who } = await stack.call(WHO, guest.token);
   assert.match(version, /^\d+\.\d+/);
   assert.deepEqual(who, {
-    role: "ROLE_USER", name: "결합", playerId: guest.playerId, guest: true, guestsAllowed: true,
+    role: "ROLE_USER",
+    name: "결합",
+    playerId: guest.playerId,
+    guest: true,
+    guestsAllowed: true,
   });
   const renamed = await stack.call(SIGN_IN, undefined, { name: "Hap", token: guest.token });
   assert.deepEqual([renamed.name, renamed.playerId], ["Hap", guest.playerId]);
@@ -55,7 +72,11 @@ test("a guest signs in with a name, and stays the same guest under a new one", a
   await refused(stack.call(SIGN_IN, undefined, { name: " " }), "invalid_argument", /name/);
   await refused(stack.call(SIGN_IN, undefined, { name: "a", token: "b" }), "unauthenticated");
   const { hostToken: token } = (await stack.create()).created;
-  await refused(stack.call(SIGN_IN, undefined, { name: "a", token }), "invalid_argument", /guest's/);
+  await refused(
+    stack.call(SIGN_IN, undefined, { name: "a", token }),
+    "invalid_argument",
+    /guest's/,
+  );
 });
 
 test("a guest hosts a limited number of matches at a time", async () => {
@@ -75,10 +96,15 @@ test("a guest hosts a limited number of matches at a time", async () => {
 });
 
 test("bots join a player who waits alone in the queue", async () => {
-  const seat = await stack.command("DirectoryService/QuickMatch", jwt("lonely"), { game: "hap-hunt" });
+  const seat = await stack.command("DirectoryService/QuickMatch", jwt("lonely"), {
+    game: "hap-hunt",
+  });
   const match = new Match(stack, { matchId: seat.matchId, hostToken: stack.apiKey, seats: [seat] });
   const { seats } = await match.reach("pregame");
-  assert.deepEqual(seats.map(({ name, bot }) => bot ?? name), ["lonely", "greedy", "greedy", "greedy"]);
+  assert.deepEqual(
+    seats.map(({ name, bot }) => bot ?? name),
+    ["lonely", "greedy", "greedy", "greedy"],
+  );
 });
 
 test("a platform's JWT gives its user the seat that the platform set", async () => {
@@ -106,19 +132,28 @@ test("erasing a user leaves nothing of them, and their matches go on, replay and
   await chat(running, "bob", "bob's own words", " zebediah ");
   await running.send("bob", "TableService/Mute", { player: "ZEBEDIAH" });
   const moves = (await running.view("bob")).you.moves.slice(0, 1);
-  await running.send("bob", "HuntService/OfferTrade", { round: 1, to: "Zebediah", give: { moves } });
+  await running.send("bob", "HuntService/OfferTrade", {
+    round: 1,
+    to: "Zebediah",
+    give: { moves },
+  });
   const [{ id: offerId }] = (await running.view("Zebediah")).offers;
   await running.send("Zebediah", "HuntService/AcceptTrade", { round: 1, offerId });
   const watcher = running.watch("bob");
 
-  const settings = { game: "hap-hunt", title: "zebra party", seats: [{ me: true }, { bot: "random" }] };
+  const settings = {
+    game: "hap-hunt",
+    title: "zebra party",
+    seats: [{ me: true }, { bot: "random" }],
+  };
   const hosted = new Match(stack, await stack.command(CREATE, zed, settings));
   await chat(hosted, HOST, "zebra hosts");
   await hosted.send("Zebediah", "TableService/Resign");
   await hosted.send(HOST, "HostService/AbortMatch", { reason: "zebra is tired" });
 
   const ratingOf = async (userId) =>
-    (await stack.call("RatingService/GetPlayer", stack.apiKey, { game: "gyul-hap", userId })).rating;
+    (await stack.call("RatingService/GetPlayer", stack.apiKey, { game: "gyul-hap", userId }))
+      .rating;
   await until("the rating", async () => (await ratingOf("id-of-zed")).matches === 1);
   await until("the list", async () => (await mine(zed)).length === 3);
   assert.match(await everythingStored(), /id-of-zed[^]*zebra|zebra[^]*id-of-zed/);
@@ -131,16 +166,22 @@ test("erasing a user leaves nothing of them, and their matches go on, replay and
   assert.ok(matches >= 3);
   await until("a clean store", async () => !/zeb|id-of-zed/i.test(await everythingStored()));
   assert.deepEqual(await mine(zed), []);
-  assert.deepEqual([(await ratingOf("id-of-zed")).matches, (await ratingOf("bob")).mu], [undefined, mu]);
+  assert.deepEqual(
+    [(await ratingOf("id-of-zed")).matches, (await ratingOf("bob")).mu],
+    [undefined, mu],
+  );
   assert.deepEqual(await stack.call(ERASE, zed), {});
 
-  assert.deepEqual((await finished.view()).standings, [{ ...standings[0], name: "Erased 1" }, standings[1]]);
+  assert.deepEqual((await finished.view()).standings, [
+    { ...standings[0], name: "Erased 1" },
+    standings[1],
+  ]);
   assert.equal((await running.view("bob")).seq, seq);
   const { events } = await running.read("bob", "MatchService/ListEvents");
   const said = events.filter(({ kind }) => kind === "chat").map(({ text }) => text);
   assert.deepEqual(said, ["(erased)", "bob's own words"]);
   assert.doesNotMatch(JSON.stringify(events), /zeb/i);
-  await running.orderAll();
+  await running.send("Zebediah", "HuntService/SubmitOrder", { round: 1, order: { stay: true } });
   await running.skipTo("finished");
   await watcher.done;
   for (const match of [finished, running]) await assertReplays(match);
@@ -172,22 +213,38 @@ test("an API key is rotated with no match or request id lost, and guests can be 
     await stack.start();
   };
   await restart({ HAP_API_KEY: `the-new-key-of-the-platform,${old}` });
-  for (const key of [old, stack.apiKey]) assert.deepEqual(await stack.retry(CREATE, key, body), created);
+  for (const key of [old, stack.apiKey])
+    assert.deepEqual(await stack.retry(CREATE, key, body), created);
 
   const { token } = await stack.retry(SIGN_IN, undefined, { name: "early" });
   await restart({ HAP_API_KEY: stack.apiKey, HAP_GUESTS: "off" });
   await refused(stack.retry(WHO, old), "unauthenticated");
   assert.equal((await new Match(stack, created).view("ann")).you.name, "ann");
-  await refused(stack.retry(SIGN_IN, undefined, { name: "late" }), "permission_denied", /no guests/);
-  await refused(stack.retry(CREATE, token, { ...body, seats: [{ me: true }] }), "permission_denied", /no guests/);
+  await refused(
+    stack.retry(SIGN_IN, undefined, { name: "late" }),
+    "permission_denied",
+    /no guests/,
+  );
+  await refused(
+    stack.retry(CREATE, token, { ...body, seats: [{ me: true }] }),
+    "unauthenticated",
+    /no guests/,
+  );
 });
 
 test("once matches have expired, only ratings are left", async (t) => {
   const receiver = await startReceiver(t);
-  const env = { HAP_JWT_SECRET: JWT_SECRET, HAP_RETENTION_SECONDS: "2", HAP_WEBHOOK_HOSTS: "127.0.0.1" };
+  const env = {
+    HAP_JWT_SECRET: JWT_SECRET,
+    HAP_RETENTION_SECONDS: "2",
+    HAP_WEBHOOK_HOSTS: "127.0.0.1",
+  };
   const brief = await startStack({ env });
   t.after(() => brief.stop());
-  const keys = async () => (await redis(brief, "KEYS", "*")).filter((key) => !/pulse|outage|copies|registry/.test(key)).sort();
+  const keys = async () =>
+    (await redis(brief, "KEYS", "*"))
+      .filter((key) => !/pulse|outage|copies|registry/.test(key))
+      .sort();
   assert.deepEqual(await keys(), []);
 
   const { token } = await brief.call(SIGN_IN, undefined, { name: "guest" });
@@ -196,10 +253,14 @@ test("once matches have expired, only ratings are left", async (t) => {
   const visitor = await open.send(jwt("visitor"), "LobbyService/JoinMatch");
   await open.send(visitor.token, "LobbyService/LeaveMatch");
   await open.send(HOST, "HostService/AbortMatch");
-  await playGyul(await brief.create(shortGyul(["ann", "bob"], { listed: true, webhook: { url: receiver.url } })));
+  await playGyul(
+    await brief.create(shortGyul(["ann", "bob"], { listed: true, webhook: { url: receiver.url } })),
+  );
 
   const kinds = async () => (await keys()).map((key) => key.replace(/:[0-9a-f]{32}$/, ""));
-  const left = ["board", "history", "history", "players"].map((kind) => `hap:{ratings:gyul-hap}:${kind}`);
+  const left = ["board", "history", "history", "players"].map(
+    (kind) => `hap:{ratings:gyul-hap}:${kind}`,
+  );
   await until("retention", async () => (assert.deepEqual(await kinds(), left), true));
   assert.equal(receiver.requests.length, 4);
 });

@@ -3,7 +3,15 @@ import assert from "node:assert/strict";
 import { describe, test } from "node:test";
 import { Webhook } from "standardwebhooks";
 import {
-  HOST, JWT_SECRET, jwt, playGyul, refused, shortGyul, startReceiver, startStack, until,
+  HOST,
+  JWT_SECRET,
+  jwt,
+  playGyul,
+  refused,
+  shortGyul,
+  startReceiver,
+  startStack,
+  until,
 } from "./harness/index.mjs";
 
 const SHORT_MATCH = ["match.started", "phase.opened", "phase.opened", "match.finished"];
@@ -21,14 +29,20 @@ async function setUp(t, env = {}) {
 }
 
 const verified = (match, requests) =>
-  requests.map(({ body, headers }) => new Webhook(match.created.webhookSecret).verify(body, headers));
+  requests.map(({ body, headers }) =>
+    new Webhook(match.created.webhookSecret).verify(body, headers),
+  );
 const idOf = ({ headers }) => headers["webhook-id"];
 const typesOf = (match, requests) => verified(match, requests).map(({ type }) => type);
 
 describe("webhooks", { concurrency: true }, () => {
   test("tell of a match in order, signed, and past any proxy in the environment", async (t) => {
     const proxy = await startReceiver(t);
-    const { create, received } = await setUp(t, { http_proxy: proxy.url, ALL_PROXY: proxy.url, no_proxy: "" });
+    const { create, received } = await setUp(t, {
+      http_proxy: proxy.url,
+      ALL_PROXY: proxy.url,
+      no_proxy: "",
+    });
 
     const match = await create("/a?b=c");
     const { standings } = await playGyul(match);
@@ -41,8 +55,13 @@ describe("webhooks", { concurrency: true }, () => {
     const { deadline, ...data } = payloads[2].data;
     assert.ok(deadline > payloads[2].timestamp);
     assert.deepEqual(data, {
-      matchId: match.id, seq: 3, game: "gyul-hap", phase: "round", round: 1,
-      players: ["ann", "bob"], standings: [],
+      matchId: match.id,
+      seq: 3,
+      game: "gyul-hap",
+      phase: "round",
+      round: 1,
+      players: ["ann", "bob"],
+      standings: [],
     });
     const places = (lines) => lines.map(({ name, rank, score }) => [name, rank, score ?? 0]);
     assert.deepEqual(places(payloads[3].data.standings), places(standings));
@@ -55,7 +74,11 @@ describe("webhooks", { concurrency: true }, () => {
     await timed.reach("draft");
     await timed.send(HOST, "HostService/AbortMatch");
     assert.deepEqual(typesOf(timed, await received("/timed", 5)), [
-      "match.started", "phase.opened", "deadline.near", "phase.opened", "match.aborted",
+      "match.started",
+      "phase.opened",
+      "deadline.near",
+      "phase.opened",
+      "match.aborted",
     ]);
     assert.deepEqual(proxy.requests, []);
   });
@@ -79,7 +102,11 @@ describe("webhooks", { concurrency: true }, () => {
     await Promise.all(matches.map((match) => playGyul(match)));
 
     const flaky = await received("/flaky", 6);
-    assert.deepEqual(typesOf(matches[3], flaky), ["match.started", "match.started", ...SHORT_MATCH]);
+    assert.deepEqual(typesOf(matches[3], flaky), [
+      "match.started",
+      "match.started",
+      ...SHORT_MATCH,
+    ]);
     assert.equal(new Set(flaky.slice(0, 3).map(idOf)).size, 1);
     assert.ok(flaky[1].atMs - flaky[0].atMs >= 990 && flaky[2].atMs - flaky[1].atMs >= 1990);
     const busy = await received("/busy", 5);
@@ -113,7 +140,11 @@ describe("webhooks", { concurrency: true }, () => {
     await refused(to(`${receiver.url}@${other.host}/`), "invalid_argument", /user or password/);
     await refused(to(`ftp://${receiver.host}/`), "invalid_argument", /https:/);
     const byUser = { game: "gyul-hap", seats: [{ me: true }], webhook: { url: receiver.url } };
-    await refused(stack.call("LobbyService/CreateMatch", jwt("ann"), byUser), "permission_denied", /API key/);
+    await refused(
+      stack.call("LobbyService/CreateMatch", jwt("ann"), byUser),
+      "permission_denied",
+      /API key/,
+    );
 
     const match = await create("/secret-path");
     await received("/secret-path", 2);
@@ -145,7 +176,9 @@ describe("webhooks", { concurrency: true }, () => {
         return content.match(/^```\n([^`]*)```$/)[1];
       });
     const report = async (match, round) => {
-      const { text } = await match.read(match.created.spectatorToken, "MatchService/GetReport", { round });
+      const { text } = await match.read(match.created.spectatorToken, "MatchService/GetReport", {
+        round,
+      });
       return text.replace(/^```\n/gm, "").replaceAll("`", "ˋ");
     };
     const rounds = (await report(hunt, 1)) + (await report(hunt, 2));

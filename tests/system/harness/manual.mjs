@@ -34,9 +34,13 @@ async function serve(t, script, options) {
   let output = "";
   for (const pipe of [child.stdout, child.stderr]) pipe.on("data", (text) => (output += text));
   const answers = async () => (await fetch(output.match(/http:\/\/[\w.]+:\d+/)[0])).text();
-  await until(`a server from:\n${script}`, () => child.exitCode !== null || answers().then(() => true), {
-    limitMs: LONG ? 900_000 : 60_000,
-  });
+  await until(
+    `a server from:\n${script}`,
+    () => child.exitCode !== null || answers().then(() => true),
+    {
+      limitMs: LONG ? 900_000 : 60_000,
+    },
+  );
   assert.equal(child.exitCode, null, `${script}\n${output}`);
   return output;
 }
