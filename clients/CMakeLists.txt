@@ -1,3 +1,3 @@
-hap_program(hap cli hap_match hap_service PkgConfig::CURL)
+hap_program(hap cli hap_worker PkgConfig::CURL)
 
 add_subdirectory(web)

@@ -22,8 +22,7 @@ static status_t failed(problem_t *problem, const char *verb, const char *path) {
 
 status_t data_folder_open(data_folder_t *folder, const char *path, problem_t *problem) {
     *folder = (data_folder_t){0};
-    if (!*path)
-        return problem_set(problem, STATUS_INVALID_ARGUMENT, "--data needs a folder's name");
+    if (!*path) return problem_set(problem, STATUS_INVALID_ARGUMENT, "the folder's name is empty");
     char *above = arena_string(&folder->arena, path);
     for (char *slash = above; (slash = strchr(slash + 1, '/'));) {
         *slash = '\0';

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "clients/cli/adjudicate.h"
+#include "clients/cli/admin/admin.h"
 #include "clients/cli/bench/bench.h"
 #include "clients/cli/call.h"
 #include "clients/cli/flags.h"
@@ -27,6 +28,7 @@ static const subcommand_t subcommands[] = {
     /* Serving. */
     {"up", "Run a whole server on this machine", up_main},
     {"bench", "Measure a server under load", bench_main},
+    {"admin", "Look into a deployment, or back it up", admin_main},
 
     /* Playing and hosting. */
     {"play", "Play against bots, or sit down at a match", play_main},

@@ -1,6 +1,5 @@
 #include "clients/cli/up.h"
 
-#include <curl/curl.h>
 #include <errno.h>
 #include <libgen.h>
 #include <limits.h>
@@ -11,6 +10,7 @@
 #include <unistd.h>
 
 #include "clients/cli/flags.h"
+#include "clients/cli/readiness.h"
 #include "clients/cli/up_port.h"
 #include "clients/cli/up_redis.h"
 #include "common/runtime/log.h"
@@ -140,24 +140,8 @@ static bool is_redis_listening(const up_t *up) {
     return private_redis_is_listening(&up->redis);
 }
 
-static size_t discard(char *data, size_t size, size_t count, void *context) {
-    (void)data;
-    (void)context;
-    return size * count;
-}
-
 static bool is_gateway_ready(const up_t *up) {
-    char url[URL_SIZE + sizeof "/readyz"];
-    snprintf(url, sizeof url, "%s/readyz", up->url);
-    CURL *request = curl_easy_init();
-    curl_easy_setopt(request, CURLOPT_URL, url);
-    curl_easy_setopt(request, CURLOPT_NOPROXY, "*");
-    curl_easy_setopt(request, CURLOPT_FAILONERROR, 1L);
-    curl_easy_setopt(request, CURLOPT_TIMEOUT_MS, (long)READY_REQUEST_MS);
-    curl_easy_setopt(request, CURLOPT_WRITEFUNCTION, discard);
-    bool is_ready = curl_easy_perform(request) == CURLE_OK;
-    curl_easy_cleanup(request);
-    return is_ready;
+    return readiness_check(up->settings.host, (int)up->port, READY_REQUEST_MS, NULL) == STATUS_OK;
 }
 
 static status_t wait_until(up_t *up, bool (*condition)(const up_t *up), problem_t *problem) {

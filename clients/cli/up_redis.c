@@ -66,7 +66,8 @@ status_t private_redis_prepare(private_redis_t *redis, data_folder_t *folder, in
     return write_private_file(settings,
                               arena_printf(&folder->arena,
                                            "# `hap up` writes this file at every start.\n%s\n"
-                                           "appendonly yes\nappendfsync %s\nsave \"\"",
+                                           "appendonly yes\nappendfsync %s\nsave \"\"\n"
+                                           "repl-diskless-sync no",
                                            listener, SYNC_NAMES[sync]),
                               problem);
 }

@@ -1,0 +1,95 @@
+#include "clients/cli/admin/admin.h"
+
+#include <signal.h>
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "clients/cli/admin/actions.h"
+#include "clients/cli/flags.h"
+#include "clients/cli/readiness.h"
+#include "clients/cli/terminal.h"
+#include "common/runtime/log.h"
+
+enum { READY_MS = 3000 };
+
+typedef struct {
+    const char *name;
+    const char *argument; /* What help calls it; "" for none. */
+    const char *help;
+    status_t (*run)(admin_t *admin);
+    bool is_without_redis;
+} action_t;
+
+static status_t admin_ready(admin_t *admin) {
+    const settings_t *settings = &admin->settings;
+    if (settings->admin_port == 0) {
+        return problem_set(&admin->problem, STATUS_INVALID_ARGUMENT,
+                           "set HAP_ADMIN_PORT to the port of the service to ask");
+    }
+    TRY(readiness_check(settings->admin_host, (int)settings->admin_port, READY_MS,
+                        &admin->problem));
+    puts("ready");
+    return STATUS_OK;
+}
+
+static const action_t ACTIONS[] = {
+    {"copies", "", "The live copies of each service, and their addresses", admin_copies},
+    {"matches", "", "How many matches are in each phase; replays every log", admin_matches},
+    {"match", "ID", "One match's state; with --json, its public view", admin_match},
+    {"overdue", "", "Matches whose deadline or other due work is waiting", admin_overdue},
+    {"damaged", "", "Matches that were set aside, and why", admin_damaged},
+    {"put-back", "ID", "Try a match that was set aside again", admin_put_back},
+    {"backup", "DIR", "Copy everything into a new folder that `hap up` can run", admin_backup},
+    {"ready", "", "Ask the service at HAP_ADMIN_PORT; for health checks", admin_ready, true},
+    {0},
+};
+
+static status_t run(admin_t *admin, int words, char **argv) {
+    const action_t *action = ACTIONS;
+    while (action->name && strcmp(action->name, argv[1]) != 0) action++;
+    if (!action->name) {
+        return problem_set(&admin->problem, STATUS_INVALID_ARGUMENT,
+                           "there is no action \"%.40s\"; `hap admin --help` lists them", argv[1]);
+    }
+    if (words != (*action->argument ? 2 : 1)) {
+        return problem_set(&admin->problem, STATUS_INVALID_ARGUMENT, "write: hap admin %s %s",
+                           action->name, action->argument);
+    }
+    if (*action->argument) admin->argument = argv[2];
+    TRY(settings_load(&admin->settings, environ, 0, &admin->problem));
+    if (!action->is_without_redis) TRY(admin_connect(admin));
+    return action->run(admin);
+}
+
+static int read_flags(admin_t *admin, int argc, char **argv) {
+    const flag_t flags[] = {
+        {"data", "DIR", "The folder of `hap up` (default ./data, unless HAP_REDIS_URL is set)",
+         .text = &admin->data},
+        {"json", NULL, "Print JSON", .on = &admin->is_json},
+        {0},
+    };
+    const char *about = "Looks into a deployment through its Redis.\n\nActions:";
+    for (const action_t *action = ACTIONS; action->name; action++) {
+        const char *usage = arena_printf(&admin->arena, "%s %s", action->name, action->argument);
+        about = arena_printf(&admin->arena, "%s\n  %-13s %s", about, usage, action->help);
+    }
+    syntax_t syntax = {"admin ACTION [flags]", about, flags, .words_min = 1, .words_max = 2};
+    return flags_parse(&syntax, argc, argv);
+}
+
+int admin_main(int argc, char **argv) {
+    admin_t admin = {0};
+    int words = read_flags(&admin, argc, argv);
+    log_setup("admin", LOG_LEVEL_ERROR);
+    signal(SIGPIPE, SIG_IGN);
+    loop_init(&admin.loop);
+    status_t status = run(&admin, words, argv);
+    store_destroy(&admin.store);
+    loop_fini(&admin.loop);
+    settings_fini(&admin.settings);
+    arena_fini(&admin.arena);
+    if (status == STATUS_OK) return 0;
+    return print_failure("admin", &admin.problem,
+                         status == STATUS_INVALID_ARGUMENT ? EXIT_USAGE : EXIT_FAILED);
+}

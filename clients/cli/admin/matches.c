@@ -1,0 +1,206 @@
+/* Matches as their stored logs replay. Only what a spectator may see is shown. */
+#include <stdio.h>
+#include <time.h>
+
+#include "clients/cli/admin/actions.h"
+#include "clients/cli/admin/sheet.h"
+#include "clients/cli/terminal.h"
+#include "common/base/table.h"
+#include "common/json/json.h"
+#include "common/match/summary.h"
+#include "common/store/survey.h"
+#include "common/worker/journal.h"
+
+typedef struct {
+    admin_t *admin;
+    match_t *match;
+    size_t entry_count;
+    size_t size;
+} replayed_t;
+
+static status_t replay(replayed_t *replayed, const store_loaded_t *loaded, problem_t *problem) {
+    journal_t journal = {0};
+    arena_t arena = {0};
+    status_t status = STATUS_OK;
+    for (size_t i = 0; i < loaded->count && status == STATUS_OK; i++, arena_reset(&arena)) {
+        entries_t entries = {0};
+        status = journal_add_stored(&journal, loaded->records[i], &arena, &entries, problem);
+        for (size_t j = 0; j < entries.count && status == STATUS_OK; j++) {
+            match_effects_t effects = {.arena = &arena};
+            replayed->entry_count++;
+            if (match_apply(replayed->match, entries.items[j], &effects, problem) != STATUS_OK) {
+                status = problem_prefix(problem, STATUS_DATA_LOSS, "entry %zu of its log",
+                                        replayed->entry_count);
+            }
+        }
+        replayed->size += loaded->records[i].size;
+    }
+    journal_fini(&journal);
+    arena_fini(&arena);
+    return status;
+}
+
+static void on_loaded(void *context, const store_loaded_t *loaded) {
+    replayed_t *replayed = context;
+    if (loaded->status != STATUS_OK) {
+        admin_finish(replayed->admin, loaded->status, loaded->problem);
+        return;
+    }
+    problem_t problem;
+    status_t status = replay(replayed, loaded, &problem);
+    admin_finish(replayed->admin, status, problem.text);
+}
+
+/* Destroy the match whatever the result. */
+static status_t load(admin_t *admin, const char *id, replayed_t *replayed) {
+    *replayed = (replayed_t){admin, match_new(id)};
+    store_load(admin->store, id, (store_version_t){0}, on_loaded, replayed);
+    return admin_wait(admin);
+}
+
+typedef struct {
+    admin_t *admin;
+    table_t seen;
+    const char **ids;
+    size_t count;
+} census_t;
+
+static void note_id(void *context, const survey_item_t *item) {
+    census_t *census = context;
+    if (table_get(&census->seen, text_bytes(item->id))) return;
+    table_put(&census->seen, text_bytes(item->id), census);
+    arena_t *arena = &census->admin->arena;
+    census->ids = arena_grow(arena, census->ids, census->count, sizeof *census->ids);
+    census->ids[census->count++] = arena_string(arena, item->id);
+}
+
+static void end_census(void *context, status_t status, const char *problem) {
+    admin_finish(((census_t *)context)->admin, status, problem);
+}
+
+static const char *text_of(const json_t *row, const char *key) {
+    return json_string_value(json_object_get(row, key));
+}
+
+/* Keeps the rows sorted by game, then phase. */
+static void tally(json_t *rows, const char *id, const char *phase) {
+    const char *game = game_name(match_id_game(id));
+    size_t place = 0;
+    for (; place < json_array_size(rows); place++) {
+        json_t *row = json_array_get(rows, place);
+        int order = strcmp(game, text_of(row, "game"));
+        if (order == 0) order = strcmp(phase, text_of(row, "phase"));
+        if (order < 0) break;
+        if (order > 0) continue;
+        json_t *count = json_object_get(row, "matches");
+        json_integer_set(count, json_integer_value(count) + 1);
+        return;
+    }
+    json_array_insert_new(
+        rows, place,
+        json_pack("{ss ss si ss}", "game", game, "phase", phase, "matches", 1, "example", id));
+}
+
+static status_t tally_match(admin_t *admin, const char *id, json_t *rows) {
+    replayed_t replayed;
+    arena_t arena = {0};
+    status_t status = load(admin, id, &replayed);
+    if (status == STATUS_OK) tally(rows, id, match_summary(replayed.match, &arena).phase);
+    if (status == STATUS_DATA_LOSS) tally(rows, id, "damaged");
+    arena_fini(&arena);
+    match_destroy(&replayed.match);
+    return status == STATUS_DATA_LOSS || status == STATUS_NOT_FOUND ? STATUS_OK : status;
+}
+
+status_t admin_matches(admin_t *admin) {
+    census_t census = {admin};
+    survey_start(admin->store, SURVEY_MATCHES, note_id, end_census, &census);
+    status_t status = admin_wait(admin);
+    table_fini(&census.seen);
+    json_t *rows = json_array();
+    for (size_t i = 0; i < census.count && status == STATUS_OK; i++) {
+        status = tally_match(admin, census.ids[i], rows);
+    }
+    if (status == STATUS_OK) sheet_print(json_incref(rows), admin->is_json, "No match is stored.");
+    json_decref(rows);
+    return status;
+}
+
+static void print_time(admin_t *admin, const char *label, int64_t time_ms) {
+    char text[sizeof "2000-01-01 00:00:00 UTC"];
+    struct tm parts;
+    strftime(text, sizeof text, "%F %T UTC", gmtime_r(&(time_t){time_ms / 1000}, &parts));
+    int64_t ahead_ms = time_ms - store_now_ms(admin->store);
+    print_line("", ahead_ms > 0 ? "%-9s %s, in %s" : "%-9s %s, %s ago", label, text,
+               time_left_text(&admin->arena, ahead_ms > 0 ? ahead_ms : -ahead_ms));
+}
+
+static void print_summary(admin_t *admin, const replayed_t *replayed) {
+    match_summary_t match = match_summary(replayed->match, &admin->arena);
+    print_line("", "Match     %s%s%s", match.id, *match.title ? ": " : "", match.title);
+    print_line("", "Game      %s, %s", game_name(match.game), match.pace);
+    print_line("", "Phase     %s, round %u%s", match.phase, match.round,
+               match.paused ? ", paused" : "");
+    print_time(admin, "Created", match.created_ms);
+    print_time(admin, match_is_over(replayed->match) ? "Ended" : "Opened", match.opened_ms);
+    if (match.deadline_ms) print_time(admin, "Deadline", match.deadline_ms);
+    print_line("", "Log       %zu %s, %zu bytes", replayed->entry_count,
+               replayed->entry_count == 1 ? "entry" : "entries", replayed->size);
+    for (size_t i = 0; i < match.seat_count; i++) {
+        const match_seat_summary_t *seat = &match.seats[i];
+        print_line("", "Seat %-4zu %s%s%s%s%s", i + 1, *seat->name ? seat->name : "(free)",
+                   *seat->bot ? ", bot " : "", seat->bot, *seat->user_id ? ", user " : "",
+                   seat->user_id);
+    }
+}
+
+static status_t print_view(admin_t *admin, const match_t *match) {
+    Hap__Internal__V1__Caller spectator = HAP__INTERNAL__V1__CALLER__INIT;
+    spectator.role = HAP__V1__ROLE__ROLE_SPECTATOR;
+    Hap__V1__GetViewRequest request = HAP__V1__GET_VIEW_REQUEST__INIT;
+    keys_t keys;
+    keys_derive(&keys, admin->settings.secret);
+    match_call_t call = {&spectator, &request.base, store_now_ms(admin->store), &keys,
+                         &admin->arena};
+    ProtobufCMessage *reply = NULL;
+    TRY(match_read(match, &call, &reply, &admin->problem));
+    print_json(reply, JSON_ONE_LINE);
+    return STATUS_OK;
+}
+
+static status_t check_id(admin_t *admin) {
+    if (match_id_is_valid(admin->argument)) return STATUS_OK;
+    return problem_set(&admin->problem, STATUS_INVALID_ARGUMENT,
+                       "\"%.40s\" is not a match's id, which is %d lower-case letters and digits",
+                       admin->argument, MATCH_ID_LENGTH);
+}
+
+status_t admin_match(admin_t *admin) {
+    TRY(check_id(admin));
+    replayed_t replayed;
+    status_t status = load(admin, admin->argument, &replayed);
+    if (status == STATUS_OK && admin->is_json) {
+        status = print_view(admin, replayed.match);
+    } else if (status == STATUS_OK) {
+        print_summary(admin, &replayed);
+    }
+    match_destroy(&replayed.match);
+    return status;
+}
+
+static void on_put_back(void *admin, const redis_result_t *result) {
+    if (result->status == STATUS_OK && result->reply->integer == 0) {
+        admin_finish(admin, STATUS_NOT_FOUND,
+                     "that match is not set aside; `hap admin damaged` lists those that are");
+    } else {
+        admin_finish(admin, result->status, result->problem);
+    }
+}
+
+status_t admin_put_back(admin_t *admin) {
+    TRY(check_id(admin));
+    store_put_back(admin->store, admin->argument, on_put_back, admin);
+    TRY(admin_wait(admin));
+    printf("The timers will try %s again.\n", admin->argument);
+    return STATUS_OK;
+}

@@ -1,0 +1,28 @@
+/* One run of `hap admin`: a connection to the deployment's Redis, used one call at a time. It needs
+ * no service to be running. */
+#pragma once
+
+#include "common/runtime/settings.h"
+#include "common/store/store.h"
+
+typedef struct {
+    arena_t arena;
+    settings_t settings;
+    const char *data;     /* The folder of `hap up`, or NULL if HAP_REDIS_URL names the Redis. */
+    const char *argument; /* What followed the action. */
+    bool is_json;
+    loop_t loop;
+    store_t *store;
+
+    /* The call under way. */
+    bool is_waiting;
+    status_t status;
+    problem_t problem;
+} admin_t;
+
+/* Finds the Redis by --data, else by HAP_REDIS_URL, else in ./data, and waits until it answers. */
+MUST_CHECK status_t admin_connect(admin_t *admin);
+
+/* Runs the loop until a callback has called admin_finish(), and returns that status. */
+MUST_CHECK status_t admin_wait(admin_t *admin);
+void admin_finish(admin_t *admin, status_t status, const char *problem);

@@ -1,0 +1,69 @@
+#include "clients/cli/admin/sheet.h"
+
+#include <assert.h>
+#include <ctype.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "common/base/status.h"
+#include "common/base/utf8.h"
+
+enum { COLUMNS_MAX = 8, CELL_SIZE = PROBLEM_SIZE, GAP = 2 };
+
+/* The heading of a key such as "silentMs" is "SILENT MS". */
+static void write_heading(const char *key, char cell[CELL_SIZE]) {
+    for (; *key; key++) {
+        if (isupper((unsigned char)*key)) *cell++ = ' ';
+        *cell++ = (char)toupper((unsigned char)*key);
+    }
+    *cell = '\0';
+}
+
+static void write_value(const json_t *value, char cell[CELL_SIZE]) {
+    if (json_is_integer(value)) {
+        snprintf(cell, CELL_SIZE, "%" JSON_INTEGER_FORMAT, json_integer_value(value));
+        return;
+    }
+    snprintf(cell, CELL_SIZE, "%s", json_string_length(value) ? json_string_value(value) : "-");
+    utf8_make_printable(cell);
+}
+
+/* Widens the columns to fit the row, and prints it if asked. */
+static void lay_out(json_t *row, bool is_heading, int widths[COLUMNS_MAX], bool prints) {
+    assert(json_object_size(row) <= COLUMNS_MAX);
+    size_t column = 0;
+    const char *key;
+    json_t *value;
+    json_object_foreach(row, key, value) {
+        char cell[CELL_SIZE];
+        if (is_heading) {
+            write_heading(key, cell);
+        } else {
+            write_value(value, cell);
+        }
+        int *width = &widths[column++];
+        if ((int)strlen(cell) > *width) *width = (int)strlen(cell);
+        if (!prints) continue;
+        if (column < json_object_size(row)) {
+            printf("%-*s", *width + GAP, cell);
+        } else {
+            puts(cell);
+        }
+    }
+}
+
+void sheet_print(json_t *rows, bool is_json, const char *if_empty) {
+    size_t count = json_array_size(rows);
+    if (is_json) {
+        json_dumpf(rows, stdout, JSON_COMPACT | JSON_ENSURE_ASCII);
+        putchar('\n');
+    } else if (count == 0) {
+        puts(if_empty);
+    }
+    int widths[COLUMNS_MAX] = {0};
+    for (int prints = 0; prints <= 1 && count && !is_json; prints++) {
+        lay_out(json_array_get(rows, 0), true, widths, prints);
+        for (size_t i = 0; i < count; i++) lay_out(json_array_get(rows, i), false, widths, prints);
+    }
+    json_decref(rows);
+}
