@@ -38,7 +38,7 @@ static const char *fold_point(const char *text, size_t width) {
 }
 
 void print_line(const char *code, const char *format, ...) {
-    enum { WIDTH_MIN = 40, WIDTH_MAX = 110, HANG = 2 };
+    enum { WIDTH_MIN = 40, WIDTH_MAX = 110, HANG = 3 };
     char *text = NULL;
     va_list arguments;
     va_start(arguments, format);
@@ -139,4 +139,11 @@ char *list_text(arena_t *arena, char *const *texts, size_t count, const char *se
     char *text = arena_string(arena, count ? buffer_text(&joined) : "none");
     buffer_fini(&joined);
     return text;
+}
+
+bool has_text(char *const *texts, size_t count, const char *text) {
+    for (size_t i = 0; i < count; i++) {
+        if (strcmp(texts[i], text) == 0) return true;
+    }
+    return false;
 }

@@ -41,3 +41,5 @@ char *time_left_text(arena_t *arena, int64_t duration_ms);
 
 /* The texts with `separator` between them, or "none". */
 char *list_text(arena_t *arena, char *const *texts, size_t count, const char *separator);
+
+bool has_text(char *const *texts, size_t count, const char *text);

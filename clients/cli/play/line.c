@@ -47,9 +47,7 @@ static const char *implied_verb(arena_t *arena, const Hap__V1__View *view, const
         return is_meant ? "answer" : NULL;
     }
     if (view_is_in(view, "draft")) {
-        return strpbrk(first, "0123456789") || power_parse(first, &power, NULL) == STATUS_OK
-                   ? "pick"
-                   : NULL;
+        return strpbrk(first, "0123456789") || power_read(first, &power) ? "pick" : NULL;
     }
     if (view_is_in(view, "placement")) {
         return square_parse(first, &square, NULL) == STATUS_OK ? "start" : NULL;
@@ -91,17 +89,18 @@ static const char *hint(const Hap__V1__View *view) {
     }
     if (view_is_in(view, "draft") && you->picks_owed) {
         return you->picks_owed > 1
-                   ? "Type two numbers from different categories, such as `5 11`. A power that "
-                     "several players pick goes to nobody."
-                   : "Type one power's number.";
+                   ? "Type two numbers from different categories, such as `1 15`. A power that "
+                     "several players pick goes to nobody. `rules 15` tells a power's catch."
+                   : "Type one power's number. `rules 15` explains one, and `rules` all.";
     }
     if (view_is_in(view, "placement")) {
         return "Type a square that holds a card, such as `C2`. You do not get that card.";
     }
     if (view_is_in(view, "round") && you->n_choices) {
-        return "Type a move's number or such as `E 2`, with any extras after it: `1 NAME=VALUE`.";
+        return "Type a move's number, and any extras after it on the same line; or `help`.";
     }
-    if (view_is_in(view, "round")) return "Type a move's number, or such as `E 2`; or `help`.";
+    if (view_is_in(view, "round"))
+        return "Type a move's number, a direction and a move card (`E 2`), or `help`.";
     return view_is_in(view, "open") ? NULL : "Type `ready` to go on without waiting.";
 }
 

@@ -47,7 +47,7 @@ static void print_help(const Hap__V1__View *view, const verb_t *verb) {
         return;
     }
     verbs_print(strcmp(view->role, "host") == 0);
-    puts("`help COMMAND` says more, an empty line shows the board again, and `quit` leaves.");
+    puts("`help order` says more. An empty line shows the board again; `quit` leaves.");
     line_print_hint(view);
 }
 

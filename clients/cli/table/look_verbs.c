@@ -43,8 +43,8 @@ static status_t report_events(verb_use_t *use) {
 static status_t report_rules(verb_use_t *use) {
     const char *topic = use->words.count ? use->words.at[0] : NULL;
     power_t power;
-    if (topic && power_parse(topic, &power, NULL) == STATUS_OK) {
-        show_powers(use->arena, (char *[]){power_name(power)}, 1);
+    if (topic && power_read(topic, &power)) {
+        show_powers(use->arena, power_bit(power));
         return STATUS_OK;
     }
     bool wants_powers = !topic || strcasecmp(topic, "powers") == 0;
@@ -53,7 +53,7 @@ static status_t report_rules(verb_use_t *use) {
         return problem_set(use->problem, STATUS_INVALID_ARGUMENT,
                            "Ask for `powers`, `spaces`, or one power such as `card-1`.");
     }
-    if (wants_powers) show_powers(use->arena, NULL, 0);
+    if (wants_powers) show_powers(use->arena, ALL_POWERS);
     size_t count = 0;
     Hap__V1__SpaceInfo **spaces = wants_spaces ? space_infos(use->arena, &count) : NULL;
     for (size_t i = 0; i < count; i++) {

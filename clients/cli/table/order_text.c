@@ -260,6 +260,22 @@ char *order_text(arena_t *arena, const Hap__V1__Order *order) {
     return list_text(arena, parts, count, " ");
 }
 
+bool power_read(const char *word, power_t *power) {
+    if (power_parse(word, power, NULL) == STATUS_OK) return true;
+    arena_t arena = {0};
+    size_t count;
+    Hap__V1__PowerInfo **powers = power_infos(&arena, &count);
+    uint32_t number = 0;
+    if (!word_number(word, &number)) {
+        for (uint32_t i = 0; i < count; i++) {
+            if (strcasecmp(word, powers[i]->title) == 0) number = i + 1;
+        }
+    }
+    arena_fini(&arena);
+    *power = (power_t)(number - 1);
+    return number >= 1 && number <= count;
+}
+
 Hap__V1__Items *items_read(arena_t *arena, words_t words) {
     Hap__V1__Items *items = MESSAGE_NEW(arena, hap__v1__items);
     words = words_split_commas(arena, words);

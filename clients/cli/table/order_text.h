@@ -36,6 +36,9 @@ char *order_text(arena_t *arena, const Hap__V1__Order *order);
 /* Tells move cards, cardinal cards, powers and `tome` by their form; the rest are Hap Cards. */
 Hap__V1__Items *items_read(arena_t *arena, words_t words);
 
+/* Reads a power's id, its title, or its number in the draft's list. */
+bool power_read(const char *word, power_t *power);
+
 /* The numbers with `separator` between them, or "none". */
 char *numbers_text(arena_t *arena, const uint32_t *numbers, size_t count, const char *separator);
 

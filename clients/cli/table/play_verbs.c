@@ -19,10 +19,9 @@ static status_t fill_pick(verb_use_t *use) {
     request->wait = words_take_wait(&use->words);
     words_t picks = words_split_commas(use->arena, use->words);
     for (size_t i = 0; i < picks.count; i++) {
-        uint32_t number;
-        bool is_listed = word_number(picks.at[i], &number) && number >= 1 && number <= POWER_COUNT;
+        power_t power;
         ARENA_PUSH(use->arena, request, picks,
-                   is_listed ? power_name((power_t)(number - 1)) : picks.at[i]);
+                   power_read(picks.at[i], &power) ? power_name(power) : picks.at[i]);
     }
     return STATUS_OK;
 }

@@ -8,23 +8,42 @@
 #include "clients/cli/terminal.h"
 #include "common/rules/hunt/hunt.h"
 
-static bool has_text(char *const *texts, size_t count, const char *text) {
-    for (size_t i = 0; i < count; i++) {
-        if (strcmp(texts[i], text) == 0) return true;
-    }
-    return false;
+static void show_power(const Hap__V1__PowerInfo *power, size_t number, bool with_warning) {
+    with_warning = with_warning && *power->warning;
+    print_line(STYLE_PLAIN, "  %s%2zu%s %s%s%s (%s): %s%s%s%s", style(STYLE_ACCENT), number,
+               style(STYLE_PLAIN), style(STYLE_BOLD), power->title, style(STYLE_PLAIN), power->id,
+               power->text, style(STYLE_WARNING), with_warning ? " Mind: " : "",
+               with_warning ? power->warning : "");
 }
 
-void show_powers(arena_t *arena, char *const *only, size_t count) {
-    size_t power_count;
-    Hap__V1__PowerInfo **powers = power_infos(arena, &power_count);
-    for (size_t i = 0; i < power_count; i++) {
-        const Hap__V1__PowerInfo *power = powers[i];
-        if (only && !has_text(only, count, power->id)) continue;
-        print_line(STYLE_PLAIN, "  %s%2zu %s%s %s%s:%s %s%s%s%s", style(STYLE_ACCENT), i + 1,
-                   power->id, style(STYLE_PLAIN), style(STYLE_BOLD), power->title,
-                   style(STYLE_PLAIN), power->text, style(STYLE_WARNING),
-                   *power->warning ? " Mind: " : "", power->warning);
+void show_powers(arena_t *arena, power_set_t wanted) {
+    size_t count;
+    Hap__V1__PowerInfo **powers = power_infos(arena, &count);
+    while (wanted) {
+        power_t power = powers_pop(&wanted);
+        show_power(powers[power], power + 1U, true);
+    }
+}
+
+/* In full in the first round, where every trap of every power would be a wall of text, so only the
+ * restrictions show theirs. After that, a line for each category. */
+static void show_picks(arena_t *arena, const Hap__V1__View *view) {
+    size_t count;
+    Hap__V1__PowerInfo **powers = power_infos(arena, &count);
+    for (size_t first = 0; first < count; first += CATEGORY_SIZE) {
+        const char *category = powers[first]->category;
+        char *titles[CATEGORY_SIZE];
+        size_t listed = 0;
+        for (size_t i = first; i < first + CATEGORY_SIZE; i++) {
+            if (!has_text(view->you->legal_picks, view->you->n_legal_picks, powers[i]->id))
+                continue;
+            if (view->round == 1 && listed == 0) print_line(STYLE_BOLD, "The %s powers", category);
+            if (view->round == 1) show_power(powers[i], i + 1, !strcmp(category, "restriction"));
+            titles[listed++] = arena_printf(arena, "%s%zu%s %s", style(STYLE_ACCENT), i + 1,
+                                            style(STYLE_PLAIN), powers[i]->title);
+        }
+        if (view->round == 1 || !listed) continue;
+        print_line(STYLE_PLAIN, "  %-12s %s", category, list_text(arena, titles, listed, ", "));
     }
 }
 
@@ -93,16 +112,23 @@ static void show_moves(arena_t *arena, const Hap__V1__View *view) {
     }
 }
 
+static char *choice_text(arena_t *arena, const Hap__V1__Choice *choice) {
+    if (choice->n_options == 0) return choice->field;
+    if (choice->n_options >= FACE_COUNT) return arena_printf(arena, "%s=CARD", choice->field);
+    return arena_printf(arena, "%s=%s", choice->field,
+                        list_text(arena, choice->options, choice->n_options, " | "));
+}
+
+/* A line for each power or space. */
 static void show_choices(arena_t *arena, const Hap__V1__Player *you) {
-    enum { OPTIONS_LISTED_MAX = 26 };
-    for (size_t i = 0; i < you->n_choices; i++) {
-        const Hap__V1__Choice *choice = you->choices[i];
-        const char *options = choice->n_options > OPTIONS_LISTED_MAX
-                                  ? "any card"
-                                  : list_text(arena, choice->options, choice->n_options, " | ");
-        print_line(choice->expires ? STYLE_WARNING : STYLE_PLAIN, "Extra from %s%s: %s%s%s",
-                   choice->source, choice->expires ? ", now or never" : "", choice->field,
-                   choice->n_options ? "=" : "", choice->n_options ? options : "");
+    for (size_t i = 0; i < you->n_choices;) {
+        const Hap__V1__Choice *first = you->choices[i];
+        const char *fields = "";
+        for (; i < you->n_choices && strcmp(you->choices[i]->source, first->source) == 0; i++) {
+            fields = arena_printf(arena, "%s  %s", fields, choice_text(arena, you->choices[i]));
+        }
+        print_line(first->expires ? STYLE_WARNING : STYLE_PLAIN, "Extra from %s%s:%s",
+                   first->source, first->expires ? ", now or never" : "", fields);
     }
 }
 
@@ -124,7 +150,7 @@ static void show_draft(arena_t *arena, const Hap__V1__View *view) {
         print_line(STYLE_PLAIN, "Pool: %s", list_text(arena, view->pool, view->n_pool, " "));
         return;
     }
-    if (you->picks_owed) show_powers(arena, you->legal_picks, you->n_legal_picks);
+    if (you->picks_owed) show_picks(arena, view);
     if (you->n_powers) show_own_powers(arena, you);
     if (you->n_picks) {
         print_line(STYLE_GOOD, "Your picks: %s", list_text(arena, you->picks, you->n_picks, " "));
@@ -138,11 +164,12 @@ void show_hunt(arena_t *arena, const Hap__V1__View *view) {
     if (view->you) show_options(arena, view);
 }
 
-static void show_log_line(arena_t *arena, const Hap__V1__LogLine *line) {
-    const char *code = line->points > 0   ? STYLE_GOOD
+static void show_log_line(arena_t *arena, const Hap__V1__View *view, const Hap__V1__LogLine *line) {
+    bool is_of_rival = view->you && strcmp(line->player, view->you->name) != 0;
+    const char *code = is_of_rival        ? STYLE_FAINT
+                       : line->points > 0 ? STYLE_GOOD
                        : line->points < 0 ? STYLE_BAD
-                       : line->secret     ? STYLE_PLAIN
-                                          : STYLE_FAINT;
+                                          : STYLE_PLAIN;
     print_line(code, "  %s%s", line->text,
                line->points != 0 ? arena_printf(arena, " (%+g)", line->points) : "");
 }
@@ -153,14 +180,6 @@ static uint32_t step_rank(const Hap__V1__LogLine *line) {
 }
 
 void show_hunt_outcome(arena_t *arena, const Hap__V1__View *view) {
-    const Hap__V1__DraftResult *draft = view->draft;
-    if (draft) {
-        putchar('\n');
-        print_line(STYLE_BOLD, "Draft round %u is over", draft->round);
-        print_line(STYLE_PLAIN, "  Taken: %s", list_text(arena, draft->taken, draft->n_taken, " "));
-        print_line(STYLE_PLAIN, "  Picked by several, so still free: %s",
-                   list_text(arena, draft->contested, draft->n_contested, " "));
-    }
     if (view->n_last_update + view->n_your_update == 0) return;
     putchar('\n');
     print_line(STYLE_BOLD, "What happened");
@@ -168,9 +187,9 @@ void show_hunt_outcome(arena_t *arena, const Hap__V1__View *view) {
     for (size_t i = 0; i < view->n_last_update; i++) {
         while (own < view->n_your_update &&
                step_rank(view->your_update[own]) < step_rank(view->last_update[i])) {
-            show_log_line(arena, view->your_update[own++]);
+            show_log_line(arena, view, view->your_update[own++]);
         }
-        show_log_line(arena, view->last_update[i]);
+        show_log_line(arena, view, view->last_update[i]);
     }
-    while (own < view->n_your_update) show_log_line(arena, view->your_update[own++]);
+    while (own < view->n_your_update) show_log_line(arena, view, view->your_update[own++]);
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "clients/cli/table/tiles.h"
+#include "common/rules/hunt/powers.h"
 #include "hap/v1/view.pb-c.h"
 
 /* The draft's powers, or the board, the hand and the moves. */
@@ -10,5 +11,5 @@ void show_hunt(arena_t *arena, const Hap__V1__View *view);
 /* The last draft round or update, with every point explained. */
 void show_hunt_outcome(arena_t *arena, const Hap__V1__View *view);
 
-/* The powers in plain words: those that `only` names, or all if it is NULL. */
-void show_powers(arena_t *arena, char *const *only, size_t count);
+/* Powers in plain words, each with its number and its trap. */
+void show_powers(arena_t *arena, power_set_t wanted);

@@ -73,9 +73,14 @@ static void report_common(const verb_t *verb, const verb_use_t *use) {
     }
     const ProtobufCFieldDescriptor *warnings =
         protobuf_c_message_descriptor_get_field_by_name(reply->descriptor, "warnings");
-    if (warnings) {
-        show_warnings(*(char ***)message_field(reply, "warnings"),
-                      *(const size_t *)((const char *)reply + warnings->quantifier_offset));
+    size_t count =
+        warnings ? *(const size_t *)((const char *)reply + warnings->quantifier_offset) : 0;
+    for (size_t i = 0; i < count; i++) {
+        char *const *warning = *(char ***)message_field(reply, "warnings") + i;
+        const Hap__V1__Player *you = session->view->you;
+        bool is_on_screen =
+            session->is_watching && you && has_text(you->warnings, you->n_warnings, *warning);
+        if (!is_on_screen) show_warnings(warning, 1);
     }
 }
 
