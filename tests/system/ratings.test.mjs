@@ -162,6 +162,19 @@ test("a bot, a chosen seed, a stranger, a resignation, solitude or an abort mean
   );
 });
 
+test("a history keeps the last 100 matches, and erasing its player takes more than one call", async () => {
+  const play = async () => playGyul(await stack.create(shortGyul(["veteran", "sparring"])));
+  await Promise.all(Array.from({ length: 105 }, play));
+  const player = await afterMatches("veteran", 105, { pageSize: 100 });
+  assert.deepEqual([player.history.length, player.nextPageToken], [100, undefined]);
+
+  const erase = () => stack.retry("UserService/EraseUser", stack.apiKey, { userId: "veteran" });
+  assert.deepEqual([await erase(), await erase()], [{ matches: 100, more: true }, { matches: 5 }]);
+  await outboxIsEmpty();
+  assert.equal((await playerOf("veteran")).rating.matches, undefined);
+  assert.equal((await playerOf("sparring")).rating.matches, 105);
+});
+
 test("a bad query is refused", async () => {
   const bad = (method, body, reason) =>
     refused(stack.call(method, stack.apiKey, body), "invalid_argument", reason);

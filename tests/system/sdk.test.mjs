@@ -3,7 +3,7 @@ import { HapError, createHapClient } from "@hap-hall/client";
 import assert from "node:assert/strict";
 import { after, before, test } from "node:test";
 import { WebSocket } from "ws";
-import { followManual, startStack, until } from "./harness/index.mjs";
+import { followManual, refused, startStack, until } from "./harness/index.mjs";
 
 let stack;
 let platform;
@@ -17,8 +17,12 @@ after(() => stack.stop());
 async function create(options = {}) {
   const seats = [{ name: "ann" }, { name: "bob" }];
   const made = await platform.lobby.createMatch({ game: "hap-hunt", phaseSeconds: 600, seats });
-  const ann = createHapClient({ url: stack.url, token: made.seats[0].token, ...options });
-  return { matchId: made.matchId, ann };
+  const [{ token }] = made.seats;
+  return {
+    matchId: made.matchId,
+    token,
+    ann: createHapClient({ url: stack.url, token, ...options }),
+  };
 }
 
 const chatIn = (events) => events.filter(({ kind }) => kind === "chat").map(({ text }) => text);
@@ -40,13 +44,20 @@ test("a command whose answer is lost is sent again, and takes effect once", asyn
 
 test("a refusal is thrown at once, as a code and a sentence", async () => {
   let tries = 0;
-  const { matchId, ann } = await create({ fetch: (...request) => (tries++, fetch(...request)) });
+  const { matchId, ann, token } = await create({
+    fetch: (...request) => (tries++, fetch(...request)),
+  });
   const error = await ann.hunt
     .submitOrder({ matchId, round: 1, order: { stay: true } })
     .catch((e) => e);
   assert.ok(error instanceof HapError);
   assert.deepEqual([error.code, error.transient, tries], ["failed_precondition", false, 1]);
-  assert.match(error.message, /^[A-Z].*pregame/);
+  const plain = stack.call("HuntService/SubmitOrder", token, {
+    matchId,
+    round: 1,
+    order: { stay: true },
+  });
+  assert.equal(error.message, (await refused(plain, error.code, /pregame/)).reason);
 
   const away = await create({
     retryMs: 0,

@@ -23,8 +23,8 @@ function freshCheckout() {
   return checkout;
 }
 
-/** Starts a block that goes on running, and waits until it prints an address that answers. */
-async function serve(t, script, options) {
+/** Starts a block that goes on running, and waits until it prints its address and answers. */
+async function serve(t, script, ports, options) {
   const child = spawn("bash", ["-c", script], { ...options, detached: true });
   const closed = once(child, "close");
   t.after(async () => {
@@ -33,7 +33,8 @@ async function serve(t, script, options) {
   });
   let output = "";
   for (const pipe of [child.stdout, child.stderr]) pipe.on("data", (text) => (output += text));
-  const answers = async () => (await fetch(output.match(/http:\/\/[\w.]+:\d+/)[0])).text();
+  const address = new RegExp(`http://[\\w.]+:(${ports.join("|")})\\b`);
+  const answers = async () => (await fetch(output.match(address)[0])).text();
   await until(
     `a server from:\n${script}`,
     () => child.exitCode !== null || answers().then(() => true),
@@ -72,7 +73,9 @@ export async function followManual(t, page, { ports = [8080], env = {} } = {}) {
   for (const [, mark, commands] of text.matchAll(BLOCK)) {
     if (mark === "serves") {
       const script = `${resume}\n${commands}`;
-      outputs.push(await serve(t, script, { ...options, env: environment(options.env) }));
+      outputs.push(
+        await serve(t, script, Object.values(used), { ...options, env: environment(options.env) }),
+      );
     } else if (mark !== "skip") {
       const script = `${resume}\n${commands}\n${save}`;
       const { code, stdout, stderr } = await run("bash", ["-c", script], options);
