@@ -88,12 +88,13 @@ static void append_card(buffer_t *out, int x, int y, int size, const char *const
     buffer_append_text(out, "</g>\n");
 }
 
-static void append_badge(buffer_t *out, int x, int y, unsigned number) {
+/* A player has the letter that reports give them, and a symbol its number. */
+static void append_badge(buffer_t *out, int x, int y, unsigned character) {
     buffer_printf(out,
                   "<circle cx=\"%d\" cy=\"%d\" r=\"13\" fill=\"#ffd23f\" stroke=\"#1d1d1f\" "
                   "stroke-width=\"2\"/><text x=\"%d\" y=\"%d\" font-size=\"17\" "
-                  "font-weight=\"bold\" text-anchor=\"middle\">%u</text>\n",
-                  x, y, x, y + 6, number);
+                  "font-weight=\"bold\" text-anchor=\"middle\">%c</text>\n",
+                  x, y, x, y + 6, character);
 }
 
 static void append_square(const hunt_t *game, square_t square, Hap__V1__SpaceInfo *const *spaces,
@@ -118,7 +119,7 @@ static void append_square(const hunt_t *game, square_t square, Hap__V1__SpaceInf
     unsigned standing = 0;
     for (unsigned seat = 0; seat < game->player_count; seat++) {
         if (game->players[seat].at != square) continue;
-        append_badge(out, x + 20 + standing % 3 * 30, y + 20 + standing / 3 * 60, seat + 1);
+        append_badge(out, x + 20 + standing % 3 * 30, y + 20 + standing / 3 * 60, 'a' + seat);
         standing++;
     }
 }
@@ -140,7 +141,7 @@ static void append_hunt_board(const hunt_t *game, const char *caption, arena_t *
     for (unsigned seat = 0; seat < game->player_count; seat++) {
         const hunt_player_t *player = &game->players[seat];
         int y = bottom + 24 + (int)seat * LINE;
-        append_badge(out, MARGIN + 18, y, seat + 1);
+        append_badge(out, MARGIN + 18, y, 'a' + seat);
         bool is_placed = player->at != SQUARE_NONE;
         append_text(out, MARGIN + 40, y + 6, 17, "",
                     arena_printf(arena, "%s%s%s%s", player->name, is_placed ? " on " : "",
@@ -157,7 +158,7 @@ static void append_gyul_board(const gyul_board_t *board, const char *caption, bu
         int y = FIRST_Y + i / SIDE * SIZE;
         append_card(out, x, y, SIZE, gyul_shapes, board->symbols[i],
                     gyul_symbol_name(board->symbols[i]));
-        append_badge(out, x + 30, y + 30, i + 1);
+        append_badge(out, x + 30, y + 30, '1' + i);
     }
 }
 
