@@ -79,7 +79,11 @@ static int add_to_head(http_parser *parser, part_t part, const char *text, size_
     if (reader->head.size + size > HTTP_HEAD_SIZE_MAX || reader->header_count > HTTP_HEADERS_MAX) {
         return stop(parser, HTTP_READ_HEAD_TOO_BIG);
     }
-    if (size && memchr(text, '\0', size)) return stop(parser, HTTP_READ_MALFORMED);
+    for (size_t i = 0; i < size; i++) {
+        /* http-parser does not look at a value's first character. */
+        if ((unsigned char)text[i] < ' ' && text[i] != '\t')
+            return stop(parser, HTTP_READ_MALFORMED);
+    }
     buffer_append(&reader->head, text, size);
     return 0;
 }

@@ -178,9 +178,3 @@ const rpc_result_t *call_write_json(const call_t *call, bytes_t body, buffer_t *
     log_error("%s: the answer is not of the method's type", call->method->name);
     return &unreadable;
 }
-
-void call_write_error(status_t status, const char *message, buffer_t *out) {
-    buffer_printf(out, "{\"code\":\"%s\",\"message\":", status_name(status));
-    json_write_string(message, strlen(message), out);
-    buffer_append_text(out, "}");
-}

@@ -49,6 +49,3 @@ rpc_caller_t call_caller(const identity_t *identity);
 /* Appends a result's body as JSON. If a service sent what is no such message, this appends nothing,
  * ends nothing, and returns the failure to report in its place; otherwise NULL. */
 const rpc_result_t *call_write_json(const call_t *call, bytes_t body, buffer_t *out);
-
-/* Appends Connect's error object, which the socket uses too. */
-void call_write_error(status_t status, const char *message, buffer_t *out);

@@ -4,7 +4,7 @@
 
 #include "common/base/memory.h"
 #include "services/gateway/call.h"
-#include "services/gateway/connect_request.h"
+#include "services/gateway/connect_codec.h"
 #include "services/gateway/origin.h"
 
 enum { OK = 200, NO_CONTENT = 204, NOT_FOUND = 404, BAD_METHOD = 405, BAD_MEDIA_TYPE = 415 };
@@ -57,7 +57,7 @@ static buffer_t *empty_reply(const exchange_t *exchange) {
 static void send_error(const exchange_t *exchange, unsigned http_status, status_t status,
                        const char *message) {
     buffer_t *body = empty_reply(exchange);
-    call_write_error(status, message, body);
+    connect_write_error(status, message, body);
     buffer_append_text(body, "\n");
     const char *more = http_status == BAD_METHOD          ? "Allow: POST\r\n"
                        : status == STATUS_UNAUTHENTICATED ? "WWW-Authenticate: Bearer\r\n"
@@ -112,7 +112,7 @@ static void end_stream(const exchange_t *exchange, const rpc_result_t *result) {
     buffer_append_text(envelope, "{");
     if (result->status != STATUS_OK) {
         buffer_append_text(envelope, "\"error\":");
-        call_write_error(result->status, result->error, envelope);
+        connect_write_error(result->status, result->error, envelope);
     }
     buffer_append_text(envelope, "}");
     send_envelope(exchange, envelope);

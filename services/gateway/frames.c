@@ -4,7 +4,7 @@
 #include "common/base/wire.h"
 #include "common/json/scalars.h"
 #include "common/json/validate.h"
-#include "services/gateway/call.h"
+#include "services/gateway/connect_codec.h"
 
 /* Field numbers in socket.proto. */
 enum { FRAME_REPLIES = 1, REPLY_ID = 1, REPLY_BODY = 2, REPLY_ERROR = 3, REPLY_MORE = 4 };
@@ -92,7 +92,7 @@ void frame_add_error(buffer_t *frame, bool is_json, uint32_t id, status_t status
     if (is_json) {
         begin_json_reply(frame, id);
         buffer_append_text(frame, ",\"error\":");
-        call_write_error(status, error, frame);
+        connect_write_error(status, error, frame);
         buffer_append_text(frame, "}]}");
         return;
     }

@@ -1,8 +1,10 @@
-#include "services/gateway/connect_request.h"
+#include "services/gateway/connect_codec.h"
 
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
+
+#include "common/json/json.h"
 
 enum { TIMEOUT_DIGITS_MAX = 10 };
 
@@ -91,4 +93,10 @@ status_t connect_read_request(const http_request_t *request, bool is_stream,
     TRY(read_timeout(request, &read->timeout_ms, problem));
     TRY(read_token(request, &read->token, problem));
     return is_stream ? open_envelope(request->body, &read->message, problem) : STATUS_OK;
+}
+
+void connect_write_error(status_t status, const char *message, buffer_t *out) {
+    buffer_printf(out, "{\"code\":\"%s\",\"message\":", status_name(status));
+    json_write_string(message, strlen(message), out);
+    buffer_append_text(out, "}");
 }

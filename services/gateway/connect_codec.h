@@ -1,4 +1,4 @@
-/* Reads what the Connect protocol puts in an HTTP request, without I/O. */
+/* The parts of the Connect protocol that need no I/O. */
 #pragma once
 
 #include "common/http/request.h"
@@ -21,3 +21,6 @@ MUST_CHECK status_t connect_read_codec(const http_request_t *request, bool is_st
 /* The rest. The result points into `request`. */
 MUST_CHECK status_t connect_read_request(const http_request_t *request, bool is_stream,
                                          connect_request_t *read, problem_t *problem);
+
+/* Appends Connect's error object, which the socket uses too. */
+void connect_write_error(status_t status, const char *message, buffer_t *out);
