@@ -82,7 +82,7 @@ export function Board(props: BoardProps) {
         type="button"
         class={classes.filter(Boolean).join(" ")}
         data-square={square}
-        aria-label={target ? `${description}. ${target.label}` : description}
+
         aria-pressed={target && square === chosen}
         tabIndex={(fewTargets ? target : square === (focused || "A1")) ? 0 : -1}
         onFocus={() => {
@@ -93,17 +93,20 @@ export function Board(props: BoardProps) {
         onKeyDown={(event) => stepFocus(event, square)}
         onClick={() => (target ? onChoose?.(square) : pointAt(square))}
       >
-        {card && <Card silent card={card} />}
-        {space && (
-          <>
-            <b>{space.number}</b>
-            <small>{space.title}</small>
-          </>
-        )}
-        {completes && <span class="completes">hap</span>}
-        {target && (target.tag || square === chosen) && (
-          <span class="route">{square === chosen ? "✓" : target.tag}</span>
-        )}
+        <span class="unseen">{target ? `${description}. ${target.label}` : description}</span>
+        <span class="face" aria-hidden="true">
+          {card && <Card silent card={card} />}
+          {space && (
+            <>
+              <b>{space.number}</b>
+              <small>{space.title}</small>
+            </>
+          )}
+          {completes && <span class="completes">hap</span>}
+          {target && (target.tag || square === chosen) && (
+            <span class="route">{square === chosen ? "✓" : target.tag}</span>
+          )}
+        </span>
       </button>
     );
   };
@@ -123,7 +126,11 @@ export function Board(props: BoardProps) {
         </div>
         <div class="squares">
           {LINES.flatMap((row) => LINES.map((column) => drawSquare(squareAt(column, row))))}
-          <Motion players={props.players} update={props.update ?? []} />
+          <Motion
+            players={props.players}
+            update={props.update ?? []}
+            isFilled={(square) => [...props.cards, ...props.spaces].some(({ at }) => at === square)}
+          />
           {props.children}
         </div>
       </div>

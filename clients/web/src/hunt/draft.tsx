@@ -1,5 +1,6 @@
 import type { PowerInfo } from "@hap-hall/client";
-import { useState } from "preact/hooks";
+import { useEffect, useState } from "preact/hooks";
+import { HuntGuide, Primer } from "../home/learn";
 import { Prompt, ReadyButton } from "../match/status";
 import { useTable } from "../match/table";
 import { Action, Panel } from "../ui/controls";
@@ -8,13 +9,13 @@ import { PowerList, PowerText, usePowerTitle } from "./powers";
 import { Offers } from "./trade";
 
 /** What the last draft round did, as far as the viewer may know. */
-export function DraftNews() {
+function DraftNews() {
   const { draft, you } = useTable().view;
   const title = usePowerTitle();
   if (!draft) return null;
   const lost = you?.barredPicks.filter((id) => !you.powers.includes(id)) ?? [];
   return (
-    <Panel title={`Draft round ${draft.round}`} kind="news">
+    <Panel title="The last picks" kind="news">
       {lost.length > 0 && (
         <p class="warning">
           Somebody else also picked {list(lost.map(title))}, so you must pick something else.
@@ -39,6 +40,21 @@ export function DraftNews() {
   );
 }
 
+/** Picks at random, preferring powers that have no trap and need no handling. */
+function suggest(legal: readonly PowerInfo[], owed: number): string[] {
+  const ranked = legal
+    .map((power) => ({
+      power,
+      effort: Number(power.active) + Number(power.warning !== "") + Math.random(),
+    }))
+    .sort((one, other) => one.effort - other.effort)
+    .map(({ power }) => power);
+  return ranked
+    .filter((power) => ranked.find(({ category }) => category === power.category) === power)
+    .slice(0, owed)
+    .map(({ id }) => id);
+}
+
 export function Draft() {
   const { view, client, rules } = useTable();
   const { you, matchId, round } = view;
@@ -48,6 +64,8 @@ export function Draft() {
   const [picks, setPicks] = useState(sent);
   const settled =
     sent.length > 0 && picks.length === sent.length && picks.every((id) => sent.includes(id));
+  const legal = rules.powers.filter(({ id }) => you?.legalPicks.includes(id));
+  useEffect(() => scrollTo(0, 0), []);
   const toggle = ({ id, category }: PowerInfo) => {
     const others = picks.filter(
       (pick) => rules.powers.find((power) => power.id === pick)?.category !== category,
@@ -83,13 +101,28 @@ export function Draft() {
   return (
     <>
       <Prompt text={text}>{settled && <ReadyButton />}</Prompt>
+      {round === 1 && (
+        <details class="panel">
+          <summary>New to Hap Hunt?</summary>
+          <div class="stack">
+            <Primer />
+            <HuntGuide />
+          </div>
+        </details>
+      )}
       <DraftNews />
       {you && <Offers />}
       <PowerList powers={rules.powers} draw={draw} />
       {owed > 0 && (
         <div class="panel dock">
           <p class="grow">
-            {picks.length > 0 ? <b>{list(picks.map(title))}</b> : "Nothing picked yet"}{" "}
+            {picks.length > 0 ? (
+              <b>{list(picks.map(title))}</b>
+            ) : (
+              <button type="button" onClick={() => setPicks(suggest(legal, owed))}>
+                Pick for me
+              </button>
+            )}{" "}
             <small>
               {picks.length} of {owed}
             </small>

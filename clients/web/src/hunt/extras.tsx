@@ -1,6 +1,6 @@
 /** The controls for active powers and for spaces 6 and 7, made from the view's choices. */
 import type { Choice, Order } from "@hap-hall/client";
-import { useState } from "preact/hooks";
+import { useEffect, useState } from "preact/hooks";
 import { useAction } from "../app/hooks";
 import { useSeat } from "../match/table";
 import { Panel, Problem } from "../ui/controls";
@@ -100,6 +100,12 @@ export function Extra({ choices, orders }: { choices: readonly Choice[]; orders:
   const sending = useAction();
   /** Picks that the view does not show yet: on their way, or waiting for their other half. */
   const [unsent, setUnsent] = useState<Record<string, Values>>({});
+  useEffect(() => {
+    const halfMade =
+      Object.values(unsent).length > 1 &&
+      Object.values(unsent).some((picked) => picked.length === 0);
+    if (!sending.busy && !halfMade) setUnsent({});
+  }, [you]);
   const valuesOf = (name: string) => unsent[name] ?? storedValues(you.order, name);
   const change = (name: string, values: Values) => {
     const { with: partner, instead } = fieldOf(name);

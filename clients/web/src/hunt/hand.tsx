@@ -60,11 +60,7 @@ export function Hand() {
         </div>
       </dl>
       {aside("My secret card", you.chosenCard ? [you.chosenCard] : [])}
-      {you.tome && (
-        <p class="soft">
-          You hold a tome. Special spaces landed on: {you.visits.join(", ") || "none"}.
-        </p>
-      )}
+      {you.visits.length > 0 && <p class="soft">Spaces landed on: {you.visits.join(", ")}</p>}
       <div class="buttons">
         <OfferButton />
         <ShowButton />
@@ -82,11 +78,11 @@ function HeldPower({ power, orders }: { power: PowerInfo; orders?: Orders }) {
   const notes = [
     off && `off through round ${off.throughRound}`,
     you.spoiled.includes(power.id) && "spoiled",
-    used && count(used, "use"),
+    used && `used ${used}×`,
   ];
   return (
     <li>
-      <PowerText power={power} note={notes.filter(Boolean).join(", ")} />
+      <PowerText power={{ ...power, warning: "" }} note={notes.filter(Boolean).join(", ")} />
       {orders && choices.length > 0 && (
         <details>
           <summary>

@@ -34,13 +34,14 @@ function Trail({ line, seat }: { line: LogLine; seat: number }) {
   );
 }
 
-export function Motion({
-  players,
-  update,
-}: {
+interface MotionProps {
   players: readonly Located[];
   update: readonly LogLine[];
-}) {
+  /** Whether a square holds something that a pawn should leave in sight. */
+  isFilled: (square: string) => boolean;
+}
+
+export function Motion({ players, update, isFilled }: MotionProps) {
   const me = useTable().view.you?.name;
   const [showings, setShowings] = useState(0);
   useEffect(() => {
@@ -75,7 +76,11 @@ export function Motion({
           "--slot": crowd.findIndex((other) => other.name === name) / Math.max(1, crowd.length - 1),
         };
         return (
-          <div key={name} class="walker" style={style}>
+          <div
+            key={name}
+            class={isFilled(at) || crowd.length > 1 ? "walker" : "walker alone"}
+            style={style}
+          >
             <Pawn name={name} seat={seat} mine={name === me} />
           </div>
         );

@@ -2,9 +2,10 @@
 import type { LegalMove, Player, View } from "@hap-hall/client";
 import { useEffect, useState } from "preact/hooks";
 import { useAction, useLoad } from "../app/hooks";
+import { Prose, Warnings } from "../match/prose";
 import { Players, Prompt, ReadyButton, waitingText } from "../match/status";
 import { useSeat, useTable } from "../match/table";
-import { Action, Dialog, Problem, Warnings } from "../ui/controls";
+import { Action, Dialog, Problem } from "../ui/controls";
 import { CheckField } from "../ui/fields";
 import { capital } from "../ui/format";
 import { Board, type Target } from "./board";
@@ -26,6 +27,8 @@ const CONTROL_PROMPTS: Record<string, string> = {
 
 function promptText(view: View, you: Player): string {
   const lapsing = view.owed.find(({ kind }) => !PLAIN_DUTIES.includes(kind));
+  const offer = view.offers.find(({ trade }) => trade?.to === you.name)?.trade;
+  if (offer) return `${offer.from} has made you an offer. It lapses with this round.`;
   if (view.ready || view.paused) return waitingText(view);
   if (lapsing) return lapsing.text;
   if (hasMove(you.order) && !view.owed.some(({ kind }) => kind === "order"))
@@ -87,7 +90,7 @@ function StandingOrder() {
           Withdraw
         </Action>
       </div>
-      <p>{preview?.outcomes.join(" ")}</p>
+      <Prose text={preview?.outcomes.join(" ") ?? ""} />
       <Warnings texts={preview?.warnings.filter((text) => !you.warnings.includes(text)) ?? []} />
     </section>
   );
@@ -149,19 +152,14 @@ function Playing() {
         )}
       </div>
       <div class="stack">
+        <Offers /> <LapsingChoices key={view.round} orders={orders} />
         <Warnings texts={you.warnings} />
-        <Offers />
-        <LapsingChoices key={view.round} orders={orders} />
-        <StandingOrder key={`order/${view.round}`} />
         <Hand />
-        <MyPowers orders={orders} />
-        <div class="spread">
+        <StandingOrder key={`order/${view.round}`} />
+        <MyPowers orders={orders} />{" "}
+        <div class="spread soft">
           {view.settings?.pace === "live" && (
-            <CheckField
-              label="Wait after I move, for deals"
-              value={holding}
-              onChange={setHolding}
-            />
+            <CheckField label="Wait after I move" value={holding} onChange={setHolding} />
           )}
           {steers && (
             <Action

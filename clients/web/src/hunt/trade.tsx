@@ -1,10 +1,11 @@
 /** Offers: making them, and answering them. */
 import { create, ItemsSchema, type Items, type Offer } from "@hap-hall/client";
 import { useState } from "preact/hooks";
+import { Prose, Warnings } from "../match/prose";
 import { rivalsOf, useSeat } from "../match/table";
-import { Cards } from "../ui/card";
-import { Action, Form, Opener, Panel, Warnings } from "../ui/controls";
-import { CardPicker, CheckField, Picker, SelectField } from "../ui/fields";
+import { Card, Cards } from "../ui/card";
+import { Action, Form, Opener, Panel } from "../ui/controls";
+import { CheckField, Picker, SelectField } from "../ui/fields";
 import { ALL_CARDS, CARDINALS } from "../ui/notation";
 import { Cardinal, MoveCard } from "../ui/pieces";
 import { PowerText, usePowerTitle } from "./powers";
@@ -38,13 +39,30 @@ export function ItemList({ items = NOTHING }: { items?: Goods }) {
   );
 }
 
+function Terms({ give, get }: { give?: Goods; get?: Goods }) {
+  return (
+    <dl class="terms">
+      <dt>I give</dt>
+      <dd>
+        <ItemList items={give} />
+      </dd>
+      <dt>I get</dt>
+      <dd>
+        <ItemList items={get} />
+      </dd>
+    </dl>
+  );
+}
+
 interface GoodsProps {
   options: Goods;
+  /** The cards that would make a hap. */
+  wanted?: readonly string[];
   value: Items;
   onChange: (items: Items) => void;
 }
 
-function GoodsPicker({ options, value, onChange }: GoodsProps) {
+function GoodsPicker({ options, wanted, value, onChange }: GoodsProps) {
   const title = usePowerTitle();
   const bind = <Key extends "cards" | "moves" | "cardinals" | "powers">(key: Key) => ({
     options: options[key],
@@ -53,7 +71,16 @@ function GoodsPicker({ options, value, onChange }: GoodsProps) {
   });
   return (
     <div class="stack goods">
-      <CardPicker label="Hap Cards" {...bind("cards")} />
+      <Picker
+        label="Hap Cards"
+        {...bind("cards")}
+        draw={(card) => (
+          <>
+            <Card card={card} />
+            {wanted?.includes(card) && <span class="completes">hap</span>}
+          </>
+        )}
+      />
       <Picker
         label="Move cards"
         {...bind("moves")}
@@ -88,7 +115,7 @@ function OfferForm({ onDone }: { onDone: () => void }) {
   const [take, setTake] = useState(NOTHING);
   // What a rival holds is secret, so anything that they might hold can be asked for.
   const askable = {
-    cards: [...new Set([...you.completingCards, ...ALL_CARDS])],
+    cards: ALL_CARDS,
     moves: MOVE_CARDS,
     cardinals: CARDINALS,
     powers: rules.powers
@@ -98,6 +125,7 @@ function OfferForm({ onDone }: { onDone: () => void }) {
   };
   return (
     <Form
+      kind="stack offer"
       run={() =>
         client.hunt
           .offerTrade({ matchId: view.matchId, round: view.round, to, give, take })
@@ -111,16 +139,24 @@ function OfferForm({ onDone }: { onDone: () => void }) {
         options={rivals.map((name) => [name, name])}
       />
       <details open class="give">
-        <summary>I give</summary>
+        <summary>What to give</summary>
         <GoodsPicker options={you} value={give} onChange={setGive} />
       </details>
       <details class="take">
-        <summary>I get {isEmpty(take) && <small>nothing: a gift</small>}</summary>
-        <GoodsPicker options={askable} value={take} onChange={setTake} />
+        <summary>What to ask for</summary>
+        <GoodsPicker
+          options={askable}
+          wanted={you.completingCards}
+          value={take}
+          onChange={setTake}
+        />
       </details>
-      <button class="primary" disabled={isEmpty(give)}>
-        {isEmpty(take) ? "Offer the gift" : "Offer the trade"}
-      </button>
+      <div class="dialog-foot stack">
+        <Terms give={give} get={take} />
+        <button class="primary" disabled={isEmpty(give)}>
+          {isEmpty(take) ? "Offer the gift" : "Offer the trade"}
+        </button>
+      </div>
     </Form>
   );
 }
@@ -140,16 +176,7 @@ function OpenOffer({ offer: { id, trade, warnings } }: { offer: Offer }) {
       kind={mine ? "" : "urgent"}
       title={mine ? `My offer to ${trade.to}` : `Offer from ${trade.from}`}
     >
-      <dl class="terms">
-        <dt>I give</dt>
-        <dd>
-          <ItemList items={give} />
-        </dd>
-        <dt>I get</dt>
-        <dd>
-          <ItemList items={get} />
-        </dd>
-      </dl>
+      <Terms give={give} get={get} />
       {rules.powers.map((power) => get?.powers.includes(power.id) && <PowerText power={power} />)}
       <Warnings texts={warnings} />
       <div class="buttons">
@@ -181,7 +208,7 @@ export function Offers() {
       ))}
       {last && !["phase", "offer"].includes(last.kind) && (
         <p class="prompt" role="status">
-          {last.text}
+          <Prose text={last.text} />
         </p>
       )}
     </>

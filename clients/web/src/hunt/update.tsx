@@ -1,5 +1,6 @@
 /** The last update, explained. */
 import type { LogLine } from "@hap-hall/client";
+import { Prose } from "../match/prose";
 import { useTable } from "../match/table";
 import { Cards } from "../ui/card";
 import { signed, toneOf } from "../ui/format";
@@ -9,10 +10,12 @@ import { SavePicture } from "./show";
 export function UpdateLines({ lines }: { lines: readonly LogLine[] }) {
   return (
     <ul class="rows update">
-      {lines.map(({ text, cards, points }) => (
+      {lines.map(({ text, points }) => (
         <li>
-          <p class="grow">{text}</p>
-          {cards.length > 0 && <Cards small cards={cards} />}
+          {" "}
+          <p class="grow">
+            <Prose text={text} />
+          </p>
           {points !== 0 && <span class={toneOf(points)}>{signed(points)}</span>}
         </li>
       ))}
@@ -29,7 +32,13 @@ export function Gains() {
     <div key={round} class="gains" aria-hidden="true">
       {lines.map(({ cards, points, text }) => (
         <p class="row">
-          {cards.length > 0 ? <Cards cards={cards} /> : <span class="grow">{text}</span>}
+          {cards.length > 0 ? (
+            <Cards cards={cards} />
+          ) : (
+            <span class="grow">
+              <Prose text={text} />
+            </span>
+          )}
           <span class={toneOf(points)}>{signed(points)}</span>
         </p>
       ))}

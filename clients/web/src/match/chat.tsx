@@ -2,9 +2,10 @@
 import type { Event } from "@hap-hall/client";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { SavePicture } from "../hunt/show";
-import { Cards } from "../ui/card";
+
 import { Form } from "../ui/controls";
 import { SelectField, TextField } from "../ui/fields";
+import { Prose } from "./prose";
 import { rivalsOf, useTable } from "./table";
 
 /** The screen already shows these as they happen. Any other kind, known or not, is listed. */
@@ -29,7 +30,7 @@ export function isNews(event: Event): boolean {
 }
 
 function Line({ event }: { event: Event }) {
-  const { kind, player, to, text, cards } = event;
+  const { kind, player, to, text } = event;
   if (kind === "chat") {
     return (
       <p>
@@ -49,13 +50,10 @@ function Line({ event }: { event: Event }) {
   }
   return (
     <div class="notice">
-      <p class="soft">{text}</p>
-      {kind === "shown" && (
-        <div class="row">
-          <Cards small cards={cards} />
-          <SavePicture shownSeq={event.seq} />
-        </div>
-      )}
+      <p class="soft">
+        <Prose text={text} />
+      </p>
+      {kind === "shown" && <SavePicture shownSeq={event.seq} />}
     </div>
   );
 }

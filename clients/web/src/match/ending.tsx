@@ -63,7 +63,7 @@ export function Ending() {
     <>
       <Panel title={headline(view)} kind="ending">
         <Standings />
-        <div class="row">
+        <div class="buttons">
           <Rematch />
           <button type="button" onClick={() => setReplayed(first)}>
             Replay

@@ -6,6 +6,7 @@ import { Countdown } from "../ui/clock";
 import { Action } from "../ui/controls";
 import { gameName, list, phaseName } from "../ui/format";
 import { Pawn } from "../ui/pieces";
+import { Prose } from "./prose";
 import { awaited, useTable } from "./table";
 
 const ROLES: Record<string, string> = { host: "hosting", spectator: "watching" };
@@ -57,15 +58,13 @@ export function Players() {
         <li>
           <Who name={name} />
           {tome && <span class="tag">tome</span>}
-          {(ready || submitted) && (
-            <span
-              class={ready ? "gain" : "soft"}
-              role="img"
-              aria-label={ready ? "ready" : "has submitted"}
-            >
-              ✓
-            </span>
-          )}
+          <span class={ready ? "tick gain" : "tick"}>
+            {(ready || submitted) && (
+              <span role="img" aria-label={ready ? "ready" : "has submitted"}>
+                {ready ? "✓" : "…"}
+              </span>
+            )}
+          </span>
         </li>
       ))}
     </ul>
@@ -98,7 +97,7 @@ export function Prompt({ text, children }: { text: string; children?: ComponentC
   return (
     <div class={view.owed.length > 0 ? "prompt owed" : "prompt"}>
       <p class="grow" role="status">
-        {text}
+        <Prose text={text} />
       </p>
       {children}
     </div>

@@ -7,22 +7,17 @@ interface Parent {
   children: ComponentChildren;
 }
 
-export function Problem({ text }: { text: string | undefined }) {
+/** `urgent` scrolls it into sight, as befits the answer to a click. */
+export function Problem({ text, urgent }: { text: string | undefined; urgent?: boolean }) {
+  const line = useRef<HTMLParagraphElement>(null);
+  useEffect(() => {
+    if (urgent) line.current?.scrollIntoView({ block: "nearest" });
+  }, [text, urgent]);
   return text ? (
-    <p class="problem" role="alert">
+    <p ref={line} class="problem" role="alert">
       {text}
     </p>
   ) : null;
-}
-
-export function Warnings({ texts }: { texts: readonly string[] }) {
-  return (
-    <>
-      {texts.map((text) => (
-        <p class="warning">{text}</p>
-      ))}
-    </>
-  );
 }
 
 export function Panel({ title, kind = "", children }: Parent & { title: string; kind?: string }) {
@@ -70,7 +65,7 @@ export function Action({ run, kind, label, disabled, confirm, children }: Action
       >
         {children}
       </button>
-      <Problem text={action.problem} />
+      <Problem urgent text={action.problem} />
       {asking && (
         <Dialog
           title="Are you sure?"
@@ -106,7 +101,7 @@ export function Form({ run, kind = "stack", children }: FormProps) {
       }}
     >
       {children}
-      <Problem text={action.problem} />
+      <Problem urgent text={action.problem} />
     </form>
   );
 }
