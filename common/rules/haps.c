@@ -1,10 +1,14 @@
 #include "common/rules/haps.h"
 
+#include <string.h>
+
 #include "common/rules/haps_search.h"
 
 /* Hands met in play have few haps, and listing all their largest sets makes the choice among them
  * uniform. Past this many steps the search takes over. */
 enum { LISTING_STEPS_MAX = 3000, LISTING_KINDS_MAX = 24 };
+
+enum { STIRS = 12, STIRRED_HAPS = 3, STIRRED_CARDS = 4 };
 
 typedef struct {
     hand_t hand;
@@ -82,16 +86,7 @@ static bool choose_by_listing(const hand_t *hand, random_t *random, haps_t *haps
     return true;
 }
 
-static unsigned choose(const hand_t *hand, random_t *random, haps_t *haps) {
-    find_options(hand, haps);
-    unsigned size = 0;
-    if (haps->kind_count == 0 || choose_by_listing(hand, random, haps, &size)) return size;
-    haps_search(hand, random, haps);
-    return haps_total(haps);
-}
-
-void haps_choose(const hand_t *hand, random_t *random, haps_t *haps) {
-    choose(hand, random, haps);
+static void drop_unused(haps_t *haps) {
     unsigned used = 0;
     for (unsigned i = 0; i < haps->kind_count; i++) {
         if (haps->kinds[i].copies) haps->kinds[used++] = haps->kinds[i];
@@ -99,9 +94,63 @@ void haps_choose(const hand_t *hand, random_t *random, haps_t *haps) {
     haps->kind_count = used;
 }
 
+static void add_copies(haps_t *haps, const hap_t *hap) {
+    hap_t *same = haps->kinds;
+    while (memcmp(same->cards, hap->cards, sizeof hap->cards) != 0) same++;
+    same->copies += hap->copies;
+}
+
+/* The search favours some largest sets. This breaks up a few haps and forms them anew, uniformly,
+ * from their cards and some of those left over. `haps` lists every option. */
+static void stir(const hand_t *hand, random_t *random, haps_t *haps) {
+    hand_t left = *hand;
+    for (const hap_t *hap = haps->kinds; hap < haps->kinds + haps->kind_count; hap++) {
+        for (int i = 0; i < 3; i++) left.count[hap->cards[i]] -= hap->copies;
+    }
+    hand_t loose = {0};
+    for (unsigned i = 0, size = hand_size(&left); i < STIRRED_CARDS && size > 0; i++, size--) {
+        card_t card = 0;
+        for (unsigned rest = random_below(random, size); rest >= left.count[card];) {
+            rest -= left.count[card++];
+        }
+        left.count[card]--;
+        loose.count[card]++;
+    }
+    haps_t stirred = *haps;
+    for (unsigned i = 0, total = haps_total(haps); i < STIRRED_HAPS && total > 0; i++, total--) {
+        hap_t *hap = stirred.kinds;
+        for (unsigned rest = random_below(random, total); rest >= hap->copies;)
+            rest -= hap++->copies;
+        hap->copies--;
+        hap_put_back(&loose, hap);
+    }
+    haps_t formed;
+    find_options(&loose, &formed);
+    unsigned size;
+    if (!choose_by_listing(&loose, random, &formed, &size)) return;
+    for (unsigned i = 0; i < formed.kind_count; i++) add_copies(&stirred, &formed.kinds[i]);
+    *haps = stirred;
+}
+
+void haps_choose(const hand_t *hand, random_t *random, haps_t *haps) {
+    find_options(hand, haps);
+    unsigned size;
+    if (haps->kind_count > 0 && !choose_by_listing(hand, random, haps, &size)) {
+        haps_search(hand, random, haps);
+        for (int i = 0; i < STIRS; i++) stir(hand, random, haps);
+    }
+    drop_unused(haps);
+}
+
 unsigned haps_max(const hand_t *hand) {
     haps_t haps;
-    return choose(hand, NULL, &haps);
+    find_options(hand, &haps);
+    unsigned size = 0;
+    if (haps.kind_count == 0 || choose_by_listing(hand, NULL, &haps, &size)) return size;
+    random_t random; /* It steers the search, and cannot change the size. */
+    random_init(&random, &(seed_t){0}, 0, PURPOSE_HAPS, RANDOM_PUBLIC);
+    haps_search(hand, &random, &haps);
+    return haps_total(&haps);
 }
 
 unsigned haps_total(const haps_t *haps) {

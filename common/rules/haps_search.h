@@ -4,7 +4,7 @@
 #include "common/rules/haps.h"
 
 /* `haps` lists every different hap in the hand, with no copies. Sets the copies to those of a
- * largest set, at random unless `random` is NULL. */
+ * largest set, and may reorder the list. */
 void haps_search(const hand_t *hand, random_t *random, haps_t *haps);
 
 static inline void hap_put_back(hand_t *hand, const hap_t *hap) {

@@ -1,0 +1,9 @@
+/* Seeded hands for testing and timing the choice of haps. */
+#pragma once
+
+#include "common/rules/cards.h"
+#include "common/rules/random.h"
+
+/* `size` cards from a random, often narrow, choice of kinds with uneven weights and any share of
+ * marks: such hands are far harder than uniform ones. */
+hand_t hands_draw_skewed(random_t *random, unsigned size);
