@@ -9,10 +9,11 @@
 
 enum { PORT_MAX = 65535 };
 
+static const char host_characters[] =
+    "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789.-_:[]";
+
 /* An origin goes into response headers, and must be just what a browser sends. */
 static status_t check_origin(const char *value, problem_t *problem) {
-    static const char host_characters[] =
-        "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789.-_:[]";
     const char *scheme_end = value + strspn(value, "abcdefghijklmnopqrstuvwxyz-");
     const char *host =
         scheme_end > value && strncmp(scheme_end, "://", 3) == 0 ? scheme_end + 3 : "";
@@ -22,6 +23,14 @@ static status_t check_origin(const char *value, problem_t *problem) {
     return problem_set(problem, STATUS_INVALID_ARGUMENT,
                        "write each origin as https://example.com or http://localhost:3000, with no "
                        "path or last slash, or * for all");
+}
+
+static status_t check_webhook_host(const char *value, problem_t *problem) {
+    const char *host = value + (strncmp(value, "*.", 2) == 0 ? 2 : 0);
+    if (*host && host[strspn(host, host_characters)] == '\0') return STATUS_OK;
+    return problem_set(problem, STATUS_INVALID_ARGUMENT,
+                       "write each host as example.com, localhost:3000 or *.example.com, with no "
+                       "scheme or path");
 }
 
 const setting_t SETTINGS[] = {
@@ -120,7 +129,8 @@ const setting_t SETTINGS[] = {
 
     /* Platforms. */
     {"HAP_WEBHOOK_HOSTS", SETTING_LIST, FIELD(webhook_hosts), FOR_LOBBY | FOR_TIMER, "",
-     "Where webhooks may go: each item is HOST, HOST:PORT or *.DOMAIN. With none, they are off."},
+     "Where webhooks may go: each item is HOST, HOST:PORT or *.DOMAIN. With none, they are off.",
+     .check = check_webhook_host},
     {"HAP_GUEST_MATCHES", SETTING_NUMBER, FIELD(guest_matches), FOR_LOBBY, "20",
      "How many unfinished matches one guest may have made.", .min = 0, .max = 100000},
     {"HAP_QUEUE_SECONDS", SETTING_NUMBER, FIELD(queue_seconds), FOR_LOBBY, "30",

@@ -46,7 +46,8 @@ static void on_seated(seating_t *seating, status_t status) {
     worker_call(seating->lobby->worker, rematch->call->caller, &note.base, on_noted, rematch);
 }
 
-/* The old request, without what the players have seen and what was its creator's own. */
+/* The old request, without what the players have seen and what was its creator's own. A bot
+ * gets a new name, as it may bear that of a user who resigned. */
 static Hap__V1__CreateMatchRequest *creation_after(const rematch_t *rematch,
                                                    const worker_result_t *seen,
                                                    const match_summary_t *summary) {
@@ -70,7 +71,6 @@ static Hap__V1__CreateMatchRequest *creation_after(const rematch_t *rematch,
     for (size_t i = 0; i < summary->seat_count; i++) {
         Hap__V1__SeatSpec *seat = MESSAGE_NEW(arena, hap__v1__seat_spec);
         seat->bot = arena_string(arena, summary->seats[i].bot);
-        if (*seat->bot) seat->name = arena_string(arena, summary->seats[i].name);
         ARENA_PUSH(arena, request, seats, seat);
     }
     return request;

@@ -107,6 +107,21 @@ for (const [name, options] of [
   });
 }
 
+test("a watch outlives a proxy that ends the stream in the middle of a message", async () => {
+  let tries = 0;
+  const cutting = async (...request) => {
+    const headers = { "content-type": "application/connect+proto" };
+    return ++tries === 1
+      ? new Response(Uint8Array.of(0, 0, 0, 0, 9, 1), { headers })
+      : fetch(...request);
+  };
+  const { matchId, ann } = await create({ fetch: cutting });
+  const updates = ann.watch(matchId)[Symbol.asyncIterator]();
+  assert.equal((await updates.next()).value.view.phase, "pregame");
+  await updates.return();
+  assert.equal(tries, 2);
+});
+
 test("the ten-minute guide works as it is written", async (t) => {
   const { outputs, ports } = await followManual(t, "docs/embedding.md", { ports: [8080, 3000] });
   assert.match(outputs[1], /^http:\/\/127\.0\.0\.1:\d+\/#\/play\/h\w{15}\/\S{20,}\n$/);

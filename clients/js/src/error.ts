@@ -21,7 +21,12 @@ export class HapError extends Error {
   /** Whatever is not the server's own refusal is a link that failed, and so `unavailable`. */
   static from(cause: unknown): HapError {
     if (cause instanceof HapError) return cause;
-    if (cause instanceof ConnectError && cause.cause === undefined) {
+    // Connect gives a message that was cut short a code, as if the server had sent it.
+    if (
+      cause instanceof ConnectError &&
+      !cause.cause &&
+      !/^protocol error/.test(cause.rawMessage)
+    ) {
       const code = Code[cause.code].replace(/\B[A-Z]/g, "_$&").toLowerCase();
       return new HapError(code, cause.rawMessage, { cause });
     }

@@ -9,6 +9,18 @@ import type { WatchResponse } from "./gen/hap/v1/match_pb.js";
 import type { Event, View } from "./gen/hap/v1/view_pb.js";
 import type { Stream } from "./streams.js";
 
+/** What another try would only hear again. Any other failure may be the link's, or may pass. */
+const REFUSALS = [
+  "unauthenticated",
+  "permission_denied",
+  "not_found",
+  "invalid_argument",
+  "failed_precondition",
+  "out_of_range",
+  "unimplemented",
+  "data_loss",
+];
+
 export type ConnectionState = "connecting" | "connected" | "reconnecting" | "closed";
 
 export interface Update {
@@ -134,8 +146,7 @@ export class Watch implements AsyncIterable<Update> {
         if (!stayOpen && this.view && isOver(this.view)) break;
       } catch (cause) {
         const error = HapError.from(cause);
-        // Too many connections, or too slow a reader: either passes.
-        if (!error.transient && error.code !== "resource_exhausted") {
+        if (REFUSALS.includes(error.code)) {
           this.error = error;
           break;
         }
