@@ -15,7 +15,8 @@ _Static_assert(OPEN_OFFERS_MAX *HUNT_PLAYERS_MAX <= UINT8_MAX, "offer_count is o
 
 word_t offer_id_of(unsigned from, unsigned to, uint32_t number) {
     word_t id;
-    snprintf(id.text, sizeof id.text, "%hhu-%hhu-%u", from + 1, to + 1, number);
+    snprintf(id.text, sizeof id.text, "%hhu-%hhu-%u", (uint8_t)(from + 1), (uint8_t)(to + 1),
+             number);
     return id;
 }
 

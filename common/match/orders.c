@@ -36,7 +36,7 @@ status_t apply_pick_powers(step_t *step) {
     Hap__V1__PickPowersResponse *reply = step->reply;
     size_t count = 0;
     Hap__V1__PowerInfo **infos = reply ? power_infos(step->arena, &count) : NULL;
-    for (power_t power = 0; power < count; power++)
+    for (size_t power = 0; power < count; power++)
         if ((picks & power_bit(power)) && infos[power]->warning[0])
             ARENA_PUSH(
                 step->arena, reply, warnings,

@@ -16,7 +16,7 @@ static status_t malformed(problem_t *problem) {
 static uint32_t *hand_numbers(const hand_t *hand, arena_t *arena, size_t *count) {
     uint32_t *numbers = ARENA_ARRAY(arena, uint32_t, hand_size(hand));
     *count = 0;
-    for (card_t card = 0; card < CARD_KINDS; card++)
+    for (unsigned card = 0; card < CARD_KINDS; card++)
         for (unsigned copy = 0; copy < hand->count[card]; copy++) numbers[(*count)++] = card;
     return numbers;
 }

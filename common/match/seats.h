@@ -26,7 +26,7 @@ MUST_CHECK status_t seats_start_early(step_t *step, fill_t fill);
 void seats_expire(step_t *step);
 
 /* After a round: counts it as missed or not, and gives the seat to a bot if the setting says so. */
-void seats_count_round(step_t *step, unsigned seat, bool missed);
+void seats_count_round(step_t *step, unsigned index, bool missed);
 
 MUST_CHECK status_t apply_claim_seat(step_t *step);
 MUST_CHECK status_t apply_join_match(step_t *step);

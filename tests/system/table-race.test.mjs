@@ -17,7 +17,10 @@ async function startRelay(redisPath) {
   state.server = createServer((client) => {
     const redis = connect(redisPath);
     redis.pipe(client);
-    for (const [end, other] of [[client, redis], [redis, client]]) {
+    for (const [end, other] of [
+      [client, redis],
+      [redis, client],
+    ]) {
       end.on("error", () => {}).on("close", () => other.destroy());
     }
     client.setEncoding("latin1").on("data", (sent) => {
@@ -62,7 +65,11 @@ async function offerOneCardTwice() {
   const [round, card] = [view.round, view.you.cards[0]];
   assert.equal(view.you.cards.lastIndexOf(card), 0);
   const acceptance = async (match, to) => {
-    const { offer } = await here.send("ann", "HuntService/OfferTrade", { round, to, give: { cards: [card] } });
+    const { offer } = await here.send("ann", "HuntService/OfferTrade", {
+      round,
+      to,
+      give: { cards: [card] },
+    });
     return () => match.send(to, "HuntService/AcceptTrade", { round, offerId: offer.id });
   };
   const accept = { bob: await acceptance(here, "bob"), cy: await acceptance(there, "cy") };
@@ -108,12 +115,18 @@ test("six orders at one instant, through two gateways and two workers, all count
     assert.ok(views.every((view) => view.round === round));
     await Promise.all(
       views.map((view, seat) =>
-        sides[seat % 2].send(SIX[seat], "HuntService/SubmitOrder", { round, order: firstOrder(view) }),
+        sides[seat % 2].send(SIX[seat], "HuntService/SubmitOrder", {
+          round,
+          order: firstOrder(view),
+        }),
       ),
     );
   }
   for (let round = 1; round <= rounds; round++) {
     const { orders } = await sides[1].read(HOST, "MatchService/GetHistory", { round });
-    assert.deepEqual(orders.map(({ player }) => player), SIX);
+    assert.deepEqual(
+      orders.map(({ player }) => player),
+      SIX,
+    );
   }
 });

@@ -4,7 +4,16 @@ import { createHash } from "node:crypto";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { after, before, test } from "node:test";
-import { HOST, firstOrder, hap, hapsOf, refused, scratch, sleep, startStack } from "./harness/index.mjs";
+import {
+  HOST,
+  firstOrder,
+  hap,
+  hapsOf,
+  refused,
+  scratch,
+  sleep,
+  startStack,
+} from "./harness/index.mjs";
 
 const SIX = ["ann", "bob", "cy", "di", "ed", "flo"];
 let stack;
@@ -64,14 +73,19 @@ const DEALINGS = {
   },
   async 6(match, round) {
     const [giver, { name }] = await cardHolders(match);
-    const { seen, reply } = await trade(match, round, giver.name, name, { cards: [giver.cards[0]] });
+    const { seen, reply } = await trade(match, round, giver.name, name, {
+      cards: [giver.cards[0]],
+    });
     assert.deepEqual([seen.trade.give.cards, reply.trade.give.cards], [["???"], [giver.cards[0]]]);
     await match.send("ann", "TableService/SendChat", { to: "ed", text: "just between us" });
   },
   async 8(match) {
     const [oldToken, watcher] = [match.token("flo"), match.watch("flo")];
     await watcher.until("the view", ({ view }) => view);
-    const { seat } = await match.send(HOST, "HostService/ReplacePlayer", { player: "flo", name: "gus" });
+    const { seat } = await match.send(HOST, "HostService/ReplacePlayer", {
+      player: "flo",
+      name: "gus",
+    });
     const { token } = await match.send(seat.claimCode, "LobbyService/ClaimSeat");
     await refused(match.send(seat.claimCode, "LobbyService/ClaimSeat"), "failed_precondition");
     await refused(match.view(oldToken), "unauthenticated", /revoked/);
@@ -86,7 +100,14 @@ const DEALINGS = {
     await match.send(HOST, "HostService/ResumeMatch");
   },
   async 16(match, round) {
-    const { seen } = await trade(match, round, "bob", "ann", { powers: ["bonus-2"] }, { powers: ["bonus-1"] });
+    const { seen } = await trade(
+      match,
+      round,
+      "bob",
+      "ann",
+      { powers: ["bonus-2"] },
+      { powers: ["bonus-1"] },
+    );
     assert.match(seen.warnings.join(), /spoils bonus-2/);
   },
 };
@@ -104,7 +125,16 @@ test("a whole match with every kind of deal replays, and fails to once an order 
   }
   await spectator.done;
   const kinds = new Set(spectator.events.map(({ kind }) => kind));
-  assert.deepEqual([...kinds].sort(), ["claimed", "closed", "paused", "phase", "replaced", "resumed", "submitted", "tome"]);
+  assert.deepEqual([...kinds].sort(), [
+    "claimed",
+    "closed",
+    "paused",
+    "phase",
+    "replaced",
+    "resumed",
+    "submitted",
+    "tome",
+  ]);
 
   const exported = await match.read(HOST, "MatchService/Export");
   assert.deepEqual(exported.record.standings, spectator.view.standings);
@@ -113,7 +143,10 @@ test("a whole match with every kind of deal replays, and fails to once an order 
   const { serverKey } = spectator.messages.find(({ view }) => view).view.settings;
   const sound = await replay(exported, "--key", serverKey);
   assert.equal(sound.code, 0, sound.stderr);
-  assert.match(sound.stdout, /ann gave move 3 to bob for move 1[^]*gave flo's seat[^]*Final standings/);
+  assert.match(
+    sound.stdout,
+    /ann gave move 3 to bob for move 1[^]*gave flo's seat[^]*Final standings/,
+  );
 
   const file = join(scratch(), "round.json");
   writeFileSync(file, (await replay(exported, "--round", "16")).stdout);
@@ -137,12 +170,17 @@ test("an outsider's stream, reads and errors are the same whatever two others do
     await match.skipTo("round", 1);
     const watcher = match.watch("cy");
     await watcher.until("the view", ({ view }) => view);
-    const order = (body) => match.send("ann", "HuntService/SubmitOrder", { round: 1, wait: true, order: body });
+    const order = (body) =>
+      match.send("ann", "HuntService/SubmitOrder", { round: 1, wait: true, order: body });
     await order({ stay: true });
     if (dealsInSecret) {
       await order(firstOrder(await match.view("ann")));
       await trade(match, 1, "ann", "bob", { moves: [2] });
-      await match.send("ann", "HuntService/OfferTrade", { round: 1, to: "bob", give: { moves: [3] } });
+      await match.send("ann", "HuntService/OfferTrade", {
+        round: 1,
+        to: "bob",
+        give: { moves: [3] },
+      });
       await match.send("bob", "TableService/SendChat", { to: "ann", text: "thanks" });
       await match.send("bob", "TableService/Mute", { player: "cy" });
     }
@@ -152,7 +190,14 @@ test("an outsider's stream, reads and errors are the same whatever two others do
     const seen = [watcher.events, watcher.view];
     const failure = ({ code, reason }) => ({ code, reason });
     for (const who of ["cy", HOST, match.created.spectatorToken]) {
-      for (const method of ["GetView", "ListEvents", "GetReport", "GetPicture", "GetHistory", "Export"]) {
+      for (const method of [
+        "GetView",
+        "ListEvents",
+        "GetReport",
+        "GetPicture",
+        "GetHistory",
+        "Export",
+      ]) {
         seen.push(await match.read(who, `MatchService/${method}`).catch(failure));
       }
     }
@@ -185,7 +230,11 @@ test("matches made at once, and after a restart, have seeds of their own", async
 // Rules: G3.
 test("orders and acceptances sent across a deadline count in their round or are refused", async () => {
   const seats = ["ann", "bob", "cy", "di"];
-  const match = await stack.create({ seats, houseRules: { rounds: 2 }, phaseLengths: { round: 1 } });
+  const match = await stack.create({
+    seats,
+    houseRules: { rounds: 2 },
+    phaseLengths: { round: 1 },
+  });
   await match.skipTo("placement");
   await match.send(HOST, "HostService/PauseMatch");
   await match.close();
@@ -200,13 +249,22 @@ test("orders and acceptances sent across a deadline count in their round or are 
     }
   };
   const order = async (turn) => {
-    await match.send("ann", "HuntService/SubmitOrder", { round: 1, wait: true, order: orders[turn % 2] });
+    await match.send("ann", "HuntService/SubmitOrder", {
+      round: 1,
+      wait: true,
+      order: orders[turn % 2],
+    });
     tally.order = orders[turn % 2];
   };
   const [cy, di] = [await holdings(match, "cy"), await holdings(match, "di")];
   const swap = async (turn) => {
     const [give, take] = (turn % 2 ? [di, cy] : [cy, di]).map(({ cardinals }) => ({ cardinals }));
-    const { offer } = await match.send("cy", "HuntService/OfferTrade", { round: 1, to: "di", give, take });
+    const { offer } = await match.send("cy", "HuntService/OfferTrade", {
+      round: 1,
+      to: "di",
+      give,
+      take,
+    });
     await match.send("di", "HuntService/AcceptTrade", { round: 1, offerId: offer.id });
     tally.trades++;
   };
@@ -224,7 +282,11 @@ test("orders and acceptances sent across a deadline count in their round or are 
 
 // Rules: G4.
 test("a resent extension applies once, and the old deadline never fires", async () => {
-  await refused(stack.create({ seats: [{}, {}], houseRules: { rounds: 999 } }), "invalid_argument", /rounds/);
+  await refused(
+    stack.create({ seats: [{}, {}], houseRules: { rounds: 999 } }),
+    "invalid_argument",
+    /rounds/,
+  );
   const match = await stack.create({ phaseLengths: { draft: 1 } });
   await match.send(HOST, "HostService/PauseMatch");
   await match.close();
@@ -248,7 +310,10 @@ test("two correct GYULs at once give one bonus, and end the match", async () => 
   const replies = await Promise.all(
     ["ann", "bob"].map((name) => match.send(name, "GyulService/SubmitAnswer", { round: 1, text })),
   );
-  assert.deepEqual(replies.map(({ verdicts }) => verdicts.at(-1).result).sort(), ["first-gyul", "gyul"]);
+  assert.deepEqual(replies.map(({ verdicts }) => verdicts.at(-1).result).sort(), [
+    "first-gyul",
+    "gyul",
+  ]);
   const { standings } = await match.reach("finished");
   assert.equal(standings[0].score - standings[1].score, 1);
 });
