@@ -118,7 +118,7 @@ static status_t check_rate(access_t *access, const identity_t *identity, int64_t
 
 status_t access_admit(access_t *access, const method_t *method, const identity_t *identity,
                       uint64_t address, int64_t now_ms, problem_t *problem) {
-    if (method_allows(method, HAP__V1__ROLE__ROLE_UNSPECIFIED)) {
+    if (!method_takes_token(method)) {
         int64_t limit = access->settings->guests_per_minute;
         if (rate_table_allows(&access->addresses, rate_of(limit, MINUTE, MINUTE), address,
                               now_ms)) {

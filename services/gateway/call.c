@@ -123,7 +123,7 @@ static status_t check(const call_t *call, const call_input_t *input, checked_t *
                                wire_find(checked->body, method->match_id_field).bytes,
                                checked->match_id, problem));
     }
-    bool takes_token = !method_allows(method, HAP__V1__ROLE__ROLE_UNSPECIFIED);
+    bool takes_token = method_takes_token(method);
     checked->caller = call_caller(takes_token ? input->identity : &(identity_t){0});
     if (method->user_token_field) TRY(add_user(call, checked, problem));
     return method->request_id_field ? settle_request_id(call, checked, problem) : STATUS_OK;

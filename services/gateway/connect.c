@@ -157,7 +157,7 @@ static status_t begin(exchange_t *exchange, const http_request_t *request, probl
     method_t *method = exchange->call.method;
     connect_request_t read;
     identity_t identity = {0};
-    bool takes_token = !method_allows(method, HAP__V1__ROLE__ROLE_UNSPECIFIED);
+    bool takes_token = method_takes_token(method);
     status_t status = request->body_too_big
                           ? problem_set(problem, STATUS_RESOURCE_EXHAUSTED,
                                         "A request's body may be at most %d bytes.", BODY_SIZE_MAX)

@@ -50,6 +50,11 @@ static inline bool method_allows(const method_t *method, Hap__V1__Role role) {
     return method->roles & (1U << role);
 }
 
+/* A token that comes with a method that takes none is ignored. */
+static inline bool method_takes_token(const method_t *method) {
+    return !method_allows(method, HAP__V1__ROLE__ROLE_UNSPECIFIED);
+}
+
 /* `match_id` is valid if the method has one, and `request` is its checked request. */
 service_kind_t method_route(const method_t *method, const char *match_id, bytes_t request);
 

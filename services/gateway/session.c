@@ -132,7 +132,9 @@ static status_t begin_call(session_t *session, const Hap__V1__SocketCall *asked,
                            SESSION_CALLS_MAX);
     }
     identity_t own = {0};
-    if (*asked->token) TRY(identify(session, asked->token, &own, problem));
+    if (*asked->token && method_takes_token(method)) {
+        TRY(identify(session, asked->token, &own, problem));
+    }
 
     open_call_t *open = memory_new(sizeof *open);
     *open = (open_call_t){.call = {gateway, method, deliver}, .session = session, .id = asked->id};
