@@ -201,6 +201,7 @@ static void review_link(rpc_client_t *client, rpc_link_t *link) {
     if (link->state == LINK_SILENT && rpc_copies_live_count(&client->copies, link->kind) > 0) {
         LIST_EACH(place, &link->calls) retry(client, pending_at(place));
     }
+    if (!link->is_listed) alarm_set_within(client->probe, RPC_PROBE_MS);
     if (!link->is_listed && link->state <= LINK_GREETING) rpc_link_destroy(&link);
 }
 

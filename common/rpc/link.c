@@ -176,7 +176,9 @@ void rpc_link_destroy(rpc_link_t **link) {
 }
 
 bool rpc_link_probe(rpc_link_t *link) {
-    bool has_work = !list_is_empty(&link->calls) || !list_is_empty(&link->streams);
+    /* A copy that has dropped out of the registry is in doubt, even if nothing is asked of it. */
+    bool has_work =
+        !list_is_empty(&link->calls) || !list_is_empty(&link->streams) || !link->is_listed;
     /* Silence is followed up even after the work has timed out, until the copy is heard again. */
     if (link->state == LINK_DOWN || (!has_work && link->quiet_probes == 0)) return false;
     link->quiet_probes++;
