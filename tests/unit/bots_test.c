@@ -223,7 +223,7 @@ static tally_t contest(game_kind_t game, unsigned matches) {
 
 static void greedy_beats_random_at_hunt_and_neither_is_refused(void **state) {
     (void)state;
-    tally_t tally = contest(GAME_HUNT, match_count(90));
+    tally_t tally = contest(GAME_HUNT, match_count(120));
     print_message("greedy could not move in %u of %u rounds; %u offers, %u accepted; extras %x\n",
                   tally.jammed_rounds, tally.rounds,
                   tally.commands[HAP__V1__ENTRY__COMMAND_OFFER_TRADE],
@@ -249,7 +249,7 @@ static void random_bots_are_never_refused_under_house_rules(void **state) {
 
 static void greedy_beats_random_at_gyul_at_a_human_pace(void **state) {
     (void)state;
-    tally_t tally = contest(GAME_GYUL, match_count(90));
+    tally_t tally = contest(GAME_GYUL, match_count(120));
     assert_true(tally.first_answer_ms_min >= 3000);
     assert_true(tally.verdicts[0] >= 4 * (tally.seats[BOT_GREEDY] + tally.seats[BOT_RANDOM]));
     assert_true(tally.verdicts[1] > 0 && tally.verdicts[2] > 0);

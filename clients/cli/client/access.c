@@ -77,6 +77,19 @@ static status_t read_link(access_t *access, arena_t *arena, problem_t *problem) 
                        DEFAULT_URL);
 }
 
+/* The key of ./data is for its own server: another one must not learn it. */
+static const char *find_api_key(const access_t *access, arena_t *arena) {
+    char *keys = (char *)variable("HAP_API_KEY");
+    const char *file = variable("HAP_API_KEY_FILE");
+    if (!keys && file && settings_read_file(arena, file, &keys, NULL) != STATUS_OK) keys = NULL;
+    /* While keys are rotated, there are several. */
+    if (keys) return arena_printf(arena, "%.*s", (int)strcspn(keys, ","), keys);
+    const char *url = access->url ? access->url : variable("HAP_URL");
+    const char *own_url = data_file(access, arena, "url");
+    bool is_own = access->data || !url || (own_url && strcmp(trimmed(arena, url), own_url) == 0);
+    return is_own ? data_file(access, arena, "api-key") : NULL;
+}
+
 static void read_token(access_t *access, arena_t *arena) {
     claims_t claims;
     access->kind = ACCESS_API_KEY;
@@ -99,15 +112,11 @@ static status_t resolve_token(access_t *access, arena_t *arena, bool for_match,
     if (access->token && access_is_link(access->token)) {
         TRY(read_link(access, arena, problem));
     } else {
-        const char *keys = variable("HAP_API_KEY");
-        /* While keys are rotated, the variable lists several. */
-        if (!access->token && keys) {
-            access->token = arena_printf(arena, "%.*s", (int)strcspn(keys, ","), keys);
-        }
-        if (!access->token) access->token = data_file(access, arena, "api-key");
+        if (!access->token) access->token = find_api_key(access, arena);
         if (!access->token) return STATUS_OK;
         access->token = arena_string(arena, access->token + strspn(access->token, " "));
-        for (char *end = strchr(access->token, '\0'); end > access->token && isspace(end[-1]);) {
+        for (char *end = strchr(access->token, '\0');
+             end > access->token && isspace((unsigned char)end[-1]);) {
             *--end = '\0';
         }
         read_token(access, arena);

@@ -78,6 +78,7 @@ static void absorb(feed_t *feed, arena_t *arena, Hap__V1__WatchResponse *news) {
         if (strcmp(news->events[i]->kind, "phase") == 0) opening = i;
     }
     bool has_traded = false;
+    bool has_submitted = false;
     for (size_t i = 0; i <= news->n_events; i++) {
         if (is_new_phase && i == opening) show_phase(feed, arena);
         const Hap__V1__Event *event = i < news->n_events ? news->events[i] : NULL;
@@ -85,7 +86,9 @@ static void absorb(feed_t *feed, arena_t *arena, Hap__V1__WatchResponse *news) {
         if (i > opening && strcmp(event->kind, "offer") == 0) continue;
         show_event(arena, event, feed->view);
         has_traded |= strcmp(event->kind, "trade") == 0;
+        has_submitted |= has_text((char *[]){"order", "picks", "start"}, 3, event->kind);
     }
+    if (has_submitted && !is_new_phase) show_duties(feed->view);
     if (has_traded && !is_new_phase && feed->view->you && !view_is_in(feed->view, "pregame")) {
         show_options(arena, feed->view);
     }

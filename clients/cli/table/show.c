@@ -91,6 +91,10 @@ void show_view(arena_t *arena, const Hap__V1__View *view, int64_t now_ms, show_d
     }
     if (!view_is_in(view, "round") || !view->you) show_standings(arena, view);
     for (size_t i = 0; i < view->n_offers; i++) show_offer(arena, view->offers[i], view);
+    show_duties(view);
+}
+
+void show_duties(const Hap__V1__View *view) {
     for (size_t i = 0; i < view->n_owed; i++) {
         if (strcmp(view->owed[i]->kind, "offer") == 0) continue;
         print_line(STYLE_ACCENT, "To do: %s", view->owed[i]->text);

@@ -20,6 +20,9 @@ void show_options(arena_t *arena, const Hap__V1__View *view);
 /* Such as "Round 3 of 20". */
 char *view_title(arena_t *arena, const Hap__V1__View *view);
 
+/* What the viewer owes, offers aside. */
+void show_duties(const Hap__V1__View *view);
+
 void show_event(arena_t *arena, const Hap__V1__Event *event, const Hap__V1__View *view);
 void show_offer(arena_t *arena, const Hap__V1__Offer *offer, const Hap__V1__View *view);
 void show_verdicts(Hap__V1__Verdict *const *verdicts, size_t count);

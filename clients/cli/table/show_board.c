@@ -50,23 +50,23 @@ static void print_contents(arena_t *arena, const Hap__V1__View *view, const char
     }
 }
 
-/* Under a square: who stands there, and the number of the first move that ends there. */
+/* Under a square, pointing up at it: who stands there, and the first move that ends there. */
 static void print_marks(const Hap__V1__View *view, const char *at, const char *tags) {
+    char players[HUNT_PLAYERS_MAX + 1] = "";
     int width = 0;
-    printf(" %s", style(STYLE_BOLD));
     for (size_t i = 0; tags[i]; i++) {
-        if (strcmp(view->seats[i]->at, at) == 0) width += printf("%c", tags[i]);
+        if (strcmp(view->seats[i]->at, at) == 0) players[width++] = tags[i];
     }
     char move[24] = "";
     for (size_t i = view->you ? view->you->n_legal_moves : 0; i > 0; i--) {
-        if (strcmp(view->you->legal_moves[i - 1]->to, at) == 0)
-            snprintf(move, sizeof move, "^%zu", i);
+        if (strcmp(view->you->legal_moves[i - 1]->to, at) != 0) continue;
+        snprintf(move, sizeof move, "%s%zu", width ? " " : "", i);
     }
-    int room = CELL_WIDTH - width;
-    int length = (int)strlen(move) <= room ? (int)strlen(move) : 0;
-    int before = width < 2 ? 2 - width : room > length;
-    printf("%s%*s%-*.*s%s", style(STYLE_ACCENT), before, "", room - before, length, move,
-           style(STYLE_PLAIN));
+    if (1 + width + strlen(move) > CELL_WIDTH) *move = '\0';
+    width += 1 + (int)strlen(move);
+    int before = (CELL_WIDTH - width) / 2;
+    printf(" %*s%s%s%s%s%s%s%*s", before, "", style(STYLE_BOLD), width > 1 ? "^" : " ", players,
+           style(STYLE_ACCENT), move, style(STYLE_PLAIN), CELL_WIDTH - width - before, "");
 }
 
 void show_board(arena_t *arena, const Hap__V1__View *view) {
@@ -93,7 +93,7 @@ void show_board(arena_t *arena, const Hap__V1__View *view) {
             printf("  %s(%u) %s%s", style(STYLE_FAINT), spaces[line]->number, spaces[line]->title,
                    style(STYLE_PLAIN));
         } else if (line == space_count + 1 && view->you && view->you->n_legal_moves) {
-            printf("  %s^N  where move N ends%s", style(STYLE_FAINT), style(STYLE_PLAIN));
+            printf("  %s^1  move 1 ends there%s", style(STYLE_FAINT), style(STYLE_PLAIN));
         }
         putchar('\n');
     }
