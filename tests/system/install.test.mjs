@@ -1,0 +1,68 @@
+// `cmake --install` and the .deb, from the release build, used outside the checkout.
+import assert from "node:assert/strict";
+import { readdirSync, readlinkSync, utimesSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+import { ROOT, SERVICES, run, scratch, startStack, until } from "./harness/index.mjs";
+
+const BUILD = join(ROOT, "build");
+
+async function succeed(command, ...args) {
+  const { code, stdout, stderr } = await run(command, args);
+  assert.equal(code, 0, stdout + stderr);
+  return stdout;
+}
+
+async function playFrom(prefix, t) {
+  const stack = await startStack({ bin: join(prefix, "bin") });
+  t.after(() => stack.stop());
+  for (const [path, content] of Object.entries({ "/": /app\.js/, "/app.js": /Hap Hunt/ })) {
+    const response = await fetch(stack.url + path);
+    assert.equal(response.status, 200);
+    assert.match(await response.text(), content);
+  }
+  const match = await stack.create();
+  assert.equal((await match.skipTo("finished")).standings.length, 2);
+}
+
+test("an installed copy serves the web client and runs a match", async (t) => {
+  const prefix = scratch();
+  await succeed("cmake", "--install", BUILD, "--prefix", prefix);
+  await playFrom(prefix, t);
+});
+
+test("an upgrade in place moves each copy to the new programs while play goes on", async (t) => {
+  const prefix = scratch();
+  await succeed("cmake", "--install", BUILD, "--prefix", prefix);
+  const stack = await startStack({ bin: join(prefix, "bin"), replicas: 2 });
+  t.after(() => stack.stop());
+  const match = await stack.create();
+  await match.skipTo("round", 1);
+  const copies = [...SERVICES].reverse().flatMap((name) => [1, 2].map((copy) => [name, copy]));
+  const isOld = (copy) => readlinkSync(`/proc/${stack.pid(...copy)}/exe`).endsWith("(deleted)");
+
+  // CMake skips a file that looks up to date.
+  for (const name of SERVICES) utimesSync(join(prefix, "bin", `hap-${name}`), 0, 0);
+  await succeed("cmake", "--install", BUILD, "--prefix", prefix);
+  for (const [index, copy] of copies.entries()) {
+    assert.ok(isOld(copy));
+    await Promise.all([stack.kill(...copy, "SIGTERM"), match.orderAll()]);
+    await until("the new program", () => !isOld(copy));
+    await match.reach("round", index + 2);
+  }
+});
+
+test("the Debian package names what it needs, and runs a match too", async (t) => {
+  const folder = scratch();
+  await succeed("cpack", "--config", join(BUILD, "CPackConfig.cmake"), "-B", folder);
+  const deb = join(
+    folder,
+    readdirSync(folder).find((name) => name.endsWith(".deb")),
+  );
+  const fields = await succeed("dpkg-deb", "--field", deb, "Depends", "Recommends");
+  for (const name of ["libzmq5", "libhiredis", "libuv1", "redis-server"]) {
+    assert.ok(fields.includes(name), fields);
+  }
+  await succeed("dpkg-deb", "--extract", deb, join(folder, "root"));
+  await playFrom(join(folder, "root/usr"), t);
+});
