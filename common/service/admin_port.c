@@ -62,10 +62,7 @@ static void serve(http_connection_t *connection, const http_request_t *request, 
 }
 
 status_t admin_port_open(service_t *service, http_server_t **server, problem_t *problem) {
-    char labels[64];
-    snprintf(labels, sizeof labels, "service=\"%s\",version=\"" HAP_VERSION "\"",
-             service_kind_name(service->kind));
-    metric_set(metric_gauge("hap_build_info", "Always 1; the labels say what runs.", labels), 1);
+    metric_set(metric_gauge("hap_build_info", "Always 1.", "version=\"" HAP_VERSION "\""), 1);
     http_options_t options = {.host = service->settings->admin_host,
                               .port = (uint16_t)service->settings->admin_port,
                               .handle = serve,

@@ -11,6 +11,7 @@
 
 #include "clients/cli/admin/actions.h"
 #include "clients/cli/data_folder.h"
+#include "common/store/registry.h"
 
 static status_t take_snapshot(admin_t *admin, char *path) {
     redis_url_t url;
@@ -63,6 +64,9 @@ static status_t fill(admin_t *admin, data_folder_t *backup) {
     TRY(take_snapshot(admin, draft));
     TRY(copy_secret(admin, backup, "secret", "HAP_SECRET"));
     TRY(copy_secret(admin, backup, "api-key", "HAP_API_KEY"));
+    /* The snapshot lists the live copies. Until those entries are stale, a server started from the
+     * backup would send its calls to them, and so change the original. */
+    uv_sleep(REGISTRY_EXPIRY_MS);
     int folder = open(backup->path, O_RDONLY | O_CLOEXEC);
     bool is_kept = mkdir(data_folder_path(backup, "redis"), 0700) == 0 &&
                    rename(draft, snapshot) == 0 && syncfs(folder) == 0;

@@ -11,6 +11,7 @@ import { fileURLToPath } from "node:url";
 export const ROOT = fileURLToPath(new URL("../../..", import.meta.url));
 export const BIN = resolve(ROOT, process.env.HAP_BIN_DIR ?? "build/bin");
 export const LONG = process.env.HAP_LONG === "1";
+export const SERVICES = ["gateway", "lobby", "timer", "resolver", "scoring"];
 
 /** This process's environment without any Hap Hall setting, plus `extra`. */
 export function environment(extra = {}) {
