@@ -10,9 +10,12 @@ BUILD_PACKAGES=(
 )
 
 TEST_PACKAGES=(
-    chromium clang clang-format clang-tidy fonts-dejavu-core git libclang-rt-dev libcmocka-dev
-    procps shellcheck
+    chromium clang clang-format clang-tidy docker-compose dpkg-dev file fonts-dejavu-core git
+    haproxy libclang-rt-dev libcmocka-dev openssl procps prometheus shellcheck
 )
+
+# For `tests/run --long`, which builds the images and runs them without an engine.
+LONG_PACKAGES=(buildah iproute2 mmdebstrap)
 
 # install_packages NAME...: installs those that are missing, with sudo unless run as root.
 install_packages() {

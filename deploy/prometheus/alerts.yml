@@ -1,0 +1,45 @@
+groups:
+  - name: hap
+    rules:
+      - alert: HapCannotPlay
+        expr: absent(hap_ready{service="gateway"} == 1)
+        for: 1m
+        labels: { severity: page }
+        annotations:
+          summary: No gateway is ready. Its /readyz says what is missing.
+
+      - alert: HapRedisUnreachable
+        expr: hap_redis_connected == 0
+        for: 1m
+        labels: { severity: page }
+        annotations:
+          summary: "{{ $labels.service }} at {{ $labels.instance }} cannot reach Redis."
+
+      - alert: HapCallsFailing
+        expr: >
+          sum(rate(hap_gateway_calls_total{code=~"unavailable|deadline_exceeded|internal|data_loss"}[5m]))
+          / sum(rate(hap_gateway_calls_total[5m])) > 0.01
+        for: 5m
+        labels: { severity: page }
+        annotations:
+          summary: Over 1% of calls fail through no fault of the caller.
+
+      - alert: HapDeadlinesLate
+        expr: histogram_quantile(0.99, sum by (le) (rate(hap_deadline_lateness_seconds_bucket[5m]))) > 2.5
+        for: 5m
+        labels: { severity: ticket }
+        annotations:
+          summary: Phases close late. See `hap admin overdue`.
+
+      - alert: HapManyConflicts
+        expr: sum(rate(hap_conflicts_total[5m])) > sum(rate(hap_commits_total[5m])) + 10
+        for: 15m
+        labels: { severity: ticket }
+        annotations:
+          summary: Copies keep writing the same matches. Check that every service reaches all copies.
+
+      - alert: HapMatchDamaged
+        expr: sum(increase(hap_damaged_matches_total[15m])) > 0
+        labels: { severity: ticket }
+        annotations:
+          summary: A match's log is damaged. See `hap admin damaged`.

@@ -1,0 +1,141 @@
+// The life of a compose deployment, by the manual's commands. Its argument is `docker`, or `buildah`
+// when it has a network namespace to itself and the images are built.
+import assert from "node:assert/strict";
+import { once } from "node:events";
+import { connect } from "node:tls";
+import { WebSocket } from "ws";
+import { Client, Match, freePort, refused, until } from "../harness/index.mjs";
+import { BuildahCompose } from "./buildah.mjs";
+import { finish, start } from "./process.mjs";
+
+async function dockerCompose() {
+  const ports = { 8080: await freePort(), 8443: await freePort() };
+  const env = {
+    HTTP_PORT: ports[8080],
+    HTTPS_PORT: ports[8443],
+    COMPOSE_PROJECT_NAME: `hap-test-${process.pid}`,
+  };
+  return {
+    door: (port) => `127.0.0.1:${ports[port]}`,
+    command: (line, input) =>
+      finish(start(["docker", "compose", ...line.split(" ")], { env, input })),
+  };
+}
+
+const compose = process.argv[2] === "docker" ? await dockerCompose() : new BuildahCompose();
+const text = async (line) => `${await compose.command(line)}`.trim();
+const client = new Client();
+
+async function up(line) {
+  await compose.command(line);
+  client.url = `http://${compose.door(8080)}`;
+  await until("the front door", async () => (await fetch(`${client.url}/readyz`)).ok);
+}
+
+async function create(key) {
+  const seats = [{ name: "ann" }, { name: "bob" }];
+  const request = { game: "hap-hunt", phaseSeconds: 3600, seats };
+  return new Match(client, await client.command("LobbyService/CreateMatch", key, request));
+}
+
+/** The proxy's certificate, as PEM. */
+async function certificate() {
+  const [host, port] = compose.door(8443).split(":");
+  const socket = connect({ host, port: Number(port), rejectUnauthorized: false });
+  await once(socket, "secureConnect");
+  const pem = socket.getPeerX509Certificate().toString();
+  socket.destroy();
+  return pem;
+}
+
+/** Watches over a WebSocket with TLS, as a page from the same site would. */
+async function watchOverTls(match) {
+  const door = compose.door(8443);
+  const trust = { ca: await certificate(), servername: "localhost" };
+  const socket = new WebSocket(`wss://${door}/ws`, { ...trust, origin: `https://${door}` });
+  await once(socket, "open");
+  const watcher = { socket };
+  socket.on("message", (frame) => {
+    for (const { body } of JSON.parse(frame).replies ?? [])
+      watcher.view = body?.view ?? watcher.view;
+  });
+  const call = { id: 1, method: "hap.v1.MatchService/Watch", body: { matchId: match.id } };
+  socket.send(JSON.stringify({ token: match.token("ann"), calls: [call] }));
+  return watcher;
+}
+
+async function playUntil(match, round) {
+  for (let view; (view = await match.view()).phase === "round" && view.round < round;) {
+    await match.orderAll();
+    await (view.round < 20 ? match.reach("round", view.round + 1) : match.reach("finished"));
+  }
+}
+
+async function checkScaledOut() {
+  const copies = JSON.parse(await text("exec -T lobby hap admin copies --json"));
+  const workers = copies.filter(({ service }) => service !== "gateway");
+  assert.equal(new Set(workers.map(({ rpc }) => rpc)).size, 8);
+  for (const { rpc } of workers) assert.match(rpc, /^curve:\/\/(?!127\.)/);
+
+  const query = (expression) =>
+    text(`exec -T prometheus promtool query instant http://127.0.0.1:9090 ${expression}`);
+  const patience = { limitMs: 120_000, everyMs: 1000 };
+  const reaches = async (expression, value) => (await query(expression)).includes(`=> ${value} `);
+  await until("Prometheus to see every copy", () => reaches("sum(hap_ready)", 10), patience);
+  const busyGateways = "count(sum(hap_gateway_calls_total)by(instance)>0)";
+  await until("both gateways to have had calls", () => reaches(busyGateways, 2), patience);
+}
+
+async function live() {
+  await up("up -d");
+  const key = await text("run --rm -T secrets api-key");
+  assert.match(key, /^[0-9a-f]{64}$/);
+  assert.match(await (await fetch(`${client.url}/`)).text(), /app\.js/);
+  await refused(client.retry("UserService/SignInGuest", "", { name: "x" }), "permission_denied");
+  const match = await create(key);
+  const watcher = await watchOverTls(match);
+  await match.skipTo("round", 1);
+  await playUntil(match, 4);
+
+  const twice = ["gateway", "lobby", "timer", "resolver", "scoring"].map((s) => `--scale ${s}=2`);
+  await up(`--profile metrics up -d ${twice.join(" ")}`);
+  await playUntil(match, 8);
+  await until("the watcher to follow", () => watcher.view?.round === 8);
+  watcher.socket.terminate();
+  await checkScaledOut();
+  await up("--profile metrics up -d --scale gateway=1");
+  await playUntil(match, 10);
+
+  const newKey = await text("run --rm -T secrets add-key");
+  await compose.command("run --rm -T secrets drop-old-keys");
+  await assert.rejects(compose.command("run --rm -T secrets certificate", await certificate()));
+  const site = await certificate();
+  const secrets = await compose.command("run --rm -T secrets backup");
+  const snapshot = await compose.command("exec -T redis hap-redis backup");
+  const restore = (bytes) =>
+    compose.command("run --rm -T --no-deps redis hap-redis restore", bytes);
+  await assert.rejects(restore(snapshot), /Redis is running/);
+  await playUntil(match, 12);
+
+  await compose.command("--profile metrics down -v");
+  await compose.command("run --rm -T secrets restore", secrets);
+  await assert.rejects(restore(snapshot.subarray(0, -100)), /not a whole backup/);
+  await restore(snapshot);
+  await up("up -d");
+  assert.equal((await match.view("ann")).round, 10);
+  assert.equal(await certificate(), site);
+  await refused(create(key), "unauthenticated");
+  await create(newKey);
+  await playUntil(match, Infinity);
+  assert.equal((await match.view()).phase, "finished");
+}
+
+try {
+  await live();
+} catch (failure) {
+  console.error(failure);
+  process.exitCode = 1;
+} finally {
+  client.close();
+  await compose.command("--profile metrics down -v");
+}
