@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.22)
 project(hap-hall VERSION 0.1.0 LANGUAGES C)
 
 option(HAP_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(HAP_FUZZ "Build the fuzzers; needs clang and HAP_SANITIZE" OFF)
 option(HAP_TESTS "Build the cmocka tests and the benchmarks" OFF)
 
 include(cmake/compiler.cmake)
@@ -28,3 +29,7 @@ if(HAP_TESTS)
     add_subdirectory(tests)
 endif()
 include(cmake/package.cmake)
+
+if(HAP_FUZZ)
+    add_subdirectory(tests/fuzz)
+endif()
