@@ -74,6 +74,10 @@ services:
     entrypoint: [hap-secrets]
     command: [init]
     restart: "no"
+    environment:
+      HAP_API_KEY:
+      HAP_REDIS_URL:
+      HAP_SECRET:
     volumes: ["secrets:/secrets", "tls:/tls"]
 
   redis:

@@ -7,7 +7,7 @@ usage() {
     cat <<END
 Usage: hap-secrets ACTION
 
-  init           Makes whatever is missing
+  init           Makes whatever is missing, or takes HAP_SECRET, HAP_API_KEY and HAP_REDIS_URL
   api-key        Prints the newest API key
   add-key        Makes and prints another API key; the older ones go on working
   drop-old-keys  Keeps only the newest API key
@@ -54,10 +54,18 @@ checked_certificate() {
 
 case ${1-} in
 init)
+    # A stray variable must not replace the secret: every token that was handed out rests on it.
+    [[ -z ${HAP_SECRET-} ]] || keep_if_missing /secrets/secret echo "$HAP_SECRET"
     keep_if_missing /secrets/secret random
+    if [[ -n ${HAP_SECRET-} && $HAP_SECRET != "$(</secrets/secret)" ]]; then
+        echo "hap-secrets: HAP_SECRET is not the secret of this deployment; unset it" >&2
+        exit 1
+    fi
+    [[ -z ${HAP_API_KEY-} ]] || keep /secrets/api-key tr , '\n' <<<"$HAP_API_KEY"
     keep_if_missing /secrets/api-key random
     keep_if_missing /secrets/redis-password random
-    keep_if_missing /secrets/redis-url echo "redis://:$(</secrets/redis-password)@redis:6379"
+    own_redis="redis://:$(</secrets/redis-password)@redis:6379"
+    keep /secrets/redis-url echo "${HAP_REDIS_URL:-$own_redis}"
     keep_if_missing /tls/site.pem self_signed
     echo "The secrets are ready. To read the API key: docker compose run --rm secrets api-key"
     ;;

@@ -3,6 +3,8 @@
 
 #include "common/base/arena.h"
 
+#define DEFAULT_DATA "data"
+
 typedef struct {
     arena_t arena;
     const char *path; /* Absolute. */

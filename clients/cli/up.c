@@ -180,12 +180,16 @@ static status_t serve(up_t *up, problem_t *problem) {
     }
     TRY(wait_until(up, is_gateway_ready, problem));
 
+    const char *data_flag = strcmp(up->data, DEFAULT_DATA) == 0
+                                ? ""
+                                : arena_printf(&up->folder.arena, " --data %s", up->folder.path);
     printf("Hap Hall is ready at %s\n"
-           "  Play     open that link, or run `hap play`\n"
+           "  Play     open that link, or run `hap play%s`\n"
            "  API key  in %s\n"
            "  Data     %s\n"
            "Ctrl-C stops it. Starting it again resumes every match.\n",
-           up->url, up->has_own_key ? data_folder_path(&up->folder, "api-key") : "HAP_API_KEY",
+           up->url, data_flag,
+           up->has_own_key ? data_folder_path(&up->folder, "api-key") : "HAP_API_KEY",
            up->folder.path);
     fflush(stdout);
     while (!up->supervisor.stop_requests) supervisor_wait(&up->supervisor, -1);
@@ -214,7 +218,7 @@ static void read_flags(up_t *up, int argc, char **argv) {
 }
 
 int up_main(int argc, char **argv) {
-    up_t up = {.port = PORT_UNSET, .replicas = 1, .data = "data"};
+    up_t up = {.port = PORT_UNSET, .replicas = 1, .data = DEFAULT_DATA};
     read_flags(&up, argc, argv);
     supervisor_init(&up.supervisor);
     problem_t problem;

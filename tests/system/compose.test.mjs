@@ -5,9 +5,10 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { buildImages } from "./containers/buildah.mjs";
+import { makeCertificate } from "./containers/certificate.mjs";
 import { services, targets } from "./containers/compose_file.mjs";
 import { finish, start } from "./containers/process.mjs";
-import { LONG, ROOT, SERVICES, hap, scratch } from "./harness/index.mjs";
+import { LONG, ROOT, SERVICES, hap } from "./harness/index.mjs";
 
 const succeed = (line, env) => finish(start(line.split(" "), { env }));
 
@@ -45,10 +46,8 @@ test("the compose file has every setting that makes sense there, and no default 
 });
 
 test("HAProxy accepts its settings", async () => {
-  const pem = join(scratch(), "site.pem");
-  const key = `-newkey ec -pkeyopt ec_paramgen_curve:P-256 -noenc -keyout ${pem}.key`;
-  await succeed(`openssl req -x509 ${key} -subj /CN=localhost -out ${pem}`);
-  await succeed("/usr/sbin/haproxy -c -f deploy/proxy/haproxy.cfg", { TLS_FILE: pem });
+  const { path } = await makeCertificate();
+  await succeed("/usr/sbin/haproxy -c -f deploy/proxy/haproxy.cfg", { TLS_FILE: path });
 });
 
 test("Prometheus accepts its settings, and each alert fires when it should", async () => {

@@ -79,8 +79,8 @@ static void a_newcomer_takes_a_fair_share_and_only_those_streams_move(void **sta
         assert_true(after[i] == before[i] || after[i] == 'c');
         assert_int_equal(streams[i].status, after[i] == 'c' ? STATUS_UNAVAILABLE : STATUS_OK);
     }
-    for (char letter = 'a'; letter <= 'c'; letter++) {
-        assert_in_range(share_of(after, letter), 160, 240);
+    for (const char *letter = "abc"; *letter; letter++) {
+        assert_in_range(share_of(after, *letter), 160, 240);
     }
     RIG_UNTIL(&rig, rig.copies[0].cancels + rig.copies[1].cancels == share_of(after, 'c'));
 }

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "clients/cli/data_folder.h"
 #include "common/service/connect.h"
 
 enum { CONNECT_MS = 3000, CONNECT_POLL_MS = 10 };
@@ -23,7 +24,7 @@ static status_t find_redis(admin_t *admin) {
     const char *url = getenv("HAP_REDIS_URL"), *file = getenv("HAP_REDIS_URL_FILE");
     bool is_named = (url && *url) || (file && *file);
     if (is_named && !admin->data) return STATUS_OK;
-    if (!admin->data) admin->data = "data";
+    if (!admin->data) admin->data = DEFAULT_DATA;
     char *kept = NULL;
     const char *path = arena_printf(&admin->arena, "%s/redis-url", admin->data);
     status_t status = settings_read_file(&admin->arena, path, &kept, &admin->problem);
@@ -58,5 +59,6 @@ status_t admin_connect(admin_t *admin) {
     redis_command(redis, on_pong, admin, "PING", NULL);
     status_t status = admin_wait(admin);
     if (status == STATUS_OK || !admin->data) return status;
-    return problem_prefix(&admin->problem, status, "is `hap up` running in %s?", admin->data);
+    return problem_set(&admin->problem, status,
+                       "the Redis of %s does not answer; is `hap up` running there?", admin->data);
 }

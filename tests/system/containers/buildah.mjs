@@ -10,6 +10,7 @@ import { NAME_SERVER, Network } from "./network.mjs";
 import { finish, start } from "./process.mjs";
 
 const BASE = "localhost/hap-test-base";
+const AUTHORITIES = "/usr/local/share/ca-certificates";
 const imageOf = (target) => `localhost/hap-test-${target}`;
 const buildah = (...args) => execFileSync("buildah", args, { encoding: "utf8" }).trim();
 
@@ -20,6 +21,8 @@ export async function buildImages() {
     await finish(start(["mmdebstrap", "--variant=minbase", "bookworm", archive]));
     const container = buildah("from", "scratch");
     buildah("add", "--quiet", container, archive, "/");
+    // A package mirror may have a certificate that only this machine's own authorities vouch for.
+    if (existsSync(AUTHORITIES)) buildah("copy", "--quiet", container, AUTHORITIES, AUTHORITIES);
     buildah("commit", "--quiet", "--rm", container, BASE);
   }
   for (const target of targets) {
@@ -42,6 +45,7 @@ export class BuildahCompose {
   #folder = scratch();
   #network = new Network();
   #containers = [];
+  #variables = {};
 
   constructor() {
     writeFileSync(join(this.#folder, "resolv.conf"), `nameserver ${NAME_SERVER}\n`);
@@ -53,7 +57,8 @@ export class BuildahCompose {
   }
 
   /** Takes the words after `docker compose`, for the few forms that the manual uses. */
-  async command(line, input) {
+  async command(line, input, variables = {}) {
+    this.#variables = variables;
     const words = line.split(" ").filter((word) => !["-d", "--rm", "-T"].includes(word));
     const profile = words[0] === "--profile" ? words.splice(0, 2)[1] : undefined;
     const [verb, ...rest] = words;
@@ -89,7 +94,9 @@ export class BuildahCompose {
   }
 
   #start({ service, id, mounts, host }, command, input) {
-    const settings = Object.entries(service.environment ?? {}).filter(([, value]) => value);
+    const settings = Object.entries(service.environment ?? {})
+      .map(([name, value]) => [name, value ?? this.#variables[name]])
+      .filter(([, value]) => value);
     const flags = [
       ...["--isolation", "chroot", "--user", service.user, "--cap-drop", service.cap_drop.join()],
       ...mounts.flatMap((mount) => ["--volume", mount]),

@@ -6,6 +6,7 @@ import { connect } from "node:tls";
 import { WebSocket } from "ws";
 import { Client, Match, freePort, refused, until } from "../harness/index.mjs";
 import { BuildahCompose } from "./buildah.mjs";
+import { makeCertificate } from "./certificate.mjs";
 import { finish, start } from "./process.mjs";
 
 async function dockerCompose() {
@@ -17,8 +18,10 @@ async function dockerCompose() {
   };
   return {
     door: (port) => `127.0.0.1:${ports[port]}`,
-    command: (line, input) =>
-      finish(start(["docker", "compose", ...line.split(" ")], { env, input })),
+    command: (line, input, variables) =>
+      finish(
+        start(["docker", "compose", ...line.split(" ")], { env: { ...env, ...variables }, input }),
+      ),
   };
 }
 
@@ -106,10 +109,16 @@ async function live() {
   await up("--profile metrics up -d --scale gateway=1");
   await playUntil(match, 10);
 
+  const init = (variables) => compose.command("run --rm -T secrets init", undefined, variables);
+  await assert.rejects(init({ HAP_SECRET: "another secret, set by mistake" }), /unset it/);
+  await init({ HAP_API_KEY: `the-operator's-own-key,${key}` });
+  assert.equal(await text("run --rm -T secrets api-key"), "the-operator's-own-key");
   const newKey = await text("run --rm -T secrets add-key");
   await compose.command("run --rm -T secrets drop-old-keys");
   await assert.rejects(compose.command("run --rm -T secrets certificate", await certificate()));
-  const site = await certificate();
+  const site = await makeCertificate();
+  const asSaved = `\uFEFF${site.certificate.trim()}${site.key}`.replaceAll("\n", "\r\n");
+  await compose.command("run --rm -T secrets certificate", asSaved);
   const secrets = await compose.command("run --rm -T secrets backup");
   const snapshot = await compose.command("exec -T redis hap-redis backup");
   const restore = (bytes) =>
@@ -123,7 +132,7 @@ async function live() {
   await restore(snapshot);
   await up("up -d");
   assert.equal((await match.view("ann")).round, 10);
-  assert.equal(await certificate(), site);
+  assert.equal(await certificate(), site.certificate);
   await refused(create(key), "unauthenticated");
   await create(newKey);
   await playUntil(match, Infinity);
