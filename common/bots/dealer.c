@@ -4,8 +4,9 @@
 
 #include "common/bots/entry.h"
 
-/* Whoever proposes a swap gains by it, so a small gain of one's own is not enough. */
-enum { SWAP_GAIN_MIN = WORTH_POINT / 3, OFFER_EVERY_ROUNDS = 3 };
+/* Whoever proposes a swap, or gives away anything but Hap Cards, gains by it. So breaking even is
+ * not enough. */
+enum { SWAP_GAIN_MIN = WORTH_POINT / 3, GIFT_GAIN_MIN = WORTH_POINT / 6, OFFER_EVERY_ROUNDS = 3 };
 
 /* The seat's prospects once the trade is made; WORTH_LEAST if it cannot be. */
 static worth_t worth_after(const outlook_t *outlook, const hunt_trade_t *trade, unsigned rounds) {
@@ -18,9 +19,12 @@ static worth_t worth_after(const outlook_t *outlook, const hunt_trade_t *trade, 
     }
     rival->hand = theirs->cards;
     rival->moves = theirs->moves;
-    rival->powers |= theirs->powers;
+    /* The picture's guess at a rival's powers must not forbid what the rival has really offered. */
+    power_set_t guessed = rival->powers;
+    rival->powers = theirs->powers;
     memcpy(rival->cardinals, theirs->cardinals, sizeof rival->cardinals);
     if (hunt_trade_apply(&after.game, trade, NULL, NULL) != STATUS_OK) return WORTH_LEAST;
+    rival->powers |= guessed;
     /* Rivals must keep standing still. */
     memset(rival->cardinals, 0, sizeof rival->cardinals);
     return outlook_worth(&after, rounds);
@@ -71,7 +75,8 @@ static bool wants(arena_t *arena, const bot_situation_t *situation, const outloo
     /* Until it has a square, a bot cannot tell what moves and powers would do for it. */
     if (situation->view->round == 0) return false;
     if (!is_cards_only && offer->n_warnings) return false;
-    worth_t least = outlook_worth(outlook, OUTLOOK_ROUNDS) + (is_gift ? 0 : SWAP_GAIN_MIN);
+    worth_t least =
+        outlook_worth(outlook, OUTLOOK_ROUNDS) + (is_gift ? GIFT_GAIN_MIN : SWAP_GAIN_MIN);
     return worth_after(outlook, &trade, OUTLOOK_ROUNDS) >= least;
 }
 

@@ -32,7 +32,7 @@ worth_t outlook_order_worth(const outlook_t *outlook, const hunt_order_t *order,
 /* The move that gives outlook_worth(); `stay` if there is none. */
 hunt_order_t outlook_best_move(const outlook_t *outlook, unsigned rounds);
 
-/* What holding a power through a match of 20 rounds adds to greedy's score. */
+/* Greedy's guess at what a power adds to its score over a match of 20 rounds. */
 worth_t power_worth(power_t power);
 
 /* The order that makes a legal move. It points into `move`. */

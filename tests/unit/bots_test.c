@@ -162,7 +162,7 @@ static void play_phase(table_rig_t *rig) {
         assert_int_equal(view->n_offers, 0);
         for (size_t i = 0; i < view->n_owed; i++) {
             const char *kind = view->owed[i]->kind;
-            assert_true(strcmp(kind, "picks") && strcmp(kind, "start") && strcmp(kind, "order"));
+            assert_null(strstr("picks start order", kind));
         }
     }
     for (Hap__V1__Entry *entry = NULL;
@@ -294,6 +294,9 @@ static void greedy_takes_good_offers_only(void **state) {
     assert_false(accepts(BOT_GREEDY, "'cards':['CRB']", "'cards':['CGW']"));
     assert_false(accepts(BOT_GREEDY, "'powers':['restriction-2']", ""));
     assert_false(accepts(BOT_GREEDY, "'powers':['bonus-2']", ""));
+    /* Taking a useless 1 would free a rival's jammed hand for nothing. */
+    assert_false(accepts(BOT_GREEDY, "'moves':[1]", ""));
+    assert_true(accepts(BOT_GREEDY, "'moves':[1],'cards':['?\?\?','?\?\?']", ""));
     for (bot_kind_t kind = 0; kind < BOT_KIND_COUNT; kind++) {
         assert_false(accepts(kind, "'cards':['CRB']", "'powers':['bonus-1']"));
         assert_false(accepts(kind, "'cards':['CRB']", "'cardinals':['SE']"));

@@ -20,7 +20,7 @@ typedef struct wave wave_t;
 wave_t *wave_new(network_t *network, const wave_plan_t *plan);
 
 /* Drops whatever is still connected. */
-void wave_destroy(wave_t **wave);
+void wave_destroy(wave_t **pointer);
 
 /* Creates the matches, connects, and plays up to the opening of round 1. */
 bool wave_set_up(wave_t *wave);
