@@ -140,5 +140,5 @@ bool haps_may_balance(const hand_t *hand, const haps_t *options, const haps_boun
         }
         add_waster(&wasters, waster, margin);
     }
-    return cancels(&wasters, 0, rest, margin);
+    return margin >= 0 && cancels(&wasters, 0, rest, margin);
 }

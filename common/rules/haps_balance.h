@@ -9,6 +9,6 @@
 
 #include "common/rules/haps_bound.h"
 
-/* False only if `options` cannot make `wanted` haps, which must not pass the bound. */
+/* False only if `options` cannot make `wanted` haps. */
 bool haps_may_balance(const hand_t *hand, const haps_t *options, const haps_bound_t *bound,
                       unsigned wanted);

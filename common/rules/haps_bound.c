@@ -5,6 +5,7 @@
 
 enum {
     PIVOTS_MAX = 400,
+    BLENDED_MARGIN_SIXTHS = 10,
     NEGLIGIBLE = FIXED_ONE / 256,
     FACTOR_MAX = FIXED_ONE * 128, /* Beyond this a product could overflow, and the method stops. */
     VARIABLES_MAX = HAP_KINDS + CARD_KINDS,
@@ -131,6 +132,18 @@ static void start(simplex_t *simplex, const hand_t *hand) {
     }
 }
 
+static void add_up(const hand_t *hand, const haps_t *options, haps_bound_t *bound) {
+    bound->haps = 0;
+    for (int card = 0; card < CARD_KINDS; card++) {
+        if (bound->prices[card] < 0) bound->prices[card] = 0;
+        bound->haps += bound->prices[card] * hand->count[card];
+    }
+    for (const hap_t *hap = options->kinds; hap < options->kinds + options->kind_count; hap++) {
+        fixed_t gain = FIXED_ONE - hap_price(bound, hap);
+        if (gain > 0) bound->haps += gain * hap->copies;
+    }
+}
+
 void haps_bound(const hand_t *hand, const haps_t *options, haps_bound_t *bound) {
     memset(bound->prices, 0, sizeof bound->prices);
     simplex_t simplex = {options, bound};
@@ -139,16 +152,39 @@ void haps_bound(const hand_t *hand, const haps_t *options, haps_bound_t *bound) 
         int variable = choose_entering(&simplex);
         if (variable < 0 || !improve(&simplex, variable)) break;
     }
-    bound->haps = 0;
-    for (int card = 0; card < CARD_KINDS; card++) {
-        if (bound->prices[card] < 0) bound->prices[card] = 0;
-        bound->haps += bound->prices[card] * hand->count[card];
+    add_up(hand, options, bound);
+    memcpy(bound->copies, simplex.values, options->kind_count * sizeof(fixed_t));
+}
+
+void haps_bound_evenly(const hand_t *hand, const haps_t *options, haps_bound_t *bound) {
+    for (int card = 0; card < CARD_KINDS; card++) bound->prices[card] = FIXED_ONE / 3 + 1;
+    add_up(hand, options, bound);
+}
+
+bool haps_bound_blend(const hand_t *hand, const haps_t *options, unsigned wanted,
+                      haps_bound_t *bound) {
+    /* In sixths, for triangles, squares, circles and marked squares. No hap costs under 1. */
+    static const uint8_t lists[][4] = {{2, 2, 2, 2}, {4, 3, 2, 0}, {2, 3, 4, 0}};
+    bool is_usable[CARD_KINDS] = {0}; /* The other kinds need no price. */
+    for (const hap_t *hap = options->kinds; hap < options->kinds + options->kind_count; hap++) {
+        for (int i = 0; i < 3; i++) is_usable[hap->cards[i]] = true;
     }
-    for (unsigned i = 0; i < options->kind_count; i++) {
-        fixed_t gain = gain_of(&simplex, i);
-        if (gain > 0) bound->haps += gain * options->kinds[i].copies;
-        bound->copies[i] = simplex.values[i];
+    unsigned blended = 1;
+    for (size_t i = 0; i < sizeof lists / sizeof *lists; i++) {
+        unsigned sixths = 0;
+        for (int card = 0; card < CARD_KINDS; card++) {
+            sixths += is_usable[card] * lists[i][card / 9] * hand->count[card];
+        }
+        if (sixths > 6 * wanted + BLENDED_MARGIN_SIXTHS) continue;
+        for (int card = 0; card < CARD_KINDS; card++) {
+            bound->prices[card] += is_usable[card] * lists[i][card / 9] * FIXED_ONE / 6;
+        }
+        blended++;
     }
+    if (blended == 1) return false;
+    for (int card = 0; card < CARD_KINDS; card++) bound->prices[card] /= blended;
+    add_up(hand, options, bound);
+    return true;
 }
 
 unsigned haps_bound_by_shapes(const hand_t *hand) {

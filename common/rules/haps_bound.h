@@ -20,6 +20,14 @@ typedef struct {
 /* Each of `options` may be used up to its `copies` times. */
 void haps_bound(const hand_t *hand, const haps_t *options, haps_bound_t *bound);
 
+/* The bound with every card priced at a third. It leaves `copies` as they are. */
+void haps_bound_evenly(const hand_t *hand, const haps_t *options, haps_bound_t *bound);
+
+/* Averages the prices with those fixed lists that also come near `wanted`, if there are any. The
+ * bound gets no lower, but whatever any of the lists finds wasteful now shows as waste. */
+bool haps_bound_blend(const hand_t *hand, const haps_t *options, unsigned wanted,
+                      haps_bound_t *bound);
+
 static inline fixed_t hap_price(const haps_bound_t *bound, const hap_t *hap) {
     return bound->prices[hap->cards[0]] + bound->prices[hap->cards[1]] +
            bound->prices[hap->cards[2]];

@@ -10,12 +10,13 @@
 #include "common/rules/haps_bound.h"
 
 enum {
-    SMALL_PATIENCE = 150,
-    LARGE_PATIENCE = 600,
-    TEST_COST = 24, /* In steps without the tests. */
+    SMALL_PATIENCE = 300,
+    LARGE_PATIENCE = 1500,
+    TEST_COST = 60, /* In steps without the tests. */
     /* A small hand with few cards to spare is searched faster than it is tested. */
     UNTESTED_SIZE_MAX = 27,
-    GUESSED_HAPS_MIN = 10,
+    SMALL_HAPS_MAX = 10,
+    LISTED_LEFTOVERS_MAX = 2,
     CHOICES_MAX = 40, /* No kind is in more mixed haps. */
 };
 
@@ -25,8 +26,9 @@ typedef struct {
     bool banned[HAP_KINDS];
     uint16_t bans[HAP_KINDS]; /* A stack, to lift them again. */
     unsigned ban_count;
+    uint16_t live[HAP_KINDS]; /* The options, with those that may be open first. */
+    unsigned live_count;
     int64_t patience; /* Steps left. */
-    unsigned ceiling; /* The bound for the whole hand. */
 
     /* Worked out afresh at each step. */
     haps_t open; /* The options that can still be taken, and how often. */
@@ -38,6 +40,8 @@ typedef struct {
     unsigned count;
     uint16_t options[CHOICES_MAX];
 } choices_t;
+
+typedef enum { REACHED, OUT_OF_REACH, UNDECIDED } outcome_t;
 
 static bool is_mixed(const hap_t *hap) {
     return hap->cards[0] != hap->cards[2];
@@ -61,16 +65,20 @@ static unsigned copies_open(const hand_t *hand, const hap_t *hap) {
     return copies < hand->count[cards[2]] ? copies : hand->count[cards[2]];
 }
 
+/* Also moves what has closed behind `live_count`, from where raising that count brings it back. */
 static void list_open(search_t *search) {
     haps_t *open = &search->open;
-    open->kind_count = 0;
-    for (unsigned i = 0; i < search->haps->kind_count; i++) {
-        hap_t hap = search->haps->kinds[i];
+    unsigned count = 0;
+    for (unsigned i = 0; i < search->live_count; i++) {
+        uint16_t option = search->live[i];
+        hap_t hap = search->haps->kinds[option];
         hap.copies = copies_open(&search->hand, &hap);
-        search->index_of[open->kind_count] = i;
-        open->kinds[open->kind_count] = hap;
-        open->kind_count += (hap.copies != 0) & !search->banned[i]; /* A branch costs far more. */
+        search->live[i] = search->live[count];
+        search->live[count] = search->index_of[count] = option;
+        open->kinds[count] = hap;
+        count += (hap.copies != 0) & !search->banned[option]; /* A branch costs far more. */
     }
+    open->kind_count = search->live_count = count;
 }
 
 static void ban(search_t *search, unsigned option) {
@@ -84,12 +92,12 @@ static void ban_with_twin(search_t *search, unsigned option) {
     ban(search, option);
     const card_t *cards = search->haps->kinds[option].cards;
     if (!card_is_marked(cards[2]) || cards[0] == cards[1]) return;
-    for (unsigned i = 0; i < search->haps->kind_count; i++) {
-        const card_t *other = search->haps->kinds[i].cards;
+    for (const uint16_t *live = search->live; live < search->live + search->live_count; live++) {
+        const card_t *other = search->haps->kinds[*live].cards;
         bool shares_pair = (other[0] == cards[0] || other[1] == cards[0]) &&
                            (other[1] == cards[1] || other[2] == cards[1]);
         shares_pair &= !card_is_marked(other[2]);
-        if (shares_pair && !search->banned[i]) ban(search, i);
+        if (shares_pair && !search->banned[*live]) ban(search, *live);
     }
 }
 
@@ -158,7 +166,9 @@ static bool passes_tests(search_t *search, unsigned wanted) {
     fixed_t margin = search->bound.haps - (fixed_t)wanted * FIXED_ONE;
     if (margin < 0) return false;
     ban_wasteful(search, margin);
-    return haps_may_balance(&search->hand, &search->open, &search->bound, wanted);
+    if (!haps_may_balance(&search->hand, &search->open, &search->bound, wanted)) return false;
+    return !haps_bound_blend(&search->hand, &search->open, wanted, &search->bound) ||
+           haps_may_balance(&search->hand, &search->open, &search->bound, wanted);
 }
 
 /* False if `wanted` is out of reach, or patience has run out. */
@@ -184,6 +194,7 @@ static bool find_choices(search_t *search, unsigned wanted, choices_t *choices) 
 static bool reach(search_t *search, unsigned wanted) {
     if (haps_of_equals(&search->hand) >= wanted) return true;
     unsigned bans_before = search->ban_count;
+    unsigned live_before = search->live_count;
     choices_t choices;
     while (find_choices(search, wanted, &choices)) {
         for (unsigned i = 0; i < choices.count; i++) {
@@ -198,6 +209,7 @@ static bool reach(search_t *search, unsigned wanted) {
         }
     }
     lift_bans(search, bans_before);
+    search->live_count = live_before;
     return false;
 }
 
@@ -230,37 +242,77 @@ static bool reach_from_bound(search_t *search, unsigned wanted, random_t *random
     return false;
 }
 
+static void reopen(search_t *search) {
+    search->live_count = search->haps->kind_count;
+    for (unsigned i = 0; i < search->live_count; i++) search->live[i] = i;
+    list_open(search);
+}
+
 /* Tests the whole hand, with the options in a new order. */
 static bool restart(search_t *search, unsigned wanted, random_t *random) {
     shuffle_options(search->haps, random);
-    list_open(search);
+    reopen(search);
     bool passes = passes_tests(search, wanted);
-    search->ceiling = search->bound.haps / FIXED_ONE;
     lift_bans(search, 0);
     return passes;
 }
 
-static bool reach_patiently(search_t *search, unsigned wanted, random_t *random) {
-    bool is_large = wanted > GUESSED_HAPS_MIN;
-    int64_t first = is_large ? LARGE_PATIENCE : SMALL_PATIENCE;
-    for (int64_t patience = first;; patience *= is_large ? 2 : 8) {
-        for (int64_t spent = 0; is_large && spent < patience; spent += first) {
-            if (!restart(search, wanted, random)) return false;
-            search->patience = first;
-            if (reach_from_bound(search, wanted, random)) return true;
-        }
-        if (!restart(search, wanted, random)) return false;
-        search->patience = patience;
-        if (reach(search, wanted)) return true;
-        if (search->patience > 0) return false;
+static outcome_t attempt(search_t *search, unsigned wanted, int64_t patience, random_t *random) {
+    for (int64_t spent = 0; wanted > SMALL_HAPS_MAX && spent < patience; spent += LARGE_PATIENCE) {
+        if (!restart(search, wanted, random)) return OUT_OF_REACH;
+        search->patience = LARGE_PATIENCE;
+        if (reach_from_bound(search, wanted, random)) return REACHED;
     }
+    if (!restart(search, wanted, random)) return OUT_OF_REACH;
+    search->patience = patience;
+    if (reach(search, wanted)) return REACHED;
+    return search->patience > 0 ? OUT_OF_REACH : UNDECIDED;
+}
+
+/* Sets each choice of leftovers aside in turn. Few of them balance, and with nothing to spare both
+ * tests are much sharper. */
+static outcome_t attempt_by_leftovers(search_t *search, unsigned wanted, card_t first,
+                                      int64_t patience, random_t *random) {
+    if (hand_size(&search->hand) == 3 * wanted) {
+        reopen(search);
+        haps_bound_evenly(&search->hand, &search->open, &search->bound);
+        bool balances = haps_may_balance(&search->hand, &search->open, &search->bound, wanted);
+        return balances ? attempt(search, wanted, patience, random) : OUT_OF_REACH;
+    }
+    outcome_t overall = OUT_OF_REACH;
+    for (int card = first; card < CARD_KINDS; card++) {
+        if (!search->hand.count[card]) continue;
+        search->hand.count[card]--;
+        outcome_t outcome = attempt_by_leftovers(search, wanted, card, patience, random);
+        search->hand.count[card]++;
+        if (outcome == REACHED) return outcome;
+        if (outcome == UNDECIDED) overall = outcome;
+    }
+    return overall;
+}
+
+static bool reach_patiently(search_t *search, unsigned wanted, random_t *random) {
+    bool is_large = wanted > SMALL_HAPS_MAX;
+    bool spares_few = hand_size(&search->hand) - 3 * wanted <= LISTED_LEFTOVERS_MAX;
+    outcome_t outcome = UNDECIDED;
+    for (int64_t patience = is_large ? LARGE_PATIENCE : SMALL_PATIENCE; outcome == UNDECIDED;
+         patience *= is_large ? 2 : 8) {
+        outcome = attempt(search, wanted, patience, random);
+        if (outcome == UNDECIDED && is_large && spares_few) {
+            outcome = attempt_by_leftovers(search, wanted, 0, patience, random);
+        }
+    }
+    return outcome == REACHED;
 }
 
 void haps_search(const hand_t *hand, random_t *random, haps_t *haps) {
     search_t search = {.hand = *hand, .haps = haps};
     unsigned wanted = haps_bound_by_shapes(hand);
     while (!reach_patiently(&search, wanted, random)) {
-        wanted = search.ceiling < wanted ? search.ceiling : wanted - 1;
+        reopen(&search);
+        haps_bound(hand, &search.open, &search.bound);
+        fixed_t ceiling = search.bound.haps / FIXED_ONE;
+        wanted = ceiling < wanted ? ceiling : wanted - 1;
     }
     for (hap_t *hap = haps->kinds; hap < haps->kinds + haps->kind_count; hap++) {
         if (!is_mixed(hap)) hap->copies = search.hand.count[hap->cards[0]] / 3;

@@ -9,6 +9,8 @@
 #include "common/rules/haps.h"
 #include "tests/support/hands.h"
 
+enum { BREEDING_MS_MAX = 5000 };
+
 typedef struct {
     double total_ms;
     double worst_ms;
@@ -80,13 +82,14 @@ static bool time_size(unsigned size, long hands, double target_ms) {
         time_hand(&skewed, &hand);
     }
     timing_t bred = {0, skewed.worst_ms, skewed.worst};
-    for (long i = 0; i < hands && bred.worst_ms < target_ms; i++) {
+    long steps = 0;
+    for (; steps < hands && bred.worst_ms < target_ms && bred.total_ms < BREEDING_MS_MAX; steps++) {
         hand_t hand = changed(bred.worst, &random);
         time_hand(&bred, &hand);
     }
     bool met = report(size, "uniform", &uniform, hands, target_ms);
     met &= report(size, "skewed", &skewed, hands, target_ms);
-    return report(size, "bred", &bred, hands, target_ms) && met;
+    return report(size, "bred", &bred, steps ? steps : 1, target_ms) && met;
 }
 
 int main(int argc, char **argv) {

@@ -24,6 +24,11 @@ typedef struct {
             fail_msg("game %u, round %u: %s", (play)->number, (play)->game.round, #condition);     \
     } while (0)
 
+/* The engine zeroes a game's padding, so that equal games are equal bytes. */
+static bool is_same_game(const void *first, const void *second) {
+    return memcmp(first, second, sizeof(hunt_t)) == 0;
+}
+
 static uint32_t draw(play_t *play, uint32_t bound) {
     return random_below(&play->random, bound);
 }
@@ -71,7 +76,7 @@ static void try_trade(play_t *play) {
     hunt_t before;
     memcpy(&before, game, sizeof before);
     if (hunt_trade_apply(game, &trade, NULL, NULL) != STATUS_OK) {
-        CHECK(play, memcmp(&before, game, sizeof before) == 0);
+        CHECK(play, is_same_game(&before, game));
     }
 }
 
@@ -167,7 +172,7 @@ static void check_replay(play_t *play, const hunt_t *before, const hunt_order_t 
     hunt_t again;
     const Hap__V1__Position *position = hunt_position(before, &play->arena);
     CHECK(play, hunt_from_position(&again, position, &before->seed, NULL) == STATUS_OK);
-    CHECK(play, memcmp(&again, before, sizeof again) == 0);
+    CHECK(play, is_same_game(&again, before));
     hunt_hands_t hands;
     hunt_scores_t scores;
     hunt_hands_to_score(&again, orders, &hands);
@@ -176,7 +181,7 @@ static void check_replay(play_t *play, const hunt_t *before, const hunt_order_t 
     CHECK(play, hunt_update(&again, orders, &scores, NULL, NULL) == STATUS_INVALID_ARGUMENT);
     scores.players[0].tenths--;
     CHECK(play, hunt_update(&again, orders, &scores, NULL, NULL) == STATUS_OK);
-    CHECK(play, memcmp(&again, &play->game, sizeof again) == 0);
+    CHECK(play, is_same_game(&again, &play->game));
 }
 
 static void append_advice(play_t *play, const hunt_t *game, const hunt_order_t *order,

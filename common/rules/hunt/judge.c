@@ -34,6 +34,11 @@ static status_t check_move(const plan_t *plan, problem_t *problem) {
     if (parts & ORDER_STAY) {
         return problem_set(problem, STATUS_INVALID_ARGUMENT, "order a move or stay, not both");
     }
+    if (plan->order->moves.count[0] || plan->order->distance > FREE_DISTANCE_MAX) {
+        return problem_set(problem, STATUS_INVALID_ARGUMENT,
+                           "move cards run from 1 to %d, and a free distance from 1 to %d",
+                           MOVE_CARD_MAX, FREE_DISTANCE_MAX);
+    }
     hunt_control_t control = moves_control_by_powers(plan);
     move_t move;
     if (control == CONTROL_FULL && moves_check_order(plan, &move, NULL) == STATUS_OK) {
