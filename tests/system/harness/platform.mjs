@@ -52,7 +52,10 @@ export async function startReceiver(t) {
     receiver.answer(request, response);
   }).listen(0, "127.0.0.1");
   await once(server, "listening");
-  receiver.close = () => server.close().closeAllConnections();
+  receiver.close = () => {
+    server.close();
+    server.closeAllConnections();
+  };
   t.after(receiver.close);
   receiver.host = `127.0.0.1:${server.address().port}`;
   receiver.url = `http://${receiver.host}`;
