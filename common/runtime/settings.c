@@ -61,7 +61,7 @@ status_t settings_read_file(arena_t *arena, const char *path, char **value, prob
 static text_list_t split(arena_t *arena, const char *text) {
     text_list_t list = {0};
     char *rest = arena_string(arena, text);
-    for (char *item; (item = strsep(&rest, ",\n"));) {
+    for (char *item; (item = strsep(&rest, ",\r\n"));) {
         item = trim(item);
         if (!*item) continue;
         list.items = arena_grow(arena, list.items, list.count, sizeof *list.items);

@@ -101,6 +101,9 @@ static void a_secret_is_read_from_a_file_as_editors_save_it(void **state) {
     assert_int_equal(settings.api_keys.count, 2);
     assert_string_equal(settings.api_keys.items[0], "the-first-long-key");
     assert_string_equal(settings.api_keys.items[1], "the-second-long-key");
+    static const char old_mac[] = "the-first-long-key\rthe-second-long-key\r";
+    assert_int_equal(load_key_file(old_mac, sizeof old_mac - 1), STATUS_OK);
+    assert_int_equal(settings.api_keys.count, 2);
     assert_refused(load_key_file("\n", 1), "is empty");
     assert_refused(load_key_file("a\0b", 3), "must be UTF-8");
     assert_refused(LOAD("HAP_SECRET_FILE=/nowhere"), "HAP_SECRET_FILE: cannot read /nowhere");
