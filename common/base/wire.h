@@ -23,13 +23,16 @@ bool wire_next_any(bytes_t *rest, wire_field_t *field);
 /* Takes the first field off `rest`. False at the end, or, leaving `rest` as it was, at a fault. */
 static inline bool wire_next(bytes_t *rest, wire_field_t *field) {
     const uint8_t *at = rest->data;
-    bool is_short = rest->size >= 2 && (at[0] | at[1]) < 0x80 && at[0] >= 8;
-    if (!is_short || (at[0] & 7) != WIRE_LENGTH || at[1] > rest->size - 2) {
-        return rest->size > 0 && wire_next_any(rest, field);
+    if (rest->size >= 2 && (at[0] | at[1]) < 0x80 && at[0] >= 8) {
+        wire_type_t type = (wire_type_t)(at[0] & 7);
+        size_t size = type == WIRE_LENGTH ? at[1] : 0;
+        if (type == WIRE_VARINT || (type == WIRE_LENGTH && size <= rest->size - 2)) {
+            *field = (wire_field_t){at[0] >> 3, type, at[1] - size, {at + 2, size}};
+            *rest = (bytes_t){at + 2 + size, rest->size - 2 - size};
+            return true;
+        }
     }
-    *field = (wire_field_t){at[0] >> 3, WIRE_LENGTH, 0, {at + 2, at[1]}};
-    *rest = (bytes_t){at + 2 + at[1], rest->size - 2 - at[1]};
-    return true;
+    return rest->size > 0 && wire_next_any(rest, field);
 }
 
 /* The last field of that number; all zero if there is none. */

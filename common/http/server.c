@@ -51,8 +51,21 @@ static void expire(http_connection_t *connection) {
         }
     } else if (connection_took_output(connection)) {
         server_enqueue(connection, QUEUE_SLOW);
+    } else if (!connection->write && (connection->reader || connection->state == STATE_SOCKET)) {
+        connection->server->stats.dropped++;
+        server_enqueue(connection, QUEUE_SLOW);
+        if (connection->is_socket) {
+            upgrade_refuse(connection, WEBSOCKET_POLICY,
+                           "A valid token, or the rest of a message, did not come in time.");
+        } else {
+            http_reader_destroy(&connection->reader);
+            exchange_refuse(
+                connection, 408, STATUS_DEADLINE_EXCEEDED, NULL,
+                "The rest of the request did not come in time. Check its Content-Length.");
+        }
     } else {
-        connection->server->stats.dropped += connection->queue == QUEUE_SLOW;
+        connection->server->stats.dropped +=
+            connection->queue == QUEUE_SLOW && connection->state != STATE_LINGERING;
         connection_drop(connection);
     }
 }

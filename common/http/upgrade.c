@@ -4,7 +4,7 @@
 #include "common/http/connection.h"
 
 /* A message takes no more parts once it is this big, so that clients can bound theirs. */
-enum { MESSAGE_SIZE_GOAL = 32 * 1024, USUAL_MESSAGE_SIZE = 1000 };
+enum { MESSAGE_SIZE_GOAL = 32 * 1024, USUAL_MESSAGE_SIZE = 4000 };
 
 bool http_upgrade(http_connection_t *connection, const http_request_t *request,
                   const http_events_t *events, void *owner) {
@@ -55,17 +55,36 @@ static void send_control(http_connection_t *connection, websocket_kind_t kind, b
     websocket_write(connection_output(connection), kind, payload, NULL);
 }
 
-void http_socket_close(http_connection_t *connection, websocket_code_t code) {
-    uint8_t payload[] = {(uint8_t)(code >> 8), (uint8_t)code};
-    if (connection->state == STATE_SOCKET) {
-        send_control(connection, WEBSOCKET_CLOSE, (bytes_t){payload, sizeof payload});
-    }
+static void close_socket(http_connection_t *connection, websocket_code_t code, const char *reason) {
+    buffer_t payload = {0};
+    buffer_append(&payload, (uint8_t[]){(uint8_t)(code >> 8), (uint8_t)code}, 2);
+    buffer_append_text(&payload, reason);
+    if (connection->state == STATE_SOCKET)
+        send_control(connection, WEBSOCKET_CLOSE, buffer_bytes(&payload));
+    buffer_fini(&payload);
     connection_finish(connection);
 }
 
-static void close_and_tell(http_connection_t *connection, websocket_code_t code) {
+void http_socket_close(http_connection_t *connection, websocket_code_t code) {
+    close_socket(connection, code, "");
+}
+
+void upgrade_refuse(http_connection_t *connection, websocket_code_t code, const char *reason) {
     connection_tell_owner(connection);
-    http_socket_close(connection, code);
+    close_socket(connection, code, reason);
+}
+
+static const char *reason_for(websocket_code_t fault) {
+    switch (fault) {
+    case WEBSOCKET_PROTOCOL_ERROR:
+        return "The frame breaks RFC 6455. A client must mask its frames, and use no extension.";
+    case WEBSOCKET_BAD_TEXT:
+        return "A text frame must be UTF-8. Send protobuf in binary frames.";
+    case WEBSOCKET_TOO_BIG:
+        return "The message is too big. Put fewer calls in each frame.";
+    default:
+        return "";
+    }
 }
 
 size_t upgrade_read(http_connection_t *connection, uint8_t *input, size_t size) {
@@ -75,7 +94,7 @@ size_t upgrade_read(http_connection_t *connection, uint8_t *input, size_t size) 
         websocket_code_t fault =
             websocket_read(&connection->frames, input + used, size - used, &message);
         if (fault || message.kind == WEBSOCKET_CLOSE) {
-            close_and_tell(connection, fault ? fault : WEBSOCKET_NORMAL);
+            upgrade_refuse(connection, fault ? fault : WEBSOCKET_NORMAL, reason_for(fault));
         } else if (message.consumed == 0) {
             break;
         } else if (message.kind == WEBSOCKET_PING) {

@@ -100,24 +100,24 @@ static status_t refuse_role(const method_t *method, unsigned role, problem_t *pr
     return status;
 }
 
-static status_t check_rate(access_t *access, const identity_t *identity, int64_t now_ms,
-                           problem_t *problem) {
+static status_t check_rate(access_t *access, const identity_t *identity, int64_t weight,
+                           int64_t now_ms, problem_t *problem) {
     bool is_key = identity->role == HAP__V1__ROLE__ROLE_PLATFORM;
     int64_t limit =
         is_key ? access->settings->key_calls_per_second : access->settings->token_calls_per_second;
-    rate_t rate = rate_of(limit, 1, BURST_SECONDS);
+    rate_t rate = rate_weighed(rate_of(limit, 1, BURST_SECONDS), weight);
     if (is_key ? rate_allows(rate, &access->key_used_until_ns, now_ms)
                : rate_table_allows(&access->tokens, rate, identity->key, now_ms)) {
         return STATUS_OK;
     }
     return problem_set(problem, STATUS_RESOURCE_EXHAUSTED,
-                       "Too many calls: %s may make %lld a second. Slow down, and use Watch in "
-                       "place of polling.",
-                       token_names[identity->role], (long long)limit);
+                       "Too many calls: %s may make %lld a second, and a read of past events "
+                       "counts as %d. Slow down, and keep one Watch open in place of polling.",
+                       token_names[identity->role], (long long)limit, REPLAY_WEIGHT);
 }
 
 status_t access_admit(access_t *access, const method_t *method, const identity_t *identity,
-                      uint64_t address, int64_t now_ms, problem_t *problem) {
+                      uint64_t address, size_t body_size, int64_t now_ms, problem_t *problem) {
     if (!method_takes_token(method)) {
         int64_t limit = access->settings->guests_per_minute;
         if (rate_table_allows(&access->addresses, rate_of(limit, MINUTE, MINUTE), address,
@@ -133,7 +133,8 @@ status_t access_admit(access_t *access, const method_t *method, const identity_t
                            "The token has expired. Send a new one.");
     }
     if (!method_allows(method, identity->role)) return refuse_role(method, identity->role, problem);
-    return check_rate(access, identity, now_ms, problem);
+    int64_t weight = (method->replays ? REPLAY_WEIGHT : 1) + (int64_t)(body_size / WEIGHT_BYTES);
+    return check_rate(access, identity, weight, now_ms, problem);
 }
 
 status_t access_check_match(const identity_t *identity, bytes_t asked, char match_id[MATCH_ID_SIZE],

@@ -31,6 +31,9 @@ typedef struct {
 
 enum { REQUEST_ID_SIZE = 25 };
 
+/* Towards a rate, a replay counts as several calls, and so much input as one more. */
+enum { REPLAY_WEIGHT = 10, WEIGHT_BYTES = 4096 };
+
 /* `access` must be zeroed, and stay where it is. */
 MUST_CHECK status_t access_init(access_t *access, const settings_t *settings, problem_t *problem);
 void access_fini(access_t *access);
@@ -49,8 +52,8 @@ void access_make_request_id(access_t *access, char id[REQUEST_ID_SIZE]);
 /* Checks the token's expiry, its rate and its role. A call that takes no token is counted against
  * `address`, a hash of where it came from. `now_ms` is the loop's time. */
 MUST_CHECK status_t access_admit(access_t *access, const method_t *method,
-                                 const identity_t *identity, uint64_t address, int64_t now_ms,
-                                 problem_t *problem);
+                                 const identity_t *identity, uint64_t address, size_t body_size,
+                                 int64_t now_ms, problem_t *problem);
 
 /* Checks a request's match id, and that the token is good for that match, and copies it. */
 MUST_CHECK status_t access_check_match(const identity_t *identity, bytes_t asked,

@@ -115,7 +115,7 @@ static status_t check(const call_t *call, const call_input_t *input, checked_t *
         return problem_set(problem, STATUS_UNAVAILABLE,
                            "This gateway is stopping. Connect again and resend the call.");
     }
-    TRY(access_admit(&gateway->access, method, input->identity, input->address,
+    TRY(access_admit(&gateway->access, method, input->identity, input->address, input->body.size,
                      loop_now_ms(gateway->service->loop), problem));
     TRY(read_body(call, input, &checked->body, problem));
     if (method->match_id_field) {

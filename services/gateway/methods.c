@@ -32,6 +32,7 @@ static const struct {
     const char *name;
     unsigned roles;
     route_t route;
+    bool replays;
 } rows[] = {
     {SERVICE(lobby), "CreateMatch", KEY | USER, TO_LOBBY},
     {SERVICE(lobby), "ClaimSeat", CLAIM, TO_LOBBY},
@@ -43,12 +44,12 @@ static const struct {
     {SERVICE(lobby), "PickPowers", SEAT, TO_LOBBY},
 
     {SERVICE(match), "GetView", VIEWER, TO_GAME},
-    {SERVICE(match), "Watch", VIEWER, TO_GAME},
-    {SERVICE(match), "ListEvents", VIEWER, TO_GAME},
-    {SERVICE(match), "GetReport", VIEWER, TO_GAME},
-    {SERVICE(match), "GetPicture", VIEWER, TO_GAME},
-    {SERVICE(match), "GetHistory", VIEWER, TO_GAME},
-    {SERVICE(match), "Export", VIEWER, TO_GAME},
+    {SERVICE(match), "Watch", VIEWER, TO_GAME, .replays = true},
+    {SERVICE(match), "ListEvents", VIEWER, TO_GAME, .replays = true},
+    {SERVICE(match), "GetReport", VIEWER, TO_GAME, .replays = true},
+    {SERVICE(match), "GetPicture", VIEWER, TO_GAME, .replays = true},
+    {SERVICE(match), "GetHistory", VIEWER, TO_GAME, .replays = true},
+    {SERVICE(match), "Export", VIEWER, TO_GAME, .replays = true},
     {SERVICE(match), "GetRules", ANY_TOKEN, TO_RESOLVER},
 
     {SERVICE(hunt), "ChooseStart", SEAT, TO_RESOLVER},
@@ -110,6 +111,7 @@ void methods_init(methods_t *methods) {
             .rpc = rpc,
             .roles = rows[i].roles,
             .route = rows[i].route,
+            .replays = rows[i].replays,
             /* protobuf-c's descriptors do not tell a stream. */
             .is_stream = request == &hap__v1__watch_request__descriptor,
             .match_id_field = field_number(request, "match_id"),

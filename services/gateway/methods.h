@@ -22,6 +22,7 @@ typedef struct {
     unsigned
         roles; /* A bit for each Role. That of ROLE_UNSPECIFIED means that it takes no token. */
     route_t route;
+    bool replays; /* It has a worker replay the match, and so costs far more than the others. */
     bool is_stream;
     /* The numbers of these fields in its request; 0 where there is none. */
     uint32_t match_id_field;

@@ -14,6 +14,11 @@ static inline rate_t rate_of(int64_t count, int64_t period_seconds, int64_t burs
     return (rate_t){period_seconds * 1000000000 / count, burst_seconds * 1000000000};
 }
 
+/* The rate for a call that counts as `weight` of them. */
+static inline rate_t rate_weighed(rate_t rate, int64_t weight) {
+    return (rate_t){rate.interval_ns * weight, rate.burst_ns};
+}
+
 /* Whether one more call is allowed. `used_until_ns` is the caller's state, and starts at 0. A
  * refusal costs the caller nothing. */
 static inline bool rate_allows(rate_t rate, int64_t *used_until_ns, int64_t now_ms) {

@@ -8,7 +8,7 @@
 #include "services/gateway/frames.h"
 #include "services/gateway/origin.h"
 
-/* Frames and calls that no token's rate pays for: pings, cancels and refusals. */
+/* What no token's rate pays for: empty frames, cancels, refused calls and bulk. */
 enum { UNPAID_PER_SECOND = 200, UNPAID_BURST_SECONDS = 25 };
 
 typedef struct {
@@ -102,15 +102,17 @@ static open_call_t *find_call(const session_t *session, uint32_t id) {
     return NULL;
 }
 
-static status_t charge_unpaid(session_t *session, problem_t *problem) {
-    if (rate_allows(rate_of(UNPAID_PER_SECOND, 1, UNPAID_BURST_SECONDS), &session->unpaid_until_ns,
+static status_t charge_unpaid(session_t *session, size_t weight, problem_t *problem) {
+    rate_t rate = rate_of(UNPAID_PER_SECOND, 1, UNPAID_BURST_SECONDS);
+    if (rate_allows(rate_weighed(rate, (int64_t)weight), &session->unpaid_until_ns,
                     loop_now_ms(session->gateway->service->loop))) {
         return STATUS_OK;
     }
-    return problem_set(problem, STATUS_RESOURCE_EXHAUSTED,
-                       "Too many refused calls, cancels and empty frames: a socket may have %d a "
-                       "second.",
-                       UNPAID_PER_SECOND);
+    return problem_set(
+        problem, STATUS_RESOURCE_EXHAUSTED,
+        "Too many refused calls, cancels and empty or big frames: a socket may have %d a "
+        "second.",
+        UNPAID_PER_SECOND);
 }
 
 static status_t identify(const session_t *session, const char *token, identity_t *identity,
@@ -165,17 +167,17 @@ static status_t take_call(session_t *session, const Hap__V1__SocketCall *asked, 
     status_t status = begin_call(session, asked, body, problem);
     if (status == STATUS_OK) return STATUS_OK;
     frame_add_error(next_frame(session), is_json(session), asked->id, status, problem->text);
-    return charge_unpaid(session, problem);
+    return charge_unpaid(session, 1, problem);
 }
 
 static status_t take_cancel(session_t *session, uint32_t id, problem_t *problem) {
     open_call_t *open = find_call(session, id);
-    if (!open) return charge_unpaid(session, problem);
+    if (!open) return charge_unpaid(session, 1, problem);
     call_cancel(&open->call);
     forget(open);
     frame_add_error(next_frame(session), is_json(session), id, STATUS_CANCELED,
                     "The call was canceled, as asked.");
-    return charge_unpaid(session, problem);
+    return charge_unpaid(session, 1, problem);
 }
 
 static status_t take_frame(session_t *session, const client_frame_t *frame, problem_t *problem) {
@@ -191,7 +193,7 @@ static status_t take_frame(session_t *session, const client_frame_t *frame, prob
         TRY(take_cancel(session, message->cancel[i], problem));
     if (message->n_calls || message->n_cancel) return STATUS_OK;
     frame_add_nothing(next_frame(session), is_json(session));
-    return charge_unpaid(session, problem);
+    return charge_unpaid(session, 1, problem);
 }
 
 static void on_message(void *owner, websocket_kind_t kind, bytes_t payload) {
@@ -205,6 +207,10 @@ static void on_message(void *owner, websocket_kind_t kind, bytes_t payload) {
                           ? frame_read(arena, payload, is_json(session), &frame, &problem)
                           : problem_set(&problem, STATUS_INVALID_ARGUMENT,
                                         "Frames must be all text or all binary, as the first was.");
+    size_t weight = payload.size / WEIGHT_BYTES;
+    if (status == STATUS_OK && weight > frame.message->n_calls) {
+        status = charge_unpaid(session, weight - frame.message->n_calls, &problem);
+    }
     if (status == STATUS_OK) status = take_frame(session, &frame, &problem);
     frame_fini(&frame);
     if (status == STATUS_OK) {

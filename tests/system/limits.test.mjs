@@ -34,7 +34,7 @@ async function answerTo(request) {
 
 describe("sizes and rates", () => {
   withSettings({
-    HAP_TOKEN_CALLS_PER_SECOND: "4",
+    HAP_TOKEN_CALLS_PER_SECOND: "10",
     HAP_TOKEN_STREAMS_MAX: "2",
     HAP_GUESTS_PER_MINUTE: "2",
     HAP_TRUSTED_PROXIES: "1",
@@ -85,13 +85,34 @@ describe("sizes and rates", () => {
     await until("300 replies", () => socket.replies.length === 300);
     const errors = socket.replies.flatMap(({ error }) => error ?? []);
     const passed = 300 - errors.length;
-    assert.ok(passed >= 20 && passed <= 21 + (4 * (Date.now() - began)) / 1000, `${passed} passed`);
-    assert.ok(errors.every(({ code, message }) => code === FULL && message.includes("4 a second")));
-    await refused(Promise.all(many(20, () => stack.call(WHO, match.token("ann")))), FULL);
+    assert.ok(
+      passed >= 50 && passed <= 51 + (10 * (Date.now() - began)) / 1000,
+      `${passed} passed`,
+    );
+    assert.ok(
+      errors.every(({ code, message }) => code === FULL && message.includes("10 a second")),
+    );
+    await refused(Promise.all(many(50, () => stack.call(WHO, match.token("ann")))), FULL);
     assert.equal((await match.view("bob")).you.name, "bob");
     await match.close();
     await until("the flooder's next turn", () => socket.call(WHO));
     socket.close();
+  });
+
+  test("replays and big bodies count for more", async () => {
+    const match = await stack.create();
+    const reads = many(40, () =>
+      stack.call("MatchService/ListEvents", match.token("ann"), { matchId: match.id }),
+    );
+    await refused(Promise.all(reads), FULL);
+    const big = requestHead(
+      WHO,
+      match.token("bob"),
+      "Connection: close",
+      `Content-Length: ${BODY_SIZE_MAX}`,
+    );
+    const answers = await Promise.all(many(20, () => answerTo(big + padded(BODY_SIZE_MAX))));
+    assert.match(answers.join(), /Too many calls/);
   });
 
   test("a socket that goes on after refusals is closed", async () => {
@@ -113,7 +134,9 @@ describe("sizes and rates", () => {
     assert.match((await match.watch("ann").done).error.message, /2 streams open/);
     streams[0].close();
     const socket = await socketWith(match.token("ann"));
-    await until("room", () => socket.call(WATCH, undefined, { matchId: match.id }));
+    await until("room", () => socket.call(WATCH, undefined, { matchId: match.id }), {
+      everyMs: 200,
+    });
     for (const open of [socket, ...streams]) open.close();
   });
 
@@ -174,7 +197,7 @@ async function untilDropped({ socket, count }) {
 
 describe("slow and silent clients", () => {
   withSettings({
-    HAP_SLOW_CLIENT_SECONDS: "1",
+    HAP_SLOW_CLIENT_SECONDS: "2",
     HAP_KEY_CALLS_PER_SECOND: "400",
     HAP_GUESTS_PER_MINUTE: "1",
   });
@@ -197,6 +220,8 @@ describe("slow and silent clients", () => {
       halfFrame.ws.send(" ", { fin: false });
       return silent.ended && dripping.ended && tokenless.closeCode && halfFrame.closeCode;
     });
+    assert.match(dripping.text, /^HTTP\/1.1 408 [^]*deadline_exceeded/);
+    assert.deepEqual([tokenless.closeCode, halfFrame.closeCode], [1008, 1008]);
     await match.send(HOST, "HostService/AbortMatch");
     assert.deepEqual(await stream.done, {});
   });
