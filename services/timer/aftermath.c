@@ -60,6 +60,9 @@ static void on_expired(void *job, status_t status, int64_t again_ms) {
     bool is_clear = (status == STATUS_OK && again_ms == 0) || status == STATUS_NOT_FOUND;
     if (is_clear) {
         queue_delete_match(aftermath->store, sweep_job_id(job), on_deleted, job);
+    } else if (status ==
+               STATUS_DATA_LOSS) { /* It waits for the operator, another period at a time. */
+        sweep_job_settle(job, store_now_ms(aftermath->store));
     } else {
         sweep_job_drop(job);
     }

@@ -88,8 +88,8 @@ schedule_t *schedule_new(service_t *service, consumer_t consumer) {
     schedule->sweepers[QUEUE_OUTBOX] = aftermath_outbox_new(service->loop, &schedule->aftermath);
     schedule->sweepers[QUEUE_OVER] = aftermath_retention_new(
         service->loop, &schedule->aftermath, service->settings->retention_seconds * 1000);
-    sweeper_set_paused(schedule->sweepers[QUEUE_OUTBOX], !consumer.changed);
-    sweeper_set_paused(schedule->sweepers[QUEUE_OVER], !consumer.expired);
+    sweeper_set_paused(schedule->sweepers[QUEUE_OUTBOX], false);
+    sweeper_set_paused(schedule->sweepers[QUEUE_OVER], false);
     schedule->outage = metric_counter("hap_outage_seconds_total",
                                       "Time that this timer found lost to outages.", NULL);
     schedule->alarm = alarm_new(service->loop, on_tick, schedule);
