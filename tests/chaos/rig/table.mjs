@@ -1,0 +1,166 @@
+// Plays one match, and keeps a ledger of what became of every command.
+import { randomUUID } from "node:crypto";
+import { HOST, Match, firstOrder, hapsOf, sleep } from "../../system/harness/index.mjs";
+import { randomFor } from "./random.mjs";
+import { Watcher } from "./watcher.mjs";
+
+const NAMES = ["ann", "bob", "cat", "dan"];
+const USERS = 40;
+/** By seat. They differ, so a draft in which everybody picks is over in one round. */
+const PICKS = [
+  ["card-1", "bonus-1"],
+  ["card-2", "bonus-2"],
+  ["card-3", "bonus-4"],
+  ["card-4", "bonus-5"],
+];
+const UNCERTAIN = new Set(["unavailable", "deadline_exceeded", "aborted", "disconnected"]);
+const GIVE_UP_MS = 180_000;
+const POLL_MS = 100;
+
+/** What tells a command from a seat's others, in a request and in the log alike. */
+export function commandKey(seat, kind, { phase, round, text, wait }) {
+  return JSON.stringify([seat, kind, phase ?? "", round ?? 0, text ?? "", wait ?? false]);
+}
+
+export class Table {
+  /** `{ key, state }`: `acknowledged`, `refused`, or `unknown` if refused after a try that got no answer. */
+  ledger = [];
+  /** What went wrong that no fault excuses. */
+  problems = [];
+  #talks = 0;
+
+  /** `style`: Hap Hunt's `rounds`, `phaseSeconds`, the `extras` of a turn, the chance of an `absence`. */
+  constructor(client, number, game, style) {
+    Object.assign(this, { client, number, game, style });
+    const random = randomFor(`table ${number}`);
+    const users = random.shuffled([...Array(USERS).keys()]);
+    this.seats = NAMES.slice(0, random.between(2, 4)).map((name, i) => ({
+      name,
+      userId: `user-${users[i]}`,
+    }));
+    this.watched = random.pick([HOST, ...this.seats.map(({ name }) => name)]);
+  }
+
+  async play() {
+    const { rounds, phaseSeconds } = this.style;
+    const rules =
+      this.game === "hap-hunt"
+        ? { houseRules: { rounds } }
+        : { gyulRules: { rounds: 1, skipTest: true } };
+    const request = {
+      requestId: randomUUID(),
+      game: this.game,
+      phaseSeconds,
+      seats: this.seats,
+      ...rules,
+    };
+    const created = await this.client.retry(
+      "LobbyService/CreateMatch",
+      this.client.apiKey,
+      request,
+      GIVE_UP_MS,
+    );
+    this.match = new Match(this.client, created);
+    this.watcher = new Watcher(this.match, this.watched);
+    const seats = await Promise.allSettled(this.seats.map((_, seat) => this.#playSeat(seat)));
+    for (const { reason } of seats) if (reason) this.problems.push(reason.message);
+    return this;
+  }
+
+  /** Sends a command until it is answered, and now and then once more. False if it was refused. */
+  async #send(seat, random, method, body) {
+    const [, name] = method.split("/");
+    const line = { key: commandKey(seat, name[0].toLowerCase() + name.slice(1), body) };
+    const request = { matchId: this.match.id, requestId: randomUUID(), ...body };
+    const token = this.match.token(NAMES[seat]);
+    this.ledger.push(line);
+    for (const endMs = Date.now() + GIVE_UP_MS; ; await sleep(POLL_MS)) {
+      try {
+        const reply = JSON.stringify(await this.client.call(method, token, request));
+        line.state = "acknowledged";
+        if (!random.chance(0.02)) return true;
+        const again = JSON.stringify(await this.client.retry(method, token, request, GIVE_UP_MS));
+        if (again !== reply) this.problems.push(`${line.key} was answered ${reply}, then ${again}`);
+        return true;
+      } catch (error) {
+        if (line.state === "acknowledged") throw error;
+        const isUncertain = UNCERTAIN.has(error.code);
+        line.wasResent ||= isUncertain;
+        line.state = isUncertain ? "unknown" : (line.state ?? "refused");
+        if (error.code === "failed_precondition") return false; // The phase has closed meanwhile.
+        if (!isUncertain || Date.now() > endMs) throw error;
+      }
+    }
+  }
+
+  async #playSeat(seat) {
+    const random = randomFor(`table ${this.number} seat ${seat}`);
+    const token = this.match.token(NAMES[seat]);
+    let played;
+    let playedMs = Date.now();
+    for (let pauseMs = 5; ;) {
+      const { view } = await this.client.retry(
+        "MatchService/GetView",
+        token,
+        { matchId: this.match.id },
+        GIVE_UP_MS,
+      );
+      if (view.phase === "finished") return;
+      const turn = `${view.phase} ${view.round} ${view.symbols}`;
+      if (turn === played) {
+        if (Date.now() - playedMs > GIVE_UP_MS) throw new Error(`stuck in ${turn}`);
+        await sleep((pauseMs = Math.min(3 * pauseMs, 4 * POLL_MS)));
+        continue;
+      }
+      [played, playedMs, pauseMs] = [turn, Date.now(), 5];
+      if (!random.chance(this.style.absence)) await this.#takeTurn(seat, random, view);
+    }
+  }
+
+  /** Chat goes to the lobby and the rest to the game's service: two writers of one log. */
+  #extra(random, { round, symbols }) {
+    if (random.chance(Math.min(0.3, 5 / this.style.extras))) {
+      return ["TableService/SendChat", { text: `message ${this.#talks++}` }];
+    }
+    if (!symbols) return ["HuntService/SubmitOrder", { round, order: { stay: true }, wait: true }];
+    return [
+      "GyulService/SubmitAnswer",
+      { round, text: random.pick([...hapsOf(symbols), "123", "456"]) },
+    ];
+  }
+
+  async #takeTurn(seat, random, view) {
+    const send = (method, body) => this.#send(seat, random, method, body);
+    const { phase, round = 0 } = view;
+    if (phase === "round") {
+      for (let i = 0; i < this.style.extras; i++) {
+        if (!(await send(...this.#extra(random, view)))) return;
+      }
+      if (!view.symbols) await send("HuntService/SubmitOrder", { round, order: firstOrder(view) });
+    } else if (phase === "draft" && round === 1) {
+      await send("LobbyService/PickPowers", { round, picks: PICKS[seat] });
+    } else {
+      await send("TableService/SetReady", { phase, round });
+    }
+  }
+}
+
+/** Plays matches, `width` at a time, for as long as `goesOn(started)` holds. Returns the tables. */
+export async function playTables(client, { width, style, goesOn, gyulShare = 0.5, onPlayed }) {
+  const tables = [];
+  const lane = async () => {
+    while (goesOn(tables)) {
+      const random = randomFor(`game ${tables.length}`);
+      const game = random.chance(gyulShare) ? "gyul-hap" : "hap-hunt";
+      // Some wait for everybody, so that play goes on even where the machine is too slow for the rest.
+      const isPatient = game === "hap-hunt" && random.chance(0.5);
+      const own = isPatient ? { ...style, phaseSeconds: 600, absence: 0 } : style;
+      const table = new Table(client, tables.length, game, own);
+      tables.push(table);
+      await table.play();
+      await onPlayed?.(table);
+    }
+  };
+  await Promise.all(Array.from({ length: width }, lane));
+  return tables;
+}

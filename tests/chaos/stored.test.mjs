@@ -1,0 +1,67 @@
+// What earlier releases stored still loads, finishes and replays.
+import assert from "node:assert/strict";
+import { copyFileSync, readFileSync, readdirSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+import { HOST, JWT_SECRET, Match, ROOT, hap, jwt, scratch } from "../system/harness/index.mjs";
+import { allEvents, checkReplay } from "./rig/checker.mjs";
+import { deploy } from "./rig/deployment.mjs";
+import { Redis } from "./rig/redis.mjs";
+import { essentials } from "./stored/essentials.mjs";
+
+const STORED = join(ROOT, "tests/chaos/stored");
+const CENTURY_SECONDS = 100 * 365 * 24 * 3600;
+const formats = readdirSync(STORED).filter((name) => name.startsWith("format-"));
+
+test("the present format has its dump", () => {
+  const [, format] = readFileSync(join(ROOT, "common/worker/journal.h"), "utf8").match(
+    /RECORD_FORMAT = (\d+)/,
+  );
+  assert.ok(formats.includes(`format-${format}`), `run tests/chaos/stored/make.mjs ${format}`);
+});
+
+/** Tokens that were stored with the dump would expire. */
+async function enter(deployment, matchId) {
+  const { seatToken } = await deployment.retry("LobbyService/EnterMatch", jwt("ann"), { matchId });
+  const seats = [{ name: "ann", token: seatToken }];
+  return new Match(deployment, { matchId, hostToken: deployment.apiKey, seats });
+}
+
+async function finish(match, seen) {
+  const now = essentials(await match.view("ann"));
+  // The years since the dump are an outage: they come back, and a Gyul! Hap! round starts again.
+  const isVoid = (await allEvents(match, HOST)).some(({ kind }) => kind === "void");
+  if (isVoid) assert.equal(now.round, seen.round);
+  else assert.deepEqual(now, seen);
+  if (seen.phase === "aborted") return;
+  if (seen.paused) await match.send(HOST, "HostService/ResumeMatch");
+  await match.skipTo("finished");
+  assert.deepEqual(await checkReplay(await match.read(HOST, "MatchService/Export")), []);
+}
+
+for (const format of formats) {
+  const folder = join(STORED, format);
+
+  test(`${format}: a match in each phase loads and finishes`, async (t) => {
+    const dir = scratch();
+    copyFileSync(join(folder, "dump.rdb"), join(dir, "dump.rdb"));
+    const redis = await Redis.start({ dir, appendonly: "no" });
+    const deployment = await deploy(t, {
+      copies: 1,
+      redis,
+      env: { HAP_RETENTION_SECONDS: CENTURY_SECONDS, HAP_JWT_SECRET: JWT_SECRET },
+    });
+    for (const { name, matchId, seen } of JSON.parse(readFileSync(join(folder, "matches.json")))) {
+      await t.test(name, async () => finish(await enter(deployment, matchId), seen));
+    }
+  });
+
+  test(`${format}: its exports replay`, async () => {
+    const files = readdirSync(folder).filter((name) => name.startsWith("export-"));
+    assert.equal(files.length, 2);
+    for (const file of files) {
+      const { code, stderr } = await hap(["replay", join(folder, file)]);
+      assert.equal(code, 0, stderr);
+    }
+  });
+}

@@ -1,0 +1,89 @@
+// Stores a match in each phase with the present build, for every later release to load.
+// Usage: node tests/chaos/stored/make.mjs FORMAT
+import assert from "node:assert/strict";
+import { copyFileSync, mkdirSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { HOST, ROOT, hapsOf } from "../../system/harness/index.mjs";
+import { Deployment } from "../rig/deployment.mjs";
+import { essentials } from "./essentials.mjs";
+
+assert.match(process.argv[2] ?? "", /^\d+$/, "give the number of the format");
+const folder = join(ROOT, "tests/chaos/stored", `format-${process.argv[2]}`);
+mkdirSync(folder); // A format that has been released is never made again.
+
+const PEOPLE = ["ann", "bob"].map((name) => ({ name, userId: name }));
+const HUNT = { seats: [...PEOPLE, { bot: "greedy" }], houseRules: { rounds: 6 }, listed: true };
+const GYUL = { game: "gyul-hap", seats: PEOPLE, phaseLengths: { countdown: 600 } };
+
+async function playRounds(match, count) {
+  await match.skipTo("round", 1);
+  for (let round = 1; round <= count; round++) {
+    await match.send("ann", "TableService/SendChat", { text: `결! round ${round}` });
+    await match.orderAll();
+    await (round < HUNT.houseRules.rounds
+      ? match.reach("round", round + 1)
+      : match.reach("finished"));
+  }
+}
+
+async function answer(match) {
+  const { round, symbols } = await match.skipTo("round", 1);
+  await match.send("ann", "GyulService/SubmitAnswer", {
+    round,
+    text: [...hapsOf(symbols), "gyul"].join(" "),
+  });
+}
+
+const STAGES = {
+  open: [{ ...HUNT, seats: [...PEOPLE, {}] }, () => {}],
+  pregame: [HUNT, () => {}],
+  draft: [
+    HUNT,
+    async (match) => {
+      await match.skipTo("draft", 1);
+      await match.send("ann", "LobbyService/PickPowers", {
+        round: 1,
+        picks: ["card-1", "bonus-1"],
+      });
+    },
+  ],
+  placement: [HUNT, (match) => match.skipTo("placement")],
+  round: [
+    HUNT,
+    async (match) => {
+      await playRounds(match, 3);
+      await match.send("ann", "HuntService/SubmitOrder", { round: 4, order: { stay: true } });
+    },
+  ],
+  paused: [
+    HUNT,
+    async (match) => {
+      await playRounds(match, 1);
+      await match.send(HOST, "HostService/PauseMatch");
+    },
+  ],
+  finished: [HUNT, (match) => playRounds(match, HUNT.houseRules.rounds)],
+  aborted: [HUNT, (match) => match.send(HOST, "HostService/AbortMatch")],
+  "gyul-break": [GYUL, () => {}],
+  "gyul-round": [GYUL, answer],
+  "gyul-finished": [GYUL, (match) => answer(match).then(() => match.skipTo("finished"))],
+};
+
+const save = (name, value) => writeFileSync(join(folder, name), `${JSON.stringify(value)}\n`);
+const deployment = await Deployment.start({ copies: 1 });
+await deployment.pulsed();
+const matches = [];
+for (const [name, [settings, stage]] of Object.entries(STAGES)) {
+  const match = await deployment.create({ seed: name, ...settings });
+  await stage(match);
+  const seen = essentials(await match.view("ann"));
+  matches.push({ name, matchId: match.id, seen });
+  if (seen.phase === "finished")
+    save(`export-${name}.json`, await match.read(HOST, "MatchService/Export"));
+}
+save("matches.json", matches);
+await Promise.all(deployment.copies.map((copy) => copy.kill("SIGTERM")));
+await deployment.redis.ask("FUNCTION", "FLUSH");
+await deployment.redis.ask("SAVE");
+copyFileSync(join(deployment.redis.dir, "dump.rdb"), join(folder, "dump.rdb"));
+await deployment.stop();
