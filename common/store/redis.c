@@ -253,17 +253,17 @@ redis_t *redis_new(loop_t *loop, const redis_url_t *url, int wait_replicas) {
     return redis;
 }
 
-void redis_destroy(redis_t **pointer) {
-    redis_t *redis = *pointer;
-    if (!redis) return;
-    redis_cluster_t *cluster = redis->cluster;
-    redis->cluster = NULL;
+void redis_destroy(redis_t **redis) {
+    redis_t *dying = *redis;
+    if (!dying) return;
+    redis_cluster_t *cluster = dying->cluster;
+    dying->cluster = NULL;
     redis_cluster_destroy(&cluster);
-    while (redis->pending > 0) on_alarm(redis);
-    alarm_destroy(&redis->alarm);
-    buffer_fini(&redis->scratch);
-    free(redis);
-    *pointer = NULL;
+    while (dying->pending > 0) on_alarm(dying);
+    alarm_destroy(&dying->alarm);
+    buffer_fini(&dying->scratch);
+    free(dying);
+    *redis = NULL;
 }
 
 size_t redis_primary_slots(const redis_t *redis, uint16_t slots[REDIS_NODES_MAX]) {

@@ -70,8 +70,8 @@ void redis_command(redis_t *redis, redis_done_fn *done, void *context, const cha
 /* For commands without a key, such as SCAN: fills in one slot of each primary, and returns how
  * many. Of use once the client is ready. */
 size_t redis_primary_slots(const redis_t *redis, uint16_t slots[REDIS_NODES_MAX]);
-void redis_call_slot(redis_t *redis, uint16_t slot, const redis_call_t *call, redis_done_fn *done,
-                     void *context);
+void redis_call_slot(redis_t *redis, uint16_t slot, const redis_call_t *request,
+                     redis_done_fn *done, void *context);
 
 /* Whether a connection is up. */
 bool redis_is_ready(const redis_t *redis);
