@@ -6,7 +6,7 @@
 
 /* Hands met in play have few haps, and listing all their largest sets makes the choice among them
  * uniform. Past this many steps the search takes over. */
-enum { LISTING_STEPS_MAX = 3000, LISTING_KINDS_MAX = 24 };
+enum { LISTING_STEPS_MAX = 1500, LISTING_KINDS_MAX = 24 };
 
 enum { STIRS = 12, STIRRED_HAPS = 3, STIRRED_CARDS = 4 };
 

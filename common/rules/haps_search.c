@@ -14,7 +14,7 @@ enum {
     LARGE_PATIENCE = 1500,
     TEST_COST = 60, /* In steps without the tests. */
     /* A small hand with few cards to spare is searched faster than it is tested. */
-    UNTESTED_SIZE_MAX = 27,
+    UNTESTED_SIZE_MAX = 30,
     SMALL_HAPS_MAX = 10,
     LISTED_LEFTOVERS_MAX = 2,
     CHOICES_MAX = 40, /* No kind is in more mixed haps. */
@@ -269,11 +269,25 @@ static outcome_t attempt(search_t *search, unsigned wanted, int64_t patience, ra
     return search->patience > 0 ? OUT_OF_REACH : UNDECIDED;
 }
 
+/* In a hand of haps alone, the shapes sum to a multiple of 3, as do colours and backgrounds. */
+static bool adds_up(const hand_t *hand) {
+    unsigned shapes = 0;
+    unsigned colours = 0;
+    unsigned backgrounds = 0;
+    for (int card = 0; card < CARD_KINDS; card++) {
+        shapes += card_face(card) / 9U * hand->count[card];
+        colours += card / 3U % 3 * hand->count[card];
+        backgrounds += card % 3U * hand->count[card];
+    }
+    return shapes % 3 == 0 && colours % 3 == 0 && backgrounds % 3 == 0;
+}
+
 /* Sets each choice of leftovers aside in turn. Few of them balance, and with nothing to spare both
  * tests are much sharper. */
 static outcome_t attempt_by_leftovers(search_t *search, unsigned wanted, card_t first,
                                       int64_t patience, random_t *random) {
     if (hand_size(&search->hand) == 3 * wanted) {
+        if (!adds_up(&search->hand)) return OUT_OF_REACH;
         reopen(search);
         haps_bound_evenly(&search->hand, &search->open, &search->bound);
         bool balances = haps_may_balance(&search->hand, &search->open, &search->bound, wanted);
@@ -293,12 +307,12 @@ static outcome_t attempt_by_leftovers(search_t *search, unsigned wanted, card_t 
 
 static bool reach_patiently(search_t *search, unsigned wanted, random_t *random) {
     bool is_large = wanted > SMALL_HAPS_MAX;
-    bool spares_few = hand_size(&search->hand) - 3 * wanted <= LISTED_LEFTOVERS_MAX;
+    unsigned spare = hand_size(&search->hand) - 3 * wanted;
     outcome_t outcome = UNDECIDED;
     for (int64_t patience = is_large ? LARGE_PATIENCE : SMALL_PATIENCE; outcome == UNDECIDED;
-         patience *= is_large ? 2 : 8) {
+         patience *= is_large ? 2 : 6) {
         outcome = attempt(search, wanted, patience, random);
-        if (outcome == UNDECIDED && is_large && spares_few) {
+        if (outcome == UNDECIDED && spare > 0 && spare <= LISTED_LEFTOVERS_MAX) {
             outcome = attempt_by_leftovers(search, wanted, 0, patience, random);
         }
     }
