@@ -1,5 +1,6 @@
 /** The countdown before a round: the last round's result, or at first, how to play. */
 import { GyulGuide, Primer } from "../home/learn";
+import { UnclaimedLinks } from "../match/host";
 import { Standings } from "../match/standings";
 import { Prompt, ReadyButton, waitingText } from "../match/status";
 import { useTable } from "../match/table";
@@ -17,6 +18,7 @@ export function GyulBreak() {
       <Prompt text={view.ready || view.paused ? waitingText(view) : text}>
         <ReadyButton />
       </Prompt>
+      {!lastRound && <UnclaimedLinks />}
       {lastRound ? (
         <div class="duo">
           <RoundResult result={lastRound} />
@@ -27,7 +29,7 @@ export function GyulBreak() {
         </div>
       ) : (
         <Panel title="How to play">
-          <Primer />
+          <Primer gyul />
           <GyulGuide />
         </Panel>
       )}

@@ -20,6 +20,7 @@ export function RoundResult({ result }: { result: GyulResult }) {
             <li onPointerEnter={() => pointAt(hap)}>
               <Answer answer={hap} symbols={symbols} />
               {missed.includes(hap) && <span class="badge">Missed</span>}
+              {verdicts.some(({ answer }) => answer === hap) && <span class="gain">Found</span>}
             </li>
           ))}
         </ul>

@@ -1,6 +1,7 @@
 /** A round of Gyul! Hap!, played by tap, by the keys 1 to 9, or by typing. */
 import { useRef, useState } from "preact/hooks";
 import { useAction, useKeys } from "../app/hooks";
+import { Standings } from "../match/standings";
 import { Prompt } from "../match/status";
 import { onlyBotsAgainst, useTable } from "../match/table";
 import { Action, Form, Panel, Problem } from "../ui/controls";
@@ -17,10 +18,14 @@ function useAnswer() {
     client.gyul.submitAnswer({ matchId: view.matchId, round: view.round, text });
 }
 
+/** A player who typed in one round finds the field ready in the next. */
+let prefersTyping = false;
+
 function Typing() {
   const answer = useAnswer();
   const [text, setText] = useState("");
   const send = async () => {
+    prefersTyping = true;
     await answer(text);
     setText((typed) => (typed.startsWith(text) ? typed.slice(text.length) : typed));
   };
@@ -29,6 +34,7 @@ function Typing() {
       <TextField
         bare
         required
+        focused={prefersTyping}
         label="Type your answers"
         placeholder="Or type: 352 147 gyul"
         value={text}
@@ -48,6 +54,7 @@ function Playing() {
   const latest = useRef(picked);
   const show = (numbers: number[]) => setPicked((latest.current = numbers));
   const send = (text: string) => {
+    prefersTyping = false;
     show([]);
     sending.start(() => answer(text));
   };
@@ -79,7 +86,7 @@ function Playing() {
       <GyulBoard symbols={view.symbols} picked={picked} onPick={pick} />
       <Problem text={sending.problem} />
       <button type="button" class="primary large" onClick={() => send("gyul")}>
-        GYUL! <span class="aside">No haps are left</span>
+        GYUL! <span class="aside">I have found them all</span>
       </button>
       <Typing />
       <p class="soft keys">
@@ -114,20 +121,27 @@ export function GyulRound() {
   return (
     <div class="duo">
       <div class="stack">{inRound && !sheet?.closed ? <Playing /> : <Watching />}</div>
-      {inRound && (
-        <Panel title="My sheet">
-          {!sheet?.verdicts.length && (
-            <p class="soft">Your answers will be listed here. Nobody else sees them.</p>
-          )}
-          <Verdicts verdicts={sheet?.verdicts ?? []} symbols={view.symbols} />
-          {!view.settings?.gyulRules?.verdictsAtEnd && (
-            <p class="total">
-              {count(sheet?.points ?? 0, "point")}{" "}
-              {view.round === 0 ? "for practice" : "this round"}
-            </p>
-          )}
-        </Panel>
-      )}
+      <div class="stack">
+        {inRound && (
+          <Panel title="My sheet">
+            {!sheet?.verdicts.length && (
+              <p class="soft">Your answers will be listed here. Nobody else sees them.</p>
+            )}
+            <Verdicts verdicts={sheet?.verdicts ?? []} symbols={view.symbols} />
+            {!view.settings?.gyulRules?.verdictsAtEnd && (
+              <p class="total">
+                {count(sheet?.points ?? 0, "point")}{" "}
+                {view.round === 0 ? "for practice" : "this round"}
+              </p>
+            )}
+          </Panel>
+        )}
+        {view.round > 1 && (
+          <Panel title="Before this round">
+            <Standings />
+          </Panel>
+        )}
+      </div>
     </div>
   );
 }

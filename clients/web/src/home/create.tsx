@@ -18,6 +18,12 @@ const SEAT_KINDS = [
   ["link", "A named player"],
   ...BOT_OPTIONS,
 ] as const;
+const FILLINGS = [
+  ["nobody", "Start without them"],
+  ["greedy", "Seat clever bots"],
+  ["random", "Seat random bots"],
+  ["", "Call the match off"],
+] as const;
 const PACES = [
   ["live", "Live"],
   ["correspondence", "A move a day"],
@@ -132,7 +138,7 @@ function MoreSettings({ bind, hunt }: { bind: Bind; hunt: boolean }) {
       <summary>More settings</summary>
       <div class="stack">
         <fieldset>
-          <legend>Seconds, where the pace's own do not suit</legend>
+          <legend>Lengths in seconds. Empty ones follow the pace.</legend>
           <div class="fields">
             {(
               [
@@ -146,6 +152,11 @@ function MoreSettings({ bind, hunt }: { bind: Bind; hunt: boolean }) {
             ))}
           </div>
         </fieldset>
+        <SelectField
+          label="If seats are still free when the time is up"
+          options={FILLINGS}
+          {...bind("fillWith")}
+        />
         <TextField type="number" label="Number of rounds" {...bind("rounds")} />
         <TextField
           type="number"

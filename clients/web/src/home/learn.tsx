@@ -5,6 +5,7 @@ import { asUser } from "../app/user";
 import { PowerList } from "../hunt/powers";
 import { Cards } from "../ui/card";
 import { Panel, Problem } from "../ui/controls";
+import { faceOf } from "../ui/notation";
 
 const EXAMPLES = [
   { cards: ["TRW", "SRW", "CRW"], hap: true, why: "Three shapes, one colour, one background." },
@@ -16,7 +17,15 @@ const EXAMPLES = [
   { cards: ["CBG", "CBB", "CGW"], hap: false, why: "Two are blue and one is not." },
 ];
 
-export function Primer() {
+const GYUL_SHAPES: Record<string, string> = { triangle: "star", square: "moon", circle: "sun" };
+
+function asSymbol(card: string): string {
+  const face = faceOf(card);
+  return face ? `${GYUL_SHAPES[face.shape]}-${face.colour}-${face.background}` : card;
+}
+
+/** `gyul` draws the examples with that game's shapes. */
+export function Primer({ gyul }: { gyul?: boolean }) {
   return (
     <>
       <p>
@@ -26,7 +35,7 @@ export function Primer() {
       <ul class="examples">
         {EXAMPLES.map(({ cards, hap, why }) => (
           <li>
-            <Cards cards={cards} />
+            <Cards cards={gyul ? cards.map(asSymbol) : cards} />
             <p>
               <span class={hap ? "gain" : "loss"}>{hap ? "A hap." : "Not a hap."}</span> {why}
             </p>

@@ -4,9 +4,10 @@ import { useState } from "preact/hooks";
 import { useLoad } from "../app/hooks";
 import { asUser } from "../app/user";
 import { Countdown } from "../ui/clock";
-import { Panel, Problem } from "../ui/controls";
+import { Action, Panel, Problem } from "../ui/controls";
 import { Segments } from "../ui/fields";
 import { count, gameName, list, phaseName } from "../ui/format";
+import { quickMatch } from "./start";
 
 const REFRESH_MS = 4000;
 const PAGE_SIZE = 6;
@@ -156,6 +157,11 @@ export function ListedMatches() {
         ]}
       />
       <Listed key={state} state={state} />
+      <div>
+        <Action kind="quiet" run={() => quickMatch("hap-hunt", "correspondence")}>
+          Queue for a Hap Hunt at a move a day
+        </Action>
+      </div>
     </Panel>
   );
 }

@@ -16,6 +16,7 @@ export const FIRST_DRAFT = {
   title: "",
   pace: "live",
   listed: false,
+  fillWith: "nobody",
   seats: ["me", "open", "open", "open"].map(emptySeat),
   phaseSeconds: "",
   open: "",
@@ -91,7 +92,7 @@ function gyulPart(draft: Draft) {
 }
 
 export function planOf(draft: Draft, myName: string): MatchPlan {
-  const { game, title, pace, listed, seed } = draft;
+  const { game, title, pace, listed, seed, fillWith } = draft;
   const hunt = game === "hap-hunt";
   return {
     game,
@@ -99,6 +100,7 @@ export function planOf(draft: Draft, myName: string): MatchPlan {
     pace,
     listed,
     seed,
+    fillWith,
     phaseSeconds: +draft.phaseSeconds,
     replaceAfterMissed: +draft.replaceAfterMissed,
     seats: draft.seats.map((seat, index) =>

@@ -41,8 +41,8 @@ export async function playBots(game: string): Promise<void> {
   go(`play/${matchId}`);
 }
 
-export async function quickMatch(game: string): Promise<void> {
-  const { matchId, token } = await asUser.directory.quickMatch({ game });
+export async function quickMatch(game: string, pace = "live"): Promise<void> {
+  const { matchId, token } = await asUser.directory.quickMatch({ game, pace });
   keepSecret("play", matchId, token);
   go(`play/${matchId}`);
 }

@@ -1,4 +1,5 @@
 import { HuntGuide, HuntReference, Primer } from "../home/learn";
+import { UnclaimedLinks } from "../match/host";
 import { Players, Prompt, ReadyButton, waitingText } from "../match/status";
 import { useTable } from "../match/table";
 import { Action, Panel } from "../ui/controls";
@@ -19,6 +20,7 @@ export function Pregame() {
         <ReadyButton />
       </Prompt>
       <Players />
+      <UnclaimedLinks />
       {you && <Offers />}
       {you && (you.tome || view.settings?.houseRules?.openTomes) && (
         <Panel title="The Challenge Tome">

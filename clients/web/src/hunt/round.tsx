@@ -102,11 +102,18 @@ function Playing() {
   const sending = useAction();
   const [holding, setHolding] = useState(false);
   const [forks, setForks] = useState<readonly Move[]>([]);
-  useEffect(() => setForks([]), [view.round]);
+  const [sent, setSent] = useState<Move>();
+  useEffect(() => {
+    setForks([]);
+    setSent(undefined);
+  }, [view.round]);
+  // A tap shows at once, however slow the link.
+  const shown = sending.busy ? sent : you.order;
   const steers = you.control === "full";
   const legal = steers ? you.legalMoves : [];
   const send = (move: Move) => {
     setForks([]);
+    setSent(move);
     sending.start(() =>
       orders.move(move, holding || view.owed.some(({ kind }) => !PLAIN_DUTIES.includes(kind))),
     );
@@ -132,7 +139,7 @@ function Playing() {
           players={view.seats}
           update={view.lastUpdate}
           targets={targetsOf(legal)}
-          chosen={legal.find((move) => you.order && sameMove(move, you.order))?.to}
+          chosen={legal.find((move) => shown && sameMove(move, shown))?.to}
           wanted={you.completingCards}
           onChoose={choose}
         >

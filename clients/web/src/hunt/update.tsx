@@ -55,13 +55,13 @@ export function LastUpdate() {
       )}
       {yourUpdate.length > 0 && (
         <div aria-live="polite">
-          <h3>For your eyes only</h3>
+          <h2 class="label">For your eyes only</h2>
           <UpdateLines lines={yourUpdate} />
         </div>
       )}
       {lastUpdate.length > 0 && (
         <div>
-          <h3>At the table</h3>
+          <h2 class="label">At the table</h2>
           <UpdateLines lines={lastUpdate} />
         </div>
       )}

@@ -80,7 +80,7 @@ function Help() {
   const { view, rules } = useTable();
   return (
     <>
-      <Primer />
+      <Primer gyul={view.game === "gyul-hap"} />
       {view.game === "gyul-hap" ? (
         <GyulGuide />
       ) : (

@@ -25,7 +25,7 @@ const ROUTINE = new Set([
 const LINES_SHOWN = 300;
 const NEAR_END_PX = 80;
 
-export function isNews(event: Event): boolean {
+function isNews(event: Event): boolean {
   return !ROUTINE.has(event.kind);
 }
 

@@ -58,6 +58,7 @@ export function JoinPage({ matchId }: { matchId: string }) {
     <div class="page slim">
       <Form kind="panel" run={join}>
         <h1>Join the table</h1>
+        <p>A seat is free. You can leave again until the match starts.</p>
         {me ? <NameField me={me} /> : <Problem text={problem} />}
         <button class="primary large">Join the match</button>
       </Form>
@@ -65,22 +66,29 @@ export function JoinPage({ matchId }: { matchId: string }) {
   );
 }
 
-/** The best door that this browser has a key to, or failing that, that its user has. */
+/** Finds the best door that opens to a token of this browser's, or else of its user's. */
 async function bestDoor(matchId: string): Promise<string> {
-  const held = () => (["play", "host", "watch"] as const).find((door) => secretOf(door, matchId));
-  if (!secretOf("play", matchId)) {
-    try {
-      const tokens = await asUser.lobby.enterMatch({ matchId });
-      if (tokens.seatToken) keepSecret("play", matchId, tokens.seatToken);
-      if (tokens.hostToken) keepSecret("host", matchId, tokens.hostToken);
-      if (tokens.spectatorToken) keepSecret("watch", matchId, tokens.spectatorToken);
-    } catch (error) {
-      if (!held()) throw error;
+  let refusal: unknown = new Error("Ask its host for a link");
+  const refused = (error: unknown) => {
+    refusal = error;
+    return undefined;
+  };
+  const granted = await asUser.lobby.enterMatch({ matchId }).catch(refused);
+  if (granted?.hostToken) keepSecret("host", matchId, granted.hostToken);
+  const doors = [
+    ["play", granted?.seatToken],
+    ["host", ""],
+    ["watch", granted?.spectatorToken],
+  ] as const;
+  for (const [door, fresh] of doors) {
+    for (const token of [secretOf(door, matchId), fresh]) {
+      if (!token || !(await server.withToken(token).match.getView({ matchId }).catch(refused)))
+        continue;
+      keepSecret(door, matchId, token);
+      return door;
     }
   }
-  const door = held();
-  if (!door) throw new Error("Ask its host for a link");
-  return door;
+  throw refusal;
 }
 
 export function EnterPage({ matchId }: { matchId: string }) {

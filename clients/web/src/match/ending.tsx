@@ -68,7 +68,9 @@ export function Ending() {
           <button type="button" onClick={() => setReplayed(first)}>
             Replay
           </button>
-          <Action run={saveRecord}>Save the record</Action>
+          <Action kind="quiet" run={saveRecord}>
+            Save the record
+          </Action>
         </div>
       </Panel>
       {lastRound && <RoundResult result={lastRound} />}

@@ -3,10 +3,10 @@ import { isOver, type HapClient } from "@hap-hall/client";
 import { useState } from "preact/hooks";
 import { useLoad } from "../app/hooks";
 import { linkTo, secretOf } from "../app/router";
-import { Action, Copyable, Form, Opener, Problem } from "../ui/controls";
+import { Action, Copyable, Form, Opener, Panel, Problem } from "../ui/controls";
 import { SelectField, TextField } from "../ui/fields";
 import { BOT_OPTIONS, list } from "../ui/format";
-import { awaited, useTable } from "./table";
+import { awaited, isGathering, useTable } from "./table";
 
 const EXTENSIONS = [
   ["60", "1 minute"],
@@ -44,6 +44,17 @@ export function Links() {
       )}
       <Problem text={problem} />
     </>
+  );
+}
+
+/** Before play begins, the host's first job is to hand these out. */
+export function UnclaimedLinks() {
+  const { view, host } = useTable();
+  if (!host || !view.seats.some(({ unclaimed }) => unclaimed)) return null;
+  return (
+    <Panel title="Send each player their link" kind="urgent">
+      <Links />
+    </Panel>
   );
 }
 
@@ -116,7 +127,7 @@ function Controls({ host }: { host: HapClient }) {
           <b>Missing:</b> {list(missing)}
         </p>
       )}
-      {view.phase !== "open" && <Links />}
+      {!isGathering(view) && <Links />}
       <Form
         kind="inline"
         run={() => host.host.extendPhase({ ...moment, seconds: Number(seconds) })}

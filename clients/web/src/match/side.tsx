@@ -4,7 +4,7 @@ import { useTabState } from "../app/hooks";
 import { LastUpdate } from "../hunt/update";
 import { Tabs, type Tab } from "../ui/tabs";
 import { About } from "./about";
-import { Chat, isNews } from "./chat";
+import { Chat } from "./chat";
 import { HostPanel } from "./host";
 import { useTable } from "./table";
 
@@ -13,7 +13,10 @@ export function Side() {
   const [chosen, choose] = useTabState(`tab.${view.role}.${view.matchId}`);
   const [read, setRead] = useTabState(`read.${view.role}.${view.matchId}`);
   const unread = events.filter(
-    (event) => event.seq > Number(read) && isNews(event) && event.player !== view.you?.name,
+    (event) =>
+      event.seq > Number(read) &&
+      ["chat", "shown"].includes(event.kind) &&
+      event.player !== view.you?.name,
   );
   const updates = view.game === "hap-hunt" && view.phase === "round";
   const tabs: Tab[] = [

@@ -50,3 +50,8 @@ export function awaited(view: View): string[] {
     .filter(({ name, bot, ready }) => open && name && !bot && !ready)
     .map(({ name }) => name);
 }
+
+/** Whether play has yet to begin. */
+export function isGathering({ phase, lastRound }: View): boolean {
+  return phase === "open" || phase === "pregame" || (phase === "break" && !lastRound);
+}

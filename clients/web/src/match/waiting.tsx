@@ -38,11 +38,11 @@ export function WaitingRoom() {
           </li>
         ))}
       </ul>
-      <div class="row">
+      <div class="buttons">
         {host && (
           <>
             <Action
-              kind="primary"
+              kind="primary wide"
               run={() => host.lobby.startMatch({ matchId, fillWith: "greedy" })}
             >
               Fill with bots and start

@@ -1,6 +1,6 @@
 /** Labelled inputs. */
 import type { ComponentChildren } from "preact";
-import { useId } from "preact/hooks";
+import { useEffect, useId } from "preact/hooks";
 import { Card } from "./card";
 
 export type Option = readonly [value: string, label: string];
@@ -17,11 +17,25 @@ interface TextProps extends FieldProps<string> {
   placeholder?: string;
   hint?: string;
   required?: boolean;
+  /** Takes the focus on appearing. */
+  focused?: boolean;
   type?: "number" | "lines";
 }
 
-export function TextField({ label, value, onChange, bare, hint, type, ...rest }: TextProps) {
+export function TextField({
+  label,
+  value,
+  onChange,
+  bare,
+  hint,
+  type,
+  focused,
+  ...rest
+}: TextProps) {
   const id = useId();
+  useEffect(() => {
+    if (focused) document.getElementById(id)?.focus({ preventScroll: true });
+  }, []);
   const common = {
     ...rest,
     id,

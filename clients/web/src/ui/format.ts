@@ -30,11 +30,11 @@ export function capital(text: string): string {
   return text.charAt(0).toUpperCase() + text.slice(1);
 }
 
-/** `4:05` within the hour; `3 h 20 min` or `2 d 4 h` beyond it. */
+/** `4:05` within the hour; `3h 20m` or `2d 4h` beyond it. */
 export function timeLeft(seconds: number): string {
   const whole = (unit: number, within = Infinity) => Math.floor((seconds % within) / unit);
-  if (seconds >= 2 * DAY) return `${whole(DAY)} d ${whole(HOUR, DAY)} h`;
-  if (seconds >= HOUR) return `${whole(HOUR)} h ${whole(MINUTE, HOUR)} min`;
+  if (seconds >= 2 * DAY) return `${whole(DAY)}d ${whole(HOUR, DAY)}h`;
+  if (seconds >= HOUR) return `${whole(HOUR)}h ${whole(MINUTE, HOUR)}m`;
   return `${whole(MINUTE)}:${String(whole(1, MINUTE)).padStart(2, "0")}`;
 }
 
