@@ -212,10 +212,12 @@ static void after_output(http_connection_t *connection) {
         take_input(connection, NULL, 0);
         if (connection->output.size) return;
     }
-    bool is_between_requests =
-        connection->state == STATE_READING && (connection->input_ended || !connection->reader);
+    /* Once input has ended, only a plain response is waited for: nothing would end the others. */
+    bool is_under_way = connection->state == STATE_ANSWERING ||
+                        (!connection->input_ended && connection->state < STATE_CLOSING &&
+                         (connection->state != STATE_READING || connection->reader));
     uv_os_fd_t socket_fd = -1;
-    if (no_more && (is_between_requests || connection->state >= STATE_CLOSING)) {
+    if (no_more && !is_under_way) {
         connection_drop(connection);
     } else if (connection->state == STATE_CLOSING &&
                uv_fileno((uv_handle_t *)&connection->tcp, &socket_fd) == 0) {

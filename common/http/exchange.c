@@ -8,6 +8,8 @@
 
 enum { PIPELINED_MAX = 32, USUAL_HEAD_SIZE = 400, NO_CONTENT = 204, NOT_MODIFIED = 304 };
 
+_Static_assert(HTTP_HEAD_SIZE_MAX == 16 * 1024 && HTTP_HEADERS_MAX == 100, "as the refusal says");
+
 static void hand_over(http_connection_t *connection) {
     const http_request_t *request = http_reader_request(connection->reader);
     const http_options_t *options = &connection->server->options;
@@ -35,7 +37,6 @@ size_t exchange_read(http_connection_t *connection, bytes_t input) {
         hand_over(connection);
         break;
     case HTTP_READ_HEAD_TOO_BIG:
-        _Static_assert(HTTP_HEAD_SIZE_MAX == 16 * 1024 && HTTP_HEADERS_MAX == 100, "as stated");
         exchange_refuse(connection, 431, STATUS_RESOURCE_EXHAUSTED, NULL,
                         "A request may have at most 100 headers, and 16 KiB with its address.");
         break;

@@ -85,6 +85,21 @@ test("a cancel ends a stream and frees its id; stayOpen outlasts the match", asy
   await until("the id's next use", () => socket.replies.at(-1).body?.role === "ROLE_SEAT");
 });
 
+test("two sockets on one seat both work, and the old one's close spares the new", async () => {
+  const match = await stack.create();
+  const [[old], [fresh]] = [await watching(match, "ann"), await watching(match, "ann")];
+  const heard = (socket, text) =>
+    until(text, () => socket.replies.some(({ body }) => body?.events?.at(-1).text === text));
+  const say = (socket, text) =>
+    socket.call("TableService/SendChat", undefined, { matchId: match.id, text });
+  await say(old, "First");
+  await Promise.all([heard(old, "First"), heard(fresh, "First")]);
+  old.ws.close();
+  await old.closed();
+  await say(fresh, "Second");
+  await heard(fresh, "Second");
+});
+
 test("a revoked token's stream ends", async () => {
   const match = await stack.create();
   const [socket] = await watching(match, "ann");
