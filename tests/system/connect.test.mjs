@@ -242,12 +242,16 @@ test("a wrong phase, round, move or token changes nothing", async () => {
       order("ann", { order: { direction: "sideways", moves: [1] } }),
       "invalid_argument",
     ),
+    await refused(
+      order("ann", { order: { ...firstOrder(view), moves: [4, 4, 4] } }),
+      "failed_precondition",
+    ),
     await refused(order(HOST), "permission_denied", /seat's token/),
     await refused(order("stranger"), "unauthenticated"),
   ];
   assert.deepEqual(
     errors.map(({ httpStatus }) => httpStatus),
-    [400, 400, 400, 403, 401],
+    [400, 400, 400, 400, 403, 401],
   );
   assert.deepEqual(await match.view("ann"), view);
 });

@@ -76,7 +76,14 @@ export class Match {
     for (;;) {
       const view = await this.view();
       if (view.phase === phase && (round ?? view.round) === view.round) return view;
-      await this.send(HOST, "HostService/ClosePhase", { phase: view.phase, round: view.round });
+      try {
+        await this.send(HOST, "HostService/ClosePhase", { phase: view.phase, round: view.round });
+      } catch (error) {
+        // A phase in which only bots act closes by itself, perhaps just before this call.
+        const now = await this.view();
+        const hasMovedOn = now.phase !== view.phase || now.round !== view.round;
+        if (error.code !== "failed_precondition" || !hasMovedOn) throw error;
+      }
     }
   }
 
