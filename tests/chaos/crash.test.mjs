@@ -115,6 +115,7 @@ test("a worker that wakes from a freeze plays no twin match", async () => {
   const seats = ["ann", "bob"].map((name) => ({ name, userId: `frozen-${name}` }));
   const match = await inRoundOne({ seats, houseRules: { rounds: 2 } });
   const owner = await deployment.writer("resolver", () => order(match, "ann"));
+  const stored = await owner.metric("hap_commits_total");
   owner.freeze();
   await order(match, "bob"); // Waits in the frozen worker's socket too, and would close the round.
   await match.reach("round", 2);
@@ -122,13 +123,11 @@ test("a worker that wakes from a freeze plays no twin match", async () => {
   await match.reach("finished");
   const history = await match.read(HOST, "MatchService/Export");
 
-  const commits = async () => owner.metric("hap_commits_total");
   owner.thaw();
-  const stored = await commits();
   const other = deployment.of("resolver").find((copy) => copy !== owner);
   await other.kill();
   assert.deepEqual(await match.read(HOST, "MatchService/Export"), history);
-  assert.equal(await commits(), stored);
+  assert.equal(await owner.metric("hap_commits_total"), stored);
   assert.equal(history.record.entries.filter(({ submitOrder }) => submitOrder).length, 4);
   assert.deepEqual(await checkRatings(deployment, [{ game: "hap-hunt", seats }]), []);
   await other.start().ready();
