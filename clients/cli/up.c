@@ -13,6 +13,7 @@
 #include "clients/cli/readiness.h"
 #include "clients/cli/up_port.h"
 #include "clients/cli/up_redis.h"
+#include "clients/cli/up_secret.h"
 #include "common/runtime/log.h"
 #include "common/runtime/settings.h"
 #include "common/service/address.h"
@@ -93,7 +94,9 @@ static status_t provide_redis(up_t *up, problem_t *problem) {
         unlink(url_file);
         redis_url_t url;
         status_t status = redis_url_parse(up->settings.redis_url, &url, problem);
-        return status == STATUS_OK ? status : problem_prefix(problem, status, "HAP_REDIS_URL");
+        if (status != STATUS_OK) return problem_prefix(problem, status, "HAP_REDIS_URL");
+        if (is_given(up, "HAP_SECRET")) return STATUS_OK;
+        return up_secret_share(&up->folder, &up->settings, problem);
     }
     TRY(private_redis_prepare(&up->redis, &up->folder, up->settings.redis_sync, problem));
     setenv("HAP_REDIS_URL_FILE", url_file, 1);
@@ -114,9 +117,9 @@ static status_t prepare(up_t *up, problem_t *problem) {
                    (int)up->port);
 
     up->has_own_key = !is_given(up, "HAP_API_KEY");
+    TRY(provide_redis(up, problem));
     TRY(provide_secret(up, "HAP_SECRET", "secret", problem));
     TRY(provide_secret(up, "HAP_API_KEY", "api-key", problem));
-    TRY(provide_redis(up, problem));
     TRY(write_private_file(data_folder_path(&up->folder, "url"), up->url, problem));
     mkdir(data_folder_path(&up->folder, "pids"), 0700);
 

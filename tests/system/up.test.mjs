@@ -5,6 +5,7 @@ import { existsSync, mkdirSync, readFileSync, readdirSync, statSync, writeFileSy
 import { createServer } from "node:net";
 import { join } from "node:path";
 import { test } from "node:test";
+import { Redis } from "../chaos/rig/redis.mjs";
 import { BIN, SERVICES, Stack, hap, run, scratch, startStack, until } from "./harness/index.mjs";
 
 const SECRET = "a secret that is long enough";
@@ -95,6 +96,22 @@ test("--port 0 takes a free port, and HAP_REDIS_URL stands in for the private Re
   const { created } = await owner.create();
   const { matchId, hostToken } = created;
   assert.ok((await guest.retry("MatchService/GetView", hostToken, { matchId })).view.phase);
+});
+
+test("several of them on one Redis take each other's tokens, with no secret given", async (t) => {
+  const redis = await Redis.start();
+  const env = { HAP_REDIS_URL: `redis://127.0.0.1:${redis.port}` };
+  const stacks = await Promise.all([startStack({ env }), startStack({ env })]);
+  t.after(() => Promise.all(stacks.map((stack) => stack.stop())).finally(() => redis.kill()));
+  const { matchId, hostToken } = (await stacks[0].create()).created;
+  const { view } = await stacks[1].retry("MatchService/GetView", hostToken, { matchId });
+  assert.equal(view.phase, "pregame");
+
+  const dir = scratch();
+  writeFileSync(join(dir, "secret"), SECRET);
+  stacks.push(await startStack({ env, dir }));
+  await until("the warning", () => /uses this Redis with another secret/.test(stacks[2].output));
+  assert.equal(kept(stacks[2], "secret"), SECRET);
 });
 
 test("a start that cannot work ends, and says why", async (t) => {
