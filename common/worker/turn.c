@@ -329,7 +329,8 @@ void turn_add_job(worker_t *worker, const char *id, job_t *job) {
 }
 
 void turn_refresh(resident_t *resident) {
-    if (resident->watcher_count) {
+    /* A job may be a Watch that the store has just confirmed at the version before. */
+    if (resident->watcher_count || resident->job_count) {
         resident->wants_refresh = true;
         plan(resident);
     } else if (resident->step == TURN_NONE) {
