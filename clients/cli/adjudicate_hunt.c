@@ -42,7 +42,7 @@ static status_t read_order(const hunt_t *game, const Hap__V1__Order *message, su
     }
     all->seats |= 1U << seat;
     hunt_order_t *order = &all->orders[seat];
-    TRY(hunt_order_parse(game, message, order, problem));
+    TRY(hunt_order_parse_for(game, seat, message, order, problem));
     TRY_FIELD(
         hunt_picks_sift(game, seat, message->picks, message->n_picks, &all->picks[seat], problem),
         "picks");

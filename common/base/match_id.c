@@ -45,3 +45,7 @@ bool match_id_is_valid(const char *id) {
 game_kind_t match_id_game(const char *id) {
     return id[0] == names[GAME_HUNT][0] ? GAME_HUNT : GAME_GYUL;
 }
+
+void match_id_switch_game(char id[MATCH_ID_SIZE]) {
+    id[0] = names[match_id_game(id) == GAME_HUNT ? GAME_GYUL : GAME_HUNT][0];
+}

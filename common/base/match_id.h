@@ -23,3 +23,6 @@ bool match_id_is_valid(const char *id);
 
 /* Of a valid id. */
 game_kind_t match_id_game(const char *id);
+
+/* Turns a valid id into the one that the same creator and request id give for the other game. */
+void match_id_switch_game(char id[MATCH_ID_SIZE]);

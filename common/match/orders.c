@@ -73,7 +73,7 @@ static status_t read_order(const match_t *match, unsigned seat, const Hap__V1__O
     if (message && (message->n_picks > 0 || message->start[0]))
         return problem_set(problem, STATUS_INVALID_ARGUMENT,
                            "picks and start belong in scenarios; use PickPowers or ChooseStart");
-    return hunt_order_parse(&match->hunt->game, message, order, problem);
+    return hunt_order_parse_for(&match->hunt->game, seat, message, order, problem);
 }
 
 status_t apply_submit_order(step_t *step) {

@@ -39,6 +39,10 @@ word_t phase_title(phase_t phase, uint32_t round) {
 
 status_t phase_expect(const match_t *match, phase_t phase, uint32_t round, problem_t *problem) {
     if (match->phase == phase && match->round == round) return STATUS_OK;
+    if (match->phase == phase && round == 0)
+        return problem_set(problem, STATUS_FAILED_PRECONDITION,
+                           "round: this is 0 or missing, but the match is in %s; give round %u",
+                           phase_text(phase, match->round).text, match->round);
     return problem_set(problem, STATUS_FAILED_PRECONDITION,
                        "this is meant for %s, but the match is in %s (phase \"%s\", round %u)",
                        phase_text(phase, round).text, phase_text(match->phase, match->round).text,

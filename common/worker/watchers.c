@@ -17,6 +17,7 @@ typedef struct {
     rpc_stream_t *stream;
     match_viewer_t viewer;
     bool stays_open;
+    bool gets_settings_once;
     buffer_t events; /* Encoded, and not sent yet. */
     uint32_t seq;    /* Of the last event sent or waiting. */
     uint32_t kept_seq;
@@ -132,7 +133,8 @@ static void send_news(resident_t *resident) {
             watcher_end(watcher, status, problem.text);
         } else if (watcher->events.size) {
             if (!common.now.data) common = encode_common_parts(resident, arena);
-            send_view(watcher, &common, NULL, arena);
+            const keys_t *keys = watcher->gets_settings_once ? NULL : &resident->worker->keys;
+            send_view(watcher, &common, keys, arena);
         }
     }
     resident->is_news_urgent = false;
@@ -209,6 +211,7 @@ void watchers_accept(resident_t *resident, rpc_call_t *call) {
     *watcher = (watcher_t){.resident = resident,
                            .viewer = viewer,
                            .stays_open = request->stay_open,
+                           .gets_settings_once = request->settings_once,
                            .seq = request->after};
     watcher->stream = rpc_stream_accept(call, on_cancel, watcher);
     list_init(&watcher->link);

@@ -12,7 +12,7 @@ enum {
 };
 
 /* Field numbers in match.proto and view.proto. */
-enum { REQUEST_MATCH_ID = 1, REQUEST_AFTER = 2, REQUEST_STAY_OPEN = 3 };
+enum { REQUEST_MATCH_ID = 1, REQUEST_AFTER = 2, REQUEST_STAY_OPEN = 3, REQUEST_SETTINGS_ONCE = 4 };
 enum { RESPONSE_EVENTS = 1, EVENT_SEQ = 1 };
 
 typedef struct watch {
@@ -23,6 +23,7 @@ typedef struct watch {
     identity_t identity; /* With the match that is watched, for an API key too. */
     uint32_t after;
     bool stays_open;
+    bool gets_settings_once;
 } watch_t;
 
 static void on_result(const rpc_result_t *result, void *context);
@@ -36,6 +37,7 @@ static void open_stream(watch_t *watch) {
     wire_append_bytes(body, REQUEST_MATCH_ID, text_bytes(match_id));
     wire_append_number(body, REQUEST_AFTER, watch->after);
     wire_append_number(body, REQUEST_STAY_OPEN, watch->stays_open);
+    wire_append_number(body, REQUEST_SETTINGS_ONCE, watch->gets_settings_once);
     rpc_caller_t caller = call_caller(&watch->identity);
     rpc_request_t request = {.to = method_route(call->method, match_id, buffer_bytes(body)),
                              .method = call->method->rpc,
@@ -103,7 +105,8 @@ status_t watch_new(call_t *call, const call_input_t *input, const char *match_id
                        .give_up_ms = loop_now_ms(loop) + FIRST_PATIENCE_MS,
                        .identity = *input->identity,
                        .after = (uint32_t)wire_find(request, REQUEST_AFTER).value,
-                       .stays_open = wire_find(request, REQUEST_STAY_OPEN).value};
+                       .stays_open = wire_find(request, REQUEST_STAY_OPEN).value,
+                       .gets_settings_once = wire_find(request, REQUEST_SETTINGS_ONCE).value};
     watch->identity.user = NULL;
     memcpy(watch->identity.match_id, match_id, MATCH_ID_SIZE);
     list_init(&watch->link);

@@ -45,29 +45,57 @@ static status_t rehearse(const lobby_t *lobby, rpc_call_t *call, const char *id,
 }
 
 static status_t create(lobby_t *lobby, rpc_call_t *call, problem_t *problem) {
-    const Hap__V1__CreateMatchRequest *request = call->request;
-    const settings_t *settings = lobby->service->settings;
-    /* Anybody else's webhook is refused by the match, and learns nothing of the list. */
-    if (request->webhook && call->caller->role == HAP__V1__ROLE__ROLE_PLATFORM)
-        TRY(webhook_url_check(request->webhook->url, &settings->webhook_hosts, problem));
     if (!user_is_guest(call->caller->user_id)) {
         worker_take_call(lobby->worker, call);
         return STATUS_OK;
     }
     char id[MATCH_ID_SIZE];
-    TRY(worker_match_id(lobby->worker, call->caller, request, id, problem));
+    TRY(worker_match_id(lobby->worker, call->caller, call->request, id, problem));
     TRY(rehearse(lobby, call, id, problem));
     script_t script = index_script(&call->arena, call->caller->user_id);
     script_text(&script, id);
-    script_number(&script, settings->guest_matches);
+    script_number(&script, lobby->service->settings->guest_matches);
     script_number(&script, RESERVATION_MS);
-    call->data = lobby;
     index_run(lobby, &script, "reserve", on_reserved, call);
+    return STATUS_OK;
+}
+
+static void on_twin_sought(void *context, const redis_result_t *result) {
+    rpc_call_t *call = context;
+    if (result->status != STATUS_OK) {
+        rpc_fail(call, result->status, result->problem);
+    } else if (result->reply->integer) {
+        rpc_fail(call, STATUS_INVALID_ARGUMENT,
+                 "this requestId made a match of the other game; resend that request unchanged, "
+                 "or give this one a new id");
+    } else {
+        problem_t problem;
+        status_t status = create(call->data, call, &problem);
+        if (status != STATUS_OK) rpc_fail(call, status, problem.text);
+    }
+}
+
+/* A match's id names its game, so the match's own log cannot tell that the request id was used
+ * for the other game. */
+static status_t seek_twin(lobby_t *lobby, rpc_call_t *call, problem_t *problem) {
+    const Hap__V1__CreateMatchRequest *request = call->request;
+    /* Anybody else's webhook is refused by the match, and learns nothing of the list. */
+    if (request->webhook && call->caller->role == HAP__V1__ROLE__ROLE_PLATFORM) {
+        const settings_t *settings = lobby->service->settings;
+        TRY(webhook_url_check(request->webhook->url, &settings->webhook_hosts, problem));
+    }
+    char id[MATCH_ID_SIZE];
+    TRY(worker_match_id(lobby->worker, call->caller, request, id, problem));
+    match_id_switch_game(id);
+    char key[STORE_KEY_SIZE];
+    store_match_key(key, id, "log");
+    call->data = lobby;
+    redis_command(store_redis(lobby->service->store), on_twin_sought, call, "EXISTS", key, NULL);
     return STATUS_OK;
 }
 
 void creation_handle(rpc_call_t *call, void *context) {
     problem_t problem;
-    status_t status = create(context, call, &problem);
+    status_t status = seek_twin(context, call, &problem);
     if (status != STATUS_OK) rpc_fail(call, status, problem.text);
 }

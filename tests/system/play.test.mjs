@@ -16,7 +16,8 @@ test("six people play Hap Hunt to the end, and each watcher ends equal to a fres
   for (const name of SIX) await match.send(name, "TableService/SetReady", { phase: "pregame" });
   await match.reach("draft", 1);
   for (const [seat, name] of SIX.entries()) {
-    const picks = seat < 5 ? [`card-${seat + 1}`, `bonus-${seat + 1}`] : ["movement-4", "interaction-3"];
+    const picks =
+      seat < 5 ? [`card-${seat + 1}`, `bonus-${seat + 1}`] : ["movement-4", "interaction-3"];
     await match.send(name, "LobbyService/PickPowers", { round: 1, picks });
   }
   const { board } = await match.reach("placement");
@@ -36,8 +37,7 @@ test("six people play Hap Hunt to the end, and each watcher ends equal to a fres
   assert.deepEqual(standings.map(({ name }) => name).sort(), SIX);
   for (const [seat, watcher] of watchers.entries()) {
     assert.deepEqual(await watcher.done, {});
-    const { settings, ...fresh } = await match.view(SIX[seat]);
-    assert.deepEqual(watcher.messages[0].view.settings, settings);
+    const fresh = await match.view(SIX[seat]);
     assert.deepEqual({ round: 0, ...watcher.view }, fresh);
     assert.deepEqual(
       watcher.events.map(({ seq }) => seq),
@@ -176,4 +176,38 @@ test("stopping and starting again resumes a match", async () => {
   assert.deepEqual((await match.view("ann")).you, you);
   await match.orderAll();
   await match.reach("round", 3);
+});
+
+test("with settingsOnce, only a stream's first view has the settings", async () => {
+  const match = await stack.create();
+  const watcher = match.watch("ann", { settingsOnce: true });
+  await watcher.until("the first view", ({ view }) => view);
+  const { settings, ...rest } = await match.skipTo("draft").then(() => match.view("ann"));
+  await watcher.until("the draft", ({ view }) => view.phase === "draft");
+  assert.deepEqual(watcher.messages[0].view.settings, settings);
+  assert.deepEqual(watcher.view, rest);
+  watcher.close();
+});
+
+test("a listed move is an order as it stands, and its square is checked", async () => {
+  const match = await stack.create({ seed: "listed moves" });
+  const { board } = await match.skipTo("placement");
+  await match.send("ann", "HuntService/ChooseStart", { at: board[5].at, round: 0 });
+  await match.skipTo("round");
+  const { legalMoves, at } = (await match.view("ann")).you;
+  assert.ok(legalMoves.length > 0);
+  const submit = (body) => match.send("ann", "HuntService/SubmitOrder", { round: 1, ...body });
+  for (const order of legalMoves) await submit({ order });
+  const { to, ...stored } = legalMoves.at(-1);
+  await refused(submit({ order: { ...stored, to: at } }), "invalid_argument", /do not lead to/);
+  await refused(submit({ order: { to } }), "invalid_argument", /do not lead to/);
+  await refused(submit({ order: stored, round: 0 }), "failed_precondition", /give round 1/);
+  assert.deepEqual((await match.view("ann")).you.order, stored);
+});
+
+test("a request id that made a match of one game makes none of the other", async () => {
+  const requestId = "one id, two games";
+  const { created } = await stack.create({ requestId });
+  await refused(stack.create({ requestId, game: "gyul-hap" }), "invalid_argument", /other game/);
+  assert.deepEqual((await stack.create({ requestId })).created, created);
 });

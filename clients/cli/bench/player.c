@@ -242,6 +242,7 @@ static void on_opened(void *context) {
     player_t *player = context;
     Hap__V1__WatchRequest request = HAP__V1__WATCH_REQUEST__INIT;
     request.match_id = (char *)player->match_id;
+    request.settings_once = true; /* As the SDK does. */
     channel_call(&player->channel, player->token, WATCH_CALL, "hap.v1.MatchService/Watch",
                  &request.base);
 }

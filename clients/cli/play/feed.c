@@ -11,10 +11,8 @@ int64_t feed_now_ms(const feed_t *feed) {
     return steady_ms() + feed->clock_offset_ms;
 }
 
-/* A stream sends the settings once. */
 static void keep_view(feed_t *feed, Hap__V1__View view) {
     arena_t arena = {0};
-    if (!view.settings && feed->view) view.settings = feed->view->settings;
     feed->view = message_copy(&arena, &view.base);
     arena_fini(&feed->arena);
     feed->arena = arena;

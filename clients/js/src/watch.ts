@@ -140,7 +140,12 @@ export class Watch implements AsyncIterable<Update> {
         this.#receive(response, messages++ === 0);
       };
       try {
-        const request = create(WatchRequestSchema, { matchId, after: this.#after, stayOpen });
+        const request = create(WatchRequestSchema, {
+          matchId,
+          after: this.#after,
+          stayOpen,
+          settingsOnce: true,
+        });
         const token = await tokenOf(source);
         if (!signal.aborted) await stream({ token, request, signal, receive });
         if (!stayOpen && this.view && isOver(this.view)) break;

@@ -104,6 +104,25 @@ status_t hunt_order_parse(const hunt_t *game, const Hap__V1__Order *message, hun
     return STATUS_OK;
 }
 
+status_t hunt_order_parse_for(const hunt_t *game, unsigned seat, const Hap__V1__Order *message,
+                              hunt_order_t *order, problem_t *problem) {
+    TRY(hunt_order_parse(game, message, order, problem));
+    if (!message || notation_is_blank(message->to)) return STATUS_OK;
+    square_t to = 0;
+    TRY_FIELD(square_parse(message->to, &to, problem), "to");
+    square_t origin = hunt_origin(game, seat);
+    unsigned distance = order->distance + move_cards_sum(&order->moves);
+    /* Whether the move may wrap is judged later, with the rest of it. */
+    if (origin != SQUARE_NONE && (order->parts & ORDER_DIRECTION) && distance > 0 &&
+        square_after(origin, order->direction, distance, true) == to) {
+        return STATUS_OK;
+    }
+    return problem_set(problem, STATUS_INVALID_ARGUMENT,
+                       "to: the order's direction and moves do not lead to %s; send one of "
+                       "legalMoves whole, or leave this out",
+                       square_name(to));
+}
+
 static char *value_text(const hunt_t *game, value_t value, uint8_t byte, arena_t *arena) {
     if (value == VALUE_CARD) return card_name(byte);
     if (value == VALUE_POWER) return power_name(byte);

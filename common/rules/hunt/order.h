@@ -44,9 +44,14 @@ typedef struct {
 } hunt_order_t;
 
 /* Reads the notation and judges nothing: see hunt_order_check(). The problem starts with the
- * field's name. A NULL message is no order; `player`, `picks` and `start` are not read. */
+ * field's name. A NULL message is no order; `player`, `picks`, `start` and `to` are not read. */
 MUST_CHECK status_t hunt_order_parse(const hunt_t *game, const Hap__V1__Order *message,
                                      hunt_order_t *order, problem_t *problem);
+
+/* The same for a known player, and `to`, if it is given, must be where the move leads. */
+MUST_CHECK status_t hunt_order_parse_for(const hunt_t *game, unsigned seat,
+                                         const Hap__V1__Order *message, hunt_order_t *order,
+                                         problem_t *problem);
 
 /* The order in canonical notation, without `player`; NULL if it is no order. */
 Hap__V1__Order *hunt_order_message(const hunt_t *game, const hunt_order_t *order, arena_t *arena);

@@ -83,10 +83,8 @@ export function* checkPhases({ record, fresh, seats }) {
 
 /** The watcher got every event once, in order, and ended equal to a fresh view. */
 export function* checkWatcher({ watched, fresh }) {
-  const lasting = (view) => ({ ...view, settings: undefined }); // A stream sends them once.
   if (watched.error) yield `the stream ended with ${watched.error.code}: ${watched.error.message}`;
-  if (!isDeepStrictEqual(lasting(watched.view), lasting(fresh.view)))
-    yield "the watcher's view is not the fresh one";
+  if (!isDeepStrictEqual(watched.view, fresh.view)) yield "the watcher's view is not the fresh one";
   if (!isDeepStrictEqual(watched.events, fresh.events))
     yield "the watcher's events are not the stored ones";
 }
