@@ -2,7 +2,11 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { followManual } from "./harness/manual.mjs";
 
-const standingsIn = (output) => output.trim().split("\n").map((line) => JSON.parse(line));
+const standingsIn = (output) =>
+  output
+    .trim()
+    .split("\n")
+    .map((line) => JSON.parse(line));
 
 test("the README's commands play both games to the end with curl", async (t) => {
   const { outputs } = await followManual(t, "README.md");
