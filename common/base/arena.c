@@ -72,6 +72,13 @@ char *arena_string(arena_t *arena, const char *text) {
     return arena_copy(arena, text, strlen(text) + 1);
 }
 
+char *arena_text(arena_t *arena, const char *text, size_t size) {
+    char *copy = take(arena, size + 1);
+    if (size) memcpy(copy, text, size);
+    copy[size] = '\0';
+    return copy;
+}
+
 char *arena_printf(arena_t *arena, const char *format, ...) {
     char brief[256];
     va_list arguments;

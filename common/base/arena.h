@@ -22,6 +22,8 @@ void *arena_alloc(arena_t *arena, size_t size);
 
 void *arena_copy(arena_t *arena, const void *data, size_t size);
 char *arena_string(arena_t *arena, const char *text);
+/* `size` characters of `text`, and a NUL. */
+char *arena_text(arena_t *arena, const char *text, size_t size);
 char *arena_printf(arena_t *arena, const char *format, ...) PRINTF_LIKE(2, 3);
 
 /* Returns `array` with room for one item after its `count`. The array must come from this

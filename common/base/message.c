@@ -2,35 +2,23 @@
 
 enum { MS_PER_SECOND = 1000, NS_PER_MS = 1000000 };
 
-static void *allocate(void *arena, size_t size) {
-    return arena_alloc(arena, size);
-}
-
-static void leave_to_arena(void *arena, void *memory) {
-    (void)arena;
-    (void)memory;
-}
+/* The largest block that malloc keeps at hand. */
+enum { USUAL_WIRE_SIZE = 1000 };
 
 void *message_new(arena_t *arena, const ProtobufCMessageDescriptor *descriptor) {
     void *message = arena_alloc(arena, descriptor->sizeof_message);
-    protobuf_c_message_init(descriptor, message);
+    descriptor->message_init(message);
     return message;
-}
-
-void *message_unpack(arena_t *arena, const ProtobufCMessageDescriptor *descriptor, bytes_t bytes) {
-    ProtobufCAllocator allocator = {allocate, leave_to_arena, arena};
-    return protobuf_c_message_unpack(descriptor, &allocator, bytes.size, bytes.data);
-}
-
-void message_pack(const ProtobufCMessage *message, buffer_t *out) {
-    uint8_t *end = buffer_reserve(out, protobuf_c_message_get_packed_size(message));
-    out->size += protobuf_c_message_pack(message, end);
 }
 
 bytes_t message_encode(arena_t *arena, const ProtobufCMessage *message) {
     if (!message) return (bytes_t){0};
-    uint8_t *data = arena_alloc(arena, protobuf_c_message_get_packed_size(message));
-    return (bytes_t){data, protobuf_c_message_pack(message, data)};
+    buffer_t packed = {0};
+    buffer_reserve(&packed, USUAL_WIRE_SIZE);
+    message_pack(message, &packed);
+    bytes_t encoded = {arena_copy(arena, packed.data, packed.size), packed.size};
+    buffer_fini(&packed);
+    return encoded;
 }
 
 const char *message_string(const ProtobufCMessage *message, const char *name) {

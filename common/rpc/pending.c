@@ -7,7 +7,7 @@
 #include "common/base/memory.h"
 #include "common/rpc/copies.h"
 
-enum { TIMEOUT_MS_MAX = 24 * 3600 * 1000 };
+enum { TIMEOUT_MS_MAX = 24 * 3600 * 1000, USUAL_REQUEST_SIZE = 400 };
 
 static rpc_outgoing_t *outgoing_new(const rpc_request_t *request, int64_t now_ms) {
     envelope_t envelope = HAP__INTERNAL__V1__ENVELOPE__INIT;
@@ -16,24 +16,26 @@ static rpc_outgoing_t *outgoing_new(const rpc_request_t *request, int64_t now_ms
     envelope.caller = (rpc_caller_t *)request->caller;
     if (request->match_id) envelope.match_id = (char *)request->match_id;
     if (request->request_id) envelope.request_id = (char *)request->request_id;
-    const ProtobufCMessage *message = request->message;
-    size_t envelope_size = protobuf_c_message_get_packed_size(&envelope.base);
-    size_t body_size = message ? protobuf_c_message_get_packed_size(message) : request->body.size;
     int64_t timeout_ms = request->timeout_ms ? request->timeout_ms : RPC_TIMEOUT_MS;
 
-    rpc_outgoing_t *outgoing = memory_resize(NULL, sizeof *outgoing + envelope_size + body_size);
+    /* The record and its bytes grow as one block. */
+    buffer_t block = {0};
+    buffer_reserve(&block, USUAL_REQUEST_SIZE + request->body.size);
+    block.size = offsetof(rpc_outgoing_t, bytes);
+    message_pack(&envelope.base, &block);
+    size_t body_start = block.size;
+    if (request->message) {
+        message_pack(request->message, &block);
+    } else {
+        buffer_append(&block, request->body.data, request->body.size);
+    }
+    rpc_outgoing_t *outgoing = (rpc_outgoing_t *)block.data;
     *outgoing = (rpc_outgoing_t){
         .deadline_ms = now_ms + (timeout_ms < TIMEOUT_MS_MAX ? timeout_ms : TIMEOUT_MS_MAX),
-        .envelope_size = envelope_size,
-        .body_size = body_size,
+        .envelope_size = body_start - offsetof(rpc_outgoing_t, bytes),
+        .body_size = block.size - body_start,
     };
     list_init(&outgoing->timed);
-    uint8_t *body = outgoing->bytes + protobuf_c_message_pack(&envelope.base, outgoing->bytes);
-    if (message) {
-        protobuf_c_message_pack(message, body);
-    } else if (body_size) {
-        memcpy(body, request->body.data, body_size);
-    }
     return outgoing;
 }
 

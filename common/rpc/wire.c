@@ -16,13 +16,17 @@ envelope_t wire_envelope(Hap__Internal__V1__EnvelopeKind kind, uint64_t id) {
 }
 
 uint8_t *wire_begin(buffer_t *frame, const envelope_t *envelope, bytes_t more, size_t body_size) {
-    size_t envelope_size = protobuf_c_message_get_packed_size(&envelope->base) + more.size;
+    size_t start = frame->size;
+    buffer_reserve(frame, sizeof(sizes_t));
+    frame->size += sizeof(sizes_t);
+    message_pack(&envelope->base, frame);
+    buffer_append(frame, more.data, more.size);
+    size_t envelope_size = frame->size - start - sizeof(sizes_t);
     sizes_t sizes = {htole32((uint32_t)envelope_size), htole32((uint32_t)body_size)};
-    size_t size = sizeof sizes + envelope_size + body_size;
-    uint8_t *at = mempcpy(buffer_reserve(frame, size), &sizes, sizeof sizes);
-    frame->size += size;
-    at += protobuf_c_message_pack(&envelope->base, at);
-    return more.size ? mempcpy(at, more.data, more.size) : at;
+    memcpy(frame->data + start, &sizes, sizeof sizes);
+    uint8_t *body = buffer_reserve(frame, body_size);
+    frame->size += body_size;
+    return body;
 }
 
 void wire_append(buffer_t *frame, const envelope_t *envelope) {
