@@ -9,6 +9,7 @@
 #include <unistd.h>
 
 #include "common/base/memory.h"
+#include "common/runtime/heap.h"
 #include "common/runtime/log.h"
 #include "common/service/address.h"
 #include "common/service/admin_port.h"
@@ -161,6 +162,7 @@ static void stop(shell_t *shell) {
 static int run(shell_t *shell) {
     loop_init(&shell->loop);
     shell->drain_poll = alarm_new(&shell->loop, poll_drain, shell);
+    heap_keeper_t *keeper = heap_keeper_new(&shell->loop);
     for (size_t i = 0; i < COUNT_OF(STOP_SIGNALS); i++) {
         uv_signal_init(&shell->loop.uv, &shell->signals[i]);
         shell->signals[i].data = shell;
@@ -178,6 +180,7 @@ static int run(shell_t *shell) {
         uv_close((uv_handle_t *)&shell->signals[i], NULL);
     }
     alarm_destroy(&shell->drain_poll);
+    heap_keeper_destroy(&keeper);
     loop_fini(&shell->loop);
     if (status == STATUS_OK) return EXIT_SUCCESS;
     return status == STATUS_INVALID_ARGUMENT ? EXIT_BAD_SETTING : EXIT_FAILURE;
