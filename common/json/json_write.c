@@ -61,10 +61,24 @@ static char *put_escape(char *out, unsigned char byte) {
     return out;
 }
 
+/* Whether any of eight characters is below a space, a quote or a backslash. */
+static inline bool needs_escape(uint64_t eight) {
+    const uint64_t ones = UINT64_MAX / UINT8_MAX;
+    uint64_t quotes = eight ^ ones * '"';
+    uint64_t slashes = eight ^ ones * '\\';
+    return ((eight - ones * ' ') | (quotes - ones) | (slashes - ones)) & ~eight & ones * 0x80;
+}
+
 void json_write_string(const char *text, size_t size, buffer_t *out) {
     char *end = room(out, size * ESCAPE_SIZE_MAX + 2);
     *end++ = '"';
-    for (size_t i = 0; i < size; i++) {
+    size_t i = 0;
+    for (uint64_t eight; size - i >= sizeof eight; i += sizeof eight, end += sizeof eight) {
+        memcpy(&eight, text + i, sizeof eight);
+        if (needs_escape(eight)) break;
+        memcpy(end, &eight, sizeof eight);
+    }
+    for (; i < size; i++) {
         unsigned char byte = (unsigned char)text[i];
         if (byte >= ' ' && byte != '"' && byte != '\\') {
             *end++ = (char)byte;
@@ -205,14 +219,39 @@ static bool write_packed(const writer_t *writer, object_t *object, bytes_t rest)
     return true;
 }
 
+/* Writes the field that has just been begun, which is first in `rest`, and as many more items of
+ * its list as follow at once. */
+static bool write_remembered(writer_t *writer, object_t *object, bytes_t *rest) {
+    const shape_field_t *field = object->last;
+    buffer_t *out = writer->out;
+    if (memo_recall(field->memo, rest, out)) return object->list_has_items = true;
+    const uint8_t *from = rest->data;
+    size_t start = out->size;
+    wire_field_t value;
+    for (bytes_t after = *rest; wire_next(&after, &value); *rest = after) {
+        if (value.number != field->descriptor->id || (rest->data > from && !field->repeated)) break;
+        begin_item(writer, object);
+        if (value.type != WIRE_LENGTH || !write_value(writer, field, &value)) return false;
+    }
+    memo_keep(field->memo, (bytes_t){from, (size_t)(rest->data - from)},
+              (bytes_t){out->data + start, out->size - start});
+    return true;
+}
+
 static outcome_t write_fields(writer_t *writer, object_t *object, bytes_t wire) {
-    for (wire_field_t value; wire_next(&wire, &value);) {
+    wire_field_t value;
+    for (bytes_t before = wire; wire_next(&wire, &value); before = wire) {
         const shape_field_t *field = shape_field(object->shape, value.number);
         if (!field) continue;
         if (field != object->last || !field->repeated) {
             if (object->seen & field->bit) return SCATTERED;
             if (writer->style & JSON_DEFAULTS) write_defaults_before(writer, object, field);
             begin_field(writer, object, field);
+            if (field->memo && writer->style == JSON_ONE_LINE) {
+                wire = before;
+                if (!write_remembered(writer, object, &wire)) return MALFORMED;
+                continue;
+            }
         }
         if (value.type == field->wire_type) {
             if (field->repeated) begin_item(writer, object);

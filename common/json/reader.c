@@ -9,6 +9,7 @@
 #include <strings.h>
 
 #include "common/base/utf8.h"
+#include "common/json/plain_parse.h"
 #include "common/json/scalars.h"
 #include "common/json/shape.h"
 
@@ -327,6 +328,8 @@ status_t reader_read(reader_t *reader, const ProtobufCMessageDescriptor *descrip
 }
 
 json_t *reader_parse(bytes_t text, json_error_t *error) {
+    json_t *tree = plain_parse(text);
+    if (tree) return tree;
     /* NULs get through here so that their refusal can name the field. */
     return json_loadb(text.size ? (const char *)text.data : "", text.size,
                       JSON_REJECT_DUPLICATES | JSON_DECODE_ANY | JSON_ALLOW_NUL, error);

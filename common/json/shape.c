@@ -72,6 +72,10 @@ static void fill(shape_t *shape) {
         if (!field->repeated) field->rivals = field->bit | oneof_members(message, descriptor);
         if (field->type == PROTOBUF_C_TYPE_MESSAGE)
             field->message = shape_of(descriptor->descriptor);
+        if (field->repeated ? field->wire_type == WIRE_LENGTH
+                            : field->message && field->message->is_timestamp) {
+            field->memo = memory_new(sizeof *field->memo);
+        }
         if (descriptor->id < SHAPE_INDEXED_NUMBERS) shape->by_number[descriptor->id] = field;
     }
 }

@@ -4,6 +4,7 @@
 #include <protobuf-c/protobuf-c.h>
 
 #include "common/base/wire.h"
+#include "common/json/memo.h"
 
 /* A set of a message's fields fits a uint64_t. */
 enum { SHAPE_FIELDS_MAX = 64, SHAPE_KEY_SIZE = 32, SHAPE_INDEXED_NUMBERS = 64 };
@@ -19,6 +20,7 @@ typedef struct {
     bool repeated;
     const struct shape *message;
     const ProtobufCFieldDescriptor *descriptor;
+    memo_t *memo; /* For a list of strings or messages, and for a time. */
 } shape_field_t;
 
 typedef struct shape {
