@@ -156,6 +156,9 @@ static void send_unary(call_t *call, checked_t *checked, int64_t timeout_ms) {
 }
 
 status_t call_begin(call_t *call, const call_input_t *input, problem_t *problem) {
+    gateway_t *gateway = call->gateway;
+    pace_note_call(&gateway->pace, gateway->service->loop,
+                   http_server_stats(gateway->server)->connections);
     call->started_ns = uv_hrtime();
     checked_t checked = {0};
     status_t status = check(call, input, &checked, problem);

@@ -4,6 +4,7 @@
 #include "common/http/server.h"
 #include "common/service/service.h"
 #include "services/gateway/access.h"
+#include "services/gateway/pace.h"
 #include "services/gateway/site.h"
 
 enum { BODY_SIZE_MAX = 64 * 1024 };
@@ -17,6 +18,7 @@ typedef struct {
     list_t watches;   /* Open at a worker. */
     list_t reopening; /* Waiting for `reopen_alarm`. */
     alarm_t *reopen_alarm;
+    pace_t pace;
     /* For the call in hand. Whoever uses one empties it first, and keeps nothing in it. */
     arena_t arena;
     buffer_t request;

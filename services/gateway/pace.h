@@ -1,0 +1,17 @@
+/* Chooses how much a gateway gathers. A wake-up costs more than a call, and each of the gateway's
+ * wakes a worker and Redis too. So with many clients calling often it takes their calls once a
+ * millisecond; otherwise it takes each at once. */
+#pragma once
+
+#include <stddef.h>
+
+#include "common/runtime/loop.h"
+
+/* A zeroed one is ready. */
+typedef struct {
+    int64_t since_ms;
+    int64_t call_count;
+} pace_t;
+
+/* Counts a call, and may hold the loop's next turn back. */
+void pace_note_call(pace_t *pace, loop_t *loop, size_t connection_count);
