@@ -13,8 +13,9 @@ enum {
     QUIET_PROBES_TO_PING = 2,
     QUIET_PROBES_TO_SILENCE = 6,
     QUIET_PROBES_TO_RECONNECT = 24, /* A cut cable leaves a connection that looks open. */
-    RECONNECT_MS = 50,
+    RECONNECT_STEP_MS = 50,
     RECONNECT_MS_MAX = 500,
+    NEVER_MS = 24 * 3600 * 1000, /* With -1, ZeroMQ would drop unread answers as well. */
     CONNECT_TIMEOUT_MS = 2000,
     REOPEN_MS = 1000,
     ENDPOINT_SIZE = 200,
@@ -30,6 +31,7 @@ static void set_state(rpc_link_t *link, link_state_t state) {
     if (state == LINK_SILENT) log_warn("%s %s has stopped answering", name, link->copy_id);
     if (state == LINK_DOWN && was_serving) log_warn("lost %s %s", name, link->copy_id);
     if (state == LINK_UP) log_debug("%s %s answers at %s", name, link->copy_id, link->address);
+    if (state == LINK_UP) link->reconnect_ms = 0;
     if (state == LINK_DOWN) buffer_fini(&link->frame);
     link->state = state;
     link->owner->changed(link);
@@ -78,6 +80,22 @@ static void receive_frame(void *context, const bytes_t *parts, size_t count) {
     arena_reset(scratch);
 }
 
+static void close_sockets(rpc_link_t *link) {
+    /* ZeroMQ's thread would block on a monitor that nobody reads. */
+    if (link->socket) zmq_socket_monitor(rpc_socket_handle(link->socket), NULL, 0);
+    rpc_socket_destroy(&link->monitor);
+    rpc_socket_destroy(&link->socket);
+}
+
+/* A socket serves one connection, so that nothing queued for it reaches whoever has the address
+ * next. ZMQ_IMMEDIATE is no substitute: it also drops answers that have arrived but are unread. */
+static void reconnect(rpc_link_t *link) {
+    close_sockets(link);
+    set_state(link, LINK_DOWN);
+    if (link->reconnect_ms < RECONNECT_MS_MAX) link->reconnect_ms += RECONNECT_STEP_MS;
+    alarm_set(link->retry, link->reconnect_ms);
+}
+
 static void receive_event(void *context, const bytes_t *parts, size_t count) {
     rpc_link_t *link = context;
     uint16_t event = 0;
@@ -90,15 +108,8 @@ static void receive_event(void *context, const bytes_t *parts, size_t count) {
         return;
     }
     /* The answers that a stopping copy sent last may not have been read yet. */
-    if (link->state != LINK_DOWN) rpc_socket_receive_now(link->socket);
-    set_state(link, LINK_DOWN);
-}
-
-static void close_sockets(rpc_link_t *link) {
-    /* ZeroMQ's thread would block on a monitor that nobody reads. */
-    if (link->socket) zmq_socket_monitor(rpc_socket_handle(link->socket), NULL, 0);
-    rpc_socket_destroy(&link->monitor);
-    rpc_socket_destroy(&link->socket);
+    rpc_socket_receive_now(link->socket);
+    reconnect(link);
 }
 
 static bool connect_sockets(rpc_link_t *link) {
@@ -106,9 +117,7 @@ static bool connect_sockets(rpc_link_t *link) {
     link->socket = rpc_socket_new(owner->loop, owner->zmq, ZMQ_DEALER, receive_frame, link);
     link->monitor = rpc_socket_new(owner->loop, owner->zmq, ZMQ_PAIR, receive_event, link);
     if (!link->socket || !link->monitor) return false;
-    rpc_socket_set(link->socket, ZMQ_IMMEDIATE, 1);
-    rpc_socket_set(link->socket, ZMQ_RECONNECT_IVL, RECONNECT_MS);
-    rpc_socket_set(link->socket, ZMQ_RECONNECT_IVL_MAX, RECONNECT_MS_MAX);
+    rpc_socket_set(link->socket, ZMQ_RECONNECT_IVL, NEVER_MS);
     rpc_socket_set(link->socket, ZMQ_CONNECT_TIMEOUT, CONNECT_TIMEOUT_MS);
     rpc_socket_set(link->socket, ZMQ_IPV6, strchr(link->address, '[') != NULL);
     rpc_socket_set(link->monitor, ZMQ_RCVHWM, 0);
@@ -117,7 +126,7 @@ static bool connect_sockets(rpc_link_t *link) {
     char endpoint[ENDPOINT_SIZE];
     snprintf(endpoint, sizeof endpoint, "inproc://monitor-%zu", ++owner->monitor_count);
     void *handle = rpc_socket_handle(link->socket);
-    int events = ZMQ_EVENT_HANDSHAKE_SUCCEEDED | ZMQ_EVENT_DISCONNECTED;
+    int events = ZMQ_EVENT_HANDSHAKE_SUCCEEDED | ZMQ_EVENT_DISCONNECTED | ZMQ_EVENT_CONNECT_RETRIED;
     if (zmq_socket_monitor(handle, endpoint, events) != 0) return false;
     if (zmq_connect(rpc_socket_handle(link->monitor), endpoint) != 0) return false;
 
@@ -187,10 +196,6 @@ bool rpc_link_probe(rpc_link_t *link) {
         if (link->state == LINK_UP) set_state(link, LINK_SILENT);
         if (link->state == LINK_DRAINING) link->quiet_probes = QUIET_PROBES_TO_RECONNECT;
     }
-    if (link->quiet_probes >= QUIET_PROBES_TO_RECONNECT) {
-        close_sockets(link);
-        set_state(link, LINK_DOWN);
-        open_sockets(link);
-    }
+    if (link->quiet_probes >= QUIET_PROBES_TO_RECONNECT) reconnect(link);
     return true;
 }

@@ -40,6 +40,7 @@ struct rpc_link {
     flush_t flush;
     alarm_t *retry;
     int quiet_probes;
+    int reconnect_ms;
 
     /* For the client. */
     list_t in_client;

@@ -141,9 +141,12 @@ static void a_draining_copy_finishes_its_calls_and_turns_new_ones_away(void **st
     assert_false(rpc_server_is_idle(leaving->server));
 
     rpc_reply(leaving->held, NULL);
-    RIG_UNTIL(&rig, rpc_server_is_idle(leaving->server));
+    loop_flush(&rig.loop);
+    assert_true(rpc_server_is_idle(leaving->server));
     rpc_server_destroy(&leaving->server);
-    RIG_UNTIL(&rig, held.ends);
+    uv_sleep(100); /* A busy client, whose ZeroMQ sees the link close before the answer is read. */
+    RIG_UNTIL(&rig, held.ends || rig.copies[1].held);
+    assert_int_equal(held.ends, 1);
     assert_int_equal(held.status, STATUS_OK);
 }
 
@@ -166,6 +169,24 @@ static void a_call_waits_for_a_successor_and_not_for_a_stranger_on_the_port(void
     rig_list_copies(&rig, rig.client);
     RIG_UNTIL(&rig, listed.ends);
     assert_string_equal(listed.body, "copy-b");
+}
+
+static void a_link_comes_back_after_its_connections_were_refused(void **state) {
+    (void)state;
+    rig_init(&rig, 0);
+    rig_copy_t *copy = rig_add_copy(&rig, NULL, 0);
+    rig_connect(&rig);
+    rpc_server_options_t same = {copy->id, "127.0.0.1", rpc_server_port(copy->server)};
+    rpc_server_destroy(&copy->server);
+    RIG_UNTIL(&rig, rpc_client_live_count(rig.client, SERVICE_RESOLVER) == 0);
+    int64_t back_ms = loop_now_ms(&rig.loop) + 300;
+    RIG_UNTIL(&rig, loop_now_ms(&rig.loop) > back_ms &&
+                        rpc_server_new(&rig.loop, &same, &copy->server, NULL) == STATUS_OK);
+    RIG_UNTIL(&rig, rpc_client_live_count(rig.client, SERVICE_RESOLVER) == 1);
+    rig_outcome_t outcome = {0};
+    rig_call(&rig, NULL, "who", &outcome);
+    RIG_UNTIL(&rig, outcome.ends);
+    assert_int_equal(outcome.status, STATUS_UNIMPLEMENTED); /* This server has no handlers. */
 }
 
 static void an_unlisted_copy_serves_only_while_no_listed_one_does(void **state) {
@@ -195,6 +216,7 @@ int main(void) {
         TEST(calls_leave_a_frozen_copy_and_return_when_it_wakes),
         TEST(a_draining_copy_finishes_its_calls_and_turns_new_ones_away),
         TEST(a_call_waits_for_a_successor_and_not_for_a_stranger_on_the_port),
+        TEST(a_link_comes_back_after_its_connections_were_refused),
         TEST(an_unlisted_copy_serves_only_while_no_listed_one_does),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
