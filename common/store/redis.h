@@ -25,8 +25,9 @@ typedef struct redis redis_t;
  *     extern const char listing_lua[];
  *     static redis_library_t library = {.source = listing_lua};
  *
- * The file calls register('name', function(keys, args) ... end, {flags}). Names get a hash of the
- * source, so two releases can share a Redis. A function must be given every key that it touches. */
+ * The file calls register('name', function(keys, args) ... end, {flags}), and may call now_ms().
+ * Names get a hash of the source, so two releases can share a Redis. A function must be given every
+ * key that it touches. */
 typedef struct {
     const char *source;
     char hash[17]; /* Filled in at the first call. */

@@ -64,6 +64,9 @@ void redis_encode_load(buffer_t *out, const redis_library_t *library) {
     buffer_t code = {0};
     buffer_printf(&code,
                   "#!lua name=hap%s\n"
+                  "local function now_ms() local time = redis.call('TIME') "
+                  "local micros = time[2] + 0 "
+                  "return time[1] * 1000 + (micros - micros %% 1000) / 1000 end "
                   "local function register(name, callback, flags) redis.register_function{"
                   "function_name = name .. '%s', callback = callback, flags = flags} end %s",
                   library->hash, library->hash, library->source);

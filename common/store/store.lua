@@ -8,12 +8,6 @@ local OUTAGE_MS = 3000
 local OUTAGE_REST_MS = 1000 -- Less than this left of an outage is not worth a log entry.
 local OUTAGES_KEPT = 32
 
-local function now_ms()
-  local time = redis.call('TIME')
-  local micros = time[2] + 0
-  return time[1] * 1000 + (micros - micros % 1000) / 1000
-end
-
 local function is_at(log, tag)
   local last = redis.call('LINDEX', log, '-1')
   return (last and string.sub(last, 1, 8) or NO_TAG) == tag
@@ -74,8 +68,10 @@ end, {})
 
 -- Keys: due, outbox, aside. Arguments: id, reason.
 register('set_aside', function(keys, args)
-  for i = 1, 2 do redis.call('ZREM', keys[i], args[1]) end
-  return redis.call('HSET', keys[3], args[1], args[2])
+  redis.call('ZREM', keys[1], args[1])
+  local is_new = redis.call('HSET', keys[3], args[1], args[2])
+  if is_new == 1 then redis.call('ZADD', keys[2], now_ms() * 4, args[1]) end
+  return is_new
 end, { 'allow-oom' })
 
 -- Keys: due, outbox, aside. Arguments: id.

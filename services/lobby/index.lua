@@ -5,11 +5,6 @@
 local ID_LENGTH = 16
 local HOSTED_FROM, HOSTED_TO = '[c', '(d'
 
-local function now_ms()
-  local time = redis.call('TIME')
-  return time[1] * 1000 + math.floor(time[2] / 1000)
-end
-
 local function item_of(keys, id)
   local packed = redis.call('HGET', keys[2], id)
   return packed and cmsgpack.unpack(packed)

@@ -162,7 +162,7 @@ static void index_match(indexing_t *indexing, const worker_result_t *seen) {
     match_summary_t summary = match_summary(seen->match, seen->arena);
     log_users_t found = log_users(seen->log, seen->log_count, seen->arena);
     bool expired = indexing->request->expired;
-    indexing->response.has_webhook = *summary.webhook_url;
+    indexing->response.has_webhook = *summary.webhook_url != '\0';
     indexing->response.has_result = summary_has_result(&summary);
     indexing->revision = found.revision;
 

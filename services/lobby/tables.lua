@@ -4,11 +4,6 @@
 
 local HOLD_MS = 2000
 
-local function now_ms()
-  local time = redis.call('TIME')
-  return time[1] * 1000 + math.floor(time[2] / 1000)
-end
-
 local function close(keys, name)
   redis.call('ZREM', keys[1], name)
   redis.call('HDEL', keys[2], name)

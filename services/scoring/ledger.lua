@@ -2,11 +2,6 @@
 -- Every function is given the keys `players` (a hash of Rating messages), `board` and `counted`
 -- (the ids of stored matches that were rated), then each player's `history` and `erased`.
 
-local function now_ms()
-  local time = redis.call('TIME')
-  return time[1] * 1000 + math.floor(time[2] / 1000)
-end
-
 -- args: player...
 register('read', function(keys, args)
   local records = {}

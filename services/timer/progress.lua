@@ -5,8 +5,7 @@
 -- args: next as it was read, next now, failures, how long to wait, whether the caller holds the lease
 register('move', function(keys, args)
   if redis.call('EXISTS', keys[1]) == 0 then return 'lost' end
-  local time = redis.call('TIME')
-  local now = time[1] * 1000 + math.floor(time[2] / 1000)
+  local now = now_ms()
   local state = redis.call('HMGET', keys[2], 'next', 'wait')
   if (state[1] or '0') ~= args[1] then return 'lost' end
   if args[5] == '0' and tonumber(state[2] or 0) > now then return 'lost' end

@@ -1,21 +1,19 @@
 // Runs the commands of a page of the manual as they are written.
 import assert from "node:assert/strict";
-import { execFileSync, spawn } from "node:child_process";
+import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { cpSync, existsSync, readFileSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { cpSync, readFileSync, writeFileSync } from "node:fs";
+import { join, relative } from "node:path";
 import { BIN, LONG, ROOT, environment, freePort, run, scratch } from "./programs.mjs";
 import { until } from "./wait.mjs";
 
 const BLOCK = /(?:<!-- test: (serves|skip)\b.*-->\n+)?^```sh\n([^]*?)^```$/gm;
+const MADE = /^(\.git|build[^/]*|data|clients\/js\/src\/gen)$|(^|\/)(node_modules|dist)$/;
 
 /** A copy of the project's files. Unless the run is long, `deploy/run` skips the build. */
 function freshCheckout() {
   const checkout = join(scratch(), "hap-hall");
-  const listing = ["ls-files", "-z", "--cached", "--others", "--exclude-standard"];
-  for (const file of execFileSync("git", listing, { cwd: ROOT, encoding: "utf8" }).split("\0")) {
-    if (file && existsSync(join(ROOT, file))) cpSync(join(ROOT, file), join(checkout, file));
-  }
+  cpSync(ROOT, checkout, { recursive: true, filter: (path) => !MADE.test(relative(ROOT, path)) });
   if (!LONG) {
     const script = `#!/bin/sh\nmkdir -p build\nln -sfn '${BIN}' build/bin\nexec build/bin/hap up "$@"\n`;
     writeFileSync(join(checkout, "deploy/run"), script);
