@@ -110,7 +110,8 @@ void store_commit(store_t *store, const store_commit_t *commit, store_committed_
 void store_rewrite(store_t *store, const char *id, store_version_t expected, const bytes_t *records,
                    size_t count, store_committed_fn *done, void *context);
 
-/* Stops advancing a damaged match, and lists it with the reason. Its log stays. */
+/* Stops a damaged match's deadlines and lists it with the reason. Its log stays. The first time, it
+ * marks the outbox, so that the match leaves the public listing. */
 void store_set_aside(store_t *store, const char *id, const char *reason, redis_done_fn *done,
                      void *context);
 

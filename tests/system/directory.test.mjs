@@ -7,8 +7,10 @@ import {
   Match,
   jwt,
   playGyul,
+  redis,
   refused,
   shortGyul,
+  sleep,
   startStack,
   until,
 } from "./harness/index.mjs";
@@ -27,6 +29,12 @@ after(() => stack.stop());
 const range = (count) => [...Array(count).keys()];
 const viewOf = async ({ matchId }) =>
   (await stack.retry("MatchService/GetView", stack.apiKey, { matchId })).view;
+
+/** A match that is newer than every other, by whichever lobby's reading of the clock. */
+async function createNewest(settings) {
+  await sleep(50);
+  return stack.create(settings);
+}
 
 async function pages(method, token, body) {
   const found = [];
@@ -69,7 +77,7 @@ test("listed matches are paged, the newest first, and leave the list as they sta
   for (const index of range(5)) {
     const game = index === 2 ? "gyul-hap" : "hap-hunt";
     made.unshift(
-      await stack.create({ game, title: `결 ${index}`, listed: true, seats: ["ann", {}] }),
+      await createNewest({ game, title: `결 ${index}`, listed: true, seats: ["ann", {}] }),
     );
   }
   await stack.create({ title: "private", seats: ["ann", {}] });
@@ -100,6 +108,15 @@ test("listed matches are paged, the newest first, and leave the list as they sta
   await listingIs({}, []);
 });
 
+test("a damaged match leaves the listing", async () => {
+  const match = await stack.create({ listed: true, seats: ["ann", {}] });
+  await listingIs({}, [match]);
+  const [log] = await redis(stack, "KEYS", `*:log:${match.id}`);
+  await redis(stack, "LSET", log, 0, "not a record at all");
+  await refused(match.view(), "data_loss");
+  await listingIs({}, []);
+});
+
 test("a bad query is refused with what would be accepted", async () => {
   const bad = (method, body, reason) =>
     refused(stack.call(method, jwt("ann"), body), "invalid_argument", reason);
@@ -119,8 +136,8 @@ test("my matches: those that wait for me come first, by deadline, with what is o
   const over = await stack.create(shortGyul(["mia", "bob"]));
   await playGyul(over);
   const soon = await stack.create({ seats, phaseSeconds: 500 });
-  const later = await stack.create({ seats, phaseSeconds: 900 });
-  const open = await stack.create({ seats: [seats[0], {}] });
+  const later = await createNewest({ seats, phaseSeconds: 900 });
+  const open = await createNewest({ seats: [seats[0], {}] });
   for (const match of [soon, later]) await match.skipTo("round", 1);
 
   await listed(MINE, jwt("mia"), {}, ([first, second]) =>

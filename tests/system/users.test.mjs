@@ -236,7 +236,6 @@ test("once matches have expired, only ratings are left", async (t) => {
   const receiver = await startReceiver(t);
   const env = {
     HAP_JWT_SECRET: JWT_SECRET,
-    HAP_RETENTION_SECONDS: "2",
     HAP_WEBHOOK_HOSTS: "127.0.0.1",
   };
   const brief = await startStack({ env });
@@ -256,6 +255,10 @@ test("once matches have expired, only ratings are left", async (t) => {
   await playGyul(
     await brief.create(shortGyul(["ann", "bob"], { listed: true, webhook: { url: receiver.url } })),
   );
+
+  await brief.stop();
+  brief.env.HAP_RETENTION_SECONDS = "1";
+  await brief.start();
 
   const kinds = async () => (await keys()).map((key) => key.replace(/:[0-9a-f]{32}$/, ""));
   const left = ["board", "history", "history", "players"].map(

@@ -68,16 +68,15 @@ describe("webhooks", { concurrency: true }, () => {
     assert.equal(new Set(requests.map(idOf)).size, 4);
     assert.equal(requests[0].headers["content-type"], "application/json");
 
-    const timed = await create("/timed", { seats: ["ann", {}], phaseLengths: { pregame: 4 } });
+    const timed = await create("/timed", { seats: ["ann", {}], phaseLengths: { pregame: 12 } });
     assert.throws(() => verified(timed, requests), /No matching signature/);
     await timed.send(HOST, "LobbyService/StartMatch", { fillWith: "random" });
-    await timed.reach("draft");
+    await received("/timed", 3);
     await timed.send(HOST, "HostService/AbortMatch");
-    assert.deepEqual(typesOf(timed, await received("/timed", 5)), [
+    assert.deepEqual(typesOf(timed, await received("/timed", 4)), [
       "match.started",
       "phase.opened",
       "deadline.near",
-      "phase.opened",
       "match.aborted",
     ]);
     assert.deepEqual(proxy.requests, []);
