@@ -10,7 +10,6 @@ import {
   redis,
   refused,
   shortGyul,
-  sleep,
   startStack,
   until,
 } from "./harness/index.mjs";
@@ -30,10 +29,10 @@ const range = (count) => [...Array(count).keys()];
 const viewOf = async ({ matchId }) =>
   (await stack.retry("MatchService/GetView", stack.apiKey, { matchId })).view;
 
-/** A match that is newer than every other, by whichever lobby's reading of the clock. */
-async function createNewest(settings) {
-  await sleep(50);
-  return stack.create(settings);
+/** By the times that the server gave them: two lobbies may read its clock a moment apart. */
+function newestFirst(summaries, matches) {
+  const created = ({ id }) => Date.parse(summaries.find(({ matchId }) => matchId === id).created);
+  return [...matches].sort((a, b) => created(b) - created(a) || (a.id < b.id ? -1 : 1));
 }
 
 async function pages(method, token, body) {
@@ -60,7 +59,7 @@ const listingIs = (body, matches) =>
   listed(LIST, stack.apiKey, body, (lines) =>
     assert.deepEqual(
       lines.map(({ matchId }) => matchId),
-      matches.map(({ id }) => id),
+      newestFirst(lines, matches).map(({ id }) => id),
     ),
   );
 
@@ -77,12 +76,12 @@ test("listed matches are paged, the newest first, and leave the list as they sta
   for (const index of range(5)) {
     const game = index === 2 ? "gyul-hap" : "hap-hunt";
     made.unshift(
-      await createNewest({ game, title: `결 ${index}`, listed: true, seats: ["ann", {}] }),
+      await stack.create({ game, title: `결 ${index}`, listed: true, seats: ["ann", {}] }),
     );
   }
   await stack.create({ title: "private", seats: ["ann", {}] });
-  const [newest] = await listingIs({}, made);
-  const { deadline, created, ...rest } = newest;
+  const lines = await listingIs({}, made);
+  const { deadline, created, ...rest } = lines.find(({ matchId }) => matchId === made[0].id);
   assert.ok(deadline > created);
   assert.deepEqual(rest, {
     matchId: made[0].id,
@@ -136,8 +135,8 @@ test("my matches: those that wait for me come first, by deadline, with what is o
   const over = await stack.create(shortGyul(["mia", "bob"]));
   await playGyul(over);
   const soon = await stack.create({ seats, phaseSeconds: 500 });
-  const later = await createNewest({ seats, phaseSeconds: 900 });
-  const open = await createNewest({ seats: [seats[0], {}] });
+  const later = await stack.create({ seats, phaseSeconds: 900 });
+  const open = await stack.create({ seats: [seats[0], {}] });
   for (const match of [soon, later]) await match.skipTo("round", 1);
 
   await listed(MINE, jwt("mia"), {}, ([first, second]) =>
@@ -150,7 +149,14 @@ test("my matches: those that wait for me come first, by deadline, with what is o
   assert.deepEqual((await pages(MINE, stack.apiKey, { userId: "mia" })).flat(), lines);
 
   await soon.send("Mia", "HuntService/SubmitOrder", { round: 1, order: { stay: true } });
-  await mineAre("mia", [later, open, soon, over]);
+  await mineAre("mia", [
+    later,
+    ...newestFirst(
+      lines.map(({ match }) => match),
+      [open, soon],
+    ),
+    over,
+  ]);
   await open.send("Mia", "LobbyService/LeaveMatch");
   await later.send(stack.apiKey, "HostService/ReplacePlayer", { player: "Mia", userId: "sub" });
   await mineAre("mia", [soon, over]);
