@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "common/base/message.h"
+#include "common/match/access.h"
 #include "common/match/phase.h"
 
 static char *sentence_about(arena_t *arena, const char *name, const char *text) {
@@ -51,12 +52,25 @@ uint32_t match_event_seq(const match_event_t *event, const match_viewer_t *viewe
     return viewer->slot < onlookers ? event->seqs[viewer->slot] : 0;
 }
 
-Hap__V1__Event *match_event_for(const match_event_t *event, const match_viewer_t *viewer,
-                                arena_t *arena) {
+/* A substitute takes over a seat's game, but not its former player's private life. */
+static void withhold_if_inherited(const match_t *match, const match_viewer_t *viewer,
+                                  Hap__V1__Event *event) {
+    unsigned seat = access_viewer_seat(match, viewer);
+    if (seat == NOBODY || event->seq > match->seats[seat].inherited_seq) return;
+    bool is_private = strcmp(event->kind, "chat") == 0 && event->to[0];
+    if (!is_private && !strstr(event->kind, "muted")) return;
+    event->kind = "withheld";
+    event->player = event->to = "";
+    event->text = "Something private to this seat's former player.";
+}
+
+Hap__V1__Event *match_event_for(const match_t *present, const match_event_t *event,
+                                const match_viewer_t *viewer, arena_t *arena) {
     uint32_t seq = match_event_seq(event, viewer);
     if (seq == 0) return NULL;
     Hap__V1__Event *copy = arena_copy(arena, event->event, sizeof *copy);
     copy->seq = seq;
+    withhold_if_inherited(present, viewer, copy);
     return copy;
 }
 

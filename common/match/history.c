@@ -27,17 +27,6 @@ static char *take_text(buffer_t *text, arena_t *arena) {
     return copy;
 }
 
-/* A substitute takes over a seat's game, but not its former player's private life. */
-static void withhold_if_inherited(const read_t *read, Hap__V1__Event *event) {
-    unsigned seat = access_viewer_seat(read->match, &read->viewer);
-    if (seat == NOBODY || event->seq > read->match->seats[seat].inherited_seq) return;
-    bool is_private = strcmp(event->kind, "chat") == 0 && event->to[0];
-    if (!is_private && !strstr(event->kind, "muted")) return;
-    event->kind = "withheld";
-    event->player = event->to = "";
-    event->text = "Something private to this seat's former player.";
-}
-
 /* Appends the viewer's events numbered from `after` + 1 to `last`. */
 static status_t collect_events(const read_t *read, replay_t *replay, uint32_t after, uint32_t last,
                                Hap__V1__ListEventsResponse *page) {
@@ -47,9 +36,8 @@ static status_t collect_events(const read_t *read, replay_t *replay, uint32_t af
         TRY(replay_step(replay, seq + ENTRY_EVENTS_MAX > after, read->problem));
         for (size_t i = 0; i < replay->effects.n_events; i++) {
             Hap__V1__Event *event =
-                match_event_for(&replay->effects.events[i], viewer, &replay->scratch);
+                match_event_for(read->match, &replay->effects.events[i], viewer, &replay->scratch);
             if (!event || event->seq <= after || event->seq > last) continue;
-            withhold_if_inherited(read, event);
             ARENA_PUSH(read->arena, page, events, message_copy(read->arena, &event->base));
         }
     }

@@ -159,13 +159,14 @@ MUST_CHECK status_t match_viewer_check(const match_t *match, const match_viewer_
 /* The number of the viewer's last event. */
 uint32_t match_seq(const match_t *match, const match_viewer_t *viewer);
 
-/* The event's number for this viewer, or 0 if it is not theirs. But for `seq`, an event is the same
- * for all who get it. */
+/* The event's number for this viewer, or 0 if it is not theirs. But for `seq`, a new event is the
+ * same for all who get it. One from the past must go through match_event_for(). */
 uint32_t match_event_seq(const match_event_t *event, const match_viewer_t *viewer);
 
-/* A copy with that number, or NULL. */
-Hap__V1__Event *match_event_for(const match_event_t *event, const match_viewer_t *viewer,
-                                arena_t *arena);
+/* A copy with that number, or NULL. What was private to a former player of the viewer's seat is
+ * withheld, so `present` is the match as it is now, and not a replay of it. */
+Hap__V1__Event *match_event_for(const match_t *present, const match_event_t *event,
+                                const match_viewer_t *viewer, arena_t *arena);
 
 /* The two halves of a view. No field is set in both, so their wire forms may be joined. The
  * viewer's half holds the settings if `keys` is not NULL. */

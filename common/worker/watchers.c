@@ -178,7 +178,12 @@ void watchers_publish_gathered(void *context) {
 static void add_backlog(void *context, const match_effects_t *effects) {
     watcher_t *watcher = context;
     for (size_t i = 0; i < effects->n_events; i++) {
-        add_event(watcher, &effects->events[i], &(bytes_t){0}, effects->arena);
+        if (match_event_seq(&effects->events[i], &watcher->viewer) <= watcher->seq) continue;
+        const Hap__V1__Event *event = match_event_for(watcher->resident->match, &effects->events[i],
+                                                      &watcher->viewer, effects->arena);
+        wire_append_bytes(&watcher->events, RESPONSE_EVENTS,
+                          message_encode(effects->arena, &event->base));
+        watcher->seq = event->seq;
     }
     if (watcher->events.size < BACKLOG_PAGE_SIZE) return;
     rpc_stream_send_bytes(watcher->stream, buffer_bytes(&watcher->events));

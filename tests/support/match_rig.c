@@ -92,7 +92,8 @@ static void check_viewer(sitting_t *sitting, int who, arena_t *arena) {
     bool is_new = before->size == 0;
     uint32_t seq = sitting->seqs[who];
     for (size_t i = 0; !is_new && i < sitting->effects.n_events; i++) {
-        const Hap__V1__Event *event = match_event_for(&sitting->effects.events[i], &viewer, arena);
+        const Hap__V1__Event *event =
+            match_event_for(sitting->match, &sitting->effects.events[i], &viewer, arena);
         if (!event) continue;
         assert_int_equal(event->seq, ++seq);
         assert_true(event->text[0]);

@@ -317,3 +317,27 @@ test("two correct GYULs at once give one bonus, and end the match", async () => 
   const { standings } = await match.reach("finished");
   assert.equal(standings[0].score - standings[1].score, 1);
 });
+
+// Rules: K.
+test("a substitute's stream holds none of the former player's private messages", async () => {
+  const match = await stack.create({ seats: ["ann", "bob", "cy"] });
+  await match.send("ann", "TableService/SendChat", { to: "bob", text: "hush, from ann" });
+  await match.send("bob", "TableService/SendChat", { to: "cy", text: "hush, from bob" });
+  await match.send("bob", "TableService/Mute", { player: "cy" });
+  await match.send("ann", "TableService/SendChat", { text: "for all" });
+  const { seat } = await match.send(stack.apiKey, "HostService/ReplacePlayer", { player: "bob" });
+  await match.send("ann", "TableService/SendChat", { to: "bob", text: "for the new bob" });
+
+  const watcher = match.watch(seat.token);
+  await watcher.until("the backlog", ({ view }) => view);
+  watcher.close();
+  assert.deepEqual(
+    watcher.events.map(({ kind }) => kind),
+    ["phase", "withheld", "withheld", "withheld", "chat", "replaced", "chat"],
+  );
+  assert.doesNotMatch(JSON.stringify(watcher.messages), /hush|muted/);
+  assert.deepEqual(
+    watcher.events,
+    (await match.read(seat.token, "MatchService/ListEvents")).events,
+  );
+});
