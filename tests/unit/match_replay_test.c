@@ -30,6 +30,19 @@ static void use_choice(sitting_t *s, int seat, const Hap__V1__View *view, random
                 choice->options[random_below(random, choice->n_options)]);
 }
 
+/* Some are taken up at once, as most of the others lapse with their phase. */
+static void make_offer(sitting_t *s, int seat, const Hap__V1__View *view, random_t *random) {
+    int other = (int)random_below(random, COUNT_OF(names));
+    uint32_t round = view->round;
+    const char *give = some_items(s, view->you, random);
+    status_t status =
+        sitting_try(s, seat, "OfferTrade", "'round':%u,'to':'%s','give':{%s},'take':{%s}", round,
+                    names[other], give, random_below(random, 2) ? "'moves':[2]" : "");
+    if (status != STATUS_OK || random_below(random, 2)) return;
+    sitting_try(s, other, "AcceptTrade", "'round':%u,'offerId':'%s'", round,
+                ((Hap__V1__OfferTradeResponse *)s->reply)->offer->id);
+}
+
 /* Any of these may be refused. */
 static void seat_acts(sitting_t *s, int seat, random_t *random) {
     if (sitting_try(s, seat, "GetView", NO_FIELDS) != STATUS_OK) return;
@@ -61,12 +74,9 @@ static void seat_acts(sitting_t *s, int seat, random_t *random) {
         break;
     case 6:
     case 7:
-    case 8: {
-        const char *give = some_items(s, view->you, random);
-        sitting_try(s, seat, "OfferTrade", "'round':%u,'to':'%s','give':{%s},'take':{%s}", round,
-                    other, give, random_below(random, 2) ? "'moves':[2]" : "");
+    case 8:
+        make_offer(s, seat, view, random);
         break;
-    }
     case 9:
     case 10:
     case 11:
