@@ -16,8 +16,10 @@ static const char about[] =
 static status_t adjudicate_file(bytes_t contents, adjudication_t *output, problem_t *problem) {
     arena_t *arena = output->log.arena;
     Hap__V1__Scenario *scenario = NULL;
-    TRY(json_file_parse(arena, &hap__v1__scenario__descriptor, contents, JSON_FILE_TRIMMED,
-                        &scenario, problem));
+    /* So that a rule case can be played as it stands. */
+    static const char *const case_fields[] = {"rules", "expect", NULL};
+    TRY(json_file_parse_except(arena, &hap__v1__scenario__descriptor, contents, JSON_FILE_TRIMMED,
+                               case_fields, &scenario, problem));
     status_t status = adjudicate_scenario(scenario, output, problem);
     if (status == STATUS_OK) return status;
     char *path = arena_printf(arena, "%.*s", (int)strcspn(problem->text, ":"), problem->text);

@@ -94,7 +94,7 @@ static const char *advice_for(const char *text, const json_error_t *error) {
 }
 
 static status_t read_text(reader_t *reader, const ProtobufCMessageDescriptor *descriptor,
-                          buffer_t *contents, void *message) {
+                          buffer_t *contents, const char *const *skipped, void *message) {
     const char *text = buffer_text(contents);
     if (strspn(text, spaces) == contents->size) {
         return problem_set(reader->problem, STATUS_INVALID_ARGUMENT,
@@ -106,6 +106,7 @@ static status_t read_text(reader_t *reader, const ProtobufCMessageDescriptor *de
         return problem_set(reader->problem, STATUS_INVALID_ARGUMENT, "line %d: %s. %s", error.line,
                            reader_parse_cause(&error), advice_for(text, &error));
     }
+    for (; skipped && *skipped; skipped++) json_object_del(tree, *skipped);
     status_t status = reader_read(reader, descriptor, tree, message);
     json_decref(tree);
     if (status == STATUS_OK) return status;
@@ -113,9 +114,9 @@ static status_t read_text(reader_t *reader, const ProtobufCMessageDescriptor *de
                           line_of(text, buffer_text(reader->failed_at)));
 }
 
-status_t json_file_parse(arena_t *arena, const ProtobufCMessageDescriptor *descriptor,
-                         bytes_t contents, json_file_mode_t mode, void *message,
-                         problem_t *problem) {
+status_t json_file_parse_except(arena_t *arena, const ProtobufCMessageDescriptor *descriptor,
+                                bytes_t contents, json_file_mode_t mode, const char *const *skipped,
+                                void *message, problem_t *problem) {
     buffer_t text = {0};
     buffer_t failed_at = {0};
     saved_text_decode(contents, &text);
@@ -124,10 +125,16 @@ status_t json_file_parse(arena_t *arena, const ProtobufCMessageDescriptor *descr
                        .loose_keys = true,
                        .loose_values = mode == JSON_FILE_TRIMMED,
                        .failed_at = &failed_at};
-    status_t status = read_text(&reader, descriptor, &text, message);
+    status_t status = read_text(&reader, descriptor, &text, skipped, message);
     buffer_fini(&failed_at);
     buffer_fini(&text);
     return status;
+}
+
+status_t json_file_parse(arena_t *arena, const ProtobufCMessageDescriptor *descriptor,
+                         bytes_t contents, json_file_mode_t mode, void *message,
+                         problem_t *problem) {
+    return json_file_parse_except(arena, descriptor, contents, mode, NULL, message, problem);
 }
 
 static const char *display_name(const char *path) {

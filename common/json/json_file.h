@@ -25,6 +25,14 @@ MUST_CHECK status_t json_file_parse(arena_t *arena, const ProtobufCMessageDescri
                                     bytes_t contents, json_file_mode_t mode, void *message,
                                     problem_t *problem);
 
+/* The same, but the outermost object's fields named in `skipped`, which ends in NULL, are not read.
+ */
+MUST_CHECK status_t json_file_parse_except(arena_t *arena,
+                                           const ProtobufCMessageDescriptor *descriptor,
+                                           bytes_t contents, json_file_mode_t mode,
+                                           const char *const *skipped, void *message,
+                                           problem_t *problem);
+
 /* The line on which the value at `path`, such as "players[2].hand", begins; where that is absent,
  * the line of the nearest value around it. For problems that are found after reading. */
 unsigned json_file_line(bytes_t contents, const char *path);

@@ -194,6 +194,16 @@ describe("a Hap Hunt from its settings file to its audit", () => {
   });
 });
 
+test("a host who orders is told that it takes a seat", async () => {
+  const { host } = await create({ game: "hap-hunt", seats: [{ name: "ann" }, { name: "bob" }] });
+  await host.fails(1, /Use a seat's link or token, not the host's/, "order", "1");
+});
+
+test("a rule case can be adjudicated as it stands", async () => {
+  const file = "tests/rules/cases/b3-a-lone-lander-takes-the-card-and-makes-a-hap.json";
+  assert.match(await ok(["adjudicate", join(ROOT, file)]), /ann takes CRB/);
+});
+
 test("an open Gyul! Hap! is joined, begun, answered and aborted", async () => {
   const { text, host } = await create({ game: "gyul-hap", phaseSeconds: 600, seats: [{}, {}, {}] });
   const dee = await claim(linkIn(text, "join"), "--name", "Dee");

@@ -34,10 +34,18 @@ static status_t fill_start(verb_use_t *use) {
     return STATUS_OK;
 }
 
-static status_t read_whole_order(verb_use_t *use, typed_order_t *typed) {
+static status_t read_order(verb_use_t *use, typed_order_t *typed) {
     const Hap__V1__View *view = use->session->view;
-    TRY(order_read(use->arena, view, use->words, typed, use->problem));
-    order_keep_extras(typed, view->you ? view->you->order : NULL);
+    if (view->you) return order_read(use->arena, view, use->words, typed, use->problem);
+    problem_set(use->problem, STATUS_PERMISSION_DENIED,
+                "Only a player gives orders. Use a seat's link or token, not the %s's.",
+                view->role);
+    return STATUS_PERMISSION_DENIED;
+}
+
+static status_t read_whole_order(verb_use_t *use, typed_order_t *typed) {
+    TRY(read_order(use, typed));
+    order_keep_extras(typed, use->session->view->you->order);
     return STATUS_OK;
 }
 
@@ -61,7 +69,7 @@ static status_t report_order(verb_use_t *use) {
 static status_t fill_amend(verb_use_t *use) {
     Hap__V1__AmendOrderRequest *request = use->request;
     typed_order_t typed;
-    TRY(order_read(use->arena, use->session->view, use->words, &typed, use->problem));
+    TRY(read_order(use, &typed));
     request->set = typed.order;
     request->clear = typed.cleared;
     request->n_clear = typed.n_cleared;
@@ -81,7 +89,7 @@ static status_t fill_preview(verb_use_t *use) {
     const Hap__V1__Player *you = use->session->view->you;
     typed_order_t typed;
     TRY(read_whole_order(use, &typed));
-    request->order = use->words.count || !you ? typed.order : you->order;
+    request->order = use->words.count ? typed.order : you->order;
     return STATUS_OK;
 }
 
