@@ -1,6 +1,6 @@
 /** Routes live in the fragment, which browsers never send, so no server or proxy logs a secret. */
 import { useEffect, useState } from "preact/hooks";
-import { keep, recall } from "./storage";
+import { keep, keepInTab, recall } from "./storage";
 import { adoptUser } from "./user";
 
 /** The pages whose links carry a secret: `#/PAGE/MATCH/SECRET`. */
@@ -16,7 +16,7 @@ export interface Route {
 
 let visits = 0;
 
-export function isDoor(page: string): page is Door {
+function isDoor(page: string): page is Door {
   return (DOORS as readonly string[]).includes(page);
 }
 
@@ -48,7 +48,8 @@ function takeRoute(): Route {
     return takeRoute();
   }
   if (secret && isDoor(page)) {
-    keepSecret(page, matchId, secret);
+    // Only for this tab until it is known to work: a broken link must not replace a good token.
+    keepInTab(`${page}.${matchId}`, secret);
     history.replaceState(null, "", `#/${page}/${matchId}`);
   }
   return { page, matchId, visit: visits++ };

@@ -1,7 +1,7 @@
 /** Who is at the keyboard: a platform's user, or a guest who is made on the first visit. */
 import { HapError } from "@hap-hall/client";
 import { server } from "./api";
-import { keep, recall } from "./storage";
+import { keep, keepInTab, recall } from "./storage";
 
 export interface User {
   token: string;
@@ -21,23 +21,29 @@ function anyOf(words: readonly string[]): string {
 
 async function signInGuest(name: string, earlierToken: string): Promise<User> {
   const guest = await server.users.signInGuest({ name, token: earlierToken });
-  keep("user", guest.token);
+  keep("guest", guest.token);
   keep("name", guest.name);
   return { ...guest, guest: true };
 }
 
-async function signIn(): Promise<User> {
-  const token = recall("user");
-  if (token) {
-    try {
-      const self = await server.withToken(token).users.whoAmI();
-      // Each visit renews a guest's token, so a regular keeps their matches and rating.
-      return self.guest ? await signInGuest(self.name, token) : { ...self, token };
-    } catch (error) {
-      if (!(error instanceof HapError) || error.code !== "unauthenticated") throw error;
-    }
+/** A token that has expired, or is another server's, stands for nobody. */
+async function identify(token: string): Promise<User | undefined> {
+  if (!token) return undefined;
+  try {
+    return { ...(await server.withToken(token).users.whoAmI()), token };
+  } catch (error) {
+    if (error instanceof HapError && error.code === "unauthenticated") return undefined;
+    throw error;
   }
-  return signInGuest(recall("name") || `${anyOf(MANNERS)} ${anyOf(ANIMALS)}`, "");
+}
+
+async function signIn(): Promise<User> {
+  const member = await identify(recall("member"));
+  if (member && !member.guest) return member;
+  // Each visit renews a guest's token, so a regular keeps their matches and rating.
+  const guest = await identify(recall("guest"));
+  const name = recall("name") || `${anyOf(MANNERS)} ${anyOf(ANIMALS)}`;
+  return signInGuest(name, guest?.token ?? "");
 }
 
 export function user(): Promise<User> {
@@ -56,9 +62,9 @@ export function rename(name: string): Promise<User> {
   return after;
 }
 
-/** Takes the token that a platform signed for its user. */
+/** Takes the token that a platform signed for its user. A guest here stays one in other tabs. */
 export function adoptUser(token: string): void {
-  keep("user", token);
+  keepInTab("member", token);
   current = undefined;
 }
 

@@ -54,7 +54,7 @@ export function Home() {
       <div class="welcome">
         <div class="stack tight">
           <h1>Three cards make a hap.</h1>
-          <p class="lead">Two games of spotting them. No account needed.</p>
+          <p class="lead">Two games of spotting them.{!problem && " No account needed."}</p>
         </div>
         {me ? <NameField me={me} /> : <Problem text={problem} />}
       </div>

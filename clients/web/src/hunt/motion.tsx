@@ -24,11 +24,11 @@ function place(name: string, square: string) {
   return { [`--${name}-x`]: column, [`--${name}-y`]: row };
 }
 
-function Trail({ line, seat }: { line: LogLine; seat: number }) {
+function Trail({ line, colour }: { line: LogLine; colour: string }) {
   const [from, to] = [placeOf(line.from), placeOf(line.to)];
   return (
     <path
-      class={`seat-${seat} ${line.kind}`}
+      class={`${colour} ${line.kind}`}
       d={`M${from.column} ${from.row}L${to.column} ${to.row}`}
     />
   );
@@ -55,7 +55,14 @@ export function Motion({ players, update, isFilled }: MotionProps) {
     <div key={`${update[0]?.round}/${showings}`} class="motion" aria-hidden="true">
       <svg viewBox={`-.5 -.5 ${BOARD_SIDE} ${BOARD_SIDE}`}>
         {journeys.map((line) => (
-          <Trail line={line} seat={players.findIndex(({ name }) => name === line.player)} />
+          <Trail
+            line={line}
+            colour={
+              line.player === me
+                ? "own"
+                : `seat-${players.findIndex(({ name }) => name === line.player)}`
+            }
+          />
         ))}
       </svg>
       {update.map(({ kind, to, cards: [card] }) =>

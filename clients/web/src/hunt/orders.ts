@@ -2,7 +2,7 @@
 import type { LegalMove, MessageInitShape, Order, OrderSchema } from "@hap-hall/client";
 import { useMemo, useRef } from "preact/hooks";
 import { useSeat } from "../match/table";
-import { list } from "../ui/format";
+
 import { directionName } from "../ui/notation";
 
 export type OrderPart = MessageInitShape<typeof OrderSchema>;
@@ -22,11 +22,7 @@ export function sameMove(one: Move, other: Move): boolean {
 
 export function moveName({ direction, moves, distance, stay }: Move): string {
   if (stay) return "stay";
-  const length = distance
-    ? `${distance}, free`
-    : moves.length > 1
-      ? `cards ${list(moves.map(String))}`
-      : moves.join();
+  const length = distance ? `${distance}, free` : moves.join(" + ");
   return `${directionName(direction) || "move"} ${length}`;
 }
 

@@ -5,7 +5,7 @@ import { useAction, useLoad } from "../app/hooks";
 import { Prose, Warnings } from "../match/prose";
 import { Players, Prompt, ReadyButton, waitingText } from "../match/status";
 import { useSeat, useTable } from "../match/table";
-import { Action, Dialog, Problem } from "../ui/controls";
+import { Action, Dialog, Panel, Problem } from "../ui/controls";
 import { CheckField } from "../ui/fields";
 import { capital } from "../ui/format";
 import { Board, type Target } from "./board";
@@ -28,7 +28,8 @@ const CONTROL_PROMPTS: Record<string, string> = {
 function promptText(view: View, you: Player): string {
   const lapsing = view.owed.find(({ kind }) => !PLAIN_DUTIES.includes(kind));
   const offer = view.offers.find(({ trade }) => trade?.to === you.name)?.trade;
-  if (offer) return `${offer.from} has made you an offer. It lapses with this round.`;
+  if (offer)
+    return `${offer.from} has made you an offer${hasMove(you.order) ? "" : ". Answer it, or move"}.`;
   if (view.ready || view.paused) return waitingText(view);
   if (lapsing) return lapsing.text;
   if (hasMove(you.order) && !view.owed.some(({ kind }) => kind === "order"))
@@ -146,12 +147,7 @@ function Playing() {
           <Gains />
         </Board>
         <Problem text={sending.problem} />
-        {you.control === "distance" && (
-          <MoveButtons
-            moves={you.legalMoves.map((move) => ({ ...move, direction: "" }))}
-            onMove={send}
-          />
-        )}
+
         {forks.length > 0 && (
           <Dialog title="Which way there?" onClose={() => setForks([])}>
             <MoveButtons moves={forks} onMove={send} />
@@ -159,6 +155,14 @@ function Playing() {
         )}
       </div>
       <div class="stack">
+        {you.control === "distance" && (
+          <Panel title="How far?" kind="urgent">
+            <MoveButtons
+              moves={you.legalMoves.map((move) => ({ ...move, direction: "" }))}
+              onMove={send}
+            />
+          </Panel>
+        )}
         <Offers /> <LapsingChoices key={view.round} orders={orders} />
         <Warnings texts={you.warnings} />
         <Hand />

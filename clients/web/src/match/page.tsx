@@ -10,7 +10,7 @@ import {
 import { useEffect, useMemo, useRef, useState } from "preact/hooks";
 import { explain, server } from "../app/api";
 import { useLoad } from "../app/hooks";
-import { secretOf } from "../app/router";
+import { keepSecret, secretOf } from "../app/router";
 import { GyulBreak } from "../gyul/break";
 import { GyulRound } from "../gyul/round";
 import { Draft } from "../hunt/draft";
@@ -62,20 +62,21 @@ function Stage({ view }: { view: View }) {
   return view.phase === "placement" ? <Placement /> : <HuntRound />;
 }
 
-function Match({
-  matchId,
-  token,
-  hostToken,
-}: {
+interface MatchProps {
+  door: "play" | "host" | "watch";
   matchId: string;
-  token: string;
-  hostToken: string;
-}) {
+}
+
+function Match({ door, matchId, token }: MatchProps & { token: string }) {
+  const hostToken = door === "watch" ? "" : secretOf("host", matchId);
   const client = useMemo(() => server.withToken(token), [token]);
   const host = useMemo(() => (hostToken ? server.withToken(hostToken) : undefined), [hostToken]);
   const { view, events, lost, refusal, now } = useWatch(client, matchId);
   // A load that an outage defeated is tried again when the link comes back.
   const { value: rules, problem } = useLoad(() => client.match.getRules(), [client, !lost]);
+  useEffect(() => {
+    if (view) keepSecret(door, matchId, token);
+  }, [view === undefined]);
   if (refusal) return <Notice title="This match is closed to you">{explain(refusal)}</Notice>;
   const banner = (
     <p class="offline" role="status">
@@ -104,14 +105,7 @@ function Match({
   );
 }
 
-export function MatchPage({ door, matchId }: { door: "play" | "host" | "watch"; matchId: string }) {
-  const token = secretOf(door, matchId);
-  if (!token) return <EnterPage matchId={matchId} />;
-  return (
-    <Match
-      matchId={matchId}
-      token={token}
-      hostToken={door === "watch" ? "" : secretOf("host", matchId)}
-    />
-  );
+export function MatchPage(props: MatchProps) {
+  const token = secretOf(props.door, props.matchId);
+  return token ? <Match {...props} token={token} /> : <EnterPage matchId={props.matchId} />;
 }

@@ -38,6 +38,9 @@ export function CardPatterns() {
         <circle cx="2" cy="2" r="1.2" class="ink" />
         <circle cx="6" cy="6" r="1.2" class="ink" />
       </pattern>
+      {/* Coarser, for cards drawn small. */}
+      <pattern id="striped-coarse" href="#striped" patternTransform="scale(1.7)" />
+      <pattern id="dotted-coarse" href="#dotted" patternTransform="scale(1.6)" />
     </svg>
   );
 }

@@ -123,7 +123,7 @@ export function Dialog({
   }, []);
   return (
     <dialog ref={dialog} aria-labelledby={id} onClose={onClose}>
-      <div class="spread">
+      <div class="spread dialog-head">
         <h2 id={id}>{title}</h2>
         <button type="button" class="quiet" onClick={onClose}>
           Close
