@@ -1,0 +1,184 @@
+// Every extra that an order can hold, each set through its own control.
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { isDeepStrictEqual } from "node:util";
+import {
+  button,
+  checkScreen,
+  click,
+  openHall,
+  reaches,
+  region,
+  seatLink,
+  sees,
+  until,
+} from "./harness.mjs";
+
+const SPACES = ["A1", "F1", "A6", "F6", "C1", "C3", "D4", "D1", "C6"];
+const STEPS = { N: [0, -1], E: [1, 0], S: [0, 1], W: [-1, 0] };
+/** Each player's powers, and where the first round takes them. The first three cards are a hap. */
+const PLAYERS = {
+  Ann: { picks: ["movement-3", "bonus-3"], to: "B2", card: "TRB" },
+  Bob: { picks: ["card-3", "restriction-3"], to: "E2", card: "SRB" },
+  Cy: { picks: ["movement-5", "bonus-5"], to: "B5", card: "CRB" },
+  Dee: { picks: ["card-1", "interaction-2"], to: "E5", card: "TGW" },
+  Eve: { picks: ["card-4", "bonus-2"], to: "C3" },
+  Fay: { picks: ["card-5", "interaction-3"], to: "D4" },
+};
+
+function layout() {
+  const product = (...parts) =>
+    parts.reduce((all, part) => all.flatMap((start) => [...part].map((end) => start + end)), [""]);
+  const placed = Object.values(PLAYERS)
+    .filter(({ card }) => card)
+    .map(({ to, card }) => ({ at: to, card }));
+  const cards = product("TSC", "RBG", "BGW").filter(
+    (card) => !placed.some((one) => one.card === card),
+  );
+  const free = product("ABCDEF", "123456").filter(
+    (at) => !SPACES.includes(at) && !placed.some((one) => one.at === at),
+  );
+  return {
+    spaces: SPACES.map((at, index) => ({ at, number: index + 1 })),
+    board: [...placed, ...free.map((at, index) => ({ at, card: cards[index] }))],
+  };
+}
+
+/** Drafts, and starts everybody one step from their square. Returns each player's direction. */
+async function prepare(match) {
+  const directions = {};
+  await match.skipTo("draft");
+  for (const [name, { picks }] of Object.entries(PLAYERS)) {
+    await match.send(name, "LobbyService/PickPowers", { round: 1, picks });
+  }
+  await match.reach("placement");
+  for (const [name, { to }] of Object.entries(PLAYERS)) {
+    const direction = (directions[name] = (await match.view(name)).you.cardinals[0][0]);
+    const at = String.fromCharCode(
+      ...STEPS[direction].map((step, axis) => to.charCodeAt(axis) - step),
+    );
+    await match.send(name, "HuntService/ChooseStart", {
+      at,
+      chosenCard: name === "Ann" ? "TRB" : "",
+    });
+  }
+  await match.reach("round", 1);
+  return directions;
+}
+
+test("the controls of an order", async (t) => {
+  const { stack, visit, step } = await openHall(t);
+  const match = await stack.create({ seed: "extras", seats: Object.keys(PLAYERS), ...layout() });
+  const directions = await prepare(match);
+  const page = await visit("about:blank");
+  const pick = (group, name) => click(page.getByRole("group", { name: group }), name);
+  const sitAs = async (name) => {
+    await page.goto(seatLink(match, name));
+    await page.locator(".players .who:has(.mine)", { hasText: name }).waitFor();
+    for (const summary of await region(page, "My powers").locator("summary").all())
+      await summary.click();
+  };
+  const orderBecomes = (name, expected) =>
+    until(`${name}'s order to be ${JSON.stringify(expected)}`, async () => {
+      const { order = {} } = (await match.view(name)).you;
+      return Object.entries(expected).every(([field, value]) =>
+        isDeepStrictEqual(order[field], value),
+      );
+    });
+
+  await step("a square that several moves reach asks which", async () => {
+    await sitAs("Cy");
+    const { to } = (await match.view("Cy")).you.legalMoves.find(
+      ({ moves }) => `${moves}` === "1,2",
+    );
+    await page.locator(`[data-square=${to}]`).click();
+    await checkScreen(page, "hunt-fork");
+    await page.getByRole("button", { name: "1 + 2" }).first().click();
+    await orderBecomes("Cy", { moves: [1, 2] });
+    for (const [name, direction] of Object.entries(directions)) {
+      await match.send(name, "HuntService/SubmitOrder", {
+        round: 1,
+        order: { direction, moves: [1] },
+      });
+    }
+    await reaches(page, "Round 2");
+  });
+
+  await step("space 6 holds the round open until its choice is made", async () => {
+    await sitAs("Eve");
+    await page.locator(".square.lit").first().click();
+    await region(page, "My order").waitFor();
+    assert.equal((await match.view("Eve")).ready, undefined);
+    const { moves } = (await match.view("Eve")).you.order;
+    await pick("The player to strike", "Dee");
+    await orderBecomes("Eve", { attack: "Dee", moves });
+  });
+
+  await step("space 7 takes a power, and a move keeps that", async () => {
+    await sitAs("Fay");
+    await page.getByLabel("The power to take").selectOption("bonus-1");
+    await page.locator(".square.lit").first().click();
+    await region(page, "My order").waitFor();
+    await orderBecomes("Fay", { takePower: "bonus-1" });
+    await checkScreen(page, "hunt-space-7");
+  });
+
+  await step("card-1 and interaction-2", async () => {
+    await sitAs("Dee");
+    await pick("The card to make a square", "green triangle on white");
+    await page.getByLabel("The power to switch off").selectOption("card-4");
+    await orderBecomes("Dee", { square: "TGW", disable: "card-4" });
+  });
+
+  await step("card-3 and restriction-3, and taking one back", async () => {
+    await sitAs("Bob");
+    await pick("The cards to change at random", "red square on black");
+    await page.getByLabel("Keep the move cards").check();
+    await orderBecomes("Bob", { shuffle: ["SRB"], keepMoves: true });
+    await pick("The cards to change at random", "red square on black");
+    await orderBecomes("Bob", { shuffle: undefined, keepMoves: true });
+  });
+
+  await step("gifts come face down", async () => {
+    await click(page, "Trade or give");
+    await click(page.locator(".give"), "red square on black");
+    await click(page, "Offer the gift");
+    await region(page, "My offer to Ann").waitFor();
+    await match.send("Cy", "HuntService/OfferTrade", {
+      round: 2,
+      to: "Ann",
+      give: { cards: ["CRB"] },
+    });
+    await sitAs("Ann");
+    for (const giver of ["Bob", "Cy"]) {
+      const offer = region(page, `Offer from ${giver}`);
+      await offer.getByRole("img", { name: "a card face down" }).waitFor();
+      await click(offer, "Accept");
+      await offer.waitFor({ state: "detached" });
+    }
+    await click(page, "Stay put");
+    await click(page.getByRole("dialog"), "Stay put");
+    await orderBecomes("Ann", { stay: true });
+    await match.close();
+  });
+
+  await step("movement-3 and bonus-3, after a hap", async () => {
+    await sees(page.getByRole("tabpanel"), "+1");
+    await pick("The move card to receive", "move card 2");
+    await pick("Or a Hap Card", "blue circle on grey");
+    await orderBecomes("Ann", { takeMove: 2, bonusCard: "CBG" });
+    await checkScreen(page, "hunt-awards");
+    await pick("Take a move card", "move card 3");
+    await orderBecomes("Ann", { takeMove: 2, bonusMove: 3, bonusCard: undefined });
+  });
+
+  await step("with a third power only the distance is chosen", async () => {
+    await sitAs("Fay");
+    const [{ moves }] = (await match.view("Fay")).you.legalMoves;
+    await button(page, `Move ${moves}`).waitFor();
+    assert.equal(await page.locator(".square.lit").count(), 0);
+    await checkScreen(page, "hunt-overpowered");
+    await click(page, `Move ${moves}`);
+    await orderBecomes("Fay", { moves });
+  });
+});

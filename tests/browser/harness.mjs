@@ -1,0 +1,151 @@
+// A real Chromium in front of a real server.
+import assert from "node:assert/strict";
+import { existsSync, mkdirSync } from "node:fs";
+import { delimiter, join } from "node:path";
+import axe from "axe-core";
+import { chromium } from "playwright-core";
+import { startStack, until } from "../system/harness/index.mjs";
+
+export * from "../system/harness/index.mjs";
+
+export const PHONE = { width: 360, height: 740 };
+export const DESKTOP = { width: 1280, height: 800 };
+
+const PATIENCE_MS = Number(process.env.HAP_PATIENCE_MS ?? 60_000);
+/** A folder. If it is set, every screen that is checked is also saved there. */
+const SHOTS = process.env.HAP_SHOTS;
+const LOOKS = [
+  { name: "phone-dark", size: PHONE, colorScheme: "dark" },
+  { name: "desktop-light", size: DESKTOP, colorScheme: "light" },
+  ...(SHOTS
+    ? [
+        { name: "phone-light", size: PHONE, colorScheme: "light" },
+        { name: "desktop-dark", size: DESKTOP, colorScheme: "dark" },
+      ]
+    : []),
+];
+
+/** By browser context: where its faults are gathered, so that one does not stop the play. */
+const faultLists = new WeakMap();
+
+function findChromium() {
+  const paths = process.env.PATH.split(delimiter).map((folder) => join(folder, "chromium"));
+  return paths.find(existsSync) ?? assert.fail("the browser tests need chromium on the PATH");
+}
+
+/**
+ * A server and a browser that last as long as the test `t`. The test fails if any page throws, or
+ * breaks the content security policy.
+ */
+export async function openHall(t, options) {
+  const stack = await startStack(options);
+  const faults = [];
+  const launching = chromium.launch({
+    executablePath: findChromium(),
+    // With no graphics card, plain drawing costs far less than an emulated one.
+    args: ["--disable-gpu", "--disable-software-rasterizer"],
+  });
+  t.after(async () => {
+    await launching.then((browser) => browser.close()).finally(() => stack.stop());
+    assert.deepEqual(faults, []);
+  });
+  const browser = await launching;
+
+  /** Opens a link as a new person would: with storage of their own. */
+  async function visit(link = "/", settings = {}) {
+    const context = await browser.newContext({
+      baseURL: stack.url,
+      viewport: DESKTOP,
+      reducedMotion: "reduce",
+      ...settings,
+    });
+    faultLists.set(context, faults);
+    context.setDefaultTimeout(PATIENCE_MS);
+    context.on("weberror", (fault) => faults.push(fault.error().stack));
+    context.on("console", (message) => {
+      const text = message.text();
+      if (/Content Security Policy/.test(text) && !/frame-ancestors/.test(text)) faults.push(text);
+    });
+    const page = await context.newPage();
+    await page.goto(link);
+    return page;
+  }
+  let failed = false;
+  /** A subtest that builds on those before it, and so is skipped once one of them has failed. */
+  const step = (name, body) =>
+    t.test(name, { skip: failed && "an earlier step failed" }, async () => {
+      failed = true;
+      await body();
+      failed = false;
+    });
+  return { stack, visit, step };
+}
+
+export const seatLink = (match, name) => `/#/play/${match.id}/${match.token(name)}`;
+
+export const button = (scope, name) => scope.getByRole("button", { name, exact: true });
+export const region = (scope, name) => scope.getByRole("region", { name });
+export const click = (scope, name) => button(scope, name).click();
+export const openTab = (page, name) => page.getByRole("tab", { name }).click();
+
+/** Waits until some text is in sight. */
+export const sees = (scope, text) => scope.getByText(text).first().waitFor();
+
+/** Waits for the page's main heading. */
+export const reaches = (page, name) => page.getByRole("heading", { level: 1, name }).waitFor();
+
+export async function pickName(page, name) {
+  await page.getByLabel("Your name").fill(name);
+}
+
+/** Presses Tab until `target` has the focus, then presses `key`. Fails if Tab never gets there. */
+export async function tabTo(page, target, key = "Enter") {
+  await target.first().waitFor();
+  for (let presses = 0; presses < 80; presses++) {
+    if (await target.evaluateAll((found) => found.includes(document.activeElement))) {
+      return page.keyboard.press(key);
+    }
+    await page.keyboard.press("Tab");
+  }
+  assert.fail(`Tab does not reach ${target}`);
+}
+
+async function faultsOf(page) {
+  // Evaluated rather than added as a script, which the page's policy would rightly refuse.
+  if (!(await page.evaluate(() => "axe" in window))) await page.evaluate(axe.source);
+  return page.evaluate(async () => {
+    const options = { resultTypes: ["violations"], preload: false };
+    const { violations } = await window.axe.run(options);
+    const found = violations.flatMap(({ id, nodes }) =>
+      nodes.map(({ html, failureSummary }) => `${id}: ${html.slice(0, 160)} ${failureSummary}`),
+    );
+    for (const box of [document.documentElement, ...document.querySelectorAll("dialog")]) {
+      if (box.scrollWidth > box.clientWidth) found.push(`${box.tagName} scrolls sideways`);
+    }
+    return found;
+  });
+}
+
+/** At both sizes and in both themes, axe-core finds nothing and the page fits its width. */
+export async function checkScreen(page, screen) {
+  const before = page.viewportSize();
+  for (const { name, size, colorScheme } of LOOKS) {
+    await page.setViewportSize(size);
+    await page.emulateMedia({ colorScheme });
+    await page.locator(`html[data-theme=${colorScheme}]`).waitFor();
+    if (SHOTS) {
+      mkdirSync(SHOTS, { recursive: true });
+      const fullPage = (await page.locator("dialog").count()) === 0;
+      if (fullPage) await page.evaluate(() => scrollTo(0, 0));
+      await page.screenshot({ path: join(SHOTS, `${screen}.${name}.png`), fullPage });
+    }
+    for (const fault of await faultsOf(page))
+      faultLists.get(page.context()).push(`${screen}, ${name}: ${fault}`);
+  }
+  await page.setViewportSize(before);
+}
+
+/** The text of a read-only field, once it has one. */
+export function valueOf(page, label) {
+  return until(label, () => page.getByLabel(label).inputValue());
+}
