@@ -1,7 +1,7 @@
 // What a page of a listing costs with few matches stored and with many: node tests/bench/listings.mjs
 // Every match is listed and is one user's, so both indexes grow to the full count.
-import { readFileSync } from "node:fs";
 import { JWT_SECRET, jwt, redis, startStack, until } from "../system/harness/index.mjs";
+import { cpuMicros, median, repeat } from "./rig.mjs";
 
 const COUNTS = [1000, Number(process.argv[2] ?? 100_000)];
 const CALLS = 3000;
@@ -12,30 +12,19 @@ const stack = await startStack({
   env: { HAP_JWT_SECRET: JWT_SECRET, HAP_REDIS_SYNC: "no", HAP_TOKEN_CALLS_PER_SECOND: "100000" },
 });
 
-async function repeat(count, width, act) {
-  let left = count;
-  const lane = async () => {
-    while (left-- > 0) await act();
-  };
-  await Promise.all(Array.from({ length: width }, lane));
-}
-
-/** The time on a CPU of the main threads that serve a listing. */
-function cpuMicros() {
-  const nanos = (name) => readFileSync(`/proc/${stack.pid(name)}/schedstat`, "utf8").split(" ")[0];
-  return ["gateway", "lobby", "redis"].reduce((sum, name) => sum + nanos(name) / 1000, 0);
-}
+const servingMicros = () =>
+  ["gateway", "lobby", "redis"].reduce((sum, name) => sum + cpuMicros(stack.pid(name)), 0);
 
 async function costOf(method) {
   const token = jwt("busy");
   const { nextPageToken: pageToken } = await stack.call(method, token, { pageSize: 100 });
   const costs = [];
   while (costs.length < REPEATS) {
-    const start = cpuMicros();
+    const start = servingMicros();
     await repeat(CALLS, 8, () => stack.call(method, token, { pageToken }));
-    costs.push((cpuMicros() - start) / CALLS);
+    costs.push((servingMicros() - start) / CALLS);
   }
-  return costs.sort((a, b) => a - b)[(REPEATS - 1) / 2];
+  return median(costs);
 }
 
 const methods = ["DirectoryService/ListMatches", "DirectoryService/ListMyMatches"];

@@ -1,0 +1,56 @@
+// How late deadlines fire with many live matches: node tests/bench/live.mjs [MATCHES] [COPIES]
+// Every seat watches on a socket of its own and nobody orders, so each round closes by the clock.
+// Lateness runs from the deadline until a player has the next round's view.
+import { fork } from "node:child_process";
+import { once } from "node:events";
+import { readFileSync } from "node:fs";
+import { sleep, startStack } from "../system/harness/index.mjs";
+import { SEATS, coresDuring, overServer, quantile, residentMiB, verdict } from "./rig.mjs";
+
+const MATCHES = Number(process.argv[2] ?? 10_000);
+const COPIES = Number(process.argv[3] ?? 4);
+const ROUND_SECONDS = 20;
+const SPARE_FILES = 2000;
+
+const fileLimit = /Max open files +\d+ +(\d+)/.exec(readFileSync("/proc/self/limits", "utf8"))[1];
+const socketsEach = Math.floor(((fileLimit - SPARE_FILES) * COPIES) / MATCHES);
+const stack = await startStack({ replicas: COPIES, env: { HAP_LOG_LEVEL: "warn" } });
+const crowds = Array.from({ length: COPIES }, () => fork(new URL("crowd.mjs", import.meta.url)));
+process.on("exit", () => crowds.forEach((crowd) => crowd.kill()));
+for (const crowd of crowds) crowd.on("exit", (code) => code && process.exit(code));
+
+/** Has every crowd take a step, and joins their answers. */
+async function step(name, options) {
+  const answers = crowds.map(async (crowd, index) => {
+    crowd.send({ name, index, ...options });
+    return (await once(crowd, "message"))[0];
+  });
+  return (await Promise.all(answers)).flat();
+}
+
+function report(title, lateMs, share, limitMs) {
+  const [p50, p99, worst] = [0.5, 0.99, 1].map((at) => quantile(lateMs, at));
+  const isMet = lateMs.length >= MATCHES && quantile(lateMs, share) <= limitMs;
+  const figures = `median ${p50} ms, p99 ${p99} ms, worst ${worst} ms`;
+  console.log(`${title}: ${lateMs.length} deadlines, ${figures}: ${verdict(isMet)}`);
+}
+
+const sockets = await step("gather", {
+  url: stack.url,
+  apiKey: stack.apiKey,
+  count: Math.ceil(MATCHES / COPIES),
+  socketsEach: Math.max(1, Math.min(SEATS.length, socketsEach)),
+  roundSeconds: ROUND_SECONDS,
+});
+console.log(`${MATCHES} matches, ${sockets.reduce((a, b) => a + b)} sockets, ${COPIES} gateways`);
+
+await sleep(1000);
+let lateMs;
+const cores = await coresDuring(stack, async () => (lateMs = await step("awaitRound")));
+report(`Spread over ${ROUND_SECONDS} s`, lateMs, 0.99, 250);
+console.log(`${cores.toFixed(2)} cores, ${overServer(stack, residentMiB).toFixed(0)} MiB`);
+
+await step("align", { atMs: Date.now() + (ROUND_SECONDS + 6) * 1000 });
+report("All in one second", await step("awaitRound"), 1, 3000);
+await Promise.all(crowds.map((crowd) => crowd.kill() && once(crowd, "exit")));
+await stack.stop();
