@@ -86,6 +86,7 @@ static const char *advice_for(const char *text, const json_error_t *error) {
     if (strstr(error->text, "near '/'") || strstr(error->text, "near '#'")) {
         return "JSON has no comments.";
     }
+    if (strstr(error->text, "near '`'")) return "Remove the ``` lines around the JSON.";
     if (end > text && (end[-1] == '}' || end[-1] == ']')) {
         for (end--; end > text && strchr(spaces, end[-1]);) end--;
         if (end > text && end[-1] == ',') return "Remove the comma after the last item.";

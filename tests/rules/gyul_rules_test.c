@@ -68,6 +68,7 @@ static void answers_are_read_as_typed(void **state) {
         {" gyul! ", "GYUL "},
         {"Gyeol", "GYUL "},
         {"결!", "GYUL "},
+        {"\u1112\u1161\u11b8 352 \u1100\u1167\u11af", "235 GYUL "},
         {"123456;7 8 9\r\ngyul", "123 456 789 GYUL "},
     };
     static const char *const refused[] = {"1 1 2", "1 2", "0 1 2",      "1 2 3 4",   "hello",   "",

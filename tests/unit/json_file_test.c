@@ -80,6 +80,7 @@ static void names_the_line_the_field_and_the_cause(void **state) {
         {"{\"seed\":\"a\",\"Seed\":\"b\"}", "line 1: seed:", "given twice"},
         {"{\n\"seats\":[{},\n]}", "line 3:", "Remove the comma"},
         {"{\n// two\n}", "line 2:", "JSON has no comments"},
+        {"```json\n{}\n```", "line 1:", "Remove the ``` lines"},
         {"{\n“game”:1}", "line 2:", "straight double quotes"},
         {"{\n'game':1}", "line 2:", "straight double quotes"},
         {"{\n\n\"title\":\"caf\xe9\"}", "line 3:", "Save the file as UTF-8"},

@@ -6,6 +6,10 @@
 
 #define ADVICE "; answer with three different digits from 1 to 9, as in 3 5 2, or with GYUL"
 
+/* Some systems store a Hangul syllable as its letters (NFD). It looks the same. */
+#define HAP_IN_LETTERS "\u1112\u1161\u11b8"
+#define GYUL_IN_LETTERS "\u1100\u1167\u11af"
+
 typedef struct {
     gyul_answers_t answers;
     char digits[4]; /* Of the triple being read. */
@@ -72,9 +76,10 @@ static status_t read_word(reader_t *reader, const char *text, size_t size) {
     char typed[WORD_SIZE] = {0};
     memcpy(typed, text, size < WORD_SIZE ? size : WORD_SIZE - 1);
     word_t word = notation_word(typed);
-    bool is_hap = strcmp(word.text, "hap") == 0 || strcmp(word.text, "합") == 0;
+    bool is_hap = strcmp(word.text, "hap") == 0 || strcmp(word.text, "합") == 0 ||
+                  strcmp(word.text, HAP_IN_LETTERS) == 0;
     bool is_gyul = strcmp(word.text, "gyul") == 0 || strcmp(word.text, "gyeol") == 0 ||
-                   strcmp(word.text, "결") == 0;
+                   strcmp(word.text, "결") == 0 || strcmp(word.text, GYUL_IN_LETTERS) == 0;
     if (!is_hap && !is_gyul) {
         utf8_make_printable(typed);
         return problem_set(reader->problem, STATUS_INVALID_ARGUMENT,
