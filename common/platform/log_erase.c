@@ -98,7 +98,10 @@ static void read_history(history_t *history, const char *match_id, Hap__V1__Entr
     match_destroy(&match);
 }
 
-static bool holds_a_name(const ProtobufCFieldDescriptor *field) {
+static bool holds_a_name(const ProtobufCMessage *message, const ProtobufCFieldDescriptor *field) {
+    /* An order's `to` is a square, and a player may be called B2. */
+    if (message->descriptor == &hap__v1__order__descriptor && strcmp(field->name, "to") == 0)
+        return false;
     static const char *const NAMES[] = {"name", "player", "from", "to", "attack"};
     for (size_t i = 0; i < COUNT_OF(NAMES); i++) {
         if (strcmp(field->name, NAMES[i]) == 0) return field->type == PROTOBUF_C_TYPE_STRING;
@@ -111,7 +114,7 @@ static void rename_in(ProtobufCMessage *message, const char *name, char *alias) 
     for (unsigned i = 0; message && i < message->descriptor->n_fields; i++) {
         const ProtobufCFieldDescriptor *field = &message->descriptor->fields[i];
         bool is_message = field->type == PROTOBUF_C_TYPE_MESSAGE;
-        if (!is_message && !holds_a_name(field)) continue;
+        if (!is_message && !holds_a_name(message, field)) continue;
         const void *quantifier = (char *)message + field->quantifier_offset;
         if (field->flags & PROTOBUF_C_FIELD_FLAG_ONEOF &&
             *(const uint32_t *)quantifier != field->id)

@@ -126,7 +126,8 @@ test("erasing a user leaves nothing of them, and their matches go on, replay and
   await chat(finished, "Zebediah", "zebra public");
   const { standings } = await playGyul(finished);
 
-  const running = await stack.create({ seats: ["bob", seat], listed: true });
+  // Under this seed bob draws no power that forbids his gift.
+  const running = await stack.create({ seats: ["bob", seat], listed: true, seed: "erasure" });
   await running.skipTo("round", 1);
   await chat(running, "Zebediah", "zebra private", "bob");
   await chat(running, "bob", "bob's own words", " zebediah ");
@@ -201,6 +202,18 @@ test("erasure spares a namesake who took the name later", async () => {
       .map(({ kind, player }) => `${kind} ${player}`);
   await until("the erasure", async () => (await story())[0] === "joined Erased 1");
   assert.deepEqual(await story(), ["joined Erased 1", "left Erased 1", "joined Sam", "chat Sam"]);
+});
+
+test("erasing a user who is named like a square leaves the moves to it alone", async () => {
+  const match = await stack.create({ seed: "squares" });
+  await match.skipTo("round", 1);
+  const [order] = (await match.view("ann")).you.legalMoves;
+  const substitute = { player: "bob", name: order.to, userId: "square" };
+  await match.send(stack.apiKey, "HostService/ReplacePlayer", substitute);
+  await match.send("ann", "HuntService/SubmitOrder", { round: 1, order });
+  await until("the list", async () => (await mine(jwt("square"))).length === 1);
+  await stack.call(ERASE, jwt("square"));
+  await until("the erasure", async () => (await match.view()).seats[1].name === "Erased 1");
 });
 
 test("an API key is rotated with no match or request id lost, and guests can be shut out", async () => {

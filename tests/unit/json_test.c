@@ -53,7 +53,8 @@ static void reads_every_spelling_and_writes_the_canonical_one(void **state) {
     } cases[] = {
         {TYPE(watch_request), "{\"stay_open\":true,\"after\":\"7\",\"match_id\":\"a\"}",
          "{\"matchId\":\"a\",\"after\":7,\"stayOpen\":true}"},
-        {TYPE(watch_request), "{\"after\":1e2,\"matchId\":null,\"stayOpen\":false}",
+        {TYPE(watch_request),
+         "{\"after\":1e2,\"matchId\":null,\"stayOpen\":false,\"settingsOnce\":false}",
          "{\"after\":100}"},
         {TYPE(watch_request), "{\"after\":4294967295.0}", "{\"after\":4294967295}"},
         {TYPE(watch_request), "{\"matchId\":\"\\\"\\\\\\n\\u001f\\uacb0\\ud83d\\ude00/\"}",
