@@ -49,7 +49,8 @@ test("a guest without a key plays Gyul! Hap!", async () => {
 });
 
 test("news arrives while a player waits, until the seat is taken away", async () => {
-  const match = await stack.create();
+  // Under this seed bob draws no power that forbids his gift.
+  const match = await stack.create({ seed: "news" });
   await match.skipTo("round", 1);
   const play = converse(["play", "--token", match.token("ann")], env);
   await play.sees(/Round 1 of 20/);

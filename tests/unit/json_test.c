@@ -53,8 +53,7 @@ static void reads_every_spelling_and_writes_the_canonical_one(void **state) {
     } cases[] = {
         {TYPE(watch_request), "{\"stay_open\":true,\"after\":\"7\",\"match_id\":\"a\"}",
          "{\"matchId\":\"a\",\"after\":7,\"stayOpen\":true}"},
-        {TYPE(watch_request),
-         "{\"after\":1e2,\"matchId\":null,\"stayOpen\":false,\"settingsOnce\":false}",
+        {TYPE(watch_request), "{\"after\":1e2,\"matchId\":null,\"stayOpen\":false}",
          "{\"after\":100}"},
         {TYPE(watch_request), "{\"after\":4294967295.0}", "{\"after\":4294967295}"},
         {TYPE(watch_request), "{\"matchId\":\"\\\"\\\\\\n\\u001f\\uacb0\\ud83d\\ude00/\"}",
@@ -133,7 +132,7 @@ static void indents_and_writes_defaults_on_request(void **state) {
         "{\n  \"events\": [\n    {\n      \"seq\": 1,\n"
         "      \"cards\": [\"a\", \"b\"]\n    },\n    {}\n  ],\n  \"more\": true\n}");
     assert_string_equal(rewritten(TYPE(watch_request), "{\"after\":2}", JSON_DEFAULTS),
-                        "{\"matchId\":\"\",\"after\":2,\"stayOpen\":false}");
+                        "{\"matchId\":\"\",\"after\":2,\"stayOpen\":false,\"settingsOnce\":false}");
     assert_string_equal(rewritten(TYPE(watch_response), "{}", JSON_DEFAULTS), "{\"events\":[]}");
 }
 
