@@ -2,7 +2,7 @@
 // users, environments, volumes and health checks in the real images, with buildah. Needs root.
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { existsSync, readFileSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, readFileSync, readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { ROOT, scratch, until } from "../harness/index.mjs";
 import { services, targets } from "./compose_file.mjs";
@@ -32,9 +32,9 @@ export async function buildImages() {
   }
 }
 
-/** The first descendant that runs as the container's user, under buildah's own processes. */
+/** The first descendant that is not one of buildah's own processes. */
 function mainProcess(pid) {
-  if (!/^Uid:\s+0\s/m.test(readFileSync(`/proc/${pid}/status`, "utf8"))) return pid;
+  if (!readFileSync(`/proc/${pid}/cmdline`, "utf8").startsWith("buildah")) return pid;
   const children = readdirSync(`/proc/${pid}/task`).flatMap(
     (task) => readFileSync(`/proc/${pid}/task/${task}/children`, "utf8").match(/\d+/g) ?? [],
   );
@@ -46,10 +46,6 @@ export class BuildahCompose {
   #network = new Network();
   #containers = [];
   #variables = {};
-
-  constructor() {
-    writeFileSync(join(this.#folder, "resolv.conf"), `nameserver ${NAME_SERVER}\n`);
-  }
 
   /** Where the proxy's port is reached. */
   door(port) {
@@ -76,9 +72,9 @@ export class BuildahCompose {
 
   async #create(name) {
     const service = services[name];
-    const id = buildah("from", "--pull-never", imageOf(service.build.target));
+    const id = buildah("from", "--pull-never", "--dns", NAME_SERVER, imageOf(service.build.target));
     const root = buildah("mount", id);
-    const mounts = [`${join(this.#folder, "resolv.conf")}:/etc/resolv.conf:ro`];
+    const mounts = [];
     for (const volume of service.volumes) {
       const [source, target] = volume.split(":");
       // As an engine does, a new volume starts as a copy of the image's folder.
@@ -176,7 +172,7 @@ export class BuildahCompose {
       await this.#remove(container).catch((failure) => failures.push(failure));
     }
     for (const name of withVolumes ? readdirSync(this.#folder) : []) {
-      if (name !== "resolv.conf") rmSync(join(this.#folder, name), { recursive: true });
+      rmSync(join(this.#folder, name), { recursive: true });
     }
     if (failures.length) throw failures[0];
   }
