@@ -4,8 +4,8 @@
 #include <stdlib.h>
 
 #include "common/base/memory.h"
-#include "common/base/table.h"
 #include "common/rpc/copies.h"
+#include "common/rpc/ledger.h"
 #include "common/rpc/pending.h"
 #include "common/runtime/metrics.h"
 
@@ -35,8 +35,8 @@ static const struct {
 struct rpc_client {
     rpc_link_owner_t owner;
     rpc_copies_t copies;
-    table_t pending; /* By id. */
-    list_t timed;    /* Every rpc_outgoing_t. */
+    rpc_ledger_t pending;
+    list_t timed; /* Every rpc_outgoing_t. */
     list_t waiting;
     list_t failed; /* Their callbacks are owed. */
     flush_t report;
@@ -46,14 +46,9 @@ struct rpc_client {
     metric_t *retries;
     void (*on_loss)(void *context);
     void *loss_context;
-    rpc_id_t last_id;
     size_t call_count;
     bool is_closed;
 };
-
-static bytes_t key_of(const rpc_id_t *id) {
-    return (bytes_t){(const uint8_t *)id, sizeof *id};
-}
 
 static rpc_pending_t *pending_at(list_t *place) {
     return CONTAINER_OF(place, rpc_pending_t, place);
@@ -69,7 +64,7 @@ static void send_cancel(rpc_link_t *link, rpc_id_t id) {
 }
 
 static void forget(rpc_client_t *client, rpc_pending_t *pending) {
-    table_remove(&client->pending, key_of(&pending->id));
+    rpc_ledger_remove(&client->pending, pending->id);
     if (!pending->is_stream) client->call_count--;
     rpc_pending_destroy(&pending);
 }
@@ -231,7 +226,7 @@ static void on_item(rpc_link_t *link, const envelope_t *envelope, bytes_t body) 
     rpc_client_t *client = CONTAINER_OF(link->owner, rpc_client_t, owner);
     bool is_message = envelope->kind == ENVELOPE_KIND(MESSAGE);
     if (!is_message && envelope->kind != ENVELOPE_KIND(END)) return;
-    rpc_pending_t *pending = table_get(&client->pending, key_of(&envelope->id));
+    rpc_pending_t *pending = rpc_ledger_get(&client->pending, envelope->id);
     if (!pending || pending->link != link) {
         if (is_message) send_cancel(link, envelope->id);
     } else if (envelope->draining && !pending->is_stream) {
@@ -245,10 +240,11 @@ static void on_item(rpc_link_t *link, const envelope_t *envelope, bytes_t body) 
 
 static rpc_id_t start(rpc_client_t *client, const rpc_request_t *request, bool is_stream,
                       rpc_result_fn *on_result, void *context) {
-    rpc_pending_t *pending = rpc_pending_new(request, ++client->last_id, is_stream, now_ms(client));
+    rpc_pending_t *pending = rpc_pending_new(request, is_stream, now_ms(client));
     pending->on_result = on_result;
     pending->context = context;
-    table_put(&client->pending, key_of(&pending->id), pending);
+    pending->id = rpc_ledger_add(&client->pending, pending);
+    if (!pending->key_hash) pending->key_hash = pending->id;
     list_append(&client->timed, &pending->outgoing->timed);
     alarm_set_within(client->sweep, pending->outgoing->deadline_ms - now_ms(client));
     if (!is_stream) client->call_count++;
@@ -276,7 +272,7 @@ rpc_id_t rpc_open(rpc_client_t *client, const rpc_request_t *request, rpc_result
 }
 
 void rpc_cancel(rpc_client_t *client, rpc_id_t id) {
-    rpc_pending_t *pending = table_get(&client->pending, key_of(&id));
+    rpc_pending_t *pending = rpc_ledger_get(&client->pending, id);
     if (!pending) return;
     if (pending->is_stream && pending->link) send_cancel(pending->link, id);
     forget(client, pending);
@@ -306,7 +302,7 @@ static void fail_as_closed(void *pending, void *client) {
 
 void rpc_client_close(rpc_client_t *client) {
     client->is_closed = true;
-    table_each(&client->pending, fail_as_closed, client);
+    rpc_ledger_each(&client->pending, fail_as_closed, client);
 }
 
 static void forget_value(void *pending, void *client) {
@@ -316,8 +312,8 @@ static void forget_value(void *pending, void *client) {
 void rpc_client_destroy(rpc_client_t **client) {
     rpc_client_t *dying = *client;
     if (!dying) return;
-    table_each(&dying->pending, forget_value, dying);
-    table_fini(&dying->pending);
+    rpc_ledger_each(&dying->pending, forget_value, dying);
+    rpc_ledger_fini(&dying->pending);
     rpc_copies_fini(&dying->copies);
     flush_cancel(&dying->report);
     flush_cancel(&dying->review);

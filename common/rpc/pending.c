@@ -39,16 +39,14 @@ static rpc_outgoing_t *outgoing_new(const rpc_request_t *request, int64_t now_ms
     return outgoing;
 }
 
-rpc_pending_t *rpc_pending_new(const rpc_request_t *request, rpc_id_t id, bool is_stream,
-                               int64_t now_ms) {
+rpc_pending_t *rpc_pending_new(const rpc_request_t *request, bool is_stream, int64_t now_ms) {
     const ProtobufCMethodDescriptor *method = request->method.descriptor;
     assert(request->to < SERVICE_COUNT);
     assert(!request->message || request->message->descriptor == method->input);
     const char *key = request->key ? request->key : request->match_id;
     rpc_pending_t *pending = memory_resize(NULL, sizeof *pending);
     *pending = (rpc_pending_t){
-        .id = id,
-        .key_hash = key && *key ? rpc_key_hash(key) : id,
+        .key_hash = key && *key ? rpc_key_hash(key) : 0,
         .output = request->message ? method->output : NULL,
         .outgoing = outgoing_new(request, now_ms),
         .to = (uint8_t)request->to,

@@ -32,8 +32,8 @@ struct rpc_pending {
     bool is_stream;
 };
 
-rpc_pending_t *rpc_pending_new(const rpc_request_t *request, rpc_id_t id, bool is_stream,
-                               int64_t now_ms);
+/* The caller sets `id`, and `key_hash` if that is 0 as the request has no key. */
+rpc_pending_t *rpc_pending_new(const rpc_request_t *request, bool is_stream, int64_t now_ms);
 void rpc_pending_destroy(rpc_pending_t **pending);
 
 void rpc_pending_drop_outgoing(rpc_pending_t *pending);
