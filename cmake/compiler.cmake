@@ -8,7 +8,8 @@ set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR}/bin)
 
 # No NDEBUG: assertions stay on in release builds.
-set(CMAKE_C_FLAGS_RELEASE "-O2")
+# Nothing is a shared library, so no function can be replaced and any may be inlined.
+set(CMAKE_C_FLAGS_RELEASE "-O2 -fno-semantic-interposition -fno-plt")
 set(CMAKE_C_FLAGS_DEBUG "-Og -g1")
 
 add_compile_definitions(_GNU_SOURCE HAP_VERSION="${PROJECT_VERSION}")

@@ -50,10 +50,14 @@ static void add_block(arena_t *arena, size_t needed) {
     *arena = (arena_t){.block = block};
 }
 
-static void *take(arena_t *arena, size_t size) {
+void arena_reserve(arena_t *arena, size_t size) {
+    if (!arena->block || size > arena->block->size - arena->used) add_block(arena, size);
+}
+
+static inline void *take(arena_t *arena, size_t size) {
     assert(size <= SIZE_MAX / 8);
     size = (size + ALIGNMENT - 1) & ~(size_t)(ALIGNMENT - 1);
-    if (!arena->block || size > arena->block->size - arena->used) add_block(arena, size);
+    arena_reserve(arena, size);
     void *memory = arena->block->bytes + arena->used;
     arena->used += size;
     return memory;

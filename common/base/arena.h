@@ -16,6 +16,9 @@ void arena_fini(arena_t *arena);
 /* Forgets everything but keeps a block, so that the next use allocates nothing. */
 void arena_reset(arena_t *arena);
 
+/* Makes sure that the next `size` bytes come from one block. */
+void arena_reserve(arena_t *arena, size_t size);
+
 /* Zeroed, and aligned for pointers, doubles and 64-bit integers. */
 void *arena_alloc(arena_t *arena, size_t size);
 #define ARENA_ARRAY(arena, type, count) ((type *)arena_alloc(arena, sizeof(type) * (count)))

@@ -2,6 +2,7 @@
 #include "common/http/connection.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "common/base/memory.h"
 
@@ -68,8 +69,19 @@ void connection_finish(http_connection_t *connection) {
 
 void connection_end_message(http_connection_t *connection) {
     if (connection->message_kind == WEBSOCKET_NONE) return;
-    websocket_write(&connection->output, connection->message_kind,
-                    buffer_bytes(&connection->message), NULL);
+    buffer_t *message = &connection->message;
+    if (connection->output.data) {
+        websocket_write(&connection->output, connection->message_kind, buffer_bytes(message), NULL);
+    } else { /* As a rule the message is all that is sent, and its own buffer will do. */
+        uint8_t header[WEBSOCKET_HEADER_MAX];
+        size_t header_size = websocket_header(header, connection->message_kind, message->size);
+        buffer_reserve(message, header_size);
+        memmove(message->data + header_size, message->data, message->size);
+        memcpy(message->data, header, header_size);
+        connection->output = *message;
+        connection->output.size += header_size;
+        *message = (buffer_t){0};
+    }
     connection->message.size = 0;
     connection->message_kind = WEBSOCKET_NONE;
 }

@@ -15,6 +15,7 @@ enum {
     LINGER_MS = 500, /* For the last answers to leave. */
     BACKLOG = 1024,
     ENDPOINT_SIZE = 128,
+    USUAL_CALL_SIZE = 1600, /* An order, unpacked, with its envelope and its answer. */
 };
 
 buffer_t *rpc_peer_frame(rpc_peer_t *peer) {
@@ -144,7 +145,9 @@ static void receive_frame(void *context, const bytes_t *parts, size_t count) {
     bytes_t frame = parts[1];
     arena_t arena = {0};
     envelope_t *envelope = NULL;
-    for (bytes_t body; wire_next(&frame, &arena, &envelope, &body); arena_reset(&arena)) {
+    for (bytes_t body; frame.size; arena_reset(&arena)) {
+        arena_reserve(&arena, USUAL_CALL_SIZE);
+        if (!wire_next(&frame, &arena, &envelope, &body)) break;
         receive_item(peer, &arena, envelope, body);
     }
     arena_fini(&arena);

@@ -41,6 +41,8 @@ static void look(void *context) {
 heap_keeper_t *heap_keeper_new(loop_t *loop) {
     mallopt(M_TRIM_THRESHOLD, KEPT_SIZE_MAX);
     mallopt(M_MMAP_THRESHOLD, POOLED_BLOCK_SIZE_MAX);
+    /* Small blocks that wait unmerged are cold by the time that a large request merges them. */
+    mallopt(M_MXFAST, 0);
     /* malloc_trim() would leave the top of a second heap, such as that of ZeroMQ's thread. */
     mallopt(M_ARENA_MAX, 1);
     heap_keeper_t *keeper = memory_new(sizeof *keeper);

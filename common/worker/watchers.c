@@ -11,6 +11,8 @@
 /* Responses are put together from parts that are encoded once for all watchers. */
 enum { RESPONSE_EVENTS = 1, RESPONSE_VIEW = 2, EVENT_SEQ = 1 };
 
+enum { USUAL_EVENTS_SIZE = 800 }; /* Of one round. */
+
 typedef struct {
     list_t link;
     resident_t *resident;
@@ -60,6 +62,7 @@ static void add_event(watcher_t *watcher, const match_event_t *event, bytes_t *e
     uint8_t number[WIRE_HEAD_SIZE_MAX];
     size_t number_size = wire_put_number(number, EVENT_SEQ, seq);
     buffer_t *out = &watcher->events;
+    if (!out->data) buffer_reserve(out, USUAL_EVENTS_SIZE);
     uint8_t *end = buffer_reserve(out, 2 * WIRE_HEAD_SIZE_MAX + encoded->size);
     out->size += wire_put_length(end, RESPONSE_EVENTS, number_size + encoded->size);
     buffer_append(out, number, number_size);
