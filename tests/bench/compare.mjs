@@ -50,6 +50,6 @@ printTable([
   ...ROWS.map(([title, field, subject, rival, target]) => {
     const [ours, theirs] = [subject, rival].map((who) => median(results.map((r) => r[who][field])));
     const ratio = ours / theirs;
-    return [title, ours, theirs, ratio.toFixed(2), target, verdict(ratio <= target)];
+    return [title, ours, theirs, ratio.toFixed(3), target, verdict(ratio <= target)];
   }),
 ]);

@@ -14,7 +14,7 @@ const VARIANTS = [
   "--replicas 2 --matches 600",
   "--replicas 4 --matches 600",
   "--game gyul",
-  "--rate 10000",
+  "--matches 1500 --rate 3000 --rounds 2",
   "--matches 1",
   "--matches 1 --fsync always",
 ];
@@ -22,7 +22,7 @@ const VARIANTS = [
 const results = new Map(VARIANTS.map((flags) => [flags, []]));
 for (let i = 0; i < RUNS; i++) {
   for (const [flags, list] of results) {
-    list.push(await hapBench(`--only load --warm-up 1 --seconds 3 ${flags}`));
+    list.push(await hapBench(`--only load --warm-up 0 --seconds 3 ${flags}`));
     console.error(flags, JSON.stringify(list.at(-1)));
   }
 }
