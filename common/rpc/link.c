@@ -75,6 +75,7 @@ static void receive_frame(void *context, const bytes_t *parts, size_t count) {
     arena_t *scratch = &link->owner->scratch;
     envelope_t *envelope = NULL;
     for (bytes_t body; wire_next(&frame, scratch, &envelope, &body); arena_reset(scratch)) {
+        if (!wire_restore(parts[0], scratch, envelope, &body)) break;
         receive_item(link, envelope, body);
     }
     arena_reset(scratch);

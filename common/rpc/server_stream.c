@@ -77,37 +77,53 @@ void rpc_streams_tell_owners(rpc_server_t *server) {
     }
 }
 
-/* Where to write the message, or NULL if the stream is cancelled or is now. */
-static uint8_t *begin_message(rpc_stream_t *stream, size_t size) {
-    if (!stream->peer) return NULL;
+/* False if the stream is cancelled, or is now. */
+static bool has_room(rpc_stream_t *stream, size_t size) {
+    if (!stream->peer) return false;
     if (size > RPC_BODY_SIZE_MAX) {
         rpc_stream_cancel(stream, STATUS_RESOURCE_EXHAUSTED, "a message is larger than 16 MiB");
-        return NULL;
-    }
-    if (rpc_peer_is_full(stream->peer)) {
+    } else if (rpc_peer_is_full(stream->peer)) {
         rpc_stream_cancel(stream, STATUS_UNAVAILABLE, "the stream was read too slowly");
-        return NULL;
     }
-    envelope_t envelope = wire_envelope(ENVELOPE_KIND(MESSAGE), stream->id);
-    return wire_begin(rpc_peer_frame(stream->peer), &envelope, (bytes_t){0}, size);
+    return stream->peer != NULL;
 }
 
-void rpc_stream_send(rpc_stream_t *stream, const ProtobufCMessage *message) {
-    uint8_t *body = begin_message(stream, protobuf_c_message_get_packed_size(message));
-    if (body) protobuf_c_message_pack(message, body);
+static bool frame_holds(const rpc_peer_t *peer, bytes_t part) {
+    return part.size && peer->shared_from + part.size <= peer->frame.size &&
+           memcmp(peer->frame.data + peer->shared_from, part.data, part.size) == 0;
 }
 
-void rpc_stream_send_parts(rpc_stream_t *stream, const bytes_t *parts, size_t count) {
+void rpc_stream_send_parts(rpc_stream_t *stream, const bytes_t *parts, size_t count,
+                           size_t shared) {
     size_t size = 0;
     for (size_t i = 0; i < count; i++) size += parts[i].size;
-    uint8_t *body = begin_message(stream, size);
-    for (size_t i = 0; body && i < count; i++) {
+    if (!has_room(stream, size)) return;
+    rpc_peer_t *peer = stream->peer;
+    envelope_t envelope = wire_envelope(ENVELOPE_KIND(MESSAGE), stream->id);
+    if (shared < count && frame_holds(peer, parts[shared])) {
+        envelope.shared_size = (uint32_t)parts[shared].size;
+        envelope.shared_from = (uint32_t)peer->shared_from;
+        for (size_t i = 0; i < shared; i++) envelope.shared_at += (uint32_t)parts[i].size;
+        peer->spared_size += envelope.shared_size;
+    }
+    uint8_t *body =
+        wire_begin(rpc_peer_frame(peer), &envelope, (bytes_t){0}, size - envelope.shared_size);
+    for (size_t i = 0; i < count; i++) {
+        if (i == shared && envelope.shared_size) continue;
+        if (i == shared) peer->shared_from = (size_t)(body - peer->frame.data);
         if (parts[i].size) body = mempcpy(body, parts[i].data, parts[i].size);
     }
 }
 
 void rpc_stream_send_bytes(rpc_stream_t *stream, bytes_t message) {
-    rpc_stream_send_parts(stream, &message, 1);
+    rpc_stream_send_parts(stream, &message, 1, SIZE_MAX);
+}
+
+void rpc_stream_send(rpc_stream_t *stream, const ProtobufCMessage *message) {
+    buffer_t packed = {0};
+    message_pack(message, &packed);
+    rpc_stream_send_bytes(stream, buffer_bytes(&packed));
+    buffer_fini(&packed);
 }
 
 void rpc_stream_end(rpc_stream_t *stream, status_t status, const char *error) {

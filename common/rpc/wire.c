@@ -47,3 +47,17 @@ bool wire_next(bytes_t *frame, arena_t *arena, envelope_t **envelope, bytes_t *b
     *envelope = MESSAGE_UNPACK(arena, hap__internal__v1__envelope, head);
     return *envelope != NULL;
 }
+
+bool wire_restore(bytes_t frame, arena_t *arena, const envelope_t *envelope, bytes_t *body) {
+    size_t size = envelope->shared_size;
+    size_t at = envelope->shared_at;
+    if (size == 0) return true;
+    if (size > frame.size || envelope->shared_from > frame.size - size || at > body->size)
+        return false;
+    uint8_t *whole = arena_alloc(arena, body->size + size);
+    uint8_t *end = mempcpy(whole, body->data, at);
+    end = mempcpy(end, frame.data + envelope->shared_from, size);
+    memcpy(end, body->data + at, body->size - at);
+    *body = (bytes_t){whole, body->size + size};
+    return true;
+}

@@ -22,3 +22,7 @@ void wire_append(buffer_t *frame, const envelope_t *envelope);
 /* Takes the first item off `frame`. False at the end, or if what is left is no item. The body
  * points into the frame. */
 bool wire_next(bytes_t *frame, arena_t *arena, envelope_t **envelope, bytes_t *body);
+
+/* Puts back the part of an item's body that stands elsewhere in the whole `frame`, if any. False if
+ * the envelope points outside either. */
+bool wire_restore(bytes_t frame, arena_t *arena, const envelope_t *envelope, bytes_t *body);

@@ -9,6 +9,7 @@ void fuzz_rpc(arena_t *arena, bytes_t input) {
     for (size_t left = rest.size; wire_next(&rest, arena, &envelope, &body); left = rest.size) {
         assert(envelope && rest.size < left);
         assert(body.data >= input.data && body.data + body.size <= input.data + input.size);
+        if (!wire_restore(input, arena, envelope, &body)) return;
     }
 }
 

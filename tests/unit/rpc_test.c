@@ -158,7 +158,7 @@ static void a_stream_gives_its_messages_and_then_its_end(void **state) {
     rig_open(&rig, "key", &outcome);
     RIG_UNTIL(&rig, outcome.messages);
     for (int i = 0; i < 1000; i++) rpc_stream_send_bytes(copy->stream, text_bytes("news"));
-    rpc_stream_send_parts(copy->stream, (bytes_t[]){text_bytes("la"), {0}, text_bytes("st")}, 3);
+    rpc_stream_send_parts(copy->stream, (bytes_t[]){text_bytes("la"), {0}, text_bytes("st")}, 3, 1);
     rpc_stream_end(copy->stream, STATUS_PERMISSION_DENIED, "revoked");
     RIG_UNTIL(&rig, outcome.ends);
     assert_int_equal(outcome.messages, 1002);
@@ -166,6 +166,33 @@ static void a_stream_gives_its_messages_and_then_its_end(void **state) {
     assert_int_equal(outcome.status, STATUS_PERMISSION_DENIED);
     assert_string_equal(outcome.error, "revoked");
     assert_int_equal(copy->cancels, 0);
+}
+
+static void a_shared_part_arrives_in_every_message(void **state) {
+    (void)state;
+    static const char *const texts[][3] = {
+        {"a:", "board", "."}, {"bb:", "board", "!"}, {"", "boa", ""}, {"d:", "bored", "?"}};
+    rig_outcome_t outcomes[COUNT_OF(texts)] = {0};
+    rpc_stream_t *streams[COUNT_OF(texts)];
+    for (size_t i = 0; i < COUNT_OF(texts); i++) {
+        rig_open(&rig, "key", &outcomes[i]);
+        RIG_UNTIL(&rig, outcomes[i].messages);
+        streams[i] = copy->stream;
+    }
+    for (int frame = 1; frame <= 2; frame++) {
+        for (size_t i = 0; i < COUNT_OF(texts); i++) {
+            const bytes_t parts[] = {text_bytes(texts[i][0]), text_bytes(texts[i][1]),
+                                     text_bytes(texts[i][2])};
+            rpc_stream_send_parts(streams[i], parts, COUNT_OF(parts), 1);
+        }
+        RIG_UNTIL(&rig, outcomes[3].messages > frame);
+        assert_string_equal(outcomes[0].body, "a:board.");
+        assert_string_equal(outcomes[1].body, "bb:board!");
+        assert_string_equal(outcomes[2].body, "boa");
+        assert_string_equal(outcomes[3].body, "d:bored?");
+    }
+    for (size_t i = 0; i < COUNT_OF(texts); i++) rpc_stream_end(streams[i], STATUS_OK, NULL);
+    RIG_UNTIL(&rig, outcomes[3].ends);
 }
 
 static void count(void *counter) {
@@ -306,6 +333,7 @@ int main(void) {
         TEST(after_a_burst_and_then_silence_every_reply_has_come),
         TEST(calls_past_the_limit_are_refused_and_the_rest_answered),
         TEST(a_stream_gives_its_messages_and_then_its_end),
+        TEST(a_shared_part_arrives_in_every_message),
         TEST(a_cancel_reaches_the_server_even_before_the_stream_is_accepted),
         TEST(a_stream_that_outruns_its_queue_is_ended),
         TEST(a_restarted_client_is_answered_and_its_old_streams_are_cancelled),
