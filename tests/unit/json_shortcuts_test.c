@@ -59,8 +59,8 @@ static void a_view_owes_nothing_to_the_one_before(void **state) {
         "{\"deadline\":\"2030-01-31T12:00:00Z\",\"pool\":[\"a\",\"b\"]}",
         "{\"deadline\":\"2030-01-31T12:00:00.250Z\",\"pool\":[\"a\",\"b\",\"c\"]}",
         "{\"deadline\":\"2030-01-31T12:00:00.250Z\",\"pool\":[\"a\"],\"muted\":[\"a\"]}",
-        "{\"pool\":[\"ab\"],\"you\":{\"cards\":[\"SRB\"]},\"yourUpdate\":[{\"cards\":[\"SRB\"]},{}]"
-        "}",
+        "{\"you\":{\"cards\":[\"SRB\"]},\"yourUpdate\":[{\"cards\":[\"SRB\"]},{}]}",
+        "{\"pool\":[\"ab\"]}",
         "{\"you\":{\"cards\":[\"SRW\"]},\"yourUpdate\":[{\"cards\":[\"SRB\"]}]}",
     };
     arena_t arena = {0};
