@@ -57,6 +57,7 @@ static void on_claimed(void *context, const redis_result_t *result) {
                                  .time_ms = score / SCORE_UNIT,
                                  .is_in_lobby = score & SCORE_IN_LOBBY,
                                  .was_claimed = score & SCORE_CLAIMED,
+                                 .score = score,
                                  .lease = reply->element[1]->integer + (score & SCORE_IN_LOBBY)};
         memcpy(entry->id, id->str, MATCH_ID_SIZE);
     }

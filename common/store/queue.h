@@ -27,7 +27,8 @@ typedef struct {
     int64_t time_ms;
     bool is_in_lobby;
     bool was_claimed; /* Its time is the end of an earlier lease. */
-    int64_t lease;    /* Tells this claim from any later change to the entry. */
+    int64_t score; /* As it was found. It equals an earlier claim's lease if nothing came since. */
+    int64_t lease; /* Tells this claim from any later change to the entry. */
 } queue_entry_t;
 
 typedef struct {

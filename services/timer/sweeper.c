@@ -38,7 +38,7 @@ struct sweeper {
 struct sweep_job {
     sweeper_t *sweeper;
     queue_entry_t entry;
-    bool is_overtaken; /* The entry was written and claimed again while the job ran. */
+    bool is_overtaken; /* The entry may have been written while the job ran. */
 };
 
 static bool is_own(const sweeper_t *sweeper, const shard_t *shard) {
@@ -59,7 +59,7 @@ static void wake_for(sweeper_t *sweeper, const shard_t *shard, int64_t now_ms) {
 static void start_job(sweeper_t *sweeper, const queue_entry_t *entry) {
     sweep_job_t *job = table_get(&sweeper->jobs, text_bytes(entry->id));
     if (job) { /* This claim renews the lease of a job that is still running. */
-        job->is_overtaken |= !entry->was_claimed;
+        job->is_overtaken |= entry->score != job->entry.lease;
         job->entry.lease = entry->lease;
         job->entry.is_in_lobby = entry->is_in_lobby;
         return;

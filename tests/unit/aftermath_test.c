@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "common/base/table.h"
+#include "common/store/schema.h"
 #include "tests/support/redis_fixture.h"
 
 /* A consumer that counts, and keeps its last job open if told to. */
@@ -60,10 +61,10 @@ static void takes_over_the_shards_of_a_silent_timer(void **state) {
     sweeper_destroy(&outbox);
 }
 
-static bool is_leased(redis_fixture_t *fixture) {
+static int64_t score(redis_fixture_t *fixture) {
     const char *id = fixture_match_id(fixture, 0);
-    const char *score = redis_run(fixture, "ZSCORE hap:{%u}:outbox %s", store_shard(id), id)->str;
-    return strtoll(score, NULL, 10) % 4 != 0;
+    const char *text = redis_run(fixture, "ZSCORE hap:{%u}:outbox %s", store_shard(id), id)->str;
+    return strtoll(text, NULL, 10);
 }
 
 static void calls_again_after_a_new_mark_a_wish_or_a_failure(void **state) {
@@ -74,7 +75,7 @@ static void calls_again_after_a_new_mark_a_wish_or_a_failure(void **state) {
     mark(fixture, 0);
     RUN_UNTIL(fixture, counter.changes == 1);
     mark(fixture, 0);
-    RUN_UNTIL(fixture, is_leased(fixture));
+    RUN_UNTIL(fixture, (score(fixture) & SCORE_CLAIMED) != 0);
     assert_int_equal(counter.changes, 1); /* One job a match at a time. */
     counter.done(counter.job, STATUS_OK, 0);
     RUN_UNTIL(fixture, counter.changes == 2);
@@ -88,6 +89,31 @@ static void calls_again_after_a_new_mark_a_wish_or_a_failure(void **state) {
     counter.done(counter.job, STATUS_UNAVAILABLE, 0);
     RUN_UNTIL(fixture, is_empty(fixture));
     assert_int_equal(counter.changes, 4);
+    store_destroy(&fixture->store);
+    sweeper_destroy(&outbox);
+}
+
+/* The new mark looks like a lease by the time this timer sees it, but is not this timer's lease. */
+static void keeps_a_new_mark_that_a_dead_timer_had_claimed(void **state) {
+    redis_fixture_t *fixture = *state;
+    counter_t counter = {.holds = true};
+    aftermath_t aftermath = counting(fixture, &counter);
+    sweeper_t *outbox = started(aftermath_outbox_new(&fixture->loop, &aftermath), 0, 1);
+    mark(fixture, 0);
+    RUN_UNTIL(fixture, counter.changes == 1);
+
+    sweeper_set_paused(outbox, true);
+    mark(fixture, 0);
+    unsigned shard = store_shard(fixture_match_id(fixture, 0));
+    queue_result_t stolen = claim_and_wait(fixture, (queue_claim_t){QUEUE_OUTBOX, shard, 0, 1, 1});
+    assert_int_equal(stolen.count, 1);
+    sweeper_set_paused(outbox, false);
+    RUN_UNTIL(fixture, score(fixture) != stolen.entries->lease);
+
+    counter.holds = false;
+    counter.done(counter.job, STATUS_OK, 0);
+    RUN_UNTIL(fixture, is_empty(fixture));
+    assert_int_equal(counter.changes, 2);
     store_destroy(&fixture->store);
     sweeper_destroy(&outbox);
 }
@@ -118,6 +144,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         REDIS_TEST(takes_over_the_shards_of_a_silent_timer),
         REDIS_TEST(calls_again_after_a_new_mark_a_wish_or_a_failure),
+        REDIS_TEST(keeps_a_new_mark_that_a_dead_timer_had_claimed),
         REDIS_TEST(deletes_a_match_only_once_it_has_left_the_outbox),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
