@@ -70,7 +70,7 @@ test("two people and a bot go from the hall to the standings", async (t) => {
     await ann.getByLabel("Boards").fill("star-red-black moon");
     await click(ann, "Create the match");
     assert.match(await ann.getByRole("alert").textContent(), /nine|9/);
-    await ann.getByLabel("Boards").fill(`${BOARD}\n${BOARD}`);
+    await ann.getByLabel("Boards").fill(Array(3).fill(BOARD).join("\n"));
     await click(ann, "Create the match");
     const invitation = await valueOf(ann, "Invitation");
     await checkScreen(ann, "waiting-room");

@@ -43,7 +43,10 @@ async function framingSite(t) {
     response.end(`<iframe width="900" height="700" src="${frame}"></iframe>`);
   }).listen(0, "127.0.0.1");
   await once(site, "listening");
-  t.after(() => site.close().closeAllConnections());
+  t.after(() => {
+    site.close();
+    site.closeAllConnections();
+  });
   return `http://localhost:${site.address().port}`;
 }
 
