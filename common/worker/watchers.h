@@ -28,4 +28,4 @@ void watchers_publish(resident_t *resident);
 void watchers_end(resident_t *resident, status_t status, const char *problem);
 
 /* The worker's news alarm. */
-void watchers_publish_gathered(void *worker);
+void watchers_publish_gathered(void *context);
