@@ -6,7 +6,12 @@
 
 /* Whoever proposes a swap, or gives away anything but Hap Cards, gains by it. So breaking even is
  * not enough. */
-enum { SWAP_GAIN_MIN = WORTH_POINT / 3, GIFT_GAIN_MIN = WORTH_POINT / 6, OFFER_EVERY_ROUNDS = 3 };
+enum {
+    SWAP_GAIN_MIN = WORTH_POINT / 3,
+    GIFT_GAIN_MIN = WORTH_POINT / 6,
+    OFFER_EVERY_ROUNDS = 3,
+    UNJAMMING_CARDS = 2,
+};
 
 /* The seat's prospects once the trade is made; WORTH_LEAST if it cannot be. */
 static worth_t worth_after(const outlook_t *outlook, const hunt_trade_t *trade, unsigned rounds) {
@@ -117,9 +122,38 @@ static bool choose_price(const outlook_t *outlook, hunt_trade_t *trade) {
     return !hunt_items_are_empty(&trade->give);
 }
 
+static Hap__V1__Entry *offer_entry(arena_t *arena, const Hap__V1__View *view,
+                                   const hunt_trade_t *trade) {
+    Hap__V1__OfferTradeRequest *request = MESSAGE_NEW(arena, hap__v1__offer_trade_request);
+    request->round = view->round;
+    request->to = view->seats[trade->to]->name;
+    request->give = hunt_items_message(&trade->give, arena);
+    request->take = hunt_items_message(&trade->take, arena);
+    return BOT_ENTRY(arena, OFFER_TRADE, offer_trade, request);
+}
+
+/* A gift of the move cards that hold up the refill, to each rival in turn, with Hap Cards for
+ * their trouble. False if the hand is not jammed, or the gift would not help. */
+static bool plan_unjamming(const Hap__V1__View *view, const outlook_t *outlook,
+                           hunt_trade_t *trade) {
+    if (strcmp(view->you->control, "none") != 0) return false;
+    const hunt_player_t *player = &outlook->game.players[outlook->seat];
+    unsigned count = outlook->game.player_count;
+    unsigned turn = view->round / OFFER_EVERY_ROUNDS % (count - 1);
+    *trade = (hunt_trade_t){.from = outlook->seat, .to = (outlook->seat + 1 + turn) % count};
+    trade->give.moves = player->moves;
+    for (unsigned card = 0, left = UNJAMMING_CARDS; card < CARD_KINDS && left; card++) {
+        trade->give.cards.count[card] = player->hand.count[card] > 0;
+        left -= trade->give.cards.count[card];
+    }
+    return worth_after(outlook, trade, 1) > outlook_worth(outlook, 1) + WORTH_POINT;
+}
+
 Hap__V1__Entry *dealer_offer(arena_t *arena, const Hap__V1__View *view, const outlook_t *outlook) {
     /* Taking turns keeps a table of bots from pestering a person. */
     if ((view->round + outlook->seat) % OFFER_EVERY_ROUNDS != 0) return NULL;
+    hunt_trade_t gift;
+    if (plan_unjamming(view, outlook, &gift)) return offer_entry(arena, view, &gift);
     face_set_t wanted = haps_thirds(&outlook->game.players[outlook->seat].hand);
     for (size_t i = 0; i < view->n_last_update; i++) {
         const Hap__V1__LogLine *line = view->last_update[i];
@@ -133,13 +167,7 @@ Hap__V1__Entry *dealer_offer(arena_t *arena, const Hap__V1__View *view, const ou
         }
         hunt_trade_t trade = {.from = outlook->seat, .to = rival};
         trade.take.cards.count[card] = 1;
-        if (!choose_price(outlook, &trade)) continue;
-        Hap__V1__OfferTradeRequest *request = MESSAGE_NEW(arena, hap__v1__offer_trade_request);
-        request->round = view->round;
-        request->to = line->player;
-        request->give = hunt_items_message(&trade.give, arena);
-        request->take = hunt_items_message(&trade.take, arena);
-        return BOT_ENTRY(arena, OFFER_TRADE, offer_trade, request);
+        if (choose_price(outlook, &trade)) return offer_entry(arena, view, &trade);
     }
     return NULL;
 }

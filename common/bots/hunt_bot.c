@@ -6,16 +6,19 @@
 #include "common/bots/entry.h"
 #include "common/bots/orders.h"
 
-/* Bots that all picked the best power would clash for ever. */
+/* Bots that all picked the best power would clash until the draft ran out, and then be dealt any
+ * power, one that jams their hand included. So the whim grows as clashes repeat. */
 enum { DRAFT_WHIM = 3 * WORTH_POINT };
 
-static power_t pick_one(bot_kind_t kind, power_set_t legal, random_t *random) {
+static power_t pick_one(bot_kind_t kind, power_set_t legal, uint32_t round, random_t *random) {
     if (kind == BOT_RANDOM) return (power_t)random_bit(random, legal);
+    uint32_t clashes = round > 1 ? round - 1 : 1;
     power_t best = POWER_NONE;
     worth_t best_worth = WORTH_LEAST;
     while (legal) {
         power_t power = powers_pop(&legal);
-        worth_t worth = power_worth(power) + (worth_t)random_below(random, DRAFT_WHIM);
+        worth_t whim = (worth_t)random_below(random, DRAFT_WHIM * clashes * clashes);
+        worth_t worth = power_worth(power) < 0 ? power_worth(power) : power_worth(power) + whim;
         if (worth <= best_worth) continue;
         best = power;
         best_worth = worth;
@@ -33,7 +36,7 @@ static Hap__V1__Entry *pick(arena_t *arena, const bot_situation_t *situation, ra
     power_set_t picks = 0;
     for (uint32_t i = 0; i < you->picks_owed; i++) {
         if (!legal) return NULL;
-        picks |= power_bit(pick_one(situation->kind, legal, random));
+        picks |= power_bit(pick_one(situation->kind, legal, situation->view->round, random));
         legal &= ~powers_categories(picks);
     }
     Hap__V1__PickPowersRequest *request = MESSAGE_NEW(arena, hap__v1__pick_powers_request);

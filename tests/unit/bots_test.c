@@ -228,11 +228,18 @@ static void greedy_beats_random_at_hunt_and_neither_is_refused(void **state) {
                   tally.jammed_rounds, tally.rounds,
                   tally.commands[HAP__V1__ENTRY__COMMAND_OFFER_TRADE],
                   tally.commands[HAP__V1__ENTRY__COMMAND_ACCEPT_TRADE], tally.extras);
-    assert_true(tally.jammed_rounds * 30 < tally.rounds);
+    assert_true(tally.jammed_rounds * 200 < tally.rounds);
     assert_true(tally.commands[HAP__V1__ENTRY__COMMAND_ACCEPT_TRADE] > 0);
     assert_true(tally.commands[HAP__V1__ENTRY__COMMAND_DECLINE_TRADE] > 0);
     unsigned used = ORDER_SQUARE | ORDER_TRANSFORM_FROM | ORDER_ATTACK | ORDER_TAKE_POWER;
     assert_int_equal(tally.extras & used, used);
+}
+
+static void a_table_of_greedy_bots_does_not_draft_itself_into_jams(void **state) {
+    (void)state;
+    tally_t tally = {0};
+    for (unsigned i = 0; i < 40; i++) play(GAME_HUNT, i, "gggg", "", &tally);
+    assert_true(tally.jammed_rounds * 200 < tally.rounds);
 }
 
 static void random_bots_are_never_refused_under_house_rules(void **state) {
@@ -262,6 +269,15 @@ static void bots_reach_gyul_in_short_rounds(void **state) {
     assert_true(tally.verdicts[0] >= 30 * 2 * 4);
 }
 
+/* `json` is a view, with single quotes. */
+static const Hap__V1__Entry *act_on(arena_t *arena, bot_kind_t kind, char *json) {
+    for (char *at = json; (at = strchr(at, '\''));) *at = '"';
+    Hap__V1__View *view;
+    assert_int_equal(json_read(arena, &hap__v1__view__descriptor, text_bytes(json), &view, NULL),
+                     STATUS_OK);
+    return bot_act(arena, &(bot_situation_t){kind, view}).entry;
+}
+
 /* The bot in seat 1 holds `SRB`, `TRB` and `TGW`; `CRB` would make a hap. */
 static bool accepts(bot_kind_t kind, const char *give, const char *take) {
     arena_t arena = {0};
@@ -274,11 +290,7 @@ static bool accepts(bot_kind_t kind, const char *give, const char *take) {
         "},"
         "'offers':[{'id':'x','trade':{'from':'ann','to':'bot','give':{%s},'take':{%s}}}]}",
         give, take);
-    for (char *at = json; (at = strchr(at, '\''));) *at = '"';
-    Hap__V1__View *view;
-    assert_int_equal(json_read(&arena, &hap__v1__view__descriptor, text_bytes(json), &view, NULL),
-                     STATUS_OK);
-    const Hap__V1__Entry *entry = bot_act(&arena, &(bot_situation_t){kind, view}).entry;
+    const Hap__V1__Entry *entry = act_on(&arena, kind, json);
     bool is_accepted = entry->command_case == HAP__V1__ENTRY__COMMAND_ACCEPT_TRADE;
     assert_true(is_accepted || entry->command_case == HAP__V1__ENTRY__COMMAND_DECLINE_TRADE);
     arena_fini(&arena);
@@ -304,9 +316,27 @@ static void greedy_takes_good_offers_only(void **state) {
     }
 }
 
+static void greedy_gives_away_the_card_that_jams_its_hand(void **state) {
+    (void)state;
+    arena_t arena = {0};
+    char json[] = "{'game':'hap-hunt','phase':'round','round':5,'seats':[{'name':'ann','at':'B2'},"
+                  "{'name':'bot','at':'C2'}],'you':{'name':'bot','at':'C2','control':'none',"
+                  "'cards':['SRB','TRB','TGW'],'moves':[1],'cardinals':['SE'],"
+                  "'powers':['restriction-2']}}";
+    const Hap__V1__Entry *entry = act_on(&arena, BOT_GREEDY, json);
+    assert_int_equal(entry->command_case, HAP__V1__ENTRY__COMMAND_OFFER_TRADE);
+    const Hap__V1__OfferTradeRequest *offer = entry->offer_trade;
+    assert_string_equal(offer->to, "ann");
+    assert_true(offer->give->n_moves == 1 && offer->give->moves[0] == 1);
+    assert_int_equal(offer->give->n_cards, 2);
+    arena_fini(&arena);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(greedy_beats_random_at_hunt_and_neither_is_refused),
+        cmocka_unit_test(a_table_of_greedy_bots_does_not_draft_itself_into_jams),
+        cmocka_unit_test(greedy_gives_away_the_card_that_jams_its_hand),
         cmocka_unit_test(random_bots_are_never_refused_under_house_rules),
         cmocka_unit_test(greedy_beats_random_at_gyul_at_a_human_pace),
         cmocka_unit_test(bots_reach_gyul_in_short_rounds),
