@@ -1,5 +1,5 @@
 /** The 6×6 board. It draws what it is given, and knows nothing of what is legal. */
-import type { BoardCard, LogLine, Space } from "@hap-hall/client";
+import type { BoardCard, LogLine, Space, SpaceInfo } from "@hap-hall/client";
 import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
 import { useTable } from "../match/table";
@@ -67,6 +67,44 @@ function stepFocus(event: KeyboardEvent, square: string): void {
     ?.focus();
 }
 
+function Coordinates() {
+  return (
+    <>
+      {" "}
+      <div class="files" aria-hidden="true">
+        {LINES.map((column) => (
+          <span>{squareAt(column, 0).charAt(0)}</span>
+        ))}
+      </div>
+      <div class="ranks" aria-hidden="true">
+        {LINES.map((row) => (
+          <span>{row + 1}</span>
+        ))}
+      </div>
+    </>
+  );
+}
+
+/** Explains the square that is pointed at. Its name is spoken already, but a space's text is not. */
+function Caption({ pointed }: { pointed?: { space?: SpaceInfo; description: string } }) {
+  return (
+    <p class="caption soft" aria-live="polite">
+      {pointed?.space ? (
+        <>
+          <b>
+            {pointed.space.number}, {pointed.space.title}.
+          </b>{" "}
+          {pointed.space.text}
+        </>
+      ) : (
+        <span aria-hidden="true">
+          {pointed?.description ?? "Tap a numbered space to see what it does."}
+        </span>
+      )}
+    </p>
+  );
+}
+
 export function Board(props: BoardProps) {
   const { targets, chosen, onChoose } = props;
   const contentsOf = useContents(props);
@@ -110,20 +148,10 @@ export function Board(props: BoardProps) {
       </button>
     );
   };
-  const pointed = pointedAt ? contentsOf(pointedAt) : undefined;
   return (
     <div class="board-frame">
       <div class="board" role="group" aria-label="Board">
-        <div class="files" aria-hidden="true">
-          {LINES.map((column) => (
-            <span>{squareAt(column, 0).charAt(0)}</span>
-          ))}
-        </div>
-        <div class="ranks" aria-hidden="true">
-          {LINES.map((row) => (
-            <span>{row + 1}</span>
-          ))}
-        </div>
+        <Coordinates />
         <div class="squares">
           {LINES.flatMap((row) => LINES.map((column) => drawSquare(squareAt(column, row))))}
           <Motion
@@ -134,20 +162,7 @@ export function Board(props: BoardProps) {
           {props.children}
         </div>
       </div>
-      <p class="caption soft" aria-live="polite">
-        {pointed?.space ? (
-          <>
-            <b>
-              {pointed.space.number}, {pointed.space.title}.
-            </b>{" "}
-            {pointed.space.text}
-          </>
-        ) : (
-          <span aria-hidden="true">
-            {pointed?.description ?? "Tap a numbered space to see what it does."}
-          </span>
-        )}
-      </p>
+      <Caption pointed={pointedAt ? contentsOf(pointedAt) : undefined} />
     </div>
   );
 }

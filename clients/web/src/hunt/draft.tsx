@@ -2,7 +2,7 @@ import type { PowerInfo } from "@hap-hall/client";
 import { useEffect, useState } from "preact/hooks";
 import { HuntGuide, Primer } from "../home/learn";
 import { Prompt, ReadyButton } from "../match/status";
-import { useTable } from "../match/table";
+import { useSeat, useTable } from "../match/table";
 import { Action, Panel } from "../ui/controls";
 import { list } from "../ui/format";
 import { PowerList, PowerText, usePowerTitle } from "./powers";
@@ -55,16 +55,53 @@ function suggest(legal: readonly PowerInfo[], owed: number): string[] {
     .map(({ id }) => id);
 }
 
-export function Draft() {
-  const { view, client, rules } = useTable();
-  const { you, matchId, round } = view;
+interface DockProps {
+  picks: string[];
+  /** These are the picks that the server holds. */
+  settled: boolean;
+  onPicks: (picks: string[]) => void;
+}
+
+/** The picks so far, kept in sight while the list scrolls. */
+function Dock({ picks, settled, onPicks }: DockProps) {
+  const { view, client, rules, you } = useSeat();
+  const { matchId, round } = view;
   const title = usePowerTitle();
+  const owed = you.picksOwed;
+  const legal = rules.powers.filter(({ id }) => you.legalPicks.includes(id));
+  return (
+    <div class="panel dock">
+      <p class="grow">
+        {picks.length > 0 ? (
+          <b>{list(picks.map(title))}</b>
+        ) : (
+          <button type="button" onClick={() => onPicks(suggest(legal, owed))}>
+            Pick for me
+          </button>
+        )}{" "}
+        <small>
+          {picks.length} of {owed}
+        </small>
+      </p>
+      <Action
+        kind="primary"
+        disabled={picks.length < owed || settled}
+        run={() => client.lobby.pickPowers({ matchId, round, picks })}
+      >
+        {settled ? "Sent" : "Confirm"}
+      </Action>
+    </div>
+  );
+}
+
+export function Draft() {
+  const { view, rules } = useTable();
+  const { you, round } = view;
   const owed = you?.picksOwed ?? 0;
   const sent = you?.picks ?? [];
   const [picks, setPicks] = useState(sent);
   const settled =
     sent.length > 0 && picks.length === sent.length && picks.every((id) => sent.includes(id));
-  const legal = rules.powers.filter(({ id }) => you?.legalPicks.includes(id));
   useEffect(() => scrollTo(0, 0), []);
   const toggle = ({ id, category }: PowerInfo) => {
     const others = picks.filter(
@@ -113,29 +150,7 @@ export function Draft() {
       <DraftNews />
       {you && <Offers />}
       <PowerList powers={rules.powers} draw={draw} />
-      {owed > 0 && (
-        <div class="panel dock">
-          <p class="grow">
-            {picks.length > 0 ? (
-              <b>{list(picks.map(title))}</b>
-            ) : (
-              <button type="button" onClick={() => setPicks(suggest(legal, owed))}>
-                Pick for me
-              </button>
-            )}{" "}
-            <small>
-              {picks.length} of {owed}
-            </small>
-          </p>
-          <Action
-            kind="primary"
-            disabled={picks.length < owed || settled}
-            run={() => client.lobby.pickPowers({ matchId, round, picks })}
-          >
-            {settled ? "Sent" : "Confirm"}
-          </Action>
-        </div>
-      )}
+      {owed > 0 && <Dock picks={picks} settled={settled} onPicks={setPicks} />}
     </>
   );
 }

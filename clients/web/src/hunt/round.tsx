@@ -11,7 +11,16 @@ import { capital } from "../ui/format";
 import { Board, type Target } from "./board";
 import { LapsingChoices } from "./extras";
 import { Hand, MyPowers } from "./hand";
-import { hasMove, moveName, moveTag, NO_MOVE, sameMove, useOrders, type Move } from "./orders";
+import {
+  hasMove,
+  moveName,
+  moveTag,
+  NO_MOVE,
+  sameMove,
+  useOrders,
+  type Move,
+  type Orders,
+} from "./orders";
 import { Offers } from "./trade";
 import { Gains } from "./update";
 
@@ -97,6 +106,51 @@ function StandingOrder() {
   );
 }
 
+interface HoldingsProps {
+  orders: Orders;
+  onMove: (move: Move) => void;
+  /** A move does not make the player ready. */
+  holding: boolean;
+  onHolding: (holding: boolean) => void;
+}
+
+/** The column beside the board, with whatever needs an answer at its top. */
+function Holdings({ orders, onMove, holding, onHolding }: HoldingsProps) {
+  const { view, you } = useSeat();
+  return (
+    <div class="stack">
+      {you.control === "distance" && (
+        <Panel title="How far?" kind="urgent">
+          <MoveButtons
+            moves={you.legalMoves.map((move) => ({ ...move, direction: "" }))}
+            onMove={onMove}
+          />
+        </Panel>
+      )}
+      <Offers />
+      <LapsingChoices key={view.round} orders={orders} />
+      <Warnings texts={you.warnings} />
+      <Hand />
+      <StandingOrder key={`order/${view.round}`} />
+      <MyPowers orders={orders} />
+      <div class="spread soft">
+        {view.settings?.pace === "live" && (
+          <CheckField label="Wait after I move" value={holding} onChange={onHolding} />
+        )}
+        {you.control === "full" && (
+          <Action
+            kind="quiet"
+            confirm="Staying put carries a penalty."
+            run={() => orders.move({ ...NO_MOVE, stay: true }, holding)}
+          >
+            Stay put
+          </Action>
+        )}
+      </div>
+    </div>
+  );
+}
+
 function Playing() {
   const { view, you } = useSeat();
   const orders = useOrders();
@@ -110,8 +164,7 @@ function Playing() {
   }, [view.round]);
   // A tap shows at once, however slow the link.
   const shown = sending.busy ? sent : you.order;
-  const steers = you.control === "full";
-  const legal = steers ? you.legalMoves : [];
+  const legal = you.control === "full" ? you.legalMoves : [];
   const send = (move: Move) => {
     setForks([]);
     setSent(move);
@@ -147,42 +200,13 @@ function Playing() {
           <Gains />
         </Board>
         <Problem text={sending.problem} />
-
         {forks.length > 0 && (
           <Dialog title="Which way there?" onClose={() => setForks([])}>
             <MoveButtons moves={forks} onMove={send} />
           </Dialog>
         )}
       </div>
-      <div class="stack">
-        {you.control === "distance" && (
-          <Panel title="How far?" kind="urgent">
-            <MoveButtons
-              moves={you.legalMoves.map((move) => ({ ...move, direction: "" }))}
-              onMove={send}
-            />
-          </Panel>
-        )}
-        <Offers /> <LapsingChoices key={view.round} orders={orders} />
-        <Warnings texts={you.warnings} />
-        <Hand />
-        <StandingOrder key={`order/${view.round}`} />
-        <MyPowers orders={orders} />{" "}
-        <div class="spread soft">
-          {view.settings?.pace === "live" && (
-            <CheckField label="Wait after I move" value={holding} onChange={setHolding} />
-          )}
-          {steers && (
-            <Action
-              kind="quiet"
-              confirm="Staying put carries a penalty."
-              run={() => orders.move({ ...NO_MOVE, stay: true }, holding)}
-            >
-              Stay put
-            </Action>
-          )}
-        </div>
-      </div>
+      <Holdings orders={orders} onMove={send} holding={holding} onHolding={setHolding} />
     </div>
   );
 }
