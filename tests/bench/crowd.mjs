@@ -1,20 +1,25 @@
 // One process's share of the players in live.mjs, which tells it each step to take.
+import assert from "node:assert/strict";
 import { randomUUID } from "node:crypto";
 import { once } from "node:events";
+import { connect } from "node:net";
 import WebSocket from "ws";
 import { Client, sleep, until } from "../system/harness/index.mjs";
 import { SEATS, repeat } from "./rig.mjs";
 
 const WATCH = "hap.v1.MatchService/Watch";
+const HANDSHAKE =
+  "GET /ws HTTP/1.1\r\nHost: bench\r\nUpgrade: websocket\r\nConnection: Upgrade\r\n" +
+  "Sec-WebSocket-Version: 13\r\nSec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==\r\n\r\n";
+const INBOX = Buffer.alloc(65536);
 const matches = [];
 let client;
 
-/** A protobuf field with a length, of under 16 KiB. */
+/** A protobuf field of under 128 bytes. */
 function field(number, ...parts) {
   const content = Buffer.concat(parts.map((part) => Buffer.from(part)));
-  const size = content.length;
-  const length = size < 128 ? [size] : [128 + (size % 128), size >> 7];
-  return Buffer.concat([Buffer.from([number * 8 + 2, ...length]), content]);
+  assert(content.length < 128);
+  return Buffer.concat([Buffer.from([number * 8 + 2, content.length]), content]);
 }
 
 function onFrame(match, data) {
@@ -28,27 +33,39 @@ function onFrame(match, data) {
   }
 }
 
-/** The first seat reads its views, in JSON. The others take theirs in binary and drop them. */
-async function watch(match, token, isReader, { url, index }) {
-  // An address has fewer ports than all the crowds have sockets.
-  const options = { localAddress: `127.0.0.${index + 1}`, perMessageDeflate: false };
-  const socket = new WebSocket(`${url.replace("http", "ws")}/ws`, options);
+/** The first seat reads its views, in JSON. */
+async function read(match, token, { url, localAddress }) {
+  const socket = new WebSocket(`${url.replace("http", "ws")}/ws`, { localAddress });
   await once(socket, "open");
-  if (isReader) {
-    const call = { id: 1, method: WATCH, body: { matchId: match.id } };
-    socket.on("message", (data) => onFrame(match, data));
-    socket.send(JSON.stringify({ token, calls: [call] }));
-  } else {
-    const call = field(2, [8, 1], field(2, WATCH), field(3, field(1, match.id)));
-    socket.send(Buffer.concat([field(1, token), call]));
-  }
+  socket.on("message", (data) => onFrame(match, data));
+  const call = { id: 1, method: WATCH, body: { matchId: match.id } };
+  socket.send(JSON.stringify({ token, calls: [call] }));
   await once(socket, "message");
+}
+
+/** The others drop theirs unread on a bare socket, which leaves the cores to the server. */
+async function listen(match, token, { url, localAddress }) {
+  const { hostname: host, port } = new URL(url);
+  let onData;
+  const receive = () => new Promise((done) => (onData = done));
+  const onread = { buffer: INBOX, callback: (size) => onData?.(INBOX.toString("latin1", 0, size)) };
+  const socket = connect({ host, port, localAddress, onread });
+  socket.on("end", () => assert.fail("the gateway closed a socket"));
+  socket.write(HANDSHAKE);
+  assert.match(await receive(), /^HTTP\/1.1 101/);
+  const call = field(2, [8, 1], field(2, WATCH), field(3, field(1, match.id)));
+  const frame = Buffer.concat([field(1, token), call]);
+  const length = frame.length < 126 ? [0x80 + frame.length] : [0xfe, 0, frame.length];
+  socket.write(Buffer.concat([Buffer.from([0x82, ...length, 0, 0, 0, 0]), frame]));
+  assert.match(await receive(), /hap-hunt/);
+  onData = undefined;
 }
 
 const steps = {
   /** Creates the matches evenly over the length of a round, and waits until all are in one. */
-  async gather(options) {
-    const { url, apiKey, count, socketsEach, roundSeconds } = options;
+  async gather({ url, apiKey, index, count, socketsEach, roundSeconds }) {
+    // An address has fewer ports than all the crowds have sockets.
+    const route = { url, localAddress: `127.0.0.${index + 2}` };
     client = new Client(url);
     const start = Date.now();
     await repeat(count, 16, async (i) => {
@@ -63,7 +80,9 @@ const steps = {
       const match = { id: matchId, hostToken };
       matches.push(match);
       const watchers = seats.slice(0, socketsEach);
-      await Promise.all(watchers.map(({ token }, seat) => watch(match, token, !seat, options)));
+      await Promise.all(
+        watchers.map(({ token }, seat) => (seat ? listen : read)(match, token, route)),
+      );
     });
     await until("round 1", () => matches.every((match) => match.round), { everyMs: 500 });
     return count * socketsEach;
@@ -78,14 +97,19 @@ const steps = {
 
   /** Each host extends the round, so that it ends in the second after `atMs`. */
   async align({ atMs }) {
-    matches.sort((a, b) => b.deadlineMs - a.deadlineMs);
-    await repeat(matches.length, 16, async (i) => {
-      const match = matches[i];
-      // A round that is about to close would race with its extension.
-      await until("a round with time left", () => match.deadlineMs > Date.now() + 1000);
-      const seconds = Math.ceil((atMs - match.deadlineMs) / 1000);
-      await client.call("HostService/ExtendPhase", match.hostToken, { matchId: match.id, seconds });
-    });
+    const extend = ({ id: matchId, hostToken, deadlineMs }) => {
+      const seconds = Math.ceil((atMs - deadlineMs) / 1000);
+      return client.call("HostService/ExtendPhase", hostToken, { matchId, seconds });
+    };
+    // A round that is about to close would race with its extension, so it waits for the next.
+    const hasTime = (match) => match.deadlineMs > Date.now() + 2000;
+    const waiting = [];
+    matches.sort((a, b) => a.deadlineMs - b.deadlineMs);
+    await repeat(matches.length, 32, (i) =>
+      hasTime(matches[i]) ? extend(matches[i]) : waiting.push(matches[i]),
+    );
+    await until("new rounds", () => waiting.every(hasTime));
+    await repeat(waiting.length, 32, (i) => extend(waiting[i]));
     const isAligned = ({ deadlineMs }) => deadlineMs >= atMs && deadlineMs < atMs + 1000;
     await until("the new deadlines", () => matches.every(isAligned), { everyMs: 500 });
     return [];

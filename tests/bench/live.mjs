@@ -50,7 +50,7 @@ const cores = await coresDuring(stack, async () => (lateMs = await step("awaitRo
 report(`Spread over ${ROUND_SECONDS} s`, lateMs, 0.99, 250);
 console.log(`${cores.toFixed(2)} cores, ${overServer(stack, residentMiB).toFixed(0)} MiB`);
 
-await step("align", { atMs: Date.now() + (ROUND_SECONDS + 6) * 1000 });
+await step("align", { atMs: Date.now() + (ROUND_SECONDS + 12) * 1000 });
 report("All in one second", await step("awaitRound"), 1, 3000);
 await Promise.all(crowds.map((crowd) => crowd.kill() && once(crowd, "exit")));
 await stack.stop();
