@@ -20,7 +20,7 @@ const LONG_RUN = {
     gyulShare: 0.2,
     style: { rounds: 6, phaseSeconds: 10, extras: 70, absence: 0.02 },
   },
-  pace: { everyMs: 3000, longestMs: 6000 },
+  pace: { everyMs: 2500, longestMs: 6000 },
 };
 
 test(`nothing is lost or doubled under chaos (HAP_SEED=${SEED})`, async (t) => {

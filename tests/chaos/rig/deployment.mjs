@@ -21,7 +21,11 @@ class Copy extends Program {
   }
 
   async ready() {
-    await until(`${this.name} to be ready`, async () => (await this.#admin("/readyz")).ok);
+    await until(
+      `${this.name} to be ready`,
+      async () => !this.isRunning || (await this.#admin("/readyz")).ok,
+    );
+    assert.ok(this.isRunning, `${this.name} ended: ${this.output.slice(-3000)}`);
     return this;
   }
 
@@ -49,7 +53,11 @@ export class Deployment extends Stack {
     const deployment = new Deployment({ env: { HAP_SECRET: SECRET, ...env } });
     Object.assign(deployment, { hasLinks, redis: redis ?? (await Redis.start()) });
     for (let i = 0; i < copies; i++) for (const service of SERVICES) await deployment.add(service);
-    return deployment.redis.isRunning === false ? deployment : deployment.ready();
+    if (deployment.redis.isRunning === false) return deployment;
+    return deployment.ready().catch(async (error) => {
+      await deployment.stop().catch(() => {});
+      throw error;
+    });
   }
 
   async ready() {

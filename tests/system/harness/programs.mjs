@@ -30,10 +30,14 @@ export function scratch() {
   return mkdtempSync(join(scratchRoot, "t"));
 }
 
+const portsGiven = new Set();
+
 /** A port below the kernel's ephemeral range, so no outgoing connection takes it meanwhile. */
 export async function freePort() {
   for (;;) {
     const port = randomInt(12_000, 32_000);
+    if (portsGiven.has(port)) continue; // It may be free only because its program is down.
+    portsGiven.add(port);
     const server = createServer().listen(port, "127.0.0.1");
     try {
       await once(server, "listening");
