@@ -3,13 +3,20 @@
 #include "common/worker/resident.h"
 #include "common/worker/turn.h"
 
-enum { SLICES = 8, SLICE_MS = RECHECK_EVERY_MS / SLICES };
+/* Few matches are checked in few wake-ups, and many in slices too small to delay an order. */
+enum { SLICE_SIZE = 256, SLICE_MS_MIN = 20, SLICE_MS_MAX = 1000 };
+
+static int64_t slice_ms(const worker_t *worker) {
+    int64_t gap_ms = RECHECK_EVERY_MS * (int64_t)SLICE_SIZE / (int64_t)(worker->watched_count + 1);
+    if (gap_ms > SLICE_MS_MAX) return SLICE_MS_MAX;
+    return gap_ms < SLICE_MS_MIN ? SLICE_MS_MIN : gap_ms;
+}
 
 void recheck_remember(resident_t *resident) {
     worker_t *worker = resident->worker;
     list_append(&worker->watched, &resident->check_link);
     worker->watched_count++;
-    alarm_set_within(worker->check_alarm, SLICE_MS);
+    alarm_set_within(worker->check_alarm, slice_ms(worker));
 }
 
 void recheck_forget(resident_t *resident) {
@@ -29,9 +36,14 @@ static void on_checked(void *context, const store_committed_t *checked) {
     resident_release(resident);
 }
 
-static void check(resident_t *resident) {
-    if (resident->step != TURN_NONE || resident->is_being_checked) return;
-    resident->is_being_checked = true;
+static void on_glanced(void *context, bool has_doubts) {
+    resident_t *resident = context;
+    /* A turn that has begun since may be what changed the match. */
+    if (!has_doubts || resident->step != TURN_NONE) {
+        resident->is_being_checked = false;
+        resident_release(resident);
+        return;
+    }
     store_commit_t commit = {
         .id = resident->id,
         .expected = resident->version,
@@ -41,12 +53,20 @@ static void check(resident_t *resident) {
     store_commit(resident->worker->service->store, &commit, on_checked, resident);
 }
 
+static void check(resident_t *resident) {
+    if (resident->step != TURN_NONE || resident->is_being_checked) return;
+    resident->is_being_checked = true;
+    glance(&resident->worker->glancer, resident->id, resident->version, resident->clock_seen_ms,
+           on_glanced, resident);
+}
+
 void recheck_some(void *context) {
     worker_t *worker = context;
-    for (size_t left = (worker->watched_count + SLICES - 1) / SLICES; left > 0; left--) {
+    size_t slices = (size_t)(RECHECK_EVERY_MS / slice_ms(worker));
+    for (size_t left = (worker->watched_count + slices - 1) / slices; left > 0; left--) {
         list_t *link = worker->watched.next;
         list_append(&worker->watched, link);
         check(CONTAINER_OF(link, resident_t, check_link));
     }
-    if (worker->watched_count) alarm_set(worker->check_alarm, SLICE_MS);
+    if (worker->watched_count) alarm_set(worker->check_alarm, slice_ms(worker));
 }

@@ -3,6 +3,7 @@
 
 #include "common/base/table.h"
 #include "common/runtime/metrics.h"
+#include "common/store/glance.h"
 #include "common/worker/journal.h"
 #include "common/worker/worker.h"
 
@@ -123,6 +124,7 @@ struct worker {
     list_t watched; /* The least recently checked first. */
     size_t watched_count;
     alarm_t *check_alarm;
+    glancer_t glancer;
 
     struct {
         metric_t *commits;

@@ -10,7 +10,7 @@ enum {
     GRAIN_MS = 10,    /* Entries this close together share a wake-up. */
     STEAL_MS = 500,   /* How long an entry in another timer's shard is left to it. */
     GLANCE_MS = 1000, /* How often another's shards are read, at most. */
-    QUIET_MS = 5000,
+    QUIET_MS = 1000,
 };
 
 typedef struct {

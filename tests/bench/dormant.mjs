@@ -73,7 +73,7 @@ async function redisBytes() {
   return Number(/^used_memory:(\d+)/m.exec((await redis(stack, "INFO", "memory")).join("\n"))[1]);
 }
 
-/** The timer slows its polls after five quiet seconds. */
+/** Once start-up and the trimming of heaps are over. */
 async function restingCores() {
   await sleep(6000);
   return coresDuring(stack, () => sleep(4000));
