@@ -50,7 +50,8 @@ void glance(glancer_t *glancer, const char *id, store_version_t known, int64_t s
     int64_t now_ms = store_steady_ms();
     if (now_ms - shard->asked_ms >= PULSE_FRESH_MS) {
         shard->asked_ms = now_ms;
-        redis_command(redis, on_pulse, shard, "GET", schema_shard_key(key, index, "pulse"), NULL);
+        schema_shard_key(key, index, "pulse");
+        redis_command(redis, on_pulse, shard, "GET", key, NULL);
     }
     look_t look = {shard, known.tag, seen_ms, done, context};
     store_match_key(key, id, "log");

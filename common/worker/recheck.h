@@ -10,5 +10,5 @@ enum { RECHECK_EVERY_MS = 4000 };
 void recheck_remember(resident_t *resident);
 void recheck_forget(resident_t *resident);
 
-/* The worker's check alarm. */
-void recheck_some(void *worker);
+/* The check alarm, whose context is the worker. */
+void recheck_some(void *context);

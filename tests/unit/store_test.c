@@ -135,16 +135,21 @@ static int64_t pulse(redis_fixture_t *fixture) {
     return caught.result.reply->integer;
 }
 
-static void note_doubts(void *answer, bool has_doubts) {
-    *(int *)answer = has_doubts;
+typedef struct {
+    bool is_done;
+    bool has_doubts;
+} glanced_t;
+
+static void note_doubts(void *glanced, bool has_doubts) {
+    *(glanced_t *)glanced = (glanced_t){true, has_doubts};
 }
 
 static bool doubts(redis_fixture_t *fixture, store_version_t known, int64_t seen_ms) {
     glancer_t glancer = {fixture->store};
-    int answer = -1;
-    glance(&glancer, ID, known, seen_ms, note_doubts, &answer);
-    RUN_UNTIL(fixture, answer >= 0);
-    return answer;
+    glanced_t glanced = {0};
+    glance(&glancer, ID, known, seen_ms, note_doubts, &glanced);
+    RUN_UNTIL(fixture, glanced.is_done);
+    return glanced.has_doubts;
 }
 
 static void a_glance_doubts_after_a_change_or_an_outage(void **state) {
