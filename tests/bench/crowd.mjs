@@ -64,8 +64,6 @@ async function listen(match, token, { url, localAddress }) {
 const steps = {
   /** Creates the matches evenly over the length of a round, and waits until all are in one. */
   async gather({ url, apiKey, index, count, socketsEach, roundSeconds }) {
-    // An address has fewer ports than all the crowds have sockets.
-    const route = { url, localAddress: `127.0.0.${index + 2}` };
     client = new Client(url);
     const start = Date.now();
     await repeat(count, 16, async (i) => {
@@ -79,6 +77,8 @@ const steps = {
       });
       const match = { id: matchId, hostToken };
       matches.push(match);
+      // Finding a free port is slow once an address has thousands in use.
+      const route = { url, localAddress: `127.0.${index + 1}.${1 + (i % 250)}` };
       const watchers = seats.slice(0, socketsEach);
       await Promise.all(
         watchers.map(({ token }, seat) => (seat ? listen : read)(match, token, route)),
@@ -95,10 +95,11 @@ const steps = {
     return matches.map((match) => match.lateMs);
   },
 
-  /** Each host extends the round, so that it ends in the second after `atMs`. */
-  async align({ atMs }) {
-    const extend = ({ id: matchId, hostToken, deadlineMs }) => {
-      const seconds = Math.ceil((atMs - deadlineMs) / 1000);
+  /** Each host extends the round, so that the rounds end evenly over `span` seconds from `atMs`. */
+  async align({ atMs, span }) {
+    for (const [i, match] of matches.entries()) match.targetMs = atMs + (i % span) * 1000;
+    const extend = ({ id: matchId, hostToken, deadlineMs, targetMs }) => {
+      const seconds = Math.ceil((targetMs - deadlineMs) / 1000);
       return client.call("HostService/ExtendPhase", hostToken, { matchId, seconds });
     };
     // A round that is about to close would race with its extension, so it waits for the next.
@@ -110,7 +111,7 @@ const steps = {
     );
     await until("new rounds", () => waiting.every(hasTime));
     await repeat(waiting.length, 32, (i) => extend(waiting[i]));
-    const isAligned = ({ deadlineMs }) => deadlineMs >= atMs && deadlineMs < atMs + 1000;
+    const isAligned = ({ deadlineMs, targetMs }) => Math.floor((deadlineMs - targetMs) / 1000) === 0;
     await until("the new deadlines", () => matches.every(isAligned), { everyMs: 500 });
     return [];
   },

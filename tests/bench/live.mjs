@@ -16,6 +16,7 @@ const fileLimit = /Max open files +\d+ +(\d+)/.exec(readFileSync("/proc/self/lim
 const socketsEach = Math.floor(((fileLimit - SPARE_FILES) * COPIES) / MATCHES);
 const stack = await startStack({ replicas: COPIES, env: { HAP_LOG_LEVEL: "warn" } });
 const crowds = Array.from({ length: COPIES }, () => fork(new URL("crowd.mjs", import.meta.url)));
+process.on("SIGTERM", () => process.exit(1));
 process.on("exit", () => crowds.forEach((crowd) => crowd.kill()));
 for (const crowd of crowds) crowd.on("exit", (code) => code && process.exit(code));
 
@@ -44,13 +45,20 @@ const sockets = await step("gather", {
 });
 console.log(`${MATCHES} matches, ${sockets.reduce((a, b) => a + b)} sockets, ${COPIES} gateways`);
 
-await sleep(1000);
+/** Returns when the first of the new deadlines is. */
+async function align(span) {
+  const atMs = Date.now() + (ROUND_SECONDS + 12) * 1000;
+  await step("align", { atMs, span });
+  return atMs;
+}
+
+await sleep((await align(ROUND_SECONDS)) - Date.now() - 1000);
 let lateMs;
 const cores = await coresDuring(stack, async () => (lateMs = await step("awaitRound")));
 report(`Spread over ${ROUND_SECONDS} s`, lateMs, 0.99, 250);
 console.log(`${cores.toFixed(2)} cores, ${overServer(stack, residentMiB).toFixed(0)} MiB`);
 
-await step("align", { atMs: Date.now() + (ROUND_SECONDS + 12) * 1000 });
+await align(1);
 report("All in one second", await step("awaitRound"), 1, 3000);
 await Promise.all(crowds.map((crowd) => crowd.kill() && once(crowd, "exit")));
 await stack.stop();
