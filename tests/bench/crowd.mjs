@@ -111,7 +111,8 @@ const steps = {
     );
     await until("new rounds", () => waiting.every(hasTime));
     await repeat(waiting.length, 32, (i) => extend(waiting[i]));
-    const isAligned = ({ deadlineMs, targetMs }) => Math.floor((deadlineMs - targetMs) / 1000) === 0;
+    const isAligned = ({ deadlineMs, targetMs }) =>
+      Math.floor((deadlineMs - targetMs) / 1000) === 0;
     await until("the new deadlines", () => matches.every(isAligned), { everyMs: 500 });
     return [];
   },

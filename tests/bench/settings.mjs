@@ -1,8 +1,9 @@
 // What each setting and size does to the cost of an order: node tests/bench/settings.mjs [RUNS]
-import { SERVICES } from "../system/harness/index.mjs";
 import { MACHINE, hapBench, median, printTable, verdict } from "./rig.mjs";
 
 const RUNS = Number(process.argv[2] ?? 3);
+// No deadline falls due in these matches, so the timers have no work to share.
+const SERVICES = ["gateway", "lobby", "resolver", "scoring"];
 const GROWTH_MAX = 1.2;
 const UNEVENNESS_MAX = 1.25; // The busiest copy, against the mean of its service.
 
