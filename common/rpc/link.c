@@ -38,6 +38,7 @@ static void set_state(rpc_link_t *link, link_state_t state) {
 }
 
 buffer_t *rpc_link_frame(rpc_link_t *link) {
+    link->mute_probes = 0;
     flush_request(link->owner->loop, &link->flush);
     return &link->frame;
 }
@@ -192,7 +193,9 @@ bool rpc_link_probe(rpc_link_t *link) {
     /* Silence is followed up even after the work has timed out, until the copy is heard again. */
     if (link->state == LINK_DOWN || (!has_work && link->quiet_probes == 0)) return false;
     link->quiet_probes++;
-    if (link->quiet_probes == QUIET_PROBES_TO_PING) ping(link);
+    /* A server ends the streams of a client that says nothing, however much it is being sent. */
+    bool owes_word = !list_is_empty(&link->streams) && ++link->mute_probes > QUIET_PROBES_TO_PING;
+    if (link->quiet_probes == QUIET_PROBES_TO_PING || owes_word) ping(link);
     if (link->quiet_probes == QUIET_PROBES_TO_SILENCE) {
         if (link->state == LINK_UP) set_state(link, LINK_SILENT);
         if (link->state == LINK_DRAINING) link->quiet_probes = QUIET_PROBES_TO_RECONNECT;

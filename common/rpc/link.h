@@ -40,6 +40,7 @@ struct rpc_link {
     flush_t flush;
     alarm_t *retry;
     int quiet_probes;
+    int mute_probes; /* Since this end last sent anything. */
     int reconnect_ms;
 
     /* For the client. */

@@ -195,6 +195,21 @@ static void a_shared_part_arrives_in_every_message(void **state) {
     RIG_UNTIL(&rig, outcomes[3].ends);
 }
 
+/* A server gives up on a silent client after 15 s. */
+static void a_client_that_only_listens_keeps_its_stream(void **state) {
+    (void)state;
+    enum { MESSAGES = 175, GAP_MS = 100 };
+    rig_outcome_t outcome = {0};
+    rig_open(&rig, "key", &outcome);
+    RIG_UNTIL(&rig, outcome.messages);
+    for (int i = 0; i < MESSAGES && !copy->cancels; i++) {
+        rpc_stream_send_bytes(copy->stream, text_bytes("news"));
+        int64_t next_ms = loop_now_ms(&rig.loop) + GAP_MS;
+        RIG_UNTIL(&rig, loop_now_ms(&rig.loop) >= next_ms);
+    }
+    assert_int_equal(copy->cancels + outcome.ends, 0);
+}
+
 static void count(void *counter) {
     ++*(int *)counter;
 }
@@ -334,6 +349,7 @@ int main(void) {
         TEST(calls_past_the_limit_are_refused_and_the_rest_answered),
         TEST(a_stream_gives_its_messages_and_then_its_end),
         TEST(a_shared_part_arrives_in_every_message),
+        TEST(a_client_that_only_listens_keeps_its_stream),
         TEST(a_cancel_reaches_the_server_even_before_the_stream_is_accepted),
         TEST(a_stream_that_outruns_its_queue_is_ended),
         TEST(a_restarted_client_is_answered_and_its_old_streams_are_cancelled),
