@@ -133,8 +133,9 @@ test("the controls of an order", async (t) => {
   await step("card-3 and restriction-3, and taking one back", async () => {
     await sitAs("Bob");
     await pick("The cards to change at random", "red square on black");
-    await page.getByLabel("Keep the move cards").check();
+    await page.getByLabel("Keep the move cards").click();
     await orderBecomes("Bob", { shuffle: ["SRB"], keepMoves: true });
+    await page.getByRole("checkbox", { name: "Keep the move cards", checked: true }).waitFor();
     await pick("The cards to change at random", "red square on black");
     await orderBecomes("Bob", { shuffle: undefined, keepMoves: true });
   });

@@ -1,6 +1,6 @@
 /** The controls for active powers and for spaces 6 and 7, made from the view's choices. */
 import type { Choice, Order } from "@hap-hall/client";
-import { useEffect, useState } from "preact/hooks";
+import { useLayoutEffect, useState } from "preact/hooks";
 import { useAction } from "../app/hooks";
 import { useSeat } from "../match/table";
 import { Panel, Problem } from "../ui/controls";
@@ -100,7 +100,8 @@ export function Extra({ choices, orders }: { choices: readonly Choice[]; orders:
   const sending = useAction();
   /** Picks that the view does not show yet: on their way, or waiting for their other half. */
   const [unsent, setUnsent] = useState<Record<string, Values>>({});
-  useEffect(() => {
+  // Not after the paint: a pick made in between would be wiped with the old ones.
+  useLayoutEffect(() => {
     const halfMade =
       Object.values(unsent).length > 1 &&
       Object.values(unsent).some((picked) => picked.length === 0);
