@@ -59,8 +59,8 @@ static int64_t now_ms(const rpc_client_t *client) {
 }
 
 static void send_cancel(rpc_link_t *link, rpc_id_t id) {
-    envelope_t cancel = wire_envelope(ENVELOPE_KIND(CANCEL), id);
-    wire_append(rpc_link_frame(link), &cancel);
+    envelope_t cancel = frame_envelope(ENVELOPE_KIND(CANCEL), id);
+    frame_append(rpc_link_frame(link), &cancel);
 }
 
 static void forget(rpc_client_t *client, rpc_pending_t *pending) {

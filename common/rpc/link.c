@@ -53,8 +53,8 @@ static void send_frame(flush_t *flush) {
 }
 
 static void ping(rpc_link_t *link) {
-    envelope_t envelope = wire_envelope(ENVELOPE_KIND(PING), 0);
-    wire_append(rpc_link_frame(link), &envelope);
+    envelope_t envelope = frame_envelope(ENVELOPE_KIND(PING), 0);
+    frame_append(rpc_link_frame(link), &envelope);
 }
 
 static void receive_item(rpc_link_t *link, const envelope_t *envelope, bytes_t body) {
@@ -75,8 +75,8 @@ static void receive_frame(void *context, const bytes_t *parts, size_t count) {
     bytes_t frame = parts[0];
     arena_t *scratch = &link->owner->scratch;
     envelope_t *envelope = NULL;
-    for (bytes_t body; wire_next(&frame, scratch, &envelope, &body); arena_reset(scratch)) {
-        if (!wire_restore(parts[0], scratch, envelope, &body)) break;
+    for (bytes_t body; frame_next(&frame, scratch, &envelope, &body); arena_reset(scratch)) {
+        if (!frame_restore(parts[0], scratch, envelope, &body)) break;
         receive_item(link, envelope, body);
     }
     arena_reset(scratch);

@@ -3,7 +3,7 @@
 
 #include "common/rpc/client.h"
 #include "common/rpc/curve.h"
-#include "common/rpc/wire.h"
+#include "common/rpc/frame.h"
 
 enum { RPC_PROBE_MS = 500 };
 

@@ -74,10 +74,10 @@ void rpc_pending_destroy(rpc_pending_t **pending) {
 void rpc_pending_send(rpc_pending_t *pending, rpc_link_t *link, int64_t now_ms) {
     rpc_outgoing_t *outgoing = pending->outgoing;
     envelope_t envelope =
-        wire_envelope(pending->is_stream ? ENVELOPE_KIND(OPEN) : ENVELOPE_KIND(CALL), pending->id);
+        frame_envelope(pending->is_stream ? ENVELOPE_KIND(OPEN) : ENVELOPE_KIND(CALL), pending->id);
     envelope.timeout_ms = (uint32_t)(outgoing->deadline_ms - now_ms);
     bytes_t more = {outgoing->bytes, outgoing->envelope_size};
-    uint8_t *body = wire_begin(rpc_link_frame(link), &envelope, more, outgoing->body_size);
+    uint8_t *body = frame_begin(rpc_link_frame(link), &envelope, more, outgoing->body_size);
     memcpy(body, outgoing->bytes + more.size, outgoing->body_size);
     outgoing->sends++;
     pending->link = link;

@@ -32,10 +32,10 @@ bool rpc_peer_is_full(const rpc_peer_t *peer) {
 
 void rpc_peer_send_end(rpc_peer_t *peer, uint64_t id, status_t status, const char *error) {
     if (peer->is_gone) return;
-    envelope_t end = wire_envelope(ENVELOPE_KIND(END), id);
+    envelope_t end = frame_envelope(ENVELOPE_KIND(END), id);
     end.status = status;
     end.error = (char *)(error ? error : "");
-    wire_append(rpc_peer_frame(peer), &end);
+    frame_append(rpc_peer_frame(peer), &end);
 }
 
 void rpc_peer_release(rpc_peer_t *peer) {
@@ -85,10 +85,10 @@ static void send_pong(void *value, void *context) {
     (void)context;
     rpc_peer_t *peer = value;
     if (rpc_peer_is_full(peer) && !peer->server->is_draining) return;
-    envelope_t pong = wire_envelope(ENVELOPE_KIND(PONG), 0);
+    envelope_t pong = frame_envelope(ENVELOPE_KIND(PONG), 0);
     pong.copy_id = peer->server->copy_id;
     pong.draining = peer->server->is_draining;
-    wire_append(rpc_peer_frame(peer), &pong);
+    frame_append(rpc_peer_frame(peer), &pong);
 }
 
 static void patrol_peer(void *value, void *context) {
@@ -148,7 +148,7 @@ static void receive_frame(void *context, const bytes_t *parts, size_t count) {
     envelope_t *envelope = NULL;
     for (bytes_t body; frame.size; arena_reset(&arena)) {
         arena_reserve(&arena, USUAL_CALL_SIZE);
-        if (!wire_next(&frame, &arena, &envelope, &body)) break;
+        if (!frame_next(&frame, &arena, &envelope, &body)) break;
         receive_item(peer, &arena, envelope, body);
     }
     arena_fini(&arena);

@@ -122,8 +122,8 @@ static void reply(call_t *call, const ProtobufCMessage *message, bytes_t encoded
         return;
     }
     if (!call->peer->is_gone) {
-        envelope_t end = wire_envelope(ENVELOPE_KIND(END), call->id);
-        uint8_t *body = wire_begin(rpc_peer_frame(call->peer), &end, (bytes_t){0}, size);
+        envelope_t end = frame_envelope(ENVELOPE_KIND(END), call->id);
+        uint8_t *body = frame_begin(rpc_peer_frame(call->peer), &end, (bytes_t){0}, size);
         if (message) protobuf_c_message_pack(message, body);
         if (encoded.size) memcpy(body, encoded.data, size);
     }
@@ -170,11 +170,11 @@ static handler_t *admit(rpc_peer_t *peer, arena_t *arena, const envelope_t *enve
     /* Only a client that never reads and ignores its own limits gets this far. */
     if (peer->frame.size > 4 * (size_t)RPC_QUEUE_SIZE_MAX) return NULL;
     if (peer->server->is_draining) {
-        envelope_t end = wire_envelope(ENVELOPE_KIND(END), envelope->id);
+        envelope_t end = frame_envelope(ENVELOPE_KIND(END), envelope->id);
         end.status = STATUS_UNAVAILABLE;
         end.error = "this copy of the service is stopping";
         end.draining = true;
-        wire_append(rpc_peer_frame(peer), &end);
+        frame_append(rpc_peer_frame(peer), &end);
         return NULL;
     }
     const char *error = NULL;

@@ -4,8 +4,8 @@
 
 #include "common/base/table.h"
 #include "common/rpc/curve.h"
+#include "common/rpc/frame.h"
 #include "common/rpc/server.h"
-#include "common/rpc/wire.h"
 #include "common/runtime/metrics.h"
 
 struct rpc_server {

@@ -99,7 +99,7 @@ void rpc_stream_send_parts(rpc_stream_t *stream, const bytes_t *parts, size_t co
     for (size_t i = 0; i < count; i++) size += parts[i].size;
     if (!has_room(stream, size)) return;
     rpc_peer_t *peer = stream->peer;
-    envelope_t envelope = wire_envelope(ENVELOPE_KIND(MESSAGE), stream->id);
+    envelope_t envelope = frame_envelope(ENVELOPE_KIND(MESSAGE), stream->id);
     if (shared < count && frame_holds(peer, parts[shared])) {
         envelope.shared_size = (uint32_t)parts[shared].size;
         envelope.shared_from = (uint32_t)peer->shared_from;
@@ -107,7 +107,7 @@ void rpc_stream_send_parts(rpc_stream_t *stream, const bytes_t *parts, size_t co
         peer->spared_size += envelope.shared_size;
     }
     uint8_t *body =
-        wire_begin(rpc_peer_frame(peer), &envelope, (bytes_t){0}, size - envelope.shared_size);
+        frame_begin(rpc_peer_frame(peer), &envelope, (bytes_t){0}, size - envelope.shared_size);
     for (size_t i = 0; i < count; i++) {
         if (i == shared && envelope.shared_size) continue;
         if (i == shared) peer->shared_from = (size_t)(body - peer->frame.data);

@@ -5,7 +5,7 @@ foreach(library base json auth rules bots match)
 endforeach()
 
 file(GLOB sources CONFIGURE_DEPENDS *_fuzz.c ${PROJECT_SOURCE_DIR}/clients/cli/adjudicate_*.c)
-foreach(source common/http/request.c common/http/websocket.c common/rpc/wire.c
+foreach(source common/http/request.c common/http/websocket.c common/rpc/frame.c
                common/store/redis_url.c common/worker/journal.c services/gateway/connect_codec.c
                services/gateway/frames.c)
     list(APPEND sources ${PROJECT_SOURCE_DIR}/${source})

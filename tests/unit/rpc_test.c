@@ -12,7 +12,7 @@
 #include "common/base/memory.h"
 #include "common/base/table.h"
 #include "common/rpc/curve.h"
-#include "common/rpc/wire.h"
+#include "common/rpc/frame.h"
 #include "common/runtime/metrics.h"
 #include "hap/v1/match.pb-c.h"
 #include "tests/support/rpc_rig.h"
@@ -285,10 +285,10 @@ static void a_turn_is_answered_in_one_frame_and_a_broken_tail_is_ignored(void **
     assert_int_equal(zmq_connect(rpc_socket_handle(socket), copy->address), 0);
     buffer_t frame = {0};
     for (uint64_t id = 1; id <= 50; id++) {
-        envelope_t call = wire_envelope(ENVELOPE_KIND(CALL), id);
+        envelope_t call = frame_envelope(ENVELOPE_KIND(CALL), id);
         call.service = "hap.internal.v1.WorkerService";
         call.method = "Advance";
-        wire_append(&frame, &call);
+        frame_append(&frame, &call);
     }
     buffer_append(&frame, "\xff\xff\xff\xff\xff\xff\xff\xff\xff", 9);
     assert_int_equal(rpc_socket_send_frame(socket, (bytes_t){0}, &frame), STATUS_OK);
@@ -320,8 +320,8 @@ static void curve_admits_only_the_shared_secret(void **state) {
     buffer_printf(&address, "tcp://127.0.0.1:%d", rpc_server_port(secure->server));
     for (int i = 0; i < 2; i++) {
         rpc_socket_t *socket = i ? stranger : plain;
-        envelope_t ping = wire_envelope(ENVELOPE_KIND(PING), 0);
-        wire_append(&frame, &ping);
+        envelope_t ping = frame_envelope(ENVELOPE_KIND(PING), 0);
+        frame_append(&frame, &ping);
         assert_int_equal(zmq_connect(rpc_socket_handle(socket), buffer_text(&address)), 0);
         assert_int_equal(rpc_socket_send_frame(socket, (bytes_t){0}, &frame), STATUS_OK);
     }

@@ -10,19 +10,19 @@ typedef Hap__Internal__V1__Envelope envelope_t;
 
 #define ENVELOPE_KIND(name) HAP__INTERNAL__V1__ENVELOPE_KIND__ENVELOPE_KIND_##name
 
-envelope_t wire_envelope(Hap__Internal__V1__EnvelopeKind kind, uint64_t id);
+envelope_t frame_envelope(Hap__Internal__V1__EnvelopeKind kind, uint64_t id);
 
 /* Appends an item up to its body, and returns where the caller is to write that. `more` is further
  * fields of the envelope, already encoded. */
-uint8_t *wire_begin(buffer_t *frame, const envelope_t *envelope, bytes_t more, size_t body_size);
+uint8_t *frame_begin(buffer_t *frame, const envelope_t *envelope, bytes_t more, size_t body_size);
 
 /* Appends an item without a body. */
-void wire_append(buffer_t *frame, const envelope_t *envelope);
+void frame_append(buffer_t *frame, const envelope_t *envelope);
 
 /* Takes the first item off `frame`. False at the end, or if what is left is no item. The body
  * points into the frame. */
-bool wire_next(bytes_t *frame, arena_t *arena, envelope_t **envelope, bytes_t *body);
+bool frame_next(bytes_t *frame, arena_t *arena, envelope_t **envelope, bytes_t *body);
 
 /* Puts back the part of an item's body that stands elsewhere in the whole `frame`, if any. False if
  * the envelope points outside either. */
-bool wire_restore(bytes_t frame, arena_t *arena, const envelope_t *envelope, bytes_t *body);
+bool frame_restore(bytes_t frame, arena_t *arena, const envelope_t *envelope, bytes_t *body);

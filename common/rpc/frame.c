@@ -1,4 +1,4 @@
-#include "common/rpc/wire.h"
+#include "common/rpc/frame.h"
 
 #include <endian.h>
 #include <string.h>
@@ -8,14 +8,14 @@ typedef struct {
     uint32_t body_size;
 } sizes_t;
 
-envelope_t wire_envelope(Hap__Internal__V1__EnvelopeKind kind, uint64_t id) {
+envelope_t frame_envelope(Hap__Internal__V1__EnvelopeKind kind, uint64_t id) {
     envelope_t envelope = HAP__INTERNAL__V1__ENVELOPE__INIT;
     envelope.kind = kind;
     envelope.id = id;
     return envelope;
 }
 
-uint8_t *wire_begin(buffer_t *frame, const envelope_t *envelope, bytes_t more, size_t body_size) {
+uint8_t *frame_begin(buffer_t *frame, const envelope_t *envelope, bytes_t more, size_t body_size) {
     size_t start = frame->size;
     buffer_reserve(frame, sizeof(sizes_t));
     frame->size += sizeof(sizes_t);
@@ -29,11 +29,11 @@ uint8_t *wire_begin(buffer_t *frame, const envelope_t *envelope, bytes_t more, s
     return body;
 }
 
-void wire_append(buffer_t *frame, const envelope_t *envelope) {
-    wire_begin(frame, envelope, (bytes_t){0}, 0);
+void frame_append(buffer_t *frame, const envelope_t *envelope) {
+    frame_begin(frame, envelope, (bytes_t){0}, 0);
 }
 
-bool wire_next(bytes_t *frame, arena_t *arena, envelope_t **envelope, bytes_t *body) {
+bool frame_next(bytes_t *frame, arena_t *arena, envelope_t **envelope, bytes_t *body) {
     sizes_t sizes;
     if (frame->size < sizeof sizes) return false;
     memcpy(&sizes, frame->data, sizeof sizes);
@@ -48,7 +48,7 @@ bool wire_next(bytes_t *frame, arena_t *arena, envelope_t **envelope, bytes_t *b
     return *envelope != NULL;
 }
 
-bool wire_restore(bytes_t frame, arena_t *arena, const envelope_t *envelope, bytes_t *body) {
+bool frame_restore(bytes_t frame, arena_t *arena, const envelope_t *envelope, bytes_t *body) {
     size_t size = envelope->shared_size;
     size_t at = envelope->shared_at;
     if (size == 0) return true;
