@@ -10,7 +10,7 @@ resident_t *resident_find(worker_t *worker, const char *id);
 resident_t *resident_get(worker_t *worker, const char *id);
 
 /* Frees a resident that has no job, turn or watcher. */
-void resident_destroy(resident_t **resident);
+void resident_destroy(resident_t **pointer);
 
 /* Frees it if nothing is left to keep it for. */
 void resident_release(resident_t *resident);

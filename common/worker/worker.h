@@ -21,7 +21,7 @@ typedef struct worker worker_t;
 worker_t *worker_new(service_t *service);
 
 /* From the service's `stop`. Local calls that are left get STATUS_UNAVAILABLE. */
-void worker_destroy(worker_t **worker);
+void worker_destroy(worker_t **pointer);
 
 /* Whether no turn is under way. */
 bool worker_is_idle(const worker_t *worker);
