@@ -170,7 +170,7 @@ void seats_start(step_t *step) {
 
 static status_t expect_open(const step_t *step, const char *advice) {
     if (step->match->phase == PHASE_OPEN) return STATUS_OK;
-    return problem_set(step->problem, STATUS_FAILED_PRECONDITION, "The match has started. %s",
+    return problem_set(step->problem, STATUS_FAILED_PRECONDITION, "the match has started; %s",
                        advice);
 }
 
