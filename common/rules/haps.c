@@ -3,12 +3,13 @@
 #include <string.h>
 
 #include "common/rules/haps_search.h"
+#include "common/rules/haps_small.h"
 
 /* Hands met in play have few haps, and listing all their largest sets makes the choice among them
  * uniform. Past this many steps the search takes over. */
 enum { LISTING_STEPS_MAX = 1500, LISTING_KINDS_MAX = 24 };
 
-enum { STIRS = 12, STIRRED_HAPS = 3, STIRRED_CARDS = 4 };
+enum { STIRS = 24, STIRRED_HAPS = 3, STIRRED_CARDS = 4 };
 
 typedef struct {
     hand_t hand;
@@ -86,6 +87,15 @@ static bool choose_by_listing(const hand_t *hand, random_t *random, haps_t *haps
     return true;
 }
 
+static void choose_by_search(const hand_t *hand, random_t *random, haps_t *haps) {
+    if (hand_size(hand) > SMALL_HAND_MAX) {
+        haps_search(hand, random, haps);
+        return;
+    }
+    haps_shuffle(haps, random);
+    haps_search_small(hand, haps);
+}
+
 static void drop_unused(haps_t *haps) {
     unsigned used = 0;
     for (unsigned i = 0; i < haps->kind_count; i++) {
@@ -136,7 +146,7 @@ void haps_choose(const hand_t *hand, random_t *random, haps_t *haps) {
     find_options(hand, haps);
     unsigned size;
     if (haps->kind_count > 0 && !choose_by_listing(hand, random, haps, &size)) {
-        haps_search(hand, random, haps);
+        choose_by_search(hand, random, haps);
         for (int i = 0; i < STIRS; i++) stir(hand, random, haps);
     }
     drop_unused(haps);
@@ -149,7 +159,7 @@ unsigned haps_max(const hand_t *hand) {
     if (haps.kind_count == 0 || choose_by_listing(hand, NULL, &haps, &size)) return size;
     random_t random; /* It steers the search, and cannot change the size. */
     random_init(&random, &(seed_t){0}, 0, PURPOSE_HAPS, RANDOM_PUBLIC);
-    haps_search(hand, &random, &haps);
+    choose_by_search(hand, &random, &haps);
     return haps_total(&haps);
 }
 

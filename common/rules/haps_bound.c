@@ -188,9 +188,13 @@ bool haps_bound_blend(const hand_t *hand, const haps_t *options, unsigned wanted
 }
 
 unsigned haps_bound_by_shapes(const hand_t *hand) {
-    enum { TRIANGLES, SQUARES, CIRCLES, MARKED };
-    unsigned held[4] = {0};
+    unsigned held[SHAPE_GROUPS] = {0};
     for (int card = 0; card < CARD_KINDS; card++) held[card / 9] += hand->count[card];
+    return haps_bound_by_groups(held);
+}
+
+unsigned haps_bound_by_groups(const unsigned held[SHAPE_GROUPS]) {
+    enum { TRIANGLES, SQUARES, CIRCLES, MARKED };
     unsigned squares = held[SQUARES] + held[MARKED];
     unsigned most = 0;
     for (unsigned across = 0;

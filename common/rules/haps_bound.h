@@ -36,3 +36,7 @@ static inline fixed_t hap_price(const haps_bound_t *bound, const hap_t *hap) {
 /* A cruder bound that costs next to nothing: the haps there would be if only shapes and marks
  * counted. */
 unsigned haps_bound_by_shapes(const hand_t *hand);
+
+/* The same from the number of cards in each group. A card's group is its number divided by 9. */
+enum { SHAPE_GROUPS = 4 };
+unsigned haps_bound_by_groups(const unsigned held[SHAPE_GROUPS]);

@@ -213,7 +213,7 @@ static bool reach(search_t *search, unsigned wanted) {
     return false;
 }
 
-static void shuffle_options(haps_t *haps, random_t *random) {
+void haps_shuffle(haps_t *haps, random_t *random) {
     for (unsigned count = haps->kind_count; count > 1; count--) {
         unsigned other = random_below(random, count);
         hap_t hap = haps->kinds[count - 1];
@@ -250,7 +250,7 @@ static void reopen(search_t *search) {
 
 /* Tests the whole hand, with the options in a new order. */
 static bool restart(search_t *search, unsigned wanted, random_t *random) {
-    shuffle_options(search->haps, random);
+    haps_shuffle(search->haps, random);
     reopen(search);
     bool passes = passes_tests(search, wanted);
     lift_bans(search, 0);

@@ -1,4 +1,4 @@
-/* The exact search behind haps.h, for hands with too many haps to list their sets. */
+/* The exact search behind haps.h, for hands of any size. */
 #pragma once
 
 #include "common/rules/haps.h"
@@ -6,6 +6,8 @@
 /* `haps` lists every different hap in the hand, with no copies. Sets the copies to those of a
  * largest set, and may reorder the list. */
 void haps_search(const hand_t *hand, random_t *random, haps_t *haps);
+
+void haps_shuffle(haps_t *haps, random_t *random);
 
 static inline void hap_put_back(hand_t *hand, const hap_t *hap) {
     for (int i = 0; i < 3; i++) hand->count[hap->cards[i]]++;

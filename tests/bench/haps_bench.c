@@ -74,9 +74,7 @@ static bool time_size(unsigned size, long hands, double target_ms) {
     timing_t uniform = {0};
     timing_t skewed = {0};
     for (long i = 0; i < hands; i++) {
-        hand_t hand = {0};
-        for (unsigned card = 0; card < size; card++)
-            hand.count[random_below(&random, CARD_KINDS)]++;
+        hand_t hand = hands_draw(&random, size);
         time_hand(&uniform, &hand);
         hand = hands_draw_skewed(&random, size);
         time_hand(&skewed, &hand);

@@ -7,6 +7,7 @@
 #include <stdlib.h>
 
 #include "common/rules/haps_search.h"
+#include "common/rules/haps_small.h"
 #include "tests/support/hands.h"
 #include "tests/support/tally.h"
 
@@ -82,6 +83,39 @@ static void the_set_is_as_large_as_brute_force_finds(void **state) {
         haps_choose(&hand, &random, &haps);
         int total = (int)checked_total(hand, &haps);
         if (brute_force(&hand, size, total) != total) fail_msg("hand %d has more haps", round);
+    }
+}
+
+static void list_every_hap(hand_t hand, haps_t *haps) {
+    haps->kind_count = 0;
+    for (int first = 0; first < CARD_KINDS; first++) {
+        for (int second = first; second < CARD_KINDS; second++) {
+            for (int third = second; third < CARD_KINDS; third++) {
+                hap_t hap = {{first, second, third}};
+                if (!is_hap_by_name(first, second, third) || !hap_take(&hand, &hap)) continue;
+                hap_put_back(&hand, &hap);
+                haps->kinds[haps->kind_count++] = hap;
+            }
+        }
+    }
+}
+
+/* They prune in different ways, so each checks the other where brute force is too slow. */
+static void the_two_searches_agree(void **state) {
+    (void)state;
+    for (int round = 0; round < (getenv("HAP_LONG") ? 100000 : 2000); round++) {
+        random_t random = stream(round);
+        unsigned size = SMALL_HAND_MAX - round % 21;
+        hand_t hand = round % 2 ? hands_draw_skewed(&random, size) : hands_draw(&random, size);
+        haps_t small;
+        list_every_hap(hand, &small);
+        haps_t general = small;
+        haps_shuffle(&small, &random);
+        haps_search_small(&hand, &small);
+        haps_search(&hand, &random, &general);
+        if (checked_total(hand, &small) != checked_total(hand, &general)) {
+            fail_msg("the searches differ on hand %d", round);
+        }
     }
 }
 
@@ -178,6 +212,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_hap_is_all_equal_or_all_different),
         cmocka_unit_test(the_set_is_as_large_as_brute_force_finds),
+        cmocka_unit_test(the_two_searches_agree),
         cmocka_unit_test(large_hands_of_planted_haps_are_used_up),
         cmocka_unit_test(completing_cards_add_a_hap),
         cmocka_unit_test(the_largest_sets_are_equally_likely),

@@ -1,5 +1,11 @@
 #include "tests/support/hands.h"
 
+hand_t hands_draw(random_t *random, unsigned size) {
+    hand_t hand = {0};
+    for (unsigned i = 0; i < size; i++) hand.count[random_below(random, CARD_KINDS)]++;
+    return hand;
+}
+
 hand_t hands_draw_skewed(random_t *random, unsigned size) {
     unsigned style = random_below(random, 4);
     card_t urn[3 * CARD_KINDS];
