@@ -1,5 +1,5 @@
 /* Every HAP_* variable. To add one: a field here, and a row in settings_table.c. Then rewrite
- * docs/settings.md with `HAP_REWRITE_DOCS=1 build/tests/settings_test`. */
+ * docs/settings.md with `HAP_REWRITE_DOCS=1 build-asan/tests/settings_test`. */
 #pragma once
 
 #include <stdbool.h>
