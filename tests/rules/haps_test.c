@@ -173,6 +173,24 @@ static void the_largest_sets_are_equally_likely(void **state) {
     assert_true(tally_is_uniform(&tally, 4));
 }
 
+/* Stored matches replay only while a seed picks the same set, by listing and by either search. A
+ * change to this digest needs a new rules version, with the old choice kept under the old one. */
+static void a_seed_picks_the_same_set_in_every_release(void **state) {
+    (void)state;
+    uint32_t digest = 0;
+    for (int round = 0; round < 600; round++) {
+        random_t random = stream(round);
+        hand_t hand = (round % 2 ? hands_draw_skewed : hands_draw)(&random, 6 + round / 10);
+        haps_t haps;
+        haps_choose(&hand, &random, &haps);
+        for (const hap_t *hap = haps.kinds; hap < haps.kinds + haps.kind_count; hap++) {
+            for (int i = 0; i < 3; i++) digest = digest * 37 + hap->cards[i];
+            digest = digest * 37 + hap->copies;
+        }
+    }
+    assert_int_equal(digest, 0xfbad5ef5);
+}
+
 /* Rules: H3. */
 static void draws_are_uniform_within_and_across_streams(void **state) {
     (void)state;
@@ -216,6 +234,7 @@ int main(void) {
         cmocka_unit_test(large_hands_of_planted_haps_are_used_up),
         cmocka_unit_test(completing_cards_add_a_hap),
         cmocka_unit_test(the_largest_sets_are_equally_likely),
+        cmocka_unit_test(a_seed_picks_the_same_set_in_every_release),
         cmocka_unit_test(draws_are_uniform_within_and_across_streams),
         cmocka_unit_test(the_stream_is_chacha20),
     };
