@@ -8,8 +8,9 @@
 #include "common/match/phase.h"
 
 const hunt_order_t *orders_standing(const match_t *match, unsigned seat) {
+    if (match->phase != PHASE_ROUND) return NULL;
     const hunt_order_t *order = &match->hunt->submitted.orders[seat];
-    return match->phase == PHASE_ROUND && order->parts ? order : NULL;
+    return order->parts ? order : NULL;
 }
 
 status_t apply_take_tome(step_t *step) {
@@ -150,8 +151,8 @@ static void merge(hunt_order_t *order, const hunt_order_t *set) {
 status_t apply_amend_order(step_t *step) {
     const Hap__V1__AmendOrderRequest *request = step->entry->amend_order;
     hunt_table_t *table = step->match->hunt;
-    const hunt_t *game = &table->game;
     TRY(phase_expect(step->match, PHASE_ROUND, request->round, step->problem));
+    const hunt_t *game = &table->game;
     hunt_order_t set;
     unsigned cleared = 0;
     TRY(read_order(step->match, step->seat, request->set, &set, step->problem));
