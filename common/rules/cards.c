@@ -103,6 +103,18 @@ unsigned hand_size(const hand_t *hand) {
     return size;
 }
 
+card_t hand_sum(const hand_t *hand) {
+    unsigned shapes = 0;
+    unsigned colours = 0;
+    unsigned backgrounds = 0;
+    for (int card = 0; card < CARD_KINDS; card++) {
+        shapes += card_face(card) / 9U * hand->count[card];
+        colours += card / 3U % 3 * hand->count[card];
+        backgrounds += card % 3U * hand->count[card];
+    }
+    return shapes % 3 * 9 + colours % 3 * 3 + backgrounds % 3;
+}
+
 face_set_t hand_faces(const hand_t *hand) {
     face_set_t faces = 0;
     for (int card = 0; card < CARD_KINDS; card++) {

@@ -59,6 +59,9 @@ MUST_CHECK status_t face_parse(const char *text, card_t *face, problem_t *proble
 
 unsigned hand_size(const hand_t *hand);
 
+/* Its shapes, colours and backgrounds, each added up modulo 3, as a face. Haps add up to 0. */
+card_t hand_sum(const hand_t *hand);
+
 /* The faces in a hand, marks aside. */
 face_set_t hand_faces(const hand_t *hand);
 

@@ -269,25 +269,12 @@ static outcome_t attempt(search_t *search, unsigned wanted, int64_t patience, ra
     return search->patience > 0 ? OUT_OF_REACH : UNDECIDED;
 }
 
-/* In a hand of haps alone, the shapes sum to a multiple of 3, as do colours and backgrounds. */
-static bool adds_up(const hand_t *hand) {
-    unsigned shapes = 0;
-    unsigned colours = 0;
-    unsigned backgrounds = 0;
-    for (int card = 0; card < CARD_KINDS; card++) {
-        shapes += card_face(card) / 9U * hand->count[card];
-        colours += card / 3U % 3 * hand->count[card];
-        backgrounds += card % 3U * hand->count[card];
-    }
-    return shapes % 3 == 0 && colours % 3 == 0 && backgrounds % 3 == 0;
-}
-
 /* Sets each choice of leftovers aside in turn. Few of them balance, and with nothing to spare both
  * tests are much sharper. */
 static outcome_t attempt_by_leftovers(search_t *search, unsigned wanted, card_t first,
                                       int64_t patience, random_t *random) {
     if (hand_size(&search->hand) == 3 * wanted) {
-        if (!adds_up(&search->hand)) return OUT_OF_REACH;
+        if (hand_sum(&search->hand) != 0) return OUT_OF_REACH;
         reopen(search);
         haps_bound_evenly(&search->hand, &search->open, &search->bound);
         bool balances = haps_may_balance(&search->hand, &search->open, &search->bound, wanted);

@@ -30,7 +30,7 @@ typedef struct {
     bits_t cards;
     uint8_t wanted;
     uint8_t spare;
-    card_t sum; /* Each trait modulo 3. A hap's sum is 0, so this is also the leftovers'. */
+    card_t sum; /* As hand_sum(), and so also that of the leftovers. */
     unsigned held[SHAPE_GROUPS];
 } rest_t;
 
@@ -171,14 +171,13 @@ static bool reach(search_t *search, rest_t rest, const options_t *options) {
 }
 
 static rest_t lay_out(search_t *search, const hand_t *hand) {
-    rest_t rest = {0};
+    rest_t rest = {.sum = hand_sum(hand)};
     unsigned place = 0;
     for (int card = 0; card < CARD_KINDS; card++) {
         bits_t run = 0;
         for (unsigned copy = 0; copy < hand->count[card]; copy++) {
             run |= 1U << place;
             search->card_at[place++] = card;
-            rest.sum = negated(face_third(rest.sum, card_face(card)));
         }
         search->runs[card] = run;
         search->firsts |= run & -run;
