@@ -22,7 +22,7 @@ static status_t adjudicate_file(bytes_t contents, adjudication_t *output, proble
                                case_fields, &scenario, problem));
     status_t status = adjudicate_scenario(scenario, output, problem);
     if (status == STATUS_OK) return status;
-    char *path = arena_printf(arena, "%.*s", (int)strcspn(problem->text, ":"), problem->text);
+    char *path = arena_text(arena, problem->text, strcspn(problem->text, ":"));
     return problem_prefix(problem, status, "line %u", json_file_line(contents, path));
 }
 

@@ -3,6 +3,7 @@
 #include <assert.h>
 #include <inttypes.h>
 
+#include "common/base/message.h"
 #include "common/base/table.h"
 
 void script_bytes(script_t *script, bytes_t bytes) {
@@ -24,12 +25,7 @@ void script_number(script_t *script, int64_t number) {
 }
 
 void script_message(script_t *script, const ProtobufCMessage *message) {
-    if (!message) {
-        script_text(script, "");
-        return;
-    }
-    uint8_t *wire = arena_alloc(script->arena, protobuf_c_message_get_packed_size(message) + 1);
-    script_bytes(script, (bytes_t){wire, protobuf_c_message_pack(message, wire)});
+    script_bytes(script, message ? message_encode(script->arena, message) : text_bytes(""));
 }
 
 void script_run(const script_t *script, redis_t *redis, redis_library_t *library, const char *name,

@@ -1,6 +1,5 @@
 #include "common/store/glance.h"
 
-#include <endian.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -19,9 +18,7 @@ typedef struct {
 
 /* Eight little-endian bytes of a reply, or 0 if it is too short. */
 static uint64_t word_at(const redisReply *reply, size_t at) {
-    uint64_t word = 0;
-    if (reply->len >= at + sizeof word) memcpy(&word, reply->str + at, sizeof word);
-    return le64toh(word);
+    return reply->len >= at + sizeof(uint64_t) ? schema_get_u64(reply->str + at) : 0;
 }
 
 static void on_pulse(void *context, const redis_result_t *result) {

@@ -94,7 +94,7 @@ static status_t add_user(const call_t *call, checked_t *checked, problem_t *prob
     arena_t *arena = &call->gateway->arena;
     bytes_t given = wire_find(checked->body, call->method->user_token_field).bytes;
     if (given.size == 0) return STATUS_OK;
-    const char *token = arena_printf(arena, "%.*s", (int)given.size, (const char *)given.data);
+    const char *token = arena_text(arena, (const char *)given.data, given.size);
     identity_t user;
     status_t status = access_identify(&call->gateway->access, token, &user, problem);
     if (status != STATUS_OK) return problem_prefix(problem, status, "userToken");

@@ -130,7 +130,7 @@ static void on_created(void *context, const sight_t *sight) {
             .crowd = &wave->crowd,
             .match_id = match->id,
             .name = NAMES[seat],
-            .token = arena_printf(&wave->tokens, "%.*s", (int)token.size, (const char *)token.data),
+            .token = arena_text(&wave->tokens, (const char *)token.data, token.size),
             .turn = seat * wave->plan.match_count + index,
             .dice = (uint32_t)(index * BENCH_SEATS + seat + 1) * 2654435761U,
         };

@@ -83,7 +83,7 @@ static const char *find_api_key(const access_t *access, arena_t *arena) {
     const char *file = variable("HAP_API_KEY_FILE");
     if (!keys && file && settings_read_file(arena, file, &keys, NULL) != STATUS_OK) keys = NULL;
     /* While keys are rotated, there are several. */
-    if (keys) return arena_printf(arena, "%.*s", (int)strcspn(keys, ","), keys);
+    if (keys) return arena_text(arena, keys, strcspn(keys, ","));
     const char *url = access->url ? access->url : variable("HAP_URL");
     const char *own_url = data_file(access, arena, "url");
     bool is_own = access->data || !url || (own_url && strcmp(trimmed(arena, url), own_url) == 0);
