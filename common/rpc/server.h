@@ -74,7 +74,6 @@ typedef void rpc_cancel_fn(void *context);
  * `on_cancel`. */
 rpc_stream_t *rpc_stream_accept(rpc_call_t *call, rpc_cancel_fn *on_cancel, void *context);
 
-void rpc_stream_send(rpc_stream_t *stream, const ProtobufCMessage *message);
 void rpc_stream_send_bytes(rpc_stream_t *stream, bytes_t message);
 
 /* Sends one message whose encoding is the parts in a row. If `parts[shared]` is the same as in the

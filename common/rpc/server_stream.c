@@ -119,13 +119,6 @@ void rpc_stream_send_bytes(rpc_stream_t *stream, bytes_t message) {
     rpc_stream_send_parts(stream, &message, 1, SIZE_MAX);
 }
 
-void rpc_stream_send(rpc_stream_t *stream, const ProtobufCMessage *message) {
-    buffer_t packed = {0};
-    message_pack(message, &packed);
-    rpc_stream_send_bytes(stream, buffer_bytes(&packed));
-    buffer_fini(&packed);
-}
-
 void rpc_stream_end(rpc_stream_t *stream, status_t status, const char *error) {
     if (stream->peer) {
         rpc_peer_send_end(stream->peer, stream->id, status, error);

@@ -70,7 +70,6 @@ function stepFocus(event: KeyboardEvent, square: string): void {
 function Coordinates() {
   return (
     <>
-      {" "}
       <div class="files" aria-hidden="true">
         {LINES.map((column) => (
           <span>{squareAt(column, 0).charAt(0)}</span>
