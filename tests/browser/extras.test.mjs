@@ -1,90 +1,15 @@
 // Every extra that an order can hold, each set through its own control.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { isDeepStrictEqual } from "node:util";
-import {
-  button,
-  checkScreen,
-  click,
-  openHall,
-  reaches,
-  region,
-  seatLink,
-  sees,
-  until,
-} from "./harness.mjs";
-
-const SPACES = ["A1", "F1", "A6", "F6", "C1", "C3", "D4", "D1", "C6"];
-const STEPS = { N: [0, -1], E: [1, 0], S: [0, 1], W: [-1, 0] };
-/** Each player's powers, and where the first round takes them. The first three cards are a hap. */
-const PLAYERS = {
-  Ann: { picks: ["movement-3", "bonus-3"], to: "B2", card: "TRB" },
-  Bob: { picks: ["card-3", "restriction-3"], to: "E2", card: "SRB" },
-  Cy: { picks: ["movement-5", "bonus-5"], to: "B5", card: "CRB" },
-  Dee: { picks: ["card-1", "interaction-2"], to: "E5", card: "TGW" },
-  Eve: { picks: ["card-4", "bonus-2"], to: "C3" },
-  Fay: { picks: ["card-5", "interaction-3"], to: "D4" },
-};
-
-function layout() {
-  const product = (...parts) =>
-    parts.reduce((all, part) => all.flatMap((start) => [...part].map((end) => start + end)), [""]);
-  const placed = Object.values(PLAYERS)
-    .filter(({ card }) => card)
-    .map(({ to, card }) => ({ at: to, card }));
-  const cards = product("TSC", "RBG", "BGW").filter(
-    (card) => !placed.some((one) => one.card === card),
-  );
-  const free = product("ABCDEF", "123456").filter(
-    (at) => !SPACES.includes(at) && !placed.some((one) => one.at === at),
-  );
-  return {
-    spaces: SPACES.map((at, index) => ({ at, number: index + 1 })),
-    board: [...placed, ...free.map((at, index) => ({ at, card: cards[index] }))],
-  };
-}
-
-/** Drafts, and starts everybody one step from their square. Returns each player's direction. */
-async function prepare(match) {
-  const directions = {};
-  await match.skipTo("draft");
-  for (const [name, { picks }] of Object.entries(PLAYERS)) {
-    await match.send(name, "LobbyService/PickPowers", { round: 1, picks });
-  }
-  await match.reach("placement");
-  for (const [name, { to }] of Object.entries(PLAYERS)) {
-    const direction = (directions[name] = (await match.view(name)).you.cardinals[0][0]);
-    const at = String.fromCharCode(
-      ...STEPS[direction].map((step, axis) => to.charCodeAt(axis) - step),
-    );
-    await match.send(name, "HuntService/ChooseStart", {
-      at,
-      chosenCard: name === "Ann" ? "TRB" : "",
-    });
-  }
-  await match.reach("round", 1);
-  return directions;
-}
+import { button, checkScreen, click, openHall, reaches, region, sees } from "./harness.mjs";
+import { controlsOf, draftedMatch, place } from "./powers-table.mjs";
 
 test("the controls of an order", async (t) => {
   const { stack, visit, step } = await openHall(t);
-  const match = await stack.create({ seed: "extras", seats: Object.keys(PLAYERS), ...layout() });
-  const directions = await prepare(match);
+  const match = await draftedMatch(stack);
+  const playFirstRound = await place(match);
   const page = await visit("about:blank");
-  const pick = (group, name) => click(page.getByRole("group", { name: group }), name);
-  const sitAs = async (name) => {
-    await page.goto(seatLink(match, name));
-    await page.locator(".players .who:has(.mine)", { hasText: name }).waitFor();
-    for (const summary of await region(page, "My powers").locator("summary").all())
-      await summary.click();
-  };
-  const orderBecomes = (name, expected) =>
-    until(`${name}'s order to be ${JSON.stringify(expected)}`, async () => {
-      const { order = {} } = (await match.view(name)).you;
-      return Object.entries(expected).every(([field, value]) =>
-        isDeepStrictEqual(order[field], value),
-      );
-    });
+  const { pick, sitAs, orderBecomes } = controlsOf(page, match);
 
   await step("a square that several moves reach asks which", async () => {
     await sitAs("Cy");
@@ -95,12 +20,7 @@ test("the controls of an order", async (t) => {
     await checkScreen(page, "hunt-fork");
     await page.getByRole("button", { name: "1 + 2" }).first().click();
     await orderBecomes("Cy", { moves: [1, 2] });
-    for (const [name, direction] of Object.entries(directions)) {
-      await match.send(name, "HuntService/SubmitOrder", {
-        round: 1,
-        order: { direction, moves: [1] },
-      });
-    }
+    await playFirstRound();
     await reaches(page, "Round 2");
   });
 

@@ -1,4 +1,5 @@
-import { useEffect, useRef, useState } from "preact/hooks";
+import { createContext } from "preact";
+import { useContext, useEffect, useRef, useState } from "preact/hooks";
 import { explain } from "./api";
 import { keepInTab, recall } from "./storage";
 
@@ -9,11 +10,20 @@ export interface ActionState {
   start: (call: () => Promise<unknown>) => void;
 }
 
+/** The last call that was started. The next one waits for it. */
+interface Queue {
+  current?: Promise<unknown>;
+}
+
+/** One queue for all the controls inside. Without it, each control has its own. */
+export const QueueContext = createContext<Queue | undefined>(undefined);
+
 /** Runs calls one after another, so that quick taps reach the server in the order made. */
 export function useAction(): ActionState {
   const [waiting, setWaiting] = useState(0);
   const [problem, setProblem] = useState("");
-  const queue = useRef<Promise<unknown>>();
+  const own: Queue = useRef();
+  const queue = useContext(QueueContext) ?? own;
   const start = (call: () => Promise<unknown>) => {
     setWaiting((calls) => calls + 1);
     setProblem("");

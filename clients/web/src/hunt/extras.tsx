@@ -17,7 +17,7 @@ interface Field {
   input: Input;
   /** The field that must be sent together with it. */
   with?: string;
-  /** The field that it replaces. */
+  /** The field that it replaces, which the server then drops. */
   instead?: string;
 }
 
@@ -94,39 +94,42 @@ function Control({ input, ...props }: ControlProps & { input: Input }) {
   }
 }
 
+type Picks = Record<string, Values>;
+
+/** The pairs of fields that have one half picked, and so cannot be stored yet. */
+function halfMade(picks: Picks): Picks {
+  const isPicked = (name: string) => Boolean(picks[name]?.length);
+  return Object.fromEntries(
+    Object.entries(picks).filter(([name]) => {
+      const partner = fieldOf(name).with;
+      return partner && isPicked(name) !== isPicked(partner);
+    }),
+  );
+}
+
 /** Every choice of one power or space. Each change is stored at once. */
 export function Extra({ choices, orders }: { choices: readonly Choice[]; orders: Orders }) {
-  const { you } = useSeat();
   const sending = useAction();
-  /** Picks that the view does not show yet: on their way, or waiting for their other half. */
-  const [unsent, setUnsent] = useState<Record<string, Values>>({});
+  /** Picks that the server does not hold yet: on their way, or waiting for their other half. */
+  const [unsent, setUnsent] = useState<Picks>({});
   // Not after the paint: a pick made in between would be wiped with the old ones.
   useLayoutEffect(() => {
-    const halfMade =
-      Object.values(unsent).length > 1 &&
-      Object.values(unsent).some((picked) => picked.length === 0);
-    if (!sending.busy && !halfMade) setUnsent({});
-  }, [you]);
-  const valuesOf = (name: string) => unsent[name] ?? storedValues(you.order, name);
+    if (!sending.busy) setUnsent(halfMade);
+  }, [sending.busy, orders.stored]);
+  const valuesOf = (name: string) => unsent[name] ?? storedValues(orders.stored, name);
   const change = (name: string, values: Values) => {
     const { with: partner, instead } = fieldOf(name);
     const picks = { [name]: values, ...(partner && { [partner]: valuesOf(partner) }) };
+    const fields = Object.keys(picks);
     const whole = Object.values(picks).every((picked) => picked.length > 0);
-    const set = whole
-      ? Object.entries(picks).map(([field, picked]) => [field, orderValue(field, picked)] as const)
-      : [];
-    const dropped = whole ? [instead ?? ""] : Object.keys(picks);
-    const clear = dropped.filter((field) => storedValues(you.order, field).length > 0);
-    setUnsent(picks);
-    if (!whole && clear.length === 0) return;
-    sending.start(async () => {
-      try {
-        await orders.amend(Object.fromEntries(set), clear);
-      } catch (error) {
-        setUnsent({});
-        throw error;
-      }
-    });
+    const wasWhole = fields.every((field) => valuesOf(field).length > 0);
+    setUnsent((old) => ({ ...old, ...picks, ...(instead && { [instead]: [] }) }));
+    if (whole) {
+      const set = Object.entries(picks).map(
+        ([field, picked]) => [field, orderValue(field, picked)] as const,
+      );
+      sending.start(() => orders.amend(Object.fromEntries(set), []));
+    } else if (wasWhole) sending.start(() => orders.amend({}, fields));
   };
   return (
     <div class="stack extra">

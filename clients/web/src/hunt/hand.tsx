@@ -86,7 +86,8 @@ function HeldPower({ power, orders }: { power: PowerInfo; orders?: Orders }) {
       {orders && choices.length > 0 && (
         <details>
           <summary>
-            Use {power.title} {isUsed(choices, you.order) && <span class="badge">in my order</span>}
+            Use {power.title}{" "}
+            {isUsed(choices, orders.stored) && <span class="badge">in my order</span>}
           </summary>
           <Extra choices={choices} orders={orders} />
         </details>

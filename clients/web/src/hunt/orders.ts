@@ -1,8 +1,7 @@
 /** Sends the viewer's order. The server keeps it, so a reload or a second device sees the same. */
-import type { LegalMove, MessageInitShape, Order, OrderSchema } from "@hap-hall/client";
-import { useMemo, useRef } from "preact/hooks";
+import type { LegalMove, MessageInitShape, Order, OrderSchema, View } from "@hap-hall/client";
+import { useRef, useState } from "preact/hooks";
 import { useSeat } from "../match/table";
-
 import { directionName } from "../ui/notation";
 
 export type OrderPart = MessageInitShape<typeof OrderSchema>;
@@ -30,39 +29,41 @@ export function moveTag({ moves, distance }: LegalMove): string {
   return distance ? "free" : moves.join("+");
 }
 
+/** Start these through `useAction`, which keeps them in turn. */
 export interface Orders {
+  /** What the server holds, even while the watch has yet to bring the last change of extras. */
+  stored?: Order;
   /** Stores a move, and keeps the extras. */
   move: (move: Move, wait: boolean) => Promise<unknown>;
   /** Sets some extras and removes others. */
   amend: (set: OrderPart, clear: string[]) => Promise<unknown>;
+  withdraw: () => Promise<unknown>;
+}
+
+function newer(watched: View, fetched: View | undefined): View {
+  return fetched?.round === watched.round && fetched.seq > watched.seq ? fetched : watched;
 }
 
 export function useOrders(): Orders {
-  const { client, view, you } = useSeat();
+  const { client, view } = useSeat();
   const { matchId, round } = view;
-  // A reply can come before its view, and a move that follows at once must not drop that extra.
-  const standing = useMemo(() => ({ order: you.order }), [you]);
-  const latest = useRef(standing);
-  latest.current = standing;
-  const queue = useRef<Promise<unknown>>(Promise.resolve());
-  const inTurn = (call: () => Promise<unknown>) => (queue.current = queue.current.then(call, call));
+  const [fetched, setFetched] = useState<View>();
+  const latest = useRef(view);
+  latest.current = newer(view, fetched);
+  // Older views can still arrive after a command's reply, and only a view's number tells them apart.
+  const catchUp = async () => {
+    const reply = await client.match.getView({ matchId });
+    latest.current = newer(latest.current, reply.view);
+    setFetched(reply.view);
+  };
   return {
-    move: ({ direction, moves, distance, stay = false }, wait) =>
-      inTurn(() => {
-        const order = {
-          ...latest.current.order,
-          $typeName: undefined,
-          direction,
-          moves,
-          distance,
-          stay,
-        };
-        return client.hunt.submitOrder({ matchId, round, order, wait });
-      }),
-    amend: (set, clear) =>
-      inTurn(async () => {
-        const { order } = await client.hunt.amendOrder({ matchId, round, set, clear });
-        latest.current.order = order;
-      }),
+    stored: latest.current.you?.order,
+    move: ({ direction, moves, distance, stay = false }, wait) => {
+      const extras = latest.current.you?.order;
+      const order = { ...extras, $typeName: undefined, direction, moves, distance, stay };
+      return client.hunt.submitOrder({ matchId, round, order, wait });
+    },
+    amend: (set, clear) => client.hunt.amendOrder({ matchId, round, set, clear }).then(catchUp),
+    withdraw: () => client.hunt.withdrawOrder({ matchId, round }).then(catchUp),
   };
 }

@@ -20,9 +20,12 @@ export function Placement() {
     sending.start(() =>
       client.hunt.chooseStart({ matchId, at, chosenCard: card, wait: mustName && !card }),
     );
-  const name = ([card = ""]: readonly string[]) => {
+  const name = ([card]: readonly string[]) => {
+    // A named card can be changed, but not taken back.
+    if (!card) return;
     setChosenCard(card);
-    if (you?.start) send(you.start, card);
+    // Without a square, so that the server keeps the one that it holds.
+    send("", card);
   };
   useEffect(() => scrollTo(0, 0), []);
   let text = you?.start
@@ -42,7 +45,7 @@ export function Placement() {
           players={[]}
           targets={you && new Map(view.board.map(({ at }) => [at, { label: "Start here" }]))}
           chosen={you?.start}
-          onChoose={(at) => send(at, chosenCard)}
+          onChoose={(at) => send(at, mustName ? chosenCard : "")}
         />
       </div>
       {you && (

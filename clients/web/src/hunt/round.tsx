@@ -83,7 +83,7 @@ function MoveButtons({ moves, onMove }: { moves: readonly Move[]; onMove: (move:
 }
 
 /** The order that stands, and what the server expects of it. */
-function StandingOrder() {
+function StandingOrder({ orders }: { orders: Orders }) {
   const { view, client, you } = useSeat();
   const { matchId, round } = view;
   const { order } = you;
@@ -96,7 +96,7 @@ function StandingOrder() {
     <section class="panel order" aria-label="My order">
       <div class="spread">
         <h2>My order: {moveName(order)}</h2>
-        <Action kind="quiet" run={() => client.hunt.withdrawOrder({ matchId, round })}>
+        <Action kind="quiet" run={orders.withdraw}>
           Withdraw
         </Action>
       </div>
@@ -131,7 +131,7 @@ function Holdings({ orders, onMove, holding, onHolding }: HoldingsProps) {
       <LapsingChoices key={view.round} orders={orders} />
       <Warnings texts={you.warnings} />
       <Hand />
-      <StandingOrder key={`order/${view.round}`} />
+      <StandingOrder key={`order/${view.round}`} orders={orders} />
       <MyPowers orders={orders} />
       <div class="spread soft">
         {view.settings?.pace === "live" && (

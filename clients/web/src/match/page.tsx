@@ -9,7 +9,7 @@ import {
 } from "@hap-hall/client";
 import { useEffect, useMemo, useRef, useState } from "preact/hooks";
 import { explain, server } from "../app/api";
-import { useLoad } from "../app/hooks";
+import { QueueContext, useLoad } from "../app/hooks";
 import { keepSecret, secretOf } from "../app/router";
 import { GyulBreak } from "../gyul/break";
 import { GyulRound } from "../gyul/round";
@@ -72,6 +72,8 @@ function Match({ door, matchId, token }: MatchProps & { token: string }) {
   const client = useMemo(() => server.withToken(token), [token]);
   const host = useMemo(() => (hostToken ? server.withToken(hostToken) : undefined), [hostToken]);
   const { view, events, lost, refusal, now } = useWatch(client, matchId);
+  // A move or "ready" can close the phase, so it must not overtake another control's command.
+  const queue = useRef<Promise<unknown>>();
   // A load that an outage defeated is tried again when the link comes back.
   const { value: rules, problem } = useLoad(() => client.match.getRules(), [client, !lost]);
   useEffect(() => {
@@ -94,13 +96,15 @@ function Match({ door, matchId, token }: MatchProps & { token: string }) {
   return (
     <TableContext.Provider value={{ view, events, rules, client, host, now, moment }}>
       {banner}
-      <div class={`match ${view.game}`}>
-        <StatusBar />
-        <div class="stage">
-          <Stage view={view} />
+      <QueueContext.Provider value={queue}>
+        <div class={`match ${view.game}`}>
+          <StatusBar />
+          <div class="stage">
+            <Stage view={view} />
+          </div>
+          <Side />
         </div>
-        <Side />
-      </div>
+      </QueueContext.Provider>
     </TableContext.Provider>
   );
 }
