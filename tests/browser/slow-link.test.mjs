@@ -1,7 +1,7 @@
 // A player who is quicker than their link. The server must end up with what they last chose.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { click, openHall, openTab, region, sees, until } from "./harness.mjs";
+import { button, click, openHall, openTab, region, seatLink, sees, until } from "./harness.mjs";
 import { controlsOf, draftedMatch, place } from "./powers-table.mjs";
 
 const DEES_CARD = "green triangle on white";
@@ -33,7 +33,7 @@ async function gateCommands(page) {
   const steps = [];
   let release;
   const released = new Promise((resolve) => (release = resolve));
-  await page.route(/\/(AmendOrder|SubmitOrder|SetReady)$/, async (route) => {
+  await page.route(/\/(AmendOrder|SubmitOrder|SetReady|SubmitAnswer|Resign)$/, async (route) => {
     const method = route.request().url().split("/").at(-1);
     steps.push(method);
     await released;
@@ -130,6 +130,7 @@ test("on a slow link", async (t) => {
     await page.getByLabel("The power to switch off").selectOption("card-5");
     await move();
     await click(page, "I'm ready");
+    assert.ok(await button(page, "I'm ready").isDisabled(), "a busy button says so");
     release();
     const expected = ["AmendOrder", "AmendOrder", "SubmitOrder", "SetReady"];
     await until("the answers", () => steps.length === 2 * expected.length);
@@ -162,5 +163,45 @@ test("on a slow link", async (t) => {
     // The server has no way to unname a card, so a second tap must not seem to.
     await click(secret, "red circle on black");
     assert.equal(await secret.getByRole("button", { pressed: true }).count(), 1);
+  });
+
+  await t.test("answers typed ahead are all sent, and a refused one comes back", async () => {
+    const match = await stack.create({ game: "gyul-hap", seats: ["Ann", "Bob"] });
+    await match.skipTo("round");
+    const page = await visit(seatLink(match, "Ann"));
+    const answers = page.getByLabel("Type your answers");
+    const { release } = await gateCommands(page);
+    for (const line of ["123", "456", "what"]) {
+      await answers.pressSequentially(line);
+      await answers.press("Enter");
+    }
+    release();
+    await page.getByRole("alert").waitFor();
+    assert.equal(await answers.inputValue(), "what");
+    assert.equal((await match.view("Ann")).sheet.verdicts.length, 2);
+  });
+
+  await t.test("a late answer to resigning does not end a visit to another page", async () => {
+    const { match, page } = await deeInRound2();
+    const { release } = await gateCommands(page);
+    await openTab(page, "Table");
+    await click(page, "Resign");
+    await click(page.getByRole("dialog"), "Resign");
+    await page.getByRole("link", { name: "Learn" }).click();
+    const address = page.url();
+    const hasSeat = () => page.evaluate((id) => `hap.play.${id}` in localStorage, match.id);
+    assert.ok(await hasSeat());
+    release();
+    await until("the seat to be forgotten", async () => !(await hasSeat()));
+    assert.equal(page.url(), address);
+  });
+
+  await t.test("a player who waits for that answer is taken to the hall", async () => {
+    const { page } = await deeInRound2();
+    await openTab(page, "Table");
+    await click(page, "Resign");
+    await click(page.getByRole("dialog"), "Resign");
+    await region(page, "Open matches").waitFor();
+    assert.equal(new URL(page.url()).hash, "#/");
   });
 });

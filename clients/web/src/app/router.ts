@@ -39,6 +39,12 @@ export function go(path: string, replace = false): void {
   dispatchEvent(new Event("hashchange"));
 }
 
+/** Forgets a seat that was given up, and goes to `path` unless the player has moved on already. */
+export function leaveSeat(matchId: string, path: string): void {
+  keepSecret("play", matchId, "");
+  if (location.hash === `#/play/${matchId}`) go(path);
+}
+
 /** Reads the address, and moves any secret out of it and out of the history. */
 function takeRoute(): Route {
   const [, page = "", matchId = "", secret] = location.hash.split("/");

@@ -4,7 +4,7 @@ import { useAction, useKeys } from "../app/hooks";
 import { Standings } from "../match/standings";
 import { Prompt } from "../match/status";
 import { onlyBotsAgainst, useTable } from "../match/table";
-import { Action, Form, Panel, Problem } from "../ui/controls";
+import { Action, Panel, Problem } from "../ui/controls";
 import { TextField } from "../ui/fields";
 import { count, list, toneOf } from "../ui/format";
 import { GyulBoard } from "./board";
@@ -21,16 +21,23 @@ function useAnswer() {
 /** A player who typed in one round finds the field ready in the next. */
 let prefersTyping = false;
 
+/** The field is free for the next line as soon as one is sent. A line that fails comes back. */
 function Typing() {
   const answer = useAnswer();
+  const sending = useAction();
   const [text, setText] = useState("");
-  const send = async () => {
+  const giveBack = (error: unknown) => {
+    setText((typed) => (typed ? `${text} ${typed}` : text));
+    throw error;
+  };
+  const send = (event: Event) => {
+    event.preventDefault();
     prefersTyping = true;
-    await answer(text);
-    setText((typed) => (typed.startsWith(text) ? typed.slice(text.length) : typed));
+    setText("");
+    sending.start(() => answer(text).catch(giveBack));
   };
   return (
-    <Form kind="inline" run={send}>
+    <form class="inline" onSubmit={send}>
       <TextField
         bare
         required
@@ -41,7 +48,8 @@ function Typing() {
         onChange={setText}
       />
       <button>Answer</button>
-    </Form>
+      <Problem urgent text={sending.problem} />
+    </form>
   );
 }
 

@@ -2,7 +2,7 @@
 import { isOver, type Seat, type Settings } from "@hap-hall/client";
 import { useState } from "preact/hooks";
 import { useLoad } from "../app/hooks";
-import { go, keepSecret, linkTo, secretOf } from "../app/router";
+import { leaveSeat, linkTo, secretOf } from "../app/router";
 import { GyulGuide, HuntGuide, HuntReference, Primer } from "../home/learn";
 import { Action, Copyable, Opener, Problem } from "../ui/controls";
 import { TextField } from "../ui/fields";
@@ -99,8 +99,7 @@ function OwnSeat() {
   const extended = view.seats.find(({ name }) => name === view.you?.name)?.extensionUsed;
   const resign = async () => {
     await client.table.resign({ matchId });
-    keepSecret("play", matchId, "");
-    go("");
+    leaveSeat(matchId, "");
   };
   return (
     <>

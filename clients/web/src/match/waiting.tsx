@@ -1,5 +1,5 @@
 /** The table while its seats fill. */
-import { go, keepSecret } from "../app/router";
+import { leaveSeat } from "../app/router";
 import { Action, Panel } from "../ui/controls";
 import { count } from "../ui/format";
 import { Links } from "./host";
@@ -12,8 +12,7 @@ export function WaitingRoom() {
   const free = view.seats.filter(({ name }) => !name).length;
   const leave = async () => {
     await client.lobby.leaveMatch({ matchId });
-    keepSecret("play", matchId, "");
-    go(host ? `host/${matchId}` : "");
+    leaveSeat(matchId, host ? `host/${matchId}` : "");
   };
   return (
     <Panel title={`${count(free, "seat")} to fill`}>

@@ -54,6 +54,7 @@ export function Action({ run, kind, label, disabled, confirm, children }: Action
         class={kind}
         aria-label={label}
         aria-busy={action.busy}
+        aria-disabled={action.busy || undefined}
         disabled={disabled}
         onClick={
           confirm
