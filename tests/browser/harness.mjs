@@ -5,6 +5,7 @@ import { delimiter, join } from "node:path";
 import axe from "axe-core";
 import { chromium } from "playwright-core";
 import { startStack, until } from "../system/harness/index.mjs";
+import { addLag } from "./lag.mjs";
 
 export * from "../system/harness/index.mjs";
 
@@ -66,6 +67,7 @@ export async function openHall(t, options) {
       const text = message.text();
       if (/Content Security Policy/.test(text) && !/frame-ancestors/.test(text)) faults.push(text);
     });
+    await addLag(context);
     const page = await context.newPage();
     await page.goto(link);
     return page;

@@ -170,6 +170,7 @@ test("two people and two bots play a whole match", async (t) => {
     await ann.locator(".take").getByRole("button", { name: "cardinal card" }).nth(wanted).click();
     await checkScreen(ann, "hunt-trade");
     await click(ann, "Offer the trade");
+    await region(ann, "My offer to Bob").waitFor();
     await region(bob, "Offer from Ann").waitFor();
     await checkScreen(bob, "hunt-offer");
     await click(region(bob, "Offer from Ann"), "Accept");
@@ -247,7 +248,15 @@ test("a new player gets from the hall to round 2 by keyboard alone", async (t) =
   const page = await visit();
   await tabTo(page, button(region(page, "Hap Hunt"), "Play against bots"));
   await reaches(page, "Draft, round 1");
-  for (let at; (at = await heading(page)).startsWith("Draft");) {
+  // The bots may go on drafting after the player has both powers.
+  const nextTurn = () =>
+    until("a pick to make, or the end of the draft", () =>
+      page.evaluate(() => {
+        const at = document.querySelector("h1").textContent;
+        return (!at.startsWith("Draft") || document.querySelector("[data-power]:enabled")) && at;
+      }),
+    );
+  for (let at; (at = await nextTurn()).startsWith("Draft");) {
     // These powers leave every move plain, and a contested one is followed by the next.
     const plain = [
       "bonus-1",

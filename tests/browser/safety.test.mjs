@@ -93,6 +93,7 @@ test("the page", async (t) => {
       assert.match(policy, /default-src '(self|none)'/);
       assert.doesNotMatch(policy, /unsafe/);
       await click(page, "I'm ready");
+      await sees(page, "Waiting for bob.");
       await page.reload();
       await sees(page, "Waiting for bob.");
       assert.equal(page.url(), `${stack.url}/#/play/${match.id}`);
