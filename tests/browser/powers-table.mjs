@@ -78,12 +78,12 @@ export function controlsOf(page, match) {
       for (const summary of await region(page, "My powers").locator("summary").all())
         await summary.click();
     },
-    /** Waits until the server's copy of an order has these fields, and returns it. */
+    /** Waits until the server's copy of an order has these fields. */
     orderBecomes: (name, expected) =>
       until(`${name}'s order to be ${inspect(expected)}`, async () => {
         const { order = {} } = (await match.view(name)).you;
         const same = ([field, value]) => isDeepStrictEqual(order[field], value);
-        return Object.entries(expected).every(same) && order;
+        return Object.entries(expected).every(same);
       }),
   };
 }

@@ -44,6 +44,12 @@ async function gateCommands(page) {
   return { steps, release };
 }
 
+async function resign(page) {
+  await openTab(page, "Table");
+  await click(page, "Resign");
+  await click(page.getByRole("dialog"), "Resign");
+}
+
 test("on a slow link", async (t) => {
   const { stack, visit } = await openHall(t);
   const sit = async (match, name) => {
@@ -184,9 +190,7 @@ test("on a slow link", async (t) => {
   await t.test("a late answer to resigning does not end a visit to another page", async () => {
     const { match, page } = await deeInRound2();
     const { release } = await gateCommands(page);
-    await openTab(page, "Table");
-    await click(page, "Resign");
-    await click(page.getByRole("dialog"), "Resign");
+    await resign(page);
     await page.getByRole("link", { name: "Learn" }).click();
     const address = page.url();
     const hasSeat = () => page.evaluate((id) => `hap.play.${id}` in localStorage, match.id);
@@ -198,9 +202,7 @@ test("on a slow link", async (t) => {
 
   await t.test("a player who waits for that answer is taken to the hall", async () => {
     const { page } = await deeInRound2();
-    await openTab(page, "Table");
-    await click(page, "Resign");
-    await click(page.getByRole("dialog"), "Resign");
+    await resign(page);
     await region(page, "Open matches").waitFor();
     assert.equal(new URL(page.url()).hash, "#/");
   });
