@@ -1,10 +1,9 @@
 # Pure: no socket, no Redis, no clock.
-hap_library(base hap_proto PkgConfig::SODIUM m)
+hap_library(base hap_tables PkgConfig::SODIUM m)
 hap_library(json hap_base PkgConfig::JANSSON)
-hap_library(rules hap_base)
-hap_library(bots hap_rules)
+hap_library(games hap_base)
 hap_library(auth hap_base PkgConfig::JWT PkgConfig::JANSSON)
-hap_library(match hap_rules hap_bots hap_auth)
+hap_library(match hap_games hap_auth)
 
 # On the event loop.
 hap_library(runtime hap_json hap_auth PkgConfig::UV)

@@ -1,6 +1,6 @@
 // Writes docs/api.md from the comments in hap/v1. With --check it only fails if that is out of date.
 // Either way it fails on a service, method, field or value that has no comment.
-import { createFileRegistry, fromBinary, ScalarType } from "@bufbuild/protobuf";
+import { createFileRegistry, fromBinary, getOption, ScalarType } from "@bufbuild/protobuf";
 import { FileDescriptorSetSchema } from "@bufbuild/protobuf/wkt";
 import { execFileSync } from "node:child_process";
 import { readFileSync, writeFileSync } from "node:fs";
@@ -23,7 +23,7 @@ const INTRODUCTION = `# API reference
 Every call is \`POST /hap.v1.SERVICE/METHOD\` in the [Connect protocol](https://connectrpc.com/docs/protocol),
 as JSON or binary protobuf, with \`Authorization: Bearer TOKEN\`. Fields have their JSON names here. JSON leaves
 out zeros, empty text and empty lists, and gives a time as \`2026-01-31T12:00:00Z\` and bytes as base64. A
-failure is \`{"code", "message"}\`, and changes nothing.`;
+failure is \`{"code", "message", "details"}\`, with a [Refusal](#refusal) in the details, and changes nothing.`;
 
 function commentAt(file, path) {
   const location = file.proto.sourceCodeInfo.location.find((at) => `${at.path}` === `${path}`);
@@ -73,7 +73,26 @@ function fieldTable(title, message, anchors) {
   return table([title, "Type", "Meaning"], rows);
 }
 
-function serviceSection(service, anchors) {
+/** What the method's options say, with a link to the meaning of each value. */
+function describeCall(method, registry) {
+  const option = registry.getExtension("hap.v1.call");
+  const call = getOption(method, option);
+  const said = (label, name, numbers) => {
+    const type = option.message.field[name].enum;
+    const words = numbers.filter(Boolean).map((number) => type.value[number].localName);
+    const list = words.join(", ").toLowerCase().replaceAll("_", " ");
+    return list && `${link(label, type.name)}: ${list}.`;
+  };
+  return [
+    said("Sent by", "roles", call.roles),
+    said("Cost", "cost", [call.cost]),
+    said("In exports", "visibility", [call.visibility]),
+  ]
+    .filter(Boolean)
+    .join(" ");
+}
+
+function serviceSection(service, anchors, registry) {
   if (!describe(service)) throw new Error(`${service.typeName} has no comment`);
   return [
     `## ${service.name}`,
@@ -81,6 +100,7 @@ function serviceSection(service, anchors) {
     ...service.methods.flatMap((method, index) => [
       `### ${method.name}`,
       describeMember(service, method, index),
+      describeCall(method, registry),
       fieldTable("Request", method.input, anchors),
       fieldTable(
         method.methodKind === "unary" ? "Response" : "Each message",
@@ -122,7 +142,7 @@ function render() {
   const blocks = [
     INTRODUCTION,
     table(["Service", "Methods"], contents),
-    ...services.flatMap((service) => serviceSection(service, anchors)),
+    ...services.flatMap((service) => serviceSection(service, anchors, registry)),
     "## Types",
     ...types.flatMap((type) => typeSection(type, anchors)),
   ];

@@ -4,8 +4,8 @@
 #include <math.h>
 
 #include "common/base/message.h"
-#include "common/rules/field.h"
-#include "common/rules/gyul/gyul.h"
+#include "common/base/refusal.h"
+#include "common/games/gyul/rules/gyul.h"
 
 enum { SCORE_MAX = 1000000 };
 

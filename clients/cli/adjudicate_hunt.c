@@ -1,8 +1,8 @@
 /* A scenario of Hap Hunt. */
 #include "clients/cli/adjudicate_scenario.h"
 
-#include "common/rules/field.h"
-#include "common/rules/hunt/hunt.h"
+#include "common/base/refusal.h"
+#include "common/games/hunt/rules/hunt.h"
 
 /* Everything that the players submit in one entry of `rounds`. */
 typedef struct {

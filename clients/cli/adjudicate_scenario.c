@@ -2,8 +2,8 @@
 
 #include <string.h>
 
+#include "common/base/notation.h"
 #include "common/base/utf8.h"
-#include "common/rules/notation.h"
 
 status_t adjudicate_scenario(const Hap__V1__Scenario *scenario, adjudication_t *output,
                              problem_t *problem) {

@@ -4,7 +4,7 @@
 #include <stdbool.h>
 
 #include "common/base/buffer.h"
-#include "common/rules/log.h"
+#include "common/games/log.h"
 #include "hap/v1/scenario.pb-c.h"
 
 typedef struct {

@@ -3,6 +3,7 @@
 
 #include <stddef.h>
 #include <stdint.h>
+#include <string.h>
 
 #include "common/base/status.h"
 
@@ -36,4 +37,8 @@ char *buffer_text(buffer_t *buffer);
 
 static inline bytes_t buffer_bytes(const buffer_t *buffer) {
     return (bytes_t){buffer->data, buffer->size};
+}
+
+static inline bytes_t text_bytes(const char *text) {
+    return (bytes_t){(const uint8_t *)text, strlen(text)};
 }

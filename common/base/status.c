@@ -46,6 +46,8 @@ status_t problem_set(problem_t *problem, status_t status, const char *format, ..
     va_end(arguments);
     utf8_make_printable(written.text);
     memcpy(problem->text, written.text, strlen(written.text) + 1);
+    problem->key[0] = problem->field[0] = '\0';
+    problem->params_size = 0;
     return status;
 }
 
@@ -56,5 +58,8 @@ status_t problem_prefix(problem_t *problem, status_t status, const char *format,
     va_start(arguments, format);
     vsnprintf(context, sizeof context, format, arguments);
     va_end(arguments);
-    return problem_set(problem, status, "%s: %s", context, problem->text);
+    problem_t prefixed;
+    problem_set(&prefixed, status, "%s: %s", context, problem->text);
+    memcpy(problem->text, prefixed.text, sizeof problem->text);
+    return status;
 }

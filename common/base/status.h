@@ -1,6 +1,8 @@
 /* The one result type, numbered as gRPC's codes, and the sentence that goes with a failure. */
 #pragma once
 
+#include <stdint.h>
+
 #define MUST_CHECK __attribute__((warn_unused_result))
 #define PRINTF_LIKE(format_index, first_index)                                                     \
     __attribute__((format(printf, format_index, first_index)))
@@ -26,11 +28,16 @@ typedef enum {
     STATUS_COUNT
 } status_t;
 
-enum { PROBLEM_SIZE = 400 };
+enum { PROBLEM_SIZE = 400, PROBLEM_NAME_SIZE = 96, PROBLEM_PARAMS_SIZE = 600 };
 
-/* Why a call failed, for a person: the cause, and what would be accepted. Always valid UTF-8. */
+/* Why a call failed: the cause, and what would be accepted. It is flat, and may be copied. */
 typedef struct {
-    char text[PROBLEM_SIZE];
+    char text[PROBLEM_SIZE]; /* In English, and always valid UTF-8. */
+    /* The same without English, which refusal.h reads and writes. */
+    char key[PROBLEM_NAME_SIZE];
+    char field[PROBLEM_NAME_SIZE];
+    uint16_t params_size;
+    uint8_t params[PROBLEM_PARAMS_SIZE];
 } problem_t;
 
 /* Connect's name for a code, such as "invalid_argument". */
@@ -39,7 +46,8 @@ const char *status_name(status_t status);
 /* The code of that name; STATUS_UNKNOWN if there is none. */
 status_t status_parse(const char *name);
 
-/* Writes the sentence and returns `status`. `problem` may be NULL when nobody will read it. */
+/* Writes a sentence that has no key, for an operator, and returns `status`. `problem` may be NULL
+ * when nobody will read it. What a client is told goes through REFUSE() instead. */
 status_t problem_set(problem_t *problem, status_t status, const char *format, ...)
     PRINTF_LIKE(3, 4);
 

@@ -15,10 +15,6 @@ typedef struct {
     uint8_t hash_key[16];
 } table_t;
 
-static inline bytes_t text_bytes(const char *text) {
-    return (bytes_t){(const uint8_t *)text, strlen(text)};
-}
-
 /* Releases the keys, but not the values. */
 void table_fini(table_t *table);
 

@@ -2,11 +2,11 @@
 #include <string.h>
 
 #include "common/base/message.h"
+#include "common/games/gyul/rules/board.h"
+#include "common/games/hunt/rules/game.h"
 #include "common/match/access.h"
 #include "common/match/commands.h"
 #include "common/match/text.h"
-#include "common/rules/gyul/board.h"
-#include "common/rules/hunt/game.h"
 
 /* The field of an Entry that holds this kind of request, or 0. */
 static uint32_t field_for(const ProtobufCMessageDescriptor *request) {

@@ -1,8 +1,8 @@
 /* The rounds of a Gyul! Hap!: boards, sheets, totals and tiebreakers (Y3, Y7 to Y10). */
 #pragma once
 
+#include "common/games/gyul/rules/gyul.h"
 #include "common/match/state.h"
-#include "common/rules/gyul/gyul.h"
 
 enum { GYUL_BOARDS_MAX = 1 + GYUL_ROUNDS_MAX + GYUL_TIEBREAKERS_MAX };
 

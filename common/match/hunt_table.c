@@ -6,8 +6,8 @@
 
 #include "common/base/memory.h"
 #include "common/base/message.h"
+#include "common/games/hunt/score_call.h"
 #include "common/match/phase.h"
-#include "common/match/score_call.h"
 #include "common/match/seats.h"
 
 void hunt_table_destroy(hunt_table_t **table) {
@@ -70,9 +70,17 @@ static status_t run_update(step_t *step, rules_log_t *log) {
     hunt_table_t *table = step->match->hunt;
     if (!step->effects->scores)
         return hunt_update(&table->game, table->submitted.orders, NULL, log, step->problem);
-    hunt_scores_t scores;
-    TRY(score_call_read(step->effects->scores, &scores, step->problem));
-    return hunt_update(&table->game, table->submitted.orders, &scores, log, step->problem);
+    const Hap__V1__Decisions *decided = score_call_decisions(step->effects->scores, step->arena);
+    hunt_update_t update;
+    hunt_haps_t haps;
+    hunt_update_begin(&update, &table->game, table->submitted.orders, log);
+    if (!decided || !hunt_haps_parse(decided->haps, decided->n_haps, &haps) ||
+        !hunt_haps_fit(&update.hands, &haps))
+        return problem_set(step->problem, STATUS_INVALID_ARGUMENT,
+                           "the scores do not fit this round's hands; score them again");
+    hunt_update_finish(&update, &haps);
+    table->game = update.next;
+    return STATUS_OK;
 }
 
 status_t hunt_table_play(step_t *step) {

@@ -1,9 +1,9 @@
 /* A game of Hap Hunt with what its players have submitted, and the closing of its phases. */
 #pragma once
 
+#include "common/games/hunt/rules/hunt.h"
 #include "common/match/state.h"
 #include "common/match/update_lines.h"
-#include "common/rules/hunt/hunt.h"
 
 typedef struct {
     hunt_trade_t trade;

@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "common/base/message.h"
-#include "common/bots/bot.h"
+#include "common/games/bot.h"
 #include "common/match/clock.h"
 #include "common/match/commands.h"
 #include "common/match/gyul_table.h"

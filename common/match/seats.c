@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "common/base/memory.h"
-#include "common/bots/bot.h"
+#include "common/games/bot.h"
 #include "common/match/access.h"
 #include "common/match/events.h"
 #include "common/match/gyul_table.h"

@@ -2,10 +2,10 @@
 #pragma once
 
 #include "common/base/buffer.h"
+#include "common/base/notation.h"
+#include "common/games/random.h"
 #include "common/match/match.h"
 #include "common/match/quotas.h"
-#include "common/rules/notation.h"
-#include "common/rules/random.h"
 
 typedef enum {
     PHASE_NONE, /* The log is empty. */

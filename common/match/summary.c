@@ -1,6 +1,6 @@
 #include "common/match/summary.h"
 
-#include "common/bots/bot.h"
+#include "common/games/bot.h"
 #include "common/match/clock.h"
 #include "common/match/phase.h"
 #include "common/match/standings.h"

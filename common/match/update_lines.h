@@ -1,8 +1,8 @@
 /* The lines of the last update, kept in one small block that views can point into. */
 #pragma once
 
-#include "common/rules/hunt/game.h"
-#include "common/rules/log.h"
+#include "common/games/hunt/rules/game.h"
+#include "common/games/log.h"
 
 /* Zeroed, it is empty. */
 typedef struct {

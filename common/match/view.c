@@ -1,7 +1,7 @@
 #include "common/match/view.h"
 
 #include "common/base/message.h"
-#include "common/bots/bot.h"
+#include "common/games/bot.h"
 #include "common/match/access.h"
 #include "common/match/clock.h"
 #include "common/match/create.h"

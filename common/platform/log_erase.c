@@ -3,9 +3,9 @@
 #include <string.h>
 
 #include "common/base/memory.h"
+#include "common/base/notation.h"
 #include "common/platform/log_users.h"
 #include "common/platform/outcome.h"
-#include "common/rules/notation.h"
 
 #define ERASED_TEXT "(erased)"
 

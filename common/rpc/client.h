@@ -6,9 +6,9 @@
 #include <stdbool.h>
 
 #include "common/base/buffer.h"
+#include "common/base/service_kind.h"
 #include "common/rpc/method.h"
 #include "common/runtime/loop.h"
-#include "common/runtime/service_kind.h"
 
 typedef struct rpc_client rpc_client_t;
 

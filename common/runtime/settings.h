@@ -7,7 +7,7 @@
 
 #include "common/base/arena.h"
 #include "common/base/buffer.h"
-#include "common/runtime/service_kind.h"
+#include "common/base/service_kind.h"
 
 /* A comma-separated value, trimmed and without empty items. */
 typedef struct {

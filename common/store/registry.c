@@ -3,8 +3,8 @@
 #include <stdlib.h>
 
 #include "common/base/memory.h"
+#include "common/base/service_kind.h"
 #include "common/base/table.h"
-#include "common/runtime/service_kind.h"
 #include "common/store/schema.h"
 
 enum {

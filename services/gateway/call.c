@@ -15,7 +15,7 @@ typedef struct {
 } checked_t;
 
 static void count(const call_t *call, status_t status) {
-    method_count(call->method, status, (double)(uv_hrtime() - call->started_ns) / 1e9);
+    method_note_end(call->method, status, (double)(uv_hrtime() - call->started_ns) / 1e9);
 }
 
 static void release(call_t *call, status_t status) {

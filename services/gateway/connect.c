@@ -166,7 +166,7 @@ static status_t begin(exchange_t *exchange, const http_request_t *request, probl
         status = access_identify(&gateway->access, read.token, &identity, problem);
     }
     if (status != STATUS_OK) {
-        method_count(method, status, 0);
+        method_note_end(method, status, 0);
         return status;
     }
     call_input_t input = {.identity = &identity,

@@ -187,7 +187,7 @@ service_kind_t method_route(const method_t *method, const char *match_id, bytes_
     return match_id_game(match_id) == GAME_HUNT ? SERVICE_RESOLVER : SERVICE_SCORING;
 }
 
-void method_count(method_t *method, status_t status, double seconds) {
+void method_note_end(method_t *method, status_t status, double seconds) {
     char labels[NAME_SIZE];
     const char *name = method->rpc.descriptor->name;
     if (!method->counts[status]) {

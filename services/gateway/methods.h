@@ -1,10 +1,10 @@
 /* The public methods: who may call each, and which service answers it. */
 #pragma once
 
+#include "common/base/service_kind.h"
 #include "common/base/table.h"
 #include "common/rpc/method.h"
 #include "common/runtime/metrics.h"
-#include "common/runtime/service_kind.h"
 
 typedef enum {
     TO_LOBBY,
@@ -60,4 +60,4 @@ static inline bool method_takes_token(const method_t *method) {
 service_kind_t method_route(const method_t *method, const char *match_id, bytes_t request);
 
 /* Counts a call that has ended. */
-void method_count(method_t *method, status_t status, double seconds);
+void method_note_end(method_t *method, status_t status, double seconds);

@@ -2,9 +2,9 @@
 
 #include <string.h>
 
+#include "common/base/notation.h"
 #include "common/platform/player.h"
 #include "common/platform/query.h"
-#include "common/rules/notation.h"
 #include "hap/v1/directory.pb-c.h"
 #include "services/lobby/index.h"
 

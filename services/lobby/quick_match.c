@@ -3,10 +3,10 @@
 #include <sodium.h>
 #include <string.h>
 
+#include "common/base/notation.h"
 #include "common/platform/player.h"
 #include "common/platform/query.h"
 #include "common/platform/script.h"
-#include "common/rules/notation.h"
 #include "hap/v1/directory.pb-c.h"
 #include "services/lobby/seating.h"
 

@@ -4,9 +4,9 @@
 #include <string.h>
 
 #include "common/base/message.h"
+#include "common/base/notation.h"
 #include "common/base/utf8.h"
 #include "common/platform/outcome.h"
-#include "common/rules/notation.h"
 
 /* Each lost race costs a step; a name can be lost to every other seat in turn. */
 enum { STEPS_MAX = 12, NUMBER_ROOM = 3 };

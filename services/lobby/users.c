@@ -2,8 +2,8 @@
 
 #include <sodium.h>
 
+#include "common/base/notation.h"
 #include "common/platform/player.h"
-#include "common/rules/notation.h"
 #include "hap/v1/user.pb-c.h"
 
 enum { GUEST_ID_BYTES = 12 };

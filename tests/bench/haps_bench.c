@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <time.h>
 
-#include "common/rules/haps.h"
+#include "common/games/haps/haps.h"
 #include "tests/support/hands.h"
 
 enum { BREEDING_MS_MAX = 5000 };

@@ -1,6 +1,6 @@
 # Only the parsers and the pure layers behind them are built, which keeps the short run short.
 # Warnings are the main build's concern, as clang's differ from one Debian to the next.
-foreach(library base json auth rules bots match)
+foreach(library base json auth games match)
     target_compile_options(hap_${library} PRIVATE -fsanitize=fuzzer-no-link -Wno-error)
 endforeach()
 

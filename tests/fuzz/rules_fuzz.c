@@ -1,9 +1,9 @@
 /* The rules' notation, Gyul! Hap! answers, Redis URLs, and scenarios played through the engine. */
 #include "clients/cli/adjudicate_scenario.h"
 #include "common/base/match_id.h"
+#include "common/games/gyul/rules/gyul.h"
+#include "common/games/hunt/rules/hunt.h"
 #include "common/json/json_file.h"
-#include "common/rules/gyul/gyul.h"
-#include "common/rules/hunt/hunt.h"
 #include "common/store/redis_url.h"
 #include "tests/fuzz/fuzz.h"
 

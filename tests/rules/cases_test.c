@@ -10,9 +10,9 @@
 #include <string.h>
 
 #include "clients/cli/adjudicate_scenario.h"
+#include "common/games/hunt/rules/powers.h"
 #include "common/json/json.h"
 #include "common/json/json_file.h"
-#include "common/rules/hunt/powers.h"
 
 enum { SEEDS = 16 };
 

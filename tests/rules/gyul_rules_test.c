@@ -7,7 +7,7 @@
 #include <string.h>
 
 #include "common/base/memory.h"
-#include "common/rules/gyul/gyul.h"
+#include "common/games/gyul/rules/gyul.h"
 #include "tests/support/tally.h"
 
 static void count_boards(card_t *symbols, int place, unsigned *census) {

@@ -6,8 +6,8 @@
 #include <cmocka.h>
 #include <stdlib.h>
 
-#include "common/rules/haps_search.h"
-#include "common/rules/haps_small.h"
+#include "common/games/haps/search.h"
+#include "common/games/haps/small.h"
 #include "tests/support/hands.h"
 #include "tests/support/tally.h"
 

@@ -8,8 +8,8 @@
 
 #include "clients/cli/adjudicate_scenario.h"
 #include "common/base/memory.h"
+#include "common/games/hunt/rules/hunt.h"
 #include "common/json/json.h"
-#include "common/rules/hunt/hunt.h"
 #include "tests/support/tally.h"
 
 #define ANN "'name': 'ann', 'at': 'B2', 'cardinals': ['SE'], 'moves': [1, 2, 3, 3]"

@@ -9,7 +9,7 @@
 #include <string.h>
 
 #include "common/base/message.h"
-#include "common/rules/hunt/hunt.h"
+#include "common/games/hunt/rules/hunt.h"
 
 typedef struct {
     hunt_t game;
@@ -173,15 +173,18 @@ static void check_replay(play_t *play, const hunt_t *before, const hunt_order_t 
     const Hap__V1__Position *position = hunt_position(before, &play->arena);
     CHECK(play, hunt_from_position(&again, position, &before->seed, NULL) == STATUS_OK);
     CHECK(play, is_same_game(&again, before));
-    hunt_hands_t hands;
-    hunt_scores_t scores;
-    hunt_hands_to_score(&again, orders, &hands);
-    CHECK(play, hunt_score_hands(&hands, &scores, NULL) == STATUS_OK);
-    scores.players[0].tenths++;
-    CHECK(play, hunt_update(&again, orders, &scores, NULL, NULL) == STATUS_INVALID_ARGUMENT);
-    scores.players[0].tenths--;
-    CHECK(play, hunt_update(&again, orders, &scores, NULL, NULL) == STATUS_OK);
-    CHECK(play, is_same_game(&again, &play->game));
+    hunt_update_t update;
+    hunt_haps_t haps;
+    hunt_update_begin(&update, &again, orders, NULL);
+    CHECK(play, hunt_haps_choose(&update.hands, haps_choose, &haps, NULL) == STATUS_OK);
+    CHECK(play, hunt_haps_fit(&update.hands, &haps));
+    CHECK(play, hunt_haps_short_seat(&update.hands, &haps) == HUNT_SEAT_NONE);
+    haps_t *first = &haps.seats[0];
+    first->kinds[first->kind_count++] = (hap_t){{0, 1, 2}, 1};
+    CHECK(play, !hunt_haps_fit(&update.hands, &haps));
+    first->kind_count--;
+    hunt_update_finish(&update, &haps);
+    CHECK(play, is_same_game(&update.next, &play->game));
 }
 
 static void append_advice(play_t *play, const hunt_t *game, const hunt_order_t *order,

@@ -1,8 +1,8 @@
 /* Seeded hands for testing and timing the choice of haps. */
 #pragma once
 
-#include "common/rules/cards.h"
-#include "common/rules/random.h"
+#include "common/games/cards.h"
+#include "common/games/random.h"
 
 /* `size` cards, every kind as likely as any other. */
 hand_t hands_draw(random_t *random, unsigned size);

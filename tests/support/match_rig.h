@@ -12,8 +12,8 @@
 #include <cmocka.h>
 
 #include "common/base/buffer.h"
+#include "common/games/random.h"
 #include "common/match/match.h"
-#include "common/rules/random.h"
 
 /* Who calls: a seat's slot, or one of these. Add a slot to AS_CLAIM, or a number to AS_USER. */
 enum {

@@ -12,10 +12,10 @@
 
 #include "common/base/message.h"
 #include "common/base/table.h"
-#include "common/bots/bot.h"
+#include "common/games/bot.h"
+#include "common/games/hunt/rules/hunt.h"
 #include "common/json/json.h"
 #include "common/match/match.h"
-#include "common/rules/hunt/hunt.h"
 
 enum { SEATS_MAX = 6, COMMAND_KINDS = 64, STEPS_MAX = 40 };
 

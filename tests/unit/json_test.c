@@ -261,6 +261,10 @@ static void append_random_message(type_t type, buffer_t *wire) {
         wire_append_number(wire, 2, draw() % 1000000000);
         return;
     }
+    /* Phrases hold phrases, so something has to end the nesting. */
+    static unsigned depth;
+    if (depth == MESSAGE_DEPTH_MAX / 2) return;
+    depth++;
     uint64_t used = 0;
     bool oneof_used = false;
     for (unsigned tries = 0; tries < type->n_fields && tries < 8; tries++) {
@@ -272,6 +276,7 @@ static void append_random_message(type_t type, buffer_t *wire) {
         oneof_used |= in_oneof;
         append_random_field(field, wire);
     }
+    depth--;
 }
 
 static void check_round_trip(type_t type) {

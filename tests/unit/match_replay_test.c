@@ -4,9 +4,9 @@
 
 #include "common/base/memory.h"
 #include "common/base/message.h"
+#include "common/games/hunt/rules/hunt.h"
 #include "common/match/audit.h"
 #include "common/match/text.h"
-#include "common/rules/hunt/hunt.h"
 #include "tests/support/match_rig.h"
 
 static const char *const names[] = {"ann", "bob", "cy", "dee", "nobody"};
@@ -325,11 +325,11 @@ static void scores_that_do_not_fit_change_nothing(void **state) {
     Hap__Internal__V1__ScoreRoundResponse *scores = NULL;
     assert_int_equal(match_score_round(request, &s->arena, &scores, NULL), STATUS_OK);
     match_effects_t effects = {.arena = &s->arena, .scores = scores};
-    scores->scores[0]->tenths = 10;
-    assert_int_not_equal(match_apply(s->match, entry, &effects, NULL), STATUS_OK);
-    uint32_t hap[] = {0, 1, 99, 1};
+    uint32_t hap[] = {0, 1, 2, 1};
     scores->scores[0]->haps = hap;
     scores->scores[0]->n_haps = COUNT_OF(hap);
+    assert_int_not_equal(match_apply(s->match, entry, &effects, NULL), STATUS_OK);
+    hap[2] = 99;
     assert_int_equal(match_apply(s->match, entry, &effects, NULL), STATUS_INVALID_ARGUMENT);
     assert_string_equal(sitting_json(s, sitting_view(s, ANN)), before);
     request->key.len--;

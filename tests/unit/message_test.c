@@ -10,7 +10,7 @@
 #include "common/base/message.h"
 #include "common/base/message_field.h"
 #include "common/base/table.h"
-#include "common/rules/random.h"
+#include "common/games/random.h"
 #include "hap/internal/v1/rpc.pb-c.h"
 #include "hap/internal/v1/scoring.pb-c.h"
 #include "hap/internal/v1/stored.pb-c.h"

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "clients/cli/table/order_text.h"
-#include "common/rules/gyul/answers.h"
+#include "common/games/gyul/rules/answers.h"
 #include "hap/v1/match.pb-c.h"
 
 static word_t word_of(bytes_t text) {

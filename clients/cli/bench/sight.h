@@ -2,8 +2,8 @@
 #pragma once
 
 #include "clients/cli/bench/skim.h"
-#include "common/rules/gyul/board.h"
-#include "common/rules/hunt/game.h"
+#include "common/games/gyul/rules/board.h"
+#include "common/games/hunt/rules/game.h"
 
 enum { SIGHT_MOVES_MAX = 16, SIGHT_CHOICES_MAX = 8, SIGHT_SPENT_MAX = 8, WATCH_CALL = 1 };
 

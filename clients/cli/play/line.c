@@ -4,7 +4,7 @@
 
 #include "clients/cli/table/show.h"
 #include "clients/cli/terminal.h"
-#include "common/rules/gyul/answers.h"
+#include "common/games/gyul/rules/answers.h"
 
 /* Reads one word and moves `*text` to the next. */
 static char *next_word(arena_t *arena, const char **text) {

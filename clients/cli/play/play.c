@@ -8,7 +8,7 @@
 #include "clients/cli/terminal.h"
 #include "common/auth/token.h"
 #include "common/base/memory.h"
-#include "common/rules/notation.h"
+#include "common/base/notation.h"
 #include "hap/v1/match.pb-c.h"
 
 /* Bots never keep a player waiting, so nothing need hurry one who is reading the powers. */

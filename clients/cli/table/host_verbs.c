@@ -7,7 +7,7 @@
 #include "clients/cli/table/verb.h"
 #include "clients/cli/terminal.h"
 #include "common/base/memory.h"
-#include "common/bots/bot.h"
+#include "common/games/bot.h"
 #include "hap/v1/match.pb-c.h"
 
 static uint32_t unit_seconds(const char *unit, size_t length) {

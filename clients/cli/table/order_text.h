@@ -1,7 +1,7 @@
 /* Orders and trade items as people type them. */
 #pragma once
 
-#include "common/bots/outlook.h"
+#include "common/games/hunt/bots/outlook.h"
 
 /* The words after a command. */
 typedef struct {

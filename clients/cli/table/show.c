@@ -6,7 +6,7 @@
 #include "clients/cli/table/show_hunt.h"
 #include "clients/cli/terminal.h"
 #include "common/base/match_id.h"
-#include "common/rules/hunt/game.h"
+#include "common/games/hunt/rules/game.h"
 
 bool view_is_gyul(const Hap__V1__View *view) {
     return strcmp(view->game, game_name(GAME_GYUL)) == 0;

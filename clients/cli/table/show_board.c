@@ -6,7 +6,7 @@
 
 #include "clients/cli/table/tiles.h"
 #include "clients/cli/terminal.h"
-#include "common/rules/hunt/hunt.h"
+#include "common/games/hunt/rules/hunt.h"
 
 enum { CELL_WIDTH = 7, YOU = '@' };
 

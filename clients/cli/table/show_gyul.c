@@ -5,7 +5,7 @@
 #include "clients/cli/table/show.h"
 #include "clients/cli/table/tiles.h"
 #include "clients/cli/terminal.h"
-#include "common/rules/gyul/board.h"
+#include "common/games/gyul/rules/board.h"
 
 static void show_symbols(arena_t *arena, char *const *symbols, size_t count) {
     enum { TILE_WIDTH = 18 };

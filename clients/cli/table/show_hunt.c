@@ -6,7 +6,7 @@
 #include "clients/cli/table/show.h"
 #include "clients/cli/table/show_board.h"
 #include "clients/cli/terminal.h"
-#include "common/rules/hunt/hunt.h"
+#include "common/games/hunt/rules/hunt.h"
 
 static void show_power(const Hap__V1__PowerInfo *power, size_t number, bool with_warning) {
     with_warning = with_warning && *power->warning;

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "clients/cli/table/tiles.h"
-#include "common/rules/hunt/powers.h"
+#include "common/games/hunt/rules/powers.h"
 #include "hap/v1/view.pb-c.h"
 
 /* The draft's powers, or the board, the hand and the moves. */

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "common/base/arena.h"
-#include "common/rules/cards.h"
+#include "common/games/cards.h"
 
 /* The ANSI style of a face: its colour on its background. "" without colour. */
 const char *tile_style(arena_t *arena, card_t face);

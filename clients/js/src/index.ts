@@ -17,6 +17,8 @@ export * from "./gen/hap/v1/host_pb.js";
 export * from "./gen/hap/v1/hunt_pb.js";
 export * from "./gen/hap/v1/lobby_pb.js";
 export * from "./gen/hap/v1/match_pb.js";
+export * from "./gen/hap/v1/options_pb.js";
+export * from "./gen/hap/v1/phrase_pb.js";
 export * from "./gen/hap/v1/rating_pb.js";
 export * from "./gen/hap/v1/record_pb.js";
 export * from "./gen/hap/v1/socket_pb.js";

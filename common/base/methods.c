@@ -1,0 +1,37 @@
+#include "common/base/methods.h"
+
+const method_spec_t *method_of_request(const ProtobufCMessageDescriptor *request) {
+    for (size_t i = 0; i < method_spec_count; i++)
+        if (method_specs[i].request == request) return &method_specs[i];
+    return NULL;
+}
+
+static Hap__V1__Holds holds_of(const ProtobufCMessageDescriptor *message, uint32_t number) {
+    const marked_field_t *row = marked_fields;
+    while (row->message && (row->message != message || row->number != number)) row++;
+    return row->holds;
+}
+
+void marked_values_each(ProtobufCMessage *message, marked_value_fn *visit, void *context) {
+    for (unsigned i = 0; message && i < message->descriptor->n_fields; i++) {
+        const ProtobufCFieldDescriptor *field = &message->descriptor->fields[i];
+        const void *quantifier = (char *)message + field->quantifier_offset;
+        bool is_in_oneof = field->flags & PROTOBUF_C_FIELD_FLAG_ONEOF;
+        if (is_in_oneof && *(const uint32_t *)quantifier != field->id) continue;
+        Hap__V1__Holds holds = holds_of(message->descriptor, field->id);
+        if (!holds && field->type != PROTOBUF_C_TYPE_MESSAGE) continue;
+
+        void **values = (void **)((char *)message + field->offset);
+        size_t count = 1;
+        if (field->label == PROTOBUF_C_LABEL_REPEATED) {
+            values = *values;
+            count = *(const size_t *)quantifier;
+        }
+        for (size_t n = 0; n < count; n++) {
+            if (holds)
+                visit(context, field, holds, &values[n]);
+            else
+                marked_values_each(values[n], visit, context);
+        }
+    }
+}

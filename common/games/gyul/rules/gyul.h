@@ -1,0 +1,6 @@
+/* All of Gyul! Hap!'s rules but its phases and its clock. */
+#pragma once
+
+#include "common/games/gyul/rules/answers.h"
+#include "common/games/gyul/rules/board.h"
+#include "common/games/gyul/rules/sheet.h"

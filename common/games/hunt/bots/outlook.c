@@ -1,0 +1,212 @@
+#include "common/games/hunt/bots/outlook.h"
+
+#include <string.h>
+
+#include "common/base/message.h"
+#include "common/games/hunt/rules/moves.h"
+
+enum {
+    HEAD_START_TENTHS = 100, /* Scores stop at 0, which would hide a loss. */
+    BEAM_WIDTH = 4,          /* How many of a round's moves are followed into the next. */
+    MOVES_TRIED_MAX = 40,    /* Bounds a turn's time, whatever the hand. */
+    CARD_WORTH = 22,
+    THIRD_WORTH = 2, /* A card on the board that would make a hap. */
+    LANDMARK_WORTH = 50,
+    POWER_CHOICE_WORTH = 20,
+    TOME_WORTH = 2 * WORTH_POINT,
+    /* For each round to come. */
+    STEERING_WORTH = 12,
+    MOVING_WORTH = 25,
+    JAM_WORTH = 70,
+};
+
+/* In points over a match, by category and number. */
+static const float power_points[POWER_COUNT] = {
+    2.0F, 1.5F, 0.5F, 2.0F,  3.0F, 0.0F, 1.0F, 1.0F, 1.0F, 0.5F, 3.0F, 0.0F, 0.5F,
+    0.0F, 1.5F, 5.0F, -8.0F, 0.0F, 1.5F, 1.0F, 0.5F, 0.0F, 1.5F, 0.0F, 0.0F,
+};
+
+worth_t power_worth(power_t power) {
+    return (worth_t)(power_points[power] * WORTH_POINT);
+}
+
+static Hap__V1__Player *picture_player(arena_t *arena, const Hap__V1__View *view, size_t seat) {
+    const Hap__V1__Seat *shown = view->seats[seat];
+    Hap__V1__Player *player = MESSAGE_NEW(arena, hap__v1__player);
+    if (strcmp(shown->name, view->you->name) == 0) *player = *view->you;
+    player->name = shown->name;
+    player->at = *shown->at ? shown->at : view->board[0]->at;
+    player->tome = shown->tome;
+    return player;
+}
+
+bool outlook_init(outlook_t *outlook, const Hap__V1__View *view, const seed_t *made_up,
+                  arena_t *arena) {
+    if (view->round == 0 && view->n_board == 0) return false;
+    Hap__V1__Position *position = MESSAGE_NEW(arena, hap__v1__position);
+    position->phase = "round";
+    position->round = view->round ? view->round : 1;
+    position->board = view->board;
+    position->n_board = view->n_board;
+    position->spaces = view->spaces;
+    position->n_spaces = view->n_spaces;
+    position->house_rules = view->settings ? view->settings->house_rules : NULL;
+    for (size_t seat = 0; seat < view->n_seats; seat++) {
+        ARENA_PUSH(arena, position, players, picture_player(arena, view, seat));
+    }
+    hunt_t *game = &outlook->game;
+    power_set_t pool = 0;
+    if (hunt_from_position(game, position, made_up, NULL) != STATUS_OK ||
+        hunt_seat_parse(game, view->you->name, &outlook->seat, NULL) != STATUS_OK ||
+        powers_parse(view->pool, view->n_pool, &pool, NULL) != STATUS_OK) {
+        return false;
+    }
+    /* Who holds the other powers is secret; only that somebody does matters here. */
+    game->players[outlook->seat ? 0 : 1].powers = hunt_pool(game) & ~pool;
+    game->players[outlook->seat].score += HEAD_START_TENTHS;
+    return true;
+}
+
+bool outlook_admits(const outlook_t *outlook, const Hap__V1__Order *message, hunt_order_t *order) {
+    return hunt_order_parse(&outlook->game, message, order, NULL) == STATUS_OK &&
+           hunt_order_check(&outlook->game, outlook->seat, order, NULL) == STATUS_OK;
+}
+
+static worth_t hand_worth(const hunt_t *game, const hunt_player_t *player, int rounds_left) {
+    enum { THIRDS_USEFUL = 12, ROUNDS_USEFUL = 4 };
+    face_set_t thirds = haps_thirds(&player->hand);
+    int in_sight = 0;
+    for (unsigned square = 0; square < SQUARE_COUNT; square++) {
+        in_sight += game->board[square] != CARD_NONE && (thirds >> game->board[square] & 1);
+    }
+    if (in_sight > THIRDS_USEFUL) in_sight = THIRDS_USEFUL;
+    worth_t worth = CARD_WORTH * (worth_t)hand_size(&player->hand) + THIRD_WORTH * in_sight;
+    return rounds_left < ROUNDS_USEFUL ? worth * rounds_left / ROUNDS_USEFUL : worth;
+}
+
+/* What is lost by not choosing one's own moves. A hand that allows no move on either side of the
+ * cardinal cards is jammed for good. */
+static worth_t control_loss(const outlook_t *outlook, int rounds_left) {
+    hunt_control_t control = hunt_control(&outlook->game, outlook->seat);
+    if (control == CONTROL_FULL) return 0;
+    if (control == CONTROL_DISTANCE) return STEERING_WORTH * rounds_left;
+    if (control == CONTROL_RANDOM) return MOVING_WORTH * rounds_left;
+    outlook_t flipped = *outlook;
+    for (cardinal_t side = 0; side < CARDINAL_COUNT; side++) {
+        flipped.game.players[outlook->seat].cardinals[cardinal_flipped(side)] =
+            outlook->game.players[outlook->seat].cardinals[side];
+    }
+    bool lasts = hunt_control(&flipped.game, outlook->seat) == CONTROL_NONE;
+    return JAM_WORTH * (lasts ? rounds_left : 1);
+}
+
+static worth_t powers_worth(const hunt_t *game, power_set_t powers, int rounds_left) {
+    enum { USE_WORTH = 40 };
+    worth_t worth = 0;
+    while (powers) {
+        power_t power = powers_pop(&powers);
+        /* Half at once, since some powers pay only at the end. */
+        worth +=
+            power_worth(power) * (HUNT_ROUNDS_DEFAULT + rounds_left) / (2 * HUNT_ROUNDS_DEFAULT);
+        if (rounds_left > 2) worth -= USE_WORTH * game->uses[power];
+    }
+    return worth;
+}
+
+/* A tome's challenge forbids every special space but one. */
+static worth_t tome_worth(const hunt_player_t *player) {
+    for (unsigned space = 1; space <= SPACE_COUNT; space++) {
+        if (space != SPACE_SHRINE && player->visits[space]) return 0;
+    }
+    return player->visits[SPACE_SHRINE] ? TOME_WORTH : TOME_WORTH / 2;
+}
+
+static worth_t standing_worth(const outlook_t *outlook) {
+    const hunt_t *game = &outlook->game;
+    const hunt_player_t *player = &game->players[outlook->seat];
+    worth_t worth = player->score * WORTH_POINT / POINT_TENTHS;
+    if (player->tome) worth += tome_worth(player);
+    if (game->phase == HUNT_FINISHED) return worth;
+
+    int rounds_left = game->last_round - game->round + 1;
+    worth +=
+        hand_worth(game, player, rounds_left) + LANDMARK_WORTH * player->visits[SPACE_LANDMARK];
+    if (player->landed_on == SPACE_POWER) worth += POWER_CHOICE_WORTH;
+    return worth + powers_worth(game, player->powers, rounds_left) -
+           control_loss(outlook, rounds_left);
+}
+
+worth_t outlook_order_worth(const outlook_t *outlook, const hunt_order_t *order, unsigned rounds) {
+    outlook_t next = *outlook;
+    hunt_order_t orders[HUNT_PLAYERS_MAX] = {0};
+    orders[outlook->seat] = *order;
+    if (hunt_update(&next.game, orders, NULL, NULL, NULL) != STATUS_OK) return WORTH_LEAST;
+    return outlook_worth(&next, rounds - 1);
+}
+
+typedef struct {
+    hunt_order_t order;
+    worth_t worth;
+} line_t;
+
+/* Keeps the beam sorted, best first. */
+static void beam_offer(line_t beam[BEAM_WIDTH], line_t line) {
+    for (size_t i = 0; i < BEAM_WIDTH; i++) {
+        if (line.worth <= beam[i].worth) continue;
+        line_t displaced = beam[i];
+        beam[i] = line;
+        line = displaced;
+    }
+}
+
+static hunt_order_t order_of(const move_t *move) {
+    hunt_order_t order = {ORDER_DIRECTION | ORDER_MOVES, move->direction, .moves = move->cards};
+    if (move_cards_size(&move->cards) > 0) return order;
+    return (hunt_order_t){ORDER_DIRECTION | ORDER_DISTANCE, move->direction,
+                          (uint8_t)move->distance};
+}
+
+static line_t best_line(const outlook_t *outlook, unsigned rounds) {
+    line_t beam[BEAM_WIDTH];
+    for (size_t i = 0; i < BEAM_WIDTH; i++) beam[i] = (line_t){{ORDER_STAY}, WORTH_LEAST};
+    plan_t plan;
+    moves_t legal;
+    plan_init(&plan, &outlook->game, outlook->seat, NULL);
+    moves_list(&plan, &legal);
+    if (moves_control_by_powers(&plan) > CONTROL_DISTANCE) legal.count = 0;
+    for (size_t i = 0; i < legal.count && i < MOVES_TRIED_MAX; i++) {
+        line_t line = {order_of(&legal.moves[i])};
+        line.worth = outlook_order_worth(outlook, &line.order, 1);
+        beam_offer(beam, line);
+    }
+    if (beam[0].worth != WORTH_LEAST && rounds == 1) return beam[0];
+
+    line_t best = {beam[0].order, outlook_order_worth(outlook, &beam[0].order, rounds)};
+    for (size_t i = 1; i < BEAM_WIDTH && beam[i].worth != WORTH_LEAST; i++) {
+        worth_t worth = outlook_order_worth(outlook, &beam[i].order, rounds);
+        /* A gain now is surer than one later, which a rival may take first. */
+        if (worth + beam[i].worth / 2 > best.worth + beam[0].worth / 2) {
+            best = (line_t){beam[i].order, worth};
+            beam[0].worth = beam[i].worth;
+        }
+    }
+    return best;
+}
+
+worth_t outlook_worth(const outlook_t *outlook, unsigned rounds) {
+    if (rounds == 0 || outlook->game.phase == HUNT_FINISHED) return standing_worth(outlook);
+    return best_line(outlook, rounds).worth;
+}
+
+hunt_order_t outlook_best_move(const outlook_t *outlook, unsigned rounds) {
+    return best_line(outlook, rounds).order;
+}
+
+Hap__V1__Order legal_move_order(const Hap__V1__LegalMove *move) {
+    Hap__V1__Order order = HAP__V1__ORDER__INIT;
+    order.direction = move->direction;
+    order.moves = move->moves;
+    order.n_moves = move->n_moves;
+    order.distance = move->distance;
+    return order;
+}

@@ -1,0 +1,63 @@
+/* A power is one block: its words and its hooks, any of which may be NULL. Only dispatch.c calls
+ * hooks, in the powers' order, and only those of enabled powers unless a hook says otherwise.
+ * When a power needs more, add a hook here, and never a test for its id. */
+#pragma once
+
+#include "common/games/hunt/rules/advice.h"
+#include "common/games/hunt/rules/turn.h"
+
+enum { EXTRAS_PER_POWER = 2, AWARD_MOVE_MAX = 3 };
+
+/* Something that an order may ask of the power. */
+typedef struct {
+    uint16_t parts;
+    /* Whether it stands; if so, this notes its effect in the plan's two hands. NULL if it always
+     * does. The dispatcher has checked that the power is held, enabled and not used up. */
+    status_t (*judge)(plan_t *plan, problem_t *problem);
+} extra_t;
+
+typedef struct {
+    const char *id;
+    const char *title;
+    const char *text;
+    const char *warning;
+    bool active;
+    uint8_t uses_max; /* 0 for no limit. */
+    bool names_card;  /* Its holder names the game's `chosen_card`. */
+
+    /* Changes the rules for its holder. */
+    void (*shape)(const plan_t *plan, traits_t *traits);
+
+    extra_t extras[EXTRAS_PER_POWER];
+    /* Adds the extras open just now to a view. */
+    void (*offer)(const plan_t *plan, advice_t *advice);
+    void (*warn)(const plan_t *plan, advice_t *advice);
+
+    /* Acts at `step` of the update; if it has extras, only when one of them stands. */
+    uint8_t step;
+    void (*act)(turn_t *turn, const plan_t *plan, random_t *random);
+    /* What a forecast says of a chance that this plan takes, or NULL. */
+    const char *(*chance)(const plan_t *plan);
+
+    /* The points of step 12, and the end of the sentence that explains them. */
+    tenths_t (*points)(const plan_t *plan, const char **reason);
+
+    void (*on_moves_changed)(hunt_t *game, unsigned seat, const teller_t *teller);
+
+    /* Whether changing hands now spoils it for good. Asked of a disabled power too. */
+    bool (*trade_spoils)(const hunt_t *game);
+
+    tenths_t (*end_points)(const hunt_t *game, unsigned seat);
+    uint8_t extra_tol; /* For a winner, unless it is spoiled. */
+} power_block_t;
+
+extern const power_block_t *const card_powers[CATEGORY_SIZE];
+extern const power_block_t *const movement_powers[CATEGORY_SIZE];
+extern const power_block_t *const bonus_powers[CATEGORY_SIZE];
+extern const power_block_t *const restriction_powers[CATEGORY_SIZE];
+extern const power_block_t *const interaction_powers[CATEGORY_SIZE];
+
+const power_block_t *power_block(power_t power);
+
+/* The seat that holds a block's power, enabled or not; or HUNT_SEAT_NONE. */
+unsigned power_block_holder(const hunt_t *game, const power_block_t *block);

@@ -1,0 +1,201 @@
+#include "common/games/hunt/powers/dispatch.h"
+
+#include <assert.h>
+
+#include "common/games/hunt/powers/block.h"
+
+const power_block_t *power_block(power_t power) {
+    static const power_block_t *const *const categories[] = {
+        card_powers, movement_powers, bonus_powers, restriction_powers, interaction_powers,
+    };
+    assert(power < POWER_COUNT);
+    return categories[power / CATEGORY_SIZE][power % CATEGORY_SIZE];
+}
+
+unsigned power_block_holder(const hunt_t *game, const power_block_t *block) {
+    for (unsigned seat = 0; seat < game->player_count; seat++) {
+        for (power_set_t held = game->players[seat].powers; held;) {
+            if (power_block(powers_pop(&held)) == block) return seat;
+        }
+    }
+    return HUNT_SEAT_NONE;
+}
+
+void powers_shape(plan_t *plan) {
+    for (power_set_t rest = plan->enabled; rest;) {
+        const power_block_t *block = power_block(powers_pop(&rest));
+        if (block->shape) block->shape(plan, &plan->traits);
+    }
+}
+
+static bool is_used_up(const hunt_t *game, power_t power) {
+    return power_uses_max(power) && game->uses[power] >= power_uses_max(power);
+}
+
+static status_t judge_extra(plan_t *plan, power_t power, const extra_t *extra, problem_t *problem) {
+    const char *id = power_name(power);
+    if (!(plan->player->powers & power_bit(power))) {
+        unsigned parts = plan->order->parts & extra->parts;
+        return problem_set(problem, STATUS_FAILED_PRECONDITION,
+                           "%s needs %s, which is not held; leave it out",
+                           order_part_name(parts & -parts), id);
+    }
+    if (!(plan->enabled & power_bit(power))) {
+        return problem_set(problem, STATUS_FAILED_PRECONDITION,
+                           "%s is disabled through round %u; leave it out until then", id,
+                           plan->game->off_through[power]);
+    }
+    if (is_used_up(plan->game, power)) {
+        return problem_set(problem, STATUS_FAILED_PRECONDITION,
+                           "all %u uses of %s are gone; leave it out", power_uses_max(power), id);
+    }
+    return extra->judge ? extra->judge(plan, problem) : STATUS_OK;
+}
+
+static void judge_power(plan_t *plan, power_t power, void_extra_fn *on_void, void *context) {
+    for (int i = 0; i < EXTRAS_PER_POWER; i++) {
+        const extra_t *extra = &power_block(power)->extras[i];
+        if (!(plan->order->parts & extra->parts)) continue;
+        problem_t why;
+        status_t status = judge_extra(plan, power, extra, on_void ? &why : NULL);
+        if (status == STATUS_OK) {
+            plan->standing |= extra->parts;
+        } else if (on_void) {
+            on_void(context, plan, status, &why);
+        }
+    }
+}
+
+void powers_judge(plan_t *plan, void_extra_fn *on_void, void *context) {
+    for (int power = 0; power < POWER_COUNT; power++) {
+        if (power_block(power)->step == STEP_AWARDS) judge_power(plan, power, on_void, context);
+    }
+    for (int power = 0; power < POWER_COUNT; power++) {
+        if (power_block(power)->step != STEP_AWARDS) judge_power(plan, power, on_void, context);
+    }
+}
+
+void powers_offer(const plan_t *plan, advice_t *advice) {
+    for (power_set_t rest = plan->enabled; rest;) {
+        power_t power = powers_pop(&rest);
+        const power_block_t *block = power_block(power);
+        if (block->offer && !is_used_up(plan->game, power)) block->offer(plan, advice);
+    }
+}
+
+void powers_warn(const plan_t *plan, advice_t *advice) {
+    for (power_set_t rest = plan->player->powers; rest;) {
+        power_t power = powers_pop(&rest);
+        const power_block_t *block = power_block(power);
+        if (plan->game->spoiled & power_bit(power)) {
+            advice_warn(advice,
+                        arena_printf(advice->arena, "%s was traded late, and is spoiled for good.",
+                                     block->id));
+        }
+        if (!(plan->enabled & power_bit(power))) {
+            advice_warn(advice, arena_printf(advice->arena, "%s is disabled through round %u.",
+                                             block->id, plan->game->off_through[power]));
+        } else if (block->warn) {
+            block->warn(plan, advice);
+        }
+    }
+}
+
+static bool is_called_on(const plan_t *plan, const power_block_t *block) {
+    unsigned parts = 0;
+    for (int i = 0; i < EXTRAS_PER_POWER; i++) parts |= block->extras[i].parts;
+    return !parts || (plan->standing & parts);
+}
+
+void powers_tell_chances(const plan_t *plan, advice_t *advice) {
+    for (power_set_t rest = plan->enabled; rest;) {
+        const power_block_t *block = power_block(powers_pop(&rest));
+        const char *note = block->chance && is_called_on(plan, block) ? block->chance(plan) : NULL;
+        if (note) advice_warn(advice, note);
+    }
+}
+
+void powers_act(turn_t *turn) {
+    power_set_t enabled = 0;
+    for (unsigned seat = 0; seat < turn->game->player_count; seat++) {
+        enabled |= turn->plans[seat].enabled;
+    }
+    while (enabled) {
+        power_t power = powers_pop(&enabled);
+        const power_block_t *block = power_block(power);
+        if (block->step != turn->teller.step) continue;
+        const plan_t *plan = turn->plans;
+        while (!(plan->enabled & power_bit(power))) plan++;
+        if (!is_called_on(plan, block)) continue;
+        random_t random;
+        turn_random(turn, plan->seat, PURPOSE_POWER + power, &random);
+        block->act(turn, plan, &random);
+        if (block->uses_max) turn->game->uses[power]++;
+    }
+}
+
+void powers_count_points(const plan_t *plan, points_fn *on_points, void *context) {
+    for (power_set_t rest = plan->enabled; rest;) {
+        const power_block_t *block = power_block(powers_pop(&rest));
+        const char *reason = NULL;
+        tenths_t tenths = block->points ? block->points(plan, &reason) : 0;
+        if (tenths) on_points(context, plan, tenths, reason);
+    }
+}
+
+void powers_moves_changed(hunt_t *game, unsigned seat, power_set_t enabled,
+                          const teller_t *teller) {
+    while (enabled) {
+        const power_block_t *block = power_block(powers_pop(&enabled));
+        if (block->on_moves_changed) block->on_moves_changed(game, seat, teller);
+    }
+}
+
+power_set_t powers_spoiled_by_trade(const hunt_t *game, power_set_t traded) {
+    power_set_t spoiled = 0;
+    while (traded) {
+        power_t power = powers_pop(&traded);
+        const power_block_t *block = power_block(power);
+        if (block->trade_spoils && block->trade_spoils(game)) spoiled |= power_bit(power);
+    }
+    return spoiled;
+}
+
+bool powers_name_card(power_set_t powers) {
+    while (powers) {
+        if (power_block(powers_pop(&powers))->names_card) return true;
+    }
+    return false;
+}
+
+void powers_choose_card(hunt_t *game, unsigned seat, card_t card, const teller_t *teller) {
+    bool is_drawn = card == CARD_NONE;
+    if (is_drawn) {
+        random_t random;
+        random_init(&random, &game->seed, game->round, PURPOSE_CHOSEN_CARD, seat);
+        card = random_below(&random, FACE_COUNT);
+    }
+    game->chosen_card = card;
+    line_add_card(teller,
+                  tell(teller, seat, "chosen-card", "has %s as the chosen card%s.", card_name(card),
+                       is_drawn ? ", drawn as none was named" : ""),
+                  card);
+}
+
+unsigned power_uses_max(power_t power) {
+    return power_block(power)->uses_max;
+}
+
+tenths_t power_end_points(const hunt_t *game, unsigned seat, power_t power) {
+    const power_block_t *block = power_block(power);
+    bool pays = block->end_points && (hunt_enabled(game, seat) & power_bit(power));
+    return pays ? block->end_points(game, seat) : 0;
+}
+
+unsigned powers_extra_tol(const hunt_t *game, unsigned seat) {
+    unsigned tokens = 0;
+    for (power_set_t rest = hunt_enabled(game, seat) & ~game->spoiled; rest;) {
+        tokens += power_block(powers_pop(&rest))->extra_tol;
+    }
+    return tokens;
+}

@@ -1,0 +1,191 @@
+/* The interaction powers. */
+#include "common/games/hunt/powers/block.h"
+
+/* interaction-1: landing among opponents takes two of their cards. */
+static void steal_one(turn_t *turn, unsigned victims, unsigned index, hand_t stolen[]) {
+    for (; victims; victims &= victims - 1) {
+        unsigned seat = __builtin_ctz(victims);
+        hand_t *hand = &turn->game->players[seat].hand;
+        for (int card = 0; card < CARD_KINDS; card++) {
+            if (index < hand->count[card]) {
+                hand->count[card]--;
+                stolen[seat].count[card]++;
+                return;
+            }
+            index -= hand->count[card];
+        }
+    }
+}
+
+static void steal(turn_t *turn, const plan_t *plan, random_t *random) {
+    enum { CARDS_STOLEN = 2 };
+    if (!plan_lands(plan)) return;
+    hunt_t *game = turn->game;
+    unsigned victims = 0;
+    unsigned pooled = 0;
+    for (unsigned seat = 0; seat < game->player_count; seat++) {
+        if (seat == plan->seat || game->players[seat].at != plan->move.to) continue;
+        victims |= 1U << seat;
+        pooled += hand_size(&game->players[seat].hand);
+    }
+    if (!victims) return;
+    hand_t stolen[HUNT_PLAYERS_MAX] = {0};
+    for (int i = 0; i < CARDS_STOLEN && pooled > 0; i++, pooled--) {
+        steal_one(turn, victims, random_below(random, pooled), stolen);
+    }
+    hand_t loot = {0};
+    for (unsigned seat = 0; seat < game->player_count; seat++) {
+        if (hand_size(&stolen[seat]) == 0) continue;
+        tell_cards(&turn->teller, seat, "stolen", "is robbed of", &stolen[seat], ".");
+        hand_add(&loot, &stolen[seat]);
+    }
+    hand_add(&game->players[plan->seat].hand, &loot);
+    tell_cards(&turn->teller, plan->seat, "steal", "steals", &loot, " with interaction-1.");
+}
+
+static const char *steal_chance(const plan_t *plan) {
+    return plan_lands(plan) ? "interaction-1 steals two random Hap Cards if an opponent ends the "
+                              "round on the same square."
+                            : NULL;
+}
+
+static const power_block_t interaction_1 = {
+    .id = "interaction-1",
+    .title = "Pickpocket",
+    .text = "When you land where opponents end the round, take two random Hap Cards from them, two "
+            "in all.",
+    .warning = "You steal after haps are scored, so the cards count from the next update.",
+    .step = STEP_LATE_POWERS,
+    .act = steal,
+    .chance = steal_chance,
+};
+
+/* interaction-2: for 0.5, another power is off for three rounds if active, or one if passive. */
+static const power_block_t interaction_2;
+
+static power_set_t targets(const hunt_t *game) {
+    power_set_t held = ALL_POWERS & ~hunt_pool(game);
+    for (power_set_t rest = held; rest;) {
+        power_t power = powers_pop(&rest);
+        if (power_block(power) == &interaction_2) held &= ~power_bit(power);
+    }
+    return held;
+}
+
+static status_t judge_disable(plan_t *plan, problem_t *problem) {
+    if (plan->game->round == plan->game->last_round) {
+        return problem_set(problem, STATUS_FAILED_PRECONDITION,
+                           "disable does nothing in the last round; leave it out");
+    }
+    if (!(targets(plan->game) & power_bit(plan->order->disable))) {
+        return problem_set(problem, STATUS_FAILED_PRECONDITION,
+                           "disable: name a power that somebody holds, other than interaction-2");
+    }
+    return STATUS_OK;
+}
+
+static void offer_disable(const plan_t *plan, advice_t *advice) {
+    power_set_t powers = targets(plan->game);
+    if (!powers || plan->game->round == plan->game->last_round) return;
+    Hap__V1__Choice *choice = advice_offer(advice, ORDER_DISABLE, "interaction-2", false);
+    choice->options = power_names(powers, advice->arena, &choice->n_options);
+}
+
+static void disable(turn_t *turn, const plan_t *plan, random_t *random) {
+    (void)random;
+    power_t power = plan->order->disable;
+    const power_block_t *target = power_block(power);
+    unsigned through = turn->game->round + (target->active ? 3 : 1);
+    if (through > turn->game->last_round) through = turn->game->last_round;
+    if (through > turn->game->off_through[power]) turn->game->off_through[power] = through;
+    tell(&turn->teller, plan->seat, "disable", "disables %s through round %u.", target->id,
+         through);
+    tell(&turn->teller, power_block_holder(plan->game, target), "disabled",
+         "has a power disabled: %s is off through round %u.", target->id,
+         turn->game->off_through[power]);
+}
+
+static tenths_t charge_disable(const plan_t *plan, const char **reason) {
+    *reason = "for using interaction-2";
+    return plan->standing & ORDER_DISABLE ? -POINT_TENTHS / 2 : 0;
+}
+
+static const power_block_t interaction_2 = {
+    .id = "interaction-2",
+    .title = "Saboteur",
+    .text = "Once a round, pay 0.5 to switch off a power that somebody holds: an active one for "
+            "the next three rounds, a passive one for the next round.",
+    .warning = "The power's drawbacks are off too. It cannot be used in the last round.",
+    .active = true,
+    .extras = {{ORDER_DISABLE, judge_disable}},
+    .offer = offer_disable,
+    .step = STEP_LATE_POWERS,
+    .act = disable,
+    .points = charge_disable,
+};
+
+/* interaction-3: a point at the end for each other player in the same row or column. */
+static tenths_t pay_players_in_line(const hunt_t *game, unsigned seat) {
+    square_t own = game->players[seat].at;
+    tenths_t tenths = 0;
+    for (unsigned other = 0; other < game->player_count; other++) {
+        square_t at = game->players[other].at;
+        bool in_line = at / BOARD_SIDE == own / BOARD_SIDE || at % BOARD_SIDE == own % BOARD_SIDE;
+        if (other != seat && in_line) tenths += POINT_TENTHS;
+    }
+    return tenths;
+}
+
+static const power_block_t interaction_3 = {
+    .id = "interaction-3",
+    .title = "Line-up",
+    .text = "At the end, score 1 point for each other player in your row or column.",
+    .warning = "It pays nothing if you fail a tome's challenge, or if it is disabled in the last "
+               "round.",
+    .end_points = pay_players_in_line,
+};
+
+/* interaction-4 and interaction-5: each twin gains by the other's haps, even if that one is off. */
+static const power_block_t interaction_4;
+static const power_block_t interaction_5;
+
+static unsigned haps_of_twin(const turn_t *turn, const plan_t *plan, const power_block_t *twin) {
+    unsigned seat = power_block_holder(plan->game, twin);
+    return seat == HUNT_SEAT_NONE ? 0 : turn->haps_made[seat];
+}
+
+static void give_twin_moves(turn_t *turn, const plan_t *plan, random_t *random) {
+    for (unsigned haps = haps_of_twin(turn, plan, &interaction_5); haps > 0; haps--) {
+        turn_give_move(turn, plan->seat, 1 + random_below(random, MOVE_CARD_MAX), "interaction-4");
+    }
+}
+
+static const power_block_t interaction_4 = {
+    .id = "interaction-4",
+    .title = "Move twin",
+    .text = "Get a random move card, 1 to 4, for each hap that the holder of interaction-5 scores.",
+    .warning = "It does nothing while nobody holds interaction-5.",
+    .step = STEP_LATE_POWERS,
+    .act = give_twin_moves,
+};
+
+static void give_twin_cards(turn_t *turn, const plan_t *plan, random_t *random) {
+    for (unsigned haps = haps_of_twin(turn, plan, &interaction_4); haps > 0; haps--) {
+        face_set_t lacking = ALL_FACES & ~hand_faces(&turn->game->players[plan->seat].hand);
+        if (!lacking) return;
+        turn_give_card(turn, plan->seat, random_bit(random, lacking), "interaction-5");
+    }
+}
+
+static const power_block_t interaction_5 = {
+    .id = "interaction-5",
+    .title = "Hap twin",
+    .text = "Get a random Hap Card that you lack for each hap that the holder of interaction-4 "
+            "scores.",
+    .warning = "It does nothing while nobody holds interaction-4.",
+    .step = STEP_LATE_POWERS,
+    .act = give_twin_cards,
+};
+
+const power_block_t *const interaction_powers[CATEGORY_SIZE] = {
+    &interaction_1, &interaction_2, &interaction_3, &interaction_4, &interaction_5};

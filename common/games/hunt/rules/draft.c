@@ -1,0 +1,199 @@
+#include "common/games/hunt/rules/draft.h"
+
+#include <assert.h>
+
+#include "common/games/hunt/powers/dispatch.h"
+#include "common/games/hunt/rules/layout.h"
+
+enum { POWERS_DRAFTED = 2 };
+
+static unsigned powers_lacking(const hunt_player_t *player) {
+    unsigned held = powers_count(player->powers);
+    return held < POWERS_DRAFTED ? POWERS_DRAFTED - held : 0;
+}
+
+static power_set_t open_to(const hunt_t *game, unsigned seat) {
+    return hunt_pool(game) & ~powers_categories(game->players[seat].powers);
+}
+
+unsigned hunt_picks_owed(const hunt_t *game, unsigned seat) {
+    if (game->phase != HUNT_DRAFT) return 0;
+    unsigned lacking = powers_lacking(&game->players[seat]);
+    return game->round > 1 && lacking > 1 ? 1 : lacking;
+}
+
+power_set_t hunt_legal_picks(const hunt_t *game, unsigned seat) {
+    if (!hunt_picks_owed(game, seat)) return 0;
+    return open_to(game, seat) & ~game->players[seat].barred_picks;
+}
+
+/* D1. `picks` are the player's others in this round. */
+static status_t check_pick(const hunt_t *game, unsigned seat, power_set_t picks, power_t power,
+                           problem_t *problem) {
+    const char *cause = NULL;
+    if (!(hunt_pool(game) & power_bit(power))) {
+        cause = "is taken; pick one from the pool";
+    } else if (!(open_to(game, seat) & power_bit(power))) {
+        cause = "is in a category that you hold; pick from another";
+    } else if (powers_categories(picks) & power_bit(power)) {
+        cause = "is in the category of your other pick; pick from two categories";
+    } else if (game->players[seat].barred_picks & power_bit(power)) {
+        cause = "was your pick in the round before; pick another";
+    }
+    if (!cause) return STATUS_OK;
+    return problem_set(problem, STATUS_FAILED_PRECONDITION, "%s %s", power_name(power), cause);
+}
+
+status_t hunt_picks_parse(const hunt_t *game, unsigned seat, char *const *texts, size_t count,
+                          power_set_t *picks, problem_t *problem) {
+    unsigned owed = hunt_picks_owed(game, seat);
+    if (owed == 0) {
+        return problem_set(
+            problem, STATUS_FAILED_PRECONDITION,
+            "no pick is owed: only a player with under two powers picks, in the draft");
+    }
+    if (count != owed) {
+        return problem_set(problem, STATUS_INVALID_ARGUMENT, "pick %s in this round, not %zu",
+                           owed == 1 ? "one power" : "two powers", count);
+    }
+    power_set_t parsed = 0;
+    for (size_t i = 0; i < count; i++) {
+        power_t power = 0;
+        TRY(power_parse(texts[i], &power, problem));
+        TRY(check_pick(game, seat, parsed, power, problem));
+        parsed |= power_bit(power);
+    }
+    *picks = parsed;
+    return STATUS_OK;
+}
+
+status_t hunt_picks_sift(const hunt_t *game, unsigned seat, char *const *texts, size_t count,
+                         power_set_t *picks, problem_t *problem) {
+    power_set_t sifted = 0;
+    for (size_t i = 0; i < count; i++) {
+        power_t power = 0;
+        TRY(power_parse(texts[i], &power, problem));
+        if (i < hunt_picks_owed(game, seat) &&
+            check_pick(game, seat, sifted, power, NULL) == STATUS_OK) {
+            sifted |= power_bit(power);
+        }
+    }
+    *picks = sifted;
+    return STATUS_OK;
+}
+
+/* D2: the legal ones of those submitted, and draws for the rest. */
+static power_set_t complete_picks(const teller_t *teller, unsigned seat, power_set_t submitted) {
+    const hunt_t *game = teller->game;
+    random_t random;
+    random_init(&random, &game->seed, game->round, PURPOSE_DRAFT, seat);
+    power_set_t picks = 0;
+    power_set_t legal = hunt_legal_picks(game, seat);
+    for (unsigned owed = hunt_picks_owed(game, seat); owed > 0 && legal; owed--) {
+        power_set_t chosen = submitted & legal;
+        power_t power = chosen ? powers_pop(&chosen) : random_bit(&random, legal);
+        if (!(submitted & power_bit(power))) {
+            tell(teller, seat, "pick", "missed a pick, so %s is drawn.", power_name(power));
+        }
+        picks |= power_bit(power);
+        legal &= ~powers_categories(picks);
+    }
+    return picks;
+}
+
+static void award_power(hunt_t *game, const teller_t *teller, power_t power,
+                        hunt_draft_result_t *result) {
+    unsigned contenders = 0;
+    for (unsigned seat = 0; seat < game->player_count; seat++) {
+        if (game->players[seat].barred_picks & power_bit(power)) contenders |= 1U << seat;
+    }
+    if (!contenders) return;
+    unsigned winner = hunt_clash_winner(game, contenders);
+    *(winner == HUNT_SEAT_NONE ? &result->contested : &result->taken) |= power_bit(power);
+    for (; contenders; contenders &= contenders - 1) {
+        unsigned seat = __builtin_ctz(contenders);
+        if (seat == winner) {
+            game->players[seat].powers |= power_bit(power);
+            tell(teller, seat, "power", "gets %s.", power_name(power));
+        } else {
+            tell(teller, seat, "clash", "does not get %s, as somebody else picked it too.",
+                 power_name(power));
+        }
+    }
+}
+
+/* D3. */
+static void fill_gaps(hunt_t *game, const teller_t *teller, hunt_draft_result_t *result) {
+    for (unsigned seat = 0; seat < game->player_count; seat++) {
+        random_t random;
+        random_init(&random, &game->seed, game->round, PURPOSE_DRAFT_FILL, seat);
+        while (powers_lacking(&game->players[seat]) && open_to(game, seat)) {
+            power_t power = random_bit(&random, open_to(game, seat));
+            game->players[seat].powers |= power_bit(power);
+            result->taken |= power_bit(power);
+            result->contested &= ~power_bit(power);
+            tell(teller, seat, "power", "gets %s at random, as the draft is over.",
+                 power_name(power));
+        }
+    }
+}
+
+static void announce_powers(const teller_t *teller, const char *kind, const char *heading,
+                            power_set_t powers) {
+    if (!teller->log || !powers) return;
+    size_t count;
+    char **names = power_names(powers, teller->log->arena, &count);
+    announce(teller, HUNT_SEAT_NONE, kind, "%s: %s.", heading,
+             names_text(names, count, teller->log->arena));
+}
+
+/* B1. */
+static void open_placement(hunt_t *game, const teller_t *teller) {
+    layout_fill(game);
+    announce(teller, HUNT_SEAT_NONE, "board", "The draft is over, and the board is revealed.");
+    uint8_t cardinals[CARDINAL_COUNT];
+    for (int side = 0; side < CARDINAL_COUNT; side++) cardinals[side] = side;
+    random_t random;
+    random_init(&random, &game->seed, 0, PURPOSE_DEAL, RANDOM_PUBLIC);
+    random_shuffle(&random, cardinals, CARDINAL_COUNT);
+    for (unsigned seat = 0; seat < game->player_count; seat++) {
+        hunt_player_t *player = &game->players[seat];
+        player->barred_picks = 0;
+        player->moves = (move_cards_t){{0, 1, 1, 1}};
+        for (int side = 0; side < CARDINAL_COUNT; side++) {
+            player->cardinals[side] = side == cardinals[seat];
+        }
+        tell(teller, seat, "deal", "is dealt the move cards 1, 2 and 3 and the cardinal card %s.",
+             cardinal_name(cardinals[seat]));
+        powers_moves_changed(game, seat, hunt_enabled(game, seat), teller);
+    }
+    game->phase = HUNT_PLACEMENT;
+    game->round = 0;
+}
+
+void hunt_close_draft(hunt_t *game, const power_set_t picks[HUNT_PLAYERS_MAX],
+                      hunt_draft_result_t *result, rules_log_t *log) {
+    assert(game->phase == HUNT_DRAFT);
+    teller_t teller = {log, game};
+    for (unsigned seat = 0; seat < game->player_count; seat++) {
+        game->players[seat].barred_picks = complete_picks(&teller, seat, picks[seat]);
+    }
+    hunt_draft_result_t outcome = {0};
+    for (int power = 0; power < POWER_COUNT; power++) award_power(game, &teller, power, &outcome);
+    bool is_over = true;
+    for (unsigned seat = 0; seat < game->player_count; seat++) {
+        if (powers_lacking(&game->players[seat])) is_over = false;
+    }
+    if (game->round == HUNT_DRAFT_ROUNDS) {
+        fill_gaps(game, &teller, &outcome);
+        is_over = true;
+    }
+    announce_powers(&teller, "taken", "Taken", outcome.taken);
+    announce_powers(&teller, "contested", "Contested, and still in the pool", outcome.contested);
+    if (result) *result = outcome;
+    if (is_over) {
+        open_placement(game, &teller);
+    } else {
+        game->round++;
+    }
+}

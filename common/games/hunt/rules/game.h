@@ -1,0 +1,107 @@
+/* A game of Hap Hunt between two rounds: one flat struct, which may be copied by assignment.
+ *
+ * In all of the engine, a call that fails changes nothing, a `problem` may be NULL, and a seat is
+ * an index below `player_count` that the caller has checked. Malformed input is INVALID_ARGUMENT;
+ * what the rules forbid just now is FAILED_PRECONDITION. */
+#pragma once
+
+#include "common/base/notation.h"
+#include "common/games/cards.h"
+#include "common/games/hunt/rules/geometry.h"
+#include "common/games/hunt/rules/powers.h"
+#include "common/games/random.h"
+
+enum {
+    HUNT_RULES_VERSION = 1,
+    HUNT_PLAYERS_MIN = 2,
+    HUNT_PLAYERS_MAX = 6,
+    HUNT_ROUNDS_DEFAULT = 20,
+    HUNT_ROUNDS_MAX = 100,
+    HUNT_DRAFT_ROUNDS = 5,
+    HUNT_RESET_PERIOD = 6,
+    HUNT_SEAT_NONE = 0xff,
+    MOVE_CARD_MAX = 4,
+    SPACE_COUNT = 9,
+};
+
+typedef enum { HUNT_PREGAME, HUNT_DRAFT, HUNT_PLACEMENT, HUNT_ROUND, HUNT_FINISHED } hunt_phase_t;
+
+/* How many move cards of each value, 1 to 4. In an order, index 0 counts values that no card has.
+ */
+typedef struct {
+    uint16_t count[MOVE_CARD_MAX + 1];
+} move_cards_t;
+
+typedef struct {
+    tenths_t score;
+    power_set_t powers;
+    power_set_t barred_picks; /* Picked in the draft round before (D1). */
+    face_set_t hap_faces;     /* In the haps of the last update (P2). */
+    hand_t hand;
+    move_cards_t moves;
+    uint8_t arriving[CARD_KINDS]; /* Traded Hap Cards on their way (T2). */
+    uint8_t cardinals[CARDINAL_COUNT];
+    uint8_t visits[SPACE_COUNT + 1]; /* Landings, by the space's number. */
+    square_t at;                     /* SQUARE_NONE until placed. */
+    uint8_t landed_on;               /* The space landed on in the last update, or 0. */
+    uint8_t rounds_held;             /* Towards `restriction-1`'s points. */
+    bool tome;
+    bool gave_tome;
+    uint8_t tol, tod, moe;
+    char name[NAME_BYTES_MAX + 1];
+} hunt_player_t;
+
+typedef struct {
+    seed_t seed;
+    uint8_t rules_version;
+    uint8_t phase; /* A hunt_phase_t. */
+    uint8_t
+        round; /* Of the draft or of play; 0 in the pregame and placement; the last at the end. */
+    uint8_t last_round;
+    bool refill_dead_hand;
+    bool open_tomes;
+    uint8_t player_count;
+
+    card_t board[SQUARE_COUNT];      /* CARD_NONE where empty. Secret until placement (B1). */
+    uint8_t space_at[SQUARE_COUNT];  /* The special space's number, or 0. */
+    square_t taken_from[FACE_COUNT]; /* Where each missing card last lay (B4), or SQUARE_NONE. */
+
+    /* What travels with a power. */
+    uint8_t off_through[POWER_COUNT]; /* The last round in which it is off, or 0. */
+    uint8_t uses[POWER_COUNT];        /* Counted only where they are limited. */
+    card_t chosen_card;
+    power_set_t spoiled;
+
+    hunt_player_t players[HUNT_PLAYERS_MAX];
+} hunt_t;
+
+/* "pregame", "draft", "placement", "round" or "finished". */
+char *hunt_phase_name(hunt_phase_t phase);
+
+/* Finds a player by name; the problem lists the names. */
+MUST_CHECK status_t hunt_seat_parse(const hunt_t *game, const char *name, unsigned *seat,
+                                    problem_t *problem);
+
+/* The powers that nobody holds. Public. */
+power_set_t hunt_pool(const hunt_t *game);
+
+/* Those of a player's powers that are not switched off. */
+power_set_t hunt_enabled(const hunt_t *game, unsigned seat);
+
+/* The square of a special space, 1 to 9. */
+square_t hunt_space_square(const hunt_t *game, unsigned space);
+
+/* Where the player's next move starts: after any pending teleport. Public. */
+square_t hunt_origin(const hunt_t *game, unsigned seat);
+
+/* Who wins a clash among the seats in `contenders`, one bit each (E1); or HUNT_SEAT_NONE. */
+unsigned hunt_clash_winner(const hunt_t *game, unsigned contenders);
+
+/* The traded Hap Cards on their way to a player. */
+hand_t hunt_arriving(const hunt_player_t *player);
+
+unsigned move_cards_size(const move_cards_t *cards);
+unsigned move_cards_sum(const move_cards_t *cards);
+
+/* For a repeated field: `p->moves = move_cards_values(&cards, arena, &p->n_moves)`. */
+uint32_t *move_cards_values(const move_cards_t *cards, arena_t *arena, size_t *count);

@@ -1,0 +1,24 @@
+/* Move cards and cardinal cards, from and to repeated fields. */
+#pragma once
+
+#include "common/base/refusal.h"
+#include "common/games/hunt/rules/game.h"
+
+/* Refuses a value that no card has. */
+MUST_CHECK status_t move_cards_parse(const uint32_t *values, size_t count, move_cards_t *cards,
+                                     problem_t *problem);
+
+/* The value of which `wanted` has more than `cards`, or -1. */
+int move_cards_lack(const move_cards_t *cards, const move_cards_t *wanted);
+
+/* Such as "1, 2, 3" or "none", cut short if there are many. */
+word_t move_cards_text(const move_cards_t *cards);
+
+MUST_CHECK status_t cardinals_parse(char *const *texts, size_t count,
+                                    uint8_t cardinals[CARDINAL_COUNT], problem_t *problem);
+
+unsigned cardinals_size(const uint8_t cardinals[CARDINAL_COUNT]);
+
+/* With `flipped`, the other side of each card, in the same order. */
+char **cardinal_names(const uint8_t cardinals[CARDINAL_COUNT], bool flipped, arena_t *arena,
+                      size_t *count);

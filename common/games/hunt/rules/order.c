@@ -1,0 +1,155 @@
+#include "common/games/hunt/rules/order.h"
+
+#include <stddef.h>
+
+#include "common/base/memory.h"
+#include "common/base/message.h"
+#include "common/base/refusal.h"
+
+typedef enum { VALUE_DIRECTION, VALUE_CARD, VALUE_POWER, VALUE_PLAYER, VALUE_NUMBER } value_t;
+
+/* The parts that hold one value: a byte in the order, and text or a number in the message. */
+#define FIELD(part, value, name)                                                                   \
+    { part, value, offsetof(hunt_order_t, name), offsetof(Hap__V1__Order, name) }
+
+typedef struct {
+    order_part_t part;
+    value_t value;
+    size_t order_offset;
+    size_t message_offset;
+} field_t;
+
+static const field_t fields[] = {
+    FIELD(ORDER_DIRECTION, VALUE_DIRECTION, direction),
+    FIELD(ORDER_DISTANCE, VALUE_NUMBER, distance),
+    FIELD(ORDER_SQUARE, VALUE_CARD, square),
+    FIELD(ORDER_TRANSFORM_FROM, VALUE_CARD, transform_from),
+    FIELD(ORDER_TRANSFORM_TO, VALUE_CARD, transform_to),
+    FIELD(ORDER_TAKE_MOVE, VALUE_NUMBER, take_move),
+    FIELD(ORDER_BONUS_MOVE, VALUE_NUMBER, bonus_move),
+    FIELD(ORDER_BONUS_CARD, VALUE_CARD, bonus_card),
+    FIELD(ORDER_DISABLE, VALUE_POWER, disable),
+    FIELD(ORDER_ATTACK, VALUE_PLAYER, attack),
+    FIELD(ORDER_TAKE_POWER, VALUE_POWER, take_power),
+    FIELD(ORDER_CHOSEN_CARD, VALUE_CARD, chosen_card),
+};
+
+char *order_part_name(order_part_t part) {
+    static char *const names[] = {
+        "direction",     "moves",       "distance",  "stay",       "keepMoves", "square",
+        "transformFrom", "transformTo", "shuffle",   "takeMove",   "bonusMove", "bonusCard",
+        "disable",       "attack",      "takePower", "chosenCard",
+    };
+    return names[__builtin_ctz(part)];
+}
+
+static status_t parse_text(const hunt_t *game, value_t value, const char *text, uint8_t *byte,
+                           problem_t *problem) {
+    if (value == VALUE_CARD) return card_parse(text, byte, problem);
+    if (value == VALUE_POWER) return power_parse(text, byte, problem);
+    if (value == VALUE_PLAYER) {
+        unsigned seat = 0;
+        TRY(hunt_seat_parse(game, text, &seat, problem));
+        *byte = seat;
+        return STATUS_OK;
+    }
+    direction_t direction = DIRECTION_N;
+    TRY(direction_parse(text, &direction, problem));
+    *byte = direction;
+    return STATUS_OK;
+}
+
+static status_t parse_field(const hunt_t *game, const field_t *field, const Hap__V1__Order *message,
+                            hunt_order_t *order, problem_t *problem) {
+    const void *source = (const char *)message + field->message_offset;
+    uint8_t *byte = (uint8_t *)order + field->order_offset;
+    if (field->value == VALUE_NUMBER) {
+        uint32_t number = *(const uint32_t *)source;
+        if (number == 0) return STATUS_OK;
+        *byte = number < UINT8_MAX ? number : UINT8_MAX; /* Too large either way. */
+    } else {
+        const char *text = *(char *const *)source;
+        if (notation_is_blank(text)) return STATUS_OK;
+        TRY_FIELD(parse_text(game, field->value, text, byte, problem), "%s",
+                  order_part_name(field->part));
+    }
+    order->parts |= field->part;
+    return STATUS_OK;
+}
+
+status_t hunt_order_parse(const hunt_t *game, const Hap__V1__Order *message, hunt_order_t *order,
+                          problem_t *problem) {
+    hunt_order_t parsed = {0};
+    if (!message) {
+        *order = parsed;
+        return STATUS_OK;
+    }
+    for (size_t i = 0; i < COUNT_OF(fields); i++) {
+        TRY(parse_field(game, &fields[i], message, &parsed, problem));
+    }
+    if (message->n_moves > HAND_INPUT_MAX) {
+        return problem_set(problem, STATUS_INVALID_ARGUMENT, "moves: list at most %d move cards",
+                           HAND_INPUT_MAX);
+    }
+    for (size_t i = 0; i < message->n_moves; i++) {
+        parsed.moves.count[message->moves[i] <= MOVE_CARD_MAX ? message->moves[i] : 0]++;
+    }
+    TRY_FIELD(hand_parse(message->shuffle, message->n_shuffle, &parsed.shuffle, problem),
+              "shuffle");
+    if (message->n_moves) parsed.parts |= ORDER_MOVES;
+    if (message->n_shuffle) parsed.parts |= ORDER_SHUFFLE;
+    if (message->stay) parsed.parts |= ORDER_STAY;
+    if (message->keep_moves) parsed.parts |= ORDER_KEEP_MOVES;
+    *order = parsed;
+    return STATUS_OK;
+}
+
+status_t hunt_order_parse_for(const hunt_t *game, unsigned seat, const Hap__V1__Order *message,
+                              hunt_order_t *order, problem_t *problem) {
+    TRY(hunt_order_parse(game, message, order, problem));
+    if (!message || notation_is_blank(message->to)) return STATUS_OK;
+    square_t to = 0;
+    TRY_FIELD(square_parse(message->to, &to, problem), "to");
+    square_t origin = hunt_origin(game, seat);
+    unsigned distance = order->distance + move_cards_sum(&order->moves);
+    /* Whether the move may wrap is judged later, with the rest of it. */
+    if (origin != SQUARE_NONE && (order->parts & ORDER_DIRECTION) && distance > 0 &&
+        square_after(origin, order->direction, distance, true) == to) {
+        return STATUS_OK;
+    }
+    return problem_set(problem, STATUS_INVALID_ARGUMENT,
+                       "to: the order's direction and moves do not lead to %s; send one of "
+                       "legalMoves whole, or leave this out",
+                       square_name(to));
+}
+
+static char *value_text(const hunt_t *game, value_t value, uint8_t byte, arena_t *arena) {
+    if (value == VALUE_CARD) return card_name(byte);
+    if (value == VALUE_POWER) return power_name(byte);
+    if (value == VALUE_PLAYER) return arena_string(arena, game->players[byte].name);
+    return direction_name(byte);
+}
+
+Hap__V1__Order *hunt_order_message(const hunt_t *game, const hunt_order_t *order, arena_t *arena) {
+    if (!order || !order->parts) return NULL;
+    Hap__V1__Order *message = MESSAGE_NEW(arena, hap__v1__order);
+    for (const field_t *field = fields; field < fields + COUNT_OF(fields); field++) {
+        if (!(order->parts & field->part)) continue;
+        void *target = (char *)message + field->message_offset;
+        uint8_t byte = ((const uint8_t *)order)[field->order_offset];
+        if (field->value == VALUE_NUMBER) {
+            *(uint32_t *)target = byte;
+        } else {
+            *(char **)target = value_text(game, field->value, byte, arena);
+        }
+    }
+    if (order->parts & ORDER_MOVES) {
+        message->moves = move_cards_values(&order->moves, arena, &message->n_moves);
+    }
+    if (order->parts & ORDER_SHUFFLE) {
+        message->shuffle = hand_names(&order->shuffle, arena, &message->n_shuffle);
+    }
+    message->stay = (order->parts & ORDER_STAY) != 0;
+    message->keep_moves = (order->parts & ORDER_KEEP_MOVES) != 0;
+    return message;
+}

@@ -1,0 +1,32 @@
+#include "common/games/hunt/rules/plan.h"
+
+#include "common/games/hunt/powers/dispatch.h"
+#include "common/games/hunt/rules/space_effects.h"
+
+void plan_init(plan_t *plan, const hunt_t *game, unsigned seat, const hunt_order_t *order) {
+    static const hunt_order_t no_order;
+    const hunt_player_t *player = &game->players[seat];
+    *plan = (plan_t){
+        .game = game,
+        .player = player,
+        .order = order ? order : &no_order,
+        .seat = seat,
+        .enabled = hunt_enabled(game, seat),
+        .traits = {.powers_in_control = 2, .hap_tenths = POINT_TENTHS},
+        .origin = hunt_origin(game, seat),
+        .unnamed = player->hand,
+        .hand = player->hand,
+    };
+    powers_shape(plan);
+}
+
+move_cards_t plan_discards(const plan_t *plan) {
+    bool discards = plan->moves && !(plan->standing & ORDER_KEEP_MOVES);
+    return discards ? plan->move.cards : (move_cards_t){0};
+}
+
+void plan_judge_extras(plan_t *plan, void_extra_fn *on_void, void *context) {
+    if (!(plan->order->parts & ~ORDER_MOVE_PARTS)) return;
+    powers_judge(plan, on_void, context);
+    spaces_judge(plan, on_void, context);
+}

@@ -1,0 +1,49 @@
+/* Trades and gifts (T, E2). Offers, and who may accept them, are the caller's. */
+#pragma once
+
+#include "common/games/hunt/rules/order.h"
+#include "common/games/log.h"
+
+typedef struct {
+    hand_t cards;
+    move_cards_t moves;
+    uint8_t cardinals[CARDINAL_COUNT];
+    power_set_t powers;
+    bool tome;
+} hunt_items_t;
+
+typedef struct {
+    uint8_t from;
+    uint8_t to;
+    hunt_items_t give; /* What `from` hands over. */
+    hunt_items_t take; /* What `to` hands over. */
+} hunt_trade_t;
+
+/* Reads the notation and judges nothing. A NULL message is nothing. */
+MUST_CHECK status_t hunt_items_parse(const Hap__V1__Items *message, hunt_items_t *items,
+                                     problem_t *problem);
+Hap__V1__Items *hunt_items_message(const hunt_items_t *items, arena_t *arena);
+bool hunt_items_are_empty(const hunt_items_t *items);
+
+/* Such as "SRB, move 2, cardinal NE and card-1", or "nothing". */
+char *hunt_items_text(const hunt_items_t *items, arena_t *arena);
+
+/* The same as hunt_items_parse() for both sides, and finds the two players by name. */
+MUST_CHECK status_t hunt_trade_parse(const hunt_t *game, const Hap__V1__Trade *message,
+                                     hunt_trade_t *trade, problem_t *problem);
+
+/* Checks what is public (the phase, tomes) and the side of `seat`, who is one of the two. The
+ * outcome and its sentence depend on no secret of the other's (T3): show them to `seat` alone. */
+MUST_CHECK status_t hunt_trade_check(const hunt_t *game, const hunt_trade_t *trade, unsigned seat,
+                                     problem_t *problem);
+
+/* Checks both sides and moves everything, with a secret line for each party. The problem is for
+ * `to`: if `from` cannot deliver, it says so and no more. */
+MUST_CHECK status_t hunt_trade_apply(hunt_t *game, const hunt_trade_t *trade, rules_log_t *log,
+                                     problem_t *problem);
+
+/* Sentences for `seat` on what the trade would do to them: overpower them, jam their hand, spoil
+ * `bonus-2` or their stored `order` (may be NULL). They use no secret of the other's, and name no
+ * Hap Card that is to be received. None if that side fails hunt_trade_check(). */
+char **hunt_trade_warnings(const hunt_t *game, const hunt_trade_t *trade, unsigned seat,
+                           const hunt_order_t *order, arena_t *arena, size_t *count);

@@ -1,0 +1,206 @@
+/* Writes the tables of common/base/methods.h from the options in proto/hap/v1. It fails, and so
+ * fails the build, where a call or a stored field does not say how it is to be treated.
+ *
+ * Usage: method_table DESCRIPTOR_SET OUTPUT */
+#include <ctype.h>
+#include <err.h>
+#include <stdbool.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "hap/v1/options.pb-c.h"
+
+typedef Google__Protobuf__FileDescriptorProto file_t;
+typedef Google__Protobuf__DescriptorProto message_t;
+typedef Google__Protobuf__FieldDescriptorProto field_t;
+typedef Google__Protobuf__MethodDescriptorProto method_t;
+
+#define PACKAGE ".hap.v1."
+enum { CALL_OPTION = 51000, HOLDS_OPTION = 51001, INPUT_SIZE_MAX = 1 << 20, MESSAGES_MAX = 1024 };
+
+static Google__Protobuf__FileDescriptorSet *set;
+static const message_t *entry;
+static FILE *out;
+
+static bool is_public(const file_t *file) {
+    return strcmp(file->package, "hap.v1") == 0;
+}
+
+/* Finds a public message by its full name, such as ".hap.v1.Entry". */
+static const message_t *message_named(const char *name) {
+    for (size_t f = 0; f < set->n_file; f++) {
+        const file_t *file = set->file[f];
+        for (size_t m = 0; is_public(file) && m < file->n_message_type; m++)
+            if (strcmp(file->message_type[m]->name, name + strlen(PACKAGE)) == 0)
+                return file->message_type[m];
+    }
+    errx(1, "%s is stored or called, so it must be in the package hap.v1", name);
+}
+
+/* Writes the address of a message's or a service's descriptor, as protoc-c spells it. */
+static void put_descriptor(const char *name) {
+    fputs("&hap__v1__", out);
+    for (const char *letter = name; *letter; letter++) {
+        if (letter > name && isupper(*letter) && !isupper(letter[-1])) fputc('_', out);
+        fputc(tolower(*letter), out);
+    }
+    fputs("__descriptor", out);
+}
+
+/* protobuf-c does not know extensions, so it leaves an option among the unknown fields. */
+static const ProtobufCMessageUnknownField *find_option(const void *options, uint32_t number) {
+    const ProtobufCMessage *message = options;
+    for (unsigned i = 0; message && i < message->n_unknown_fields; i++)
+        if (message->unknown_fields[i].tag == number) return &message->unknown_fields[i];
+    return NULL;
+}
+
+static Hap__V1__Holds holds_of(const field_t *field) {
+    if (strcmp(field->name, "match_id") == 0 || strcmp(field->name, "request_id") == 0)
+        return HAP__V1__HOLDS__HOLDS_CREDENTIAL;
+    const ProtobufCMessageUnknownField *option = find_option(field->options, HOLDS_OPTION);
+    return option ? option->data[0] : HAP__V1__HOLDS__HOLDS_UNSPECIFIED;
+}
+
+/* The request that a command of Entry stores: the command itself, or its field `request`. */
+static const message_t *request_of(const field_t *command) {
+    const message_t *message = message_named(command->type_name);
+    for (size_t i = 0; i < message->n_field; i++)
+        if (strcmp(message->field[i]->name, "request") == 0)
+            return message_named(message->field[i]->type_name);
+    return message;
+}
+
+/* The number of the field of Entry that stores this request, or 0. */
+static int command_number(const message_t *request) {
+    for (size_t i = 0; i < entry->n_field; i++)
+        if (entry->field[i]->has_oneof_index && request_of(entry->field[i]) == request)
+            return entry->field[i]->number;
+    return 0;
+}
+
+/* Ends a row with what the options say. */
+static void put_options(const char *name, const void *options, const message_t *request,
+                        bool is_method) {
+    const ProtobufCMessageUnknownField *option = find_option(options, CALL_OPTION);
+    if (!option) errx(1, "%s needs the option (call); see proto/hap/v1/options.proto", name);
+    /* The bytes start with their length, which is below 128. */
+    Hap__V1__CallOptions *call =
+        hap__v1__call_options__unpack(NULL, option->len - 1, option->data + 1);
+    if (!call || !call->n_roles) errx(1, "%s must state its roles", name);
+    if (is_method && !call->route) errx(1, "%s must state its route", name);
+    int command = command_number(request);
+    if (command && !call->visibility)
+        errx(1, "%s is a command, so it must state its visibility in exports", name);
+    if (!command && call->visibility)
+        errx(1, "%s has a visibility, so Entry in record.proto needs a field for it", name);
+
+    unsigned roles = 0;
+    for (size_t i = 0; i < call->n_roles; i++) roles |= 1U << call->roles[i];
+    if (roles & 1U << HAP__V1__SENDER__SENDER_HOST) roles |= 1U << HAP__V1__SENDER__SENDER_API_KEY;
+    unsigned long long unstored = 0;
+    for (size_t i = 0; i < request->n_field; i++)
+        if (holds_of(request->field[i]) == HAP__V1__HOLDS__HOLDS_CREDENTIAL)
+            unstored |= 1ULL << request->field[i]->number;
+
+    fputs(".request = ", out);
+    put_descriptor(request->name);
+    fprintf(out,
+            ", .roles = %#x, .route = %d, .cost = %d, .visibility = %d, .command = %d, "
+            ".unstored_fields = %#llx},\n",
+            roles, call->route, call->cost, call->visibility, command, unstored);
+    hap__v1__call_options__free_unpacked(call, NULL);
+}
+
+/* Writes a row for each method, and notes in `rows` where each command's is. */
+static int put_methods(const file_t *file, int count, int rows[]) {
+    for (size_t s = 0; s < file->n_service; s++) {
+        for (size_t m = 0; m < file->service[s]->n_method; m++) {
+            const method_t *method = file->service[s]->method[m];
+            const message_t *request = message_named(method->input_type);
+            fputs("    {.service = ", out);
+            put_descriptor(file->service[s]->name);
+            fprintf(out, ", .index = %zu, .is_stream = %d, .response = ", m,
+                    method->server_streaming);
+            put_descriptor(message_named(method->output_type)->name);
+            fputs(", ", out);
+            put_options(method->name, method->options, request, true);
+            rows[command_number(request)] = ++count;
+        }
+    }
+    return count;
+}
+
+static void put_specs(void) {
+    int rows[MESSAGES_MAX] = {0}; /* By the command's number, counted from 1. */
+    int count = 0;
+    fputs("const method_spec_t method_specs[] = {\n", out);
+    for (size_t f = 0; f < set->n_file; f++)
+        if (is_public(set->file[f])) count = put_methods(set->file[f], count, rows);
+    int method_count = count;
+    for (size_t i = 0; i < entry->n_field; i++) {
+        const field_t *command = entry->field[i];
+        if (!command->has_oneof_index || rows[command->number]) continue;
+        fputs("    {", out);
+        put_options(command->name, command->options, request_of(command), false);
+        rows[command->number] = ++count;
+    }
+    fprintf(out, "};\nconst size_t method_count = %d, method_spec_count = %d;\n\n", method_count,
+            count);
+    fputs("const method_spec_t *method_of_command(uint32_t number) {\n    switch (number) {\n",
+          out);
+    for (int number = 1; number < MESSAGES_MAX; number++)
+        if (rows[number])
+            fprintf(out, "    case %d: return &method_specs[%d];\n", number, rows[number] - 1);
+    fputs("    default: return NULL;\n    }\n}\n\n", out);
+}
+
+/* Writes a row for each field, in a message or below it, that holds something personal or secret.
+ */
+static void put_marked_fields(const message_t *message) {
+    static const message_t *seen[MESSAGES_MAX];
+    size_t place = 0;
+    while (seen[place] && seen[place] != message) place++;
+    if (seen[place]) return;
+    seen[place] = message;
+
+    for (size_t i = 0; i < message->n_field; i++) {
+        const field_t *field = message->field[i];
+        Hap__V1__Holds holds = holds_of(field);
+        if (holds > HAP__V1__HOLDS__HOLDS_PLAIN) {
+            fputs("    {", out);
+            put_descriptor(message->name);
+            fprintf(out, ", %d, %d},\n", field->number, holds);
+        } else if (field->type == GOOGLE__PROTOBUF__FIELD_DESCRIPTOR_PROTO__TYPE__TYPE_MESSAGE) {
+            put_marked_fields(message_named(field->type_name));
+        } else if (!holds &&
+                   (field->type == GOOGLE__PROTOBUF__FIELD_DESCRIPTOR_PROTO__TYPE__TYPE_STRING ||
+                    field->type == GOOGLE__PROTOBUF__FIELD_DESCRIPTOR_PROTO__TYPE__TYPE_BYTES)) {
+            errx(1, "%s.%s is stored, so it needs the option (holds)", message->name, field->name);
+        }
+    }
+}
+
+int main(int argc, char **argv) {
+    static uint8_t input[INPUT_SIZE_MAX];
+    FILE *in = argc == 3 ? fopen(argv[1], "rb") : NULL;
+    if (!in || !(out = fopen(argv[2], "w"))) errx(2, "usage: method_table DESCRIPTOR_SET OUTPUT");
+    size_t size = fread(input, 1, sizeof input, in);
+    set = (void *)protobuf_c_message_unpack(&google__protobuf__file_descriptor_set__descriptor,
+                                            NULL, size, input);
+    if (!set) errx(1, "%s is no descriptor set", argv[1]);
+    entry = message_named(PACKAGE "Entry");
+
+    fputs("/* Generated from the options in proto/hap/v1. */\n#include \"common/base/methods.h\"\n",
+          out);
+    for (size_t f = 0; f < set->n_file; f++) {
+        const char *name = set->file[f]->name;
+        if (is_public(set->file[f]))
+            fprintf(out, "#include \"%.*s.pb-c.h\"\n", (int)strcspn(name, "."), name);
+    }
+    put_specs();
+    fputs("const marked_field_t marked_fields[] = {\n", out);
+    put_marked_fields(entry);
+    fputs("    {0},\n};\n", out);
+    return fclose(in) != 0 || fclose(out) != 0;
+}
