@@ -1,7 +1,8 @@
 /* Orders and trade items as people type them. */
 #pragma once
 
-#include "common/games/hunt/bots/outlook.h"
+#include "common/games/hunt/rules/hunt.h"
+#include "hap/v1/view.pb-c.h"
 
 /* The words after a command. */
 typedef struct {

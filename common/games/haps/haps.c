@@ -9,7 +9,7 @@
  * uniform. Past this many steps the search takes over. */
 enum { LISTING_STEPS_MAX = 1500, LISTING_KINDS_MAX = 24 };
 
-enum { STIRS = 24, STIRRED_HAPS = 3, STIRRED_CARDS = 4 };
+enum { REMIX_COUNT = 24, REMIXED_HAPS = 3, REMIXED_CARDS = 4 };
 
 typedef struct {
     hand_t hand;
@@ -112,13 +112,13 @@ static void add_copies(haps_t *haps, const hap_t *hap) {
 
 /* The search favours some largest sets. This breaks up a few haps and forms them anew, uniformly,
  * from their cards and some of those left over. `haps` lists every option. */
-static void stir(const hand_t *hand, random_t *random, haps_t *haps) {
+static void remix(const hand_t *hand, random_t *random, haps_t *haps) {
     hand_t left = *hand;
     for (const hap_t *hap = haps->kinds; hap < haps->kinds + haps->kind_count; hap++) {
         for (int i = 0; i < 3; i++) left.count[hap->cards[i]] -= hap->copies;
     }
     hand_t loose = {0};
-    for (unsigned i = 0, size = hand_size(&left); i < STIRRED_CARDS && size > 0; i++, size--) {
+    for (unsigned i = 0, size = hand_size(&left); i < REMIXED_CARDS && size > 0; i++, size--) {
         card_t card = 0;
         for (unsigned rest = random_below(random, size); rest >= left.count[card];) {
             rest -= left.count[card++];
@@ -126,9 +126,9 @@ static void stir(const hand_t *hand, random_t *random, haps_t *haps) {
         left.count[card]--;
         loose.count[card]++;
     }
-    haps_t stirred = *haps;
-    for (unsigned i = 0, total = haps_total(haps); i < STIRRED_HAPS && total > 0; i++, total--) {
-        hap_t *hap = stirred.kinds;
+    haps_t remixed = *haps;
+    for (unsigned i = 0, total = haps_total(haps); i < REMIXED_HAPS && total > 0; i++, total--) {
+        hap_t *hap = remixed.kinds;
         for (unsigned rest = random_below(random, total); rest >= hap->copies;)
             rest -= hap++->copies;
         hap->copies--;
@@ -138,8 +138,8 @@ static void stir(const hand_t *hand, random_t *random, haps_t *haps) {
     find_options(&loose, &formed);
     unsigned size;
     if (!choose_by_listing(&loose, random, &formed, &size)) return;
-    for (unsigned i = 0; i < formed.kind_count; i++) add_copies(&stirred, &formed.kinds[i]);
-    *haps = stirred;
+    for (unsigned i = 0; i < formed.kind_count; i++) add_copies(&remixed, &formed.kinds[i]);
+    *haps = remixed;
 }
 
 void haps_choose(const hand_t *hand, random_t *random, haps_t *haps) {
@@ -147,7 +147,7 @@ void haps_choose(const hand_t *hand, random_t *random, haps_t *haps) {
     unsigned size;
     if (haps->kind_count > 0 && !choose_by_listing(hand, random, haps, &size)) {
         choose_by_search(hand, random, haps);
-        for (int i = 0; i < STIRS; i++) stir(hand, random, haps);
+        for (int i = 0; i < REMIX_COUNT; i++) remix(hand, random, haps);
     }
     drop_unused(haps);
 }

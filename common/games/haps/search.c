@@ -1,7 +1,7 @@
 /* Branch and bound. Three of a kind are a hap, so only a kind whose count is no multiple of 3, or a
  * marked kind, is "uneven" and needs a decision: one of its mixed haps is used, or none is. Two
  * tests prune: haps_bound.h and haps_balance.h. A search that drags on starts again in another
- * order with more patience, so the result is exact whatever the order. */
+ * order with a larger budget, so the result is exact whatever the order. */
 #include "common/games/haps/search.h"
 
 #include <string.h>
@@ -10,8 +10,8 @@
 #include "common/games/haps/bound.h"
 
 enum {
-    SMALL_PATIENCE = 300,
-    LARGE_PATIENCE = 1500,
+    SMALL_BUDGET = 300,
+    LARGE_BUDGET = 1500,
     TEST_COST = 60, /* In steps without the tests. */
     /* A small hand with few cards to spare is searched faster than it is tested. */
     UNTESTED_SIZE_MAX = 30,
@@ -28,7 +28,7 @@ typedef struct {
     unsigned ban_count;
     uint16_t live[HAP_KINDS]; /* The options, with those that may be open first. */
     unsigned live_count;
-    int64_t patience; /* Steps left. */
+    int64_t budget; /* Steps left. */
 
     /* Worked out afresh at each step. */
     haps_t open; /* The options that can still be taken, and how often. */
@@ -171,13 +171,13 @@ static bool passes_tests(search_t *search, unsigned wanted) {
            haps_may_balance(&search->hand, &search->open, &search->bound, wanted);
 }
 
-/* False if `wanted` is out of reach, or patience has run out. */
+/* False if `wanted` is out of reach, or the budget has run out. */
 static bool find_choices(search_t *search, unsigned wanted, choices_t *choices) {
-    if (search->patience <= 0 || haps_bound_by_shapes(&search->hand) < wanted) return false;
+    if (search->budget <= 0 || haps_bound_by_shapes(&search->hand) < wanted) return false;
     unsigned size = hand_size(&search->hand);
     unsigned spare = size - 3 * wanted;
     bool is_small = size + spare <= UNTESTED_SIZE_MAX;
-    search->patience -= is_small ? 1 : TEST_COST;
+    search->budget -= is_small ? 1 : TEST_COST;
     list_open(search);
     if (is_small) {
         memset(search->bound.copies, 0, search->open.kind_count * sizeof(fixed_t));
@@ -257,34 +257,34 @@ static bool restart(search_t *search, unsigned wanted, random_t *random) {
     return passes;
 }
 
-static outcome_t attempt(search_t *search, unsigned wanted, int64_t patience, random_t *random) {
-    for (int64_t spent = 0; wanted > SMALL_HAPS_MAX && spent < patience; spent += LARGE_PATIENCE) {
+static outcome_t attempt(search_t *search, unsigned wanted, int64_t budget, random_t *random) {
+    for (int64_t spent = 0; wanted > SMALL_HAPS_MAX && spent < budget; spent += LARGE_BUDGET) {
         if (!restart(search, wanted, random)) return OUT_OF_REACH;
-        search->patience = LARGE_PATIENCE;
+        search->budget = LARGE_BUDGET;
         if (reach_from_bound(search, wanted, random)) return REACHED;
     }
     if (!restart(search, wanted, random)) return OUT_OF_REACH;
-    search->patience = patience;
+    search->budget = budget;
     if (reach(search, wanted)) return REACHED;
-    return search->patience > 0 ? OUT_OF_REACH : UNDECIDED;
+    return search->budget > 0 ? OUT_OF_REACH : UNDECIDED;
 }
 
 /* Sets each choice of leftovers aside in turn. Few of them balance, and with nothing to spare both
  * tests are much sharper. */
 static outcome_t attempt_by_leftovers(search_t *search, unsigned wanted, card_t first,
-                                      int64_t patience, random_t *random) {
+                                      int64_t budget, random_t *random) {
     if (hand_size(&search->hand) == 3 * wanted) {
         if (hand_sum(&search->hand) != 0) return OUT_OF_REACH;
         reopen(search);
         haps_bound_evenly(&search->hand, &search->open, &search->bound);
         bool balances = haps_may_balance(&search->hand, &search->open, &search->bound, wanted);
-        return balances ? attempt(search, wanted, patience, random) : OUT_OF_REACH;
+        return balances ? attempt(search, wanted, budget, random) : OUT_OF_REACH;
     }
     outcome_t overall = OUT_OF_REACH;
     for (int card = first; card < CARD_KINDS; card++) {
         if (!search->hand.count[card]) continue;
         search->hand.count[card]--;
-        outcome_t outcome = attempt_by_leftovers(search, wanted, card, patience, random);
+        outcome_t outcome = attempt_by_leftovers(search, wanted, card, budget, random);
         search->hand.count[card]++;
         if (outcome == REACHED) return outcome;
         if (outcome == UNDECIDED) overall = outcome;
@@ -292,15 +292,15 @@ static outcome_t attempt_by_leftovers(search_t *search, unsigned wanted, card_t 
     return overall;
 }
 
-static bool reach_patiently(search_t *search, unsigned wanted, random_t *random) {
+static bool reach_with_restarts(search_t *search, unsigned wanted, random_t *random) {
     bool is_large = wanted > SMALL_HAPS_MAX;
     unsigned spare = hand_size(&search->hand) - 3 * wanted;
     outcome_t outcome = UNDECIDED;
-    for (int64_t patience = is_large ? LARGE_PATIENCE : SMALL_PATIENCE; outcome == UNDECIDED;
-         patience *= is_large ? 2 : 6) {
-        outcome = attempt(search, wanted, patience, random);
+    for (int64_t budget = is_large ? LARGE_BUDGET : SMALL_BUDGET; outcome == UNDECIDED;
+         budget *= is_large ? 2 : 6) {
+        outcome = attempt(search, wanted, budget, random);
         if (outcome == UNDECIDED && spare > 0 && spare <= LISTED_LEFTOVERS_MAX) {
-            outcome = attempt_by_leftovers(search, wanted, 0, patience, random);
+            outcome = attempt_by_leftovers(search, wanted, 0, budget, random);
         }
     }
     return outcome == REACHED;
@@ -309,7 +309,7 @@ static bool reach_patiently(search_t *search, unsigned wanted, random_t *random)
 void haps_search(const hand_t *hand, random_t *random, haps_t *haps) {
     search_t search = {.hand = *hand, .haps = haps};
     unsigned wanted = haps_bound_by_shapes(hand);
-    while (!reach_patiently(&search, wanted, random)) {
+    while (!reach_with_restarts(&search, wanted, random)) {
         reopen(&search);
         haps_bound(hand, &search.open, &search.bound);
         fixed_t ceiling = search.bound.haps / FIXED_ONE;

@@ -3,12 +3,12 @@
 #include <string.h>
 
 #include "common/games/bot_entry.h"
-#include "common/games/hunt/bots/dealer.h"
 #include "common/games/hunt/bots/orders.h"
+#include "common/games/hunt/bots/trades.h"
 
 /* Bots that all picked the best power would clash until the draft ran out, and then be dealt any
- * power, one that jams their hand included. So the whim grows as clashes repeat. */
-enum { DRAFT_WHIM = 3 * WORTH_POINT };
+ * power, one that jams their hand included. So the noise grows as clashes repeat. */
+enum { DRAFT_NOISE = 3 * WORTH_POINT };
 
 static power_t pick_one(bot_kind_t kind, power_set_t legal, uint32_t round, random_t *random) {
     if (kind == BOT_RANDOM) return (power_t)random_bit(random, legal);
@@ -17,8 +17,8 @@ static power_t pick_one(bot_kind_t kind, power_set_t legal, uint32_t round, rand
     worth_t best_worth = WORTH_LEAST;
     while (legal) {
         power_t power = powers_pop(&legal);
-        worth_t whim = (worth_t)random_below(random, DRAFT_WHIM * clashes * clashes);
-        worth_t worth = power_worth(power) < 0 ? power_worth(power) : power_worth(power) + whim;
+        worth_t noise = (worth_t)random_below(random, DRAFT_NOISE * clashes * clashes);
+        worth_t worth = power_worth(power) < 0 ? power_worth(power) : power_worth(power) + noise;
         if (worth <= best_worth) continue;
         best = power;
         best_worth = worth;
@@ -46,15 +46,15 @@ static Hap__V1__Entry *pick(arena_t *arena, const bot_situation_t *situation, ra
 }
 
 /* Tries a few squares only, so that bots with the same cards still spread out. */
-static char *best_start(const Hap__V1__View *view, const outlook_t *outlook, random_t *random) {
+static char *best_start(const Hap__V1__View *view, const lookahead_t *lookahead, random_t *random) {
     enum { SQUARES_TRIED = 6 };
     char *best = NULL;
     worth_t best_worth = WORTH_LEAST;
     for (int i = 0; i < SQUARES_TRIED; i++) {
         char *at = view->board[random_below(random, view->n_board)]->at;
-        outlook_t there = *outlook;
+        lookahead_t there = *lookahead;
         if (square_parse(at, &there.game.players[there.seat].at, NULL) != STATUS_OK) continue;
-        worth_t worth = outlook_worth(&there, OUTLOOK_ROUNDS);
+        worth_t worth = lookahead_worth(&there, LOOKAHEAD_ROUNDS);
         if (worth <= best_worth) continue;
         best = at;
         best_worth = worth;
@@ -64,12 +64,12 @@ static char *best_start(const Hap__V1__View *view, const outlook_t *outlook, ran
 
 /* `bonus-3`'s card is left to chance: no card is likelier than another to end in a hap. */
 static Hap__V1__Entry *place(arena_t *arena, const bot_situation_t *situation,
-                             const outlook_t *outlook, random_t *random) {
+                             const lookahead_t *lookahead, random_t *random) {
     const Hap__V1__View *view = situation->view;
     if (*view->you->start || !view->n_board) return NULL;
     Hap__V1__ChooseStartRequest *request = MESSAGE_NEW(arena, hap__v1__choose_start_request);
     request->at = situation->kind == BOT_GREEDY
-                      ? best_start(view, outlook, random)
+                      ? best_start(view, lookahead, random)
                       : view->board[random_below(random, view->n_board)]->at;
     return BOT_ENTRY(arena, CHOOSE_START, choose_start, request);
 }
@@ -85,18 +85,18 @@ static bool orders_equal(const Hap__V1__Order *left, const Hap__V1__Order *right
 }
 
 static Hap__V1__Entry *order(arena_t *arena, const bot_situation_t *situation,
-                             const outlook_t *outlook, random_t *random) {
+                             const lookahead_t *lookahead, random_t *random) {
     const Hap__V1__View *view = situation->view;
     hunt_order_t chosen;
-    bool is_sound = view->you->order && outlook_admits(outlook, view->you->order, &chosen);
+    bool is_sound = view->you->order && lookahead_admits(lookahead, view->you->order, &chosen);
     /* A second command means a trade, after which another order may be better. */
     if (is_sound && (situation->step <= 1 || situation->kind == BOT_RANDOM)) return NULL;
 
-    chosen = situation->kind == BOT_GREEDY ? orders_best(arena, view, outlook)
-                                           : orders_any(arena, view, outlook, random);
+    chosen = situation->kind == BOT_GREEDY ? orders_best(arena, view, lookahead)
+                                           : orders_any(arena, view, lookahead, random);
     Hap__V1__SubmitOrderRequest *request = MESSAGE_NEW(arena, hap__v1__submit_order_request);
     request->round = view->round;
-    request->order = hunt_order_message(&outlook->game, &chosen, arena);
+    request->order = hunt_order_message(&lookahead->game, &chosen, arena);
     if (is_sound && orders_equal(request->order, view->you->order)) return NULL;
     return BOT_ENTRY(arena, SUBMIT_ORDER, submit_order, request);
 }
@@ -104,17 +104,18 @@ static Hap__V1__Entry *order(arena_t *arena, const bot_situation_t *situation,
 Hap__V1__Entry *hunt_bot_act(arena_t *arena, const bot_situation_t *situation, random_t *random) {
     const Hap__V1__View *view = situation->view;
     bool is_placement = strcmp(view->phase, "placement") == 0;
-    outlook_t outlook;
+    lookahead_t lookahead;
     bool is_on_board = (is_placement || strcmp(view->phase, "round") == 0) &&
-                       outlook_init(&outlook, view, &random->key, arena);
+                       lookahead_init(&lookahead, view, &random->key, arena);
 
-    Hap__V1__Entry *entry = dealer_answer(arena, situation, is_on_board ? &outlook : NULL, random);
+    Hap__V1__Entry *entry =
+        trades_answer(arena, situation, is_on_board ? &lookahead : NULL, random);
     if (entry) return entry;
     if (strcmp(view->phase, "draft") == 0) return pick(arena, situation, random);
     if (!is_on_board) return NULL;
-    if (is_placement) return place(arena, situation, &outlook, random);
+    if (is_placement) return place(arena, situation, &lookahead, random);
     if (situation->step == 0 && situation->kind == BOT_GREEDY) {
-        entry = dealer_offer(arena, view, &outlook);
+        entry = trades_offer(arena, view, &lookahead);
     }
-    return entry ? entry : order(arena, situation, &outlook, random);
+    return entry ? entry : order(arena, situation, &lookahead, random);
 }

@@ -45,19 +45,19 @@ static char *option_at(const Hap__V1__Choice *choice, size_t index) {
 typedef struct {
     arena_t *arena;
     const Hap__V1__View *view;
-    const outlook_t *outlook;
+    const lookahead_t *lookahead;
     hunt_order_t order; /* The best so far, and always legal. */
 } search_t;
 
 static Hap__V1__Order search_message(const search_t *search) {
-    return *hunt_order_message(&search->outlook->game, &search->order, search->arena);
+    return *hunt_order_message(&search->lookahead->game, &search->order, search->arena);
 }
 
 /* Adds an extra, if it stands beside the rest. */
 static void add(search_t *search, Hap__V1__Order message, order_part_t part, char *option) {
     hunt_order_t order;
     set_extra(search->arena, &message, part, option);
-    if (outlook_admits(search->outlook, &message, &order)) search->order = order;
+    if (lookahead_admits(search->lookahead, &message, &order)) search->order = order;
 }
 
 /* Tries `base` with each option of one extra, and keeps the best if it beats `*to_beat`. */
@@ -68,8 +68,8 @@ static void try_options(search_t *search, const Hap__V1__Order *base, order_part
         Hap__V1__Order message = *base;
         set_extra(search->arena, &message, part, option_at(choice, i));
         hunt_order_t order;
-        if (!outlook_admits(search->outlook, &message, &order)) continue;
-        worth_t worth = outlook_order_worth(search->outlook, &order, rounds);
+        if (!lookahead_admits(search->lookahead, &message, &order)) continue;
+        worth_t worth = lookahead_order_worth(search->lookahead, &order, rounds);
         if (worth <= *to_beat) continue;
         *to_beat = worth;
         search->order = order;
@@ -80,7 +80,8 @@ static void improve(search_t *search, order_part_t part, unsigned rounds) {
     enum { CARDS_TRIED_MAX = 8 };
     const Hap__V1__Choice *choice = find_choice(search->view->you, part);
     if (!choice) return;
-    worth_t to_beat = outlook_order_worth(search->outlook, &search->order, rounds) + EXTRA_GAIN_MIN;
+    worth_t to_beat =
+        lookahead_order_worth(search->lookahead, &search->order, rounds) + EXTRA_GAIN_MIN;
     Hap__V1__Order base = search_message(search);
     if (part != ORDER_TRANSFORM_FROM) {
         try_options(search, &base, part, rounds, &to_beat);
@@ -93,7 +94,7 @@ static void improve(search_t *search, order_part_t part, unsigned rounds) {
 }
 
 /* Harm to rivals is outside the picture, so these two go by taste. */
-static void add_spite(search_t *search) {
+static void add_attacks(search_t *search) {
     const Hap__V1__View *view = search->view;
     const Hap__V1__Choice *attack = find_choice(view->you, ORDER_ATTACK);
     /* It pays against a lone rival, or with nothing to lose. */
@@ -106,34 +107,34 @@ static void add_spite(search_t *search) {
     bool is_own = false;
     for (size_t i = 0; i < view->you->n_powers; i++) is_own |= !strcmp(view->you->powers[i], prize);
     if (find_choice(view->you, ORDER_DISABLE) && !is_own &&
-        view->round + 1 == search->outlook->game.last_round) {
+        view->round + 1 == search->lookahead->game.last_round) {
         add(search, search_message(search), ORDER_DISABLE, prize);
     }
 }
 
-hunt_order_t orders_best(arena_t *arena, const Hap__V1__View *view, const outlook_t *outlook) {
-    search_t search = {arena, view, outlook, outlook_best_move(outlook, OUTLOOK_ROUNDS)};
+hunt_order_t orders_best(arena_t *arena, const Hap__V1__View *view, const lookahead_t *lookahead) {
+    search_t search = {arena, view, lookahead, lookahead_best_move(lookahead, LOOKAHEAD_ROUNDS)};
     /* Cards pay in this update, but move cards only in the next. */
     improve(&search, ORDER_BONUS_CARD, 1);
     improve(&search, ORDER_SQUARE, 1);
     improve(&search, ORDER_TRANSFORM_FROM, 1);
     improve(&search, ORDER_SHUFFLE, 1);
     improve(&search, ORDER_TAKE_POWER, 1);
-    improve(&search, ORDER_TAKE_MOVE, OUTLOOK_ROUNDS);
-    improve(&search, ORDER_KEEP_MOVES, OUTLOOK_ROUNDS);
-    add_spite(&search);
+    improve(&search, ORDER_TAKE_MOVE, LOOKAHEAD_ROUNDS);
+    improve(&search, ORDER_KEEP_MOVES, LOOKAHEAD_ROUNDS);
+    add_attacks(&search);
     return search.order;
 }
 
-hunt_order_t orders_any(arena_t *arena, const Hap__V1__View *view, const outlook_t *outlook,
+hunt_order_t orders_any(arena_t *arena, const Hap__V1__View *view, const lookahead_t *lookahead,
                         random_t *random) {
     const Hap__V1__Player *you = view->you;
-    search_t search = {arena, view, outlook, {.parts = ORDER_STAY}};
+    search_t search = {arena, view, lookahead, {.parts = ORDER_STAY}};
     if (you->n_legal_moves) {
         const Hap__V1__LegalMove *move = you->legal_moves[random_below(random, you->n_legal_moves)];
         Hap__V1__Order message = legal_move_order(move);
         hunt_order_t order;
-        if (outlook_admits(outlook, &message, &order)) search.order = order;
+        if (lookahead_admits(lookahead, &message, &order)) search.order = order;
     }
     for (unsigned part = ORDER_KEEP_MOVES; part <= ORDER_TAKE_POWER; part <<= 1) {
         const Hap__V1__Choice *choice = find_choice(you, part);

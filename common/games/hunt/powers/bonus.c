@@ -1,5 +1,5 @@
 /* The bonus powers. */
-#include "common/games/hunt/powers/block.h"
+#include "common/games/hunt/powers/definition.h"
 
 /* bonus-1: 3 points at the end. */
 static tenths_t three_points(const hunt_t *game, unsigned seat) {
@@ -8,7 +8,7 @@ static tenths_t three_points(const hunt_t *game, unsigned seat) {
     return 3 * POINT_TENTHS;
 }
 
-static const power_block_t bonus_1 = {
+static const power_def_t bonus_1 = {
     .id = "bonus-1",
     .title = "Nest egg",
     .text = "Score 3 points at the end.",
@@ -23,7 +23,7 @@ static bool is_late(const hunt_t *game) {
     return game->phase == HUNT_ROUND && game->round + LATE_ROUNDS > game->last_round;
 }
 
-static const power_block_t bonus_2 = {
+static const power_def_t bonus_2 = {
     .id = "bonus-2",
     .title = "Double life",
     .text = "If you win, alone or not, get a second Token of Life.",
@@ -55,7 +55,7 @@ static status_t judge_bonus_move(plan_t *plan, problem_t *problem) {
 
 static status_t judge_bonus_card(plan_t *plan, problem_t *problem) {
     TRY(check_earned(plan, ORDER_BONUS_CARD, problem));
-    if (plan->standing & ORDER_BONUS_MOVE) {
+    if (plan->valid & ORDER_BONUS_MOVE) {
         return problem_set(problem, STATUS_INVALID_ARGUMENT,
                            "bonus-3 gives one award; name bonusMove or bonusCard, not both");
     }
@@ -73,16 +73,16 @@ static void offer_award(const plan_t *plan, advice_t *advice) {
     advice_offer_faces(advice, ORDER_BONUS_CARD, "bonus-3", true);
 }
 
-static void give_award(turn_t *turn, const plan_t *plan, random_t *random) {
+static void give_award(hunt_update_t *update, const plan_t *plan, random_t *random) {
     (void)random;
-    if (plan->standing & ORDER_BONUS_MOVE) {
-        turn_give_move(turn, plan->seat, plan->order->bonus_move, "bonus-3");
+    if (plan->valid & ORDER_BONUS_MOVE) {
+        update_give_move(update, plan->seat, plan->order->bonus_move, "bonus-3");
     } else {
-        turn_give_card(turn, plan->seat, plan->order->bonus_card, "bonus-3");
+        update_give_card(update, plan->seat, plan->order->bonus_card, "bonus-3");
     }
 }
 
-static const power_block_t bonus_3 = {
+static const power_def_t bonus_3 = {
     .id = "bonus-3",
     .title = "Lucky card",
     .text = "Name a Hap Card in secret as you pick your start. In the round after you score a hap "
@@ -102,12 +102,12 @@ static void control_four(const plan_t *plan, traits_t *traits) {
     traits->powers_in_control = 4;
 }
 
-static const power_block_t bonus_4 = {
+static const power_def_t bonus_4 = {
     .id = "bonus-4",
     .title = "Steady hand",
     .text = "Hold up to four powers, this one included, and keep control of your moves.",
     .warning = "It does nothing until you get a third power, and five still stop you.",
-    .shape = control_four,
+    .set_traits = control_four,
 };
 
 /* bonus-5: moves wrap round both axes. */
@@ -116,13 +116,13 @@ static void allow_wrapping(const plan_t *plan, traits_t *traits) {
     traits->wraps = true;
 }
 
-static const power_block_t bonus_5 = {
+static const power_def_t bonus_5 = {
     .id = "bonus-5",
     .title = "Wraparound",
     .text = "A move off one edge of the board comes back in at the opposite edge.",
     .warning = "A full lap spends its cards but is no landing.",
-    .shape = allow_wrapping,
+    .set_traits = allow_wrapping,
 };
 
-const power_block_t *const bonus_powers[CATEGORY_SIZE] = {&bonus_1, &bonus_2, &bonus_3, &bonus_4,
-                                                          &bonus_5};
+const power_def_t *const bonus_powers[CATEGORY_SIZE] = {&bonus_1, &bonus_2, &bonus_3, &bonus_4,
+                                                        &bonus_5};

@@ -1,5 +1,5 @@
 /* The card powers. */
-#include "common/games/hunt/powers/block.h"
+#include "common/games/hunt/powers/definition.h"
 
 #include "common/games/hunt/powers/shuffle.h"
 
@@ -29,14 +29,15 @@ static status_t plan_change(plan_t *plan, order_part_t part, card_t from, card_t
     return STATUS_OK;
 }
 
-static void change(turn_t *turn, unsigned seat, card_t from, card_t to, const char *source) {
-    hand_t *hand = &turn->game->players[seat].hand;
+static void change(hunt_update_t *update, unsigned seat, card_t from, card_t to,
+                   const char *source) {
+    hand_t *hand = &update->next.players[seat].hand;
     hand->count[from]--;
     hand->count[to]++;
-    Hap__V1__LogLine *line = tell(&turn->teller, seat, "change", "turns %s into %s with %s.",
+    Hap__V1__LogLine *line = tell(&update->logger, seat, "change", "turns %s into %s with %s.",
                                   card_name(from), card_name(to), source);
-    line_add_card(&turn->teller, line, from);
-    line_add_card(&turn->teller, line, to);
+    line_add_card(&update->logger, line, from);
+    line_add_card(&update->logger, line, to);
 }
 
 /* card-1: a card that is no square becomes a marked square. */
@@ -58,12 +59,12 @@ static void offer_square(const plan_t *plan, advice_t *advice) {
     advice_offer_cards(advice, ORDER_SQUARE, "card-1", &others);
 }
 
-static void make_square(turn_t *turn, const plan_t *plan, random_t *random) {
+static void make_square(hunt_update_t *update, const plan_t *plan, random_t *random) {
     (void)random;
-    change(turn, plan->seat, plan->order->square, card_squared(plan->order->square), "card-1");
+    change(update, plan->seat, plan->order->square, card_squared(plan->order->square), "card-1");
 }
 
-static const power_block_t card_1 = {
+static const power_def_t card_1 = {
     .id = "card-1",
     .title = "Squarer",
     .text = "Once a round, turn one of your triangles or circles into a square. It is marked with "
@@ -99,12 +100,12 @@ static void offer_transform(const plan_t *plan, advice_t *advice) {
     advice_offer_faces(advice, ORDER_TRANSFORM_TO, "card-2", false);
 }
 
-static void transform(turn_t *turn, const plan_t *plan, random_t *random) {
+static void transform(hunt_update_t *update, const plan_t *plan, random_t *random) {
     (void)random;
-    change(turn, plan->seat, plan->order->transform_from, plan->order->transform_to, "card-2");
+    change(update, plan->seat, plan->order->transform_from, plan->order->transform_to, "card-2");
 }
 
-static const power_block_t card_2 = {
+static const power_def_t card_2 = {
     .id = "card-2",
     .title = "Transformer",
     .text = "Once a round, turn one of your Hap Cards into any other that you choose. It works "
@@ -138,14 +139,14 @@ static void offer_shuffle(const plan_t *plan, advice_t *advice) {
     advice_offer_cards(advice, ORDER_SHUFFLE, "card-3", &plan->player->hand);
 }
 
-static void shuffle(turn_t *turn, const plan_t *plan, random_t *random) {
-    hand_t *hand = &turn->game->players[plan->seat].hand;
+static void shuffle(hunt_update_t *update, const plan_t *plan, random_t *random) {
+    hand_t *hand = &update->next.players[plan->seat].hand;
     const hand_t *named = &plan->order->shuffle;
     hand_remove(hand, named);
     hand_t drawn = shuffle_draw(hand, named, random);
     hand_add(hand, &drawn);
-    tell_cards(&turn->teller, plan->seat, "discard", "gives up", named, " with card-3.");
-    tell_cards(&turn->teller, plan->seat, "card", "gets", &drawn, " from card-3.");
+    tell_cards(&update->logger, plan->seat, "discard", "gives up", named, " with card-3.");
+    tell_cards(&update->logger, plan->seat, "card", "gets", &drawn, " from card-3.");
 }
 
 static const char *shuffle_chance(const plan_t *plan) {
@@ -153,7 +154,7 @@ static const char *shuffle_chance(const plan_t *plan) {
     return "card-3 replaces the named cards with random ones that are in no hap.";
 }
 
-static const power_block_t card_3 = {
+static const power_def_t card_3 = {
     .id = "card-3",
     .title = "Shuffler",
     .text = "Once a round, swap any of your Hap Cards for different, random ones.",
@@ -167,9 +168,9 @@ static const power_block_t card_3 = {
 };
 
 /* card-4: a random card for each 3 that a move discards. */
-static void reward_threes(turn_t *turn, const plan_t *plan, random_t *random) {
+static void reward_threes(hunt_update_t *update, const plan_t *plan, random_t *random) {
     for (unsigned threes = plan_discards(plan).count[3]; threes > 0; threes--) {
-        turn_give_card(turn, plan->seat, random_below(random, FACE_COUNT), "card-4");
+        update_give_card(update, plan->seat, random_below(random, FACE_COUNT), "card-4");
     }
 }
 
@@ -177,7 +178,7 @@ static const char *threes_chance(const plan_t *plan) {
     return plan_discards(plan).count[3] ? "card-4 gives a random Hap Card for each 3 spent." : NULL;
 }
 
-static const power_block_t card_4 = {
+static const power_def_t card_4 = {
     .id = "card-4",
     .title = "Long stride",
     .text = "Get a random Hap Card for each move card 3 that you spend.",
@@ -192,13 +193,12 @@ static void keep_card(const plan_t *plan, traits_t *traits) {
     traits->keeps_card = true;
 }
 
-static const power_block_t card_5 = {
+static const power_def_t card_5 = {
     .id = "card-5",
     .title = "Keeper",
     .text = "Keep one random card of each hap that you score. It can score again from the next "
             "update.",
-    .shape = keep_card,
+    .set_traits = keep_card,
 };
 
-const power_block_t *const card_powers[CATEGORY_SIZE] = {&card_1, &card_2, &card_3, &card_4,
-                                                         &card_5};
+const power_def_t *const card_powers[CATEGORY_SIZE] = {&card_1, &card_2, &card_3, &card_4, &card_5};

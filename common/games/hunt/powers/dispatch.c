@@ -2,29 +2,29 @@
 
 #include <assert.h>
 
-#include "common/games/hunt/powers/block.h"
+#include "common/games/hunt/powers/definition.h"
 
-const power_block_t *power_block(power_t power) {
-    static const power_block_t *const *const categories[] = {
+const power_def_t *power_def(power_t power) {
+    static const power_def_t *const *const categories[] = {
         card_powers, movement_powers, bonus_powers, restriction_powers, interaction_powers,
     };
     assert(power < POWER_COUNT);
     return categories[power / CATEGORY_SIZE][power % CATEGORY_SIZE];
 }
 
-unsigned power_block_holder(const hunt_t *game, const power_block_t *block) {
+unsigned power_def_holder(const hunt_t *game, const power_def_t *def) {
     for (unsigned seat = 0; seat < game->player_count; seat++) {
         for (power_set_t held = game->players[seat].powers; held;) {
-            if (power_block(powers_pop(&held)) == block) return seat;
+            if (power_def(powers_pop(&held)) == def) return seat;
         }
     }
     return HUNT_SEAT_NONE;
 }
 
-void powers_shape(plan_t *plan) {
+void powers_set_traits(plan_t *plan) {
     for (power_set_t rest = plan->enabled; rest;) {
-        const power_block_t *block = power_block(powers_pop(&rest));
-        if (block->shape) block->shape(plan, &plan->traits);
+        const power_def_t *def = power_def(powers_pop(&rest));
+        if (def->set_traits) def->set_traits(plan, &plan->traits);
     }
 }
 
@@ -54,12 +54,12 @@ static status_t judge_extra(plan_t *plan, power_t power, const extra_t *extra, p
 
 static void judge_power(plan_t *plan, power_t power, void_extra_fn *on_void, void *context) {
     for (int i = 0; i < EXTRAS_PER_POWER; i++) {
-        const extra_t *extra = &power_block(power)->extras[i];
+        const extra_t *extra = &power_def(power)->extras[i];
         if (!(plan->order->parts & extra->parts)) continue;
         problem_t why;
         status_t status = judge_extra(plan, power, extra, on_void ? &why : NULL);
         if (status == STATUS_OK) {
-            plan->standing |= extra->parts;
+            plan->valid |= extra->parts;
         } else if (on_void) {
             on_void(context, plan, status, &why);
         }
@@ -68,86 +68,86 @@ static void judge_power(plan_t *plan, power_t power, void_extra_fn *on_void, voi
 
 void powers_judge(plan_t *plan, void_extra_fn *on_void, void *context) {
     for (int power = 0; power < POWER_COUNT; power++) {
-        if (power_block(power)->step == STEP_AWARDS) judge_power(plan, power, on_void, context);
+        if (power_def(power)->step == STEP_AWARDS) judge_power(plan, power, on_void, context);
     }
     for (int power = 0; power < POWER_COUNT; power++) {
-        if (power_block(power)->step != STEP_AWARDS) judge_power(plan, power, on_void, context);
+        if (power_def(power)->step != STEP_AWARDS) judge_power(plan, power, on_void, context);
     }
 }
 
 void powers_offer(const plan_t *plan, advice_t *advice) {
     for (power_set_t rest = plan->enabled; rest;) {
         power_t power = powers_pop(&rest);
-        const power_block_t *block = power_block(power);
-        if (block->offer && !is_used_up(plan->game, power)) block->offer(plan, advice);
+        const power_def_t *def = power_def(power);
+        if (def->offer && !is_used_up(plan->game, power)) def->offer(plan, advice);
     }
 }
 
 void powers_warn(const plan_t *plan, advice_t *advice) {
     for (power_set_t rest = plan->player->powers; rest;) {
         power_t power = powers_pop(&rest);
-        const power_block_t *block = power_block(power);
+        const power_def_t *def = power_def(power);
         if (plan->game->spoiled & power_bit(power)) {
             advice_warn(advice,
                         arena_printf(advice->arena, "%s was traded late, and is spoiled for good.",
-                                     block->id));
+                                     def->id));
         }
         if (!(plan->enabled & power_bit(power))) {
             advice_warn(advice, arena_printf(advice->arena, "%s is disabled through round %u.",
-                                             block->id, plan->game->off_through[power]));
-        } else if (block->warn) {
-            block->warn(plan, advice);
+                                             def->id, plan->game->off_through[power]));
+        } else if (def->warn) {
+            def->warn(plan, advice);
         }
     }
 }
 
-static bool is_called_on(const plan_t *plan, const power_block_t *block) {
+static bool is_requested(const plan_t *plan, const power_def_t *def) {
     unsigned parts = 0;
-    for (int i = 0; i < EXTRAS_PER_POWER; i++) parts |= block->extras[i].parts;
-    return !parts || (plan->standing & parts);
+    for (int i = 0; i < EXTRAS_PER_POWER; i++) parts |= def->extras[i].parts;
+    return !parts || (plan->valid & parts);
 }
 
 void powers_tell_chances(const plan_t *plan, advice_t *advice) {
     for (power_set_t rest = plan->enabled; rest;) {
-        const power_block_t *block = power_block(powers_pop(&rest));
-        const char *note = block->chance && is_called_on(plan, block) ? block->chance(plan) : NULL;
+        const power_def_t *def = power_def(powers_pop(&rest));
+        const char *note = def->chance && is_requested(plan, def) ? def->chance(plan) : NULL;
         if (note) advice_warn(advice, note);
     }
 }
 
-void powers_act(turn_t *turn) {
+void powers_act(hunt_update_t *update) {
     power_set_t enabled = 0;
-    for (unsigned seat = 0; seat < turn->game->player_count; seat++) {
-        enabled |= turn->plans[seat].enabled;
+    for (unsigned seat = 0; seat < update->next.player_count; seat++) {
+        enabled |= update->plans[seat].enabled;
     }
     while (enabled) {
         power_t power = powers_pop(&enabled);
-        const power_block_t *block = power_block(power);
-        if (block->step != turn->teller.step) continue;
-        const plan_t *plan = turn->plans;
+        const power_def_t *def = power_def(power);
+        if (def->step != update->logger.step) continue;
+        const plan_t *plan = update->plans;
         while (!(plan->enabled & power_bit(power))) plan++;
-        if (!is_called_on(plan, block)) continue;
+        if (!is_requested(plan, def)) continue;
         random_t random;
-        turn_random(turn, plan->seat, PURPOSE_POWER + power, &random);
-        block->act(turn, plan, &random);
-        if (block->uses_max) turn->game->uses[power]++;
+        update_random(update, plan->seat, PURPOSE_POWER + power, &random);
+        def->act(update, plan, &random);
+        if (def->uses_max) update->next.uses[power]++;
     }
 }
 
 void powers_count_points(const plan_t *plan, points_fn *on_points, void *context) {
     for (power_set_t rest = plan->enabled; rest;) {
-        const power_block_t *block = power_block(powers_pop(&rest));
+        const power_def_t *def = power_def(powers_pop(&rest));
         const char *reason = NULL;
-        tenths_t tenths = block->points ? block->points(plan, &reason) : 0;
+        tenths_t tenths = def->points ? def->points(plan, &reason) : 0;
         if (tenths) on_points(context, plan, tenths, reason);
     }
 }
 
 void powers_moves_changed(hunt_t *game, unsigned seat, power_set_t enabled,
-                          const teller_t *teller) {
+                          const logger_t *logger) {
     while (enabled) {
-        const power_block_t *block = power_block(powers_pop(&enabled));
-        if (block->on_moves_changed) block->on_moves_changed(game, seat, teller);
+        const power_def_t *def = power_def(powers_pop(&enabled));
+        if (def->on_moves_changed) def->on_moves_changed(game, seat, logger);
     }
 }
 
@@ -155,20 +155,20 @@ power_set_t powers_spoiled_by_trade(const hunt_t *game, power_set_t traded) {
     power_set_t spoiled = 0;
     while (traded) {
         power_t power = powers_pop(&traded);
-        const power_block_t *block = power_block(power);
-        if (block->trade_spoils && block->trade_spoils(game)) spoiled |= power_bit(power);
+        const power_def_t *def = power_def(power);
+        if (def->trade_spoils && def->trade_spoils(game)) spoiled |= power_bit(power);
     }
     return spoiled;
 }
 
 bool powers_name_card(power_set_t powers) {
     while (powers) {
-        if (power_block(powers_pop(&powers))->names_card) return true;
+        if (power_def(powers_pop(&powers))->names_card) return true;
     }
     return false;
 }
 
-void powers_choose_card(hunt_t *game, unsigned seat, card_t card, const teller_t *teller) {
+void powers_choose_card(hunt_t *game, unsigned seat, card_t card, const logger_t *logger) {
     bool is_drawn = card == CARD_NONE;
     if (is_drawn) {
         random_t random;
@@ -176,26 +176,26 @@ void powers_choose_card(hunt_t *game, unsigned seat, card_t card, const teller_t
         card = random_below(&random, FACE_COUNT);
     }
     game->chosen_card = card;
-    line_add_card(teller,
-                  tell(teller, seat, "chosen-card", "has %s as the chosen card%s.", card_name(card),
+    line_add_card(logger,
+                  tell(logger, seat, "chosen-card", "has %s as the chosen card%s.", card_name(card),
                        is_drawn ? ", drawn as none was named" : ""),
                   card);
 }
 
 unsigned power_uses_max(power_t power) {
-    return power_block(power)->uses_max;
+    return power_def(power)->uses_max;
 }
 
 tenths_t power_end_points(const hunt_t *game, unsigned seat, power_t power) {
-    const power_block_t *block = power_block(power);
-    bool pays = block->end_points && (hunt_enabled(game, seat) & power_bit(power));
-    return pays ? block->end_points(game, seat) : 0;
+    const power_def_t *def = power_def(power);
+    bool pays = def->end_points && (hunt_enabled(game, seat) & power_bit(power));
+    return pays ? def->end_points(game, seat) : 0;
 }
 
 unsigned powers_extra_tol(const hunt_t *game, unsigned seat) {
     unsigned tokens = 0;
     for (power_set_t rest = hunt_enabled(game, seat) & ~game->spoiled; rest;) {
-        tokens += power_block(powers_pop(&rest))->extra_tol;
+        tokens += power_def(powers_pop(&rest))->extra_tol;
     }
     return tokens;
 }

@@ -1,11 +1,11 @@
 /* The interaction powers. */
-#include "common/games/hunt/powers/block.h"
+#include "common/games/hunt/powers/definition.h"
 
 /* interaction-1: landing among opponents takes two of their cards. */
-static void steal_one(turn_t *turn, unsigned victims, unsigned index, hand_t stolen[]) {
+static void steal_one(hunt_update_t *update, unsigned victims, unsigned index, hand_t stolen[]) {
     for (; victims; victims &= victims - 1) {
         unsigned seat = __builtin_ctz(victims);
-        hand_t *hand = &turn->game->players[seat].hand;
+        hand_t *hand = &update->next.players[seat].hand;
         for (int card = 0; card < CARD_KINDS; card++) {
             if (index < hand->count[card]) {
                 hand->count[card]--;
@@ -17,10 +17,10 @@ static void steal_one(turn_t *turn, unsigned victims, unsigned index, hand_t sto
     }
 }
 
-static void steal(turn_t *turn, const plan_t *plan, random_t *random) {
+static void steal(hunt_update_t *update, const plan_t *plan, random_t *random) {
     enum { CARDS_STOLEN = 2 };
     if (!plan_lands(plan)) return;
-    hunt_t *game = turn->game;
+    hunt_t *game = &update->next;
     unsigned victims = 0;
     unsigned pooled = 0;
     for (unsigned seat = 0; seat < game->player_count; seat++) {
@@ -31,16 +31,16 @@ static void steal(turn_t *turn, const plan_t *plan, random_t *random) {
     if (!victims) return;
     hand_t stolen[HUNT_PLAYERS_MAX] = {0};
     for (int i = 0; i < CARDS_STOLEN && pooled > 0; i++, pooled--) {
-        steal_one(turn, victims, random_below(random, pooled), stolen);
+        steal_one(update, victims, random_below(random, pooled), stolen);
     }
     hand_t loot = {0};
     for (unsigned seat = 0; seat < game->player_count; seat++) {
         if (hand_size(&stolen[seat]) == 0) continue;
-        tell_cards(&turn->teller, seat, "stolen", "is robbed of", &stolen[seat], ".");
+        tell_cards(&update->logger, seat, "stolen", "is robbed of", &stolen[seat], ".");
         hand_add(&loot, &stolen[seat]);
     }
     hand_add(&game->players[plan->seat].hand, &loot);
-    tell_cards(&turn->teller, plan->seat, "steal", "steals", &loot, " with interaction-1.");
+    tell_cards(&update->logger, plan->seat, "steal", "steals", &loot, " with interaction-1.");
 }
 
 static const char *steal_chance(const plan_t *plan) {
@@ -49,7 +49,7 @@ static const char *steal_chance(const plan_t *plan) {
                             : NULL;
 }
 
-static const power_block_t interaction_1 = {
+static const power_def_t interaction_1 = {
     .id = "interaction-1",
     .title = "Pickpocket",
     .text = "When you land where opponents end the round, take two random Hap Cards from them, two "
@@ -61,13 +61,13 @@ static const power_block_t interaction_1 = {
 };
 
 /* interaction-2: for 0.5, another power is off for three rounds if active, or one if passive. */
-static const power_block_t interaction_2;
+static const power_def_t interaction_2;
 
 static power_set_t targets(const hunt_t *game) {
     power_set_t held = ALL_POWERS & ~hunt_pool(game);
     for (power_set_t rest = held; rest;) {
         power_t power = powers_pop(&rest);
-        if (power_block(power) == &interaction_2) held &= ~power_bit(power);
+        if (power_def(power) == &interaction_2) held &= ~power_bit(power);
     }
     return held;
 }
@@ -91,26 +91,26 @@ static void offer_disable(const plan_t *plan, advice_t *advice) {
     choice->options = power_names(powers, advice->arena, &choice->n_options);
 }
 
-static void disable(turn_t *turn, const plan_t *plan, random_t *random) {
+static void disable(hunt_update_t *update, const plan_t *plan, random_t *random) {
     (void)random;
     power_t power = plan->order->disable;
-    const power_block_t *target = power_block(power);
-    unsigned through = turn->game->round + (target->active ? 3 : 1);
-    if (through > turn->game->last_round) through = turn->game->last_round;
-    if (through > turn->game->off_through[power]) turn->game->off_through[power] = through;
-    tell(&turn->teller, plan->seat, "disable", "disables %s through round %u.", target->id,
+    const power_def_t *target = power_def(power);
+    unsigned through = update->next.round + (target->active ? 3 : 1);
+    if (through > update->next.last_round) through = update->next.last_round;
+    if (through > update->next.off_through[power]) update->next.off_through[power] = through;
+    tell(&update->logger, plan->seat, "disable", "disables %s through round %u.", target->id,
          through);
-    tell(&turn->teller, power_block_holder(plan->game, target), "disabled",
+    tell(&update->logger, power_def_holder(plan->game, target), "disabled",
          "has a power disabled: %s is off through round %u.", target->id,
-         turn->game->off_through[power]);
+         update->next.off_through[power]);
 }
 
 static tenths_t charge_disable(const plan_t *plan, const char **reason) {
     *reason = "for using interaction-2";
-    return plan->standing & ORDER_DISABLE ? -POINT_TENTHS / 2 : 0;
+    return plan->valid & ORDER_DISABLE ? -POINT_TENTHS / 2 : 0;
 }
 
-static const power_block_t interaction_2 = {
+static const power_def_t interaction_2 = {
     .id = "interaction-2",
     .title = "Saboteur",
     .text = "Once a round, pay 0.5 to switch off a power that somebody holds: an active one for "
@@ -136,7 +136,7 @@ static tenths_t pay_players_in_line(const hunt_t *game, unsigned seat) {
     return tenths;
 }
 
-static const power_block_t interaction_3 = {
+static const power_def_t interaction_3 = {
     .id = "interaction-3",
     .title = "Line-up",
     .text = "At the end, score 1 point for each other player in your row or column.",
@@ -146,21 +146,23 @@ static const power_block_t interaction_3 = {
 };
 
 /* interaction-4 and interaction-5: each twin gains by the other's haps, even if that one is off. */
-static const power_block_t interaction_4;
-static const power_block_t interaction_5;
+static const power_def_t interaction_4;
+static const power_def_t interaction_5;
 
-static unsigned haps_of_twin(const turn_t *turn, const plan_t *plan, const power_block_t *twin) {
-    unsigned seat = power_block_holder(plan->game, twin);
-    return seat == HUNT_SEAT_NONE ? 0 : turn->haps_made[seat];
+static unsigned haps_of_twin(const hunt_update_t *update, const plan_t *plan,
+                             const power_def_t *twin) {
+    unsigned seat = power_def_holder(plan->game, twin);
+    return seat == HUNT_SEAT_NONE ? 0 : update->haps_made[seat];
 }
 
-static void give_twin_moves(turn_t *turn, const plan_t *plan, random_t *random) {
-    for (unsigned haps = haps_of_twin(turn, plan, &interaction_5); haps > 0; haps--) {
-        turn_give_move(turn, plan->seat, 1 + random_below(random, MOVE_CARD_MAX), "interaction-4");
+static void give_twin_moves(hunt_update_t *update, const plan_t *plan, random_t *random) {
+    for (unsigned haps = haps_of_twin(update, plan, &interaction_5); haps > 0; haps--) {
+        update_give_move(update, plan->seat, 1 + random_below(random, MOVE_CARD_MAX),
+                         "interaction-4");
     }
 }
 
-static const power_block_t interaction_4 = {
+static const power_def_t interaction_4 = {
     .id = "interaction-4",
     .title = "Move twin",
     .text = "Get a random move card, 1 to 4, for each hap that the holder of interaction-5 scores.",
@@ -169,15 +171,15 @@ static const power_block_t interaction_4 = {
     .act = give_twin_moves,
 };
 
-static void give_twin_cards(turn_t *turn, const plan_t *plan, random_t *random) {
-    for (unsigned haps = haps_of_twin(turn, plan, &interaction_4); haps > 0; haps--) {
-        face_set_t lacking = ALL_FACES & ~hand_faces(&turn->game->players[plan->seat].hand);
+static void give_twin_cards(hunt_update_t *update, const plan_t *plan, random_t *random) {
+    for (unsigned haps = haps_of_twin(update, plan, &interaction_4); haps > 0; haps--) {
+        face_set_t lacking = ALL_FACES & ~hand_faces(&update->next.players[plan->seat].hand);
         if (!lacking) return;
-        turn_give_card(turn, plan->seat, random_bit(random, lacking), "interaction-5");
+        update_give_card(update, plan->seat, random_bit(random, lacking), "interaction-5");
     }
 }
 
-static const power_block_t interaction_5 = {
+static const power_def_t interaction_5 = {
     .id = "interaction-5",
     .title = "Hap twin",
     .text = "Get a random Hap Card that you lack for each hap that the holder of interaction-4 "
@@ -187,5 +189,5 @@ static const power_block_t interaction_5 = {
     .act = give_twin_cards,
 };
 
-const power_block_t *const interaction_powers[CATEGORY_SIZE] = {
+const power_def_t *const interaction_powers[CATEGORY_SIZE] = {
     &interaction_1, &interaction_2, &interaction_3, &interaction_4, &interaction_5};

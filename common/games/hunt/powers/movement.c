@@ -1,14 +1,14 @@
 /* The movement powers. */
-#include "common/games/hunt/powers/block.h"
+#include "common/games/hunt/powers/definition.h"
 
 /* movement-1: the hand never holds a 1. */
-static void drop_ones(hunt_t *game, unsigned seat, const teller_t *teller) {
+static void drop_ones(hunt_t *game, unsigned seat, const logger_t *logger) {
     uint16_t *ones = &game->players[seat].moves.count[1];
-    if (*ones) tell(teller, seat, "move-card", "loses every move card 1 to movement-1.");
+    if (*ones) tell(logger, seat, "move-card", "loses every move card 1 to movement-1.");
     *ones = 0;
 }
 
-static const power_block_t movement_1 = {
+static const power_def_t movement_1 = {
     .id = "movement-1",
     .title = "No short steps",
     .text = "Every move card 1 that you get vanishes at once, so a refill gives you 2 and 3.",
@@ -22,13 +22,13 @@ static void allow_free_moves(const plan_t *plan, traits_t *traits) {
     traits->free_moves = hand_size(&plan->player->hand) >= CARDS_NEEDED;
 }
 
-static const power_block_t movement_2 = {
+static const power_def_t movement_2 = {
     .id = "movement-2",
     .title = "Free roamer",
     .text = "While you hold six or more Hap Cards, you may move 1 to 5 squares north, east, south "
             "or west, with no move card and no cardinal card.",
     .warning = "Haps leave your hand by themselves, so six cards are hard to keep.",
-    .shape = allow_free_moves,
+    .set_traits = allow_free_moves,
 };
 
 /* movement-3: a move card of choice after a hap. */
@@ -47,12 +47,12 @@ static void offer_take_move(const plan_t *plan, advice_t *advice) {
     if (plan->player->hap_faces) advice_offer_move(advice, ORDER_TAKE_MOVE, "movement-3");
 }
 
-static void take_move(turn_t *turn, const plan_t *plan, random_t *random) {
+static void take_move(hunt_update_t *update, const plan_t *plan, random_t *random) {
     (void)random;
-    turn_give_move(turn, plan->seat, plan->order->take_move, "movement-3");
+    update_give_move(update, plan->seat, plan->order->take_move, "movement-3");
 }
 
-static const power_block_t movement_3 = {
+static const power_def_t movement_3 = {
     .id = "movement-3",
     .title = "Second wind",
     .text =
@@ -71,12 +71,12 @@ static void allow_diagonals(const plan_t *plan, traits_t *traits) {
     traits->diagonals = true;
 }
 
-static const power_block_t movement_4 = {
+static const power_def_t movement_4 = {
     .id = "movement-4",
     .title = "Diagonal",
     .text = "A cardinal card that shows NE, NW, SE or SW also lets you move along that diagonal.",
     .warning = "It does nothing with the NS or EW card, and two cards do not combine.",
-    .shape = allow_diagonals,
+    .set_traits = allow_diagonals,
 };
 
 /* movement-5: several move cards add up. */
@@ -85,12 +85,12 @@ static void allow_sums(const plan_t *plan, traits_t *traits) {
     traits->sums = true;
 }
 
-static const power_block_t movement_5 = {
+static const power_def_t movement_5 = {
     .id = "movement-5",
     .title = "Sprinter",
     .text = "You may spend several move cards at once, and go their sum in one direction.",
-    .shape = allow_sums,
+    .set_traits = allow_sums,
 };
 
-const power_block_t *const movement_powers[CATEGORY_SIZE] = {&movement_1, &movement_2, &movement_3,
-                                                             &movement_4, &movement_5};
+const power_def_t *const movement_powers[CATEGORY_SIZE] = {&movement_1, &movement_2, &movement_3,
+                                                           &movement_4, &movement_5};

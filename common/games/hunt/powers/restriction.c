@@ -1,5 +1,5 @@
 /* The restriction powers. */
-#include "common/games/hunt/powers/block.h"
+#include "common/games/hunt/powers/definition.h"
 
 /* restriction-1: no gifts, and a point on every fourth round held. */
 static void forbid_gifts(const plan_t *plan, traits_t *traits) {
@@ -7,9 +7,9 @@ static void forbid_gifts(const plan_t *plan, traits_t *traits) {
     traits->gives_no_gifts = true;
 }
 
-static void count_round(turn_t *turn, const plan_t *plan, random_t *random) {
+static void count_round(hunt_update_t *update, const plan_t *plan, random_t *random) {
     (void)random;
-    turn->game->players[plan->seat].rounds_held++;
+    update->next.players[plan->seat].rounds_held++;
 }
 
 static tenths_t pay_fourth_round(const plan_t *plan, const char **reason) {
@@ -17,13 +17,13 @@ static tenths_t pay_fourth_round(const plan_t *plan, const char **reason) {
     return (plan->player->rounds_held + 1) % 4 == 0 ? POINT_TENTHS : 0;
 }
 
-static const power_block_t restriction_1 = {
+static const power_def_t restriction_1 = {
     .id = "restriction-1",
     .title = "Miser",
     .text = "Score 1 point for every four rounds that you hold this. You may trade and receive "
             "gifts, but not give them.",
     .warning = "You cannot give this power away either, except in a trade.",
-    .shape = forbid_gifts,
+    .set_traits = forbid_gifts,
     .step = STEP_LATE_POWERS,
     .act = count_round,
     .points = pay_fourth_round,
@@ -46,13 +46,13 @@ static void warn_of_jam(const plan_t *plan, advice_t *advice) {
                               "that holds one is not refilled. Trade or give it away in time.");
 }
 
-static const power_block_t restriction_2 = {
+static const power_def_t restriction_2 = {
     .id = "restriction-2",
     .title = "Perfectionist",
     .text = "Your haps score 1.2 each. You may not spend a move card 1.",
     .warning = "A 1 left in your hand blocks the refill. Trade or give away each 1, or you cannot "
                "move and lose 0.5 a round.",
-    .shape = bar_ones,
+    .set_traits = bar_ones,
     .warn = warn_of_jam,
 };
 
@@ -67,12 +67,12 @@ static void offer_keeping(const plan_t *plan, advice_t *advice) {
     advice_offer(advice, ORDER_KEEP_MOVES, "restriction-3", false);
 }
 
-static const power_block_t restriction_3 = {
+static const power_def_t restriction_3 = {
     .id = "restriction-3",
     .title = "Purist",
     .text = "Your order may keep the move cards that it uses. You may not land on a special space.",
     .warning = "It bars space 9 too, which a tome's challenge needs.",
-    .shape = avoid_spaces,
+    .set_traits = avoid_spaces,
     .extras = {{ORDER_KEEP_MOVES}},
     .offer = offer_keeping,
 };
@@ -88,7 +88,7 @@ static tenths_t pay_direction(const plan_t *plan, const char **reason) {
     return plan->move.direction == DIRECTION_W ? POINT_TENTHS / 2 : 0;
 }
 
-static const power_block_t restriction_4 = {
+static const power_def_t restriction_4 = {
     .id = "restriction-4",
     .title = "Westward",
     .text = "Gain 0.5 each time that you choose to move due west, and lose 2 for due east.",
@@ -112,16 +112,16 @@ static tenths_t pay_landing(const plan_t *plan, const char **reason) {
     return plan_space(plan) ? 4 : 0;
 }
 
-static const power_block_t restriction_5 = {
+static const power_def_t restriction_5 = {
     .id = "restriction-5",
     .title = "Tourist",
     .text = "Gain 0.4 for each landing on a special space. In rounds 6, 12 and 18 you collect no "
             "card.",
     .warning = "In those rounds even a tome does not win you the card.",
-    .shape = skip_sixth_rounds,
+    .set_traits = skip_sixth_rounds,
     .warn = warn_of_sixth_round,
     .points = pay_landing,
 };
 
-const power_block_t *const restriction_powers[CATEGORY_SIZE] = {
+const power_def_t *const restriction_powers[CATEGORY_SIZE] = {
     &restriction_1, &restriction_2, &restriction_3, &restriction_4, &restriction_5};

@@ -83,8 +83,8 @@ status_t hunt_picks_sift(const hunt_t *game, unsigned seat, char *const *texts, 
 }
 
 /* D2: the legal ones of those submitted, and draws for the rest. */
-static power_set_t complete_picks(const teller_t *teller, unsigned seat, power_set_t submitted) {
-    const hunt_t *game = teller->game;
+static power_set_t complete_picks(const logger_t *logger, unsigned seat, power_set_t submitted) {
+    const hunt_t *game = logger->game;
     random_t random;
     random_init(&random, &game->seed, game->round, PURPOSE_DRAFT, seat);
     power_set_t picks = 0;
@@ -93,7 +93,7 @@ static power_set_t complete_picks(const teller_t *teller, unsigned seat, power_s
         power_set_t chosen = submitted & legal;
         power_t power = chosen ? powers_pop(&chosen) : random_bit(&random, legal);
         if (!(submitted & power_bit(power))) {
-            tell(teller, seat, "pick", "missed a pick, so %s is drawn.", power_name(power));
+            tell(logger, seat, "pick", "missed a pick, so %s is drawn.", power_name(power));
         }
         picks |= power_bit(power);
         legal &= ~powers_categories(picks);
@@ -101,7 +101,7 @@ static power_set_t complete_picks(const teller_t *teller, unsigned seat, power_s
     return picks;
 }
 
-static void award_power(hunt_t *game, const teller_t *teller, power_t power,
+static void award_power(hunt_t *game, const logger_t *logger, power_t power,
                         hunt_draft_result_t *result) {
     unsigned contenders = 0;
     for (unsigned seat = 0; seat < game->player_count; seat++) {
@@ -114,16 +114,16 @@ static void award_power(hunt_t *game, const teller_t *teller, power_t power,
         unsigned seat = __builtin_ctz(contenders);
         if (seat == winner) {
             game->players[seat].powers |= power_bit(power);
-            tell(teller, seat, "power", "gets %s.", power_name(power));
+            tell(logger, seat, "power", "gets %s.", power_name(power));
         } else {
-            tell(teller, seat, "clash", "does not get %s, as somebody else picked it too.",
+            tell(logger, seat, "clash", "does not get %s, as somebody else picked it too.",
                  power_name(power));
         }
     }
 }
 
 /* D3. */
-static void fill_gaps(hunt_t *game, const teller_t *teller, hunt_draft_result_t *result) {
+static void fill_gaps(hunt_t *game, const logger_t *logger, hunt_draft_result_t *result) {
     for (unsigned seat = 0; seat < game->player_count; seat++) {
         random_t random;
         random_init(&random, &game->seed, game->round, PURPOSE_DRAFT_FILL, seat);
@@ -132,25 +132,25 @@ static void fill_gaps(hunt_t *game, const teller_t *teller, hunt_draft_result_t 
             game->players[seat].powers |= power_bit(power);
             result->taken |= power_bit(power);
             result->contested &= ~power_bit(power);
-            tell(teller, seat, "power", "gets %s at random, as the draft is over.",
+            tell(logger, seat, "power", "gets %s at random, as the draft is over.",
                  power_name(power));
         }
     }
 }
 
-static void announce_powers(const teller_t *teller, const char *kind, const char *heading,
+static void announce_powers(const logger_t *logger, const char *kind, const char *heading,
                             power_set_t powers) {
-    if (!teller->log || !powers) return;
+    if (!logger->log || !powers) return;
     size_t count;
-    char **names = power_names(powers, teller->log->arena, &count);
-    announce(teller, HUNT_SEAT_NONE, kind, "%s: %s.", heading,
-             names_text(names, count, teller->log->arena));
+    char **names = power_names(powers, logger->log->arena, &count);
+    announce(logger, HUNT_SEAT_NONE, kind, "%s: %s.", heading,
+             names_text(names, count, logger->log->arena));
 }
 
 /* B1. */
-static void open_placement(hunt_t *game, const teller_t *teller) {
+static void open_placement(hunt_t *game, const logger_t *logger) {
     layout_fill(game);
-    announce(teller, HUNT_SEAT_NONE, "board", "The draft is over, and the board is revealed.");
+    announce(logger, HUNT_SEAT_NONE, "board", "The draft is over, and the board is revealed.");
     uint8_t cardinals[CARDINAL_COUNT];
     for (int side = 0; side < CARDINAL_COUNT; side++) cardinals[side] = side;
     random_t random;
@@ -163,9 +163,9 @@ static void open_placement(hunt_t *game, const teller_t *teller) {
         for (int side = 0; side < CARDINAL_COUNT; side++) {
             player->cardinals[side] = side == cardinals[seat];
         }
-        tell(teller, seat, "deal", "is dealt the move cards 1, 2 and 3 and the cardinal card %s.",
+        tell(logger, seat, "deal", "is dealt the move cards 1, 2 and 3 and the cardinal card %s.",
              cardinal_name(cardinals[seat]));
-        powers_moves_changed(game, seat, hunt_enabled(game, seat), teller);
+        powers_moves_changed(game, seat, hunt_enabled(game, seat), logger);
     }
     game->phase = HUNT_PLACEMENT;
     game->round = 0;
@@ -174,25 +174,25 @@ static void open_placement(hunt_t *game, const teller_t *teller) {
 void hunt_close_draft(hunt_t *game, const power_set_t picks[HUNT_PLAYERS_MAX],
                       hunt_draft_result_t *result, rules_log_t *log) {
     assert(game->phase == HUNT_DRAFT);
-    teller_t teller = {log, game};
+    logger_t logger = {log, game};
     for (unsigned seat = 0; seat < game->player_count; seat++) {
-        game->players[seat].barred_picks = complete_picks(&teller, seat, picks[seat]);
+        game->players[seat].barred_picks = complete_picks(&logger, seat, picks[seat]);
     }
     hunt_draft_result_t outcome = {0};
-    for (int power = 0; power < POWER_COUNT; power++) award_power(game, &teller, power, &outcome);
+    for (int power = 0; power < POWER_COUNT; power++) award_power(game, &logger, power, &outcome);
     bool is_over = true;
     for (unsigned seat = 0; seat < game->player_count; seat++) {
         if (powers_lacking(&game->players[seat])) is_over = false;
     }
     if (game->round == HUNT_DRAFT_ROUNDS) {
-        fill_gaps(game, &teller, &outcome);
+        fill_gaps(game, &logger, &outcome);
         is_over = true;
     }
-    announce_powers(&teller, "taken", "Taken", outcome.taken);
-    announce_powers(&teller, "contested", "Contested, and still in the pool", outcome.contested);
+    announce_powers(&logger, "taken", "Taken", outcome.taken);
+    announce_powers(&logger, "contested", "Contested, and still in the pool", outcome.contested);
     if (result) *result = outcome;
     if (is_over) {
-        open_placement(game, &teller);
+        open_placement(game, &logger);
     } else {
         game->round++;
     }

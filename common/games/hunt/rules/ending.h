@@ -1,10 +1,10 @@
 /* The tome's challenge and the end of a game (E). */
 #pragma once
 
-#include "common/games/hunt/rules/teller.h"
+#include "common/games/hunt/rules/logger.h"
 
 /* Whether nothing can save the player's challenge any more. */
 bool ending_tome_is_lost(const hunt_player_t *player);
 
 /* Pays the end's points, gives the awards and finishes the game. */
-void ending_run(hunt_t *game, const teller_t *teller);
+void ending_run(hunt_t *game, const logger_t *logger);

@@ -34,7 +34,7 @@ static void note_points(void *context, const plan_t *plan, tenths_t tenths, cons
 }
 
 /* Settles the plan's move only if no draw is needed. */
-static void foresee_move(forecast_t *forecast, plan_t *plan) {
+static void forecast_move(forecast_t *forecast, plan_t *plan) {
     arena_t *arena = forecast->notes.arena;
     Hap__V1__Forecast *message = forecast->message;
     moves_t candidates;
@@ -56,7 +56,7 @@ static void foresee_move(forecast_t *forecast, plan_t *plan) {
     if (ruling_has_penalty(ruling)) note_points(forecast, plan, -PENALTY_TENTHS, "as a penalty");
 }
 
-static void foresee_landing(forecast_t *forecast, plan_t *plan) {
+static void forecast_landing(forecast_t *forecast, plan_t *plan) {
     if (!plan_lands(plan)) return;
     unsigned space = forecast->message->space = plan_space(plan);
     if (space) NOTE(forecast, "You land on space %u. %s", space, space_text(space));
@@ -72,7 +72,7 @@ static void foresee_landing(forecast_t *forecast, plan_t *plan) {
          plan->player->tome ? "another tome's holder" : "somebody else");
 }
 
-static void foresee_haps(forecast_t *forecast, const plan_t *plan) {
+static void forecast_haps(forecast_t *forecast, const plan_t *plan) {
     Hap__V1__Forecast *message = forecast->message;
     hand_t hand = hunt_arriving(plan->player);
     hand_add(&hand, &plan->hand);
@@ -83,21 +83,21 @@ static void foresee_haps(forecast_t *forecast, const plan_t *plan) {
                     message->haps == 1 ? "for a hap" : "for haps");
     }
     unsigned left = hand_size(&hand) - message->haps * (plan->traits.keeps_card ? 2 : 3);
-    if (plan->standing & ORDER_SHUFFLE) left += hand_size(&plan->order->shuffle);
+    if (plan->valid & ORDER_SHUFFLE) left += hand_size(&plan->order->shuffle);
     if (plan_space(plan) == SPACE_MARKET && left >= MARKET_CARDS_PER_POINT) {
         note_points(forecast, plan, (tenths_t)(left / MARKET_CARDS_PER_POINT) * POINT_TENTHS,
                     "at space 3");
     }
 }
 
-static void foresee_choices(forecast_t *forecast, const plan_t *plan) {
+static void forecast_choices(forecast_t *forecast, const plan_t *plan) {
     const hunt_order_t *order = plan->order;
-    if (plan->standing & ORDER_ATTACK) {
+    if (plan->valid & ORDER_ATTACK) {
         note_points(forecast, plan, -ATTACKER_TENTHS, "for using space 6");
         NOTE(forecast, "%s loses %s.", plan->game->players[order->attack].name,
              tenths_text(VICTIM_TENTHS).text);
     }
-    if (plan->standing & ORDER_TAKE_POWER) {
+    if (plan->valid & ORDER_TAKE_POWER) {
         NOTE(forecast, "You get %s, unless somebody else names it too. You would hold %u powers.",
              power_name(order->take_power), powers_count(plan->player->powers) + 1);
     }
@@ -110,10 +110,10 @@ Hap__V1__Forecast *hunt_forecast(const hunt_t *game, unsigned seat, const hunt_o
     plan_t plan;
     plan_init(&plan, game, seat, order);
     plan_judge_extras(&plan, note_void, &forecast);
-    foresee_move(&forecast, &plan);
-    foresee_landing(&forecast, &plan);
-    foresee_haps(&forecast, &plan);
-    foresee_choices(&forecast, &plan);
+    forecast_move(&forecast, &plan);
+    forecast_landing(&forecast, &plan);
+    forecast_haps(&forecast, &plan);
+    forecast_choices(&forecast, &plan);
     powers_count_points(&plan, note_points, &forecast);
     powers_tell_chances(&plan, &forecast.notes);
     forecast.message->points = (double)forecast.tenths / POINT_TENTHS;

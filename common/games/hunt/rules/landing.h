@@ -2,7 +2,7 @@
  * the positions and the board show, so a penalty and a full lap read alike. */
 #pragma once
 
-#include "common/games/hunt/rules/turn.h"
+#include "common/games/hunt/rules/effects.h"
 
-void landing_teleport(turn_t *turn);
-void landing_move(turn_t *turn);
+void landing_teleport(hunt_update_t *update);
+void landing_move(hunt_update_t *update);

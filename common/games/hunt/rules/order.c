@@ -153,3 +153,12 @@ Hap__V1__Order *hunt_order_message(const hunt_t *game, const hunt_order_t *order
     message->keep_moves = (order->parts & ORDER_KEEP_MOVES) != 0;
     return message;
 }
+
+Hap__V1__Order legal_move_order(const Hap__V1__LegalMove *move) {
+    Hap__V1__Order order = HAP__V1__ORDER__INIT;
+    order.direction = move->direction;
+    order.moves = move->moves;
+    order.n_moves = move->n_moves;
+    order.distance = move->distance;
+    return order;
+}

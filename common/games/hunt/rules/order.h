@@ -58,3 +58,6 @@ Hap__V1__Order *hunt_order_message(const hunt_t *game, const hunt_order_t *order
 
 /* The JSON name of one part, such as "takeMove". */
 char *order_part_name(order_part_t part);
+
+/* The order that makes a legal move. It points into `move`. */
+Hap__V1__Order legal_move_order(const Hap__V1__LegalMove *move);

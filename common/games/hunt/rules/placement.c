@@ -57,7 +57,7 @@ static square_t draw_start(const hunt_t *game, unsigned seat) {
 void hunt_close_placement(hunt_t *game, const hunt_start_t starts[HUNT_PLAYERS_MAX],
                           rules_log_t *log) {
     assert(game->phase == HUNT_PLACEMENT);
-    teller_t teller = {log, game};
+    logger_t logger = {log, game};
     for (unsigned seat = 0; seat < game->player_count; seat++) {
         const hunt_start_t *start = &starts[seat];
         square_t *at = &game->players[seat].at;
@@ -65,12 +65,12 @@ void hunt_close_placement(hunt_t *game, const hunt_start_t starts[HUNT_PLAYERS_M
             *at = start->square;
         } else if (*at == SQUARE_NONE) { /* A given position may have placed the player. */
             *at = draw_start(game, seat);
-            tell(&teller, seat, "pick", "picked no square with a card, so the start is drawn.");
+            tell(&logger, seat, "pick", "picked no square with a card, so the start is drawn.");
         }
-        line_set_squares(announce(&teller, seat, "start", "starts on %s.", square_name(*at)),
+        line_set_squares(announce(&logger, seat, "start", "starts on %s.", square_name(*at)),
                          SQUARE_NONE, *at);
         if (hunt_owes_chosen_card(game, seat)) {
-            powers_choose_card(game, seat, start->has_card ? start->card : CARD_NONE, &teller);
+            powers_choose_card(game, seat, start->has_card ? start->card : CARD_NONE, &logger);
         }
     }
     game->phase = HUNT_ROUND;

@@ -17,11 +17,11 @@ void plan_init(plan_t *plan, const hunt_t *game, unsigned seat, const hunt_order
         .unnamed = player->hand,
         .hand = player->hand,
     };
-    powers_shape(plan);
+    powers_set_traits(plan);
 }
 
 move_cards_t plan_discards(const plan_t *plan) {
-    bool discards = plan->moves && !(plan->standing & ORDER_KEEP_MOVES);
+    bool discards = plan->moves && !(plan->valid & ORDER_KEEP_MOVES);
     return discards ? plan->move.cards : (move_cards_t){0};
 }
 

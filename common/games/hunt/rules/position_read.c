@@ -182,7 +182,7 @@ static status_t read_powers(hunt_t *game, unsigned seat, const Hap__V1__Player *
     if (!notation_is_blank(given->chosen_card)) {
         TRY_FIELD(face_parse(given->chosen_card, &chosen, problem), "chosenCard");
     }
-    teller_t silent = {NULL, game};
+    logger_t silent = {NULL, game};
     if (powers_name_card(powers) && (chosen != CARD_NONE || game->phase == HUNT_ROUND)) {
         powers_choose_card(game, seat, chosen, &silent);
     }

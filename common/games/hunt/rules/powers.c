@@ -3,10 +3,10 @@
 #include <string.h>
 
 #include "common/base/message.h"
-#include "common/games/hunt/powers/block.h"
+#include "common/games/hunt/powers/definition.h"
 
 char *power_name(power_t power) {
-    return (char *)power_block(power)->id;
+    return (char *)power_def(power)->id;
 }
 
 status_t power_parse(const char *text, power_t *power, problem_t *problem) {
@@ -61,14 +61,14 @@ Hap__V1__PowerInfo **power_infos(arena_t *arena, size_t *count) {
     static char *const categories[] = {"card", "movement", "bonus", "restriction", "interaction"};
     Hap__V1__PowerInfo **infos = ARENA_ARRAY(arena, Hap__V1__PowerInfo *, POWER_COUNT);
     for (int power = 0; power < POWER_COUNT; power++) {
-        const power_block_t *block = power_block(power);
+        const power_def_t *def = power_def(power);
         Hap__V1__PowerInfo *info = MESSAGE_NEW(arena, hap__v1__power_info);
-        info->id = (char *)block->id;
+        info->id = (char *)def->id;
         info->category = categories[power / CATEGORY_SIZE];
-        info->title = (char *)block->title;
-        info->text = (char *)block->text;
-        info->active = block->active;
-        if (block->warning) info->warning = (char *)block->warning;
+        info->title = (char *)def->title;
+        info->text = (char *)def->text;
+        info->active = def->active;
+        if (def->warning) info->warning = (char *)def->warning;
         infos[power] = info;
     }
     *count = POWER_COUNT;

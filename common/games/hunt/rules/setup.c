@@ -19,7 +19,7 @@ static status_t set_card(hunt_t *game, const Hap__V1__BoardCard *message, proble
     return STATUS_OK;
 }
 
-static status_t set_table(hunt_t *game, const hunt_setup_t *setup, problem_t *problem) {
+static status_t set_up_game(hunt_t *game, const hunt_setup_t *setup, problem_t *problem) {
     const Hap__V1__HouseRules *house = setup->house_rules;
     if (setup->rules_version > HUNT_RULES_VERSION) {
         return problem_set(problem, STATUS_INVALID_ARGUMENT,
@@ -47,7 +47,7 @@ static status_t set_table(hunt_t *game, const hunt_setup_t *setup, problem_t *pr
 
 status_t hunt_setup_check(const hunt_setup_t *setup, problem_t *problem) {
     hunt_t game;
-    return set_table(&game, setup, problem);
+    return set_up_game(&game, setup, problem);
 }
 
 status_t hunt_start(hunt_t *game, const hunt_setup_t *setup, problem_t *problem) {
@@ -57,7 +57,7 @@ status_t hunt_start(hunt_t *game, const hunt_setup_t *setup, problem_t *problem)
                            HUNT_PLAYERS_MAX, setup->player_count);
     }
     hunt_t started;
-    TRY(set_table(&started, setup, problem));
+    TRY(set_up_game(&started, setup, problem));
     for (unsigned seat = 0; seat < setup->player_count; seat++) {
         started.player_count++;
         started.players[seat].at = SQUARE_NONE;

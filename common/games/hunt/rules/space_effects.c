@@ -17,7 +17,7 @@ static status_t judge_take_power(const plan_t *plan, problem_t *problem) {
 }
 
 static status_t judge_chosen_card(const plan_t *plan, problem_t *problem) {
-    if (!(plan->standing & ORDER_TAKE_POWER) ||
+    if (!(plan->valid & ORDER_TAKE_POWER) ||
         !powers_name_card(power_bit(plan->order->take_power))) {
         return problem_set(problem, STATUS_FAILED_PRECONDITION,
                            "chosenCard goes only with taking bonus-3; leave it out");
@@ -47,7 +47,7 @@ void spaces_judge(plan_t *plan, void_extra_fn *on_void, void *context) {
                               "%s needs a landing on space %u in the last update; leave it out",
                               order_part_name(extras[i].part), extras[i].space);
         if (status == STATUS_OK) {
-            plan->standing |= extras[i].part;
+            plan->valid |= extras[i].part;
         } else if (on_void) {
             on_void(context, plan, status, &why);
         }
@@ -73,82 +73,82 @@ void spaces_offer(const plan_t *plan, advice_t *advice) {
     }
 }
 
-static void sell_hand(turn_t *turn, unsigned seat) {
-    hand_t *hand = &turn->game->players[seat].hand;
+static void sell_hand(hunt_update_t *update, unsigned seat) {
+    hand_t *hand = &update->next.players[seat].hand;
     tenths_t tenths = (tenths_t)(hand_size(hand) / MARKET_CARDS_PER_POINT) * POINT_TENTHS;
-    tell_cards(&turn->teller, seat, "discard", "leaves", hand, " at space 3.");
-    if (tenths) turn_pay(turn, seat, tenths, "space", "at space 3, 1 for every five Hap Cards");
+    tell_cards(&update->logger, seat, "discard", "leaves", hand, " at space 3.");
+    if (tenths) update_pay(update, seat, tenths, "space", "at space 3, 1 for every five Hap Cards");
     *hand = (hand_t){0};
 }
 
-static void serve_lander(turn_t *turn, unsigned seat) {
-    unsigned space = plan_space(&turn->plans[seat]);
+static void apply_space(hunt_update_t *update, unsigned seat) {
+    unsigned space = plan_space(&update->plans[seat]);
     if (!space) return;
     random_t random;
-    turn_random(turn, seat, PURPOSE_SPACE, &random);
-    if (space == SPACE_MARKET) sell_hand(turn, seat);
+    update_random(update, seat, PURPOSE_SPACE, &random);
+    if (space == SPACE_MARKET) sell_hand(update, seat);
     if (space == SPACE_MOVE_CARD)
-        turn_give_move(turn, seat, 1 + random_below(&random, 3), "space 5");
+        update_give_move(update, seat, 1 + random_below(&random, 3), "space 5");
     for (int i = 0; space == SPACE_CARDS && i < 2; i++) {
-        turn_give_card(turn, seat, random_below(&random, FACE_COUNT), "space 4");
+        update_give_card(update, seat, random_below(&random, FACE_COUNT), "space 4");
     }
 }
 
 /* In two passes, as the order of a victim's lines must not tell the attacker's seat. */
-static void settle_attacks(turn_t *turn) {
-    const plan_t *end = turn->plans + turn->game->player_count;
-    for (const plan_t *plan = turn->plans; plan < end; plan++) {
-        if (!(plan->standing & ORDER_ATTACK)) continue;
-        tell(&turn->teller, plan->seat, "attack", "attacks %s from space 6.",
-             turn->game->players[plan->order->attack].name);
-        turn_pay(turn, plan->seat, -ATTACKER_TENTHS, "space", "for using space 6");
+static void settle_attacks(hunt_update_t *update) {
+    const plan_t *end = update->plans + update->next.player_count;
+    for (const plan_t *plan = update->plans; plan < end; plan++) {
+        if (!(plan->valid & ORDER_ATTACK)) continue;
+        tell(&update->logger, plan->seat, "attack", "attacks %s from space 6.",
+             update->next.players[plan->order->attack].name);
+        update_pay(update, plan->seat, -ATTACKER_TENTHS, "space", "for using space 6");
     }
-    for (const plan_t *plan = turn->plans; plan < end; plan++) {
-        if (!(plan->standing & ORDER_ATTACK)) continue;
-        turn_pay(turn, plan->order->attack, -VICTIM_TENTHS, "attacked", "to space 6");
+    for (const plan_t *plan = update->plans; plan < end; plan++) {
+        if (!(plan->valid & ORDER_ATTACK)) continue;
+        update_pay(update, plan->order->attack, -VICTIM_TENTHS, "attacked", "to space 6");
     }
 }
 
-static unsigned claimants(const turn_t *turn, power_t power) {
+static unsigned claimants(const hunt_update_t *update, power_t power) {
     unsigned seats = 0;
-    for (unsigned seat = 0; seat < turn->game->player_count; seat++) {
-        const plan_t *plan = &turn->plans[seat];
-        if ((plan->standing & ORDER_TAKE_POWER) && plan->order->take_power == power) {
+    for (unsigned seat = 0; seat < update->next.player_count; seat++) {
+        const plan_t *plan = &update->plans[seat];
+        if ((plan->valid & ORDER_TAKE_POWER) && plan->order->take_power == power) {
             seats |= 1U << seat;
         }
     }
     return seats;
 }
 
-static void settle_claims(turn_t *turn) {
-    hunt_t *game = turn->game;
+static void settle_claims(hunt_update_t *update) {
+    hunt_t *game = &update->next;
     power_set_t taken = 0;
     for (unsigned seat = 0; seat < game->player_count; seat++) {
-        const plan_t *plan = &turn->plans[seat];
-        if (!(plan->standing & ORDER_TAKE_POWER)) continue;
+        const plan_t *plan = &update->plans[seat];
+        if (!(plan->valid & ORDER_TAKE_POWER)) continue;
         power_t power = plan->order->take_power;
-        if (hunt_clash_winner(game, claimants(turn, power)) != seat) {
-            tell(&turn->teller, seat, "clash", "does not get %s, as somebody else named it too.",
+        if (hunt_clash_winner(game, claimants(update, power)) != seat) {
+            tell(&update->logger, seat, "clash", "does not get %s, as somebody else named it too.",
                  power_name(power));
             continue;
         }
         taken |= power_bit(power);
         game->players[seat].powers |= power_bit(power);
-        tell(&turn->teller, seat, "power", "gets %s from space 7.", power_name(power));
+        tell(&update->logger, seat, "power", "gets %s from space 7.", power_name(power));
         if (powers_name_card(power_bit(power))) {
-            card_t card = plan->standing & ORDER_CHOSEN_CARD ? plan->order->chosen_card : CARD_NONE;
-            powers_choose_card(game, seat, card, &turn->teller);
+            card_t card = plan->valid & ORDER_CHOSEN_CARD ? plan->order->chosen_card : CARD_NONE;
+            powers_choose_card(game, seat, card, &update->logger);
         }
     }
     /* By power and not by seat, which would tell who took which. */
     while (taken) {
-        announce(&turn->teller, HUNT_SEAT_NONE, "taken", "%s leaves the pool.",
+        announce(&update->logger, HUNT_SEAT_NONE, "taken", "%s leaves the pool.",
                  power_name(powers_pop(&taken)));
     }
 }
 
-void spaces_act(turn_t *turn) {
-    for (unsigned seat = 0; seat < turn->game->player_count; seat++) serve_lander(turn, seat);
-    settle_attacks(turn);
-    settle_claims(turn);
+void spaces_act(hunt_update_t *update) {
+    for (unsigned seat = 0; seat < update->next.player_count; seat++) apply_space(update, seat);
+    settle_attacks(update);
+    settle_claims(update);
 }

@@ -164,7 +164,7 @@ status_t hunt_trade_check(const hunt_t *game, const hunt_trade_t *trade, unsigne
 }
 
 /* T2. Touches this side's player alone. */
-static void exchange(hunt_t *game, side_t side, const teller_t *teller) {
+static void exchange(hunt_t *game, side_t side, const logger_t *logger) {
     hunt_player_t *player = &game->players[side.seat];
     hand_remove(&player->hand, &side.gives->cards);
     for (int card = 0; card < CARD_KINDS; card++)
@@ -180,12 +180,12 @@ static void exchange(hunt_t *game, side_t side, const teller_t *teller) {
     player->powers = (player->powers & ~side.gives->powers) | side.gets->powers;
     if (side.gives->tome || side.gets->tome) player->tome = side.gets->tome;
     if (side.gives->tome) player->gave_tome = true;
-    if (teller->log) {
-        arena_t *arena = teller->log->arena;
-        tell(teller, side.seat, "trade", "gives %s %s and gets %s.", game->players[side.other].name,
+    if (logger->log) {
+        arena_t *arena = logger->log->arena;
+        tell(logger, side.seat, "trade", "gives %s %s and gets %s.", game->players[side.other].name,
              hunt_items_text(side.gives, arena), hunt_items_text(side.gets, arena));
     }
-    powers_moves_changed(game, side.seat, hunt_enabled(game, side.seat), teller);
+    powers_moves_changed(game, side.seat, hunt_enabled(game, side.seat), logger);
 }
 
 status_t hunt_trade_apply(hunt_t *game, const hunt_trade_t *trade, rules_log_t *log,
@@ -196,15 +196,15 @@ status_t hunt_trade_apply(hunt_t *game, const hunt_trade_t *trade, rules_log_t *
                            "%s can no longer deliver this offer; ask for a new one",
                            game->players[trade->from].name);
     }
-    teller_t teller = {log, game};
-    exchange(game, side_of(trade, trade->from), &teller);
-    exchange(game, side_of(trade, trade->to), &teller);
+    logger_t logger = {log, game};
+    exchange(game, side_of(trade, trade->from), &logger);
+    exchange(game, side_of(trade, trade->to), &logger);
     game->spoiled |= powers_spoiled_by_trade(game, trade->give.powers | trade->take.powers);
     return STATUS_OK;
 }
 
 /* The game after this side of the trade, without what the other player knows of their powers. */
-static void imagine(const hunt_t *game, side_t side, hunt_t *after) {
+static void simulate_side(const hunt_t *game, side_t side, hunt_t *after) {
     *after = *game;
     for (power_set_t rest = side.gets->powers; rest;) {
         power_t power = powers_pop(&rest);
@@ -213,7 +213,7 @@ static void imagine(const hunt_t *game, side_t side, hunt_t *after) {
     }
     after->spoiled &= ~side.gets->powers;
     if (powers_name_card(side.gets->powers)) after->chosen_card = CARD_NONE;
-    exchange(after, side, &(teller_t){NULL, after});
+    exchange(after, side, &(logger_t){NULL, after});
 }
 
 char **hunt_trade_warnings(const hunt_t *game, const hunt_trade_t *trade, unsigned seat,
@@ -221,7 +221,7 @@ char **hunt_trade_warnings(const hunt_t *game, const hunt_trade_t *trade, unsign
     *count = 0;
     if (hunt_trade_check(game, trade, seat, NULL) != STATUS_OK) return NULL;
     hunt_t after;
-    imagine(game, side_of(trade, seat), &after);
+    simulate_side(game, side_of(trade, seat), &after);
     size_t old_count;
     size_t new_count;
     char **old = hunt_warnings(game, seat, order, arena, &old_count);

@@ -5,14 +5,20 @@
  * lines follow from what K makes public alone. Those of the end have step 0 and are public. */
 #pragma once
 
+#include "common/games/hunt/rules/logger.h"
+#include "common/games/hunt/rules/plan.h"
 #include "common/games/hunt/rules/scoring.h"
-#include "common/games/hunt/rules/turn.h"
 
 /* An update in two halves, between which the haps are chosen. It must not be moved or copied. */
 typedef struct {
     hunt_t next;        /* The game as the steps so far leave it. */
     hunt_hands_t hands; /* The hands after step 6. */
-    turn_t turn;
+
+    /* The rest is the engine's own. */
+    logger_t logger;
+    plan_t plans[HUNT_PLAYERS_MAX];     /* These see the game as it was at the deadline. */
+    tenths_t pending[HUNT_PLAYERS_MAX]; /* The points of the current step (U1). */
+    unsigned haps_made[HUNT_PLAYERS_MAX];
 } hunt_update_t;
 
 /* Runs steps 1 to 6. The game, the orders and the log are borrowed until the update is finished. */

@@ -1,4 +1,4 @@
-#include "common/games/hunt/bots/outlook.h"
+#include "common/games/hunt/bots/lookahead.h"
 
 #include <string.h>
 
@@ -30,7 +30,7 @@ worth_t power_worth(power_t power) {
     return (worth_t)(power_points[power] * WORTH_POINT);
 }
 
-static Hap__V1__Player *picture_player(arena_t *arena, const Hap__V1__View *view, size_t seat) {
+static Hap__V1__Player *model_player(arena_t *arena, const Hap__V1__View *view, size_t seat) {
     const Hap__V1__Seat *shown = view->seats[seat];
     Hap__V1__Player *player = MESSAGE_NEW(arena, hap__v1__player);
     if (strcmp(shown->name, view->you->name) == 0) *player = *view->you;
@@ -40,8 +40,8 @@ static Hap__V1__Player *picture_player(arena_t *arena, const Hap__V1__View *view
     return player;
 }
 
-bool outlook_init(outlook_t *outlook, const Hap__V1__View *view, const seed_t *made_up,
-                  arena_t *arena) {
+bool lookahead_init(lookahead_t *lookahead, const Hap__V1__View *view, const seed_t *fake_seed,
+                    arena_t *arena) {
     if (view->round == 0 && view->n_board == 0) return false;
     Hap__V1__Position *position = MESSAGE_NEW(arena, hap__v1__position);
     position->phase = "round";
@@ -52,51 +52,52 @@ bool outlook_init(outlook_t *outlook, const Hap__V1__View *view, const seed_t *m
     position->n_spaces = view->n_spaces;
     position->house_rules = view->settings ? view->settings->house_rules : NULL;
     for (size_t seat = 0; seat < view->n_seats; seat++) {
-        ARENA_PUSH(arena, position, players, picture_player(arena, view, seat));
+        ARENA_PUSH(arena, position, players, model_player(arena, view, seat));
     }
-    hunt_t *game = &outlook->game;
+    hunt_t *game = &lookahead->game;
     power_set_t pool = 0;
-    if (hunt_from_position(game, position, made_up, NULL) != STATUS_OK ||
-        hunt_seat_parse(game, view->you->name, &outlook->seat, NULL) != STATUS_OK ||
+    if (hunt_from_position(game, position, fake_seed, NULL) != STATUS_OK ||
+        hunt_seat_parse(game, view->you->name, &lookahead->seat, NULL) != STATUS_OK ||
         powers_parse(view->pool, view->n_pool, &pool, NULL) != STATUS_OK) {
         return false;
     }
     /* Who holds the other powers is secret; only that somebody does matters here. */
-    game->players[outlook->seat ? 0 : 1].powers = hunt_pool(game) & ~pool;
-    game->players[outlook->seat].score += HEAD_START_TENTHS;
+    game->players[lookahead->seat ? 0 : 1].powers = hunt_pool(game) & ~pool;
+    game->players[lookahead->seat].score += HEAD_START_TENTHS;
     return true;
 }
 
-bool outlook_admits(const outlook_t *outlook, const Hap__V1__Order *message, hunt_order_t *order) {
-    return hunt_order_parse(&outlook->game, message, order, NULL) == STATUS_OK &&
-           hunt_order_check(&outlook->game, outlook->seat, order, NULL) == STATUS_OK;
+bool lookahead_admits(const lookahead_t *lookahead, const Hap__V1__Order *message,
+                      hunt_order_t *order) {
+    return hunt_order_parse(&lookahead->game, message, order, NULL) == STATUS_OK &&
+           hunt_order_check(&lookahead->game, lookahead->seat, order, NULL) == STATUS_OK;
 }
 
 static worth_t hand_worth(const hunt_t *game, const hunt_player_t *player, int rounds_left) {
     enum { THIRDS_USEFUL = 12, ROUNDS_USEFUL = 4 };
     face_set_t thirds = haps_thirds(&player->hand);
-    int in_sight = 0;
+    int on_board = 0;
     for (unsigned square = 0; square < SQUARE_COUNT; square++) {
-        in_sight += game->board[square] != CARD_NONE && (thirds >> game->board[square] & 1);
+        on_board += game->board[square] != CARD_NONE && (thirds >> game->board[square] & 1);
     }
-    if (in_sight > THIRDS_USEFUL) in_sight = THIRDS_USEFUL;
-    worth_t worth = CARD_WORTH * (worth_t)hand_size(&player->hand) + THIRD_WORTH * in_sight;
+    if (on_board > THIRDS_USEFUL) on_board = THIRDS_USEFUL;
+    worth_t worth = CARD_WORTH * (worth_t)hand_size(&player->hand) + THIRD_WORTH * on_board;
     return rounds_left < ROUNDS_USEFUL ? worth * rounds_left / ROUNDS_USEFUL : worth;
 }
 
 /* What is lost by not choosing one's own moves. A hand that allows no move on either side of the
  * cardinal cards is jammed for good. */
-static worth_t control_loss(const outlook_t *outlook, int rounds_left) {
-    hunt_control_t control = hunt_control(&outlook->game, outlook->seat);
+static worth_t control_loss(const lookahead_t *lookahead, int rounds_left) {
+    hunt_control_t control = hunt_control(&lookahead->game, lookahead->seat);
     if (control == CONTROL_FULL) return 0;
     if (control == CONTROL_DISTANCE) return STEERING_WORTH * rounds_left;
     if (control == CONTROL_RANDOM) return MOVING_WORTH * rounds_left;
-    outlook_t flipped = *outlook;
+    lookahead_t flipped = *lookahead;
     for (cardinal_t side = 0; side < CARDINAL_COUNT; side++) {
-        flipped.game.players[outlook->seat].cardinals[cardinal_flipped(side)] =
-            outlook->game.players[outlook->seat].cardinals[side];
+        flipped.game.players[lookahead->seat].cardinals[cardinal_flipped(side)] =
+            lookahead->game.players[lookahead->seat].cardinals[side];
     }
-    bool lasts = hunt_control(&flipped.game, outlook->seat) == CONTROL_NONE;
+    bool lasts = hunt_control(&flipped.game, lookahead->seat) == CONTROL_NONE;
     return JAM_WORTH * (lasts ? rounds_left : 1);
 }
 
@@ -121,9 +122,9 @@ static worth_t tome_worth(const hunt_player_t *player) {
     return player->visits[SPACE_SHRINE] ? TOME_WORTH : TOME_WORTH / 2;
 }
 
-static worth_t standing_worth(const outlook_t *outlook) {
-    const hunt_t *game = &outlook->game;
-    const hunt_player_t *player = &game->players[outlook->seat];
+static worth_t position_worth(const lookahead_t *lookahead) {
+    const hunt_t *game = &lookahead->game;
+    const hunt_player_t *player = &game->players[lookahead->seat];
     worth_t worth = player->score * WORTH_POINT / POINT_TENTHS;
     if (player->tome) worth += tome_worth(player);
     if (game->phase == HUNT_FINISHED) return worth;
@@ -133,29 +134,30 @@ static worth_t standing_worth(const outlook_t *outlook) {
         hand_worth(game, player, rounds_left) + LANDMARK_WORTH * player->visits[SPACE_LANDMARK];
     if (player->landed_on == SPACE_POWER) worth += POWER_CHOICE_WORTH;
     return worth + powers_worth(game, player->powers, rounds_left) -
-           control_loss(outlook, rounds_left);
+           control_loss(lookahead, rounds_left);
 }
 
-worth_t outlook_order_worth(const outlook_t *outlook, const hunt_order_t *order, unsigned rounds) {
-    outlook_t next = *outlook;
+worth_t lookahead_order_worth(const lookahead_t *lookahead, const hunt_order_t *order,
+                              unsigned rounds) {
+    lookahead_t next = *lookahead;
     hunt_order_t orders[HUNT_PLAYERS_MAX] = {0};
-    orders[outlook->seat] = *order;
+    orders[lookahead->seat] = *order;
     if (hunt_update(&next.game, orders, NULL, NULL, NULL) != STATUS_OK) return WORTH_LEAST;
-    return outlook_worth(&next, rounds - 1);
+    return lookahead_worth(&next, rounds - 1);
 }
 
 typedef struct {
     hunt_order_t order;
     worth_t worth;
-} line_t;
+} candidate_t;
 
 /* Keeps the beam sorted, best first. */
-static void beam_offer(line_t beam[BEAM_WIDTH], line_t line) {
+static void beam_offer(candidate_t beam[BEAM_WIDTH], candidate_t candidate) {
     for (size_t i = 0; i < BEAM_WIDTH; i++) {
-        if (line.worth <= beam[i].worth) continue;
-        line_t displaced = beam[i];
-        beam[i] = line;
-        line = displaced;
+        if (candidate.worth <= beam[i].worth) continue;
+        candidate_t displaced = beam[i];
+        beam[i] = candidate;
+        candidate = displaced;
     }
 }
 
@@ -166,47 +168,38 @@ static hunt_order_t order_of(const move_t *move) {
                           (uint8_t)move->distance};
 }
 
-static line_t best_line(const outlook_t *outlook, unsigned rounds) {
-    line_t beam[BEAM_WIDTH];
-    for (size_t i = 0; i < BEAM_WIDTH; i++) beam[i] = (line_t){{ORDER_STAY}, WORTH_LEAST};
+static candidate_t best_candidate(const lookahead_t *lookahead, unsigned rounds) {
+    candidate_t beam[BEAM_WIDTH];
+    for (size_t i = 0; i < BEAM_WIDTH; i++) beam[i] = (candidate_t){{ORDER_STAY}, WORTH_LEAST};
     plan_t plan;
     moves_t legal;
-    plan_init(&plan, &outlook->game, outlook->seat, NULL);
+    plan_init(&plan, &lookahead->game, lookahead->seat, NULL);
     moves_list(&plan, &legal);
     if (moves_control_by_powers(&plan) > CONTROL_DISTANCE) legal.count = 0;
     for (size_t i = 0; i < legal.count && i < MOVES_TRIED_MAX; i++) {
-        line_t line = {order_of(&legal.moves[i])};
-        line.worth = outlook_order_worth(outlook, &line.order, 1);
-        beam_offer(beam, line);
+        candidate_t candidate = {order_of(&legal.moves[i])};
+        candidate.worth = lookahead_order_worth(lookahead, &candidate.order, 1);
+        beam_offer(beam, candidate);
     }
     if (beam[0].worth != WORTH_LEAST && rounds == 1) return beam[0];
 
-    line_t best = {beam[0].order, outlook_order_worth(outlook, &beam[0].order, rounds)};
+    candidate_t best = {beam[0].order, lookahead_order_worth(lookahead, &beam[0].order, rounds)};
     for (size_t i = 1; i < BEAM_WIDTH && beam[i].worth != WORTH_LEAST; i++) {
-        worth_t worth = outlook_order_worth(outlook, &beam[i].order, rounds);
+        worth_t worth = lookahead_order_worth(lookahead, &beam[i].order, rounds);
         /* A gain now is surer than one later, which a rival may take first. */
         if (worth + beam[i].worth / 2 > best.worth + beam[0].worth / 2) {
-            best = (line_t){beam[i].order, worth};
+            best = (candidate_t){beam[i].order, worth};
             beam[0].worth = beam[i].worth;
         }
     }
     return best;
 }
 
-worth_t outlook_worth(const outlook_t *outlook, unsigned rounds) {
-    if (rounds == 0 || outlook->game.phase == HUNT_FINISHED) return standing_worth(outlook);
-    return best_line(outlook, rounds).worth;
+worth_t lookahead_worth(const lookahead_t *lookahead, unsigned rounds) {
+    if (rounds == 0 || lookahead->game.phase == HUNT_FINISHED) return position_worth(lookahead);
+    return best_candidate(lookahead, rounds).worth;
 }
 
-hunt_order_t outlook_best_move(const outlook_t *outlook, unsigned rounds) {
-    return best_line(outlook, rounds).order;
-}
-
-Hap__V1__Order legal_move_order(const Hap__V1__LegalMove *move) {
-    Hap__V1__Order order = HAP__V1__ORDER__INIT;
-    order.direction = move->direction;
-    order.moves = move->moves;
-    order.n_moves = move->n_moves;
-    order.distance = move->distance;
-    return order;
+hunt_order_t lookahead_best_move(const lookahead_t *lookahead, unsigned rounds) {
+    return best_candidate(lookahead, rounds).order;
 }

@@ -1,4 +1,4 @@
-#include "common/games/hunt/bots/dealer.h"
+#include "common/games/hunt/bots/trades.h"
 
 #include <string.h>
 
@@ -14,13 +14,14 @@ enum {
 };
 
 /* The seat's prospects once the trade is made; WORTH_LEAST if it cannot be. */
-static worth_t worth_after(const outlook_t *outlook, const hunt_trade_t *trade, unsigned rounds) {
-    outlook_t after = *outlook;
-    bool is_giver = trade->from == outlook->seat;
+static worth_t worth_after(const lookahead_t *lookahead, const hunt_trade_t *trade,
+                           unsigned rounds) {
+    lookahead_t after = *lookahead;
+    bool is_giver = trade->from == lookahead->seat;
     const hunt_items_t *theirs = is_giver ? &trade->take : &trade->give;
     hunt_player_t *rival = &after.game.players[is_giver ? trade->to : trade->from];
     for (unsigned seat = 0; seat < after.game.player_count; seat++) {
-        if (seat != outlook->seat) after.game.players[seat].powers &= ~theirs->powers;
+        if (seat != lookahead->seat) after.game.players[seat].powers &= ~theirs->powers;
     }
     rival->hand = theirs->cards;
     rival->moves = theirs->moves;
@@ -32,22 +33,22 @@ static worth_t worth_after(const outlook_t *outlook, const hunt_trade_t *trade, 
     rival->powers |= guessed;
     /* Rivals must keep standing still. */
     memset(rival->cardinals, 0, sizeof rival->cardinals);
-    return outlook_worth(&after, rounds);
+    return lookahead_worth(&after, rounds);
 }
 
 /* Reads an offer's terms, with a guess for each card that is face down. */
-static bool read_terms(arena_t *arena, const outlook_t *outlook, const Hap__V1__Offer *offer,
+static bool read_terms(arena_t *arena, const lookahead_t *lookahead, const Hap__V1__Offer *offer,
                        random_t *random, hunt_trade_t *trade) {
     Hap__V1__Trade *terms = message_copy(arena, &offer->trade->base);
     for (size_t i = 0; terms->give && i < terms->give->n_cards; i++) {
         if (terms->give->cards[i][0] != '?') continue;
         terms->give->cards[i] = card_name((card_t)random_below(random, FACE_COUNT));
     }
-    return hunt_trade_parse(&outlook->game, terms, trade, NULL) == STATUS_OK;
+    return hunt_trade_parse(&lookahead->game, terms, trade, NULL) == STATUS_OK;
 }
 
 /* Whether the seat could hand over `cards` and still honour its own open offers. */
-static bool can_spare(const Hap__V1__View *view, const outlook_t *outlook, hand_t cards) {
+static bool can_spare(const Hap__V1__View *view, const lookahead_t *lookahead, hand_t cards) {
     for (size_t i = 0; i < view->n_offers; i++) {
         const Hap__V1__Trade *trade = view->offers[i]->trade;
         hunt_items_t promised;
@@ -56,18 +57,18 @@ static bool can_spare(const Hap__V1__View *view, const outlook_t *outlook, hand_
             hand_add(&cards, &promised.cards);
         }
     }
-    return hand_lacks(&outlook->game.players[outlook->seat].hand, &cards) == CARD_NONE;
+    return hand_lacks(&lookahead->game.players[lookahead->seat].hand, &cards) == CARD_NONE;
 }
 
-static bool wants(arena_t *arena, const bot_situation_t *situation, const outlook_t *outlook,
+static bool wants(arena_t *arena, const bot_situation_t *situation, const lookahead_t *lookahead,
                   const Hap__V1__Offer *offer, random_t *random) {
     hunt_trade_t trade;
-    if (!outlook || !read_terms(arena, outlook, offer, random, &trade)) return false;
+    if (!lookahead || !read_terms(arena, lookahead, offer, random, &trade)) return false;
     hunt_items_t other_things = trade.take;
     other_things.cards = (hand_t){0};
     if (!hunt_items_are_empty(&other_things) || trade.give.tome ||
         hand_size(&trade.take.cards) > hand_size(&trade.give.cards) ||
-        !can_spare(situation->view, outlook, trade.take.cards)) {
+        !can_spare(situation->view, lookahead, trade.take.cards)) {
         return false;
     }
     bool is_gift = hunt_items_are_empty(&trade.take);
@@ -81,17 +82,17 @@ static bool wants(arena_t *arena, const bot_situation_t *situation, const outloo
     if (situation->view->round == 0) return false;
     if (!is_cards_only && offer->n_warnings) return false;
     worth_t least =
-        outlook_worth(outlook, OUTLOOK_ROUNDS) + (is_gift ? GIFT_GAIN_MIN : SWAP_GAIN_MIN);
-    return worth_after(outlook, &trade, OUTLOOK_ROUNDS) >= least;
+        lookahead_worth(lookahead, LOOKAHEAD_ROUNDS) + (is_gift ? GIFT_GAIN_MIN : SWAP_GAIN_MIN);
+    return worth_after(lookahead, &trade, LOOKAHEAD_ROUNDS) >= least;
 }
 
-Hap__V1__Entry *dealer_answer(arena_t *arena, const bot_situation_t *situation,
-                              const outlook_t *outlook, random_t *random) {
+Hap__V1__Entry *trades_answer(arena_t *arena, const bot_situation_t *situation,
+                              const lookahead_t *lookahead, random_t *random) {
     const Hap__V1__View *view = situation->view;
     for (size_t i = 0; i < view->n_offers; i++) {
         const Hap__V1__Offer *offer = view->offers[i];
         if (strcmp(offer->trade->to, view->you->name) != 0) continue;
-        if (wants(arena, situation, outlook, offer, random)) {
+        if (wants(arena, situation, lookahead, offer, random)) {
             Hap__V1__AcceptTradeRequest *accept = MESSAGE_NEW(arena, hap__v1__accept_trade_request);
             accept->round = view->round;
             accept->offer_id = offer->id;
@@ -106,15 +107,15 @@ Hap__V1__Entry *dealer_answer(arena_t *arena, const bot_situation_t *situation,
 }
 
 /* Fills in the card to pay with; false if no price leaves enough gain. */
-static bool choose_price(const outlook_t *outlook, hunt_trade_t *trade) {
-    const hand_t *hand = &outlook->game.players[outlook->seat].hand;
-    worth_t best_worth = outlook_worth(outlook, 1) + SWAP_GAIN_MIN;
+static bool choose_price(const lookahead_t *lookahead, hunt_trade_t *trade) {
+    const hand_t *hand = &lookahead->game.players[lookahead->seat].hand;
+    worth_t best_worth = lookahead_worth(lookahead, 1) + SWAP_GAIN_MIN;
     hunt_trade_t tried = *trade;
     for (unsigned card = 0; card < CARD_KINDS; card++) {
         if (!hand->count[card] || trade->take.cards.count[card]) continue;
         tried.give.cards = (hand_t){0};
         tried.give.cards.count[card] = 1;
-        worth_t worth = worth_after(outlook, &tried, 1);
+        worth_t worth = worth_after(lookahead, &tried, 1);
         if (worth <= best_worth) continue;
         best_worth = worth;
         *trade = tried;
@@ -134,40 +135,41 @@ static Hap__V1__Entry *offer_entry(arena_t *arena, const Hap__V1__View *view,
 
 /* A gift of the move cards that hold up the refill, to each rival in turn, with Hap Cards for
  * their trouble. False if the hand is not jammed, or the gift would not help. */
-static bool plan_unjamming(const Hap__V1__View *view, const outlook_t *outlook,
+static bool plan_unjamming(const Hap__V1__View *view, const lookahead_t *lookahead,
                            hunt_trade_t *trade) {
     if (strcmp(view->you->control, "none") != 0) return false;
-    const hunt_player_t *player = &outlook->game.players[outlook->seat];
-    unsigned count = outlook->game.player_count;
-    unsigned turn = view->round / OFFER_EVERY_ROUNDS % (count - 1);
-    *trade = (hunt_trade_t){.from = outlook->seat, .to = (outlook->seat + 1 + turn) % count};
+    const hunt_player_t *player = &lookahead->game.players[lookahead->seat];
+    unsigned count = lookahead->game.player_count;
+    unsigned offset = view->round / OFFER_EVERY_ROUNDS % (count - 1);
+    *trade = (hunt_trade_t){.from = lookahead->seat, .to = (lookahead->seat + 1 + offset) % count};
     trade->give.moves = player->moves;
     for (unsigned card = 0, left = UNJAMMING_CARDS; card < CARD_KINDS && left; card++) {
         trade->give.cards.count[card] = player->hand.count[card] > 0;
         left -= trade->give.cards.count[card];
     }
-    return worth_after(outlook, trade, 1) > outlook_worth(outlook, 1) + WORTH_POINT;
+    return worth_after(lookahead, trade, 1) > lookahead_worth(lookahead, 1) + WORTH_POINT;
 }
 
-Hap__V1__Entry *dealer_offer(arena_t *arena, const Hap__V1__View *view, const outlook_t *outlook) {
+Hap__V1__Entry *trades_offer(arena_t *arena, const Hap__V1__View *view,
+                             const lookahead_t *lookahead) {
     /* Taking turns keeps a table of bots from pestering a person. */
-    if ((view->round + outlook->seat) % OFFER_EVERY_ROUNDS != 0) return NULL;
+    if ((view->round + lookahead->seat) % OFFER_EVERY_ROUNDS != 0) return NULL;
     hunt_trade_t gift;
-    if (plan_unjamming(view, outlook, &gift)) return offer_entry(arena, view, &gift);
-    face_set_t wanted = haps_thirds(&outlook->game.players[outlook->seat].hand);
+    if (plan_unjamming(view, lookahead, &gift)) return offer_entry(arena, view, &gift);
+    face_set_t wanted = haps_thirds(&lookahead->game.players[lookahead->seat].hand);
     for (size_t i = 0; i < view->n_last_update; i++) {
         const Hap__V1__LogLine *line = view->last_update[i];
         unsigned rival;
         card_t card;
         if (strcmp(line->kind, "collect") != 0 || line->n_cards != 1 ||
-            hunt_seat_parse(&outlook->game, line->player, &rival, NULL) != STATUS_OK ||
-            rival == outlook->seat || face_parse(line->cards[0], &card, NULL) != STATUS_OK ||
+            hunt_seat_parse(&lookahead->game, line->player, &rival, NULL) != STATUS_OK ||
+            rival == lookahead->seat || face_parse(line->cards[0], &card, NULL) != STATUS_OK ||
             !(wanted >> card & 1)) {
             continue;
         }
-        hunt_trade_t trade = {.from = outlook->seat, .to = rival};
+        hunt_trade_t trade = {.from = lookahead->seat, .to = rival};
         trade.take.cards.count[card] = 1;
-        if (choose_price(outlook, &trade)) return offer_entry(arena, view, &trade);
+        if (choose_price(lookahead, &trade)) return offer_entry(arena, view, &trade);
     }
     return NULL;
 }

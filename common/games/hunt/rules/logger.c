@@ -1,4 +1,4 @@
-#include "common/games/hunt/rules/teller.h"
+#include "common/games/hunt/rules/logger.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -7,54 +7,54 @@
 
 enum { SENTENCE_SIZE = 1024 };
 
-Hap__V1__LogLine *tell_list(const teller_t *teller, unsigned seat, const char *kind,
+Hap__V1__LogLine *tell_list(const logger_t *logger, unsigned seat, const char *kind,
                             const char *format, va_list arguments) {
-    if (!teller->log) return NULL;
-    const char *name = seat == HUNT_SEAT_NONE ? NULL : teller->game->players[seat].name;
+    if (!logger->log) return NULL;
+    const char *name = seat == HUNT_SEAT_NONE ? NULL : logger->game->players[seat].name;
     char text[SENTENCE_SIZE];
     char *rest = name ? stpcpy(stpcpy(text, name), " ") : text;
     int room = (int)(text + sizeof text - rest);
     if (vsnprintf(rest, room, format, arguments) >= room) utf8_make_printable(text);
-    Hap__V1__LogLine *line = rules_log_add(teller->log, teller->game->round, kind, name, text);
-    line->step = teller->step;
+    Hap__V1__LogLine *line = rules_log_add(logger->log, logger->game->round, kind, name, text);
+    line->step = logger->step;
     line->secret = true;
     return line;
 }
 
-Hap__V1__LogLine *tell(const teller_t *teller, unsigned seat, const char *kind, const char *format,
+Hap__V1__LogLine *tell(const logger_t *logger, unsigned seat, const char *kind, const char *format,
                        ...) {
     va_list arguments;
     va_start(arguments, format);
-    Hap__V1__LogLine *line = tell_list(teller, seat, kind, format, arguments);
+    Hap__V1__LogLine *line = tell_list(logger, seat, kind, format, arguments);
     va_end(arguments);
     return line;
 }
 
-Hap__V1__LogLine *announce(const teller_t *teller, unsigned seat, const char *kind,
+Hap__V1__LogLine *announce(const logger_t *logger, unsigned seat, const char *kind,
                            const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    Hap__V1__LogLine *line = tell_list(teller, seat, kind, format, arguments);
+    Hap__V1__LogLine *line = tell_list(logger, seat, kind, format, arguments);
     va_end(arguments);
     if (line) line->secret = false;
     return line;
 }
 
-Hap__V1__LogLine *tell_cards(const teller_t *teller, unsigned seat, const char *kind,
+Hap__V1__LogLine *tell_cards(const logger_t *logger, unsigned seat, const char *kind,
                              const char *before, const hand_t *cards, const char *after) {
-    if (!teller->log) return NULL;
-    arena_t *arena = teller->log->arena;
+    if (!logger->log) return NULL;
+    arena_t *arena = logger->log->arena;
     size_t count;
     char **names = hand_names(cards, arena, &count);
     Hap__V1__LogLine *line =
-        tell(teller, seat, kind, "%s %s%s", before, names_text(names, count, arena), after);
+        tell(logger, seat, kind, "%s %s%s", before, names_text(names, count, arena), after);
     line->cards = names;
     line->n_cards = count;
     return line;
 }
 
-void line_add_card(const teller_t *teller, Hap__V1__LogLine *line, card_t card) {
-    if (line) ARENA_PUSH(teller->log->arena, line, cards, card_name(card));
+void line_add_card(const logger_t *logger, Hap__V1__LogLine *line, card_t card) {
+    if (line) ARENA_PUSH(logger->log->arena, line, cards, card_name(card));
 }
 
 void line_set_squares(Hap__V1__LogLine *line, square_t from, square_t to) {

@@ -4,7 +4,7 @@
 #pragma once
 
 #include "common/games/hunt/rules/advice.h"
-#include "common/games/hunt/rules/turn.h"
+#include "common/games/hunt/rules/effects.h"
 
 enum { EXTRAS_PER_POWER = 2, AWARD_MOVE_MAX = 3 };
 
@@ -26,7 +26,7 @@ typedef struct {
     bool names_card;  /* Its holder names the game's `chosen_card`. */
 
     /* Changes the rules for its holder. */
-    void (*shape)(const plan_t *plan, traits_t *traits);
+    void (*set_traits)(const plan_t *plan, traits_t *traits);
 
     extra_t extras[EXTRAS_PER_POWER];
     /* Adds the extras open just now to a view. */
@@ -35,29 +35,29 @@ typedef struct {
 
     /* Acts at `step` of the update; if it has extras, only when one of them stands. */
     uint8_t step;
-    void (*act)(turn_t *turn, const plan_t *plan, random_t *random);
+    void (*act)(hunt_update_t *update, const plan_t *plan, random_t *random);
     /* What a forecast says of a chance that this plan takes, or NULL. */
     const char *(*chance)(const plan_t *plan);
 
     /* The points of step 12, and the end of the sentence that explains them. */
     tenths_t (*points)(const plan_t *plan, const char **reason);
 
-    void (*on_moves_changed)(hunt_t *game, unsigned seat, const teller_t *teller);
+    void (*on_moves_changed)(hunt_t *game, unsigned seat, const logger_t *logger);
 
     /* Whether changing hands now spoils it for good. Asked of a disabled power too. */
     bool (*trade_spoils)(const hunt_t *game);
 
     tenths_t (*end_points)(const hunt_t *game, unsigned seat);
     uint8_t extra_tol; /* For a winner, unless it is spoiled. */
-} power_block_t;
+} power_def_t;
 
-extern const power_block_t *const card_powers[CATEGORY_SIZE];
-extern const power_block_t *const movement_powers[CATEGORY_SIZE];
-extern const power_block_t *const bonus_powers[CATEGORY_SIZE];
-extern const power_block_t *const restriction_powers[CATEGORY_SIZE];
-extern const power_block_t *const interaction_powers[CATEGORY_SIZE];
+extern const power_def_t *const card_powers[CATEGORY_SIZE];
+extern const power_def_t *const movement_powers[CATEGORY_SIZE];
+extern const power_def_t *const bonus_powers[CATEGORY_SIZE];
+extern const power_def_t *const restriction_powers[CATEGORY_SIZE];
+extern const power_def_t *const interaction_powers[CATEGORY_SIZE];
 
-const power_block_t *power_block(power_t power);
+const power_def_t *power_def(power_t power);
 
 /* The seat that holds a block's power, enabled or not; or HUNT_SEAT_NONE. */
-unsigned power_block_holder(const hunt_t *game, const power_block_t *block);
+unsigned power_def_holder(const hunt_t *game, const power_def_t *def);
