@@ -60,11 +60,11 @@ uint32_t random_below(random_t *random, uint32_t bound) {
     return word % bound;
 }
 
-unsigned random_bit(random_t *random, uint32_t bits) {
-    for (uint32_t skip = random_below(random, __builtin_popcount(bits)); skip > 0; skip--) {
+unsigned random_bit(random_t *random, uint64_t bits) {
+    for (uint32_t skip = random_below(random, __builtin_popcountll(bits)); skip > 0; skip--) {
         bits &= bits - 1;
     }
-    return __builtin_ctz(bits);
+    return __builtin_ctzll(bits);
 }
 
 void random_shuffle(random_t *random, uint8_t *items, size_t count) {

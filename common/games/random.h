@@ -55,6 +55,6 @@ void random_init(random_t *random, const seed_t *seed, uint32_t round, uint32_t 
 uint32_t random_below(random_t *random, uint32_t bound);
 
 /* The number of one of the set bits, uniformly. `bits` must not be 0. */
-unsigned random_bit(random_t *random, uint32_t bits);
+unsigned random_bit(random_t *random, uint64_t bits);
 
 void random_shuffle(random_t *random, uint8_t *items, size_t count);

@@ -42,7 +42,7 @@ static Hap__V1__Created *created_from(const match_t *match, const match_call_t *
                                       Hap__V1__CreateMatchRequest *request) {
     Hap__V1__Created *created = MESSAGE_NEW(call->arena, hap__v1__created);
     created->request = request;
-    created->rules_version = match->game == GAME_HUNT ? HUNT_RULES_VERSION : GYUL_RULES_VERSION;
+    created->rules_version = match->game == GAME_HUNT ? hunt_rules_version() : GYUL_RULES_VERSION;
     created->seed =
         request->seed[0] ? request->seed : text_hex(call->entropy, MATCH_ENTROPY_SIZE, call->arena);
     request->seats = arena_copy(call->arena, request->seats, request->n_seats * sizeof(void *));

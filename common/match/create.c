@@ -152,7 +152,7 @@ static status_t check_origin(const step_t *step) {
     if (!created->request || !game_parse(created->request->game, &game) || game != match->game)
         return problem_set(step->problem, STATUS_INVALID_ARGUMENT,
                            "game: use hap-hunt or gyul-hap, as the match's id does");
-    uint32_t newest = game == GAME_HUNT ? HUNT_RULES_VERSION : GYUL_RULES_VERSION;
+    uint32_t newest = game == GAME_HUNT ? hunt_rules_version() : GYUL_RULES_VERSION;
     if (created->rules_version < 1 || created->rules_version > newest)
         return problem_set(
             step->problem, STATUS_FAILED_PRECONDITION,

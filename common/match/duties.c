@@ -22,7 +22,7 @@ static void owe_choices(Hap__V1__View *view, unsigned parts, arena_t *arena) {
         bool is_owed = choice->expires;
         for (size_t other = 0; is_owed && other < you->n_choices; other++)
             if (strcmp(you->choices[other]->source, choice->source) == 0)
-                is_owed = other >= i && !(parts & orders_part_named(you->choices[other]->field));
+                is_owed = other >= i && !(parts & order_part_named(you->choices[other]->field));
         if (is_owed)
             owe(view, arena, choice->source,
                 arena_printf(arena, "Your choice from %s lapses unless this round's order uses it.",

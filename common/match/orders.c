@@ -15,10 +15,9 @@ const hunt_order_t *orders_standing(const match_t *match, unsigned seat) {
 
 status_t apply_take_tome(step_t *step) {
     TRY(phase_expect(step->match, PHASE_PREGAME, 0, step->problem));
-    hunt_t game = step->match->hunt->game;
-    TRY(hunt_take_tome(&game, step->seat, step->problem));
+    TRY(hunt_tome_check(&step->match->hunt->game, step->seat, step->problem));
     if (step->is_trial) return STATUS_OK;
-    step->match->hunt->game = game;
+    step->match->hunt->game.players[step->seat].tome = true;
     event_tell(step, EVERYBODY, "tome", step->seat, "took a Challenge Tome.");
     return STATUS_OK;
 }
@@ -95,19 +94,12 @@ status_t apply_submit_order(step_t *step) {
     return STATUS_OK;
 }
 
-unsigned orders_part_named(const char *name) {
-    word_t word = notation_word(name);
-    for (unsigned part = ORDER_DIRECTION; part <= ORDER_CHOSEN_CARD; part <<= 1)
-        if (strcasecmp(word.text, order_part_name(part)) == 0) return part;
-    return 0;
-}
-
 /* The parts to remove. Those that make sense only together go together. */
 static status_t read_cleared(const Hap__V1__AmendOrderRequest *request, unsigned *parts,
                              problem_t *problem) {
     for (size_t i = 0; i < request->n_clear; i++) {
         bool is_move = strcmp(notation_word(request->clear[i]).text, "move") == 0;
-        unsigned part = is_move ? ORDER_MOVE_PARTS : orders_part_named(request->clear[i]);
+        unsigned part = is_move ? ORDER_MOVE_PARTS : order_part_named(request->clear[i]);
         if (!part)
             return problem_set(problem, STATUS_INVALID_ARGUMENT,
                                "clear[%zu]: \"%.40s\" is no part of an order; use move, or a field "
@@ -115,37 +107,8 @@ static status_t read_cleared(const Hap__V1__AmendOrderRequest *request, unsigned
                                i, request->clear[i]);
         *parts |= part;
     }
-    if (*parts & (ORDER_TRANSFORM_FROM | ORDER_TRANSFORM_TO))
-        *parts |= ORDER_TRANSFORM_FROM | ORDER_TRANSFORM_TO;
-    if (*parts & ORDER_TAKE_POWER) *parts |= ORDER_CHOSEN_CARD;
+    *parts = order_parts_with_dependants(*parts);
     return STATUS_OK;
-}
-
-static void merge(hunt_order_t *order, const hunt_order_t *set) {
-    if (set->parts & ORDER_MOVE_PARTS) {
-        order->parts &= ~ORDER_MOVE_PARTS;
-        order->direction = set->direction;
-        order->distance = set->distance;
-        order->moves = set->moves;
-    }
-    if (set->parts & (ORDER_BONUS_MOVE | ORDER_BONUS_CARD)) {
-        order->parts &= ~(ORDER_BONUS_MOVE | ORDER_BONUS_CARD);
-        order->bonus_move = set->bonus_move;
-        order->bonus_card = set->bonus_card;
-    }
-    if (set->parts & ORDER_TAKE_POWER) {
-        if (set->take_power != order->take_power) order->parts &= ~ORDER_CHOSEN_CARD;
-        order->take_power = set->take_power;
-    }
-    if (set->parts & ORDER_SQUARE) order->square = set->square;
-    if (set->parts & ORDER_TRANSFORM_FROM) order->transform_from = set->transform_from;
-    if (set->parts & ORDER_TRANSFORM_TO) order->transform_to = set->transform_to;
-    if (set->parts & ORDER_SHUFFLE) order->shuffle = set->shuffle;
-    if (set->parts & ORDER_TAKE_MOVE) order->take_move = set->take_move;
-    if (set->parts & ORDER_DISABLE) order->disable = set->disable;
-    if (set->parts & ORDER_ATTACK) order->attack = set->attack;
-    if (set->parts & ORDER_CHOSEN_CARD) order->chosen_card = set->chosen_card;
-    order->parts |= set->parts;
 }
 
 status_t apply_amend_order(step_t *step) {
@@ -163,7 +126,7 @@ status_t apply_amend_order(step_t *step) {
 
     hunt_order_t order = table->submitted.orders[step->seat];
     order.parts &= ~cleared;
-    merge(&order, &set);
+    hunt_order_merge(&order, &set);
     /* Read back, so that nothing is left of the parts that went. */
     TRY(hunt_order_parse(game, hunt_order_message(game, &order, step->arena), &order,
                          step->problem));

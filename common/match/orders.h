@@ -6,9 +6,6 @@
 /* The order that stands for a seat; NULL if there is none, or outside a round. */
 const hunt_order_t *orders_standing(const match_t *match, unsigned seat);
 
-/* The part of an order with this JSON name; 0 if there is none. */
-unsigned orders_part_named(const char *name);
-
 MUST_CHECK status_t orders_preview(const match_t *match, unsigned seat,
                                    const Hap__V1__PreviewOrderRequest *request, arena_t *arena,
                                    Hap__V1__PreviewOrderResponse *reply, problem_t *problem);

@@ -373,7 +373,7 @@ status_t apply_replace_player(step_t *step) {
     TRY(seats_find(match, "player", request->player, &index, step->problem));
     TRY(read_substitute(step, index, name, &user_id));
     if (is_bot) TRY(read_bot("bot", request->bot, &kind, step->problem));
-    if (match->hunt) TRY(hunt_rename(&match->hunt->game, index, name, step->problem));
+    if (match->hunt) strncpy(match->hunt->game.players[index].name, name, NAME_BYTES_MAX + 1);
 
     seat_t *seat = &match->seats[index];
     const char *by = is_bot ? EVENT_TEXT(step, "the %s bot", bot_name(kind)) : "a substitute";

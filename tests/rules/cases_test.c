@@ -207,7 +207,8 @@ static void every_rule_has_a_test(void **state) {
     json_t *tested = json_object();
     collect_ids("tests/{unit/*_test.c,rules/*_test.c,system/*.test.mjs}",
                 "^ *.[*/] Rules: ([A-Za-z0-9, ]+)\\.", tested);
-    for (int power = 0; power < POWER_COUNT; power++) {
+    for (power_set_t rest = powers_all(); rest;) {
+        power_t power = powers_pop(&rest);
         char inert[32];
         snprintf(inert, sizeof inert, "not %s", power_name(power));
         json_object_set_new(ids, power_name(power), json_true());

@@ -164,11 +164,13 @@ static void a_trade_warns_of_what_it_does(void **state) {
 static void a_tome_is_taken_only_if_open_and_wins_unseen(void **state) {
     (void)state;
     hunt_t game = game_of("{'phase': 'pregame', 'players': [{'name': 'ann'}, {'name': 'bob'}]}");
-    assert_int_equal(hunt_take_tome(&game, 0, NULL), STATUS_FAILED_PRECONDITION);
+    assert_int_equal(hunt_tome_check(&game, 0, NULL), STATUS_FAILED_PRECONDITION);
     game.open_tomes = true;
-    assert_int_equal(hunt_take_tome(&game, 0, NULL), STATUS_OK);
+    assert_int_equal(hunt_tome_check(&game, 0, NULL), STATUS_OK);
+    game.players[0].tome = true;
+    assert_int_equal(hunt_tome_check(&game, 0, NULL), STATUS_FAILED_PRECONDITION);
     hunt_close_pregame(&game);
-    assert_int_equal(hunt_take_tome(&game, 1, NULL), STATUS_FAILED_PRECONDITION);
+    assert_int_equal(hunt_tome_check(&game, 1, NULL), STATUS_FAILED_PRECONDITION);
     size_t count;
     assert_null(hunt_board_spaces(&game, &arena, &count));
     hunt_draft_result_t result;

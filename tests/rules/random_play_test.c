@@ -49,12 +49,15 @@ static void start_game(play_t *play) {
     while (game->phase == HUNT_DRAFT) {
         power_set_t picks[HUNT_PLAYERS_MAX];
         for (int seat = 0; seat < HUNT_PLAYERS_MAX; seat++)
-            picks[seat] = draw(play, ALL_POWERS) << draw(play, 25);
+            picks[seat] = (power_set_t)draw(play, UINT32_MAX)
+                          << draw(play, powers_count(powers_all()));
         hunt_close_draft(game, picks, NULL, NULL);
     }
     for (unsigned seat = 0; seat < game->player_count; seat++) {
         power_set_t powers = game->players[seat].powers;
-        CHECK(play, powers_count(powers) == 2 && powers_count(powers_categories(powers)) == 10);
+        CHECK(play, powers_count(powers) == 2);
+        power_t first = powers_pop(&powers);
+        CHECK(play, !(powers_categories(power_bit(first)) & powers));
     }
     hunt_close_placement(game, (hunt_start_t[HUNT_PLAYERS_MAX]){0}, NULL);
 }
@@ -64,7 +67,7 @@ static void draw_items(play_t *play, const hunt_player_t *player, hunt_items_t *
     items->cards.count[card] = player->hand.count[card];
     items->moves.count[1 + draw(play, 3)] = draw(play, 3) == 0;
     if (player->powers && draw(play, 5) == 0)
-        items->powers = 1U << random_bit(&play->random, player->powers);
+        items->powers = power_bit(random_bit(&play->random, player->powers));
     if (draw(play, 12) == 0) memcpy(items->cardinals, player->cardinals, sizeof items->cardinals);
 }
 

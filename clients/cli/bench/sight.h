@@ -42,7 +42,7 @@ typedef struct {
 
     /* Only the counted items are set. */
     bytes_t tokens[HUNT_PLAYERS_MAX];
-    bytes_t picks[POWER_COUNT];
+    bytes_t picks[POWERS_MAX];
     bytes_t squares[FACE_COUNT];
     bytes_t symbols[GYUL_SYMBOLS];
     bytes_t tiebreak[HUNT_PLAYERS_MAX];

@@ -53,7 +53,7 @@ static status_t report_rules(verb_use_t *use) {
         return problem_set(use->problem, STATUS_INVALID_ARGUMENT,
                            "Ask for `powers`, `spaces`, or one power such as `card-1`.");
     }
-    if (wants_powers) show_powers(use->arena, ALL_POWERS);
+    if (wants_powers) show_powers(use->arena, powers_all());
     size_t count = 0;
     Hap__V1__SpaceInfo **spaces = wants_spaces ? space_infos(use->arena, &count) : NULL;
     for (size_t i = 0; i < count; i++) {

@@ -30,11 +30,15 @@ void show_powers(arena_t *arena, power_set_t wanted) {
 static void show_picks(arena_t *arena, const Hap__V1__View *view) {
     size_t count;
     Hap__V1__PowerInfo **powers = power_infos(arena, &count);
-    for (size_t first = 0; first < count; first += CATEGORY_SIZE) {
+    for (power_set_t rest = powers_all(); rest;) {
+        power_t first = powers_pop(&rest);
+        power_set_t members = powers_categories(power_bit(first));
+        rest &= ~members;
         const char *category = powers[first]->category;
-        char *titles[CATEGORY_SIZE];
+        char *titles[POWERS_MAX];
         size_t listed = 0;
-        for (size_t i = first; i < first + CATEGORY_SIZE; i++) {
+        while (members) {
+            size_t i = powers_pop(&members);
             if (!has_text(view->you->legal_picks, view->you->n_legal_picks, powers[i]->id))
                 continue;
             if (view->round == 1 && listed == 0) print_line(STYLE_BOLD, "The %s powers", category);

@@ -77,8 +77,5 @@ gyul_seats_t gyul_leaders(const int32_t *points, gyul_seats_t among) {
 unsigned gyul_draw_winner(const seed_t *seed, gyul_seats_t tied) {
     random_t random;
     random_init(&random, seed, 0, PURPOSE_GYUL_WINNER, RANDOM_PUBLIC);
-    for (uint32_t skip = random_below(&random, __builtin_popcountll(tied)); skip > 0; skip--) {
-        tied &= tied - 1;
-    }
-    return __builtin_ctzll(tied);
+    return random_bit(&random, tied);
 }

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "common/base/message.h"
+#include "common/games/hunt/powers/definition.h"
 #include "common/games/hunt/rules/moves.h"
 
 enum {
@@ -20,14 +21,8 @@ enum {
     JAM_WORTH = 70,
 };
 
-/* In points over a match, by category and number. */
-static const float power_points[POWER_COUNT] = {
-    2.0F, 1.5F, 0.5F, 2.0F,  3.0F, 0.0F, 1.0F, 1.0F, 1.0F, 0.5F, 3.0F, 0.0F, 0.5F,
-    0.0F, 1.5F, 5.0F, -8.0F, 0.0F, 1.5F, 1.0F, 0.5F, 0.0F, 1.5F, 0.0F, 0.0F,
-};
-
 worth_t power_worth(power_t power) {
-    return (worth_t)(power_points[power] * WORTH_POINT);
+    return power_def(power)->worth_tenths * WORTH_POINT / POINT_TENTHS;
 }
 
 static Hap__V1__Player *model_player(arena_t *arena, const Hap__V1__View *view, size_t seat) {
@@ -50,6 +45,7 @@ bool lookahead_init(lookahead_t *lookahead, const Hap__V1__View *view, const see
     position->n_board = view->n_board;
     position->spaces = view->spaces;
     position->n_spaces = view->n_spaces;
+    position->rules_version = view->settings ? view->settings->rules_version : 0;
     position->house_rules = view->settings ? view->settings->house_rules : NULL;
     for (size_t seat = 0; seat < view->n_seats; seat++) {
         ARENA_PUSH(arena, position, players, model_player(arena, view, seat));
@@ -58,7 +54,7 @@ bool lookahead_init(lookahead_t *lookahead, const Hap__V1__View *view, const see
     power_set_t pool = 0;
     if (hunt_from_position(game, position, fake_seed, NULL) != STATUS_OK ||
         hunt_seat_parse(game, view->you->name, &lookahead->seat, NULL) != STATUS_OK ||
-        powers_parse(view->pool, view->n_pool, &pool, NULL) != STATUS_OK) {
+        powers_parse_among(hunt_powers(game), view->pool, view->n_pool, &pool, NULL) != STATUS_OK) {
         return false;
     }
     /* Who holds the other powers is secret; only that somebody does matters here. */

@@ -10,11 +10,13 @@ static tenths_t three_points(const hunt_t *game, unsigned seat) {
 
 static const power_def_t bonus_1 = {
     .id = "bonus-1",
+    .number = 10,
     .title = "Nest egg",
     .text = "Score 3 points at the end.",
     .warning = "It pays nothing if you fail a tome's challenge, or if it is disabled in the last "
                "round.",
     .end_points = three_points,
+    .worth_tenths = 30,
 };
 
 /* bonus-2: a second ToL, unless it changed hands in the last six rounds. */
@@ -25,6 +27,7 @@ static bool is_late(const hunt_t *game) {
 
 static const power_def_t bonus_2 = {
     .id = "bonus-2",
+    .number = 11,
     .title = "Double life",
     .text = "If you win, alone or not, get a second Token of Life.",
     .warning = "It scores no points, and trading it in the last six rounds spoils it for good.",
@@ -84,6 +87,7 @@ static void give_award(hunt_update_t *update, const plan_t *plan, random_t *rand
 
 static const power_def_t bonus_3 = {
     .id = "bonus-3",
+    .number = 12,
     .title = "Lucky card",
     .text = "Name a Hap Card in secret as you pick your start. In the round after you score a hap "
             "with it, you may take any Hap Card, or a move card from 1 to 3.",
@@ -94,6 +98,7 @@ static const power_def_t bonus_3 = {
     .offer = offer_award,
     .step = STEP_AWARDS,
     .act = give_award,
+    .worth_tenths = 5,
 };
 
 /* bonus-4: four powers do not overpower. */
@@ -104,6 +109,7 @@ static void control_four(const plan_t *plan, traits_t *traits) {
 
 static const power_def_t bonus_4 = {
     .id = "bonus-4",
+    .number = 13,
     .title = "Steady hand",
     .text = "Hold up to four powers, this one included, and keep control of your moves.",
     .warning = "It does nothing until you get a third power, and five still stop you.",
@@ -118,11 +124,12 @@ static void allow_wrapping(const plan_t *plan, traits_t *traits) {
 
 static const power_def_t bonus_5 = {
     .id = "bonus-5",
+    .number = 14,
     .title = "Wraparound",
     .text = "A move off one edge of the board comes back in at the opposite edge.",
     .warning = "A full lap spends its cards but is no landing.",
     .set_traits = allow_wrapping,
+    .worth_tenths = 15,
 };
 
-const power_def_t *const bonus_powers[CATEGORY_SIZE] = {&bonus_1, &bonus_2, &bonus_3, &bonus_4,
-                                                        &bonus_5};
+const power_def_t *const bonus_powers[] = {&bonus_1, &bonus_2, &bonus_3, &bonus_4, &bonus_5, NULL};

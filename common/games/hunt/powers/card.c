@@ -66,6 +66,7 @@ static void make_square(hunt_update_t *update, const plan_t *plan, random_t *ran
 
 static const power_def_t card_1 = {
     .id = "card-1",
+    .number = 0,
     .title = "Squarer",
     .text = "Once a round, turn one of your triangles or circles into a square. It is marked with "
             "a * from then on.",
@@ -75,6 +76,7 @@ static const power_def_t card_1 = {
     .offer = offer_square,
     .step = STEP_CARD_POWERS,
     .act = make_square,
+    .worth_tenths = 20,
 };
 
 /* card-2: a card becomes any other, three times in a match. */
@@ -107,6 +109,7 @@ static void transform(hunt_update_t *update, const plan_t *plan, random_t *rando
 
 static const power_def_t card_2 = {
     .id = "card-2",
+    .number = 1,
     .title = "Transformer",
     .text = "Once a round, turn one of your Hap Cards into any other that you choose. It works "
             "three times in the match.",
@@ -117,6 +120,7 @@ static const power_def_t card_2 = {
     .offer = offer_transform,
     .step = STEP_CARD_POWERS,
     .act = transform,
+    .worth_tenths = 15,
 };
 
 /* card-3: the named cards become random others that are in no hap. */
@@ -156,6 +160,7 @@ static const char *shuffle_chance(const plan_t *plan) {
 
 static const power_def_t card_3 = {
     .id = "card-3",
+    .number = 2,
     .title = "Shuffler",
     .text = "Once a round, swap any of your Hap Cards for different, random ones.",
     .warning = "The new cards never make a hap at once, though a card collected later may.",
@@ -165,6 +170,7 @@ static const power_def_t card_3 = {
     .step = STEP_CARD_POWERS,
     .act = shuffle,
     .chance = shuffle_chance,
+    .worth_tenths = 5,
 };
 
 /* card-4: a random card for each 3 that a move discards. */
@@ -180,11 +186,13 @@ static const char *threes_chance(const plan_t *plan) {
 
 static const power_def_t card_4 = {
     .id = "card-4",
+    .number = 3,
     .title = "Long stride",
     .text = "Get a random Hap Card for each move card 3 that you spend.",
     .step = STEP_CARD_POWERS,
     .act = reward_threes,
     .chance = threes_chance,
+    .worth_tenths = 20,
 };
 
 /* card-5: one random card of each hap stays. */
@@ -195,10 +203,12 @@ static void keep_card(const plan_t *plan, traits_t *traits) {
 
 static const power_def_t card_5 = {
     .id = "card-5",
+    .number = 4,
     .title = "Keeper",
     .text = "Keep one random card of each hap that you score. It can score again from the next "
             "update.",
     .set_traits = keep_card,
+    .worth_tenths = 30,
 };
 
-const power_def_t *const card_powers[CATEGORY_SIZE] = {&card_1, &card_2, &card_3, &card_4, &card_5};
+const power_def_t *const card_powers[] = {&card_1, &card_2, &card_3, &card_4, &card_5, NULL};

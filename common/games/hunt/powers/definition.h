@@ -10,14 +10,22 @@ enum { EXTRAS_PER_POWER = 2, AWARD_MOVE_MAX = 3 };
 
 /* Something that an order may ask of the power. */
 typedef struct {
-    uint16_t parts;
+    uint32_t parts;
     /* Whether it stands; if so, this notes its effect in the plan's two hands. NULL if it always
      * does. The dispatcher has checked that the power is held, enabled and not used up. */
     status_t (*judge)(plan_t *plan, problem_t *problem);
 } extra_t;
 
 typedef struct {
-    const char *id;
+    const char *id; /* The category and the next free number in it, such as "bonus-6". */
+    /* The next free number among all powers. It keys the power's random stream and orders the
+     * powers within a step, so it never changes. */
+    power_t number;
+    /* The rules version that added it, or 0 if it has always existed. A new power needs a version
+     * that no release knows, as it changes the draws of the draft. */
+    uint8_t since_version;
+    int8_t worth_tenths; /* The greedy bot's estimate of what it scores in 20 rounds. */
+
     const char *title;
     const char *text;
     const char *warning;
@@ -51,13 +59,11 @@ typedef struct {
     uint8_t extra_tol; /* For a winner, unless it is spoiled. */
 } power_def_t;
 
-extern const power_def_t *const card_powers[CATEGORY_SIZE];
-extern const power_def_t *const movement_powers[CATEGORY_SIZE];
-extern const power_def_t *const bonus_powers[CATEGORY_SIZE];
-extern const power_def_t *const restriction_powers[CATEGORY_SIZE];
-extern const power_def_t *const interaction_powers[CATEGORY_SIZE];
+/* Each category's powers, followed by NULL. */
+extern const power_def_t *const card_powers[];
+extern const power_def_t *const movement_powers[];
+extern const power_def_t *const bonus_powers[];
+extern const power_def_t *const restriction_powers[];
+extern const power_def_t *const interaction_powers[];
 
 const power_def_t *power_def(power_t power);
-
-/* The seat that holds a block's power, enabled or not; or HUNT_SEAT_NONE. */
-unsigned power_def_holder(const hunt_t *game, const power_def_t *def);

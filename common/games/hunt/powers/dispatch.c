@@ -1,25 +1,6 @@
 #include "common/games/hunt/powers/dispatch.h"
 
-#include <assert.h>
-
 #include "common/games/hunt/powers/definition.h"
-
-const power_def_t *power_def(power_t power) {
-    static const power_def_t *const *const categories[] = {
-        card_powers, movement_powers, bonus_powers, restriction_powers, interaction_powers,
-    };
-    assert(power < POWER_COUNT);
-    return categories[power / CATEGORY_SIZE][power % CATEGORY_SIZE];
-}
-
-unsigned power_def_holder(const hunt_t *game, const power_def_t *def) {
-    for (unsigned seat = 0; seat < game->player_count; seat++) {
-        for (power_set_t held = game->players[seat].powers; held;) {
-            if (power_def(powers_pop(&held)) == def) return seat;
-        }
-    }
-    return HUNT_SEAT_NONE;
-}
 
 void powers_set_traits(plan_t *plan) {
     for (power_set_t rest = plan->enabled; rest;) {
@@ -67,10 +48,12 @@ static void judge_power(plan_t *plan, power_t power, void_extra_fn *on_void, voi
 }
 
 void powers_judge(plan_t *plan, void_extra_fn *on_void, void *context) {
-    for (int power = 0; power < POWER_COUNT; power++) {
+    for (power_set_t rest = powers_all(); rest;) {
+        power_t power = powers_pop(&rest);
         if (power_def(power)->step == STEP_AWARDS) judge_power(plan, power, on_void, context);
     }
-    for (int power = 0; power < POWER_COUNT; power++) {
+    for (power_set_t rest = powers_all(); rest;) {
+        power_t power = powers_pop(&rest);
         if (power_def(power)->step != STEP_AWARDS) judge_power(plan, power, on_void, context);
     }
 }

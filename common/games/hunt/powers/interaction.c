@@ -51,6 +51,7 @@ static const char *steal_chance(const plan_t *plan) {
 
 static const power_def_t interaction_1 = {
     .id = "interaction-1",
+    .number = 20,
     .title = "Pickpocket",
     .text = "When you land where opponents end the round, take two random Hap Cards from them, two "
             "in all.",
@@ -58,18 +59,14 @@ static const power_def_t interaction_1 = {
     .step = STEP_LATE_POWERS,
     .act = steal,
     .chance = steal_chance,
+    .worth_tenths = 5,
 };
 
 /* interaction-2: for 0.5, another power is off for three rounds if active, or one if passive. */
 static const power_def_t interaction_2;
 
 static power_set_t targets(const hunt_t *game) {
-    power_set_t held = ALL_POWERS & ~hunt_pool(game);
-    for (power_set_t rest = held; rest;) {
-        power_t power = powers_pop(&rest);
-        if (power_def(power) == &interaction_2) held &= ~power_bit(power);
-    }
-    return held;
+    return hunt_powers(game) & ~hunt_pool(game) & ~power_bit(interaction_2.number);
 }
 
 static status_t judge_disable(plan_t *plan, problem_t *problem) {
@@ -100,7 +97,7 @@ static void disable(hunt_update_t *update, const plan_t *plan, random_t *random)
     if (through > update->next.off_through[power]) update->next.off_through[power] = through;
     tell(&update->logger, plan->seat, "disable", "disables %s through round %u.", target->id,
          through);
-    tell(&update->logger, power_def_holder(plan->game, target), "disabled",
+    tell(&update->logger, hunt_holder(plan->game, power), "disabled",
          "has a power disabled: %s is off through round %u.", target->id,
          update->next.off_through[power]);
 }
@@ -112,6 +109,7 @@ static tenths_t charge_disable(const plan_t *plan, const char **reason) {
 
 static const power_def_t interaction_2 = {
     .id = "interaction-2",
+    .number = 21,
     .title = "Saboteur",
     .text = "Once a round, pay 0.5 to switch off a power that somebody holds: an active one for "
             "the next three rounds, a passive one for the next round.",
@@ -138,11 +136,13 @@ static tenths_t pay_players_in_line(const hunt_t *game, unsigned seat) {
 
 static const power_def_t interaction_3 = {
     .id = "interaction-3",
+    .number = 22,
     .title = "Line-up",
     .text = "At the end, score 1 point for each other player in your row or column.",
     .warning = "It pays nothing if you fail a tome's challenge, or if it is disabled in the last "
                "round.",
     .end_points = pay_players_in_line,
+    .worth_tenths = 15,
 };
 
 /* interaction-4 and interaction-5: each twin gains by the other's haps, even if that one is off. */
@@ -151,7 +151,7 @@ static const power_def_t interaction_5;
 
 static unsigned haps_of_twin(const hunt_update_t *update, const plan_t *plan,
                              const power_def_t *twin) {
-    unsigned seat = power_def_holder(plan->game, twin);
+    unsigned seat = hunt_holder(plan->game, twin->number);
     return seat == HUNT_SEAT_NONE ? 0 : update->haps_made[seat];
 }
 
@@ -164,6 +164,7 @@ static void give_twin_moves(hunt_update_t *update, const plan_t *plan, random_t 
 
 static const power_def_t interaction_4 = {
     .id = "interaction-4",
+    .number = 23,
     .title = "Move twin",
     .text = "Get a random move card, 1 to 4, for each hap that the holder of interaction-5 scores.",
     .warning = "It does nothing while nobody holds interaction-5.",
@@ -181,6 +182,7 @@ static void give_twin_cards(hunt_update_t *update, const plan_t *plan, random_t 
 
 static const power_def_t interaction_5 = {
     .id = "interaction-5",
+    .number = 24,
     .title = "Hap twin",
     .text = "Get a random Hap Card that you lack for each hap that the holder of interaction-4 "
             "scores.",
@@ -189,5 +191,5 @@ static const power_def_t interaction_5 = {
     .act = give_twin_cards,
 };
 
-const power_def_t *const interaction_powers[CATEGORY_SIZE] = {
-    &interaction_1, &interaction_2, &interaction_3, &interaction_4, &interaction_5};
+const power_def_t *const interaction_powers[] = {&interaction_1, &interaction_2, &interaction_3,
+                                                 &interaction_4, &interaction_5, NULL};

@@ -10,6 +10,7 @@ static void drop_ones(hunt_t *game, unsigned seat, const logger_t *logger) {
 
 static const power_def_t movement_1 = {
     .id = "movement-1",
+    .number = 5,
     .title = "No short steps",
     .text = "Every move card 1 that you get vanishes at once, so a refill gives you 2 and 3.",
     .warning = "A 1 that you get in a trade or as an award vanishes too.",
@@ -24,11 +25,13 @@ static void allow_free_moves(const plan_t *plan, traits_t *traits) {
 
 static const power_def_t movement_2 = {
     .id = "movement-2",
+    .number = 6,
     .title = "Free roamer",
     .text = "While you hold six or more Hap Cards, you may move 1 to 5 squares north, east, south "
             "or west, with no move card and no cardinal card.",
     .warning = "Haps leave your hand by themselves, so six cards are hard to keep.",
     .set_traits = allow_free_moves,
+    .worth_tenths = 10,
 };
 
 /* movement-3: a move card of choice after a hap. */
@@ -54,6 +57,7 @@ static void take_move(hunt_update_t *update, const plan_t *plan, random_t *rando
 
 static const power_def_t movement_3 = {
     .id = "movement-3",
+    .number = 7,
     .title = "Second wind",
     .text =
         "In the round after you score a hap, you may take one move card of your choice, 1 to 3.",
@@ -63,6 +67,7 @@ static const power_def_t movement_3 = {
     .offer = offer_take_move,
     .step = STEP_AWARDS,
     .act = take_move,
+    .worth_tenths = 10,
 };
 
 /* movement-4: a corner card allows its diagonal. */
@@ -73,10 +78,12 @@ static void allow_diagonals(const plan_t *plan, traits_t *traits) {
 
 static const power_def_t movement_4 = {
     .id = "movement-4",
+    .number = 8,
     .title = "Diagonal",
     .text = "A cardinal card that shows NE, NW, SE or SW also lets you move along that diagonal.",
     .warning = "It does nothing with the NS or EW card, and two cards do not combine.",
     .set_traits = allow_diagonals,
+    .worth_tenths = 10,
 };
 
 /* movement-5: several move cards add up. */
@@ -87,10 +94,12 @@ static void allow_sums(const plan_t *plan, traits_t *traits) {
 
 static const power_def_t movement_5 = {
     .id = "movement-5",
+    .number = 9,
     .title = "Sprinter",
     .text = "You may spend several move cards at once, and go their sum in one direction.",
     .set_traits = allow_sums,
+    .worth_tenths = 5,
 };
 
-const power_def_t *const movement_powers[CATEGORY_SIZE] = {&movement_1, &movement_2, &movement_3,
-                                                           &movement_4, &movement_5};
+const power_def_t *const movement_powers[] = {&movement_1, &movement_2, &movement_3,
+                                              &movement_4, &movement_5, NULL};

@@ -19,6 +19,7 @@ static tenths_t pay_fourth_round(const plan_t *plan, const char **reason) {
 
 static const power_def_t restriction_1 = {
     .id = "restriction-1",
+    .number = 15,
     .title = "Miser",
     .text = "Score 1 point for every four rounds that you hold this. You may trade and receive "
             "gifts, but not give them.",
@@ -27,6 +28,7 @@ static const power_def_t restriction_1 = {
     .step = STEP_LATE_POWERS,
     .act = count_round,
     .points = pay_fourth_round,
+    .worth_tenths = 50,
 };
 
 /* restriction-2: no 1 may be spent, and haps score 1.2. */
@@ -48,12 +50,14 @@ static void warn_of_jam(const plan_t *plan, advice_t *advice) {
 
 static const power_def_t restriction_2 = {
     .id = "restriction-2",
+    .number = 16,
     .title = "Perfectionist",
     .text = "Your haps score 1.2 each. You may not spend a move card 1.",
     .warning = "A 1 left in your hand blocks the refill. Trade or give away each 1, or you cannot "
                "move and lose 0.5 a round.",
     .set_traits = bar_ones,
     .warn = warn_of_jam,
+    .worth_tenths = -80,
 };
 
 /* restriction-3: no landing on special spaces, and move cards may be kept. */
@@ -69,6 +73,7 @@ static void offer_keeping(const plan_t *plan, advice_t *advice) {
 
 static const power_def_t restriction_3 = {
     .id = "restriction-3",
+    .number = 17,
     .title = "Purist",
     .text = "Your order may keep the move cards that it uses. You may not land on a special space.",
     .warning = "It bars space 9 too, which a tome's challenge needs.",
@@ -90,10 +95,12 @@ static tenths_t pay_direction(const plan_t *plan, const char **reason) {
 
 static const power_def_t restriction_4 = {
     .id = "restriction-4",
+    .number = 18,
     .title = "Westward",
     .text = "Gain 0.5 each time that you choose to move due west, and lose 2 for due east.",
     .warning = "The board ends in the west: sooner or later you need a way back.",
     .points = pay_direction,
+    .worth_tenths = 15,
 };
 
 /* restriction-5: nothing is collected every sixth round, and special spaces pay 0.4. */
@@ -114,6 +121,7 @@ static tenths_t pay_landing(const plan_t *plan, const char **reason) {
 
 static const power_def_t restriction_5 = {
     .id = "restriction-5",
+    .number = 19,
     .title = "Tourist",
     .text = "Gain 0.4 for each landing on a special space. In rounds 6, 12 and 18 you collect no "
             "card.",
@@ -121,7 +129,8 @@ static const power_def_t restriction_5 = {
     .set_traits = skip_sixth_rounds,
     .warn = warn_of_sixth_round,
     .points = pay_landing,
+    .worth_tenths = 10,
 };
 
-const power_def_t *const restriction_powers[CATEGORY_SIZE] = {
-    &restriction_1, &restriction_2, &restriction_3, &restriction_4, &restriction_5};
+const power_def_t *const restriction_powers[] = {&restriction_1, &restriction_2, &restriction_3,
+                                                 &restriction_4, &restriction_5, NULL};

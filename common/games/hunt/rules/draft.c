@@ -59,7 +59,7 @@ status_t hunt_picks_parse(const hunt_t *game, unsigned seat, char *const *texts,
     power_set_t parsed = 0;
     for (size_t i = 0; i < count; i++) {
         power_t power = 0;
-        TRY(power_parse(texts[i], &power, problem));
+        TRY(power_parse_among(hunt_powers(game), texts[i], &power, problem));
         TRY(check_pick(game, seat, parsed, power, problem));
         parsed |= power_bit(power);
     }
@@ -72,7 +72,7 @@ status_t hunt_picks_sift(const hunt_t *game, unsigned seat, char *const *texts, 
     power_set_t sifted = 0;
     for (size_t i = 0; i < count; i++) {
         power_t power = 0;
-        TRY(power_parse(texts[i], &power, problem));
+        TRY(power_parse_among(hunt_powers(game), texts[i], &power, problem));
         if (i < hunt_picks_owed(game, seat) &&
             check_pick(game, seat, sifted, power, NULL) == STATUS_OK) {
             sifted |= power_bit(power);
@@ -179,7 +179,8 @@ void hunt_close_draft(hunt_t *game, const power_set_t picks[HUNT_PLAYERS_MAX],
         game->players[seat].barred_picks = complete_picks(&logger, seat, picks[seat]);
     }
     hunt_draft_result_t outcome = {0};
-    for (int power = 0; power < POWER_COUNT; power++) award_power(game, &logger, power, &outcome);
+    for (power_set_t rest = hunt_powers(game); rest;)
+        award_power(game, &logger, powers_pop(&rest), &outcome);
     bool is_over = true;
     for (unsigned seat = 0; seat < game->player_count; seat++) {
         if (powers_lacking(&game->players[seat])) is_over = false;

@@ -5,7 +5,7 @@
 
 #include "common/games/hunt/rules/spaces.h"
 
-_Static_assert(sizeof(hunt_t) <= 1600, "a worker caches thousands of games");
+_Static_assert(sizeof(hunt_t) <= 1672, "a worker caches thousands of games");
 
 char *hunt_phase_name(hunt_phase_t phase) {
     static char *const names[] = {"pregame", "draft", "placement", "round", "finished"};
@@ -28,8 +28,18 @@ status_t hunt_seat_parse(const hunt_t *game, const char *name, unsigned *seat, p
                        "\"%.64s\" is not a player; name one of %s", name, names);
 }
 
+power_set_t hunt_powers(const hunt_t *game) {
+    return powers_in_version(game->rules_version);
+}
+
+unsigned hunt_holder(const hunt_t *game, power_t power) {
+    for (unsigned seat = 0; seat < game->player_count; seat++)
+        if (game->players[seat].powers & power_bit(power)) return seat;
+    return HUNT_SEAT_NONE;
+}
+
 power_set_t hunt_pool(const hunt_t *game) {
-    power_set_t pool = ALL_POWERS;
+    power_set_t pool = hunt_powers(game);
     for (unsigned seat = 0; seat < game->player_count; seat++) pool &= ~game->players[seat].powers;
     return pool;
 }

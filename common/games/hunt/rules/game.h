@@ -12,7 +12,6 @@
 #include "common/games/random.h"
 
 enum {
-    HUNT_RULES_VERSION = 1,
     HUNT_PLAYERS_MIN = 2,
     HUNT_PLAYERS_MAX = 6,
     HUNT_ROUNDS_DEFAULT = 20,
@@ -33,10 +32,10 @@ typedef struct {
 } move_cards_t;
 
 typedef struct {
-    tenths_t score;
     power_set_t powers;
     power_set_t barred_picks; /* Picked in the draft round before (D1). */
-    face_set_t hap_faces;     /* In the haps of the last update (P2). */
+    tenths_t score;
+    face_set_t hap_faces; /* In the haps of the last update (P2). */
     hand_t hand;
     move_cards_t moves;
     uint8_t arriving[CARD_KINDS]; /* Traded Hap Cards on their way (T2). */
@@ -67,8 +66,8 @@ typedef struct {
     square_t taken_from[FACE_COUNT]; /* Where each missing card last lay (B4), or SQUARE_NONE. */
 
     /* What travels with a power. */
-    uint8_t off_through[POWER_COUNT]; /* The last round in which it is off, or 0. */
-    uint8_t uses[POWER_COUNT];        /* Counted only where they are limited. */
+    uint8_t off_through[POWERS_MAX]; /* The last round in which it is off, or 0. */
+    uint8_t uses[POWERS_MAX];        /* Counted only where they are limited. */
     card_t chosen_card;
     power_set_t spoiled;
 
@@ -82,7 +81,13 @@ char *hunt_phase_name(hunt_phase_t phase);
 MUST_CHECK status_t hunt_seat_parse(const hunt_t *game, const char *name, unsigned *seat,
                                     problem_t *problem);
 
-/* The powers that nobody holds. Public. */
+/* The powers that exist under the game's version of the rules. */
+power_set_t hunt_powers(const hunt_t *game);
+
+/* The seat that holds a power, enabled or not; or HUNT_SEAT_NONE. */
+unsigned hunt_holder(const hunt_t *game, power_t power);
+
+/* The powers that nobody holds. Everybody may know them. */
 power_set_t hunt_pool(const hunt_t *game);
 
 /* Those of a player's powers that are not switched off. */

@@ -1,52 +1,99 @@
 #include "common/games/hunt/rules/order.h"
 
 #include <stddef.h>
+#include <string.h>
+#include <strings.h>
 
 #include "common/base/memory.h"
 #include "common/base/message.h"
 #include "common/base/refusal.h"
 
-typedef enum { VALUE_DIRECTION, VALUE_CARD, VALUE_POWER, VALUE_PLAYER, VALUE_NUMBER } value_t;
-
-/* The parts that hold one value: a byte in the order, and text or a number in the message. */
-#define FIELD(part, value, name)                                                                   \
-    { part, value, offsetof(hunt_order_t, name), offsetof(Hap__V1__Order, name) }
+/* VALUE_OTHER is a list or a switch, which has code of its own below. Every other value is a byte
+ * in the order, and text or a number in the message. */
+typedef enum {
+    VALUE_OTHER,
+    VALUE_DIRECTION,
+    VALUE_CARD,
+    VALUE_POWER,
+    VALUE_PLAYER,
+    VALUE_NUMBER
+} value_t;
 
 typedef struct {
-    order_part_t part;
+    char *name;
     value_t value;
+    size_t size; /* In hunt_order_t, where a switch has no field. */
     size_t order_offset;
     size_t message_offset;
 } field_t;
 
+#define FIELD(name, value, member)                                                                 \
+    {                                                                                              \
+        name, value, sizeof((hunt_order_t){0}.member), offsetof(hunt_order_t, member),             \
+            offsetof(Hap__V1__Order, member)                                                       \
+    }
+
+/* A row for each bit of order_part_t, from the lowest. */
 static const field_t fields[] = {
-    FIELD(ORDER_DIRECTION, VALUE_DIRECTION, direction),
-    FIELD(ORDER_DISTANCE, VALUE_NUMBER, distance),
-    FIELD(ORDER_SQUARE, VALUE_CARD, square),
-    FIELD(ORDER_TRANSFORM_FROM, VALUE_CARD, transform_from),
-    FIELD(ORDER_TRANSFORM_TO, VALUE_CARD, transform_to),
-    FIELD(ORDER_TAKE_MOVE, VALUE_NUMBER, take_move),
-    FIELD(ORDER_BONUS_MOVE, VALUE_NUMBER, bonus_move),
-    FIELD(ORDER_BONUS_CARD, VALUE_CARD, bonus_card),
-    FIELD(ORDER_DISABLE, VALUE_POWER, disable),
-    FIELD(ORDER_ATTACK, VALUE_PLAYER, attack),
-    FIELD(ORDER_TAKE_POWER, VALUE_POWER, take_power),
-    FIELD(ORDER_CHOSEN_CARD, VALUE_CARD, chosen_card),
+    FIELD("direction", VALUE_DIRECTION, direction),
+    FIELD("moves", VALUE_OTHER, moves),
+    FIELD("distance", VALUE_NUMBER, distance),
+    {"stay"},
+    {"keepMoves"},
+    FIELD("square", VALUE_CARD, square),
+    FIELD("transformFrom", VALUE_CARD, transform_from),
+    FIELD("transformTo", VALUE_CARD, transform_to),
+    FIELD("shuffle", VALUE_OTHER, shuffle),
+    FIELD("takeMove", VALUE_NUMBER, take_move),
+    FIELD("bonusMove", VALUE_NUMBER, bonus_move),
+    FIELD("bonusCard", VALUE_CARD, bonus_card),
+    FIELD("disable", VALUE_POWER, disable),
+    FIELD("attack", VALUE_PLAYER, attack),
+    FIELD("takePower", VALUE_POWER, take_power),
+    FIELD("chosenCard", VALUE_CARD, chosen_card),
 };
+_Static_assert(COUNT_OF(fields) <= 8 * sizeof((hunt_order_t){0}.parts), "each part needs a bit");
+
+static unsigned part_of(const field_t *field) {
+    return 1U << (field - fields);
+}
 
 char *order_part_name(order_part_t part) {
-    static char *const names[] = {
-        "direction",     "moves",       "distance",  "stay",       "keepMoves", "square",
-        "transformFrom", "transformTo", "shuffle",   "takeMove",   "bonusMove", "bonusCard",
-        "disable",       "attack",      "takePower", "chosenCard",
-    };
-    return names[__builtin_ctz(part)];
+    return fields[__builtin_ctz(part)].name;
+}
+
+unsigned order_part_named(const char *name) {
+    word_t word = notation_word(name);
+    for (const field_t *field = fields; field < fields + COUNT_OF(fields); field++)
+        if (strcasecmp(word.text, field->name) == 0) return part_of(field);
+    return 0;
+}
+
+unsigned order_parts_with_dependants(unsigned parts) {
+    unsigned transform = ORDER_TRANSFORM_FROM | ORDER_TRANSFORM_TO;
+    if (parts & transform) parts |= transform;
+    return parts & ORDER_TAKE_POWER ? parts | ORDER_CHOSEN_CARD : parts;
+}
+
+void hunt_order_merge(hunt_order_t *order, const hunt_order_t *set) {
+    unsigned award = ORDER_BONUS_MOVE | ORDER_BONUS_CARD;
+    if (set->parts & ORDER_MOVE_PARTS) order->parts &= ~ORDER_MOVE_PARTS;
+    if (set->parts & award) order->parts &= ~award;
+    if ((set->parts & ORDER_TAKE_POWER) && set->take_power != order->take_power)
+        order->parts &= ~ORDER_CHOSEN_CARD;
+    order->parts |= set->parts;
+    for (const field_t *field = fields; field < fields + COUNT_OF(fields); field++) {
+        char *value = (char *)order + field->order_offset;
+        if (set->parts & part_of(field))
+            memcpy(value, (const char *)set + field->order_offset, field->size);
+        if (!(order->parts & part_of(field))) memset(value, 0, field->size);
+    }
 }
 
 static status_t parse_text(const hunt_t *game, value_t value, const char *text, uint8_t *byte,
                            problem_t *problem) {
     if (value == VALUE_CARD) return card_parse(text, byte, problem);
-    if (value == VALUE_POWER) return power_parse(text, byte, problem);
+    if (value == VALUE_POWER) return power_parse_among(hunt_powers(game), text, byte, problem);
     if (value == VALUE_PLAYER) {
         unsigned seat = 0;
         TRY(hunt_seat_parse(game, text, &seat, problem));
@@ -61,6 +108,7 @@ static status_t parse_text(const hunt_t *game, value_t value, const char *text, 
 
 static status_t parse_field(const hunt_t *game, const field_t *field, const Hap__V1__Order *message,
                             hunt_order_t *order, problem_t *problem) {
+    if (field->value == VALUE_OTHER) return STATUS_OK;
     const void *source = (const char *)message + field->message_offset;
     uint8_t *byte = (uint8_t *)order + field->order_offset;
     if (field->value == VALUE_NUMBER) {
@@ -70,10 +118,9 @@ static status_t parse_field(const hunt_t *game, const field_t *field, const Hap_
     } else {
         const char *text = *(char *const *)source;
         if (notation_is_blank(text)) return STATUS_OK;
-        TRY_FIELD(parse_text(game, field->value, text, byte, problem), "%s",
-                  order_part_name(field->part));
+        TRY_FIELD(parse_text(game, field->value, text, byte, problem), "%s", field->name);
     }
-    order->parts |= field->part;
+    order->parts |= part_of(field);
     return STATUS_OK;
 }
 
@@ -134,7 +181,7 @@ Hap__V1__Order *hunt_order_message(const hunt_t *game, const hunt_order_t *order
     if (!order || !order->parts) return NULL;
     Hap__V1__Order *message = MESSAGE_NEW(arena, hap__v1__order);
     for (const field_t *field = fields; field < fields + COUNT_OF(fields); field++) {
-        if (!(order->parts & field->part)) continue;
+        if (field->value == VALUE_OTHER || !(order->parts & part_of(field))) continue;
         void *target = (char *)message + field->message_offset;
         uint8_t byte = ((const uint8_t *)order)[field->order_offset];
         if (field->value == VALUE_NUMBER) {

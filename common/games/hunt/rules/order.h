@@ -3,7 +3,7 @@
 
 #include "common/games/hunt/rules/game.h"
 
-/* The parts of an order. */
+/* The parts of an order, one bit each. A new part takes the next bit, and a row in order.c. */
 typedef enum {
     ORDER_DIRECTION = 1 << 0,
     ORDER_MOVES = 1 << 1,
@@ -26,7 +26,7 @@ typedef enum {
 
 /* Flat. A field means something only if its bit is in `parts`; zeroed, it is no order. */
 typedef struct {
-    uint16_t parts;
+    uint32_t parts;
     uint8_t direction;
     uint8_t distance;
     move_cards_t moves;
@@ -58,6 +58,16 @@ Hap__V1__Order *hunt_order_message(const hunt_t *game, const hunt_order_t *order
 
 /* The JSON name of one part, such as "takeMove". */
 char *order_part_name(order_part_t part);
+
+/* The part that has this name, ignoring letter case and outer spaces; or 0. */
+unsigned order_part_named(const char *name);
+
+/* `parts`, and the other parts that make no sense once these are removed. */
+unsigned order_parts_with_dependants(unsigned parts);
+
+/* Adds the parts of `set` to an order. A move replaces the whole move, and one award of `bonus-3`
+ * the other. The fields of the parts that the result lacks are zeroed. */
+void hunt_order_merge(hunt_order_t *order, const hunt_order_t *set);
 
 /* The order that makes a legal move. It points into `move`. */
 Hap__V1__Order legal_move_order(const Hap__V1__LegalMove *move);

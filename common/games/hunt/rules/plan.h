@@ -36,7 +36,7 @@ typedef struct {
     square_t origin;
 
     /* Filled in as the extras are judged. */
-    uint16_t valid; /* The parts of the extras that stand. */
+    uint32_t valid; /* The parts of the extras that stand. */
     hand_t unnamed; /* Cards held at the deadline that no extra has named yet (P1). */
     hand_t hand;    /* The hand as those extras leave it, without cards left to chance. */
 

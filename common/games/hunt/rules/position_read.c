@@ -166,7 +166,9 @@ static status_t read_powers(hunt_t *game, unsigned seat, const Hap__V1__Player *
                             problem_t *problem) {
     hunt_player_t *player = &game->players[seat];
     power_set_t powers = 0;
-    TRY_FIELD(powers_parse(given->powers, given->n_powers, &powers, problem), "powers");
+    TRY_FIELD(
+        powers_parse_among(hunt_powers(game), given->powers, given->n_powers, &powers, problem),
+        "powers");
     power_set_t doubled = powers & ~hunt_pool(game);
     if (doubled) {
         return problem_set(problem, STATUS_INVALID_ARGUMENT,
@@ -175,9 +177,9 @@ static status_t read_powers(hunt_t *game, unsigned seat, const Hap__V1__Player *
     }
     player->powers = powers;
     TRY(read_power_states(game, player, given, problem));
-    TRY_FIELD(
-        powers_parse(given->barred_picks, given->n_barred_picks, &player->barred_picks, problem),
-        "barredPicks");
+    TRY_FIELD(powers_parse_among(hunt_powers(game), given->barred_picks, given->n_barred_picks,
+                                 &player->barred_picks, problem),
+              "barredPicks");
     card_t chosen = CARD_NONE;
     if (!notation_is_blank(given->chosen_card)) {
         TRY_FIELD(face_parse(given->chosen_card, &chosen, problem), "chosenCard");
@@ -207,6 +209,18 @@ static status_t read_player(hunt_t *game, unsigned seat, const Hap__V1__Player *
     return STATUS_OK;
 }
 
+/* Reads the name of `seat`, which must differ from the names before it. */
+static status_t read_name(const char *text, char names[][NAME_BYTES_MAX + 1], unsigned seat,
+                          problem_t *problem) {
+    TRY(player_name_parse(text, names[seat], problem));
+    for (unsigned other = 0; other < seat; other++) {
+        if (!player_name_matches(names[other], names[seat])) continue;
+        return problem_set(problem, STATUS_INVALID_ARGUMENT,
+                           "\"%s\" is another player's name; choose a different one", names[seat]);
+    }
+    return STATUS_OK;
+}
+
 status_t hunt_from_position(hunt_t *game, const Hap__V1__Position *position, const seed_t *seed,
                             problem_t *problem) {
     hunt_setup_t setup = {
@@ -220,13 +234,20 @@ status_t hunt_from_position(hunt_t *game, const Hap__V1__Position *position, con
     size_t cards = 0;
     for (size_t seat = 0; seat < position->n_players && seat < HUNT_PLAYERS_MAX; seat++) {
         const Hap__V1__Player *player = position->players[seat];
-        setup.names[seat] = player->name;
         cards += player->n_cards + player->n_arriving_cards + player->n_moves;
     }
     if (cards > HAND_INPUT_MAX) {
         return problem_set(problem, STATUS_INVALID_ARGUMENT,
                            "players: %zu Hap Cards and move cards are too many; give at most %d",
                            cards, HAND_INPUT_MAX);
+    }
+    TRY(hunt_player_count_check(setup.player_count, problem));
+    TRY(hunt_setup_check(&setup, problem));
+    char names[HUNT_PLAYERS_MAX][NAME_BYTES_MAX + 1];
+    for (unsigned seat = 0; seat < setup.player_count; seat++) {
+        TRY_FIELD(read_name(position->players[seat]->name, names, seat, problem),
+                  "players[%u].name", seat);
+        setup.names[seat] = names[seat];
     }
     hunt_t read;
     TRY(hunt_start(&read, &setup, problem));

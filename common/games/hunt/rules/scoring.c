@@ -6,10 +6,10 @@
 enum { SCORED_CARDS_MAX = 2 * HAND_INPUT_MAX, HAP_TENTHS_MAX = 1000 };
 
 static status_t check_hands(const hunt_hands_t *hands, problem_t *problem) {
-    if (hands->rules_version < 1 || hands->rules_version > HUNT_RULES_VERSION) {
+    if (hands->rules_version < 1 || hands->rules_version > hunt_rules_version()) {
         return problem_set(problem, STATUS_INVALID_ARGUMENT,
                            "rules version %u is unknown; this program knows 1 to %d",
-                           hands->rules_version, HUNT_RULES_VERSION);
+                           hands->rules_version, hunt_rules_version());
     }
     if (hands->player_count > HUNT_PLAYERS_MAX) {
         return problem_set(problem, STATUS_INVALID_ARGUMENT, "score at most %d hands at once",

@@ -19,21 +19,22 @@ static status_t set_card(hunt_t *game, const Hap__V1__BoardCard *message, proble
     return STATUS_OK;
 }
 
-static status_t set_up_game(hunt_t *game, const hunt_setup_t *setup, problem_t *problem) {
+static status_t set_up_game(hunt_t *game, const hunt_setup_t *setup, unsigned rounds_max,
+                            problem_t *problem) {
     const Hap__V1__HouseRules *house = setup->house_rules;
-    if (setup->rules_version > HUNT_RULES_VERSION) {
+    if (setup->rules_version > hunt_rules_version()) {
         return problem_set(problem, STATUS_INVALID_ARGUMENT,
                            "rulesVersion: %u is newer than this program, which knows up to %d",
-                           setup->rules_version, HUNT_RULES_VERSION);
+                           setup->rules_version, hunt_rules_version());
     }
-    if (house && house->rounds > HUNT_ROUNDS_MAX) {
+    if (house && house->rounds > rounds_max) {
         return problem_set(problem, STATUS_INVALID_ARGUMENT,
                            "houseRules.rounds: %u is too many; choose 1 to %d", house->rounds,
-                           HUNT_ROUNDS_MAX);
+                           rounds_max);
     }
     memset(game, 0, sizeof *game); /* Padding too, so that equal games are equal bytes. */
     game->seed = setup->seed;
-    game->rules_version = setup->rules_version ? setup->rules_version : HUNT_RULES_VERSION;
+    game->rules_version = setup->rules_version ? setup->rules_version : hunt_rules_version();
     game->last_round = house && house->rounds ? house->rounds : HUNT_ROUNDS_DEFAULT;
     game->refill_dead_hand = house && house->refill_dead_hand;
     game->open_tomes = house && house->open_tomes;
@@ -47,42 +48,40 @@ static status_t set_up_game(hunt_t *game, const hunt_setup_t *setup, problem_t *
 
 status_t hunt_setup_check(const hunt_setup_t *setup, problem_t *problem) {
     hunt_t game;
-    return set_up_game(&game, setup, problem);
+    return set_up_game(&game, setup, HUNT_ROUNDS_MAX, problem);
+}
+
+status_t hunt_player_count_check(size_t count, problem_t *problem) {
+    if (count >= HUNT_PLAYERS_MIN && count <= HUNT_PLAYERS_MAX) return STATUS_OK;
+    return problem_set(problem, STATUS_INVALID_ARGUMENT,
+                       "players: Hap Hunt needs %d to %d, not %zu", HUNT_PLAYERS_MIN,
+                       HUNT_PLAYERS_MAX, count);
+}
+
+Hap__V1__Space **hunt_setup_spaces(const hunt_setup_t *setup, arena_t *arena, size_t *count) {
+    hunt_t game;
+    status_t status = layout_set_spaces(&game, setup->spaces, setup->n_spaces, NULL);
+    assert(status == STATUS_OK);
+    return layout_space_messages(&game, arena, count);
 }
 
 status_t hunt_start(hunt_t *game, const hunt_setup_t *setup, problem_t *problem) {
-    if (setup->player_count < HUNT_PLAYERS_MIN || setup->player_count > HUNT_PLAYERS_MAX) {
-        return problem_set(problem, STATUS_INVALID_ARGUMENT,
-                           "players: Hap Hunt needs %d to %d, not %zu", HUNT_PLAYERS_MIN,
-                           HUNT_PLAYERS_MAX, setup->player_count);
-    }
+    TRY(hunt_player_count_check(setup->player_count, problem));
     hunt_t started;
-    TRY(set_up_game(&started, setup, problem));
+    TRY(set_up_game(&started, setup, UINT8_MAX, problem));
+    started.player_count = setup->player_count;
     for (unsigned seat = 0; seat < setup->player_count; seat++) {
-        started.player_count++;
-        started.players[seat].at = SQUARE_NONE;
-        started.players[seat].tome = setup->tomes[seat];
-        TRY_FIELD(hunt_rename(&started, seat, setup->names[seat], problem), "players[%u].name",
-                  seat);
+        hunt_player_t *player = &started.players[seat];
+        player->at = SQUARE_NONE;
+        player->tome = setup->tomes[seat];
+        memcpy(player->name, setup->names[seat], strnlen(setup->names[seat], NAME_BYTES_MAX));
     }
     memcpy(game, &started, sizeof started);
     return STATUS_OK;
 }
 
-status_t hunt_rename(hunt_t *game, unsigned seat, const char *name, problem_t *problem) {
-    char parsed[NAME_BYTES_MAX + 1];
-    TRY(player_name_parse(name, parsed, problem));
-    for (unsigned other = 0; other < game->player_count; other++) {
-        if (other == seat || !player_name_matches(game->players[other].name, parsed)) continue;
-        return problem_set(problem, STATUS_INVALID_ARGUMENT,
-                           "\"%s\" is another player's name; choose a different one", parsed);
-    }
-    memcpy(game->players[seat].name, parsed, sizeof parsed);
-    return STATUS_OK;
-}
-
-status_t hunt_take_tome(hunt_t *game, unsigned seat, problem_t *problem) {
-    hunt_player_t *player = &game->players[seat];
+status_t hunt_tome_check(const hunt_t *game, unsigned seat, problem_t *problem) {
+    const hunt_player_t *player = &game->players[seat];
     if (!game->open_tomes || game->phase != HUNT_PREGAME) {
         return problem_set(
             problem, STATUS_FAILED_PRECONDITION,
@@ -92,7 +91,6 @@ status_t hunt_take_tome(hunt_t *game, unsigned seat, problem_t *problem) {
         return problem_set(problem, STATUS_FAILED_PRECONDITION,
                            "only a player who has had no tome may take one");
     }
-    player->tome = true;
     return STATUS_OK;
 }
 

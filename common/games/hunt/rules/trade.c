@@ -110,6 +110,11 @@ static status_t check_public(const hunt_t *game, const hunt_trade_t *trade, prob
         return problem_set(problem, STATUS_INVALID_ARGUMENT,
                            "the trade is empty; list cards, moves, cardinals, powers or a tome");
     }
+    /* Items are read without a game, so they may name a power that is newer than its rules. */
+    power_set_t newer = (trade->give.powers | trade->take.powers) & ~hunt_powers(game);
+    if (newer)
+        return power_parse_among(hunt_powers(game), power_name(powers_pop(&newer)), &(power_t){0},
+                                 problem);
     if (game->phase == HUNT_FINISHED) {
         return problem_set(problem, STATUS_FAILED_PRECONDITION,
                            "trading ended at the last round's deadline");

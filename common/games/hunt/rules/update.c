@@ -162,7 +162,7 @@ static void flip_cardinals(hunt_player_t *player) {
 /* The end of step 12. What is off in the last round stays off for the end. */
 static void end_round(hunt_update_t *update) {
     hunt_t *game = &update->next;
-    for (int power = 0; power < POWER_COUNT && game->round < game->last_round; power++) {
+    for (int power = 0; power < POWERS_MAX && game->round < game->last_round; power++) {
         if (game->off_through[power] <= game->round) game->off_through[power] = 0;
     }
     for (unsigned seat = 0; seat < game->player_count; seat++) {
