@@ -2,6 +2,7 @@
 #include "clients/cli/adjudicate_scenario.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 #include "common/base/message.h"
 #include "common/base/refusal.h"
@@ -45,10 +46,10 @@ static status_t add_player(Hap__V1__Position *position, const Hap__V1__Player *g
     return STATUS_OK;
 }
 
-static Hap__V1__LogLine *tell_player(round_t *round, size_t seat, const char *kind,
-                                     const char *text) {
-    Hap__V1__LogLine *line = rules_log_add(&round->output->log, round->position->round, kind,
-                                           round->position->players[seat]->name, text);
+static Hap__V1__LogLine *tell_player(round_t *round, const char *kind, phrase_key_t key,
+                                     const params_t *params) {
+    Hap__V1__LogLine *line =
+        rules_log_add(&round->output->log, round->position->round, kind, key, params);
     line->secret = true;
     return line;
 }
@@ -66,18 +67,18 @@ static status_t enter_message(round_t *round, const Hap__V1__ScenarioAnswer *mes
     gyul_answers_t read;
     problem_t why;
     if (gyul_answers_parse(message->text, &read, &why) != STATUS_OK) {
-        tell_player(round, seat, "refused",
-                    arena_printf(arena, "%s's message is refused: %s.", name, why.text));
+        tell_player(round, "refused", KEY_GYUL_ADJUDICATE_REFUSED,
+                    PARAMS(.player = name, .cause = problem_phrase(&why, arena)));
         return STATUS_OK;
     }
     for (size_t i = 0; i < read.count; i++) {
         gyul_verdict_t verdict = gyul_sheet_enter(&round->sheets[seat], &round->board,
                                                   read.answers[i], &round->bonus_taken);
-        char *text = arena_printf(arena, "%s answers %s: %s, %+d.", name,
-                                  gyul_answer_text(read.answers[i]).text,
-                                  gyul_verdict_name(verdict), gyul_verdict_points(verdict));
-        tell_player(round, seat, gyul_verdict_name(verdict), text)->points =
-            gyul_verdict_points(verdict);
+        int32_t points = gyul_verdict_points(verdict);
+        tell_player(round, gyul_verdict_name(verdict), gyul_verdict_key(verdict),
+                    PARAMS(.player = name, .value = gyul_answer_text(read.answers[i]).text,
+                           .points = points))
+            ->points = points;
     }
     return STATUS_OK;
 }
@@ -87,19 +88,20 @@ static void close_round(round_t *round) {
     rules_log_t *log = &round->output->log;
     size_t count;
     char **haps = gyul_hap_names(&round->board, 0, log->arena, &count);
-    rules_log_add(log, round->position->round, "haps", NULL,
-                  count ? arena_printf(log->arena, "Haps: %s.", names_text(haps, count, log->arena))
-                        : "The board has no hap.");
+    rules_log_add(log, round->position->round, "haps",
+                  count ? KEY_GYUL_ADJUDICATE_BOARD_HAPS : KEY_GYUL_ADJUDICATE_BOARD_WITHOUT_HAP,
+                  PARAMS(.n_values = count, .values = haps));
     for (size_t seat = 0; seat < round->position->n_players; seat++) {
         Hap__V1__Player *player = round->position->players[seat];
         player->score += round->sheets[seat].points;
         haps = gyul_hap_names(&round->board, round->sheets[seat].found, log->arena, &count);
-        tell_player(round, seat, "missed",
-                    arena_printf(log->arena, "%s missed %s.", player->name,
-                                 names_text(haps, count, log->arena)));
-        rules_log_add(log, round->position->round, "standing", player->name,
-                      arena_printf(log->arena, "%s scores %+d, and has %.0f.", player->name,
-                                   round->sheets[seat].points, player->score));
+        tell_player(round, "missed", KEY_GYUL_ADJUDICATE_MISSED,
+                    PARAMS(.player = player->name, .n_values = count, .values = haps));
+        int32_t points = round->sheets[seat].points;
+        rules_log_add(
+            log, round->position->round, "standing",
+            points < 0 ? KEY_GYUL_ADJUDICATE_STANDING_LOSS : KEY_GYUL_ADJUDICATE_STANDING_GAIN,
+            PARAMS(.player = player->name, .count = abs(points), .points = player->score));
     }
 }
 

@@ -25,9 +25,10 @@ static status_t run_trade(hunt_t *game, const Hap__V1__Trade *message, rules_log
     }
     const char *name = game->players[at_fault].name;
     const char *other = game->players[trade.from + trade.to - at_fault].name;
-    char *text =
-        arena_printf(log->arena, "%s's trade with %s is refused: %s.", name, other, why.text);
-    rules_log_add(log, game->round, "refused", name, text)->secret = true;
+    rules_log_add(
+        log, game->round, "refused", KEY_HUNT_ADJUDICATE_TRADE_REFUSED,
+        PARAMS(.player = name, .other_player = other, .cause = problem_phrase(&why, log->arena)))
+        ->secret = true;
     return STATUS_OK;
 }
 
@@ -115,7 +116,7 @@ static status_t run_entry(hunt_t *game, const Hap__V1__ScenarioRound *entry, boo
     } else if (all.has_start || !had_draft) {
         hunt_close_placement(game, all.starts, log);
     } else {
-        rules_log_add(log, 0, "skipped", NULL, "The draft is over, and this entry names no start.");
+        rules_log_add(log, 0, "skipped", KEY_HUNT_ADJUDICATE_NO_START, PARAMS());
     }
     append_report(game, heading, first, output);
     return STATUS_OK;

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "common/base/notation.h"
+#include "common/base/refusal.h"
 
 static char *const names[CARD_KINDS] = {
     "TRB", "TRG", "TRW", "TBB",  "TBG",  "TBW",  "TGB",  "TGG",  "TGW",  "SRB",  "SRG",  "SRW",
@@ -71,16 +72,13 @@ status_t card_parse(const char *text, card_t *card, problem_t *problem) {
     if (marked) word.text[--size] = '\0';
     card_t face = size == 3 ? face_from_letters(word.text) : face_from_words(word.text, shapes);
     if (face == CARD_NONE) {
-        return problem_set(problem, STATUS_INVALID_ARGUMENT,
-                           "\"%.40s\" is not a Hap Card; write a shape (T, S, C), a colour (R, B, "
-                           "G) and a background (B, G, W), as in SRB or square-red-black",
-                           text);
+        return REFUSE(problem, STATUS_INVALID_ARGUMENT, KEY_CARD_UNKNOWN,
+                      .text = excerpt(text, 40).text);
     }
     if (marked && !card_is_square(face)) {
-        return problem_set(
-            problem, STATUS_INVALID_ARGUMENT,
-            "\"%.40s\" cannot be marked, as card-1 makes only squares; write %s or %s", text,
-            names[face], names[card_squared(face)]);
+        return REFUSE(problem, STATUS_INVALID_ARGUMENT, KEY_CARD_MARK_NEEDS_SQUARE,
+                      .text = excerpt(text, 40).text, .power = "card-1", .card = names[face],
+                      .other_card = names[card_squared(face)]);
     }
     *card = marked ? card_squared(face) : face;
     return STATUS_OK;
@@ -90,8 +88,8 @@ status_t face_parse(const char *text, card_t *face, problem_t *problem) {
     card_t card = 0;
     TRY(card_parse(text, &card, problem));
     if (card_is_marked(card)) {
-        return problem_set(problem, STATUS_INVALID_ARGUMENT, "%s cannot bear a mark here; write %s",
-                           names[card], names[card_face(card)]);
+        return REFUSE(problem, STATUS_INVALID_ARGUMENT, KEY_CARD_MARK_NOT_ALLOWED,
+                      .card = names[card], .other_card = names[card_face(card)]);
     }
     *face = card;
     return STATUS_OK;
@@ -141,8 +139,8 @@ card_t hand_lacks(const hand_t *hand, const hand_t *wanted) {
 
 status_t hand_parse(char *const *texts, size_t count, hand_t *hand, problem_t *problem) {
     if (count > HAND_INPUT_MAX) {
-        return problem_set(problem, STATUS_INVALID_ARGUMENT,
-                           "%zu cards are too many; list at most %d", count, HAND_INPUT_MAX);
+        return REFUSE(problem, STATUS_INVALID_ARGUMENT, KEY_CARD_TOO_MANY, .count = count,
+                      .max = HAND_INPUT_MAX);
     }
     hand_t parsed = {0};
     for (size_t i = 0; i < count; i++) {
@@ -170,23 +168,4 @@ char **face_names(face_set_t faces, arena_t *arena, size_t *count) {
     char **list = ARENA_ARRAY(arena, char *, *count);
     for (size_t i = 0; faces; faces &= faces - 1) list[i++] = names[__builtin_ctz(faces)];
     return list;
-}
-
-char *names_text(char *const *words, size_t count, arena_t *arena) {
-    if (count == 0) return "nothing";
-    size_t size = sizeof " and ";
-    for (size_t i = 0; i < count; i++) size += strlen(words[i]) + 2;
-    char *text = arena_alloc(arena, size);
-    char *end = text;
-    for (size_t i = 0; i < count; i++) {
-        if (i > 0) end = stpcpy(end, i + 1 == count ? " and " : ", ");
-        end = stpcpy(end, words[i]);
-    }
-    return text;
-}
-
-char *hand_text(const hand_t *hand, arena_t *arena) {
-    size_t count;
-    char **list = hand_names(hand, arena, &count);
-    return names_text(list, count, arena);
 }

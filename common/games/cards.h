@@ -79,11 +79,5 @@ MUST_CHECK status_t hand_parse(char *const *texts, size_t count, hand_t *hand, p
 char **hand_names(const hand_t *hand, arena_t *arena, size_t *count);
 char **face_names(face_set_t faces, arena_t *arena, size_t *count);
 
-/* Such as "SRB, SRG and CRB", or "nothing". */
-char *hand_text(const hand_t *hand, arena_t *arena);
-
-/* Joins words in the same way. */
-char *names_text(char *const *words, size_t count, arena_t *arena);
-
 /* Reads `shape-colour-background` from a notation_word(), given the shapes; or CARD_NONE. */
 card_t face_from_words(const char *word, const char *const shapes[3]);

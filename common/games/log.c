@@ -1,13 +1,14 @@
 #include "common/games/log.h"
 
+#include "common/base/message.h"
+
 Hap__V1__LogLine *rules_log_add(rules_log_t *log, uint32_t round, const char *kind,
-                                const char *player, const char *text) {
-    Hap__V1__LogLine *line = arena_alloc(log->arena, sizeof *line);
-    hap__v1__log_line__init(line);
+                                phrase_key_t key, const params_t *params) {
+    Hap__V1__LogLine *line = MESSAGE_NEW(log->arena, hap__v1__log_line);
     line->round = round;
     line->kind = (char *)kind;
-    if (player) line->player = arena_string(log->arena, player);
-    line->text = arena_string(log->arena, text);
+    PHRASE_SET(log->arena, line, key, params);
+    if (params->player) line->player = (char *)line->params->player;
     ARENA_PUSH(log->arena, log, lines, line);
     return line;
 }

@@ -64,9 +64,8 @@ Hap__V1__Offer *offer_message(const match_t *match, const offer_t *offer, unsign
     Hap__V1__Items *give = message->trade->give;
     if (give && seat == offer->trade.to && is_gift(&offer->trade))
         for (size_t i = 0; i < give->n_cards; i++) give->cards[i] = "???";
-    message->warnings =
-        hunt_trade_warnings(&match->hunt->game, &offer->trade, seat, orders_standing(match, seat),
-                            arena, &message->n_warnings);
+    SET_WARNINGS(message, hunt_trade_warnings(&match->hunt->game, &offer->trade, seat,
+                                              orders_standing(match, seat), arena));
     return message;
 }
 
@@ -202,9 +201,8 @@ status_t apply_accept_trade(step_t *step) {
     Hap__V1__AcceptTradeResponse *reply = step->reply;
     if (reply) {
         reply->trade = offer_terms(match, &offer.trade, step->arena);
-        reply->warnings = hunt_trade_warnings(&table->game, &offer.trade, step->seat,
-                                              orders_standing(match, step->seat), step->arena,
-                                              &reply->n_warnings);
+        SET_WARNINGS(reply, hunt_trade_warnings(&table->game, &offer.trade, step->seat,
+                                                orders_standing(match, step->seat), step->arena));
     }
     const unsigned parties[] = {offer.trade.from, offer.trade.to};
     bool was_sound[COUNT_OF(parties)];

@@ -34,13 +34,7 @@ status_t apply_pick_powers(step_t *step) {
     phase_set_progress(step, true, phase_ready_after(step, request->wait), "picks", "has picked.");
 
     Hap__V1__PickPowersResponse *reply = step->reply;
-    size_t count = 0;
-    Hap__V1__PowerInfo **infos = reply ? power_infos(step->arena, &count) : NULL;
-    for (size_t power = 0; power < count; power++)
-        if ((picks & power_bit(power)) && infos[power]->warning[0])
-            ARENA_PUSH(
-                step->arena, reply, warnings,
-                arena_printf(step->arena, "%s: %s", infos[power]->id, infos[power]->warning));
+    if (reply) SET_WARNINGS(reply, hunt_pick_warnings(picks, step->arena));
     return STATUS_OK;
 }
 
@@ -88,9 +82,7 @@ status_t apply_submit_order(step_t *step) {
     phase_set_progress(step, true, phase_ready_after(step, request->wait), "order",
                        "has changed their order.");
     Hap__V1__SubmitOrderResponse *reply = step->reply;
-    if (reply)
-        reply->warnings =
-            hunt_warnings(&table->game, step->seat, &order, step->arena, &reply->n_warnings);
+    if (reply) SET_WARNINGS(reply, hunt_warnings(&table->game, step->seat, &order, step->arena));
     return STATUS_OK;
 }
 
@@ -145,8 +137,8 @@ status_t apply_amend_order(step_t *step) {
     Hap__V1__AmendOrderResponse *reply = step->reply;
     if (!reply) return STATUS_OK;
     reply->order = hunt_order_message(game, &order, step->arena);
-    reply->warnings = hunt_warnings(game, step->seat, orders_standing(step->match, step->seat),
-                                    step->arena, &reply->n_warnings);
+    SET_WARNINGS(reply, hunt_warnings(game, step->seat, orders_standing(step->match, step->seat),
+                                      step->arena));
     return STATUS_OK;
 }
 
@@ -174,7 +166,6 @@ status_t orders_preview(const match_t *match, unsigned seat,
     if (reply->forecast->n_to == 1) reply->to = reply->forecast->to[0];
     reply->n_outcomes = reply->forecast->n_notes;
     reply->outcomes = reply->forecast->notes;
-    reply->warnings =
-        hunt_warnings(game, seat, order.parts ? &order : NULL, arena, &reply->n_warnings);
+    SET_WARNINGS(reply, hunt_warnings(game, seat, order.parts ? &order : NULL, arena));
     return STATUS_OK;
 }

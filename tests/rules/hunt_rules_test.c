@@ -151,13 +151,12 @@ static void a_trade_warns_of_what_it_does(void **state) {
                                       "'take': {'powers': ['bonus-2', 'restriction-2']}}"),
                          &trade, NULL),
         STATUS_OK);
-    size_t count;
-    char **warnings = hunt_trade_warnings(&game, &trade, 0, &order, &arena, &count);
-    assert_int_equal(count, 4);
-    assert_contains(warnings[0], "order is spoiled");
-    assert_contains(warnings[1], "overpowered");
-    assert_contains(warnings[2], "will jam");
-    assert_contains(warnings[3], "spoils bonus-2");
+    phrases_t warnings = hunt_trade_warnings(&game, &trade, 0, &order, &arena);
+    assert_int_equal(warnings.count, 4);
+    assert_contains(warnings.texts[0], "order is spoiled");
+    assert_contains(warnings.texts[1], "overpowered");
+    assert_contains(warnings.texts[2], "will jam");
+    assert_contains(warnings.texts[3], "spoils bonus-2");
 }
 
 /* Rules: openTomes, D4. */

@@ -195,9 +195,8 @@ static void append_advice(play_t *play, const hunt_t *game, const hunt_order_t *
     message_pack(&hunt_view(game, 0, order, &play->arena)->base, out);
     message_pack(&hunt_forecast(game, 0, order, &play->arena)->base, out);
     hunt_trade_t trade = {0, 1, .take = {.powers = play->game.players[1].powers}};
-    size_t count;
-    char **warnings = hunt_trade_warnings(game, &trade, 0, order, &play->arena, &count);
-    for (size_t i = 0; i < count; i++) buffer_append_text(out, warnings[i]);
+    phrases_t warnings = hunt_trade_warnings(game, &trade, 0, order, &play->arena);
+    for (size_t i = 0; i < warnings.count; i++) message_pack(&warnings.phrases[i]->base, out);
 }
 
 /* K, T3: what the first player is told does not change with the seed or the others' secrets. */

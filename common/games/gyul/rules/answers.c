@@ -2,9 +2,8 @@
 
 #include <string.h>
 
+#include "common/base/refusal.h"
 #include "common/base/utf8.h"
-
-#define ADVICE "; answer with three different digits from 1 to 9, as in 3 5 2, or with GYUL"
 
 /* Some systems store a Hangul syllable as its letters (NFD). It looks the same. */
 #define HAP_IN_LETTERS "\u1112\u1161\u11b8"
@@ -42,8 +41,8 @@ static void make_plain(const char *text, size_t size, char *plain) {
 
 static status_t add_answer(reader_t *reader, gyul_answer_t answer) {
     if (reader->answers.count == GYUL_ANSWERS_MAX) {
-        return problem_set(reader->problem, STATUS_INVALID_ARGUMENT,
-                           "a message may hold at most %d answers", GYUL_ANSWERS_MAX);
+        return REFUSE(reader->problem, STATUS_INVALID_ARGUMENT, KEY_GYUL_ANSWER_TOO_MANY,
+                      .max = GYUL_ANSWERS_MAX);
     }
     reader->answers.answers[reader->answers.count++] = answer;
     return STATUS_OK;
@@ -51,11 +50,11 @@ static status_t add_answer(reader_t *reader, gyul_answer_t answer) {
 
 static status_t read_digit(reader_t *reader, char digit) {
     if (digit == '0') {
-        return problem_set(reader->problem, STATUS_INVALID_ARGUMENT, "there is no symbol 0" ADVICE);
+        return REFUSE(reader->problem, STATUS_INVALID_ARGUMENT, KEY_GYUL_ANSWER_SYMBOL_ZERO);
     }
     if (strchr(reader->digits, digit)) {
-        return problem_set(reader->problem, STATUS_INVALID_ARGUMENT,
-                           "symbol %c is named twice in one answer" ADVICE, digit);
+        return REFUSE(reader->problem, STATUS_INVALID_ARGUMENT, KEY_GYUL_ANSWER_SYMBOL_TWICE,
+                      .text = (char[]){digit, 0});
     }
     size_t count = strlen(reader->digits);
     reader->digits[count] = digit;
@@ -68,8 +67,8 @@ static status_t read_digit(reader_t *reader, char digit) {
 
 static status_t check_no_digits_left(const reader_t *reader) {
     if (!reader->digits[0]) return STATUS_OK;
-    return problem_set(reader->problem, STATUS_INVALID_ARGUMENT,
-                       "\"%s\" is left over, and is too short for a hap" ADVICE, reader->digits);
+    return REFUSE(reader->problem, STATUS_INVALID_ARGUMENT, KEY_GYUL_ANSWER_LEFT_OVER,
+                  .text = reader->digits);
 }
 
 static status_t read_word(reader_t *reader, const char *text, size_t size) {
@@ -81,9 +80,8 @@ static status_t read_word(reader_t *reader, const char *text, size_t size) {
     bool is_gyul = strcmp(word.text, "gyul") == 0 || strcmp(word.text, "gyeol") == 0 ||
                    strcmp(word.text, "결") == 0 || strcmp(word.text, GYUL_IN_LETTERS) == 0;
     if (!is_hap && !is_gyul) {
-        utf8_make_printable(typed);
-        return problem_set(reader->problem, STATUS_INVALID_ARGUMENT,
-                           "\"%s\" is not an answer" ADVICE, typed);
+        return REFUSE(reader->problem, STATUS_INVALID_ARGUMENT, KEY_GYUL_ANSWER_UNKNOWN_WORD,
+                      .text = excerpt(typed, WORD_SIZE).text);
     }
     TRY(check_no_digits_left(reader));
     return is_gyul ? add_answer(reader, GYUL_CALL) : STATUS_OK;
@@ -102,15 +100,15 @@ static status_t read_answers(reader_t *reader, const char *text) {
 status_t gyul_answers_parse(const char *text, gyul_answers_t *answers, problem_t *problem) {
     size_t size = strlen(text);
     if (size > GYUL_MESSAGE_BYTES_MAX || !utf8_is_valid(text, size)) {
-        return problem_set(problem, STATUS_INVALID_ARGUMENT,
-                           "a message must be UTF-8 of at most %d bytes", GYUL_MESSAGE_BYTES_MAX);
+        return REFUSE(problem, STATUS_INVALID_ARGUMENT, KEY_GYUL_ANSWER_BAD_TEXT,
+                      .max = GYUL_MESSAGE_BYTES_MAX);
     }
     char plain[GYUL_MESSAGE_BYTES_MAX + 1];
     make_plain(text, size, plain);
     reader_t reader = {.problem = problem};
     TRY(read_answers(&reader, plain));
     if (reader.answers.count == 0) {
-        return problem_set(problem, STATUS_INVALID_ARGUMENT, "the message holds no answer" ADVICE);
+        return REFUSE(problem, STATUS_INVALID_ARGUMENT, KEY_GYUL_ANSWER_NONE);
     }
     *answers = reader.answers;
     return STATUS_OK;

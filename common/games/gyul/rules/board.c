@@ -3,6 +3,8 @@
 #include <assert.h>
 #include <string.h>
 
+#include "common/base/refusal.h"
+
 #define BACKGROUNDS(start) start "-black", start "-grey", start "-white"
 #define COLOURS(shape)                                                                             \
     BACKGROUNDS(shape "-red"), BACKGROUNDS(shape "-blue"), BACKGROUNDS(shape "-green")
@@ -44,23 +46,19 @@ status_t gyul_board_parse(gyul_board_t *board, char *const *texts, size_t count,
                           problem_t *problem) {
     static const char *const shapes[] = {"star", "moon", "sun"};
     if (count != GYUL_SYMBOLS) {
-        return problem_set(problem, STATUS_INVALID_ARGUMENT,
-                           "a board needs %d different symbols, not %zu", GYUL_SYMBOLS, count);
+        return REFUSE(problem, STATUS_INVALID_ARGUMENT, KEY_GYUL_BOARD_SYMBOL_COUNT,
+                      .max = GYUL_SYMBOLS, .count = count);
     }
     card_t symbols[GYUL_SYMBOLS];
     for (size_t place = 0; place < GYUL_SYMBOLS; place++) {
         card_t symbol = face_from_words(notation_word(texts[place]).text, shapes);
         if (symbol == CARD_NONE) {
-            return problem_set(problem, STATUS_INVALID_ARGUMENT,
-                               "\"%.40s\" is not a symbol; write a shape (star, moon, sun), a "
-                               "colour (red, blue, green) and a background (black, grey, white), "
-                               "as in star-red-black",
-                               texts[place]);
+            return REFUSE(problem, STATUS_INVALID_ARGUMENT, KEY_GYUL_BOARD_UNKNOWN_SYMBOL,
+                          .text = excerpt(texts[place], 40).text);
         }
         if (memchr(symbols, symbol, place)) {
-            return problem_set(problem, STATUS_INVALID_ARGUMENT,
-                               "%s appears twice; a board needs %d different symbols",
-                               names[symbol], GYUL_SYMBOLS);
+            return REFUSE(problem, STATUS_INVALID_ARGUMENT, KEY_GYUL_BOARD_SYMBOL_TWICE,
+                          .value = names[symbol], .max = GYUL_SYMBOLS);
         }
         symbols[place] = symbol;
     }

@@ -5,14 +5,15 @@
 static const struct {
     char *name;
     int32_t points;
+    phrase_key_t key;
 } verdicts[] = {
-    [VERDICT_HAP] = {"hap", 1},
-    [VERDICT_REPEAT] = {"repeat", 0},
-    [VERDICT_NOT_HAP] = {"not-hap", -1},
-    [VERDICT_GYUL] = {"gyul", 3},
-    [VERDICT_FIRST_GYUL] = {"first-gyul", 4},
-    [VERDICT_EARLY_GYUL] = {"early-gyul", -2},
-    [VERDICT_CLOSED] = {"closed", 0},
+    [VERDICT_HAP] = {"hap", 1, KEY_GYUL_ADJUDICATE_HAP},
+    [VERDICT_REPEAT] = {"repeat", 0, KEY_GYUL_ADJUDICATE_REPEAT},
+    [VERDICT_NOT_HAP] = {"not-hap", -1, KEY_GYUL_ADJUDICATE_NOT_HAP},
+    [VERDICT_GYUL] = {"gyul", 3, KEY_GYUL_ADJUDICATE_GYUL},
+    [VERDICT_FIRST_GYUL] = {"first-gyul", 4, KEY_GYUL_ADJUDICATE_FIRST_GYUL},
+    [VERDICT_EARLY_GYUL] = {"early-gyul", -2, KEY_GYUL_ADJUDICATE_EARLY_GYUL},
+    [VERDICT_CLOSED] = {"closed", 0, KEY_GYUL_ADJUDICATE_CLOSED},
 };
 
 static gyul_verdict_t enter_call(gyul_sheet_t *sheet, const gyul_board_t *board,
@@ -50,6 +51,10 @@ int32_t gyul_verdict_points(gyul_verdict_t verdict) {
 
 char *gyul_verdict_name(gyul_verdict_t verdict) {
     return verdicts[verdict].name;
+}
+
+phrase_key_t gyul_verdict_key(gyul_verdict_t verdict) {
+    return verdicts[verdict].key;
 }
 
 Hap__V1__Verdict *gyul_verdict_message(gyul_answer_t answer, gyul_verdict_t verdict,

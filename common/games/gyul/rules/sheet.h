@@ -1,6 +1,7 @@
 /* One player's sheet for one round (Y4), and who wins (Y10). Points are whole here. */
 #pragma once
 
+#include "common/base/phrase.h"
 #include "common/games/gyul/rules/answers.h"
 #include "hap/v1/game.pb-c.h"
 
@@ -31,6 +32,10 @@ int32_t gyul_verdict_points(gyul_verdict_t verdict);
 
 /* As in a Verdict's `result`, such as "not-hap". */
 char *gyul_verdict_name(gyul_verdict_t verdict);
+
+/* The key of a log line with the verdict. It takes `player`, `points`, and the answer as `value`.
+ */
+phrase_key_t gyul_verdict_key(gyul_verdict_t verdict);
 
 Hap__V1__Verdict *gyul_verdict_message(gyul_answer_t answer, gyul_verdict_t verdict,
                                        arena_t *arena);

@@ -1,6 +1,8 @@
 /* The bonus powers. */
 #include "common/games/hunt/powers/definition.h"
 
+#include "common/base/refusal.h"
+
 /* bonus-1: 3 points at the end. */
 static tenths_t three_points(const hunt_t *game, unsigned seat) {
     (void)game;
@@ -11,10 +13,9 @@ static tenths_t three_points(const hunt_t *game, unsigned seat) {
 static const power_def_t bonus_1 = {
     .id = "bonus-1",
     .number = 10,
-    .title = "Nest egg",
-    .text = "Score 3 points at the end.",
-    .warning = "It pays nothing if you fail a tome's challenge, or if it is disabled in the last "
-               "round.",
+    .title = KEY_HUNT_POWER_BONUS_1_TITLE,
+    .text = KEY_HUNT_POWER_BONUS_1_TEXT,
+    .warning = KEY_HUNT_POWER_BONUS_1_WARNING,
     .end_points = three_points,
     .worth_tenths = 30,
 };
@@ -28,9 +29,9 @@ static bool is_late(const hunt_t *game) {
 static const power_def_t bonus_2 = {
     .id = "bonus-2",
     .number = 11,
-    .title = "Double life",
-    .text = "If you win, alone or not, get a second Token of Life.",
-    .warning = "It scores no points, and trading it in the last six rounds spoils it for good.",
+    .title = KEY_HUNT_POWER_BONUS_2_TITLE,
+    .text = KEY_HUNT_POWER_BONUS_2_TEXT,
+    .warning = KEY_HUNT_POWER_BONUS_2_WARNING,
     .trade_spoils = is_late,
     .extra_tol = 1,
 };
@@ -43,15 +44,15 @@ static bool earned_award(const plan_t *plan) {
 
 static status_t check_earned(const plan_t *plan, order_part_t part, problem_t *problem) {
     if (earned_award(plan)) return STATUS_OK;
-    return problem_set(problem, STATUS_FAILED_PRECONDITION,
-                       "%s needs a hap with the chosen card in the last update; leave it out",
-                       order_part_name(part));
+    return REFUSE(problem, STATUS_FAILED_PRECONDITION, KEY_HUNT_POWER_BONUS_3_NEEDS_HAP,
+                  .field = order_part_name(part));
 }
 
 static status_t judge_bonus_move(plan_t *plan, problem_t *problem) {
     TRY(check_earned(plan, ORDER_BONUS_MOVE, problem));
     if (plan->order->bonus_move > AWARD_MOVE_MAX) {
-        return problem_set(problem, STATUS_INVALID_ARGUMENT, "bonusMove must be 1, 2 or 3");
+        return REFUSE(problem, STATUS_INVALID_ARGUMENT, KEY_HUNT_EXTRA_AWARD_OUT_OF_RANGE,
+                      .field = "bonusMove");
     }
     return STATUS_OK;
 }
@@ -59,21 +60,21 @@ static status_t judge_bonus_move(plan_t *plan, problem_t *problem) {
 static status_t judge_bonus_card(plan_t *plan, problem_t *problem) {
     TRY(check_earned(plan, ORDER_BONUS_CARD, problem));
     if (plan->valid & ORDER_BONUS_MOVE) {
-        return problem_set(problem, STATUS_INVALID_ARGUMENT,
-                           "bonus-3 gives one award; name bonusMove or bonusCard, not both");
+        return REFUSE(problem, STATUS_INVALID_ARGUMENT, KEY_HUNT_POWER_BONUS_3_ONE_AWARD,
+                      .field = "bonusCard", .power = "bonus-3");
     }
     if (card_is_marked(plan->order->bonus_card)) {
-        return problem_set(problem, STATUS_INVALID_ARGUMENT,
-                           "bonusCard: name a card without a mark");
+        return REFUSE(problem, STATUS_INVALID_ARGUMENT, KEY_HUNT_EXTRA_MARKED_CARD,
+                      .field = "bonusCard");
     }
     plan->hand.count[plan->order->bonus_card]++;
     return STATUS_OK;
 }
 
-static void offer_award(const plan_t *plan, advice_t *advice) {
+static void list_award(const plan_t *plan, choices_t *choices) {
     if (!earned_award(plan)) return;
-    advice_offer_move(advice, ORDER_BONUS_MOVE, "bonus-3");
-    advice_offer_faces(advice, ORDER_BONUS_CARD, "bonus-3", true);
+    choices_add_moves(choices, ORDER_BONUS_MOVE);
+    choices_add_faces(choices, ORDER_BONUS_CARD, true);
 }
 
 static void give_award(hunt_update_t *update, const plan_t *plan, random_t *random) {
@@ -88,14 +89,13 @@ static void give_award(hunt_update_t *update, const plan_t *plan, random_t *rand
 static const power_def_t bonus_3 = {
     .id = "bonus-3",
     .number = 12,
-    .title = "Lucky card",
-    .text = "Name a Hap Card in secret as you pick your start. In the round after you score a hap "
-            "with it, you may take any Hap Card, or a move card from 1 to 3.",
-    .warning = "The award lapses unless that round's order asks for it.",
+    .title = KEY_HUNT_POWER_BONUS_3_TITLE,
+    .text = KEY_HUNT_POWER_BONUS_3_TEXT,
+    .warning = KEY_HUNT_POWER_BONUS_3_WARNING,
     .active = true,
     .names_card = true,
     .extras = {{ORDER_BONUS_MOVE, judge_bonus_move}, {ORDER_BONUS_CARD, judge_bonus_card}},
-    .offer = offer_award,
+    .list_choices = list_award,
     .step = STEP_AWARDS,
     .act = give_award,
     .worth_tenths = 5,
@@ -110,9 +110,9 @@ static void control_four(const plan_t *plan, traits_t *traits) {
 static const power_def_t bonus_4 = {
     .id = "bonus-4",
     .number = 13,
-    .title = "Steady hand",
-    .text = "Hold up to four powers, this one included, and keep control of your moves.",
-    .warning = "It does nothing until you get a third power, and five still stop you.",
+    .title = KEY_HUNT_POWER_BONUS_4_TITLE,
+    .text = KEY_HUNT_POWER_BONUS_4_TEXT,
+    .warning = KEY_HUNT_POWER_BONUS_4_WARNING,
     .set_traits = control_four,
 };
 
@@ -125,9 +125,9 @@ static void allow_wrapping(const plan_t *plan, traits_t *traits) {
 static const power_def_t bonus_5 = {
     .id = "bonus-5",
     .number = 14,
-    .title = "Wraparound",
-    .text = "A move off one edge of the board comes back in at the opposite edge.",
-    .warning = "A full lap spends its cards but is no landing.",
+    .title = KEY_HUNT_POWER_BONUS_5_TITLE,
+    .text = KEY_HUNT_POWER_BONUS_5_TEXT,
+    .warning = KEY_HUNT_POWER_BONUS_5_WARNING,
     .set_traits = allow_wrapping,
     .worth_tenths = 15,
 };

@@ -1,6 +1,7 @@
 /* The card powers. */
 #include "common/games/hunt/powers/definition.h"
 
+#include "common/base/refusal.h"
 #include "common/games/hunt/powers/shuffle.h"
 
 /* P1: each power needs cards of its own, held at the deadline. */
@@ -8,14 +9,14 @@ static status_t check_unnamed(const plan_t *plan, order_part_t part, const hand_
                               problem_t *problem) {
     card_t card = hand_lacks(&plan->unnamed, cards);
     if (card == CARD_NONE) return STATUS_OK;
-    const char *cause = "is not in the hand";
+    phrase_key_t key = KEY_HUNT_EXTRA_CARD_NOT_HELD;
     if (plan->player->hand.count[card]) {
-        cause = "is named more often than it is held, counting every card power";
+        key = KEY_HUNT_EXTRA_CARD_NAMED_TOO_OFTEN;
     } else if (card_is_square(card) && plan->player->hand.count[card_squared(card)]) {
-        cause = "is in the hand only with a mark, which is written with a *";
+        key = KEY_HUNT_EXTRA_CARD_HELD_WITH_MARK;
     }
-    return problem_set(problem, STATUS_FAILED_PRECONDITION, "%s: %s %s; name a card that is held",
-                       order_part_name(part), card_name(card), cause);
+    return REFUSE(problem, STATUS_FAILED_PRECONDITION, key, .field = order_part_name(part),
+                  .card = card_name(card));
 }
 
 static status_t plan_change(plan_t *plan, order_part_t part, card_t from, card_t to,
@@ -30,33 +31,30 @@ static status_t plan_change(plan_t *plan, order_part_t part, card_t from, card_t
 }
 
 static void change(hunt_update_t *update, unsigned seat, card_t from, card_t to,
-                   const char *source) {
+                   const char *power) {
     hand_t *hand = &update->next.players[seat].hand;
     hand->count[from]--;
     hand->count[to]++;
-    Hap__V1__LogLine *line = tell(&update->logger, seat, "change", "turns %s into %s with %s.",
-                                  card_name(from), card_name(to), source);
-    line_add_card(&update->logger, line, from);
-    line_add_card(&update->logger, line, to);
+    LOG_SECRET(&update->logger, seat, "change", KEY_HUNT_CARD_CHANGED, .card = card_name(from),
+               .other_card = card_name(to), .power = power);
 }
 
 /* card-1: a card that is no square becomes a marked square. */
 static status_t judge_square(plan_t *plan, problem_t *problem) {
     card_t card = plan->order->square;
     if (card_is_square(card)) {
-        return problem_set(problem, STATUS_FAILED_PRECONDITION,
-                           "square: %s is a square already; name a triangle or a circle",
-                           card_name(card));
+        return REFUSE(problem, STATUS_FAILED_PRECONDITION, KEY_HUNT_POWER_CARD_1_ALREADY_SQUARE,
+                      .field = "square", .card = card_name(card));
     }
     return plan_change(plan, ORDER_SQUARE, card, card_squared(card), problem);
 }
 
-static void offer_square(const plan_t *plan, advice_t *advice) {
+static void list_square(const plan_t *plan, choices_t *choices) {
     hand_t others = plan->player->hand;
     for (int card = 0; card < CARD_KINDS; card++) {
         if (card_is_square(card)) others.count[card] = 0;
     }
-    advice_offer_cards(advice, ORDER_SQUARE, "card-1", &others);
+    choices_add_cards(choices, ORDER_SQUARE, &others);
 }
 
 static void make_square(hunt_update_t *update, const plan_t *plan, random_t *random) {
@@ -67,13 +65,12 @@ static void make_square(hunt_update_t *update, const plan_t *plan, random_t *ran
 static const power_def_t card_1 = {
     .id = "card-1",
     .number = 0,
-    .title = "Squarer",
-    .text = "Once a round, turn one of your triangles or circles into a square. It is marked with "
-            "a * from then on.",
-    .warning = "A hap may hold only one marked card.",
+    .title = KEY_HUNT_POWER_CARD_1_TITLE,
+    .text = KEY_HUNT_POWER_CARD_1_TEXT,
+    .warning = KEY_HUNT_POWER_CARD_1_WARNING,
     .active = true,
     .extras = {{ORDER_SQUARE, judge_square}},
-    .offer = offer_square,
+    .list_choices = list_square,
     .step = STEP_CARD_POWERS,
     .act = make_square,
     .worth_tenths = 20,
@@ -83,23 +80,23 @@ static const power_def_t card_1 = {
 static status_t judge_transform(plan_t *plan, problem_t *problem) {
     const hunt_order_t *order = plan->order;
     if (!(order->parts & ORDER_TRANSFORM_FROM) || !(order->parts & ORDER_TRANSFORM_TO)) {
-        return problem_set(problem, STATUS_INVALID_ARGUMENT,
-                           "card-2 needs both transformFrom and transformTo");
+        return REFUSE(problem, STATUS_INVALID_ARGUMENT, KEY_HUNT_POWER_CARD_2_NEEDS_BOTH,
+                      .power = "card-2",
+                      .field = order->parts & ORDER_TRANSFORM_TO ? "transformFrom" : "transformTo");
     }
     if (card_is_marked(order->transform_to) ||
         order->transform_to == card_face(order->transform_from)) {
-        return problem_set(problem, STATUS_INVALID_ARGUMENT,
-                           "transformTo: name a card other than %s, without a mark",
-                           card_name(card_face(order->transform_from)));
+        return REFUSE(problem, STATUS_INVALID_ARGUMENT, KEY_HUNT_POWER_CARD_2_SAME_CARD,
+                      .field = "transformTo", .card = card_name(card_face(order->transform_from)));
     }
     return plan_change(plan, ORDER_TRANSFORM_FROM, order->transform_from, order->transform_to,
                        problem);
 }
 
-static void offer_transform(const plan_t *plan, advice_t *advice) {
+static void list_transform(const plan_t *plan, choices_t *choices) {
     if (hand_size(&plan->player->hand) == 0) return;
-    advice_offer_cards(advice, ORDER_TRANSFORM_FROM, "card-2", &plan->player->hand);
-    advice_offer_faces(advice, ORDER_TRANSFORM_TO, "card-2", false);
+    choices_add_cards(choices, ORDER_TRANSFORM_FROM, &plan->player->hand);
+    choices_add_faces(choices, ORDER_TRANSFORM_TO, false);
 }
 
 static void transform(hunt_update_t *update, const plan_t *plan, random_t *random) {
@@ -110,14 +107,13 @@ static void transform(hunt_update_t *update, const plan_t *plan, random_t *rando
 static const power_def_t card_2 = {
     .id = "card-2",
     .number = 1,
-    .title = "Transformer",
-    .text = "Once a round, turn one of your Hap Cards into any other that you choose. It works "
-            "three times in the match.",
-    .warning = "The uses belong to the power: one that comes in a trade may have none left.",
+    .title = KEY_HUNT_POWER_CARD_2_TITLE,
+    .text = KEY_HUNT_POWER_CARD_2_TEXT,
+    .warning = KEY_HUNT_POWER_CARD_2_WARNING,
     .active = true,
     .uses_max = 3,
     .extras = {{ORDER_TRANSFORM_FROM | ORDER_TRANSFORM_TO, judge_transform}},
-    .offer = offer_transform,
+    .list_choices = list_transform,
     .step = STEP_CARD_POWERS,
     .act = transform,
     .worth_tenths = 15,
@@ -130,17 +126,16 @@ static status_t judge_shuffle(plan_t *plan, problem_t *problem) {
     hand_t rest = plan->hand;
     hand_remove(&rest, named);
     if (!shuffle_is_possible(&rest, named)) {
-        return problem_set(problem, STATUS_FAILED_PRECONDITION,
-                           "shuffle: whatever those cards became, one would be in a hap; name "
-                           "other cards");
+        return REFUSE(problem, STATUS_FAILED_PRECONDITION, KEY_HUNT_POWER_CARD_3_IMPOSSIBLE,
+                      .field = "shuffle");
     }
     hand_remove(&plan->unnamed, named);
     plan->hand = rest;
     return STATUS_OK;
 }
 
-static void offer_shuffle(const plan_t *plan, advice_t *advice) {
-    advice_offer_cards(advice, ORDER_SHUFFLE, "card-3", &plan->player->hand);
+static void list_shuffle(const plan_t *plan, choices_t *choices) {
+    choices_add_cards(choices, ORDER_SHUFFLE, &plan->player->hand);
 }
 
 static void shuffle(hunt_update_t *update, const plan_t *plan, random_t *random) {
@@ -149,24 +144,26 @@ static void shuffle(hunt_update_t *update, const plan_t *plan, random_t *random)
     hand_remove(hand, named);
     hand_t drawn = shuffle_draw(hand, named, random);
     hand_add(hand, &drawn);
-    tell_cards(&update->logger, plan->seat, "discard", "gives up", named, " with card-3.");
-    tell_cards(&update->logger, plan->seat, "card", "gets", &drawn, " from card-3.");
+    LOG_CARDS(&update->logger, plan->seat, "discard", KEY_HUNT_POWER_CARD_3_DISCARD, named,
+              .power = "card-3");
+    LOG_CARDS(&update->logger, plan->seat, "card", KEY_HUNT_POWER_CARD_3_GETS, &drawn,
+              .power = "card-3");
 }
 
-static const char *shuffle_chance(const plan_t *plan) {
+static phrase_key_t shuffle_chance(const plan_t *plan) {
     (void)plan;
-    return "card-3 replaces the named cards with random ones that are in no hap.";
+    return KEY_HUNT_POWER_CARD_3_NOTE;
 }
 
 static const power_def_t card_3 = {
     .id = "card-3",
     .number = 2,
-    .title = "Shuffler",
-    .text = "Once a round, swap any of your Hap Cards for different, random ones.",
-    .warning = "The new cards never make a hap at once, though a card collected later may.",
+    .title = KEY_HUNT_POWER_CARD_3_TITLE,
+    .text = KEY_HUNT_POWER_CARD_3_TEXT,
+    .warning = KEY_HUNT_POWER_CARD_3_WARNING,
     .active = true,
     .extras = {{ORDER_SHUFFLE, judge_shuffle}},
-    .offer = offer_shuffle,
+    .list_choices = list_shuffle,
     .step = STEP_CARD_POWERS,
     .act = shuffle,
     .chance = shuffle_chance,
@@ -180,15 +177,15 @@ static void reward_threes(hunt_update_t *update, const plan_t *plan, random_t *r
     }
 }
 
-static const char *threes_chance(const plan_t *plan) {
-    return plan_discards(plan).count[3] ? "card-4 gives a random Hap Card for each 3 spent." : NULL;
+static phrase_key_t threes_chance(const plan_t *plan) {
+    return plan_discards(plan).count[3] ? KEY_HUNT_POWER_CARD_4_NOTE : KEY_NONE;
 }
 
 static const power_def_t card_4 = {
     .id = "card-4",
     .number = 3,
-    .title = "Long stride",
-    .text = "Get a random Hap Card for each move card 3 that you spend.",
+    .title = KEY_HUNT_POWER_CARD_4_TITLE,
+    .text = KEY_HUNT_POWER_CARD_4_TEXT,
     .step = STEP_CARD_POWERS,
     .act = reward_threes,
     .chance = threes_chance,
@@ -198,15 +195,14 @@ static const power_def_t card_4 = {
 /* card-5: one random card of each hap stays. */
 static void keep_card(const plan_t *plan, traits_t *traits) {
     (void)plan;
-    traits->keeps_card = true;
+    traits->keeps_card = "card-5";
 }
 
 static const power_def_t card_5 = {
     .id = "card-5",
     .number = 4,
-    .title = "Keeper",
-    .text = "Keep one random card of each hap that you score. It can score again from the next "
-            "update.",
+    .title = KEY_HUNT_POWER_CARD_5_TITLE,
+    .text = KEY_HUNT_POWER_CARD_5_TEXT,
     .set_traits = keep_card,
     .worth_tenths = 30,
 };

@@ -3,7 +3,7 @@
  * When a power needs more, add a hook here, and never a test for its id. */
 #pragma once
 
-#include "common/games/hunt/rules/advice.h"
+#include "common/games/hunt/rules/choices.h"
 #include "common/games/hunt/rules/effects.h"
 
 enum { EXTRAS_PER_POWER = 2, AWARD_MOVE_MAX = 3 };
@@ -26,9 +26,9 @@ typedef struct {
     uint8_t since_version;
     int8_t worth_tenths; /* The greedy bot's estimate of what it scores in 20 rounds. */
 
-    const char *title;
-    const char *text;
-    const char *warning;
+    phrase_key_t title;
+    phrase_key_t text;
+    phrase_key_t warning; /* KEY_NONE if it has no drawback to point out. */
     bool active;
     uint8_t uses_max; /* 0 for no limit. */
     bool names_card;  /* Its holder names the game's `chosen_card`. */
@@ -38,17 +38,17 @@ typedef struct {
 
     extra_t extras[EXTRAS_PER_POWER];
     /* Adds the extras open just now to a view. */
-    void (*offer)(const plan_t *plan, advice_t *advice);
-    void (*warn)(const plan_t *plan, advice_t *advice);
+    void (*list_choices)(const plan_t *plan, choices_t *choices);
+    void (*warn)(const plan_t *plan, phrases_t *warnings);
 
     /* Acts at `step` of the update; if it has extras, only when one of them stands. */
     uint8_t step;
     void (*act)(hunt_update_t *update, const plan_t *plan, random_t *random);
-    /* What a forecast says of a chance that this plan takes, or NULL. */
-    const char *(*chance)(const plan_t *plan);
+    /* A forecast's note on what the power leaves to chance in this plan, or KEY_NONE. */
+    phrase_key_t (*chance)(const plan_t *plan);
 
-    /* The points of step 12, and the end of the sentence that explains them. */
-    tenths_t (*points)(const plan_t *plan, const char **reason);
+    /* Its points at step 12. The dispatcher fills in `power`. */
+    points_t (*points)(const plan_t *plan);
 
     void (*on_moves_changed)(hunt_t *game, unsigned seat, const logger_t *logger);
 

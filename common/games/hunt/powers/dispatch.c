@@ -1,5 +1,6 @@
 #include "common/games/hunt/powers/dispatch.h"
 
+#include "common/base/refusal.h"
 #include "common/games/hunt/powers/definition.h"
 
 void powers_set_traits(plan_t *plan) {
@@ -15,20 +16,19 @@ static bool is_used_up(const hunt_t *game, power_t power) {
 
 static status_t judge_extra(plan_t *plan, power_t power, const extra_t *extra, problem_t *problem) {
     const char *id = power_name(power);
+    unsigned parts = plan->order->parts & extra->parts;
+    const char *field = order_part_name(parts & -parts);
     if (!(plan->player->powers & power_bit(power))) {
-        unsigned parts = plan->order->parts & extra->parts;
-        return problem_set(problem, STATUS_FAILED_PRECONDITION,
-                           "%s needs %s, which is not held; leave it out",
-                           order_part_name(parts & -parts), id);
+        return REFUSE(problem, STATUS_FAILED_PRECONDITION, KEY_HUNT_EXTRA_NEEDS_POWER,
+                      .field = field, .power = id);
     }
     if (!(plan->enabled & power_bit(power))) {
-        return problem_set(problem, STATUS_FAILED_PRECONDITION,
-                           "%s is disabled through round %u; leave it out until then", id,
-                           plan->game->off_through[power]);
+        return REFUSE(problem, STATUS_FAILED_PRECONDITION, KEY_HUNT_EXTRA_POWER_DISABLED,
+                      .field = field, .power = id, .round = plan->game->off_through[power]);
     }
     if (is_used_up(plan->game, power)) {
-        return problem_set(problem, STATUS_FAILED_PRECONDITION,
-                           "all %u uses of %s are gone; leave it out", power_uses_max(power), id);
+        return REFUSE(problem, STATUS_FAILED_PRECONDITION, KEY_HUNT_EXTRA_POWER_USED_UP,
+                      .field = field, .power = id, .count = power_uses_max(power));
     }
     return extra->judge ? extra->judge(plan, problem) : STATUS_OK;
 }
@@ -58,43 +58,47 @@ void powers_judge(plan_t *plan, void_extra_fn *on_void, void *context) {
     }
 }
 
-void powers_offer(const plan_t *plan, advice_t *advice) {
+void powers_list_choices(const plan_t *plan, choices_t *choices) {
     for (power_set_t rest = plan->enabled; rest;) {
         power_t power = powers_pop(&rest);
         const power_def_t *def = power_def(power);
-        if (def->offer && !is_used_up(plan->game, power)) def->offer(plan, advice);
+        choices->source = def->id;
+        if (def->list_choices && !is_used_up(plan->game, power)) def->list_choices(plan, choices);
     }
 }
 
-void powers_warn(const plan_t *plan, advice_t *advice) {
+void powers_warn(const plan_t *plan, phrases_t *warnings) {
     for (power_set_t rest = plan->player->powers; rest;) {
         power_t power = powers_pop(&rest);
         const power_def_t *def = power_def(power);
         if (plan->game->spoiled & power_bit(power)) {
-            advice_warn(advice,
-                        arena_printf(advice->arena, "%s was traded late, and is spoiled for good.",
-                                     def->id));
+            PHRASES_ADD(warnings, KEY_HUNT_WARNING_POWER_SPOILED, .power = def->id);
         }
         if (!(plan->enabled & power_bit(power))) {
-            advice_warn(advice, arena_printf(advice->arena, "%s is disabled through round %u.",
-                                             def->id, plan->game->off_through[power]));
+            PHRASES_ADD(warnings, KEY_HUNT_WARNING_POWER_DISABLED, .power = def->id,
+                        .round = plan->game->off_through[power]);
         } else if (def->warn) {
-            def->warn(plan, advice);
+            def->warn(plan, warnings);
         }
     }
 }
 
-static bool is_requested(const plan_t *plan, const power_def_t *def) {
+static unsigned parts_of(const power_def_t *def) {
     unsigned parts = 0;
     for (int i = 0; i < EXTRAS_PER_POWER; i++) parts |= def->extras[i].parts;
-    return !parts || (plan->valid & parts);
+    return parts;
 }
 
-void powers_tell_chances(const plan_t *plan, advice_t *advice) {
+/* A power with extras acts only when the order has a valid one. */
+static bool is_requested(const plan_t *plan, const power_def_t *def) {
+    return !parts_of(def) || (plan->valid & parts_of(def));
+}
+
+void powers_note_chances(const plan_t *plan, phrases_t *notes) {
     for (power_set_t rest = plan->enabled; rest;) {
         const power_def_t *def = power_def(powers_pop(&rest));
-        const char *note = def->chance && is_requested(plan, def) ? def->chance(plan) : NULL;
-        if (note) advice_warn(advice, note);
+        phrase_key_t note = def->chance && is_requested(plan, def) ? def->chance(plan) : KEY_NONE;
+        if (note) PHRASES_ADD(notes, note, .power = def->id);
     }
 }
 
@@ -120,9 +124,10 @@ void powers_act(hunt_update_t *update) {
 void powers_count_points(const plan_t *plan, points_fn *on_points, void *context) {
     for (power_set_t rest = plan->enabled; rest;) {
         const power_def_t *def = power_def(powers_pop(&rest));
-        const char *reason = NULL;
-        tenths_t tenths = def->points ? def->points(plan, &reason) : 0;
-        if (tenths) on_points(context, plan, tenths, reason);
+        if (!def->points) continue;
+        points_t points = def->points(plan);
+        points.power = def->id;
+        on_points(context, plan, points);
     }
 }
 
@@ -144,11 +149,20 @@ power_set_t powers_spoiled_by_trade(const hunt_t *game, power_set_t traded) {
     return spoiled;
 }
 
-bool powers_name_card(power_set_t powers) {
+const char *power_naming_card(power_set_t powers) {
     while (powers) {
-        if (power_def(powers_pop(&powers))->names_card) return true;
+        const power_def_t *def = power_def(powers_pop(&powers));
+        if (def->names_card) return def->id;
     }
-    return false;
+    return NULL;
+}
+
+const char *power_with_extra(order_part_t part) {
+    for (power_set_t rest = powers_all(); rest;) {
+        const power_def_t *def = power_def(powers_pop(&rest));
+        if (parts_of(def) & part) return def->id;
+    }
+    return NULL;
 }
 
 void powers_choose_card(hunt_t *game, unsigned seat, card_t card, const logger_t *logger) {
@@ -159,10 +173,9 @@ void powers_choose_card(hunt_t *game, unsigned seat, card_t card, const logger_t
         card = random_below(&random, FACE_COUNT);
     }
     game->chosen_card = card;
-    line_add_card(logger,
-                  tell(logger, seat, "chosen-card", "has %s as the chosen card%s.", card_name(card),
-                       is_drawn ? ", drawn as none was named" : ""),
-                  card);
+    LOG_SECRET(logger, seat, "chosen-card",
+               is_drawn ? KEY_HUNT_CHOSEN_CARD_DRAWN : KEY_HUNT_CHOSEN_CARD_NAMED,
+               .card = card_name(card), .power = power_naming_card(game->players[seat].powers));
 }
 
 unsigned power_uses_max(power_t power) {

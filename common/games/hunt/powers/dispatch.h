@@ -1,7 +1,7 @@
 /* The one caller of the powers' hooks: it fixes their order, and skips those that are off. */
 #pragma once
 
-#include "common/games/hunt/rules/advice.h"
+#include "common/games/hunt/rules/choices.h"
 #include "common/games/hunt/rules/effects.h"
 
 /* Fills in the plan's traits. */
@@ -10,17 +10,17 @@ void powers_set_traits(plan_t *plan);
 /* Judges the extras that belong to powers, in the order in which they act. */
 void powers_judge(plan_t *plan, void_extra_fn *on_void, void *context);
 
-void powers_offer(const plan_t *plan, advice_t *advice);
-void powers_warn(const plan_t *plan, advice_t *advice);
+void powers_list_choices(const plan_t *plan, choices_t *choices);
+void powers_warn(const plan_t *plan, phrases_t *warnings);
 
 /* Adds a sentence for each thing that the plan's powers leave to chance. */
-void powers_tell_chances(const plan_t *plan, advice_t *advice);
+void powers_note_chances(const plan_t *plan, phrases_t *notes);
 
 /* Runs every player's powers for the turn's step. */
 void powers_act(hunt_update_t *update);
 
 /* Hears of each gain or loss of step 12. */
-typedef void points_fn(void *context, const plan_t *plan, tenths_t tenths, const char *reason);
+typedef void points_fn(void *context, const plan_t *plan, points_t points);
 void powers_count_points(const plan_t *plan, points_fn *on_points, void *context);
 
 /* To be called whenever a player's move cards or enabled powers have changed. */
@@ -29,8 +29,11 @@ void powers_moves_changed(hunt_t *game, unsigned seat, power_set_t enabled, cons
 /* Those of `traded` that changing hands now spoils. */
 power_set_t powers_spoiled_by_trade(const hunt_t *game, power_set_t traded);
 
-/* Whether the holder of one of these names the game's `chosen_card`. */
-bool powers_name_card(power_set_t powers);
+/* The id of the one among these whose holder names the game's `chosen_card`, or NULL. */
+const char *power_naming_card(power_set_t powers);
+
+/* The id of the power to which a part of an order belongs, or NULL. */
+const char *power_with_extra(order_part_t part);
 
 /* Sets the game's `chosen_card`; to a random one if `card` is CARD_NONE. */
 void powers_choose_card(hunt_t *game, unsigned seat, card_t card, const logger_t *logger);

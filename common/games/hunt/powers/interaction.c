@@ -1,6 +1,8 @@
 /* The interaction powers. */
 #include "common/games/hunt/powers/definition.h"
 
+#include "common/base/refusal.h"
+
 /* interaction-1: landing among opponents takes two of their cards. */
 static void steal_one(hunt_update_t *update, unsigned victims, unsigned index, hand_t stolen[]) {
     for (; victims; victims &= victims - 1) {
@@ -36,26 +38,25 @@ static void steal(hunt_update_t *update, const plan_t *plan, random_t *random) {
     hand_t loot = {0};
     for (unsigned seat = 0; seat < game->player_count; seat++) {
         if (hand_size(&stolen[seat]) == 0) continue;
-        tell_cards(&update->logger, seat, "stolen", "is robbed of", &stolen[seat], ".");
+        LOG_CARDS(&update->logger, seat, "stolen", KEY_HUNT_POWER_INTERACTION_1_ROBBED,
+                  &stolen[seat], .power = "interaction-1");
         hand_add(&loot, &stolen[seat]);
     }
     hand_add(&game->players[plan->seat].hand, &loot);
-    tell_cards(&update->logger, plan->seat, "steal", "steals", &loot, " with interaction-1.");
+    LOG_CARDS(&update->logger, plan->seat, "steal", KEY_HUNT_POWER_INTERACTION_1_STEALS, &loot,
+              .power = "interaction-1");
 }
 
-static const char *steal_chance(const plan_t *plan) {
-    return plan_lands(plan) ? "interaction-1 steals two random Hap Cards if an opponent ends the "
-                              "round on the same square."
-                            : NULL;
+static phrase_key_t steal_chance(const plan_t *plan) {
+    return plan_lands(plan) ? KEY_HUNT_POWER_INTERACTION_1_NOTE : KEY_NONE;
 }
 
 static const power_def_t interaction_1 = {
     .id = "interaction-1",
     .number = 20,
-    .title = "Pickpocket",
-    .text = "When you land where opponents end the round, take two random Hap Cards from them, two "
-            "in all.",
-    .warning = "You steal after haps are scored, so the cards count from the next update.",
+    .title = KEY_HUNT_POWER_INTERACTION_1_TITLE,
+    .text = KEY_HUNT_POWER_INTERACTION_1_TEXT,
+    .warning = KEY_HUNT_POWER_INTERACTION_1_WARNING,
     .step = STEP_LATE_POWERS,
     .act = steal,
     .chance = steal_chance,
@@ -71,21 +72,21 @@ static power_set_t targets(const hunt_t *game) {
 
 static status_t judge_disable(plan_t *plan, problem_t *problem) {
     if (plan->game->round == plan->game->last_round) {
-        return problem_set(problem, STATUS_FAILED_PRECONDITION,
-                           "disable does nothing in the last round; leave it out");
+        return REFUSE(problem, STATUS_FAILED_PRECONDITION, KEY_HUNT_POWER_INTERACTION_2_LAST_ROUND,
+                      .field = "disable");
     }
     if (!(targets(plan->game) & power_bit(plan->order->disable))) {
-        return problem_set(problem, STATUS_FAILED_PRECONDITION,
-                           "disable: name a power that somebody holds, other than interaction-2");
+        return REFUSE(problem, STATUS_FAILED_PRECONDITION, KEY_HUNT_POWER_INTERACTION_2_BAD_TARGET,
+                      .field = "disable", .power = interaction_2.id);
     }
     return STATUS_OK;
 }
 
-static void offer_disable(const plan_t *plan, advice_t *advice) {
+static void list_disable(const plan_t *plan, choices_t *choices) {
     power_set_t powers = targets(plan->game);
     if (!powers || plan->game->round == plan->game->last_round) return;
-    Hap__V1__Choice *choice = advice_offer(advice, ORDER_DISABLE, "interaction-2", false);
-    choice->options = power_names(powers, advice->arena, &choice->n_options);
+    Hap__V1__Choice *choice = choices_add(choices, ORDER_DISABLE, false);
+    choice->options = power_names(powers, choices->arena, &choice->n_options);
 }
 
 static void disable(hunt_update_t *update, const plan_t *plan, random_t *random) {
@@ -95,28 +96,29 @@ static void disable(hunt_update_t *update, const plan_t *plan, random_t *random)
     unsigned through = update->next.round + (target->active ? 3 : 1);
     if (through > update->next.last_round) through = update->next.last_round;
     if (through > update->next.off_through[power]) update->next.off_through[power] = through;
-    tell(&update->logger, plan->seat, "disable", "disables %s through round %u.", target->id,
-         through);
-    tell(&update->logger, hunt_holder(plan->game, power), "disabled",
-         "has a power disabled: %s is off through round %u.", target->id,
-         update->next.off_through[power]);
+    LOG_SECRET(&update->logger, plan->seat, "disable", KEY_HUNT_POWER_INTERACTION_2_DISABLES,
+               .power = target->id, .round = through,
+               .cause = PHRASE(KEY_HUNT_ITEM_POWER, .power = interaction_2.id));
+    LOG_SECRET(&update->logger, hunt_holder(plan->game, power), "disabled",
+               KEY_HUNT_POWER_INTERACTION_2_DISABLED, .power = target->id,
+               .round = update->next.off_through[power],
+               .cause = PHRASE(KEY_HUNT_ITEM_POWER, .power = interaction_2.id));
 }
 
-static tenths_t charge_disable(const plan_t *plan, const char **reason) {
-    *reason = "for using interaction-2";
-    return plan->valid & ORDER_DISABLE ? -POINT_TENTHS / 2 : 0;
+static points_t charge_disable(const plan_t *plan) {
+    return (points_t){plan->valid & ORDER_DISABLE ? -POINT_TENTHS / 2 : 0,
+                      KEY_HUNT_POWER_INTERACTION_2_COST, KEY_HUNT_POWER_INTERACTION_2_COST_NOTE};
 }
 
 static const power_def_t interaction_2 = {
     .id = "interaction-2",
     .number = 21,
-    .title = "Saboteur",
-    .text = "Once a round, pay 0.5 to switch off a power that somebody holds: an active one for "
-            "the next three rounds, a passive one for the next round.",
-    .warning = "The power's drawbacks are off too. It cannot be used in the last round.",
+    .title = KEY_HUNT_POWER_INTERACTION_2_TITLE,
+    .text = KEY_HUNT_POWER_INTERACTION_2_TEXT,
+    .warning = KEY_HUNT_POWER_INTERACTION_2_WARNING,
     .active = true,
     .extras = {{ORDER_DISABLE, judge_disable}},
-    .offer = offer_disable,
+    .list_choices = list_disable,
     .step = STEP_LATE_POWERS,
     .act = disable,
     .points = charge_disable,
@@ -137,10 +139,9 @@ static tenths_t pay_players_in_line(const hunt_t *game, unsigned seat) {
 static const power_def_t interaction_3 = {
     .id = "interaction-3",
     .number = 22,
-    .title = "Line-up",
-    .text = "At the end, score 1 point for each other player in your row or column.",
-    .warning = "It pays nothing if you fail a tome's challenge, or if it is disabled in the last "
-               "round.",
+    .title = KEY_HUNT_POWER_INTERACTION_3_TITLE,
+    .text = KEY_HUNT_POWER_INTERACTION_3_TEXT,
+    .warning = KEY_HUNT_POWER_INTERACTION_3_WARNING,
     .end_points = pay_players_in_line,
     .worth_tenths = 15,
 };
@@ -165,9 +166,9 @@ static void give_twin_moves(hunt_update_t *update, const plan_t *plan, random_t 
 static const power_def_t interaction_4 = {
     .id = "interaction-4",
     .number = 23,
-    .title = "Move twin",
-    .text = "Get a random move card, 1 to 4, for each hap that the holder of interaction-5 scores.",
-    .warning = "It does nothing while nobody holds interaction-5.",
+    .title = KEY_HUNT_POWER_INTERACTION_4_TITLE,
+    .text = KEY_HUNT_POWER_INTERACTION_4_TEXT,
+    .warning = KEY_HUNT_POWER_INTERACTION_4_WARNING,
     .step = STEP_LATE_POWERS,
     .act = give_twin_moves,
 };
@@ -183,10 +184,9 @@ static void give_twin_cards(hunt_update_t *update, const plan_t *plan, random_t 
 static const power_def_t interaction_5 = {
     .id = "interaction-5",
     .number = 24,
-    .title = "Hap twin",
-    .text = "Get a random Hap Card that you lack for each hap that the holder of interaction-4 "
-            "scores.",
-    .warning = "It does nothing while nobody holds interaction-4.",
+    .title = KEY_HUNT_POWER_INTERACTION_5_TITLE,
+    .text = KEY_HUNT_POWER_INTERACTION_5_TEXT,
+    .warning = KEY_HUNT_POWER_INTERACTION_5_WARNING,
     .step = STEP_LATE_POWERS,
     .act = give_twin_cards,
 };

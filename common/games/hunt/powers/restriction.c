@@ -4,7 +4,7 @@
 /* restriction-1: no gifts, and a point on every fourth round held. */
 static void forbid_gifts(const plan_t *plan, traits_t *traits) {
     (void)plan;
-    traits->gives_no_gifts = true;
+    traits->gives_no_gifts = "restriction-1";
 }
 
 static void count_round(hunt_update_t *update, const plan_t *plan, random_t *random) {
@@ -12,18 +12,18 @@ static void count_round(hunt_update_t *update, const plan_t *plan, random_t *ran
     update->next.players[plan->seat].rounds_held++;
 }
 
-static tenths_t pay_fourth_round(const plan_t *plan, const char **reason) {
-    *reason = "for four rounds of holding restriction-1";
-    return (plan->player->rounds_held + 1) % 4 == 0 ? POINT_TENTHS : 0;
+static points_t pay_fourth_round(const plan_t *plan) {
+    return (points_t){(plan->player->rounds_held + 1) % 4 == 0 ? POINT_TENTHS : 0,
+                      KEY_HUNT_POWER_RESTRICTION_1_POINTS,
+                      KEY_HUNT_POWER_RESTRICTION_1_POINTS_NOTE};
 }
 
 static const power_def_t restriction_1 = {
     .id = "restriction-1",
     .number = 15,
-    .title = "Miser",
-    .text = "Score 1 point for every four rounds that you hold this. You may trade and receive "
-            "gifts, but not give them.",
-    .warning = "You cannot give this power away either, except in a trade.",
+    .title = KEY_HUNT_POWER_RESTRICTION_1_TITLE,
+    .text = KEY_HUNT_POWER_RESTRICTION_1_TEXT,
+    .warning = KEY_HUNT_POWER_RESTRICTION_1_WARNING,
     .set_traits = forbid_gifts,
     .step = STEP_LATE_POWERS,
     .act = count_round,
@@ -36,25 +36,25 @@ static void bar_ones(const plan_t *plan, traits_t *traits) {
     (void)plan;
     traits->barred_move = 1;
     traits->hap_tenths = 12;
+    traits->barred_move_by = traits->hap_tenths_by = "restriction-2";
 }
 
-static void warn_of_jam(const plan_t *plan, advice_t *advice) {
+static void warn_of_jam(const plan_t *plan, phrases_t *warnings) {
     const move_cards_t *moves = &plan->player->moves;
     if (!moves->count[1] || plan->game->refill_dead_hand) return;
-    advice_warn(advice, moves->count[1] == move_cards_size(moves)
-                            ? "Your hand is jammed: restriction-2 forbids spending a 1, and a hand "
-                              "that holds one is not refilled. Trade or give it away."
-                            : "Your hand will jam: restriction-2 forbids spending a 1, and a hand "
-                              "that holds one is not refilled. Trade or give it away in time.");
+    bool is_jammed = moves->count[1] == move_cards_size(moves);
+    PHRASES_ADD(warnings,
+                is_jammed ? KEY_HUNT_POWER_RESTRICTION_2_JAMMED
+                          : KEY_HUNT_POWER_RESTRICTION_2_WILL_JAM,
+                .power = "restriction-2");
 }
 
 static const power_def_t restriction_2 = {
     .id = "restriction-2",
     .number = 16,
-    .title = "Perfectionist",
-    .text = "Your haps score 1.2 each. You may not spend a move card 1.",
-    .warning = "A 1 left in your hand blocks the refill. Trade or give away each 1, or you cannot "
-               "move and lose 0.5 a round.",
+    .title = KEY_HUNT_POWER_RESTRICTION_2_TITLE,
+    .text = KEY_HUNT_POWER_RESTRICTION_2_TEXT,
+    .warning = KEY_HUNT_POWER_RESTRICTION_2_WARNING,
     .set_traits = bar_ones,
     .warn = warn_of_jam,
     .worth_tenths = -80,
@@ -63,69 +63,70 @@ static const power_def_t restriction_2 = {
 /* restriction-3: no landing on special spaces, and move cards may be kept. */
 static void avoid_spaces(const plan_t *plan, traits_t *traits) {
     (void)plan;
-    traits->avoids_spaces = true;
+    traits->avoids_spaces = "restriction-3";
 }
 
-static void offer_keeping(const plan_t *plan, advice_t *advice) {
+static void list_keeping(const plan_t *plan, choices_t *choices) {
     (void)plan;
-    advice_offer(advice, ORDER_KEEP_MOVES, "restriction-3", false);
+    choices_add(choices, ORDER_KEEP_MOVES, false);
 }
 
 static const power_def_t restriction_3 = {
     .id = "restriction-3",
     .number = 17,
-    .title = "Purist",
-    .text = "Your order may keep the move cards that it uses. You may not land on a special space.",
-    .warning = "It bars space 9 too, which a tome's challenge needs.",
+    .title = KEY_HUNT_POWER_RESTRICTION_3_TITLE,
+    .text = KEY_HUNT_POWER_RESTRICTION_3_TEXT,
+    .warning = KEY_HUNT_POWER_RESTRICTION_3_WARNING,
     .set_traits = avoid_spaces,
     .extras = {{ORDER_KEEP_MOVES}},
-    .offer = offer_keeping,
+    .list_choices = list_keeping,
 };
 
 /* restriction-4: east costs 2 and west pays 0.5, where the player chose the direction. */
-static tenths_t pay_direction(const plan_t *plan, const char **reason) {
-    if (!plan->chose_direction) return 0;
-    if (plan->move.direction == DIRECTION_E) {
-        *reason = "for moving east with restriction-4";
-        return -2 * POINT_TENTHS;
-    }
-    *reason = "for moving west with restriction-4";
-    return plan->move.direction == DIRECTION_W ? POINT_TENTHS / 2 : 0;
+static points_t pay_direction(const plan_t *plan) {
+    if (plan->chose_direction && plan->move.direction == DIRECTION_E)
+        return (points_t){-2 * POINT_TENTHS, KEY_HUNT_POWER_RESTRICTION_4_EAST,
+                          KEY_HUNT_POWER_RESTRICTION_4_EAST_NOTE};
+    if (plan->chose_direction && plan->move.direction == DIRECTION_W)
+        return (points_t){POINT_TENTHS / 2, KEY_HUNT_POWER_RESTRICTION_4_WEST,
+                          KEY_HUNT_POWER_RESTRICTION_4_WEST_NOTE};
+    return (points_t){0};
 }
 
 static const power_def_t restriction_4 = {
     .id = "restriction-4",
     .number = 18,
-    .title = "Westward",
-    .text = "Gain 0.5 each time that you choose to move due west, and lose 2 for due east.",
-    .warning = "The board ends in the west: sooner or later you need a way back.",
+    .title = KEY_HUNT_POWER_RESTRICTION_4_TITLE,
+    .text = KEY_HUNT_POWER_RESTRICTION_4_TEXT,
+    .warning = KEY_HUNT_POWER_RESTRICTION_4_WARNING,
     .points = pay_direction,
     .worth_tenths = 15,
 };
 
 /* restriction-5: nothing is collected every sixth round, and special spaces pay 0.4. */
 static void skip_sixth_rounds(const plan_t *plan, traits_t *traits) {
-    traits->collects_nothing = plan->game->phase == HUNT_ROUND && plan->game->round % 6 == 0;
+    if (plan->game->phase == HUNT_ROUND && plan->game->round % 6 == 0)
+        traits->collects_nothing = "restriction-5";
 }
 
-static void warn_of_sixth_round(const plan_t *plan, advice_t *advice) {
+static void warn_of_sixth_round(const plan_t *plan, phrases_t *warnings) {
     if (plan->traits.collects_nothing) {
-        advice_warn(advice, "You collect no Hap Card in this round, because of restriction-5.");
+        PHRASES_ADD(warnings, KEY_HUNT_POWER_RESTRICTION_5_COLLECTS_NOTHING,
+                    .power = "restriction-5");
     }
 }
 
-static tenths_t pay_landing(const plan_t *plan, const char **reason) {
-    *reason = "for landing on a special space with restriction-5";
-    return plan_space(plan) ? 4 : 0;
+static points_t pay_landing(const plan_t *plan) {
+    return (points_t){plan_space(plan) ? 4 : 0, KEY_HUNT_POWER_RESTRICTION_5_POINTS,
+                      KEY_HUNT_POWER_RESTRICTION_5_POINTS_NOTE, .space = plan_space(plan)};
 }
 
 static const power_def_t restriction_5 = {
     .id = "restriction-5",
     .number = 19,
-    .title = "Tourist",
-    .text = "Gain 0.4 for each landing on a special space. In rounds 6, 12 and 18 you collect no "
-            "card.",
-    .warning = "In those rounds even a tome does not win you the card.",
+    .title = KEY_HUNT_POWER_RESTRICTION_5_TITLE,
+    .text = KEY_HUNT_POWER_RESTRICTION_5_TEXT,
+    .warning = KEY_HUNT_POWER_RESTRICTION_5_WARNING,
     .set_traits = skip_sixth_rounds,
     .warn = warn_of_sixth_round,
     .points = pay_landing,

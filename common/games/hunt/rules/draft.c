@@ -2,8 +2,11 @@
 
 #include <assert.h>
 
+#include "common/base/refusal.h"
+#include "common/games/hunt/powers/definition.h"
 #include "common/games/hunt/powers/dispatch.h"
 #include "common/games/hunt/rules/layout.h"
+#include "common/games/hunt/rules/lists.h"
 
 enum { POWERS_DRAFTED = 2 };
 
@@ -30,31 +33,31 @@ power_set_t hunt_legal_picks(const hunt_t *game, unsigned seat) {
 /* D1. `picks` are the player's others in this round. */
 static status_t check_pick(const hunt_t *game, unsigned seat, power_set_t picks, power_t power,
                            problem_t *problem) {
-    const char *cause = NULL;
+    phrase_key_t key = KEY_NONE;
     if (!(hunt_pool(game) & power_bit(power))) {
-        cause = "is taken; pick one from the pool";
+        key = KEY_HUNT_PICK_TAKEN;
     } else if (!(open_to(game, seat) & power_bit(power))) {
-        cause = "is in a category that you hold; pick from another";
+        key = KEY_HUNT_PICK_CATEGORY_HELD;
     } else if (powers_categories(picks) & power_bit(power)) {
-        cause = "is in the category of your other pick; pick from two categories";
+        key = KEY_HUNT_PICK_SAME_CATEGORY;
     } else if (game->players[seat].barred_picks & power_bit(power)) {
-        cause = "was your pick in the round before; pick another";
+        key = KEY_HUNT_PICK_REPEATED;
     }
-    if (!cause) return STATUS_OK;
-    return problem_set(problem, STATUS_FAILED_PRECONDITION, "%s %s", power_name(power), cause);
+    if (key == KEY_NONE) return STATUS_OK;
+    return REFUSE(problem, STATUS_FAILED_PRECONDITION, key, .field = "picks",
+                  .power = power_name(power));
 }
 
 status_t hunt_picks_parse(const hunt_t *game, unsigned seat, char *const *texts, size_t count,
                           power_set_t *picks, problem_t *problem) {
     unsigned owed = hunt_picks_owed(game, seat);
     if (owed == 0) {
-        return problem_set(
-            problem, STATUS_FAILED_PRECONDITION,
-            "no pick is owed: only a player with under two powers picks, in the draft");
+        return REFUSE(problem, STATUS_FAILED_PRECONDITION, KEY_HUNT_PICK_NONE_OWED);
     }
     if (count != owed) {
-        return problem_set(problem, STATUS_INVALID_ARGUMENT, "pick %s in this round, not %zu",
-                           owed == 1 ? "one power" : "two powers", count);
+        return REFUSE(problem, STATUS_INVALID_ARGUMENT,
+                      owed == 1 ? KEY_HUNT_PICK_ONE_OWED : KEY_HUNT_PICK_TWO_OWED, .field = "picks",
+                      .count = count);
     }
     power_set_t parsed = 0;
     for (size_t i = 0; i < count; i++) {
@@ -82,6 +85,17 @@ status_t hunt_picks_sift(const hunt_t *game, unsigned seat, char *const *texts, 
     return STATUS_OK;
 }
 
+phrases_t hunt_pick_warnings(power_set_t picks, arena_t *arena) {
+    phrases_t warnings = {.arena = arena};
+    while (picks) {
+        const power_def_t *def = power_def(powers_pop(&picks));
+        if (def->warning)
+            PHRASES_ADD(&warnings, KEY_HUNT_WARNING_PICK, .power = def->id,
+                        .cause = PHRASE(def->warning));
+    }
+    return warnings;
+}
+
 /* D2: the legal ones of those submitted, and draws for the rest. */
 static power_set_t complete_picks(const logger_t *logger, unsigned seat, power_set_t submitted) {
     const hunt_t *game = logger->game;
@@ -93,7 +107,7 @@ static power_set_t complete_picks(const logger_t *logger, unsigned seat, power_s
         power_set_t chosen = submitted & legal;
         power_t power = chosen ? powers_pop(&chosen) : random_bit(&random, legal);
         if (!(submitted & power_bit(power))) {
-            tell(logger, seat, "pick", "missed a pick, so %s is drawn.", power_name(power));
+            LOG_SECRET(logger, seat, "pick", KEY_HUNT_DRAFT_PICK_DRAWN, .power = power_name(power));
         }
         picks |= power_bit(power);
         legal &= ~powers_categories(picks);
@@ -114,10 +128,9 @@ static void award_power(hunt_t *game, const logger_t *logger, power_t power,
         unsigned seat = __builtin_ctz(contenders);
         if (seat == winner) {
             game->players[seat].powers |= power_bit(power);
-            tell(logger, seat, "power", "gets %s.", power_name(power));
+            LOG_SECRET(logger, seat, "power", KEY_HUNT_DRAFT_GETS, .power = power_name(power));
         } else {
-            tell(logger, seat, "clash", "does not get %s, as somebody else picked it too.",
-                 power_name(power));
+            LOG_SECRET(logger, seat, "clash", KEY_HUNT_DRAFT_CLASH, .power = power_name(power));
         }
     }
 }
@@ -132,25 +145,23 @@ static void fill_gaps(hunt_t *game, const logger_t *logger, hunt_draft_result_t 
             game->players[seat].powers |= power_bit(power);
             result->taken |= power_bit(power);
             result->contested &= ~power_bit(power);
-            tell(logger, seat, "power", "gets %s at random, as the draft is over.",
-                 power_name(power));
+            LOG_SECRET(logger, seat, "power", KEY_HUNT_DRAFT_GETS_AT_RANDOM,
+                       .power = power_name(power));
         }
     }
 }
 
-static void announce_powers(const logger_t *logger, const char *kind, const char *heading,
-                            power_set_t powers) {
-    if (!logger->log || !powers) return;
-    size_t count;
-    char **names = power_names(powers, logger->log->arena, &count);
-    announce(logger, HUNT_SEAT_NONE, kind, "%s: %s.", heading,
-             names_text(names, count, logger->log->arena));
+static void log_powers(const logger_t *logger, const char *kind, phrase_key_t key,
+                       power_set_t powers) {
+    if (!powers) return;
+    LOG_PUBLIC(logger, HUNT_SEAT_NONE, kind, key, .n_powers = powers_count(powers),
+               .powers = power_names(powers, logger->log->arena, &(size_t){0}));
 }
 
 /* B1. */
 static void open_placement(hunt_t *game, const logger_t *logger) {
     layout_fill(game);
-    announce(logger, HUNT_SEAT_NONE, "board", "The draft is over, and the board is revealed.");
+    LOG_PUBLIC(logger, HUNT_SEAT_NONE, "board", KEY_HUNT_DRAFT_OVER);
     uint8_t cardinals[CARDINAL_COUNT];
     for (int side = 0; side < CARDINAL_COUNT; side++) cardinals[side] = side;
     random_t random;
@@ -163,8 +174,8 @@ static void open_placement(hunt_t *game, const logger_t *logger) {
         for (int side = 0; side < CARDINAL_COUNT; side++) {
             player->cardinals[side] = side == cardinals[seat];
         }
-        tell(logger, seat, "deal", "is dealt the move cards 1, 2 and 3 and the cardinal card %s.",
-             cardinal_name(cardinals[seat]));
+        LOG_SECRET(logger, seat, "deal", KEY_HUNT_DEAL, .n_moves = 3, .moves = move_cards_from(1),
+                   .direction = cardinal_name(cardinals[seat]));
         powers_moves_changed(game, seat, hunt_enabled(game, seat), logger);
     }
     game->phase = HUNT_PLACEMENT;
@@ -189,8 +200,8 @@ void hunt_close_draft(hunt_t *game, const power_set_t picks[HUNT_PLAYERS_MAX],
         fill_gaps(game, &logger, &outcome);
         is_over = true;
     }
-    announce_powers(&logger, "taken", "Taken", outcome.taken);
-    announce_powers(&logger, "contested", "Contested, and still in the pool", outcome.contested);
+    log_powers(&logger, "taken", KEY_HUNT_DRAFT_TAKEN, outcome.taken);
+    log_powers(&logger, "contested", KEY_HUNT_DRAFT_CONTESTED, outcome.contested);
     if (result) *result = outcome;
     if (is_over) {
         open_placement(game, &logger);

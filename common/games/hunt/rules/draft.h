@@ -21,6 +21,9 @@ power_set_t hunt_legal_picks(const hunt_t *game, unsigned seat);
 MUST_CHECK status_t hunt_picks_parse(const hunt_t *game, unsigned seat, char *const *texts,
                                      size_t count, power_set_t *picks, problem_t *problem);
 
+/* The warning of each picked power that has one. */
+phrases_t hunt_pick_warnings(power_set_t picks, arena_t *arena);
+
 /* Closes a draft round. Picks that are missing or illegal are drawn. When the draft ends, this
  * lays out the board, deals, and opens placement. `result` may be NULL. */
 void hunt_close_draft(hunt_t *game, const power_set_t picks[HUNT_PLAYERS_MAX],

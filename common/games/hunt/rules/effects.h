@@ -18,16 +18,16 @@ enum {
     STEP_LATE_POWERS,
 };
 
-/* Adds to this step's points, and tells the player: "ann gains 0.4 " and the reason. */
-void update_pay(hunt_update_t *update, unsigned seat, tenths_t tenths, const char *kind,
-                const char *reason);
+/* Adds to this step's points, and tells the player why. It does nothing for 0 points. */
+void update_pay(hunt_update_t *update, unsigned seat, const char *kind, points_t points);
 
 /* Adds the step's points to the scores, which stop at 0, and goes on to `step`. */
 void update_advance(hunt_update_t *update, unsigned step);
 
-/* `source` is such as "space 4" or "card-4". */
-void update_give_card(hunt_update_t *update, unsigned seat, card_t card, const char *source);
-void update_give_move(hunt_update_t *update, unsigned seat, unsigned value, const char *source);
+/* The card comes from `power`, or if that is NULL, from the special space that the seat lands on.
+ */
+void update_give_card(hunt_update_t *update, unsigned seat, card_t card, const char *power);
+void update_give_move(hunt_update_t *update, unsigned seat, unsigned value, const char *power);
 
 /* This round's stream for a seat and a purpose. */
 void update_random(const hunt_update_t *update, unsigned seat, uint32_t purpose, random_t *random);

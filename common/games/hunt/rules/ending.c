@@ -1,6 +1,7 @@
 #include "common/games/hunt/rules/ending.h"
 
 #include "common/games/hunt/powers/dispatch.h"
+#include "common/games/hunt/rules/plan.h"
 #include "common/games/hunt/rules/spaces.h"
 
 enum { LANDMARK_TENTHS = 40 };
@@ -12,13 +13,12 @@ bool ending_tome_is_lost(const hunt_player_t *player) {
     return player->gave_tome;
 }
 
-static void pay(hunt_t *game, const logger_t *logger, unsigned seat, tenths_t tenths,
-                const char *source) {
-    game->players[seat].score += tenths;
-    if (!logger->log) return;
-    line_set_points(
-        announce(logger, seat, "end", "gains %s from %s.", tenths_text(tenths).text, source),
-        tenths);
+static void pay(hunt_t *game, const logger_t *logger, unsigned seat, points_t points) {
+    game->players[seat].score += points.tenths;
+    line_set_points(LOG_PUBLIC(logger, seat, "end", points.line,
+                               .points = tenths_as_points(points.tenths), .power = points.power,
+                               .space = points.space),
+                    points.tenths);
 }
 
 /* E2, E3. */
@@ -27,17 +27,18 @@ static void settle_powers_and_tome(hunt_t *game, const logger_t *logger, unsigne
     bool fails = ending_tome_is_lost(player) || (player->tome && !player->visits[SPACE_SHRINE]);
     player->moe = fails;
     if (fails) {
-        announce(logger, seat, "tome", "fails the tome's challenge and gets a MoE.");
+        LOG_PUBLIC(logger, seat, "tome", KEY_HUNT_END_TOME_FAILED);
     } else if (player->tome) {
-        announce(logger, seat, "tome", "meets the tome's challenge.");
+        LOG_PUBLIC(logger, seat, "tome", KEY_HUNT_END_TOME_MET);
     }
     for (power_set_t rest = player->powers; rest;) {
         power_t power = powers_pop(&rest);
         tenths_t tenths = power_end_points(game, seat, power);
         if (tenths && fails) {
-            announce(logger, seat, "end", "forfeits the points of %s.", power_name(power));
+            LOG_PUBLIC(logger, seat, "end", KEY_HUNT_END_FORFEIT, .power = power_name(power));
         } else if (tenths) {
-            pay(game, logger, seat, tenths, power_name(power));
+            pay(game, logger, seat,
+                (points_t){tenths, KEY_HUNT_END_POWER, .power = power_name(power)});
         }
     }
 }
@@ -53,15 +54,19 @@ static void settle_landmark(hunt_t *game, const logger_t *logger) {
         most = visits;
     }
     if (leader != HUNT_SEAT_NONE) {
-        pay(game, logger, leader, LANDMARK_TENTHS, "the most landings on space 8");
+        pay(game, logger, leader,
+            (points_t){LANDMARK_TENTHS, KEY_HUNT_END_MOST_LANDINGS, .space = SPACE_LANDMARK});
     } else if (most > 0) {
-        announce(logger, HUNT_SEAT_NONE, "end", "Space 8 is tied, and pays nobody.");
+        LOG_PUBLIC(logger, HUNT_SEAT_NONE, "end", KEY_HUNT_END_LANDINGS_TIED,
+                   .space = SPACE_LANDMARK);
     }
 }
 
 /* E4. */
 static void give_awards(hunt_t *game, const logger_t *logger) {
-    static const char *const tols[] = {"", " and gets a ToL", " and gets two ToLs"};
+    /* By whether the player gets a ToL, and a ToD. */
+    static const phrase_key_t keys[2][2] = {{KEY_HUNT_END_SCORE, KEY_HUNT_END_SCORE_TOD},
+                                            {KEY_HUNT_END_SCORE_TOL, KEY_HUNT_END_SCORE_TOL_TOD}};
     tenths_t most = 0;
     tenths_t fewest = INT32_MAX;
     for (unsigned seat = 0; seat < game->player_count; seat++) {
@@ -73,10 +78,8 @@ static void give_awards(hunt_t *game, const logger_t *logger) {
         hunt_player_t *player = &game->players[seat];
         player->tol = player->score == most ? 1 + powers_extra_tol(game, seat) : 0;
         player->tod = player->score == fewest;
-        if (!logger->log) continue;
-        const char *tod = player->tol ? " and a ToD" : " and gets a ToD";
-        announce(logger, seat, "standing", "finishes on %s%s%s.", tenths_text(player->score).text,
-                 tols[player->tol], player->tod ? tod : "");
+        LOG_PUBLIC(logger, seat, "standing", keys[player->tol > 0][player->tod],
+                   .points = tenths_as_points(player->score), .count = player->tol);
     }
 }
 

@@ -12,25 +12,24 @@
 
 typedef struct {
     Hap__V1__Forecast *message;
-    advice_t notes;
+    phrases_t notes;
     tenths_t tenths;
 } forecast_t;
-
-#define NOTE(forecast, ...)                                                                        \
-    advice_warn(&(forecast)->notes, arena_printf((forecast)->notes.arena, __VA_ARGS__))
 
 static void note_void(void *context, const plan_t *plan, status_t status, const problem_t *why) {
     (void)plan;
     (void)status;
-    NOTE((forecast_t *)context, "An extra is void: %s.", why->text);
+    phrases_t *notes = &((forecast_t *)context)->notes;
+    PHRASES_ADD(notes, KEY_HUNT_FORECAST_VOID, .cause = problem_phrase(why, notes->arena));
 }
 
-static void note_points(void *context, const plan_t *plan, tenths_t tenths, const char *reason) {
+static void note_points(void *context, const plan_t *plan, points_t points) {
     (void)plan;
     forecast_t *forecast = context;
-    forecast->tenths += tenths;
-    NOTE(forecast, "You %s %s %s.", tenths < 0 ? "lose" : "gain", tenths_text(abs(tenths)).text,
-         reason);
+    if (!points.tenths) return;
+    forecast->tenths += points.tenths;
+    PHRASES_ADD(&forecast->notes, points.note, .points = tenths_as_points(abs(points.tenths)),
+                .power = points.power, .space = points.space);
 }
 
 /* Settles the plan's move only if no draw is needed. */
@@ -46,30 +45,38 @@ static void forecast_move(forecast_t *forecast, plan_t *plan) {
     }
     if (candidates.count == 1) moves_settle(plan, ruling, &candidates, NULL);
     if (plan->origin != plan->player->at)
-        NOTE(forecast, "You teleport to %s first.", square_name(plan->origin));
-    if (ruling != RULING_ORDERED) NOTE(forecast, "%s %s.", plan->player->name, ruling_text(ruling));
+        PHRASES_ADD(&forecast->notes, KEY_HUNT_FORECAST_TELEPORT,
+                    .square = square_name(plan->origin), .space = plan->player->landed_on);
+    if (ruling != RULING_ORDERED)
+        PHRASES_ADD(&forecast->notes, ruling_key(ruling), .player = plan->player->name);
     if (message->n_to > 1) {
-        NOTE(forecast, "The draw is among %s.", names_text(message->to, message->n_to, arena));
+        PHRASES_ADD(&forecast->notes, KEY_HUNT_FORECAST_DRAW, .n_values = message->n_to,
+                    .values = message->to);
     } else {
-        NOTE(forecast, "You end the round on %s.", message->to[0]);
+        PHRASES_ADD(&forecast->notes, KEY_HUNT_FORECAST_SQUARE, .square = message->to[0]);
     }
-    if (ruling_has_penalty(ruling)) note_points(forecast, plan, -PENALTY_TENTHS, "as a penalty");
+    note_points(forecast, plan, ruling_penalty(ruling));
 }
 
 static void forecast_landing(forecast_t *forecast, plan_t *plan) {
     if (!plan_lands(plan)) return;
     unsigned space = forecast->message->space = plan_space(plan);
-    if (space) NOTE(forecast, "You land on space %u. %s", space, space_text(space));
+    if (space)
+        PHRASES_ADD(&forecast->notes, KEY_HUNT_FORECAST_SPACE, .space = space,
+                    .cause = PHRASE(space_text_key(space)));
     card_t card = plan->game->board[plan->move.to];
     if (card == CARD_NONE) return;
     if (plan->traits.collects_nothing) {
-        NOTE(forecast, "A restriction keeps you from collecting %s this round.", card_name(card));
+        PHRASES_ADD(&forecast->notes, KEY_HUNT_FORECAST_COLLECTS_NOTHING, .card = card_name(card),
+                    .power = plan->traits.collects_nothing);
         return;
     }
     plan->hand.count[card]++;
     forecast->message->collects = card_name(card);
-    NOTE(forecast, "You collect %s, unless %s lands there too.", card_name(card),
-         plan->player->tome ? "another tome's holder" : "somebody else");
+    PHRASES_ADD(&forecast->notes,
+                plan->player->tome ? KEY_HUNT_FORECAST_COLLECT_WITH_TOME
+                                   : KEY_HUNT_FORECAST_COLLECT,
+                .card = card_name(card));
 }
 
 static void forecast_haps(forecast_t *forecast, const plan_t *plan) {
@@ -78,28 +85,29 @@ static void forecast_haps(forecast_t *forecast, const plan_t *plan) {
     hand_add(&hand, &plan->hand);
     message->cards = hand_names(&hand, forecast->notes.arena, &message->n_cards);
     message->haps = haps_max(&hand);
-    if (message->haps) {
-        note_points(forecast, plan, (tenths_t)message->haps * plan->traits.hap_tenths,
-                    message->haps == 1 ? "for a hap" : "for haps");
-    }
+    note_points(
+        forecast, plan,
+        (points_t){(tenths_t)message->haps * plan->traits.hap_tenths,
+                   .note = message->haps == 1 ? KEY_HUNT_FORECAST_HAP : KEY_HUNT_FORECAST_HAPS,
+                   .power = plan->traits.hap_tenths_by});
     unsigned left = hand_size(&hand) - message->haps * (plan->traits.keeps_card ? 2 : 3);
     if (plan->valid & ORDER_SHUFFLE) left += hand_size(&plan->order->shuffle);
-    if (plan_space(plan) == SPACE_MARKET && left >= MARKET_CARDS_PER_POINT) {
-        note_points(forecast, plan, (tenths_t)(left / MARKET_CARDS_PER_POINT) * POINT_TENTHS,
-                    "at space 3");
-    }
+    if (plan_space(plan) == SPACE_MARKET) note_points(forecast, plan, spaces_market_points(left));
 }
 
 static void forecast_choices(forecast_t *forecast, const plan_t *plan) {
     const hunt_order_t *order = plan->order;
     if (plan->valid & ORDER_ATTACK) {
-        note_points(forecast, plan, -ATTACKER_TENTHS, "for using space 6");
-        NOTE(forecast, "%s loses %s.", plan->game->players[order->attack].name,
-             tenths_text(VICTIM_TENTHS).text);
+        note_points(forecast, plan, spaces_attacker_points);
+        PHRASES_ADD(&forecast->notes, spaces_victim_points.note,
+                    .player = plan->game->players[order->attack].name,
+                    .points = tenths_as_points(-spaces_victim_points.tenths),
+                    .space = SPACE_ATTACK);
     }
     if (plan->valid & ORDER_TAKE_POWER) {
-        NOTE(forecast, "You get %s, unless somebody else names it too. You would hold %u powers.",
-             power_name(order->take_power), powers_count(plan->player->powers) + 1);
+        PHRASES_ADD(&forecast->notes, KEY_HUNT_FORECAST_TAKE_POWER,
+                    .power = power_name(order->take_power),
+                    .count = powers_count(plan->player->powers) + 1, .space = SPACE_POWER);
     }
 }
 
@@ -115,9 +123,10 @@ Hap__V1__Forecast *hunt_forecast(const hunt_t *game, unsigned seat, const hunt_o
     forecast_haps(&forecast, &plan);
     forecast_choices(&forecast, &plan);
     powers_count_points(&plan, note_points, &forecast);
-    powers_tell_chances(&plan, &forecast.notes);
-    forecast.message->points = (double)forecast.tenths / POINT_TENTHS;
-    forecast.message->notes = forecast.notes.warnings;
-    forecast.message->n_notes = forecast.notes.n_warnings;
+    powers_note_chances(&plan, &forecast.notes);
+    forecast.message->points = tenths_as_points(forecast.tenths);
+    forecast.message->n_notes = forecast.message->n_note_phrases = forecast.notes.count;
+    forecast.message->notes = forecast.notes.texts;
+    forecast.message->note_phrases = forecast.notes.phrases;
     return forecast.message;
 }

@@ -3,6 +3,7 @@
 #include <assert.h>
 #include <string.h>
 
+#include "common/base/refusal.h"
 #include "common/games/hunt/rules/spaces.h"
 
 _Static_assert(sizeof(hunt_t) <= 1672, "a worker caches thousands of games");
@@ -19,13 +20,11 @@ status_t hunt_seat_parse(const hunt_t *game, const char *name, unsigned *seat, p
         *seat = i;
         return STATUS_OK;
     }
-    char names[HUNT_PLAYERS_MAX * (NAME_BYTES_MAX + 2)] = "";
-    char *end = names;
-    for (unsigned i = 0; i < game->player_count; i++) {
-        end = stpcpy(stpcpy(end, i ? ", " : ""), game->players[i].name);
-    }
-    return problem_set(problem, STATUS_INVALID_ARGUMENT,
-                       "\"%.64s\" is not a player; name one of %s", name, names);
+    char *names[HUNT_PLAYERS_MAX];
+    for (unsigned i = 0; i < game->player_count; i++) names[i] = (char *)game->players[i].name;
+    return REFUSE(problem, STATUS_INVALID_ARGUMENT, KEY_HUNT_NOTATION_PLAYER,
+                  .text = excerpt(name, NAME_BYTES_MAX).text, .n_players = game->player_count,
+                  .players = names);
 }
 
 power_set_t hunt_powers(const hunt_t *game) {

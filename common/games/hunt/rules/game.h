@@ -74,6 +74,10 @@ typedef struct {
     hunt_player_t players[HUNT_PLAYERS_MAX];
 } hunt_t;
 
+static inline double tenths_as_points(tenths_t tenths) {
+    return (double)tenths / POINT_TENTHS;
+}
+
 /* "pregame", "draft", "placement", "round" or "finished". */
 char *hunt_phase_name(hunt_phase_t phase);
 

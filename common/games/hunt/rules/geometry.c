@@ -5,6 +5,7 @@
 #include <strings.h>
 
 #include "common/base/notation.h"
+#include "common/base/refusal.h"
 
 #define ROW(row) "A" row, "B" row, "C" row, "D" row, "E" row, "F" row
 
@@ -52,8 +53,8 @@ status_t square_parse(const char *text, square_t *square, problem_t *problem) {
     unsigned column = word.text[0] - 'a';
     unsigned row = word.text[1] - '1';
     if (column >= BOARD_SIDE || row >= BOARD_SIDE || word.text[2]) {
-        return problem_set(problem, STATUS_INVALID_ARGUMENT,
-                           "\"%.40s\" is not a square; write A1 to F6", text);
+        return REFUSE(problem, STATUS_INVALID_ARGUMENT, KEY_HUNT_NOTATION_SQUARE,
+                      .text = excerpt(text, 40).text);
     }
     *square = row * BOARD_SIDE + column;
     return STATUS_OK;
@@ -96,8 +97,8 @@ status_t direction_parse(const char *text, direction_t *direction, problem_t *pr
             return STATUS_OK;
         }
     }
-    return problem_set(problem, STATUS_INVALID_ARGUMENT,
-                       "\"%.40s\" is not a direction; write N, E, S, W, NE, NW, SE or SW", text);
+    return REFUSE(problem, STATUS_INVALID_ARGUMENT, KEY_HUNT_NOTATION_DIRECTION,
+                  .text = excerpt(text, 40).text);
 }
 
 char *cardinal_name(cardinal_t cardinal) {
@@ -113,8 +114,8 @@ status_t cardinal_parse(const char *text, cardinal_t *cardinal, problem_t *probl
             return STATUS_OK;
         }
     }
-    return problem_set(problem, STATUS_INVALID_ARGUMENT,
-                       "\"%.40s\" is not a cardinal card; write NE, SW, NW, SE, NS or EW", text);
+    return REFUSE(problem, STATUS_INVALID_ARGUMENT, KEY_HUNT_NOTATION_CARDINAL,
+                  .text = excerpt(text, 40).text);
 }
 
 unsigned cardinal_directions(cardinal_t cardinal, bool diagonals) {

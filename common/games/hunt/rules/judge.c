@@ -1,6 +1,6 @@
 #include "common/games/hunt/rules/judge.h"
 
-#include "common/base/buffer.h"
+#include "common/base/refusal.h"
 #include "common/games/hunt/rules/moves.h"
 
 hunt_control_t hunt_control(const hunt_t *game, unsigned seat) {
@@ -15,16 +15,20 @@ static status_t add_legal_moves(const plan_t *plan, status_t status, problem_t *
     if (!problem) return status;
     moves_t legal;
     moves_list(plan, &legal);
-    buffer_t text = {0};
-    for (unsigned i = 0; i < legal.count && i < LISTED_MAX; i++) {
-        const move_t *move = &legal.moves[i];
-        buffer_printf(&text, "%s %s", direction_name(move->direction),
-                      move_cards_size(&move->cards) ? "" : "distance ");
-        buffer_printf(&text, "%u, ", move->distance);
+    arena_t arena = {0};
+    phrases_t moves = {.arena = &arena};
+    for (const move_t *move = legal.moves; moves.count < legal.count && moves.count < LISTED_MAX;
+         move++) {
+        PHRASES_ADD(&moves,
+                    move_cards_size(&move->cards) ? KEY_HUNT_ORDER_MOVE : KEY_HUNT_ORDER_FREE_MOVE,
+                    .direction = direction_name(move->direction), .count = move->distance);
     }
-    problem_set(problem, status, "%s; order %s%s%sstay", problem->text, buffer_text(&text),
-                legal.count > LISTED_MAX ? "another legal move, " : "", legal.count ? "or " : "");
-    buffer_fini(&text);
+    status = REFUSE(problem, status,
+                    legal.count > LISTED_MAX ? KEY_HUNT_ORDER_ILLEGAL_MANY : KEY_HUNT_ORDER_ILLEGAL,
+                    .field = arena_string(&arena, problem->field),
+                    .cause = problem_phrase(problem, &arena), .n_parts = moves.count,
+                    .parts = moves.phrases);
+    arena_fini(&arena);
     return status;
 }
 
@@ -32,12 +36,13 @@ static status_t check_move(const plan_t *plan, problem_t *problem) {
     unsigned parts = plan->order->parts & ORDER_MOVE_PARTS;
     if (parts == ORDER_STAY) return STATUS_OK;
     if (parts & ORDER_STAY) {
-        return problem_set(problem, STATUS_INVALID_ARGUMENT, "order a move or stay, not both");
+        return REFUSE(problem, STATUS_INVALID_ARGUMENT, KEY_HUNT_ORDER_MOVE_AND_STAY,
+                      .field = "stay");
     }
     if (plan->order->moves.count[0] || plan->order->distance > FREE_DISTANCE_MAX) {
-        return problem_set(problem, STATUS_INVALID_ARGUMENT,
-                           "move cards run from 1 to %d, and a free distance from 1 to %d",
-                           MOVE_CARD_MAX, FREE_DISTANCE_MAX);
+        return REFUSE(problem, STATUS_INVALID_ARGUMENT, KEY_HUNT_ORDER_OUT_OF_RANGE,
+                      .field = plan->order->moves.count[0] ? "moves" : "distance",
+                      .count = MOVE_CARD_MAX, .max = FREE_DISTANCE_MAX);
     }
     hunt_control_t control = moves_control_by_powers(plan);
     move_t move;
@@ -46,9 +51,9 @@ static status_t check_move(const plan_t *plan, problem_t *problem) {
     }
     if (moves_control(plan) == CONTROL_NONE) {
         if (!parts) return STATUS_OK;
-        return problem_set(problem, STATUS_FAILED_PRECONDITION, "%s; order stay, or extras alone",
-                           control == CONTROL_NONE ? "a player with five or more powers cannot move"
-                                                   : "no legal move exists");
+        return REFUSE(problem, STATUS_FAILED_PRECONDITION,
+                      control == CONTROL_NONE ? KEY_HUNT_ORDER_TOO_MANY_POWERS
+                                              : KEY_HUNT_ORDER_NO_LEGAL_MOVE);
     }
     if (control == CONTROL_RANDOM) return STATUS_OK;
     if (control == CONTROL_DISTANCE) return moves_check_pick(plan, problem);
@@ -65,14 +70,14 @@ static void keep_first_fault(void *context, const plan_t *plan, status_t status,
     (void)plan;
     first_fault_t *fault = context;
     if (fault->status != STATUS_OK) return;
-    fault->status = problem_set(fault->problem, status, "%s", why->text);
+    fault->status = status;
+    if (fault->problem) *fault->problem = *why;
 }
 
 static status_t check_phase(const hunt_t *game, problem_t *problem) {
     if (game->phase == HUNT_ROUND) return STATUS_OK;
-    return problem_set(problem, STATUS_FAILED_PRECONDITION,
-                       "orders are given in the phase round, and this is %s",
-                       hunt_phase_name(game->phase));
+    return REFUSE(problem, STATUS_FAILED_PRECONDITION, KEY_HUNT_ORDER_WRONG_PHASE,
+                  .value = hunt_phase_name(game->phase));
 }
 
 static status_t check_extras(plan_t *plan, problem_t *problem) {
@@ -85,8 +90,7 @@ status_t hunt_order_check(const hunt_t *game, unsigned seat, const hunt_order_t 
                           problem_t *problem) {
     TRY(check_phase(game, problem));
     if (!order->parts) {
-        return problem_set(problem, STATUS_INVALID_ARGUMENT,
-                           "the order is empty; give a direction and moves, or stay");
+        return REFUSE(problem, STATUS_INVALID_ARGUMENT, KEY_HUNT_ORDER_EMPTY);
     }
     plan_t plan;
     plan_init(&plan, game, seat, order);

@@ -5,9 +5,8 @@ void landing_teleport(hunt_update_t *update) {
         square_t *at = &update->next.players[seat].at;
         square_t to = update->plans[seat].origin;
         if (*at == to) continue;
-        line_set_squares(announce(&update->logger, seat, "teleport", "teleports from %s to %s.",
-                                  square_name(*at), square_name(to)),
-                         *at, to);
+        LOG_PUBLIC(&update->logger, seat, "teleport", KEY_HUNT_TELEPORT, .square = square_name(*at),
+                   .other_square = square_name(to), .space = update->next.players[seat].landed_on);
         *at = to;
     }
 }
@@ -18,18 +17,16 @@ static void move_player(hunt_update_t *update, const plan_t *plan) {
     unsigned space = plan_space(plan);
     player->landed_on = space;
     if (space && player->visits[space] < UINT8_MAX) player->visits[space]++;
-    Hap__V1__LogLine *line = NULL;
     if (!plan_lands(plan)) {
-        line = announce(&update->logger, plan->seat, "stay", "stays on %s.", from);
-    } else {
-        player->at = plan->move.to;
-        const char *to = square_name(player->at);
-        line =
-            space ? announce(&update->logger, plan->seat, "move", "moves from %s to %s, space %u.",
-                             from, to, space)
-                  : announce(&update->logger, plan->seat, "move", "moves from %s to %s.", from, to);
+        Hap__V1__LogLine *line =
+            LOG_PUBLIC(&update->logger, plan->seat, "stay", KEY_HUNT_MOVE_STAY, .square = from);
+        if (line) line->from = line->to;
+        return;
     }
-    line_set_squares(line, plan->origin, player->at);
+    player->at = plan->move.to;
+    LOG_PUBLIC(&update->logger, plan->seat, "move",
+               space ? KEY_HUNT_MOVE_TO_SPACE : KEY_HUNT_MOVE_FROM_TO, .square = from,
+               .other_square = square_name(player->at), .space = space);
 }
 
 /* B3, E1, P4. */
@@ -39,20 +36,19 @@ static void collect(hunt_update_t *update, square_t square, unsigned landers) {
     if (card == CARD_NONE) return;
     bool is_clash = __builtin_popcount(landers) > 1;
     unsigned winner = hunt_clash_winner(game, landers);
-    Hap__V1__LogLine *line = NULL;
     if (winner == HUNT_SEAT_NONE || update->plans[winner].traits.collects_nothing) {
-        line = announce(&update->logger, HUNT_SEAT_NONE, is_clash ? "clash" : "uncollected",
-                        "%s stays on %s%s.", card_name(card), square_name(square),
-                        is_clash ? ", where several players land" : "");
+        /* The power that stops a collection is a secret, so the line does not carry it. */
+        LOG_PUBLIC(&update->logger, HUNT_SEAT_NONE, is_clash ? "clash" : "uncollected",
+                   is_clash ? KEY_HUNT_COLLECT_CLASH : KEY_HUNT_COLLECT_LEFT,
+                   .card = card_name(card), .square = square_name(square));
     } else {
         game->players[winner].hand.count[card]++;
         game->board[square] = CARD_NONE;
         game->taken_from[card] = square;
-        line = announce(&update->logger, winner, "collect", "takes %s%s.", card_name(card),
-                        is_clash ? ", winning the clash with a tome" : "");
+        LOG_PUBLIC(&update->logger, winner, "collect",
+                   is_clash ? KEY_HUNT_COLLECT_WITH_TOME : KEY_HUNT_COLLECT,
+                   .card = card_name(card), .square = square_name(square));
     }
-    line_set_squares(line, SQUARE_NONE, square);
-    line_add_card(&update->logger, line, card);
 }
 
 void landing_move(hunt_update_t *update) {

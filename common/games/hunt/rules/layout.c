@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "common/base/refusal.h"
 #include "common/games/hunt/rules/lists.h"
 
 /* clang-format off */
@@ -20,14 +21,13 @@ static status_t set_space(hunt_t *game, const Hap__V1__Space *space, problem_t *
     TRY_FIELD(square_parse(space->at, &square, problem), "at");
     if (space->number < 1 || space->number > SPACE_COUNT ||
         memchr(game->space_at, (int)space->number, SQUARE_COUNT)) {
-        return problem_set(problem, STATUS_INVALID_ARGUMENT,
-                           "number: %u does not fit; use each of 1 to %d once", space->number,
-                           SPACE_COUNT);
+        return REFUSE(problem, STATUS_INVALID_ARGUMENT, KEY_HUNT_LAYOUT_SPACE_NUMBER,
+                      .field = "number", .space = space->number, .max = SPACE_COUNT);
     }
     if (game->space_at[square]) {
-        return problem_set(problem, STATUS_INVALID_ARGUMENT,
-                           "at: %s holds space %u already; give each its own square",
-                           square_name(square), game->space_at[square]);
+        return REFUSE(problem, STATUS_INVALID_ARGUMENT, KEY_HUNT_LAYOUT_SQUARE_HAS_SPACE,
+                      .field = "at", .square = square_name(square),
+                      .space = game->space_at[square]);
     }
     game->space_at[square] = space->number;
     return STATUS_OK;
@@ -40,9 +40,8 @@ status_t layout_set_spaces(hunt_t *game, Hap__V1__Space *const *spaces, size_t c
     memcpy(game->space_at, default_spaces, sizeof game->space_at);
     if (count == 0) return STATUS_OK;
     if (count != SPACE_COUNT) {
-        return problem_set(problem, STATUS_INVALID_ARGUMENT,
-                           "spaces: %zu are listed; list all %d, or none for the default", count,
-                           SPACE_COUNT);
+        return REFUSE(problem, STATUS_INVALID_ARGUMENT, KEY_HUNT_LAYOUT_SPACE_COUNT,
+                      .field = "spaces", .count = count, .max = SPACE_COUNT);
     }
     memset(game->space_at, 0, sizeof game->space_at);
     for (size_t i = 0; i < count; i++)
@@ -59,14 +58,14 @@ status_t layout_parse_card(const hunt_t *game, const Hap__V1__BoardCard *message
     TRY_FIELD(square_parse(message->at, square, problem), "at");
     TRY_FIELD(face_parse(message->card, card, problem), "card");
     if (game->space_at[*square]) {
-        return problem_set(problem, STATUS_INVALID_ARGUMENT,
-                           "at: %s is special space %u; put the card on another square",
-                           square_name(*square), game->space_at[*square]);
+        return REFUSE(problem, STATUS_INVALID_ARGUMENT, KEY_HUNT_LAYOUT_CARD_ON_SPACE,
+                      .field = "at", .square = square_name(*square),
+                      .space = game->space_at[*square]);
     }
     if (game->board[*square] != CARD_NONE) {
-        return problem_set(problem, STATUS_INVALID_ARGUMENT,
-                           "at: %s holds %s already; give each card its own square",
-                           square_name(*square), card_name(game->board[*square]));
+        return REFUSE(problem, STATUS_INVALID_ARGUMENT, KEY_HUNT_LAYOUT_SQUARE_HAS_CARD,
+                      .field = "at", .square = square_name(*square),
+                      .card = card_name(game->board[*square]));
     }
     return STATUS_OK;
 }

@@ -2,18 +2,19 @@
 
 #include <string.h>
 
+#include "common/base/refusal.h"
+
 status_t move_cards_parse(const uint32_t *values, size_t count, move_cards_t *cards,
                           problem_t *problem) {
     if (count > HAND_INPUT_MAX) {
-        return problem_set(problem, STATUS_INVALID_ARGUMENT,
-                           "%zu move cards are too many; list at most %d", count, HAND_INPUT_MAX);
+        return REFUSE(problem, STATUS_INVALID_ARGUMENT, KEY_HUNT_NOTATION_TOO_MANY_MOVES,
+                      .count = count, .max = HAND_INPUT_MAX);
     }
     *cards = (move_cards_t){0};
     for (size_t i = 0; i < count; i++) {
         if (values[i] < 1 || values[i] > MOVE_CARD_MAX) {
-            return problem_set(problem, STATUS_INVALID_ARGUMENT,
-                               "%u is not a move card; they run from 1 to %d", values[i],
-                               MOVE_CARD_MAX);
+            return REFUSE(problem, STATUS_INVALID_ARGUMENT, KEY_HUNT_NOTATION_MOVE_CARD,
+                          .n_moves = 1, .moves = &(uint32_t){values[i]}, .max = MOVE_CARD_MAX);
         }
         cards->count[values[i]]++;
     }
@@ -27,28 +28,29 @@ int move_cards_lack(const move_cards_t *cards, const move_cards_t *wanted) {
     return -1;
 }
 
-word_t move_cards_text(const move_cards_t *cards) {
-    word_t word = {0};
-    char *end = word.text;
+bool move_cards_excerpt(const move_cards_t *cards, uint32_t values[MOVES_SHOWN_MAX],
+                        size_t *count) {
+    *count = 0;
     for (int value = 1; value <= MOVE_CARD_MAX; value++) {
         for (unsigned copy = 0; copy < cards->count[value]; copy++) {
-            if (end > word.text) end = stpcpy(end, ", ");
-            if (end + sizeof "4, ..." > word.text + WORD_SIZE) {
-                stpcpy(end, "...");
-                return word;
-            }
-            *end++ = (char)('0' + value);
+            if (*count == MOVES_SHOWN_MAX) return true;
+            values[(*count)++] = value;
         }
     }
-    return end == word.text ? (word_t){"none"} : word;
+    return false;
+}
+
+uint32_t *move_cards_from(unsigned value) {
+    static const uint32_t values[MOVE_CARD_MAX + 1] = {0, 1, 2, 3, 4};
+    return (uint32_t *)&values[value];
 }
 
 status_t cardinals_parse(char *const *texts, size_t count, uint8_t cardinals[CARDINAL_COUNT],
                          problem_t *problem) {
     enum { LISTED_MAX = UINT8_MAX / HUNT_PLAYERS_MAX }; /* So that one player may hold all. */
     if (count > LISTED_MAX) {
-        return problem_set(problem, STATUS_INVALID_ARGUMENT,
-                           "%zu cardinal cards are too many; list at most %d", count, LISTED_MAX);
+        return REFUSE(problem, STATUS_INVALID_ARGUMENT, KEY_HUNT_NOTATION_TOO_MANY_CARDINALS,
+                      .count = count, .max = LISTED_MAX);
     }
     memset(cardinals, 0, CARDINAL_COUNT);
     for (size_t i = 0; i < count; i++) {

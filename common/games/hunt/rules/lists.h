@@ -11,8 +11,12 @@ MUST_CHECK status_t move_cards_parse(const uint32_t *values, size_t count, move_
 /* The value of which `wanted` has more than `cards`, or -1. */
 int move_cards_lack(const move_cards_t *cards, const move_cards_t *wanted);
 
-/* Such as "1, 2, 3" or "none", cut short if there are many. */
-word_t move_cards_text(const move_cards_t *cards);
+/* The first few values, for a sentence. Returns whether there are more. */
+enum { MOVES_SHOWN_MAX = 9 };
+bool move_cards_excerpt(const move_cards_t *cards, uint32_t values[MOVES_SHOWN_MAX], size_t *count);
+
+/* The values from `value` up as a constant list, since a phrase does not copy its `moves`. */
+uint32_t *move_cards_from(unsigned value);
 
 MUST_CHECK status_t cardinals_parse(char *const *texts, size_t count,
                                     uint8_t cardinals[CARDINAL_COUNT], problem_t *problem);

@@ -1,33 +1,33 @@
-/* Writing the log. Every call does nothing, and returns NULL, where there is no log. A sentence
- * about a seat starts with that player's name, which the format leaves out. */
+/* Writes the lines of a Hap Hunt log. Without a log the macros do not even evaluate their params.
+ */
 #pragma once
-
-#include <stdarg.h>
 
 #include "common/games/hunt/rules/game.h"
 #include "common/games/log.h"
 
 typedef struct {
-    rules_log_t *log;
+    rules_log_t *log; /* May be NULL. */
     const hunt_t *game;
     unsigned step;
 } logger_t;
 
-/* For that player alone. */
-Hap__V1__LogLine *tell(const logger_t *logger, unsigned seat, const char *kind, const char *format,
-                       ...) PRINTF_LIKE(4, 5);
-Hap__V1__LogLine *tell_list(const logger_t *logger, unsigned seat, const char *kind,
-                            const char *format, va_list arguments) PRINTF_LIKE(4, 0);
+/* Add a line for one player alone, or for everybody: LOG_SECRET(logger, seat, kind, key,
+ * params...). The params go to the same audience as the text, so they must hold nothing that it may
+ * not know (K). A public line's seat may be HUNT_SEAT_NONE. Both give the line, or NULL without a
+ * log. */
+#define LOG_SECRET(logger, ...) LOG_LINE(logger, true, __VA_ARGS__)
+#define LOG_PUBLIC(logger, ...) LOG_LINE(logger, false, __VA_ARGS__)
+#define LOG_LINE(logger, is_secret, seat, kind, key, ...)                                          \
+    ((logger)->log ? logger_add(logger, is_secret, seat, kind, key, PARAMS(__VA_ARGS__)) : NULL)
 
-/* For everybody. `seat` may be HUNT_SEAT_NONE. */
-Hap__V1__LogLine *announce(const logger_t *logger, unsigned seat, const char *kind,
-                           const char *format, ...) PRINTF_LIKE(4, 5);
+/* A secret line that lists `hand` as its `cards`. */
+#define LOG_CARDS(logger, seat, kind, key, hand, ...)                                              \
+    LOG_SECRET(logger, seat, kind, key, .n_cards = hand_size(hand),                                \
+               .cards = hand_names(hand, (logger)->log->arena, &(size_t){0}), __VA_ARGS__)
 
-/* For that player alone: the name, `before`, the cards, `after`. */
-Hap__V1__LogLine *tell_cards(const logger_t *logger, unsigned seat, const char *kind,
-                             const char *before, const hand_t *cards, const char *after);
+/* Sets `params->player` from the seat, and the line's own squares and cards from the params. */
+Hap__V1__LogLine *logger_add(const logger_t *logger, bool is_secret, unsigned seat,
+                             const char *kind, phrase_key_t key, params_t *params);
 
-/* These complete a line, which may be NULL. `from` may be SQUARE_NONE. */
-void line_add_card(const logger_t *logger, Hap__V1__LogLine *line, card_t card);
-void line_set_squares(Hap__V1__LogLine *line, square_t from, square_t to);
+/* Sets the gain or loss of a line, which may be NULL. */
 void line_set_points(Hap__V1__LogLine *line, tenths_t tenths);

@@ -1,36 +1,39 @@
 #include "common/games/hunt/rules/moves.h"
 
+#include "common/base/refusal.h"
 #include "common/games/hunt/rules/lists.h"
 
 enum {
     STRAIGHT_DIRECTIONS = 1 << DIRECTION_N | 1 << DIRECTION_E | 1 << DIRECTION_S | 1 << DIRECTION_W,
     POWERS_THAT_FREEZE = 5,
+    PENALTY_TENTHS = 5,
     /* Five cards reach every square that any larger sum reaches on a wrapping board. */
     WRAPPED_SUM_MAX = 5 * MOVE_CARD_MAX,
 };
 
 static const struct {
     bool has_penalty;
-    const char *text;
+    phrase_key_t key;
 } rulings[] = {
-    [RULING_ORDERED] = {false, "moves as ordered"},
-    [RULING_CANNOT_MOVE] = {true, "has no legal move"},
-    [RULING_TOO_MANY_POWERS] = {true, "holds five or more powers and cannot move"},
-    [RULING_DIRECTION_DRAWN] = {false, "holds three powers, so the direction is drawn"},
-    [RULING_PICK_USELESS] = {false, "picked what allows no legal move, so the move is drawn"},
-    [RULING_NO_PICK] = {true, "holds three powers and picked no move card, so the move is drawn"},
-    [RULING_MOVE_DRAWN] = {false, "holds four powers, so the move is drawn"},
-    [RULING_NO_ORDER] = {true, "ordered no move, so the move is drawn"},
-    [RULING_ILLEGAL] = {true, "ordered no legal move and does not move"},
-    [RULING_STAYS] = {true, "chose to stay"},
+    [RULING_ORDERED] = {false, KEY_NONE},
+    [RULING_CANNOT_MOVE] = {true, KEY_HUNT_RULING_CANNOT_MOVE},
+    [RULING_TOO_MANY_POWERS] = {true, KEY_HUNT_RULING_TOO_MANY_POWERS},
+    [RULING_DIRECTION_DRAWN] = {false, KEY_HUNT_RULING_DIRECTION_DRAWN},
+    [RULING_PICK_USELESS] = {false, KEY_HUNT_RULING_PICK_USELESS},
+    [RULING_NO_PICK] = {true, KEY_HUNT_RULING_NO_PICK},
+    [RULING_MOVE_DRAWN] = {false, KEY_HUNT_RULING_MOVE_DRAWN},
+    [RULING_NO_ORDER] = {true, KEY_HUNT_RULING_NO_ORDER},
+    [RULING_ILLEGAL] = {true, KEY_HUNT_RULING_ILLEGAL},
+    [RULING_STAYS] = {true, KEY_HUNT_RULING_STAYS},
 };
 
-bool ruling_has_penalty(ruling_t ruling) {
-    return rulings[ruling].has_penalty;
+points_t ruling_penalty(ruling_t ruling) {
+    return (points_t){rulings[ruling].has_penalty ? -PENALTY_TENTHS : 0, KEY_HUNT_PENALTY,
+                      KEY_HUNT_PENALTY_NOTE};
 }
 
-const char *ruling_text(ruling_t ruling) {
-    return rulings[ruling].text;
+phrase_key_t ruling_key(ruling_t ruling) {
+    return rulings[ruling].key;
 }
 
 static unsigned directions_shown(const plan_t *plan) {
@@ -130,18 +133,30 @@ hunt_control_t moves_control(const plan_t *plan) {
 
 static status_t check_distance(const plan_t *plan, problem_t *problem) {
     if (plan->order->parts & ORDER_MOVES) {
-        return problem_set(problem, STATUS_INVALID_ARGUMENT, "give moves or distance, not both");
+        return REFUSE(problem, STATUS_INVALID_ARGUMENT, KEY_HUNT_ORDER_MOVES_AND_DISTANCE,
+                      .field = "distance");
     }
     if (!plan->traits.free_moves) {
-        return problem_set(problem, STATUS_FAILED_PRECONDITION,
-                           "distance needs movement-2, enabled, and six Hap Cards; name a move "
-                           "card in moves instead");
+        return REFUSE(problem, STATUS_FAILED_PRECONDITION, KEY_HUNT_ORDER_DISTANCE_NEEDS_POWER,
+                      .field = "distance", .power = "movement-2");
     }
     if (plan->order->distance > FREE_DISTANCE_MAX) {
-        return problem_set(problem, STATUS_INVALID_ARGUMENT, "distance must be 1 to %d",
-                           FREE_DISTANCE_MAX);
+        return REFUSE(problem, STATUS_INVALID_ARGUMENT, KEY_HUNT_ORDER_DISTANCE_TOO_LONG,
+                      .field = "distance", .max = FREE_DISTANCE_MAX);
     }
     return STATUS_OK;
+}
+
+/* Refuses the order's `moves` with a sentence that lists the move cards held. */
+static status_t refuse_moves(const move_cards_t *held, status_t status, phrase_key_t key,
+                             problem_t *problem) {
+    uint32_t values[MOVES_SHOWN_MAX];
+    size_t count;
+    phrase_key_t list =
+        move_cards_excerpt(held, values, &count) ? KEY_HUNT_HELD_MANY : KEY_HUNT_HELD_MOVES;
+    return REFUSE(problem, status, key, .field = "moves",
+                  .cause =
+                      PHRASE(count ? list : KEY_HUNT_HELD_NONE, .n_moves = count, .moves = values));
 }
 
 status_t moves_check_pick(const plan_t *plan, problem_t *problem) {
@@ -149,22 +164,20 @@ status_t moves_check_pick(const plan_t *plan, problem_t *problem) {
     const move_cards_t *picked = &plan->order->moves;
     if (plan->order->parts & ORDER_DISTANCE) return check_distance(plan, problem);
     if (!(plan->order->parts & ORDER_MOVES)) {
-        return problem_set(problem, STATUS_INVALID_ARGUMENT,
-                           "the order names no move card in moves (held: %s)",
-                           move_cards_text(held).text);
+        return refuse_moves(held, STATUS_INVALID_ARGUMENT, KEY_HUNT_ORDER_NO_MOVE_CARD, problem);
     }
     if (move_cards_lack(held, picked) >= 0) {
-        return problem_set(problem, STATUS_FAILED_PRECONDITION,
-                           "moves names a move card that is not held (held: %s)",
-                           move_cards_text(held).text);
+        return refuse_moves(held, STATUS_FAILED_PRECONDITION, KEY_HUNT_ORDER_MOVE_CARD_NOT_HELD,
+                            problem);
     }
     if (move_cards_size(picked) > 1 && !plan->traits.sums) {
-        return problem_set(problem, STATUS_FAILED_PRECONDITION,
-                           "spending several move cards needs movement-5, enabled; name one");
+        return REFUSE(problem, STATUS_FAILED_PRECONDITION, KEY_HUNT_ORDER_SUM_NEEDS_POWER,
+                      .field = "moves", .power = "movement-5");
     }
     if (plan->traits.barred_move && picked->count[plan->traits.barred_move]) {
-        return problem_set(problem, STATUS_FAILED_PRECONDITION,
-                           "a restriction forbids spending a %u", plan->traits.barred_move);
+        return REFUSE(problem, STATUS_FAILED_PRECONDITION, KEY_HUNT_ORDER_MOVE_CARD_BARRED,
+                      .field = "moves", .power = plan->traits.barred_move_by, .n_moves = 1,
+                      .moves = move_cards_from(plan->traits.barred_move));
     }
     return STATUS_OK;
 }
@@ -182,7 +195,8 @@ static move_t picked_move(const plan_t *plan, unsigned *directions) {
 
 status_t moves_check_order(const plan_t *plan, move_t *move, problem_t *problem) {
     if (!(plan->order->parts & ORDER_DIRECTION)) {
-        return problem_set(problem, STATUS_INVALID_ARGUMENT, "the order names no direction");
+        return REFUSE(problem, STATUS_INVALID_ARGUMENT, KEY_HUNT_ORDER_NO_DIRECTION,
+                      .field = "direction");
     }
     TRY(moves_check_pick(plan, problem));
     unsigned directions;
@@ -191,21 +205,23 @@ status_t moves_check_order(const plan_t *plan, move_t *move, problem_t *problem)
     const char *direction = direction_name(move->direction);
     if (!(directions >> move->direction & 1)) {
         bool is_straight = STRAIGHT_DIRECTIONS >> move->direction & 1;
-        return problem_set(problem, STATUS_FAILED_PRECONDITION,
-                           is_straight ? "no cardinal card held shows %s"
-                                       : "moving %s needs movement-4, enabled, a move card, and a "
-                                         "cardinal card that shows that corner",
-                           direction);
+        return REFUSE(problem, STATUS_FAILED_PRECONDITION,
+                      is_straight ? KEY_HUNT_ORDER_DIRECTION_NOT_HELD
+                                  : KEY_HUNT_ORDER_DIAGONAL_NEEDS_POWER,
+                      .field = "direction", .direction = direction,
+                      .power = is_straight ? NULL : "movement-4");
     }
     move->to = square_after(plan->origin, move->direction, move->distance, plan->traits.wraps);
     if (move->to == SQUARE_NONE) {
-        return problem_set(problem, STATUS_FAILED_PRECONDITION, "%s %u from %s leaves the board",
-                           direction, move->distance, square_name(plan->origin));
+        return REFUSE(problem, STATUS_FAILED_PRECONDITION, KEY_HUNT_ORDER_LEAVES_BOARD,
+                      .direction = direction, .count = move->distance,
+                      .square = square_name(plan->origin));
     }
     if (is_barred(plan, move->to)) {
-        return problem_set(problem, STATUS_FAILED_PRECONDITION,
-                           "%s %u lands on the special space at %s, which a restriction forbids",
-                           direction, move->distance, square_name(move->to));
+        return REFUSE(problem, STATUS_FAILED_PRECONDITION, KEY_HUNT_ORDER_SPACE_BARRED,
+                      .direction = direction, .count = move->distance,
+                      .square = square_name(move->to), .space = plan->game->space_at[move->to],
+                      .power = plan->traits.avoids_spaces);
     }
     return STATUS_OK;
 }

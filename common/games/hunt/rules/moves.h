@@ -5,7 +5,7 @@
 #include "common/games/hunt/rules/plan.h"
 
 /* Only sums round a wrapping board can pass this; the longest are then left out of the list. */
-enum { MOVES_MAX = 256, FREE_DISTANCE_MAX = 5, PENALTY_TENTHS = 5 };
+enum { MOVES_MAX = 256, FREE_DISTANCE_MAX = 5 };
 
 typedef struct {
     unsigned count;
@@ -47,7 +47,8 @@ ruling_t moves_rule(const plan_t *plan, moves_t *candidates);
 /* Draws one of a ruling's candidates, if there are any, into the plan. */
 void moves_settle(plan_t *plan, ruling_t ruling, const moves_t *candidates, random_t *random);
 
-bool ruling_has_penalty(ruling_t ruling);
+/* What the ruling costs the player, which may be 0. */
+points_t ruling_penalty(ruling_t ruling);
 
-/* What the ruling means for the player, such as "ordered no move, so the move is drawn". */
-const char *ruling_text(ruling_t ruling);
+/* The sentence that tells `player` of the ruling. A move as ordered has none. */
+phrase_key_t ruling_key(ruling_t ruling);

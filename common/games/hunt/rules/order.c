@@ -135,8 +135,8 @@ status_t hunt_order_parse(const hunt_t *game, const Hap__V1__Order *message, hun
         TRY(parse_field(game, &fields[i], message, &parsed, problem));
     }
     if (message->n_moves > HAND_INPUT_MAX) {
-        return problem_set(problem, STATUS_INVALID_ARGUMENT, "moves: list at most %d move cards",
-                           HAND_INPUT_MAX);
+        return REFUSE(problem, STATUS_INVALID_ARGUMENT, KEY_HUNT_ORDER_TOO_MANY_MOVES,
+                      .field = "moves", .max = HAND_INPUT_MAX);
     }
     for (size_t i = 0; i < message->n_moves; i++) {
         parsed.moves.count[message->moves[i] <= MOVE_CARD_MAX ? message->moves[i] : 0]++;
@@ -164,10 +164,8 @@ status_t hunt_order_parse_for(const hunt_t *game, unsigned seat, const Hap__V1__
         square_after(origin, order->direction, distance, true) == to) {
         return STATUS_OK;
     }
-    return problem_set(problem, STATUS_INVALID_ARGUMENT,
-                       "to: the order's direction and moves do not lead to %s; send one of "
-                       "legalMoves whole, or leave this out",
-                       square_name(to));
+    return REFUSE(problem, STATUS_INVALID_ARGUMENT, KEY_HUNT_ORDER_WRONG_DESTINATION, .field = "to",
+                  .square = square_name(to));
 }
 
 static char *value_text(const hunt_t *game, value_t value, uint8_t byte, arena_t *arena) {

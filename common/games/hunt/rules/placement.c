@@ -7,32 +7,29 @@
 
 bool hunt_owes_chosen_card(const hunt_t *game, unsigned seat) {
     return game->phase == HUNT_PLACEMENT && game->chosen_card == CARD_NONE &&
-           powers_name_card(game->players[seat].powers);
+           power_naming_card(game->players[seat].powers);
 }
 
 status_t hunt_start_parse(const hunt_t *game, unsigned seat, const char *at,
                           const char *chosen_card, hunt_start_t *start, problem_t *problem) {
     if (game->phase != HUNT_PLACEMENT) {
-        return problem_set(problem, STATUS_FAILED_PRECONDITION,
-                           "start squares are picked in the phase placement, and this is %s",
-                           hunt_phase_name(game->phase));
+        return REFUSE(problem, STATUS_FAILED_PRECONDITION, KEY_HUNT_START_WRONG_PHASE,
+                      .value = hunt_phase_name(game->phase));
     }
     hunt_start_t parsed = {.has_square = !notation_is_blank(at),
                            .has_card = !notation_is_blank(chosen_card)};
     if (!parsed.has_square && !parsed.has_card) {
-        return problem_set(problem, STATUS_INVALID_ARGUMENT,
-                           "at: name a square that holds a card, such as B2");
+        return REFUSE(problem, STATUS_INVALID_ARGUMENT, KEY_HUNT_START_MISSING, .field = "at");
     }
     if (parsed.has_square) TRY_FIELD(square_parse(at, &parsed.square, problem), "at");
     if (parsed.has_card) TRY_FIELD(face_parse(chosen_card, &parsed.card, problem), "chosenCard");
     if (parsed.has_square && game->board[parsed.square] == CARD_NONE) {
-        return problem_set(problem, STATUS_FAILED_PRECONDITION,
-                           "at: %s holds no card; start on a square that does",
-                           square_name(parsed.square));
+        return REFUSE(problem, STATUS_FAILED_PRECONDITION, KEY_HUNT_START_NO_CARD, .field = "at",
+                      .square = square_name(parsed.square));
     }
     if (parsed.has_card && !hunt_owes_chosen_card(game, seat)) {
-        return problem_set(problem, STATUS_FAILED_PRECONDITION,
-                           "chosenCard: only the holder of bonus-3 names a card; leave it out");
+        return REFUSE(problem, STATUS_FAILED_PRECONDITION, KEY_HUNT_START_CHOSEN_CARD_NOT_OWED,
+                      .field = "chosenCard", .power = power_naming_card(hunt_powers(game)));
     }
     *start = parsed;
     return STATUS_OK;
@@ -65,10 +62,9 @@ void hunt_close_placement(hunt_t *game, const hunt_start_t starts[HUNT_PLAYERS_M
             *at = start->square;
         } else if (*at == SQUARE_NONE) { /* A given position may have placed the player. */
             *at = draw_start(game, seat);
-            tell(&logger, seat, "pick", "picked no square with a card, so the start is drawn.");
+            LOG_SECRET(&logger, seat, "pick", KEY_HUNT_START_DRAWN);
         }
-        line_set_squares(announce(&logger, seat, "start", "starts on %s.", square_name(*at)),
-                         SQUARE_NONE, *at);
+        LOG_PUBLIC(&logger, seat, "start", KEY_HUNT_START_ON, .square = square_name(*at));
         if (hunt_owes_chosen_card(game, seat)) {
             powers_choose_card(game, seat, start->has_card ? start->card : CARD_NONE, &logger);
         }

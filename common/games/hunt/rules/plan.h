@@ -2,22 +2,35 @@
  * update all start from a plan, so they cannot disagree. */
 #pragma once
 
+#include "common/base/refusal.h"
 #include "common/games/hunt/rules/order.h"
 
-/* What a player's passive powers make of the rules. */
+/* How a player's passive powers change the rules. Where a line or a refusal gives the cause, the
+ * trait is the id of the power that sets it, or NULL. */
 typedef struct {
     uint8_t powers_in_control; /* The most powers that do not overpower. */
-    uint8_t barred_move;       /* A move card that may not be spent, or 0. */
     bool diagonals;
     bool wraps;
     bool sums;
-    bool free_moves;
-    bool avoids_spaces;
-    bool gives_no_gifts;
-    bool collects_nothing;
-    bool keeps_card;
+    uint8_t barred_move; /* A move card that may not be spent, or 0. */
+    const char *barred_move_by;
     tenths_t hap_tenths;
+    const char *hap_tenths_by;
+    const char *free_moves;
+    const char *avoids_spaces;
+    const char *gives_no_gifts;
+    const char *collects_nothing;
+    const char *keeps_card;
 } traits_t;
+
+/* A gain or a loss, and how it is explained. Both sentences get the amount without its sign. */
+typedef struct {
+    tenths_t tenths;
+    phrase_key_t line; /* In the log. */
+    phrase_key_t note; /* In a forecast. */
+    const char *power; /* The power or the special space that causes it, if one does. */
+    unsigned space;
+} points_t;
 
 typedef struct {
     uint8_t direction;

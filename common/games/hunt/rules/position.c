@@ -11,7 +11,7 @@ static void write_powers(const hunt_t *game, power_set_t powers, Hap__V1__Player
                          arena_t *arena) {
     message->powers = power_names(powers, arena, &message->n_powers);
     message->spoiled = power_names(powers & game->spoiled, arena, &message->n_spoiled);
-    if (game->chosen_card != CARD_NONE && powers_name_card(powers)) {
+    if (game->chosen_card != CARD_NONE && power_naming_card(powers)) {
         message->chosen_card = card_name(game->chosen_card);
     }
     while (powers) {
@@ -39,7 +39,7 @@ Hap__V1__Player *hunt_holdings(const hunt_t *game, unsigned seat, arena_t *arena
     if (hunt_origin(game, seat) != player->at) {
         message->teleport_to = square_name(hunt_origin(game, seat));
     }
-    message->score = (double)player->score / POINT_TENTHS;
+    message->score = tenths_as_points(player->score);
     message->cards = hand_names(&player->hand, arena, &message->n_cards);
     hand_t arriving = hunt_arriving(player);
     message->arriving_cards = hand_names(&arriving, arena, &message->n_arriving_cards);

@@ -2,8 +2,10 @@
 #include "common/games/hunt/rules/position.h"
 
 #include <math.h>
+#include <stdio.h>
 #include <string.h>
 
+#include "common/base/refusal.h"
 #include "common/games/hunt/powers/dispatch.h"
 #include "common/games/hunt/rules/layout.h"
 #include "common/games/hunt/rules/lists.h"
@@ -14,8 +16,8 @@ enum { SCORE_MAX = 1000000, AWARDS_MAX = 2 };
 
 static status_t read_small(uint32_t number, unsigned most, uint8_t *small, problem_t *problem) {
     if (number > most) {
-        return problem_set(problem, STATUS_INVALID_ARGUMENT, "%u is too large; the most is %u",
-                           number, most);
+        return REFUSE(problem, STATUS_INVALID_ARGUMENT, KEY_HUNT_POSITION_TOO_LARGE,
+                      .count = number, .max = most);
     }
     *small = number;
     return STATUS_OK;
@@ -26,10 +28,8 @@ static status_t read_phase(hunt_t *game, const Hap__V1__Position *position, prob
     hunt_phase_t phase = word.text[0] ? HUNT_PREGAME : HUNT_ROUND;
     while (word.text[0] && strcmp(word.text, hunt_phase_name(phase)) != 0) {
         if (phase++ == HUNT_FINISHED) {
-            return problem_set(problem, STATUS_INVALID_ARGUMENT,
-                               "phase: \"%.40s\" is not a phase; write pregame, draft, placement, "
-                               "round or finished",
-                               position->phase);
+            return REFUSE(problem, STATUS_INVALID_ARGUMENT, KEY_HUNT_POSITION_UNKNOWN_PHASE,
+                          .field = "phase", .text = excerpt(position->phase, 40).text);
         }
     }
     game->phase = phase;
@@ -53,8 +53,9 @@ static status_t read_board(hunt_t *game, const Hap__V1__Position *position, prob
         TRY_WITHIN(layout_parse_card(game, position->taken[i], &square, &card, problem),
                    "taken[%zu]", i);
         if (game->taken_from[card] != SQUARE_NONE || memchr(game->taken_from, square, FACE_COUNT)) {
-            return problem_set(problem, STATUS_INVALID_ARGUMENT,
-                               "taken[%zu]: list each card and each square once", i);
+            return problem_in_field(
+                problem, REFUSE(problem, STATUS_INVALID_ARGUMENT, KEY_HUNT_POSITION_TAKEN_TWICE),
+                "taken[%zu]", i);
         }
         game->taken_from[card] = square;
     }
@@ -64,9 +65,10 @@ static status_t read_board(hunt_t *game, const Hap__V1__Position *position, prob
 static status_t read_score(double score, tenths_t *tenths, problem_t *problem) {
     double scaled = score * POINT_TENTHS;
     if (!(score >= 0 && score <= SCORE_MAX) || fabs(scaled - round(scaled)) > 1e-6) {
-        return problem_set(problem, STATUS_INVALID_ARGUMENT,
-                           "%g is not a score; write whole tenths from 0 to %d, as in 2.5", score,
-                           SCORE_MAX);
+        word_t given;
+        snprintf(given.text, sizeof given.text, "%g", score);
+        return REFUSE(problem, STATUS_INVALID_ARGUMENT, KEY_HUNT_POSITION_BAD_SCORE,
+                      .text = given.text, .max = SCORE_MAX);
     }
     *tenths = (tenths_t)round(scaled);
     return STATUS_OK;
@@ -85,8 +87,11 @@ static status_t read_cards(hunt_player_t *player, const Hap__V1__Player *given,
     TRY_FIELD(hand_parse(given->arriving_cards, given->n_arriving_cards, &cards, problem),
               "arrivingCards");
     for (int card = 0; card < CARD_KINDS; card++) {
-        TRY_FIELD(read_small(cards.count[card], UINT8_MAX, &player->arriving[card], problem),
-                  "arrivingCards: copies of %s", card_name(card));
+        player->arriving[card] = cards.count[card];
+        if (cards.count[card] <= UINT8_MAX) continue;
+        return REFUSE(problem, STATUS_INVALID_ARGUMENT, KEY_HUNT_POSITION_TOO_MANY_COPIES,
+                      .field = "arrivingCards", .card = card_name(card), .count = cards.count[card],
+                      .max = UINT8_MAX);
     }
     return STATUS_OK;
 }
@@ -100,11 +105,8 @@ static status_t read_teleport(hunt_t *game, unsigned seat, const char *text, pro
         player->landed_on = to_first ? SPACE_TELEPORT_2 : SPACE_TELEPORT_1;
     }
     if (hunt_origin(game, seat) == square) return STATUS_OK;
-    return problem_set(
-        problem, STATUS_INVALID_ARGUMENT,
-        "no teleport leads to %s; name the square of space 1 or 2, whichever was not "
-        "landed on",
-        square_name(square));
+    return REFUSE(problem, STATUS_INVALID_ARGUMENT, KEY_HUNT_POSITION_BAD_TELEPORT,
+                  .square = square_name(square));
 }
 
 static status_t read_place(hunt_t *game, unsigned seat, const Hap__V1__Player *given,
@@ -116,10 +118,9 @@ static status_t read_place(hunt_t *game, unsigned seat, const Hap__V1__Player *g
     for (size_t i = 0; i < given->n_visits; i++) {
         uint32_t space = given->visits[i];
         if (space < 1 || space > SPACE_COUNT || player->visits[space] == UINT8_MAX) {
-            return problem_set(
-                problem, STATUS_INVALID_ARGUMENT,
-                "visits: %u does not fit; list spaces 1 to %d, each at most %d times", space,
-                SPACE_COUNT, UINT8_MAX);
+            return REFUSE(problem, STATUS_INVALID_ARGUMENT, KEY_HUNT_POSITION_BAD_VISIT,
+                          .field = "visits", .space = space, .max = SPACE_COUNT,
+                          .count = UINT8_MAX);
         }
         player->visits[space]++;
     }
@@ -133,8 +134,8 @@ static status_t read_held_power(const hunt_player_t *player, const char *text, p
                                 problem_t *problem) {
     TRY(power_parse(text, power, problem));
     if (player->powers & power_bit(*power)) return STATUS_OK;
-    return problem_set(problem, STATUS_INVALID_ARGUMENT, "%s is not among this player's powers",
-                       power_name(*power));
+    return REFUSE(problem, STATUS_INVALID_ARGUMENT, KEY_HUNT_POSITION_POWER_NOT_HELD,
+                  .power = power_name(*power));
 }
 
 static status_t read_power_states(hunt_t *game, const hunt_player_t *player,
@@ -171,9 +172,8 @@ static status_t read_powers(hunt_t *game, unsigned seat, const Hap__V1__Player *
         "powers");
     power_set_t doubled = powers & ~hunt_pool(game);
     if (doubled) {
-        return problem_set(problem, STATUS_INVALID_ARGUMENT,
-                           "powers: another player holds %s; there is one copy of each power",
-                           power_name(powers_pop(&doubled)));
+        return REFUSE(problem, STATUS_INVALID_ARGUMENT, KEY_HUNT_POSITION_POWER_HELD_TWICE,
+                      .field = "powers", .power = power_name(powers_pop(&doubled)));
     }
     player->powers = powers;
     TRY(read_power_states(game, player, given, problem));
@@ -185,7 +185,7 @@ static status_t read_powers(hunt_t *game, unsigned seat, const Hap__V1__Player *
         TRY_FIELD(face_parse(given->chosen_card, &chosen, problem), "chosenCard");
     }
     logger_t silent = {NULL, game};
-    if (powers_name_card(powers) && (chosen != CARD_NONE || game->phase == HUNT_ROUND)) {
+    if (power_naming_card(powers) && (chosen != CARD_NONE || game->phase == HUNT_ROUND)) {
         powers_choose_card(game, seat, chosen, &silent);
     }
     powers_moves_changed(game, seat, hunt_enabled(game, seat), &silent);
@@ -215,8 +215,8 @@ static status_t read_name(const char *text, char names[][NAME_BYTES_MAX + 1], un
     TRY(player_name_parse(text, names[seat], problem));
     for (unsigned other = 0; other < seat; other++) {
         if (!player_name_matches(names[other], names[seat])) continue;
-        return problem_set(problem, STATUS_INVALID_ARGUMENT,
-                           "\"%s\" is another player's name; choose a different one", names[seat]);
+        return REFUSE(problem, STATUS_INVALID_ARGUMENT, KEY_HUNT_POSITION_NAME_TWICE,
+                      .player = names[seat]);
     }
     return STATUS_OK;
 }
@@ -237,9 +237,8 @@ status_t hunt_from_position(hunt_t *game, const Hap__V1__Position *position, con
         cards += player->n_cards + player->n_arriving_cards + player->n_moves;
     }
     if (cards > HAND_INPUT_MAX) {
-        return problem_set(problem, STATUS_INVALID_ARGUMENT,
-                           "players: %zu Hap Cards and move cards are too many; give at most %d",
-                           cards, HAND_INPUT_MAX);
+        return REFUSE(problem, STATUS_INVALID_ARGUMENT, KEY_HUNT_POSITION_TOO_MANY_CARDS,
+                      .field = "players", .count = cards, .max = HAND_INPUT_MAX);
     }
     TRY(hunt_player_count_check(setup.player_count, problem));
     TRY(hunt_setup_check(&setup, problem));

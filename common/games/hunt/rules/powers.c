@@ -5,6 +5,7 @@
 
 #include "common/base/memory.h"
 #include "common/base/message.h"
+#include "common/base/refusal.h"
 #include "common/games/hunt/powers/definition.h"
 
 enum { BASE_RULES_VERSION = 1 };
@@ -71,6 +72,26 @@ char *power_name(power_t power) {
     return (char *)power_def(power)->id;
 }
 
+/* Gives one range of numbers while all categories have the same size, and otherwise one for each.
+ */
+static status_t refuse_unknown(power_set_t known, const char *text, problem_t *problem) {
+    arena_t arena = {0};
+    phrases_t ranges = {.arena = &arena};
+    unsigned size = powers_count(known & registry.in_category[0]);
+    for (size_t i = 0; i < COUNT_OF(categories); i++) {
+        unsigned count = powers_count(known & registry.in_category[i]);
+        PHRASES_ADD(&ranges, KEY_HUNT_NOTATION_POWER_RANGE, .value = categories[i].name,
+                    .max = count);
+        if (count != size) size = 0;
+    }
+    status_t status = REFUSE(problem, STATUS_INVALID_ARGUMENT,
+                             size ? KEY_HUNT_NOTATION_POWER : KEY_HUNT_NOTATION_POWER_BY_CATEGORY,
+                             .text = excerpt(text, 40).text, .max = size,
+                             .n_parts = size ? 0 : ranges.count, .parts = ranges.phrases);
+    arena_fini(&arena);
+    return status;
+}
+
 status_t power_parse_among(power_set_t known, const char *text, power_t *power,
                            problem_t *problem) {
     word_t word = notation_word(text);
@@ -80,10 +101,7 @@ status_t power_parse_among(power_set_t known, const char *text, power_t *power,
         *power = candidate;
         return STATUS_OK;
     }
-    return problem_set(problem, STATUS_INVALID_ARGUMENT,
-                       "\"%.40s\" is not a power; write card-, movement-, bonus-, restriction- or "
-                       "interaction- and a number from 1 to 5, as in card-1",
-                       text);
+    return problem ? refuse_unknown(known, text, problem) : STATUS_INVALID_ARGUMENT;
 }
 
 status_t power_parse(const char *text, power_t *power, problem_t *problem) {
@@ -101,9 +119,8 @@ status_t powers_parse_among(power_set_t known, char *const *texts, size_t count,
         power_t power = 0;
         TRY(power_parse_among(known, texts[i], &power, problem));
         if (parsed & power_bit(power)) {
-            return problem_set(problem, STATUS_INVALID_ARGUMENT,
-                               "%s is listed twice; there is one copy of each power",
-                               power_name(power));
+            return REFUSE(problem, STATUS_INVALID_ARGUMENT, KEY_HUNT_NOTATION_POWER_TWICE,
+                          .power = power_name(power));
         }
         parsed |= power_bit(power);
     }
@@ -133,10 +150,10 @@ Hap__V1__PowerInfo **power_infos(arena_t *arena, size_t *count) {
         Hap__V1__PowerInfo *info = MESSAGE_NEW(arena, hap__v1__power_info);
         info->id = (char *)def->id;
         info->category = categories[registry.category_of[power]].name;
-        info->title = (char *)def->title;
-        info->text = (char *)def->text;
+        info->title = phrase_text(arena, def->title, NULL);
+        info->text = phrase_text(arena, def->text, NULL);
         info->active = def->active;
-        if (def->warning) info->warning = (char *)def->warning;
+        if (def->warning) info->warning = phrase_text(arena, def->warning, NULL);
         infos[power] = info;
     }
     return infos;

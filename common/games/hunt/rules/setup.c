@@ -11,9 +11,8 @@ static status_t set_card(hunt_t *game, const Hap__V1__BoardCard *message, proble
     card_t card = 0;
     TRY(layout_parse_card(game, message, &square, &card, problem));
     if (layout_cards_on_board(game) >> card & 1) {
-        return problem_set(problem, STATUS_INVALID_ARGUMENT,
-                           "card: %s is on the board already; each card lies there once",
-                           card_name(card));
+        return REFUSE(problem, STATUS_INVALID_ARGUMENT, KEY_HUNT_LAYOUT_CARD_TWICE, .field = "card",
+                      .card = card_name(card));
     }
     game->board[square] = card;
     return STATUS_OK;
@@ -23,14 +22,13 @@ static status_t set_up_game(hunt_t *game, const hunt_setup_t *setup, unsigned ro
                             problem_t *problem) {
     const Hap__V1__HouseRules *house = setup->house_rules;
     if (setup->rules_version > hunt_rules_version()) {
-        return problem_set(problem, STATUS_INVALID_ARGUMENT,
-                           "rulesVersion: %u is newer than this program, which knows up to %d",
-                           setup->rules_version, hunt_rules_version());
+        return REFUSE(problem, STATUS_INVALID_ARGUMENT, KEY_HUNT_SETUP_NEWER_VERSION,
+                      .field = "rulesVersion", .count = setup->rules_version,
+                      .max = hunt_rules_version());
     }
     if (house && house->rounds > rounds_max) {
-        return problem_set(problem, STATUS_INVALID_ARGUMENT,
-                           "houseRules.rounds: %u is too many; choose 1 to %d", house->rounds,
-                           rounds_max);
+        return REFUSE(problem, STATUS_INVALID_ARGUMENT, KEY_HUNT_SETUP_TOO_MANY_ROUNDS,
+                      .field = "houseRules.rounds", .count = house->rounds, .max = rounds_max);
     }
     memset(game, 0, sizeof *game); /* Padding too, so that equal games are equal bytes. */
     game->seed = setup->seed;
@@ -53,9 +51,8 @@ status_t hunt_setup_check(const hunt_setup_t *setup, problem_t *problem) {
 
 status_t hunt_player_count_check(size_t count, problem_t *problem) {
     if (count >= HUNT_PLAYERS_MIN && count <= HUNT_PLAYERS_MAX) return STATUS_OK;
-    return problem_set(problem, STATUS_INVALID_ARGUMENT,
-                       "players: Hap Hunt needs %d to %d, not %zu", HUNT_PLAYERS_MIN,
-                       HUNT_PLAYERS_MAX, count);
+    return REFUSE(problem, STATUS_INVALID_ARGUMENT, KEY_HUNT_SETUP_PLAYER_COUNT, .field = "players",
+                  .min = HUNT_PLAYERS_MIN, .max = HUNT_PLAYERS_MAX, .count = count);
 }
 
 Hap__V1__Space **hunt_setup_spaces(const hunt_setup_t *setup, arena_t *arena, size_t *count) {
@@ -83,13 +80,10 @@ status_t hunt_start(hunt_t *game, const hunt_setup_t *setup, problem_t *problem)
 status_t hunt_tome_check(const hunt_t *game, unsigned seat, problem_t *problem) {
     const hunt_player_t *player = &game->players[seat];
     if (!game->open_tomes || game->phase != HUNT_PREGAME) {
-        return problem_set(
-            problem, STATUS_FAILED_PRECONDITION,
-            "a tome can be taken only in the pregame, under the house rule openTomes");
+        return REFUSE(problem, STATUS_FAILED_PRECONDITION, KEY_HUNT_TOME_NOT_OPEN);
     }
     if (player->tome || player->gave_tome) {
-        return problem_set(problem, STATUS_FAILED_PRECONDITION,
-                           "only a player who has had no tome may take one");
+        return REFUSE(problem, STATUS_FAILED_PRECONDITION, KEY_HUNT_TOME_HAD_ONE);
     }
     return STATUS_OK;
 }

@@ -1,29 +1,39 @@
 #include "common/games/hunt/rules/space_effects.h"
 
 #include "common/base/memory.h"
+#include "common/base/refusal.h"
 #include "common/games/hunt/powers/dispatch.h"
 #include "common/games/hunt/rules/spaces.h"
 
+enum { MARKET_CARDS_PER_POINT = 5 };
+
+const points_t spaces_attacker_points = {-POINT_TENTHS, KEY_HUNT_ATTACK_COST,
+                                         KEY_HUNT_ATTACK_COST_NOTE, .space = SPACE_ATTACK};
+const points_t spaces_victim_points = {-2 * POINT_TENTHS, KEY_HUNT_ATTACK_VICTIM,
+                                       KEY_HUNT_ATTACK_VICTIM_NOTE, .space = SPACE_ATTACK};
+
 static status_t judge_attack(const plan_t *plan, problem_t *problem) {
     if (plan->order->attack != plan->seat) return STATUS_OK;
-    return problem_set(problem, STATUS_INVALID_ARGUMENT, "attack: name another player");
+    return REFUSE(problem, STATUS_INVALID_ARGUMENT, KEY_HUNT_EXTRA_ATTACK_SELF, .field = "attack",
+                  .space = SPACE_ATTACK);
 }
 
 static status_t judge_take_power(const plan_t *plan, problem_t *problem) {
     if (hunt_pool(plan->game) & power_bit(plan->order->take_power)) return STATUS_OK;
-    return problem_set(problem, STATUS_FAILED_PRECONDITION,
-                       "takePower: somebody holds %s; name a power in the pool",
-                       power_name(plan->order->take_power));
+    return REFUSE(problem, STATUS_FAILED_PRECONDITION, KEY_HUNT_EXTRA_POWER_NOT_IN_POOL,
+                  .field = "takePower", .space = SPACE_POWER,
+                  .power = power_name(plan->order->take_power));
 }
 
 static status_t judge_chosen_card(const plan_t *plan, problem_t *problem) {
     if (!(plan->valid & ORDER_TAKE_POWER) ||
-        !powers_name_card(power_bit(plan->order->take_power))) {
-        return problem_set(problem, STATUS_FAILED_PRECONDITION,
-                           "chosenCard goes only with taking bonus-3; leave it out");
+        !power_naming_card(power_bit(plan->order->take_power))) {
+        return REFUSE(problem, STATUS_FAILED_PRECONDITION, KEY_HUNT_EXTRA_CHOSEN_CARD_ALONE,
+                      .field = "chosenCard", .power = power_naming_card(hunt_powers(plan->game)));
     }
     if (!card_is_marked(plan->order->chosen_card)) return STATUS_OK;
-    return problem_set(problem, STATUS_INVALID_ARGUMENT, "chosenCard: name a card without a mark");
+    return REFUSE(problem, STATUS_INVALID_ARGUMENT, KEY_HUNT_EXTRA_MARKED_CARD,
+                  .field = "chosenCard");
 }
 
 void spaces_judge(plan_t *plan, void_extra_fn *on_void, void *context) {
@@ -43,9 +53,8 @@ void spaces_judge(plan_t *plan, void_extra_fn *on_void, void *context) {
         status_t status =
             plan->player->landed_on == extras[i].space
                 ? extras[i].judge(plan, problem)
-                : problem_set(problem, STATUS_FAILED_PRECONDITION,
-                              "%s needs a landing on space %u in the last update; leave it out",
-                              order_part_name(extras[i].part), extras[i].space);
+                : REFUSE(problem, STATUS_FAILED_PRECONDITION, KEY_HUNT_EXTRA_NEEDS_LANDING,
+                         .field = order_part_name(extras[i].part), .space = extras[i].space);
         if (status == STATUS_OK) {
             plan->valid |= extras[i].part;
         } else if (on_void) {
@@ -54,30 +63,37 @@ void spaces_judge(plan_t *plan, void_extra_fn *on_void, void *context) {
     }
 }
 
-void spaces_offer(const plan_t *plan, advice_t *advice) {
+void spaces_list_choices(const plan_t *plan, choices_t *choices) {
     const hunt_t *game = plan->game;
-    arena_t *arena = advice->arena;
+    arena_t *arena = choices->arena;
     if (plan->player->landed_on == SPACE_ATTACK) {
-        Hap__V1__Choice *choice = advice_offer(advice, ORDER_ATTACK, "space-6", true);
+        choices->source = "space-6";
+        Hap__V1__Choice *choice = choices_add(choices, ORDER_ATTACK, true);
         for (unsigned seat = 0; seat < game->player_count; seat++) {
             if (seat == plan->seat) continue;
             ARENA_PUSH(arena, choice, options, arena_string(arena, game->players[seat].name));
         }
     }
     if (plan->player->landed_on == SPACE_POWER && hunt_pool(game)) {
-        Hap__V1__Choice *choice = advice_offer(advice, ORDER_TAKE_POWER, "space-7", true);
+        choices->source = "space-7";
+        Hap__V1__Choice *choice = choices_add(choices, ORDER_TAKE_POWER, true);
         choice->options = power_names(hunt_pool(game), arena, &choice->n_options);
-        if (powers_name_card(hunt_pool(game))) {
-            advice_offer_faces(advice, ORDER_CHOSEN_CARD, "space-7", false);
+        if (power_naming_card(hunt_pool(game))) {
+            choices_add_faces(choices, ORDER_CHOSEN_CARD, false);
         }
     }
 }
 
+points_t spaces_market_points(unsigned cards) {
+    return (points_t){(tenths_t)(cards / MARKET_CARDS_PER_POINT) * POINT_TENTHS,
+                      KEY_HUNT_MARKET_POINTS, KEY_HUNT_MARKET_POINTS_NOTE, .space = SPACE_MARKET};
+}
+
 static void sell_hand(hunt_update_t *update, unsigned seat) {
     hand_t *hand = &update->next.players[seat].hand;
-    tenths_t tenths = (tenths_t)(hand_size(hand) / MARKET_CARDS_PER_POINT) * POINT_TENTHS;
-    tell_cards(&update->logger, seat, "discard", "leaves", hand, " at space 3.");
-    if (tenths) update_pay(update, seat, tenths, "space", "at space 3, 1 for every five Hap Cards");
+    LOG_CARDS(&update->logger, seat, "discard", KEY_HUNT_MARKET_DISCARD, hand,
+              .space = SPACE_MARKET);
+    update_pay(update, seat, "space", spaces_market_points(hand_size(hand)));
     *hand = (hand_t){0};
 }
 
@@ -88,9 +104,9 @@ static void apply_space(hunt_update_t *update, unsigned seat) {
     update_random(update, seat, PURPOSE_SPACE, &random);
     if (space == SPACE_MARKET) sell_hand(update, seat);
     if (space == SPACE_MOVE_CARD)
-        update_give_move(update, seat, 1 + random_below(&random, 3), "space 5");
+        update_give_move(update, seat, 1 + random_below(&random, 3), NULL);
     for (int i = 0; space == SPACE_CARDS && i < 2; i++) {
-        update_give_card(update, seat, random_below(&random, FACE_COUNT), "space 4");
+        update_give_card(update, seat, random_below(&random, FACE_COUNT), NULL);
     }
 }
 
@@ -99,13 +115,14 @@ static void settle_attacks(hunt_update_t *update) {
     const plan_t *end = update->plans + update->next.player_count;
     for (const plan_t *plan = update->plans; plan < end; plan++) {
         if (!(plan->valid & ORDER_ATTACK)) continue;
-        tell(&update->logger, plan->seat, "attack", "attacks %s from space 6.",
-             update->next.players[plan->order->attack].name);
-        update_pay(update, plan->seat, -ATTACKER_TENTHS, "space", "for using space 6");
+        LOG_SECRET(&update->logger, plan->seat, "attack", KEY_HUNT_ATTACK,
+                   .other_player = update->next.players[plan->order->attack].name,
+                   .space = SPACE_ATTACK);
+        update_pay(update, plan->seat, "space", spaces_attacker_points);
     }
     for (const plan_t *plan = update->plans; plan < end; plan++) {
         if (!(plan->valid & ORDER_ATTACK)) continue;
-        update_pay(update, plan->order->attack, -VICTIM_TENTHS, "attacked", "to space 6");
+        update_pay(update, plan->order->attack, "attacked", spaces_victim_points);
     }
 }
 
@@ -128,22 +145,24 @@ static void settle_claims(hunt_update_t *update) {
         if (!(plan->valid & ORDER_TAKE_POWER)) continue;
         power_t power = plan->order->take_power;
         if (hunt_clash_winner(game, claimants(update, power)) != seat) {
-            tell(&update->logger, seat, "clash", "does not get %s, as somebody else named it too.",
-                 power_name(power));
+            LOG_SECRET(&update->logger, seat, "clash", KEY_HUNT_TAKE_POWER_CLASH,
+                       .power = power_name(power), .space = SPACE_POWER);
             continue;
         }
         taken |= power_bit(power);
         game->players[seat].powers |= power_bit(power);
-        tell(&update->logger, seat, "power", "gets %s from space 7.", power_name(power));
-        if (powers_name_card(power_bit(power))) {
+        LOG_SECRET(&update->logger, seat, "power", KEY_HUNT_TAKE_POWER_GETS,
+                   .power = power_name(power), .space = SPACE_POWER);
+        if (power_naming_card(power_bit(power))) {
             card_t card = plan->valid & ORDER_CHOSEN_CARD ? plan->order->chosen_card : CARD_NONE;
             powers_choose_card(game, seat, card, &update->logger);
         }
     }
     /* By power and not by seat, which would tell who took which. */
     while (taken) {
-        announce(&update->logger, HUNT_SEAT_NONE, "taken", "%s leaves the pool.",
-                 power_name(powers_pop(&taken)));
+        power_t power = powers_pop(&taken);
+        LOG_PUBLIC(&update->logger, HUNT_SEAT_NONE, "taken", KEY_HUNT_TAKE_POWER_LEAVES_POOL,
+                   .power = power_name(power), .space = SPACE_POWER);
     }
 }
 

@@ -6,23 +6,18 @@
 #include "common/games/hunt/rules/game.h"
 
 static const struct {
-    char *title;
-    char *text;
+    phrase_key_t title;
+    phrase_key_t text;
 } spaces[SPACE_COUNT + 1] = {
-    [SPACE_TELEPORT_1] = {"Portal 1", "Your next move starts from space 2."},
-    [SPACE_TELEPORT_2] = {"Portal 2", "Your next move starts from space 1."},
-    [SPACE_MARKET] = {"Market", "Score 1 point for every full five Hap Cards that you hold, then "
-                                "lose them all, however few."},
-    [SPACE_CARDS] = {"Treasure", "Get two random Hap Cards, which count from the next update."},
-    [SPACE_MOVE_CARD] = {"Supplies", "Get a random move card, 1 to 3."},
-    [SPACE_ATTACK] = {"Ambush", "Your next order may name another player: you lose 1 point and "
-                                "they lose 2."},
-    [SPACE_POWER] = {"Library", "Your next order may take any power that nobody holds. A third "
-                                "power overpowers you."},
-    [SPACE_LANDMARK] = {"Landmark", "At the end, the player who landed here most often scores 4 "
-                                    "points. A tie pays nobody."},
-    [SPACE_SHRINE] = {"Shrine", "A tome's holder must land here, and on no other special space. It "
-                                "does nothing else."},
+    [SPACE_TELEPORT_1] = {KEY_HUNT_SPACE_1_TITLE, KEY_HUNT_SPACE_1_TEXT},
+    [SPACE_TELEPORT_2] = {KEY_HUNT_SPACE_2_TITLE, KEY_HUNT_SPACE_2_TEXT},
+    [SPACE_MARKET] = {KEY_HUNT_SPACE_3_TITLE, KEY_HUNT_SPACE_3_TEXT},
+    [SPACE_CARDS] = {KEY_HUNT_SPACE_4_TITLE, KEY_HUNT_SPACE_4_TEXT},
+    [SPACE_MOVE_CARD] = {KEY_HUNT_SPACE_5_TITLE, KEY_HUNT_SPACE_5_TEXT},
+    [SPACE_ATTACK] = {KEY_HUNT_SPACE_6_TITLE, KEY_HUNT_SPACE_6_TEXT},
+    [SPACE_POWER] = {KEY_HUNT_SPACE_7_TITLE, KEY_HUNT_SPACE_7_TEXT},
+    [SPACE_LANDMARK] = {KEY_HUNT_SPACE_8_TITLE, KEY_HUNT_SPACE_8_TEXT},
+    [SPACE_SHRINE] = {KEY_HUNT_SPACE_9_TITLE, KEY_HUNT_SPACE_9_TEXT},
 };
 
 Hap__V1__SpaceInfo **space_infos(arena_t *arena, size_t *count) {
@@ -30,15 +25,15 @@ Hap__V1__SpaceInfo **space_infos(arena_t *arena, size_t *count) {
     for (unsigned space = 1; space <= SPACE_COUNT; space++) {
         Hap__V1__SpaceInfo *info = MESSAGE_NEW(arena, hap__v1__space_info);
         info->number = space;
-        info->title = spaces[space].title;
-        info->text = spaces[space].text;
+        info->title = phrase_text(arena, spaces[space].title, NULL);
+        info->text = phrase_text(arena, spaces[space].text, NULL);
         infos[space - 1] = info;
     }
     *count = SPACE_COUNT;
     return infos;
 }
 
-const char *space_text(unsigned space) {
+phrase_key_t space_text_key(unsigned space) {
     assert(space >= 1 && space <= SPACE_COUNT);
     return spaces[space].text;
 }

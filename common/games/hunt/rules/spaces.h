@@ -1,7 +1,7 @@
 /* The nine special spaces (S). */
 #pragma once
 
-#include "common/base/arena.h"
+#include "common/base/phrase.h"
 #include "hap/v1/game.pb-c.h"
 
 enum {
@@ -20,4 +20,4 @@ enum {
 Hap__V1__SpaceInfo **space_infos(arena_t *arena, size_t *count);
 
 /* What one of them does, as a sentence. */
-const char *space_text(unsigned space);
+phrase_key_t space_text_key(unsigned space);

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "common/base/message.h"
+#include "common/base/refusal.h"
 #include "common/games/hunt/powers/dispatch.h"
 #include "common/games/hunt/rules/lists.h"
 #include "common/games/hunt/rules/view.h"
@@ -56,22 +57,27 @@ bool hunt_items_are_empty(const hunt_items_t *items) {
     return !items->tome && !has_more_than_tome(items);
 }
 
+phrase_t **hunt_items_parts(const hunt_items_t *items, arena_t *arena, size_t *count) {
+    const Hap__V1__Items *all = hunt_items_message(items, arena);
+    *count = all->n_cards + all->n_moves + all->n_cardinals + all->n_powers + all->tome;
+    phrase_t **parts = ARENA_ARRAY(arena, phrase_t *, *count);
+    phrase_t **end = parts;
+    for (size_t i = 0; i < all->n_cards; i++)
+        *end++ = PHRASE_NEW(arena, KEY_HUNT_ITEM_CARD, .card = all->cards[i]);
+    for (size_t i = 0; i < all->n_moves; i++)
+        *end++ = PHRASE_NEW(arena, KEY_HUNT_ITEM_MOVE, .n_moves = 1, .moves = &all->moves[i]);
+    for (size_t i = 0; i < all->n_cardinals; i++)
+        *end++ = PHRASE_NEW(arena, KEY_HUNT_ITEM_CARDINAL, .direction = all->cardinals[i]);
+    for (size_t i = 0; i < all->n_powers; i++)
+        *end++ = PHRASE_NEW(arena, KEY_HUNT_ITEM_POWER, .power = all->powers[i]);
+    if (all->tome) *end = PHRASE_NEW(arena, KEY_HUNT_ITEM_TOME);
+    return parts;
+}
+
 char *hunt_items_text(const hunt_items_t *items, arena_t *arena) {
-    const Hap__V1__Items *listed = hunt_items_message(items, arena);
-    struct {
-        size_t n_words;
-        char **words;
-    } all = {0};
-    for (size_t i = 0; i < listed->n_cards; i++) ARENA_PUSH(arena, &all, words, listed->cards[i]);
-    for (size_t i = 0; i < listed->n_moves; i++) {
-        ARENA_PUSH(arena, &all, words, arena_printf(arena, "move %u", listed->moves[i]));
-    }
-    for (size_t i = 0; i < listed->n_cardinals; i++) {
-        ARENA_PUSH(arena, &all, words, arena_printf(arena, "cardinal %s", listed->cardinals[i]));
-    }
-    for (size_t i = 0; i < listed->n_powers; i++) ARENA_PUSH(arena, &all, words, listed->powers[i]);
-    if (listed->tome) ARENA_PUSH(arena, &all, words, "a tome");
-    return names_text(all.words, all.n_words, arena);
+    params_t *params = PARAMS();
+    params->parts = hunt_items_parts(items, arena, &params->n_parts);
+    return phrase_text(arena, KEY_HUNT_ITEM_LIST, params);
 }
 
 status_t hunt_trade_parse(const hunt_t *game, const Hap__V1__Trade *message, hunt_trade_t *trade,
@@ -91,24 +97,20 @@ status_t hunt_trade_parse(const hunt_t *game, const Hap__V1__Trade *message, hun
 static status_t check_tome(const hunt_t *game, side_t side, problem_t *problem) {
     if (!side.gives->tome) return STATUS_OK;
     if (game->phase > HUNT_PLACEMENT) {
-        return problem_set(problem, STATUS_FAILED_PRECONDITION,
-                           "a tome can change hands only before round 1; leave it out");
+        return REFUSE(problem, STATUS_FAILED_PRECONDITION, KEY_HUNT_TRADE_TOME_TOO_LATE);
     }
     if (!game->players[side.seat].tome || game->players[side.other].tome) {
-        return problem_set(
-            problem, STATUS_FAILED_PRECONDITION,
-            "a tome can go only from a player who holds one to a player who does not");
+        return REFUSE(problem, STATUS_FAILED_PRECONDITION, KEY_HUNT_TRADE_TOME_HOLDERS);
     }
     return STATUS_OK;
 }
 
 static status_t check_public(const hunt_t *game, const hunt_trade_t *trade, problem_t *problem) {
     if (trade->from == trade->to) {
-        return problem_set(problem, STATUS_INVALID_ARGUMENT, "a trade needs two different players");
+        return REFUSE(problem, STATUS_INVALID_ARGUMENT, KEY_HUNT_TRADE_SAME_PLAYER, .field = "to");
     }
     if (hunt_items_are_empty(&trade->give) && hunt_items_are_empty(&trade->take)) {
-        return problem_set(problem, STATUS_INVALID_ARGUMENT,
-                           "the trade is empty; list cards, moves, cardinals, powers or a tome");
+        return REFUSE(problem, STATUS_INVALID_ARGUMENT, KEY_HUNT_TRADE_EMPTY);
     }
     /* Items are read without a game, so they may name a power that is newer than its rules. */
     power_set_t newer = (trade->give.powers | trade->take.powers) & ~hunt_powers(game);
@@ -116,48 +118,46 @@ static status_t check_public(const hunt_t *game, const hunt_trade_t *trade, prob
         return power_parse_among(hunt_powers(game), power_name(powers_pop(&newer)), &(power_t){0},
                                  problem);
     if (game->phase == HUNT_FINISHED) {
-        return problem_set(problem, STATUS_FAILED_PRECONDITION,
-                           "trading ended at the last round's deadline");
+        return REFUSE(problem, STATUS_FAILED_PRECONDITION, KEY_HUNT_TRADE_ENDED);
     }
     if (game->phase < HUNT_PLACEMENT &&
         (has_more_than_tome(&trade->give) || has_more_than_tome(&trade->take))) {
-        return problem_set(problem, STATUS_FAILED_PRECONDITION,
-                           "trading opens with placement; until then only a tome can change hands");
+        return REFUSE(problem, STATUS_FAILED_PRECONDITION, KEY_HUNT_TRADE_NOT_OPEN);
     }
     TRY(check_tome(game, side_of(trade, trade->from), problem));
     return check_tome(game, side_of(trade, trade->to), problem);
 }
 
-static status_t refuse_unheld(const char *what, const char *name, problem_t *problem) {
-    return problem_set(
-        problem, STATUS_FAILED_PRECONDITION,
-        "you do not hold the %s %s, or not as many; hand over only what you hold now", what, name);
-}
-
 static status_t check_side(const hunt_t *game, side_t side, problem_t *problem) {
     const hunt_player_t *player = &game->players[side.seat];
     card_t card = hand_lacks(&player->hand, &side.gives->cards);
-    if (card != CARD_NONE) return refuse_unheld("Hap Card", card_name(card), problem);
+    if (card != CARD_NONE)
+        return REFUSE(problem, STATUS_FAILED_PRECONDITION, KEY_HUNT_TRADE_CARD_NOT_HELD,
+                      .card = card_name(card));
     int value = move_cards_lack(&player->moves, &side.gives->moves);
-    if (value >= 0) return refuse_unheld("move card", (char[]){(char)('0' + value), 0}, problem);
+    if (value >= 0)
+        return REFUSE(problem, STATUS_FAILED_PRECONDITION, KEY_HUNT_TRADE_MOVE_NOT_HELD,
+                      .n_moves = 1, .moves = move_cards_from(value));
     for (int cardinal = 0; cardinal < CARDINAL_COUNT; cardinal++) {
         if (side.gives->cardinals[cardinal] > player->cardinals[cardinal]) {
-            return refuse_unheld("cardinal card", cardinal_name(cardinal), problem);
+            return REFUSE(problem, STATUS_FAILED_PRECONDITION, KEY_HUNT_TRADE_CARDINAL_NOT_HELD,
+                          .direction = cardinal_name(cardinal));
         }
     }
     power_set_t unheld = side.gives->powers & ~player->powers;
-    if (unheld) return refuse_unheld("power", power_name(powers_pop(&unheld)), problem);
+    if (unheld)
+        return REFUSE(problem, STATUS_FAILED_PRECONDITION, KEY_HUNT_TRADE_POWER_NOT_HELD,
+                      .power = power_name(powers_pop(&unheld)));
     for (int kind = 0; kind < CARD_KINDS; kind++) {
         if (player->arriving[kind] + side.gets->cards.count[kind] <= UINT8_MAX) continue;
-        return problem_set(problem, STATUS_FAILED_PRECONDITION,
-                           "at most %d copies of a Hap Card can be on their way to one player",
-                           UINT8_MAX);
+        return REFUSE(problem, STATUS_FAILED_PRECONDITION, KEY_HUNT_TRADE_TOO_MANY_COPIES,
+                      .max = UINT8_MAX);
     }
     plan_t plan;
     plan_init(&plan, game, side.seat, NULL);
     if (plan.traits.gives_no_gifts && hunt_items_are_empty(side.gets)) {
-        return problem_set(problem, STATUS_FAILED_PRECONDITION,
-                           "a restriction forbids you to give gifts; ask for something in return");
+        return REFUSE(problem, STATUS_FAILED_PRECONDITION, KEY_HUNT_TRADE_GIFTS_BARRED,
+                      .power = plan.traits.gives_no_gifts);
     }
     return STATUS_OK;
 }
@@ -186,9 +186,11 @@ static void exchange(hunt_t *game, side_t side, const logger_t *logger) {
     if (side.gives->tome || side.gets->tome) player->tome = side.gets->tome;
     if (side.gives->tome) player->gave_tome = true;
     if (logger->log) {
-        arena_t *arena = logger->log->arena;
-        tell(logger, side.seat, "trade", "gives %s %s and gets %s.", game->players[side.other].name,
-             hunt_items_text(side.gives, arena), hunt_items_text(side.gets, arena));
+        params_t *params = PARAMS(.other_player = game->players[side.other].name);
+        params->parts = hunt_items_parts(side.gives, logger->log->arena, &params->n_parts);
+        params->other_parts =
+            hunt_items_parts(side.gets, logger->log->arena, &params->n_other_parts);
+        logger_add(logger, true, side.seat, "trade", KEY_HUNT_TRADE_MADE, params);
     }
     powers_moves_changed(game, side.seat, hunt_enabled(game, side.seat), logger);
 }
@@ -197,9 +199,8 @@ status_t hunt_trade_apply(hunt_t *game, const hunt_trade_t *trade, rules_log_t *
                           problem_t *problem) {
     TRY(hunt_trade_check(game, trade, trade->to, problem));
     if (check_side(game, side_of(trade, trade->from), NULL) != STATUS_OK) {
-        return problem_set(problem, STATUS_FAILED_PRECONDITION,
-                           "%s can no longer deliver this offer; ask for a new one",
-                           game->players[trade->from].name);
+        return REFUSE(problem, STATUS_FAILED_PRECONDITION, KEY_HUNT_TRADE_CANNOT_DELIVER,
+                      .player = game->players[trade->from].name);
     }
     logger_t logger = {log, game};
     exchange(game, side_of(trade, trade->from), &logger);
@@ -217,32 +218,27 @@ static void simulate_side(const hunt_t *game, side_t side, hunt_t *after) {
         after->uses[power] = 0;
     }
     after->spoiled &= ~side.gets->powers;
-    if (powers_name_card(side.gets->powers)) after->chosen_card = CARD_NONE;
+    if (power_naming_card(side.gets->powers)) after->chosen_card = CARD_NONE;
     exchange(after, side, &(logger_t){NULL, after});
 }
 
-char **hunt_trade_warnings(const hunt_t *game, const hunt_trade_t *trade, unsigned seat,
-                           const hunt_order_t *order, arena_t *arena, size_t *count) {
-    *count = 0;
-    if (hunt_trade_check(game, trade, seat, NULL) != STATUS_OK) return NULL;
+phrases_t hunt_trade_warnings(const hunt_t *game, const hunt_trade_t *trade, unsigned seat,
+                              const hunt_order_t *order, arena_t *arena) {
+    phrases_t warnings = {.arena = arena};
+    if (hunt_trade_check(game, trade, seat, NULL) != STATUS_OK) return warnings;
     hunt_t after;
     simulate_side(game, side_of(trade, seat), &after);
-    size_t old_count;
-    size_t new_count;
-    char **old = hunt_warnings(game, seat, order, arena, &old_count);
-    char **new = hunt_warnings(&after, seat, order, arena, &new_count);
-    advice_t advice = {.arena = arena};
-    for (size_t i = 0; i < new_count; i++) {
+    phrases_t old = hunt_warnings(game, seat, order, arena);
+    phrases_t new = hunt_warnings(&after, seat, order, arena);
+    for (size_t i = 0; i < new.count; i++) {
         size_t same = 0;
-        while (same < old_count && strcmp(old[same], new[i]) != 0) same++;
-        if (same == old_count)
-            advice_warn(&advice, arena_printf(arena, "After this trade: %s", new[i]));
+        while (same < old.count && strcmp(old.texts[same], new.texts[i]) != 0) same++;
+        if (same == old.count)
+            PHRASES_ADD(&warnings, KEY_HUNT_WARNING_AFTER_TRADE, .cause = new.phrases[i]);
     }
     power_set_t spoiled = powers_spoiled_by_trade(game, trade->give.powers | trade->take.powers);
-    while (spoiled) {
-        advice_warn(&advice, arena_printf(arena, "This late a trade spoils %s for good.",
-                                          power_name(powers_pop(&spoiled))));
-    }
-    *count = advice.n_warnings;
-    return advice.warnings;
+    while (spoiled)
+        PHRASES_ADD(&warnings, KEY_HUNT_WARNING_TRADE_SPOILS,
+                    .power = power_name(powers_pop(&spoiled)));
+    return warnings;
 }

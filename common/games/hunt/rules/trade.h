@@ -25,7 +25,9 @@ MUST_CHECK status_t hunt_items_parse(const Hap__V1__Items *message, hunt_items_t
 Hap__V1__Items *hunt_items_message(const hunt_items_t *items, arena_t *arena);
 bool hunt_items_are_empty(const hunt_items_t *items);
 
-/* Such as "SRB, move 2, cardinal NE and card-1", or "nothing". */
+/* A phrase for each item. As {parts} they read "SRB, move 2, cardinal NE and card-1", or "nothing",
+ * and hunt_items_text() gives that text. */
+phrase_t **hunt_items_parts(const hunt_items_t *items, arena_t *arena, size_t *count);
 char *hunt_items_text(const hunt_items_t *items, arena_t *arena);
 
 /* The same as hunt_items_parse() for both sides, and finds the two players by name. */
@@ -45,5 +47,5 @@ MUST_CHECK status_t hunt_trade_apply(hunt_t *game, const hunt_trade_t *trade, ru
 /* Sentences for `seat` on what the trade would do to them: overpower them, jam their hand, spoil
  * `bonus-2` or their stored `order` (may be NULL). They use no secret of the other's, and name no
  * Hap Card that is to be received. None if that side fails hunt_trade_check(). */
-char **hunt_trade_warnings(const hunt_t *game, const hunt_trade_t *trade, unsigned seat,
-                           const hunt_order_t *order, arena_t *arena, size_t *count);
+phrases_t hunt_trade_warnings(const hunt_t *game, const hunt_trade_t *trade, unsigned seat,
+                              const hunt_order_t *order, arena_t *arena);

@@ -11,31 +11,41 @@
 #include "common/games/hunt/rules/moves.h"
 #include "common/games/hunt/rules/space_effects.h"
 
-static void tell_void(void *context, const plan_t *plan, status_t status, const problem_t *why) {
+static void log_void_extra(void *context, const plan_t *plan, status_t status,
+                           const problem_t *why) {
     (void)status;
-    /* What follows the semicolon is advice for an order that can still be changed. */
-    tell(context, plan->seat, "void", "ordered an extra that is void: %.*s.",
-         (int)strcspn(why->text, ";"), why->text);
+    const logger_t *logger = context;
+    LOG_SECRET(logger, plan->seat, "void", KEY_HUNT_EXTRA_VOID,
+               .cause = problem_phrase(why, logger->log->arena));
 }
 
-static void tell_ruling(hunt_update_t *update, const plan_t *plan, ruling_t ruling) {
+static void log_ruling(const logger_t *logger, const plan_t *plan, ruling_t ruling) {
     move_t move;
     problem_t why;
     if (ruling == RULING_ILLEGAL && moves_check_order(plan, &move, &why) != STATUS_OK) {
-        tell(&update->logger, plan->seat, "ruling", "%s: %.*s.", ruling_text(ruling),
-             (int)strcspn(why.text, ";"), why.text);
+        LOG_SECRET(logger, plan->seat, "ruling", KEY_HUNT_RULING_ILLEGAL_BECAUSE,
+                   .cause = problem_phrase(&why, logger->log->arena));
     } else if (ruling != RULING_ORDERED) {
-        tell(&update->logger, plan->seat, "ruling", "%s.", ruling_text(ruling));
+        LOG_SECRET(logger, plan->seat, "ruling", ruling_key(ruling));
     }
-    if (!plan->moves) return;
+}
+
+static void log_move_cards(const logger_t *logger, const plan_t *plan) {
     const char *direction = direction_name(plan->move.direction);
-    if (move_cards_size(&plan->move.cards) == 0) {
-        tell(&update->logger, plan->seat, "spend", "goes %s %u as a free move.", direction,
-             plan->move.distance);
+    uint32_t *values = ARENA_ARRAY(logger->log->arena, uint32_t, MOVES_SHOWN_MAX);
+    size_t count;
+    bool has_more = move_cards_excerpt(&plan->move.cards, values, &count);
+    if (count == 0) {
+        LOG_SECRET(logger, plan->seat, "spend", KEY_HUNT_MOVE_FREE, .direction = direction,
+                   .count = plan->move.distance, .power = plan->traits.free_moves);
+    } else if (plan->valid & ORDER_KEEP_MOVES) {
+        LOG_SECRET(logger, plan->seat, "spend",
+                   has_more ? KEY_HUNT_MOVE_KEEP_MANY : KEY_HUNT_MOVE_KEEP, .direction = direction,
+                   .n_moves = count, .moves = values, .power = power_with_extra(ORDER_KEEP_MOVES));
     } else {
-        tell(&update->logger, plan->seat, "spend", "goes %s and %s %s.", direction,
-             plan->valid & ORDER_KEEP_MOVES ? "keeps" : "spends",
-             move_cards_text(&plan->move.cards).text);
+        LOG_SECRET(logger, plan->seat, "spend",
+                   has_more ? KEY_HUNT_MOVE_SPEND_MANY : KEY_HUNT_MOVE_SPEND,
+                   .direction = direction, .n_moves = count, .moves = values);
     }
 }
 
@@ -45,10 +55,9 @@ static void settle_move(hunt_update_t *update, plan_t *plan) {
     random_t random;
     update_random(update, plan->seat, PURPOSE_MOVE, &random);
     moves_settle(plan, ruling, &candidates, &random);
-    if (update->logger.log) tell_ruling(update, plan, ruling);
-    if (ruling_has_penalty(ruling)) {
-        update_pay(update, plan->seat, -PENALTY_TENTHS, "penalty", "as a penalty");
-    }
+    if (update->logger.log) log_ruling(&update->logger, plan, ruling);
+    if (update->logger.log && plan->moves) log_move_cards(&update->logger, plan);
+    update_pay(update, plan->seat, "penalty", ruling_penalty(ruling));
     move_cards_t discards = plan_discards(plan);
     for (int value = 1; value <= MOVE_CARD_MAX; value++) {
         update->next.players[plan->seat].moves.count[value] -= discards.count[value];
@@ -61,7 +70,7 @@ static void receive_traded_cards(hunt_update_t *update, unsigned seat) {
     if (hand_size(&arriving) == 0) return;
     hand_add(&player->hand, &arriving);
     memset(player->arriving, 0, sizeof player->arriving);
-    tell_cards(&update->logger, seat, "arrive", "receives", &arriving, " by trade.");
+    LOG_CARDS(&update->logger, seat, "arrive", KEY_HUNT_TRADE_ARRIVES, &arriving);
 }
 
 /* Steps 1 to 6, on `next`, which starts as a copy of `game`. */
@@ -73,7 +82,7 @@ static void run_to_scoring(hunt_update_t *update, const hunt_t *game, const hunt
     for (unsigned seat = 0; seat < game->player_count; seat++) {
         update->pending[seat] = 0;
         plan_init(&update->plans[seat], game, seat, &orders[seat]);
-        plan_judge_extras(&update->plans[seat], log ? tell_void : NULL, &update->logger);
+        plan_judge_extras(&update->plans[seat], log ? log_void_extra : NULL, &update->logger);
     }
     powers_act(update);
     update_advance(update, STEP_SETTLE);
@@ -98,18 +107,19 @@ void hunt_update_begin(hunt_update_t *update, const hunt_t *game,
                             .player_count = game->player_count};
     for (unsigned seat = 0; seat < game->player_count; seat++) {
         const traits_t *traits = &update->plans[seat].traits;
-        hands->players[seat] =
-            (hunt_hand_t){update->next.players[seat].hand, traits->hap_tenths, traits->keeps_card};
+        hands->players[seat] = (hunt_hand_t){update->next.players[seat].hand, traits->hap_tenths,
+                                             traits->keeps_card != NULL};
     }
 }
 
-static void tell_hap(hunt_update_t *update, unsigned seat, const hap_t *hap) {
-    tenths_t tenths = update->plans[seat].traits.hap_tenths;
-    Hap__V1__LogLine *line = tell(&update->logger, seat, "hap", "scores %s for the hap %s %s %s.",
-                                  tenths_text(tenths).text, card_name(hap->cards[0]),
-                                  card_name(hap->cards[1]), card_name(hap->cards[2]));
-    line_set_points(line, tenths);
-    for (int i = 0; i < 3; i++) line_add_card(&update->logger, line, hap->cards[i]);
+static void log_hap(const logger_t *logger, const plan_t *plan, const hap_t *hap) {
+    char **cards = ARENA_ARRAY(logger->log->arena, char *, 3);
+    for (int i = 0; i < 3; i++) cards[i] = card_name(hap->cards[i]);
+    tenths_t tenths = plan->traits.hap_tenths;
+    line_set_points(LOG_SECRET(logger, plan->seat, "hap", KEY_HUNT_HAP,
+                               .points = tenths_as_points(tenths), .n_cards = 3, .cards = cards,
+                               .power = plan->traits.hap_tenths_by),
+                    tenths);
 }
 
 static void score_haps(hunt_update_t *update, unsigned seat, const haps_t *haps) {
@@ -125,7 +135,7 @@ static void score_haps(hunt_update_t *update, unsigned seat, const haps_t *haps)
             player->hap_faces |= 1U << card_face(hap->cards[i]);
         }
         for (unsigned copy = 0; update->logger.log && copy < hap->copies; copy++) {
-            tell_hap(update, seat, hap);
+            log_hap(&update->logger, &update->plans[seat], hap);
         }
     }
 }
@@ -134,7 +144,8 @@ static void keep_cards(hunt_update_t *update, unsigned seat, const haps_t *haps)
     if (haps->kind_count == 0 || !update->hands.players[seat].keeps_card) return;
     hand_t kept = hunt_kept_cards(&update->hands, seat, haps);
     hand_add(&update->next.players[seat].hand, &kept);
-    tell_cards(&update->logger, seat, "keep", "keeps", &kept, " after scoring.");
+    LOG_CARDS(&update->logger, seat, "keep", KEY_HUNT_HAP_KEEPS, &kept,
+              .power = update->plans[seat].traits.keeps_card);
 }
 
 /* V2, and the house rule refillDeadHand. */
@@ -143,12 +154,13 @@ static void refill(hunt_update_t *update, const plan_t *plan) {
     unsigned dead = update->next.refill_dead_hand ? moves->count[plan->traits.barred_move] : 0;
     if (move_cards_size(moves) > dead) return;
     *moves = (move_cards_t){{0, 1, 1, 1}};
-    tell(&update->logger, plan->seat, "refill", "gets new move cards: 1, 2 and 3.");
+    LOG_SECRET(&update->logger, plan->seat, "refill", KEY_HUNT_REFILL, .n_moves = 3,
+               .moves = move_cards_from(1));
     powers_moves_changed(&update->next, plan->seat, plan->enabled, &update->logger);
 }
 
-static void pay_power(void *context, const plan_t *plan, tenths_t tenths, const char *reason) {
-    update_pay(context, plan->seat, tenths, "points", reason);
+static void pay_power(void *context, const plan_t *plan, points_t points) {
+    update_pay(context, plan->seat, "points", points);
 }
 
 static void flip_cardinals(hunt_player_t *player) {
@@ -172,8 +184,7 @@ static void end_round(hunt_update_t *update) {
     }
     if (game->round % HUNT_RESET_PERIOD != 0) return;
     unsigned returned = layout_fill(game);
-    announce(&update->logger, HUNT_SEAT_NONE, "reset", "The board resets: %u %s.", returned,
-             returned == 1 ? "card returns" : "cards return");
+    LOG_PUBLIC(&update->logger, HUNT_SEAT_NONE, "reset", KEY_HUNT_BOARD_RESET, .count = returned);
 }
 
 void hunt_update_finish(hunt_update_t *update, const hunt_haps_t *haps) {

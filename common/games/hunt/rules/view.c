@@ -12,28 +12,26 @@
 #include "common/games/hunt/rules/space_effects.h"
 #include "common/games/hunt/rules/spaces.h"
 
-static void warn_of_control(const plan_t *plan, hunt_control_t control, advice_t *advice) {
-    static const char *const overpowered[] = {
-        [CONTROL_DISTANCE] = "You are overpowered: with three powers you pick the move card, and "
-                             "the direction is drawn.",
-        [CONTROL_RANDOM] = "You are overpowered: with four powers your whole move is drawn.",
-        [CONTROL_NONE] = "You are overpowered: with five or more powers you cannot move, and lose "
-                         "0.5 a round.",
+static void warn_of_control(const plan_t *plan, hunt_control_t control, phrases_t *warnings) {
+    static const phrase_key_t overpowered[] = {
+        [CONTROL_DISTANCE] = KEY_HUNT_WARNING_THREE_POWERS,
+        [CONTROL_RANDOM] = KEY_HUNT_WARNING_FOUR_POWERS,
+        [CONTROL_NONE] = KEY_HUNT_WARNING_FIVE_POWERS,
     };
     hunt_control_t by_powers = moves_control_by_powers(plan);
-    if (by_powers != CONTROL_FULL) advice_warn(advice, overpowered[by_powers]);
+    if (by_powers != CONTROL_FULL) PHRASES_ADD(warnings, overpowered[by_powers]);
     if (plan->game->phase < HUNT_PLACEMENT || by_powers == CONTROL_NONE) return;
     if (plan->game->phase == HUNT_ROUND && control != CONTROL_NONE) return;
     if (cardinals_size(plan->player->cardinals) == 0) {
-        advice_warn(advice, "You hold no cardinal card, so you cannot move and lose 0.5 a round.");
+        PHRASES_ADD(warnings, KEY_HUNT_WARNING_NO_CARDINAL_CARD);
     } else if (move_cards_size(&plan->player->moves) == 0) {
-        advice_warn(advice, "You hold no move card, so you cannot move this round and lose 0.5.");
+        PHRASES_ADD(warnings, KEY_HUNT_WARNING_NO_MOVE_CARD);
     } else if (control == CONTROL_NONE) {
-        advice_warn(advice, "You have no legal move, so you stay this round and lose 0.5.");
+        PHRASES_ADD(warnings, KEY_HUNT_WARNING_NO_LEGAL_MOVE);
     }
 }
 
-static void warn_of_order(const plan_t *plan, hunt_control_t control, advice_t *advice) {
+static void warn_of_order(const plan_t *plan, hunt_control_t control, phrases_t *warnings) {
     const hunt_order_t *order = plan->order;
     if (plan->game->phase != HUNT_ROUND || !order->parts) return;
     problem_t why;
@@ -42,46 +40,41 @@ static void warn_of_order(const plan_t *plan, hunt_control_t control, advice_t *
     status_t status = has_move ? hunt_order_check(plan->game, plan->seat, order, &why)
                                : hunt_extras_check(plan->game, plan->seat, order, &why);
     if (status != STATUS_OK) {
-        advice_warn(advice, arena_printf(advice->arena, "Your order is spoiled: %s.", why.text));
+        PHRASES_ADD(warnings, KEY_HUNT_WARNING_ORDER_SPOILED,
+                    .cause = problem_phrase(&why, warnings->arena));
     } else if (!has_move && control <= CONTROL_DISTANCE) {
-        advice_warn(advice,
-                    "Your order has no move yet. Without one your move is drawn, and costs 0.5.");
+        PHRASES_ADD(warnings, KEY_HUNT_WARNING_ORDER_WITHOUT_MOVE);
     } else if (control == CONTROL_DISTANCE && (order->parts & ORDER_STAY)) {
-        advice_warn(advice,
-                    "With three powers you cannot stay: your move is drawn, and costs 0.5.");
+        PHRASES_ADD(warnings, KEY_HUNT_WARNING_CANNOT_STAY);
     } else if (control == CONTROL_FULL && plan->player->tome &&
                !ending_tome_is_lost(plan->player) &&
                moves_check_order(plan, &move, NULL) == STATUS_OK && move.to != plan->origin) {
         unsigned space = plan->game->space_at[move.to];
         if (space && space != SPACE_SHRINE) {
-            advice_warn(advice, "Your order lands on a special space other than 9, which fails the "
-                                "tome's challenge.");
+            PHRASES_ADD(warnings, KEY_HUNT_WARNING_ORDER_FAILS_TOME, .space = SPACE_SHRINE);
         }
     }
 }
 
-static void warn(const plan_t *plan, hunt_control_t control, advice_t *advice) {
-    if (plan->game->phase == HUNT_FINISHED) return;
-    warn_of_order(plan, control, advice);
-    warn_of_control(plan, control, advice);
-    powers_warn(plan, advice);
+static phrases_t list_warnings(const plan_t *plan, hunt_control_t control, arena_t *arena) {
+    phrases_t warnings = {.arena = arena};
+    if (plan->game->phase == HUNT_FINISHED) return warnings;
+    warn_of_order(plan, control, &warnings);
+    warn_of_control(plan, control, &warnings);
+    powers_warn(plan, &warnings);
     if (ending_tome_is_lost(plan->player)) {
-        advice_warn(advice,
-                    "You fail the tome's challenge: you get a MoE, and no points from powers "
-                    "at the end.");
+        PHRASES_ADD(&warnings, KEY_HUNT_WARNING_TOME_FAILED);
     } else if (plan->player->tome && !plan->player->visits[SPACE_SHRINE]) {
-        advice_warn(advice, "Your tome needs a landing on space 9, and on no other special space.");
+        PHRASES_ADD(&warnings, KEY_HUNT_WARNING_TOME_NEEDS_LANDING, .space = SPACE_SHRINE);
     }
+    return warnings;
 }
 
-char **hunt_warnings(const hunt_t *game, unsigned seat, const hunt_order_t *order, arena_t *arena,
-                     size_t *count) {
+phrases_t hunt_warnings(const hunt_t *game, unsigned seat, const hunt_order_t *order,
+                        arena_t *arena) {
     plan_t plan;
     plan_init(&plan, game, seat, order);
-    advice_t advice = {.arena = arena};
-    warn(&plan, hunt_control(game, seat), &advice);
-    *count = advice.n_warnings;
-    return advice.warnings;
+    return list_warnings(&plan, hunt_control(game, seat), arena);
 }
 
 static hunt_control_t add_moves(const plan_t *plan, Hap__V1__Player *view, arena_t *arena) {
@@ -111,28 +104,24 @@ Hap__V1__Player *hunt_view(const hunt_t *game, unsigned seat, const hunt_order_t
     if (game->phase == HUNT_FINISHED) return view;
     plan_t plan;
     plan_init(&plan, game, seat, order);
-    advice_t advice = {.arena = arena};
     hunt_control_t control = moves_control_by_powers(&plan);
     if (game->phase == HUNT_ROUND) {
         control = add_moves(&plan, view, arena);
-        powers_offer(&plan, &advice);
-        spaces_offer(&plan, &advice);
+        choices_t choices = {arena, view};
+        powers_list_choices(&plan, &choices);
+        spaces_list_choices(&plan, &choices);
         view->order = hunt_order_message(game, order, arena);
         hand_t hand = hunt_arriving(plan.player);
         hand_add(&hand, &plan.player->hand);
         view->completing_cards =
             face_names(haps_completing(&hand), arena, &view->n_completing_cards);
     }
-    warn(&plan, control, &advice);
+    SET_WARNINGS(view, list_warnings(&plan, control, arena));
     if (game->phase >= HUNT_PLACEMENT) view->control = controls[control];
     view->next_cardinals =
         cardinal_names(plan.player->cardinals, true, arena, &view->n_next_cardinals);
     view->picks_owed = hunt_picks_owed(game, seat);
     view->legal_picks = power_names(hunt_legal_picks(game, seat), arena, &view->n_legal_picks);
-    view->n_choices = advice.n_choices;
-    view->choices = advice.choices;
-    view->n_warnings = advice.n_warnings;
-    view->warnings = advice.warnings;
     return view;
 }
 

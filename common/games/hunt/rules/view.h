@@ -1,6 +1,7 @@
 /* What people are shown (K). Results point only into the arena and at constants. */
 #pragma once
 
+#include "common/base/phrase.h"
 #include "common/games/hunt/rules/order.h"
 
 /* A player as their owner sees them: hunt_holdings(), and for the phase at hand `order`,
@@ -11,8 +12,8 @@ Hap__V1__Player *hunt_view(const hunt_t *game, unsigned seat, const hunt_order_t
                            arena_t *arena);
 
 /* Just the view's `warnings`, among them that a trade has spoiled `order` (may be NULL). */
-char **hunt_warnings(const hunt_t *game, unsigned seat, const hunt_order_t *order, arena_t *arena,
-                     size_t *count);
+phrases_t hunt_warnings(const hunt_t *game, unsigned seat, const hunt_order_t *order,
+                        arena_t *arena);
 
 /* The cards on the board and the special spaces; none until the draft has ended (B1). The pool is
  * `power_names(hunt_pool(game), ...)`. */
