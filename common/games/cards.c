@@ -71,15 +71,13 @@ status_t card_parse(const char *text, card_t *card, problem_t *problem) {
     bool marked = size > 0 && word.text[size - 1] == '*';
     if (marked) word.text[--size] = '\0';
     card_t face = size == 3 ? face_from_letters(word.text) : face_from_words(word.text, shapes);
-    if (face == CARD_NONE) {
+    if (face == CARD_NONE)
         return REFUSE(problem, STATUS_INVALID_ARGUMENT, KEY_CARD_UNKNOWN,
                       .text = excerpt(text, 40).text);
-    }
-    if (marked && !card_is_square(face)) {
+    if (marked && !card_is_square(face))
         return REFUSE(problem, STATUS_INVALID_ARGUMENT, KEY_CARD_MARK_NEEDS_SQUARE,
                       .text = excerpt(text, 40).text, .power = "card-1", .card = names[face],
                       .other_card = names[card_squared(face)]);
-    }
     *card = marked ? card_squared(face) : face;
     return STATUS_OK;
 }
@@ -87,10 +85,9 @@ status_t card_parse(const char *text, card_t *card, problem_t *problem) {
 status_t face_parse(const char *text, card_t *face, problem_t *problem) {
     card_t card = 0;
     TRY(card_parse(text, &card, problem));
-    if (card_is_marked(card)) {
+    if (card_is_marked(card))
         return REFUSE(problem, STATUS_INVALID_ARGUMENT, KEY_CARD_MARK_NOT_ALLOWED,
                       .card = names[card], .other_card = names[card_face(card)]);
-    }
     *face = card;
     return STATUS_OK;
 }
@@ -138,10 +135,9 @@ card_t hand_lacks(const hand_t *hand, const hand_t *wanted) {
 }
 
 status_t hand_parse(char *const *texts, size_t count, hand_t *hand, problem_t *problem) {
-    if (count > HAND_INPUT_MAX) {
+    if (count > HAND_INPUT_MAX)
         return REFUSE(problem, STATUS_INVALID_ARGUMENT, KEY_CARD_TOO_MANY, .count = count,
                       .max = HAND_INPUT_MAX);
-    }
     hand_t parsed = {0};
     for (size_t i = 0; i < count; i++) {
         card_t card = 0;

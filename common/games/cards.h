@@ -21,7 +21,8 @@ typedef struct {
     uint16_t count[CARD_KINDS];
 } hand_t;
 
-/* The most cards that input may hold, far above what play can reach. */
+/* The most cards that a list may hold, so that no count overflows. Play stays far below it. A
+ * replay reads lists too, so it must never be lowered. */
 enum { HAND_INPUT_MAX = 10000 };
 
 static inline bool card_is_marked(card_t card) {
@@ -45,7 +46,7 @@ static inline card_t card_squared(card_t card) {
 /* The face that makes a hap with two faces. */
 card_t face_third(card_t first, card_t second);
 
-/* H1, and at most one marked card. */
+/* Whether three cards are a hap (H1), of which at most one may be marked. */
 bool cards_are_hap(card_t first, card_t second, card_t third);
 
 /* Such as "SRB" or "SRB*". Static, and typed to fit protobuf fields: never write to it. */
@@ -59,7 +60,7 @@ MUST_CHECK status_t face_parse(const char *text, card_t *face, problem_t *proble
 
 unsigned hand_size(const hand_t *hand);
 
-/* Its shapes, colours and backgrounds, each added up modulo 3, as a face. Haps add up to 0. */
+/* Adds up the hand's shapes, colours and backgrounds modulo 3, as a face. Haps add up to 0. */
 card_t hand_sum(const hand_t *hand);
 
 /* The faces in a hand, marks aside. */

@@ -47,7 +47,7 @@ seed_t seed_from_text(const char *text);
 /* A key for one round and purpose, from which the seed cannot be found. */
 seed_t seed_derive(const seed_t *seed, uint32_t round, purpose_t purpose);
 
-/* Costs no keystream until the first draw. `purpose` and `seat` must fit 16 bits. */
+/* Opens a stream, at no cost until the first draw. `purpose` and `seat` must fit 16 bits. */
 void random_init(random_t *random, const seed_t *seed, uint32_t round, uint32_t purpose,
                  uint32_t seat);
 

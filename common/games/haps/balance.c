@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 enum {
-    TRIES_MAX = 2000, /* With more ways to waste than this, one is taken to fit. */
+    TRIES_MAX = 2000, /* After this many combinations, the test gives up and passes. */
     FREE_WASTE = FIXED_ONE / 256,
     MODULUS = 6,
     TALLY = CARD_KINDS, /* The place in a vector that counts haps. */

@@ -1,10 +1,11 @@
-/* The test that counting modulo 2 and 3 gives: a hand is its haps plus its leftovers there too. It
- * sees what no bound on fractional haps can, such as that 30 cards whose shapes do not add up
- * cannot make ten haps, however many haps they hold.
+/* A pruning test by modular arithmetic: a hand equals its haps plus its leftovers, also when
+ * counted modulo 2 and 3. It finds what no bound on fractional haps can, such as that 30 cards
+ * whose shapes do not add up cannot make ten haps.
  *
- * At the bound's prices each leftover, each dear hap and each cheap hap left out wastes something,
- * and a set of `wanted` haps wastes just what the bound has above it. What wastes nothing may be
- * used freely, so the question is whether the affordable waste can cancel the rest of the hand. */
+ * At the bound's prices, each leftover card, each hap that costs more than 1 and each unused hap
+ * that costs less has a slack, called its waste here. The waste of a set of `wanted` haps is
+ * exactly the bound minus `wanted`. Whatever has no waste may be used freely, so the test asks
+ * whether some choice within that allowance cancels the rest of the hand. */
 #pragma once
 
 #include "common/games/haps/bound.h"

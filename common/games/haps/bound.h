@@ -2,8 +2,7 @@
  *
  * Give each card a price of at least 0. No set has more haps than the hand's price plus what each
  * hap gains by costing less than 1. That holds for any prices, so the simplex method that finds
- * good ones may round freely. It runs in fixed point, so that every machine takes the same steps.
- */
+ * good ones may round freely. It runs in fixed point, so all machines take the same steps. */
 #pragma once
 
 #include "common/games/haps/haps.h"
@@ -14,7 +13,7 @@ enum { FIXED_ONE = 1 << 20 };
 typedef struct {
     fixed_t haps; /* The bound. */
     fixed_t prices[CARD_KINDS];
-    fixed_t copies[HAP_KINDS]; /* A fractional set that comes near it: a hint, and no more. */
+    fixed_t copies[HAP_KINDS]; /* A near-optimal fractional set, which orders the search. */
 } haps_bound_t;
 
 /* Each of `options` may be used up to its `copies` times. */

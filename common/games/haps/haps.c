@@ -53,7 +53,7 @@ static void find_options(const hand_t *hand, haps_t *options) {
     }
 }
 
-/* Keeps each of the largest sets so far with the same chance. */
+/* Reservoir sampling: each of the largest sets so far is kept with the same chance. */
 static void consider(listing_t *listing, unsigned size) {
     if (size < listing->best) return;
     listing->ties = size > listing->best ? 1 : listing->ties + 1;
@@ -157,7 +157,7 @@ unsigned haps_max(const hand_t *hand) {
     find_options(hand, &haps);
     unsigned size = 0;
     if (haps.kind_count == 0 || choose_by_listing(hand, NULL, &haps, &size)) return size;
-    random_t random; /* It steers the search, and cannot change the size. */
+    random_t random; /* This only orders the search, and cannot change the size. */
     random_init(&random, &(seed_t){0}, 0, PURPOSE_HAPS, RANDOM_PUBLIC);
     choose_by_search(hand, &random, &haps);
     return haps_total(&haps);

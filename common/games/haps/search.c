@@ -1,7 +1,7 @@
 /* Branch and bound. Three of a kind are a hap, so only a kind whose count is no multiple of 3, or a
- * marked kind, is "uneven" and needs a decision: one of its mixed haps is used, or none is. Two
- * tests prune: haps_bound.h and haps_balance.h. A search that drags on starts again in another
- * order with a larger budget, so the result is exact whatever the order. */
+ * marked kind, is "uneven" and needs a decision: one of its mixed haps is used, or none is. The
+ * tests of bound.h and balance.h prune the branches. A search that uses up its budget of steps
+ * restarts in another order with a larger budget, so the result is exact whatever the order. */
 #include "common/games/haps/search.h"
 
 #include <string.h>
@@ -12,7 +12,7 @@
 enum {
     SMALL_BUDGET = 300,
     LARGE_BUDGET = 1500,
-    TEST_COST = 60, /* In steps without the tests. */
+    TEST_COST = 60, /* Running the two tests costs about this many steps. */
     /* A small hand with few cards to spare is searched faster than it is tested. */
     UNTESTED_SIZE_MAX = 30,
     SMALL_HAPS_MAX = 10,
@@ -24,7 +24,7 @@ typedef struct {
     hand_t hand;
     haps_t *haps; /* Every option, with the copies taken so far. */
     bool banned[HAP_KINDS];
-    uint16_t bans[HAP_KINDS]; /* A stack, to lift them again. */
+    uint16_t bans[HAP_KINDS]; /* The banned options, as a stack for backtracking. */
     unsigned ban_count;
     uint16_t live[HAP_KINDS]; /* The options, with those that may be open first. */
     unsigned live_count;
@@ -65,7 +65,8 @@ static unsigned copies_open(const hand_t *hand, const hap_t *hap) {
     return copies < hand->count[cards[2]] ? copies : hand->count[cards[2]];
 }
 
-/* Also moves what has closed behind `live_count`, from where raising that count brings it back. */
+/* Lists the options that can still be taken. The others are moved behind `live_count`, so that
+ * backtracking brings them back by restoring that count. */
 static void list_open(search_t *search) {
     haps_t *open = &search->open;
     unsigned count = 0;
@@ -76,7 +77,7 @@ static void list_open(search_t *search) {
         search->live[i] = search->live[count];
         search->live[count] = search->index_of[count] = option;
         open->kinds[count] = hap;
-        count += (hap.copies != 0) & !search->banned[option]; /* A branch costs far more. */
+        count += (hap.copies != 0) & !search->banned[option]; /* Avoids a branch. */
     }
     open->kind_count = search->live_count = count;
 }

@@ -74,14 +74,14 @@ static bool leave_all(const search_t *search, rest_t *rest, bits_t cards) {
     return true;
 }
 
-/* The sum names the last leftover. False if no card fits it. */
+/* With one card to spare, the hand's sum says which it must be. False if no card fits the sum. */
 static bool settle_sum(const search_t *search, rest_t *rest) {
     if (rest->spare != 1) return rest->spare > 1 || rest->sum == 0;
     bits_t fitting = rest->cards & (search->runs[rest->sum] | search->twins[rest->sum]);
     return fitting && leave_all(search, rest, 1U << highest(fitting));
 }
 
-/* The first success ends the search, so whatever was tried before has failed. */
+/* Records a state in the memo. The first success ends the search, so a known state has failed. */
 static bool is_new(search_t *search, const rest_t *rest) {
     tried_t *tried = &search->tried[rest->cards * 0x9e3779b1U >> (32 - MEMO_BITS)];
     if (tried->cards == rest->cards && tried->spare >= rest->spare) return false;

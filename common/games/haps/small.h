@@ -1,5 +1,5 @@
 /* The exact search for a hand small enough to have a bit for each card. Its steps are so cheap that
- * it does better without the tests that haps_search.c needs. */
+ * it is faster without the pruning tests that search.c needs. */
 #pragma once
 
 #include "common/games/haps/haps.h"

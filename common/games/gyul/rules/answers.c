@@ -15,7 +15,7 @@ typedef struct {
     problem_t *problem;
 } reader_t;
 
-/* Full-width forms become ASCII, and the wider world's spaces, commas and dashes a space. */
+/* Turns full-width forms into ASCII, and other scripts' spaces, commas and dashes into a space. */
 static uint32_t plain_form(uint32_t character) {
     if (character >= 0xff01 && character <= 0xff5e) return character - 0xff01 + '!';
     bool separates = character == 0xa0 || (character >= 0x2000 && character <= 0x2015) ||
@@ -40,22 +40,19 @@ static void make_plain(const char *text, size_t size, char *plain) {
 }
 
 static status_t add_answer(reader_t *reader, gyul_answer_t answer) {
-    if (reader->answers.count == GYUL_ANSWERS_MAX) {
+    if (reader->answers.count == GYUL_ANSWERS_MAX)
         return REFUSE(reader->problem, STATUS_INVALID_ARGUMENT, KEY_GYUL_ANSWER_TOO_MANY,
                       .max = GYUL_ANSWERS_MAX);
-    }
     reader->answers.answers[reader->answers.count++] = answer;
     return STATUS_OK;
 }
 
 static status_t read_digit(reader_t *reader, char digit) {
-    if (digit == '0') {
+    if (digit == '0')
         return REFUSE(reader->problem, STATUS_INVALID_ARGUMENT, KEY_GYUL_ANSWER_SYMBOL_ZERO);
-    }
-    if (strchr(reader->digits, digit)) {
+    if (strchr(reader->digits, digit))
         return REFUSE(reader->problem, STATUS_INVALID_ARGUMENT, KEY_GYUL_ANSWER_SYMBOL_TWICE,
                       .text = (char[]){digit, 0});
-    }
     size_t count = strlen(reader->digits);
     reader->digits[count] = digit;
     if (count < 2) return STATUS_OK;
@@ -79,10 +76,9 @@ static status_t read_word(reader_t *reader, const char *text, size_t size) {
                   strcmp(word.text, HAP_IN_LETTERS) == 0;
     bool is_gyul = strcmp(word.text, "gyul") == 0 || strcmp(word.text, "gyeol") == 0 ||
                    strcmp(word.text, "결") == 0 || strcmp(word.text, GYUL_IN_LETTERS) == 0;
-    if (!is_hap && !is_gyul) {
+    if (!is_hap && !is_gyul)
         return REFUSE(reader->problem, STATUS_INVALID_ARGUMENT, KEY_GYUL_ANSWER_UNKNOWN_WORD,
                       .text = excerpt(typed, WORD_SIZE).text);
-    }
     TRY(check_no_digits_left(reader));
     return is_gyul ? add_answer(reader, GYUL_CALL) : STATUS_OK;
 }
@@ -99,17 +95,15 @@ static status_t read_answers(reader_t *reader, const char *text) {
 
 status_t gyul_answers_parse(const char *text, gyul_answers_t *answers, problem_t *problem) {
     size_t size = strlen(text);
-    if (size > GYUL_MESSAGE_BYTES_MAX || !utf8_is_valid(text, size)) {
+    if (size > GYUL_MESSAGE_BYTES_MAX || !utf8_is_valid(text, size))
         return REFUSE(problem, STATUS_INVALID_ARGUMENT, KEY_GYUL_ANSWER_BAD_TEXT,
                       .max = GYUL_MESSAGE_BYTES_MAX);
-    }
     char plain[GYUL_MESSAGE_BYTES_MAX + 1];
     make_plain(text, size, plain);
     reader_t reader = {.problem = problem};
     TRY(read_answers(&reader, plain));
-    if (reader.answers.count == 0) {
+    if (reader.answers.count == 0)
         return REFUSE(problem, STATUS_INVALID_ARGUMENT, KEY_GYUL_ANSWER_NONE);
-    }
     *answers = reader.answers;
     return STATUS_OK;
 }

@@ -45,21 +45,18 @@ void gyul_board_draw(gyul_board_t *board, const seed_t *seed, uint32_t round, ui
 status_t gyul_board_parse(gyul_board_t *board, char *const *texts, size_t count,
                           problem_t *problem) {
     static const char *const shapes[] = {"star", "moon", "sun"};
-    if (count != GYUL_SYMBOLS) {
+    if (count != GYUL_SYMBOLS)
         return REFUSE(problem, STATUS_INVALID_ARGUMENT, KEY_GYUL_BOARD_SYMBOL_COUNT,
                       .max = GYUL_SYMBOLS, .count = count);
-    }
     card_t symbols[GYUL_SYMBOLS];
     for (size_t place = 0; place < GYUL_SYMBOLS; place++) {
         card_t symbol = face_from_words(notation_word(texts[place]).text, shapes);
-        if (symbol == CARD_NONE) {
+        if (symbol == CARD_NONE)
             return REFUSE(problem, STATUS_INVALID_ARGUMENT, KEY_GYUL_BOARD_UNKNOWN_SYMBOL,
                           .text = excerpt(texts[place], 40).text);
-        }
-        if (memchr(symbols, symbol, place)) {
+        if (memchr(symbols, symbol, place))
             return REFUSE(problem, STATUS_INVALID_ARGUMENT, KEY_GYUL_BOARD_SYMBOL_TWICE,
                           .value = names[symbol], .max = GYUL_SYMBOLS);
-        }
         symbols[place] = symbol;
     }
     gyul_board_init(board, symbols);

@@ -11,17 +11,17 @@ enum { GYUL_RULES_VERSION = 1, GYUL_SYMBOLS = 9, GYUL_HAPS_MAX = 12, GYUL_PLAYER
 /* Three places on the board: bit 0 is symbol 1. */
 typedef uint16_t gyul_triple_t;
 
-/* Flat. Symbols are numbered as Hap Cards' faces are, with star, moon and sun for shapes. */
+/* Symbols are numbered as Hap Cards' faces are, with star, moon and sun for the shapes. */
 typedef struct {
     card_t symbols[GYUL_SYMBOLS];
     uint8_t hap_count;
     gyul_triple_t haps[GYUL_HAPS_MAX]; /* In the order of their digits. */
 } gyul_board_t;
 
-/* The board of nine different symbols. */
+/* Finds the haps of nine symbols, which must be valid and different. */
 void gyul_board_init(gyul_board_t *board, const card_t symbols[GYUL_SYMBOLS]);
 
-/* A uniform board. `attempt` counts the times that this round was void (Y7). */
+/* Draws a board uniformly. `attempt` counts the times that this round was void (Y7). */
 void gyul_board_draw(gyul_board_t *board, const seed_t *seed, uint32_t round, uint32_t attempt);
 
 MUST_CHECK status_t gyul_board_parse(gyul_board_t *board, char *const *texts, size_t count,

@@ -7,7 +7,7 @@
 
 enum { GYUL_TIEBREAKERS_MAX = 3 };
 
-/* Zeroed, it is blank. */
+/* A zeroed sheet is a blank one. */
 typedef struct {
     int32_t points;
     uint16_t found; /* One bit for each of the board's `haps`. */
@@ -33,8 +33,7 @@ int32_t gyul_verdict_points(gyul_verdict_t verdict);
 /* As in a Verdict's `result`, such as "not-hap". */
 char *gyul_verdict_name(gyul_verdict_t verdict);
 
-/* The key of a log line with the verdict. It takes `player`, `points`, and the answer as `value`.
- */
+/* The key of a verdict's log line. It takes `player`, `points`, and the answer as `value`. */
 phrase_key_t gyul_verdict_key(gyul_verdict_t verdict);
 
 Hap__V1__Verdict *gyul_verdict_message(gyul_answer_t answer, gyul_verdict_t verdict,

@@ -7,7 +7,8 @@
 #include "common/games/hunt/bots/trades.h"
 
 /* Bots that all picked the best power would clash until the draft ran out, and then be dealt any
- * power, one that jams their hand included. So the noise grows as clashes repeat. */
+ * power, even one that jams their hand. So each adds random noise to its estimates, and more of it
+ * as clashes repeat. */
 enum { DRAFT_NOISE = 3 * WORTH_POINT };
 
 static power_t pick_one(bot_kind_t kind, power_set_t legal, uint32_t round, random_t *random) {
@@ -89,7 +90,7 @@ static Hap__V1__Entry *order(arena_t *arena, const bot_situation_t *situation,
     const Hap__V1__View *view = situation->view;
     hunt_order_t chosen;
     bool is_sound = view->you->order && lookahead_admits(lookahead, view->you->order, &chosen);
-    /* A second command means a trade, after which another order may be better. */
+    /* Being asked again in a round means that a trade was made, so another order may be better. */
     if (is_sound && (situation->step <= 1 || situation->kind == BOT_RANDOM)) return NULL;
 
     chosen = situation->kind == BOT_GREEDY ? orders_best(arena, view, lookahead)

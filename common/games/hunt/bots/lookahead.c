@@ -4,18 +4,19 @@
 
 #include "common/base/message.h"
 #include "common/games/hunt/powers/definition.h"
+#include "common/games/hunt/rules/lists.h"
 #include "common/games/hunt/rules/moves.h"
 
 enum {
     HEAD_START_TENTHS = 100, /* Scores stop at 0, which would hide a loss. */
     BEAM_WIDTH = 4,          /* How many of a round's moves are followed into the next. */
-    MOVES_TRIED_MAX = 40,    /* Bounds a turn's time, whatever the hand. */
+    MOVES_TRIED_MAX = 40,    /* Bounds the time of one decision, whatever the hand. */
     CARD_WORTH = 22,
     THIRD_WORTH = 2, /* A card on the board that would make a hap. */
     LANDMARK_WORTH = 50,
     POWER_CHOICE_WORTH = 20,
     TOME_WORTH = 2 * WORTH_POINT,
-    /* For each round to come. */
+    /* What these are worth in each remaining round. */
     STEERING_WORTH = 12,
     MOVING_WORTH = 25,
     JAM_WORTH = 70,
@@ -57,7 +58,8 @@ bool lookahead_init(lookahead_t *lookahead, const Hap__V1__View *view, const see
         powers_parse_among(hunt_powers(game), view->pool, view->n_pool, &pool, NULL) != STATUS_OK) {
         return false;
     }
-    /* Who holds the other powers is secret; only that somebody does matters here. */
+    /* Who holds the other powers is secret. Giving them all to one rival keeps them out of the
+     * pool. */
     game->players[lookahead->seat ? 0 : 1].powers = hunt_pool(game) & ~pool;
     game->players[lookahead->seat].score += HEAD_START_TENTHS;
     return true;
@@ -89,10 +91,7 @@ static worth_t control_loss(const lookahead_t *lookahead, int rounds_left) {
     if (control == CONTROL_DISTANCE) return STEERING_WORTH * rounds_left;
     if (control == CONTROL_RANDOM) return MOVING_WORTH * rounds_left;
     lookahead_t flipped = *lookahead;
-    for (cardinal_t side = 0; side < CARDINAL_COUNT; side++) {
-        flipped.game.players[lookahead->seat].cardinals[cardinal_flipped(side)] =
-            lookahead->game.players[lookahead->seat].cardinals[side];
-    }
+    cardinals_flip(flipped.game.players[lookahead->seat].cardinals);
     bool lasts = hunt_control(&flipped.game, lookahead->seat) == CONTROL_NONE;
     return JAM_WORTH * (lasts ? rounds_left : 1);
 }
@@ -102,7 +101,7 @@ static worth_t powers_worth(const hunt_t *game, power_set_t powers, int rounds_l
     worth_t worth = 0;
     while (powers) {
         power_t power = powers_pop(&powers);
-        /* Half at once, since some powers pay only at the end. */
+        /* Half of the worth does not fade with time, since some powers pay only at the end. */
         worth +=
             power_worth(power) * (HUNT_ROUNDS_DEFAULT + rounds_left) / (2 * HUNT_ROUNDS_DEFAULT);
         if (rounds_left > 2) worth -= USE_WORTH * game->uses[power];

@@ -1,6 +1,6 @@
-/* The game as one seat can picture it from its view, and what a picture is worth. A bot looks
- * ahead by running the real engine on the picture, in which its rivals stand still and chance
- * follows a made-up seed. So it holds tastes, but no rules. */
+/* A bot looks ahead by running the real engine on a model of the game, built from its own view. In
+ * the model its rivals stand still, and chance follows a fake seed. So a bot contains no rules,
+ * only estimates of what a position is worth. */
 #pragma once
 
 #include "common/games/hunt/rules/hunt.h"
@@ -20,11 +20,11 @@ typedef struct {
 bool lookahead_init(lookahead_t *lookahead, const Hap__V1__View *view, const seed_t *fake_seed,
                     arena_t *arena);
 
-/* Whether the server would store the order, which is then in `order`. */
+/* Whether the server would accept the order. If so, it is parsed into `order`. */
 bool lookahead_admits(const lookahead_t *lookahead, const Hap__V1__Order *message,
                       hunt_order_t *order);
 
-/* The seat's prospects after its best moves in the next `rounds` rounds. */
+/* What the position is worth to the seat after its best moves in the next `rounds` rounds. */
 worth_t lookahead_worth(const lookahead_t *lookahead, unsigned rounds);
 
 /* The same, when `order` is given in the first of those rounds. */
@@ -34,5 +34,5 @@ worth_t lookahead_order_worth(const lookahead_t *lookahead, const hunt_order_t *
 /* The move that gives lookahead_worth(); `stay` if there is none. */
 hunt_order_t lookahead_best_move(const lookahead_t *lookahead, unsigned rounds);
 
-/* Greedy's guess at what a power adds to its score over a match of 20 rounds. */
+/* The greedy bot's estimate of what a power adds to its score over 20 rounds. */
 worth_t power_worth(power_t power);

@@ -4,7 +4,7 @@
 
 #include "common/base/message.h"
 
-/* What an extra must add before it is worth the bother. */
+/* An extra is ordered only if it adds at least this much worth. */
 enum { EXTRA_GAIN_MIN = 8 };
 
 static const Hap__V1__Choice *find_choice(const Hap__V1__Player *you, order_part_t part) {
@@ -53,7 +53,7 @@ static Hap__V1__Order search_message(const search_t *search) {
     return *hunt_order_message(&search->lookahead->game, &search->order, search->arena);
 }
 
-/* Adds an extra, if it stands beside the rest. */
+/* Adds an extra, if the order stays valid with it. */
 static void add(search_t *search, Hap__V1__Order message, order_part_t part, char *option) {
     hunt_order_t order;
     set_extra(search->arena, &message, part, option);
@@ -93,16 +93,16 @@ static void improve(search_t *search, order_part_t part, unsigned rounds) {
     }
 }
 
-/* Harm to rivals is outside the picture, so these two go by taste. */
+/* The lookahead does not value harm to rivals, so attacks and disabling follow fixed rules. */
 static void add_attacks(search_t *search) {
     const Hap__V1__View *view = search->view;
     const Hap__V1__Choice *attack = find_choice(view->you, ORDER_ATTACK);
-    /* It pays against a lone rival, or with nothing to lose. */
+    /* An attack pays against a lone rival, or when the bot has no points to lose. */
     if (attack && attack->n_options && (view->n_seats == 2 || view->you->score < 0.5)) {
         add(search, search_message(search), ORDER_ATTACK,
             attack->options[view->round % attack->n_options]);
     }
-    /* Switched off now, it is still off when it would pay. */
+    /* If bonus-1 is disabled in the last round but one, it pays nothing at the end. */
     char *prize = "bonus-1";
     bool is_own = false;
     for (size_t i = 0; i < view->you->n_powers; i++) is_own |= !strcmp(view->you->powers[i], prize);
@@ -114,7 +114,7 @@ static void add_attacks(search_t *search) {
 
 hunt_order_t orders_best(arena_t *arena, const Hap__V1__View *view, const lookahead_t *lookahead) {
     search_t search = {arena, view, lookahead, lookahead_best_move(lookahead, LOOKAHEAD_ROUNDS)};
-    /* Cards pay in this update, but move cards only in the next. */
+    /* Hap Cards can score in this update, but move cards help only in the next. */
     improve(&search, ORDER_BONUS_CARD, 1);
     improve(&search, ORDER_SQUARE, 1);
     improve(&search, ORDER_TRANSFORM_FROM, 1);

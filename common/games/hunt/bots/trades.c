@@ -13,7 +13,7 @@ enum {
     UNJAMMING_CARDS = 2,
 };
 
-/* The seat's prospects once the trade is made; WORTH_LEAST if it cannot be. */
+/* What the position is worth after the trade, or WORTH_LEAST if the trade is impossible. */
 static worth_t worth_after(const lookahead_t *lookahead, const hunt_trade_t *trade,
                            unsigned rounds) {
     lookahead_t after = *lookahead;
@@ -25,13 +25,13 @@ static worth_t worth_after(const lookahead_t *lookahead, const hunt_trade_t *tra
     }
     rival->hand = theirs->cards;
     rival->moves = theirs->moves;
-    /* The picture's guess at a rival's powers must not forbid what the rival has really offered. */
+    /* The model's guess at a rival's powers must not forbid what the rival has really offered. */
     power_set_t guessed = rival->powers;
     rival->powers = theirs->powers;
     memcpy(rival->cardinals, theirs->cardinals, sizeof rival->cardinals);
     if (hunt_trade_apply(&after.game, trade, NULL, NULL) != STATUS_OK) return WORTH_LEAST;
     rival->powers |= guessed;
-    /* Rivals must keep standing still. */
+    /* Without cardinal cards the rival stands still, as the model assumes. */
     memset(rival->cardinals, 0, sizeof rival->cardinals);
     return lookahead_worth(&after, rounds);
 }
@@ -133,8 +133,8 @@ static Hap__V1__Entry *offer_entry(arena_t *arena, const Hap__V1__View *view,
     return BOT_ENTRY(arena, OFFER_TRADE, offer_trade, request);
 }
 
-/* A gift of the move cards that hold up the refill, to each rival in turn, with Hap Cards for
- * their trouble. False if the hand is not jammed, or the gift would not help. */
+/* Plans a gift of the move cards that block the refill, with Hap Cards as a reward. Each attempt
+ * goes to the next rival. Returns false if the hand is not jammed, or the gift would not help. */
 static bool plan_unjamming(const Hap__V1__View *view, const lookahead_t *lookahead,
                            hunt_trade_t *trade) {
     if (strcmp(view->you->control, "none") != 0) return false;
@@ -152,7 +152,7 @@ static bool plan_unjamming(const Hap__V1__View *view, const lookahead_t *lookahe
 
 Hap__V1__Entry *trades_offer(arena_t *arena, const Hap__V1__View *view,
                              const lookahead_t *lookahead) {
-    /* Taking turns keeps a table of bots from pestering a person. */
+    /* Each bot offers only in every third round, so that together they do not pester a person. */
     if ((view->round + lookahead->seat) % OFFER_EVERY_ROUNDS != 0) return NULL;
     hunt_trade_t gift;
     if (plan_unjamming(view, lookahead, &gift)) return offer_entry(arena, view, &gift);

@@ -5,7 +5,7 @@
 #include "common/games/bot.h"
 #include "common/games/hunt/bots/lookahead.h"
 
-/* Accepts or declines the first offer to the seat; NULL if there is none. Without an lookahead it
+/* Accepts or declines the first offer to the seat; NULL if there is none. Without a lookahead it
  * declines. */
 Hap__V1__Entry *trades_answer(arena_t *arena, const bot_situation_t *situation,
                               const lookahead_t *lookahead, random_t *random);

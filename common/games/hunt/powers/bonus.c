@@ -1,22 +1,13 @@
 /* The bonus powers. */
 #include "common/games/hunt/powers/definition.h"
 
-#include "common/base/refusal.h"
-
 /* bonus-1: 3 points at the end. */
-static tenths_t three_points(const hunt_t *game, unsigned seat) {
-    (void)game;
-    (void)seat;
-    return 3 * POINT_TENTHS;
-}
-
 static const power_def_t bonus_1 = {
     .id = "bonus-1",
     .number = 10,
-    .title = KEY_HUNT_POWER_BONUS_1_TITLE,
-    .text = KEY_HUNT_POWER_BONUS_1_TEXT,
+    WORDS(BONUS_1),
     .warning = KEY_HUNT_POWER_BONUS_1_WARNING,
-    .end_points = three_points,
+    .end_tenths = 30,
     .worth_tenths = 30,
 };
 
@@ -29,8 +20,7 @@ static bool is_late(const hunt_t *game) {
 static const power_def_t bonus_2 = {
     .id = "bonus-2",
     .number = 11,
-    .title = KEY_HUNT_POWER_BONUS_2_TITLE,
-    .text = KEY_HUNT_POWER_BONUS_2_TEXT,
+    WORDS(BONUS_2),
     .warning = KEY_HUNT_POWER_BONUS_2_WARNING,
     .trade_spoils = is_late,
     .extra_tol = 1,
@@ -50,23 +40,20 @@ static status_t check_earned(const plan_t *plan, order_part_t part, problem_t *p
 
 static status_t judge_bonus_move(plan_t *plan, problem_t *problem) {
     TRY(check_earned(plan, ORDER_BONUS_MOVE, problem));
-    if (plan->order->bonus_move > AWARD_MOVE_MAX) {
+    if (plan->order->bonus_move > AWARD_MOVE_MAX)
         return REFUSE(problem, STATUS_INVALID_ARGUMENT, KEY_HUNT_EXTRA_AWARD_OUT_OF_RANGE,
                       .field = "bonusMove");
-    }
     return STATUS_OK;
 }
 
 static status_t judge_bonus_card(plan_t *plan, problem_t *problem) {
     TRY(check_earned(plan, ORDER_BONUS_CARD, problem));
-    if (plan->valid & ORDER_BONUS_MOVE) {
+    if (plan->valid & ORDER_BONUS_MOVE)
         return REFUSE(problem, STATUS_INVALID_ARGUMENT, KEY_HUNT_POWER_BONUS_3_ONE_AWARD,
                       .field = "bonusCard", .power = "bonus-3");
-    }
-    if (card_is_marked(plan->order->bonus_card)) {
+    if (card_is_marked(plan->order->bonus_card))
         return REFUSE(problem, STATUS_INVALID_ARGUMENT, KEY_HUNT_EXTRA_MARKED_CARD,
                       .field = "bonusCard");
-    }
     plan->hand.count[plan->order->bonus_card]++;
     return STATUS_OK;
 }
@@ -77,8 +64,7 @@ static void list_award(const plan_t *plan, choices_t *choices) {
     choices_add_faces(choices, ORDER_BONUS_CARD, true);
 }
 
-static void give_award(hunt_update_t *update, const plan_t *plan, random_t *random) {
-    (void)random;
+static void give_award(hunt_update_t *update, const plan_t *plan) {
     if (plan->valid & ORDER_BONUS_MOVE) {
         update_give_move(update, plan->seat, plan->order->bonus_move, "bonus-3");
     } else {
@@ -89,8 +75,7 @@ static void give_award(hunt_update_t *update, const plan_t *plan, random_t *rand
 static const power_def_t bonus_3 = {
     .id = "bonus-3",
     .number = 12,
-    .title = KEY_HUNT_POWER_BONUS_3_TITLE,
-    .text = KEY_HUNT_POWER_BONUS_3_TEXT,
+    WORDS(BONUS_3),
     .warning = KEY_HUNT_POWER_BONUS_3_WARNING,
     .active = true,
     .names_card = true,
@@ -102,33 +87,21 @@ static const power_def_t bonus_3 = {
 };
 
 /* bonus-4: four powers do not overpower. */
-static void control_four(const plan_t *plan, traits_t *traits) {
-    (void)plan;
-    traits->powers_in_control = 4;
-}
-
 static const power_def_t bonus_4 = {
     .id = "bonus-4",
     .number = 13,
-    .title = KEY_HUNT_POWER_BONUS_4_TITLE,
-    .text = KEY_HUNT_POWER_BONUS_4_TEXT,
+    WORDS(BONUS_4),
     .warning = KEY_HUNT_POWER_BONUS_4_WARNING,
-    .set_traits = control_four,
+    .trait = TRAIT_CONTROLS_FOUR,
 };
 
 /* bonus-5: moves wrap round both axes. */
-static void allow_wrapping(const plan_t *plan, traits_t *traits) {
-    (void)plan;
-    traits->wraps = true;
-}
-
 static const power_def_t bonus_5 = {
     .id = "bonus-5",
     .number = 14,
-    .title = KEY_HUNT_POWER_BONUS_5_TITLE,
-    .text = KEY_HUNT_POWER_BONUS_5_TEXT,
+    WORDS(BONUS_5),
     .warning = KEY_HUNT_POWER_BONUS_5_WARNING,
-    .set_traits = allow_wrapping,
+    .trait = TRAIT_WRAPS,
     .worth_tenths = 15,
 };
 

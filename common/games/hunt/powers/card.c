@@ -1,7 +1,6 @@
 /* The card powers. */
 #include "common/games/hunt/powers/definition.h"
 
-#include "common/base/refusal.h"
 #include "common/games/hunt/powers/shuffle.h"
 
 /* P1: each power needs cards of its own, held at the deadline. */
@@ -42,10 +41,9 @@ static void change(hunt_update_t *update, unsigned seat, card_t from, card_t to,
 /* card-1: a card that is no square becomes a marked square. */
 static status_t judge_square(plan_t *plan, problem_t *problem) {
     card_t card = plan->order->square;
-    if (card_is_square(card)) {
+    if (card_is_square(card))
         return REFUSE(problem, STATUS_FAILED_PRECONDITION, KEY_HUNT_POWER_CARD_1_ALREADY_SQUARE,
                       .field = "square", .card = card_name(card));
-    }
     return plan_change(plan, ORDER_SQUARE, card, card_squared(card), problem);
 }
 
@@ -57,16 +55,14 @@ static void list_square(const plan_t *plan, choices_t *choices) {
     choices_add_cards(choices, ORDER_SQUARE, &others);
 }
 
-static void make_square(hunt_update_t *update, const plan_t *plan, random_t *random) {
-    (void)random;
+static void make_square(hunt_update_t *update, const plan_t *plan) {
     change(update, plan->seat, plan->order->square, card_squared(plan->order->square), "card-1");
 }
 
 static const power_def_t card_1 = {
     .id = "card-1",
     .number = 0,
-    .title = KEY_HUNT_POWER_CARD_1_TITLE,
-    .text = KEY_HUNT_POWER_CARD_1_TEXT,
+    WORDS(CARD_1),
     .warning = KEY_HUNT_POWER_CARD_1_WARNING,
     .active = true,
     .extras = {{ORDER_SQUARE, judge_square}},
@@ -79,16 +75,14 @@ static const power_def_t card_1 = {
 /* card-2: a card becomes any other, three times in a match. */
 static status_t judge_transform(plan_t *plan, problem_t *problem) {
     const hunt_order_t *order = plan->order;
-    if (!(order->parts & ORDER_TRANSFORM_FROM) || !(order->parts & ORDER_TRANSFORM_TO)) {
+    if (!(order->parts & ORDER_TRANSFORM_FROM) || !(order->parts & ORDER_TRANSFORM_TO))
         return REFUSE(problem, STATUS_INVALID_ARGUMENT, KEY_HUNT_POWER_CARD_2_NEEDS_BOTH,
                       .power = "card-2",
                       .field = order->parts & ORDER_TRANSFORM_TO ? "transformFrom" : "transformTo");
-    }
     if (card_is_marked(order->transform_to) ||
-        order->transform_to == card_face(order->transform_from)) {
+        order->transform_to == card_face(order->transform_from))
         return REFUSE(problem, STATUS_INVALID_ARGUMENT, KEY_HUNT_POWER_CARD_2_SAME_CARD,
                       .field = "transformTo", .card = card_name(card_face(order->transform_from)));
-    }
     return plan_change(plan, ORDER_TRANSFORM_FROM, order->transform_from, order->transform_to,
                        problem);
 }
@@ -99,16 +93,14 @@ static void list_transform(const plan_t *plan, choices_t *choices) {
     choices_add_faces(choices, ORDER_TRANSFORM_TO, false);
 }
 
-static void transform(hunt_update_t *update, const plan_t *plan, random_t *random) {
-    (void)random;
+static void transform(hunt_update_t *update, const plan_t *plan) {
     change(update, plan->seat, plan->order->transform_from, plan->order->transform_to, "card-2");
 }
 
 static const power_def_t card_2 = {
     .id = "card-2",
     .number = 1,
-    .title = KEY_HUNT_POWER_CARD_2_TITLE,
-    .text = KEY_HUNT_POWER_CARD_2_TEXT,
+    WORDS(CARD_2),
     .warning = KEY_HUNT_POWER_CARD_2_WARNING,
     .active = true,
     .uses_max = 3,
@@ -125,10 +117,9 @@ static status_t judge_shuffle(plan_t *plan, problem_t *problem) {
     TRY(check_unnamed(plan, ORDER_SHUFFLE, named, problem));
     hand_t rest = plan->hand;
     hand_remove(&rest, named);
-    if (!shuffle_is_possible(&rest, named)) {
+    if (!shuffle_is_possible(&rest, named))
         return REFUSE(problem, STATUS_FAILED_PRECONDITION, KEY_HUNT_POWER_CARD_3_IMPOSSIBLE,
                       .field = "shuffle");
-    }
     hand_remove(&plan->unnamed, named);
     plan->hand = rest;
     return STATUS_OK;
@@ -138,11 +129,11 @@ static void list_shuffle(const plan_t *plan, choices_t *choices) {
     choices_add_cards(choices, ORDER_SHUFFLE, &plan->player->hand);
 }
 
-static void shuffle(hunt_update_t *update, const plan_t *plan, random_t *random) {
+static void shuffle(hunt_update_t *update, const plan_t *plan) {
     hand_t *hand = &update->next.players[plan->seat].hand;
     const hand_t *named = &plan->order->shuffle;
     hand_remove(hand, named);
-    hand_t drawn = shuffle_draw(hand, named, random);
+    hand_t drawn = shuffle_draw(hand, named, &update->random);
     hand_add(hand, &drawn);
     LOG_CARDS(&update->logger, plan->seat, "discard", KEY_HUNT_POWER_CARD_3_DISCARD, named,
               .power = "card-3");
@@ -158,8 +149,7 @@ static phrase_key_t shuffle_chance(const plan_t *plan) {
 static const power_def_t card_3 = {
     .id = "card-3",
     .number = 2,
-    .title = KEY_HUNT_POWER_CARD_3_TITLE,
-    .text = KEY_HUNT_POWER_CARD_3_TEXT,
+    WORDS(CARD_3),
     .warning = KEY_HUNT_POWER_CARD_3_WARNING,
     .active = true,
     .extras = {{ORDER_SHUFFLE, judge_shuffle}},
@@ -171,9 +161,9 @@ static const power_def_t card_3 = {
 };
 
 /* card-4: a random card for each 3 that a move discards. */
-static void reward_threes(hunt_update_t *update, const plan_t *plan, random_t *random) {
+static void reward_threes(hunt_update_t *update, const plan_t *plan) {
     for (unsigned threes = plan_discards(plan).count[3]; threes > 0; threes--) {
-        update_give_card(update, plan->seat, random_below(random, FACE_COUNT), "card-4");
+        update_give_card(update, plan->seat, random_below(&update->random, FACE_COUNT), "card-4");
     }
 }
 
@@ -184,8 +174,7 @@ static phrase_key_t threes_chance(const plan_t *plan) {
 static const power_def_t card_4 = {
     .id = "card-4",
     .number = 3,
-    .title = KEY_HUNT_POWER_CARD_4_TITLE,
-    .text = KEY_HUNT_POWER_CARD_4_TEXT,
+    WORDS(CARD_4),
     .step = STEP_CARD_POWERS,
     .act = reward_threes,
     .chance = threes_chance,
@@ -193,17 +182,11 @@ static const power_def_t card_4 = {
 };
 
 /* card-5: one random card of each hap stays. */
-static void keep_card(const plan_t *plan, traits_t *traits) {
-    (void)plan;
-    traits->keeps_card = "card-5";
-}
-
 static const power_def_t card_5 = {
     .id = "card-5",
     .number = 4,
-    .title = KEY_HUNT_POWER_CARD_5_TITLE,
-    .text = KEY_HUNT_POWER_CARD_5_TEXT,
-    .set_traits = keep_card,
+    WORDS(CARD_5),
+    .trait = TRAIT_KEEPS_CARD,
     .worth_tenths = 30,
 };
 

@@ -1,6 +1,6 @@
-/* A power is one block: its words and its hooks, any of which may be NULL. Only dispatch.c calls
- * hooks, in the powers' order, and only those of enabled powers unless a hook says otherwise.
- * When a power needs more, add a hook here, and never a test for its id. */
+/* A power's definition holds its words and its hooks, any of which may be NULL. Only dispatch.c
+ * calls hooks, in the order of the powers' numbers, and only those of enabled powers unless a hook
+ * says otherwise. When a power needs more, add a hook here, and never a test for its id. */
 #pragma once
 
 #include "common/games/hunt/rules/choices.h"
@@ -8,11 +8,12 @@
 
 enum { EXTRAS_PER_POWER = 2, AWARD_MOVE_MAX = 3 };
 
-/* Something that an order may ask of the power. */
+/* An extra is an optional part of an order, which uses a power. */
 typedef struct {
     uint32_t parts;
-    /* Whether it stands; if so, this notes its effect in the plan's two hands. NULL if it always
-     * does. The dispatcher has checked that the power is held, enabled and not used up. */
+    /* Checks the extra and, if it is valid, records its effect in the plan's `unnamed` and `hand`.
+     * The dispatcher has checked that the power is held, enabled and not used up; if that is all,
+     * this is NULL. */
     status_t (*judge)(plan_t *plan, problem_t *problem);
 } extra_t;
 
@@ -33,17 +34,20 @@ typedef struct {
     uint8_t uses_max; /* 0 for no limit. */
     bool names_card;  /* Its holder names the game's `chosen_card`. */
 
-    /* Changes the rules for its holder. */
-    void (*set_traits)(const plan_t *plan, traits_t *traits);
+    /* How it changes the rules for its holder. Without `has_trait`, the trait always applies. */
+    power_trait_t trait;
+    bool (*has_trait)(const plan_t *plan);
+    tenths_t hap_tenths; /* What its holder's haps score, or 0 for the usual. */
 
     extra_t extras[EXTRAS_PER_POWER];
-    /* Adds the extras open just now to a view. */
+    /* Lists the extras that may be ordered now, for a view. */
     void (*list_choices)(const plan_t *plan, choices_t *choices);
     void (*warn)(const plan_t *plan, phrases_t *warnings);
 
-    /* Acts at `step` of the update; if it has extras, only when one of them stands. */
+    /* Acts at `step` of the update. A power with extras acts only if one of them is valid. Its
+     * draws come from `update->random`. */
     uint8_t step;
-    void (*act)(hunt_update_t *update, const plan_t *plan, random_t *random);
+    void (*act)(hunt_update_t *update, const plan_t *plan);
     /* A forecast's note on what the power leaves to chance in this plan, or KEY_NONE. */
     phrase_key_t (*chance)(const plan_t *plan);
 
@@ -55,9 +59,14 @@ typedef struct {
     /* Whether changing hands now spoils it for good. Asked of a disabled power too. */
     bool (*trade_spoils)(const hunt_t *game);
 
+    /* What it pays at the end: a fixed amount, or what the hook says. */
+    tenths_t end_tenths;
     tenths_t (*end_points)(const hunt_t *game, unsigned seat);
-    uint8_t extra_tol; /* For a winner, unless it is spoiled. */
+    uint8_t extra_tol; /* Further ToLs for a winner, unless it is spoiled. */
 } power_def_t;
+
+/* WORDS(CARD_1) sets the keys hunt.power.card-1.title and hunt.power.card-1.text. */
+#define WORDS(id) .title = KEY_HUNT_POWER_##id##_TITLE, .text = KEY_HUNT_POWER_##id##_TEXT
 
 /* Each category's powers, followed by NULL. */
 extern const power_def_t *const card_powers[];

@@ -1,60 +1,52 @@
 #include "common/games/hunt/powers/dispatch.h"
 
-#include "common/base/refusal.h"
 #include "common/games/hunt/powers/definition.h"
 
 void powers_set_traits(plan_t *plan) {
     for (power_set_t rest = plan->enabled; rest;) {
         const power_def_t *def = power_def(powers_pop(&rest));
-        if (def->set_traits) def->set_traits(plan, &plan->traits);
+        if (!def->has_trait || def->has_trait(plan)) plan->traits[def->trait] = def->id;
+        if (def->hap_tenths) plan->hap = (points_t){def->hap_tenths, .power = def->id};
     }
 }
 
 static bool is_used_up(const hunt_t *game, power_t power) {
-    return power_uses_max(power) && game->uses[power] >= power_uses_max(power);
+    return power_def(power)->uses_max && game->uses[power] >= power_def(power)->uses_max;
 }
 
 static status_t judge_extra(plan_t *plan, power_t power, const extra_t *extra, problem_t *problem) {
     const char *id = power_name(power);
     unsigned parts = plan->order->parts & extra->parts;
     const char *field = order_part_name(parts & -parts);
-    if (!(plan->player->powers & power_bit(power))) {
+    if (!(plan->player->powers & power_bit(power)))
         return REFUSE(problem, STATUS_FAILED_PRECONDITION, KEY_HUNT_EXTRA_NEEDS_POWER,
                       .field = field, .power = id);
-    }
-    if (!(plan->enabled & power_bit(power))) {
+    if (!(plan->enabled & power_bit(power)))
         return REFUSE(problem, STATUS_FAILED_PRECONDITION, KEY_HUNT_EXTRA_POWER_DISABLED,
                       .field = field, .power = id, .round = plan->game->off_through[power]);
-    }
-    if (is_used_up(plan->game, power)) {
+    if (is_used_up(plan->game, power))
         return REFUSE(problem, STATUS_FAILED_PRECONDITION, KEY_HUNT_EXTRA_POWER_USED_UP,
-                      .field = field, .power = id, .count = power_uses_max(power));
-    }
+                      .field = field, .power = id, .count = power_def(power)->uses_max);
     return extra->judge ? extra->judge(plan, problem) : STATUS_OK;
 }
 
-static void judge_power(plan_t *plan, power_t power, void_extra_fn *on_void, void *context) {
+static void judge_power(plan_t *plan, power_t power, faults_t *faults) {
     for (int i = 0; i < EXTRAS_PER_POWER; i++) {
         const extra_t *extra = &power_def(power)->extras[i];
         if (!(plan->order->parts & extra->parts)) continue;
-        problem_t why;
-        status_t status = judge_extra(plan, power, extra, on_void ? &why : NULL);
-        if (status == STATUS_OK) {
-            plan->valid |= extra->parts;
-        } else if (on_void) {
-            on_void(context, plan, status, &why);
-        }
+        problem_t *problem = faults ? &faults->why[faults->count] : NULL;
+        plan_record_extra(plan, extra->parts, judge_extra(plan, power, extra, problem), faults);
     }
 }
 
-void powers_judge(plan_t *plan, void_extra_fn *on_void, void *context) {
+void powers_judge(plan_t *plan, faults_t *faults) {
     for (power_set_t rest = powers_all(); rest;) {
         power_t power = powers_pop(&rest);
-        if (power_def(power)->step == STEP_AWARDS) judge_power(plan, power, on_void, context);
+        if (power_def(power)->step == STEP_AWARDS) judge_power(plan, power, faults);
     }
     for (power_set_t rest = powers_all(); rest;) {
         power_t power = powers_pop(&rest);
-        if (power_def(power)->step != STEP_AWARDS) judge_power(plan, power, on_void, context);
+        if (power_def(power)->step != STEP_AWARDS) judge_power(plan, power, faults);
     }
 }
 
@@ -71,9 +63,8 @@ void powers_warn(const plan_t *plan, phrases_t *warnings) {
     for (power_set_t rest = plan->player->powers; rest;) {
         power_t power = powers_pop(&rest);
         const power_def_t *def = power_def(power);
-        if (plan->game->spoiled & power_bit(power)) {
+        if (plan->game->spoiled & power_bit(power))
             PHRASES_ADD(warnings, KEY_HUNT_WARNING_POWER_SPOILED, .power = def->id);
-        }
         if (!(plan->enabled & power_bit(power))) {
             PHRASES_ADD(warnings, KEY_HUNT_WARNING_POWER_DISABLED, .power = def->id,
                         .round = plan->game->off_through[power]);
@@ -114,9 +105,8 @@ void powers_act(hunt_update_t *update) {
         const plan_t *plan = update->plans;
         while (!(plan->enabled & power_bit(power))) plan++;
         if (!is_requested(plan, def)) continue;
-        random_t random;
-        update_random(update, plan->seat, PURPOSE_POWER + power, &random);
-        def->act(update, plan, &random);
+        update_random(update, plan->seat, PURPOSE_POWER + power);
+        def->act(update, plan);
         if (def->uses_max) update->next.uses[power]++;
     }
 }
@@ -178,14 +168,10 @@ void powers_choose_card(hunt_t *game, unsigned seat, card_t card, const logger_t
                .card = card_name(card), .power = power_naming_card(game->players[seat].powers));
 }
 
-unsigned power_uses_max(power_t power) {
-    return power_def(power)->uses_max;
-}
-
 tenths_t power_end_points(const hunt_t *game, unsigned seat, power_t power) {
     const power_def_t *def = power_def(power);
-    bool pays = def->end_points && (hunt_enabled(game, seat) & power_bit(power));
-    return pays ? def->end_points(game, seat) : 0;
+    if (!(hunt_enabled(game, seat) & power_bit(power))) return 0;
+    return def->end_points ? def->end_points(game, seat) : def->end_tenths;
 }
 
 unsigned powers_extra_tol(const hunt_t *game, unsigned seat) {

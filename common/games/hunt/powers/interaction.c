@@ -1,8 +1,6 @@
 /* The interaction powers. */
 #include "common/games/hunt/powers/definition.h"
 
-#include "common/base/refusal.h"
-
 /* interaction-1: landing among opponents takes two of their cards. */
 static void steal_one(hunt_update_t *update, unsigned victims, unsigned index, hand_t stolen[]) {
     for (; victims; victims &= victims - 1) {
@@ -19,7 +17,7 @@ static void steal_one(hunt_update_t *update, unsigned victims, unsigned index, h
     }
 }
 
-static void steal(hunt_update_t *update, const plan_t *plan, random_t *random) {
+static void steal(hunt_update_t *update, const plan_t *plan) {
     enum { CARDS_STOLEN = 2 };
     if (!plan_lands(plan)) return;
     hunt_t *game = &update->next;
@@ -33,7 +31,7 @@ static void steal(hunt_update_t *update, const plan_t *plan, random_t *random) {
     if (!victims) return;
     hand_t stolen[HUNT_PLAYERS_MAX] = {0};
     for (int i = 0; i < CARDS_STOLEN && pooled > 0; i++, pooled--) {
-        steal_one(update, victims, random_below(random, pooled), stolen);
+        steal_one(update, victims, random_below(&update->random, pooled), stolen);
     }
     hand_t loot = {0};
     for (unsigned seat = 0; seat < game->player_count; seat++) {
@@ -54,8 +52,7 @@ static phrase_key_t steal_chance(const plan_t *plan) {
 static const power_def_t interaction_1 = {
     .id = "interaction-1",
     .number = 20,
-    .title = KEY_HUNT_POWER_INTERACTION_1_TITLE,
-    .text = KEY_HUNT_POWER_INTERACTION_1_TEXT,
+    WORDS(INTERACTION_1),
     .warning = KEY_HUNT_POWER_INTERACTION_1_WARNING,
     .step = STEP_LATE_POWERS,
     .act = steal,
@@ -71,14 +68,12 @@ static power_set_t targets(const hunt_t *game) {
 }
 
 static status_t judge_disable(plan_t *plan, problem_t *problem) {
-    if (plan->game->round == plan->game->last_round) {
+    if (plan->game->round == plan->game->last_round)
         return REFUSE(problem, STATUS_FAILED_PRECONDITION, KEY_HUNT_POWER_INTERACTION_2_LAST_ROUND,
                       .field = "disable");
-    }
-    if (!(targets(plan->game) & power_bit(plan->order->disable))) {
+    if (!(targets(plan->game) & power_bit(plan->order->disable)))
         return REFUSE(problem, STATUS_FAILED_PRECONDITION, KEY_HUNT_POWER_INTERACTION_2_BAD_TARGET,
                       .field = "disable", .power = interaction_2.id);
-    }
     return STATUS_OK;
 }
 
@@ -89,8 +84,7 @@ static void list_disable(const plan_t *plan, choices_t *choices) {
     choice->options = power_names(powers, choices->arena, &choice->n_options);
 }
 
-static void disable(hunt_update_t *update, const plan_t *plan, random_t *random) {
-    (void)random;
+static void disable(hunt_update_t *update, const plan_t *plan) {
     power_t power = plan->order->disable;
     const power_def_t *target = power_def(power);
     unsigned through = update->next.round + (target->active ? 3 : 1);
@@ -113,8 +107,7 @@ static points_t charge_disable(const plan_t *plan) {
 static const power_def_t interaction_2 = {
     .id = "interaction-2",
     .number = 21,
-    .title = KEY_HUNT_POWER_INTERACTION_2_TITLE,
-    .text = KEY_HUNT_POWER_INTERACTION_2_TEXT,
+    WORDS(INTERACTION_2),
     .warning = KEY_HUNT_POWER_INTERACTION_2_WARNING,
     .active = true,
     .extras = {{ORDER_DISABLE, judge_disable}},
@@ -139,8 +132,7 @@ static tenths_t pay_players_in_line(const hunt_t *game, unsigned seat) {
 static const power_def_t interaction_3 = {
     .id = "interaction-3",
     .number = 22,
-    .title = KEY_HUNT_POWER_INTERACTION_3_TITLE,
-    .text = KEY_HUNT_POWER_INTERACTION_3_TEXT,
+    WORDS(INTERACTION_3),
     .warning = KEY_HUNT_POWER_INTERACTION_3_WARNING,
     .end_points = pay_players_in_line,
     .worth_tenths = 15,
@@ -156,9 +148,9 @@ static unsigned haps_of_twin(const hunt_update_t *update, const plan_t *plan,
     return seat == HUNT_SEAT_NONE ? 0 : update->haps_made[seat];
 }
 
-static void give_twin_moves(hunt_update_t *update, const plan_t *plan, random_t *random) {
+static void give_twin_moves(hunt_update_t *update, const plan_t *plan) {
     for (unsigned haps = haps_of_twin(update, plan, &interaction_5); haps > 0; haps--) {
-        update_give_move(update, plan->seat, 1 + random_below(random, MOVE_CARD_MAX),
+        update_give_move(update, plan->seat, 1 + random_below(&update->random, MOVE_CARD_MAX),
                          "interaction-4");
     }
 }
@@ -166,26 +158,24 @@ static void give_twin_moves(hunt_update_t *update, const plan_t *plan, random_t 
 static const power_def_t interaction_4 = {
     .id = "interaction-4",
     .number = 23,
-    .title = KEY_HUNT_POWER_INTERACTION_4_TITLE,
-    .text = KEY_HUNT_POWER_INTERACTION_4_TEXT,
+    WORDS(INTERACTION_4),
     .warning = KEY_HUNT_POWER_INTERACTION_4_WARNING,
     .step = STEP_LATE_POWERS,
     .act = give_twin_moves,
 };
 
-static void give_twin_cards(hunt_update_t *update, const plan_t *plan, random_t *random) {
+static void give_twin_cards(hunt_update_t *update, const plan_t *plan) {
     for (unsigned haps = haps_of_twin(update, plan, &interaction_4); haps > 0; haps--) {
         face_set_t lacking = ALL_FACES & ~hand_faces(&update->next.players[plan->seat].hand);
         if (!lacking) return;
-        update_give_card(update, plan->seat, random_bit(random, lacking), "interaction-5");
+        update_give_card(update, plan->seat, random_bit(&update->random, lacking), "interaction-5");
     }
 }
 
 static const power_def_t interaction_5 = {
     .id = "interaction-5",
     .number = 24,
-    .title = KEY_HUNT_POWER_INTERACTION_5_TITLE,
-    .text = KEY_HUNT_POWER_INTERACTION_5_TEXT,
+    WORDS(INTERACTION_5),
     .warning = KEY_HUNT_POWER_INTERACTION_5_WARNING,
     .step = STEP_LATE_POWERS,
     .act = give_twin_cards,

@@ -2,13 +2,7 @@
 #include "common/games/hunt/powers/definition.h"
 
 /* restriction-1: no gifts, and a point on every fourth round held. */
-static void forbid_gifts(const plan_t *plan, traits_t *traits) {
-    (void)plan;
-    traits->gives_no_gifts = "restriction-1";
-}
-
-static void count_round(hunt_update_t *update, const plan_t *plan, random_t *random) {
-    (void)random;
+static void count_round(hunt_update_t *update, const plan_t *plan) {
     update->next.players[plan->seat].rounds_held++;
 }
 
@@ -21,10 +15,9 @@ static points_t pay_fourth_round(const plan_t *plan) {
 static const power_def_t restriction_1 = {
     .id = "restriction-1",
     .number = 15,
-    .title = KEY_HUNT_POWER_RESTRICTION_1_TITLE,
-    .text = KEY_HUNT_POWER_RESTRICTION_1_TEXT,
+    WORDS(RESTRICTION_1),
     .warning = KEY_HUNT_POWER_RESTRICTION_1_WARNING,
-    .set_traits = forbid_gifts,
+    .trait = TRAIT_GIVES_NO_GIFTS,
     .step = STEP_LATE_POWERS,
     .act = count_round,
     .points = pay_fourth_round,
@@ -32,13 +25,6 @@ static const power_def_t restriction_1 = {
 };
 
 /* restriction-2: no 1 may be spent, and haps score 1.2. */
-static void bar_ones(const plan_t *plan, traits_t *traits) {
-    (void)plan;
-    traits->barred_move = 1;
-    traits->hap_tenths = 12;
-    traits->barred_move_by = traits->hap_tenths_by = "restriction-2";
-}
-
 static void warn_of_jam(const plan_t *plan, phrases_t *warnings) {
     const move_cards_t *moves = &plan->player->moves;
     if (!moves->count[1] || plan->game->refill_dead_hand) return;
@@ -52,20 +38,15 @@ static void warn_of_jam(const plan_t *plan, phrases_t *warnings) {
 static const power_def_t restriction_2 = {
     .id = "restriction-2",
     .number = 16,
-    .title = KEY_HUNT_POWER_RESTRICTION_2_TITLE,
-    .text = KEY_HUNT_POWER_RESTRICTION_2_TEXT,
+    WORDS(RESTRICTION_2),
     .warning = KEY_HUNT_POWER_RESTRICTION_2_WARNING,
-    .set_traits = bar_ones,
+    .trait = TRAIT_SPENDS_NO_ONES,
+    .hap_tenths = 12,
     .warn = warn_of_jam,
     .worth_tenths = -80,
 };
 
 /* restriction-3: no landing on special spaces, and move cards may be kept. */
-static void avoid_spaces(const plan_t *plan, traits_t *traits) {
-    (void)plan;
-    traits->avoids_spaces = "restriction-3";
-}
-
 static void list_keeping(const plan_t *plan, choices_t *choices) {
     (void)plan;
     choices_add(choices, ORDER_KEEP_MOVES, false);
@@ -74,10 +55,9 @@ static void list_keeping(const plan_t *plan, choices_t *choices) {
 static const power_def_t restriction_3 = {
     .id = "restriction-3",
     .number = 17,
-    .title = KEY_HUNT_POWER_RESTRICTION_3_TITLE,
-    .text = KEY_HUNT_POWER_RESTRICTION_3_TEXT,
+    WORDS(RESTRICTION_3),
     .warning = KEY_HUNT_POWER_RESTRICTION_3_WARNING,
-    .set_traits = avoid_spaces,
+    .trait = TRAIT_AVOIDS_SPACES,
     .extras = {{ORDER_KEEP_MOVES}},
     .list_choices = list_keeping,
 };
@@ -96,24 +76,21 @@ static points_t pay_direction(const plan_t *plan) {
 static const power_def_t restriction_4 = {
     .id = "restriction-4",
     .number = 18,
-    .title = KEY_HUNT_POWER_RESTRICTION_4_TITLE,
-    .text = KEY_HUNT_POWER_RESTRICTION_4_TEXT,
+    WORDS(RESTRICTION_4),
     .warning = KEY_HUNT_POWER_RESTRICTION_4_WARNING,
     .points = pay_direction,
     .worth_tenths = 15,
 };
 
 /* restriction-5: nothing is collected every sixth round, and special spaces pay 0.4. */
-static void skip_sixth_rounds(const plan_t *plan, traits_t *traits) {
-    if (plan->game->phase == HUNT_ROUND && plan->game->round % 6 == 0)
-        traits->collects_nothing = "restriction-5";
+static bool is_sixth_round(const plan_t *plan) {
+    return plan->game->phase == HUNT_ROUND && plan->game->round % 6 == 0;
 }
 
 static void warn_of_sixth_round(const plan_t *plan, phrases_t *warnings) {
-    if (plan->traits.collects_nothing) {
+    if (is_sixth_round(plan))
         PHRASES_ADD(warnings, KEY_HUNT_POWER_RESTRICTION_5_COLLECTS_NOTHING,
                     .power = "restriction-5");
-    }
 }
 
 static points_t pay_landing(const plan_t *plan) {
@@ -124,10 +101,10 @@ static points_t pay_landing(const plan_t *plan) {
 static const power_def_t restriction_5 = {
     .id = "restriction-5",
     .number = 19,
-    .title = KEY_HUNT_POWER_RESTRICTION_5_TITLE,
-    .text = KEY_HUNT_POWER_RESTRICTION_5_TEXT,
+    WORDS(RESTRICTION_5),
     .warning = KEY_HUNT_POWER_RESTRICTION_5_WARNING,
-    .set_traits = skip_sixth_rounds,
+    .trait = TRAIT_COLLECTS_NOTHING,
+    .has_trait = is_sixth_round,
     .warn = warn_of_sixth_round,
     .points = pay_landing,
     .worth_tenths = 10,

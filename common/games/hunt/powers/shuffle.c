@@ -5,8 +5,8 @@
 #include "common/games/haps/haps.h"
 
 enum {
-    HAP_FREE_MAX = 18, /* Two each of nine faces: any ten faces hold a hap. */
-    BLIND_TRIES = 200,
+    HAP_FREE_MAX = 18, /* The largest hand without a hap: two each of nine faces. */
+    SAMPLES_MAX = 200, /* Part of the rules: it changes the draws of stored matches. */
 };
 
 /* The faces in a hand, and those that would make a hap in it. */
@@ -29,7 +29,8 @@ static faces_t with_face(faces_t faces, card_t face) {
     return faces;
 }
 
-/* A second copy of a face bars nothing else, so taking it never loses a solution. */
+/* Picks `needed` more cards by backtracking. It takes two copies of a face where it can, since the
+ * second copy rules out no other face. */
 static bool extend(search_t *search, faces_t faces, int first, unsigned needed) {
     if (needed == 0) return true;
     unsigned open = 0;
@@ -66,8 +67,8 @@ static bool search_all(faces_t faces, const hand_t *named, random_t *random, han
     return found;
 }
 
-/* Draws each card freely, and gives up on a hap: what succeeds is uniform over the outcomes. */
-static bool draw_blindly(faces_t faces, const hand_t *named, random_t *random, hand_t *drawn) {
+/* Rejection sampling: draws each card freely and fails on a hap, so a success is uniform. */
+static bool sample(faces_t faces, const hand_t *named, random_t *random, hand_t *drawn) {
     *drawn = (hand_t){0};
     for (int card = 0; card < CARD_KINDS; card++) {
         for (unsigned copy = 0; copy < named->count[card]; copy++) {
@@ -88,8 +89,8 @@ bool shuffle_is_possible(const hand_t *rest, const hand_t *named) {
 hand_t shuffle_draw(const hand_t *rest, const hand_t *named, random_t *random) {
     faces_t faces = {hand_faces(rest), haps_thirds(rest)};
     hand_t drawn;
-    for (int attempt = 0; attempt < BLIND_TRIES; attempt++) {
-        if (draw_blindly(faces, named, random, &drawn)) return drawn;
+    for (int attempt = 0; attempt < SAMPLES_MAX; attempt++) {
+        if (sample(faces, named, random, &drawn)) return drawn;
     }
     bool found = search_all(faces, named, random, &drawn);
     assert(found);

@@ -7,5 +7,5 @@
 
 bool shuffle_is_possible(const hand_t *rest, const hand_t *named);
 
-/* It must be possible. */
+/* shuffle_is_possible() must hold. */
 hand_t shuffle_draw(const hand_t *rest, const hand_t *named, random_t *random);

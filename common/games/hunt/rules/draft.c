@@ -2,7 +2,6 @@
 
 #include <assert.h>
 
-#include "common/base/refusal.h"
 #include "common/games/hunt/powers/definition.h"
 #include "common/games/hunt/powers/dispatch.h"
 #include "common/games/hunt/rules/layout.h"
@@ -30,7 +29,7 @@ power_set_t hunt_legal_picks(const hunt_t *game, unsigned seat) {
     return open_to(game, seat) & ~game->players[seat].barred_picks;
 }
 
-/* D1. `picks` are the player's others in this round. */
+/* Checks one pick (D1). `picks` are the player's other picks in this round. */
 static status_t check_pick(const hunt_t *game, unsigned seat, power_set_t picks, power_t power,
                            problem_t *problem) {
     phrase_key_t key = KEY_NONE;
@@ -51,14 +50,11 @@ static status_t check_pick(const hunt_t *game, unsigned seat, power_set_t picks,
 status_t hunt_picks_parse(const hunt_t *game, unsigned seat, char *const *texts, size_t count,
                           power_set_t *picks, problem_t *problem) {
     unsigned owed = hunt_picks_owed(game, seat);
-    if (owed == 0) {
-        return REFUSE(problem, STATUS_FAILED_PRECONDITION, KEY_HUNT_PICK_NONE_OWED);
-    }
-    if (count != owed) {
+    if (owed == 0) return REFUSE(problem, STATUS_FAILED_PRECONDITION, KEY_HUNT_PICK_NONE_OWED);
+    if (count != owed)
         return REFUSE(problem, STATUS_INVALID_ARGUMENT,
                       owed == 1 ? KEY_HUNT_PICK_ONE_OWED : KEY_HUNT_PICK_TWO_OWED, .field = "picks",
                       .count = count);
-    }
     power_set_t parsed = 0;
     for (size_t i = 0; i < count; i++) {
         power_t power = 0;
@@ -96,7 +92,7 @@ phrases_t hunt_pick_warnings(power_set_t picks, arena_t *arena) {
     return warnings;
 }
 
-/* D2: the legal ones of those submitted, and draws for the rest. */
+/* Keeps the legal picks among those submitted, and draws the rest (D2). */
 static power_set_t complete_picks(const logger_t *logger, unsigned seat, power_set_t submitted) {
     const hunt_t *game = logger->game;
     random_t random;
@@ -135,7 +131,7 @@ static void award_power(hunt_t *game, const logger_t *logger, power_t power,
     }
 }
 
-/* D3. */
+/* After the last draft round, whoever lacks a power gets one at random (D3). */
 static void fill_gaps(hunt_t *game, const logger_t *logger, hunt_draft_result_t *result) {
     for (unsigned seat = 0; seat < game->player_count; seat++) {
         random_t random;
@@ -158,7 +154,7 @@ static void log_powers(const logger_t *logger, const char *kind, phrase_key_t ke
                .powers = power_names(powers, logger->log->arena, &(size_t){0}));
 }
 
-/* B1. */
+/* Reveals the board and deals the move and cardinal cards (B1). */
 static void open_placement(hunt_t *game, const logger_t *logger) {
     layout_fill(game);
     LOG_PUBLIC(logger, HUNT_SEAT_NONE, "board", KEY_HUNT_DRAFT_OVER);

@@ -11,13 +11,13 @@ typedef struct {
     power_set_t contested;
 } hunt_draft_result_t;
 
-/* 0 to 2; 0 outside the draft. */
+/* How many powers the player must pick now: up to 2 in the draft, and 0 outside it. */
 unsigned hunt_picks_owed(const hunt_t *game, unsigned seat);
 
 /* The powers that may be picked. Two picks must also differ in category. */
 power_set_t hunt_legal_picks(const hunt_t *game, unsigned seat);
 
-/* Reads picks on entry: exactly those owed, all legal. */
+/* Reads submitted picks. There must be as many as are owed, and all must be legal. */
 MUST_CHECK status_t hunt_picks_parse(const hunt_t *game, unsigned seat, char *const *texts,
                                      size_t count, power_set_t *picks, problem_t *problem);
 

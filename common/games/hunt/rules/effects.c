@@ -43,6 +43,7 @@ void update_give_move(hunt_update_t *update, unsigned seat, unsigned value, cons
     powers_moves_changed(&update->next, seat, update->plans[seat].enabled, &update->logger);
 }
 
-void update_random(const hunt_update_t *update, unsigned seat, uint32_t purpose, random_t *random) {
-    random_init(random, &update->next.seed, update->next.round, purpose, seat);
+random_t *update_random(hunt_update_t *update, unsigned seat, uint32_t purpose) {
+    random_init(&update->random, &update->next.seed, update->next.round, purpose, seat);
+    return &update->random;
 }

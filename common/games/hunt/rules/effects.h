@@ -1,9 +1,9 @@
-/* An update in progress, and what its steps and the powers do to it. */
+/* What the steps of an update and the powers share: paying points, giving cards and drawing. */
 #pragma once
 
 #include "common/games/hunt/rules/update.h"
 
-/* The rows of U's table. */
+/* The steps of an update, numbered as in the rules (U). */
 enum {
     STEP_AWARDS = 1,
     STEP_SETTLE,
@@ -24,10 +24,9 @@ void update_pay(hunt_update_t *update, unsigned seat, const char *kind, points_t
 /* Adds the step's points to the scores, which stop at 0, and goes on to `step`. */
 void update_advance(hunt_update_t *update, unsigned step);
 
-/* The card comes from `power`, or if that is NULL, from the special space that the seat lands on.
- */
+/* The card comes from `power`, or if that is NULL, from the space that the seat lands on. */
 void update_give_card(hunt_update_t *update, unsigned seat, card_t card, const char *power);
 void update_give_move(hunt_update_t *update, unsigned seat, unsigned value, const char *power);
 
-/* This round's stream for a seat and a purpose. */
-void update_random(const hunt_update_t *update, unsigned seat, uint32_t purpose, random_t *random);
+/* Opens this round's stream for a seat and a purpose as `update->random`, and returns it. */
+random_t *update_random(hunt_update_t *update, unsigned seat, uint32_t purpose);

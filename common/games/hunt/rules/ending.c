@@ -1,7 +1,6 @@
 #include "common/games/hunt/rules/ending.h"
 
 #include "common/games/hunt/powers/dispatch.h"
-#include "common/games/hunt/rules/plan.h"
 #include "common/games/hunt/rules/spaces.h"
 
 enum { LANDMARK_TENTHS = 40 };
@@ -21,7 +20,7 @@ static void pay(hunt_t *game, const logger_t *logger, unsigned seat, points_t po
                     points.tenths);
 }
 
-/* E2, E3. */
+/* Judges the tome's challenge, and pays the powers' final points unless it failed (E2, E3). */
 static void settle_powers_and_tome(hunt_t *game, const logger_t *logger, unsigned seat) {
     hunt_player_t *player = &game->players[seat];
     bool fails = ending_tome_is_lost(player) || (player->tome && !player->visits[SPACE_SHRINE]);
@@ -43,7 +42,7 @@ static void settle_powers_and_tome(hunt_t *game, const logger_t *logger, unsigne
     }
 }
 
-/* S8. */
+/* Pays the one player who landed on space 8 most often (S8). */
 static void settle_landmark(hunt_t *game, const logger_t *logger) {
     unsigned most = 0;
     unsigned leader = HUNT_SEAT_NONE;
@@ -62,7 +61,7 @@ static void settle_landmark(hunt_t *game, const logger_t *logger) {
     }
 }
 
-/* E4. */
+/* Gives ToLs for the highest score, and a ToD for the lowest (E4). */
 static void give_awards(hunt_t *game, const logger_t *logger) {
     /* By whether the player gets a ToL, and a ToD. */
     static const phrase_key_t keys[2][2] = {{KEY_HUNT_END_SCORE, KEY_HUNT_END_SCORE_TOD},

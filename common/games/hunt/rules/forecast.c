@@ -7,7 +7,6 @@
 #include "common/games/haps/haps.h"
 #include "common/games/hunt/powers/dispatch.h"
 #include "common/games/hunt/rules/moves.h"
-#include "common/games/hunt/rules/space_effects.h"
 #include "common/games/hunt/rules/spaces.h"
 
 typedef struct {
@@ -15,13 +14,6 @@ typedef struct {
     phrases_t notes;
     tenths_t tenths;
 } forecast_t;
-
-static void note_void(void *context, const plan_t *plan, status_t status, const problem_t *why) {
-    (void)plan;
-    (void)status;
-    phrases_t *notes = &((forecast_t *)context)->notes;
-    PHRASES_ADD(notes, KEY_HUNT_FORECAST_VOID, .cause = problem_phrase(why, notes->arena));
-}
 
 static void note_points(void *context, const plan_t *plan, points_t points) {
     (void)plan;
@@ -32,7 +24,7 @@ static void note_points(void *context, const plan_t *plan, points_t points) {
                 .power = points.power, .space = points.space);
 }
 
-/* Settles the plan's move only if no draw is needed. */
+/* Notes where the move may end. The plan's move is settled only if no draw is needed. */
 static void forecast_move(forecast_t *forecast, plan_t *plan) {
     arena_t *arena = forecast->notes.arena;
     Hap__V1__Forecast *message = forecast->message;
@@ -66,9 +58,9 @@ static void forecast_landing(forecast_t *forecast, plan_t *plan) {
                     .cause = PHRASE(space_text_key(space)));
     card_t card = plan->game->board[plan->move.to];
     if (card == CARD_NONE) return;
-    if (plan->traits.collects_nothing) {
+    if (plan->traits[TRAIT_COLLECTS_NOTHING]) {
         PHRASES_ADD(&forecast->notes, KEY_HUNT_FORECAST_COLLECTS_NOTHING, .card = card_name(card),
-                    .power = plan->traits.collects_nothing);
+                    .power = plan->traits[TRAIT_COLLECTS_NOTHING]);
         return;
     }
     plan->hand.count[card]++;
@@ -85,12 +77,10 @@ static void forecast_haps(forecast_t *forecast, const plan_t *plan) {
     hand_add(&hand, &plan->hand);
     message->cards = hand_names(&hand, forecast->notes.arena, &message->n_cards);
     message->haps = haps_max(&hand);
-    note_points(
-        forecast, plan,
-        (points_t){(tenths_t)message->haps * plan->traits.hap_tenths,
-                   .note = message->haps == 1 ? KEY_HUNT_FORECAST_HAP : KEY_HUNT_FORECAST_HAPS,
-                   .power = plan->traits.hap_tenths_by});
-    unsigned left = hand_size(&hand) - message->haps * (plan->traits.keeps_card ? 2 : 3);
+    phrase_key_t note = message->haps == 1 ? KEY_HUNT_FORECAST_HAP : KEY_HUNT_FORECAST_HAPS;
+    tenths_t tenths = (tenths_t)message->haps * plan->hap.tenths;
+    note_points(forecast, plan, (points_t){tenths, .note = note, .power = plan->hap.power});
+    unsigned left = hand_size(&hand) - message->haps * (plan->traits[TRAIT_KEEPS_CARD] ? 2 : 3);
     if (plan->valid & ORDER_SHUFFLE) left += hand_size(&plan->order->shuffle);
     if (plan_space(plan) == SPACE_MARKET) note_points(forecast, plan, spaces_market_points(left));
 }
@@ -104,11 +94,10 @@ static void forecast_choices(forecast_t *forecast, const plan_t *plan) {
                     .points = tenths_as_points(-spaces_victim_points.tenths),
                     .space = SPACE_ATTACK);
     }
-    if (plan->valid & ORDER_TAKE_POWER) {
+    if (plan->valid & ORDER_TAKE_POWER)
         PHRASES_ADD(&forecast->notes, KEY_HUNT_FORECAST_TAKE_POWER,
                     .power = power_name(order->take_power),
                     .count = powers_count(plan->player->powers) + 1, .space = SPACE_POWER);
-    }
 }
 
 Hap__V1__Forecast *hunt_forecast(const hunt_t *game, unsigned seat, const hunt_order_t *order,
@@ -117,7 +106,11 @@ Hap__V1__Forecast *hunt_forecast(const hunt_t *game, unsigned seat, const hunt_o
     forecast_t forecast = {MESSAGE_NEW(arena, hap__v1__forecast), {.arena = arena}};
     plan_t plan;
     plan_init(&plan, game, seat, order);
-    plan_judge_extras(&plan, note_void, &forecast);
+    faults_t faults;
+    plan_judge_extras(&plan, &faults);
+    for (size_t i = 0; i < faults.count; i++)
+        PHRASES_ADD(&forecast.notes, KEY_HUNT_FORECAST_VOID,
+                    .cause = problem_phrase(&faults.why[i], arena));
     forecast_move(&forecast, &plan);
     forecast_landing(&forecast, &plan);
     forecast_haps(&forecast, &plan);

@@ -3,7 +3,6 @@
 #include <assert.h>
 #include <string.h>
 
-#include "common/base/refusal.h"
 #include "common/games/hunt/rules/spaces.h"
 
 _Static_assert(sizeof(hunt_t) <= 1672, "a worker caches thousands of games");

@@ -6,6 +6,7 @@
 #pragma once
 
 #include "common/base/notation.h"
+#include "common/base/refusal.h"
 #include "common/games/cards.h"
 #include "common/games/hunt/rules/geometry.h"
 #include "common/games/hunt/rules/powers.h"
@@ -15,7 +16,7 @@ enum {
     HUNT_PLAYERS_MIN = 2,
     HUNT_PLAYERS_MAX = 6,
     HUNT_ROUNDS_DEFAULT = 20,
-    HUNT_ROUNDS_MAX = 100,
+    HUNT_ROUNDS_MAX = 100, /* A limit of admission. The engine plays up to 255 rounds. */
     HUNT_DRAFT_ROUNDS = 5,
     HUNT_RESET_PERIOD = 6,
     HUNT_SEAT_NONE = 0xff,
@@ -25,17 +26,16 @@ enum {
 
 typedef enum { HUNT_PREGAME, HUNT_DRAFT, HUNT_PLACEMENT, HUNT_ROUND, HUNT_FINISHED } hunt_phase_t;
 
-/* How many move cards of each value, 1 to 4. In an order, index 0 counts values that no card has.
- */
+/* How many move cards there are of each value. In an order, index 0 counts invalid values. */
 typedef struct {
     uint16_t count[MOVE_CARD_MAX + 1];
 } move_cards_t;
 
 typedef struct {
     power_set_t powers;
-    power_set_t barred_picks; /* Picked in the draft round before (D1). */
+    power_set_t barred_picks; /* The picks of the last draft round (D1). */
     tenths_t score;
-    face_set_t hap_faces; /* In the haps of the last update (P2). */
+    face_set_t hap_faces; /* The cards in the haps of the last update (P2). */
     hand_t hand;
     move_cards_t moves;
     uint8_t arriving[CARD_KINDS]; /* Traded Hap Cards on their way (T2). */
@@ -43,7 +43,7 @@ typedef struct {
     uint8_t visits[SPACE_COUNT + 1]; /* Landings, by the space's number. */
     square_t at;                     /* SQUARE_NONE until placed. */
     uint8_t landed_on;               /* The space landed on in the last update, or 0. */
-    uint8_t rounds_held;             /* Towards `restriction-1`'s points. */
+    uint8_t rounds_held;             /* How long the player has held `restriction-1`. */
     bool tome;
     bool gave_tome;
     uint8_t tol, tod, moe;
@@ -54,8 +54,9 @@ typedef struct {
     seed_t seed;
     uint8_t rules_version;
     uint8_t phase; /* A hunt_phase_t. */
-    uint8_t
-        round; /* Of the draft or of play; 0 in the pregame and placement; the last at the end. */
+    /* The round of the draft or of play. It is 0 in the pregame and placement, and stays at the
+     * last round after the end. */
+    uint8_t round;
     uint8_t last_round;
     bool refill_dead_hand;
     bool open_tomes;
@@ -65,7 +66,7 @@ typedef struct {
     uint8_t space_at[SQUARE_COUNT];  /* The special space's number, or 0. */
     square_t taken_from[FACE_COUNT]; /* Where each missing card last lay (B4), or SQUARE_NONE. */
 
-    /* What travels with a power. */
+    /* The state of the powers, which stays with a power when it is traded. */
     uint8_t off_through[POWERS_MAX]; /* The last round in which it is off, or 0. */
     uint8_t uses[POWERS_MAX];        /* Counted only where they are limited. */
     card_t chosen_card;
@@ -100,7 +101,7 @@ power_set_t hunt_enabled(const hunt_t *game, unsigned seat);
 /* The square of a special space, 1 to 9. */
 square_t hunt_space_square(const hunt_t *game, unsigned space);
 
-/* Where the player's next move starts: after any pending teleport. Public. */
+/* Where the player's next move starts, after any pending teleport. Everybody may know it. */
 square_t hunt_origin(const hunt_t *game, unsigned seat);
 
 /* Who wins a clash among the seats in `contenders`, one bit each (E1); or HUNT_SEAT_NONE. */

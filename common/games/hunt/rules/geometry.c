@@ -52,10 +52,9 @@ status_t square_parse(const char *text, square_t *square, problem_t *problem) {
     word_t word = notation_word(text);
     unsigned column = word.text[0] - 'a';
     unsigned row = word.text[1] - '1';
-    if (column >= BOARD_SIDE || row >= BOARD_SIDE || word.text[2]) {
+    if (column >= BOARD_SIDE || row >= BOARD_SIDE || word.text[2])
         return REFUSE(problem, STATUS_INVALID_ARGUMENT, KEY_HUNT_NOTATION_SQUARE,
                       .text = excerpt(text, 40).text);
-    }
     *square = row * BOARD_SIDE + column;
     return STATUS_OK;
 }

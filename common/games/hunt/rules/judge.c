@@ -1,6 +1,5 @@
 #include "common/games/hunt/rules/judge.h"
 
-#include "common/base/refusal.h"
 #include "common/games/hunt/rules/moves.h"
 
 hunt_control_t hunt_control(const hunt_t *game, unsigned seat) {
@@ -17,8 +16,8 @@ static status_t add_legal_moves(const plan_t *plan, status_t status, problem_t *
     moves_list(plan, &legal);
     arena_t arena = {0};
     phrases_t moves = {.arena = &arena};
-    for (const move_t *move = legal.moves; moves.count < legal.count && moves.count < LISTED_MAX;
-         move++) {
+    for (unsigned i = 0; i < legal.count && i < LISTED_MAX; i++) {
+        const move_t *move = &legal.moves[i];
         PHRASES_ADD(&moves,
                     move_cards_size(&move->cards) ? KEY_HUNT_ORDER_MOVE : KEY_HUNT_ORDER_FREE_MOVE,
                     .direction = direction_name(move->direction), .count = move->distance);
@@ -35,15 +34,13 @@ static status_t add_legal_moves(const plan_t *plan, status_t status, problem_t *
 static status_t check_move(const plan_t *plan, problem_t *problem) {
     unsigned parts = plan->order->parts & ORDER_MOVE_PARTS;
     if (parts == ORDER_STAY) return STATUS_OK;
-    if (parts & ORDER_STAY) {
+    if (parts & ORDER_STAY)
         return REFUSE(problem, STATUS_INVALID_ARGUMENT, KEY_HUNT_ORDER_MOVE_AND_STAY,
                       .field = "stay");
-    }
-    if (plan->order->moves.count[0] || plan->order->distance > FREE_DISTANCE_MAX) {
+    if (plan->order->moves.count[0] || plan->order->distance > FREE_DISTANCE_MAX)
         return REFUSE(problem, STATUS_INVALID_ARGUMENT, KEY_HUNT_ORDER_OUT_OF_RANGE,
                       .field = plan->order->moves.count[0] ? "moves" : "distance",
                       .count = MOVE_CARD_MAX, .max = FREE_DISTANCE_MAX);
-    }
     hunt_control_t control = moves_control_by_powers(plan);
     move_t move;
     if (control == CONTROL_FULL && moves_check_order(plan, &move, NULL) == STATUS_OK) {
@@ -60,20 +57,6 @@ static status_t check_move(const plan_t *plan, problem_t *problem) {
     return add_legal_moves(plan, moves_check_order(plan, &move, problem), problem);
 }
 
-typedef struct {
-    status_t status;
-    problem_t *problem;
-} first_fault_t;
-
-static void keep_first_fault(void *context, const plan_t *plan, status_t status,
-                             const problem_t *why) {
-    (void)plan;
-    first_fault_t *fault = context;
-    if (fault->status != STATUS_OK) return;
-    fault->status = status;
-    if (fault->problem) *fault->problem = *why;
-}
-
 static status_t check_phase(const hunt_t *game, problem_t *problem) {
     if (game->phase == HUNT_ROUND) return STATUS_OK;
     return REFUSE(problem, STATUS_FAILED_PRECONDITION, KEY_HUNT_ORDER_WRONG_PHASE,
@@ -81,17 +64,16 @@ static status_t check_phase(const hunt_t *game, problem_t *problem) {
 }
 
 static status_t check_extras(plan_t *plan, problem_t *problem) {
-    first_fault_t fault = {STATUS_OK, problem};
-    plan_judge_extras(plan, keep_first_fault, &fault);
-    return fault.status;
+    faults_t faults;
+    plan_judge_extras(plan, problem ? &faults : NULL);
+    if (problem && faults.count) *problem = faults.why[0];
+    return plan->first_fault;
 }
 
 status_t hunt_order_check(const hunt_t *game, unsigned seat, const hunt_order_t *order,
                           problem_t *problem) {
     TRY(check_phase(game, problem));
-    if (!order->parts) {
-        return REFUSE(problem, STATUS_INVALID_ARGUMENT, KEY_HUNT_ORDER_EMPTY);
-    }
+    if (!order->parts) return REFUSE(problem, STATUS_INVALID_ARGUMENT, KEY_HUNT_ORDER_EMPTY);
     plan_t plan;
     plan_init(&plan, game, seat, order);
     TRY(check_move(&plan, problem));

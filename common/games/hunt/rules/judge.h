@@ -1,4 +1,4 @@
-/* Judging an order on entry. Nothing here uses the seed or another player's secret. */
+/* Checks an order when it is submitted. Nothing here uses the seed or another player's secret. */
 #pragma once
 
 #include "common/games/hunt/rules/order.h"

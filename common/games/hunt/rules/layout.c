@@ -2,7 +2,6 @@
 
 #include <string.h>
 
-#include "common/base/refusal.h"
 #include "common/games/hunt/rules/lists.h"
 
 /* clang-format off */
@@ -20,15 +19,13 @@ static status_t set_space(hunt_t *game, const Hap__V1__Space *space, problem_t *
     square_t square = 0;
     TRY_FIELD(square_parse(space->at, &square, problem), "at");
     if (space->number < 1 || space->number > SPACE_COUNT ||
-        memchr(game->space_at, (int)space->number, SQUARE_COUNT)) {
+        memchr(game->space_at, (int)space->number, SQUARE_COUNT))
         return REFUSE(problem, STATUS_INVALID_ARGUMENT, KEY_HUNT_LAYOUT_SPACE_NUMBER,
                       .field = "number", .space = space->number, .max = SPACE_COUNT);
-    }
-    if (game->space_at[square]) {
+    if (game->space_at[square])
         return REFUSE(problem, STATUS_INVALID_ARGUMENT, KEY_HUNT_LAYOUT_SQUARE_HAS_SPACE,
                       .field = "at", .square = square_name(square),
                       .space = game->space_at[square]);
-    }
     game->space_at[square] = space->number;
     return STATUS_OK;
 }
@@ -39,10 +36,9 @@ status_t layout_set_spaces(hunt_t *game, Hap__V1__Space *const *spaces, size_t c
     memset(game->taken_from, SQUARE_NONE, sizeof game->taken_from);
     memcpy(game->space_at, default_spaces, sizeof game->space_at);
     if (count == 0) return STATUS_OK;
-    if (count != SPACE_COUNT) {
+    if (count != SPACE_COUNT)
         return REFUSE(problem, STATUS_INVALID_ARGUMENT, KEY_HUNT_LAYOUT_SPACE_COUNT,
                       .field = "spaces", .count = count, .max = SPACE_COUNT);
-    }
     memset(game->space_at, 0, sizeof game->space_at);
     for (size_t i = 0; i < count; i++)
         TRY_WITHIN(set_space(game, spaces[i], problem), "spaces[%zu]", i);
@@ -57,16 +53,14 @@ status_t layout_parse_card(const hunt_t *game, const Hap__V1__BoardCard *message
                            card_t *card, problem_t *problem) {
     TRY_FIELD(square_parse(message->at, square, problem), "at");
     TRY_FIELD(face_parse(message->card, card, problem), "card");
-    if (game->space_at[*square]) {
+    if (game->space_at[*square])
         return REFUSE(problem, STATUS_INVALID_ARGUMENT, KEY_HUNT_LAYOUT_CARD_ON_SPACE,
                       .field = "at", .square = square_name(*square),
                       .space = game->space_at[*square]);
-    }
-    if (game->board[*square] != CARD_NONE) {
+    if (game->board[*square] != CARD_NONE)
         return REFUSE(problem, STATUS_INVALID_ARGUMENT, KEY_HUNT_LAYOUT_SQUARE_HAS_CARD,
                       .field = "at", .square = square_name(*square),
                       .card = card_name(game->board[*square]));
-    }
     return STATUS_OK;
 }
 
@@ -94,7 +88,7 @@ unsigned layout_fill(hunt_t *game) {
             empty[empty_count++] = square;
         }
     }
-    /* More cards than squares only if a given position repeats a card. */
+    /* More cards than squares can be missing only if a given position repeats a card. */
     card_t missing[FACE_COUNT];
     unsigned missing_count = 0;
     for (face_set_t rest = ALL_FACES & ~layout_cards_on_board(game); rest; rest &= rest - 1) {

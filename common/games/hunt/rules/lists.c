@@ -2,20 +2,16 @@
 
 #include <string.h>
 
-#include "common/base/refusal.h"
-
 status_t move_cards_parse(const uint32_t *values, size_t count, move_cards_t *cards,
                           problem_t *problem) {
-    if (count > HAND_INPUT_MAX) {
+    if (count > HAND_INPUT_MAX)
         return REFUSE(problem, STATUS_INVALID_ARGUMENT, KEY_HUNT_NOTATION_TOO_MANY_MOVES,
                       .count = count, .max = HAND_INPUT_MAX);
-    }
     *cards = (move_cards_t){0};
     for (size_t i = 0; i < count; i++) {
-        if (values[i] < 1 || values[i] > MOVE_CARD_MAX) {
+        if (values[i] < 1 || values[i] > MOVE_CARD_MAX)
             return REFUSE(problem, STATUS_INVALID_ARGUMENT, KEY_HUNT_NOTATION_MOVE_CARD,
                           .n_moves = 1, .moves = &(uint32_t){values[i]}, .max = MOVE_CARD_MAX);
-        }
         cards->count[values[i]]++;
     }
     return STATUS_OK;
@@ -47,11 +43,11 @@ uint32_t *move_cards_from(unsigned value) {
 
 status_t cardinals_parse(char *const *texts, size_t count, uint8_t cardinals[CARDINAL_COUNT],
                          problem_t *problem) {
-    enum { LISTED_MAX = UINT8_MAX / HUNT_PLAYERS_MAX }; /* So that one player may hold all. */
-    if (count > LISTED_MAX) {
+    /* A count is a byte, and must not overflow if one player gets everybody's cards. */
+    enum { LISTED_MAX = UINT8_MAX / HUNT_PLAYERS_MAX };
+    if (count > LISTED_MAX)
         return REFUSE(problem, STATUS_INVALID_ARGUMENT, KEY_HUNT_NOTATION_TOO_MANY_CARDINALS,
                       .count = count, .max = LISTED_MAX);
-    }
     memset(cardinals, 0, CARDINAL_COUNT);
     for (size_t i = 0; i < count; i++) {
         cardinal_t cardinal = CARDINAL_NE;
@@ -65,6 +61,13 @@ unsigned cardinals_size(const uint8_t cardinals[CARDINAL_COUNT]) {
     unsigned size = 0;
     for (int cardinal = 0; cardinal < CARDINAL_COUNT; cardinal++) size += cardinals[cardinal];
     return size;
+}
+
+void cardinals_flip(uint8_t cardinals[CARDINAL_COUNT]) {
+    uint8_t flipped[CARDINAL_COUNT];
+    for (int side = 0; side < CARDINAL_COUNT; side++)
+        flipped[cardinal_flipped(side)] = cardinals[side];
+    memcpy(cardinals, flipped, sizeof flipped);
 }
 
 char **cardinal_names(const uint8_t cardinals[CARDINAL_COUNT], bool flipped, arena_t *arena,

@@ -1,7 +1,6 @@
 /* Move cards and cardinal cards, from and to repeated fields. */
 #pragma once
 
-#include "common/base/refusal.h"
 #include "common/games/hunt/rules/game.h"
 
 /* Refuses a value that no card has. */
@@ -21,6 +20,7 @@ uint32_t *move_cards_from(unsigned value);
 MUST_CHECK status_t cardinals_parse(char *const *texts, size_t count,
                                     uint8_t cardinals[CARDINAL_COUNT], problem_t *problem);
 
+void cardinals_flip(uint8_t cardinals[CARDINAL_COUNT]);
 unsigned cardinals_size(const uint8_t cardinals[CARDINAL_COUNT]);
 
 /* With `flipped`, the other side of each card, in the same order. */

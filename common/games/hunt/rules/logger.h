@@ -1,5 +1,4 @@
-/* Writes the lines of a Hap Hunt log. Without a log the macros do not even evaluate their params.
- */
+/* Writes the lines of a Hap Hunt log. Without a log, the macros evaluate no params. */
 #pragma once
 
 #include "common/games/hunt/rules/game.h"

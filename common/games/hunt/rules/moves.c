@@ -1,6 +1,5 @@
 #include "common/games/hunt/rules/moves.h"
 
-#include "common/base/refusal.h"
 #include "common/games/hunt/rules/lists.h"
 
 enum {
@@ -40,27 +39,28 @@ static unsigned directions_shown(const plan_t *plan) {
     unsigned shown = 0;
     for (int side = 0; side < CARDINAL_COUNT; side++) {
         if (plan->player->cardinals[side]) {
-            shown |= cardinal_directions(side, plan->traits.diagonals);
+            shown |= cardinal_directions(side, plan->traits[TRAIT_DIAGONALS]);
         }
     }
     return shown;
 }
 
 static bool is_barred(const plan_t *plan, square_t to) {
-    return plan->traits.avoids_spaces && to != plan->origin && plan->game->space_at[to];
+    return plan->traits[TRAIT_AVOIDS_SPACES] && to != plan->origin && plan->game->space_at[to];
 }
 
 /* Adds `move` in each of the directions in which it is legal. */
 static void add_moves(const plan_t *plan, move_t move, unsigned directions, moves_t *list) {
     for (; directions && list->count < MOVES_MAX; directions &= directions - 1) {
         move.direction = __builtin_ctz(directions);
-        move.to = square_after(plan->origin, move.direction, move.distance, plan->traits.wraps);
+        move.to =
+            square_after(plan->origin, move.direction, move.distance, plan->traits[TRAIT_WRAPS]);
         if (move.to != SQUARE_NONE && !is_barred(plan, move.to)) list->moves[list->count++] = move;
     }
 }
 
 static unsigned spendable(const plan_t *plan, unsigned value) {
-    return value == plan->traits.barred_move ? 0 : plan->player->moves.count[value];
+    return value == 1 && plan->traits[TRAIT_SPENDS_NO_ONES] ? 0 : plan->player->moves.count[value];
 }
 
 static void add_single_cards(const plan_t *plan, moves_t *list) {
@@ -74,7 +74,7 @@ static void add_single_cards(const plan_t *plan, moves_t *list) {
 }
 
 static void add_free_moves(const plan_t *plan, moves_t *list) {
-    if (!plan->traits.free_moves) return;
+    if (!plan->traits[TRAIT_FREE_MOVES]) return;
     for (unsigned distance = 1; distance <= FREE_DISTANCE_MAX; distance++) {
         add_moves(plan, (move_t){.distance = distance}, STRAIGHT_DIRECTIONS, list);
     }
@@ -95,8 +95,8 @@ static void add_sum(const plan_t *plan, move_t move, unsigned value, unsigned re
 }
 
 static void add_sums(const plan_t *plan, moves_t *list) {
-    if (!plan->traits.sums) return;
-    unsigned longest = plan->traits.wraps ? WRAPPED_SUM_MAX : BOARD_SIDE - 1;
+    if (!plan->traits[TRAIT_SUMS]) return;
+    unsigned longest = plan->traits[TRAIT_WRAPS] ? WRAPPED_SUM_MAX : BOARD_SIDE - 1;
     unsigned held = move_cards_sum(&plan->player->moves);
     for (unsigned distance = 2; distance <= longest && distance <= held; distance++) {
         add_sum(plan, (move_t){.distance = distance}, MOVE_CARD_MAX, distance, list);
@@ -110,7 +110,7 @@ void moves_list(const plan_t *plan, moves_t *list) {
     add_sums(plan, list);
 }
 
-/* V4. Empty only if no legal move exists. */
+/* Lists the moves from which a random move is drawn (V4). It is empty only if none is legal. */
 static void list_random_moves(const plan_t *plan, moves_t *list) {
     list->count = 0;
     add_single_cards(plan, list);
@@ -121,7 +121,7 @@ static void list_random_moves(const plan_t *plan, moves_t *list) {
 hunt_control_t moves_control_by_powers(const plan_t *plan) {
     unsigned powers = powers_count(plan->player->powers);
     if (powers >= POWERS_THAT_FREEZE) return CONTROL_NONE;
-    if (powers <= plan->traits.powers_in_control) return CONTROL_FULL;
+    if (powers <= (plan->traits[TRAIT_CONTROLS_FOUR] ? 4 : 2)) return CONTROL_FULL;
     return powers == 3 ? CONTROL_DISTANCE : CONTROL_RANDOM;
 }
 
@@ -132,18 +132,15 @@ hunt_control_t moves_control(const plan_t *plan) {
 }
 
 static status_t check_distance(const plan_t *plan, problem_t *problem) {
-    if (plan->order->parts & ORDER_MOVES) {
+    if (plan->order->parts & ORDER_MOVES)
         return REFUSE(problem, STATUS_INVALID_ARGUMENT, KEY_HUNT_ORDER_MOVES_AND_DISTANCE,
                       .field = "distance");
-    }
-    if (!plan->traits.free_moves) {
+    if (!plan->traits[TRAIT_FREE_MOVES])
         return REFUSE(problem, STATUS_FAILED_PRECONDITION, KEY_HUNT_ORDER_DISTANCE_NEEDS_POWER,
                       .field = "distance", .power = "movement-2");
-    }
-    if (plan->order->distance > FREE_DISTANCE_MAX) {
+    if (plan->order->distance > FREE_DISTANCE_MAX)
         return REFUSE(problem, STATUS_INVALID_ARGUMENT, KEY_HUNT_ORDER_DISTANCE_TOO_LONG,
                       .field = "distance", .max = FREE_DISTANCE_MAX);
-    }
     return STATUS_OK;
 }
 
@@ -163,22 +160,18 @@ status_t moves_check_pick(const plan_t *plan, problem_t *problem) {
     const move_cards_t *held = &plan->player->moves;
     const move_cards_t *picked = &plan->order->moves;
     if (plan->order->parts & ORDER_DISTANCE) return check_distance(plan, problem);
-    if (!(plan->order->parts & ORDER_MOVES)) {
+    if (!(plan->order->parts & ORDER_MOVES))
         return refuse_moves(held, STATUS_INVALID_ARGUMENT, KEY_HUNT_ORDER_NO_MOVE_CARD, problem);
-    }
-    if (move_cards_lack(held, picked) >= 0) {
+    if (move_cards_lack(held, picked) >= 0)
         return refuse_moves(held, STATUS_FAILED_PRECONDITION, KEY_HUNT_ORDER_MOVE_CARD_NOT_HELD,
                             problem);
-    }
-    if (move_cards_size(picked) > 1 && !plan->traits.sums) {
+    if (move_cards_size(picked) > 1 && !plan->traits[TRAIT_SUMS])
         return REFUSE(problem, STATUS_FAILED_PRECONDITION, KEY_HUNT_ORDER_SUM_NEEDS_POWER,
                       .field = "moves", .power = "movement-5");
-    }
-    if (plan->traits.barred_move && picked->count[plan->traits.barred_move]) {
+    if (plan->traits[TRAIT_SPENDS_NO_ONES] && picked->count[1])
         return REFUSE(problem, STATUS_FAILED_PRECONDITION, KEY_HUNT_ORDER_MOVE_CARD_BARRED,
-                      .field = "moves", .power = plan->traits.barred_move_by, .n_moves = 1,
-                      .moves = move_cards_from(plan->traits.barred_move));
-    }
+                      .field = "moves", .power = plan->traits[TRAIT_SPENDS_NO_ONES], .n_moves = 1,
+                      .moves = move_cards_from(1));
     return STATUS_OK;
 }
 
@@ -194,10 +187,9 @@ static move_t picked_move(const plan_t *plan, unsigned *directions) {
 }
 
 status_t moves_check_order(const plan_t *plan, move_t *move, problem_t *problem) {
-    if (!(plan->order->parts & ORDER_DIRECTION)) {
+    if (!(plan->order->parts & ORDER_DIRECTION))
         return REFUSE(problem, STATUS_INVALID_ARGUMENT, KEY_HUNT_ORDER_NO_DIRECTION,
                       .field = "direction");
-    }
     TRY(moves_check_pick(plan, problem));
     unsigned directions;
     *move = picked_move(plan, &directions);
@@ -211,22 +203,21 @@ status_t moves_check_order(const plan_t *plan, move_t *move, problem_t *problem)
                       .field = "direction", .direction = direction,
                       .power = is_straight ? NULL : "movement-4");
     }
-    move->to = square_after(plan->origin, move->direction, move->distance, plan->traits.wraps);
-    if (move->to == SQUARE_NONE) {
+    move->to =
+        square_after(plan->origin, move->direction, move->distance, plan->traits[TRAIT_WRAPS]);
+    if (move->to == SQUARE_NONE)
         return REFUSE(problem, STATUS_FAILED_PRECONDITION, KEY_HUNT_ORDER_LEAVES_BOARD,
                       .direction = direction, .count = move->distance,
                       .square = square_name(plan->origin));
-    }
-    if (is_barred(plan, move->to)) {
+    if (is_barred(plan, move->to))
         return REFUSE(problem, STATUS_FAILED_PRECONDITION, KEY_HUNT_ORDER_SPACE_BARRED,
                       .direction = direction, .count = move->distance,
                       .square = square_name(move->to), .space = plan->game->space_at[move->to],
-                      .power = plan->traits.avoids_spaces);
-    }
+                      .power = plan->traits[TRAIT_AVOIDS_SPACES]);
     return STATUS_OK;
 }
 
-/* O1. `candidates` holds V4's list. */
+/* Rules on the move of a player with three powers (O1). `candidates` starts as the list of V4. */
 static ruling_t rule_on_pick(const plan_t *plan, moves_t *candidates) {
     if (!(plan->order->parts & (ORDER_MOVES | ORDER_DISTANCE))) return RULING_NO_PICK;
     if (moves_check_pick(plan, NULL) != STATUS_OK) return RULING_PICK_USELESS;
@@ -258,7 +249,7 @@ ruling_t moves_rule(const plan_t *plan, moves_t *candidates) {
     return stays ? RULING_STAYS : RULING_ILLEGAL;
 }
 
-/* In how many of V4's triples the move appears. */
+/* The weight of a move in the draw: how many pairs of a cardinal card and a move card make it. */
 static unsigned weight_of(const plan_t *plan, ruling_t ruling, const move_t *move) {
     if (ruling == RULING_DIRECTION_DRAWN || move_cards_size(&move->cards) != 1) return 1;
     unsigned cardinals = 0;

@@ -4,7 +4,8 @@
 #include "common/games/hunt/rules/judge.h"
 #include "common/games/hunt/rules/plan.h"
 
-/* Only sums round a wrapping board can pass this; the longest are then left out of the list. */
+/* Only sums of cards on a wrapping board can exceed MOVES_MAX, and the longest are then left out. A
+ * random move is drawn from the list, so this number is part of the rules. */
 enum { MOVES_MAX = 256, FREE_DISTANCE_MAX = 5 };
 
 typedef struct {
@@ -15,7 +16,7 @@ typedef struct {
 /* Every legal move: single cards, then free moves, then sums. */
 void moves_list(const plan_t *plan, moves_t *list);
 
-/* What the number of powers alone leaves to the player. */
+/* The player's control by their number of powers alone, whether or not a legal move exists. */
 hunt_control_t moves_control_by_powers(const plan_t *plan);
 
 hunt_control_t moves_control(const plan_t *plan);
@@ -26,7 +27,7 @@ MUST_CHECK status_t moves_check_pick(const plan_t *plan, problem_t *problem);
 /* Checks the order's whole move. */
 MUST_CHECK status_t moves_check_order(const plan_t *plan, move_t *move, problem_t *problem);
 
-/* The rows of V3's table, with O1's cases apart. */
+/* What becomes of a move at the deadline: the cases of V3, and those of O1. */
 typedef enum {
     RULING_ORDERED,
     RULING_CANNOT_MOVE,
@@ -40,8 +41,8 @@ typedef enum {
     RULING_STAYS,
 } ruling_t;
 
-/* The row that fits, and the moves from which the player's is drawn: one if it was ordered, and
- * none if there is no move. */
+/* Finds the case that applies, and the moves from which the player's is drawn: one if it was
+ * ordered, and none if there is no move. */
 ruling_t moves_rule(const plan_t *plan, moves_t *candidates);
 
 /* Draws one of a ruling's candidates, if there are any, into the plan. */

@@ -6,7 +6,6 @@
 
 #include "common/base/memory.h"
 #include "common/base/message.h"
-#include "common/base/refusal.h"
 
 /* VALUE_OTHER is a list or a switch, which has code of its own below. Every other value is a byte
  * in the order, and text or a number in the message. */
@@ -52,7 +51,7 @@ static const field_t fields[] = {
     FIELD("takePower", VALUE_POWER, take_power),
     FIELD("chosenCard", VALUE_CARD, chosen_card),
 };
-_Static_assert(COUNT_OF(fields) <= 8 * sizeof((hunt_order_t){0}.parts), "each part needs a bit");
+_Static_assert(COUNT_OF(fields) <= ORDER_PARTS_MAX, "each part needs a bit");
 
 static unsigned part_of(const field_t *field) {
     return 1U << (field - fields);
@@ -134,10 +133,9 @@ status_t hunt_order_parse(const hunt_t *game, const Hap__V1__Order *message, hun
     for (size_t i = 0; i < COUNT_OF(fields); i++) {
         TRY(parse_field(game, &fields[i], message, &parsed, problem));
     }
-    if (message->n_moves > HAND_INPUT_MAX) {
+    if (message->n_moves > HAND_INPUT_MAX)
         return REFUSE(problem, STATUS_INVALID_ARGUMENT, KEY_HUNT_ORDER_TOO_MANY_MOVES,
                       .field = "moves", .max = HAND_INPUT_MAX);
-    }
     for (size_t i = 0; i < message->n_moves; i++) {
         parsed.moves.count[message->moves[i] <= MOVE_CARD_MAX ? message->moves[i] : 0]++;
     }

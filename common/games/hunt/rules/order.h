@@ -24,7 +24,9 @@ typedef enum {
     ORDER_MOVE_PARTS = ORDER_DIRECTION | ORDER_MOVES | ORDER_DISTANCE | ORDER_STAY,
 } order_part_t;
 
-/* Flat. A field means something only if its bit is in `parts`; zeroed, it is no order. */
+enum { ORDER_PARTS_MAX = 32 };
+
+/* A field means something only if its bit is in `parts`, so a zeroed struct is no order. */
 typedef struct {
     uint32_t parts;
     uint8_t direction;

@@ -2,7 +2,6 @@
 
 #include <assert.h>
 
-#include "common/base/refusal.h"
 #include "common/games/hunt/powers/dispatch.h"
 
 bool hunt_owes_chosen_card(const hunt_t *game, unsigned seat) {
@@ -12,25 +11,21 @@ bool hunt_owes_chosen_card(const hunt_t *game, unsigned seat) {
 
 status_t hunt_start_parse(const hunt_t *game, unsigned seat, const char *at,
                           const char *chosen_card, hunt_start_t *start, problem_t *problem) {
-    if (game->phase != HUNT_PLACEMENT) {
+    if (game->phase != HUNT_PLACEMENT)
         return REFUSE(problem, STATUS_FAILED_PRECONDITION, KEY_HUNT_START_WRONG_PHASE,
                       .value = hunt_phase_name(game->phase));
-    }
     hunt_start_t parsed = {.has_square = !notation_is_blank(at),
                            .has_card = !notation_is_blank(chosen_card)};
-    if (!parsed.has_square && !parsed.has_card) {
+    if (!parsed.has_square && !parsed.has_card)
         return REFUSE(problem, STATUS_INVALID_ARGUMENT, KEY_HUNT_START_MISSING, .field = "at");
-    }
     if (parsed.has_square) TRY_FIELD(square_parse(at, &parsed.square, problem), "at");
     if (parsed.has_card) TRY_FIELD(face_parse(chosen_card, &parsed.card, problem), "chosenCard");
-    if (parsed.has_square && game->board[parsed.square] == CARD_NONE) {
+    if (parsed.has_square && game->board[parsed.square] == CARD_NONE)
         return REFUSE(problem, STATUS_FAILED_PRECONDITION, KEY_HUNT_START_NO_CARD, .field = "at",
                       .square = square_name(parsed.square));
-    }
-    if (parsed.has_card && !hunt_owes_chosen_card(game, seat)) {
+    if (parsed.has_card && !hunt_owes_chosen_card(game, seat))
         return REFUSE(problem, STATUS_FAILED_PRECONDITION, KEY_HUNT_START_CHOSEN_CARD_NOT_OWED,
                       .field = "chosenCard", .power = power_naming_card(hunt_powers(game)));
-    }
     *start = parsed;
     return STATUS_OK;
 }

@@ -4,7 +4,7 @@
 #include "common/games/hunt/rules/game.h"
 #include "common/games/log.h"
 
-/* Zeroed, it leaves both to chance. */
+/* A player's choices in placement. Whatever is not set is drawn. */
 typedef struct {
     bool has_square;
     bool has_card;
@@ -12,7 +12,7 @@ typedef struct {
     card_t card;
 } hunt_start_t;
 
-/* Reads a choice on entry. Either text may be empty or NULL, but not both. */
+/* Reads and checks a submitted choice. Either text may be empty or NULL, but not both. */
 MUST_CHECK status_t hunt_start_parse(const hunt_t *game, unsigned seat, const char *at,
                                      const char *chosen_card, hunt_start_t *start,
                                      problem_t *problem);

@@ -1,27 +1,24 @@
-/* One player's round as it stands at the deadline (V5). Entry checks, views, forecasts and the
- * update all start from a plan, so they cannot disagree. */
+/* A plan is one player's order together with their position at the deadline (V5). Order checks,
+ * views, forecasts and the update all start from a plan, so they cannot disagree. */
 #pragma once
 
-#include "common/base/refusal.h"
 #include "common/games/hunt/rules/order.h"
 
-/* How a player's passive powers change the rules. Where a line or a refusal gives the cause, the
- * trait is the id of the power that sets it, or NULL. */
-typedef struct {
-    uint8_t powers_in_control; /* The most powers that do not overpower. */
-    bool diagonals;
-    bool wraps;
-    bool sums;
-    uint8_t barred_move; /* A move card that may not be spent, or 0. */
-    const char *barred_move_by;
-    tenths_t hap_tenths;
-    const char *hap_tenths_by;
-    const char *free_moves;
-    const char *avoids_spaces;
-    const char *gives_no_gifts;
-    const char *collects_nothing;
-    const char *keeps_card;
-} traits_t;
+/* The ways in which a passive power can change the rules for its holder. */
+typedef enum {
+    TRAIT_NONE,
+    TRAIT_DIAGONALS,
+    TRAIT_WRAPS,
+    TRAIT_SUMS,
+    TRAIT_FREE_MOVES,
+    TRAIT_CONTROLS_FOUR, /* Up to four powers do not overpower. */
+    TRAIT_SPENDS_NO_ONES,
+    TRAIT_AVOIDS_SPACES,
+    TRAIT_GIVES_NO_GIFTS,
+    TRAIT_COLLECTS_NOTHING,
+    TRAIT_KEEPS_CARD, /* One card of each hap stays in the hand. */
+    TRAIT_COUNT
+} power_trait_t;
 
 /* A gain or a loss, and how it is explained. Both sentences get the amount without its sign. */
 typedef struct {
@@ -45,13 +42,15 @@ typedef struct {
     const hunt_order_t *order;
     unsigned seat;
     power_set_t enabled;
-    traits_t traits;
+    const char *traits[TRAIT_COUNT]; /* The id of the power that gives each, or NULL. */
+    points_t hap; /* What a hap scores, and the power that changed that, if any. */
     square_t origin;
 
     /* Filled in as the extras are judged. */
-    uint32_t valid; /* The parts of the extras that stand. */
-    hand_t unnamed; /* Cards held at the deadline that no extra has named yet (P1). */
-    hand_t hand;    /* The hand as those extras leave it, without cards left to chance. */
+    uint32_t valid;       /* The parts of the order whose extras are valid. */
+    status_t first_fault; /* Why the first void extra is void, or STATUS_OK. */
+    hand_t unnamed;       /* Cards held at the deadline that no extra has named yet (P1). */
+    hand_t hand;          /* The hand after those extras, without the cards yet to be drawn. */
 
     /* Filled in when the move is settled. */
     bool moves;
@@ -75,9 +74,14 @@ static inline unsigned plan_space(const plan_t *plan) {
 /* The move cards that the settled move discards. */
 move_cards_t plan_discards(const plan_t *plan);
 
-/* Hears of each void extra. */
-typedef void void_extra_fn(void *context, const plan_t *plan, status_t status,
-                           const problem_t *why);
+/* The reasons why extras are void. Only the first `count` are set. */
+typedef struct {
+    size_t count;
+    problem_t why[ORDER_PARTS_MAX];
+} faults_t;
 
-/* Judges the extras one by one. `on_void` may be NULL. */
-void plan_judge_extras(plan_t *plan, void_extra_fn *on_void, void *context);
+/* Judges the extras one by one. `faults` may be NULL, and need not be zeroed. */
+void plan_judge_extras(plan_t *plan, faults_t *faults);
+
+/* Records the judgement of an extra. If it is void, the reason must be in the next of `faults`. */
+void plan_record_extra(plan_t *plan, unsigned parts, status_t status, faults_t *faults);

@@ -5,7 +5,7 @@
 
 Hap__V1__Position *hunt_position(const hunt_t *game, arena_t *arena);
 
-/* One player's holdings, as in a position: what the owner may see, without a view's advice. */
+/* One player's holdings, as in a position: what the owner may see, without choices or warnings. */
 Hap__V1__Player *hunt_holdings(const hunt_t *game, unsigned seat, arena_t *arena);
 
 /* Checks a position, which play need not be able to reach. The problem starts with the field's

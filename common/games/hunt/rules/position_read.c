@@ -5,7 +5,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "common/base/refusal.h"
+#include "common/games/hunt/powers/definition.h"
 #include "common/games/hunt/powers/dispatch.h"
 #include "common/games/hunt/rules/layout.h"
 #include "common/games/hunt/rules/lists.h"
@@ -15,10 +15,9 @@
 enum { SCORE_MAX = 1000000, AWARDS_MAX = 2 };
 
 static status_t read_small(uint32_t number, unsigned most, uint8_t *small, problem_t *problem) {
-    if (number > most) {
+    if (number > most)
         return REFUSE(problem, STATUS_INVALID_ARGUMENT, KEY_HUNT_POSITION_TOO_LARGE,
                       .count = number, .max = most);
-    }
     *small = number;
     return STATUS_OK;
 }
@@ -27,10 +26,9 @@ static status_t read_phase(hunt_t *game, const Hap__V1__Position *position, prob
     word_t word = notation_word(position->phase);
     hunt_phase_t phase = word.text[0] ? HUNT_PREGAME : HUNT_ROUND;
     while (word.text[0] && strcmp(word.text, hunt_phase_name(phase)) != 0) {
-        if (phase++ == HUNT_FINISHED) {
+        if (phase++ == HUNT_FINISHED)
             return REFUSE(problem, STATUS_INVALID_ARGUMENT, KEY_HUNT_POSITION_UNKNOWN_PHASE,
                           .field = "phase", .text = excerpt(position->phase, 40).text);
-        }
     }
     game->phase = phase;
     if (phase == HUNT_FINISHED) game->round = game->last_round;
@@ -52,11 +50,10 @@ static status_t read_board(hunt_t *game, const Hap__V1__Position *position, prob
     for (size_t i = 0; i < position->n_taken; i++) {
         TRY_WITHIN(layout_parse_card(game, position->taken[i], &square, &card, problem),
                    "taken[%zu]", i);
-        if (game->taken_from[card] != SQUARE_NONE || memchr(game->taken_from, square, FACE_COUNT)) {
+        if (game->taken_from[card] != SQUARE_NONE || memchr(game->taken_from, square, FACE_COUNT))
             return problem_in_field(
                 problem, REFUSE(problem, STATUS_INVALID_ARGUMENT, KEY_HUNT_POSITION_TAKEN_TWICE),
                 "taken[%zu]", i);
-        }
         game->taken_from[card] = square;
     }
     return STATUS_OK;
@@ -117,11 +114,10 @@ static status_t read_place(hunt_t *game, unsigned seat, const Hap__V1__Player *g
     }
     for (size_t i = 0; i < given->n_visits; i++) {
         uint32_t space = given->visits[i];
-        if (space < 1 || space > SPACE_COUNT || player->visits[space] == UINT8_MAX) {
+        if (space < 1 || space > SPACE_COUNT || player->visits[space] == UINT8_MAX)
             return REFUSE(problem, STATUS_INVALID_ARGUMENT, KEY_HUNT_POSITION_BAD_VISIT,
                           .field = "visits", .space = space, .max = SPACE_COUNT,
                           .count = UINT8_MAX);
-        }
         player->visits[space]++;
     }
     TRY_FIELD(read_small(given->landed_on, SPACE_COUNT, &player->landed_on, problem), "landedOn");
@@ -152,9 +148,9 @@ static status_t read_power_states(hunt_t *game, const hunt_player_t *player,
     for (size_t i = 0; i < given->n_uses; i++) {
         TRY_FIELD(read_held_power(player, given->uses[i]->power, &power, problem),
                   "uses[%zu].power", i);
-        TRY_FIELD(
-            read_small(given->uses[i]->used, power_uses_max(power), &game->uses[power], problem),
-            "uses[%zu].used", i);
+        TRY_FIELD(read_small(given->uses[i]->used, power_def(power)->uses_max, &game->uses[power],
+                             problem),
+                  "uses[%zu].used", i);
     }
     for (size_t i = 0; i < given->n_spoiled; i++) {
         TRY_FIELD(read_held_power(player, given->spoiled[i], &power, problem), "spoiled");
@@ -171,10 +167,9 @@ static status_t read_powers(hunt_t *game, unsigned seat, const Hap__V1__Player *
         powers_parse_among(hunt_powers(game), given->powers, given->n_powers, &powers, problem),
         "powers");
     power_set_t doubled = powers & ~hunt_pool(game);
-    if (doubled) {
+    if (doubled)
         return REFUSE(problem, STATUS_INVALID_ARGUMENT, KEY_HUNT_POSITION_POWER_HELD_TWICE,
                       .field = "powers", .power = power_name(powers_pop(&doubled)));
-    }
     player->powers = powers;
     TRY(read_power_states(game, player, given, problem));
     TRY_FIELD(powers_parse_among(hunt_powers(game), given->barred_picks, given->n_barred_picks,
@@ -236,10 +231,9 @@ status_t hunt_from_position(hunt_t *game, const Hap__V1__Position *position, con
         const Hap__V1__Player *player = position->players[seat];
         cards += player->n_cards + player->n_arriving_cards + player->n_moves;
     }
-    if (cards > HAND_INPUT_MAX) {
+    if (cards > HAND_INPUT_MAX)
         return REFUSE(problem, STATUS_INVALID_ARGUMENT, KEY_HUNT_POSITION_TOO_MANY_CARDS,
                       .field = "players", .count = cards, .max = HAND_INPUT_MAX);
-    }
     TRY(hunt_player_count_check(setup.player_count, problem));
     TRY(hunt_setup_check(&setup, problem));
     char names[HUNT_PLAYERS_MAX][NAME_BYTES_MAX + 1];

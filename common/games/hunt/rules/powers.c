@@ -5,7 +5,6 @@
 
 #include "common/base/memory.h"
 #include "common/base/message.h"
-#include "common/base/refusal.h"
 #include "common/games/hunt/powers/definition.h"
 
 enum { BASE_RULES_VERSION = 1 };
@@ -72,8 +71,7 @@ char *power_name(power_t power) {
     return (char *)power_def(power)->id;
 }
 
-/* Gives one range of numbers while all categories have the same size, and otherwise one for each.
- */
+/* The advice has one range of numbers, or one for each category if their sizes differ. */
 static status_t refuse_unknown(power_set_t known, const char *text, problem_t *problem) {
     arena_t arena = {0};
     phrases_t ranges = {.arena = &arena};
@@ -118,10 +116,9 @@ status_t powers_parse_among(power_set_t known, char *const *texts, size_t count,
     for (size_t i = 0; i < count; i++) {
         power_t power = 0;
         TRY(power_parse_among(known, texts[i], &power, problem));
-        if (parsed & power_bit(power)) {
+        if (parsed & power_bit(power))
             return REFUSE(problem, STATUS_INVALID_ARGUMENT, KEY_HUNT_NOTATION_POWER_TWICE,
                           .power = power_name(power));
-        }
         parsed |= power_bit(power);
     }
     *powers = parsed;

@@ -2,27 +2,22 @@
 
 #include <string.h>
 
-#include "common/base/refusal.h"
-
 /* Far above any hand or power, and low enough that no sum overflows. */
 enum { SCORED_CARDS_MAX = 2 * HAND_INPUT_MAX, HAP_TENTHS_MAX = 1000 };
 
 static status_t check_hands(const hunt_hands_t *hands, problem_t *problem) {
-    if (hands->rules_version < 1 || hands->rules_version > hunt_rules_version()) {
+    if (hands->rules_version < 1 || hands->rules_version > hunt_rules_version())
         return REFUSE(problem, STATUS_INVALID_ARGUMENT, KEY_HUNT_SCORING_UNKNOWN_VERSION,
                       .count = hands->rules_version, .max = hunt_rules_version());
-    }
-    if (hands->player_count > HUNT_PLAYERS_MAX) {
+    if (hands->player_count > HUNT_PLAYERS_MAX)
         return REFUSE(problem, STATUS_INVALID_ARGUMENT, KEY_HUNT_SCORING_TOO_MANY_HANDS,
                       .max = HUNT_PLAYERS_MAX);
-    }
     for (unsigned seat = 0; seat < hands->player_count; seat++) {
         const hunt_hand_t *player = &hands->players[seat];
         if (hand_size(&player->hand) > SCORED_CARDS_MAX || player->hap_tenths < 0 ||
-            player->hap_tenths > HAP_TENTHS_MAX) {
+            player->hap_tenths > HAP_TENTHS_MAX)
             return REFUSE(problem, STATUS_INVALID_ARGUMENT, KEY_HUNT_SCORING_OUT_OF_RANGE,
                           .count = SCORED_CARDS_MAX, .max = HAP_TENTHS_MAX);
-        }
     }
     return STATUS_OK;
 }

@@ -20,7 +20,7 @@ typedef struct {
     hunt_hand_t players[HUNT_PLAYERS_MAX];
 } hunt_hands_t;
 
-/* Large, but only what is in use is read or written: there is no need to zero it. */
+/* This is large, but only the entries in use are read or written, so it need not be zeroed. */
 typedef struct {
     haps_t seats[HUNT_PLAYERS_MAX];
 } hunt_haps_t;
@@ -29,14 +29,13 @@ typedef struct {
 MUST_CHECK status_t hunt_haps_choose(const hunt_hands_t *hands, haps_choose_fn *choose,
                                      hunt_haps_t *haps, problem_t *problem);
 
-/* Whether these are real haps, of cards that are held, and leave no hap over. It does not search.
- */
+/* Whether these are real haps of cards that are held, and leave no hap over. It is cheap. */
 bool hunt_haps_fit(const hunt_hands_t *hands, const hunt_haps_t *haps);
 
 /* The first seat whose haps, which fit, are not a largest set (H2); or HUNT_SEAT_NONE. */
 unsigned hunt_haps_short_seat(const hunt_hands_t *hands, const hunt_haps_t *haps);
 
-/* The cards of a seat's haps that stay in the hand. They are the seed's draw. */
+/* The cards of a seat's haps that stay in the hand, as drawn from the seed. */
 hand_t hunt_kept_cards(const hunt_hands_t *hands, unsigned seat, const haps_t *haps);
 
 /* Reads haps as a log or a scenario lists them. False if that is no list of haps by seat. */

@@ -3,17 +3,15 @@
 #include <assert.h>
 #include <string.h>
 
-#include "common/base/refusal.h"
 #include "common/games/hunt/rules/layout.h"
 
 static status_t set_card(hunt_t *game, const Hap__V1__BoardCard *message, problem_t *problem) {
     square_t square = 0;
     card_t card = 0;
     TRY(layout_parse_card(game, message, &square, &card, problem));
-    if (layout_cards_on_board(game) >> card & 1) {
+    if (layout_cards_on_board(game) >> card & 1)
         return REFUSE(problem, STATUS_INVALID_ARGUMENT, KEY_HUNT_LAYOUT_CARD_TWICE, .field = "card",
                       .card = card_name(card));
-    }
     game->board[square] = card;
     return STATUS_OK;
 }
@@ -21,15 +19,13 @@ static status_t set_card(hunt_t *game, const Hap__V1__BoardCard *message, proble
 static status_t set_up_game(hunt_t *game, const hunt_setup_t *setup, unsigned rounds_max,
                             problem_t *problem) {
     const Hap__V1__HouseRules *house = setup->house_rules;
-    if (setup->rules_version > hunt_rules_version()) {
+    if (setup->rules_version > hunt_rules_version())
         return REFUSE(problem, STATUS_INVALID_ARGUMENT, KEY_HUNT_SETUP_NEWER_VERSION,
                       .field = "rulesVersion", .count = setup->rules_version,
                       .max = hunt_rules_version());
-    }
-    if (house && house->rounds > rounds_max) {
+    if (house && house->rounds > rounds_max)
         return REFUSE(problem, STATUS_INVALID_ARGUMENT, KEY_HUNT_SETUP_TOO_MANY_ROUNDS,
                       .field = "houseRules.rounds", .count = house->rounds, .max = rounds_max);
-    }
     memset(game, 0, sizeof *game); /* Padding too, so that equal games are equal bytes. */
     game->seed = setup->seed;
     game->rules_version = setup->rules_version ? setup->rules_version : hunt_rules_version();
@@ -79,12 +75,10 @@ status_t hunt_start(hunt_t *game, const hunt_setup_t *setup, problem_t *problem)
 
 status_t hunt_tome_check(const hunt_t *game, unsigned seat, problem_t *problem) {
     const hunt_player_t *player = &game->players[seat];
-    if (!game->open_tomes || game->phase != HUNT_PREGAME) {
+    if (!game->open_tomes || game->phase != HUNT_PREGAME)
         return REFUSE(problem, STATUS_FAILED_PRECONDITION, KEY_HUNT_TOME_NOT_OPEN);
-    }
-    if (player->tome || player->gave_tome) {
+    if (player->tome || player->gave_tome)
         return REFUSE(problem, STATUS_FAILED_PRECONDITION, KEY_HUNT_TOME_HAD_ONE);
-    }
     return STATUS_OK;
 }
 

@@ -3,7 +3,6 @@
 #include <string.h>
 
 #include "common/base/message.h"
-#include "common/base/refusal.h"
 #include "common/games/hunt/powers/dispatch.h"
 #include "common/games/hunt/rules/lists.h"
 #include "common/games/hunt/rules/view.h"
@@ -93,37 +92,31 @@ status_t hunt_trade_parse(const hunt_t *game, const Hap__V1__Trade *message, hun
     return STATUS_OK;
 }
 
-/* T1, E2. */
+/* A tome changes hands only before round 1, and nobody holds two (T1, E2). */
 static status_t check_tome(const hunt_t *game, side_t side, problem_t *problem) {
     if (!side.gives->tome) return STATUS_OK;
-    if (game->phase > HUNT_PLACEMENT) {
+    if (game->phase > HUNT_PLACEMENT)
         return REFUSE(problem, STATUS_FAILED_PRECONDITION, KEY_HUNT_TRADE_TOME_TOO_LATE);
-    }
-    if (!game->players[side.seat].tome || game->players[side.other].tome) {
+    if (!game->players[side.seat].tome || game->players[side.other].tome)
         return REFUSE(problem, STATUS_FAILED_PRECONDITION, KEY_HUNT_TRADE_TOME_HOLDERS);
-    }
     return STATUS_OK;
 }
 
 static status_t check_public(const hunt_t *game, const hunt_trade_t *trade, problem_t *problem) {
-    if (trade->from == trade->to) {
+    if (trade->from == trade->to)
         return REFUSE(problem, STATUS_INVALID_ARGUMENT, KEY_HUNT_TRADE_SAME_PLAYER, .field = "to");
-    }
-    if (hunt_items_are_empty(&trade->give) && hunt_items_are_empty(&trade->take)) {
+    if (hunt_items_are_empty(&trade->give) && hunt_items_are_empty(&trade->take))
         return REFUSE(problem, STATUS_INVALID_ARGUMENT, KEY_HUNT_TRADE_EMPTY);
-    }
     /* Items are read without a game, so they may name a power that is newer than its rules. */
     power_set_t newer = (trade->give.powers | trade->take.powers) & ~hunt_powers(game);
     if (newer)
         return power_parse_among(hunt_powers(game), power_name(powers_pop(&newer)), &(power_t){0},
                                  problem);
-    if (game->phase == HUNT_FINISHED) {
+    if (game->phase == HUNT_FINISHED)
         return REFUSE(problem, STATUS_FAILED_PRECONDITION, KEY_HUNT_TRADE_ENDED);
-    }
     if (game->phase < HUNT_PLACEMENT &&
-        (has_more_than_tome(&trade->give) || has_more_than_tome(&trade->take))) {
+        (has_more_than_tome(&trade->give) || has_more_than_tome(&trade->take)))
         return REFUSE(problem, STATUS_FAILED_PRECONDITION, KEY_HUNT_TRADE_NOT_OPEN);
-    }
     TRY(check_tome(game, side_of(trade, trade->from), problem));
     return check_tome(game, side_of(trade, trade->to), problem);
 }
@@ -139,10 +132,9 @@ static status_t check_side(const hunt_t *game, side_t side, problem_t *problem) 
         return REFUSE(problem, STATUS_FAILED_PRECONDITION, KEY_HUNT_TRADE_MOVE_NOT_HELD,
                       .n_moves = 1, .moves = move_cards_from(value));
     for (int cardinal = 0; cardinal < CARDINAL_COUNT; cardinal++) {
-        if (side.gives->cardinals[cardinal] > player->cardinals[cardinal]) {
+        if (side.gives->cardinals[cardinal] > player->cardinals[cardinal])
             return REFUSE(problem, STATUS_FAILED_PRECONDITION, KEY_HUNT_TRADE_CARDINAL_NOT_HELD,
                           .direction = cardinal_name(cardinal));
-        }
     }
     power_set_t unheld = side.gives->powers & ~player->powers;
     if (unheld)
@@ -155,10 +147,9 @@ static status_t check_side(const hunt_t *game, side_t side, problem_t *problem) 
     }
     plan_t plan;
     plan_init(&plan, game, side.seat, NULL);
-    if (plan.traits.gives_no_gifts && hunt_items_are_empty(side.gets)) {
+    if (plan.traits[TRAIT_GIVES_NO_GIFTS] && hunt_items_are_empty(side.gets))
         return REFUSE(problem, STATUS_FAILED_PRECONDITION, KEY_HUNT_TRADE_GIFTS_BARRED,
-                      .power = plan.traits.gives_no_gifts);
-    }
+                      .power = plan.traits[TRAIT_GIVES_NO_GIFTS]);
     return STATUS_OK;
 }
 
@@ -168,7 +159,7 @@ status_t hunt_trade_check(const hunt_t *game, const hunt_trade_t *trade, unsigne
     return check_side(game, side_of(trade, seat), problem);
 }
 
-/* T2. Touches this side's player alone. */
+/* Applies one side of a trade, and changes no other player (T2). */
 static void exchange(hunt_t *game, side_t side, const logger_t *logger) {
     hunt_player_t *player = &game->players[side.seat];
     hand_remove(&player->hand, &side.gives->cards);
@@ -198,10 +189,9 @@ static void exchange(hunt_t *game, side_t side, const logger_t *logger) {
 status_t hunt_trade_apply(hunt_t *game, const hunt_trade_t *trade, rules_log_t *log,
                           problem_t *problem) {
     TRY(hunt_trade_check(game, trade, trade->to, problem));
-    if (check_side(game, side_of(trade, trade->from), NULL) != STATUS_OK) {
+    if (check_side(game, side_of(trade, trade->from), NULL) != STATUS_OK)
         return REFUSE(problem, STATUS_FAILED_PRECONDITION, KEY_HUNT_TRADE_CANNOT_DELIVER,
                       .player = game->players[trade->from].name);
-    }
     logger_t logger = {log, game};
     exchange(game, side_of(trade, trade->from), &logger);
     exchange(game, side_of(trade, trade->to), &logger);
@@ -209,7 +199,8 @@ status_t hunt_trade_apply(hunt_t *game, const hunt_trade_t *trade, rules_log_t *
     return STATUS_OK;
 }
 
-/* The game after this side of the trade, without what the other player knows of their powers. */
+/* Makes the game as it would be after this side of the trade. The state of the powers received is
+ * the other player's secret, so it is left out. */
 static void simulate_side(const hunt_t *game, side_t side, hunt_t *after) {
     *after = *game;
     for (power_set_t rest = side.gets->powers; rest;) {

@@ -1,4 +1,4 @@
-/* Trades and gifts (T, E2). Offers, and who may accept them, are the caller's. */
+/* Trades and gifts (T, E2). The caller keeps the offers, and decides who may accept them. */
 #pragma once
 
 #include "common/games/hunt/rules/order.h"
@@ -44,8 +44,8 @@ MUST_CHECK status_t hunt_trade_check(const hunt_t *game, const hunt_trade_t *tra
 MUST_CHECK status_t hunt_trade_apply(hunt_t *game, const hunt_trade_t *trade, rules_log_t *log,
                                      problem_t *problem);
 
-/* Sentences for `seat` on what the trade would do to them: overpower them, jam their hand, spoil
- * `bonus-2` or their stored `order` (may be NULL). They use no secret of the other's, and name no
- * Hap Card that is to be received. None if that side fails hunt_trade_check(). */
+/* Warns `seat` of what the trade would do to them: overpower them, jam their hand, spoil `bonus-2`
+ * or their stored `order` (may be NULL). The warnings use no secret of the other player's, and name
+ * no Hap Card to be received. There are none if hunt_trade_check() fails. */
 phrases_t hunt_trade_warnings(const hunt_t *game, const hunt_trade_t *trade, unsigned seat,
                               const hunt_order_t *order, arena_t *arena);

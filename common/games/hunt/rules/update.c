@@ -5,18 +5,17 @@
 
 #include "common/games/hunt/powers/dispatch.h"
 #include "common/games/hunt/rules/ending.h"
-#include "common/games/hunt/rules/landing.h"
 #include "common/games/hunt/rules/layout.h"
 #include "common/games/hunt/rules/lists.h"
 #include "common/games/hunt/rules/moves.h"
-#include "common/games/hunt/rules/space_effects.h"
+#include "common/games/hunt/rules/spaces.h"
 
-static void log_void_extra(void *context, const plan_t *plan, status_t status,
-                           const problem_t *why) {
-    (void)status;
-    const logger_t *logger = context;
-    LOG_SECRET(logger, plan->seat, "void", KEY_HUNT_EXTRA_VOID,
-               .cause = problem_phrase(why, logger->log->arena));
+static void judge_extras(const logger_t *logger, plan_t *plan) {
+    faults_t faults;
+    plan_judge_extras(plan, logger->log ? &faults : NULL);
+    for (size_t i = 0; logger->log && i < faults.count; i++)
+        LOG_SECRET(logger, plan->seat, "void", KEY_HUNT_EXTRA_VOID,
+                   .cause = problem_phrase(&faults.why[i], logger->log->arena));
 }
 
 static void log_ruling(const logger_t *logger, const plan_t *plan, ruling_t ruling) {
@@ -37,7 +36,7 @@ static void log_move_cards(const logger_t *logger, const plan_t *plan) {
     bool has_more = move_cards_excerpt(&plan->move.cards, values, &count);
     if (count == 0) {
         LOG_SECRET(logger, plan->seat, "spend", KEY_HUNT_MOVE_FREE, .direction = direction,
-                   .count = plan->move.distance, .power = plan->traits.free_moves);
+                   .count = plan->move.distance, .power = plan->traits[TRAIT_FREE_MOVES]);
     } else if (plan->valid & ORDER_KEEP_MOVES) {
         LOG_SECRET(logger, plan->seat, "spend",
                    has_more ? KEY_HUNT_MOVE_KEEP_MANY : KEY_HUNT_MOVE_KEEP, .direction = direction,
@@ -52,15 +51,79 @@ static void log_move_cards(const logger_t *logger, const plan_t *plan) {
 static void settle_move(hunt_update_t *update, plan_t *plan) {
     moves_t candidates;
     ruling_t ruling = moves_rule(plan, &candidates);
-    random_t random;
-    update_random(update, plan->seat, PURPOSE_MOVE, &random);
-    moves_settle(plan, ruling, &candidates, &random);
+    moves_settle(plan, ruling, &candidates, update_random(update, plan->seat, PURPOSE_MOVE));
     if (update->logger.log) log_ruling(&update->logger, plan, ruling);
     if (update->logger.log && plan->moves) log_move_cards(&update->logger, plan);
     update_pay(update, plan->seat, "penalty", ruling_penalty(ruling));
     move_cards_t discards = plan_discards(plan);
     for (int value = 1; value <= MOVE_CARD_MAX; value++) {
         update->next.players[plan->seat].moves.count[value] -= discards.count[value];
+    }
+}
+
+static void teleport_players(hunt_update_t *update) {
+    for (unsigned seat = 0; seat < update->next.player_count; seat++) {
+        square_t *at = &update->next.players[seat].at;
+        square_t to = update->plans[seat].origin;
+        if (*at == to) continue;
+        LOG_PUBLIC(&update->logger, seat, "teleport", KEY_HUNT_TELEPORT, .square = square_name(*at),
+                   .other_square = square_name(to), .space = update->next.players[seat].landed_on);
+        *at = to;
+    }
+}
+
+/* The line says only what the positions show, so a penalty and a full lap read alike. */
+static void move_player(hunt_update_t *update, const plan_t *plan) {
+    hunt_player_t *player = &update->next.players[plan->seat];
+    const char *from = square_name(plan->origin);
+    unsigned space = plan_space(plan);
+    player->landed_on = space;
+    if (space && player->visits[space] < UINT8_MAX) player->visits[space]++;
+    if (!plan_lands(plan)) {
+        Hap__V1__LogLine *line =
+            LOG_PUBLIC(&update->logger, plan->seat, "stay", KEY_HUNT_MOVE_STAY, .square = from);
+        if (line) line->from = line->to;
+        return;
+    }
+    player->at = plan->move.to;
+    LOG_PUBLIC(&update->logger, plan->seat, "move",
+               space ? KEY_HUNT_MOVE_TO_SPACE : KEY_HUNT_MOVE_FROM_TO, .square = from,
+               .other_square = square_name(player->at), .space = space);
+}
+
+/* Gives the card on a square to the one who wins it among `landers`, if any (B3, E1, P4). */
+static void collect(hunt_update_t *update, square_t square, unsigned landers) {
+    hunt_t *game = &update->next;
+    card_t card = game->board[square];
+    if (card == CARD_NONE) return;
+    bool is_clash = __builtin_popcount(landers) > 1;
+    unsigned winner = hunt_clash_winner(game, landers);
+    if (winner == HUNT_SEAT_NONE || update->plans[winner].traits[TRAIT_COLLECTS_NOTHING]) {
+        /* The power that stops a collection is a secret, so the line does not carry it. */
+        LOG_PUBLIC(&update->logger, HUNT_SEAT_NONE, is_clash ? "clash" : "uncollected",
+                   is_clash ? KEY_HUNT_COLLECT_CLASH : KEY_HUNT_COLLECT_LEFT,
+                   .card = card_name(card), .square = square_name(square));
+    } else {
+        game->players[winner].hand.count[card]++;
+        game->board[square] = CARD_NONE;
+        game->taken_from[card] = square;
+        LOG_PUBLIC(&update->logger, winner, "collect",
+                   is_clash ? KEY_HUNT_COLLECT_WITH_TOME : KEY_HUNT_COLLECT,
+                   .card = card_name(card), .square = square_name(square));
+    }
+}
+
+static void move_players(hunt_update_t *update) {
+    uint8_t landers[SQUARE_COUNT] = {0};
+    const plan_t *end = update->plans + update->next.player_count;
+    for (const plan_t *plan = update->plans; plan < end; plan++) {
+        move_player(update, plan);
+        if (plan_lands(plan)) landers[plan->move.to] |= 1U << plan->seat;
+    }
+    for (const plan_t *plan = update->plans; plan < end; plan++) {
+        if (!plan_lands(plan) || !landers[plan->move.to]) continue;
+        collect(update, plan->move.to, landers[plan->move.to]);
+        landers[plan->move.to] = 0;
     }
 }
 
@@ -73,16 +136,15 @@ static void receive_traded_cards(hunt_update_t *update, unsigned seat) {
     LOG_CARDS(&update->logger, seat, "arrive", KEY_HUNT_TRADE_ARRIVES, &arriving);
 }
 
-/* Steps 1 to 6, on `next`, which starts as a copy of `game`. */
-static void run_to_scoring(hunt_update_t *update, const hunt_t *game, const hunt_order_t *orders,
-                           rules_log_t *log) {
+void hunt_update_begin(hunt_update_t *update, const hunt_t *game,
+                       const hunt_order_t orders[HUNT_PLAYERS_MAX], rules_log_t *log) {
     assert(game->phase == HUNT_ROUND);
     memcpy(&update->next, game, sizeof *game);
     update->logger = (logger_t){log, &update->next, STEP_AWARDS};
     for (unsigned seat = 0; seat < game->player_count; seat++) {
         update->pending[seat] = 0;
         plan_init(&update->plans[seat], game, seat, &orders[seat]);
-        plan_judge_extras(&update->plans[seat], log ? log_void_extra : NULL, &update->logger);
+        judge_extras(&update->logger, &update->plans[seat]);
     }
     powers_act(update);
     update_advance(update, STEP_SETTLE);
@@ -91,34 +153,30 @@ static void run_to_scoring(hunt_update_t *update, const hunt_t *game, const hunt
     update_advance(update, STEP_CARD_POWERS);
     powers_act(update);
     update_advance(update, STEP_TELEPORTS);
-    landing_teleport(update);
+    teleport_players(update);
     update_advance(update, STEP_MOVES);
-    landing_move(update);
+    move_players(update);
     update_advance(update, STEP_ARRIVALS);
     for (unsigned seat = 0; seat < game->player_count; seat++) receive_traded_cards(update, seat);
-}
 
-void hunt_update_begin(hunt_update_t *update, const hunt_t *game,
-                       const hunt_order_t orders[HUNT_PLAYERS_MAX], rules_log_t *log) {
-    run_to_scoring(update, game, orders, log);
     hunt_hands_t *hands = &update->hands;
     *hands = (hunt_hands_t){.key = seed_derive(&game->seed, game->round, PURPOSE_SCORING),
                             .rules_version = game->rules_version,
                             .player_count = game->player_count};
     for (unsigned seat = 0; seat < game->player_count; seat++) {
-        const traits_t *traits = &update->plans[seat].traits;
-        hands->players[seat] = (hunt_hand_t){update->next.players[seat].hand, traits->hap_tenths,
-                                             traits->keeps_card != NULL};
+        const plan_t *plan = &update->plans[seat];
+        hands->players[seat] = (hunt_hand_t){update->next.players[seat].hand, plan->hap.tenths,
+                                             plan->traits[TRAIT_KEEPS_CARD] != NULL};
     }
 }
 
 static void log_hap(const logger_t *logger, const plan_t *plan, const hap_t *hap) {
     char **cards = ARENA_ARRAY(logger->log->arena, char *, 3);
     for (int i = 0; i < 3; i++) cards[i] = card_name(hap->cards[i]);
-    tenths_t tenths = plan->traits.hap_tenths;
+    tenths_t tenths = plan->hap.tenths;
     line_set_points(LOG_SECRET(logger, plan->seat, "hap", KEY_HUNT_HAP,
                                .points = tenths_as_points(tenths), .n_cards = 3, .cards = cards,
-                               .power = plan->traits.hap_tenths_by),
+                               .power = plan->hap.power),
                     tenths);
 }
 
@@ -126,8 +184,7 @@ static void score_haps(hunt_update_t *update, unsigned seat, const haps_t *haps)
     hunt_player_t *player = &update->next.players[seat];
     player->hap_faces = 0;
     update->haps_made[seat] = haps_total(haps);
-    update->pending[seat] +=
-        (tenths_t)update->haps_made[seat] * update->plans[seat].traits.hap_tenths;
+    update->pending[seat] += (tenths_t)update->haps_made[seat] * update->plans[seat].hap.tenths;
     for (unsigned kind = 0; kind < haps->kind_count; kind++) {
         const hap_t *hap = &haps->kinds[kind];
         for (int i = 0; i < 3; i++) {
@@ -145,14 +202,14 @@ static void keep_cards(hunt_update_t *update, unsigned seat, const haps_t *haps)
     hand_t kept = hunt_kept_cards(&update->hands, seat, haps);
     hand_add(&update->next.players[seat].hand, &kept);
     LOG_CARDS(&update->logger, seat, "keep", KEY_HUNT_HAP_KEEPS, &kept,
-              .power = update->plans[seat].traits.keeps_card);
+              .power = update->plans[seat].traits[TRAIT_KEEPS_CARD]);
 }
 
-/* V2, and the house rule refillDeadHand. */
+/* Refills an empty move hand (V2), or under refillDeadHand one that may not be spent. */
 static void refill(hunt_update_t *update, const plan_t *plan) {
     move_cards_t *moves = &update->next.players[plan->seat].moves;
-    unsigned dead = update->next.refill_dead_hand ? moves->count[plan->traits.barred_move] : 0;
-    if (move_cards_size(moves) > dead) return;
+    bool ones_are_dead = update->next.refill_dead_hand && plan->traits[TRAIT_SPENDS_NO_ONES];
+    if (move_cards_size(moves) > (ones_are_dead ? moves->count[1] : 0)) return;
     *moves = (move_cards_t){{0, 1, 1, 1}};
     LOG_SECRET(&update->logger, plan->seat, "refill", KEY_HUNT_REFILL, .n_moves = 3,
                .moves = move_cards_from(1));
@@ -163,22 +220,14 @@ static void pay_power(void *context, const plan_t *plan, points_t points) {
     update_pay(context, plan->seat, "points", points);
 }
 
-static void flip_cardinals(hunt_player_t *player) {
-    uint8_t flipped[CARDINAL_COUNT];
-    for (int side = 0; side < CARDINAL_COUNT; side++) {
-        flipped[cardinal_flipped(side)] = player->cardinals[side];
-    }
-    memcpy(player->cardinals, flipped, sizeof flipped);
-}
-
-/* The end of step 12. What is off in the last round stays off for the end. */
+/* Ends step 12. A power that is disabled in the last round stays disabled for the final score. */
 static void end_round(hunt_update_t *update) {
     hunt_t *game = &update->next;
     for (int power = 0; power < POWERS_MAX && game->round < game->last_round; power++) {
         if (game->off_through[power] <= game->round) game->off_through[power] = 0;
     }
     for (unsigned seat = 0; seat < game->player_count; seat++) {
-        flip_cardinals(&game->players[seat]);
+        cardinals_flip(game->players[seat].cardinals);
         power_set_t newly_enabled = hunt_enabled(game, seat) & ~update->plans[seat].enabled;
         powers_moves_changed(game, seat, newly_enabled, &update->logger);
     }

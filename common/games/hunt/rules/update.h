@@ -9,7 +9,8 @@
 #include "common/games/hunt/rules/plan.h"
 #include "common/games/hunt/rules/scoring.h"
 
-/* An update in two halves, between which the haps are chosen. It must not be moved or copied. */
+/* An update in progress. It runs in two halves, between which the haps are chosen. It points into
+ * itself, so it must not be moved or copied. */
 typedef struct {
     hunt_t next;        /* The game as the steps so far leave it. */
     hunt_hands_t hands; /* The hands after step 6. */
@@ -19,6 +20,7 @@ typedef struct {
     plan_t plans[HUNT_PLAYERS_MAX];     /* These see the game as it was at the deadline. */
     tenths_t pending[HUNT_PLAYERS_MAX]; /* The points of the current step (U1). */
     unsigned haps_made[HUNT_PLAYERS_MAX];
+    random_t random; /* The stream of the move, power or space that is acting. */
 } hunt_update_t;
 
 /* Runs steps 1 to 6. The game, the orders and the log are borrowed until the update is finished. */

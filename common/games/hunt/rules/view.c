@@ -9,7 +9,6 @@
 #include "common/games/hunt/rules/lists.h"
 #include "common/games/hunt/rules/moves.h"
 #include "common/games/hunt/rules/position.h"
-#include "common/games/hunt/rules/space_effects.h"
 #include "common/games/hunt/rules/spaces.h"
 
 static void warn_of_control(const plan_t *plan, hunt_control_t control, phrases_t *warnings) {
@@ -50,9 +49,8 @@ static void warn_of_order(const plan_t *plan, hunt_control_t control, phrases_t 
                !ending_tome_is_lost(plan->player) &&
                moves_check_order(plan, &move, NULL) == STATUS_OK && move.to != plan->origin) {
         unsigned space = plan->game->space_at[move.to];
-        if (space && space != SPACE_SHRINE) {
+        if (space && space != SPACE_SHRINE)
             PHRASES_ADD(warnings, KEY_HUNT_WARNING_ORDER_FAILS_TOME, .space = SPACE_SHRINE);
-        }
     }
 }
 
