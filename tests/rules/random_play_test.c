@@ -9,6 +9,7 @@
 #include <string.h>
 
 #include "common/base/message.h"
+#include "common/base/refusal.h"
 #include "common/games/hunt/rules/hunt.h"
 
 typedef struct {
@@ -16,6 +17,8 @@ typedef struct {
     random_t random;
     arena_t arena;
     unsigned number;
+    bool checks_phrases;
+    unsigned phrases_checked;
 } play_t;
 
 #define CHECK(play, condition)                                                                     \
@@ -33,6 +36,48 @@ static uint32_t draw(play_t *play, uint32_t bound) {
     return random_below(&play->random, bound);
 }
 
+/* A client gets the key and the params over the wire, and must be able to render the text. A value
+ * that the sentence names but the params lack would leave a gap in it. */
+static void check_phrase(play_t *play, const phrase_t *phrase, const char *text) {
+    CHECK(play, strncmp(phrase->key, "hunt.", 5) == 0);
+    buffer_t wire = {0};
+    message_pack(&phrase->base, &wire);
+    const phrase_t *received = MESSAGE_UNPACK(&play->arena, hap__v1__phrase, buffer_bytes(&wire));
+    assert_string_equal(phrase_text_of(&play->arena, received), text);
+    buffer_fini(&wire);
+    CHECK(play, text[0] > ' ' && !strstr(text, "  ") && !strstr(text, " ,"));
+    CHECK(play, !strstr(text, " .") || strstr(text, ", ..."));
+    play->phrases_checked++;
+}
+
+static void check_lines(play_t *play, const rules_log_t *log) {
+    for (size_t i = 0; play->checks_phrases && i < log->n_lines; i++) {
+        phrase_t phrase = HAP__V1__PHRASE__INIT;
+        phrase.key = log->lines[i]->key;
+        phrase.params = log->lines[i]->params;
+        check_phrase(play, &phrase, log->lines[i]->text);
+    }
+}
+
+static void check_list(play_t *play, phrases_t list, size_t text_count) {
+    CHECK(play, list.count == text_count);
+    for (size_t i = 0; i < list.count; i++) check_phrase(play, list.phrases[i], list.texts[i]);
+}
+
+static void check_order_phrases(play_t *play, unsigned seat, const hunt_order_t *order) {
+    const Hap__V1__Player *view = hunt_view(&play->game, seat, order, &play->arena);
+    check_list(play,
+               (phrases_t){NULL, view->n_warning_phrases, view->warning_phrases, view->warnings},
+               view->n_warnings);
+    const Hap__V1__Forecast *forecast = hunt_forecast(&play->game, seat, order, &play->arena);
+    check_list(play,
+               (phrases_t){NULL, forecast->n_note_phrases, forecast->note_phrases, forecast->notes},
+               forecast->n_notes);
+    problem_t why;
+    if (hunt_order_check(&play->game, seat, order, &why) != STATUS_OK)
+        check_phrase(play, problem_phrase(&why, &play->arena), why.text);
+}
+
 static void start_game(play_t *play) {
     Hap__V1__HouseRules house = HAP__V1__HOUSE_RULES__INIT;
     house.refill_dead_hand = draw(play, 2);
@@ -46,12 +91,13 @@ static void start_game(play_t *play) {
     hunt_t *game = &play->game;
     CHECK(play, hunt_start(game, &setup, NULL) == STATUS_OK);
     hunt_close_pregame(game);
+    rules_log_t log = {.arena = &play->arena};
     while (game->phase == HUNT_DRAFT) {
         power_set_t picks[HUNT_PLAYERS_MAX];
         for (int seat = 0; seat < HUNT_PLAYERS_MAX; seat++)
             picks[seat] = (power_set_t)draw(play, UINT32_MAX)
                           << draw(play, powers_count(powers_all()));
-        hunt_close_draft(game, picks, NULL, NULL);
+        hunt_close_draft(game, picks, NULL, &log);
     }
     for (unsigned seat = 0; seat < game->player_count; seat++) {
         power_set_t powers = game->players[seat].powers;
@@ -59,7 +105,8 @@ static void start_game(play_t *play) {
         power_t first = powers_pop(&powers);
         CHECK(play, !(powers_categories(power_bit(first)) & powers));
     }
-    hunt_close_placement(game, (hunt_start_t[HUNT_PLAYERS_MAX]){0}, NULL);
+    hunt_close_placement(game, (hunt_start_t[HUNT_PLAYERS_MAX]){0}, &log);
+    check_lines(play, &log);
 }
 
 static void draw_items(play_t *play, const hunt_player_t *player, hunt_items_t *items) {
@@ -78,9 +125,17 @@ static void try_trade(play_t *play) {
     draw_items(play, &game->players[trade.to], &trade.take);
     hunt_t before;
     memcpy(&before, game, sizeof before);
-    if (hunt_trade_apply(game, &trade, NULL, NULL) != STATUS_OK) {
-        CHECK(play, is_same_game(&before, game));
+    if (play->checks_phrases) {
+        phrases_t warnings = hunt_trade_warnings(game, &trade, trade.to, NULL, &play->arena);
+        check_list(play, warnings, warnings.count);
     }
+    rules_log_t log = {.arena = &play->arena};
+    problem_t why;
+    if (hunt_trade_apply(game, &trade, &log, &why) != STATUS_OK) {
+        CHECK(play, is_same_game(&before, game));
+        if (play->checks_phrases) check_phrase(play, problem_phrase(&why, &play->arena), why.text);
+    }
+    check_lines(play, &log);
 }
 
 /* Through the choice's name, as a client would. */
@@ -190,8 +245,8 @@ static void check_replay(play_t *play, const hunt_t *before, const hunt_order_t 
     CHECK(play, is_same_game(&update.next, &play->game));
 }
 
-static void append_advice(play_t *play, const hunt_t *game, const hunt_order_t *order,
-                          buffer_t *out) {
+static void append_seen(play_t *play, const hunt_t *game, const hunt_order_t *order,
+                        buffer_t *out) {
     message_pack(&hunt_view(game, 0, order, &play->arena)->base, out);
     message_pack(&hunt_forecast(game, 0, order, &play->arena)->base, out);
     hunt_trade_t trade = {0, 1, .take = {.powers = play->game.players[1].powers}};
@@ -216,8 +271,8 @@ static void check_secrets(play_t *play, const hunt_order_t *order) {
         player->score += 70;
     }
     buffer_t told[2] = {0};
-    append_advice(play, &play->game, order, &told[0]);
-    append_advice(play, &other, order, &told[1]);
+    append_seen(play, &play->game, order, &told[0]);
+    append_seen(play, &other, order, &told[1]);
     CHECK(play,
           told[0].size == told[1].size && memcmp(told[0].data, told[1].data, told[0].size) == 0);
     buffer_fini(&told[0]);
@@ -230,6 +285,7 @@ static void play_round(play_t *play) {
     const char *ends[HUNT_PLAYERS_MAX] = {0};
     for (unsigned seat = 0; seat < play->game.player_count; seat++) {
         ends[seat] = draw_order(play, seat, &orders[seat]);
+        if (play->checks_phrases) check_order_phrases(play, seat, &orders[seat]);
     }
     if (draw(play, 4) == 0) check_secrets(play, &orders[0]);
     const Hap__V1__Forecast *forecast = hunt_forecast(&play->game, 0, &orders[0], &play->arena);
@@ -247,25 +303,40 @@ static void play_round(play_t *play) {
     CHECK(play, foreseen < forecast->n_to);
     check_invariants(play);
     check_points_are_explained(play, &before, &log);
+    check_lines(play, &log);
     check_replay(play, &before, orders);
     arena_reset(&play->arena);
+}
+
+static void play_game(play_t *play) {
+    random_init(&play->random, &(seed_t){{3}}, play->number, PURPOSE_BOT, 0);
+    start_game(play);
+    check_invariants(play);
+    for (int round = 1; round <= HUNT_ROUNDS_DEFAULT; round++) play_round(play);
+    CHECK(play, play->game.phase == HUNT_FINISHED);
+    arena_fini(&play->arena);
 }
 
 /* Rules: G1, G5, B1, B4, D3, U1, K, T3. */
 static void random_games_keep_the_invariants(void **state) {
     (void)state;
-    for (unsigned number = 0; number < (getenv("HAP_LONG") ? 50000 : 2000); number++) {
-        play_t play = {.number = number};
-        random_init(&play.random, &(seed_t){{3}}, number, PURPOSE_BOT, 0);
-        start_game(&play);
-        check_invariants(&play);
-        for (int round = 1; round <= HUNT_ROUNDS_DEFAULT; round++) play_round(&play);
-        CHECK(&play, play.game.phase == HUNT_FINISHED);
-        arena_fini(&play.arena);
+    for (unsigned number = 0; number < (getenv("HAP_LONG") ? 50000 : 2000); number++)
+        play_game(&(play_t){.number = number});
+}
+
+static void every_text_is_the_rendering_of_its_key_and_params(void **state) {
+    (void)state;
+    for (unsigned number = 0; number < 300; number++) {
+        play_t play = {.number = number, .checks_phrases = true};
+        play_game(&play);
+        CHECK(&play, play.phrases_checked > 2U * HUNT_ROUNDS_DEFAULT * play.game.player_count);
     }
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(random_games_keep_the_invariants)};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(random_games_keep_the_invariants),
+        cmocka_unit_test(every_text_is_the_rendering_of_its_key_and_params),
+    };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
