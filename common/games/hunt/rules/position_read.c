@@ -126,9 +126,9 @@ static status_t read_place(hunt_t *game, unsigned seat, const Hap__V1__Player *g
     return STATUS_OK;
 }
 
-static status_t read_held_power(const hunt_player_t *player, const char *text, power_t *power,
-                                problem_t *problem) {
-    TRY(power_parse(text, power, problem));
+static status_t read_held_power(const hunt_t *game, const hunt_player_t *player, const char *text,
+                                power_t *power, problem_t *problem) {
+    TRY(power_parse_among(hunt_powers(game), text, power, problem));
     if (player->powers & power_bit(*power)) return STATUS_OK;
     return REFUSE(problem, STATUS_INVALID_ARGUMENT, KEY_HUNT_POSITION_POWER_NOT_HELD,
                   .power = power_name(*power));
@@ -138,7 +138,7 @@ static status_t read_power_states(hunt_t *game, const hunt_player_t *player,
                                   const Hap__V1__Player *given, problem_t *problem) {
     power_t power = 0;
     for (size_t i = 0; i < given->n_disabled; i++) {
-        TRY_FIELD(read_held_power(player, given->disabled[i]->power, &power, problem),
+        TRY_FIELD(read_held_power(game, player, given->disabled[i]->power, &power, problem),
                   "disabled[%zu].power", i);
         uint32_t through = given->disabled[i]->through_round;
         if (through >= game->round) {
@@ -146,14 +146,14 @@ static status_t read_power_states(hunt_t *game, const hunt_player_t *player,
         }
     }
     for (size_t i = 0; i < given->n_uses; i++) {
-        TRY_FIELD(read_held_power(player, given->uses[i]->power, &power, problem),
+        TRY_FIELD(read_held_power(game, player, given->uses[i]->power, &power, problem),
                   "uses[%zu].power", i);
         TRY_FIELD(read_small(given->uses[i]->used, power_def(power)->uses_max, &game->uses[power],
                              problem),
                   "uses[%zu].used", i);
     }
     for (size_t i = 0; i < given->n_spoiled; i++) {
-        TRY_FIELD(read_held_power(player, given->spoiled[i], &power, problem), "spoiled");
+        TRY_FIELD(read_held_power(game, player, given->spoiled[i], &power, problem), "spoiled");
         game->spoiled |= power_bit(power);
     }
     return STATUS_OK;
