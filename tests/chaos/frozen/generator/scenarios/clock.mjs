@@ -1,0 +1,87 @@
+// Matches in which time passes: deadlines, reminders, open phases that run out, and outages.
+import { until } from "../../../../system/harness/index.mjs";
+import { isOver } from "../../calls.mjs";
+import { playInto, playOut, playPhase, skipTo } from "../play.mjs";
+import { GAMES, HOUR_SECONDS, shortMatch } from "../settings.mjs";
+import { webhookFor } from "./webhooks.mjs";
+
+/** The shortest phase that has a reminder. */
+const REMINDED_SECONDS = 4;
+const SHORT_OUTAGE_MS = 4000;
+/** Over ten seconds, which voids a Gyul! Hap! round. */
+export const LONG_OUTAGE_MS = 11_000;
+
+const waitFor = (table, what, holds) =>
+  until(`${what} in ${table.name}`, async () => holds(await table.view()), { everyMs: 200 });
+
+/** One player acts, and the others and the bot are left to the clock. */
+async function runOut(table, i) {
+  const phaseLengths = {
+    round: REMINDED_SECONDS,
+    ...(i % 2 === 0 && { draft: REMINDED_SECONDS, placement: REMINDED_SECONDS }),
+  };
+  const rules =
+    i % 2 === 0 ? { houseRules: { rounds: 2 } } : { gyulRules: { rounds: 2, skipTest: true } };
+  const settings = {
+    ...rules,
+    phaseSeconds: 1,
+    phaseLengths,
+    webhook: i < 2 ? webhookFor(table) : undefined,
+  };
+  await table.create(
+    shortMatch(GAMES[i % 2], ["Ann", "Bob", { bot: i < 2 ? "greedy" : "random" }], settings),
+  );
+  table.players.pop();
+  await waitFor(table, "round 1", ({ phase }) => phase === "round");
+  await playPhase(table, await table.view(), { wait: true });
+  await waitFor(table, "the end", isOver);
+}
+
+async function runOutOfOpenPhase(table, i) {
+  const fillWith = [undefined, "nobody", "Greedy", "random"][i >> 1];
+  await table.create(
+    shortMatch(GAMES[i % 2], ["Ann", {}, "Bob"], { fillWith, phaseLengths: { open: 1 } }),
+  );
+  await waitFor(table, "the open phase to run out", ({ phase }) => phase !== "open");
+  await playOut(table);
+}
+
+export function playTimedMatches(world) {
+  return Promise.all([
+    world.repeat("timed", 4, runOut),
+    world.repeat("ran-out", 8, runOutOfOpenPhase),
+  ]);
+}
+
+const OUTAGE_STOPS = [
+  ["round", 2],
+  ["round", 1],
+  ["draft", 1],
+  ["break", 1],
+];
+
+/** Half of the matches are played out afterwards, and half are left running. */
+async function playAcrossOutage(world, name, durationMs) {
+  const tables = await world.repeat(name, 8, async (table, i) => {
+    const phaseLengths = i % 2 === 0 ? undefined : { countdown: HOUR_SECONDS };
+    await table.create(
+      shortMatch(GAMES[i % 2], ["Ann", "Bob"], { phaseSeconds: HOUR_SECONDS, phaseLengths }),
+    );
+    await playInto(table, ...OUTAGE_STOPS[i % OUTAGE_STOPS.length]);
+    return table;
+  });
+  await world.outage(durationMs);
+  for (const [i, table] of tables.entries()) {
+    await until(`the outage in ${table.name}`, async () => {
+      const { events } = await table.read("host", "MatchService/ListEvents");
+      return events.some(({ kind }) => kind === "outage");
+    });
+    if (i < OUTAGE_STOPS.length) await playOut(table);
+    else if (i % 2 === 1) await skipTo(table, "round");
+  }
+}
+
+export async function playOutages(world) {
+  await playAcrossOutage(world, "long-outage", LONG_OUTAGE_MS);
+  await playAcrossOutage(world, "short-outage", SHORT_OUTAGE_MS);
+}
