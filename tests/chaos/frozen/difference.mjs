@@ -26,6 +26,6 @@ export function differences(what, actual, expected) {
   if (!found) return [];
   const place = found.path ? `, at ${found.path.slice(1)}` : "";
   return [
-    `${what}${place}\n    frozen: ${show(found.expected)}\n    now:    ${show(found.actual)}`,
+    `${what}${place}\n    expected: ${show(found.expected)}\n    actual:   ${show(found.actual)}`,
   ];
 }
