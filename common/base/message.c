@@ -11,6 +11,20 @@ void *message_new(arena_t *arena, const ProtobufCMessageDescriptor *descriptor) 
     return message;
 }
 
+static void *allocate(void *arena, size_t size) {
+    return arena_alloc(arena, size);
+}
+
+static void leave_to_arena(void *arena, void *memory) {
+    (void)arena;
+    (void)memory;
+}
+
+void *message_unpack(arena_t *arena, const ProtobufCMessageDescriptor *descriptor, bytes_t bytes) {
+    ProtobufCAllocator allocator = {allocate, leave_to_arena, arena};
+    return protobuf_c_message_unpack(descriptor, &allocator, bytes.size, bytes.data);
+}
+
 bytes_t message_encode(arena_t *arena, const ProtobufCMessage *message) {
     if (!message) return (bytes_t){0};
     buffer_t packed = {0};

@@ -11,7 +11,8 @@
 void *message_new(arena_t *arena, const ProtobufCMessageDescriptor *descriptor);
 #define MESSAGE_NEW(arena, prefix) message_new(arena, &prefix##__descriptor)
 
-/* NULL if the bytes are no such message. Checks neither UTF-8 nor unknown fields. */
+/* NULL if the bytes are no such message. It checks neither UTF-8, unknown fields nor depth, so a
+ * client's bytes must pass wire_validate() first. Do not ARENA_PUSH() onto the result's lists. */
 void *message_unpack(arena_t *arena, const ProtobufCMessageDescriptor *descriptor, bytes_t bytes);
 #define MESSAGE_UNPACK(arena, prefix, bytes) message_unpack(arena, &prefix##__descriptor, bytes)
 

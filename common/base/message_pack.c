@@ -4,11 +4,36 @@
 #include <string.h>
 
 #include "common/base/message.h"
-#include "common/base/message_field.h"
 #include "common/base/wire.h"
 
 /* Most strings are a card, a square or a name, and shorter than a call to strlen() is worth. */
 enum { SHORT_TEXT_SIZE = 8, FIELD_ROOM = WIRE_HEAD_SIZE_MAX + SHORT_TEXT_SIZE };
+
+/* The size of one value in memory, for the field types that proto/ uses. */
+static inline size_t field_item_size(ProtobufCType type) {
+    static const uint8_t sizes[] = {
+        [PROTOBUF_C_TYPE_INT32] = sizeof(int32_t),
+        [PROTOBUF_C_TYPE_SINT32] = sizeof(int32_t),
+        [PROTOBUF_C_TYPE_UINT32] = sizeof(uint32_t),
+        [PROTOBUF_C_TYPE_INT64] = sizeof(int64_t),
+        [PROTOBUF_C_TYPE_UINT64] = sizeof(uint64_t),
+        [PROTOBUF_C_TYPE_DOUBLE] = sizeof(double),
+        [PROTOBUF_C_TYPE_BOOL] = sizeof(protobuf_c_boolean),
+        [PROTOBUF_C_TYPE_ENUM] = sizeof(int),
+        [PROTOBUF_C_TYPE_STRING] = sizeof(char *),
+        [PROTOBUF_C_TYPE_BYTES] = sizeof(ProtobufCBinaryData),
+        [PROTOBUF_C_TYPE_MESSAGE] = sizeof(ProtobufCMessage *),
+    };
+    return sizes[type];
+}
+
+static inline wire_type_t field_wire_type(ProtobufCType type) {
+    if (type == PROTOBUF_C_TYPE_STRING || type == PROTOBUF_C_TYPE_BYTES ||
+        type == PROTOBUF_C_TYPE_MESSAGE) {
+        return WIRE_LENGTH;
+    }
+    return type == PROTOBUF_C_TYPE_DOUBLE ? WIRE_FIXED64 : WIRE_VARINT;
+}
 
 static inline uint8_t *room(buffer_t *out) {
     if (out->capacity - out->size < FIELD_ROOM) buffer_reserve(out, FIELD_ROOM);

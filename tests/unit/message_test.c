@@ -1,4 +1,4 @@
-/* The one-pass packer and unpacker, against protobuf-c's own, on random messages of many types. */
+/* The one-pass packer against protobuf-c's own, on random messages of many types. */
 #include <setjmp.h>
 #include <stdarg.h>
 #include <stdint.h>
@@ -8,8 +8,8 @@
 
 #include "common/base/memory.h"
 #include "common/base/message.h"
-#include "common/base/message_field.h"
 #include "common/base/table.h"
+#include "common/base/wire.h"
 #include "common/rules/random.h"
 #include "hap/internal/v1/rpc.pb-c.h"
 #include "hap/internal/v1/scoring.pb-c.h"
@@ -43,7 +43,7 @@ static void write_field(random_t *random, const ProtobufCFieldDescriptor *field,
     buffer_t content = {0};
     if (field->type == PROTOBUF_C_TYPE_MESSAGE) {
         write_any(random, field->descriptor, depth + 1, &content);
-    } else if (field_wire_type(field->type) == WIRE_LENGTH) {
+    } else if (field->type == PROTOBUF_C_TYPE_STRING || field->type == PROTOBUF_C_TYPE_BYTES) {
         uint32_t size = random_below(random, random_below(random, 8) ? 12 : 300);
         for (uint32_t i = 0; i < size; i++) buffer_append(&content, &"hap gyul"[i % 8], 1);
     } else if (field->type == PROTOBUF_C_TYPE_DOUBLE) {
