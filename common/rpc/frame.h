@@ -23,6 +23,7 @@ void frame_append(buffer_t *frame, const envelope_t *envelope);
  * points into the frame. */
 bool frame_next(bytes_t *frame, arena_t *arena, envelope_t **envelope, bytes_t *body);
 
-/* Puts back the part of an item's body that stands elsewhere in the whole `frame`, if any. False if
- * the envelope points outside either. */
+/* A copy of release 0.1.0, which may run beside this one during an upgrade, leaves out of a body a
+ * part that the `frame` already holds. This puts such a part back. False if the envelope points
+ * outside the frame or the body. */
 bool frame_restore(bytes_t frame, arena_t *arena, const envelope_t *envelope, bytes_t *body);

@@ -27,7 +27,7 @@ buffer_t *rpc_peer_frame(rpc_peer_t *peer) {
 }
 
 bool rpc_peer_is_full(const rpc_peer_t *peer) {
-    return peer->frame.size + peer->spared_size > RPC_QUEUE_SIZE_MAX;
+    return peer->frame.size > RPC_QUEUE_SIZE_MAX;
 }
 
 void rpc_peer_send_end(rpc_peer_t *peer, uint64_t id, status_t status, const char *error) {
@@ -60,7 +60,6 @@ static void send_frames(rpc_server_t *server) {
         bytes_t address = {peer->address, peer->address_size};
         status_t status = rpc_socket_send_frame(server->socket, address, &peer->frame);
         if (status == STATUS_OK) {
-            peer->spared_size = 0;
             list_remove(link);
         } else if (status == STATUS_RESOURCE_EXHAUSTED) {
             alarm_set_within(server->retry, RPC_SOCKET_RETRY_MS);

@@ -76,9 +76,8 @@ rpc_stream_t *rpc_stream_accept(rpc_call_t *call, rpc_cancel_fn *on_cancel, void
 
 void rpc_stream_send_bytes(rpc_stream_t *stream, bytes_t message);
 
-/* Sends one message whose encoding is the parts in a row. If `parts[shared]` is the same as in the
- * message just sent to the same client, on any stream, it travels only once. */
-void rpc_stream_send_parts(rpc_stream_t *stream, const bytes_t *parts, size_t count, size_t shared);
+/* Sends one message whose encoding is the parts in a row. */
+void rpc_stream_send_parts(rpc_stream_t *stream, const bytes_t *parts, size_t count);
 
 /* Frees the stream; its `on_cancel` is not called. `error` may be NULL. */
 void rpc_stream_end(rpc_stream_t *stream, status_t status, const char *error);

@@ -34,8 +34,6 @@ typedef struct {
     rpc_server_t *server;
     list_t unsent;
     buffer_t frame;
-    size_t shared_from; /* Where in the frame the latest shared part is. */
-    size_t spared_size; /* What sharing has kept out of the frame, and the client will put back. */
     table_t streams;
     size_t call_count; /* A peer that is gone is freed with its last call. */
     int quiet_patrols;

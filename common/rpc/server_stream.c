@@ -88,35 +88,19 @@ static bool has_room(rpc_stream_t *stream, size_t size) {
     return stream->peer != NULL;
 }
 
-static bool frame_holds(const rpc_peer_t *peer, bytes_t part) {
-    return part.size && peer->shared_from + part.size <= peer->frame.size &&
-           memcmp(peer->frame.data + peer->shared_from, part.data, part.size) == 0;
-}
-
-void rpc_stream_send_parts(rpc_stream_t *stream, const bytes_t *parts, size_t count,
-                           size_t shared) {
+void rpc_stream_send_parts(rpc_stream_t *stream, const bytes_t *parts, size_t count) {
     size_t size = 0;
     for (size_t i = 0; i < count; i++) size += parts[i].size;
     if (!has_room(stream, size)) return;
-    rpc_peer_t *peer = stream->peer;
     envelope_t envelope = frame_envelope(ENVELOPE_KIND(MESSAGE), stream->id);
-    if (shared < count && frame_holds(peer, parts[shared])) {
-        envelope.shared_size = (uint32_t)parts[shared].size;
-        envelope.shared_from = (uint32_t)peer->shared_from;
-        for (size_t i = 0; i < shared; i++) envelope.shared_at += (uint32_t)parts[i].size;
-        peer->spared_size += envelope.shared_size;
-    }
-    uint8_t *body =
-        frame_begin(rpc_peer_frame(peer), &envelope, (bytes_t){0}, size - envelope.shared_size);
+    uint8_t *body = frame_begin(rpc_peer_frame(stream->peer), &envelope, (bytes_t){0}, size);
     for (size_t i = 0; i < count; i++) {
-        if (i == shared && envelope.shared_size) continue;
-        if (i == shared) peer->shared_from = (size_t)(body - peer->frame.data);
         if (parts[i].size) body = mempcpy(body, parts[i].data, parts[i].size);
     }
 }
 
 void rpc_stream_send_bytes(rpc_stream_t *stream, bytes_t message) {
-    rpc_stream_send_parts(stream, &message, 1, SIZE_MAX);
+    rpc_stream_send_parts(stream, &message, 1);
 }
 
 void rpc_stream_end(rpc_stream_t *stream, status_t status, const char *error) {

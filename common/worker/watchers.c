@@ -114,10 +114,9 @@ static void send_view(watcher_t *watcher, const common_parts_t *common, const ke
         message_encode(arena, &match_private_view(match, &watcher->viewer, keys, arena)->base);
     uint8_t head[WIRE_HEAD_SIZE_MAX];
     size_t head_size = wire_put_length(head, RESPONSE_VIEW, common->public_view.size + own.size);
-    enum { PUBLIC_PART = 2 };
     const bytes_t parts[] = {
         buffer_bytes(&watcher->events), {head, head_size}, common->public_view, own, common->now};
-    rpc_stream_send_parts(watcher->stream, parts, COUNT_OF(parts), PUBLIC_PART);
+    rpc_stream_send_parts(watcher->stream, parts, COUNT_OF(parts));
 
     buffer_fini(&watcher->events);
     watcher->kept_size = 0;

@@ -13,6 +13,7 @@
 #include "common/base/table.h"
 #include "common/rpc/curve.h"
 #include "common/rpc/frame.h"
+#include "common/rpc/server_state.h"
 #include "common/runtime/metrics.h"
 #include "hap/v1/match.pb-c.h"
 #include "tests/support/rpc_rig.h"
@@ -158,7 +159,7 @@ static void a_stream_gives_its_messages_and_then_its_end(void **state) {
     rig_open(&rig, "key", &outcome);
     RIG_UNTIL(&rig, outcome.messages);
     for (int i = 0; i < 1000; i++) rpc_stream_send_bytes(copy->stream, text_bytes("news"));
-    rpc_stream_send_parts(copy->stream, (bytes_t[]){text_bytes("la"), {0}, text_bytes("st")}, 3, 1);
+    rpc_stream_send_parts(copy->stream, (bytes_t[]){text_bytes("la"), {0}, text_bytes("st")}, 3);
     rpc_stream_end(copy->stream, STATUS_PERMISSION_DENIED, "revoked");
     RIG_UNTIL(&rig, outcome.ends);
     assert_int_equal(outcome.messages, 1002);
@@ -168,31 +169,53 @@ static void a_stream_gives_its_messages_and_then_its_end(void **state) {
     assert_int_equal(copy->cancels, 0);
 }
 
-static void a_shared_part_arrives_in_every_message(void **state) {
+static void note_peer(void *peer, void *found) {
+    *(rpc_peer_t **)found = peer;
+}
+
+/* Writes a stream's message as release 0.1.0 does, and returns where its body is in the frame. */
+static uint32_t send_sharing(rpc_id_t id, const char *body, uint32_t size, uint32_t from,
+                             uint32_t at) {
+    rpc_peer_t *peer = NULL;
+    table_each(&copy->server->peers, note_peer, &peer);
+    envelope_t envelope = frame_envelope(ENVELOPE_KIND(MESSAGE), id);
+    envelope.shared_size = size;
+    envelope.shared_from = from;
+    envelope.shared_at = at;
+    bytes_t bytes = text_bytes(body);
+    buffer_t *frame = rpc_peer_frame(peer);
+    memcpy(frame_begin(frame, &envelope, (bytes_t){0}, bytes.size), bytes.data, bytes.size);
+    return (uint32_t)(frame->size - bytes.size);
+}
+
+static void a_part_that_an_older_release_shares_arrives_in_every_message(void **state) {
     (void)state;
-    static const char *const texts[][3] = {
-        {"a:", "board", "."}, {"bb:", "board", "!"}, {"", "boa", ""}, {"d:", "bored", "?"}};
-    rig_outcome_t outcomes[COUNT_OF(texts)] = {0};
-    rpc_stream_t *streams[COUNT_OF(texts)];
-    for (size_t i = 0; i < COUNT_OF(texts); i++) {
-        rig_open(&rig, "key", &outcomes[i]);
+    rig_outcome_t outcomes[4] = {0};
+    rpc_id_t ids[COUNT_OF(outcomes)];
+    for (size_t i = 0; i < COUNT_OF(outcomes); i++) {
+        ids[i] = rig_open(&rig, "key", &outcomes[i]);
         RIG_UNTIL(&rig, outcomes[i].messages);
-        streams[i] = copy->stream;
     }
-    for (int frame = 1; frame <= 2; frame++) {
-        for (size_t i = 0; i < COUNT_OF(texts); i++) {
-            const bytes_t parts[] = {text_bytes(texts[i][0]), text_bytes(texts[i][1]),
-                                     text_bytes(texts[i][2])};
-            rpc_stream_send_parts(streams[i], parts, COUNT_OF(parts), 1);
-        }
-        RIG_UNTIL(&rig, outcomes[3].messages > frame);
-        assert_string_equal(outcomes[0].body, "a:board.");
-        assert_string_equal(outcomes[1].body, "bb:board!");
-        assert_string_equal(outcomes[2].body, "boa");
-        assert_string_equal(outcomes[3].body, "d:bored?");
+    uint32_t board = send_sharing(ids[0], "a:board.", 0, 0, 0) + 2;
+    send_sharing(ids[1], "bb:!", 5, board, 3);
+    send_sharing(ids[2], "", 3, board, 0);
+    send_sharing(ids[3], "d:", 5, board, 2);
+    RIG_UNTIL(&rig, outcomes[3].messages == 2);
+    assert_string_equal(outcomes[0].body, "a:board.");
+    assert_string_equal(outcomes[1].body, "bb:board!");
+    assert_string_equal(outcomes[2].body, "boa");
+    assert_string_equal(outcomes[3].body, "d:board");
+
+    /* A part that lies outside the frame, or belongs outside the body, is not delivered. */
+    static const uint32_t wrong[][3] = {{9999, 0, 0}, {1, 9999, 0}, {1, 0, 3}};
+    for (size_t i = 0; i < COUNT_OF(wrong); i++) {
+        send_sharing(ids[0], "a:", wrong[i][0], wrong[i][1], wrong[i][2]);
+        loop_flush(&rig.loop);
     }
-    for (size_t i = 0; i < COUNT_OF(texts); i++) rpc_stream_end(streams[i], STATUS_OK, NULL);
-    RIG_UNTIL(&rig, outcomes[3].ends);
+    send_sharing(ids[1], "last", 0, 0, 0);
+    RIG_UNTIL(&rig, outcomes[1].messages == 3);
+    assert_int_equal(outcomes[0].messages, 2);
+    for (size_t i = 0; i < COUNT_OF(ids); i++) rpc_cancel(rig.client, ids[i]);
 }
 
 /* A server gives up on a silent client after 15 s. */
@@ -348,7 +371,7 @@ int main(void) {
         TEST(after_a_burst_and_then_silence_every_reply_has_come),
         TEST(calls_past_the_limit_are_refused_and_the_rest_answered),
         TEST(a_stream_gives_its_messages_and_then_its_end),
-        TEST(a_shared_part_arrives_in_every_message),
+        TEST(a_part_that_an_older_release_shares_arrives_in_every_message),
         TEST(a_client_that_only_listens_keeps_its_stream),
         TEST(a_cancel_reaches_the_server_even_before_the_stream_is_accepted),
         TEST(a_stream_that_outruns_its_queue_is_ended),
