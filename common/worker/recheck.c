@@ -36,14 +36,9 @@ static void on_checked(void *context, const store_committed_t *checked) {
     resident_release(resident);
 }
 
-static void on_glanced(void *context, bool has_doubts) {
-    resident_t *resident = context;
-    /* A turn that has begun since may be what changed the match. */
-    if (!has_doubts || resident->step != TURN_NONE) {
-        resident->is_being_checked = false;
-        resident_release(resident);
-        return;
-    }
+static void check(resident_t *resident) {
+    if (resident->step != TURN_NONE || resident->is_being_checked) return;
+    resident->is_being_checked = true;
     store_commit_t commit = {
         .id = resident->id,
         .expected = resident->version,
@@ -51,13 +46,6 @@ static void on_glanced(void *context, bool has_doubts) {
         .due_ms = STORE_DUE_UNCHANGED,
     };
     store_commit(resident->worker->service->store, &commit, on_checked, resident);
-}
-
-static void check(resident_t *resident) {
-    if (resident->step != TURN_NONE || resident->is_being_checked) return;
-    resident->is_being_checked = true;
-    glance(&resident->worker->glancer, resident->id, resident->version, resident->clock_seen_ms,
-           on_glanced, resident);
 }
 
 void recheck_some(void *context) {

@@ -3,7 +3,7 @@
 
 #include "common/base/table.h"
 #include "common/runtime/metrics.h"
-#include "common/store/glance.h"
+#include "common/store/store.h"
 #include "common/worker/journal.h"
 #include "common/worker/worker.h"
 
@@ -124,7 +124,6 @@ struct worker {
     list_t watched; /* The least recently checked first. */
     size_t watched_count;
     alarm_t *check_alarm;
-    glancer_t glancer;
 
     struct {
         metric_t *commits;

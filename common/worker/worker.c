@@ -35,7 +35,6 @@ worker_t *worker_new(service_t *service) {
     list_init(&worker->watched);
     flush_init(&worker->answer_refused, local_answer_refused);
     worker->news_alarm = alarm_new(service->loop, watchers_publish_gathered, worker);
-    worker->glancer.store = service->store;
     worker->check_alarm = alarm_new(service->loop, recheck_some, worker);
     find_metrics(worker);
     rpc_server_handle(service->server, worker->advance, serve_advance, worker);

@@ -1,6 +1,5 @@
 #include "common/base/memory.h"
 #include "common/base/table.h"
-#include "common/store/glance.h"
 #include "common/store/schema.h"
 #include "common/store/survey.h"
 #include "tests/support/redis_fixture.h"
@@ -133,42 +132,6 @@ static int64_t pulse(redis_fixture_t *fixture) {
     queue_pulse(fixture->store, store_shard(ID), redis_catch, &caught);
     RUN_UNTIL(fixture, caught.is_done);
     return caught.result.reply->integer;
-}
-
-typedef struct {
-    bool is_done;
-    bool has_doubts;
-} glanced_t;
-
-static void note_doubts(void *glanced, bool has_doubts) {
-    *(glanced_t *)glanced = (glanced_t){true, has_doubts};
-}
-
-static bool doubts(redis_fixture_t *fixture, store_version_t known, int64_t seen_ms) {
-    glancer_t glancer = {fixture->store};
-    glanced_t glanced = {0};
-    glance(&glancer, ID, known, seen_ms, note_doubts, &glanced);
-    RUN_UNTIL(fixture, glanced.is_done);
-    return glanced.has_doubts;
-}
-
-static void a_glance_doubts_after_a_change_or_an_outage(void **state) {
-    redis_fixture_t *fixture = *state;
-    int64_t began_ms = store_now_ms(fixture->store) - 2 * MINUTE_MS;
-    store_version_t first = append(fixture, NONE, "a");
-    assert_false(doubts(fixture, first, began_ms));
-    store_version_t second = append(fixture, first, "b");
-    assert_true(doubts(fixture, first, began_ms));
-    pulse(fixture);
-    assert_false(doubts(fixture, second, began_ms));
-
-    set_last_pulse(fixture, began_ms);
-    int64_t ended_ms = began_ms + pulse(fixture);
-    assert_true(doubts(fixture, second, began_ms));
-    assert_false(doubts(fixture, second, ended_ms));
-    assert_false(doubts(fixture, second, 0));
-    redis_run(fixture, "DEL %s", log_key());
-    assert_true(doubts(fixture, second, 0));
 }
 
 static void gives_an_outage_back_once(void **state) {
@@ -343,7 +306,6 @@ int main(void) {
         REDIS_TEST(a_stale_writer_changes_nothing),
         REDIS_TEST(a_version_does_not_repeat_with_other_content),
         REDIS_TEST(finds_damage),
-        REDIS_TEST(a_glance_doubts_after_a_change_or_an_outage),
         REDIS_TEST(rewrites_under_the_version_check),
         REDIS_TEST(keeps_to_the_clock_of_redis),
         REDIS_TEST(gives_an_outage_back_once),
