@@ -22,12 +22,11 @@ test("copies join and leave with no change of settings, and share the work", asy
     for (const service of [...SERVICES, ...SERVICES]) await deployment.add(service);
     await deployment.ready();
     await progress();
-    for (const copy of deployment.copies.slice(0, SERVICES.length)) await copy.kill("SIGTERM");
+    for (const copy of deployment.copies.slice(0, SERVICES.length)) {
+      assert.equal(await copy.kill("SIGTERM"), 0, copy.output.slice(-3000));
+    }
     await progress();
   });
-  deployment.copies
-    .splice(0, SERVICES.length)
-    .forEach(({ output }) => assert.doesNotMatch(output, /Sanitizer/));
 
   const measures = {
     lobby: "hap_commits_total",
@@ -36,7 +35,12 @@ test("copies join and leave with no change of settings, and share the work", asy
     timer: "hap_deadline_lateness_seconds_count",
   };
   const measure = (service) =>
-    Promise.all(deployment.of(service).map((copy) => copy.metric(measures[service])));
+    Promise.all(
+      deployment
+        .of(service)
+        .filter((copy) => copy.isRunning)
+        .map((copy) => copy.metric(measures[service])),
+    );
   const before = {};
   for (const service of Object.keys(measures)) before[service] = await measure(service);
   const settings = {
