@@ -1,18 +1,21 @@
 // Time that players lose to an outage is given back. The cases mostly wait, so they run side by side.
 import assert from "node:assert/strict";
 import { describe, it } from "node:test";
-import { HOST, firstOrder, refused, sleep, until } from "../system/harness/index.mjs";
+import { HOST, firstOrder, refused, until } from "../system/harness/index.mjs";
 import { allEvents } from "./rig/checker.mjs";
+import { StoreClock } from "./rig/clock.mjs";
 import { Deployment } from "./rig/deployment.mjs";
 
-const ROUND_SECONDS = 6;
+const ROUND_SECONDS = 600;
+/** A longer gap in the pulse is an outage. */
+const OUTAGE_MS = 3000;
 
 function withDeployment(run) {
   return async () => {
     const deployment = await Deployment.start({ copies: 1 });
     try {
       await deployment.pulsed();
-      await run(deployment);
+      await run(deployment, await StoreClock.of(deployment));
     } finally {
       await deployment.stop();
     }
@@ -25,15 +28,15 @@ async function openRound(deployment, settings) {
   return { match, view, deadlineMs: Date.parse(view.deadline) };
 }
 
-const sleepUntil = (timeMs) => sleep(Math.max(0, timeMs - Date.now()));
 const countOf = async (match, kind) =>
   (await allEvents(match, HOST)).filter((event) => event.kind === kind).length;
 
 /** The round is still open for an order, and then closes by itself, no sooner than it should. */
-async function assertTimeCameBack({ match, deadlineMs }, lostMs) {
+async function assertTimeCameBack(clock, { match, deadlineMs }, lostMs) {
   const view = await match.view("ann");
   assert.deepEqual([view.phase, view.round], ["round", 1]);
   await match.send("ann", "HuntService/SubmitOrder", { round: 1, order: firstOrder(view) });
+  await clock.stayUpUntil(deadlineMs + lostMs - OUTAGE_MS);
   await until("round 2", async () => (await match.view()).round > 1, { everyMs: 200 });
   const next = (await allEvents(match, HOST)).find(
     (event) => event.phase === "round" && event.round === 2,
@@ -44,51 +47,54 @@ async function assertTimeCameBack({ match, deadlineMs }, lostMs) {
 describe("outages", { concurrency: true }, () => {
   it(
     "of Redis, across a deadline",
-    withDeployment(async (deployment) => {
+    withDeployment(async (deployment, clock) => {
       const round = await openRound(deployment);
       await deployment.redis.kill();
-      const beganMs = Date.now();
+      const beganMs = clock.nowMs();
       const viewing = deployment.call("MatchService/GetView", round.match.token("ann"), {
         matchId: round.match.id,
       });
       await refused(viewing, "unavailable", /store/);
       await until("not to be ready", async () => !(await deployment.isReady()));
-      await sleepUntil(round.deadlineMs + 1000);
-      const lostMs = Date.now() - beganMs;
+      await clock.stayDownUntil(round.deadlineMs + 1000);
+      const lostMs = clock.nowMs() - beganMs;
       deployment.redis.start();
-      await assertTimeCameBack(round, lostMs);
+      await assertTimeCameBack(clock, round, lostMs);
     }),
   );
 
   it(
     "of the only gateway, which alone is enough to stop the clocks",
-    withDeployment(async (deployment) => {
-      const round = await openRound(deployment, { phaseLengths: { round: 8 } });
+    withDeployment(async (deployment, clock) => {
+      const round = await openRound(deployment);
       const [gateway] = deployment.of("gateway");
       await gateway.kill();
-      await sleepUntil(round.deadlineMs + 1000);
+      const killedMs = clock.nowMs();
+      await clock.silence(OUTAGE_MS);
+      const beganMs = Math.max(killedMs, await clock.lastPulseMs());
+      assert.ok(beganMs - killedMs <= 6000, `the timer pulsed for ${beganMs - killedMs} ms more`);
+      await clock.stayDownUntil(round.deadlineMs + 1000);
+      const lostMs = clock.nowMs() - beganMs;
       gateway.start();
-      await assertTimeCameBack(round, 3000);
+      await assertTimeCameBack(clock, round, lostMs);
     }),
   );
 
   it(
     "of the only timer, while players go on",
-    withDeployment(async (deployment) => {
-      const { match, deadlineMs } = await openRound(deployment, { phaseLengths: { round: 600 } });
+    withDeployment(async (deployment, clock) => {
+      const { match, deadlineMs } = await openRound(deployment);
       const [timer] = deployment.of("timer");
       await timer.kill();
-      const beganMs = Date.now();
-      while (Date.now() < beganMs + 5000) {
-        await match.send("ann", "HuntService/SubmitOrder", { round: 1, order: { stay: true } });
-        await sleep(250);
-      }
+      await clock.silence(5000, () =>
+        match.send("ann", "HuntService/SubmitOrder", { round: 1, order: { stay: true } }),
+      );
       assert.equal(await countOf(match, "outage"), 0);
       timer.start();
       await until("the time to come back", () => countOf(match, "outage"));
       const givenMs = Date.parse((await match.view()).deadline) - deadlineMs;
       assert.ok(
-        givenMs >= 5000 && givenMs < Date.now() - deadlineMs + 600_000 + 1000,
+        givenMs >= 5000 && givenMs < clock.nowMs() - deadlineMs + ROUND_SECONDS * 1000 + 1000,
         `${givenMs}`,
       );
     }),
@@ -97,16 +103,12 @@ describe("outages", { concurrency: true }, () => {
   // Rules: Y7.
   it(
     "of over ten seconds, which voids a Gyul! Hap! round",
-    withDeployment(async (deployment) => {
-      const { match, view } = await openRound(deployment, {
-        game: "gyul-hap",
-        phaseLengths: { round: 600 },
-      });
+    withDeployment(async (deployment, clock) => {
+      const { match, view } = await openRound(deployment, { game: "gyul-hap" });
       await match.send("ann", "GyulService/SubmitAnswer", { round: view.round, text: "123" });
-      const everything = [deployment.redis, ...deployment.copies];
-      for (const program of everything) program.freeze();
-      await sleep(10_500);
-      for (const program of everything) program.thaw();
+      for (const copy of deployment.copies) copy.freeze();
+      await clock.silence(10_500);
+      for (const copy of deployment.copies) copy.thaw();
       await until("the round to be void", () => countOf(match, "void"));
       await match.skipTo("round", view.round);
       const again = await match.view("ann");
