@@ -293,6 +293,8 @@ rpc_client_t *rpc_client_new(loop_t *loop, const char *secret) {
     client->probe = alarm_new(loop, on_probe, client);
     client->retries = metric_counter(
         "hap_rpc_retries_total", "Calls sent again as their copy died, froze or stopped.", NULL);
+    client->owner.disconnects = metric_counter(
+        "hap_rpc_disconnects_total", "Connections to copies that were lost or refused.", NULL);
     return client;
 }
 

@@ -92,6 +92,7 @@ static void close_sockets(rpc_link_t *link) {
 /* A socket serves one connection, so that nothing queued for it reaches whoever has the address
  * next. ZMQ_IMMEDIATE is no substitute: it also drops answers that have arrived but are unread. */
 static void reconnect(rpc_link_t *link) {
+    metric_add(link->owner->disconnects, 1);
     close_sockets(link);
     set_state(link, LINK_DOWN);
     if (link->reconnect_ms < RECONNECT_MS_MAX) link->reconnect_ms += RECONNECT_STEP_MS;

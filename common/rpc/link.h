@@ -4,6 +4,7 @@
 #include "common/rpc/client.h"
 #include "common/rpc/curve.h"
 #include "common/rpc/frame.h"
+#include "common/runtime/metrics.h"
 
 enum { RPC_PROBE_MS = 500 };
 
@@ -23,6 +24,7 @@ typedef struct {
     void *zmq;
     curve_keys_t keys;
     size_t monitor_count;
+    metric_t *disconnects;
     arena_t scratch;                   /* Reset after each item. */
     void (*changed)(rpc_link_t *link); /* Its state has. */
     void (*received)(rpc_link_t *link, const envelope_t *envelope, bytes_t body);

@@ -6,14 +6,18 @@
 
 #include <cmocka.h>
 
+#include <netinet/in.h>
+#include <sched.h>
 #include <signal.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 
+#include "common/runtime/metrics.h"
 #include "tests/support/rpc_rig.h"
 
-enum { KEY_COUNT = 600 };
+enum { KEY_COUNT = 600, DESCRIPTORS_MAX = 1024 };
 
 static rig_t rig;
 static rig_outcome_t outcomes[KEY_COUNT];
@@ -119,6 +123,22 @@ static void calls_leave_a_frozen_copy_and_return_when_it_wakes(void **state) {
     assert_in_range(share_of(owners, 'a'), 250, 350);
 }
 
+/* The descriptor of this process's TCP connection to a port. */
+static int connection_to(int port) {
+    for (int descriptor = 0; descriptor < DESCRIPTORS_MAX; descriptor++) {
+        struct sockaddr_in peer = {0};
+        if (getpeername(descriptor, &peer, &(socklen_t){sizeof peer}) != 0) continue;
+        if (peer.sin_family == AF_INET && ntohs(peer.sin_port) == port) return descriptor;
+    }
+    return -1;
+}
+
+/* Tells a socket from a later one with the same descriptor. 0 if the descriptor is closed. */
+static ino_t inode_of(int descriptor) {
+    struct stat status;
+    return fstat(descriptor, &status) == 0 ? status.st_ino : 0;
+}
+
 static void a_draining_copy_finishes_its_calls_and_turns_new_ones_away(void **state) {
     (void)state;
     rig_init(&rig, 0);
@@ -143,8 +163,13 @@ static void a_draining_copy_finishes_its_calls_and_turns_new_ones_away(void **st
     rpc_reply(leaving->held, NULL);
     loop_flush(&rig.loop);
     assert_true(rpc_server_is_idle(leaving->server));
+    int connection = connection_to(rpc_server_port(leaving->server));
+    ino_t inode = inode_of(connection);
+    assert_int_not_equal(inode, 0);
     rpc_server_destroy(&leaving->server);
-    uv_sleep(100); /* A busy client, whose ZeroMQ sees the link close before the answer is read. */
+    /* The client is busy: its loop does not turn until ZeroMQ's thread has closed the connection,
+     * with the answer still unread. */
+    while (inode_of(connection) == inode) sched_yield();
     RIG_UNTIL(&rig, held.ends || rig.copies[1].held);
     assert_int_equal(held.ends, 1);
     assert_int_equal(held.status, STATUS_OK);
@@ -179,9 +204,10 @@ static void a_link_comes_back_after_its_connections_were_refused(void **state) {
     rpc_server_options_t same = {copy->id, "127.0.0.1", rpc_server_port(copy->server)};
     rpc_server_destroy(&copy->server);
     RIG_UNTIL(&rig, rpc_client_live_count(rig.client, SERVICE_RESOLVER) == 0);
-    int64_t back_ms = loop_now_ms(&rig.loop) + 300;
-    RIG_UNTIL(&rig, loop_now_ms(&rig.loop) > back_ms &&
-                        rpc_server_new(&rig.loop, &same, &copy->server, NULL) == STATUS_OK);
+    const metric_t *disconnects = metric_counter("hap_rpc_disconnects_total", "", NULL);
+    double before = metric_value(disconnects);
+    RIG_UNTIL(&rig, metric_value(disconnects) >= before + 3);
+    RIG_UNTIL(&rig, rpc_server_new(&rig.loop, &same, &copy->server, NULL) == STATUS_OK);
     RIG_UNTIL(&rig, rpc_client_live_count(rig.client, SERVICE_RESOLVER) == 1);
     rig_outcome_t outcome = {0};
     rig_call(&rig, NULL, "who", &outcome);
