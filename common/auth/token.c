@@ -142,7 +142,7 @@ bool token_peek(const char *text, claims_t *claims) {
            (claims->role == HAP__V1__ROLE__ROLE_USER || match_id_is_valid(claims->match_id));
 }
 
-static bool open_token(const keys_t *keys, const char *text, claims_t *claims) {
+static bool verify_token(const keys_t *keys, const char *text, claims_t *claims) {
     uint8_t packed[PACKED_SIZE_MAX];
     size_t size = decode(text, packed, claims);
     if (size == 0) return false;
@@ -153,7 +153,7 @@ static bool open_token(const keys_t *keys, const char *text, claims_t *claims) {
 
 status_t token_read(const keys_t *keys, const char *text, int64_t now_ms, claims_t *claims,
                     problem_t *problem) {
-    if (!open_token(keys, text, claims)) {
+    if (!verify_token(keys, text, claims)) {
         return problem_set(problem, STATUS_UNAUTHENTICATED,
                            "The token is not valid: it was changed, cut short or made by another "
                            "server. Send it exactly as it was given.");

@@ -25,7 +25,7 @@ static void release_buffers(http_connection_t *connection) {
     buffer_fini(&connection->message);
 }
 
-void connection_tell_owner(http_connection_t *connection) {
+void connection_notify_closed(http_connection_t *connection) {
     const http_events_t *events = connection->events;
     connection->events = NULL;
     if (events) events->closed(connection->owner);
@@ -34,7 +34,7 @@ void connection_tell_owner(http_connection_t *connection) {
 static void on_closed(uv_handle_t *handle) {
     http_connection_t *connection = handle->data;
     http_server_t *server = connection->server;
-    connection_tell_owner(connection);
+    connection_notify_closed(connection);
     list_remove(&connection->link);
     flush_cancel(&connection->flush);
     release_buffers(connection);
@@ -95,7 +95,7 @@ bool connection_took_output(http_connection_t *connection) {
 
 /* Counts the memory that the connection holds, and puts it in the right queue. Its time there
  * starts afresh if it moves or has made `progress`. */
-static void settle(http_connection_t *connection, bool progress) {
+static void update_queue(http_connection_t *connection, bool progress) {
     if (connection->state == STATE_DEAD) return;
     http_server_t *server = connection->server;
     size_t held = connection->input.capacity + connection->frames.fragments.capacity;
@@ -113,7 +113,7 @@ static void settle(http_connection_t *connection, bool progress) {
     if (server->stats.buffered_size > server->options.buffered_size_max) server_shed_memory(server);
 }
 
-static size_t use(http_connection_t *connection, uint8_t *input, size_t size) {
+static size_t consume_input(http_connection_t *connection, uint8_t *input, size_t size) {
     size_t used = 0;
     if (connection->state == STATE_READING && !connection->write && !connection->output.size) {
         used = exchange_read(connection, (bytes_t){input, size});
@@ -129,11 +129,11 @@ static void take_input(http_connection_t *connection, uint8_t *fresh, size_t siz
     size_t used = 0;
     if (input->size) {
         buffer_append(input, fresh, size);
-        used = use(connection, input->data, input->size);
+        used = consume_input(connection, input->data, input->size);
         buffer_consume(input, used);
         if (input->size == 0) buffer_fini(input);
     } else {
-        used = use(connection, fresh, size);
+        used = consume_input(connection, fresh, size);
         buffer_append(input, fresh + used, size - used);
     }
     if (input->size > connection->server->options.body_size_max + READ_BUFFER_SIZE) {
@@ -141,8 +141,8 @@ static void take_input(http_connection_t *connection, uint8_t *fresh, size_t siz
         connection_drop(connection);
     }
     bool is_midway = connection->reader || connection->frames.fragments_kind != WEBSOCKET_NONE;
-    settle(connection, used && !is_midway && connection->queue == QUEUE_SLOW &&
-                           connection->state < STATE_CLOSING);
+    update_queue(connection, used && !is_midway && connection->queue == QUEUE_SLOW &&
+                                 connection->state < STATE_CLOSING);
 }
 
 static void lend_buffer(uv_handle_t *handle, size_t suggested_size, uv_buf_t *buffer) {
@@ -244,7 +244,7 @@ static void on_flush(flush_t *flush) {
     if (connection->state == STATE_DEAD) return;
     bool sent = send_output(connection);
     if (!connection->write) after_output(connection);
-    settle(connection, sent && connection->queue != QUEUE_SLOW);
+    update_queue(connection, sent && connection->queue != QUEUE_SLOW);
 }
 
 http_connection_t *connection_accept(http_server_t *server) {

@@ -90,7 +90,7 @@ void connection_finish(http_connection_t *connection);
 void connection_drop(http_connection_t *connection);
 
 /* Tells the owner, if there still is one, that the connection is gone. */
-void connection_tell_owner(http_connection_t *connection);
+void connection_notify_closed(http_connection_t *connection);
 
 /* Whether the client has taken output since this was last asked. */
 bool connection_took_output(http_connection_t *connection);

@@ -10,7 +10,7 @@ enum { PIPELINED_MAX = 32, USUAL_HEAD_SIZE = 400, NO_CONTENT = 204, NOT_MODIFIED
 
 _Static_assert(HTTP_HEAD_SIZE_MAX == 16 * 1024 && HTTP_HEADERS_MAX == 100, "as the refusal says");
 
-static void hand_over(http_connection_t *connection) {
+static void dispatch(http_connection_t *connection) {
     const http_request_t *request = http_reader_request(connection->reader);
     const http_options_t *options = &connection->server->options;
     connection->pipelined = connection->input.size ? connection->pipelined + 1 : 0;
@@ -34,7 +34,7 @@ size_t exchange_read(http_connection_t *connection, bytes_t input) {
         buffer_append_text(connection_output(connection), "HTTP/1.1 100 Continue\r\n\r\n");
         return used;
     case HTTP_READ_DONE:
-        hand_over(connection);
+        dispatch(connection);
         break;
     case HTTP_READ_HEAD_TOO_BIG:
         exchange_refuse(connection, 431, STATUS_RESOURCE_EXHAUSTED, NULL,

@@ -117,7 +117,7 @@ static void split_target(char *target, http_request_t *request) {
 }
 
 /* http-parser lets some of these through, and a proxy might see the body end elsewhere. */
-static bool has_doubtful_length(const http_request_t *request) {
+static bool has_ambiguous_length(const http_request_t *request) {
     const char *coding = http_request_header(request, "transfer-encoding");
     return coding && (strcasecmp(coding, "chunked") != 0 || request->is_http_1_0 ||
                       coding != http_request_last_header(request, "transfer-encoding") ||
@@ -138,7 +138,7 @@ static int on_head_end(http_parser *parser) {
     request->is_http_1_0 = parser->http_minor == 0;
     request->keep_alive = !request->is_http_1_0 && http_should_keep_alive(parser);
     split_target((char *)reader->head.data, request);
-    if (has_doubtful_length(request)) return stop(parser, HTTP_READ_MALFORMED);
+    if (has_ambiguous_length(request)) return stop(parser, HTTP_READ_MALFORMED);
     if ((parser->flags & F_CONTENTLENGTH) && parser->content_length > reader->body_size_max) {
         return refuse_body(parser);
     }

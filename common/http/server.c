@@ -218,7 +218,7 @@ void http_server_destroy(http_server_t **server) {
         for (http_connection_t *first; (first = first_in(ending, queue));) connection_drop(first);
     }
     LIST_EACH(link, &ending->dead) {
-        connection_tell_owner(CONTAINER_OF(link, http_connection_t, link));
+        connection_notify_closed(CONTAINER_OF(link, http_connection_t, link));
     }
     alarm_destroy(&ending->sweep);
     flush_cancel(&ending->report);

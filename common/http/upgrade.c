@@ -70,7 +70,7 @@ void http_socket_close(http_connection_t *connection, websocket_code_t code) {
 }
 
 void upgrade_refuse(http_connection_t *connection, websocket_code_t code, const char *reason) {
-    connection_tell_owner(connection);
+    connection_notify_closed(connection);
     close_socket(connection, code, reason);
 }
 

@@ -16,9 +16,9 @@
 static status_t read_message(reader_t *reader, const shape_t *shape, json_t *json,
                              const path_t *path, void **message);
 
-static status_t blame(const reader_t *reader, const path_t *path) {
+static status_t prefix_path(const reader_t *reader, const path_t *path) {
     if (reader->failed_at) path_write(path, reader->failed_at);
-    return path_blame(path, reader->problem);
+    return path_prefix_problem(path, reader->problem);
 }
 
 static const char *describe(arena_t *arena, const json_t *json) {
@@ -43,7 +43,7 @@ static status_t refuse(const reader_t *reader, const path_t *path, const char *e
                        const json_t *json) {
     problem_set(reader->problem, STATUS_INVALID_ARGUMENT, "%s %s, but found %s.",
                 path ? "expected" : "Expected", expected, describe(reader->arena, json));
-    return blame(reader, path);
+    return prefix_path(reader, path);
 }
 
 static bool is_space(uint32_t character) {
@@ -83,7 +83,7 @@ static status_t read_string(const reader_t *reader, const json_t *json, const pa
     if (*value) return STATUS_OK;
     if (!json_is_string(json)) return refuse(reader, path, "text in double quotes", json);
     problem_set(reader->problem, STATUS_INVALID_ARGUMENT, "text must not hold the character NUL.");
-    return blame(reader, path);
+    return prefix_path(reader, path);
 }
 
 /* The mapping takes either alphabet, padded or not. */
@@ -267,7 +267,7 @@ static status_t refuse_key(const reader_t *reader, const shape_t *shape, const p
             arena_printf(reader->arena, "%s%s %s", advice, i ? "," : "", shape->fields[i].name);
     }
     problem_set(reader->problem, STATUS_INVALID_ARGUMENT, "unknown field; %s.", advice);
-    return blame(reader, path);
+    return prefix_path(reader, path);
 }
 
 static status_t read_fields(reader_t *reader, const shape_t *shape, json_t *json,
@@ -282,15 +282,15 @@ static status_t read_fields(reader_t *reader, const shape_t *shape, json_t *json
         path.name = field->name;
         if (named & field->bit) {
             problem_set(reader->problem, STATUS_INVALID_ARGUMENT, "given twice; give it once.");
-            return blame(reader, &path);
+            return prefix_path(reader, &path);
         }
         named |= field->bit;
         if (json_is_null(value)) continue;
-        if (set & field->rivals) {
+        if (set & field->conflicts) {
             problem_set(reader->problem, STATUS_INVALID_ARGUMENT,
                         "give either this or %s, not both.",
-                        shape->fields[__builtin_ctzll(set & field->rivals)].name);
-            return blame(reader, &path);
+                        shape->fields[__builtin_ctzll(set & field->conflicts)].name);
+            return prefix_path(reader, &path);
         }
         set |= field->bit;
         TRY(read_field(reader, field, value, &path, message));
@@ -311,7 +311,7 @@ static status_t read_message(reader_t *reader, const shape_t *shape, json_t *jso
     if (reader->depth == MESSAGE_DEPTH_MAX) {
         problem_set(reader->problem, STATUS_INVALID_ARGUMENT, "objects nest at most %d deep.",
                     MESSAGE_DEPTH_MAX);
-        return blame(reader, path);
+        return prefix_path(reader, path);
     }
     reader->depth++;
     status_t status = read_fields(reader, shape, json, path, *message);

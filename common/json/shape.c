@@ -69,7 +69,7 @@ static void fill(shape_t *shape) {
         field->wire_type = wire_type_of(descriptor->type);
         field->repeated = descriptor->label == PROTOBUF_C_LABEL_REPEATED;
         field->bit = UINT64_C(1) << i;
-        if (!field->repeated) field->rivals = field->bit | oneof_members(message, descriptor);
+        if (!field->repeated) field->conflicts = field->bit | oneof_members(message, descriptor);
         if (field->type == PROTOBUF_C_TYPE_MESSAGE)
             field->message = shape_of(descriptor->descriptor);
         if (field->repeated ? field->wire_type == WIRE_LENGTH
@@ -124,7 +124,7 @@ void path_write(const path_t *path, buffer_t *out) {
     }
 }
 
-status_t path_blame(const path_t *path, problem_t *problem) {
+status_t path_prefix_problem(const path_t *path, problem_t *problem) {
     if (!path) return STATUS_INVALID_ARGUMENT;
     buffer_t text = {0};
     path_write(path, &text);

@@ -14,7 +14,7 @@ typedef struct {
     size_t key_length;
     char name[SHAPE_KEY_SIZE]; /* In camelCase. */
     uint64_t bit;              /* Its place in a set of the message's fields. */
-    uint64_t rivals;           /* Itself and the rest of its oneof; none if it is repeated. */
+    uint64_t conflicts;        /* Itself and the rest of its oneof; none if it is repeated. */
     ProtobufCType type;
     wire_type_t wire_type; /* Of one value. */
     bool repeated;
@@ -56,4 +56,4 @@ typedef struct path {
 void path_write(const path_t *path, buffer_t *out);
 
 /* Puts the path, if there is one, before the problem's sentence. Returns INVALID_ARGUMENT. */
-status_t path_blame(const path_t *path, problem_t *problem);
+status_t path_prefix_problem(const path_t *path, problem_t *problem);

@@ -13,7 +13,7 @@ static status_t check_message(const shape_t *shape, bytes_t wire, const path_t *
 
 static status_t refuse(const path_t *path, const char *cause, problem_t *problem) {
     problem_set(problem, STATUS_INVALID_ARGUMENT, "%s", cause);
-    return path_blame(path, problem);
+    return path_prefix_problem(path, problem);
 }
 
 static bool number_fits(const shape_field_t *field, uint64_t value) {
@@ -87,10 +87,10 @@ static status_t check_message(const shape_t *shape, bytes_t wire, const path_t *
             problem_set(problem, STATUS_INVALID_ARGUMENT,
                         "Unknown field number %u; send only the fields of %s.", value.number,
                         type_name);
-            return path_blame(path, problem);
+            return path_prefix_problem(path, problem);
         }
         path_t inner = {.parent = path, .name = field->name};
-        if (seen & field->rivals) {
+        if (seen & field->conflicts) {
             return refuse(&inner, "given twice, or with another field of its oneof.", problem);
         }
         seen |= field->bit;
@@ -99,7 +99,7 @@ static status_t check_message(const shape_t *shape, bytes_t wire, const path_t *
     if (wire.size == 0) return STATUS_OK;
     problem_set(problem, STATUS_INVALID_ARGUMENT,
                 "The protobuf is broken or cut short; send one whole %s.", type_name);
-    return path_blame(path, problem);
+    return path_prefix_problem(path, problem);
 }
 
 status_t wire_validate(const ProtobufCMessageDescriptor *descriptor, bytes_t wire,

@@ -5,7 +5,7 @@
 
 #include "common/base/memory.h"
 #include "common/rpc/copies.h"
-#include "common/rpc/ledger.h"
+#include "common/rpc/id_map.h"
 #include "common/rpc/pending.h"
 #include "common/runtime/metrics.h"
 
@@ -35,12 +35,12 @@ static const struct {
 struct rpc_client {
     rpc_link_owner_t owner;
     rpc_copies_t copies;
-    rpc_ledger_t pending;
+    rpc_id_map_t pending;
     list_t timed; /* Every rpc_outgoing_t. */
     list_t waiting;
     list_t failed; /* Their callbacks are owed. */
     flush_t report;
-    flush_t review;
+    flush_t rebalance;
     alarm_t *sweep;
     alarm_t *probe;
     metric_t *retries;
@@ -50,8 +50,8 @@ struct rpc_client {
     bool is_closed;
 };
 
-static rpc_pending_t *pending_at(list_t *place) {
-    return CONTAINER_OF(place, rpc_pending_t, place);
+static rpc_pending_t *pending_at(list_t *in_list) {
+    return CONTAINER_OF(in_list, rpc_pending_t, in_list);
 }
 
 static int64_t now_ms(const rpc_client_t *client) {
@@ -64,7 +64,7 @@ static void send_cancel(rpc_link_t *link, rpc_id_t id) {
 }
 
 static void forget(rpc_client_t *client, rpc_pending_t *pending) {
-    rpc_ledger_remove(&client->pending, pending->id);
+    rpc_id_map_remove(&client->pending, pending->id);
     if (!pending->is_stream) client->call_count--;
     rpc_pending_destroy(&pending);
 }
@@ -82,7 +82,7 @@ static void fail(rpc_client_t *client, rpc_pending_t *pending, failure_t failure
     pending->link = NULL;
     pending->failure = (uint8_t)failure;
     rpc_pending_drop_outgoing(pending);
-    list_append(&client->failed, &pending->place);
+    list_append(&client->failed, &pending->in_list);
     flush_request(client->owner.loop, &client->report);
 }
 
@@ -111,7 +111,7 @@ static void wait_to_send(rpc_client_t *client, rpc_pending_t *pending, int64_t d
     pending->link = NULL;
     pending->outgoing->send_at_ms = now_ms(client) + delay_ms;
     pending->outgoing->give_up_at_ms = now_ms(client) + NO_COPY_MS;
-    list_append(&client->waiting, &pending->place);
+    list_append(&client->waiting, &pending->in_list);
     alarm_set_within(client->sweep, delay_ms ? delay_ms : NO_COPY_MS);
 }
 
@@ -142,8 +142,8 @@ static void retry(rpc_client_t *client, rpc_pending_t *call) {
 }
 
 static void send_waiting(rpc_client_t *client) {
-    LIST_EACH(place, &client->waiting) {
-        rpc_pending_t *pending = pending_at(place);
+    LIST_EACH(in_list, &client->waiting) {
+        rpc_pending_t *pending = pending_at(in_list);
         if (pending->outgoing->send_at_ms > now_ms(client) || try_to_send(client, pending))
             continue;
         if (pending->outgoing->give_up_at_ms <= now_ms(client)) fail(client, pending, NO_COPY);
@@ -186,25 +186,25 @@ static void on_probe(void *context) {
 }
 
 /* Takes from a link what another would now serve better. */
-static void review_link(rpc_client_t *client, rpc_link_t *link) {
-    LIST_EACH(place, &link->streams) {
-        rpc_pending_t *stream = pending_at(place);
+static void rebalance_link(rpc_client_t *client, rpc_link_t *link) {
+    LIST_EACH(in_list, &link->streams) {
+        rpc_pending_t *stream = pending_at(in_list);
         if (rpc_copies_pick(&client->copies, link->kind, stream->key_hash) != link) {
             fail(client, stream, MOVED);
         }
     }
     if (link->state == LINK_SILENT && rpc_copies_live_count(&client->copies, link->kind) > 0) {
-        LIST_EACH(place, &link->calls) retry(client, pending_at(place));
+        LIST_EACH(in_list, &link->calls) retry(client, pending_at(in_list));
     }
     if (!link->is_listed) alarm_set_within(client->probe, RPC_PROBE_MS);
-    if (!link->is_listed && link->state <= LINK_GREETING) rpc_link_destroy(&link);
+    if (!link->is_listed && link->state <= LINK_HANDSHAKE) rpc_link_destroy(&link);
 }
 
-static void on_review(flush_t *review) {
-    rpc_client_t *client = CONTAINER_OF(review, rpc_client_t, review);
+static void on_rebalance(flush_t *rebalance) {
+    rpc_client_t *client = CONTAINER_OF(rebalance, rpc_client_t, rebalance);
     for (service_kind_t kind = 0; kind < SERVICE_COUNT; kind++) {
         LIST_EACH(each, &client->copies.links[kind]) {
-            review_link(client, CONTAINER_OF(each, rpc_link_t, in_client));
+            rebalance_link(client, CONTAINER_OF(each, rpc_link_t, in_client));
         }
     }
     send_waiting(client);
@@ -212,21 +212,21 @@ static void on_review(flush_t *review) {
 
 static void on_link_changed(rpc_link_t *link) {
     rpc_client_t *client = CONTAINER_OF(link->owner, rpc_client_t, owner);
-    if (link->state <= LINK_GREETING) {
-        LIST_EACH(place, &link->calls) retry(client, pending_at(place));
-        LIST_EACH(place, &link->streams) fail(client, pending_at(place), LOST);
+    if (link->state <= LINK_HANDSHAKE) {
+        LIST_EACH(in_list, &link->calls) retry(client, pending_at(in_list));
+        LIST_EACH(in_list, &link->streams) fail(client, pending_at(in_list), LOST);
     }
     if (client->on_loss && (link->state == LINK_DOWN || link->state == LINK_DRAINING)) {
         client->on_loss(client->loss_context);
     }
-    flush_request(client->owner.loop, &client->review);
+    flush_request(client->owner.loop, &client->rebalance);
 }
 
 static void on_item(rpc_link_t *link, const envelope_t *envelope, bytes_t body) {
     rpc_client_t *client = CONTAINER_OF(link->owner, rpc_client_t, owner);
     bool is_message = envelope->kind == ENVELOPE_KIND(MESSAGE);
     if (!is_message && envelope->kind != ENVELOPE_KIND(END)) return;
-    rpc_pending_t *pending = rpc_ledger_get(&client->pending, envelope->id);
+    rpc_pending_t *pending = rpc_id_map_get(&client->pending, envelope->id);
     if (!pending || pending->link != link) {
         if (is_message) send_cancel(link, envelope->id);
     } else if (envelope->draining && !pending->is_stream) {
@@ -243,7 +243,7 @@ static rpc_id_t start(rpc_client_t *client, const rpc_request_t *request, bool i
     rpc_pending_t *pending = rpc_pending_new(request, is_stream, now_ms(client));
     pending->on_result = on_result;
     pending->context = context;
-    pending->id = rpc_ledger_add(&client->pending, pending);
+    pending->id = rpc_id_map_add(&client->pending, pending);
     if (!pending->key_hash) pending->key_hash = pending->id;
     list_append(&client->timed, &pending->outgoing->timed);
     alarm_set_within(client->sweep, pending->outgoing->deadline_ms - now_ms(client));
@@ -272,7 +272,7 @@ rpc_id_t rpc_open(rpc_client_t *client, const rpc_request_t *request, rpc_result
 }
 
 void rpc_cancel(rpc_client_t *client, rpc_id_t id) {
-    rpc_pending_t *pending = rpc_ledger_get(&client->pending, id);
+    rpc_pending_t *pending = rpc_id_map_get(&client->pending, id);
     if (!pending) return;
     if (pending->is_stream && pending->link) send_cancel(pending->link, id);
     forget(client, pending);
@@ -288,7 +288,7 @@ rpc_client_t *rpc_client_new(loop_t *loop, const char *secret) {
     list_init(&client->waiting);
     list_init(&client->failed);
     flush_init(&client->report, on_report);
-    flush_init(&client->review, on_review);
+    flush_init(&client->rebalance, on_rebalance);
     client->sweep = alarm_new(loop, on_sweep, client);
     client->probe = alarm_new(loop, on_probe, client);
     client->retries = metric_counter(
@@ -304,7 +304,7 @@ static void fail_as_closed(void *pending, void *client) {
 
 void rpc_client_close(rpc_client_t *client) {
     client->is_closed = true;
-    rpc_ledger_each(&client->pending, fail_as_closed, client);
+    rpc_id_map_each(&client->pending, fail_as_closed, client);
 }
 
 static void forget_value(void *pending, void *client) {
@@ -314,11 +314,11 @@ static void forget_value(void *pending, void *client) {
 void rpc_client_destroy(rpc_client_t **client) {
     rpc_client_t *dying = *client;
     if (!dying) return;
-    rpc_ledger_each(&dying->pending, forget_value, dying);
-    rpc_ledger_fini(&dying->pending);
+    rpc_id_map_each(&dying->pending, forget_value, dying);
+    rpc_id_map_fini(&dying->pending);
     rpc_copies_fini(&dying->copies);
     flush_cancel(&dying->report);
-    flush_cancel(&dying->review);
+    flush_cancel(&dying->rebalance);
     alarm_destroy(&dying->sweep);
     alarm_destroy(&dying->probe);
     arena_fini(&dying->owner.scratch);
@@ -329,7 +329,7 @@ void rpc_client_destroy(rpc_client_t **client) {
 
 void rpc_client_set_copies(rpc_client_t *client, const rpc_copy_t *copies, size_t count) {
     rpc_copies_update(&client->copies, &client->owner, copies, count);
-    flush_request(client->owner.loop, &client->review);
+    flush_request(client->owner.loop, &client->rebalance);
 }
 
 void rpc_client_on_loss(rpc_client_t *client, void (*on_loss)(void *context), void *context) {

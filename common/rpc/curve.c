@@ -38,10 +38,10 @@ bool curve_secure_client(rpc_socket_t *socket, const curve_keys_t *keys) {
 }
 
 static void answer_request(void *context, const bytes_t *parts, size_t count) {
-    curve_guard_t *guard = context;
+    curve_authenticator_t *authenticator = context;
     bool is_whole = count == ZAP_PART_COUNT && parts[ZAP_CLIENT_KEY].size == CURVE_KEY_SIZE;
-    bool is_admitted =
-        is_whole && sodium_memcmp(parts[ZAP_CLIENT_KEY].data, guard->admitted, CURVE_KEY_SIZE) == 0;
+    bool is_admitted = is_whole && sodium_memcmp(parts[ZAP_CLIENT_KEY].data,
+                                                 authenticator->admitted, CURVE_KEY_SIZE) == 0;
     if (!is_admitted) {
         metric_add(metric_counter("hap_rpc_refused_keys_total",
                                   "Connections refused for a key that is not the services'.", NULL),
@@ -51,15 +51,15 @@ static void answer_request(void *context, const bytes_t *parts, size_t count) {
     bytes_t id = count > ZAP_REQUEST_ID ? parts[ZAP_REQUEST_ID] : none;
     bytes_t reply[] = {
         text_bytes("1.0"), id, text_bytes(is_admitted ? "200" : "400"), none, none, none};
-    rpc_socket_send(guard->socket, reply, COUNT_OF(reply));
+    rpc_socket_send(authenticator->socket, reply, COUNT_OF(reply));
 }
 
 bool curve_secure_server(loop_t *loop, void *zmq, rpc_socket_t *socket, const curve_keys_t *keys,
-                         curve_guard_t *guard) {
+                         curve_authenticator_t *authenticator) {
     if (!set_key(socket, ZMQ_CURVE_SECRETKEY, keys->server_secret)) return false;
     rpc_socket_set(socket, ZMQ_CURVE_SERVER, 1);
-    memcpy(guard->admitted, keys->client_public, CURVE_KEY_SIZE);
-    guard->socket = rpc_socket_new(loop, zmq, ZMQ_REP, answer_request, guard);
-    return guard->socket &&
-           zmq_bind(rpc_socket_handle(guard->socket), "inproc://zeromq.zap.01") == 0;
+    memcpy(authenticator->admitted, keys->client_public, CURVE_KEY_SIZE);
+    authenticator->socket = rpc_socket_new(loop, zmq, ZMQ_REP, answer_request, authenticator);
+    return authenticator->socket &&
+           zmq_bind(rpc_socket_handle(authenticator->socket), "inproc://zeromq.zap.01") == 0;
 }

@@ -17,7 +17,7 @@ typedef struct {
 typedef struct {
     rpc_socket_t *socket;
     uint8_t admitted[CURVE_KEY_SIZE];
-} curve_guard_t;
+} curve_authenticator_t;
 
 void curve_keys_derive(curve_keys_t *keys, const char *secret);
 
@@ -26,4 +26,4 @@ bool curve_secure_client(rpc_socket_t *socket, const curve_keys_t *keys);
 
 /* Before binding. Destroy the guard's socket after the server's. */
 bool curve_secure_server(loop_t *loop, void *zmq, rpc_socket_t *socket, const curve_keys_t *keys,
-                         curve_guard_t *guard);
+                         curve_authenticator_t *authenticator);

@@ -38,7 +38,7 @@ static void set_state(rpc_link_t *link, link_state_t state) {
 }
 
 buffer_t *rpc_link_frame(rpc_link_t *link) {
-    link->mute_probes = 0;
+    link->probes_since_send = 0;
     flush_request(link->owner->loop, &link->flush);
     return &link->frame;
 }
@@ -59,7 +59,7 @@ static void ping(rpc_link_t *link) {
 
 static void receive_item(rpc_link_t *link, const envelope_t *envelope, bytes_t body) {
     bool is_pong = envelope->kind == ENVELOPE_KIND(PONG);
-    if (link->state == LINK_GREETING) {
+    if (link->state == LINK_HANDSHAKE) {
         if (!is_pong || strcmp(envelope->copy_id, link->copy_id) != 0) return;
         set_state(link, LINK_UP);
     }
@@ -106,7 +106,7 @@ static void receive_event(void *context, const bytes_t *parts, size_t count) {
     memcpy(&event, parts[0].data, sizeof event);
     if (event == ZMQ_EVENT_HANDSHAKE_SUCCEEDED) {
         link->quiet_probes = 0;
-        set_state(link, LINK_GREETING);
+        set_state(link, LINK_HANDSHAKE);
         ping(link);
         return;
     }
@@ -195,8 +195,9 @@ bool rpc_link_probe(rpc_link_t *link) {
     if (link->state == LINK_DOWN || (!has_work && link->quiet_probes == 0)) return false;
     link->quiet_probes++;
     /* A server ends the streams of a client that says nothing, however much it is being sent. */
-    bool owes_word = !list_is_empty(&link->streams) && ++link->mute_probes > QUIET_PROBES_TO_PING;
-    if (link->quiet_probes == QUIET_PROBES_TO_PING || owes_word) ping(link);
+    bool needs_keepalive =
+        !list_is_empty(&link->streams) && ++link->probes_since_send > QUIET_PROBES_TO_PING;
+    if (link->quiet_probes == QUIET_PROBES_TO_PING || needs_keepalive) ping(link);
     if (link->quiet_probes == QUIET_PROBES_TO_SILENCE) {
         if (link->state == LINK_UP) set_state(link, LINK_SILENT);
         if (link->state == LINK_DRAINING) link->quiet_probes = QUIET_PROBES_TO_RECONNECT;

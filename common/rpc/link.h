@@ -10,7 +10,7 @@ enum { RPC_PROBE_MS = 500 };
 
 typedef enum {
     LINK_DOWN,
-    LINK_GREETING, /* Connected, and waiting to hear that it is the copy that was meant. */
+    LINK_HANDSHAKE, /* Connected, and waiting to hear that it is the copy that was meant. */
     LINK_UP,
     LINK_SILENT,   /* Connected, but it has stopped answering. */
     LINK_DRAINING, /* It finishes what it has, and takes nothing new. */
@@ -42,7 +42,7 @@ struct rpc_link {
     flush_t flush;
     alarm_t *retry;
     int quiet_probes;
-    int mute_probes; /* Since this end last sent anything. */
+    int probes_since_send; /* Since this end last sent anything. */
     int reconnect_ms;
 
     /* For the client. */

@@ -52,7 +52,7 @@ rpc_pending_t *rpc_pending_new(const rpc_request_t *request, bool is_stream, int
         .to = (uint8_t)request->to,
         .is_stream = is_stream,
     };
-    list_init(&pending->place);
+    list_init(&pending->in_list);
     pending->outgoing->pending = pending;
     return pending;
 }
@@ -66,7 +66,7 @@ void rpc_pending_drop_outgoing(rpc_pending_t *pending) {
 void rpc_pending_destroy(rpc_pending_t **pending) {
     if (!*pending) return;
     rpc_pending_drop_outgoing(*pending);
-    list_remove(&(*pending)->place);
+    list_remove(&(*pending)->in_list);
     free(*pending);
     *pending = NULL;
 }
@@ -81,7 +81,7 @@ void rpc_pending_send(rpc_pending_t *pending, rpc_link_t *link, int64_t now_ms) 
     memcpy(body, outgoing->bytes + more.size, outgoing->body_size);
     outgoing->sends++;
     pending->link = link;
-    list_append(pending->is_stream ? &link->streams : &link->calls, &pending->place);
+    list_append(pending->is_stream ? &link->streams : &link->calls, &pending->in_list);
     if (pending->is_stream) rpc_pending_drop_outgoing(pending);
 }
 

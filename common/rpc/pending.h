@@ -19,7 +19,7 @@ typedef struct {
 } rpc_outgoing_t;
 
 struct rpc_pending {
-    list_t place; /* Among a link's calls or streams, the waiting, or the failed. */
+    list_t in_list; /* Among a link's calls or streams, the waiting, or the failed. */
     rpc_id_t id;
     uint64_t key_hash;
     rpc_result_fn *on_result;

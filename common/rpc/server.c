@@ -9,9 +9,9 @@
 #include "common/rpc/server_state.h"
 
 enum {
-    PATROL_MS = 1000,
-    QUIET_PATROLS_TO_PROBE = 2, /* A client with streams pings more often than this. */
-    QUIET_PATROLS_MAX = 15,
+    PEER_CHECK_MS = 1000,
+    QUIET_CHECKS_TO_PROBE = 2, /* A client with streams pings more often than this. */
+    QUIET_CHECKS_MAX = 15,
     LINGER_MS = 500, /* For the last answers to leave. */
     BACKLOG = 1024,
     ENDPOINT_SIZE = 128,
@@ -71,7 +71,7 @@ static void send_frames(rpc_server_t *server) {
 
 static void on_flush(flush_t *flush) {
     rpc_server_t *server = CONTAINER_OF(flush, rpc_server_t, flush);
-    rpc_streams_tell_owners(server);
+    rpc_streams_run_cancel_callbacks(server);
     send_frames(server);
 }
 
@@ -90,25 +90,25 @@ static void send_pong(void *value, void *context) {
     frame_append(rpc_peer_frame(peer), &pong);
 }
 
-static void patrol_peer(void *value, void *context) {
+static void check_peer(void *value, void *context) {
     rpc_peer_t *peer = value;
     if (peer->streams.count == 0) return;
-    peer->quiet_patrols++;
-    if (peer->quiet_patrols > QUIET_PATROLS_MAX) {
+    peer->quiet_checks++;
+    if (peer->quiet_checks > QUIET_CHECKS_MAX) {
         rpc_streams_cancel(peer, "the stream's client was silent for too long");
-    } else if (peer->quiet_patrols > QUIET_PATROLS_TO_PROBE) {
+    } else if (peer->quiet_checks > QUIET_CHECKS_TO_PROBE) {
         send_pong(peer, context);
     }
 }
 
-static void on_patrol(void *context) {
+static void on_peer_check(void *context) {
     rpc_server_t *server = context;
-    table_each(&server->peers, patrol_peer, NULL);
-    if (server->stream_count) rpc_server_start_patrol(server);
+    table_each(&server->peers, check_peer, NULL);
+    if (server->stream_count) rpc_server_schedule_peer_check(server);
 }
 
-void rpc_server_start_patrol(rpc_server_t *server) {
-    alarm_set_within(server->patrol, PATROL_MS);
+void rpc_server_schedule_peer_check(rpc_server_t *server) {
+    alarm_set_within(server->peer_check, PEER_CHECK_MS);
 }
 
 static rpc_peer_t *find_or_add_peer(rpc_server_t *server, bytes_t address) {
@@ -141,7 +141,7 @@ static void receive_item(rpc_peer_t *peer, arena_t *arena, const envelope_t *env
 static void receive_frame(void *context, const bytes_t *parts, size_t count) {
     if (count != 2) return;
     rpc_peer_t *peer = find_or_add_peer(context, parts[0]);
-    peer->quiet_patrols = 0;
+    peer->quiet_checks = 0;
     bytes_t frame = parts[1];
     arena_t arena = {0};
     envelope_t *envelope = NULL;
@@ -166,7 +166,7 @@ static status_t listen_on(rpc_server_t *server, const rpc_server_options_t *opti
         curve_keys_t keys;
         curve_keys_derive(&keys, options->secret);
         if (!curve_secure_server(server->loop, server->zmq, server->socket, &keys,
-                                 &server->guard)) {
+                                 &server->authenticator)) {
             return problem_set(problem, STATUS_UNIMPLEMENTED, "cannot turn on ZeroMQ's CURVE: %s",
                                zmq_strerror(errno));
         }
@@ -193,7 +193,7 @@ status_t rpc_server_new(loop_t *loop, const rpc_server_options_t *options, rpc_s
     made->copy_id = string_dup(options->copy_id);
     made->zmq = rpc_context_new();
     made->retry = alarm_new(loop, on_retry, made);
-    made->patrol = alarm_new(loop, on_patrol, made);
+    made->peer_check = alarm_new(loop, on_peer_check, made);
     made->open_streams = metric_gauge("hap_rpc_streams", "Streams that this copy serves.", NULL);
     flush_init(&made->flush, on_flush);
     list_init(&made->unsent_peers);
@@ -215,16 +215,16 @@ void rpc_server_destroy(rpc_server_t **server) {
     if (!dying) return;
     send_frames(dying);
     table_each(&dying->peers, drop_peer, NULL);
-    rpc_streams_tell_owners(dying);
+    rpc_streams_run_cancel_callbacks(dying);
     rpc_calls_abandon(dying);
     table_fini(&dying->peers);
     table_each(&dying->handlers, free_value, NULL);
     table_fini(&dying->handlers);
     flush_cancel(&dying->flush);
     alarm_destroy(&dying->retry);
-    alarm_destroy(&dying->patrol);
+    alarm_destroy(&dying->peer_check);
     rpc_socket_destroy(&dying->socket);
-    rpc_socket_destroy(&dying->guard.socket);
+    rpc_socket_destroy(&dying->authenticator.socket);
     rpc_context_destroy(&dying->zmq);
     free(dying->copy_id);
     free(dying);
@@ -235,14 +235,14 @@ int rpc_server_port(const rpc_server_t *server) {
     return server->port;
 }
 
-static void send_away(void *peer, void *context) {
+static void drain_peer(void *peer, void *context) {
     send_pong(peer, context);
     rpc_streams_cancel(peer, "this copy of the service is stopping");
 }
 
 void rpc_server_drain(rpc_server_t *server) {
     server->is_draining = true;
-    table_each(&server->peers, send_away, NULL);
+    table_each(&server->peers, drain_peer, NULL);
 }
 
 bool rpc_server_is_idle(const rpc_server_t *server) {

@@ -68,7 +68,7 @@ static void make_metrics(handler_t *handler, status_t status) {
         metric_counter("hap_rpc_calls_total", "Calls that this copy answered.", labels);
 }
 
-static void account_for(const call_t *call, status_t status, const char *error) {
+static void record_call(const call_t *call, status_t status, const char *error) {
     handler_t *handler = call->handler;
     int64_t elapsed_ms = loop_now_ms(call->peer->server->loop) - call->started_ms;
     if (!handler->counts[status]) make_metrics(handler, status);
@@ -104,7 +104,7 @@ void rpc_fail(rpc_call_t *call, status_t status, const char *error) {
     } else {
         rpc_peer_send_end(whole->peer, whole->id, status, error);
     }
-    account_for(whole, status, error);
+    record_call(whole, status, error);
     free_call(whole);
 }
 
@@ -127,7 +127,7 @@ static void reply(call_t *call, const ProtobufCMessage *message, bytes_t encoded
         if (message) protobuf_c_message_pack(message, body);
         if (encoded.size) memcpy(body, encoded.data, size);
     }
-    account_for(call, STATUS_OK, NULL);
+    record_call(call, STATUS_OK, NULL);
     free_call(call);
 }
 
@@ -148,7 +148,7 @@ rpc_stream_t *rpc_stream_accept(rpc_call_t *call, rpc_cancel_fn *on_cancel, void
         stream = rpc_stream_new_cancelled(whole->peer->server);
     }
     rpc_stream_adopt(stream, on_cancel, context);
-    account_for(whole, STATUS_OK, NULL);
+    record_call(whole, STATUS_OK, NULL);
     free_call(whole);
     return stream;
 }

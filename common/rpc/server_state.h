@@ -14,10 +14,10 @@ struct rpc_server {
     int port;
     void *zmq;
     rpc_socket_t *socket;
-    curve_guard_t guard;
+    curve_authenticator_t authenticator;
     flush_t flush;
     alarm_t *retry;
-    alarm_t *patrol;
+    alarm_t *peer_check;
     table_t handlers;
     table_t peers;
     list_t unsent_peers;
@@ -36,7 +36,7 @@ typedef struct {
     buffer_t frame;
     table_t streams;
     size_t call_count; /* A peer that is gone is freed with its last call. */
-    int quiet_patrols;
+    int quiet_checks;
     bool is_gone;
     size_t address_size;
     uint8_t address[];
@@ -50,7 +50,7 @@ void rpc_peer_send_end(rpc_peer_t *peer, uint64_t id, status_t status, const cha
 void rpc_peer_release(rpc_peer_t *peer);
 
 /* Has the server check, while there are streams, that their clients are still there. */
-void rpc_server_start_patrol(rpc_server_t *server);
+void rpc_server_schedule_peer_check(rpc_server_t *server);
 
 /* Takes the arena, in which the envelope lives. */
 void rpc_call_start(rpc_peer_t *peer, arena_t *arena, const envelope_t *envelope, bytes_t body);
@@ -65,4 +65,4 @@ void rpc_stream_adopt(rpc_stream_t *stream, rpc_cancel_fn *on_cancel, void *cont
 /* Ends the stream for the client, unless `error` is NULL, and has its owner told. */
 void rpc_stream_cancel(rpc_stream_t *stream, status_t status, const char *error);
 void rpc_streams_cancel(rpc_peer_t *peer, const char *error);
-void rpc_streams_tell_owners(rpc_server_t *server);
+void rpc_streams_run_cancel_callbacks(rpc_server_t *server);

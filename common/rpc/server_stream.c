@@ -31,7 +31,7 @@ rpc_stream_t *rpc_stream_new(rpc_peer_t *peer, uint64_t id) {
     table_put(&peer->streams, key_of(stream), stream);
     peer->server->stream_count++;
     metric_add(peer->server->open_streams, 1);
-    rpc_server_start_patrol(peer->server);
+    rpc_server_schedule_peer_check(peer->server);
     return stream;
 }
 
@@ -42,7 +42,7 @@ static void detach(rpc_stream_t *stream) {
     metric_add(stream->server->open_streams, -1);
 }
 
-static void queue_notice(rpc_stream_t *stream) {
+static void queue_cancel_callback(rpc_stream_t *stream) {
     list_append(&stream->server->cancelled_streams, &stream->cancelled);
     flush_request(stream->server->loop, &stream->server->flush);
 }
@@ -50,13 +50,13 @@ static void queue_notice(rpc_stream_t *stream) {
 void rpc_stream_adopt(rpc_stream_t *stream, rpc_cancel_fn *on_cancel, void *context) {
     stream->on_cancel = on_cancel;
     stream->context = context;
-    if (!stream->peer) queue_notice(stream);
+    if (!stream->peer) queue_cancel_callback(stream);
 }
 
 void rpc_stream_cancel(rpc_stream_t *stream, status_t status, const char *error) {
     if (error) rpc_peer_send_end(stream->peer, stream->id, status, error);
     detach(stream);
-    if (stream->on_cancel) queue_notice(stream);
+    if (stream->on_cancel) queue_cancel_callback(stream);
 }
 
 static void cancel_as_unavailable(void *stream, void *error) {
@@ -67,7 +67,7 @@ void rpc_streams_cancel(rpc_peer_t *peer, const char *error) {
     table_each(&peer->streams, cancel_as_unavailable, (void *)error);
 }
 
-void rpc_streams_tell_owners(rpc_server_t *server) {
+void rpc_streams_run_cancel_callbacks(rpc_server_t *server) {
     while (!list_is_empty(&server->cancelled_streams)) {
         rpc_stream_t *stream =
             CONTAINER_OF(server->cancelled_streams.next, rpc_stream_t, cancelled);

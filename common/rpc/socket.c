@@ -11,7 +11,7 @@
 
 enum {
     PARTS_MAX = 8,
-    MESSAGES_PER_TURN = 256, /* So that a flood on one socket cannot starve the others. */
+    MESSAGES_PER_ITERATION = 256, /* So that a flood on one socket cannot starve the others. */
     QUEUED_FRAMES_MAX = 256,
     KEPT_BUFFER_SIZE_MAX = 128 * 1024,
     SOCKETS_MAX = 4096,
@@ -23,8 +23,8 @@ struct rpc_socket {
     loop_t *loop;
     void *handle; /* NULL once destroyed. */
     uv_poll_t poll;
-    uv_idle_t next_turn;
-    flush_t look;
+    uv_idle_t next_iteration;
+    flush_t input_check;
     rpc_receive_fn *receive;
     void *context;
 };
@@ -66,18 +66,18 @@ static bool receive_one(rpc_socket_t *socket) {
     return count > 0;
 }
 
-static void on_next_turn(uv_idle_t *next_turn);
+static void on_next_iteration(uv_idle_t *next_iteration);
 
 void rpc_socket_receive_now(rpc_socket_t *socket) {
-    uv_idle_stop(&socket->next_turn);
-    for (int i = 0; i < MESSAGES_PER_TURN; i++) {
+    uv_idle_stop(&socket->next_iteration);
+    for (int i = 0; i < MESSAGES_PER_ITERATION; i++) {
         if (!receive_one(socket) || !socket->handle) return;
     }
-    uv_idle_start(&socket->next_turn, on_next_turn);
+    uv_idle_start(&socket->next_iteration, on_next_iteration);
 }
 
-static void on_next_turn(uv_idle_t *next_turn) {
-    rpc_socket_receive_now(CONTAINER_OF(next_turn, rpc_socket_t, next_turn));
+static void on_next_iteration(uv_idle_t *next_iteration) {
+    rpc_socket_receive_now(CONTAINER_OF(next_iteration, rpc_socket_t, next_iteration));
 }
 
 static void on_signal(uv_poll_t *poll, int status, int events) {
@@ -86,12 +86,12 @@ static void on_signal(uv_poll_t *poll, int status, int events) {
     rpc_socket_receive_now(CONTAINER_OF(poll, rpc_socket_t, poll));
 }
 
-static void look_for_input(flush_t *look) {
-    rpc_socket_t *socket = CONTAINER_OF(look, rpc_socket_t, look);
+static void check_for_input(flush_t *input_check) {
+    rpc_socket_t *socket = CONTAINER_OF(input_check, rpc_socket_t, input_check);
     int events = ZMQ_POLLIN; /* If the question is interrupted, try to read anyway. */
     size_t size = sizeof events;
     zmq_getsockopt(socket->handle, ZMQ_EVENTS, &events, &size);
-    if (events & ZMQ_POLLIN) uv_idle_start(&socket->next_turn, on_next_turn);
+    if (events & ZMQ_POLLIN) uv_idle_start(&socket->next_iteration, on_next_iteration);
 }
 
 rpc_socket_t *rpc_socket_new(loop_t *loop, void *zmq, int type, rpc_receive_fn *receive,
@@ -110,9 +110,9 @@ rpc_socket_t *rpc_socket_new(loop_t *loop, void *zmq, int type, rpc_receive_fn *
         return NULL;
     }
     uv_poll_start(&socket->poll, UV_READABLE, on_signal);
-    uv_idle_init(&loop->uv, &socket->next_turn);
-    flush_init(&socket->look, look_for_input);
-    flush_request(loop, &socket->look);
+    uv_idle_init(&loop->uv, &socket->next_iteration);
+    flush_init(&socket->input_check, check_for_input);
+    flush_request(loop, &socket->input_check);
 
     /* A full queue, and what is still added to it: one body, and a short item for each stream. */
     int64_t frame_size_max = 8 * (int64_t)RPC_QUEUE_SIZE_MAX;
@@ -126,20 +126,21 @@ rpc_socket_t *rpc_socket_new(loop_t *loop, void *zmq, int type, rpc_receive_fn *
     return socket;
 }
 
-static void on_idle_closed(uv_handle_t *next_turn) {
-    free(CONTAINER_OF(next_turn, rpc_socket_t, next_turn));
+static void on_idle_closed(uv_handle_t *next_iteration) {
+    free(CONTAINER_OF(next_iteration, rpc_socket_t, next_iteration));
 }
 
 static void on_poll_closed(uv_handle_t *poll) {
-    uv_close((uv_handle_t *)&CONTAINER_OF(poll, rpc_socket_t, poll)->next_turn, on_idle_closed);
+    uv_close((uv_handle_t *)&CONTAINER_OF(poll, rpc_socket_t, poll)->next_iteration,
+             on_idle_closed);
 }
 
 void rpc_socket_destroy(rpc_socket_t **socket) {
     rpc_socket_t *dying = *socket;
     if (!dying) return;
     *socket = NULL;
-    flush_cancel(&dying->look);
-    uv_idle_stop(&dying->next_turn);
+    flush_cancel(&dying->input_check);
+    uv_idle_stop(&dying->next_iteration);
     uv_close((uv_handle_t *)&dying->poll, on_poll_closed);
     zmq_close(dying->handle);
     dying->handle = NULL;
@@ -155,7 +156,7 @@ void rpc_socket_set(rpc_socket_t *socket, int option, int value) {
 }
 
 status_t rpc_socket_send(rpc_socket_t *socket, const bytes_t *parts, size_t count) {
-    flush_request(socket->loop, &socket->look);
+    flush_request(socket->loop, &socket->input_check);
     for (size_t i = 0; i < count; i++) {
         int flags = ZMQ_DONTWAIT | (i + 1 < count ? ZMQ_SNDMORE : 0);
         while (zmq_send(socket->handle, parts[i].data, parts[i].size, flags) < 0) {

@@ -4,8 +4,8 @@
 
 #include "common/runtime/loop.h"
 
-typedef struct heap_keeper heap_keeper_t;
+typedef struct heap_trimmer heap_trimmer_t;
 
 /* One for a process. */
-heap_keeper_t *heap_keeper_new(loop_t *loop);
-void heap_keeper_destroy(heap_keeper_t **keeper);
+heap_trimmer_t *heap_trimmer_new(loop_t *loop);
+void heap_trimmer_destroy(heap_trimmer_t **trimmer);

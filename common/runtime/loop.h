@@ -13,7 +13,7 @@ typedef struct {
     uv_loop_t uv;
     uv_prepare_t before_sleep;
     list_t flushes;
-    uint64_t turn_began_ns;
+    uint64_t iteration_began_ns;
     uint64_t spacing_ns;
     int64_t spaced_until_ms;
 } loop_t;
@@ -38,7 +38,7 @@ void loop_flush(loop_t *loop);
 
 /* For the next `duration_ms`, a turn that has written is followed by a pause until `spacing_us`
  * after its start, so that the next finds more to do. */
-void loop_space_turns(loop_t *loop, int64_t spacing_us, int64_t duration_ms);
+void loop_space_iterations(loop_t *loop, int64_t spacing_us, int64_t duration_ms);
 
 /* A monotonic clock, read once a turn. */
 static inline int64_t loop_now_ms(const loop_t *loop) {

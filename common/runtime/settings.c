@@ -70,11 +70,11 @@ static text_list_t split(arena_t *arena, const char *text) {
     return list;
 }
 
-static bool parse_choice(arena_t *arena, const char *choices, const char *text, int64_t *place) {
+static bool parse_choice(arena_t *arena, const char *choices, const char *text, int64_t *index) {
     text_list_t list = split(arena, choices);
     for (size_t i = 0; i < list.count; i++) {
         if (strcasecmp(list.items[i], text) != 0) continue;
-        *place = (int64_t)i;
+        *index = (int64_t)i;
         return true;
     }
     return false;
@@ -95,7 +95,7 @@ static bool is_address(const char *text) {
 /* Stores the value in its field, and says whether it has the row's type and bounds. */
 static bool parse(settings_t *settings, const setting_t *setting, const char *text) {
     void *field = (char *)settings + setting->offset;
-    int64_t place = 0;
+    int64_t index = 0;
     switch (setting->type) {
     case SETTING_TEXT:
         *(const char **)field = text;
@@ -117,8 +117,8 @@ static bool parse(settings_t *settings, const setting_t *setting, const char *te
     case SETTING_CHOICE:
         return parse_choice(&settings->arena, setting->choices, text, field);
     case SETTING_SWITCH:
-        if (!parse_choice(&settings->arena, "off,on,false,true,no,yes,0,1", text, &place)) break;
-        *(bool *)field = place % 2;
+        if (!parse_choice(&settings->arena, "off,on,false,true,no,yes,0,1", text, &index)) break;
+        *(bool *)field = index % 2;
         return true;
     }
     return false;

@@ -42,7 +42,7 @@ typedef struct {
     uint8_t attempts;
     bool is_durable;
     bool has_loaded;
-    bool is_surplus;
+    bool is_over_limit;
     bool is_asking;
     arena_t arena; /* Holds the reply while the replicas catch up. */
     const redisReply *held;
@@ -80,8 +80,8 @@ static call_t *call_new(redis_t *redis, bytes_t tag) {
         .waiter = {.tag = {call->bytes + size, tag.size}, .released = on_released},
         .redis = redis,
     };
-    list_init(&call->request.place);
-    list_init(&call->waiter.place);
+    list_init(&call->request.in_list);
+    list_init(&call->waiter.in_list);
     memcpy(call->bytes, redis->scratch.data, size);
     if (tag.size > 0) memcpy(call->bytes + size, tag.data, tag.size);
     redis->scratch.size = 0;
@@ -93,7 +93,7 @@ static call_t *call_new(redis_t *redis, bytes_t tag) {
 static void refuse(call_t *call) {
     redis_t *redis = call->redis;
     alarm_set_within(redis->alarm, 1);
-    list_append(&redis->refused, &call->request.place);
+    list_append(&redis->refused, &call->request.in_list);
 }
 
 static void send_to(call_t *call, redis_node_t *node) {
@@ -109,8 +109,8 @@ static void route(call_t *call) {
 }
 
 static call_t *take_first(list_t *calls) {
-    call_t *call = CONTAINER_OF(calls->next, call_t, request.place);
-    list_remove(&call->request.place);
+    call_t *call = CONTAINER_OF(calls->next, call_t, request.in_list);
+    list_remove(&call->request.in_list);
     return call;
 }
 
@@ -123,7 +123,7 @@ static void on_alarm(void *context) {
     list_splice(&refused, &redis->refused);
     while (!list_is_empty(&refused)) {
         call_t *call = take_first(&refused);
-        if (call->is_surplus) {
+        if (call->is_over_limit) {
             fail(call, STATUS_RESOURCE_EXHAUSTED, "Too many calls wait for the store. Try again.");
         } else {
             fail(call, STATUS_UNAVAILABLE, away_problem);
@@ -169,7 +169,7 @@ static bool retry(call_t *call, const redisReply *error) {
         ask(call, redis_cluster_follow(redis->cluster, call->node, error));
     } else if (redis_error_is(error, "TRYAGAIN")) {
         alarm_set_within(redis->alarm, PAUSE_MS);
-        list_append(&redis->paused, &call->request.place);
+        list_append(&redis->paused, &call->request.in_list);
     } else if (call->library && !call->has_loaded &&
                redis_error_is(error, "ERR Function not found")) {
         load_library(call);
@@ -181,7 +181,7 @@ static bool retry(call_t *call, const redisReply *error) {
 
 static void on_error(call_t *call, const redisReply *error) {
     if (retry(call, error)) return;
-    if (redis_error_is(error, "CLUSTERDOWN")) redis_cluster_doubt(call->redis->cluster);
+    if (redis_error_is(error, "CLUSTERDOWN")) redis_cluster_refresh_soon(call->redis->cluster);
     if (redis_error_is(error, "READONLY")) {
         redis_link_drop(call->node->link, "it has become a replica");
     }
@@ -216,8 +216,8 @@ void redis_call_slot(redis_t *redis, uint16_t slot, const redis_call_t *request,
     call->context = context;
     call->slot = slot;
     call->is_durable = is_durable;
-    call->is_surplus = redis->pending > REDIS_PENDING_MAX;
-    if (call->is_surplus) {
+    call->is_over_limit = redis->pending > REDIS_PENDING_MAX;
+    if (call->is_over_limit) {
         refuse(call);
     } else {
         route(call);

@@ -14,7 +14,7 @@ _Static_assert(REDIS_NODES_MAX <= UINT8_MAX + 1, "a slot's owner is one byte");
 struct redis_cluster {
     loop_t *loop;
     int wait_replicas;
-    enum { SHAPE_UNKNOWN, SHAPE_LONE, SHAPE_CLUSTER } shape;
+    enum { MODE_UNKNOWN, MODE_STANDALONE, MODE_CLUSTER } mode;
     redis_node_t *nodes[REDIS_NODES_MAX]; /* With gaps. The seed always stays. */
     uint8_t owners[REDIS_SLOTS];
 
@@ -45,10 +45,10 @@ static size_t node_index(redis_cluster_t *cluster, const redis_url_t *url) {
 }
 
 /* An empty host means that of the node which spoke. */
-static size_t named_node(redis_cluster_t *cluster, const redis_node_t *speaker, bytes_t host,
+static size_t named_node(redis_cluster_t *cluster, const redis_node_t *from, bytes_t host,
                          long long port) {
     if (port <= 0 || port > UINT16_MAX) return SEED;
-    redis_url_t url = *redis_link_url(speaker->link);
+    redis_url_t url = *redis_link_url(from->link);
     url.port = (int)port;
     if (host.size > 0) snprintf(url.host, sizeof url.host, "%.*s", (int)host.size, host.data);
     return node_index(cluster, &url);
@@ -63,7 +63,7 @@ static void node_destroy(redis_node_t **node) {
 }
 
 /* Drops nodes that serve nothing and cannot be reached; returns whether all that serve are up. */
-static bool review_nodes(redis_cluster_t *cluster) {
+static bool prune_nodes(redis_cluster_t *cluster) {
     bool serves[REDIS_NODES_MAX] = {0};
     for (size_t slot = 0; slot < REDIS_SLOTS; slot++) serves[cluster->owners[slot]] = true;
     bool are_up = true;
@@ -92,20 +92,20 @@ static void read_range(redis_cluster_t *cluster, const redisReply *range) {
 static void on_map(link_request_t *request, const redisReply *reply) {
     redis_cluster_t *cluster = CONTAINER_OF(request, redis_cluster_t, refresh);
     if (reply && reply->type == REDIS_REPLY_ARRAY) {
-        cluster->shape = SHAPE_CLUSTER;
+        cluster->mode = MODE_CLUSTER;
         for (size_t i = 0; i < reply->elements; i++) read_range(cluster, reply->element[i]);
-        if (review_nodes(cluster)) return;
+        if (prune_nodes(cluster)) return;
     } else if (reply && (redis_error_is(reply, "ERR") || redis_error_is(reply, "NOPERM"))) {
-        cluster->shape = SHAPE_LONE;
+        cluster->mode = MODE_STANDALONE;
     }
-    redis_cluster_doubt(cluster);
+    redis_cluster_refresh_soon(cluster);
 }
 
 /* Asks the nodes in turn, since one that is cut off from the rest has a stale map. */
 static void on_refresh(void *context) {
     redis_cluster_t *cluster = context;
-    if (!list_is_empty(&cluster->refresh.place)) {
-        redis_cluster_doubt(cluster);
+    if (!list_is_empty(&cluster->refresh.in_list)) {
+        redis_cluster_refresh_soon(cluster);
         return;
     }
     for (size_t tries = 0; tries < REDIS_NODES_MAX; tries++) {
@@ -118,16 +118,16 @@ static void on_refresh(void *context) {
     }
 }
 
-void redis_cluster_doubt(redis_cluster_t *cluster) {
-    if (cluster->shape != SHAPE_LONE) alarm_set_within(cluster->alarm, REFRESH_MS);
+void redis_cluster_refresh_soon(redis_cluster_t *cluster) {
+    if (cluster->mode != MODE_STANDALONE) alarm_set_within(cluster->alarm, REFRESH_MS);
 }
 
 static void on_link_changed(void *context) {
     redis_cluster_t *cluster = context;
-    if (cluster->shape == SHAPE_UNKNOWN) {
+    if (cluster->mode == MODE_UNKNOWN) {
         on_refresh(cluster);
     } else {
-        redis_cluster_doubt(cluster);
+        redis_cluster_refresh_soon(cluster);
     }
 }
 
@@ -136,7 +136,7 @@ redis_cluster_t *redis_cluster_new(loop_t *loop, const redis_url_t *seed, int wa
     cluster->loop = loop;
     cluster->wait_replicas = wait_replicas;
     cluster->alarm = alarm_new(loop, on_refresh, cluster);
-    list_init(&cluster->refresh.place);
+    list_init(&cluster->refresh.in_list);
     cluster->refresh.command = text_bytes("*2\r\n$7\r\nCLUSTER\r\n$5\r\nSLOTS\r\n");
     cluster->refresh.answered = on_map;
     node_index(cluster, seed);
@@ -166,14 +166,14 @@ redis_node_t *redis_cluster_follow(redis_cluster_t *cluster, const redis_node_t 
                               strtol(colon + 1, NULL, 10));
     if (redis_error_is(error, "MOVED")) {
         cluster->owners[slot] = (uint8_t)index;
-        cluster->shape = SHAPE_CLUSTER;
-        redis_cluster_doubt(cluster);
+        cluster->mode = MODE_CLUSTER;
+        redis_cluster_refresh_soon(cluster);
     }
     return cluster->nodes[index];
 }
 
 bool redis_cluster_is_ready(const redis_cluster_t *cluster) {
-    for (size_t i = 0; i < REDIS_NODES_MAX && cluster->shape != SHAPE_UNKNOWN; i++) {
+    for (size_t i = 0; i < REDIS_NODES_MAX && cluster->mode != MODE_UNKNOWN; i++) {
         if (cluster->nodes[i] && redis_link_is_up(cluster->nodes[i]->link)) return true;
     }
     return false;

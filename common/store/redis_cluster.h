@@ -23,7 +23,7 @@ redis_node_t *redis_cluster_follow(redis_cluster_t *cluster, const redis_node_t 
                                    const redisReply *error);
 
 /* Reads the map again soon. */
-void redis_cluster_doubt(redis_cluster_t *cluster);
+void redis_cluster_refresh_soon(redis_cluster_t *cluster);
 
 /* Whether the map has been read and some node is up. */
 bool redis_cluster_is_ready(const redis_cluster_t *cluster);

@@ -8,7 +8,7 @@
 #include "common/base/table.h"
 #include "common/runtime/log.h"
 
-enum { RETRY_MS = 100, SECOND_LOOK_MS = 50, REASON_SIZE = 200 };
+enum { RETRY_MS = 100, GRACE_MS = 50, REASON_SIZE = 200 };
 
 struct redis_link {
     loop_t *loop;
@@ -30,7 +30,7 @@ struct redis_link {
     flush_t flush;
     alarm_t *alarm; /* While down, the next attempt; otherwise the watch for silence. */
     int64_t heard_ms;
-    bool is_second_look;
+    bool is_in_grace;
 
     list_t requests; /* Sent if the link is up, and waiting otherwise. */
 };
@@ -40,8 +40,8 @@ static void free_handle(uv_handle_t *handle) {
 }
 
 static void answer_first(list_t *requests, const redisReply *reply) {
-    link_request_t *request = CONTAINER_OF(requests->next, link_request_t, place);
-    list_remove(&request->place);
+    link_request_t *request = CONTAINER_OF(requests->next, link_request_t, in_list);
+    list_remove(&request->in_list);
     request->answered(request, reply);
 }
 
@@ -80,11 +80,11 @@ void redis_link_drop(redis_link_t *link, const char *reason) {
 static void check_silence(redis_link_t *link) {
     int64_t silent_ms = loop_now_ms(link->loop) - link->heard_ms;
     if (silent_ms < REDIS_SILENCE_MS) {
-        link->is_second_look = false;
+        link->is_in_grace = false;
         alarm_set(link->alarm, REDIS_SILENCE_MS - silent_ms);
-    } else if (!link->is_second_look) {
-        link->is_second_look = true;
-        alarm_set(link->alarm, SECOND_LOOK_MS);
+    } else if (!link->is_in_grace) {
+        link->is_in_grace = true;
+        alarm_set(link->alarm, GRACE_MS);
     } else {
         redis_link_drop(link, "it does not answer");
     }
@@ -92,7 +92,7 @@ static void check_silence(redis_link_t *link) {
 
 static void expect_answer(redis_link_t *link) {
     link->heard_ms = loop_now_ms(link->loop);
-    link->is_second_look = false;
+    link->is_in_grace = false;
     alarm_set(link->alarm, REDIS_SILENCE_MS);
 }
 
@@ -180,8 +180,8 @@ static void on_login_step(redisAsyncContext *connection, void *data, void *is_la
     link->logged_reason[0] = '\0';
     expect_answer(link);
     if (list_is_empty(&link->requests)) alarm_stop(link->alarm);
-    LIST_EACH(place, &link->requests) {
-        transmit(link, CONTAINER_OF(place, link_request_t, place));
+    LIST_EACH(in_list, &link->requests) {
+        transmit(link, CONTAINER_OF(in_list, link_request_t, in_list));
     }
     link->changed(link->context);
 }
@@ -298,7 +298,7 @@ bool redis_link_send(redis_link_t *link, link_request_t *request) {
         if (list_is_empty(&link->requests)) expect_answer(link);
         transmit(link, request);
     }
-    list_append(&link->requests, &request->place);
+    list_append(&link->requests, &request->in_list);
     return true;
 }
 

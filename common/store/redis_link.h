@@ -9,7 +9,7 @@ typedef struct redis_link redis_link_t;
 
 /* Lives in the caller's memory until it is answered. */
 typedef struct link_request {
-    list_t place; /* Needs list_init(). */
+    list_t in_list; /* Needs list_init(). */
     bytes_t command;
     /* `reply` is NULL if the connection was lost or could not be made. */
     void (*answered)(struct link_request *request, const redisReply *reply);

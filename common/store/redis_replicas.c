@@ -12,8 +12,8 @@ static const char fence_script[] =
 
 static void release(list_t *waiters, bool is_replicated) {
     while (!list_is_empty(waiters)) {
-        replica_waiter_t *waiter = CONTAINER_OF(waiters->next, replica_waiter_t, place);
-        list_remove(&waiter->place);
+        replica_waiter_t *waiter = CONTAINER_OF(waiters->next, replica_waiter_t, in_list);
+        list_remove(&waiter->in_list);
         waiter->released(waiter, is_replicated);
     }
 }
@@ -46,7 +46,7 @@ static void on_flush(flush_t *flush) {
     if (!list_is_empty(&gate->waiting) || list_is_empty(&gate->gathered)) return;
     list_splice(&gate->waiting, &gate->gathered);
     encode_fence(&gate->fence_command,
-                 CONTAINER_OF(gate->waiting.previous, replica_waiter_t, place)->tag);
+                 CONTAINER_OF(gate->waiting.previous, replica_waiter_t, in_list)->tag);
     gate->fence.command = buffer_bytes(&gate->fence_command);
     if (!redis_link_send(gate->link, &gate->fence) || !redis_link_send(gate->link, &gate->wait)) {
         release(&gate->waiting, false);
@@ -62,8 +62,8 @@ void replica_gate_init(replica_gate_t *gate, loop_t *loop, redis_link_t *link, i
     flush_init(&gate->flush, on_flush);
     list_init(&gate->gathered);
     list_init(&gate->waiting);
-    list_init(&gate->fence.place);
-    list_init(&gate->wait.place);
+    list_init(&gate->fence.in_list);
+    list_init(&gate->wait.in_list);
 
     char replicas[12], timeout[12];
     snprintf(replicas, sizeof replicas, "%d", count);
@@ -82,6 +82,6 @@ void replica_gate_fini(replica_gate_t *gate) {
 }
 
 void replica_gate_hold(replica_gate_t *gate, replica_waiter_t *waiter) {
-    list_append(&gate->gathered, &waiter->place);
+    list_append(&gate->gathered, &waiter->in_list);
     flush_request(gate->loop, &gate->flush);
 }

@@ -5,8 +5,8 @@
 #include "common/store/redis_link.h"
 
 typedef struct replica_waiter {
-    list_t place; /* Needs list_init(). */
-    bytes_t tag;  /* A hash tag that the primary serves. */
+    list_t in_list; /* Needs list_init(). */
+    bytes_t tag;    /* A hash tag that the primary serves. */
     void (*released)(struct replica_waiter *waiter, bool is_replicated);
 } replica_waiter_t;
 

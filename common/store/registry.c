@@ -8,7 +8,8 @@
 #include "common/store/schema.h"
 
 enum {
-    QUICK_MS = 50, /* The pace at start-up, until every service is there, and after a failure. */
+    FAST_POLL_MS =
+        50, /* The pace at start-up, until every service is there, and after a failure. */
     START_UP_MS = 5000,
     FRESH_MS = 2 * REGISTRY_BEAT_MS - 100,
 };
@@ -24,9 +25,9 @@ struct registry {
     int64_t started_ms;
     int64_t asked_ms;
     bool is_asking;
-    int64_t hurried_ms; /* Until then it keeps the quick pace. */
-    int64_t read_ms;    /* When the list was last read; 0 before that. */
-    int64_t patient_ms; /* Until then nobody is dropped from the list. */
+    int64_t fast_until_ms;  /* Until then it keeps the quick pace. */
+    int64_t read_ms;        /* When the list was last read; 0 before that. */
+    int64_t grace_until_ms; /* Until then nobody is dropped from the list. */
     registry_member_t *members;
     size_t count;
 };
@@ -70,7 +71,7 @@ static size_t add_member(registry_member_t *members, size_t count,
 }
 
 static void read_members(registry_t *registry, const redisReply *reply) {
-    int64_t steady_ms = store_steady_ms(), redis_ms = reply->element[0]->integer;
+    int64_t monotonic_ms = store_monotonic_ms(), redis_ms = reply->element[0]->integer;
     store_observe_clock(registry->store, registry->asked_ms, redis_ms);
     registry_member_t *members = memory_new(sizeof *members * (reply->elements + registry->count));
     size_t count = 0;
@@ -81,13 +82,14 @@ static void read_members(registry_t *registry, const redisReply *reply) {
         count = add_member(members, count, &member);
     }
     /* After Redis was away, the first copy to return would otherwise find itself alone. */
-    if (steady_ms - registry->read_ms > FRESH_MS) registry->patient_ms = steady_ms + FRESH_MS;
-    for (size_t i = 0; i < registry->count && steady_ms < registry->patient_ms; i++) {
+    if (monotonic_ms - registry->read_ms > FRESH_MS)
+        registry->grace_until_ms = monotonic_ms + FRESH_MS;
+    for (size_t i = 0; i < registry->count && monotonic_ms < registry->grace_until_ms; i++) {
         registry_member_t member = registry->members[i];
-        member.silent_ms += steady_ms - registry->read_ms;
+        member.silent_ms += monotonic_ms - registry->read_ms;
         count = add_member(members, count, &member);
     }
-    if (registry->read_ms == 0) registry->patient_ms = 0;
+    if (registry->read_ms == 0) registry->grace_until_ms = 0;
     qsort(members, count, sizeof *members, compare_members);
 
     bool has_changed = registry->read_ms == 0 || count != registry->count;
@@ -97,7 +99,7 @@ static void read_members(registry_t *registry, const redisReply *reply) {
     free(registry->members);
     registry->members = members;
     registry->count = count;
-    registry->read_ms = steady_ms;
+    registry->read_ms = monotonic_ms;
     if (has_changed && registry->changed) registry->changed(registry->context, members, count);
 }
 
@@ -105,26 +107,26 @@ static void on_read(void *context, const redis_result_t *result) {
     registry_t *registry = context;
     registry->is_asking = false;
     if (result->reply && result->reply->elements > 0) read_members(registry, result->reply);
-    int64_t steady_ms = store_steady_ms();
-    bool is_starting = steady_ms - registry->started_ms < START_UP_MS;
-    bool is_quick =
-        result->status == STATUS_UNAVAILABLE || steady_ms < registry->hurried_ms ||
-        ((is_starting || steady_ms < registry->patient_ms) && !registry_is_complete(registry));
+    int64_t monotonic_ms = store_monotonic_ms();
+    bool is_starting = monotonic_ms - registry->started_ms < START_UP_MS;
+    bool is_fast = result->status == STATUS_UNAVAILABLE || monotonic_ms < registry->fast_until_ms ||
+                   ((is_starting || monotonic_ms < registry->grace_until_ms) &&
+                    !registry_is_complete(registry));
     /* All copies beat at the same moment, so that Redis wakes and syncs its disk once for them. */
     int64_t delay_ms =
-        REGISTRY_BEAT_MS - (store_now_ms(registry->store) + QUICK_MS) % REGISTRY_BEAT_MS;
-    alarm_set(registry->alarm, QUICK_MS + (is_quick ? 0 : delay_ms));
+        REGISTRY_BEAT_MS - (store_now_ms(registry->store) + FAST_POLL_MS) % REGISTRY_BEAT_MS;
+    alarm_set(registry->alarm, FAST_POLL_MS + (is_fast ? 0 : delay_ms));
 }
 
 static void on_beat(void *context) {
     registry_t *registry = context;
     schema_call_t call;
-    schema_call_init(&call, registry->entry.size > 0 ? "beat" : "look", 0);
+    schema_call_init(&call, registry->entry.size > 0 ? "beat" : "list_copies", 0);
     call.call.key_count = 1;
     schema_add(&call, text_bytes(registry_key));
     schema_add_number(&call, REGISTRY_EXPIRY_MS);
     schema_add(&call, buffer_bytes(&registry->entry));
-    registry->asked_ms = store_steady_ms();
+    registry->asked_ms = store_monotonic_ms();
     registry->is_asking = true;
     redis_call(store_redis(registry->store), &call.call, on_read, registry);
 }
@@ -132,7 +134,7 @@ static void on_beat(void *context) {
 registry_t *registry_new(loop_t *loop, store_t *store, const registry_member_t *self,
                          registry_changed_fn *changed, void *context) {
     registry_t *registry = memory_new(sizeof *registry);
-    *registry = (registry_t){store, changed, context, .started_ms = store_steady_ms()};
+    *registry = (registry_t){store, changed, context, .started_ms = store_monotonic_ms()};
     if (self) {
         buffer_printf(&registry->entry, "%s\t%s\t%s\t%s\t", self->service, self->id,
                       self->rpc_address, self->admin_address);
@@ -157,9 +159,9 @@ void registry_leave(registry_t *registry, redis_done_fn *done, void *context) {
     registry->entry.size = 0;
 }
 
-void registry_hurry(registry_t *registry) {
-    registry->hurried_ms = store_steady_ms() + REGISTRY_BEAT_MS;
-    if (!registry->is_asking) alarm_set_within(registry->alarm, QUICK_MS);
+void registry_poll_fast(registry_t *registry) {
+    registry->fast_until_ms = store_monotonic_ms() + REGISTRY_BEAT_MS;
+    if (!registry->is_asking) alarm_set_within(registry->alarm, FAST_POLL_MS);
 }
 
 const registry_member_t *registry_members(const registry_t *registry, size_t *count) {

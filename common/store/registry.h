@@ -36,7 +36,7 @@ void registry_destroy(registry_t **registry);
 void registry_leave(registry_t *registry, redis_done_fn *done, void *context);
 
 /* Reads the list often for a second, as when a lost copy is likely to be replaced. */
-void registry_hurry(registry_t *registry);
+void registry_poll_fast(registry_t *registry);
 
 /* Sorted by service, then id. Valid until the loop turns. */
 const registry_member_t *registry_members(const registry_t *registry, size_t *count);

@@ -40,7 +40,7 @@ void schema_add_number(schema_call_t *call, uint64_t number);
 void schema_add(schema_call_t *call, bytes_t word);
 
 /* Milliseconds on a clock that never steps, for store_observe_clock(). */
-int64_t store_steady_ms(void);
+int64_t store_monotonic_ms(void);
 
 /* Tells the store what Redis's clock read in the reply to a call that was made at `asked_ms`. */
 void store_observe_clock(store_t *store, int64_t asked_ms, int64_t redis_ms);

@@ -27,14 +27,14 @@ static int64_t clock_ms(clockid_t clock) {
     return (int64_t)time.tv_sec * 1000 + time.tv_nsec / 1000000;
 }
 
-int64_t store_steady_ms(void) {
+int64_t store_monotonic_ms(void) {
     return clock_ms(CLOCK_MONOTONIC);
 }
 
 /* Redis read its clock between the call and the reply, which bounds the offset on both sides. The
  * estimate moves only when it falls outside, so one slow reply cannot drag it back. */
 void store_observe_clock(store_t *store, int64_t asked_ms, int64_t redis_ms) {
-    int64_t least = redis_ms - store_steady_ms() - 1, most = redis_ms - asked_ms + 1;
+    int64_t least = redis_ms - store_monotonic_ms() - 1, most = redis_ms - asked_ms + 1;
     if (!store->has_read_clock || store->clock_offset_ms < least || store->clock_offset_ms > most) {
         store->clock_offset_ms = least;
     }
@@ -42,13 +42,13 @@ void store_observe_clock(store_t *store, int64_t asked_ms, int64_t redis_ms) {
 }
 
 int64_t store_now_ms(const store_t *store) {
-    return store_steady_ms() + store->clock_offset_ms;
+    return store_monotonic_ms() + store->clock_offset_ms;
 }
 
 store_t *store_new(loop_t *loop, const redis_url_t *url, int wait_replicas) {
     store_t *store = memory_new(sizeof *store);
     store->redis = redis_new(loop, url, wait_replicas);
-    store->clock_offset_ms = clock_ms(CLOCK_REALTIME) - store_steady_ms();
+    store->clock_offset_ms = clock_ms(CLOCK_REALTIME) - store_monotonic_ms();
     return store;
 }
 
@@ -79,7 +79,7 @@ static store_version_t version_after(store_version_t version, bytes_t record) {
 }
 
 /* Writes the record as it is stored, tag first, and advances the version. */
-static bytes_t seal(uint8_t *out, store_version_t *version, bytes_t record) {
+static bytes_t tag_record(uint8_t *out, store_version_t *version, bytes_t record) {
     *version = version_after(*version, record);
     put_u64(out, version->tag);
     memcpy(out + TAG_SIZE, record.data, record.size);
@@ -112,8 +112,8 @@ static bool has_tag(const redisReply *stored, uint64_t tag) {
     return stored->len >= TAG_SIZE && schema_get_u64(stored->str) == tag;
 }
 
-static status_t unseal(const redisReply *reply, bytes_t *records, store_loaded_t *loaded,
-                       problem_t *problem) {
+static status_t read_records(const redisReply *reply, bytes_t *records, store_loaded_t *loaded,
+                             problem_t *problem) {
     if (reply->elements == 0)
         return problem_set(problem, STATUS_NOT_FOUND, "There is no such match.");
     for (size_t i = loaded->is_whole ? 0 : 1; i < reply->elements; i++) {
@@ -149,7 +149,7 @@ static void on_records(void *context, const redis_result_t *result) {
     if (reply) {
         records = memory_new(sizeof *records * (reply->elements + 1));
         loaded.records = records;
-        loaded.status = unseal(reply, records, &loaded, &problem);
+        loaded.status = read_records(reply, records, &loaded, &problem);
         if (loaded.status != STATUS_OK) loaded.problem = problem.text;
     }
     load->done(load->context, &loaded);
@@ -196,24 +196,24 @@ static void on_written(void *context, const redis_result_t *result) {
 
 static void send_write(store_t *store, redis_call_t *call, store_version_t version,
                        store_committed_fn *done, void *context) {
-    write_t write = {store, version, store_steady_ms(), done, context};
+    write_t write = {store, version, store_monotonic_ms(), done, context};
     call->is_durable = true;
     redis_call(store->redis, call, on_written, memory_dup(&write, sizeof write));
 }
 
-enum { TERMS_SIZE = TAG_SIZE + 3 * sizeof(double) + 1 };
+enum { CONDITIONS_SIZE = TAG_SIZE + 3 * sizeof(double) + 1 };
 
 /* One binary argument costs Redis less than five to parse. */
-static void pack_terms(uint8_t terms[TERMS_SIZE], const store_commit_t *commit) {
+static void pack_conditions(uint8_t conditions[CONDITIONS_SIZE], const store_commit_t *commit) {
     const double times[] = {(double)commit->not_before_ms, (double)commit->not_after_ms,
                             (double)commit->seen_ms};
-    put_u64(terms, commit->expected.tag);
+    put_u64(conditions, commit->expected.tag);
     for (size_t i = 0; i < COUNT_OF(times); i++) {
         uint64_t bits;
         memcpy(&bits, &times[i], sizeof bits);
-        put_u64(terms + TAG_SIZE + i * sizeof bits, bits);
+        put_u64(conditions + TAG_SIZE + i * sizeof bits, bits);
     }
-    terms[TERMS_SIZE - 1] = commit->marks_outbox;
+    conditions[CONDITIONS_SIZE - 1] = commit->marks_outbox;
 }
 
 void store_commit(store_t *store, const store_commit_t *commit, store_committed_fn *done,
@@ -229,16 +229,16 @@ void store_commit(store_t *store, const store_commit_t *commit, store_committed_
     if (commit->marks_outbox || commit->is_over) schema_add_key(&call, "outbox");
     if (commit->is_over) schema_add_key(&call, "over");
 
-    uint8_t terms[TERMS_SIZE];
-    pack_terms(terms, commit);
-    schema_add(&call, (bytes_t){terms, sizeof terms});
+    uint8_t conditions[CONDITIONS_SIZE];
+    pack_conditions(conditions, commit);
+    schema_add(&call, (bytes_t){conditions, sizeof conditions});
 
     store_version_t version = commit->expected;
     if (!is_check) {
         bytes_t record = commit->record;
         if (record.size > 0) {
-            record =
-                seal(buffer_reserve(&store->scratch, TAG_SIZE + record.size), &version, record);
+            record = tag_record(buffer_reserve(&store->scratch, TAG_SIZE + record.size), &version,
+                                record);
         }
         schema_add(&call, record);
         if (commit->due_ms == STORE_DUE_UNCHANGED) {
@@ -271,7 +271,7 @@ void store_rewrite(store_t *store, const char *id, store_version_t expected, con
     store_version_t version = {0};
     for (size_t i = 0; i < count; i++) {
         words[call.call.count++] =
-            seal(arena_alloc(&arena, TAG_SIZE + records[i].size), &version, records[i]);
+            tag_record(arena_alloc(&arena, TAG_SIZE + records[i].size), &version, records[i]);
     }
     send_write(store, &call.call, version, done, context);
     arena_fini(&arena);

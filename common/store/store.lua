@@ -27,7 +27,7 @@ local function unseen_outage(pulse, seen, now, matters)
   if now - from > OUTAGE_MS then return from, now end
 end
 
--- Keys: log, pulse, due, and as needed outbox, over. Arguments: terms, record, due score, id.
+-- Keys: log, pulse, due, and as needed outbox, over. Arguments: conditions, record, due score, id.
 local function commit(keys, args)
   local tag, not_before, not_after, seen, marks = struct.unpack('<c8dddB', args[1])
   local now = now_ms()
@@ -98,9 +98,9 @@ end, { 'allow-oom' })
 -- Keys: queue. Arguments: age, lease, limit. Returns the queue's first score, the lease's score
 -- without IN_LOBBY, and then each entry's id and old score.
 register('claim', function(keys, args)
-  local ripe = now_ms() - args[1]
-  local lease = (ripe + args[2]) * 4 + CLAIMED
-  local found = redis.call('ZRANGE', keys[1], '-inf', ripe * 4 + 3, 'BYSCORE', 'LIMIT', 0, args[3],
+  local cutoff = now_ms() - args[1]
+  local lease = (cutoff + args[2]) * 4 + CLAIMED
+  local found = redis.call('ZRANGE', keys[1], '-inf', cutoff * 4 + 3, 'BYSCORE', 'LIMIT', 0, args[3],
     'WITHSCORES')
   local reply, leases = { 0, lease }, {}
   for i = 1, #found, 2 do
@@ -167,6 +167,6 @@ register('beat', function(keys, args)
   return members(keys[1], tonumber(args[1]), now, true)
 end, { 'allow-oom' })
 
-register('look', function(keys, args)
+register('list_copies', function(keys, args)
   return members(keys[1], tonumber(args[1]), now_ms(), false)
 end, { 'no-writes' })

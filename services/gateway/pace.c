@@ -13,6 +13,6 @@ void pace_note_call(pace_t *pace, loop_t *loop, size_t connection_count) {
     if (pace->call_count < BUSY_CALLS) return;
     pace->call_count = 0;
     if (connection_count >= BUSY_CONNECTIONS && now_ms - pace->since_ms <= BUSY_WITHIN_MS) {
-        loop_space_turns(loop, GATHER_US, BUSY_WITHIN_MS);
+        loop_space_iterations(loop, GATHER_US, BUSY_WITHIN_MS);
     }
 }

@@ -1,7 +1,7 @@
 #include "common/base/memory.h"
 #include "common/base/table.h"
+#include "common/store/scan.h"
 #include "common/store/schema.h"
-#include "common/store/survey.h"
 #include "tests/support/redis_fixture.h"
 
 enum { MINUTE_MS = 60000 };
@@ -114,7 +114,7 @@ static void keeps_to_the_clock_of_redis(void **state) {
     assert_int_equal(outcome(fixture, commit), STORE_COMMITTED);
 
     /* A host whose clock is a minute out is put right by the next reply. */
-    store_observe_clock(fixture->store, store_steady_ms(), now_ms + 10 * MINUTE_MS);
+    store_observe_clock(fixture->store, store_monotonic_ms(), now_ms + 10 * MINUTE_MS);
     assert_true(store_now_ms(fixture->store) > now_ms + 9 * MINUTE_MS);
     outcome(fixture, commit);
     assert_in_range(store_now_ms(fixture->store), now_ms - MINUTE_MS, now_ms + MINUTE_MS);
@@ -254,21 +254,21 @@ typedef struct {
     size_t count;
 } tally_t;
 
-static void on_item(void *context, const survey_item_t *item) {
+static void on_item(void *context, const store_scan_item_t *item) {
     assert_string_equal(item->id, ID);
     if (item->reason) assert_string_equal(item->reason, "torn");
     ((tally_t *)context)->count++;
 }
 
-static void on_surveyed(void *context, status_t status, const char *problem) {
+static void on_scanned(void *context, status_t status, const char *problem) {
     (void)problem;
     assert_int_equal(status, STATUS_OK);
     ((tally_t *)context)->is_done = true;
 }
 
-static size_t survey(redis_fixture_t *fixture, survey_kind_t kind) {
+static size_t scan(redis_fixture_t *fixture, store_scan_kind_t kind) {
     tally_t tally = {0};
-    survey_start(fixture->store, kind, on_item, on_surveyed, &tally);
+    store_scan(fixture->store, kind, on_item, on_scanned, &tally);
     RUN_UNTIL(fixture, tally.is_done);
     return tally.count;
 }
@@ -278,13 +278,13 @@ static void sets_aside_puts_back_and_deletes(void **state) {
     outcome(fixture,
             (store_commit_t){
                 .record = text_bytes("a"), .due_ms = 1, .marks_outbox = true, .is_over = true});
-    assert_int_equal(survey(fixture, SURVEY_OVERDUE), 1);
+    assert_int_equal(scan(fixture, STORE_SCAN_OVERDUE), 1);
     store_set_aside(fixture->store, ID, "torn", NULL, NULL);
-    assert_int_equal(survey(fixture, SURVEY_SET_ASIDE), 1);
-    assert_int_equal(survey(fixture, SURVEY_OVERDUE), 0);
-    assert_int_equal(survey(fixture, SURVEY_MATCHES), 1);
+    assert_int_equal(scan(fixture, STORE_SCAN_SET_ASIDE), 1);
+    assert_int_equal(scan(fixture, STORE_SCAN_OVERDUE), 0);
+    assert_int_equal(scan(fixture, STORE_SCAN_MATCHES), 1);
     store_put_back(fixture->store, ID, NULL, NULL);
-    assert_int_equal(survey(fixture, SURVEY_SET_ASIDE), 0);
+    assert_int_equal(scan(fixture, STORE_SCAN_SET_ASIDE), 0);
     assert_int_equal(claim(fixture, QUEUE_DUE).count, 1);
     queue_delete_match(fixture->store, ID, NULL, NULL);
     assert_int_equal(redis_run(fixture, "DBSIZE")->integer, 0);

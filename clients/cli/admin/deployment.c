@@ -2,7 +2,7 @@
 #include "clients/cli/admin/actions.h"
 #include "clients/cli/admin/sheet.h"
 #include "common/store/registry.h"
-#include "common/store/survey.h"
+#include "common/store/scan.h"
 
 enum { REGISTRY_WAIT_MS = 5000 };
 
@@ -47,30 +47,30 @@ status_t admin_copies(admin_t *admin) {
     return print_if_whole(&listing, status, "No copy of any service is running.");
 }
 
-static void add_overdue(void *context, const survey_item_t *item) {
+static void add_overdue(void *context, const store_scan_item_t *item) {
     json_array_append_new(((listing_t *)context)->rows,
                           json_pack("{ss sI ss}", "match", item->id, "lateMs",
                                     (json_int_t)item->overdue_ms, "state",
                                     item->overdue_ms ? "waiting for a timer" : "a timer is on it"));
 }
 
-static void add_damaged(void *context, const survey_item_t *item) {
+static void add_damaged(void *context, const store_scan_item_t *item) {
     json_array_append_new(((listing_t *)context)->rows,
                           json_pack("{ss ss}", "match", item->id, "reason", item->reason));
 }
 
-static void end_survey(void *context, status_t status, const char *problem) {
+static void end_scan(void *context, status_t status, const char *problem) {
     admin_finish(((listing_t *)context)->admin, status, problem);
 }
 
 status_t admin_overdue(admin_t *admin) {
     listing_t listing = {admin, json_array()};
-    survey_start(admin->store, SURVEY_OVERDUE, add_overdue, end_survey, &listing);
+    store_scan(admin->store, STORE_SCAN_OVERDUE, add_overdue, end_scan, &listing);
     return print_if_whole(&listing, admin_wait(admin), "No deadline is overdue.");
 }
 
 status_t admin_damaged(admin_t *admin) {
     listing_t listing = {admin, json_array()};
-    survey_start(admin->store, SURVEY_SET_ASIDE, add_damaged, end_survey, &listing);
+    store_scan(admin->store, STORE_SCAN_SET_ASIDE, add_damaged, end_scan, &listing);
     return print_if_whole(&listing, admin_wait(admin), "No match has been set aside.");
 }

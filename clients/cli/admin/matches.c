@@ -8,7 +8,7 @@
 #include "common/base/table.h"
 #include "common/json/json.h"
 #include "common/match/summary.h"
-#include "common/store/survey.h"
+#include "common/store/scan.h"
 #include "common/worker/journal.h"
 
 typedef struct {
@@ -65,7 +65,7 @@ typedef struct {
     size_t count;
 } census_t;
 
-static void note_id(void *context, const survey_item_t *item) {
+static void note_id(void *context, const store_scan_item_t *item) {
     census_t *census = context;
     if (table_get(&census->seen, text_bytes(item->id))) return;
     table_put(&census->seen, text_bytes(item->id), census);
@@ -114,7 +114,7 @@ static status_t tally_match(admin_t *admin, const char *id, json_t *rows) {
 
 status_t admin_matches(admin_t *admin) {
     census_t census = {admin};
-    survey_start(admin->store, SURVEY_MATCHES, note_id, end_census, &census);
+    store_scan(admin->store, STORE_SCAN_MATCHES, note_id, end_census, &census);
     status_t status = admin_wait(admin);
     table_fini(&census.seen);
     json_t *rows = json_array();
