@@ -28,11 +28,11 @@ typedef struct {
     uint8_t export_secret[2 * KEY_SIZE];
 } keys_t;
 
-/* Any text gives keys. Whoever reads the setting checks it against SECRET_LENGTH_MIN. */
+/* Accepts a secret of any length; the caller checks it against SECRET_LENGTH_MIN. */
 void keys_derive(keys_t *keys, const char *secret);
 
 /* A keyed hash of `count` parts, in which the boundaries between parts count. Without the secret it
- * tells nothing of them, however few their possible values. */
+ * reveals nothing about them, even if they have few possible values. */
 void keys_digest(const keys_t *keys, const bytes_t *parts, size_t count,
                  uint8_t digest[REQUEST_DIGEST_SIZE]);
 

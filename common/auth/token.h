@@ -32,7 +32,7 @@ char *token_mint(arena_t *arena, const keys_t *keys, const claims_t *claims);
 char *token_for_match(arena_t *arena, const keys_t *keys, Hap__V1__Role role, const char *match_id,
                       uint32_t seat, uint32_t generation, int64_t issued_ms);
 
-/* Whether the text begins as token_mint()'s do. */
+/* Whether the text starts with a role's prefix, as every token of token_mint() does. */
 bool token_has_prefix(const char *text);
 
 /* What a token says, unverified: for a client, which has no keys. False if it is none of ours. */

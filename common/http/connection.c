@@ -1,4 +1,4 @@
-/* One connection's bytes, in and out, and its end. */
+/* Reading from one connection, writing to it and closing it. */
 #include "common/http/connection.h"
 
 #include <stdlib.h>
@@ -224,7 +224,8 @@ static void after_output(http_connection_t *connection) {
         take_input(connection, NULL, 0);
         if (connection->output.size) return;
     }
-    /* Once input has ended, only a plain response is waited for: nothing would end the others. */
+    /* Once the client has closed its half, only a plain response is waited for. A stream or a
+     * partial request would never end. */
     bool is_under_way = connection->state == STATE_ANSWERING ||
                         (!connection->input_ended && connection->state < STATE_CLOSING &&
                          (connection->state != STATE_READING || connection->reader));

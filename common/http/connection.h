@@ -10,10 +10,11 @@ typedef enum {
     STATE_ANSWERING, /* The handler has a request. */
     STATE_STREAMING,
     STATE_SOCKET,
-    STATE_CLOSING,   /* The last output is on its way. */
-    STATE_LINGERING, /* It is sent. Input is dropped until the client closes, or it could be lost.
-                      */
-    STATE_DEAD,      /* libuv is closing the handle. */
+    STATE_CLOSING, /* The last output is on its way. */
+    /* The output is sent. Input is read and dropped until the client closes, since closing with
+     * unread input resets the connection, and the client could lose the output. */
+    STATE_LINGERING,
+    STATE_DEAD, /* libuv is closing the handle. */
 } connection_state_t;
 
 /* Every connection waits in one queue. A queue has one time limit, so it is in order of expiry, and
@@ -21,7 +22,7 @@ typedef enum {
 typedef enum {
     QUEUE_SLOW,  /* The client owes input, or has not taken its output. */
     QUEUE_IDLE,  /* Between requests. */
-    QUEUE_QUIET, /* The next word is ours. */
+    QUEUE_QUIET, /* The client is waiting for the server. */
     QUEUE_COUNT
 } queue_t;
 
@@ -34,7 +35,7 @@ struct http_server {
     list_t dead; /* Connections that libuv is closing. */
     alarm_t *sweep;
     flush_t report;
-    size_t handles; /* Not yet closed; the last to close frees the server. */
+    size_t handles; /* libuv handles still open; the last to close frees the server. */
     uint16_t port;
     bool is_draining;
     bool is_destroyed;
@@ -52,7 +53,7 @@ struct http_connection {
     http_reader_t *reader;
     websocket_reader_t frames;
     buffer_t input;   /* Received, and not yet used. */
-    buffer_t output;  /* Gathered this turn, or while `write` is under way. */
+    buffer_t output;  /* Written in this iteration, or while `write` is under way. */
     buffer_t message; /* The WebSocket message that follows `output`. */
     struct write *write;
     size_t held_size; /* Its share of the server's buffered_size. */
@@ -77,16 +78,16 @@ void server_handle_closed(http_server_t *server);
 /* connection.c */
 http_connection_t *connection_accept(http_server_t *server);
 
-/* Where to append output; it is sent at the end of the turn. */
+/* Where to append output; it is sent at the end of this iteration of the loop. */
 buffer_t *connection_output(http_connection_t *connection);
 
 /* Frames the gathered WebSocket message, so that something else can follow it. */
 void connection_end_message(http_connection_t *connection);
 
-/* Forgets the owner, and closes once the output is sent. */
+/* Closes once the output is sent, without notifying the owner. */
 void connection_finish(http_connection_t *connection);
 
-/* Closes now. The owner is told on the next turn. */
+/* Closes now. The owner is notified when libuv has closed the handle. */
 void connection_drop(http_connection_t *connection);
 
 /* Tells the owner, if there still is one, that the connection is gone. */

@@ -60,7 +60,7 @@ void exchange_refuse(http_connection_t *connection, unsigned http_status, status
                  &(http_response_t){http_status, "application/json", headers, text_bytes(body)});
 }
 
-/* All but the blank line. */
+/* Writes the status line and the headers, but not the blank line that ends them. */
 static buffer_t *write_head(http_connection_t *connection, const http_response_t *response) {
     buffer_t *out = connection_output(connection);
     buffer_reserve(out, USUAL_HEAD_SIZE + response->body.size);

@@ -116,7 +116,8 @@ static void split_target(char *target, http_request_t *request) {
     request->path = path ? path : "/";
 }
 
-/* http-parser lets some of these through, and a proxy might see the body end elsewhere. */
+/* Whether Transfer-Encoding leaves the length of the body unclear. http-parser accepts some such
+ * requests, but a proxy might see the body end elsewhere, which allows request smuggling. */
 static bool has_ambiguous_length(const http_request_t *request) {
     const char *coding = http_request_header(request, "transfer-encoding");
     return coding && (strcasecmp(coding, "chunked") != 0 || request->is_http_1_0 ||
@@ -187,7 +188,7 @@ http_read_t http_reader_feed(http_reader_t *reader, bytes_t input, size_t *consu
                                                    .on_message_complete = on_end};
     *consumed = 0;
     reader->result = HTTP_READ_MORE;
-    if (input.size == 0) return HTTP_READ_MORE; /* To the parser, nothing means the end. */
+    if (input.size == 0) return HTTP_READ_MORE; /* http-parser takes empty input as EOF. */
     *consumed =
         http_parser_execute(&reader->parser, &callbacks, (const char *)input.data, input.size);
     switch (HTTP_PARSER_ERRNO(&reader->parser)) {

@@ -9,7 +9,7 @@
 
 enum {
     BACKLOG = 4096,
-    REFUSALS_MAX = 32,    /* Connections over the limit that are being told so. */
+    REFUSALS_MAX = 32,    /* Connections over the limit that may be getting their 429 at once. */
     SWEEP_STEP_MS = 1000, /* Expiries are rounded up to this, to share wake-ups. */
     EVICTABLE_AFTER_MS = 1000,
     KERNEL_UNSENT_MAX = 128 * 1024,
@@ -87,7 +87,8 @@ void server_report(http_server_t *server) {
     if (server->options.report) flush_request(server->loop, &server->report);
 }
 
-/* Only slow clients hold memory between turns, and those who have held it longest go first. */
+/* Drops connections until the buffers are within their limit. Only slow clients hold memory between
+ * iterations, and those that have held it longest go first. */
 void server_shed_memory(http_server_t *server) {
     LIST_EACH(link, &server->queues[QUEUE_SLOW]) {
         if (server->stats.buffered_size <= server->options.buffered_size_max) return;
@@ -98,7 +99,7 @@ void server_shed_memory(http_server_t *server) {
     }
 }
 
-/* So that connections which do nothing cannot keep out those who would. */
+/* Drops the oldest slow or idle connection, so that those cannot keep new clients out. */
 static void make_room(http_server_t *server) {
     for (queue_t queue = QUEUE_SLOW; queue <= QUEUE_IDLE; queue++) {
         http_connection_t *first = first_in(server, queue);

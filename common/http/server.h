@@ -1,5 +1,6 @@
-/* An HTTP/1.1 and WebSocket server on the event loop. What is written to a connection is gathered,
- * and sent once at the end of the loop's turn. An idle connection holds no buffer and no timer. */
+/* An HTTP/1.1 and WebSocket server on the event loop. What is written to a connection is buffered,
+ * and sent once at the end of the loop's iteration. An idle connection holds no buffer and no
+ * timer. */
 #pragma once
 
 #include <sys/socket.h>
@@ -31,7 +32,7 @@ typedef struct {
     bool reuse_port;  /* Lets several processes share the port. */
     http_handler_t *handle;
     void *context;
-    /* Optional. Told at the end of a turn in which the statistics changed. */
+    /* Optional. Called at the end of an iteration in which the statistics changed. */
     void (*report)(const http_stats_t *stats, void *context);
     size_t body_size_max;         /* Of a request or a WebSocket message; 64 KiB. */
     size_t connections_max;       /* 100. */
@@ -39,7 +40,7 @@ typedef struct {
     size_t buffered_size_max;     /* Unread and unsent, for all clients; 64 MiB. */
     uint32_t slow_client_seconds; /* To send a whole request, or to take some output; 10. */
     uint32_t idle_seconds;        /* Between requests; 75. */
-    uint32_t keepalive_seconds;   /* How often a silent stream is told `idle`; 25. */
+    uint32_t keepalive_seconds;   /* How often `idle` is called for a silent stream; 25. */
 } http_options_t;
 
 MUST_CHECK status_t http_server_new(loop_t *loop, const http_options_t *options,
@@ -61,8 +62,8 @@ typedef struct {
     bytes_t body;
 } http_response_t;
 
-/* What the owner of a response under way, or of a WebSocket, is told. None is called from inside
- * another function of this file but http_server_destroy(). */
+/* Callbacks for the owner of a response under way, or of a WebSocket. None is called from inside
+ * another function of this file, except http_server_destroy(). */
 typedef struct {
     /* The connection is gone, and must not be used again. */
     void (*closed)(void *owner);
@@ -89,11 +90,12 @@ bool http_upgrade(http_connection_t *connection, const http_request_t *request,
                   const http_events_t *events, void *owner);
 void http_socket_admit(http_connection_t *connection);
 
-/* The message that goes out at the end of this turn, for the caller to add to at once: empty, or as
- * the last caller left it. */
+/* The WebSocket message that will be sent at the end of this iteration. Append to it at once. It
+ * may already hold what earlier callers appended. */
 buffer_t *http_socket_message(http_connection_t *connection, websocket_kind_t kind);
 
-/* Sends what is gathered, then closes. The owner hears no more, and must not use it again. */
+/* Sends what is buffered, then closes. No callback follows, and the connection must not be used
+ * again. */
 void http_socket_close(http_connection_t *connection, websocket_code_t code);
 
 /* The other end's address; false if it is gone. */

@@ -3,7 +3,8 @@
 
 #include "common/http/connection.h"
 
-/* A message takes no more parts once it is this big, so that clients can bound theirs. */
+/* Once a message is this big the next part starts a new one, so that clients can limit the size of
+ * what they receive. */
 enum { MESSAGE_SIZE_GOAL = 32 * 1024, USUAL_MESSAGE_SIZE = 4000 };
 
 bool http_upgrade(http_connection_t *connection, const http_request_t *request,

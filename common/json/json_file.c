@@ -13,7 +13,8 @@ enum { READ_SIZE = 64 * 1024 };
 
 static const char spaces[] = " \n";
 
-/* jansson's trees keep no places, so the text is walked again to find a line. It ends in NUL. */
+/* jansson's trees keep no positions, so the functions below scan the NUL-terminated text again to
+ * find the line of a value. */
 
 static const char *skip_string(const char *at) {
     for (at++; *at && *at != '"'; at++) at += at[0] == '\\' && at[1];
@@ -72,7 +73,7 @@ unsigned json_file_line(bytes_t contents, const char *path) {
     return line;
 }
 
-/* Names the slips that people often make, which the parser reports only as unexpected tokens. */
+/* Gives advice on common mistakes, which the parser reports only as unexpected tokens. */
 static const char *advice_for(const char *text, const json_error_t *error) {
     const char *end = text + error->position;
     if (json_error_code(error) == json_error_invalid_utf8) return "Save the file as UTF-8.";

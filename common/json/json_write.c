@@ -175,7 +175,7 @@ static inline void begin_field(writer_t *writer, object_t *object, const shape_f
     end_field(writer, object);
     if (object->last) put(writer->out, ',');
     new_line(writer);
-    /* A copy of fixed size is two instructions. */
+    /* The whole array is copied, as a copy of fixed size compiles to two instructions. */
     memcpy(room(writer->out, SHAPE_KEY_SIZE), field->key, SHAPE_KEY_SIZE);
     writer->out->size += field->key_length;
     if (writer->style & JSON_INDENTED) put(writer->out, ' ');

@@ -18,5 +18,5 @@ MUST_CHECK status_t reader_read(reader_t *reader, const ProtobufCMessageDescript
 /* Parses as json_parse() does, but leaves the wording of a failure to the caller. */
 json_t *reader_parse(bytes_t text, json_error_t *error);
 
-/* Why parsing failed, without the place. */
+/* Why parsing failed, without the line and column. */
 const char *reader_parse_cause(const json_error_t *error);

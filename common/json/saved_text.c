@@ -81,7 +81,7 @@ static void append_tidied(bytes_t text, buffer_t *out) {
 }
 
 void saved_text_decode(bytes_t contents, buffer_t *out) {
-    /* JSON begins with ASCII, so even without a mark a zero byte gives UTF-16 away. */
+    /* JSON begins with ASCII, so even without a byte-order mark a zero byte means UTF-16. */
     bool long_enough = contents.size >= 2;
     bool big_endian = long_enough && (starts_with(contents, 0, "\xfe\xff") || !contents.data[0]);
     bool little_endian = long_enough && (starts_with(contents, 0, "\xff\xfe") || !contents.data[1]);

@@ -97,7 +97,8 @@ static bool take_date_and_time(const char **text, int64_t *seconds) {
                       .tm_hour = parts[3],
                       .tm_min = parts[4],
                       .tm_sec = parts[5]};
-    *seconds = timegm(&time); /* It moves 30 February into March, which the comparison finds. */
+    /* timegm() turns 30 February into March, which the comparison below detects. */
+    *seconds = timegm(&time);
     return time.tm_mon == parts[1] - 1 && time.tm_mday == parts[2] && time.tm_hour == parts[3] &&
            time.tm_min == parts[4];
 }

@@ -89,7 +89,7 @@ const shape_t *shape_of(const ProtobufCMessageDescriptor *descriptor) {
     assert(descriptor->n_fields <= SHAPE_FIELDS_MAX);
     shape_t *shape = memory_new(sizeof *shape + descriptor->n_fields * sizeof shape->fields[0]);
     shape->descriptor = descriptor;
-    shapes[slot] = shape; /* Before its fields, as a message may hold its own kind. */
+    shapes[slot] = shape; /* Stored before it is filled, as a message may contain its own type. */
     fill(shape);
     return shape;
 }

@@ -1,4 +1,4 @@
-/* What the codec works out once from a message's descriptor. Private to common/json. */
+/* A shape is what the codec precomputes from a message's descriptor. Private to common/json. */
 #pragma once
 
 #include <protobuf-c/protobuf-c.h>
@@ -14,7 +14,8 @@ typedef struct {
     size_t key_length;
     char name[SHAPE_KEY_SIZE]; /* In camelCase. */
     uint64_t bit;              /* Its place in a set of the message's fields. */
-    uint64_t conflicts;        /* Itself and the rest of its oneof; none if it is repeated. */
+    /* The bits of this field and the rest of its oneof; 0 if it is repeated. */
+    uint64_t conflicts;
     ProtobufCType type;
     wire_type_t wire_type; /* Of one value. */
     bool repeated;
@@ -45,15 +46,15 @@ static inline const shape_field_t *shape_field(const shape_t *shape, uint32_t nu
 /* Whether two names are the same but for letter case, spaces, '_' and '-'. */
 bool shape_names_agree(const char *one, size_t one_length, const char *other, size_t other_length);
 
-/* A step on the way from the outermost message to a value, such as `seats[2]`. */
+/* One step of the path from the outermost message to a value, such as `seats[2]`. */
 typedef struct path {
     const struct path *parent;
     const char *name; /* NULL for an item of a list. */
     size_t index;
 } path_t;
 
-/* Appends the whole way, such as "seats[2].name"; nothing for NULL. */
+/* Appends the whole path, such as "seats[2].name"; nothing for NULL. */
 void path_write(const path_t *path, buffer_t *out);
 
-/* Puts the path, if there is one, before the problem's sentence. Returns INVALID_ARGUMENT. */
+/* Puts the path, if there is one, before the problem's message. Returns INVALID_ARGUMENT. */
 status_t path_prefix_problem(const path_t *path, problem_t *problem);

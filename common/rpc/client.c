@@ -10,7 +10,7 @@
 #include "common/runtime/metrics.h"
 
 enum {
-    SENDS_MAX = 4, /* A request that brings down its copy must not do so for ever. */
+    SENDS_MAX = 4, /* Bounds the retries, in case it is the request that crashes each copy. */
     BACKOFF_MS = 20,
     NO_COPY_MS = 2000,
     SWEEP_GAP_MS = 5,
@@ -38,7 +38,7 @@ struct rpc_client {
     rpc_id_map_t pending;
     list_t timed; /* Every rpc_outgoing_t. */
     list_t waiting;
-    list_t failed; /* Their callbacks are owed. */
+    list_t failed; /* Failed, with their callbacks still to run. */
     flush_t report;
     flush_t rebalance;
     alarm_t *sweep;
@@ -86,7 +86,8 @@ static void fail(rpc_client_t *client, rpc_pending_t *pending, failure_t failure
     flush_request(client->owner.loop, &client->report);
 }
 
-/* What the callbacks start and see fail waits for the next sweep, lest they spin on it. */
+/* Runs the callbacks of the failed calls. A call that a callback starts and that fails at once is
+ * left for the next sweep, so that a callback which retries cannot spin here. */
 static void report_failures(rpc_client_t *client) {
     list_t batch;
     list_init(&batch);
@@ -150,7 +151,8 @@ static void send_waiting(rpc_client_t *client) {
     }
 }
 
-/* The one timer for all deadlines and waits. It rings at the earliest, and finds the next. */
+/* One alarm serves every deadline and retry delay. This handles those that are due, and sets the
+ * alarm for the earliest that is left. */
 static void on_sweep(void *context) {
     rpc_client_t *client = context;
     int64_t now = now_ms(client);
@@ -185,7 +187,8 @@ static void on_probe(void *context) {
     }
 }
 
-/* Takes from a link what another would now serve better. */
+/* Ends the streams that now belong to another copy, and retries the calls of a silent copy
+ * elsewhere. Destroys the link if its copy is neither listed nor connected. */
 static void rebalance_link(rpc_client_t *client, rpc_link_t *link) {
     LIST_EACH(in_list, &link->streams) {
         rpc_pending_t *stream = pending_at(in_list);

@@ -1,6 +1,6 @@
 /* Calls other services. Of a service's copies that answer, it picks one by rendezvous hash, so that
- * every client sends a match's calls to the same copy. Whatever is sent to one copy in a loop turn
- * goes in one frame. No function here runs a callback before it returns. */
+ * every client sends a match's calls to the same copy. Whatever is sent to one copy in an iteration
+ * of the loop goes in one frame. No function here runs a callback before it returns. */
 #pragma once
 
 #include <stdbool.h>

@@ -14,11 +14,11 @@ void rpc_copies_fini(rpc_copies_t *copies);
 void rpc_copies_update(rpc_copies_t *copies, rpc_link_owner_t *owner, const rpc_copy_t *listed,
                        size_t count);
 
-/* The same in every process. */
+/* The hash is the same in every process, so all clients pick the same copy. */
 uint64_t rpc_key_hash(const char *key);
 
-/* The best link for a key, or NULL. A copy that answers but has dropped out of the registry, and
- * after it one that is silent, is used only for want of a better. */
+/* The best link for a key, or NULL. Copies that answer and are in the registry come first, then
+ * those that answer but have dropped out of it, and silent ones last. */
 rpc_link_t *rpc_copies_pick(const rpc_copies_t *copies, service_kind_t kind, uint64_t key_hash);
 
 size_t rpc_copies_live_count(const rpc_copies_t *copies, service_kind_t kind);

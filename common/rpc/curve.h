@@ -13,7 +13,7 @@ typedef struct {
     uint8_t client_secret[CURVE_KEY_SIZE];
 } curve_keys_t;
 
-/* Answers ZeroMQ's question whether to admit a client. Without one, CURVE admits any key. */
+/* The ZAP handler, which admits only the client key. Without one, CURVE admits any key. */
 typedef struct {
     rpc_socket_t *socket;
     uint8_t admitted[CURVE_KEY_SIZE];
@@ -21,9 +21,9 @@ typedef struct {
 
 void curve_keys_derive(curve_keys_t *keys, const char *secret);
 
-/* Before connecting. False if this ZeroMQ was built without CURVE. */
+/* Call it before connecting. False if this ZeroMQ was built without CURVE. */
 bool curve_secure_client(rpc_socket_t *socket, const curve_keys_t *keys);
 
-/* Before binding. Destroy the guard's socket after the server's. */
+/* Call it before binding. Destroy the authenticator's socket after the server's. */
 bool curve_secure_server(loop_t *loop, void *zmq, rpc_socket_t *socket, const curve_keys_t *keys,
                          curve_authenticator_t *authenticator);

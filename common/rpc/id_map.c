@@ -8,8 +8,8 @@
 enum { ENTRIES_MAX = 1 << 22, FIRST_SIZE = 64 };
 
 struct rpc_id_map_entry {
-    void *value; /* NULL if the line is free. */
-    uint64_t id; /* Of a free line: the place of the next free one. */
+    void *value; /* NULL if the entry is free. */
+    uint64_t id; /* In a free entry, the index of the next free one. */
 };
 
 void rpc_id_map_fini(rpc_id_map_t *map) {

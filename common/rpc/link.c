@@ -188,10 +188,10 @@ void rpc_link_destroy(rpc_link_t **link) {
 }
 
 bool rpc_link_probe(rpc_link_t *link) {
-    /* A copy that has dropped out of the registry is in doubt, even if nothing is asked of it. */
+    /* A copy that has dropped out of the registry may be dead, so it is probed even when idle. */
     bool has_work =
         !list_is_empty(&link->calls) || !list_is_empty(&link->streams) || !link->is_listed;
-    /* Silence is followed up even after the work has timed out, until the copy is heard again. */
+    /* Once a copy has been quiet, probing goes on until it answers, even if its calls time out. */
     if (link->state == LINK_DOWN || (!has_work && link->quiet_probes == 0)) return false;
     link->quiet_probes++;
     /* A server ends the streams of a client that says nothing, however much it is being sent. */

@@ -10,7 +10,7 @@ enum { RPC_PROBE_MS = 500 };
 
 typedef enum {
     LINK_DOWN,
-    LINK_HANDSHAKE, /* Connected, and waiting to hear that it is the copy that was meant. */
+    LINK_HANDSHAKE, /* Connected, and waiting for a pong with the expected copy id. */
     LINK_UP,
     LINK_SILENT,   /* Connected, but it has stopped answering. */
     LINK_DRAINING, /* It finishes what it has, and takes nothing new. */
@@ -26,7 +26,7 @@ typedef struct {
     size_t monitor_count;
     metric_t *disconnects;
     arena_t scratch;                   /* Reset after each item. */
-    void (*changed)(rpc_link_t *link); /* Its state has. */
+    void (*changed)(rpc_link_t *link); /* Called after a change of state. */
     void (*received)(rpc_link_t *link, const envelope_t *envelope, bytes_t body);
 } rpc_link_owner_t;
 
@@ -42,10 +42,10 @@ struct rpc_link {
     flush_t flush;
     alarm_t *retry;
     int quiet_probes;
-    int probes_since_send; /* Since this end last sent anything. */
+    int probes_since_send; /* Probes since this end last sent anything. */
     int reconnect_ms;
 
-    /* For the client. */
+    /* These fields belong to client.c and copies.c. */
     list_t in_client;
     list_t calls;
     list_t streams;
@@ -57,7 +57,7 @@ struct rpc_link {
 rpc_link_t *rpc_link_new(rpc_link_owner_t *owner, const rpc_copy_t *copy);
 void rpc_link_destroy(rpc_link_t **link);
 
-/* The next frame, to append to at once. */
+/* The frame that will be sent next. Append to it at once, and do not keep the pointer. */
 buffer_t *rpc_link_frame(rpc_link_t *link);
 
 /* To be called every RPC_PROBE_MS while this returns true, starting when the link gets work.

@@ -18,7 +18,7 @@ static rpc_outgoing_t *outgoing_new(const rpc_request_t *request, int64_t now_ms
     if (request->request_id) envelope.request_id = (char *)request->request_id;
     int64_t timeout_ms = request->timeout_ms ? request->timeout_ms : RPC_TIMEOUT_MS;
 
-    /* The record and its bytes grow as one block. */
+    /* The rpc_outgoing_t and the encoded request that follows it share one allocation. */
     buffer_t block = {0};
     buffer_reserve(&block, USUAL_REQUEST_SIZE + request->body.size);
     block.size = offsetof(rpc_outgoing_t, bytes);

@@ -10,8 +10,8 @@ typedef struct {
     list_t timed;
     rpc_pending_t *pending;
     int64_t deadline_ms;
-    int64_t send_at_ms;    /* While it waits to be sent. */
-    int64_t give_up_at_ms; /* While it waits to be sent. */
+    int64_t send_at_ms;    /* Used only while it waits to be sent. */
+    int64_t give_up_at_ms; /* Used only while it waits to be sent. */
     int sends;
     size_t envelope_size;
     size_t body_size;
@@ -28,11 +28,11 @@ struct rpc_pending {
     rpc_link_t *link;                         /* Where it was sent. */
     rpc_outgoing_t *outgoing;
     uint8_t to;      /* A service_kind_t. */
-    uint8_t failure; /* Among the failed: why. */
+    uint8_t failure; /* Why it failed, once it has. */
     bool is_stream;
 };
 
-/* The caller sets `id`, and `key_hash` if that is 0 as the request has no key. */
+/* The caller sets `id`. If the request has no key, `key_hash` is 0 and the caller sets that too. */
 rpc_pending_t *rpc_pending_new(const rpc_request_t *request, bool is_stream, int64_t now_ms);
 void rpc_pending_destroy(rpc_pending_t **pending);
 

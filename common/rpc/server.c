@@ -12,7 +12,7 @@ enum {
     PEER_CHECK_MS = 1000,
     QUIET_CHECKS_TO_PROBE = 2, /* A client with streams pings more often than this. */
     QUIET_CHECKS_MAX = 15,
-    LINGER_MS = 500, /* For the last answers to leave. */
+    LINGER_MS = 500, /* How long a closing socket may take to send its last answers. */
     BACKLOG = 1024,
     ENDPOINT_SIZE = 128,
     USUAL_CALL_SIZE = 1600, /* An order, unpacked, with its envelope and its answer. */
@@ -79,7 +79,8 @@ static void on_retry(void *server) {
     send_frames(server);
 }
 
-/* Also a probe: a ROUTER tells that a peer has gone only when something is sent to it. */
+/* A pong also finds dead peers: a ROUTER reports that a peer has gone only when something is sent
+ * to it. */
 static void send_pong(void *value, void *context) {
     (void)context;
     rpc_peer_t *peer = value;
@@ -114,7 +115,7 @@ void rpc_server_schedule_peer_check(rpc_server_t *server) {
 static rpc_peer_t *find_or_add_peer(rpc_server_t *server, bytes_t address) {
     rpc_peer_t *peer = table_get(&server->peers, address);
     if (peer) return peer;
-    /* A newcomer often replaces a peer that died, so this is the time to find those. */
+    /* A new peer often replaces one that died, so probe the others now. */
     table_each(&server->peers, send_pong, NULL);
     peer = memory_new(sizeof *peer + address.size);
     peer->server = server;

@@ -1,5 +1,5 @@
-/* Takes other services' calls. Whatever is sent to one peer in a loop turn goes in one frame. No
- * function here runs a callback before it returns, but for rpc_server_destroy(). */
+/* Takes other services' calls. Whatever is sent to one peer in an iteration of the loop goes in one
+ * frame. No function here runs a callback before it returns, except rpc_server_destroy(). */
 #pragma once
 
 #include <stdbool.h>

@@ -75,7 +75,7 @@ static void record_call(const call_t *call, status_t status, const char *error) 
     metric_add(handler->counts[status], 1);
     metric_observe(handler->latency, (double)elapsed_ms / 1000);
 
-    /* A refusal's sentence can quote a player's secret choice, so only a fault's is logged. */
+    /* A refusal's message can quote a player's secret choice, so only a fault's is logged. */
     bool is_fault =
         status == STATUS_INTERNAL || status == STATUS_DATA_LOSS || status == STATUS_UNKNOWN;
     log_level_t level = is_fault ? LOG_LEVEL_ERROR : LOG_LEVEL_DEBUG;

@@ -22,7 +22,7 @@ struct rpc_server {
     table_t peers;
     list_t unsent_peers;
     list_t calls;
-    list_t cancelled_streams; /* Their owners are yet to be told. */
+    list_t cancelled_streams; /* Their cancel callbacks have yet to run. */
     size_t call_count;
     size_t stream_count;
     metric_t *open_streams;
@@ -42,14 +42,14 @@ typedef struct {
     uint8_t address[];
 } rpc_peer_t;
 
-/* The peer's next frame, to append to at once. */
+/* The frame that the peer will be sent next. Append to it at once, and do not keep the pointer. */
 buffer_t *rpc_peer_frame(rpc_peer_t *peer);
 
 bool rpc_peer_is_full(const rpc_peer_t *peer);
 void rpc_peer_send_end(rpc_peer_t *peer, uint64_t id, status_t status, const char *error);
 void rpc_peer_release(rpc_peer_t *peer);
 
-/* Has the server check, while there are streams, that their clients are still there. */
+/* Starts the periodic check that the clients of open streams are still there. */
 void rpc_server_schedule_peer_check(rpc_server_t *server);
 
 /* Takes the arena, in which the envelope lives. */
@@ -57,12 +57,14 @@ void rpc_call_start(rpc_peer_t *peer, arena_t *arena, const envelope_t *envelope
 
 void rpc_calls_abandon(rpc_server_t *server);
 
-/* A stream exists from its opening, so that a cancel can overtake the handler. */
+/* A stream is made as soon as it is opened, since the client may cancel it before the handler has
+ * accepted it. */
 rpc_stream_t *rpc_stream_new(rpc_peer_t *peer, uint64_t id);
 rpc_stream_t *rpc_stream_new_cancelled(rpc_server_t *server);
 void rpc_stream_adopt(rpc_stream_t *stream, rpc_cancel_fn *on_cancel, void *context);
 
-/* Ends the stream for the client, unless `error` is NULL, and has its owner told. */
+/* Sends the client the end of the stream, unless `error` is NULL, and queues its cancel
+ * callback. */
 void rpc_stream_cancel(rpc_stream_t *stream, status_t status, const char *error);
 void rpc_streams_cancel(rpc_peer_t *peer, const char *error);
 void rpc_streams_run_cancel_callbacks(rpc_server_t *server);

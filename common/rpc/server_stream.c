@@ -77,7 +77,8 @@ void rpc_streams_run_cancel_callbacks(rpc_server_t *server) {
     }
 }
 
-/* False if the stream is cancelled, or is now. */
+/* False if the stream was already cancelled, or is cancelled here because the message does not
+ * fit. */
 static bool has_room(rpc_stream_t *stream, size_t size) {
     if (!stream->peer) return false;
     if (size > RPC_BODY_SIZE_MAX) {

@@ -47,7 +47,8 @@ void rpc_context_destroy(void **zmq) {
 
 /* False if nothing was waiting. A message's parts arrive all together or not at all. */
 static bool receive_one(rpc_socket_t *socket) {
-    zmq_msg_t messages[PARTS_MAX + 1]; /* The last takes any surplus. */
+    /* The last one receives, and drops, any parts past the limit. */
+    zmq_msg_t messages[PARTS_MAX + 1];
     bytes_t parts[PARTS_MAX];
     size_t count = 0;
     for (bool more = true; more;) {
@@ -88,7 +89,7 @@ static void on_signal(uv_poll_t *poll, int status, int events) {
 
 static void check_for_input(flush_t *input_check) {
     rpc_socket_t *socket = CONTAINER_OF(input_check, rpc_socket_t, input_check);
-    int events = ZMQ_POLLIN; /* If the question is interrupted, try to read anyway. */
+    int events = ZMQ_POLLIN; /* If zmq_getsockopt() is interrupted, try to read anyway. */
     size_t size = sizeof events;
     zmq_getsockopt(socket->handle, ZMQ_EVENTS, &events, &size);
     if (events & ZMQ_POLLIN) uv_idle_start(&socket->next_iteration, on_next_iteration);
@@ -114,7 +115,8 @@ rpc_socket_t *rpc_socket_new(loop_t *loop, void *zmq, int type, rpc_receive_fn *
     flush_init(&socket->input_check, check_for_input);
     flush_request(loop, &socket->input_check);
 
-    /* A full queue, and what is still added to it: one body, and a short item for each stream. */
+    /* The largest frame is a full queue plus what may still be added to it: one body, and a short
+     * item for each stream. */
     int64_t frame_size_max = 8 * (int64_t)RPC_QUEUE_SIZE_MAX;
     zmq_setsockopt(handle, ZMQ_MAXMSGSIZE, &frame_size_max, sizeof frame_size_max);
     rpc_socket_set(socket, ZMQ_LINGER, 0);

@@ -1,7 +1,6 @@
-/* A ZeroMQ socket on the loop.
- *
- * ZeroMQ's descriptor only signals that something changed, and any call on the socket can use that
- * signal up. So every send is followed by a look for input before the loop sleeps. */
+/* A ZeroMQ socket on the loop. ZeroMQ's descriptor only signals that something changed, and any
+ * call on the socket can use that signal up. So every send is followed by a check for input before
+ * the loop sleeps. */
 #pragma once
 
 #include "common/base/buffer.h"
@@ -25,11 +24,11 @@ rpc_socket_t *rpc_socket_new(loop_t *loop, void *zmq, int type, rpc_receive_fn *
                              void *context);
 void rpc_socket_destroy(rpc_socket_t **socket);
 
-/* For options, binding and connecting, in the turn in which the socket was made. */
+/* For options, binding and connecting. Use it only in the iteration that made the socket. */
 void *rpc_socket_handle(rpc_socket_t *socket);
 void rpc_socket_set(rpc_socket_t *socket, int option, int value);
 
-/* Hands over what has arrived, without waiting for the loop to. */
+/* Passes the messages that have arrived to the callback now, instead of on the next poll. */
 void rpc_socket_receive_now(rpc_socket_t *socket);
 
 /* Never blocks. STATUS_RESOURCE_EXHAUSTED: no room yet. STATUS_UNAVAILABLE: the peer is gone. */

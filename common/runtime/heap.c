@@ -10,8 +10,8 @@ enum {
     KEPT_SIZE_MAX = 16 << 20,
     POOLED_BLOCK_SIZE_MAX = 4 << 20,
     CHECK_EVERY_MS = 500,
-    IDLE_CPU_MS = 5,       /* Between two looks. */
-    TRIM_AFTER_CPU_MS = 50 /* Less work than this leaves too little behind to look for. */
+    IDLE_CPU_MS = 5,       /* The process is idle if it used at most this between two checks. */
+    TRIM_AFTER_CPU_MS = 50 /* Less work than this frees too little memory to be worth a trim. */
 };
 
 struct heap_trimmer {
@@ -41,9 +41,11 @@ static void check(void *context) {
 heap_trimmer_t *heap_trimmer_new(loop_t *loop) {
     mallopt(M_TRIM_THRESHOLD, KEPT_SIZE_MAX);
     mallopt(M_MMAP_THRESHOLD, POOLED_BLOCK_SIZE_MAX);
-    /* Small blocks that wait unmerged are cold by the time that a large request merges them. */
+    /* Turns fastbins off: their blocks have left the CPU cache by the time that a large request
+     * makes malloc merge them. */
     mallopt(M_MXFAST, 0);
-    /* malloc_trim() would leave the top of a second heap, such as that of ZeroMQ's thread. */
+    /* One arena for all threads: malloc_trim() does not shrink the top of any other, such as the
+     * one that ZeroMQ's thread would get. */
     mallopt(M_ARENA_MAX, 1);
     heap_trimmer_t *trimmer = memory_new(sizeof *trimmer);
     trimmer->check = alarm_new(loop, check, trimmer);

@@ -1,7 +1,6 @@
-/* A libuv loop, and the work that it does just before it sleeps.
- *
- * A module that writes gathers its bytes and calls flush_request(). Its flush then runs once, after
- * all the I/O of this turn, so batches grow with load while a lone write never waits. */
+/* A libuv loop, and the work that it does just before it sleeps. A module that writes buffers its
+ * bytes and calls flush_request(). Its flush then runs once, after all the I/O of this iteration,
+ * so batches grow with load while a lone write never waits. */
 #pragma once
 
 #include <stdint.h>
@@ -36,11 +35,11 @@ void loop_fini(loop_t *loop);
 /* Runs the requested flushes now. For a shutdown, after the loop has stopped. */
 void loop_flush(loop_t *loop);
 
-/* For the next `duration_ms`, a turn that has written is followed by a pause until `spacing_us`
- * after its start, so that the next finds more to do. */
+/* For the next `duration_ms`, an iteration that has flushed sleeps until `spacing_us` after its
+ * start, so that the next one handles a larger batch. */
 void loop_space_iterations(loop_t *loop, int64_t spacing_us, int64_t duration_ms);
 
-/* A monotonic clock, read once a turn. */
+/* A monotonic clock, read once in each iteration. */
 static inline int64_t loop_now_ms(const loop_t *loop) {
     return (int64_t)uv_now(&loop->uv);
 }

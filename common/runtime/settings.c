@@ -169,7 +169,8 @@ static status_t load_one(settings_t *settings, const setting_t *setting, char *c
     return check_further(settings, setting, text, problem);
 }
 
-/* Insertions, deletions, changes and swaps of neighbours, ignoring letter case. */
+/* Whether at most `edits` insertions, deletions, changes or swaps of neighbours turn `a` into `b`,
+ * ignoring letter case. */
 static bool is_within_edits(const char *a, const char *b, int edits) {
     while (*a && toupper((unsigned char)*a) == *b) a++, b++;
     if (!*a || !*b) return (int)(strlen(a) + strlen(b)) <= edits;

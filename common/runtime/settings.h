@@ -68,7 +68,7 @@ typedef struct {
     int64_t queue_seconds;
 
     /* `hap up`. */
-    int64_t redis_sync; /* Counts through "always", "everysec" and "no". */
+    int64_t redis_sync; /* 0 for "always", 1 for "everysec" and 2 for "no". */
 } settings_t;
 
 /* Sets of programs that read a setting. */

@@ -1,4 +1,4 @@
-/* The settings table, in words. */
+/* Describes the settings, for --help and for docs/settings.md. */
 #include <inttypes.h>
 #include <string.h>
 

@@ -8,7 +8,7 @@ typedef enum {
     SETTING_LIST,    /* text_list_t, each item of at least `min` bytes */
     SETTING_NUMBER,  /* int64_t, from `min` to `max` */
     SETTING_SWITCH,  /* bool */
-    SETTING_CHOICE,  /* int64_t, the place of the value in `choices` */
+    SETTING_CHOICE,  /* int64_t, the index of the value in `choices` */
     SETTING_ADDRESS, /* const char *, an IPv4 or IPv6 address */
 } setting_type_t;
 

@@ -12,6 +12,7 @@ bool address_is_any(const char *host);
 /* Writes "SCHEME://HOST:PORT". */
 void address_format(char *url, size_t size, const char *scheme, const char *host, int port);
 
-/* Where others reach a listener on `host`: itself if it is loopback, else `advertised` unless that
- * is empty, else itself if it is one address, else the machine's first beyond loopback. */
+/* The address at which others reach a listener on `host`. A loopback host is given as it is.
+ * Otherwise `advertised` is used unless it is empty; failing that, `host`, or for 0.0.0.0 and ::
+ * the machine's first address beyond loopback. */
 void address_for_others(const char *host, const char *advertised, char out[INET6_ADDRSTRLEN]);

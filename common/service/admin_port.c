@@ -18,7 +18,7 @@ static double seconds_of(struct timeval time) {
     return (double)time.tv_sec + (double)time.tv_usec / 1e6;
 }
 
-/* What is cheaper to read when asked than to keep up to date. */
+/* Sets the metrics that are cheaper to read at each scrape than to keep up to date. */
 static void sample_metrics(const service_t *service) {
     metric_set(metric_gauge("hap_ready", "1 while /readyz answers 200.", NULL),
                service_is_ready(service, NULL));

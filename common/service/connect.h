@@ -1,4 +1,4 @@
-/* From settings and the registry to connections, for the services and for `hap admin`. */
+/* Connects to the store and to the registered copies, for the services and for `hap admin`. */
 #pragma once
 
 #include "common/rpc/client.h"

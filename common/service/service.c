@@ -78,7 +78,7 @@ static void on_stop_signal(uv_signal_t *handle, int number) {
     (void)number;
     process_t *process = handle->data;
     if (process->service.is_draining) {
-        process->drain_ends_ms = 0; /* Asked twice. */
+        process->drain_ends_ms = 0; /* A second signal stops it at once. */
         return;
     }
     log_info("draining");
@@ -144,7 +144,8 @@ static status_t start(process_t *process, problem_t *problem) {
     return STATUS_OK;
 }
 
-/* The loop must not turn between the store's end and the state's: a timer could use the store. */
+/* The loop must not run between destroying the store and stopping the service, as one of the
+ * service's alarms could use the store. */
 static void stop(process_t *process) {
     service_t *service = &process->service;
     for (int pass = 0; process->is_started && pass < CLOSE_PASSES; pass++) {

@@ -28,15 +28,16 @@ typedef struct {
      * stops the program with the problem as its message, and without a call of `stop`. */
     status_t (*start)(service_t *service, void **state, problem_t *problem);
 
-    /* Optional. On SIGTERM or SIGINT: take no new work. The RPC server is drained by the shell. */
+    /* Optional. Called on SIGTERM or SIGINT, to stop taking new work. service_main() drains the RPC
+     * server itself. */
     void (*drain)(void *state);
 
     /* Optional. Polled while draining: whether the service's own work is finished. */
     bool (*is_idle)(void *state);
 
     /* Frees the state and closes its handles. The store is gone, no RPC or store callback will
-     * follow, and every served stream has had its cancel notice. Calls still held need no answer.
-     */
+     * follow, and the cancel callback of every served stream has run. Calls still held need no
+     * answer. */
     void (*stop)(void *state);
 } service_spec_t;
 

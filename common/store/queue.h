@@ -6,7 +6,7 @@
 
 typedef enum {
     QUEUE_DUE,    /* When to advance the match. */
-    QUEUE_OUTBOX, /* When it changed in a way that consumers must hear of. */
+    QUEUE_OUTBOX, /* When it had a change that the outbox must deliver. */
     QUEUE_OVER,   /* When it ended. */
     QUEUE_KINDS
 } queue_kind_t;
@@ -27,8 +27,10 @@ typedef struct {
     int64_t time_ms;
     bool is_in_lobby;
     bool was_claimed; /* Its time is the end of an earlier lease. */
-    int64_t score; /* As it was found. It equals an earlier claim's lease if nothing came since. */
-    int64_t lease; /* Tells this claim from any later change to the entry. */
+    /* The entry's score before this claim. It equals an earlier claim's `lease` if the entry has
+     * not been written since. */
+    int64_t score;
+    int64_t lease; /* The score that this claim wrote. Any later write to the entry changes it. */
 } queue_entry_t;
 
 typedef struct {
@@ -60,6 +62,6 @@ void queue_has_mark(store_t *store, const char *id, redis_done_fn *done, void *c
 /* Deletes a match's log, its key of the kind "progress", and its entries in every queue. */
 void queue_delete_match(store_t *store, const char *id, redis_done_fn *done, void *context);
 
-/* Says that matches can be played now. A gap since the last pulse is recorded as an outage, and
- * the reply is its length in milliseconds, or 0. */
+/* Records the timers' heartbeat, which says that matches can be played now. A long gap since the
+ * last pulse is recorded as an outage, and the reply is its length in milliseconds, or 0. */
 void queue_pulse(store_t *store, unsigned shard, redis_done_fn *done, void *context);

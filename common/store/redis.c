@@ -12,7 +12,7 @@
 
 enum {
     COMMAND_WORDS_MAX = 16,
-    ATTEMPTS_MAX = 50, /* Over redirections, and over the pauses while a slot moves. */
+    ATTEMPTS_MAX = 50, /* Counts redirections, and retries while a slot moves. */
     PAUSE_MS = 20,
     SCRATCH_KEPT_MAX = 65536,
 };
@@ -25,7 +25,7 @@ struct redis {
     int wait_replicas;
     size_t pending;
     buffer_t scratch;
-    list_t refused; /* Calls that failed at once, to be told so from the loop. */
+    list_t refused; /* Calls that failed at once, whose callbacks the alarm will run. */
     list_t paused;  /* Calls to be sent again. */
     alarm_t *alarm;
 };

@@ -1,6 +1,6 @@
-/* A client of one Redis or of a Redis Cluster, which it tells apart by itself. The calls of one
- * loop turn go out in one write. It connects, and connects again, in the background; while Redis
- * is away, calls fail at once. */
+/* A client of a standalone Redis or of a Redis Cluster, which it tells apart by itself. The calls
+ * of one iteration of the loop go out in one write. It connects and reconnects in the background;
+ * while Redis is unreachable, calls fail at once. */
 #pragma once
 
 #include <hiredis/hiredis.h>
@@ -56,8 +56,8 @@ typedef void redis_done_fn(void *context, const redis_result_t *result);
 
 redis_t *redis_new(loop_t *loop, const redis_url_t *url, int wait_replicas);
 
-/* Fails what is pending with STATUS_UNAVAILABLE, callbacks included, before it returns. Not to be
- * called from such a callback. The loop must turn once more to release the handles. */
+/* Fails what is pending with STATUS_UNAVAILABLE, and runs those callbacks before it returns. Not to
+ * be called from such a callback. The loop must run once more to release the handles. */
 void redis_destroy(redis_t **redis);
 
 /* Copies the call. `done` may be NULL. */

@@ -15,7 +15,7 @@ struct redis_cluster {
     loop_t *loop;
     int wait_replicas;
     enum { MODE_UNKNOWN, MODE_STANDALONE, MODE_CLUSTER } mode;
-    redis_node_t *nodes[REDIS_NODES_MAX]; /* With gaps. The seed always stays. */
+    redis_node_t *nodes[REDIS_NODES_MAX]; /* Unused places are NULL. The seed is never removed. */
     uint8_t owners[REDIS_SLOTS];
 
     alarm_t *alarm;
@@ -44,7 +44,7 @@ static size_t node_index(redis_cluster_t *cluster, const redis_url_t *url) {
     return gap;
 }
 
-/* An empty host means that of the node which spoke. */
+/* Finds or adds the node that a reply from `from` names. An empty host means the same host. */
 static size_t named_node(redis_cluster_t *cluster, const redis_node_t *from, bytes_t host,
                          long long port) {
     if (port <= 0 || port > UINT16_MAX) return SEED;
@@ -101,7 +101,7 @@ static void on_map(link_request_t *request, const redisReply *reply) {
     redis_cluster_refresh_soon(cluster);
 }
 
-/* Asks the nodes in turn, since one that is cut off from the rest has a stale map. */
+/* Asks a different node each time, since one that is cut off from the rest has a stale map. */
 static void on_refresh(void *context) {
     redis_cluster_t *cluster = context;
     if (!list_is_empty(&cluster->refresh.in_list)) {

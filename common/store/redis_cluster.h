@@ -1,4 +1,4 @@
-/* The nodes of a Redis Cluster, and which serves each slot. A lone Redis serves them all. */
+/* The nodes of a Redis Cluster, and which serves each slot. A standalone Redis serves them all. */
 #pragma once
 
 #include "common/store/redis_replicas.h"

@@ -28,7 +28,7 @@ struct redis_link {
     bool is_writing;
     bool has_unsent;
     flush_t flush;
-    alarm_t *alarm; /* While down, the next attempt; otherwise the watch for silence. */
+    alarm_t *alarm; /* While down, it times the next attempt; otherwise the check for silence. */
     int64_t heard_ms;
     bool is_in_grace;
 
@@ -76,7 +76,7 @@ void redis_link_drop(redis_link_t *link, const char *reason) {
 }
 
 /* Timers run before the loop reads, so after this process was frozen an answer may be waiting
- * unread. Hence the second look. */
+ * unread. A silent link therefore gets GRACE_MS more before it is dropped. */
 static void check_silence(redis_link_t *link) {
     int64_t silent_ms = loop_now_ms(link->loop) - link->heard_ms;
     if (silent_ms < REDIS_SILENCE_MS) {

@@ -31,7 +31,7 @@ MUST_CHECK bool redis_link_send(redis_link_t *link, link_request_t *request);
 /* Cuts the connection, so that the next one looks the host up afresh. */
 void redis_link_drop(redis_link_t *link, const char *reason);
 
-/* During the first attempt to connect, a link is neither. */
+/* During the first attempt to connect, a link is neither up nor down. */
 bool redis_link_is_up(const redis_link_t *link);
 bool redis_link_is_down(const redis_link_t *link);
 

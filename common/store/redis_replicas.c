@@ -4,8 +4,8 @@
 #include "common/store/redis_wire.h"
 
 /* Since Redis 7.2, WAIT covers only this connection's own writes. A read may have seen another's,
- * as when a resent request finds its first copy in the log. A write that leaves nothing behind
- * moves this connection's mark past them all. */
+ * as when a resent request finds its first copy in the log. This script sets a key and deletes it
+ * again, which moves this connection's replication offset past all those writes. */
 static const char fence_script[] =
     "#!lua flags=allow-oom\n"
     "redis.call('SET', KEYS[1], '') return redis.call('DEL', KEYS[1])";

@@ -1,5 +1,5 @@
-/* Holds answers back until a primary's replicas have everything that those answers rest on. One
- * WAIT serves all that have gathered since the last. */
+/* Holds replies back until the replicas have every write that those replies depend on. One WAIT
+ * serves all the replies that have arrived since the last. */
 #pragma once
 
 #include "common/store/redis_link.h"
@@ -24,7 +24,7 @@ typedef struct {
 
 void replica_gate_init(replica_gate_t *gate, loop_t *loop, redis_link_t *link, int count);
 
-/* Releases those left as not replicated. Call it after the link is destroyed. */
+/* Releases the remaining waiters as not replicated. Call it after the link is destroyed. */
 void replica_gate_fini(replica_gate_t *gate);
 
 /* Call it from the link's callback. */

@@ -8,8 +8,8 @@
 #include "common/store/schema.h"
 
 enum {
-    FAST_POLL_MS =
-        50, /* The pace at start-up, until every service is there, and after a failure. */
+    /* The polling interval after a failure, and at start-up until every service is listed. */
+    FAST_POLL_MS = 50,
     START_UP_MS = 5000,
     FRESH_MS = 2 * REGISTRY_BEAT_MS - 100,
 };
@@ -20,12 +20,12 @@ struct registry {
     store_t *store;
     registry_changed_fn *changed;
     void *context;
-    buffer_t entry; /* This copy's fields, joined by tabs; empty if it only looks. */
+    buffer_t entry; /* This copy's fields, joined by tabs; empty if it is not a member. */
     alarm_t *alarm;
     int64_t started_ms;
     int64_t asked_ms;
     bool is_asking;
-    int64_t fast_until_ms;  /* Until then it keeps the quick pace. */
+    int64_t fast_until_ms;  /* Until then it polls every FAST_POLL_MS. */
     int64_t read_ms;        /* When the list was last read; 0 before that. */
     int64_t grace_until_ms; /* Until then nobody is dropped from the list. */
     registry_member_t *members;
@@ -81,7 +81,8 @@ static void read_members(registry_t *registry, const redisReply *reply) {
         member.silent_ms = redis_ms - reply->element[i + 1]->integer;
         count = add_member(members, count, &member);
     }
-    /* After Redis was away, the first copy to return would otherwise find itself alone. */
+    /* After Redis was unreachable, every entry may have expired. The old members are kept for a
+     * while, or the first copy to reconnect would find itself alone. */
     if (monotonic_ms - registry->read_ms > FRESH_MS)
         registry->grace_until_ms = monotonic_ms + FRESH_MS;
     for (size_t i = 0; i < registry->count && monotonic_ms < registry->grace_until_ms; i++) {

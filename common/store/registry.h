@@ -1,5 +1,5 @@
 /* The live copies of every service. Each copy renews its entry once a second and gets the list in
- * reply. While Redis is away the last list stands. */
+ * reply. While Redis is unreachable, the last list is kept. */
 #pragma once
 
 #include "common/store/store.h"
@@ -25,20 +25,21 @@ typedef struct {
 /* Called after the first reading, and whenever a copy has joined or left. */
 typedef void registry_changed_fn(void *context, const registry_member_t *members, size_t count);
 
-/* `self` is NULL to look without joining. `changed` may be NULL. */
+/* `self` is NULL to read the list without joining it. `changed` may be NULL. */
 registry_t *registry_new(loop_t *loop, store_t *store, const registry_member_t *self,
                          registry_changed_fn *changed, void *context);
 
 /* Call it after store_destroy(), which answers the registry's calls. */
 void registry_destroy(registry_t **registry);
 
-/* Removes this copy's entry and goes on looking. Others see it within REGISTRY_BEAT_MS. */
+/* Removes this copy's entry, but goes on reading the list. Others see the change within
+ * REGISTRY_BEAT_MS. */
 void registry_leave(registry_t *registry, redis_done_fn *done, void *context);
 
 /* Reads the list often for a second, as when a lost copy is likely to be replaced. */
 void registry_poll_fast(registry_t *registry);
 
-/* Sorted by service, then id. Valid until the loop turns. */
+/* Sorted by service, then id. Valid until the next iteration of the loop. */
 const registry_member_t *registry_members(const registry_t *registry, size_t *count);
 
 /* Whether each of the five services has a copy that has missed no heartbeat. */

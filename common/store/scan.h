@@ -1,4 +1,4 @@
-/* Walks over everything stored, for operators. Call it once the store's client is ready. */
+/* Scans everything that is stored, for `hap admin`. Call it once the store's client is ready. */
 #pragma once
 
 #include "common/store/store.h"
@@ -11,7 +11,7 @@ typedef enum {
 
 typedef struct {
     const char *id;
-    int64_t overdue_ms; /* How long, or 0 if a timer holds the entry. */
+    int64_t overdue_ms; /* How long it has been overdue, or 0 if a timer has claimed it. */
     const char *reason; /* Why it was set aside. */
 } store_scan_item_t;
 

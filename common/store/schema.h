@@ -39,7 +39,7 @@ void schema_add_number(schema_call_t *call, uint64_t number);
 /* The bytes are lent until the call is sent. */
 void schema_add(schema_call_t *call, bytes_t word);
 
-/* Milliseconds on a clock that never steps, for store_observe_clock(). */
+/* Milliseconds on the monotonic clock, for store_observe_clock(). */
 int64_t store_monotonic_ms(void);
 
 /* Tells the store what Redis's clock read in the reply to a call that was made at `asked_ms`. */

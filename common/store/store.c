@@ -16,7 +16,7 @@ enum { TAG_SIZE = 8 };
 
 struct store {
     redis_t *redis;
-    int64_t clock_offset_ms; /* Redis's clock, less the steady one. */
+    int64_t clock_offset_ms; /* Redis's clock minus the monotonic one. */
     bool has_read_clock;
     buffer_t scratch;
 };

@@ -59,13 +59,13 @@ typedef struct {
     store_version_t expected; /* Zeroed to create the match. */
     bytes_t record;           /* Empty for none. */
 
-    /* Bounds on Redis's clock, both inclusive; 0 for none. Set not_before_ms only for what rests on
-     * time having run out: a close at the deadline, or a refusal as late. */
+    /* Bounds on Redis's clock, both inclusive; 0 for none. Set not_before_ms only if the commit
+     * depends on time having run out: a close at the deadline, or a refusal as late. */
     int64_t not_before_ms;
     int64_t not_after_ms;
 
-    /* Outages until then are accounted for: the later of when the phase's clock started, and the
-     * end of the last outage logged. 0 where no clock runs. */
+    /* Outages up to this time have been accounted for. It is the later of when the phase's clock
+     * started and the end of the last outage logged, or 0 where no clock runs. */
     int64_t seen_ms;
 
     /* When a timer is to call Advance: a time, 0 for never, or STORE_DUE_UNCHANGED. A timer's claim
@@ -115,5 +115,6 @@ void store_rewrite(store_t *store, const char *id, store_version_t expected, con
 void store_set_aside(store_t *store, const char *id, const char *reason, redis_done_fn *done,
                      void *context);
 
-/* Undoes that, and makes the match due at once. The reply is 1, or 0 if it was not set aside. */
+/* Undoes store_set_aside(), and makes the match due at once. The reply is 1, or 0 if it was not set
+ * aside. */
 void store_put_back(store_t *store, const char *id, redis_done_fn *done, void *context);
