@@ -1,20 +1,12 @@
 /* What the store's own modules share: its keys, its scores and its Lua library. */
 #pragma once
 
-#include <endian.h>
 #include <string.h>
 
 #include "common/store/store.h"
 
 /* A queue's score is SCORE_UNIT times a time in milliseconds, plus flags. As in store.lua. */
 enum { SCORE_IN_LOBBY = 1, SCORE_CLAIMED = 2, SCORE_UNIT = 4 };
-
-/* Eight little-endian bytes, such as the tag that a record starts with. */
-static inline uint64_t schema_get_u64(const void *bytes) {
-    uint64_t value;
-    memcpy(&value, bytes, sizeof value);
-    return le64toh(value);
-}
 
 enum { SCHEMA_WORDS_MAX = 10 };
 

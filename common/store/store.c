@@ -64,6 +64,13 @@ redis_t *store_redis(store_t *store) {
     return store->redis;
 }
 
+/* Eight little-endian bytes, such as the tag that a record starts with. */
+static uint64_t get_u64(const void *bytes) {
+    uint64_t value;
+    memcpy(&value, bytes, sizeof value);
+    return le64toh(value);
+}
+
 static void put_u64(uint8_t *out, uint64_t value) {
     value = htole64(value);
     memcpy(out, &value, sizeof value);
@@ -75,7 +82,7 @@ static store_version_t version_after(store_version_t version, bytes_t record) {
     put_u64(key, version.tag);
     put_u64(key + TAG_SIZE, version.count);
     crypto_shorthash(tag, record.data, record.size, key);
-    return (store_version_t){version.count + 1, schema_get_u64(tag)};
+    return (store_version_t){version.count + 1, get_u64(tag)};
 }
 
 /* Writes the record as it is stored, tag first, and advances the version. */
@@ -109,7 +116,7 @@ static void load_send(load_t *load) {
 }
 
 static bool has_tag(const redisReply *stored, uint64_t tag) {
-    return stored->len >= TAG_SIZE && schema_get_u64(stored->str) == tag;
+    return stored->len >= TAG_SIZE && get_u64(stored->str) == tag;
 }
 
 static status_t read_records(const redisReply *reply, bytes_t *records, store_loaded_t *loaded,
