@@ -116,8 +116,9 @@ static void split_target(char *target, http_request_t *request) {
     request->path = path ? path : "/";
 }
 
-/* http-parser lets some of these through, and a proxy might see the body end elsewhere. */
-static bool has_doubtful_length(const http_request_t *request) {
+/* Whether Transfer-Encoding leaves the length of the body unclear. http-parser accepts some such
+ * requests, but a proxy might see the body end elsewhere, which allows request smuggling. */
+static bool has_ambiguous_length(const http_request_t *request) {
     const char *coding = http_request_header(request, "transfer-encoding");
     return coding && (strcasecmp(coding, "chunked") != 0 || request->is_http_1_0 ||
                       coding != http_request_last_header(request, "transfer-encoding") ||
@@ -138,7 +139,7 @@ static int on_head_end(http_parser *parser) {
     request->is_http_1_0 = parser->http_minor == 0;
     request->keep_alive = !request->is_http_1_0 && http_should_keep_alive(parser);
     split_target((char *)reader->head.data, request);
-    if (has_doubtful_length(request)) return stop(parser, HTTP_READ_MALFORMED);
+    if (has_ambiguous_length(request)) return stop(parser, HTTP_READ_MALFORMED);
     if ((parser->flags & F_CONTENTLENGTH) && parser->content_length > reader->body_size_max) {
         return refuse_body(parser);
     }
@@ -187,7 +188,7 @@ http_read_t http_reader_feed(http_reader_t *reader, bytes_t input, size_t *consu
                                                    .on_message_complete = on_end};
     *consumed = 0;
     reader->result = HTTP_READ_MORE;
-    if (input.size == 0) return HTTP_READ_MORE; /* To the parser, nothing means the end. */
+    if (input.size == 0) return HTTP_READ_MORE; /* http-parser takes empty input as EOF. */
     *consumed =
         http_parser_execute(&reader->parser, &callbacks, (const char *)input.data, input.size);
     switch (HTTP_PARSER_ERRNO(&reader->parser)) {

@@ -69,7 +69,7 @@ static void fill(shape_t *shape) {
         field->wire_type = wire_type_of(descriptor->type);
         field->repeated = descriptor->label == PROTOBUF_C_LABEL_REPEATED;
         field->bit = UINT64_C(1) << i;
-        if (!field->repeated) field->rivals = field->bit | oneof_members(message, descriptor);
+        if (!field->repeated) field->conflicts = field->bit | oneof_members(message, descriptor);
         if (field->type == PROTOBUF_C_TYPE_MESSAGE)
             field->message = shape_of(descriptor->descriptor);
         if (field->repeated ? field->wire_type == WIRE_LENGTH
@@ -89,7 +89,7 @@ const shape_t *shape_of(const ProtobufCMessageDescriptor *descriptor) {
     assert(descriptor->n_fields <= SHAPE_FIELDS_MAX);
     shape_t *shape = memory_new(sizeof *shape + descriptor->n_fields * sizeof shape->fields[0]);
     shape->descriptor = descriptor;
-    shapes[slot] = shape; /* Before its fields, as a message may hold its own kind. */
+    shapes[slot] = shape; /* Stored before it is filled, as a message may contain its own type. */
     fill(shape);
     return shape;
 }
@@ -124,7 +124,7 @@ void path_write(const path_t *path, buffer_t *out) {
     }
 }
 
-status_t path_blame(const path_t *path, problem_t *problem) {
+status_t path_prefix_problem(const path_t *path, problem_t *problem) {
     if (!path) return STATUS_INVALID_ARGUMENT;
     buffer_t text = {0};
     path_write(path, &text);

@@ -14,15 +14,15 @@ struct rpc_server {
     int port;
     void *zmq;
     rpc_socket_t *socket;
-    curve_guard_t guard;
+    curve_authenticator_t authenticator;
     flush_t flush;
     alarm_t *retry;
-    alarm_t *patrol;
+    alarm_t *peer_check;
     table_t handlers;
     table_t peers;
     list_t unsent_peers;
     list_t calls;
-    list_t cancelled_streams; /* Their owners are yet to be told. */
+    list_t cancelled_streams; /* Their cancel callbacks have yet to run. */
     size_t call_count;
     size_t stream_count;
     metric_t *open_streams;
@@ -34,37 +34,37 @@ typedef struct {
     rpc_server_t *server;
     list_t unsent;
     buffer_t frame;
-    size_t shared_from; /* Where in the frame the latest shared part is. */
-    size_t spared_size; /* What sharing has kept out of the frame, and the client will put back. */
     table_t streams;
     size_t call_count; /* A peer that is gone is freed with its last call. */
-    int quiet_patrols;
+    int quiet_checks;
     bool is_gone;
     size_t address_size;
     uint8_t address[];
 } rpc_peer_t;
 
-/* The peer's next frame, to append to at once. */
+/* The frame that the peer will be sent next. Append to it at once, and do not keep the pointer. */
 buffer_t *rpc_peer_frame(rpc_peer_t *peer);
 
 bool rpc_peer_is_full(const rpc_peer_t *peer);
 void rpc_peer_send_end(rpc_peer_t *peer, uint64_t id, status_t status, const char *error);
 void rpc_peer_release(rpc_peer_t *peer);
 
-/* Has the server check, while there are streams, that their clients are still there. */
-void rpc_server_start_patrol(rpc_server_t *server);
+/* Starts the periodic check that the clients of open streams are still there. */
+void rpc_server_schedule_peer_check(rpc_server_t *server);
 
 /* Takes the arena, in which the envelope lives. */
 void rpc_call_start(rpc_peer_t *peer, arena_t *arena, const envelope_t *envelope, bytes_t body);
 
 void rpc_calls_abandon(rpc_server_t *server);
 
-/* A stream exists from its opening, so that a cancel can overtake the handler. */
+/* A stream is made as soon as it is opened, since the client may cancel it before the handler has
+ * accepted it. */
 rpc_stream_t *rpc_stream_new(rpc_peer_t *peer, uint64_t id);
 rpc_stream_t *rpc_stream_new_cancelled(rpc_server_t *server);
 void rpc_stream_adopt(rpc_stream_t *stream, rpc_cancel_fn *on_cancel, void *context);
 
-/* Ends the stream for the client, unless `error` is NULL, and has its owner told. */
+/* Sends the client the end of the stream, unless `error` is NULL, and queues its cancel
+ * callback. */
 void rpc_stream_cancel(rpc_stream_t *stream, status_t status, const char *error);
 void rpc_streams_cancel(rpc_peer_t *peer, const char *error);
-void rpc_streams_tell_owners(rpc_server_t *server);
+void rpc_streams_run_cancel_callbacks(rpc_server_t *server);

@@ -31,7 +31,7 @@ rpc_stream_t *rpc_stream_new(rpc_peer_t *peer, uint64_t id) {
     table_put(&peer->streams, key_of(stream), stream);
     peer->server->stream_count++;
     metric_add(peer->server->open_streams, 1);
-    rpc_server_start_patrol(peer->server);
+    rpc_server_schedule_peer_check(peer->server);
     return stream;
 }
 
@@ -42,7 +42,7 @@ static void detach(rpc_stream_t *stream) {
     metric_add(stream->server->open_streams, -1);
 }
 
-static void queue_notice(rpc_stream_t *stream) {
+static void queue_cancel_callback(rpc_stream_t *stream) {
     list_append(&stream->server->cancelled_streams, &stream->cancelled);
     flush_request(stream->server->loop, &stream->server->flush);
 }
@@ -50,13 +50,13 @@ static void queue_notice(rpc_stream_t *stream) {
 void rpc_stream_adopt(rpc_stream_t *stream, rpc_cancel_fn *on_cancel, void *context) {
     stream->on_cancel = on_cancel;
     stream->context = context;
-    if (!stream->peer) queue_notice(stream);
+    if (!stream->peer) queue_cancel_callback(stream);
 }
 
 void rpc_stream_cancel(rpc_stream_t *stream, status_t status, const char *error) {
     if (error) rpc_peer_send_end(stream->peer, stream->id, status, error);
     detach(stream);
-    if (stream->on_cancel) queue_notice(stream);
+    if (stream->on_cancel) queue_cancel_callback(stream);
 }
 
 static void cancel_as_unavailable(void *stream, void *error) {
@@ -67,7 +67,7 @@ void rpc_streams_cancel(rpc_peer_t *peer, const char *error) {
     table_each(&peer->streams, cancel_as_unavailable, (void *)error);
 }
 
-void rpc_streams_tell_owners(rpc_server_t *server) {
+void rpc_streams_run_cancel_callbacks(rpc_server_t *server) {
     while (!list_is_empty(&server->cancelled_streams)) {
         rpc_stream_t *stream =
             CONTAINER_OF(server->cancelled_streams.next, rpc_stream_t, cancelled);
@@ -77,7 +77,8 @@ void rpc_streams_tell_owners(rpc_server_t *server) {
     }
 }
 
-/* False if the stream is cancelled, or is now. */
+/* False if the stream was already cancelled, or is cancelled here because the message does not
+ * fit. */
 static bool has_room(rpc_stream_t *stream, size_t size) {
     if (!stream->peer) return false;
     if (size > RPC_BODY_SIZE_MAX) {
@@ -88,35 +89,19 @@ static bool has_room(rpc_stream_t *stream, size_t size) {
     return stream->peer != NULL;
 }
 
-static bool frame_holds(const rpc_peer_t *peer, bytes_t part) {
-    return part.size && peer->shared_from + part.size <= peer->frame.size &&
-           memcmp(peer->frame.data + peer->shared_from, part.data, part.size) == 0;
-}
-
-void rpc_stream_send_parts(rpc_stream_t *stream, const bytes_t *parts, size_t count,
-                           size_t shared) {
+void rpc_stream_send_parts(rpc_stream_t *stream, const bytes_t *parts, size_t count) {
     size_t size = 0;
     for (size_t i = 0; i < count; i++) size += parts[i].size;
     if (!has_room(stream, size)) return;
-    rpc_peer_t *peer = stream->peer;
     envelope_t envelope = frame_envelope(ENVELOPE_KIND(MESSAGE), stream->id);
-    if (shared < count && frame_holds(peer, parts[shared])) {
-        envelope.shared_size = (uint32_t)parts[shared].size;
-        envelope.shared_from = (uint32_t)peer->shared_from;
-        for (size_t i = 0; i < shared; i++) envelope.shared_at += (uint32_t)parts[i].size;
-        peer->spared_size += envelope.shared_size;
-    }
-    uint8_t *body =
-        frame_begin(rpc_peer_frame(peer), &envelope, (bytes_t){0}, size - envelope.shared_size);
+    uint8_t *body = frame_begin(rpc_peer_frame(stream->peer), &envelope, (bytes_t){0}, size);
     for (size_t i = 0; i < count; i++) {
-        if (i == shared && envelope.shared_size) continue;
-        if (i == shared) peer->shared_from = (size_t)(body - peer->frame.data);
         if (parts[i].size) body = mempcpy(body, parts[i].data, parts[i].size);
     }
 }
 
 void rpc_stream_send_bytes(rpc_stream_t *stream, bytes_t message) {
-    rpc_stream_send_parts(stream, &message, 1, SIZE_MAX);
+    rpc_stream_send_parts(stream, &message, 1);
 }
 
 void rpc_stream_end(rpc_stream_t *stream, status_t status, const char *error) {

@@ -9,7 +9,7 @@ typedef struct redis_link redis_link_t;
 
 /* Lives in the caller's memory until it is answered. */
 typedef struct link_request {
-    list_t place; /* Needs list_init(). */
+    list_t in_list; /* Needs list_init(). */
     bytes_t command;
     /* `reply` is NULL if the connection was lost or could not be made. */
     void (*answered)(struct link_request *request, const redisReply *reply);
@@ -31,7 +31,7 @@ MUST_CHECK bool redis_link_send(redis_link_t *link, link_request_t *request);
 /* Cuts the connection, so that the next one looks the host up afresh. */
 void redis_link_drop(redis_link_t *link, const char *reason);
 
-/* During the first attempt to connect, a link is neither. */
+/* During the first attempt to connect, a link is neither up nor down. */
 bool redis_link_is_up(const redis_link_t *link);
 bool redis_link_is_down(const redis_link_t *link);
 

@@ -4,16 +4,16 @@
 #include "common/store/redis_wire.h"
 
 /* Since Redis 7.2, WAIT covers only this connection's own writes. A read may have seen another's,
- * as when a resent request finds its first copy in the log. A write that leaves nothing behind
- * moves this connection's mark past them all. */
+ * as when a resent request finds its first copy in the log. This script sets a key and deletes it
+ * again, which moves this connection's replication offset past all those writes. */
 static const char fence_script[] =
     "#!lua flags=allow-oom\n"
     "redis.call('SET', KEYS[1], '') return redis.call('DEL', KEYS[1])";
 
 static void release(list_t *waiters, bool is_replicated) {
     while (!list_is_empty(waiters)) {
-        replica_waiter_t *waiter = CONTAINER_OF(waiters->next, replica_waiter_t, place);
-        list_remove(&waiter->place);
+        replica_waiter_t *waiter = CONTAINER_OF(waiters->next, replica_waiter_t, in_list);
+        list_remove(&waiter->in_list);
         waiter->released(waiter, is_replicated);
     }
 }
@@ -46,7 +46,7 @@ static void on_flush(flush_t *flush) {
     if (!list_is_empty(&gate->waiting) || list_is_empty(&gate->gathered)) return;
     list_splice(&gate->waiting, &gate->gathered);
     encode_fence(&gate->fence_command,
-                 CONTAINER_OF(gate->waiting.previous, replica_waiter_t, place)->tag);
+                 CONTAINER_OF(gate->waiting.previous, replica_waiter_t, in_list)->tag);
     gate->fence.command = buffer_bytes(&gate->fence_command);
     if (!redis_link_send(gate->link, &gate->fence) || !redis_link_send(gate->link, &gate->wait)) {
         release(&gate->waiting, false);
@@ -62,8 +62,8 @@ void replica_gate_init(replica_gate_t *gate, loop_t *loop, redis_link_t *link, i
     flush_init(&gate->flush, on_flush);
     list_init(&gate->gathered);
     list_init(&gate->waiting);
-    list_init(&gate->fence.place);
-    list_init(&gate->wait.place);
+    list_init(&gate->fence.in_list);
+    list_init(&gate->wait.in_list);
 
     char replicas[12], timeout[12];
     snprintf(replicas, sizeof replicas, "%d", count);
@@ -82,6 +82,6 @@ void replica_gate_fini(replica_gate_t *gate) {
 }
 
 void replica_gate_hold(replica_gate_t *gate, replica_waiter_t *waiter) {
-    list_append(&gate->gathered, &waiter->place);
+    list_append(&gate->gathered, &waiter->in_list);
     flush_request(gate->loop, &gate->flush);
 }

@@ -1,20 +1,12 @@
 /* What the store's own modules share: its keys, its scores and its Lua library. */
 #pragma once
 
-#include <endian.h>
 #include <string.h>
 
 #include "common/store/store.h"
 
 /* A queue's score is SCORE_UNIT times a time in milliseconds, plus flags. As in store.lua. */
 enum { SCORE_IN_LOBBY = 1, SCORE_CLAIMED = 2, SCORE_UNIT = 4 };
-
-/* Eight little-endian bytes, such as the tag that a record starts with. */
-static inline uint64_t schema_get_u64(const void *bytes) {
-    uint64_t value;
-    memcpy(&value, bytes, sizeof value);
-    return le64toh(value);
-}
 
 enum { SCHEMA_WORDS_MAX = 10 };
 
@@ -39,8 +31,8 @@ void schema_add_number(schema_call_t *call, uint64_t number);
 /* The bytes are lent until the call is sent. */
 void schema_add(schema_call_t *call, bytes_t word);
 
-/* Milliseconds on a clock that never steps, for store_observe_clock(). */
-int64_t store_steady_ms(void);
+/* Milliseconds on the monotonic clock, for store_observe_clock(). */
+int64_t store_monotonic_ms(void);
 
 /* Tells the store what Redis's clock read in the reply to a call that was made at `asked_ms`. */
 void store_observe_clock(store_t *store, int64_t asked_ms, int64_t redis_ms);
