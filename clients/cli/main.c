@@ -2,17 +2,17 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "clients/cli/adjudicate.h"
 #include "clients/cli/admin/admin.h"
+#include "clients/cli/base/flags.h"
 #include "clients/cli/bench/bench.h"
-#include "clients/cli/call.h"
-#include "clients/cli/flags.h"
+#include "clients/cli/call/call.h"
+#include "clients/cli/lobby/seats.h"
+#include "clients/cli/match/command.h"
+#include "clients/cli/offline/adjudicate.h"
+#include "clients/cli/offline/replay.h"
 #include "clients/cli/play/feed.h"
 #include "clients/cli/play/play.h"
-#include "clients/cli/replay.h"
-#include "clients/cli/seats.h"
-#include "clients/cli/table/verb.h"
-#include "clients/cli/up.h"
+#include "clients/cli/up/up.h"
 #include "common/base/utf8.h"
 
 typedef struct {

@@ -4,7 +4,8 @@ foreach(library base json auth rules bots match)
     target_compile_options(hap_${library} PRIVATE -fsanitize=fuzzer-no-link -Wno-error)
 endforeach()
 
-file(GLOB sources CONFIGURE_DEPENDS *_fuzz.c ${PROJECT_SOURCE_DIR}/clients/cli/adjudicate_*.c)
+file(GLOB sources CONFIGURE_DEPENDS *_fuzz.c ${PROJECT_SOURCE_DIR}/clients/cli/offline/scenario.c
+     ${PROJECT_SOURCE_DIR}/clients/cli/games/*/adjudicate.c)
 foreach(source common/http/request.c common/http/websocket.c common/rpc/frame.c
                common/store/redis_url.c common/worker/journal.c services/gateway/connect_codec.c
                services/gateway/frames.c)

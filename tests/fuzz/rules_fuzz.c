@@ -1,5 +1,5 @@
 /* The rules' notation, Gyul! Hap! answers, Redis URLs, and scenarios played through the engine. */
-#include "clients/cli/adjudicate_scenario.h"
+#include "clients/cli/offline/scenario.h"
 #include "common/base/match_id.h"
 #include "common/json/json_file.h"
 #include "common/rules/gyul/gyul.h"

@@ -9,7 +9,7 @@
 #include <regex.h>
 #include <string.h>
 
-#include "clients/cli/adjudicate_scenario.h"
+#include "clients/cli/offline/scenario.h"
 #include "common/json/json.h"
 #include "common/json/json_file.h"
 #include "common/rules/hunt/powers.h"

@@ -6,7 +6,7 @@
 #include <cmocka.h>
 #include <string.h>
 
-#include "clients/cli/adjudicate_scenario.h"
+#include "clients/cli/offline/scenario.h"
 #include "common/base/memory.h"
 #include "common/json/json.h"
 #include "common/rules/hunt/hunt.h"

@@ -6,9 +6,9 @@
 #include <unistd.h>
 
 #include "clients/cli/admin/actions.h"
-#include "clients/cli/flags.h"
-#include "clients/cli/readiness.h"
-#include "clients/cli/terminal.h"
+#include "clients/cli/base/flags.h"
+#include "clients/cli/base/terminal.h"
+#include "clients/cli/client/readiness.h"
 #include "common/runtime/log.h"
 
 enum { READY_MS = 3000 };

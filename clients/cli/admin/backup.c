@@ -10,7 +10,7 @@
 #include <unistd.h>
 
 #include "clients/cli/admin/actions.h"
-#include "clients/cli/data_folder.h"
+#include "clients/cli/base/data_folder.h"
 #include "common/store/registry.h"
 
 static status_t take_snapshot(admin_t *admin, char *path) {

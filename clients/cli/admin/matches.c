@@ -4,7 +4,7 @@
 
 #include "clients/cli/admin/actions.h"
 #include "clients/cli/admin/sheet.h"
-#include "clients/cli/terminal.h"
+#include "clients/cli/base/terminal.h"
 #include "common/base/table.h"
 #include "common/json/json.h"
 #include "common/match/summary.h"

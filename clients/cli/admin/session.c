@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "clients/cli/data_folder.h"
+#include "clients/cli/base/data_folder.h"
 #include "common/service/connect.h"
 
 enum { CONNECT_MS = 3000, CONNECT_POLL_MS = 10 };

@@ -8,9 +8,9 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
+#include "clients/cli/base/terminal.h"
 #include "clients/cli/bench/phases.h"
 #include "clients/cli/bench/stack.h"
-#include "clients/cli/terminal.h"
 #include "common/base/memory.h"
 #include "common/runtime/settings.h"
 

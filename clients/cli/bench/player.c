@@ -3,7 +3,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "clients/cli/table/order_text.h"
+#include "clients/cli/games/hunt/order_text.h"
 #include "common/rules/gyul/answers.h"
 #include "hap/v1/match.pb-c.h"
 

@@ -2,7 +2,7 @@
  * folder of `hap up`, or a pasted link. */
 #pragma once
 
-#include "clients/cli/flags.h"
+#include "clients/cli/base/flags.h"
 #include "common/base/arena.h"
 
 typedef enum { ACCESS_NONE, ACCESS_API_KEY, ACCESS_TOKEN, ACCESS_CLAIM, ACCESS_JOIN } access_kind_t;

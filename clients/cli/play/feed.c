@@ -2,9 +2,9 @@
 
 #include <stdio.h>
 
+#include "clients/cli/base/terminal.h"
+#include "clients/cli/match/show.h"
 #include "clients/cli/play/line.h"
-#include "clients/cli/table/show.h"
-#include "clients/cli/terminal.h"
 #include "common/json/json.h"
 
 int64_t feed_now_ms(const feed_t *feed) {

@@ -2,8 +2,8 @@
 
 #include <strings.h>
 
-#include "clients/cli/table/show.h"
-#include "clients/cli/terminal.h"
+#include "clients/cli/base/terminal.h"
+#include "clients/cli/match/show.h"
 #include "common/rules/gyul/answers.h"
 
 /* Reads one word and moves `*text` to the next. */

@@ -1,7 +1,7 @@
 /* What a line typed at the table means. */
 #pragma once
 
-#include "clients/cli/table/verb.h"
+#include "clients/cli/match/command.h"
 
 typedef enum { LINE_VERB, LINE_HELP, LINE_QUIT, LINE_UNKNOWN } line_kind_t;
 

@@ -3,9 +3,9 @@
 #include <stdio.h>
 #include <strings.h>
 
+#include "clients/cli/base/terminal.h"
+#include "clients/cli/lobby/seats.h"
 #include "clients/cli/play/sitting.h"
-#include "clients/cli/seats.h"
-#include "clients/cli/terminal.h"
 #include "common/auth/token.h"
 #include "common/base/memory.h"
 #include "common/rules/notation.h"

@@ -6,7 +6,7 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
-#include "clients/cli/terminal.h"
+#include "clients/cli/base/terminal.h"
 #include "common/base/utf8.h"
 
 enum { ESCAPE_NONE, ESCAPE_BEGUN, ESCAPE_PARAMETERS };

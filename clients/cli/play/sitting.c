@@ -4,10 +4,10 @@
 #include <stdio.h>
 #include <unistd.h>
 
+#include "clients/cli/base/terminal.h"
+#include "clients/cli/match/show.h"
 #include "clients/cli/play/feed.h"
 #include "clients/cli/play/line.h"
-#include "clients/cli/table/show.h"
-#include "clients/cli/terminal.h"
 #include "common/base/utf8.h"
 
 enum { TICK_MS = 250, CLOCK_SHOWN_MS = 10 * 60 * 1000 };

@@ -1,0 +1,149 @@
+#include "clients/cli/base/terminal.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+#include "common/base/utf8.h"
+#include "common/json/json.h"
+
+bool terminal_has_colour(void) {
+    const char *no_colour = getenv("NO_COLOR");
+    const char *term = getenv("TERM");
+    return !(no_colour && *no_colour) && !(term && strcmp(term, "dumb") == 0) &&
+           isatty(STDOUT_FILENO);
+}
+
+const char *style(const char *code) {
+    return terminal_has_colour() ? code : "";
+}
+
+/* The space at which to fold so that `width` characters show, or NULL if there is no need. */
+static const char *fold_point(const char *text, size_t width) {
+    const char *space = NULL;
+    size_t shown = 0;
+    for (const char *at = text + strspn(text, " "); *at; at++) {
+        if (*at == '\033') {
+            at += strcspn(at, "m");
+            if (!*at) break;
+            continue;
+        }
+        if (*at == ' ') space = at;
+        if ((*at & 0xC0) != 0x80 && ++shown > width && space) return space;
+    }
+    return NULL;
+}
+
+void print_line(const char *code, const char *format, ...) {
+    enum { WIDTH_MIN = 40, WIDTH_MAX = 110, HANG = 3 };
+    char *text = NULL;
+    va_list arguments;
+    va_start(arguments, format);
+    if (vasprintf(&text, format, arguments) < 0) abort();
+    va_end(arguments);
+
+    struct winsize window = {0};
+    bool folds = ioctl(STDOUT_FILENO, TIOCGWINSZ, &window) == 0 && window.ws_col >= WIDTH_MIN;
+    size_t width = window.ws_col < WIDTH_MAX ? window.ws_col : WIDTH_MAX;
+    size_t indent = strspn(text, " ") % (WIDTH_MIN / 2);
+    const char *rest = text;
+    fputs(style(code), stdout);
+    for (const char *fold; folds && (fold = fold_point(rest, width - indent - HANG - 1));) {
+        printf("%.*s\n%*s", (int)(fold - rest), rest, (int)(indent + HANG), "");
+        rest = fold + 1;
+    }
+    printf("%s%s\n", rest, style(STYLE_PLAIN));
+    free(text);
+}
+
+void print_text(const char *text) {
+    while (*text) {
+        size_t length = strcspn(text, "\n");
+        char *line = strndup(text, length);
+        if (!line) abort();
+        utf8_make_printable(line);
+        puts(line);
+        free(line);
+        text += length + (text[length] == '\n');
+    }
+}
+
+void print_json(const ProtobufCMessage *message, unsigned json_style) {
+    buffer_t json = {0};
+    json_write(message, json_style, &json);
+    for (size_t at = 0; at < json.size; at++) {
+        bool is_c1 = json.data[at] == 0xC2 && at + 1 < json.size && json.data[at + 1] < 0xA0;
+        if (is_c1 || json.data[at] == 0x7F) {
+            at += is_c1;
+            printf("\\u%04x", json.data[at]);
+        } else {
+            putchar(json.data[at]);
+        }
+    }
+    putchar('\n');
+    buffer_fini(&json);
+}
+
+int print_failure(const char *command, const problem_t *problem, int exit_code) {
+    problem_t safe = *problem;
+    utf8_make_printable(safe.text);
+    fflush(stdout);
+    fprintf(stderr, "hap %s: %s\n", command, safe.text);
+    return exit_code;
+}
+
+void message_make_printable(ProtobufCMessage *message) {
+    for (unsigned i = 0; i < message->descriptor->n_fields; i++) {
+        const ProtobufCFieldDescriptor *field = &message->descriptor->fields[i];
+        if (field->type != PROTOBUF_C_TYPE_STRING && field->type != PROTOBUF_C_TYPE_MESSAGE)
+            continue;
+        const char *quantifier = (char *)message + field->quantifier_offset;
+        void **values = (void **)((char *)message + field->offset);
+        size_t count = 1;
+        if (field->label == PROTOBUF_C_LABEL_REPEATED) {
+            count = *(const size_t *)quantifier;
+            values = *values;
+        } else if (field->flags & PROTOBUF_C_FIELD_FLAG_ONEOF) {
+            count = *(const uint32_t *)quantifier == field->id;
+        }
+        for (size_t at = 0; at < count; at++) {
+            if (!values[at]) continue;
+            if (field->type == PROTOBUF_C_TYPE_MESSAGE) {
+                message_make_printable(values[at]);
+            } else if (*(char *)values[at]) {
+                utf8_make_printable(values[at]);
+            }
+        }
+    }
+}
+
+char *time_left_text(arena_t *arena, int64_t duration_ms) {
+    long seconds = duration_ms < 0 ? 0 : (long)((duration_ms + 999) / 1000);
+    long minutes = (seconds + 30) / 60;
+    if (seconds < 100) return arena_printf(arena, "%ld s", seconds);
+    if (seconds < 600) return arena_printf(arena, "%ld min %02ld s", seconds / 60, seconds % 60);
+    if (minutes < 100) return arena_printf(arena, "%ld min", minutes);
+    if (minutes >= 48 * 60) {
+        return arena_printf(arena, "%ld d %ld h", minutes / (24 * 60), minutes / 60 % 24);
+    }
+    if (minutes % 60 == 0) return arena_printf(arena, "%ld h", minutes / 60);
+    return arena_printf(arena, "%ld h %02ld min", minutes / 60, minutes % 60);
+}
+
+char *list_text(arena_t *arena, char *const *texts, size_t count, const char *separator) {
+    buffer_t joined = {0};
+    for (size_t i = 0; i < count; i++) buffer_printf(&joined, "%s%s", i ? separator : "", texts[i]);
+    char *text = arena_string(arena, count ? buffer_text(&joined) : "none");
+    buffer_fini(&joined);
+    return text;
+}
+
+bool has_text(char *const *texts, size_t count, const char *text) {
+    for (size_t i = 0; i < count; i++) {
+        if (strcmp(texts[i], text) == 0) return true;
+    }
+    return false;
+}

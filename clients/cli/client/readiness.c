@@ -1,0 +1,40 @@
+#include "clients/cli/client/readiness.h"
+
+#include <curl/curl.h>
+#include <string.h>
+
+#include "common/base/buffer.h"
+#include "common/service/address.h"
+
+static size_t keep_start(char *data, size_t size, size_t count, void *context) {
+    buffer_t *body = context;
+    if (body->size < PROBLEM_SIZE) buffer_append(body, data, size * count);
+    return size * count;
+}
+
+status_t readiness_check(const char *host, int port, int limit_ms, problem_t *problem) {
+    char origin[INET6_ADDRSTRLEN + sizeof "http://[]:65535"];
+    address_format(origin, sizeof origin, "http", address_is_any(host) ? "127.0.0.1" : host, port);
+    buffer_t url = {0}, body = {0};
+    buffer_printf(&url, "%s/readyz", origin);
+    CURL *request = curl_easy_init();
+    curl_easy_setopt(request, CURLOPT_URL, buffer_text(&url));
+    curl_easy_setopt(request, CURLOPT_NOPROXY, "*");
+    curl_easy_setopt(request, CURLOPT_TIMEOUT_MS, (long)limit_ms);
+    curl_easy_setopt(request, CURLOPT_WRITEFUNCTION, keep_start);
+    curl_easy_setopt(request, CURLOPT_WRITEDATA, &body);
+    CURLcode result = curl_easy_perform(request);
+    long code = 0;
+    curl_easy_getinfo(request, CURLINFO_RESPONSE_CODE, &code);
+    curl_easy_cleanup(request);
+
+    status_t status = STATUS_OK;
+    if (result != CURLE_OK || code != 200) {
+        const char *why = result == CURLE_OK ? buffer_text(&body) : curl_easy_strerror(result);
+        status = problem_set(problem, STATUS_UNAVAILABLE, "%s is not ready: %.*s", origin,
+                             (int)strcspn(why, "\n"), why);
+    }
+    buffer_fini(&url);
+    buffer_fini(&body);
+    return status;
+}

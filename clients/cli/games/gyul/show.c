@@ -1,0 +1,70 @@
+#include "clients/cli/games/gyul/show.h"
+
+#include <stdio.h>
+
+#include "clients/cli/base/terminal.h"
+#include "clients/cli/games/tiles.h"
+#include "clients/cli/match/show.h"
+#include "common/rules/gyul/board.h"
+
+static void show_symbols(arena_t *arena, char *const *symbols, size_t count) {
+    enum { TILE_WIDTH = 18 };
+    static const char *const shapes[3] = {"★ ★ ★", "☾ ☾ ☾", "☀ ☀ ☀"};
+    gyul_board_t board;
+    if (gyul_board_parse(&board, symbols, count, NULL) != STATUS_OK) return;
+    int lines = terminal_has_colour() ? 3 : 1;
+    for (int row = 0; row < 3; row++) {
+        if (row && lines > 1) putchar('\n');
+        for (int line = 0; line < lines; line++) {
+            for (int place = 3 * row; place < 3 * row + 3; place++) {
+                card_t symbol = board.symbols[place];
+                printf(line == 0 ? "  %d " : "    ", place + 1);
+                fputs(tile_style(arena, symbol), stdout);
+                if (line == 1) {
+                    printf("%6s%s%7s", "", shapes[symbol / 9], "");
+                } else {
+                    printf(" %-*s", TILE_WIDTH - 1,
+                           line == lines - 1 ? gyul_symbol_name(symbol) : "");
+                }
+                fputs(style(STYLE_PLAIN), stdout);
+            }
+            putchar('\n');
+        }
+    }
+}
+
+void show_gyul(arena_t *arena, const Hap__V1__View *view) {
+    if (view->n_tiebreak) {
+        print_line(STYLE_PLAIN, "Tied: %s",
+                   list_text(arena, view->tiebreak, view->n_tiebreak, ", "));
+    }
+    show_symbols(arena, view->symbols, view->n_symbols);
+    if (view->sheet && view->sheet->n_verdicts) {
+        print_line(STYLE_BOLD, "Your sheet");
+        show_verdicts(view->sheet->verdicts, view->sheet->n_verdicts);
+    }
+}
+
+void show_gyul_outcome(arena_t *arena, const Hap__V1__View *view) {
+    const Hap__V1__GyulResult *result = view->last_round;
+    if (!result || view_is_in(view, "round")) return;
+    putchar('\n');
+    print_line(STYLE_BOLD, "%s is over",
+               result->round ? arena_printf(arena, "Round %u", result->round)
+                             : "The test round, which does not count,");
+    print_line(STYLE_PLAIN, "  Haps: %s", list_text(arena, result->haps, result->n_haps, " "));
+    if (result->n_missed) {
+        print_line(STYLE_WARNING, "  You missed: %s",
+                   list_text(arena, result->missed, result->n_missed, " "));
+    }
+    if (view->settings && view->settings->gyul_rules &&
+        view->settings->gyul_rules->verdicts_at_end) {
+        show_verdicts(result->verdicts, result->n_verdicts);
+    }
+    char **points = ARENA_ARRAY(arena, char *, result->n_points + 1);
+    for (size_t i = 0; i < result->n_points; i++) {
+        points[i] =
+            arena_printf(arena, "%s %+g", result->points[i]->name, result->points[i]->score);
+    }
+    print_line(STYLE_PLAIN, "  Points: %s", list_text(arena, points, result->n_points, ", "));
+}

@@ -1,0 +1,195 @@
+#include "clients/cli/games/hunt/show.h"
+
+#include <stdio.h>
+
+#include "clients/cli/base/terminal.h"
+#include "clients/cli/games/hunt/board.h"
+#include "clients/cli/games/hunt/order_text.h"
+#include "clients/cli/match/show.h"
+#include "common/rules/hunt/hunt.h"
+
+static void show_power(const Hap__V1__PowerInfo *power, size_t number, bool with_warning) {
+    with_warning = with_warning && *power->warning;
+    print_line(STYLE_PLAIN, "  %s%2zu%s %s%s%s (%s): %s%s%s%s", style(STYLE_ACCENT), number,
+               style(STYLE_PLAIN), style(STYLE_BOLD), power->title, style(STYLE_PLAIN), power->id,
+               power->text, style(STYLE_WARNING), with_warning ? " Mind: " : "",
+               with_warning ? power->warning : "");
+}
+
+void show_powers(arena_t *arena, power_set_t wanted) {
+    size_t count;
+    Hap__V1__PowerInfo **powers = power_infos(arena, &count);
+    while (wanted) {
+        power_t power = powers_pop(&wanted);
+        show_power(powers[power], power + 1U, true);
+    }
+}
+
+/* In full in the first round, where every trap of every power would be a wall of text, so only the
+ * restrictions show theirs. After that, a line for each category. */
+static void show_picks(arena_t *arena, const Hap__V1__View *view) {
+    size_t count;
+    Hap__V1__PowerInfo **powers = power_infos(arena, &count);
+    for (size_t first = 0; first < count; first += CATEGORY_SIZE) {
+        const char *category = powers[first]->category;
+        char *titles[CATEGORY_SIZE];
+        size_t listed = 0;
+        for (size_t i = first; i < first + CATEGORY_SIZE; i++) {
+            if (!has_text(view->you->legal_picks, view->you->n_legal_picks, powers[i]->id))
+                continue;
+            if (view->round == 1 && listed == 0) print_line(STYLE_BOLD, "The %s powers", category);
+            if (view->round == 1) show_power(powers[i], i + 1, !strcmp(category, "restriction"));
+            titles[listed++] = arena_printf(arena, "%s%zu%s %s", style(STYLE_ACCENT), i + 1,
+                                            style(STYLE_PLAIN), powers[i]->title);
+        }
+        if (view->round == 1 || !listed) continue;
+        print_line(STYLE_PLAIN, "  %-12s %s", category, list_text(arena, titles, listed, ", "));
+    }
+}
+
+static void show_own_powers(arena_t *arena, const Hap__V1__Player *you) {
+    size_t count;
+    Hap__V1__PowerInfo **powers = power_infos(arena, &count);
+    char **texts = ARENA_ARRAY(arena, char *, you->n_powers + 1);
+    for (size_t i = 0; i < you->n_powers; i++) {
+        power_t power;
+        texts[i] = you->powers[i];
+        if (power_parse(you->powers[i], &power, NULL) == STATUS_OK) {
+            texts[i] = arena_printf(arena, "%s (%s)", you->powers[i], powers[power]->title);
+        }
+        for (size_t off = 0; off < you->n_disabled; off++) {
+            if (strcmp(you->disabled[off]->power, you->powers[i]) != 0) continue;
+            texts[i] = arena_printf(arena, "%s, off through round %u", texts[i],
+                                    you->disabled[off]->through_round);
+        }
+    }
+    print_line(STYLE_PLAIN, "Powers: %s%s%s", list_text(arena, texts, you->n_powers, "; "),
+               *you->chosen_card ? "; your named card is " : "", you->chosen_card);
+}
+
+static void show_holdings(arena_t *arena, const Hap__V1__Player *you) {
+    print_line(STYLE_PLAIN, "Score %s%g%s   Move cards: %s   Cardinal: %s (next round %s)%s",
+               style(STYLE_BOLD), you->score, style(STYLE_PLAIN),
+               numbers_text(arena, you->moves, you->n_moves, " "),
+               list_text(arena, you->cardinals, you->n_cardinals, " "),
+               list_text(arena, you->next_cardinals, you->n_next_cardinals, " "),
+               you->tome ? "   Tome" : "");
+    show_own_powers(arena, you);
+    print_line(STYLE_PLAIN, "Hand: %s%s%s", cards_text(arena, you->cards, you->n_cards),
+               you->n_arriving_cards ? "  arriving: " : "",
+               you->n_arriving_cards ? cards_text(arena, you->arriving_cards, you->n_arriving_cards)
+                                     : "");
+    if (you->n_completing_cards) {
+        print_line(STYLE_PLAIN, "For a hap you need one of: %s",
+                   list_text(arena, you->completing_cards, you->n_completing_cards, " "));
+    }
+    if (*you->teleport_to) {
+        print_line(STYLE_PLAIN, "You teleport to %s first, and move from there.", you->teleport_to);
+    }
+}
+
+static void show_moves(arena_t *arena, const Hap__V1__View *view) {
+    enum { COLUMNS = 2, COLUMN_WIDTH = 38 };
+    const Hap__V1__Player *you = view->you;
+    if (strcmp(you->control, "random") == 0 || strcmp(you->control, "none") == 0) {
+        print_line(STYLE_WARNING, "You cannot choose a move this round: `stay` passes.");
+        return;
+    }
+    if (strcmp(you->control, "distance") == 0) {
+        print_line(STYLE_WARNING, "You choose only how far: the direction is drawn from these.");
+    }
+    for (size_t i = 0; i < you->n_legal_moves; i++) {
+        const Hap__V1__LegalMove *move = you->legal_moves[i];
+        const char *there = square_contents(arena, view, move->to);
+        bool is_hap = has_text(you->completing_cards, you->n_completing_cards, there);
+        Hap__V1__Order order = legal_move_order(move);
+        const char *text = arena_printf(arena, "%s to %s: %s%s", order_text(arena, &order),
+                                        move->to, there, is_hap ? ", a hap!" : "");
+        bool ends_line = i % COLUMNS == COLUMNS - 1 || i + 1 == you->n_legal_moves;
+        printf("%s%4zu%s  %s%-*s%s%s", style(STYLE_ACCENT), i + 1, style(STYLE_PLAIN),
+               style(is_hap ? STYLE_GOOD : ""), ends_line ? 0 : COLUMN_WIDTH - 6, text,
+               style(STYLE_PLAIN), ends_line ? "\n" : "");
+    }
+}
+
+static char *choice_text(arena_t *arena, const Hap__V1__Choice *choice) {
+    if (choice->n_options == 0) return choice->field;
+    if (choice->n_options >= FACE_COUNT) return arena_printf(arena, "%s=CARD", choice->field);
+    return arena_printf(arena, "%s=%s", choice->field,
+                        list_text(arena, choice->options, choice->n_options, " | "));
+}
+
+/* A line for each power or space. */
+static void show_choices(arena_t *arena, const Hap__V1__Player *you) {
+    for (size_t i = 0; i < you->n_choices;) {
+        const Hap__V1__Choice *first = you->choices[i];
+        const char *fields = "";
+        for (; i < you->n_choices && strcmp(you->choices[i]->source, first->source) == 0; i++) {
+            fields = arena_printf(arena, "%s  %s", fields, choice_text(arena, you->choices[i]));
+        }
+        print_line(first->expires ? STYLE_WARNING : STYLE_PLAIN, "Extra from %s%s:%s",
+                   first->source, first->expires ? ", now or never" : "", fields);
+    }
+}
+
+void show_options(arena_t *arena, const Hap__V1__View *view) {
+    const Hap__V1__Player *you = view->you;
+    show_holdings(arena, you);
+    show_warnings(you->warnings, you->n_warnings);
+    if (view_is_in(view, "round")) {
+        show_choices(arena, you);
+        show_moves(arena, view);
+    }
+    if (you->order) print_line(STYLE_GOOD, "Your order: %s", order_text(arena, you->order));
+    if (*you->start) print_line(STYLE_GOOD, "Your start: %s", you->start);
+}
+
+static void show_draft(arena_t *arena, const Hap__V1__View *view) {
+    const Hap__V1__Player *you = view->you;
+    if (!you) {
+        print_line(STYLE_PLAIN, "Pool: %s", list_text(arena, view->pool, view->n_pool, " "));
+        return;
+    }
+    if (you->picks_owed) show_picks(arena, view);
+    if (you->n_powers) show_own_powers(arena, you);
+    if (you->n_picks) {
+        print_line(STYLE_GOOD, "Your picks: %s", list_text(arena, you->picks, you->n_picks, " "));
+    }
+}
+
+void show_hunt(arena_t *arena, const Hap__V1__View *view) {
+    if (view_is_in(view, "draft")) show_draft(arena, view);
+    if (!view_is_in(view, "placement") && !view_is_in(view, "round")) return;
+    show_board(arena, view);
+    if (view->you) show_options(arena, view);
+}
+
+static void show_log_line(arena_t *arena, const Hap__V1__View *view, const Hap__V1__LogLine *line) {
+    bool is_of_rival = view->you && strcmp(line->player, view->you->name) != 0;
+    const char *code = is_of_rival        ? STYLE_FAINT
+                       : line->points > 0 ? STYLE_GOOD
+                       : line->points < 0 ? STYLE_BAD
+                                          : STYLE_PLAIN;
+    print_line(code, "  %s%s", line->text,
+               line->points != 0 ? arena_printf(arena, " (%+g)", line->points) : "");
+}
+
+/* The end of the match, whose lines have step 0, comes after the last update. */
+static uint32_t step_rank(const Hap__V1__LogLine *line) {
+    return line->step ? line->step : UINT32_MAX;
+}
+
+void show_hunt_outcome(arena_t *arena, const Hap__V1__View *view) {
+    if (view->n_last_update + view->n_your_update == 0) return;
+    putchar('\n');
+    print_line(STYLE_BOLD, "What happened");
+    size_t own = 0;
+    for (size_t i = 0; i < view->n_last_update; i++) {
+        while (own < view->n_your_update &&
+               step_rank(view->your_update[own]) < step_rank(view->last_update[i])) {
+            show_log_line(arena, view, view->your_update[own++]);
+        }
+        show_log_line(arena, view, view->last_update[i]);
+    }
+    while (own < view->n_your_update) show_log_line(arena, view, view->your_update[own++]);
+}

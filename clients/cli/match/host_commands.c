@@ -1,0 +1,114 @@
+/* The host's controls. */
+#include <stdio.h>
+#include <stdlib.h>
+#include <strings.h>
+
+#include "clients/cli/base/terminal.h"
+#include "clients/cli/match/command.h"
+#include "clients/cli/match/show.h"
+#include "common/base/memory.h"
+#include "common/bots/bot.h"
+#include "hap/v1/match.pb-c.h"
+
+static uint32_t unit_seconds(const char *unit, size_t length) {
+    static const struct {
+        const char *name;
+        uint32_t seconds;
+    } units[] = {{"seconds", 1}, {"minutes", 60}, {"hours", 3600}, {"days", 86400}};
+    for (size_t i = 0; i < COUNT_OF(units); i++) {
+        if (strncasecmp(unit, units[i].name, length) == 0) return units[i].seconds;
+    }
+    return 0;
+}
+
+/* Reads such as `90s`, `1h30m` or `2 days`. */
+static status_t fill_extend(verb_use_t *use) {
+    char *text = words_joined(use->arena, use->words, 0);
+    uint64_t total = 0;
+    for (char *at = text; *at; at += strspn(at, " ")) {
+        size_t digits = strspn(at, "0123456789");
+        uint64_t number = strtoull(at, NULL, 10);
+        at += digits + strspn(at + digits, " ");
+        size_t letters = strcspn(at, "0123456789 ");
+        total += number * unit_seconds(at, letters);
+        if (digits == 0 || digits > 8 || !unit_seconds(at, letters) || total > UINT32_MAX) {
+            return problem_set(
+                use->problem, STATUS_INVALID_ARGUMENT,
+                "\"%.40s\" is no length of time. Write such as 90s, 15m, 1h30m or 2d.", text);
+        }
+        at += letters;
+    }
+    ((Hap__V1__ExtendPhaseRequest *)use->request)->seconds = (uint32_t)total;
+    return STATUS_OK;
+}
+
+static status_t report_close(verb_use_t *use) {
+    const Hap__V1__ClosePhaseResponse *reply = use->reply;
+    Hap__V1__View next = *use->session->view;
+    next.phase = reply->phase;
+    next.round = reply->round;
+    if (!use->session->is_watching) printf("Closed. Now: %s.\n", view_title(use->arena, &next));
+    return STATUS_OK;
+}
+
+static status_t fill_abort(verb_use_t *use) {
+    ((Hap__V1__AbortMatchRequest *)use->request)->reason = words_joined(use->arena, use->words, 0);
+    return STATUS_OK;
+}
+
+static status_t fill_replace(verb_use_t *use) {
+    Hap__V1__ReplacePlayerRequest *request = use->request;
+    request->player = use->words.at[0];
+    char *other = words_joined(use->arena, use->words, 1);
+    bot_kind_t kind = BOT_GREEDY;
+    if (strcasecmp(other, "bot") == 0 || bot_parse(other, &kind)) {
+        request->bot = (char *)bot_name(kind);
+    } else {
+        request->name = other;
+    }
+    return STATUS_OK;
+}
+
+static status_t report_replace(verb_use_t *use) {
+    const Hap__V1__SeatAccess *seat = ((Hap__V1__ReplacePlayerResponse *)use->reply)->seat;
+    const access_t *access = &use->session->client->access;
+    if (!seat || (!*seat->link && !*seat->token)) return STATUS_OK;
+    printf("Send %s this link, in private:\n  %s\n", seat->name,
+           *seat->link ? arena_printf(use->arena, "%s%s", access->url, seat->link)
+                       : access_link(access, use->arena, "play", seat->token));
+    return STATUS_OK;
+}
+
+static status_t report_links(verb_use_t *use) {
+    const Hap__V1__GetLinksResponse *links = use->reply;
+    show_links(&use->session->client->access, use->arena, links->seats, links->n_seats,
+               links->spectator_token, links->invitation);
+    return STATUS_OK;
+}
+
+static status_t fill_begin(verb_use_t *use) {
+    ((Hap__V1__StartMatchRequest *)use->request)->fill_with =
+        words_joined(use->arena, use->words, 0);
+    return STATUS_OK;
+}
+
+const verb_t host_verbs[] = {
+    {"links", "", "Print the links that are not yet claimed", "HostService/GetLinks",
+     .report = report_links},
+    {"begin", "[greedy|random]", "Start now, with any free seats left to bots",
+     "LobbyService/StartMatch", "The match has begun.", 0, 1, .fill = fill_begin,
+     .more = "Without a kind of bot, the free seats are dropped."},
+    {"extend", "TIME", "Move the deadline: 90s, 15m, 1h30m, 2d", "HostService/ExtendPhase", NULL, 1,
+     WORDS_ANY, .fill = fill_extend},
+    {"pause", "", "Stop the clock", "HostService/PauseMatch", "The match is paused."},
+    {"resume", "", "Start the clock again", "HostService/ResumeMatch"},
+    {"close", "", "Close this phase now", "HostService/ClosePhase", .report = report_close},
+    {"replace", "PLAYER [NAME|bot]", "Seat a substitute or a bot", "HostService/ReplacePlayer",
+     "The seat's old token is revoked.", 1, WORDS_ANY, .fill = fill_replace,
+     .report = report_replace,
+     .more = "`bot` is `greedy`; `random` may be named too. With neither a name nor a bot, the\n"
+             "player gets a new link, as after losing theirs."},
+    {"abort", "[REASON]", "End the match with no result", "HostService/AbortMatch",
+     "The match is aborted.", 0, WORDS_ANY, 1, .fill = fill_abort},
+    {0},
+};

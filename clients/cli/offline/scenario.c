@@ -1,0 +1,38 @@
+#include "clients/cli/offline/scenario.h"
+
+#include <string.h>
+
+#include "common/base/utf8.h"
+#include "common/rules/notation.h"
+
+status_t adjudicate_scenario(const Hap__V1__Scenario *scenario, adjudication_t *output,
+                             problem_t *problem) {
+    word_t game = notation_word(scenario->game);
+    bool is_gyul = strcmp(game.text, "gyul-hap") == 0;
+    if (!is_gyul && game.text[0] && strcmp(game.text, "hap-hunt") != 0) {
+        return problem_set(problem, STATUS_INVALID_ARGUMENT,
+                           "game: \"%.40s\" is not a game; write hap-hunt or gyul-hap",
+                           scenario->game);
+    }
+    if (!scenario->given) {
+        return problem_set(problem, STATUS_INVALID_ARGUMENT,
+                           "given: it is missing; give a position with players");
+    }
+    if (output->text && !notation_is_blank(scenario->title)) {
+        char *title = arena_string(output->log.arena, scenario->title);
+        utf8_make_printable(title);
+        buffer_printf(output->text, "%s\n", title);
+    }
+    return is_gyul ? adjudicate_gyul(scenario, output, problem)
+                   : adjudicate_hunt(scenario, output, problem);
+}
+
+void adjudicate_append_secrets(const adjudication_t *output, size_t first, const char *player) {
+    buffer_printf(output->text, "\nPrivate, for %s\n", player);
+    for (size_t i = first; i < output->log.n_lines; i++) {
+        const Hap__V1__LogLine *line = output->log.lines[i];
+        if (line->secret && strcmp(line->player, player) == 0) {
+            buffer_printf(output->text, "- %s\n", line->text);
+        }
+    }
+}

@@ -1,0 +1,167 @@
+#include "clients/cli/up/supervisor.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
+#include <signal.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/prctl.h>
+#include <sys/signalfd.h>
+#include <sys/wait.h>
+#include <unistd.h>
+#include <uv.h>
+
+#include "clients/cli/base/data_folder.h"
+#include "common/runtime/log.h"
+
+enum {
+    QUICK_DEATH_MS = 2000,
+    FREE_RESTARTS = 3,
+    BACKOFF_MS = 100,
+    BACKOFF_DOUBLINGS_MAX = 6,
+    STOP_POLL_MS = 100,
+    EXIT_CANNOT_RUN = 127,
+};
+
+static int64_t now_ms(void) {
+    return (int64_t)(uv_hrtime() / 1000000);
+}
+
+void supervisor_init(supervisor_t *supervisor) {
+    sigset_t set;
+    sigemptyset(&set);
+    sigaddset(&set, SIGCHLD);
+    sigaddset(&set, SIGINT);
+    sigaddset(&set, SIGTERM);
+    struct sigaction hangup;
+    sigaction(SIGHUP, NULL, &hangup);
+    if (hangup.sa_handler != SIG_IGN) sigaddset(&set, SIGHUP); /* Unless under nohup. */
+    signal(SIGCHLD, SIG_DFL);
+    signal(SIGPIPE, SIG_IGN);
+    sigprocmask(SIG_BLOCK, &set, NULL);
+    *supervisor = (supervisor_t){.signals = signalfd(-1, &set, SFD_CLOEXEC | SFD_NONBLOCK)};
+}
+
+static _Noreturn void become(const child_t *child, pid_t parent) {
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    if (getppid() != parent) _exit(EXIT_CANNOT_RUN);
+    /* Out of the terminal's reach, so that Ctrl-C stops the children in our order. */
+    setpgid(0, 0);
+    signal(SIGTTOU, SIG_IGN);
+    sigset_t none;
+    sigemptyset(&none);
+    sigprocmask(SIG_SETMASK, &none, NULL);
+    dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
+    execvp(child->arguments[0], child->arguments);
+    log_error("cannot run %s: %s", child->arguments[0], strerror(errno));
+    _exit(EXIT_CANNOT_RUN);
+}
+
+static void start(child_t *child) {
+    pid_t parent = getpid();
+    pid_t pid = fork();
+    if (pid == 0) become(child, parent);
+    child->started_ms = now_ms();
+    if (pid < 0) {
+        log_error("cannot start %s: %s", child->name, strerror(errno));
+        child->restart_ms = child->started_ms + QUICK_DEATH_MS;
+        return;
+    }
+    child->pid = pid;
+    char line[16];
+    problem_t problem;
+    snprintf(line, sizeof line, "%d", (int)pid);
+    if (write_private_file(child->pid_file, line, &problem) != STATUS_OK) {
+        log_warn("%s", problem.text);
+    }
+}
+
+void supervisor_add(supervisor_t *supervisor, child_t child) {
+    supervisor->children =
+        arena_grow(&supervisor->arena, supervisor->children, supervisor->count, sizeof child);
+    supervisor->children[supervisor->count] = child;
+    start(&supervisor->children[supervisor->count++]);
+}
+
+static void note_death(supervisor_t *supervisor, child_t *child, int status) {
+    child->pid = 0;
+    int signal_number = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
+    bool was_told = status == 0 || signal_number == SIGTERM;
+    bool has_failed = !was_told && signal_number != SIGKILL;
+    if (has_failed && !supervisor->failed) supervisor->failed = child->name;
+    bool is_quick = has_failed && now_ms() - child->started_ms < QUICK_DEATH_MS;
+    child->quick_deaths = is_quick ? child->quick_deaths + 1 : 0;
+    int doublings = child->quick_deaths - FREE_RESTARTS;
+    if (doublings > BACKOFF_DOUBLINGS_MAX) doublings = BACKOFF_DOUBLINGS_MAX;
+    child->restart_ms = now_ms() + (doublings > 0 ? BACKOFF_MS << doublings : 0);
+    if (supervisor->is_stopping || doublings > 0) unlink(child->pid_file);
+
+    if (supervisor->is_stopping && was_told) return;
+    if (signal_number) {
+        log_warn("%s ended: %s", child->name, strsignal(signal_number));
+    } else {
+        log_warn("%s ended with code %d", child->name, WEXITSTATUS(status));
+    }
+}
+
+static void take_signals(supervisor_t *supervisor, int limit_ms) {
+    poll(&(struct pollfd){supervisor->signals, POLLIN}, 1, limit_ms);
+    struct signalfd_siginfo info;
+    while (read(supervisor->signals, &info, sizeof info) == sizeof info) {
+        if (info.ssi_signo != SIGCHLD) supervisor->stop_requests++;
+    }
+    int status = 0;
+    for (pid_t pid; (pid = waitpid(-1, &status, WNOHANG)) > 0;) {
+        for (size_t i = 0; i < supervisor->count; i++) {
+            child_t *child = &supervisor->children[i];
+            if (child->pid == pid) note_death(supervisor, child, status);
+        }
+    }
+}
+
+void supervisor_wait(supervisor_t *supervisor, int limit_ms) {
+    for (size_t i = 0; i < supervisor->count; i++) {
+        child_t *child = &supervisor->children[i];
+        if (!child->pid && child->restart_ms <= now_ms()) start(child);
+        if (child->pid) continue;
+        int64_t delay_ms = child->restart_ms - now_ms();
+        if (limit_ms < 0 || delay_ms < limit_ms) limit_ms = delay_ms > 0 ? (int)delay_ms : 0;
+    }
+    take_signals(supervisor, limit_ms);
+}
+
+/* Returns how many of the stage are running. The signal 0 only counts. */
+static size_t signal_stage(const supervisor_t *supervisor, int stage, int signal_number) {
+    size_t running = 0;
+    for (size_t i = 0; i < supervisor->count; i++) {
+        const child_t *child = &supervisor->children[i];
+        if (!child->pid || child->stage != stage) continue;
+        kill(child->pid, signal_number);
+        running++;
+    }
+    return running;
+}
+
+void supervisor_fini(supervisor_t *supervisor, int64_t grace_ms) {
+    supervisor->is_stopping = true;
+    int last_stage = 0;
+    for (size_t i = 0; i < supervisor->count; i++) {
+        const child_t *child = &supervisor->children[i];
+        if (child->stage > last_stage) last_stage = child->stage;
+        if (!child->pid) unlink(child->pid_file);
+    }
+    for (int stage = 0; stage <= last_stage; stage++) {
+        signal_stage(supervisor, stage, SIGTERM);
+        signal_stage(supervisor, stage, SIGCONT);
+        int64_t end_ms = now_ms() + grace_ms;
+        while (signal_stage(supervisor, stage, 0) > 0) {
+            if (now_ms() > end_ms || supervisor->stop_requests > 1) {
+                signal_stage(supervisor, stage, SIGKILL);
+            }
+            take_signals(supervisor, STOP_POLL_MS);
+        }
+    }
+    close(supervisor->signals);
+    arena_fini(&supervisor->arena);
+}

@@ -1,0 +1,236 @@
+#include "clients/cli/up/up.h"
+
+#include <errno.h>
+#include <libgen.h>
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "clients/cli/base/flags.h"
+#include "clients/cli/client/readiness.h"
+#include "clients/cli/up/port.h"
+#include "clients/cli/up/redis.h"
+#include "clients/cli/up/secret.h"
+#include "common/runtime/log.h"
+#include "common/runtime/settings.h"
+#include "common/service/address.h"
+#include "common/store/redis_url.h"
+
+enum {
+    REPLICAS_MAX = 16,
+    PORT_MAX = 65535,
+    PORT_UNSET = PORT_MAX + 1,
+    START_POLL_MS = 20,
+    READY_REQUEST_MS = 500,
+    POLLS_BEFORE_NOTICE = 500,
+    STOP_MARGIN_MS = 5000,
+    URL_SIZE = 80,
+};
+
+/* Callers stop before those that they call, and Redis last. */
+static const int STAGES[SERVICE_COUNT] = {[SERVICE_GATEWAY] = 0,
+                                          [SERVICE_TIMER] = 1,
+                                          [SERVICE_LOBBY] = 2,
+                                          [SERVICE_RESOLVER] = 3,
+                                          [SERVICE_SCORING] = 4};
+
+typedef struct {
+    uint32_t port;
+    uint32_t replicas;
+    const char *data;
+    settings_t settings;
+    data_folder_t folder;
+    supervisor_t supervisor;
+    private_redis_t redis; /* Zeroed if the operator has one. */
+    char *programs[SERVICE_COUNT];
+    char url[URL_SIZE];
+    bool has_own_key;
+} up_t;
+
+static bool is_set(const char *name) {
+    const char *value = getenv(name);
+    return value && value[strspn(value, " \t\r\n")] != '\0';
+}
+
+static bool is_given(up_t *up, const char *name) {
+    return is_set(name) || is_set(arena_printf(&up->folder.arena, "%s_FILE", name));
+}
+
+static status_t find_programs(up_t *up, problem_t *problem) {
+    char own[PATH_MAX];
+    if (!realpath("/proc/self/exe", own)) {
+        return problem_set(problem, STATUS_INTERNAL, "cannot find where hap is: %s",
+                           strerror(errno));
+    }
+    const char *folder = dirname(own);
+    for (service_kind_t kind = 0; kind < SERVICE_COUNT; kind++) {
+        up->programs[kind] =
+            arena_printf(&up->folder.arena, "%s/hap-%s", folder, service_kind_name(kind));
+        if (access(up->programs[kind], X_OK) == 0) continue;
+        return problem_set(problem, STATUS_FAILED_PRECONDITION,
+                           "%s is missing; the five services must be beside hap",
+                           up->programs[kind]);
+    }
+    return STATUS_OK;
+}
+
+/* Unless the operator gave the secret, the children read the one that the folder keeps. */
+static status_t provide_secret(up_t *up, const char *variable, const char *file,
+                               problem_t *problem) {
+    if (is_given(up, variable)) return STATUS_OK;
+    char *secret = NULL;
+    TRY(data_folder_secret(&up->folder, file, &secret, problem));
+    setenv(arena_printf(&up->folder.arena, "%s_FILE", variable),
+           data_folder_path(&up->folder, file), 1);
+    return STATUS_OK;
+}
+
+static status_t provide_redis(up_t *up, problem_t *problem) {
+    const char *url_file = data_folder_path(&up->folder, "redis-url");
+    if (is_given(up, "HAP_REDIS_URL")) {
+        unlink(url_file);
+        redis_url_t url;
+        status_t status = redis_url_parse(up->settings.redis_url, &url, problem);
+        if (status != STATUS_OK) return problem_prefix(problem, status, "HAP_REDIS_URL");
+        if (is_given(up, "HAP_SECRET")) return STATUS_OK;
+        return up_secret_share(&up->folder, &up->settings, problem);
+    }
+    TRY(private_redis_prepare(&up->redis, &up->folder, up->settings.redis_sync, problem));
+    setenv("HAP_REDIS_URL_FILE", url_file, 1);
+    return write_private_file(url_file, up->redis.url, problem);
+}
+
+/* Checks all that can be checked before any child starts, and sets the children's environment. */
+static status_t prepare(up_t *up, problem_t *problem) {
+    TRY(settings_load(&up->settings, environ, FOR_UP, problem));
+    log_setup("up", (log_level_t)up->settings.log_level);
+    TRY(data_folder_open(&up->folder, up->data, problem));
+    TRY(find_programs(up, problem));
+    TRY(data_folder_lock(&up->folder, problem));
+    const char *host = up->settings.host;
+    if (up->port == PORT_UNSET) up->port = (uint32_t)up->settings.port;
+    TRY(port_reserve(host, &up->port, problem));
+    address_format(up->url, sizeof up->url, "http", address_is_any(host) ? "127.0.0.1" : host,
+                   (int)up->port);
+
+    up->has_own_key = !is_given(up, "HAP_API_KEY");
+    TRY(provide_redis(up, problem));
+    TRY(provide_secret(up, "HAP_SECRET", "secret", problem));
+    TRY(provide_secret(up, "HAP_API_KEY", "api-key", problem));
+    TRY(write_private_file(data_folder_path(&up->folder, "url"), up->url, problem));
+    mkdir(data_folder_path(&up->folder, "pids"), 0700);
+
+    setenv("HAP_PORT", arena_printf(&up->folder.arena, "%u", up->port), 1);
+    setenv("HAP_REUSE_PORT", "on", 1);
+    setenv("HAP_RPC_PORT", "0", 1);
+    setenv("HAP_ADMIN_PORT", "0", 1);
+    if (!is_set("HAP_GUESTS")) setenv("HAP_GUESTS", "on", 1);
+    if (!is_set("HAP_LOG_LEVEL") && isatty(STDERR_FILENO)) setenv("HAP_LOG_LEVEL", "warn", 1);
+    return STATUS_OK;
+}
+
+static void add_child(up_t *up, const char *kind, uint32_t number, char **arguments, int stage) {
+    arena_t *arena = &up->folder.arena;
+    const char *name = arena_printf(arena, "%s-%u", kind, number);
+    const char *pid_file = arena_printf(arena, "%s/pids/%s.pid", up->folder.path, name);
+    supervisor_add(&up->supervisor, (child_t){name, pid_file, arguments, stage});
+}
+
+static bool is_redis_listening(const up_t *up) {
+    return private_redis_is_listening(&up->redis);
+}
+
+static bool is_gateway_ready(const up_t *up) {
+    return readiness_check(up->settings.host, (int)up->port, READY_REQUEST_MS, NULL) == STATUS_OK;
+}
+
+static status_t wait_until(up_t *up, bool (*condition)(const up_t *up), problem_t *problem) {
+    for (int polls = 1; !condition(up); polls++) {
+        supervisor_wait(&up->supervisor, START_POLL_MS);
+        if (up->supervisor.stop_requests) return STATUS_CANCELED;
+        const char *failed = up->supervisor.failed;
+        if (failed && strcmp(failed, "redis-1") == 0) {
+            private_redis_show_log(&up->folder);
+            return problem_set(problem, STATUS_FAILED_PRECONDITION,
+                               "Redis could not start. It takes redis-server 7 or later on the "
+                               "PATH, or another Redis in HAP_REDIS_URL");
+        }
+        if (failed) {
+            return problem_set(problem, STATUS_FAILED_PRECONDITION,
+                               "%s could not start; its own line above says why", failed);
+        }
+        if (polls == POLLS_BEFORE_NOTICE) {
+            log_warn("not ready yet; %s/readyz says what is missing", up->url);
+        }
+    }
+    return STATUS_OK;
+}
+
+static status_t serve(up_t *up, problem_t *problem) {
+    if (up->redis.url) {
+        add_child(up, "redis", 1, up->redis.arguments, SERVICE_COUNT);
+        TRY(wait_until(up, is_redis_listening, problem));
+    }
+    for (service_kind_t kind = SERVICE_COUNT; kind-- > 0;) {
+        char **arguments = ARENA_ARRAY(&up->folder.arena, char *, 2);
+        arguments[0] = up->programs[kind];
+        for (uint32_t number = 1; number <= up->replicas; number++) {
+            add_child(up, service_kind_name(kind), number, arguments, STAGES[kind]);
+        }
+    }
+    TRY(wait_until(up, is_gateway_ready, problem));
+
+    const char *data_flag = strcmp(up->data, DEFAULT_DATA) == 0
+                                ? ""
+                                : arena_printf(&up->folder.arena, " --data %s", up->folder.path);
+    printf("Hap Hall is ready at %s\n"
+           "  Play     open that link, or run `hap play%s`\n"
+           "  API key  in %s\n"
+           "  Data     %s\n"
+           "Ctrl-C stops it. Starting it again resumes every match.\n",
+           up->url, data_flag,
+           up->has_own_key ? data_folder_path(&up->folder, "api-key") : "HAP_API_KEY",
+           up->folder.path);
+    fflush(stdout);
+    while (!up->supervisor.stop_requests) supervisor_wait(&up->supervisor, -1);
+    return STATUS_OK;
+}
+
+static void read_flags(up_t *up, int argc, char **argv) {
+    const flag_t flags[] = {
+        {"port", "PORT", "Where to serve; 0 takes a free one (default HAP_PORT, or 8080)",
+         .number = &up->port, .max = PORT_MAX},
+        {"data", "DIR", "Where to keep matches and secrets (default ./data)", .text = &up->data},
+        {"replicas", "N", "Copies of each service (default 1)", .number = &up->replicas, .min = 1,
+         .max = REPLICAS_MAX},
+        {0},
+    };
+    buffer_t about = {0};
+    buffer_append_text(&about,
+                       "Runs the five services and, unless HAP_REDIS_URL is set, a Redis of "
+                       "their own, and restarts\nany that dies. Unless HAP_SECRET and "
+                       "HAP_API_KEY are set, it makes them and keeps them in DIR.\n\n"
+                       "Settings, from the environment:\n");
+    settings_describe(FOR_SERVICES | FOR_UP, &about);
+    about.size--; /* The last line's end. */
+    flags_parse(&(syntax_t){"up [flags]", buffer_text(&about), flags}, argc, argv);
+    buffer_fini(&about);
+}
+
+int up_main(int argc, char **argv) {
+    up_t up = {.port = PORT_UNSET, .replicas = 1, .data = DEFAULT_DATA};
+    read_flags(&up, argc, argv);
+    supervisor_init(&up.supervisor);
+    problem_t problem;
+    status_t status = prepare(&up, &problem);
+    if (status == STATUS_OK) status = serve(&up, &problem);
+    supervisor_fini(&up.supervisor, up.settings.drain_seconds * 1000 + STOP_MARGIN_MS);
+    data_folder_fini(&up.folder);
+    settings_fini(&up.settings);
+    if (status == STATUS_OK || status == STATUS_CANCELED) return 0;
+    fprintf(stderr, "hap up: %s.\n", problem.text);
+    return status == STATUS_INVALID_ARGUMENT ? EXIT_USAGE : EXIT_FAILED;
+}
