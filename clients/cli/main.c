@@ -49,7 +49,7 @@ static int dispatch(int argc, char **argv) {
     for (const subcommand_t *command = subcommands; command->name; command++) {
         if (strcmp(command->name, argv[0]) == 0) return command->run(argc, argv);
     }
-    if (verb_find(argv[0])) return verb_main(argc, argv);
+    if (cli_command_find(argv[0])) return match_command_main(argc, argv);
     utf8_make_printable(argv[0]);
     fprintf(stderr, "hap: There is no command \"%s\". `hap help` lists them.\n", argv[0]);
     return EXIT_USAGE;
@@ -62,7 +62,7 @@ static int help_main(int argc, char **argv) {
         printf("  %-12s %s\n", command->name, command->summary);
     }
     printf("\nAt a match, named by your link in --token or HAP_TOKEN:\n\n");
-    verbs_print(true);
+    cli_commands_print(true);
     printf("\n`hap COMMAND --help` explains one; `hap --version` prints the version.\n");
     return 0;
 }

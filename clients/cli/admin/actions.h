@@ -1,7 +1,7 @@
 /* What `hap admin` can do once it is connected. Each prints its result, or leaves a problem. */
 #pragma once
 
-#include "clients/cli/admin/session.h"
+#include "clients/cli/admin/context.h"
 
 /* In deployment.c. */
 status_t admin_copies(admin_t *admin);

@@ -1,6 +1,6 @@
 /* The copies that are running, and the work that is behind. */
 #include "clients/cli/admin/actions.h"
-#include "clients/cli/admin/sheet.h"
+#include "clients/cli/admin/rows.h"
 #include "common/store/registry.h"
 #include "common/store/survey.h"
 
@@ -28,7 +28,7 @@ static void give_up(void *admin) {
 
 static status_t print_if_whole(listing_t *listing, status_t status, const char *if_empty) {
     if (status == STATUS_OK) {
-        sheet_print(listing->rows, listing->admin->is_json, if_empty);
+        rows_print(listing->rows, listing->admin->is_json, if_empty);
     } else {
         json_decref(listing->rows);
     }

@@ -3,7 +3,7 @@
 #include <time.h>
 
 #include "clients/cli/admin/actions.h"
-#include "clients/cli/admin/sheet.h"
+#include "clients/cli/admin/rows.h"
 #include "clients/cli/base/terminal.h"
 #include "common/base/table.h"
 #include "common/json/json.h"
@@ -63,19 +63,19 @@ typedef struct {
     table_t seen;
     const char **ids;
     size_t count;
-} census_t;
+} id_set_t;
 
-static void note_id(void *context, const survey_item_t *item) {
-    census_t *census = context;
-    if (table_get(&census->seen, text_bytes(item->id))) return;
-    table_put(&census->seen, text_bytes(item->id), census);
-    arena_t *arena = &census->admin->arena;
-    census->ids = arena_grow(arena, census->ids, census->count, sizeof *census->ids);
-    census->ids[census->count++] = arena_string(arena, item->id);
+static void add_id(void *context, const survey_item_t *item) {
+    id_set_t *found = context;
+    if (table_get(&found->seen, text_bytes(item->id))) return;
+    table_put(&found->seen, text_bytes(item->id), found);
+    arena_t *arena = &found->admin->arena;
+    found->ids = arena_grow(arena, found->ids, found->count, sizeof *found->ids);
+    found->ids[found->count++] = arena_string(arena, item->id);
 }
 
-static void end_census(void *context, status_t status, const char *problem) {
-    admin_finish(((census_t *)context)->admin, status, problem);
+static void end_ids(void *context, status_t status, const char *problem) {
+    admin_finish(((id_set_t *)context)->admin, status, problem);
 }
 
 static const char *text_of(const json_t *row, const char *key) {
@@ -113,15 +113,15 @@ static status_t tally_match(admin_t *admin, const char *id, json_t *rows) {
 }
 
 status_t admin_matches(admin_t *admin) {
-    census_t census = {admin};
-    survey_start(admin->store, SURVEY_MATCHES, note_id, end_census, &census);
+    id_set_t found = {admin};
+    survey_start(admin->store, SURVEY_MATCHES, add_id, end_ids, &found);
     status_t status = admin_wait(admin);
-    table_fini(&census.seen);
+    table_fini(&found.seen);
     json_t *rows = json_array();
-    for (size_t i = 0; i < census.count && status == STATUS_OK; i++) {
-        status = tally_match(admin, census.ids[i], rows);
+    for (size_t i = 0; i < found.count && status == STATUS_OK; i++) {
+        status = tally_match(admin, found.ids[i], rows);
     }
-    if (status == STATUS_OK) sheet_print(json_incref(rows), admin->is_json, "No match is stored.");
+    if (status == STATUS_OK) rows_print(json_incref(rows), admin->is_json, "No match is stored.");
     json_decref(rows);
     return status;
 }

@@ -15,8 +15,8 @@
 
 enum { SECRET_BYTES = 32, LOCK_TRIES = 100, LOCK_RETRY_US = 20000 };
 
-static status_t failed(problem_t *problem, const char *verb, const char *path) {
-    return problem_set(problem, STATUS_FAILED_PRECONDITION, "cannot %s %s: %s", verb, path,
+static status_t failed(problem_t *problem, const char *action, const char *path) {
+    return problem_set(problem, STATUS_FAILED_PRECONDITION, "cannot %s %s: %s", action, path,
                        strerror(errno));
 }
 

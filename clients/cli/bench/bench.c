@@ -9,8 +9,8 @@
 #include <unistd.h>
 
 #include "clients/cli/base/terminal.h"
+#include "clients/cli/bench/own_server.h"
 #include "clients/cli/bench/phases.h"
-#include "clients/cli/bench/stack.h"
 #include "common/base/memory.h"
 #include "common/runtime/settings.h"
 
@@ -18,7 +18,7 @@ enum { MATCHES_MAX = 100000, SPARE_FILES = 200 };
 
 typedef struct {
     access_t access; /* Of an operator's deployment. */
-    stack_options_t stack;
+    server_options_t server;
     const char *game;
     const char *frames;
     const char *only;
@@ -34,7 +34,7 @@ static void on_signal(int number) {
     is_interrupted = true;
 }
 
-static bool has_own_stack(const options_t *options) {
+static bool has_own_server(const options_t *options) {
     return !options->access.url && !options->access.data;
 }
 
@@ -91,7 +91,7 @@ static status_t find_server(access_t *access, meter_t *meter, arena_t *arena, pr
 static status_t run_phase(const options_t *options, bench_t bench,
                           bool (*phase)(const bench_t *bench), problem_t *problem) {
     arena_t arena = {0};
-    own_stack_t stack = {0};
+    own_server_t server = {0};
     meter_t meter = {0};
     access_t access = options->access;
     uv_loop_t loop;
@@ -101,9 +101,9 @@ static status_t run_phase(const options_t *options, bench_t bench,
     network->is_json = strcmp(options->frames, "json") == 0;
 
     status_t status = STATUS_OK;
-    if (has_own_stack(options)) {
-        status = own_stack_start(&stack, &options->stack, problem);
-        access = (access_t){.data = stack.data};
+    if (has_own_server(options)) {
+        status = own_server_start(&server, &options->server, problem);
+        access = (access_t){.data = server.data};
     }
     if (status == STATUS_OK) status = find_server(&access, &meter, &arena, problem);
     if (status == STATUS_OK) status = find_address(network, &arena, access.url, problem);
@@ -114,7 +114,7 @@ static status_t run_phase(const options_t *options, bench_t bench,
     if (status == STATUS_OK && !phase(&bench)) {
         status = problem_set(problem, STATUS_ABORTED, "%s", network->failure.text);
     }
-    own_stack_stop(&stack);
+    own_server_stop(&server);
     network_fini(network);
     free(network);
     uv_loop_close(&loop);
@@ -147,11 +147,11 @@ static status_t raise_file_limit(uint32_t matches, problem_t *problem) {
         matches, (unsigned long)needed, (unsigned long)files.rlim_max);
 }
 
-static status_t run(options_t *options, figures_t *figures, problem_t *problem) {
+static status_t run(options_t *options, results_t *results, problem_t *problem) {
     bench_t *bench = &options->bench;
     TRY(check_choice("game", options->game, "hunt | gyul", problem));
     TRY(check_choice("frames", options->frames, "binary | json", problem));
-    TRY(check_choice("fsync", options->stack.fsync, "everysec | always | no", problem));
+    TRY(check_choice("fsync", options->server.fsync, "everysec | always | no", problem));
     TRY(check_choice("only", options->only, "load | idle | load,idle | idle,load", problem));
     bool has_load = strstr(options->only, "load");
     bool has_idle = strstr(options->only, "idle");
@@ -160,26 +160,26 @@ static status_t run(options_t *options, figures_t *figures, problem_t *problem) 
     bench->plan.game = strcmp(options->game, "gyul") == 0 ? GAME_GYUL : GAME_HUNT;
     bench->plan.is_interrupted = &is_interrupted;
     bench->plan.label = isatty(STDERR_FILENO) ? "Idle" : NULL;
-    bench->figures = figures;
+    bench->results = results;
 
-    figures_note(figures, "peer", "hap-hall");
-    figures_note(figures, "version", HAP_VERSION);
-    figures_note(figures, "game", game_name(bench->plan.game));
-    figures_note(figures, "frames", options->frames);
-    if (has_own_stack(options)) {
-        const stack_options_t *stack = &options->stack;
-        figures_note(figures, "fsync", stack->fsync);
-        figures_note(figures, "curve", stack->curve ? "on" : "off");
-        figures_add(figures, "replicas", NULL, 0, stack->replicas);
-        figures_heading(figures, "%s, %s frames, appendfsync %s, CURVE %s, %u of each service",
-                        game_name(bench->plan.game), options->frames, stack->fsync,
-                        stack->curve ? "on" : "off", stack->replicas);
+    results_note(results, "peer", "hap-hall");
+    results_note(results, "version", HAP_VERSION);
+    results_note(results, "game", game_name(bench->plan.game));
+    results_note(results, "frames", options->frames);
+    if (has_own_server(options)) {
+        const server_options_t *server = &options->server;
+        results_note(results, "fsync", server->fsync);
+        results_note(results, "curve", server->curve ? "on" : "off");
+        results_add(results, "replicas", NULL, 0, server->replicas);
+        results_heading(results, "%s, %s frames, appendfsync %s, CURVE %s, %u of each service",
+                        game_name(bench->plan.game), options->frames, server->fsync,
+                        server->curve ? "on" : "off", server->replicas);
     }
     if (has_load) TRY(run_phase(options, *bench, bench_load, problem));
     bench->plan.match_count = options->idle_matches;
     bench->plan.rounds = 0;
     if (has_idle) TRY(run_phase(options, *bench, bench_idle, problem));
-    figures_print(figures, options->as_json);
+    results_print(results, options->as_json);
     return STATUS_OK;
 }
 
@@ -202,11 +202,11 @@ static void read_flags(options_t *options, int argc, char **argv) {
          .max = HUNT_ROUNDS_MAX},
         {"idle-matches", "N", "Matches to hold idle (1000)", .number = &options->idle_matches,
          .min = 1, .max = MATCHES_MAX},
-        {"replicas", "N", "Copies of each service (1)", .number = &options->stack.replicas,
+        {"replicas", "N", "Copies of each service (1)", .number = &options->server.replicas,
          .min = 1, .max = 16},
         {"fsync", "WHEN", "Redis's appendfsync: everysec, always or no (everysec)",
-         .text = &options->stack.fsync},
-        {"curve", NULL, "Encrypt between the services", .on = &options->stack.curve},
+         .text = &options->server.fsync},
+        {"curve", NULL, "Encrypt between the services", .on = &options->server.curve},
         {"url", "URL", "Load this deployment of yours; start none", .text = &options->access.url},
         {"token", "KEY", "Its API key (HAP_API_KEY)", .text = &options->access.token},
         {"data", "DIR", "Load and meter the `hap up` that runs in DIR",
@@ -227,7 +227,7 @@ static void read_flags(options_t *options, int argc, char **argv) {
 
 int bench_main(int argc, char **argv) {
     options_t options = {
-        .stack = {.replicas = 1, .fsync = "everysec"},
+        .server = {.replicas = 1, .fsync = "everysec"},
         .game = "hunt",
         .frames = "binary",
         .only = "load,idle",
@@ -238,10 +238,10 @@ int bench_main(int argc, char **argv) {
     signal(SIGPIPE, SIG_IGN);
     signal(SIGINT, on_signal);
     signal(SIGTERM, on_signal);
-    figures_t figures = {0};
+    results_t results = {0};
     problem_t problem;
-    status_t status = run(&options, &figures, &problem);
-    figures_fini(&figures);
+    status_t status = run(&options, &results, &problem);
+    results_fini(&results);
     if (status == STATUS_OK) return 0;
     return print_failure(argv[0], &problem,
                          status == STATUS_INVALID_ARGUMENT ? EXIT_USAGE : EXIT_FAILED);

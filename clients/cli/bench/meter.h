@@ -1,4 +1,4 @@
-/* The CPU time and memory of a stack's processes, from /proc. */
+/* The CPU time and memory of a server's processes, from /proc. */
 #pragma once
 
 #include <stdbool.h>

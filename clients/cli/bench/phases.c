@@ -48,28 +48,28 @@ static size_t view_json_bytes(const bench_t *bench, const player_t *player) {
 static bool run_wave(const bench_t *bench, const wave_plan_t *plan, uint32_t rate,
                      totals_t *totals) {
     wave_t *wave = wave_new(bench->network, plan);
-    bool is_sound =
+    bool is_ok =
         meter(bench, &totals->set_up, -1) && wave_set_up(wave) && meter(bench, &totals->set_up, 1);
     totals->bytes_received -= (double)bench->network->bytes_received;
-    is_sound = is_sound && meter(bench, &totals->play, -1) &&
-               wave_play(wave, HOLD_NEVER, rate, &totals->latencies_us) &&
-               meter(bench, &totals->play, 1);
+    is_ok = is_ok && meter(bench, &totals->play, -1) &&
+            wave_play(wave, HOLD_NEVER, rate, &totals->latencies_us) &&
+            meter(bench, &totals->play, 1);
     totals->bytes_received += (double)bench->network->bytes_received;
-    if (is_sound && !totals->matches) {
+    if (is_ok && !totals->matches) {
         totals->view_json_bytes = view_json_bytes(bench, wave_sample(wave));
     }
-    is_sound = is_sound && meter(bench, &totals->tear_down, -1) && wave_leave(wave) &&
-               meter(bench, &totals->tear_down, 1);
+    is_ok = is_ok && meter(bench, &totals->tear_down, -1) && wave_leave(wave) &&
+            meter(bench, &totals->tear_down, 1);
     totals->matches += plan->match_count;
     wave_destroy(&wave);
-    return is_sound;
+    return is_ok;
 }
 
 static bool run_waves(const bench_t *bench, const char *label, uint32_t seconds, uint32_t rate,
                       totals_t *totals) {
     wave_plan_t plan = bench->plan;
     if (plan.label) plan.label = label;
-    for (int64_t end_ms = steady_ms() + seconds * INT64_C(1000); steady_ms() < end_ms;) {
+    for (int64_t end_ms = monotonic_ms() + seconds * INT64_C(1000); monotonic_ms() < end_ms;) {
         if (!run_wave(bench, &plan, rate, totals)) return false;
     }
     return true;
@@ -82,84 +82,84 @@ static int compare_latencies(const void *left, const void *right) {
 }
 
 static void report_cpu(const bench_t *bench, const totals_t *totals, double orders) {
-    figures_t *out = bench->figures;
+    results_t *out = bench->results;
     const usage_t *play = &totals->play;
-    figures_add(out, "cpuUsPerOrder", "µs of server CPU an order", 1, play->all / orders);
-    figures_add_each(out, "cpuUsPerOrderByProcess", bench->meter, play->each, orders);
-    figures_add(out, "ofWhichSystem", "µs of all that in the kernel", 1, play->system / orders);
-    figures_add(out, "ofWhichRedis", NULL, 1, play->redis / orders);
-    figures_add(out, "setupCpuUsPerMatch", "µs to set up a match, up to its first round", 0,
+    results_add(out, "cpuUsPerOrder", "µs of server CPU an order", 1, play->all / orders);
+    results_add_each(out, "cpuUsPerOrderByProcess", bench->meter, play->each, orders);
+    results_add(out, "ofWhichSystem", "µs of all that in the kernel", 1, play->system / orders);
+    results_add(out, "ofWhichRedis", NULL, 1, play->redis / orders);
+    results_add(out, "setupCpuUsPerMatch", "µs to set up a match, up to its first round", 0,
                 totals->set_up.all / totals->matches);
-    figures_add_each(out, "setupCpuUsPerMatchByProcess", bench->meter, totals->set_up.each,
+    results_add_each(out, "setupCpuUsPerMatchByProcess", bench->meter, totals->set_up.each,
                      totals->matches);
-    figures_add(out, "teardownCpuUsPerMatch", "µs to disconnect a match", 0,
+    results_add(out, "teardownCpuUsPerMatch", "µs to disconnect a match", 0,
                 totals->tear_down.all / totals->matches);
-    figures_add(out, "serverCores", "cores used by the server in play", 2, play->all / play->wall);
+    results_add(out, "serverCores", "cores used by the server in play", 2, play->all / play->wall);
 }
 
 static void report_load(const bench_t *bench, totals_t *totals) {
-    figures_t *out = bench->figures;
+    results_t *out = bench->results;
     uint32_t *latencies_us = (uint32_t *)totals->latencies_us.data;
     size_t count = totals->latencies_us.size / sizeof *latencies_us;
     qsort(latencies_us, count, sizeof *latencies_us, compare_latencies);
     double orders = (double)count;
 
-    figures_heading(out, "Load: %u matches at a time, %s", bench->plan.match_count,
+    results_heading(out, "Load: %u matches at a time, %s", bench->plan.match_count,
                     bench->rate ? "paced, with latency counted from when each order was due"
                                 : "in a closed loop, where latency is mostly queueing");
-    figures_add(out, "matches", NULL, 0, bench->plan.match_count);
-    if (bench->rate) figures_add(out, "rate", "orders a second asked for", 0, bench->rate);
-    figures_add(out, "matchesFinished", "matches finished", 0, totals->matches);
-    figures_add(out, "orders", "orders acknowledged", 0, orders);
-    figures_add(out, "ordersPerSec", "orders a second", 0, orders / (totals->play.wall / 1e6));
+    results_add(out, "matches", NULL, 0, bench->plan.match_count);
+    if (bench->rate) results_add(out, "rate", "orders a second asked for", 0, bench->rate);
+    results_add(out, "matchesFinished", "matches finished", 0, totals->matches);
+    results_add(out, "orders", "orders acknowledged", 0, orders);
+    results_add(out, "ordersPerSec", "orders a second", 0, orders / (totals->play.wall / 1e6));
     size_t median = count / 2;
     size_t p99 = count * 99 / 100;
-    figures_add(out, "ackMsP50", "ms to an acknowledgement, median", 2, latencies_us[median] / 1e3);
-    figures_add(out, "ackMsP99", "ms at the 99th percentile", 2, latencies_us[p99] / 1e3);
-    figures_add(out, "ackMsMax", "ms at worst", 2, latencies_us[count - 1] / 1e3);
-    figures_add(out, "bytesPerOrder", "bytes sent to players an order", 0,
+    results_add(out, "ackMsP50", "ms to an acknowledgement, median", 2, latencies_us[median] / 1e3);
+    results_add(out, "ackMsP99", "ms at the 99th percentile", 2, latencies_us[p99] / 1e3);
+    results_add(out, "ackMsMax", "ms at worst", 2, latencies_us[count - 1] / 1e3);
+    results_add(out, "bytesPerOrder", "bytes sent to players an order", 0,
                 totals->bytes_received / orders);
-    figures_add(out, "viewJsonBytes", NULL, 0, (double)totals->view_json_bytes);
+    results_add(out, "viewJsonBytes", NULL, 0, (double)totals->view_json_bytes);
     if (bench->meter->count) report_cpu(bench, totals, orders);
-    figures_add(out, "driverCores", "cores used by this load generator; near 1, it is the limit", 2,
+    results_add(out, "driverCores", "cores used by this load generator; near 1, it is the limit", 2,
                 totals->play.driver / totals->play.wall);
 }
 
 bool bench_load(const bench_t *bench) {
     totals_t warm_up = {0};
     totals_t totals = {0};
-    bool is_sound = run_waves(bench, "Warm-up", bench->warm_up_seconds, 0, &warm_up) &&
-                    run_waves(bench, "Load", bench->seconds, bench->rate, &totals);
-    if (is_sound) report_load(bench, &totals);
+    bool is_ok = run_waves(bench, "Warm-up", bench->warm_up_seconds, 0, &warm_up) &&
+                 run_waves(bench, "Load", bench->seconds, bench->rate, &totals);
+    if (is_ok) report_load(bench, &totals);
     buffer_fini(&warm_up.latencies_us);
     buffer_fini(&totals.latencies_us);
-    return is_sound;
+    return is_ok;
 }
 
 bool bench_idle(const bench_t *bench) {
     const meter_t *processes = bench->meter;
     wave_t *wave = wave_new(bench->network, &bench->plan);
-    bool is_sound = wave_rest(wave, SETTLE_EMPTY_MS);
+    bool is_ok = wave_idle(wave, SETTLE_EMPTY_MS);
     double empty_kib = meter_total_rss_kib(processes);
     double growth_kib[METER_PROCESSES_MAX];
     for (size_t i = 0; i < processes->count; i++) growth_kib[i] = -meter_rss_kib(processes, i);
     usage_t quiet = {0};
-    is_sound = is_sound && wave_set_up(wave) && wave_play(wave, 1, 0, NULL) &&
-               wave_rest(wave, SETTLE_IDLE_MS) && meter(bench, &quiet, -1) &&
-               wave_rest(wave, IDLE_MS) && meter(bench, &quiet, 1);
+    is_ok = is_ok && wave_set_up(wave) && wave_play(wave, 1, 0, NULL) &&
+            wave_idle(wave, SETTLE_IDLE_MS) && meter(bench, &quiet, -1) &&
+            wave_idle(wave, IDLE_MS) && meter(bench, &quiet, 1);
     for (size_t i = 0; i < processes->count; i++) growth_kib[i] += meter_rss_kib(processes, i);
 
-    figures_t *out = bench->figures;
+    results_t *out = bench->results;
     double count = bench->plan.match_count;
-    figures_heading(out, "Idle: %.0f matches with six sockets each, after one round", count);
-    figures_add(out, "idleMatches", "matches held", 0, count);
-    if (is_sound && processes->count) {
-        figures_add(out, "emptyRssMiB", "MiB for the empty server", 1, empty_kib / 1024);
-        figures_add(out, "rssKiBPerIdleMatch", "KiB more for each match", 1,
+    results_heading(out, "Idle: %.0f matches with six sockets each, after one round", count);
+    results_add(out, "idleMatches", "matches held", 0, count);
+    if (is_ok && processes->count) {
+        results_add(out, "emptyRssMiB", "MiB for the empty server", 1, empty_kib / 1024);
+        results_add(out, "rssKiBPerIdleMatch", "KiB more for each match", 1,
                     (meter_total_rss_kib(processes) - empty_kib) / count);
-        figures_add_each(out, "rssKiBPerIdleMatchByProcess", processes, growth_kib, count);
-        figures_add(out, "idleCores", "cores", 4, quiet.all / quiet.wall);
+        results_add_each(out, "rssKiBPerIdleMatchByProcess", processes, growth_kib, count);
+        results_add(out, "idleCores", "cores", 4, quiet.all / quiet.wall);
     }
     wave_destroy(&wave);
-    return is_sound;
+    return is_ok;
 }

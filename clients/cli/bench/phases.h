@@ -2,7 +2,7 @@
  * Their method and their fields' names are those by which other game servers were measured. */
 #pragma once
 
-#include "clients/cli/bench/figures.h"
+#include "clients/cli/bench/results.h"
 #include "clients/cli/bench/wave.h"
 #include "clients/cli/client/access.h"
 
@@ -14,7 +14,7 @@ typedef struct {
     uint32_t seconds;
     uint32_t warm_up_seconds;
     uint32_t rate;
-    figures_t *figures;
+    results_t *results;
 } bench_t;
 
 /* After a warm-up, waves of set-up, play and tear-down for `seconds`, each metered apart. False

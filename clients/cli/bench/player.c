@@ -14,12 +14,12 @@ static word_t word_of(bytes_t text) {
 }
 
 static char *text_of(player_t *player, bytes_t text) {
-    return arena_string(&player->crowd->scratch, word_of(text).text);
+    return arena_string(&player->group->scratch, word_of(text).text);
 }
 
-static size_t roll(player_t *player, size_t bound) {
-    player->dice = player->dice * 1664525U + 1013904223U;
-    return (player->dice >> 8) % bound;
+static size_t draw_below(player_t *player, size_t bound) {
+    player->random_state = player->random_state * 1664525U + 1013904223U;
+    return (player->random_state >> 8) % bound;
 }
 
 static bool is_in(const player_t *player, const char *phase) {
@@ -35,11 +35,11 @@ static void command(player_t *player, const char *method, const ProtobufCMessage
                     char **match_id, char **request_id, uint64_t since_ns) {
     uint32_t id = WATCH_CALL + ++player->calls_made;
     *match_id = (char *)player->match_id;
-    *request_id = arena_printf(&player->crowd->scratch, "%08x-%u", player->dice, id);
+    *request_id = arena_printf(&player->group->scratch, "%08x-%u", player->random_state, id);
     player->sent_ns[id % PLAYER_CALLS_MAX] = since_ns;
     player->calls_open++;
-    channel_call(&player->channel, NULL, id, method, request);
-    arena_reset(&player->crowd->scratch);
+    connection_call(&player->connection, NULL, id, method, request);
+    arena_reset(&player->group->scratch);
 }
 
 static void say_ready(player_t *player) {
@@ -49,48 +49,48 @@ static void say_ready(player_t *player) {
     COMMAND(player, "TableService/SetReady", request, 0);
 }
 
-static void pick_powers(player_t *player, const sight_t *sight) {
+static void pick_powers(player_t *player, const reply_t *reply) {
     power_set_t legal = 0;
-    for (size_t i = 0; i < sight->n_picks; i++) {
+    for (size_t i = 0; i < reply->n_picks; i++) {
         power_t power;
-        if (power_parse(word_of(sight->picks[i]).text, &power, NULL) == STATUS_OK) {
+        if (power_parse(word_of(reply->picks[i]).text, &power, NULL) == STATUS_OK) {
             legal |= power_bit(power);
         }
     }
     power_set_t picks = 0;
-    for (uint32_t i = 0; i < sight->picks_owed && legal; i++) {
+    for (uint32_t i = 0; i < reply->picks_owed && legal; i++) {
         power_set_t rest = legal;
-        for (size_t skipped = roll(player, powers_count(legal)); skipped; skipped--)
+        for (size_t skipped = draw_below(player, powers_count(legal)); skipped; skipped--)
             powers_pop(&rest);
         picks |= power_bit(powers_pop(&rest));
         legal &= ~powers_categories(picks);
     }
     Hap__V1__PickPowersRequest request = HAP__V1__PICK_POWERS_REQUEST__INIT;
     request.round = player->round;
-    request.picks = power_names(picks, &player->crowd->scratch, &request.n_picks);
+    request.picks = power_names(picks, &player->group->scratch, &request.n_picks);
     if (picks) COMMAND(player, "LobbyService/PickPowers", request, 0);
 }
 
-static void choose_start(player_t *player, const sight_t *sight) {
+static void choose_start(player_t *player, const reply_t *reply) {
     Hap__V1__ChooseStartRequest request = HAP__V1__CHOOSE_START_REQUEST__INIT;
-    if (sight->n_squares)
-        request.at = text_of(player, sight->squares[roll(player, sight->n_squares)]);
+    if (reply->n_squares)
+        request.at = text_of(player, reply->squares[draw_below(player, reply->n_squares)]);
     COMMAND(player, "HuntService/ChooseStart", request, 0);
 }
 
-static void plan_order(player_t *player, const sight_t *sight) {
+static void plan_order(player_t *player, const reply_t *reply) {
     bench_order_t *order = &player->order;
     *order = (bench_order_t){0};
-    if (sight->n_moves) {
-        const sight_move_t *move = &sight->moves[roll(player, sight->n_moves)];
+    if (reply->n_moves) {
+        const reply_move_t *move = &reply->moves[draw_below(player, reply->n_moves)];
         order->direction = word_of(move->direction);
         memcpy(order->moves, move->moves, sizeof order->moves);
         order->n_moves = move->n_moves;
         order->distance = move->distance;
     }
     /* One extra at most, as two may not suit each other. */
-    if (sight->n_choices && roll(player, 2)) {
-        const sight_choice_t *choice = &sight->choices[roll(player, sight->n_choices)];
+    if (reply->n_choices && draw_below(player, 2)) {
+        const reply_choice_t *choice = &reply->choices[draw_below(player, reply->n_choices)];
         order->extra = word_of(choice->field);
         order->option = word_of(choice->first_option);
     }
@@ -98,7 +98,7 @@ static void plan_order(player_t *player, const sight_t *sight) {
 }
 
 static void add_extra(player_t *player, Hap__V1__SubmitOrderRequest *request) {
-    arena_t *arena = &player->crowd->scratch;
+    arena_t *arena = &player->group->scratch;
     const char *field = player->order.extra.text;
     const char *option = player->order.option.text;
     /* These two only complete another extra. */
@@ -126,16 +126,16 @@ static void send_order(player_t *player, uint64_t since_ns) {
     COMMAND(player, "HuntService/SubmitOrder", request, since_ns);
 }
 
-static void plan_answers(player_t *player, const sight_t *sight) {
-    bool plays = sight->n_tiebreak == 0;
-    for (size_t i = 0; i < sight->n_tiebreak; i++) {
-        plays |= strcmp(word_of(sight->tiebreak[i]).text, player->name) == 0;
+static void plan_answers(player_t *player, const reply_t *reply) {
+    bool plays = reply->n_tiebreak == 0;
+    for (size_t i = 0; i < reply->n_tiebreak; i++) {
+        plays |= strcmp(word_of(reply->tiebreak[i]).text, player->name) == 0;
     }
     char *symbols[GYUL_SYMBOLS];
-    for (size_t i = 0; i < sight->n_symbols; i++) symbols[i] = text_of(player, sight->symbols[i]);
+    for (size_t i = 0; i < reply->n_symbols; i++) symbols[i] = text_of(player, reply->symbols[i]);
     problem_t problem;
-    if (gyul_board_parse(&player->board, symbols, sight->n_symbols, &problem) != STATUS_OK) {
-        network_fail(player->crowd->network, "A board cannot be read: %s", problem.text);
+    if (gyul_board_parse(&player->board, symbols, reply->n_symbols, &problem) != STATUS_OK) {
+        network_fail(player->group->network, "A board cannot be read: %s", problem.text);
     } else if (plays) {
         player->answers_left = player->board.hap_count + 1U;
     }
@@ -151,86 +151,86 @@ static void send_answer(player_t *player, uint64_t since_ns) {
 }
 
 void player_wake(player_t *player) {
-    crowd_t *crowd = player->crowd;
-    bool is_held = is_in(player, "round") && player->round > crowd->hold_after;
+    player_group_t *group = player->group;
+    bool is_held = is_in(player, "round") && player->round > group->hold_after;
     bool is_settled = (is_held || player->has_finished) && player->calls_open == 0;
-    crowd->unsettled = crowd->unsettled + player->is_settled - is_settled;
+    group->unsettled = group->unsettled + player->is_settled - is_settled;
     player->is_settled = is_settled;
     /* An answer waits for the verdict on the last, since GYUL must come after every hap. */
     bool has_answer = player->answers_left && player->calls_open == 0;
     if (is_held || !(player->has_order || has_answer)) return;
 
     uint64_t since_ns = uv_hrtime();
-    if (crowd->spacing_ns) {
-        uint64_t slot = player->orders_sent * crowd->player_count + player->turn;
-        uint64_t due_ns = crowd->started_ns + slot * crowd->spacing_ns;
+    if (group->spacing_ns) {
+        uint64_t slot = player->orders_sent * group->player_count + player->slot;
+        uint64_t due_ns = group->started_ns + slot * group->spacing_ns;
         if (since_ns < due_ns) return;
         since_ns = due_ns;
     }
     player->orders_sent++;
-    crowd->orders_sent++;
+    group->orders_sent++;
     (has_answer ? send_answer : send_order)(player, since_ns);
 }
 
-static void enter_phase(player_t *player, const sight_t *sight) {
-    crowd_t *crowd = player->crowd;
+static void enter_phase(player_t *player, const reply_t *reply) {
+    player_group_t *group = player->group;
     if (player->has_order || player->answers_left) {
-        network_fail(crowd->network, "Round %u of %s closed before %s had played it.",
+        network_fail(group->network, "Round %u of %s closed before %s had played it.",
                      player->round, player->match_id, player->name);
     }
-    snprintf(player->phase, sizeof player->phase, "%.15s", word_of(sight->phase).text);
-    player->round = sight->round;
+    snprintf(player->phase, sizeof player->phase, "%.15s", word_of(reply->phase).text);
+    player->round = reply->round;
     if (is_in(player, "round")) {
-        (crowd->game == GAME_HUNT ? plan_order : plan_answers)(player, sight);
+        (group->game == GAME_HUNT ? plan_order : plan_answers)(player, reply);
     } else if (is_in(player, "pregame") || is_in(player, "break")) {
         say_ready(player);
     } else if (is_in(player, "draft")) {
-        pick_powers(player, sight);
+        pick_powers(player, reply);
     } else if (is_in(player, "placement")) {
-        choose_start(player, sight);
-    } else if (is_in(player, "finished") && sight->n_standings == BENCH_SEATS) {
-        player->standings_hash = sight->standings_hash;
+        choose_start(player, reply);
+    } else if (is_in(player, "finished") && reply->n_standings == BENCH_SEATS) {
+        player->standings_hash = reply->standings_hash;
     } else {
-        network_fail(crowd->network, "%s reached the phase %s with %zu standings.",
-                     player->match_id, player->phase, sight->n_standings);
+        network_fail(group->network, "%s reached the phase %s with %zu standings.",
+                     player->match_id, player->phase, reply->n_standings);
     }
 }
 
 static void on_answered(player_t *player, uint32_t id) {
-    crowd_t *crowd = player->crowd;
+    player_group_t *group = player->group;
     uint64_t since_ns = player->sent_ns[id % PLAYER_CALLS_MAX];
     player->calls_open--;
-    crowd->calls_answered++;
+    group->calls_answered++;
     if (!since_ns) return;
-    crowd->orders_acknowledged++;
+    group->orders_acknowledged++;
     uint32_t latency_us = (uint32_t)((uv_hrtime() - since_ns) / 1000);
-    if (crowd->latencies_us) buffer_append(crowd->latencies_us, &latency_us, sizeof latency_us);
+    if (group->latencies_us) buffer_append(group->latencies_us, &latency_us, sizeof latency_us);
 }
 
 /* A countdown may end by itself before the player's `ready` arrives. */
-static bool is_harmless(const player_t *player, const sight_t *sight) {
-    return player->crowd->game == GAME_GYUL && sight->id > WATCH_CALL &&
-           !player->sent_ns[sight->id % PLAYER_CALLS_MAX] &&
-           strcmp(word_of(sight->error_code).text, "failed_precondition") == 0;
+static bool is_harmless(const player_t *player, const reply_t *reply) {
+    return player->group->game == GAME_GYUL && reply->id > WATCH_CALL &&
+           !player->sent_ns[reply->id % PLAYER_CALLS_MAX] &&
+           strcmp(word_of(reply->error_code).text, "failed_precondition") == 0;
 }
 
-static void on_seen(void *context, const sight_t *sight) {
+static void on_reply(void *context, const reply_t *reply) {
     player_t *player = context;
-    network_t *network = player->crowd->network;
-    if (sight->error_code.size && !is_harmless(player, sight)) {
+    network_t *network = player->group->network;
+    if (reply->error_code.size && !is_harmless(player, reply)) {
         network_fail(network, "A call of %s in %s (%s %u) failed: %s: %.*s", player->name,
                      player->match_id, player->phase, player->round,
-                     word_of(sight->error_code).text, (int)sight->error_message.size,
-                     (const char *)sight->error_message.data);
+                     word_of(reply->error_code).text, (int)reply->error_message.size,
+                     (const char *)reply->error_message.data);
         return;
     }
-    if (sight->id != WATCH_CALL) {
-        on_answered(player, sight->id);
-    } else if (sight->phase.size &&
-               (sight->round != player->round || !is_in(player, word_of(sight->phase).text))) {
-        enter_phase(player, sight);
+    if (reply->id != WATCH_CALL) {
+        on_answered(player, reply->id);
+    } else if (reply->phase.size &&
+               (reply->round != player->round || !is_in(player, word_of(reply->phase).text))) {
+        enter_phase(player, reply);
     }
-    if (sight->id == WATCH_CALL && !sight->more) {
+    if (reply->id == WATCH_CALL && !reply->more) {
         player->has_finished = true;
         if (!is_in(player, "finished"))
             network_fail(network, "%s's stream ended early.", player->match_id);
@@ -238,18 +238,18 @@ static void on_seen(void *context, const sight_t *sight) {
     player_wake(player);
 }
 
-static void on_opened(void *context) {
+static void on_open(void *context) {
     player_t *player = context;
     Hap__V1__WatchRequest request = HAP__V1__WATCH_REQUEST__INIT;
     request.match_id = (char *)player->match_id;
     request.settings_once = true; /* As the SDK does. */
-    channel_call(&player->channel, player->token, WATCH_CALL, "hap.v1.MatchService/Watch",
-                 &request.base);
+    connection_call(&player->connection, player->token, WATCH_CALL, "hap.v1.MatchService/Watch",
+                    &request.base);
 }
 
 void player_connect(player_t *player) {
-    player->channel =
-        (channel_t){player->crowd->network, SIGHT_OF_PLAYER, on_opened, on_seen, player};
-    player->crowd->unsettled++;
-    channel_open(&player->channel);
+    player->connection =
+        (connection_t){player->group->network, REPLY_TO_PLAYER, on_open, on_reply, player};
+    player->group->unsettled++;
+    connection_open(&player->connection);
 }

@@ -1,7 +1,7 @@
 /* One seat of a benchmark's match, on a WebSocket of its own. It plays legal moves at random. */
 #pragma once
 
-#include "clients/cli/bench/channel.h"
+#include "clients/cli/bench/connection.h"
 #include "common/base/match_id.h"
 
 enum { BENCH_SEATS = 6, PLAYER_CALLS_MAX = 16 };
@@ -24,12 +24,12 @@ typedef struct {
     uint64_t spacing_ns;
     size_t player_count;
     arena_t scratch;
-} crowd_t;
+} player_group_t;
 
 /* An order, kept from the view until it is due. */
 typedef struct {
     word_t direction; /* Empty to stay. */
-    uint32_t moves[SIGHT_SPENT_MAX];
+    uint32_t moves[REPLY_SPENT_MAX];
     size_t n_moves;
     uint32_t distance;
     word_t extra; /* A choice's field, or empty. */
@@ -37,13 +37,13 @@ typedef struct {
 } bench_order_t;
 
 typedef struct {
-    crowd_t *crowd;
+    player_group_t *group;
     const char *match_id;
     const char *name;
     char *token;
-    size_t turn; /* Its place among the crowd's players when orders are paced. */
-    uint32_t dice;
-    channel_t channel;
+    size_t slot; /* Its place among the group's players when orders are paced. */
+    uint32_t random_state;
+    connection_t connection;
 
     char phase[16];
     uint32_t round;

@@ -27,10 +27,10 @@ typedef struct {
 struct wave {
     wave_plan_t plan;
     network_t *network;
-    crowd_t crowd;
+    player_group_t group;
     bench_match_t *matches;
     arena_t tokens;
-    channel_t creator;
+    connection_t creator;
     uint32_t requested;
     uint32_t created;
     uint64_t salt; /* Keeps request ids apart from those of earlier runs. */
@@ -49,36 +49,36 @@ struct wave {
 static void on_tick(uv_timer_t *ticker) {
     wave_t *wave = ticker->data;
     uint64_t now_ms = uv_now(ticker->loop);
-    uint64_t answered = wave->crowd.calls_answered;
-    uint64_t patience_ms = STUCK_MS + wave->crowd.spacing_ns / 1000000;
+    uint64_t answered = wave->group.calls_answered;
+    uint64_t timeout_ms = STUCK_MS + wave->group.spacing_ns / 1000000;
     if (answered != wave->answered_before) wave->moved_ms = now_ms;
     wave->answered_before = answered;
-    if (now_ms - wave->moved_ms > patience_ms) {
+    if (now_ms - wave->moved_ms > timeout_ms) {
         network_fail(wave->network, "Nothing has happened for %d s while %s.", STUCK_MS / 1000,
                      wave->doing);
     }
     if (*wave->plan.is_interrupted) network_fail(wave->network, "Interrupted.");
     if (wave->plan.label) {
         fprintf(stderr, "\r\033[K%s: %s, %u matches, %llu orders", wave->plan.label, wave->doing,
-                wave->created, (unsigned long long)wave->crowd.orders_acknowledged);
+                wave->created, (unsigned long long)wave->group.orders_acknowledged);
     }
 }
 
 /* Orders are spread so that a match's six fall due as far apart as can be. */
-static player_t *player_by_turn(wave_t *wave, uint64_t turn) {
+static player_t *player_in_slot(wave_t *wave, uint64_t slot) {
     uint32_t count = wave->plan.match_count;
-    return &wave->matches[turn % count].players[turn / count % BENCH_SEATS];
+    return &wave->matches[slot % count].players[slot / count % BENCH_SEATS];
 }
 
 static void on_pace(uv_poll_t *pacer, int status, int events) {
     (void)status;
     (void)events;
     wave_t *wave = pacer->data;
-    const crowd_t *crowd = &wave->crowd;
+    const player_group_t *group = &wave->group;
     uint64_t due_ns;
     for (uint64_t now_ns = uv_hrtime();
-         (due_ns = crowd->started_ns + wave->next_slot * crowd->spacing_ns) <= now_ns;) {
-        player_wake(player_by_turn(wave, wave->next_slot++));
+         (due_ns = group->started_ns + wave->next_slot * group->spacing_ns) <= now_ns;) {
+        player_wake(player_in_slot(wave, wave->next_slot++));
     }
     /* Setting it also clears the expiry that woke us. */
     struct itimerspec next = {
@@ -106,39 +106,39 @@ static void request_match(wave_t *wave) {
         request->house_rules = MESSAGE_NEW(&arena, hap__v1__house_rules);
         request->house_rules->rounds = wave->plan.rounds;
     }
-    channel_call(&wave->creator, id == 1 ? wave->plan.api_key : NULL, id,
-                 "hap.v1.LobbyService/CreateMatch", &request->base);
+    connection_call(&wave->creator, id == 1 ? wave->plan.api_key : NULL, id,
+                    "hap.v1.LobbyService/CreateMatch", &request->base);
     arena_fini(&arena);
 }
 
-static void on_created(void *context, const sight_t *sight) {
+static void on_created(void *context, const reply_t *reply) {
     wave_t *wave = context;
-    if (sight->n_tokens != BENCH_SEATS || sight->match_id.size != MATCH_ID_LENGTH ||
+    if (reply->n_tokens != BENCH_SEATS || reply->match_id.size != MATCH_ID_LENGTH ||
         wave->created == wave->requested) {
         network_fail(wave->network, "CreateMatch gave no seats (it needs an API key): %.*s",
-                     (int)sight->error_message.size,
-                     sight->error_message.size ? (const char *)sight->error_message.data : "");
+                     (int)reply->error_message.size,
+                     reply->error_message.size ? (const char *)reply->error_message.data : "");
         return;
     }
     uint32_t index = wave->created++;
     bench_match_t *match = &wave->matches[index];
-    memcpy(match->id, sight->match_id.data, MATCH_ID_LENGTH);
-    wave->crowd.calls_answered++;
+    memcpy(match->id, reply->match_id.data, MATCH_ID_LENGTH);
+    wave->group.calls_answered++;
     for (size_t seat = 0; seat < BENCH_SEATS; seat++) {
-        bytes_t token = sight->tokens[seat];
+        bytes_t token = reply->tokens[seat];
         match->players[seat] = (player_t){
-            .crowd = &wave->crowd,
+            .group = &wave->group,
             .match_id = match->id,
             .name = NAMES[seat],
             .token = arena_text(&wave->tokens, (const char *)token.data, token.size),
-            .turn = seat * wave->plan.match_count + index,
-            .dice = (uint32_t)(index * BENCH_SEATS + seat + 1) * 2654435761U,
+            .slot = seat * wave->plan.match_count + index,
+            .random_state = (uint32_t)(index * BENCH_SEATS + seat + 1) * 2654435761U,
         };
         player_connect(&match->players[seat]);
     }
 }
 
-static void on_creator_opened(void *context) {
+static void on_creator_open(void *context) {
     request_match(context);
 }
 
@@ -146,10 +146,10 @@ wave_t *wave_new(network_t *network, const wave_plan_t *plan) {
     wave_t *wave = memory_new(sizeof *wave);
     wave->plan = *plan;
     wave->network = network;
-    wave->crowd =
-        (crowd_t){network, plan->game, .player_count = (size_t)plan->match_count * BENCH_SEATS};
+    wave->group = (player_group_t){network, plan->game,
+                                   .player_count = (size_t)plan->match_count * BENCH_SEATS};
     wave->matches = memory_new(plan->match_count * sizeof *wave->matches);
-    wave->creator = (channel_t){network, SIGHT_OF_CREATOR, on_creator_opened, on_created, wave};
+    wave->creator = (connection_t){network, REPLY_TO_CREATOR, on_creator_open, on_created, wave};
     randombytes_buf(&wave->salt, sizeof wave->salt);
     wave->pacer_fd = timerfd_create(CLOCK_MONOTONIC, TFD_NONBLOCK | TFD_CLOEXEC);
     if (uv_poll_init(network->loop, &wave->pacer, wave->pacer_fd) != 0) abort();
@@ -167,7 +167,7 @@ static void begin(wave_t *wave, const char *doing) {
 }
 
 /* Runs the loop once. False after a failure. */
-static bool turn(wave_t *wave) {
+static bool run_once(wave_t *wave) {
     if (!wave->network->has_failed) uv_run(wave->network->loop, UV_RUN_ONCE);
     return !wave->network->has_failed;
 }
@@ -180,10 +180,10 @@ static void each_player(wave_t *wave, void (*visit)(player_t *player)) {
 
 bool wave_set_up(wave_t *wave) {
     begin(wave, "setting up");
-    channel_open(&wave->creator);
-    while ((wave->created < wave->plan.match_count || wave->crowd.unsettled) && turn(wave)) {
+    connection_open(&wave->creator);
+    while ((wave->created < wave->plan.match_count || wave->group.unsettled) && run_once(wave)) {
         while (wave->requested && wave->requested < wave->plan.match_count &&
-               wave->requested - wave->created + wave->crowd.unsettled / BENCH_SEATS <
+               wave->requested - wave->created + wave->group.unsettled / BENCH_SEATS <
                    OPENING_AT_ONCE) {
             request_match(wave);
         }
@@ -207,39 +207,39 @@ static void check_results(wave_t *wave) {
 }
 
 bool wave_play(wave_t *wave, uint32_t last_round, uint32_t rate, buffer_t *latencies_us) {
-    crowd_t *crowd = &wave->crowd;
+    player_group_t *group = &wave->group;
     begin(wave, "playing");
-    crowd->hold_after = last_round;
-    crowd->latencies_us = latencies_us;
-    crowd->spacing_ns = rate ? 1000000000 / rate : 0;
-    crowd->started_ns = uv_hrtime();
+    group->hold_after = last_round;
+    group->latencies_us = latencies_us;
+    group->spacing_ns = rate ? 1000000000 / rate : 0;
+    group->started_ns = uv_hrtime();
     each_player(wave, player_wake);
     if (rate) {
         on_pace(&wave->pacer, 0, 0);
         uv_poll_start(&wave->pacer, UV_READABLE, on_pace);
     }
-    while (crowd->unsettled && turn(wave)) continue;
+    while (group->unsettled && run_once(wave)) continue;
     uv_poll_stop(&wave->pacer);
     if (last_round == HOLD_NEVER) check_results(wave);
     return !wave->network->has_failed;
 }
 
-bool wave_rest(wave_t *wave, uint64_t duration_ms) {
+bool wave_idle(wave_t *wave, uint64_t duration_ms) {
     begin(wave, "resting");
     uint64_t end_ms = wave->moved_ms + duration_ms;
-    while (uv_now(wave->network->loop) < end_ms && turn(wave)) continue;
+    while (uv_now(wave->network->loop) < end_ms && run_once(wave)) continue;
     return !wave->network->has_failed;
 }
 
 static void leave(player_t *player) {
-    channel_leave(&player->channel);
+    connection_close(&player->connection);
 }
 
 bool wave_leave(wave_t *wave) {
     begin(wave, "leaving");
-    channel_leave(&wave->creator);
+    connection_close(&wave->creator);
     each_player(wave, leave);
-    while (wave->network->open_count && turn(wave)) continue;
+    while (wave->network->open_count && run_once(wave)) continue;
     return !wave->network->has_failed;
 }
 
@@ -248,7 +248,7 @@ const player_t *wave_sample(const wave_t *wave) {
 }
 
 static void drop(player_t *player) {
-    channel_drop(&player->channel);
+    connection_abort(&player->connection);
 }
 
 static void on_handle_closed(uv_handle_t *handle) {
@@ -258,7 +258,7 @@ static void on_handle_closed(uv_handle_t *handle) {
 void wave_destroy(wave_t **pointer) {
     wave_t *wave = *pointer;
     if (!wave) return;
-    channel_drop(&wave->creator);
+    connection_abort(&wave->creator);
     each_player(wave, drop);
     uv_close((uv_handle_t *)&wave->ticker, on_handle_closed);
     uv_close((uv_handle_t *)&wave->pacer, on_handle_closed);
@@ -267,7 +267,7 @@ void wave_destroy(wave_t **pointer) {
     close(wave->pacer_fd);
     if (wave->plan.label) fputs("\r\033[K", stderr);
     arena_fini(&wave->tokens);
-    arena_fini(&wave->crowd.scratch);
+    arena_fini(&wave->group.scratch);
     free(wave->matches);
     free(wave);
     *pointer = NULL;

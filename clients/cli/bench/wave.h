@@ -31,7 +31,7 @@ bool wave_set_up(wave_t *wave);
 bool wave_play(wave_t *wave, uint32_t last_round, uint32_t rate, buffer_t *latencies_us);
 
 /* Keeps the connections answering for that long. */
-bool wave_rest(wave_t *wave, uint64_t duration_ms);
+bool wave_idle(wave_t *wave, uint64_t duration_ms);
 
 /* Closes every connection in good order. */
 bool wave_leave(wave_t *wave);

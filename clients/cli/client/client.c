@@ -9,11 +9,11 @@
 
 enum { CONNECT_TIMEOUT_MS = 5000, CALL_TIMEOUT_MS = 15000, BACKOFF_MAX_MS = 1000 };
 
-int64_t steady_ms(void) {
+int64_t monotonic_ms(void) {
     return (int64_t)(uv_hrtime() / 1000000);
 }
 
-bool status_is_passing(status_t status) {
+bool status_is_retryable(status_t status) {
     return status == STATUS_UNAVAILABLE || status == STATUS_DEADLINE_EXCEEDED ||
            status == STATUS_ABORTED;
 }
@@ -88,10 +88,10 @@ static status_t call_once(client_t *client, api_method_t method, bytes_t body, b
     CURLcode result = curl_easy_perform(client->curl);
     curl_slist_free_all(headers);
 
-    bool is_passing = result == CURLE_OPERATION_TIMEDOUT || result == CURLE_SEND_ERROR ||
-                      result == CURLE_RECV_ERROR || result == CURLE_GOT_NOTHING ||
-                      result == CURLE_PARTIAL_FILE;
-    if (result != CURLE_OK && !is_passing && !client->has_connected) {
+    bool is_retryable = result == CURLE_OPERATION_TIMEDOUT || result == CURLE_SEND_ERROR ||
+                        result == CURLE_RECV_ERROR || result == CURLE_GOT_NOTHING ||
+                        result == CURLE_PARTIAL_FILE;
+    if (result != CURLE_OK && !is_retryable && !client->has_connected) {
         /* Nothing was sent, and a wrong address should not keep a person waiting. */
         return problem_set(problem, STATUS_FAILED_PRECONDITION,
                            "No server answers at %s (%s). Start one with `hap up`, or give --url.",
@@ -127,11 +127,11 @@ status_t client_call(client_t *client, arena_t *arena, const char *method, void 
     buffer_t response = {0};
     message_pack(request, &body);
 
-    int64_t end_ms = steady_ms() + CLIENT_PATIENCE_MS;
+    int64_t end_ms = monotonic_ms() + CLIENT_RETRY_MS;
     status_t status;
     for (unsigned pause_ms = 50;; pause_ms *= 2) {
         status = call_once(client, found, buffer_bytes(&body), &response, problem);
-        if (!status_is_passing(status) || steady_ms() >= end_ms) break;
+        if (!status_is_retryable(status) || monotonic_ms() >= end_ms) break;
         if (pause_ms > BACKOFF_MAX_MS) pause_ms = BACKOFF_MAX_MS;
         uv_sleep(pause_ms);
     }
@@ -140,7 +140,7 @@ status_t client_call(client_t *client, arena_t *arena, const char *method, void 
         if (!*(void **)reply) {
             status = problem_set(problem, STATUS_DATA_LOSS, "The server's answer cannot be read.");
         }
-    } else if (status_is_passing(status) && message_field(request, "request_id")) {
+    } else if (status_is_retryable(status) && message_field(request, "request_id")) {
         status = problem_prefix(problem, status, "It may or may not have been stored");
     }
     buffer_fini(&body);

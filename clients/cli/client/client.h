@@ -6,7 +6,7 @@
 #include "clients/cli/client/access.h"
 #include "clients/cli/client/methods.h"
 
-enum { CLIENT_REPLY_SIZE_MAX = 64 * 1024 * 1024, CLIENT_PATIENCE_MS = 20000 };
+enum { CLIENT_REPLY_SIZE_MAX = 64 * 1024 * 1024, CLIENT_RETRY_MS = 20000 };
 
 /* Set `access`, and zero the rest. */
 typedef struct {
@@ -19,7 +19,7 @@ void client_fini(client_t *client);
 
 /* Calls a method such as "HuntService/SubmitOrder"; `reply` is the address of a pointer to its
  * response, which goes into `arena`. Fills in the request's `match_id` and `request_id` where they
- * are empty, and sends it again under that id while the server is away, for CLIENT_PATIENCE_MS. */
+ * are empty, and sends it again under that id while the server is away, for CLIENT_RETRY_MS. */
 MUST_CHECK status_t client_call(client_t *client, arena_t *arena, const char *method, void *request,
                                 void *reply, problem_t *problem);
 
@@ -40,7 +40,7 @@ MUST_CHECK status_t client_read_error(bytes_t json, const char *key, long http_s
                                       problem_t *problem);
 
 /* Whether sending the same again may help. */
-bool status_is_passing(status_t status);
+bool status_is_retryable(status_t status);
 
 /* Milliseconds on a clock that never steps. */
-int64_t steady_ms(void);
+int64_t monotonic_ms(void);

@@ -33,7 +33,7 @@ watch_t *watch_new(const access_t *access, uint32_t after) {
     return watch;
 }
 
-static void hang_up(watch_t *watch) {
+static void disconnect(watch_t *watch) {
     if (!watch->curl) return;
     curl_multi_remove_handle(watch->multi, watch->curl);
     curl_easy_cleanup(watch->curl);
@@ -41,19 +41,19 @@ static void hang_up(watch_t *watch) {
     watch->curl = NULL;
     watch->received.size = 0;
     watch->is_closed = false;
-    watch->reopen_ms = steady_ms() + REOPEN_MS;
+    watch->reopen_ms = monotonic_ms() + REOPEN_MS;
 }
 
 void watch_destroy(watch_t **watch) {
     if (!*watch) return;
-    hang_up(*watch);
+    disconnect(*watch);
     curl_multi_cleanup((*watch)->multi);
     buffer_fini(&(*watch)->received);
     free(*watch);
     *watch = NULL;
 }
 
-static void dial(watch_t *watch) {
+static void reconnect(watch_t *watch) {
     const ProtobufCServiceDescriptor *service = &hap__v1__match_service__descriptor;
     api_method_t method = {service,
                            protobuf_c_service_descriptor_get_method_by_name(service, "Watch")};
@@ -70,17 +70,17 @@ static void dial(watch_t *watch) {
     watch->headers = client_prepare(watch->curl, watch->access, method, "application/connect+proto",
                                     buffer_bytes(&body), &watch->received);
     curl_multi_add_handle(watch->multi, watch->curl);
-    watch->heard_ms = steady_ms();
+    watch->heard_ms = monotonic_ms();
     buffer_fini(&body);
 }
 
 static watch_result_t fail(watch_t *watch, status_t status) {
-    hang_up(watch);
+    disconnect(watch);
     if (status == STATUS_OK) return WATCH_ENDED;
-    if (!status_is_passing(status)) return WATCH_REFUSED;
+    if (!status_is_retryable(status)) return WATCH_REFUSED;
     bool was_lost = watch->is_lost;
     watch->is_lost = true;
-    return was_lost ? WATCH_QUIET : WATCH_LOST;
+    return was_lost ? WATCH_TIMEOUT : WATCH_LOST;
 }
 
 /* The payload of the first envelope, if it is whole. */
@@ -92,14 +92,14 @@ static bool peek_envelope(const buffer_t *received, bytes_t *payload) {
     return received->size - ENVELOPE_SIZE >= payload->size;
 }
 
-/* What the bytes received so far amount to; WATCH_QUIET if nothing yet. */
-static watch_result_t digest(watch_t *watch, arena_t *arena, Hap__V1__WatchResponse **response,
-                             problem_t *problem) {
+/* What the bytes received so far amount to; WATCH_TIMEOUT if nothing yet. */
+static watch_result_t read_received(watch_t *watch, arena_t *arena,
+                                    Hap__V1__WatchResponse **response, problem_t *problem) {
     long http_status = 0;
     curl_easy_getinfo(watch->curl, CURLINFO_RESPONSE_CODE, &http_status);
     bytes_t payload;
     while (http_status == 200 && peek_envelope(&watch->received, &payload)) {
-        watch->heard_ms = steady_ms();
+        watch->heard_ms = monotonic_ms();
         if (watch->received.data[0] & END_OF_STREAM) {
             return fail(watch, client_read_error(payload, "error", http_status, problem));
         }
@@ -113,9 +113,10 @@ static watch_result_t digest(watch_t *watch, arena_t *arena, Hap__V1__WatchRespo
         size_t count = (*response)->n_events;
         if (count) watch->after = (*response)->events[count - 1]->seq;
         watch->is_lost = false;
-        return WATCH_NEWS;
+        return WATCH_RESPONSE;
     }
-    if (!watch->is_closed && steady_ms() - watch->heard_ms < SILENCE_MAX_MS) return WATCH_QUIET;
+    if (!watch->is_closed && monotonic_ms() - watch->heard_ms < SILENCE_MAX_MS)
+        return WATCH_TIMEOUT;
     if (http_status == 0 || http_status == 200) return fail(watch, STATUS_UNAVAILABLE);
     return fail(watch,
                 client_read_error(buffer_bytes(&watch->received), NULL, http_status, problem));
@@ -123,18 +124,18 @@ static watch_result_t digest(watch_t *watch, arena_t *arena, Hap__V1__WatchRespo
 
 watch_result_t watch_next(watch_t *watch, int input_fd, int timeout_ms, arena_t *arena,
                           Hap__V1__WatchResponse **response, problem_t *problem) {
-    if (!watch->curl && steady_ms() >= watch->reopen_ms) dial(watch);
+    if (!watch->curl && monotonic_ms() >= watch->reopen_ms) reconnect(watch);
     if (watch->curl) {
         int running = 0;
         curl_multi_perform(watch->multi, &running);
         watch->is_closed = running == 0;
-        watch_result_t result = digest(watch, arena, response, problem);
-        if (result != WATCH_QUIET) return result;
+        watch_result_t result = read_received(watch, arena, response, problem);
+        if (result != WATCH_TIMEOUT) return result;
     }
     if (!watch->curl && timeout_ms > REOPEN_MS) timeout_ms = REOPEN_MS;
     struct curl_waitfd wanted = {.fd = input_fd, .events = CURL_WAIT_POLLIN};
     curl_multi_poll(watch->multi, &wanted, input_fd >= 0, timeout_ms, NULL);
     /* libcurl does not report a pipe that was closed. */
     struct pollfd input = {.fd = input_fd, .events = POLLIN};
-    return poll(&input, 1, 0) > 0 ? WATCH_INPUT : WATCH_QUIET;
+    return poll(&input, 1, 0) > 0 ? WATCH_INPUT : WATCH_TIMEOUT;
 }

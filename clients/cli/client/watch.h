@@ -7,12 +7,12 @@
 typedef struct watch watch_t;
 
 typedef enum {
-    WATCH_NEWS,    /* A response has come. */
-    WATCH_INPUT,   /* The file descriptor can be read. */
-    WATCH_QUIET,   /* The time ran out, or a signal came. */
-    WATCH_LOST,    /* Once for each outage; it goes on trying. */
-    WATCH_ENDED,   /* The match is over. */
-    WATCH_REFUSED, /* For good; the problem says why. */
+    WATCH_RESPONSE, /* A response has come. */
+    WATCH_INPUT,    /* The file descriptor can be read. */
+    WATCH_TIMEOUT,  /* The time ran out, or a signal came. */
+    WATCH_LOST,     /* Once for each outage; it goes on trying. */
+    WATCH_ENDED,    /* The match is over. */
+    WATCH_REFUSED,  /* For good; the problem says why. */
 } watch_result_t;
 
 /* Starts after the event `after`. `access` must outlive it. */

@@ -1,4 +1,5 @@
-/* Everything that a player or a host can do at a match. `hap VERB` and `hap play` share the table.
+/* Everything that a player or a host can do at a match. `hap COMMAND` and `hap play` share the
+ * table.
  */
 #pragma once
 
@@ -12,10 +13,10 @@ typedef struct {
     const Hap__V1__View *view; /* Printable, and with its settings. */
     int64_t now_ms;            /* By the server's clock. */
     bool as_json;
-    bool is_watching; /* Events will tell what a command did, so it need not. */
+    bool in_repl; /* Events will tell what a command did, so it need not. */
 } session_t;
 
-/* One use of a verb. */
+/* One use of a command. */
 typedef struct {
     session_t *session;
     arena_t *arena;
@@ -23,9 +24,9 @@ typedef struct {
     const char *method; /* `fill` may change it, along with `request`. */
     void *request;      /* Comes with the match, the phase and the round filled in. */
     void *reply;
-    const char *path; /* Where `report` should save the reply, if anywhere. */
+    const char *path; /* Where `print` should save the reply, if anywhere. */
     problem_t *problem;
-} verb_use_t;
+} command_run_t;
 
 enum { WORDS_ANY = 200 };
 
@@ -33,38 +34,38 @@ typedef struct {
     const char *name;
     const char *arguments;
     const char *summary;
-    const char *method; /* NULL if `report` needs no more than the view. */
+    const char *method; /* NULL if `print` needs no more than the view. */
     const char *done;   /* What to say when it has worked; may be NULL. */
     size_t words_min;
     size_t words_max;
     size_t text_from; /* In `hap play`, this word, counted from 1, is the rest of the line. */
-    bool is_verbatim; /* The reply is not made printable before `report`. */
-    status_t (*fill)(verb_use_t *use);
-    status_t (*report)(verb_use_t *use);
+    bool is_verbatim; /* The reply is not made printable before `print`. */
+    status_t (*fill)(command_run_t *run);
+    status_t (*print)(command_run_t *run);
     const char *more; /* Further help. */
-} verb_t;
+} cli_command_t;
 
 typedef struct {
     const char *title;
-    const verb_t *verbs; /* Ends with {0}. */
-} verb_group_t;
+    const cli_command_t *commands; /* Ends with {0}. */
+} command_group_t;
 
-extern const verb_t look_verbs[], play_verbs[], deal_verbs[], host_verbs[];
+extern const cli_command_t view_commands[], seat_commands[], chat_commands[], host_commands[];
 
 /* Ignores letter case. NULL if there is none. */
-const verb_t *verb_find(const char *name);
+const cli_command_t *cli_command_find(const char *name);
 
-MUST_CHECK status_t verb_run(const verb_t *verb, session_t *session, words_t words,
-                             problem_t *problem);
+MUST_CHECK status_t cli_command_run(const cli_command_t *command, session_t *session, words_t words,
+                                    problem_t *problem);
 
-/* Prints a line for each verb; those of the host only if asked. */
-void verbs_print(bool with_host);
+/* Prints a line for each command; those of the host only if asked. */
+void cli_commands_print(bool with_host);
 
 /* Fetches the view into the session. */
 MUST_CHECK status_t session_refresh(session_t *session, problem_t *problem);
 
-/* `hap VERB`, for the verb named by argv[0], which must exist. */
-int verb_main(int argc, char **argv);
+/* `hap COMMAND`, for the command named by argv[0], which must exist. */
+int match_command_main(int argc, char **argv);
 
 /* For `fill`: removes a last word `wait`, and says whether there was one. */
 bool words_take_wait(words_t *words);
@@ -72,5 +73,5 @@ bool words_take_wait(words_t *words);
 /* For `fill`: the words from `first` on, as one text. */
 char *words_joined(arena_t *arena, words_t words, size_t first);
 
-/* For `fill`: calls another method than the verb's own, and returns its request. */
-void *verb_use_method(verb_use_t *use, const char *method);
+/* For `fill`: calls another method than the command's own, and returns its request. */
+void *cli_command_set_method(command_run_t *run, const char *method);

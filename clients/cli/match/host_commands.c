@@ -22,8 +22,8 @@ static uint32_t unit_seconds(const char *unit, size_t length) {
 }
 
 /* Reads such as `90s`, `1h30m` or `2 days`. */
-static status_t fill_extend(verb_use_t *use) {
-    char *text = words_joined(use->arena, use->words, 0);
+static status_t fill_extend(command_run_t *run) {
+    char *text = words_joined(run->arena, run->words, 0);
     uint64_t total = 0;
     for (char *at = text; *at; at += strspn(at, " ")) {
         size_t digits = strspn(at, "0123456789");
@@ -33,33 +33,33 @@ static status_t fill_extend(verb_use_t *use) {
         total += number * unit_seconds(at, letters);
         if (digits == 0 || digits > 8 || !unit_seconds(at, letters) || total > UINT32_MAX) {
             return problem_set(
-                use->problem, STATUS_INVALID_ARGUMENT,
+                run->problem, STATUS_INVALID_ARGUMENT,
                 "\"%.40s\" is no length of time. Write such as 90s, 15m, 1h30m or 2d.", text);
         }
         at += letters;
     }
-    ((Hap__V1__ExtendPhaseRequest *)use->request)->seconds = (uint32_t)total;
+    ((Hap__V1__ExtendPhaseRequest *)run->request)->seconds = (uint32_t)total;
     return STATUS_OK;
 }
 
-static status_t report_close(verb_use_t *use) {
-    const Hap__V1__ClosePhaseResponse *reply = use->reply;
-    Hap__V1__View next = *use->session->view;
+static status_t print_close_reply(command_run_t *run) {
+    const Hap__V1__ClosePhaseResponse *reply = run->reply;
+    Hap__V1__View next = *run->session->view;
     next.phase = reply->phase;
     next.round = reply->round;
-    if (!use->session->is_watching) printf("Closed. Now: %s.\n", view_title(use->arena, &next));
+    if (!run->session->in_repl) printf("Closed. Now: %s.\n", view_title(run->arena, &next));
     return STATUS_OK;
 }
 
-static status_t fill_abort(verb_use_t *use) {
-    ((Hap__V1__AbortMatchRequest *)use->request)->reason = words_joined(use->arena, use->words, 0);
+static status_t fill_abort(command_run_t *run) {
+    ((Hap__V1__AbortMatchRequest *)run->request)->reason = words_joined(run->arena, run->words, 0);
     return STATUS_OK;
 }
 
-static status_t fill_replace(verb_use_t *use) {
-    Hap__V1__ReplacePlayerRequest *request = use->request;
-    request->player = use->words.at[0];
-    char *other = words_joined(use->arena, use->words, 1);
+static status_t fill_replace(command_run_t *run) {
+    Hap__V1__ReplacePlayerRequest *request = run->request;
+    request->player = run->words.at[0];
+    char *other = words_joined(run->arena, run->words, 1);
     bot_kind_t kind = BOT_GREEDY;
     if (strcasecmp(other, "bot") == 0 || bot_parse(other, &kind)) {
         request->bot = (char *)bot_name(kind);
@@ -69,32 +69,32 @@ static status_t fill_replace(verb_use_t *use) {
     return STATUS_OK;
 }
 
-static status_t report_replace(verb_use_t *use) {
-    const Hap__V1__SeatAccess *seat = ((Hap__V1__ReplacePlayerResponse *)use->reply)->seat;
-    const access_t *access = &use->session->client->access;
+static status_t print_replace_reply(command_run_t *run) {
+    const Hap__V1__SeatAccess *seat = ((Hap__V1__ReplacePlayerResponse *)run->reply)->seat;
+    const access_t *access = &run->session->client->access;
     if (!seat || (!*seat->link && !*seat->token)) return STATUS_OK;
     printf("Send %s this link, in private:\n  %s\n", seat->name,
-           *seat->link ? arena_printf(use->arena, "%s%s", access->url, seat->link)
-                       : access_link(access, use->arena, "play", seat->token));
+           *seat->link ? arena_printf(run->arena, "%s%s", access->url, seat->link)
+                       : access_link(access, run->arena, "play", seat->token));
     return STATUS_OK;
 }
 
-static status_t report_links(verb_use_t *use) {
-    const Hap__V1__GetLinksResponse *links = use->reply;
-    show_links(&use->session->client->access, use->arena, links->seats, links->n_seats,
+static status_t print_links_reply(command_run_t *run) {
+    const Hap__V1__GetLinksResponse *links = run->reply;
+    show_links(&run->session->client->access, run->arena, links->seats, links->n_seats,
                links->spectator_token, links->invitation);
     return STATUS_OK;
 }
 
-static status_t fill_begin(verb_use_t *use) {
-    ((Hap__V1__StartMatchRequest *)use->request)->fill_with =
-        words_joined(use->arena, use->words, 0);
+static status_t fill_begin(command_run_t *run) {
+    ((Hap__V1__StartMatchRequest *)run->request)->fill_with =
+        words_joined(run->arena, run->words, 0);
     return STATUS_OK;
 }
 
-const verb_t host_verbs[] = {
+const cli_command_t host_commands[] = {
     {"links", "", "Print the links that are not yet claimed", "HostService/GetLinks",
-     .report = report_links},
+     .print = print_links_reply},
     {"begin", "[greedy|random]", "Start now, with any free seats left to bots",
      "LobbyService/StartMatch", "The match has begun.", 0, 1, .fill = fill_begin,
      .more = "Without a kind of bot, the free seats are dropped."},
@@ -102,10 +102,10 @@ const verb_t host_verbs[] = {
      WORDS_ANY, .fill = fill_extend},
     {"pause", "", "Stop the clock", "HostService/PauseMatch", "The match is paused."},
     {"resume", "", "Start the clock again", "HostService/ResumeMatch"},
-    {"close", "", "Close this phase now", "HostService/ClosePhase", .report = report_close},
+    {"close", "", "Close this phase now", "HostService/ClosePhase", .print = print_close_reply},
     {"replace", "PLAYER [NAME|bot]", "Seat a substitute or a bot", "HostService/ReplacePlayer",
      "The seat's old token is revoked.", 1, WORDS_ANY, .fill = fill_replace,
-     .report = report_replace,
+     .print = print_replace_reply,
      .more = "`bot` is `greedy`; `random` may be named too. With neither a name nor a bot, the\n"
              "player gets a new link, as after losing theirs."},
     {"abort", "[REASON]", "End the match with no result", "HostService/AbortMatch",

@@ -1,4 +1,4 @@
-/* The verbs that change nothing. */
+/* The commands that change nothing. */
 #include <errno.h>
 #include <stdio.h>
 #include <strings.h>
@@ -10,29 +10,29 @@
 #include "common/json/json.h"
 #include "hap/v1/match.pb-c.h"
 
-static status_t report_view(verb_use_t *use) {
-    const session_t *session = use->session;
+static status_t print_view_reply(command_run_t *run) {
+    const session_t *session = run->session;
     if (session->as_json) {
         print_json(&session->view->base, JSON_INDENTED);
     } else {
-        show_view(use->arena, session->view, session->now_ms,
-                  session->is_watching ? SHOW_AGAIN : SHOW_ALL);
+        show_view(run->arena, session->view, session->now_ms,
+                  session->in_repl ? SHOW_AGAIN : SHOW_ALL);
     }
     return STATUS_OK;
 }
 
-static status_t report_events(verb_use_t *use) {
+static status_t print_events_reply(command_run_t *run) {
     Hap__V1__ListEventsRequest request = HAP__V1__LIST_EVENTS_REQUEST__INIT;
     Hap__V1__ListEventsResponse *page;
     do {
-        TRY(client_call(use->session->client, use->arena, "MatchService/ListEvents", &request,
-                        &page, use->problem));
+        TRY(client_call(run->session->client, run->arena, "MatchService/ListEvents", &request,
+                        &page, run->problem));
         message_make_printable(&page->base);
         for (size_t i = 0; i < page->n_events; i++) {
-            if (use->session->as_json) {
+            if (run->session->as_json) {
                 print_json(&page->events[i]->base, JSON_ONE_LINE);
             } else {
-                show_event(use->arena, page->events[i], use->session->view);
+                show_event(run->arena, page->events[i], run->session->view);
             }
             request.after = page->events[i]->seq;
         }
@@ -40,22 +40,22 @@ static status_t report_events(verb_use_t *use) {
     return STATUS_OK;
 }
 
-static status_t report_rules(verb_use_t *use) {
-    const char *topic = use->words.count ? use->words.at[0] : NULL;
+static status_t print_rules_reply(command_run_t *run) {
+    const char *topic = run->words.count ? run->words.at[0] : NULL;
     power_t power;
     if (topic && power_read(topic, &power)) {
-        show_powers(use->arena, power_bit(power));
+        show_powers(run->arena, power_bit(power));
         return STATUS_OK;
     }
     bool wants_powers = !topic || strcasecmp(topic, "powers") == 0;
     bool wants_spaces = !topic || strcasecmp(topic, "spaces") == 0;
     if (!wants_powers && !wants_spaces) {
-        return problem_set(use->problem, STATUS_INVALID_ARGUMENT,
+        return problem_set(run->problem, STATUS_INVALID_ARGUMENT,
                            "Ask for `powers`, `spaces`, or one power such as `card-1`.");
     }
-    if (wants_powers) show_powers(use->arena, ALL_POWERS);
+    if (wants_powers) show_powers(run->arena, ALL_POWERS);
     size_t count = 0;
-    Hap__V1__SpaceInfo **spaces = wants_spaces ? space_infos(use->arena, &count) : NULL;
+    Hap__V1__SpaceInfo **spaces = wants_spaces ? space_infos(run->arena, &count) : NULL;
     for (size_t i = 0; i < count; i++) {
         print_line(STYLE_PLAIN, "  (%u) %s%s:%s %s", spaces[i]->number, style(STYLE_BOLD),
                    spaces[i]->title, style(STYLE_PLAIN), spaces[i]->text);
@@ -63,84 +63,84 @@ static status_t report_rules(verb_use_t *use) {
     return STATUS_OK;
 }
 
-static status_t fill_report(verb_use_t *use) {
-    Hap__V1__GetReportRequest *request = use->request;
+static status_t fill_report(command_run_t *run) {
+    Hap__V1__GetReportRequest *request = run->request;
     request->round = 0;
-    if (use->words.count == 0 || word_number(use->words.at[0], &request->round)) return STATUS_OK;
-    return problem_set(use->problem, STATUS_INVALID_ARGUMENT, "Give a round's number, or none.");
+    if (run->words.count == 0 || word_number(run->words.at[0], &request->round)) return STATUS_OK;
+    return problem_set(run->problem, STATUS_INVALID_ARGUMENT, "Give a round's number, or none.");
 }
 
-static status_t report_report(verb_use_t *use) {
-    print_text(((Hap__V1__GetReportResponse *)use->reply)->text);
+static status_t print_report_reply(command_run_t *run) {
+    print_text(((Hap__V1__GetReportResponse *)run->reply)->text);
     return STATUS_OK;
 }
 
 /* At the table there is no shell to redirect the output. */
-static void choose_path(verb_use_t *use, size_t word, const char *extension) {
-    if (use->words.count > word) {
-        use->path = use->words.at[word];
-    } else if (use->session->is_watching) {
-        use->path =
-            arena_printf(use->arena, "%s.%s", use->session->client->access.match_id, extension);
+static void choose_path(command_run_t *run, size_t word, const char *extension) {
+    if (run->words.count > word) {
+        run->path = run->words.at[word];
+    } else if (run->session->in_repl) {
+        run->path =
+            arena_printf(run->arena, "%s.%s", run->session->client->access.match_id, extension);
     }
 }
 
-static status_t save(const verb_use_t *use, const char *text) {
-    FILE *file = fopen(use->path, "w");
+static status_t save(const command_run_t *run, const char *text) {
+    FILE *file = fopen(run->path, "w");
     bool is_written = file && fprintf(file, "%s\n", text) >= 0;
     if ((file && fclose(file) != 0) || !is_written) {
-        return problem_set(use->problem, STATUS_FAILED_PRECONDITION, "%s cannot be written: %s.",
-                           use->path, strerror(errno));
+        return problem_set(run->problem, STATUS_FAILED_PRECONDITION, "%s cannot be written: %s.",
+                           run->path, strerror(errno));
     }
-    printf("Saved %s\n", use->path);
+    printf("Saved %s\n", run->path);
     return STATUS_OK;
 }
 
-static status_t fill_picture(verb_use_t *use) {
-    Hap__V1__GetPictureRequest *request = use->request;
-    bool has_event = use->words.count && word_number(use->words.at[0], &request->shown_seq);
-    choose_path(use, has_event, "svg");
-    if (use->words.count < 2 || has_event) return STATUS_OK;
-    return problem_set(use->problem, STATUS_INVALID_ARGUMENT,
+static status_t fill_picture(command_run_t *run) {
+    Hap__V1__GetPictureRequest *request = run->request;
+    bool has_event = run->words.count && word_number(run->words.at[0], &request->shown_seq);
+    choose_path(run, has_event, "svg");
+    if (run->words.count < 2 || has_event) return STATUS_OK;
+    return problem_set(run->problem, STATUS_INVALID_ARGUMENT,
                        "Write it as `picture [EVENT] [FILE]`.");
 }
 
-static status_t report_picture(verb_use_t *use) {
-    const char *svg = ((Hap__V1__GetPictureResponse *)use->reply)->svg;
-    if (use->path) return save(use, svg);
+static status_t print_picture_reply(command_run_t *run) {
+    const char *svg = ((Hap__V1__GetPictureResponse *)run->reply)->svg;
+    if (run->path) return save(run, svg);
     print_text(svg);
     return STATUS_OK;
 }
 
-static status_t fill_export(verb_use_t *use) {
-    choose_path(use, 0, "json");
+static status_t fill_export(command_run_t *run) {
+    choose_path(run, 0, "json");
     return STATUS_OK;
 }
 
-static status_t report_export(verb_use_t *use) {
-    if (!use->path) {
-        print_json(use->reply, JSON_INDENTED);
+static status_t print_export_reply(command_run_t *run) {
+    if (!run->path) {
+        print_json(run->reply, JSON_INDENTED);
         return STATUS_OK;
     }
     buffer_t json = {0};
-    json_write(use->reply, JSON_INDENTED, &json);
-    status_t status = save(use, buffer_text(&json));
+    json_write(run->reply, JSON_INDENTED, &json);
+    status_t status = save(run, buffer_text(&json));
     buffer_fini(&json);
     return status;
 }
 
-const verb_t look_verbs[] = {
-    {"view", "", "Show the match, your moves and what you owe", .report = report_view},
-    {"events", "", "List all that has happened, chat included", .report = report_events},
+const cli_command_t view_commands[] = {
+    {"view", "", "Show the match, your moves and what you owe", .print = print_view_reply},
+    {"events", "", "List all that has happened, chat included", .print = print_events_reply},
     {"rules", "[powers|spaces|POWER]", "Explain Hap Hunt's powers and spaces", .words_max = 1,
-     .report = report_rules},
+     .print = print_rules_reply},
     {"report", "[ROUND]", "Print a round's public report, ready to post", "MatchService/GetReport",
-     .words_max = 1, .is_verbatim = true, .fill = fill_report, .report = report_report},
+     .words_max = 1, .is_verbatim = true, .fill = fill_report, .print = print_report_reply},
     {"picture", "[EVENT] [FILE]", "Save the board, or cards shown, as an SVG",
      "MatchService/GetPicture", .words_max = 2, .is_verbatim = true, .fill = fill_picture,
-     .report = report_picture,
+     .print = print_picture_reply,
      .more = "EVENT is the number that `show` and `events` give for cards that were shown."},
     {"export", "[FILE]", "Save the finished match for `hap replay`", "MatchService/Export",
-     .words_max = 1, .is_verbatim = true, .fill = fill_export, .report = report_export},
+     .words_max = 1, .is_verbatim = true, .fill = fill_export, .print = print_export_reply},
     {0},
 };

@@ -8,7 +8,7 @@
 #include "common/json/json.h"
 
 int64_t feed_now_ms(const feed_t *feed) {
-    return steady_ms() + feed->clock_offset_ms;
+    return monotonic_ms() + feed->clock_offset_ms;
 }
 
 static void keep_view(feed_t *feed, Hap__V1__View view) {
@@ -29,7 +29,7 @@ status_t feed_start(feed_t *feed, client_t *client, problem_t *problem) {
     status_t status = session_refresh(&session, problem);
     if (status == STATUS_OK) {
         keep_view(feed, *session.view);
-        feed->clock_offset_ms = session.now_ms - steady_ms();
+        feed->clock_offset_ms = session.now_ms - monotonic_ms();
         feed->watch = watch_new(&client->access, feed->view->seq);
         if (!feed->as_json) show_phase(feed, &arena);
     }
@@ -60,26 +60,26 @@ static bool is_noise(const feed_t *feed, const Hap__V1__Event *event) {
     return strcmp(kind, "ready") == 0 && is_bot(feed->view, event->player);
 }
 
-static void absorb(feed_t *feed, arena_t *arena, Hap__V1__WatchResponse *news) {
-    if (news->now) feed->clock_offset_ms = timestamp_ms(news->now) - steady_ms();
-    if (feed->as_json) print_json(&news->base, JSON_ONE_LINE);
-    message_make_printable(&news->base);
-    const Hap__V1__View *view = news->view;
+static void print_response(feed_t *feed, arena_t *arena, Hap__V1__WatchResponse *response) {
+    if (response->now) feed->clock_offset_ms = timestamp_ms(response->now) - monotonic_ms();
+    if (feed->as_json) print_json(&response->base, JSON_ONE_LINE);
+    message_make_printable(&response->base);
+    const Hap__V1__View *view = response->view;
     bool is_new_phase =
         view && (strcmp(view->phase, feed->view->phase) != 0 || view->round != feed->view->round);
     if (view) keep_view(feed, *view);
     if (feed->as_json) return;
 
     /* What happened in the new phase belongs under its board. */
-    size_t opening = news->n_events;
-    for (size_t i = 0; is_new_phase && i < news->n_events; i++) {
-        if (strcmp(news->events[i]->kind, "phase") == 0) opening = i;
+    size_t opening = response->n_events;
+    for (size_t i = 0; is_new_phase && i < response->n_events; i++) {
+        if (strcmp(response->events[i]->kind, "phase") == 0) opening = i;
     }
     bool has_traded = false;
     bool has_submitted = false;
-    for (size_t i = 0; i <= news->n_events; i++) {
+    for (size_t i = 0; i <= response->n_events; i++) {
         if (is_new_phase && i == opening) show_phase(feed, arena);
-        const Hap__V1__Event *event = i < news->n_events ? news->events[i] : NULL;
+        const Hap__V1__Event *event = i < response->n_events ? response->events[i] : NULL;
         if (!event || is_noise(feed, event)) continue;
         if (i > opening && strcmp(event->kind, "offer") == 0) continue;
         show_event(arena, event, feed->view);
@@ -94,10 +94,11 @@ static void absorb(feed_t *feed, arena_t *arena, Hap__V1__WatchResponse *news) {
 
 watch_result_t feed_next(feed_t *feed, int input_fd, int timeout_ms, problem_t *problem) {
     arena_t arena = {0};
-    Hap__V1__WatchResponse *news = NULL;
+    Hap__V1__WatchResponse *response = NULL;
     fflush(stdout);
-    watch_result_t result = watch_next(feed->watch, input_fd, timeout_ms, &arena, &news, problem);
-    if (result == WATCH_NEWS || result == WATCH_LOST) {
+    watch_result_t result =
+        watch_next(feed->watch, input_fd, timeout_ms, &arena, &response, problem);
+    if (result == WATCH_RESPONSE || result == WATCH_LOST) {
         if (feed->prompt) prompt_hide(feed->prompt);
         if (feed->is_lost != (result == WATCH_LOST)) {
             feed->is_lost = result == WATCH_LOST;
@@ -107,7 +108,7 @@ watch_result_t feed_next(feed_t *feed, int input_fd, int timeout_ms, problem_t *
                   stderr);
         }
     }
-    if (result == WATCH_NEWS) absorb(feed, &arena, news);
+    if (result == WATCH_RESPONSE) print_response(feed, &arena, response);
     arena_fini(&arena);
     return result;
 }
@@ -137,7 +138,7 @@ int watch_main(int argc, char **argv) {
     } else if (feed_start(&feed, &client, &problem) != STATUS_OK) {
         exit_code = EXIT_FAILED;
     }
-    for (watch_result_t result = WATCH_QUIET; !exit_code && result != WATCH_ENDED;) {
+    for (watch_result_t result = WATCH_TIMEOUT; !exit_code && result != WATCH_ENDED;) {
         result = feed_next(&feed, -1, 10000, &problem);
         if (result == WATCH_REFUSED) exit_code = EXIT_FAILED;
     }

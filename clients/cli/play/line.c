@@ -33,8 +33,8 @@ static words_t read_words(arena_t *arena, const char *text, size_t text_from) {
     return words;
 }
 
-/* The verb that a line without one stands for, or NULL. */
-static const char *implied_verb(arena_t *arena, const Hap__V1__View *view, const char *text) {
+/* The command that a line without one stands for, or NULL. */
+static const char *implied_command(arena_t *arena, const Hap__V1__View *view, const char *text) {
     words_t words = read_words(arena, text, 0);
     const char *first = words.at[0];
     square_t square;
@@ -61,7 +61,7 @@ static const char *implied_verb(arena_t *arena, const Hap__V1__View *view, const
 
 line_t line_read(arena_t *arena, const Hap__V1__View *view, const char *text) {
     text += strspn(text, " ");
-    if (!*text) return (line_t){LINE_VERB, verb_find("view")};
+    if (!*text) return (line_t){LINE_COMMAND, cli_command_find("view")};
     const char *rest = text;
     const char *name = next_word(arena, &rest);
     if (strcasecmp(name, "quit") == 0 || strcasecmp(name, "exit") == 0 ||
@@ -69,16 +69,16 @@ line_t line_read(arena_t *arena, const Hap__V1__View *view, const char *text) {
         return (line_t){LINE_QUIT};
     }
     if (strcasecmp(name, "help") == 0 || strcmp(name, "?") == 0) {
-        return (line_t){LINE_HELP, verb_find(next_word(arena, &rest))};
+        return (line_t){LINE_HELP, cli_command_find(next_word(arena, &rest))};
     }
-    const verb_t *verb = verb_find(name);
-    if (!verb) {
-        name = implied_verb(arena, view, text);
+    const cli_command_t *command = cli_command_find(name);
+    if (!command) {
+        name = implied_command(arena, view, text);
         if (!name) return (line_t){LINE_UNKNOWN};
-        verb = verb_find(name);
+        command = cli_command_find(name);
         rest = text;
     }
-    return (line_t){LINE_VERB, verb, read_words(arena, rest, verb->text_from)};
+    return (line_t){LINE_COMMAND, command, read_words(arena, rest, command->text_from)};
 }
 
 static const char *hint(const Hap__V1__View *view) {

@@ -5,7 +5,7 @@
 
 #include "clients/cli/base/terminal.h"
 #include "clients/cli/lobby/seats.h"
-#include "clients/cli/play/sitting.h"
+#include "clients/cli/play/repl.h"
 #include "common/auth/token.h"
 #include "common/base/memory.h"
 #include "common/rules/notation.h"
@@ -107,8 +107,8 @@ static bool read_game(const char *word, game_kind_t *game) {
     return *game == GAME_GYUL || strcasecmp(word, "hunt") == 0;
 }
 
-static status_t sit_down(client_t *client, arena_t *arena, const char *word, options_t *options,
-                         problem_t *problem) {
+static status_t find_seat(client_t *client, arena_t *arena, const char *word, options_t *options,
+                          problem_t *problem) {
     access_t *access = &client->access;
     bool names_game = word && read_game(word, &options->game);
     if (word && !names_game) {
@@ -170,8 +170,8 @@ int play_main(int argc, char **argv) {
     arena_t arena = {0};
     problem_t problem;
     bool is_over = false;
-    status_t status = sit_down(&client, &arena, word, &options, &problem);
-    if (status == STATUS_OK) status = sitting_run(&client, &is_over, &problem);
+    status_t status = find_seat(&client, &arena, word, &options, &problem);
+    if (status == STATUS_OK) status = repl_run(&client, &is_over, &problem);
     if (status == STATUS_OK) print_farewell(&client.access, &arena, is_over);
     client_fini(&client);
     arena_fini(&arena);

@@ -3,7 +3,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "clients/cli/admin/session.h"
+#include "clients/cli/admin/context.h"
 #include "common/runtime/log.h"
 
 typedef struct {

@@ -43,7 +43,7 @@ void supervisor_init(supervisor_t *supervisor) {
     *supervisor = (supervisor_t){.signals = signalfd(-1, &set, SFD_CLOEXEC | SFD_NONBLOCK)};
 }
 
-static _Noreturn void become(const child_t *child, pid_t parent) {
+static _Noreturn void exec_child(const child_t *child, pid_t parent) {
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     if (getppid() != parent) _exit(EXIT_CANNOT_RUN);
     /* Out of the terminal's reach, so that Ctrl-C stops the children in our order. */
@@ -61,7 +61,7 @@ static _Noreturn void become(const child_t *child, pid_t parent) {
 static void start(child_t *child) {
     pid_t parent = getpid();
     pid_t pid = fork();
-    if (pid == 0) become(child, parent);
+    if (pid == 0) exec_child(child, parent);
     child->started_ms = now_ms();
     if (pid < 0) {
         log_error("cannot start %s: %s", child->name, strerror(errno));
@@ -87,8 +87,8 @@ void supervisor_add(supervisor_t *supervisor, child_t child) {
 static void note_death(supervisor_t *supervisor, child_t *child, int status) {
     child->pid = 0;
     int signal_number = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
-    bool was_told = status == 0 || signal_number == SIGTERM;
-    bool has_failed = !was_told && signal_number != SIGKILL;
+    bool was_asked_to_stop = status == 0 || signal_number == SIGTERM;
+    bool has_failed = !was_asked_to_stop && signal_number != SIGKILL;
     if (has_failed && !supervisor->failed) supervisor->failed = child->name;
     bool is_quick = has_failed && now_ms() - child->started_ms < QUICK_DEATH_MS;
     child->quick_deaths = is_quick ? child->quick_deaths + 1 : 0;
@@ -97,7 +97,7 @@ static void note_death(supervisor_t *supervisor, child_t *child, int status) {
     child->restart_ms = now_ms() + (doublings > 0 ? BACKOFF_MS << doublings : 0);
     if (supervisor->is_stopping || doublings > 0) unlink(child->pid_file);
 
-    if (supervisor->is_stopping && was_told) return;
+    if (supervisor->is_stopping && was_asked_to_stop) return;
     if (signal_number) {
         log_warn("%s ended: %s", child->name, strsignal(signal_number));
     } else {

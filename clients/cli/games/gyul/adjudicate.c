@@ -45,8 +45,8 @@ static status_t add_player(Hap__V1__Position *position, const Hap__V1__Player *g
     return STATUS_OK;
 }
 
-static Hap__V1__LogLine *tell_player(round_t *round, size_t seat, const char *kind,
-                                     const char *text) {
+static Hap__V1__LogLine *log_secret(round_t *round, size_t seat, const char *kind,
+                                    const char *text) {
     Hap__V1__LogLine *line = rules_log_add(&round->output->log, round->position->round, kind,
                                            round->position->players[seat]->name, text);
     line->secret = true;
@@ -66,8 +66,8 @@ static status_t enter_message(round_t *round, const Hap__V1__ScenarioAnswer *mes
     gyul_answers_t read;
     problem_t why;
     if (gyul_answers_parse(message->text, &read, &why) != STATUS_OK) {
-        tell_player(round, seat, "refused",
-                    arena_printf(arena, "%s's message is refused: %s.", name, why.text));
+        log_secret(round, seat, "refused",
+                   arena_printf(arena, "%s's message is refused: %s.", name, why.text));
         return STATUS_OK;
     }
     for (size_t i = 0; i < read.count; i++) {
@@ -76,7 +76,7 @@ static status_t enter_message(round_t *round, const Hap__V1__ScenarioAnswer *mes
         char *text = arena_printf(arena, "%s answers %s: %s, %+d.", name,
                                   gyul_answer_text(read.answers[i]).text,
                                   gyul_verdict_name(verdict), gyul_verdict_points(verdict));
-        tell_player(round, seat, gyul_verdict_name(verdict), text)->points =
+        log_secret(round, seat, gyul_verdict_name(verdict), text)->points =
             gyul_verdict_points(verdict);
     }
     return STATUS_OK;
@@ -94,9 +94,9 @@ static void close_round(round_t *round) {
         Hap__V1__Player *player = round->position->players[seat];
         player->score += round->sheets[seat].points;
         haps = gyul_hap_names(&round->board, round->sheets[seat].found, log->arena, &count);
-        tell_player(round, seat, "missed",
-                    arena_printf(log->arena, "%s missed %s.", player->name,
-                                 names_text(haps, count, log->arena)));
+        log_secret(round, seat, "missed",
+                   arena_printf(log->arena, "%s missed %s.", player->name,
+                                names_text(haps, count, log->arena)));
         rules_log_add(log, round->position->round, "standing", player->name,
                       arena_printf(log->arena, "%s scores %+d, and has %.0f.", player->name,
                                    round->sheets[seat].points, player->score));

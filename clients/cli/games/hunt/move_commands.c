@@ -14,87 +14,87 @@ static const char ORDER_HELP[] =
     "  no-attack         without that extra; a new move keeps the stored ones\n"
     "  wait              do not count as ready yet";
 
-static status_t fill_pick(verb_use_t *use) {
-    Hap__V1__PickPowersRequest *request = use->request;
-    request->wait = words_take_wait(&use->words);
-    words_t picks = words_split_commas(use->arena, use->words);
+static status_t fill_pick(command_run_t *run) {
+    Hap__V1__PickPowersRequest *request = run->request;
+    request->wait = words_take_wait(&run->words);
+    words_t picks = words_split_commas(run->arena, run->words);
     for (size_t i = 0; i < picks.count; i++) {
         power_t power;
-        ARENA_PUSH(use->arena, request, picks,
+        ARENA_PUSH(run->arena, request, picks,
                    power_read(picks.at[i], &power) ? power_name(power) : picks.at[i]);
     }
     return STATUS_OK;
 }
 
-static status_t fill_start(verb_use_t *use) {
-    Hap__V1__ChooseStartRequest *request = use->request;
-    request->wait = words_take_wait(&use->words);
-    if (use->words.count > 0) request->at = use->words.at[0];
-    request->chosen_card = words_joined(use->arena, use->words, 1);
+static status_t fill_start(command_run_t *run) {
+    Hap__V1__ChooseStartRequest *request = run->request;
+    request->wait = words_take_wait(&run->words);
+    if (run->words.count > 0) request->at = run->words.at[0];
+    request->chosen_card = words_joined(run->arena, run->words, 1);
     return STATUS_OK;
 }
 
-static status_t read_order(verb_use_t *use, typed_order_t *typed) {
-    const Hap__V1__View *view = use->session->view;
-    if (view->you) return order_read(use->arena, view, use->words, typed, use->problem);
-    problem_set(use->problem, STATUS_PERMISSION_DENIED,
+static status_t read_order(command_run_t *run, typed_order_t *typed) {
+    const Hap__V1__View *view = run->session->view;
+    if (view->you) return order_read(run->arena, view, run->words, typed, run->problem);
+    problem_set(run->problem, STATUS_PERMISSION_DENIED,
                 "Only a player gives orders. Use a seat's link or token, not the %s's.",
                 view->role);
     return STATUS_PERMISSION_DENIED;
 }
 
-static status_t read_whole_order(verb_use_t *use, typed_order_t *typed) {
-    TRY(read_order(use, typed));
-    order_keep_extras(typed, use->session->view->you->order);
+static status_t read_whole_order(command_run_t *run, typed_order_t *typed) {
+    TRY(read_order(run, typed));
+    order_keep_extras(typed, run->session->view->you->order);
     return STATUS_OK;
 }
 
-static status_t fill_order(verb_use_t *use) {
-    Hap__V1__SubmitOrderRequest *request = use->request;
+static status_t fill_order(command_run_t *run) {
+    Hap__V1__SubmitOrderRequest *request = run->request;
     typed_order_t typed;
-    TRY(read_whole_order(use, &typed));
+    TRY(read_whole_order(run, &typed));
     request->order = typed.order;
     request->wait = typed.wait;
     return STATUS_OK;
 }
 
-static status_t report_order(verb_use_t *use) {
-    const Hap__V1__SubmitOrderRequest *request = use->request;
-    if (use->session->is_watching) return STATUS_OK;
+static status_t print_order_reply(command_run_t *run) {
+    const Hap__V1__SubmitOrderRequest *request = run->request;
+    if (run->session->in_repl) return STATUS_OK;
     print_line(STYLE_PLAIN, "Your order for round %u is stored: %s", request->round,
-               order_text(use->arena, request->order));
+               order_text(run->arena, request->order));
     return STATUS_OK;
 }
 
-static status_t fill_amend(verb_use_t *use) {
-    Hap__V1__AmendOrderRequest *request = use->request;
+static status_t fill_amend(command_run_t *run) {
+    Hap__V1__AmendOrderRequest *request = run->request;
     typed_order_t typed;
-    TRY(read_order(use, &typed));
+    TRY(read_order(run, &typed));
     request->set = typed.order;
     request->clear = typed.cleared;
     request->n_clear = typed.n_cleared;
     return STATUS_OK;
 }
 
-static status_t report_amend(verb_use_t *use) {
-    const Hap__V1__Order *order = ((Hap__V1__AmendOrderResponse *)use->reply)->order;
+static status_t print_amend_reply(command_run_t *run) {
+    const Hap__V1__Order *order = ((Hap__V1__AmendOrderResponse *)run->reply)->order;
     print_line(STYLE_PLAIN, "Your order is now: %s%s",
-               order ? order_text(use->arena, order) : "none",
+               order ? order_text(run->arena, order) : "none",
                order && !order_has_move(order) ? " (no move yet)" : "");
     return STATUS_OK;
 }
 
-static status_t fill_preview(verb_use_t *use) {
-    Hap__V1__PreviewOrderRequest *request = use->request;
-    const Hap__V1__Player *you = use->session->view->you;
+static status_t fill_preview(command_run_t *run) {
+    Hap__V1__PreviewOrderRequest *request = run->request;
+    const Hap__V1__Player *you = run->session->view->you;
     typed_order_t typed;
-    TRY(read_whole_order(use, &typed));
-    request->order = use->words.count ? typed.order : you->order;
+    TRY(read_whole_order(run, &typed));
+    request->order = run->words.count ? typed.order : you->order;
     return STATUS_OK;
 }
 
-static status_t report_preview(verb_use_t *use) {
-    const Hap__V1__PreviewOrderResponse *preview = use->reply;
+static status_t print_preview_reply(command_run_t *run) {
+    const Hap__V1__PreviewOrderResponse *preview = run->reply;
     print_line(STYLE_BOLD, "If nobody interferes (nothing is stored):");
     for (size_t i = 0; i < preview->n_outcomes; i++) {
         print_line(STYLE_PLAIN, "  %s", preview->outcomes[i]);
@@ -102,45 +102,46 @@ static status_t report_preview(verb_use_t *use) {
     return STATUS_OK;
 }
 
-static status_t fill_withdraw(verb_use_t *use) {
-    if (use->words.count == 0) return STATUS_OK;
-    Hap__V1__WithdrawTradeRequest *request = verb_use_method(use, "HuntService/WithdrawTrade");
-    request->offer_id = use->words.at[0];
+static status_t fill_withdraw(command_run_t *run) {
+    if (run->words.count == 0) return STATUS_OK;
+    Hap__V1__WithdrawTradeRequest *request =
+        cli_command_set_method(run, "HuntService/WithdrawTrade");
+    request->offer_id = run->words.at[0];
     return STATUS_OK;
 }
 
-static status_t fill_answer(verb_use_t *use) {
-    ((Hap__V1__SubmitAnswerRequest *)use->request)->text = words_joined(use->arena, use->words, 0);
+static status_t fill_answer(command_run_t *run) {
+    ((Hap__V1__SubmitAnswerRequest *)run->request)->text = words_joined(run->arena, run->words, 0);
     return STATUS_OK;
 }
 
-static status_t report_answer(verb_use_t *use) {
-    const Hap__V1__SubmitAnswerResponse *reply = use->reply;
+static status_t print_answer_reply(command_run_t *run) {
+    const Hap__V1__SubmitAnswerResponse *reply = run->reply;
     show_verdicts(reply->verdicts, reply->n_verdicts);
     return STATUS_OK;
 }
 
-static status_t fill_wait(verb_use_t *use) {
-    ((Hap__V1__SetReadyRequest *)use->request)->wait = true;
+static status_t fill_wait(command_run_t *run) {
+    ((Hap__V1__SetReadyRequest *)run->request)->wait = true;
     return STATUS_OK;
 }
 
-const verb_t play_verbs[] = {
+const cli_command_t seat_commands[] = {
     {"pick", "POWER [POWER] [wait]", "Pick powers in the draft, by name or number",
      "LobbyService/PickPowers", "Your picks are stored.", 1, 3, .fill = fill_pick},
     {"start", "SQUARE [CARD] [wait]", "Choose a start square, and bonus-3's card",
      "HuntService/ChooseStart", "Your start is stored.", 1, 3, .fill = fill_start},
     {"order", "MOVE [EXTRA...] [wait]", "Give this round's order", "HuntService/SubmitOrder", NULL,
-     1, WORDS_ANY, .fill = fill_order, .report = report_order, .more = ORDER_HELP},
+     1, WORDS_ANY, .fill = fill_order, .print = print_order_reply, .more = ORDER_HELP},
     {"amend", "[MOVE] [EXTRA...]", "Change part of your order and keep the rest",
-     "HuntService/AmendOrder", NULL, 1, WORDS_ANY, .fill = fill_amend, .report = report_amend,
+     "HuntService/AmendOrder", NULL, 1, WORDS_ANY, .fill = fill_amend, .print = print_amend_reply,
      .more = ORDER_HELP},
     {"preview", "[MOVE] [EXTRA...]", "See what an order would do", "HuntService/PreviewOrder", NULL,
-     0, WORDS_ANY, .fill = fill_preview, .report = report_preview, .more = ORDER_HELP},
+     0, WORDS_ANY, .fill = fill_preview, .print = print_preview_reply, .more = ORDER_HELP},
     {"withdraw", "[OFFER]", "Take back your order, or an offer", "HuntService/WithdrawOrder",
      "It is withdrawn.", 0, 1, .fill = fill_withdraw},
     {"answer", "TEXT", "Answer in Gyul! Hap!: `3 5 2` or `gyul`", "GyulService/SubmitAnswer", NULL,
-     1, WORDS_ANY, 1, .fill = fill_answer, .report = report_answer},
+     1, WORDS_ANY, 1, .fill = fill_answer, .print = print_answer_reply},
     {"ready", "", "Let this phase close early", "TableService/SetReady", "You are ready."},
     {"wait", "", "Take `ready` back", "TableService/SetReady", "The phase waits for you.",
      .fill = fill_wait},

@@ -19,34 +19,34 @@ static words_t cut_at(words_t *words, const char *keyword) {
 }
 
 /* A keyword with nothing after it must not turn a trade into a gift, or a secret into news. */
-static status_t check_last_word(const verb_use_t *use, const char *keyword) {
-    if (strcasecmp(use->words.at[use->words.count - 1], keyword) != 0) return STATUS_OK;
-    return problem_set(use->problem, STATUS_INVALID_ARGUMENT, "Something must follow `%s`.",
+static status_t check_last_word(const command_run_t *run, const char *keyword) {
+    if (strcasecmp(run->words.at[run->words.count - 1], keyword) != 0) return STATUS_OK;
+    return problem_set(run->problem, STATUS_INVALID_ARGUMENT, "Something must follow `%s`.",
                        keyword);
 }
 
-static status_t fill_offer(verb_use_t *use) {
-    TRY(check_last_word(use, "for"));
-    Hap__V1__OfferTradeRequest *request = use->request;
-    words_t give = {use->words.at + 1, use->words.count - 1};
-    request->to = use->words.at[0];
-    request->take = items_read(use->arena, cut_at(&give, "for"));
-    request->give = items_read(use->arena, give);
+static status_t fill_offer(command_run_t *run) {
+    TRY(check_last_word(run, "for"));
+    Hap__V1__OfferTradeRequest *request = run->request;
+    words_t give = {run->words.at + 1, run->words.count - 1};
+    request->to = run->words.at[0];
+    request->take = items_read(run->arena, cut_at(&give, "for"));
+    request->give = items_read(run->arena, give);
     return STATUS_OK;
 }
 
-static status_t report_offer(verb_use_t *use) {
-    const Hap__V1__Offer *offer = ((Hap__V1__OfferTradeResponse *)use->reply)->offer;
-    if (offer && !use->session->is_watching) show_offer(use->arena, offer, use->session->view);
+static status_t print_offer_reply(command_run_t *run) {
+    const Hap__V1__Offer *offer = ((Hap__V1__OfferTradeResponse *)run->reply)->offer;
+    if (offer && !run->session->in_repl) show_offer(run->arena, offer, run->session->view);
     return STATUS_OK;
 }
 
 /* The id may be left out while there is just one offer to answer. */
-static status_t fill_offer_id(verb_use_t *use) {
-    const Hap__V1__View *view = use->session->view;
-    char **id = message_field(use->request, "offer_id");
-    if (use->words.count) {
-        *id = use->words.at[0];
+static status_t fill_offer_id(command_run_t *run) {
+    const Hap__V1__View *view = run->session->view;
+    char **id = message_field(run->request, "offer_id");
+    if (run->words.count) {
+        *id = run->words.at[0];
         return STATUS_OK;
     }
     size_t count = 0;
@@ -57,71 +57,71 @@ static status_t fill_offer_id(verb_use_t *use) {
         count++;
     }
     if (count == 1) return STATUS_OK;
-    return problem_set(use->problem, STATUS_FAILED_PRECONDITION, "%s",
+    return problem_set(run->problem, STATUS_FAILED_PRECONDITION, "%s",
                        count ? "Say which offer: `view` lists them." : "No offer to you is open.");
 }
 
-static status_t report_accept(verb_use_t *use) {
-    const Hap__V1__Trade *trade = ((Hap__V1__AcceptTradeResponse *)use->reply)->trade;
+static status_t print_accept_reply(command_run_t *run) {
+    const Hap__V1__Trade *trade = ((Hap__V1__AcceptTradeResponse *)run->reply)->trade;
     if (trade && trade->give && trade->give->n_cards) {
         print_line(STYLE_PLAIN, "Arriving in the next update: %s",
-                   cards_text(use->arena, trade->give->cards, trade->give->n_cards));
+                   cards_text(run->arena, trade->give->cards, trade->give->n_cards));
     }
     return STATUS_OK;
 }
 
-static status_t fill_show(verb_use_t *use) {
-    TRY(check_last_word(use, "to"));
-    Hap__V1__ShowCardsRequest *request = use->request;
-    request->to = words_joined(use->arena, cut_at(&use->words, "to"), 0);
-    words_t cards = words_split_commas(use->arena, use->words);
+static status_t fill_show(command_run_t *run) {
+    TRY(check_last_word(run, "to"));
+    Hap__V1__ShowCardsRequest *request = run->request;
+    request->to = words_joined(run->arena, cut_at(&run->words, "to"), 0);
+    words_t cards = words_split_commas(run->arena, run->words);
     request->cards = cards.at;
     request->n_cards = cards.count;
     return STATUS_OK;
 }
 
-static status_t report_show(verb_use_t *use) {
-    if (use->session->is_watching) return STATUS_OK;
+static status_t print_show_reply(command_run_t *run) {
+    if (run->session->in_repl) return STATUS_OK;
     print_line(STYLE_PLAIN, "Shown. `hap picture %u FILE` saves them as a picture.",
-               ((Hap__V1__ShowCardsResponse *)use->reply)->seq);
+               ((Hap__V1__ShowCardsResponse *)run->reply)->seq);
     return STATUS_OK;
 }
 
-static status_t fill_say(verb_use_t *use) {
-    ((Hap__V1__SendChatRequest *)use->request)->text = words_joined(use->arena, use->words, 0);
+static status_t fill_say(command_run_t *run) {
+    ((Hap__V1__SendChatRequest *)run->request)->text = words_joined(run->arena, run->words, 0);
     return STATUS_OK;
 }
 
-static status_t fill_tell(verb_use_t *use) {
-    Hap__V1__SendChatRequest *request = use->request;
-    request->to = use->words.at[0];
-    request->text = words_joined(use->arena, use->words, 1);
+static status_t fill_tell(command_run_t *run) {
+    Hap__V1__SendChatRequest *request = run->request;
+    request->to = run->words.at[0];
+    request->text = words_joined(run->arena, run->words, 1);
     if (!notation_is_blank(request->to)) return STATUS_OK;
-    return problem_set(use->problem, STATUS_INVALID_ARGUMENT, "Name the player to tell.");
+    return problem_set(run->problem, STATUS_INVALID_ARGUMENT, "Name the player to tell.");
 }
 
-static status_t fill_mute(verb_use_t *use) {
-    ((Hap__V1__MuteRequest *)use->request)->player = words_joined(use->arena, use->words, 0);
+static status_t fill_mute(command_run_t *run) {
+    ((Hap__V1__MuteRequest *)run->request)->player = words_joined(run->arena, run->words, 0);
     return STATUS_OK;
 }
 
-static status_t fill_unmute(verb_use_t *use) {
-    ((Hap__V1__MuteRequest *)use->request)->unmute = true;
-    return fill_mute(use);
+static status_t fill_unmute(command_run_t *run) {
+    ((Hap__V1__MuteRequest *)run->request)->unmute = true;
+    return fill_mute(run);
 }
 
-const verb_t deal_verbs[] = {
+const cli_command_t chat_commands[] = {
     {"offer", "PLAYER ITEMS [for ITEMS]", "Offer a trade, or without `for` a gift",
-     "HuntService/OfferTrade", NULL, 2, WORDS_ANY, .fill = fill_offer, .report = report_offer,
+     "HuntService/OfferTrade", NULL, 2, WORDS_ANY, .fill = fill_offer, .print = print_offer_reply,
      .more = "Items are Hap Cards (SRB), move cards (2), cardinal cards (NE), powers (card-1) and\n"
              "`tome`. Put a name with spaces in double quotes.\n\n"
              "  offer bob SRB 2 for TGW"},
     {"accept", "[OFFER]", "Accept an offer", "HuntService/AcceptTrade", "The trade is made.", 0, 1,
-     .fill = fill_offer_id, .report = report_accept},
+     .fill = fill_offer_id, .print = print_accept_reply},
     {"decline", "[OFFER]", "Decline an offer", "HuntService/DeclineTrade", "It is declined.", 0, 1,
      .fill = fill_offer_id},
     {"show", "CARD... [to PLAYER]", "Show Hap Cards, vouched for by the server",
-     "HuntService/ShowCards", NULL, 1, WORDS_ANY, .fill = fill_show, .report = report_show},
+     "HuntService/ShowCards", NULL, 1, WORDS_ANY, .fill = fill_show, .print = print_show_reply},
     {"say", "TEXT", "Write to the table", "TableService/SendChat", "Sent.", 1, WORDS_ANY, 1,
      .fill = fill_say},
     {"tell", "PLAYER TEXT", "Write to one player in private", "TableService/SendChat", "Sent.", 2,

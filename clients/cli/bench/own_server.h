@@ -12,17 +12,17 @@ typedef struct {
     uint32_t replicas;
     const char *fsync;
     bool curve;
-} stack_options_t;
+} server_options_t;
 
 /* Zeroed, it is stopped. */
 typedef struct {
     pid_t pid;
     char data[PATH_MAX];
-} own_stack_t;
+} own_server_t;
 
-/* Returns once matches can be played. Call own_stack_stop() whatever the result. */
-MUST_CHECK status_t own_stack_start(own_stack_t *stack, const stack_options_t *options,
-                                    problem_t *problem);
+/* Returns once matches can be played. Call own_server_stop() whatever the result. */
+MUST_CHECK status_t own_server_start(own_server_t *server, const server_options_t *options,
+                                     problem_t *problem);
 
 /* Stops it and removes its folder. */
-void own_stack_stop(own_stack_t *stack);
+void own_server_stop(own_server_t *server);

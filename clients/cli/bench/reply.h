@@ -1,23 +1,23 @@
 /* The little that the load generator reads of each reply. */
 #pragma once
 
-#include "clients/cli/bench/skim.h"
+#include "clients/cli/bench/scanner.h"
 #include "common/rules/gyul/board.h"
 #include "common/rules/hunt/game.h"
 
-enum { SIGHT_MOVES_MAX = 16, SIGHT_CHOICES_MAX = 8, SIGHT_SPENT_MAX = 8, WATCH_CALL = 1 };
+enum { REPLY_MOVES_MAX = 16, REPLY_CHOICES_MAX = 8, REPLY_SPENT_MAX = 8, WATCH_CALL = 1 };
 
 typedef struct {
     bytes_t direction;
-    uint32_t moves[SIGHT_SPENT_MAX];
+    uint32_t moves[REPLY_SPENT_MAX];
     size_t n_moves; /* May exceed the array; such a move is dropped. */
     uint32_t distance;
-} sight_move_t;
+} reply_move_t;
 
 typedef struct {
     bytes_t field;
     bytes_t first_option;
-} sight_choice_t;
+} reply_choice_t;
 
 /* All text points into the frame. */
 typedef struct {
@@ -37,8 +37,8 @@ typedef struct {
     bytes_t match_id;
 
     size_t n_tokens, n_picks, n_squares, n_symbols, n_tiebreak, n_moves, n_choices;
-    sight_move_t move; /* The one being read. */
-    sight_choice_t choice;
+    reply_move_t move; /* The one being read. */
+    reply_choice_t choice;
 
     /* Only the counted items are set. */
     bytes_t tokens[HUNT_PLAYERS_MAX];
@@ -46,14 +46,14 @@ typedef struct {
     bytes_t squares[FACE_COUNT];
     bytes_t symbols[GYUL_SYMBOLS];
     bytes_t tiebreak[HUNT_PLAYERS_MAX];
-    sight_move_t moves[SIGHT_MOVES_MAX];
-    sight_choice_t choices[SIGHT_CHOICES_MAX];
-} sight_t;
+    reply_move_t moves[REPLY_MOVES_MAX];
+    reply_choice_t choices[REPLY_CHOICES_MAX];
+} reply_t;
 
-typedef enum { SIGHT_OF_PLAYER, SIGHT_OF_CREATOR } sight_kind_t;
+typedef enum { REPLY_TO_PLAYER, REPLY_TO_CREATOR } reply_kind_t;
 
-typedef void sight_fn(void *context, const sight_t *sight);
+typedef void reply_fn(void *context, const reply_t *reply);
 
-/* Calls `seen` for each reply of a ServerFrame. False if the frame is malformed. */
-MUST_CHECK bool sight_read_frame(bytes_t frame, bool is_json, sight_kind_t kind, sight_fn *seen,
+/* Calls `on_reply` for each reply of a ServerFrame. False if the frame is malformed. */
+MUST_CHECK bool reply_read_frame(bytes_t frame, bool is_json, reply_kind_t kind, reply_fn *on_reply,
                                  void *context);

@@ -3,20 +3,20 @@
 
 #include <uv.h>
 
-#include "clients/cli/bench/sight.h"
+#include "clients/cli/bench/reply.h"
 #include "common/base/message.h"
 #include "common/http/websocket.h"
 
 enum { NETWORK_READ_SIZE = 64 * 1024 };
 
-/* What all channels share. Set the first four fields, and zero the rest. */
+/* What all connections share. Set the first four fields, and zero the rest. */
 typedef struct {
     uv_loop_t *loop;
     struct sockaddr_storage address;
     const char *host; /* With its port, for the Host header. */
     bool is_json;
     uint64_t bytes_received;
-    size_t open_count; /* Channels that have not finished closing. */
+    size_t open_count; /* Connections that have not finished closing. */
     bool has_failed;
     problem_t failure; /* The first. */
     buffer_t payload;
@@ -32,9 +32,9 @@ void network_fini(network_t *network);
 /* Lives inside its owner, which must last until the network's `open_count` has fallen. */
 typedef struct {
     network_t *network;
-    sight_kind_t kind;
-    void (*opened)(void *context);
-    sight_fn *seen;
+    reply_kind_t kind;
+    void (*on_open)(void *context);
+    reply_fn *on_reply;
     void *context;
 
     uv_tcp_t tcp;
@@ -44,17 +44,17 @@ typedef struct {
     bool is_started;
     bool is_upgraded;
     bool is_leaving;
-} channel_t;
+} connection_t;
 
-/* Set the first five fields, and zero the rest. A channel that is cut fails the network. */
-void channel_open(channel_t *channel);
+/* Set the first five fields, and zero the rest. A connection that is fail fails the network. */
+void connection_open(connection_t *connection);
 
 /* Sends one call, such as "hap.v1.HuntService/SubmitOrder". Give `token` with the first. */
-void channel_call(channel_t *channel, const char *token, uint32_t id, const char *method,
-                  const ProtobufCMessage *request);
+void connection_call(connection_t *connection, const char *token, uint32_t id, const char *method,
+                     const ProtobufCMessage *request);
 
 /* Says goodbye, and closes once the gateway has. */
-void channel_leave(channel_t *channel);
+void connection_close(connection_t *connection);
 
 /* Closes at once, in whatever state. */
-void channel_drop(channel_t *channel);
+void connection_abort(connection_t *connection);

@@ -1,4 +1,4 @@
-#include "clients/cli/bench/stack.h"
+#include "clients/cli/bench/own_server.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -14,7 +14,7 @@
 #include "common/base/memory.h"
 
 /* Other HAP_* settings pass through, so that their effect can be measured. */
-static void become_stack(const own_stack_t *stack, const stack_options_t *options, int output) {
+static void exec_server(const own_server_t *server, const server_options_t *options, int output) {
     static const char *const operators_own[] = {
         "HAP_REDIS_URL",      "HAP_REDIS_URL_FILE", "HAP_API_KEY", "HAP_API_KEY_FILE",
         "HAP_SECRET",         "HAP_SECRET_FILE",    "HAP_HOST",    "HAP_RPC_HOST",
@@ -24,28 +24,30 @@ static void become_stack(const own_stack_t *stack, const stack_options_t *option
     setenv("HAP_RPC_ENCRYPTION", options->curve ? "on" : "auto", 1);
     setenv("HAP_LOG_LEVEL", "warn", 0);
     prctl(PR_SET_PDEATHSIG, SIGTERM);
-    /* Ctrl-C is for the benchmark, which then stops the stack itself. */
+    /* Ctrl-C is for the benchmark, which then stops the server itself. */
     setpgid(0, 0);
     signal(SIGTTOU, SIG_IGN);
     dup2(output, STDOUT_FILENO);
     char replicas[16];
     snprintf(replicas, sizeof replicas, "%u", options->replicas);
-    execl("/proc/self/exe", "hap", "up", "--port", "0", "--data", stack->data, "--replicas",
+    execl("/proc/self/exe", "hap", "up", "--port", "0", "--data", server->data, "--replicas",
           replicas, (char *)NULL);
     _exit(1);
 }
 
-status_t own_stack_start(own_stack_t *stack, const stack_options_t *options, problem_t *problem) {
+status_t own_server_start(own_server_t *server, const server_options_t *options,
+                          problem_t *problem) {
     const char *root = getenv("TMPDIR");
-    snprintf(stack->data, sizeof stack->data, "%s/hap-bench-XXXXXX", root && *root ? root : "/tmp");
+    snprintf(server->data, sizeof server->data, "%s/hap-bench-XXXXXX",
+             root && *root ? root : "/tmp");
     int output[2];
-    if (!mkdtemp(stack->data) || pipe2(output, O_CLOEXEC) != 0) {
+    if (!mkdtemp(server->data) || pipe2(output, O_CLOEXEC) != 0) {
         return problem_set(problem, STATUS_FAILED_PRECONDITION, "%s cannot be made: %s.",
-                           stack->data, strerror(errno));
+                           server->data, strerror(errno));
     }
     fflush(NULL);
-    stack->pid = fork();
-    if (stack->pid == 0) become_stack(stack, options, output[1]);
+    server->pid = fork();
+    if (server->pid == 0) exec_server(server, options, output[1]);
     close(output[1]);
     /* It prints nothing until it is ready, and then all at once. */
     char greeting[PIPE_BUF];
@@ -62,11 +64,11 @@ static int remove_entry(const char *path, const struct stat *status, int kind, s
     return remove(path);
 }
 
-void own_stack_stop(own_stack_t *stack) {
-    if (stack->pid > 0) {
-        kill(stack->pid, SIGTERM);
-        while (waitpid(stack->pid, NULL, 0) < 0 && errno == EINTR) continue;
+void own_server_stop(own_server_t *server) {
+    if (server->pid > 0) {
+        kill(server->pid, SIGTERM);
+        while (waitpid(server->pid, NULL, 0) < 0 && errno == EINTR) continue;
     }
-    if (*stack->data) nftw(stack->data, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
-    *stack = (own_stack_t){0};
+    if (*server->data) nftw(server->data, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
+    *server = (own_server_t){0};
 }

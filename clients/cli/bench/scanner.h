@@ -9,23 +9,23 @@
 typedef struct {
     bytes_t text;    /* Of a string; JSON's escapes are left as they are. */
     uint64_t number; /* Of a whole number or a switch. */
-} skim_value_t;
+} scan_value_t;
 
 /* A field that is wanted. A list of them ends with {0}. */
-typedef struct skim_field {
+typedef struct scan_field {
     const char *json_name;
     uint32_t number;
     /* Gets each value. For a message it is called after the inner fields, and may be NULL. */
-    void (*take)(void *context, skim_value_t value);
+    void (*take)(void *context, scan_value_t value);
     /* For a message: what is wanted of it. `choose`, if set, gives that instead, or NULL to skip.
      */
-    const struct skim_field *inner;
-    const struct skim_field *(*choose)(void *context);
+    const struct scan_field *inner;
+    const struct scan_field *(*choose)(void *context);
     bool is_numbers; /* A repeated number, which protobuf packs. */
-} skim_field_t;
+} scan_field_t;
 
 /* False if the message is malformed. */
-MUST_CHECK bool skim_wire(bytes_t message, const skim_field_t *wanted, void *context);
+MUST_CHECK bool scan_protobuf(bytes_t message, const scan_field_t *wanted, void *context);
 
 /* The same for JSON without white space, as the gateway writes it. */
-MUST_CHECK bool skim_json(bytes_t message, const skim_field_t *wanted, void *context);
+MUST_CHECK bool scan_json(bytes_t message, const scan_field_t *wanted, void *context);

@@ -1,4 +1,4 @@
-#include "clients/cli/admin/sheet.h"
+#include "clients/cli/admin/rows.h"
 
 #include <assert.h>
 #include <ctype.h>
@@ -52,7 +52,7 @@ static void lay_out(json_t *row, bool is_heading, int widths[COLUMNS_MAX], bool 
     }
 }
 
-void sheet_print(json_t *rows, bool is_json, const char *if_empty) {
+void rows_print(json_t *rows, bool is_json, const char *if_empty) {
     size_t count = json_array_size(rows);
     if (is_json) {
         json_dumpf(rows, stdout, JSON_COMPACT | JSON_ENSURE_ASCII);

@@ -5,4 +5,4 @@
 
 /* Returns when the match or the input ends, or the player quits. `is_over` says whether the match
  * needs the player no more. */
-MUST_CHECK status_t sitting_run(client_t *client, bool *is_over, problem_t *problem);
+MUST_CHECK status_t repl_run(client_t *client, bool *is_over, problem_t *problem);

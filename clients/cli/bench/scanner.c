@@ -1,26 +1,26 @@
-#include "clients/cli/bench/skim.h"
+#include "clients/cli/bench/scanner.h"
 
 #include <string.h>
 
 #include "common/base/wire.h"
 
-static const skim_field_t *inner_of(const skim_field_t *field, void *context) {
+static const scan_field_t *inner_of(const scan_field_t *field, void *context) {
     return field->choose ? field->choose(context) : field->inner;
 }
 
-bool skim_wire(bytes_t message, const skim_field_t *wanted, void *context) {
+bool scan_protobuf(bytes_t message, const scan_field_t *wanted, void *context) {
     for (wire_field_t found; wire_next(&message, &found);) {
-        const skim_field_t *field = wanted;
+        const scan_field_t *field = wanted;
         while (field->number && field->number != found.number) field++;
         if (!field->number) continue;
-        const skim_field_t *inner = inner_of(field, context);
-        if (inner && !skim_wire(found.bytes, inner, context)) return false;
+        const scan_field_t *inner = inner_of(field, context);
+        if (inner && !scan_protobuf(found.bytes, inner, context)) return false;
         if (field->is_numbers && found.type == WIRE_LENGTH) {
             for (uint64_t number; wire_take_number(&found.bytes, WIRE_VARINT, &number);) {
-                field->take(context, (skim_value_t){.number = number});
+                field->take(context, (scan_value_t){.number = number});
             }
         } else if (field->take) {
-            field->take(context, (skim_value_t){found.bytes, found.value});
+            field->take(context, (scan_value_t){found.bytes, found.value});
         }
     }
     return message.size == 0;
@@ -70,12 +70,12 @@ static bool pass_value(cursor_t *cursor) {
     return false;
 }
 
-static bool read_object(cursor_t *cursor, const skim_field_t *wanted, void *context);
+static bool read_object(cursor_t *cursor, const scan_field_t *wanted, void *context);
 
-static bool read_value(cursor_t *cursor, const skim_field_t *field, void *context) {
-    const skim_field_t *inner = inner_of(field, context);
+static bool read_value(cursor_t *cursor, const scan_field_t *field, void *context) {
+    const scan_field_t *inner = inner_of(field, context);
     const uint8_t *start = cursor->at;
-    skim_value_t value = {0};
+    scan_value_t value = {0};
     if (inner) {
         if (!read_object(cursor, inner, context)) return false;
         value.text = (bytes_t){start, (size_t)(cursor->at - start)};
@@ -89,7 +89,7 @@ static bool read_value(cursor_t *cursor, const skim_field_t *field, void *contex
     return true;
 }
 
-static bool read_values(cursor_t *cursor, const skim_field_t *field, void *context) {
+static bool read_values(cursor_t *cursor, const scan_field_t *field, void *context) {
     if (!eat(cursor, '[')) return read_value(cursor, field, context);
     if (eat(cursor, ']')) return true;
     do {
@@ -98,18 +98,18 @@ static bool read_values(cursor_t *cursor, const skim_field_t *field, void *conte
     return eat(cursor, ']');
 }
 
-static bool is_named(const skim_field_t *field, bytes_t key) {
+static bool is_named(const scan_field_t *field, bytes_t key) {
     return (uint8_t)field->json_name[0] == key.data[0] && strlen(field->json_name) == key.size &&
            memcmp(field->json_name, key.data, key.size) == 0;
 }
 
-static bool read_object(cursor_t *cursor, const skim_field_t *wanted, void *context) {
+static bool read_object(cursor_t *cursor, const scan_field_t *wanted, void *context) {
     if (!eat(cursor, '{')) return false;
     if (eat(cursor, '}')) return true;
     do {
         bytes_t key;
         if (!read_string(cursor, &key) || !eat(cursor, ':')) return false;
-        const skim_field_t *field = wanted;
+        const scan_field_t *field = wanted;
         while (field->number && !is_named(field, key)) field++;
         if (!(field->number ? read_values(cursor, field, context) : pass_value(cursor)))
             return false;
@@ -117,7 +117,7 @@ static bool read_object(cursor_t *cursor, const skim_field_t *wanted, void *cont
     return eat(cursor, '}');
 }
 
-bool skim_json(bytes_t message, const skim_field_t *wanted, void *context) {
+bool scan_json(bytes_t message, const scan_field_t *wanted, void *context) {
     cursor_t cursor = {message.data, message.data + message.size};
     return read_object(&cursor, wanted, context) && cursor.at == cursor.end;
 }

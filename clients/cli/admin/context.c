@@ -1,4 +1,4 @@
-#include "clients/cli/admin/session.h"
+#include "clients/cli/admin/context.h"
 
 #include <stdlib.h>
 

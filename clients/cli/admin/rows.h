@@ -6,4 +6,4 @@
 
 /* `rows` is an array of objects with the same keys, whose values are strings or integers; this
  * takes it. In columns, `if_empty` stands for a table with no row. */
-void sheet_print(json_t *rows, bool is_json, const char *if_empty);
+void rows_print(json_t *rows, bool is_json, const char *if_empty);
