@@ -2,27 +2,17 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "clients/cli/admin/admin.h"
-#include "clients/cli/base/flags.h"
-#include "clients/cli/bench/bench.h"
-#include "clients/cli/call/call.h"
-#include "clients/cli/lobby/seats.h"
 #include "clients/cli/match/command.h"
-#include "clients/cli/offline/adjudicate.h"
-#include "clients/cli/offline/replay.h"
-#include "clients/cli/play/feed.h"
-#include "clients/cli/play/play.h"
-#include "clients/cli/up/up.h"
+#include "clients/cli/subcommand.h"
 #include "common/base/utf8.h"
 
 typedef struct {
     const char *name;
     const char *summary;
-    /* argv[0] is the subcommand's name. Returns the exit code. */
-    int (*run)(int argc, char **argv);
+    subcommand_fn *run;
 } subcommand_t;
 
-static int help_main(int argc, char **argv);
+static subcommand_fn help_main;
 
 static const subcommand_t subcommands[] = {
     /* Serving. */
@@ -45,18 +35,22 @@ static const subcommand_t subcommands[] = {
     {0},
 };
 
-static int dispatch(int argc, char **argv) {
+static int dispatch(cli_t *cli) {
+    char *name = cli->argv[0];
     for (const subcommand_t *command = subcommands; command->name; command++) {
-        if (strcmp(command->name, argv[0]) == 0) return command->run(argc, argv);
+        if (strcmp(command->name, name) == 0) return command->run(cli);
     }
-    if (cli_command_find(argv[0])) return match_command_main(argc, argv);
-    utf8_make_printable(argv[0]);
-    fprintf(stderr, "hap: There is no command \"%s\". `hap help` lists them.\n", argv[0]);
+    if (cli_command_find(name)) return match_command_main(cli);
+    utf8_make_printable(name);
+    fprintf(stderr, "hap: There is no command \"%s\". `hap help` lists them.\n", name);
     return EXIT_USAGE;
 }
 
-static int help_main(int argc, char **argv) {
-    if (argc > 1 && argv[1][0] != '-') return dispatch(2, (char *[]){argv[1], "--help", NULL});
+static int help_main(cli_t *cli) {
+    if (cli->argc > 1 && cli->argv[1][0] != '-') {
+        char *words[] = {cli->argv[1], "--help", NULL};
+        return dispatch(&(cli_t){2, words, cli->arena, cli->client, cli->problem});
+    }
     printf("Hap Hall hosts Hap Hunt and Gyul! Hap!.\n\nUsage: hap COMMAND [flags]\n\n");
     for (const subcommand_t *command = subcommands; command->name; command++) {
         printf("  %-12s %s\n", command->name, command->summary);
@@ -68,12 +62,22 @@ static int help_main(int argc, char **argv) {
 }
 
 int main(int argc, char **argv) {
-    if (argc < 2 || strcmp(argv[1], "--help") == 0 || strcmp(argv[1], "-h") == 0) {
-        return help_main(argc - 1, argv + 1);
-    }
-    if (strcmp(argv[1], "--version") == 0) {
+    if (argc > 1 && strcmp(argv[1], "--version") == 0) {
         printf("hap %s\n", HAP_VERSION);
         return 0;
     }
-    return dispatch(argc - 1, argv + 1);
+    arena_t arena = {0};
+    client_t client = {0};
+    problem_t problem = {0};
+    cli_t cli = {argc - 1, argv + 1, &arena, &client, &problem};
+    bool wants_help = argc < 2 || strcmp(argv[1], "--help") == 0 || strcmp(argv[1], "-h") == 0;
+    int exit_code = wants_help ? help_main(&cli) : dispatch(&cli);
+    if (exit_code && *problem.text) {
+        utf8_make_printable(problem.text);
+        fflush(stdout);
+        fprintf(stderr, "hap %s: %s\n", argv[1], problem.text);
+    }
+    client_fini(&client);
+    arena_fini(&arena);
+    return exit_code;
 }

@@ -1,14 +1,12 @@
-#include "clients/cli/admin/admin.h"
-
+/* `hap admin`: an operator's view of a deployment. */
 #include <signal.h>
 #include <stdio.h>
 #include <string.h>
 #include <unistd.h>
 
 #include "clients/cli/admin/actions.h"
-#include "clients/cli/base/flags.h"
-#include "clients/cli/base/terminal.h"
 #include "clients/cli/client/readiness.h"
+#include "clients/cli/subcommand.h"
 #include "common/runtime/log.h"
 
 enum { READY_MS = 3000 };
@@ -78,18 +76,19 @@ static int read_flags(admin_t *admin, int argc, char **argv) {
     return flags_parse(&syntax, argc, argv);
 }
 
-int admin_main(int argc, char **argv) {
+int admin_main(cli_t *cli) {
     admin_t admin = {0};
-    int words = read_flags(&admin, argc, argv);
+    int words = read_flags(&admin, cli->argc, cli->argv);
     log_setup("admin", LOG_LEVEL_ERROR);
     signal(SIGPIPE, SIG_IGN);
     loop_init(&admin.loop);
-    status_t status = run(&admin, words, argv);
+    admin.rows = json_array();
+    status_t status = run(&admin, words, cli->argv);
+    json_decref(admin.rows);
     store_destroy(&admin.store);
     loop_fini(&admin.loop);
     settings_fini(&admin.settings);
     arena_fini(&admin.arena);
-    if (status == STATUS_OK) return 0;
-    return print_failure("admin", &admin.problem,
-                         status == STATUS_INVALID_ARGUMENT ? EXIT_USAGE : EXIT_FAILED);
+    *cli->problem = admin.problem;
+    return exit_code_of(status);
 }

@@ -2,6 +2,8 @@
  * no service to be running. */
 #pragma once
 
+#include <jansson.h>
+
 #include "common/runtime/settings.h"
 #include "common/store/store.h"
 
@@ -13,6 +15,7 @@ typedef struct {
     bool is_json;
     loop_t loop;
     store_t *store;
+    json_t *rows; /* The action's results: an array of objects that have the same keys. */
 
     /* The call under way. */
     bool is_waiting;
@@ -25,4 +28,8 @@ MUST_CHECK status_t admin_connect(admin_t *admin);
 
 /* Runs the loop until a callback has called admin_finish(), and returns that status. */
 MUST_CHECK status_t admin_wait(admin_t *admin);
-void admin_finish(admin_t *admin, status_t status, const char *problem);
+void admin_finish(void *context, status_t status, const char *problem);
+
+/* Prints `rows` if `status` is STATUS_OK, and returns `status`. Their values must be strings or
+ * integers. Without --json, `if_empty` is printed where there is no row. */
+status_t admin_print_rows(admin_t *admin, status_t status, const char *if_empty);

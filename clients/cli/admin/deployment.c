@@ -1,76 +1,54 @@
 /* The copies that are running, and the work that is behind. */
 #include "clients/cli/admin/actions.h"
-#include "clients/cli/admin/rows.h"
 #include "common/store/registry.h"
 #include "common/store/survey.h"
 
 enum { REGISTRY_WAIT_MS = 5000 };
 
-typedef struct {
-    admin_t *admin;
-    json_t *rows;
-} listing_t;
-
 static void add_copies(void *context, const registry_member_t *members, size_t count) {
-    listing_t *listing = context;
+    admin_t *admin = context;
     for (const registry_member_t *copy = members; copy < members + count; copy++) {
-        json_array_append_new(
-            listing->rows, json_pack("{ss ss ss ss sI}", "service", copy->service, "copy", copy->id,
-                                     "rpc", copy->rpc_address, "admin", copy->admin_address,
-                                     "heartbeatAgeMs", (json_int_t)copy->silent_ms));
+        json_array_append_new(admin->rows, json_pack("{ss ss ss ss sI}", "service", copy->service,
+                                                     "copy", copy->id, "rpc", copy->rpc_address,
+                                                     "admin", copy->admin_address, "heartbeatAgeMs",
+                                                     (json_int_t)copy->silent_ms));
     }
-    admin_finish(listing->admin, STATUS_OK, NULL);
+    admin_finish(admin, STATUS_OK, NULL);
 }
 
 static void give_up(void *admin) {
     admin_finish(admin, STATUS_UNAVAILABLE, "Redis did not give the list of copies");
 }
 
-static status_t print_if_whole(listing_t *listing, status_t status, const char *if_empty) {
-    if (status == STATUS_OK) {
-        rows_print(listing->rows, listing->admin->is_json, if_empty);
-    } else {
-        json_decref(listing->rows);
-    }
-    return status;
-}
-
 status_t admin_copies(admin_t *admin) {
-    listing_t listing = {admin, json_array()};
     alarm_t *limit = alarm_new(&admin->loop, give_up, admin);
     alarm_set(limit, REGISTRY_WAIT_MS);
-    registry_t *registry = registry_new(&admin->loop, admin->store, NULL, add_copies, &listing);
+    registry_t *registry = registry_new(&admin->loop, admin->store, NULL, add_copies, admin);
     status_t status = admin_wait(admin);
     alarm_destroy(&limit);
     store_destroy(&admin->store);
     registry_destroy(&registry);
-    return print_if_whole(&listing, status, "No copy of any service is running.");
+    return admin_print_rows(admin, status, "No copy of any service is running.");
 }
 
 static void add_overdue(void *context, const survey_item_t *item) {
-    json_array_append_new(((listing_t *)context)->rows,
+    json_array_append_new(((admin_t *)context)->rows,
                           json_pack("{ss sI ss}", "match", item->id, "lateMs",
                                     (json_int_t)item->overdue_ms, "state",
                                     item->overdue_ms ? "waiting for a timer" : "a timer is on it"));
 }
 
 static void add_damaged(void *context, const survey_item_t *item) {
-    json_array_append_new(((listing_t *)context)->rows,
+    json_array_append_new(((admin_t *)context)->rows,
                           json_pack("{ss ss}", "match", item->id, "reason", item->reason));
 }
 
-static void end_survey(void *context, status_t status, const char *problem) {
-    admin_finish(((listing_t *)context)->admin, status, problem);
-}
-
 status_t admin_overdue(admin_t *admin) {
-    listing_t listing = {admin, json_array()};
-    survey_start(admin->store, SURVEY_OVERDUE, add_overdue, end_survey, &listing);
-    return print_if_whole(&listing, admin_wait(admin), "No deadline is overdue.");
+    survey_start(admin->store, SURVEY_OVERDUE, add_overdue, admin_finish, admin);
+    return admin_print_rows(admin, admin_wait(admin), "No deadline is overdue.");
 }
 
 status_t admin_damaged(admin_t *admin) {
-    listing_t listing = {admin, json_array()};
-    survey_start(admin->store, SURVEY_SET_ASIDE, add_damaged, end_survey, &listing);
-    return print_if_whole(&listing, admin_wait(admin), "No match has been set aside.");
+    survey_start(admin->store, SURVEY_SET_ASIDE, add_damaged, admin_finish, admin);
+    return admin_print_rows(admin, admin_wait(admin), "No match has been set aside.");
 }

@@ -3,7 +3,6 @@
 #include <time.h>
 
 #include "clients/cli/admin/actions.h"
-#include "clients/cli/admin/rows.h"
 #include "clients/cli/base/terminal.h"
 #include "common/base/table.h"
 #include "common/json/json.h"
@@ -61,8 +60,7 @@ static status_t load(admin_t *admin, const char *id, replayed_t *replayed) {
 typedef struct {
     admin_t *admin;
     table_t seen;
-    const char **ids;
-    size_t count;
+    words_t ids;
 } id_set_t;
 
 static void add_id(void *context, const survey_item_t *item) {
@@ -70,8 +68,7 @@ static void add_id(void *context, const survey_item_t *item) {
     if (table_get(&found->seen, text_bytes(item->id))) return;
     table_put(&found->seen, text_bytes(item->id), found);
     arena_t *arena = &found->admin->arena;
-    found->ids = arena_grow(arena, found->ids, found->count, sizeof *found->ids);
-    found->ids[found->count++] = arena_string(arena, item->id);
+    words_push(arena, &found->ids, arena_string(arena, item->id));
 }
 
 static void end_ids(void *context, status_t status, const char *problem) {
@@ -117,13 +114,10 @@ status_t admin_matches(admin_t *admin) {
     survey_start(admin->store, SURVEY_MATCHES, add_id, end_ids, &found);
     status_t status = admin_wait(admin);
     table_fini(&found.seen);
-    json_t *rows = json_array();
-    for (size_t i = 0; i < found.count && status == STATUS_OK; i++) {
-        status = tally_match(admin, found.ids[i], rows);
+    for (size_t i = 0; i < found.ids.count && status == STATUS_OK; i++) {
+        status = tally_match(admin, found.ids.at[i], admin->rows);
     }
-    if (status == STATUS_OK) rows_print(json_incref(rows), admin->is_json, "No match is stored.");
-    json_decref(rows);
-    return status;
+    return admin_print_rows(admin, status, "No match is stored.");
 }
 
 static void print_time(admin_t *admin, const char *label, int64_t time_ms) {

@@ -1,11 +1,10 @@
-#include "clients/cli/admin/rows.h"
-
+/* Prints an action's results, in columns or as JSON. */
 #include <assert.h>
 #include <ctype.h>
 #include <stdio.h>
 #include <string.h>
 
-#include "common/base/status.h"
+#include "clients/cli/admin/context.h"
 #include "common/base/utf8.h"
 
 enum { COLUMNS_MAX = 8, CELL_SIZE = PROBLEM_SIZE, GAP = 2 };
@@ -52,18 +51,21 @@ static void lay_out(json_t *row, bool is_heading, int widths[COLUMNS_MAX], bool 
     }
 }
 
-void rows_print(json_t *rows, bool is_json, const char *if_empty) {
+status_t admin_print_rows(admin_t *admin, status_t status, const char *if_empty) {
+    if (status != STATUS_OK) return status;
+    json_t *rows = admin->rows;
     size_t count = json_array_size(rows);
-    if (is_json) {
+    if (admin->is_json) {
         json_dumpf(rows, stdout, JSON_COMPACT | JSON_ENSURE_ASCII);
         putchar('\n');
-    } else if (count == 0) {
-        puts(if_empty);
+        return STATUS_OK;
     }
+    if (count == 0) puts(if_empty);
     int widths[COLUMNS_MAX] = {0};
-    for (int prints = 0; prints <= 1 && count && !is_json; prints++) {
+    /* The first pass measures the columns, and the second prints them. */
+    for (int prints = 0; prints <= 1 && count; prints++) {
         lay_out(json_array_get(rows, 0), true, widths, prints);
         for (size_t i = 0; i < count; i++) lay_out(json_array_get(rows, i), false, widths, prints);
     }
-    json_decref(rows);
+    return STATUS_OK;
 }

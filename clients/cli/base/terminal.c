@@ -87,14 +87,6 @@ void print_json(const ProtobufCMessage *message, unsigned json_style) {
     buffer_fini(&json);
 }
 
-int print_failure(const char *command, const problem_t *problem, int exit_code) {
-    problem_t safe = *problem;
-    utf8_make_printable(safe.text);
-    fflush(stdout);
-    fprintf(stderr, "hap %s: %s\n", command, safe.text);
-    return exit_code;
-}
-
 void message_make_printable(ProtobufCMessage *message) {
     for (unsigned i = 0; i < message->descriptor->n_fields; i++) {
         const ProtobufCFieldDescriptor *field = &message->descriptor->fields[i];
@@ -118,32 +110,4 @@ void message_make_printable(ProtobufCMessage *message) {
             }
         }
     }
-}
-
-char *time_left_text(arena_t *arena, int64_t duration_ms) {
-    long seconds = duration_ms < 0 ? 0 : (long)((duration_ms + 999) / 1000);
-    long minutes = (seconds + 30) / 60;
-    if (seconds < 100) return arena_printf(arena, "%ld s", seconds);
-    if (seconds < 600) return arena_printf(arena, "%ld min %02ld s", seconds / 60, seconds % 60);
-    if (minutes < 100) return arena_printf(arena, "%ld min", minutes);
-    if (minutes >= 48 * 60) {
-        return arena_printf(arena, "%ld d %ld h", minutes / (24 * 60), minutes / 60 % 24);
-    }
-    if (minutes % 60 == 0) return arena_printf(arena, "%ld h", minutes / 60);
-    return arena_printf(arena, "%ld h %02ld min", minutes / 60, minutes % 60);
-}
-
-char *list_text(arena_t *arena, char *const *texts, size_t count, const char *separator) {
-    buffer_t joined = {0};
-    for (size_t i = 0; i < count; i++) buffer_printf(&joined, "%s%s", i ? separator : "", texts[i]);
-    char *text = arena_string(arena, count ? buffer_text(&joined) : "none");
-    buffer_fini(&joined);
-    return text;
-}
-
-bool has_text(char *const *texts, size_t count, const char *text) {
-    for (size_t i = 0; i < count; i++) {
-        if (strcmp(texts[i], text) == 0) return true;
-    }
-    return false;
 }

@@ -1,9 +1,8 @@
-/* Printing for people. Whatever a server or another player wrote passes through here, so that it
+/* Printing for people. Text from a server or another player passes through here, so that it
  * cannot move the cursor or pose as another line. */
 #pragma once
 
-#include <stdbool.h>
-
+#include "clients/cli/base/text.h"
 #include "common/base/message.h"
 
 /* ANSI styles, for style(). */
@@ -30,16 +29,5 @@ void print_text(const char *text);
 /* Prints JSON and a line end, with the control characters that JSON allows escaped too. */
 void print_json(const ProtobufCMessage *message, unsigned json_style);
 
-/* Prints "hap COMMAND: PROBLEM" to standard error, and returns `exit_code`. */
-int print_failure(const char *command, const problem_t *problem, int exit_code);
-
 /* Makes every string in a received message safe on one line, in place. */
 void message_make_printable(ProtobufCMessage *message);
-
-/* Such as "45 s", "4 min 05 s" or "2 d 3 h". */
-char *time_left_text(arena_t *arena, int64_t duration_ms);
-
-/* The texts with `separator` between them, or "none". */
-char *list_text(arena_t *arena, char *const *texts, size_t count, const char *separator);
-
-bool has_text(char *const *texts, size_t count, const char *text);

@@ -1,5 +1,4 @@
-#include "clients/cli/bench/bench.h"
-
+/* `hap bench`: plays real matches through a gateway, and reports what they cost. */
 #include <curl/curl.h>
 #include <netdb.h>
 #include <stdio.h>
@@ -8,9 +7,9 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
-#include "clients/cli/base/terminal.h"
 #include "clients/cli/bench/own_server.h"
 #include "clients/cli/bench/phases.h"
+#include "clients/cli/subcommand.h"
 #include "common/base/memory.h"
 #include "common/runtime/settings.h"
 
@@ -225,7 +224,7 @@ static void read_flags(options_t *options, int argc, char **argv) {
     flags_parse(&syntax, argc, argv);
 }
 
-int bench_main(int argc, char **argv) {
+int bench_main(cli_t *cli) {
     options_t options = {
         .server = {.replicas = 1, .fsync = "everysec"},
         .game = "hunt",
@@ -234,15 +233,12 @@ int bench_main(int argc, char **argv) {
         .idle_matches = 1000,
         .bench = {.plan.match_count = 150, .seconds = 8, .warm_up_seconds = 4},
     };
-    read_flags(&options, argc, argv);
+    read_flags(&options, cli->argc, cli->argv);
     signal(SIGPIPE, SIG_IGN);
     signal(SIGINT, on_signal);
     signal(SIGTERM, on_signal);
     results_t results = {0};
-    problem_t problem;
-    status_t status = run(&options, &results, &problem);
+    status_t status = run(&options, &results, cli->problem);
     results_fini(&results);
-    if (status == STATUS_OK) return 0;
-    return print_failure(argv[0], &problem,
-                         status == STATUS_INVALID_ARGUMENT ? EXIT_USAGE : EXIT_FAILED);
+    return exit_code_of(status);
 }

@@ -4,7 +4,6 @@
 
 #include "clients/cli/client/client.h"
 #include "common/json/json.h"
-#include "hap/v1/match.pb-c.h"
 
 enum { SETTLE_EMPTY_MS = 500, SETTLE_IDLE_MS = 1000, IDLE_MS = 3000 };
 
@@ -30,13 +29,12 @@ static size_t view_json_bytes(const bench_t *bench, const player_t *player) {
     arena_t arena = {0};
     buffer_t json = {0};
     problem_t problem;
-    Hap__V1__GetViewRequest request = HAP__V1__GET_VIEW_REQUEST__INIT;
-    Hap__V1__GetViewResponse *reply;
-    if (client_call(&client, &arena, "MatchService/GetView", &request, &reply, &problem) !=
-        STATUS_OK) {
+    const Hap__V1__View *view;
+    int64_t now_ms;
+    if (client_get_view(&client, &arena, &view, &now_ms, &problem) == STATUS_OK) {
+        json_write(&view->base, JSON_ONE_LINE, &json);
+    } else {
         network_fail(bench->network, "%s", problem.text);
-    } else if (reply->view) {
-        json_write(&reply->view->base, JSON_ONE_LINE, &json);
     }
     size_t size = json.size;
     buffer_fini(&json);

@@ -11,17 +11,17 @@
 
 static const char DEFAULT_URL[] = "http://127.0.0.1:8080";
 
-const flag_t *access_flags(access_t *access, flag_t flags[ACCESS_FLAG_COUNT]) {
-    flags[0] = (flag_t){"token", "TOKEN", "A token, a link or an API key (HAP_TOKEN, HAP_API_KEY)",
-                        .text = &access->token};
-    flags[1] = (flag_t){"url", "URL", "The server, unless a link names it (HAP_URL)",
-                        .text = &access->url};
-    flags[2] = (flag_t){"match", "ID", "The match, if the token is an API key (HAP_MATCH)",
-                        .text = &access->match_id};
-    flags[3] = (flag_t){"data", "DIR", "Where `hap up` keeps its address and key (./data)",
-                        .text = &access->data};
-    flags[4] = (flag_t){0};
-    return flags;
+const flag_t *access_flags(access_t *access, arena_t *arena) {
+    const flag_t flags[] = {
+        {"token", "TOKEN", "A token, a link or an API key (HAP_TOKEN, HAP_API_KEY)",
+         .text = &access->token},
+        {"url", "URL", "The server, unless a link names it (HAP_URL)", .text = &access->url},
+        {"match", "ID", "The match, if the token is an API key (HAP_MATCH)",
+         .text = &access->match_id},
+        {"data", "DIR", "Where `hap up` keeps its address and key (./data)", .text = &access->data},
+        {0},
+    };
+    return arena_copy(arena, flags, sizeof flags);
 }
 
 static const char *variable(const char *name) {

@@ -16,10 +16,8 @@ typedef struct {
     access_kind_t kind;
 } access_t;
 
-enum { ACCESS_FLAG_COUNT = 5 };
-
-/* Writes --url, --token, --match, --data and the closing {0}, and returns `flags`. */
-const flag_t *access_flags(access_t *access, flag_t flags[ACCESS_FLAG_COUNT]);
+/* Returns the flags --token, --url, --match and --data, which write into `access`. */
+const flag_t *access_flags(access_t *access, arena_t *arena);
 
 /* Fills in what the flags left out. Without a token it falls back on the API key; HAP_TOKEN is
  * read only if `for_match`. `token` and `match_id` stay NULL if there is none. */

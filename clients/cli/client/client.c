@@ -5,6 +5,7 @@
 #include <string.h>
 #include <uv.h>
 
+#include "clients/cli/base/terminal.h"
 #include "hap/v1/user.pb-c.h"
 
 enum { CONNECT_TIMEOUT_MS = 5000, CALL_TIMEOUT_MS = 15000, BACKOFF_MAX_MS = 1000 };
@@ -146,6 +147,18 @@ status_t client_call(client_t *client, arena_t *arena, const char *method, void 
     buffer_fini(&body);
     buffer_fini(&response);
     return status;
+}
+
+status_t client_get_view(client_t *client, arena_t *arena, const Hap__V1__View **view,
+                         int64_t *now_ms, problem_t *problem) {
+    Hap__V1__GetViewRequest request = HAP__V1__GET_VIEW_REQUEST__INIT;
+    Hap__V1__GetViewResponse *reply;
+    TRY(client_call(client, arena, "MatchService/GetView", &request, &reply, problem));
+    if (!reply->view) return problem_set(problem, STATUS_DATA_LOSS, "The server sent no view.");
+    message_make_printable(&reply->base);
+    *view = reply->view;
+    *now_ms = timestamp_ms(reply->now);
+    return STATUS_OK;
 }
 
 status_t client_become_guest(client_t *client, arena_t *arena, const char *name,

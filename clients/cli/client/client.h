@@ -5,6 +5,7 @@
 
 #include "clients/cli/client/access.h"
 #include "clients/cli/client/methods.h"
+#include "hap/v1/match.pb-c.h"
 
 enum { CLIENT_REPLY_SIZE_MAX = 64 * 1024 * 1024, CLIENT_RETRY_MS = 20000 };
 
@@ -22,6 +23,10 @@ void client_fini(client_t *client);
  * are empty, and sends it again under that id while the server is away, for CLIENT_RETRY_MS. */
 MUST_CHECK status_t client_call(client_t *client, arena_t *arena, const char *method, void *request,
                                 void *reply, problem_t *problem);
+
+/* Fetches the caller's view, made printable, and the time by the server's clock. */
+MUST_CHECK status_t client_get_view(client_t *client, arena_t *arena, const Hap__V1__View **view,
+                                    int64_t *now_ms, problem_t *problem);
 
 /* Gets a guest's token and acts with it from then on. */
 MUST_CHECK status_t client_become_guest(client_t *client, arena_t *arena, const char *name,

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "clients/cli/client/client.h"
-#include "hap/v1/match.pb-c.h"
 
 typedef struct watch watch_t;
 

@@ -8,7 +8,6 @@
 #include "clients/cli/match/show.h"
 #include "common/base/memory.h"
 #include "common/bots/bot.h"
-#include "hap/v1/match.pb-c.h"
 
 static uint32_t unit_seconds(const char *unit, size_t length) {
     static const struct {
@@ -44,15 +43,10 @@ static status_t fill_extend(command_run_t *run) {
 
 static status_t print_close_reply(command_run_t *run) {
     const Hap__V1__ClosePhaseResponse *reply = run->reply;
-    Hap__V1__View next = *run->session->view;
+    Hap__V1__View next = *run->view;
     next.phase = reply->phase;
     next.round = reply->round;
-    if (!run->session->in_repl) printf("Closed. Now: %s.\n", view_title(run->arena, &next));
-    return STATUS_OK;
-}
-
-static status_t fill_abort(command_run_t *run) {
-    ((Hap__V1__AbortMatchRequest *)run->request)->reason = words_joined(run->arena, run->words, 0);
+    if (!run->in_repl) printf("Closed. Now: %s.\n", view_title(run->arena, &next));
     return STATUS_OK;
 }
 
@@ -71,7 +65,7 @@ static status_t fill_replace(command_run_t *run) {
 
 static status_t print_replace_reply(command_run_t *run) {
     const Hap__V1__SeatAccess *seat = ((Hap__V1__ReplacePlayerResponse *)run->reply)->seat;
-    const access_t *access = &run->session->client->access;
+    const access_t *access = &run->client->access;
     if (!seat || (!*seat->link && !*seat->token)) return STATUS_OK;
     printf("Send %s this link, in private:\n  %s\n", seat->name,
            *seat->link ? arena_printf(run->arena, "%s%s", access->url, seat->link)
@@ -81,14 +75,8 @@ static status_t print_replace_reply(command_run_t *run) {
 
 static status_t print_links_reply(command_run_t *run) {
     const Hap__V1__GetLinksResponse *links = run->reply;
-    show_links(&run->session->client->access, run->arena, links->seats, links->n_seats,
+    show_links(&run->client->access, run->arena, links->seats, links->n_seats,
                links->spectator_token, links->invitation);
-    return STATUS_OK;
-}
-
-static status_t fill_begin(command_run_t *run) {
-    ((Hap__V1__StartMatchRequest *)run->request)->fill_with =
-        words_joined(run->arena, run->words, 0);
     return STATUS_OK;
 }
 
@@ -96,7 +84,7 @@ const cli_command_t host_commands[] = {
     {"links", "", "Print the links that are not yet claimed", "HostService/GetLinks",
      .print = print_links_reply},
     {"begin", "[greedy|random]", "Start now, with any free seats left to bots",
-     "LobbyService/StartMatch", "The match has begun.", 0, 1, .fill = fill_begin,
+     "LobbyService/StartMatch", "The match has begun.", 0, 1, .text_field = "fill_with",
      .more = "Without a kind of bot, the free seats are dropped."},
     {"extend", "TIME", "Move the deadline: 90s, 15m, 1h30m, 2d", "HostService/ExtendPhase", NULL, 1,
      WORDS_ANY, .fill = fill_extend},
@@ -109,6 +97,6 @@ const cli_command_t host_commands[] = {
      .more = "`bot` is `greedy`; `random` may be named too. With neither a name nor a bot, the\n"
              "player gets a new link, as after losing theirs."},
     {"abort", "[REASON]", "End the match with no result", "HostService/AbortMatch",
-     "The match is aborted.", 0, WORDS_ANY, 1, .fill = fill_abort},
+     "The match is aborted.", 0, WORDS_ANY, 1, .text_field = "reason"},
     {0},
 };

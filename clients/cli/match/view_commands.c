@@ -8,15 +8,12 @@
 #include "clients/cli/match/command.h"
 #include "clients/cli/match/show.h"
 #include "common/json/json.h"
-#include "hap/v1/match.pb-c.h"
 
 static status_t print_view_reply(command_run_t *run) {
-    const session_t *session = run->session;
-    if (session->as_json) {
-        print_json(&session->view->base, JSON_INDENTED);
+    if (run->as_json) {
+        print_json(&run->view->base, JSON_INDENTED);
     } else {
-        show_view(run->arena, session->view, session->now_ms,
-                  session->in_repl ? SHOW_AGAIN : SHOW_ALL);
+        show_view(run->arena, run->view, run->now_ms, run->in_repl ? SHOW_AGAIN : SHOW_ALL);
     }
     return STATUS_OK;
 }
@@ -25,14 +22,14 @@ static status_t print_events_reply(command_run_t *run) {
     Hap__V1__ListEventsRequest request = HAP__V1__LIST_EVENTS_REQUEST__INIT;
     Hap__V1__ListEventsResponse *page;
     do {
-        TRY(client_call(run->session->client, run->arena, "MatchService/ListEvents", &request,
-                        &page, run->problem));
+        TRY(client_call(run->client, run->arena, "MatchService/ListEvents", &request, &page,
+                        run->problem));
         message_make_printable(&page->base);
         for (size_t i = 0; i < page->n_events; i++) {
-            if (run->session->as_json) {
+            if (run->as_json) {
                 print_json(&page->events[i]->base, JSON_ONE_LINE);
             } else {
-                show_event(run->arena, page->events[i], run->session->view);
+                show_event(run->arena, page->events[i], run->view);
             }
             request.after = page->events[i]->seq;
         }
@@ -79,9 +76,8 @@ static status_t print_report_reply(command_run_t *run) {
 static void choose_path(command_run_t *run, size_t word, const char *extension) {
     if (run->words.count > word) {
         run->path = run->words.at[word];
-    } else if (run->session->in_repl) {
-        run->path =
-            arena_printf(run->arena, "%s.%s", run->session->client->access.match_id, extension);
+    } else if (run->in_repl) {
+        run->path = arena_printf(run->arena, "%s.%s", run->client->access.match_id, extension);
     }
 }
 

@@ -1,10 +1,9 @@
-#include "clients/cli/offline/adjudicate.h"
-
+/* `hap adjudicate`: applies the rules to a scenario, without a server. */
 #include <stdio.h>
 #include <string.h>
 
-#include "clients/cli/base/flags.h"
 #include "clients/cli/offline/scenario.h"
+#include "clients/cli/subcommand.h"
 #include "common/json/json.h"
 #include "common/json/json_file.h"
 
@@ -35,7 +34,7 @@ static void append_json(const adjudication_t *output, buffer_t *text) {
     buffer_append_text(text, "\n");
 }
 
-int adjudicate_main(int argc, char **argv) {
+int adjudicate_main(cli_t *cli) {
     bool as_json = false;
     bool with_secrets = false;
     const flag_t flags[] = {
@@ -44,17 +43,18 @@ int adjudicate_main(int argc, char **argv) {
          .on = &with_secrets},
         {0},
     };
-    flags_parse(&(syntax_t){"adjudicate [flags] FILE", about, flags, NULL, 1, 1}, argc, argv);
+    flags_parse(&(syntax_t){"adjudicate [flags] FILE", about, flags, NULL, 1, 1}, cli->argc,
+                cli->argv);
 
-    arena_t arena = {0};
+    const char *path = cli->argv[1];
     buffer_t contents = {0};
     buffer_t text = {0};
-    adjudication_t output = {{.arena = &arena}, as_json ? NULL : &text, with_secrets};
+    adjudication_t output = {{.arena = cli->arena}, as_json ? NULL : &text, with_secrets};
     problem_t problem;
-    status_t status = json_file_load(argv[1], &contents, &problem);
+    status_t status = json_file_load(path, &contents, &problem);
     if (status == STATUS_OK) {
         status = adjudicate_file(buffer_bytes(&contents), &output, &problem);
-        const char *file = strcmp(argv[1], "-") == 0 ? "standard input" : argv[1];
+        const char *file = strcmp(path, "-") == 0 ? "standard input" : path;
         if (status != STATUS_OK) problem_prefix(&problem, status, "%.100s", file);
     }
     int code = status == STATUS_OK ? 0 : EXIT_USAGE;
@@ -66,6 +66,5 @@ int adjudicate_main(int argc, char **argv) {
     }
     buffer_fini(&text);
     buffer_fini(&contents);
-    arena_fini(&arena);
     return code;
 }

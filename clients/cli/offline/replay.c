@@ -1,10 +1,9 @@
-#include "clients/cli/offline/replay.h"
-
+/* `hap replay`: audits an exported match, without a server. */
 #include <stdio.h>
 #include <strings.h>
 
-#include "clients/cli/base/flags.h"
 #include "clients/cli/base/terminal.h"
+#include "clients/cli/subcommand.h"
 #include "common/json/json.h"
 #include "common/json/json_file.h"
 #include "common/match/audit.h"
@@ -44,28 +43,25 @@ static status_t audit(const Hap__V1__ExportResponse *export, const options_t *op
     return STATUS_OK;
 }
 
-static int replay(arena_t *arena, const char *path, const options_t *options) {
-    problem_t problem;
+static int replay(arena_t *arena, const char *path, const options_t *options, problem_t *problem) {
     Hap__V1__ExportResponse *export;
-    if (json_file_read(arena, &hap__v1__export_response__descriptor, path, JSON_FILE_VERBATIM,
-                       &export, &problem) != STATUS_OK) {
-        return print_failure("replay", &problem, EXIT_USAGE);
-    }
-    status_t status = audit(export, options, &problem);
+    status_t status = json_file_read(arena, &hap__v1__export_response__descriptor, path,
+                                     JSON_FILE_VERBATIM, &export, problem);
+    if (status != STATUS_OK) return EXIT_USAGE;
+    status = audit(export, options, problem);
     if (status != STATUS_OK) {
-        problem_prefix(&problem, status, "NOT VERIFIED");
-        return print_failure("replay", &problem, EXIT_FAILED);
+        problem_prefix(problem, status, "NOT VERIFIED");
+        return EXIT_FAILED;
     }
     if (options->round == NO_ROUND) return 0;
     Hap__V1__Scenario *scenario;
-    if (match_scenario(export, options->round, arena, &scenario, &problem) != STATUS_OK) {
-        return print_failure("replay", &problem, EXIT_USAGE);
-    }
+    status = match_scenario(export, options->round, arena, &scenario, problem);
+    if (status != STATUS_OK) return EXIT_USAGE;
     print_json(&scenario->base, JSON_INDENTED);
     return 0;
 }
 
-int replay_main(int argc, char **argv) {
+int replay_main(cli_t *cli) {
     options_t options = {.round = NO_ROUND};
     const flag_t flags[] = {
         {"key", "HEX", "Fail unless this server key signed it", .text = &options.key},
@@ -84,9 +80,6 @@ int replay_main(int argc, char **argv) {
         .words_min = 1,
         .words_max = 1,
     };
-    flags_parse(&syntax, argc, argv);
-    arena_t arena = {0};
-    int exit_code = replay(&arena, argv[1], &options);
-    arena_fini(&arena);
-    return exit_code;
+    flags_parse(&syntax, cli->argc, cli->argv);
+    return replay(cli->arena, cli->argv[1], &options, cli->problem);
 }

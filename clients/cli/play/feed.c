@@ -25,11 +25,12 @@ static void show_phase(const feed_t *feed, arena_t *arena) {
 
 status_t feed_start(feed_t *feed, client_t *client, problem_t *problem) {
     arena_t arena = {0};
-    session_t session = {.client = client, .arena = &arena};
-    status_t status = session_refresh(&session, problem);
+    const Hap__V1__View *view;
+    int64_t now_ms;
+    status_t status = client_get_view(client, &arena, &view, &now_ms, problem);
     if (status == STATUS_OK) {
-        keep_view(feed, *session.view);
-        feed->clock_offset_ms = session.now_ms - monotonic_ms();
+        keep_view(feed, *view);
+        feed->clock_offset_ms = now_ms - monotonic_ms();
         feed->watch = watch_new(&client->access, feed->view->seq);
         if (!feed->as_json) show_phase(feed, &arena);
     }
@@ -111,39 +112,4 @@ watch_result_t feed_next(feed_t *feed, int input_fd, int timeout_ms, problem_t *
     if (result == WATCH_RESPONSE) print_response(feed, &arena, response);
     arena_fini(&arena);
     return result;
-}
-
-int watch_main(int argc, char **argv) {
-    client_t client = {0};
-    feed_t feed = {0};
-    flag_t shared[ACCESS_FLAG_COUNT];
-    const flag_t flags[] = {
-        {"json", NULL, "Print each message of the stream as a line of JSON", .on = &feed.as_json},
-        {0},
-    };
-    const syntax_t syntax = {
-        .usage = "watch [LINK] [flags]",
-        .about = "Follows a match until it ends, as a player, the host or a spectator.",
-        .flags = flags,
-        .more_flags = access_flags(&client.access, shared),
-        .words_max = 1,
-    };
-    if (flags_parse(&syntax, argc, argv)) client.access.token = argv[1];
-    arena_t arena = {0};
-    problem_t problem;
-    int exit_code = 0;
-    if (access_resolve(&client.access, &arena, true, &problem) != STATUS_OK ||
-        access_require_match(&client.access, &problem) != STATUS_OK) {
-        exit_code = EXIT_USAGE;
-    } else if (feed_start(&feed, &client, &problem) != STATUS_OK) {
-        exit_code = EXIT_FAILED;
-    }
-    for (watch_result_t result = WATCH_TIMEOUT; !exit_code && result != WATCH_ENDED;) {
-        result = feed_next(&feed, -1, 10000, &problem);
-        if (result == WATCH_REFUSED) exit_code = EXIT_FAILED;
-    }
-    feed_fini(&feed);
-    client_fini(&client);
-    arena_fini(&arena);
-    return exit_code ? print_failure(argv[0], &problem, exit_code) : 0;
 }

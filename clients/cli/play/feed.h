@@ -22,6 +22,3 @@ void feed_fini(feed_t *feed);
 watch_result_t feed_next(feed_t *feed, int input_fd, int timeout_ms, problem_t *problem);
 
 int64_t feed_now_ms(const feed_t *feed);
-
-/* `hap watch`. */
-int watch_main(int argc, char **argv);

@@ -1,15 +1,14 @@
-#include "clients/cli/play/play.h"
-
+/* `hap play`: starts a match against bots, or takes a seat at an existing one. */
 #include <stdio.h>
 #include <strings.h>
 
 #include "clients/cli/base/terminal.h"
-#include "clients/cli/lobby/seats.h"
+#include "clients/cli/lobby/claim.h"
 #include "clients/cli/play/repl.h"
+#include "clients/cli/subcommand.h"
 #include "common/auth/token.h"
 #include "common/base/memory.h"
 #include "common/rules/notation.h"
-#include "hap/v1/match.pb-c.h"
 
 /* Bots never keep a player waiting, so nothing need hurry one who is reading the powers. */
 enum { UNHURRIED_SECONDS = 24 * 3600, COUNTDOWN_SECONDS = 8, BOTS_MAX = 49 };
@@ -142,10 +141,8 @@ static void print_farewell(const access_t *access, arena_t *arena, bool is_over)
            link);
 }
 
-int play_main(int argc, char **argv) {
-    client_t client = {0};
+int play_main(cli_t *cli) {
     options_t options = {.game = GAME_HUNT, .bot = "greedy", .bots = 3};
-    flag_t shared[ACCESS_FLAG_COUNT];
     const flag_t flags[] = {
         {"name", "NAME", "Your name (your login name)", .text = &options.name},
         {"bots", "N", "How many bots (3)", .number = &options.bots, .max = BOTS_MAX},
@@ -163,19 +160,13 @@ int play_main(int argc, char **argv) {
         .about = "Plays a new match against bots, or sits down at the one that a link, --token or\n"
                  "HAP_TOKEN names. It needs a server: see `hap up`. At the table, type `help`.",
         .flags = flags,
-        .more_flags = access_flags(&client.access, shared),
+        .more_flags = access_flags(&cli->client->access, cli->arena),
         .words_max = 1,
     };
-    const char *word = flags_parse(&syntax, argc, argv) ? argv[1] : NULL;
-    arena_t arena = {0};
-    problem_t problem;
+    const char *word = flags_parse(&syntax, cli->argc, cli->argv) ? cli->argv[1] : NULL;
     bool is_over = false;
-    status_t status = find_seat(&client, &arena, word, &options, &problem);
-    if (status == STATUS_OK) status = repl_run(&client, &is_over, &problem);
-    if (status == STATUS_OK) print_farewell(&client.access, &arena, is_over);
-    client_fini(&client);
-    arena_fini(&arena);
-    if (status == STATUS_OK) return 0;
-    return print_failure(argv[0], &problem,
-                         status == STATUS_INVALID_ARGUMENT ? EXIT_USAGE : EXIT_FAILED);
+    status_t status = find_seat(cli->client, cli->arena, word, &options, cli->problem);
+    if (status == STATUS_OK) status = repl_run(cli->client, &is_over, cli->problem);
+    if (status == STATUS_OK) print_farewell(&cli->client->access, cli->arena, is_over);
+    return exit_code_of(status);
 }

@@ -53,9 +53,14 @@ static void print_help(const Hap__V1__View *view, const cli_command_t *command) 
 
 static void run_command(repl_t *repl, arena_t *arena, const line_t *line) {
     problem_t problem;
-    session_t session = {repl->client, arena, repl->feed.view, feed_now_ms(&repl->feed),
-                         .in_repl = true};
-    if (cli_command_run(line->command, &session, line->words, &problem) != STATUS_OK) {
+    command_run_t run = {repl->client,
+                         arena,
+                         &problem,
+                         repl->feed.view,
+                         feed_now_ms(&repl->feed),
+                         .in_repl = true,
+                         .words = line->words};
+    if (cli_command_run(line->command, &run) != STATUS_OK) {
         utf8_make_printable(problem.text);
         print_line(STYLE_BAD, "%s", problem.text);
         return;
@@ -64,8 +69,9 @@ static void run_command(repl_t *repl, arena_t *arena, const line_t *line) {
         line->command == cli_command_find("resign") || line->command == cli_command_find("leave");
     if (repl->has_left) {
         puts(line->command->done);
-    } else if (line->command->method && session_refresh(&session, &problem) == STATUS_OK) {
-        repl->awaited_seq = session.view->seq;
+    } else if (line->command->method &&
+               client_get_view(run.client, arena, &run.view, &run.now_ms, NULL) == STATUS_OK) {
+        repl->awaited_seq = run.view->seq;
     }
 }
 

@@ -10,9 +10,9 @@
 #include <sys/signalfd.h>
 #include <sys/wait.h>
 #include <unistd.h>
-#include <uv.h>
 
 #include "clients/cli/base/data_folder.h"
+#include "clients/cli/client/client.h"
 #include "common/runtime/log.h"
 
 enum {
@@ -23,10 +23,6 @@ enum {
     STOP_POLL_MS = 100,
     EXIT_CANNOT_RUN = 127,
 };
-
-static int64_t now_ms(void) {
-    return (int64_t)(uv_hrtime() / 1000000);
-}
 
 void supervisor_init(supervisor_t *supervisor) {
     sigset_t set;
@@ -62,7 +58,7 @@ static void start(child_t *child) {
     pid_t parent = getpid();
     pid_t pid = fork();
     if (pid == 0) exec_child(child, parent);
-    child->started_ms = now_ms();
+    child->started_ms = monotonic_ms();
     if (pid < 0) {
         log_error("cannot start %s: %s", child->name, strerror(errno));
         child->restart_ms = child->started_ms + QUICK_DEATH_MS;
@@ -90,11 +86,11 @@ static void note_death(supervisor_t *supervisor, child_t *child, int status) {
     bool was_asked_to_stop = status == 0 || signal_number == SIGTERM;
     bool has_failed = !was_asked_to_stop && signal_number != SIGKILL;
     if (has_failed && !supervisor->failed) supervisor->failed = child->name;
-    bool is_quick = has_failed && now_ms() - child->started_ms < QUICK_DEATH_MS;
+    bool is_quick = has_failed && monotonic_ms() - child->started_ms < QUICK_DEATH_MS;
     child->quick_deaths = is_quick ? child->quick_deaths + 1 : 0;
     int doublings = child->quick_deaths - FREE_RESTARTS;
     if (doublings > BACKOFF_DOUBLINGS_MAX) doublings = BACKOFF_DOUBLINGS_MAX;
-    child->restart_ms = now_ms() + (doublings > 0 ? BACKOFF_MS << doublings : 0);
+    child->restart_ms = monotonic_ms() + (doublings > 0 ? BACKOFF_MS << doublings : 0);
     if (supervisor->is_stopping || doublings > 0) unlink(child->pid_file);
 
     if (supervisor->is_stopping && was_asked_to_stop) return;
@@ -123,9 +119,9 @@ static void take_signals(supervisor_t *supervisor, int limit_ms) {
 void supervisor_wait(supervisor_t *supervisor, int limit_ms) {
     for (size_t i = 0; i < supervisor->count; i++) {
         child_t *child = &supervisor->children[i];
-        if (!child->pid && child->restart_ms <= now_ms()) start(child);
+        if (!child->pid && child->restart_ms <= monotonic_ms()) start(child);
         if (child->pid) continue;
-        int64_t delay_ms = child->restart_ms - now_ms();
+        int64_t delay_ms = child->restart_ms - monotonic_ms();
         if (limit_ms < 0 || delay_ms < limit_ms) limit_ms = delay_ms > 0 ? (int)delay_ms : 0;
     }
     take_signals(supervisor, limit_ms);
@@ -154,9 +150,9 @@ void supervisor_fini(supervisor_t *supervisor, int64_t grace_ms) {
     for (int stage = 0; stage <= last_stage; stage++) {
         signal_stage(supervisor, stage, SIGTERM);
         signal_stage(supervisor, stage, SIGCONT);
-        int64_t end_ms = now_ms() + grace_ms;
+        int64_t end_ms = monotonic_ms() + grace_ms;
         while (signal_stage(supervisor, stage, 0) > 0) {
-            if (now_ms() > end_ms || supervisor->stop_requests > 1) {
+            if (monotonic_ms() > end_ms || supervisor->stop_requests > 1) {
                 signal_stage(supervisor, stage, SIGKILL);
             }
             take_signals(supervisor, STOP_POLL_MS);

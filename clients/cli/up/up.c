@@ -1,5 +1,4 @@
-#include "clients/cli/up/up.h"
-
+/* `hap up`: runs a whole server on one machine. */
 #include <errno.h>
 #include <libgen.h>
 #include <limits.h>
@@ -9,8 +8,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "clients/cli/base/flags.h"
 #include "clients/cli/client/readiness.h"
+#include "clients/cli/subcommand.h"
 #include "clients/cli/up/port.h"
 #include "clients/cli/up/redis.h"
 #include "clients/cli/up/secret.h"
@@ -220,9 +219,9 @@ static void read_flags(up_t *up, int argc, char **argv) {
     buffer_fini(&about);
 }
 
-int up_main(int argc, char **argv) {
+int up_main(cli_t *cli) {
     up_t up = {.port = PORT_UNSET, .replicas = 1, .data = DEFAULT_DATA};
-    read_flags(&up, argc, argv);
+    read_flags(&up, cli->argc, cli->argv);
     supervisor_init(&up.supervisor);
     problem_t problem;
     status_t status = prepare(&up, &problem);
@@ -232,5 +231,5 @@ int up_main(int argc, char **argv) {
     settings_fini(&up.settings);
     if (status == STATUS_OK || status == STATUS_CANCELED) return 0;
     fprintf(stderr, "hap up: %s.\n", problem.text);
-    return status == STATUS_INVALID_ARGUMENT ? EXIT_USAGE : EXIT_FAILED;
+    return exit_code_of(status);
 }

@@ -2,7 +2,6 @@
 #include "clients/cli/base/terminal.h"
 #include "clients/cli/match/command.h"
 #include "clients/cli/match/show.h"
-#include "hap/v1/match.pb-c.h"
 
 static const char ORDER_HELP[] =
     "  3                 the third move in `view`'s list\n"
@@ -14,10 +13,17 @@ static const char ORDER_HELP[] =
     "  no-attack         without that extra; a new move keeps the stored ones\n"
     "  wait              do not count as ready yet";
 
+/* Removes a last word `wait`, and returns whether there was one. */
+static bool take_wait(words_t *words) {
+    bool waits = words->count && strcasecmp(words->at[words->count - 1], "wait") == 0;
+    words->count -= waits;
+    return waits;
+}
+
 static status_t fill_pick(command_run_t *run) {
     Hap__V1__PickPowersRequest *request = run->request;
-    request->wait = words_take_wait(&run->words);
-    words_t picks = words_split_commas(run->arena, run->words);
+    request->wait = take_wait(&run->words);
+    words_t picks = words_split(run->arena, run->words, ", ");
     for (size_t i = 0; i < picks.count; i++) {
         power_t power;
         ARENA_PUSH(run->arena, request, picks,
@@ -28,14 +34,14 @@ static status_t fill_pick(command_run_t *run) {
 
 static status_t fill_start(command_run_t *run) {
     Hap__V1__ChooseStartRequest *request = run->request;
-    request->wait = words_take_wait(&run->words);
+    request->wait = take_wait(&run->words);
     if (run->words.count > 0) request->at = run->words.at[0];
     request->chosen_card = words_joined(run->arena, run->words, 1);
     return STATUS_OK;
 }
 
 static status_t read_order(command_run_t *run, typed_order_t *typed) {
-    const Hap__V1__View *view = run->session->view;
+    const Hap__V1__View *view = run->view;
     if (view->you) return order_read(run->arena, view, run->words, typed, run->problem);
     problem_set(run->problem, STATUS_PERMISSION_DENIED,
                 "Only a player gives orders. Use a seat's link or token, not the %s's.",
@@ -45,7 +51,7 @@ static status_t read_order(command_run_t *run, typed_order_t *typed) {
 
 static status_t read_whole_order(command_run_t *run, typed_order_t *typed) {
     TRY(read_order(run, typed));
-    order_keep_extras(typed, run->session->view->you->order);
+    order_keep_extras(typed, run->view->you->order);
     return STATUS_OK;
 }
 
@@ -60,7 +66,7 @@ static status_t fill_order(command_run_t *run) {
 
 static status_t print_order_reply(command_run_t *run) {
     const Hap__V1__SubmitOrderRequest *request = run->request;
-    if (run->session->in_repl) return STATUS_OK;
+    if (run->in_repl) return STATUS_OK;
     print_line(STYLE_PLAIN, "Your order for round %u is stored: %s", request->round,
                order_text(run->arena, request->order));
     return STATUS_OK;
@@ -86,7 +92,7 @@ static status_t print_amend_reply(command_run_t *run) {
 
 static status_t fill_preview(command_run_t *run) {
     Hap__V1__PreviewOrderRequest *request = run->request;
-    const Hap__V1__Player *you = run->session->view->you;
+    const Hap__V1__Player *you = run->view->you;
     typed_order_t typed;
     TRY(read_whole_order(run, &typed));
     request->order = run->words.count ? typed.order : you->order;
@@ -107,11 +113,6 @@ static status_t fill_withdraw(command_run_t *run) {
     Hap__V1__WithdrawTradeRequest *request =
         cli_command_set_method(run, "HuntService/WithdrawTrade");
     request->offer_id = run->words.at[0];
-    return STATUS_OK;
-}
-
-static status_t fill_answer(command_run_t *run) {
-    ((Hap__V1__SubmitAnswerRequest *)run->request)->text = words_joined(run->arena, run->words, 0);
     return STATUS_OK;
 }
 
@@ -141,7 +142,7 @@ const cli_command_t seat_commands[] = {
     {"withdraw", "[OFFER]", "Take back your order, or an offer", "HuntService/WithdrawOrder",
      "It is withdrawn.", 0, 1, .fill = fill_withdraw},
     {"answer", "TEXT", "Answer in Gyul! Hap!: `3 5 2` or `gyul`", "GyulService/SubmitAnswer", NULL,
-     1, WORDS_ANY, 1, .fill = fill_answer, .print = print_answer_reply},
+     1, WORDS_ANY, 1, .text_field = "text", .print = print_answer_reply},
     {"ready", "", "Let this phase close early", "TableService/SetReady", "You are ready."},
     {"wait", "", "Take `ready` back", "TableService/SetReady", "The phase waits for you.",
      .fill = fill_wait},

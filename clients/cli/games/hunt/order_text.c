@@ -33,31 +33,6 @@ static const extra_t extras[] = {
     EXTRA(ORDER_CHOSEN_CARD, EXTRA_TEXT, chosen_card),
 };
 
-bool word_number(const char *word, uint32_t *number) {
-    size_t digits = strspn(word, "0123456789");
-    if (digits == 0 || digits > 9 || word[digits]) return false;
-    *number = (uint32_t)strtoul(word, NULL, 10);
-    return true;
-}
-
-static words_t split(arena_t *arena, words_t words, const char *separators) {
-    struct {
-        size_t n_parts;
-        char **parts;
-    } all = {0};
-    for (size_t i = 0; i < words.count; i++) {
-        char *rest = arena_string(arena, words.at[i]);
-        for (char *part; (part = strsep(&rest, separators));) {
-            if (*part) ARENA_PUSH(arena, &all, parts, part);
-        }
-    }
-    return (words_t){all.parts, all.n_parts};
-}
-
-words_t words_split_commas(arena_t *arena, words_t words) {
-    return split(arena, words, ", ");
-}
-
 /* The extra that the word names before any `=`; letter case, dashes and underscores aside. */
 static const extra_t *find_extra(const char *word) {
     for (size_t i = 0; i < COUNT_OF(extras); i++) {
@@ -83,7 +58,7 @@ static status_t set_extra(arena_t *arena, Hap__V1__Order *order, const extra_t *
     if (extra->kind == EXTRA_SWITCH) *(protobuf_c_boolean *)field = true;
     if (extra->kind == EXTRA_TEXT) *(char **)field = value;
     if (extra->kind == EXTRA_CARDS) {
-        words_t cards = words_split_commas(arena, (words_t){&value, 1});
+        words_t cards = words_split(arena, (words_t){&value, 1}, ", ");
         order->shuffle = cards.at;
         order->n_shuffle = cards.count;
     }
@@ -149,7 +124,7 @@ static status_t read_move(arena_t *arena, const Hap__V1__Player *you, words_t wo
     uint32_t number;
     square_t square;
     direction_t direction;
-    words = split(arena, words, "+, ");
+    words = words_split(arena, words, "+, ");
     if (words.count == 0) return STATUS_OK;
     if (words.count == 2 && strcasecmp(words.at[0], "to") == 0) words = (words_t){words.at + 1, 1};
     if (words.count == 1) {
@@ -240,12 +215,6 @@ void order_keep_extras(typed_order_t *typed, const Hap__V1__Order *stored) {
     arena_fini(&scratch);
 }
 
-char *numbers_text(arena_t *arena, const uint32_t *numbers, size_t count, const char *separator) {
-    char **texts = ARENA_ARRAY(arena, char *, count + 1);
-    for (size_t i = 0; i < count; i++) texts[i] = arena_printf(arena, "%u", numbers[i]);
-    return list_text(arena, texts, count, separator);
-}
-
 char *order_text(arena_t *arena, const Hap__V1__Order *order) {
     char *parts[COUNT_OF(extras) + 4];
     size_t count = 0;
@@ -278,7 +247,7 @@ bool power_read(const char *word, power_t *power) {
 
 Hap__V1__Items *items_read(arena_t *arena, words_t words) {
     Hap__V1__Items *items = MESSAGE_NEW(arena, hap__v1__items);
-    words = words_split_commas(arena, words);
+    words = words_split(arena, words, ", ");
     for (size_t i = 0; i < words.count; i++) {
         char *word = words.at[i];
         uint32_t number;

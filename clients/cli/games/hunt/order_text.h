@@ -1,13 +1,8 @@
 /* Orders and trade items as people type them. */
 #pragma once
 
+#include "clients/cli/base/text.h"
 #include "common/bots/outlook.h"
-
-/* The words after a command. */
-typedef struct {
-    char **at;
-    size_t count;
-} words_t;
 
 typedef struct {
     Hap__V1__Order *order;
@@ -38,12 +33,3 @@ Hap__V1__Items *items_read(arena_t *arena, words_t words);
 
 /* Reads a power's id, its title, or its number in the draft's list. */
 bool power_read(const char *word, power_t *power);
-
-/* The numbers with `separator` between them, or "none". */
-char *numbers_text(arena_t *arena, const uint32_t *numbers, size_t count, const char *separator);
-
-/* Splits each word at commas too, dropping what is empty. */
-words_t words_split_commas(arena_t *arena, words_t words);
-
-/* Whether the word is a whole number of at most 9 digits. */
-bool word_number(const char *word, uint32_t *number);

@@ -5,7 +5,6 @@
 #include "clients/cli/games/tiles.h"
 #include "clients/cli/match/command.h"
 #include "clients/cli/match/show.h"
-#include "hap/v1/match.pb-c.h"
 
 /* Returns the words after `keyword`, and leaves those before it. */
 static words_t cut_at(words_t *words, const char *keyword) {
@@ -37,13 +36,13 @@ static status_t fill_offer(command_run_t *run) {
 
 static status_t print_offer_reply(command_run_t *run) {
     const Hap__V1__Offer *offer = ((Hap__V1__OfferTradeResponse *)run->reply)->offer;
-    if (offer && !run->session->in_repl) show_offer(run->arena, offer, run->session->view);
+    if (offer && !run->in_repl) show_offer(run->arena, offer, run->view);
     return STATUS_OK;
 }
 
 /* The id may be left out while there is just one offer to answer. */
 static status_t fill_offer_id(command_run_t *run) {
-    const Hap__V1__View *view = run->session->view;
+    const Hap__V1__View *view = run->view;
     char **id = message_field(run->request, "offer_id");
     if (run->words.count) {
         *id = run->words.at[0];
@@ -74,21 +73,16 @@ static status_t fill_show(command_run_t *run) {
     TRY(check_last_word(run, "to"));
     Hap__V1__ShowCardsRequest *request = run->request;
     request->to = words_joined(run->arena, cut_at(&run->words, "to"), 0);
-    words_t cards = words_split_commas(run->arena, run->words);
+    words_t cards = words_split(run->arena, run->words, ", ");
     request->cards = cards.at;
     request->n_cards = cards.count;
     return STATUS_OK;
 }
 
 static status_t print_show_reply(command_run_t *run) {
-    if (run->session->in_repl) return STATUS_OK;
+    if (run->in_repl) return STATUS_OK;
     print_line(STYLE_PLAIN, "Shown. `hap picture %u FILE` saves them as a picture.",
                ((Hap__V1__ShowCardsResponse *)run->reply)->seq);
-    return STATUS_OK;
-}
-
-static status_t fill_say(command_run_t *run) {
-    ((Hap__V1__SendChatRequest *)run->request)->text = words_joined(run->arena, run->words, 0);
     return STATUS_OK;
 }
 
@@ -100,14 +94,9 @@ static status_t fill_tell(command_run_t *run) {
     return problem_set(run->problem, STATUS_INVALID_ARGUMENT, "Name the player to tell.");
 }
 
-static status_t fill_mute(command_run_t *run) {
-    ((Hap__V1__MuteRequest *)run->request)->player = words_joined(run->arena, run->words, 0);
-    return STATUS_OK;
-}
-
 static status_t fill_unmute(command_run_t *run) {
     ((Hap__V1__MuteRequest *)run->request)->unmute = true;
-    return fill_mute(run);
+    return STATUS_OK;
 }
 
 const cli_command_t chat_commands[] = {
@@ -123,12 +112,12 @@ const cli_command_t chat_commands[] = {
     {"show", "CARD... [to PLAYER]", "Show Hap Cards, vouched for by the server",
      "HuntService/ShowCards", NULL, 1, WORDS_ANY, .fill = fill_show, .print = print_show_reply},
     {"say", "TEXT", "Write to the table", "TableService/SendChat", "Sent.", 1, WORDS_ANY, 1,
-     .fill = fill_say},
+     .text_field = "text"},
     {"tell", "PLAYER TEXT", "Write to one player in private", "TableService/SendChat", "Sent.", 2,
      WORDS_ANY, 2, .fill = fill_tell},
     {"mute", "PLAYER", "Stop a player's messages to you", "TableService/Mute", "Muted.", 1,
-     WORDS_ANY, .fill = fill_mute},
+     WORDS_ANY, .text_field = "player"},
     {"unmute", "PLAYER", "Get them again", "TableService/Mute", "No longer muted.", 1, WORDS_ANY,
-     .fill = fill_unmute},
+     .text_field = "player", .fill = fill_unmute},
     {0},
 };

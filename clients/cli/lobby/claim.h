@@ -1,10 +1,7 @@
-/* Getting to the table: `hap create` and `hap claim`. */
+/* Taking the seat that a link offers, for `hap claim` and `hap play`. */
 #pragma once
 
 #include "clients/cli/client/client.h"
-
-int create_main(int argc, char **argv);
-int claim_main(int argc, char **argv);
 
 /* Turns the client's seat link or invitation into a seat, and acts with its token from then on.
  * `name` is for an invitation, and may be NULL. */

@@ -1,0 +1,56 @@
+/* Runs one command at a match from the shell, such as `hap order E 2`. */
+#include <string.h>
+
+#include "clients/cli/match/command.h"
+#include "clients/cli/subcommand.h"
+
+#define ANY_ROUND UINT32_MAX
+
+/* Returns the exit code. */
+static int fetch_view(command_run_t *run, uint32_t round) {
+    access_t *access = &run->client->access;
+    if (access_resolve(access, run->arena, true, run->problem) != STATUS_OK ||
+        access_require_match(access, run->problem) != STATUS_OK) {
+        return EXIT_USAGE;
+    }
+    status_t status =
+        client_get_view(run->client, run->arena, &run->view, &run->now_ms, run->problem);
+    if (status == STATUS_OK && round != ANY_ROUND && round != run->view->round) {
+        status =
+            problem_set(run->problem, STATUS_FAILED_PRECONDITION,
+                        "It is round %u now, not %u. Nothing was sent.", run->view->round, round);
+    }
+    return exit_code_of(status);
+}
+
+int match_command_main(cli_t *cli) {
+    const cli_command_t *command = cli_command_find(cli->argv[0]);
+    command_run_t run = {cli->client, cli->arena, cli->problem};
+    uint32_t round = ANY_ROUND;
+    const flag_t flags[] = {
+        {"json", NULL, "Print the reply as JSON", .on = &run.as_json},
+        {"round", "N", "Do nothing unless it is still this round", .number = &round, .max = 1000},
+        {0},
+    };
+    const syntax_t syntax = {
+        .usage = arena_printf(cli->arena, "%s %s%s[flags]", command->name, command->arguments,
+                              *command->arguments ? " " : ""),
+        .about = arena_printf(cli->arena, "%s.%s%s", command->summary, command->more ? "\n\n" : "",
+                              command->more ? command->more : ""),
+        .flags = flags,
+        .more_flags = access_flags(&cli->client->access, cli->arena),
+        .words_min = (int)command->words_min,
+        .words_max = WORDS_ANY,
+    };
+    run.words = (words_t){cli->argv + 1, (size_t)flags_parse(&syntax, cli->argc, cli->argv)};
+    cli->argv[0] = (char *)command->name; /* Error messages give the name in lower case. */
+    /* The first word may be a link to the match, unless the command takes free text. */
+    access_t *access = &cli->client->access;
+    if (run.words.count && access_is_link(run.words.at[0]) && !access->token &&
+        !command->text_from) {
+        access->token = run.words.at[0];
+        run.words = (words_t){run.words.at + 1, run.words.count - 1};
+    }
+    int exit_code = strcmp(command->name, "rules") == 0 ? 0 : fetch_view(&run, round);
+    return exit_code ? exit_code : exit_code_of(cli_command_run(command, &run));
+}
