@@ -2,7 +2,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "clients/cli/match/command.h"
+#include "clients/cli/games/game.h"
 #include "clients/cli/subcommand.h"
 #include "common/base/utf8.h"
 
@@ -40,7 +40,7 @@ static int dispatch(cli_t *cli) {
     for (const subcommand_t *command = subcommands; command->name; command++) {
         if (strcmp(command->name, name) == 0) return command->run(cli);
     }
-    if (cli_command_find(name)) return match_command_main(cli);
+    if (cli_command_find(NULL, name)) return match_command_main(cli);
     utf8_make_printable(name);
     fprintf(stderr, "hap: There is no command \"%s\". `hap help` lists them.\n", name);
     return EXIT_USAGE;
@@ -51,7 +51,8 @@ static int help_main(cli_t *cli) {
         char *words[] = {cli->argv[1], "--help", NULL};
         return dispatch(&(cli_t){2, words, cli->arena, cli->client, cli->problem});
     }
-    printf("Hap Hall hosts Hap Hunt and Gyul! Hap!.\n\nUsage: hap COMMAND [flags]\n\n");
+    printf("Hap Hall hosts %s.\n\nUsage: hap COMMAND [flags]\n\n",
+           CLI_GAMES_TEXT(cli->arena, title, ", ", " and "));
     for (const subcommand_t *command = subcommands; command->name; command++) {
         printf("  %-12s %s\n", command->name, command->summary);
     }

@@ -1,11 +1,15 @@
-# Only the parsers and the pure layers behind them are built, which keeps the short run short.
+# The parsers and the pure layers behind them are instrumented. Scenarios are played through the
+# CLI's list of games, so the CLI is linked too.
+foreach(library base json auth rules bots match cli)
+    target_compile_options(hap_${library} PRIVATE -fsanitize=fuzzer-no-link)
+endforeach()
 # Warnings are the main build's concern, as clang's differ from one Debian to the next.
-foreach(library base json auth rules bots match)
-    target_compile_options(hap_${library} PRIVATE -fsanitize=fuzzer-no-link -Wno-error)
+get_directory_property(libraries DIRECTORY ${PROJECT_SOURCE_DIR}/common BUILDSYSTEM_TARGETS)
+foreach(library ${libraries} hap_cli)
+    target_compile_options(${library} PRIVATE -Wno-error)
 endforeach()
 
-file(GLOB sources CONFIGURE_DEPENDS *_fuzz.c ${PROJECT_SOURCE_DIR}/clients/cli/offline/scenario.c
-     ${PROJECT_SOURCE_DIR}/clients/cli/games/*/adjudicate.c)
+file(GLOB sources CONFIGURE_DEPENDS *_fuzz.c)
 foreach(source common/http/request.c common/http/websocket.c common/rpc/frame.c
                common/store/redis_url.c common/worker/journal.c services/gateway/connect_codec.c
                services/gateway/frames.c)
@@ -15,4 +19,4 @@ endforeach()
 add_executable(hap-fuzz main.c ${sources})
 target_compile_options(hap-fuzz PRIVATE ${HAP_WARNINGS} -Wno-error -fsanitize=fuzzer)
 target_link_options(hap-fuzz PRIVATE -fsanitize=fuzzer)
-target_link_libraries(hap-fuzz PRIVATE hap_match hap_json PkgConfig::MD ${HTTP_PARSER_LIBRARY})
+target_link_libraries(hap-fuzz PRIVATE hap_cli PkgConfig::MD ${HTTP_PARSER_LIBRARY})

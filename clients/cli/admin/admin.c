@@ -4,7 +4,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "clients/cli/admin/actions.h"
+#include "clients/cli/admin/admin.h"
 #include "clients/cli/client/readiness.h"
 #include "clients/cli/subcommand.h"
 #include "common/runtime/log.h"
@@ -15,7 +15,7 @@ typedef struct {
     const char *name;
     const char *argument; /* What help calls it; "" for none. */
     const char *help;
-    status_t (*run)(admin_t *admin);
+    admin_action_fn *run;
     bool is_without_redis;
 } action_t;
 

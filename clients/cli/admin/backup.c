@@ -9,7 +9,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "clients/cli/admin/actions.h"
+#include "clients/cli/admin/admin.h"
 #include "clients/cli/base/data_folder.h"
 #include "common/store/registry.h"
 
@@ -89,9 +89,7 @@ status_t admin_backup(admin_t *admin) {
         return problem_set(&admin->problem, STATUS_ALREADY_EXISTS,
                            "%s exists; name a new folder for each backup", admin->argument);
     }
-    data_folder_t backup;
-    status_t status = data_folder_open(&backup, admin->argument, &admin->problem);
-    if (status == STATUS_OK) status = fill(admin, &backup);
-    data_folder_fini(&backup);
-    return status;
+    data_folder_t backup = {&admin->arena};
+    TRY(data_folder_open(&backup, admin->argument, &admin->problem));
+    return fill(admin, &backup);
 }

@@ -1,5 +1,5 @@
 /* The copies that are running, and the work that is behind. */
-#include "clients/cli/admin/actions.h"
+#include "clients/cli/admin/admin.h"
 #include "common/store/registry.h"
 #include "common/store/survey.h"
 

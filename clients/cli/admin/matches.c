@@ -2,8 +2,9 @@
 #include <stdio.h>
 #include <time.h>
 
-#include "clients/cli/admin/actions.h"
+#include "clients/cli/admin/admin.h"
 #include "clients/cli/base/terminal.h"
+#include "clients/cli/games/game.h"
 #include "common/base/table.h"
 #include "common/json/json.h"
 #include "common/match/summary.h"
@@ -41,13 +42,10 @@ static status_t replay(replayed_t *replayed, const store_loaded_t *loaded, probl
 
 static void on_loaded(void *context, const store_loaded_t *loaded) {
     replayed_t *replayed = context;
-    if (loaded->status != STATUS_OK) {
-        admin_finish(replayed->admin, loaded->status, loaded->problem);
-        return;
-    }
     problem_t problem;
-    status_t status = replay(replayed, loaded, &problem);
-    admin_finish(replayed->admin, status, problem.text);
+    bool is_loaded = loaded->status == STATUS_OK;
+    status_t status = is_loaded ? replay(replayed, loaded, &problem) : loaded->status;
+    admin_finish(replayed->admin, status, is_loaded ? problem.text : loaded->problem);
 }
 
 /* Destroy the match whatever the result. */
@@ -80,8 +78,7 @@ static const char *text_of(const json_t *row, const char *key) {
 }
 
 /* Keeps the rows sorted by game, then phase. */
-static void tally(json_t *rows, const char *id, const char *phase) {
-    const char *game = game_name(match_id_game(id));
+static void tally(json_t *rows, const char *id, const char *game, const char *phase) {
     size_t place = 0;
     for (; place < json_array_size(rows); place++) {
         json_t *row = json_array_get(rows, place);
@@ -98,12 +95,21 @@ static void tally(json_t *rows, const char *id, const char *phase) {
         json_pack("{ss ss si ss}", "game", game, "phase", phase, "matches", 1, "example", id));
 }
 
+/* A damaged match has no view, so it counts for the first game that starts with its id's letter. */
+static const char *guess_game(const char *id) {
+    size_t i = 0;
+    while (cli_games[i + 1] && *cli_games[i]->name != *id) i++;
+    return cli_games[i]->name;
+}
+
 static status_t tally_match(admin_t *admin, const char *id, json_t *rows) {
     replayed_t replayed;
     arena_t arena = {0};
     status_t status = load(admin, id, &replayed);
-    if (status == STATUS_OK) tally(rows, id, match_summary(replayed.match, &arena).phase);
-    if (status == STATUS_DATA_LOSS) tally(rows, id, "damaged");
+    const Hap__V1__View *view =
+        status == STATUS_OK ? match_public_view(replayed.match, &arena) : NULL;
+    if (view) tally(rows, id, view->game, view->phase);
+    if (status == STATUS_DATA_LOSS) tally(rows, id, guess_game(id), "damaged");
     arena_fini(&arena);
     match_destroy(&replayed.match);
     return status == STATUS_DATA_LOSS || status == STATUS_NOT_FOUND ? STATUS_OK : status;
@@ -132,7 +138,8 @@ static void print_time(admin_t *admin, const char *label, int64_t time_ms) {
 static void print_summary(admin_t *admin, const replayed_t *replayed) {
     match_summary_t match = match_summary(replayed->match, &admin->arena);
     print_line("", "Match     %s%s%s", match.id, *match.title ? ": " : "", match.title);
-    print_line("", "Game      %s, %s", game_name(match.game), match.pace);
+    print_line("", "Game      %s, %s", match_public_view(replayed->match, &admin->arena)->game,
+               match.pace);
     print_line("", "Phase     %s, round %u%s", match.phase, match.round,
                match.paused ? ", paused" : "");
     print_time(admin, "Created", match.created_ms);

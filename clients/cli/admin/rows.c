@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "clients/cli/admin/context.h"
+#include "clients/cli/admin/admin.h"
 #include "common/base/utf8.h"
 
 enum { COLUMNS_MAX = 8, CELL_SIZE = PROBLEM_SIZE, GAP = 2 };

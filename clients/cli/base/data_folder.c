@@ -21,9 +21,8 @@ static status_t failed(problem_t *problem, const char *action, const char *path)
 }
 
 status_t data_folder_open(data_folder_t *folder, const char *path, problem_t *problem) {
-    *folder = (data_folder_t){0};
     if (!*path) return problem_set(problem, STATUS_INVALID_ARGUMENT, "the folder's name is empty");
-    char *above = arena_string(&folder->arena, path);
+    char *above = arena_string(folder->arena, path);
     for (char *slash = above; (slash = strchr(slash + 1, '/'));) {
         *slash = '\0';
         mkdir(above, slash[1] ? 0777 : 0700);
@@ -31,19 +30,15 @@ status_t data_folder_open(data_folder_t *folder, const char *path, problem_t *pr
     }
     if (mkdir(path, 0700) != 0 && errno != EEXIST) return failed(problem, "make the folder", path);
     char absolute[PATH_MAX];
-    if (!realpath(arena_printf(&folder->arena, "%s/", path), absolute)) {
+    if (!realpath(arena_printf(folder->arena, "%s/", path), absolute)) {
         return failed(problem, "keep data in", path);
     }
-    folder->path = arena_string(&folder->arena, absolute);
+    folder->path = arena_string(folder->arena, absolute);
     return STATUS_OK;
 }
 
-void data_folder_fini(data_folder_t *folder) {
-    arena_fini(&folder->arena);
-}
-
 char *data_folder_path(data_folder_t *folder, const char *name) {
-    return arena_printf(&folder->arena, "%s/%s", folder->path, name);
+    return arena_printf(folder->arena, "%s/%s", folder->path, name);
 }
 
 status_t data_folder_lock(data_folder_t *folder, problem_t *problem) {
@@ -82,11 +77,11 @@ status_t write_private_file(const char *path, const char *line, problem_t *probl
 status_t data_folder_secret(data_folder_t *folder, const char *name, char **secret,
                             problem_t *problem) {
     const char *path = data_folder_path(folder, name);
-    status_t status = settings_read_file(&folder->arena, path, secret, problem);
+    status_t status = settings_read_file(folder->arena, path, secret, problem);
     if (status != STATUS_NOT_FOUND) return status;
     uint8_t random[SECRET_BYTES];
     randombytes_buf(random, sizeof random);
-    *secret = arena_alloc(&folder->arena, 2 * SECRET_BYTES + 1);
+    *secret = arena_alloc(folder->arena, 2 * SECRET_BYTES + 1);
     sodium_bin2hex(*secret, 2 * SECRET_BYTES + 1, random, sizeof random);
     return write_file(path, *secret, true, problem);
 }

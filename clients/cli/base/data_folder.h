@@ -6,15 +6,13 @@
 #define DEFAULT_DATA "data"
 
 typedef struct {
-    arena_t arena;
+    arena_t *arena;   /* Holds the paths and secrets that the functions below return. */
     const char *path; /* Absolute. */
 } data_folder_t;
 
-/* Makes the folder, and those above it, where missing. Call data_folder_fini() either way. */
+/* Makes the folder, and those above it, where missing. Set `arena` first. */
 MUST_CHECK status_t data_folder_open(data_folder_t *folder, const char *path, problem_t *problem);
-void data_folder_fini(data_folder_t *folder);
 
-/* Lives as long as the folder. */
 char *data_folder_path(data_folder_t *folder, const char *name);
 
 /* Takes the folder until this process and the children that it starts from now on have ended. */

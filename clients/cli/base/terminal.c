@@ -10,6 +10,18 @@
 #include "common/base/utf8.h"
 #include "common/json/json.h"
 
+volatile sig_atomic_t is_interrupted;
+
+static void on_interrupt(int number) {
+    is_interrupted = number;
+}
+
+void catch_interrupts(int flags) {
+    struct sigaction action = {.sa_handler = on_interrupt, .sa_flags = SA_RESTART | flags};
+    sigaction(SIGINT, &action, NULL);
+    sigaction(SIGTERM, &action, NULL);
+}
+
 bool terminal_has_colour(void) {
     const char *no_colour = getenv("NO_COLOR");
     const char *term = getenv("TERM");

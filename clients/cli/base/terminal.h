@@ -2,6 +2,8 @@
  * cannot move the cursor or pose as another line. */
 #pragma once
 
+#include <signal.h>
+
 #include "clients/cli/base/text.h"
 #include "common/base/message.h"
 
@@ -13,6 +15,11 @@
 #define STYLE_GOOD "\033[32m"
 #define STYLE_WARNING "\033[33m"
 #define STYLE_ACCENT "\033[36m"
+#define STYLE_OF_POINTS(points) ((points) > 0 ? STYLE_GOOD : (points) < 0 ? STYLE_BAD : STYLE_PLAIN)
+
+/* After catch_interrupts(), Ctrl-C and SIGTERM only set this. `flags` are for sigaction(). */
+extern volatile sig_atomic_t is_interrupted;
+void catch_interrupts(int flags);
 
 /* Whether standard output is a terminal that takes colour, and NO_COLOR is not set. */
 bool terminal_has_colour(void);

@@ -9,6 +9,31 @@ void words_push(arena_t *arena, words_t *words, const char *word) {
     words->at[words->count++] = (char *)word;
 }
 
+char *word_read(arena_t *arena, const char **text) {
+    char *word = arena_string(arena, *text);
+    size_t length = 0;
+    bool is_quoted = false;
+    for (; **text && (is_quoted || **text != ' '); ++*text) {
+        if (**text == '"') {
+            is_quoted = !is_quoted;
+        } else {
+            word[length++] = **text;
+        }
+    }
+    word[length] = '\0';
+    *text += strspn(*text, " ");
+    return word;
+}
+
+words_t words_read(arena_t *arena, const char *line, size_t text_from) {
+    words_t words = {0};
+    while (*line && words.count <= WORDS_ANY && words.count + 1 != text_from) {
+        words_push(arena, &words, word_read(arena, &line));
+    }
+    if (*line && words.count + 1 == text_from) words_push(arena, &words, arena_string(arena, line));
+    return words;
+}
+
 words_t words_split(arena_t *arena, words_t words, const char *separators) {
     words_t parts = {0};
     for (size_t i = 0; i < words.count; i++) {

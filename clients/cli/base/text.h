@@ -7,6 +7,8 @@
 
 #include "common/base/arena.h"
 
+enum { WORDS_ANY = 200 };
+
 typedef struct {
     char **at;
     size_t count;
@@ -14,6 +16,12 @@ typedef struct {
 
 /* Appends to a list that began zeroed. The word is not copied. */
 void words_push(arena_t *arena, words_t *words, const char *word);
+
+/* Reads one word, in which double quotes may hold spaces, and moves `*text` to the next. */
+char *word_read(arena_t *arena, const char **text);
+
+/* Reads a line's words. Word `text_from`, counted from 1, takes all the rest; 0 is for none. */
+words_t words_read(arena_t *arena, const char *line, size_t text_from);
 
 /* Splits each word at any of the separators, and drops the empty parts. */
 words_t words_split(arena_t *arena, words_t words, const char *separators);

@@ -1,12 +1,12 @@
 /* `hap bench`: plays real matches through a gateway, and reports what they cost. */
 #include <curl/curl.h>
 #include <netdb.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
+#include "clients/cli/base/terminal.h"
 #include "clients/cli/bench/own_server.h"
 #include "clients/cli/bench/phases.h"
 #include "clients/cli/subcommand.h"
@@ -25,13 +25,6 @@ typedef struct {
     bool as_json;
     bench_t bench;
 } options_t;
-
-static volatile sig_atomic_t is_interrupted;
-
-static void on_signal(int number) {
-    (void)number;
-    is_interrupted = true;
-}
 
 static bool has_own_server(const options_t *options) {
     return !options->access.url && !options->access.data;
@@ -87,9 +80,8 @@ static status_t find_server(access_t *access, meter_t *meter, arena_t *arena, pr
                        "It takes the deployment's API key, in HAP_API_KEY or as --token.");
 }
 
-static status_t run_phase(const options_t *options, bench_t bench,
+static status_t run_phase(arena_t *arena, const options_t *options, bench_t bench,
                           bool (*phase)(const bench_t *bench), problem_t *problem) {
-    arena_t arena = {0};
     own_server_t server = {0};
     meter_t meter = {0};
     access_t access = options->access;
@@ -104,8 +96,8 @@ static status_t run_phase(const options_t *options, bench_t bench,
         status = own_server_start(&server, &options->server, problem);
         access = (access_t){.data = server.data};
     }
-    if (status == STATUS_OK) status = find_server(&access, &meter, &arena, problem);
-    if (status == STATUS_OK) status = find_address(network, &arena, access.url, problem);
+    if (status == STATUS_OK) status = find_server(&access, &meter, arena, problem);
+    if (status == STATUS_OK) status = find_address(network, arena, access.url, problem);
     bench.network = network;
     bench.access = &access;
     bench.meter = &meter;
@@ -117,7 +109,6 @@ static status_t run_phase(const options_t *options, bench_t bench,
     network_fini(network);
     free(network);
     uv_loop_close(&loop);
-    arena_fini(&arena);
     return status;
 }
 
@@ -146,9 +137,10 @@ static status_t raise_file_limit(uint32_t matches, problem_t *problem) {
         matches, (unsigned long)needed, (unsigned long)files.rlim_max);
 }
 
-static status_t run(options_t *options, results_t *results, problem_t *problem) {
+static status_t run(arena_t *arena, options_t *options, results_t *results, problem_t *problem) {
     bench_t *bench = &options->bench;
-    TRY(check_choice("game", options->game, "hunt | gyul", problem));
+    TRY(check_choice("game", options->game, CLI_GAMES_TEXT(arena, bench_name, " | ", " | "),
+                     problem));
     TRY(check_choice("frames", options->frames, "binary | json", problem));
     TRY(check_choice("fsync", options->server.fsync, "everysec | always | no", problem));
     TRY(check_choice("only", options->only, "load | idle | load,idle | idle,load", problem));
@@ -156,14 +148,13 @@ static status_t run(options_t *options, results_t *results, problem_t *problem) 
     bool has_idle = strstr(options->only, "idle");
     if (has_load) TRY(raise_file_limit(bench->plan.match_count, problem));
     if (has_idle) TRY(raise_file_limit(options->idle_matches, problem));
-    bench->plan.game = strcmp(options->game, "gyul") == 0 ? GAME_GYUL : GAME_HUNT;
-    bench->plan.is_interrupted = &is_interrupted;
+    bench->plan.game = CLI_GAME_FIND(bench_name, options->game);
     bench->plan.label = isatty(STDERR_FILENO) ? "Idle" : NULL;
     bench->results = results;
 
     results_note(results, "peer", "hap-hall");
     results_note(results, "version", HAP_VERSION);
-    results_note(results, "game", game_name(bench->plan.game));
+    results_note(results, "game", bench->plan.game->name);
     results_note(results, "frames", options->frames);
     if (has_own_server(options)) {
         const server_options_t *server = &options->server;
@@ -171,23 +162,25 @@ static status_t run(options_t *options, results_t *results, problem_t *problem) 
         results_note(results, "curve", server->curve ? "on" : "off");
         results_add(results, "replicas", NULL, 0, server->replicas);
         results_heading(results, "%s, %s frames, appendfsync %s, CURVE %s, %u of each service",
-                        game_name(bench->plan.game), options->frames, server->fsync,
+                        bench->plan.game->name, options->frames, server->fsync,
                         server->curve ? "on" : "off", server->replicas);
     }
-    if (has_load) TRY(run_phase(options, *bench, bench_load, problem));
+    if (has_load) TRY(run_phase(arena, options, *bench, bench_load, problem));
     bench->plan.match_count = options->idle_matches;
     bench->plan.rounds = 0;
-    if (has_idle) TRY(run_phase(options, *bench, bench_idle, problem));
+    if (has_idle) TRY(run_phase(arena, options, *bench, bench_idle, problem));
     results_print(results, options->as_json);
     return STATUS_OK;
 }
 
-static void read_flags(options_t *options, int argc, char **argv) {
+static void read_flags(options_t *options, cli_t *cli) {
+    const char *games = CLI_GAMES_TEXT(cli->arena, bench_name, "`, `", "` or `");
     bench_t *bench = &options->bench;
     const flag_t flags[] = {
         {"json", NULL, "Print one line of JSON", .on = &options->as_json},
         {"only", "PHASES", "`load`, `idle` or both (load,idle)", .text = &options->only},
-        {"game", "GAME", "`hunt` or `gyul` (hunt)", .text = &options->game},
+        {"game", "GAME", arena_printf(cli->arena, "`%s` (%s)", games, options->game),
+         .text = &options->game},
         {"frames", "FORM", "`binary` or `json` (binary)", .text = &options->frames},
         {"matches", "N", "Matches at a time (150)", .number = &bench->plan.match_count, .min = 1,
          .max = MATCHES_MAX},
@@ -221,24 +214,23 @@ static void read_flags(options_t *options, int argc, char **argv) {
                  "unless --url or --data names one. Matches made there stay until they expire.",
         .flags = flags,
     };
-    flags_parse(&syntax, argc, argv);
+    flags_parse(&syntax, cli->argc, cli->argv);
 }
 
 int bench_main(cli_t *cli) {
     options_t options = {
         .server = {.replicas = 1, .fsync = "everysec"},
-        .game = "hunt",
+        .game = cli_games[0]->bench_name,
         .frames = "binary",
         .only = "load,idle",
         .idle_matches = 1000,
         .bench = {.plan.match_count = 150, .seconds = 8, .warm_up_seconds = 4},
     };
-    read_flags(&options, cli->argc, cli->argv);
+    read_flags(&options, cli);
     signal(SIGPIPE, SIG_IGN);
-    signal(SIGINT, on_signal);
-    signal(SIGTERM, on_signal);
+    catch_interrupts(0);
     results_t results = {0};
-    status_t status = run(&options, &results, cli->problem);
+    status_t status = run(cli->arena, &options, &results, cli->problem);
     results_fini(&results);
     return exit_code_of(status);
 }

@@ -83,15 +83,15 @@ bool meter_add(const meter_t *meter, usage_t *total, int sign) {
     return true;
 }
 
-double meter_rss_kib(const meter_t *meter, size_t process) {
+double meter_add_rss_kib(const meter_t *meter, double each_kib[METER_PROCESSES_MAX], int sign) {
     static const char key[] = "VmRSS:";
-    char text[TEXT_SIZE];
-    const char *line = read_proc(meter->pids[process], "status", text) ? strstr(text, key) : NULL;
-    return line ? strtod(line + strlen(key), NULL) : 0;
-}
-
-double meter_total_rss_kib(const meter_t *meter) {
-    double total = 0;
-    for (size_t i = 0; i < meter->count; i++) total += meter_rss_kib(meter, i);
-    return total;
+    double total_kib = 0;
+    for (size_t i = 0; i < meter->count; i++) {
+        char text[TEXT_SIZE];
+        const char *line = read_proc(meter->pids[i], "status", text) ? strstr(text, key) : NULL;
+        double kib = line ? strtod(line + strlen(key), NULL) : 0;
+        each_kib[i] += sign * kib;
+        total_kib += kib;
+    }
+    return total_kib;
 }

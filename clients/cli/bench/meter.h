@@ -33,6 +33,5 @@ MUST_CHECK status_t meter_open(meter_t *meter, const char *data, problem_t *prob
  * process has ended, which spoils the measurement. */
 MUST_CHECK bool meter_add(const meter_t *meter, usage_t *total, int sign);
 
-/* Resident memory, of one process or of all. */
-double meter_rss_kib(const meter_t *meter, size_t process);
-double meter_total_rss_kib(const meter_t *meter);
+/* Adds each process's resident memory in the same way, and returns their present total. */
+double meter_add_rss_kib(const meter_t *meter, double each_kib[METER_PROCESSES_MAX], int sign);

@@ -58,9 +58,7 @@ status_t own_server_start(own_server_t *server, const server_options_t *options,
 }
 
 static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *place) {
-    (void)status;
-    (void)kind;
-    (void)place;
+    (void)status, (void)kind, (void)place;
     return remove(path);
 }
 

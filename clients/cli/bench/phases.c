@@ -138,14 +138,13 @@ bool bench_idle(const bench_t *bench) {
     const meter_t *processes = bench->meter;
     wave_t *wave = wave_new(bench->network, &bench->plan);
     bool is_ok = wave_idle(wave, SETTLE_EMPTY_MS);
-    double empty_kib = meter_total_rss_kib(processes);
-    double growth_kib[METER_PROCESSES_MAX];
-    for (size_t i = 0; i < processes->count; i++) growth_kib[i] = -meter_rss_kib(processes, i);
+    double growth_kib[METER_PROCESSES_MAX] = {0};
+    double empty_kib = meter_add_rss_kib(processes, growth_kib, -1);
     usage_t quiet = {0};
     is_ok = is_ok && wave_set_up(wave) && wave_play(wave, 1, 0, NULL) &&
             wave_idle(wave, SETTLE_IDLE_MS) && meter(bench, &quiet, -1) &&
             wave_idle(wave, IDLE_MS) && meter(bench, &quiet, 1);
-    for (size_t i = 0; i < processes->count; i++) growth_kib[i] += meter_rss_kib(processes, i);
+    double full_kib = meter_add_rss_kib(processes, growth_kib, 1);
 
     results_t *out = bench->results;
     double count = bench->plan.match_count;
@@ -154,7 +153,7 @@ bool bench_idle(const bench_t *bench) {
     if (is_ok && processes->count) {
         results_add(out, "emptyRssMiB", "MiB for the empty server", 1, empty_kib / 1024);
         results_add(out, "rssKiBPerIdleMatch", "KiB more for each match", 1,
-                    (meter_total_rss_kib(processes) - empty_kib) / count);
+                    (full_kib - empty_kib) / count);
         results_add_each(out, "rssKiBPerIdleMatchByProcess", processes, growth_kib, count);
         results_add(out, "idleCores", "cores", 4, quiet.all / quiet.wall);
     }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "clients/cli/bench/connection.h"
-#include "common/base/match_id.h"
+#include "clients/cli/games/game.h"
 
 enum { BENCH_SEATS = 6, PLAYER_CALLS_MAX = 16 };
 
@@ -11,7 +11,7 @@ enum { BENCH_SEATS = 6, PLAYER_CALLS_MAX = 16 };
 /* What a wave's players share. */
 typedef struct {
     network_t *network;
-    game_kind_t game;
+    const cli_game_t *game;
     uint32_t hold_after; /* Players stand still once a later round than this opens. */
     size_t unsettled;    /* Players that neither stand still nor have finished. */
     uint64_t calls_answered;
@@ -26,16 +26,6 @@ typedef struct {
     arena_t scratch;
 } player_group_t;
 
-/* An order, kept from the view until it is due. */
-typedef struct {
-    word_t direction; /* Empty to stay. */
-    uint32_t moves[REPLY_SPENT_MAX];
-    size_t n_moves;
-    uint32_t distance;
-    word_t extra; /* A choice's field, or empty. */
-    word_t option;
-} bench_order_t;
-
 typedef struct {
     player_group_t *group;
     const char *match_id;
@@ -43,6 +33,7 @@ typedef struct {
     char *token;
     size_t slot; /* Its place among the group's players when orders are paced. */
     uint32_t random_state;
+    void *plan; /* Where the game keeps a round's orders until they are due. */
     connection_t connection;
 
     char phase[16];
@@ -54,16 +45,28 @@ typedef struct {
     bool is_settled;
     bool has_finished;
     uint64_t standings_hash;
-
-    /* What it will send in this round. */
-    bench_order_t order;
-    bool has_order;
-    gyul_board_t board;
-    uint32_t answers_left;
+    uint32_t orders_left; /* In this round. */
 } player_t;
 
-/* Set the first six fields, and zero the rest. It counts as unsettled from now on. */
+/* How the benchmark plays a game. */
+typedef struct bench_game {
+    size_t plan_size;           /* The size of each player's `plan`. */
+    bool has_one_order_a_round; /* If not, each order waits for the reply to the one before. */
+    /* Fills the player's `plan` and `orders_left` when a round opens. */
+    void (*plan_round)(player_t *player, const reply_t *reply);
+    /* Sends the next planned order, which `orders_left` no longer counts. */
+    void (*send_order)(player_t *player, uint64_t since_ns);
+    /* Optional: acts in a phase before the rounds. Returns false if it does not know the phase. */
+    bool (*prepare)(player_t *player, const reply_t *reply);
+} bench_game_t;
+
+/* Set the first seven fields, and zero the rest. It counts as unsettled from now on. */
 void player_connect(player_t *player);
 
 /* Sends what has become due, after `hold_after` has risen or time has passed. */
 void player_wake(player_t *player);
+
+/* Sends a command. If `since_ns` is not 0, it counts as an order whose latency starts then. */
+void player_send(player_t *player, const char *method, ProtobufCMessage *request,
+                 uint64_t since_ns);
+size_t player_random(player_t *player, size_t bound);

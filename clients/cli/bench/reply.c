@@ -97,6 +97,12 @@ static const scan_field_t *choose_body(void *context) {
     return reader->reply.id == WATCH_CALL ? of_watch : NULL;
 }
 
+word_t reply_word(bytes_t text) {
+    word_t word = {0};
+    if (text.size && text.size < sizeof word.text) memcpy(word.text, text.data, text.size);
+    return word;
+}
+
 static void clear(reply_t *reply) {
     memset(reply, 0, offsetof(reply_t, tokens));
 }

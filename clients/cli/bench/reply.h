@@ -57,3 +57,6 @@ typedef void reply_fn(void *context, const reply_t *reply);
 /* Calls `on_reply` for each reply of a ServerFrame. False if the frame is malformed. */
 MUST_CHECK bool reply_read_frame(bytes_t frame, bool is_json, reply_kind_t kind, reply_fn *on_reply,
                                  void *context);
+
+/* Copies a short text out of the frame. One that is too long gives an empty word. */
+word_t reply_word(bytes_t text);

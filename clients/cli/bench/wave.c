@@ -3,12 +3,12 @@
 #include <sodium.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 #include <sys/timerfd.h>
 #include <unistd.h>
 
+#include "clients/cli/base/terminal.h"
+#include "common/base/match_id.h"
 #include "common/base/memory.h"
-#include "hap/v1/lobby.pb-c.h"
 
 enum {
     OPENING_AT_ONCE = 20, /* Matches being set up, as in the peers' harness. */
@@ -19,17 +19,13 @@ enum {
 
 static const char *const NAMES[BENCH_SEATS] = {"p1", "p2", "p3", "p4", "p5", "p6"};
 
-typedef struct {
-    char id[MATCH_ID_SIZE];
-    player_t players[BENCH_SEATS];
-} bench_match_t;
-
 struct wave {
     wave_plan_t plan;
     network_t *network;
     player_group_t group;
-    bench_match_t *matches;
-    arena_t tokens;
+    player_t *players;   /* In the order of their matches, then of their seats. */
+    size_t player_count; /* Of the matches created so far. */
+    arena_t arena;       /* Holds the players' match ids, tokens and plans. */
     connection_t creator;
     uint32_t requested;
     uint32_t created;
@@ -57,7 +53,7 @@ static void on_tick(uv_timer_t *ticker) {
         network_fail(wave->network, "Nothing has happened for %d s while %s.", STUCK_MS / 1000,
                      wave->doing);
     }
-    if (*wave->plan.is_interrupted) network_fail(wave->network, "Interrupted.");
+    if (is_interrupted) network_fail(wave->network, "Interrupted.");
     if (wave->plan.label) {
         fprintf(stderr, "\r\033[K%s: %s, %u matches, %llu orders", wave->plan.label, wave->doing,
                 wave->created, (unsigned long long)wave->group.orders_acknowledged);
@@ -67,12 +63,11 @@ static void on_tick(uv_timer_t *ticker) {
 /* Orders are spread so that a match's six fall due as far apart as can be. */
 static player_t *player_in_slot(wave_t *wave, uint64_t slot) {
     uint32_t count = wave->plan.match_count;
-    return &wave->matches[slot % count].players[slot / count % BENCH_SEATS];
+    return &wave->players[slot % count * BENCH_SEATS + slot / count % BENCH_SEATS];
 }
 
 static void on_pace(uv_poll_t *pacer, int status, int events) {
-    (void)status;
-    (void)events;
+    (void)status, (void)events;
     wave_t *wave = pacer->data;
     const player_group_t *group = &wave->group;
     uint64_t due_ns;
@@ -86,25 +81,21 @@ static void on_pace(uv_poll_t *pacer, int status, int events) {
     timerfd_settime(wave->pacer_fd, TFD_TIMER_ABSTIME, &next, NULL);
 }
 
-static void request_match(wave_t *wave) {
+static void request_match(void *context) {
+    wave_t *wave = context;
     arena_t arena = {0};
     Hap__V1__CreateMatchRequest *request = MESSAGE_NEW(&arena, hap__v1__create_match_request);
     uint32_t id = ++wave->requested;
     request->request_id = arena_printf(&arena, "bench-%llx-%u", (unsigned long long)wave->salt, id);
-    request->game = (char *)game_name(wave->plan.game);
+    request->game = (char *)wave->plan.game->name;
+    wave->plan.game->configure(&arena, &(play_settings_t){wave->plan.rounds, .skips_test = true},
+                               request);
+    request->phase_lengths = NULL;
     request->phase_seconds = PHASE_SECONDS;
     for (size_t i = 0; i < BENCH_SEATS; i++) {
         Hap__V1__SeatSpec *seat = MESSAGE_NEW(&arena, hap__v1__seat_spec);
         seat->name = (char *)NAMES[i];
         ARENA_PUSH(&arena, request, seats, seat);
-    }
-    if (wave->plan.game == GAME_GYUL) {
-        request->gyul_rules = MESSAGE_NEW(&arena, hap__v1__gyul_rules);
-        request->gyul_rules->rounds = wave->plan.rounds;
-        request->gyul_rules->skip_test = true;
-    } else if (wave->plan.rounds) {
-        request->house_rules = MESSAGE_NEW(&arena, hap__v1__house_rules);
-        request->house_rules->rounds = wave->plan.rounds;
     }
     connection_call(&wave->creator, id == 1 ? wave->plan.api_key : NULL, id,
                     "hap.v1.LobbyService/CreateMatch", &request->base);
@@ -121,25 +112,22 @@ static void on_created(void *context, const reply_t *reply) {
         return;
     }
     uint32_t index = wave->created++;
-    bench_match_t *match = &wave->matches[index];
-    memcpy(match->id, reply->match_id.data, MATCH_ID_LENGTH);
+    char *id = arena_text(&wave->arena, (const char *)reply->match_id.data, MATCH_ID_LENGTH);
     wave->group.calls_answered++;
     for (size_t seat = 0; seat < BENCH_SEATS; seat++) {
         bytes_t token = reply->tokens[seat];
-        match->players[seat] = (player_t){
+        player_t *player = &wave->players[wave->player_count++];
+        *player = (player_t){
             .group = &wave->group,
-            .match_id = match->id,
+            .match_id = id,
             .name = NAMES[seat],
-            .token = arena_text(&wave->tokens, (const char *)token.data, token.size),
+            .token = arena_text(&wave->arena, (const char *)token.data, token.size),
             .slot = seat * wave->plan.match_count + index,
-            .random_state = (uint32_t)(index * BENCH_SEATS + seat + 1) * 2654435761U,
+            .random_state = (uint32_t)wave->player_count * 2654435761U,
+            .plan = arena_alloc(&wave->arena, wave->plan.game->bench->plan_size),
         };
-        player_connect(&match->players[seat]);
+        player_connect(player);
     }
-}
-
-static void on_creator_open(void *context) {
-    request_match(context);
 }
 
 wave_t *wave_new(network_t *network, const wave_plan_t *plan) {
@@ -148,8 +136,8 @@ wave_t *wave_new(network_t *network, const wave_plan_t *plan) {
     wave->network = network;
     wave->group = (player_group_t){network, plan->game,
                                    .player_count = (size_t)plan->match_count * BENCH_SEATS};
-    wave->matches = memory_new(plan->match_count * sizeof *wave->matches);
-    wave->creator = (connection_t){network, REPLY_TO_CREATOR, on_creator_open, on_created, wave};
+    wave->players = memory_new(wave->group.player_count * sizeof *wave->players);
+    wave->creator = (connection_t){network, REPLY_TO_CREATOR, request_match, on_created, wave};
     randombytes_buf(&wave->salt, sizeof wave->salt);
     wave->pacer_fd = timerfd_create(CLOCK_MONOTONIC, TFD_NONBLOCK | TFD_CLOEXEC);
     if (uv_poll_init(network->loop, &wave->pacer, wave->pacer_fd) != 0) abort();
@@ -172,12 +160,6 @@ static bool run_once(wave_t *wave) {
     return !wave->network->has_failed;
 }
 
-static void each_player(wave_t *wave, void (*visit)(player_t *player)) {
-    for (uint32_t i = 0; i < wave->created; i++) {
-        for (size_t seat = 0; seat < BENCH_SEATS; seat++) visit(&wave->matches[i].players[seat]);
-    }
-}
-
 bool wave_set_up(wave_t *wave) {
     begin(wave, "setting up");
     connection_open(&wave->creator);
@@ -192,16 +174,13 @@ bool wave_set_up(wave_t *wave) {
 }
 
 static void check_results(wave_t *wave) {
-    for (uint32_t i = 0; i < wave->created; i++) {
-        const bench_match_t *match = &wave->matches[i];
-        for (size_t seat = 0; seat < BENCH_SEATS; seat++) {
-            const player_t *player = &match->players[seat];
-            bool missed_a_round =
-                wave->plan.game == GAME_HUNT && player->orders_sent != player->round;
-            if (missed_a_round || player->standings_hash != match->players[0].standings_hash) {
-                network_fail(wave->network, "%s of %s missed a round or saw other standings.",
-                             player->name, match->id);
-            }
+    for (size_t i = 0; i < wave->player_count; i++) {
+        const player_t *player = &wave->players[i], *first = player - i % BENCH_SEATS;
+        bool missed_a_round =
+            wave->plan.game->bench->has_one_order_a_round && player->orders_sent != player->round;
+        if (missed_a_round || player->standings_hash != first->standings_hash) {
+            network_fail(wave->network, "%s of %s missed a round or saw other standings.",
+                         player->name, player->match_id);
         }
     }
 }
@@ -213,7 +192,7 @@ bool wave_play(wave_t *wave, uint32_t last_round, uint32_t rate, buffer_t *laten
     group->latencies_us = latencies_us;
     group->spacing_ns = rate ? 1000000000 / rate : 0;
     group->started_ns = uv_hrtime();
-    each_player(wave, player_wake);
+    for (size_t i = 0; i < wave->player_count; i++) player_wake(&wave->players[i]);
     if (rate) {
         on_pace(&wave->pacer, 0, 0);
         uv_poll_start(&wave->pacer, UV_READABLE, on_pace);
@@ -231,24 +210,16 @@ bool wave_idle(wave_t *wave, uint64_t duration_ms) {
     return !wave->network->has_failed;
 }
 
-static void leave(player_t *player) {
-    connection_close(&player->connection);
-}
-
 bool wave_leave(wave_t *wave) {
     begin(wave, "leaving");
     connection_close(&wave->creator);
-    each_player(wave, leave);
+    for (size_t i = 0; i < wave->player_count; i++) connection_close(&wave->players[i].connection);
     while (wave->network->open_count && run_once(wave)) continue;
     return !wave->network->has_failed;
 }
 
 const player_t *wave_sample(const wave_t *wave) {
-    return &wave->matches[0].players[0];
-}
-
-static void drop(player_t *player) {
-    connection_abort(&player->connection);
+    return wave->players;
 }
 
 static void on_handle_closed(uv_handle_t *handle) {
@@ -259,16 +230,16 @@ void wave_destroy(wave_t **pointer) {
     wave_t *wave = *pointer;
     if (!wave) return;
     connection_abort(&wave->creator);
-    each_player(wave, drop);
+    for (size_t i = 0; i < wave->player_count; i++) connection_abort(&wave->players[i].connection);
     uv_close((uv_handle_t *)&wave->ticker, on_handle_closed);
     uv_close((uv_handle_t *)&wave->pacer, on_handle_closed);
     while (wave->handles_open || wave->network->open_count)
         uv_run(wave->network->loop, UV_RUN_ONCE);
     close(wave->pacer_fd);
     if (wave->plan.label) fputs("\r\033[K", stderr);
-    arena_fini(&wave->tokens);
+    arena_fini(&wave->arena);
     arena_fini(&wave->group.scratch);
-    free(wave->matches);
+    free(wave->players);
     free(wave);
     *pointer = NULL;
 }

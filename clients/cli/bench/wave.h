@@ -2,16 +2,13 @@
  * is done; the network holds any failure. */
 #pragma once
 
-#include <signal.h>
-
 #include "clients/cli/bench/player.h"
 
 typedef struct {
-    game_kind_t game;
+    const cli_game_t *game;
     uint32_t match_count;
     uint32_t rounds; /* 0 for the game's own number. */
     const char *api_key;
-    const volatile sig_atomic_t *is_interrupted;
     const char *label; /* For a line of progress on standard error; NULL for none. */
 } wave_plan_t;
 

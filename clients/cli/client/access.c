@@ -1,6 +1,5 @@
 #include "clients/cli/client/access.h"
 
-#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -35,13 +34,15 @@ static const char *data_file(const access_t *access, arena_t *arena, const char 
     return settings_read_file(arena, path, &value, NULL) == STATUS_OK && *value ? value : NULL;
 }
 
-/* Pasted text comes with spaces, and from chat programs with angle brackets. */
-static char *trimmed(arena_t *arena, const char *text) {
-    char *copy = arena_string(arena, text + strspn(text, " \t\r\n<"));
-    for (size_t end = strlen(copy); end && strchr(" \t\r\n>/", copy[end - 1]); end--) {
-        copy[end - 1] = '\0';
-    }
-    return copy;
+static char *trim(arena_t *arena, const char *text, const char *leading, const char *trailing) {
+    size_t start = strspn(text, leading), end = strlen(text);
+    while (end > start && strchr(trailing, text[end - 1])) end--;
+    return arena_text(arena, text + start, end - start);
+}
+
+/* A pasted address may have spaces around it, and chat programs add angle brackets. */
+static char *trim_url(arena_t *arena, const char *text) {
+    return trim(arena, text, " \t\r\n<", " \t\r\n>/");
 }
 
 bool access_is_link(const char *word) {
@@ -57,7 +58,7 @@ static status_t read_link(access_t *access, arena_t *arena, problem_t *problem) 
                  {"watch", ACCESS_TOKEN},
                  {"claim", ACCESS_CLAIM},
                  {"join", ACCESS_JOIN}};
-    char *link = trimmed(arena, access->token);
+    char *link = trim_url(arena, access->token);
     char *fragment = strstr(link, "/#/");
     char *rest = fragment ? fragment + 3 : NULL;
     const char *page = strsep(&rest, "/");
@@ -86,7 +87,7 @@ static const char *find_api_key(const access_t *access, arena_t *arena) {
     if (keys) return arena_text(arena, keys, strcspn(keys, ","));
     const char *url = access->url ? access->url : variable("HAP_URL");
     const char *own_url = data_file(access, arena, "url");
-    bool is_own = access->data || !url || (own_url && strcmp(trimmed(arena, url), own_url) == 0);
+    bool is_own = access->data || !url || (own_url && strcmp(trim_url(arena, url), own_url) == 0);
     return is_own ? data_file(access, arena, "api-key") : NULL;
 }
 
@@ -114,11 +115,7 @@ static status_t resolve_token(access_t *access, arena_t *arena, bool for_match,
     } else {
         if (!access->token) access->token = find_api_key(access, arena);
         if (!access->token) return STATUS_OK;
-        access->token = arena_string(arena, access->token + strspn(access->token, " "));
-        for (char *end = strchr(access->token, '\0');
-             end > access->token && isspace((unsigned char)end[-1]);) {
-            *--end = '\0';
-        }
+        access->token = trim(arena, access->token, " ", " \t\r\n\v\f");
         read_token(access, arena);
     }
     for (const char *at = access->token; *at; at++) {
@@ -134,7 +131,7 @@ status_t access_resolve(access_t *access, arena_t *arena, bool for_match, proble
     if (!access->match_id) access->match_id = variable("HAP_MATCH");
     if (!access->url) access->url = variable("HAP_URL");
     if (!access->url) access->url = data_file(access, arena, "url");
-    access->url = trimmed(arena, access->url ? access->url : DEFAULT_URL);
+    access->url = trim_url(arena, access->url ? access->url : DEFAULT_URL);
     if (strncasecmp(access->url, "http://", 7) != 0 &&
         strncasecmp(access->url, "https://", 8) != 0) {
         return problem_set(problem, STATUS_INVALID_ARGUMENT,

@@ -24,7 +24,7 @@ const flag_t *access_flags(access_t *access, arena_t *arena);
 MUST_CHECK status_t access_resolve(access_t *access, arena_t *arena, bool for_match,
                                    problem_t *problem);
 
-/* Fails, saying what to give, unless there is a token that can act in a known match. */
+/* Fails, and says what to give, unless there is a token that can act in a known match. */
 MUST_CHECK status_t access_require_match(const access_t *access, problem_t *problem);
 
 /* Whether the word is meant as one of the web client's links. */

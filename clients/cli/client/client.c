@@ -24,7 +24,7 @@ void client_fini(client_t *client) {
     client->curl = NULL;
 }
 
-static size_t on_data(char *data, size_t size, size_t count, void *context) {
+size_t client_append_response(char *data, size_t size, size_t count, void *context) {
     buffer_t *response = context;
     if (response->size + size * count > CLIENT_REPLY_SIZE_MAX) return 0;
     buffer_append(response, data, size * count);
@@ -48,7 +48,7 @@ struct curl_slist *client_prepare(CURL *curl, const access_t *access, api_method
     curl_easy_setopt(curl, CURLOPT_POSTFIELDSIZE, (long)body.size);
     curl_easy_setopt(curl, CURLOPT_COPYPOSTFIELDS, body.size ? (const char *)body.data : "");
     curl_easy_setopt(curl, CURLOPT_CONNECTTIMEOUT_MS, (long)CONNECT_TIMEOUT_MS);
-    curl_easy_setopt(curl, CURLOPT_WRITEFUNCTION, on_data);
+    curl_easy_setopt(curl, CURLOPT_WRITEFUNCTION, client_append_response);
     curl_easy_setopt(curl, CURLOPT_WRITEDATA, response);
     /* A proxy from the environment could not reach this machine's own server. */
     if (strstr(access->url, "://127.0.0.1:") || strstr(access->url, "://localhost:")) {

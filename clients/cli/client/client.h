@@ -39,6 +39,9 @@ MUST_CHECK status_t client_become_guest(client_t *client, arena_t *arena, const 
 struct curl_slist *client_prepare(CURL *curl, const access_t *access, api_method_t method,
                                   const char *content_type, bytes_t body, buffer_t *response);
 
+/* A write callback for libcurl, whose context is a buffer_t. */
+size_t client_append_response(char *data, size_t size, size_t count, void *context);
+
 /* The status and sentence in a Connect error. With `key`, the error is under that key, and its
  * absence means success. */
 MUST_CHECK status_t client_read_error(bytes_t json, const char *key, long http_status,

@@ -1,16 +1,9 @@
 #include "clients/cli/client/readiness.h"
 
-#include <curl/curl.h>
 #include <string.h>
 
-#include "common/base/buffer.h"
+#include "clients/cli/client/client.h"
 #include "common/service/address.h"
-
-static size_t keep_start(char *data, size_t size, size_t count, void *context) {
-    buffer_t *body = context;
-    if (body->size < PROBLEM_SIZE) buffer_append(body, data, size * count);
-    return size * count;
-}
 
 status_t readiness_check(const char *host, int port, int limit_ms, problem_t *problem) {
     char origin[INET6_ADDRSTRLEN + sizeof "http://[]:65535"];
@@ -21,7 +14,7 @@ status_t readiness_check(const char *host, int port, int limit_ms, problem_t *pr
     curl_easy_setopt(request, CURLOPT_URL, buffer_text(&url));
     curl_easy_setopt(request, CURLOPT_NOPROXY, "*");
     curl_easy_setopt(request, CURLOPT_TIMEOUT_MS, (long)limit_ms);
-    curl_easy_setopt(request, CURLOPT_WRITEFUNCTION, keep_start);
+    curl_easy_setopt(request, CURLOPT_WRITEFUNCTION, client_append_response);
     curl_easy_setopt(request, CURLOPT_WRITEDATA, &body);
     CURLcode result = curl_easy_perform(request);
     long code = 0;

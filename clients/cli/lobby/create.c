@@ -2,7 +2,6 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "clients/cli/base/terminal.h"
 #include "clients/cli/match/show.h"
 #include "clients/cli/subcommand.h"
 #include "common/json/json.h"

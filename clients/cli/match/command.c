@@ -4,25 +4,55 @@
 #include <stdio.h>
 #include <strings.h>
 
-#include "clients/cli/base/terminal.h"
 #include "clients/cli/match/show.h"
 #include "common/base/memory.h"
 #include "common/json/json.h"
 
-static const command_group_t groups[] = {
+static const struct {
+    const char *title;
+    const cli_command_t *commands;
+} groups[] = {
     {"Looking", view_commands},
     {"Playing", seat_commands},
     {"Dealing and talking", chat_commands},
     {"Hosting", host_commands},
 };
 
-const cli_command_t *cli_command_find(const char *name) {
-    for (size_t i = 0; i < COUNT_OF(groups); i++) {
-        for (const cli_command_t *command = groups[i].commands; command->name; command++) {
-            if (strcasecmp(command->name, name) == 0) return command;
+static const cli_command_t *find_in(const cli_command_t *commands, const char *name) {
+    while (commands->name && strcasecmp(commands->name, name) != 0) commands++;
+    return commands->name ? commands : NULL;
+}
+
+static const cli_command_t *find_in_game(const cli_game_t *game, const char *name) {
+    const cli_command_t *found = NULL;
+    for (const game_commands_t *list = game->commands; list->commands && !found; list++) {
+        found = find_in(list->commands, name);
+    }
+    return found;
+}
+
+const cli_command_t *cli_command_find(const Hap__V1__View *view, const char *name) {
+    const cli_command_t *found = view ? find_in_game(cli_game_of(view), name) : NULL;
+    for (size_t i = 0; i < COUNT_OF(groups) && !found; i++)
+        found = find_in(groups[i].commands, name);
+    for (size_t i = 0; cli_games[i] && !found; i++) found = find_in_game(cli_games[i], name);
+    return found;
+}
+
+/* Prints the games' commands that are listed before this one, and then this one. A name that
+ * several games use is printed once. */
+static void print_summary(const cli_command_t *command) {
+    for (const cli_game_t *const *game = cli_games; *game; game++) {
+        for (const game_commands_t *list = (*game)->commands; list->commands; list++) {
+            if (strcmp(list->listed_before, command->name) != 0) continue;
+            for (const cli_command_t *own = list->commands; own->name; own++) {
+                if (own == cli_command_find(NULL, own->name)) print_summary(own);
+            }
         }
     }
-    return NULL;
+    char usage[64];
+    snprintf(usage, sizeof usage, "%s %s", command->name, command->arguments);
+    printf("  %-30s %s\n", usage, command->summary);
 }
 
 void cli_commands_print(bool with_host) {
@@ -30,9 +60,7 @@ void cli_commands_print(bool with_host) {
         if (groups[i].commands == host_commands && !with_host) continue;
         print_line(STYLE_BOLD, "%s", groups[i].title);
         for (const cli_command_t *command = groups[i].commands; command->name; command++) {
-            char usage[64];
-            snprintf(usage, sizeof usage, "%s %s", command->name, command->arguments);
-            printf("  %-30s %s\n", usage, command->summary);
+            print_summary(command);
         }
     }
 }
@@ -81,6 +109,9 @@ status_t cli_command_run(const cli_command_t *command, command_run_t *run) {
         if (command->text_field) {
             message_default_text(run->request, command->text_field,
                                  words_joined(run->arena, run->words, 0));
+        }
+        if (command->true_field) {
+            *(protobuf_c_boolean *)message_field(run->request, command->true_field) = true;
         }
         if (command->fill) TRY(command->fill(run));
         TRY(client_call(run->client, run->arena, run->method, run->request, &run->reply, problem));

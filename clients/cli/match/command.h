@@ -1,10 +1,9 @@
-/* Everything that a player or a host can do at a match. `hap COMMAND` and `hap play` share the
- * table.
- */
+/* The commands that a player or a host can give at a match. The shell (`hap order E 2`) and the
+ * REPL of `hap play` (`order E 2`) run the same ones. */
 #pragma once
 
+#include "clients/cli/base/text.h"
 #include "clients/cli/client/client.h"
-#include "clients/cli/games/hunt/order_text.h"
 
 /* One run of a command. The caller sets the fields up to `words`, and zeroes the rest. */
 typedef struct {
@@ -22,38 +21,37 @@ typedef struct {
     const char *path; /* Where `print` should save the reply, if anywhere. */
 } command_run_t;
 
-enum { WORDS_ANY = 200 };
-
 typedef struct {
     const char *name;
     const char *arguments;
     const char *summary;
-    const char *method; /* NULL if `print` needs no more than the view. */
+    const char *method; /* The API method to call, or NULL if `print` does all the work. */
     const char *done;   /* What to say when it has worked; may be NULL. */
     size_t words_min;
     size_t words_max;
-    size_t text_from;       /* In `hap play`, this word, counted from 1, is the rest of the line. */
+    size_t text_from; /* In the REPL, this word, counted from 1, takes the rest of the line. */
     const char *text_field; /* The field of the request that takes all the words as one text. */
+    const char *true_field; /* A field of the request that is set to true. */
     bool is_verbatim;       /* The reply is not made printable before `print`. */
-    status_t (*fill)(command_run_t *run);
-    status_t (*print)(command_run_t *run);
-    const char *more; /* Further help. */
+    bool is_offline;        /* It needs no match and no server. */
+    bool is_move;     /* From a pipe, the REPL holds it back until the match asks for a move. */
+    bool leaves_seat; /* The REPL ends after it. */
+    status_t (*fill)(command_run_t *run);  /* Completes the request; may be NULL. */
+    status_t (*print)(command_run_t *run); /* Shows the result; may be NULL. */
+    const char *more;                      /* Further help. */
 } cli_command_t;
 
-typedef struct {
-    const char *title;
-    const cli_command_t *commands; /* Ends with {0}. */
-} command_group_t;
-
+/* The commands that every game has. Each list ends with {0}. */
 extern const cli_command_t view_commands[], seat_commands[], chat_commands[], host_commands[];
 
-/* Ignores letter case. NULL if there is none. */
-const cli_command_t *cli_command_find(const char *name);
+/* Ignores letter case, and returns NULL if there is no such command. Where several games use the
+ * name, the game of `view` comes first; `view` may be NULL. */
+const cli_command_t *cli_command_find(const Hap__V1__View *view, const char *name);
 
 MUST_CHECK status_t cli_command_run(const cli_command_t *command, command_run_t *run);
 
 /* Prints a line for each command; those of the host only if asked. */
 void cli_commands_print(bool with_host);
 
-/* For `fill`: calls another method than the command's own, and returns its request. */
+/* Lets `fill` call another method than the command's own. Returns the new request. */
 void *cli_command_set_method(command_run_t *run, const char *method);

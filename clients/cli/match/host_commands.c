@@ -1,10 +1,8 @@
-/* The host's controls. */
+/* The host's commands. */
 #include <stdio.h>
 #include <stdlib.h>
 #include <strings.h>
 
-#include "clients/cli/base/terminal.h"
-#include "clients/cli/match/command.h"
 #include "clients/cli/match/show.h"
 #include "common/base/memory.h"
 #include "common/bots/bot.h"

@@ -1,6 +1,4 @@
 /* Runs one command at a match from the shell, such as `hap order E 2`. */
-#include <string.h>
-
 #include "clients/cli/match/command.h"
 #include "clients/cli/subcommand.h"
 
@@ -24,7 +22,7 @@ static int fetch_view(command_run_t *run, uint32_t round) {
 }
 
 int match_command_main(cli_t *cli) {
-    const cli_command_t *command = cli_command_find(cli->argv[0]);
+    const cli_command_t *command = cli_command_find(NULL, cli->argv[0]);
     command_run_t run = {cli->client, cli->arena, cli->problem};
     uint32_t round = ANY_ROUND;
     const flag_t flags[] = {
@@ -51,6 +49,7 @@ int match_command_main(cli_t *cli) {
         access->token = run.words.at[0];
         run.words = (words_t){run.words.at + 1, run.words.count - 1};
     }
-    int exit_code = strcmp(command->name, "rules") == 0 ? 0 : fetch_view(&run, round);
-    return exit_code ? exit_code : exit_code_of(cli_command_run(command, &run));
+    int exit_code = command->is_offline ? 0 : fetch_view(&run, round);
+    if (exit_code) return exit_code;
+    return exit_code_of(cli_command_run(cli_command_find(run.view, command->name), &run));
 }

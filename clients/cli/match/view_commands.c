@@ -1,24 +1,20 @@
-/* The commands that change nothing. */
+/* The commands that read a match and change nothing. */
 #include <errno.h>
 #include <stdio.h>
-#include <strings.h>
 
-#include "clients/cli/base/terminal.h"
-#include "clients/cli/games/hunt/show.h"
-#include "clients/cli/match/command.h"
 #include "clients/cli/match/show.h"
 #include "common/json/json.h"
 
-static status_t print_view_reply(command_run_t *run) {
+static status_t print_view(command_run_t *run) {
     if (run->as_json) {
         print_json(&run->view->base, JSON_INDENTED);
     } else {
-        show_view(run->arena, run->view, run->now_ms, run->in_repl ? SHOW_AGAIN : SHOW_ALL);
+        show_view(run->arena, run->view, run->now_ms, !run->in_repl);
     }
     return STATUS_OK;
 }
 
-static status_t print_events_reply(command_run_t *run) {
+static status_t print_events(command_run_t *run) {
     Hap__V1__ListEventsRequest request = HAP__V1__LIST_EVENTS_REQUEST__INIT;
     Hap__V1__ListEventsResponse *page;
     do {
@@ -29,34 +25,11 @@ static status_t print_events_reply(command_run_t *run) {
             if (run->as_json) {
                 print_json(&page->events[i]->base, JSON_ONE_LINE);
             } else {
-                show_event(run->arena, page->events[i], run->view);
+                show_event(page->events[i], (event_context_t){run->arena, run->view});
             }
             request.after = page->events[i]->seq;
         }
     } while (page->more && page->n_events);
-    return STATUS_OK;
-}
-
-static status_t print_rules_reply(command_run_t *run) {
-    const char *topic = run->words.count ? run->words.at[0] : NULL;
-    power_t power;
-    if (topic && power_read(topic, &power)) {
-        show_powers(run->arena, power_bit(power));
-        return STATUS_OK;
-    }
-    bool wants_powers = !topic || strcasecmp(topic, "powers") == 0;
-    bool wants_spaces = !topic || strcasecmp(topic, "spaces") == 0;
-    if (!wants_powers && !wants_spaces) {
-        return problem_set(run->problem, STATUS_INVALID_ARGUMENT,
-                           "Ask for `powers`, `spaces`, or one power such as `card-1`.");
-    }
-    if (wants_powers) show_powers(run->arena, ALL_POWERS);
-    size_t count = 0;
-    Hap__V1__SpaceInfo **spaces = wants_spaces ? space_infos(run->arena, &count) : NULL;
-    for (size_t i = 0; i < count; i++) {
-        print_line(STYLE_PLAIN, "  (%u) %s%s:%s %s", spaces[i]->number, style(STYLE_BOLD),
-                   spaces[i]->title, style(STYLE_PLAIN), spaces[i]->text);
-    }
     return STATUS_OK;
 }
 
@@ -72,7 +45,7 @@ static status_t print_report_reply(command_run_t *run) {
     return STATUS_OK;
 }
 
-/* At the table there is no shell to redirect the output. */
+/* The REPL cannot redirect output, so there the file gets a default name. */
 static void choose_path(command_run_t *run, size_t word, const char *extension) {
     if (run->words.count > word) {
         run->path = run->words.at[word];
@@ -126,10 +99,8 @@ static status_t print_export_reply(command_run_t *run) {
 }
 
 const cli_command_t view_commands[] = {
-    {"view", "", "Show the match, your moves and what you owe", .print = print_view_reply},
-    {"events", "", "List all that has happened, chat included", .print = print_events_reply},
-    {"rules", "[powers|spaces|POWER]", "Explain Hap Hunt's powers and spaces", .words_max = 1,
-     .print = print_rules_reply},
+    {"view", "", "Show the match, your moves and what you owe", .print = print_view},
+    {"events", "", "List all that has happened, chat included", .print = print_events},
     {"report", "[ROUND]", "Print a round's public report, ready to post", "MatchService/GetReport",
      .words_max = 1, .is_verbatim = true, .fill = fill_report, .print = print_report_reply},
     {"picture", "[EVENT] [FILE]", "Save the board, or cards shown, as an SVG",

@@ -1,18 +1,17 @@
 #include "clients/cli/offline/scenario.h"
 
-#include <string.h>
-
+#include "clients/cli/games/game.h"
 #include "common/base/utf8.h"
 #include "common/rules/notation.h"
 
 status_t adjudicate_scenario(const Hap__V1__Scenario *scenario, adjudication_t *output,
                              problem_t *problem) {
-    word_t game = notation_word(scenario->game);
-    bool is_gyul = strcmp(game.text, "gyul-hap") == 0;
-    if (!is_gyul && game.text[0] && strcmp(game.text, "hap-hunt") != 0) {
+    word_t name = notation_word(scenario->game);
+    const cli_game_t *game = *name.text ? CLI_GAME_FIND(name, name.text) : cli_games[0];
+    if (!game) {
         return problem_set(problem, STATUS_INVALID_ARGUMENT,
-                           "game: \"%.40s\" is not a game; write hap-hunt or gyul-hap",
-                           scenario->game);
+                           "game: \"%.40s\" is not a game; write %s", scenario->game,
+                           CLI_GAMES_TEXT(output->log.arena, name, ", ", " or "));
     }
     if (!scenario->given) {
         return problem_set(problem, STATUS_INVALID_ARGUMENT,
@@ -23,8 +22,7 @@ status_t adjudicate_scenario(const Hap__V1__Scenario *scenario, adjudication_t *
         utf8_make_printable(title);
         buffer_printf(output->text, "%s\n", title);
     }
-    return is_gyul ? adjudicate_gyul(scenario, output, problem)
-                   : adjudicate_hunt(scenario, output, problem);
+    return game->adjudicate(scenario, output, problem);
 }
 
 void adjudicate_append_secrets(const adjudication_t *output, size_t first, const char *player) {

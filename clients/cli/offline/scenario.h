@@ -14,15 +14,12 @@ typedef struct {
     Hap__V1__Position *position;
 } adjudication_t;
 
-/* The problem starts with the path of the field at fault. */
-MUST_CHECK status_t adjudicate_scenario(const Hap__V1__Scenario *scenario, adjudication_t *output,
-                                        problem_t *problem);
+/* On failure, the problem starts with the path of the field at fault. */
+typedef status_t adjudicate_fn(const Hap__V1__Scenario *scenario, adjudication_t *output,
+                               problem_t *problem);
 
-/* The same, for a scenario of that game which has a `given`. */
-MUST_CHECK status_t adjudicate_hunt(const Hap__V1__Scenario *scenario, adjudication_t *output,
-                                    problem_t *problem);
-MUST_CHECK status_t adjudicate_gyul(const Hap__V1__Scenario *scenario, adjudication_t *output,
-                                    problem_t *problem);
+/* Checks what all scenarios share, and hands this one to the game that it names. */
+MUST_CHECK adjudicate_fn adjudicate_scenario;
 
 /* Appends one player's secret lines, from the log's line `first` on, under a heading. */
 void adjudicate_append_secrets(const adjudication_t *output, size_t first, const char *player);

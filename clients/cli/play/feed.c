@@ -2,40 +2,25 @@
 
 #include <stdio.h>
 
-#include "clients/cli/base/terminal.h"
 #include "clients/cli/match/show.h"
-#include "clients/cli/play/line.h"
 #include "common/json/json.h"
 
 int64_t feed_now_ms(const feed_t *feed) {
     return monotonic_ms() + feed->clock_offset_ms;
 }
 
-static void keep_view(feed_t *feed, Hap__V1__View view) {
-    arena_t arena = {0};
-    feed->view = message_copy(&arena, &view.base);
-    arena_fini(&feed->arena);
-    feed->arena = arena;
-}
-
 static void show_phase(const feed_t *feed, arena_t *arena) {
-    show_view(arena, feed->view, feed_now_ms(feed), SHOW_ALL);
-    if (feed->prompt) line_print_hint(feed->view);
+    show_view(arena, feed->view, feed_now_ms(feed), true);
+    if (feed->prompt) show_hint(feed->view);
 }
 
 status_t feed_start(feed_t *feed, client_t *client, problem_t *problem) {
-    arena_t arena = {0};
-    const Hap__V1__View *view;
     int64_t now_ms;
-    status_t status = client_get_view(client, &arena, &view, &now_ms, problem);
-    if (status == STATUS_OK) {
-        keep_view(feed, *view);
-        feed->clock_offset_ms = now_ms - monotonic_ms();
-        feed->watch = watch_new(&client->access, feed->view->seq);
-        if (!feed->as_json) show_phase(feed, &arena);
-    }
-    arena_fini(&arena);
-    return status;
+    TRY(client_get_view(client, &feed->arena, &feed->view, &now_ms, problem));
+    feed->clock_offset_ms = now_ms - monotonic_ms();
+    feed->watch = watch_new(&client->access, feed->view->seq);
+    if (!feed->as_json) show_phase(feed, &feed->arena);
+    return STATUS_OK;
 }
 
 void feed_fini(feed_t *feed) {
@@ -56,7 +41,6 @@ static bool is_noise(const feed_t *feed, const Hap__V1__Event *event) {
     const Hap__V1__Player *you = feed->view->you;
     bool is_own = you && strcmp(you->name, event->player) == 0;
     if (strcmp(kind, "phase") == 0) return strcmp(event->phase, "aborted") != 0;
-    if (strcmp(kind, "answer") == 0) return feed->prompt != NULL;
     if (strcmp(kind, "submitted") == 0) return is_own || is_bot(feed->view, event->player);
     return strcmp(kind, "ready") == 0 && is_bot(feed->view, event->player);
 }
@@ -68,7 +52,10 @@ static void print_response(feed_t *feed, arena_t *arena, Hap__V1__WatchResponse 
     const Hap__V1__View *view = response->view;
     bool is_new_phase =
         view && (strcmp(view->phase, feed->view->phase) != 0 || view->round != feed->view->round);
-    if (view) keep_view(feed, *view);
+    if (view) {
+        arena_reset(&feed->arena);
+        feed->view = message_copy(&feed->arena, &view->base);
+    }
     if (feed->as_json) return;
 
     /* What happened in the new phase belongs under its board. */
@@ -76,21 +63,15 @@ static void print_response(feed_t *feed, arena_t *arena, Hap__V1__WatchResponse 
     for (size_t i = 0; is_new_phase && i < response->n_events; i++) {
         if (strcmp(response->events[i]->kind, "phase") == 0) opening = i;
     }
-    bool has_traded = false;
-    bool has_submitted = false;
     for (size_t i = 0; i <= response->n_events; i++) {
         if (is_new_phase && i == opening) show_phase(feed, arena);
-        const Hap__V1__Event *event = i < response->n_events ? response->events[i] : NULL;
-        if (!event || is_noise(feed, event)) continue;
-        if (i > opening && strcmp(event->kind, "offer") == 0) continue;
-        show_event(arena, event, feed->view);
-        has_traded |= strcmp(event->kind, "trade") == 0;
-        has_submitted |= has_text((char *[]){"order", "picks", "start"}, 3, event->kind);
+        if (i == response->n_events || is_noise(feed, response->events[i])) continue;
+        show_event(response->events[i],
+                   (event_context_t){arena, feed->view, .in_repl = feed->prompt != NULL,
+                                     .is_below_board = i > opening});
     }
-    if (has_submitted && !is_new_phase) show_duties(feed->view);
-    if (has_traded && !is_new_phase && feed->view->you && !view_is_in(feed->view, "pregame")) {
-        show_options(arena, feed->view);
-    }
+    const cli_game_t *game = cli_game_of(feed->view);
+    if (!is_new_phase && game->show_changes) game->show_changes(arena, feed->view, response);
 }
 
 watch_result_t feed_next(feed_t *feed, int input_fd, int timeout_ms, problem_t *problem) {

@@ -7,7 +7,7 @@
 typedef struct {
     watch_t *watch;
     arena_t arena; /* Holds `view`. */
-    Hap__V1__View *view;
+    const Hap__V1__View *view;
     int64_t clock_offset_ms; /* From monotonic_ms() to the server's clock. */
     prompt_t *prompt;        /* Hidden before printing; NULL if nobody types. */
     bool as_json;

@@ -1,16 +1,20 @@
 #include "clients/cli/play/repl.h"
 
-#include <signal.h>
 #include <stdio.h>
+#include <strings.h>
 #include <unistd.h>
 
-#include "clients/cli/base/terminal.h"
 #include "clients/cli/match/show.h"
 #include "clients/cli/play/feed.h"
-#include "clients/cli/play/line.h"
 #include "common/base/utf8.h"
 
 enum { TICK_MS = 250, CLOCK_SHOWN_MS = 10 * 60 * 1000 };
+
+typedef struct {
+    enum { LINE_COMMAND, LINE_HELP, LINE_QUIT, LINE_UNKNOWN } kind;
+    const cli_command_t *command; /* For LINE_HELP, the one asked about, if any. */
+    words_t words;
+} line_t;
 
 typedef struct {
     client_t *client;
@@ -21,12 +25,26 @@ typedef struct {
     bool has_left; /* Resigned, or left before the start. */
 } repl_t;
 
-static volatile sig_atomic_t is_interrupted;
-
-static void on_signal(int number) {
-    /* A second one ends the program at once, should a call be hanging. */
-    signal(number, SIG_DFL);
-    is_interrupted = true;
+/* A line that names no command is read as a move in the current phase. */
+static line_t line_read(arena_t *arena, const Hap__V1__View *view, const char *text) {
+    text += strspn(text, " ");
+    if (!*text) return (line_t){LINE_COMMAND, cli_command_find(view, "view")};
+    const char *rest = text;
+    const char *name = word_read(arena, &rest);
+    if (!strcasecmp(name, "quit") || !strcasecmp(name, "exit") || !strcasecmp(name, "q")) {
+        return (line_t){LINE_QUIT};
+    }
+    if (strcasecmp(name, "help") == 0 || strcmp(name, "?") == 0) {
+        return (line_t){LINE_HELP, cli_command_find(view, word_read(arena, &rest))};
+    }
+    const cli_command_t *command = cli_command_find(view, name);
+    if (!command) {
+        name = view->you ? cli_game_of(view)->implied_command(arena, view, text) : NULL;
+        if (!name) return (line_t){LINE_UNKNOWN};
+        command = cli_command_find(view, name);
+        rest = text;
+    }
+    return (line_t){LINE_COMMAND, command, words_read(arena, rest, command->text_from)};
 }
 
 static char *prompt_label(const repl_t *repl, arena_t *arena) {
@@ -48,25 +66,20 @@ static void print_help(const Hap__V1__View *view, const cli_command_t *command) 
     }
     cli_commands_print(strcmp(view->role, "host") == 0);
     puts("`help order` says more. An empty line shows the board again; `quit` leaves.");
-    line_print_hint(view);
+    show_hint(view);
 }
 
 static void run_command(repl_t *repl, arena_t *arena, const line_t *line) {
     problem_t problem;
-    command_run_t run = {repl->client,
-                         arena,
-                         &problem,
-                         repl->feed.view,
-                         feed_now_ms(&repl->feed),
-                         .in_repl = true,
-                         .words = line->words};
+    int64_t now_ms = feed_now_ms(&repl->feed);
+    command_run_t run = {repl->client, arena, &problem, repl->feed.view, now_ms, .in_repl = true};
+    run.words = line->words;
     if (cli_command_run(line->command, &run) != STATUS_OK) {
         utf8_make_printable(problem.text);
         print_line(STYLE_BAD, "%s", problem.text);
         return;
     }
-    repl->has_left =
-        line->command == cli_command_find("resign") || line->command == cli_command_find("leave");
+    repl->has_left = line->command->leaves_seat;
     if (repl->has_left) {
         puts(line->command->done);
     } else if (line->command->method &&
@@ -79,12 +92,8 @@ static void run_command(repl_t *repl, arena_t *arena, const line_t *line) {
 static bool is_too_early(const repl_t *repl, const line_t *line) {
     const Hap__V1__View *view = repl->feed.view;
     if (repl->prompt.is_terminal || !view->you || view->paused) return false;
-    bool is_move = line->kind == LINE_UNKNOWN;
-    static const char *const moves[] = {"pick", "start", "order", "answer", NULL};
-    for (size_t i = 0; moves[i] && line->kind == LINE_COMMAND; i++) {
-        is_move |= line->command == cli_command_find(moves[i]);
-    }
-    return is_move && (view->n_owed == 0 || view_is_in(view, "break"));
+    bool is_move = line->kind == LINE_COMMAND ? line->command->is_move : line->kind == LINE_UNKNOWN;
+    return is_move && (view->n_owed == 0 || view_is_countdown(view));
 }
 
 /* Acts on the next line, if there is one and its time has come. */
@@ -98,7 +107,7 @@ static bool run_line(repl_t *repl, arena_t *arena, const char *text) {
     if (line.kind == LINE_HELP) print_help(view, line.command);
     if (line.kind == LINE_UNKNOWN) {
         print_line(STYLE_BAD, "That is no move or command. `help` lists them; `say TEXT` chats.");
-        line_print_hint(view);
+        show_hint(view);
     }
     repl->has_quit = line.kind == LINE_QUIT;
     return true;
@@ -124,8 +133,7 @@ static status_t run_once(repl_t *repl, arena_t *arena, problem_t *problem) {
 status_t repl_run(client_t *client, bool *is_over, problem_t *problem) {
     repl_t repl = {.client = client};
     repl.feed.prompt = &repl.prompt;
-    signal(SIGINT, on_signal);
-    signal(SIGTERM, on_signal);
+    catch_interrupts(SA_RESETHAND); /* A second Ctrl-C ends the program even if a call hangs. */
     prompt_init(&repl.prompt);
     arena_t arena = {0};
     status_t status = feed_start(&repl.feed, client, problem);

@@ -21,8 +21,8 @@ int watch_main(cli_t *cli) {
         access_require_match(access, cli->problem) != STATUS_OK) {
         return EXIT_USAGE;
     }
-    if (feed_start(&feed, cli->client, cli->problem) != STATUS_OK) return EXIT_FAILED;
-    watch_result_t result = WATCH_TIMEOUT;
+    bool has_started = feed_start(&feed, cli->client, cli->problem) == STATUS_OK;
+    watch_result_t result = has_started ? WATCH_TIMEOUT : WATCH_REFUSED;
     while (result != WATCH_ENDED && result != WATCH_REFUSED) {
         result = feed_next(&feed, -1, 10000, cli->problem);
     }

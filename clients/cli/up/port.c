@@ -1,10 +1,10 @@
-#include "clients/cli/up/port.h"
-
+/* Reserves a port for a child of `hap up`. */
 #include <errno.h>
-#include <stdbool.h>
 #include <string.h>
 #include <unistd.h>
 #include <uv.h>
+
+#include "clients/cli/up/up.h"
 
 status_t port_reserve(const char *host, uint32_t *port, problem_t *problem) {
     union {

@@ -1,5 +1,4 @@
-#include "clients/cli/up/redis.h"
-
+/* The Redis that `hap up` runs for itself. */
 #include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -7,7 +6,7 @@
 #include <unistd.h>
 #include <uv.h>
 
-#include "clients/cli/up/port.h"
+#include "clients/cli/up/up.h"
 
 enum { LOG_TAIL_BYTES = 1200 };
 
@@ -31,7 +30,7 @@ static bool can_hold_socket(const char *path, struct sockaddr_un *address) {
 
 static status_t choose_listener(private_redis_t *redis, data_folder_t *folder, const char **lines,
                                 problem_t *problem) {
-    arena_t *arena = &folder->arena;
+    arena_t *arena = folder->arena;
     const char *path = data_folder_path(folder, "redis.sock");
     if (can_hold_socket(path, (struct sockaddr_un *)&redis->address)) {
         redis->url = arena_printf(arena, "unix://%s", path);
@@ -62,9 +61,9 @@ status_t private_redis_prepare(private_redis_t *redis, data_folder_t *folder, in
                          "--logfile",
                          data_folder_path(folder, "redis.log"),
                          NULL};
-    redis->arguments = arena_copy(&folder->arena, arguments, sizeof arguments);
+    redis->arguments = arena_copy(folder->arena, arguments, sizeof arguments);
     return write_private_file(settings,
-                              arena_printf(&folder->arena,
+                              arena_printf(folder->arena,
                                            "# `hap up` writes this file at every start.\n%s\n"
                                            "appendonly yes\nappendfsync %s\nsave \"\"\n"
                                            "repl-diskless-sync no",

@@ -1,9 +1,10 @@
-#include "clients/cli/up/secret.h"
-
+/* A token is valid only under the secret that signed it. So when the matches are in an outside
+ * Redis, the secret is kept there too, and any data folder can serve them. */
 #include <string.h>
 #include <unistd.h>
 
-#include "clients/cli/admin/context.h"
+#include "clients/cli/admin/admin.h"
+#include "clients/cli/up/up.h"
 #include "common/runtime/log.h"
 
 typedef struct {
@@ -34,7 +35,7 @@ status_t up_secret_share(data_folder_t *folder, const settings_t *settings, prob
     char *own = NULL;
     TRY(data_folder_secret(folder, "secret", &own, problem));
 
-    exchange_t exchange = {.admin.settings = *settings, .arena = &folder->arena, .secret = own};
+    exchange_t exchange = {.admin.settings = *settings, .arena = folder->arena, .secret = own};
     loop_init(&exchange.admin.loop);
     status_t status = offer(&exchange);
     store_destroy(&exchange.admin.store);

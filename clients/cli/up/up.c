@@ -10,11 +10,9 @@
 
 #include "clients/cli/client/readiness.h"
 #include "clients/cli/subcommand.h"
-#include "clients/cli/up/port.h"
-#include "clients/cli/up/redis.h"
-#include "clients/cli/up/secret.h"
+#include "clients/cli/up/supervisor.h"
+#include "clients/cli/up/up.h"
 #include "common/runtime/log.h"
-#include "common/runtime/settings.h"
 #include "common/service/address.h"
 #include "common/store/redis_url.h"
 
@@ -55,7 +53,7 @@ static bool is_set(const char *name) {
 }
 
 static bool is_given(up_t *up, const char *name) {
-    return is_set(name) || is_set(arena_printf(&up->folder.arena, "%s_FILE", name));
+    return is_set(name) || is_set(arena_printf(up->folder.arena, "%s_FILE", name));
 }
 
 static status_t find_programs(up_t *up, problem_t *problem) {
@@ -67,7 +65,7 @@ static status_t find_programs(up_t *up, problem_t *problem) {
     const char *folder = dirname(own);
     for (service_kind_t kind = 0; kind < SERVICE_COUNT; kind++) {
         up->programs[kind] =
-            arena_printf(&up->folder.arena, "%s/hap-%s", folder, service_kind_name(kind));
+            arena_printf(up->folder.arena, "%s/hap-%s", folder, service_kind_name(kind));
         if (access(up->programs[kind], X_OK) == 0) continue;
         return problem_set(problem, STATUS_FAILED_PRECONDITION,
                            "%s is missing; the five services must be beside hap",
@@ -82,8 +80,8 @@ static status_t provide_secret(up_t *up, const char *variable, const char *file,
     if (is_given(up, variable)) return STATUS_OK;
     char *secret = NULL;
     TRY(data_folder_secret(&up->folder, file, &secret, problem));
-    setenv(arena_printf(&up->folder.arena, "%s_FILE", variable),
-           data_folder_path(&up->folder, file), 1);
+    setenv(arena_printf(up->folder.arena, "%s_FILE", variable), data_folder_path(&up->folder, file),
+           1);
     return STATUS_OK;
 }
 
@@ -122,7 +120,7 @@ static status_t prepare(up_t *up, problem_t *problem) {
     TRY(write_private_file(data_folder_path(&up->folder, "url"), up->url, problem));
     mkdir(data_folder_path(&up->folder, "pids"), 0700);
 
-    setenv("HAP_PORT", arena_printf(&up->folder.arena, "%u", up->port), 1);
+    setenv("HAP_PORT", arena_printf(up->folder.arena, "%u", up->port), 1);
     setenv("HAP_REUSE_PORT", "on", 1);
     setenv("HAP_RPC_PORT", "0", 1);
     setenv("HAP_ADMIN_PORT", "0", 1);
@@ -132,7 +130,7 @@ static status_t prepare(up_t *up, problem_t *problem) {
 }
 
 static void add_child(up_t *up, const char *kind, uint32_t number, char **arguments, int stage) {
-    arena_t *arena = &up->folder.arena;
+    arena_t *arena = up->folder.arena;
     const char *name = arena_printf(arena, "%s-%u", kind, number);
     const char *pid_file = arena_printf(arena, "%s/pids/%s.pid", up->folder.path, name);
     supervisor_add(&up->supervisor, (child_t){name, pid_file, arguments, stage});
@@ -174,7 +172,7 @@ static status_t serve(up_t *up, problem_t *problem) {
         TRY(wait_until(up, is_redis_listening, problem));
     }
     for (service_kind_t kind = SERVICE_COUNT; kind-- > 0;) {
-        char **arguments = ARENA_ARRAY(&up->folder.arena, char *, 2);
+        char **arguments = ARENA_ARRAY(up->folder.arena, char *, 2);
         arguments[0] = up->programs[kind];
         for (uint32_t number = 1; number <= up->replicas; number++) {
             add_child(up, service_kind_name(kind), number, arguments, STAGES[kind]);
@@ -184,7 +182,7 @@ static status_t serve(up_t *up, problem_t *problem) {
 
     const char *data_flag = strcmp(up->data, DEFAULT_DATA) == 0
                                 ? ""
-                                : arena_printf(&up->folder.arena, " --data %s", up->folder.path);
+                                : arena_printf(up->folder.arena, " --data %s", up->folder.path);
     printf("Hap Hall is ready at %s\n"
            "  Play     open that link, or run `hap play%s`\n"
            "  API key  in %s\n"
@@ -220,14 +218,13 @@ static void read_flags(up_t *up, int argc, char **argv) {
 }
 
 int up_main(cli_t *cli) {
-    up_t up = {.port = PORT_UNSET, .replicas = 1, .data = DEFAULT_DATA};
+    up_t up = {.port = PORT_UNSET, .replicas = 1, .data = DEFAULT_DATA, .folder.arena = cli->arena};
     read_flags(&up, cli->argc, cli->argv);
     supervisor_init(&up.supervisor);
     problem_t problem;
     status_t status = prepare(&up, &problem);
     if (status == STATUS_OK) status = serve(&up, &problem);
     supervisor_fini(&up.supervisor, up.settings.drain_seconds * 1000 + STOP_MARGIN_MS);
-    data_folder_fini(&up.folder);
     settings_fini(&up.settings);
     if (status == STATUS_OK || status == STATUS_CANCELED) return 0;
     fprintf(stderr, "hap up: %s.\n", problem.text);

@@ -1,11 +1,8 @@
-/* A scenario of Gyul! Hap!, in which every round is scored. */
-#include "clients/cli/offline/scenario.h"
-
+/* Applies the rules of Gyul! Hap! to a scenario, in which every round is scored. */
 #include <math.h>
 
-#include "common/base/message.h"
+#include "clients/cli/games/gyul/gyul.h"
 #include "common/rules/field.h"
-#include "common/rules/gyul/gyul.h"
 
 enum { SCORE_MAX = 1000000 };
 

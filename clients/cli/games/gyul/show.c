@@ -1,11 +1,8 @@
-#include "clients/cli/games/gyul/show.h"
-
+/* Prints the board, the verdicts and the results of Gyul! Hap!. */
 #include <stdio.h>
 
-#include "clients/cli/base/terminal.h"
+#include "clients/cli/games/gyul/gyul.h"
 #include "clients/cli/games/tiles.h"
-#include "clients/cli/match/show.h"
-#include "common/rules/gyul/board.h"
 
 static void show_symbols(arena_t *arena, char *const *symbols, size_t count) {
     enum { TILE_WIDTH = 18 };
@@ -33,7 +30,31 @@ static void show_symbols(arena_t *arena, char *const *symbols, size_t count) {
     }
 }
 
-void show_gyul(arena_t *arena, const Hap__V1__View *view) {
+void show_verdicts(Hap__V1__Verdict *const *verdicts, size_t count) {
+    static const char *const words[][2] = {
+        {"hap", "a hap"},
+        {"repeat", "already on your sheet"},
+        {"not-hap", "not a hap"},
+        {"gyul", "right, there are no more"},
+        {"first-gyul", "right, and you are the first"},
+        {"early-gyul", "too early, there is a hap left"},
+        {"closed", "your sheet is closed"},
+        {NULL},
+    };
+    for (size_t i = 0; i < count; i++) {
+        const Hap__V1__Verdict *verdict = verdicts[i];
+        size_t known = 0;
+        while (words[known][0] && strcmp(words[known][0], verdict->result) != 0) known++;
+        const char *code = STYLE_OF_POINTS(verdict->points);
+        if (words[known][0]) {
+            print_line(code, "  %s: %s (%+d)", verdict->answer, words[known][1], verdict->points);
+        } else {
+            print_line(code, "  %s: %s", verdict->answer, verdict->result);
+        }
+    }
+}
+
+void show_gyul_phase(arena_t *arena, const Hap__V1__View *view) {
     if (view->n_tiebreak) {
         print_line(STYLE_PLAIN, "Tied: %s",
                    list_text(arena, view->tiebreak, view->n_tiebreak, ", "));

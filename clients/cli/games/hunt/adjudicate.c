@@ -1,8 +1,6 @@
-/* A scenario of Hap Hunt. */
-#include "clients/cli/offline/scenario.h"
-
+/* Applies the rules of Hap Hunt to a scenario. */
+#include "clients/cli/games/hunt/hunt.h"
 #include "common/rules/field.h"
-#include "common/rules/hunt/hunt.h"
 
 /* Everything that the players submit in one entry of `rounds`. */
 typedef struct {

@@ -1,12 +1,8 @@
-#include "clients/cli/games/hunt/board.h"
-
+/* Prints Hap Hunt's board. */
 #include <ctype.h>
 #include <stdio.h>
-#include <string.h>
 
-#include "clients/cli/base/terminal.h"
-#include "clients/cli/games/tiles.h"
-#include "common/rules/hunt/hunt.h"
+#include "clients/cli/games/hunt/hunt.h"
 
 enum { CELL_WIDTH = 7, YOU = '@' };
 

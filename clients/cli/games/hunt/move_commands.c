@@ -1,7 +1,5 @@
-/* A player's own moves. */
-#include "clients/cli/base/terminal.h"
-#include "clients/cli/match/command.h"
-#include "clients/cli/match/show.h"
+/* The commands for a player's own moves: picks, the start square and orders. */
+#include "clients/cli/games/hunt/hunt.h"
 
 static const char ORDER_HELP[] =
     "  3                 the third move in `view`'s list\n"
@@ -51,7 +49,7 @@ static status_t read_order(command_run_t *run, typed_order_t *typed) {
 
 static status_t read_whole_order(command_run_t *run, typed_order_t *typed) {
     TRY(read_order(run, typed));
-    order_keep_extras(typed, run->view->you->order);
+    order_keep_extras(run->arena, typed, run->view->you->order);
     return STATUS_OK;
 }
 
@@ -116,24 +114,14 @@ static status_t fill_withdraw(command_run_t *run) {
     return STATUS_OK;
 }
 
-static status_t print_answer_reply(command_run_t *run) {
-    const Hap__V1__SubmitAnswerResponse *reply = run->reply;
-    show_verdicts(reply->verdicts, reply->n_verdicts);
-    return STATUS_OK;
-}
-
-static status_t fill_wait(command_run_t *run) {
-    ((Hap__V1__SetReadyRequest *)run->request)->wait = true;
-    return STATUS_OK;
-}
-
-const cli_command_t seat_commands[] = {
+const cli_command_t hunt_move_commands[] = {
     {"pick", "POWER [POWER] [wait]", "Pick powers in the draft, by name or number",
-     "LobbyService/PickPowers", "Your picks are stored.", 1, 3, .fill = fill_pick},
+     "LobbyService/PickPowers", "Your picks are stored.", 1, 3, .is_move = true, .fill = fill_pick},
     {"start", "SQUARE [CARD] [wait]", "Choose a start square, and bonus-3's card",
-     "HuntService/ChooseStart", "Your start is stored.", 1, 3, .fill = fill_start},
+     "HuntService/ChooseStart", "Your start is stored.", 1, 3, .is_move = true, .fill = fill_start},
     {"order", "MOVE [EXTRA...] [wait]", "Give this round's order", "HuntService/SubmitOrder", NULL,
-     1, WORDS_ANY, .fill = fill_order, .print = print_order_reply, .more = ORDER_HELP},
+     1, WORDS_ANY, .is_move = true, .fill = fill_order, .print = print_order_reply,
+     .more = ORDER_HELP},
     {"amend", "[MOVE] [EXTRA...]", "Change part of your order and keep the rest",
      "HuntService/AmendOrder", NULL, 1, WORDS_ANY, .fill = fill_amend, .print = print_amend_reply,
      .more = ORDER_HELP},
@@ -141,17 +129,11 @@ const cli_command_t seat_commands[] = {
      0, WORDS_ANY, .fill = fill_preview, .print = print_preview_reply, .more = ORDER_HELP},
     {"withdraw", "[OFFER]", "Take back your order, or an offer", "HuntService/WithdrawOrder",
      "It is withdrawn.", 0, 1, .fill = fill_withdraw},
-    {"answer", "TEXT", "Answer in Gyul! Hap!: `3 5 2` or `gyul`", "GyulService/SubmitAnswer", NULL,
-     1, WORDS_ANY, 1, .text_field = "text", .print = print_answer_reply},
-    {"ready", "", "Let this phase close early", "TableService/SetReady", "You are ready."},
-    {"wait", "", "Take `ready` back", "TableService/SetReady", "The phase waits for you.",
-     .fill = fill_wait},
-    {"extension", "", "Add 12 hours, once, in correspondence", "TableService/RequestExtension"},
+    {0},
+};
+
+const cli_command_t hunt_tome_commands[] = {
     {"tome", "", "Take a Challenge Tome, where they are open", "LobbyService/TakeTome",
      "You hold a Challenge Tome."},
-    {"leave", "", "Give up your seat before the match starts", "LobbyService/LeaveMatch",
-     "You have left."},
-    {"resign", "", "Leave your seat to a bot, for good", "TableService/Resign",
-     "You have resigned. A bot plays on."},
     {0},
 };

@@ -1,12 +1,10 @@
 #include "clients/cli/games/hunt/order_text.h"
 
 #include <ctype.h>
-#include <stdlib.h>
-#include <string.h>
 #include <strings.h>
 
-#include "clients/cli/base/terminal.h"
 #include "common/base/memory.h"
+#include "common/base/message.h"
 
 typedef enum { EXTRA_SWITCH, EXTRA_TEXT, EXTRA_NUMBER, EXTRA_CARDS } extra_kind_t;
 
@@ -198,21 +196,15 @@ bool order_has_move(const Hap__V1__Order *order) {
     return *order->direction || order->n_moves || order->distance || order->stay;
 }
 
-void order_keep_extras(typed_order_t *typed, const Hap__V1__Order *stored) {
-    arena_t scratch = {0};
-    for (size_t i = 0; stored && i < COUNT_OF(extras); i++) {
-        const extra_t *extra = &extras[i];
-        bool is_named = extra_text(&scratch, typed->order, extra) != NULL;
-        for (size_t at = 0; at < typed->n_cleared; at++) {
-            is_named |= strcmp(typed->cleared[at], order_part_name(extra->part)) == 0;
-        }
-        if (is_named) continue;
+void order_keep_extras(arena_t *arena, typed_order_t *typed, const Hap__V1__Order *stored) {
+    for (const extra_t *extra = extras; stored && extra < extras + COUNT_OF(extras); extra++) {
+        if (extra_text(arena, typed->order, extra)) continue;
+        if (has_text(typed->cleared, typed->n_cleared, order_part_name(extra->part))) continue;
         bool is_pointer = extra->kind == EXTRA_TEXT || extra->kind == EXTRA_CARDS;
         memcpy((char *)typed->order + extra->offset, (const char *)stored + extra->offset,
                is_pointer ? sizeof(void *) : sizeof(uint32_t));
         if (extra->kind == EXTRA_CARDS) typed->order->n_shuffle = stored->n_shuffle;
     }
-    arena_fini(&scratch);
 }
 
 char *order_text(arena_t *arena, const Hap__V1__Order *order) {

@@ -23,7 +23,7 @@ bool order_begins_with(const char *word);
 bool order_has_move(const Hap__V1__Order *order);
 
 /* Copies from `stored` each extra that `typed` neither sets nor clears. */
-void order_keep_extras(typed_order_t *typed, const Hap__V1__Order *stored);
+void order_keep_extras(arena_t *arena, typed_order_t *typed, const Hap__V1__Order *stored);
 
 /* In the form that order_read() takes. */
 char *order_text(arena_t *arena, const Hap__V1__Order *order);

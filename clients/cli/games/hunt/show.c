@@ -1,32 +1,10 @@
-#include "clients/cli/games/hunt/show.h"
-
+/* Prints Hap Hunt's phases, and the outcome of the last update. */
 #include <stdio.h>
 
-#include "clients/cli/base/terminal.h"
-#include "clients/cli/games/hunt/board.h"
-#include "clients/cli/games/hunt/order_text.h"
-#include "clients/cli/match/show.h"
-#include "common/rules/hunt/hunt.h"
+#include "clients/cli/games/hunt/hunt.h"
 
-static void show_power(const Hap__V1__PowerInfo *power, size_t number, bool with_warning) {
-    with_warning = with_warning && *power->warning;
-    print_line(STYLE_PLAIN, "  %s%2zu%s %s%s%s (%s): %s%s%s%s", style(STYLE_ACCENT), number,
-               style(STYLE_PLAIN), style(STYLE_BOLD), power->title, style(STYLE_PLAIN), power->id,
-               power->text, style(STYLE_WARNING), with_warning ? " Mind: " : "",
-               with_warning ? power->warning : "");
-}
-
-void show_powers(arena_t *arena, power_set_t wanted) {
-    size_t count;
-    Hap__V1__PowerInfo **powers = power_infos(arena, &count);
-    while (wanted) {
-        power_t power = powers_pop(&wanted);
-        show_power(powers[power], power + 1U, true);
-    }
-}
-
-/* In full in the first round, where every trap of every power would be a wall of text, so only the
- * restrictions show theirs. After that, a line for each category. */
+/* The first round describes each power in full, but to keep it short, only the restrictions come
+ * with their warnings. Later rounds list the titles, with one line for each category. */
 static void show_picks(arena_t *arena, const Hap__V1__View *view) {
     size_t count;
     Hap__V1__PowerInfo **powers = power_infos(arena, &count);
@@ -157,7 +135,8 @@ static void show_draft(arena_t *arena, const Hap__V1__View *view) {
     }
 }
 
-void show_hunt(arena_t *arena, const Hap__V1__View *view) {
+void show_hunt_phase(arena_t *arena, const Hap__V1__View *view) {
+    if (view->you && view_is_in(view, "pregame")) show_seats(arena, view);
     if (view_is_in(view, "draft")) show_draft(arena, view);
     if (!view_is_in(view, "placement") && !view_is_in(view, "round")) return;
     show_board(arena, view);
@@ -166,10 +145,7 @@ void show_hunt(arena_t *arena, const Hap__V1__View *view) {
 
 static void show_log_line(arena_t *arena, const Hap__V1__View *view, const Hap__V1__LogLine *line) {
     bool is_of_rival = view->you && strcmp(line->player, view->you->name) != 0;
-    const char *code = is_of_rival        ? STYLE_FAINT
-                       : line->points > 0 ? STYLE_GOOD
-                       : line->points < 0 ? STYLE_BAD
-                                          : STYLE_PLAIN;
+    const char *code = is_of_rival ? STYLE_FAINT : STYLE_OF_POINTS(line->points);
     print_line(code, "  %s%s", line->text,
                line->points != 0 ? arena_printf(arena, " (%+g)", line->points) : "");
 }

@@ -1,10 +1,7 @@
-/* Trades and talk. */
+/* The commands for trading and for showing cards. */
 #include <strings.h>
 
-#include "clients/cli/base/terminal.h"
-#include "clients/cli/games/tiles.h"
-#include "clients/cli/match/command.h"
-#include "clients/cli/match/show.h"
+#include "clients/cli/games/hunt/hunt.h"
 
 /* Returns the words after `keyword`, and leaves those before it. */
 static words_t cut_at(words_t *words, const char *keyword) {
@@ -17,7 +14,8 @@ static words_t cut_at(words_t *words, const char *keyword) {
     return (words_t){0};
 }
 
-/* A keyword with nothing after it must not turn a trade into a gift, or a secret into news. */
+/* A line that stops after `for` or `to` is refused. Otherwise an unfinished trade would be sent as
+ * a gift, and cards meant for one player would be shown to all. */
 static status_t check_last_word(const command_run_t *run, const char *keyword) {
     if (strcasecmp(run->words.at[run->words.count - 1], keyword) != 0) return STATUS_OK;
     return problem_set(run->problem, STATUS_INVALID_ARGUMENT, "Something must follow `%s`.",
@@ -86,20 +84,7 @@ static status_t print_show_reply(command_run_t *run) {
     return STATUS_OK;
 }
 
-static status_t fill_tell(command_run_t *run) {
-    Hap__V1__SendChatRequest *request = run->request;
-    request->to = run->words.at[0];
-    request->text = words_joined(run->arena, run->words, 1);
-    if (!notation_is_blank(request->to)) return STATUS_OK;
-    return problem_set(run->problem, STATUS_INVALID_ARGUMENT, "Name the player to tell.");
-}
-
-static status_t fill_unmute(command_run_t *run) {
-    ((Hap__V1__MuteRequest *)run->request)->unmute = true;
-    return STATUS_OK;
-}
-
-const cli_command_t chat_commands[] = {
+const cli_command_t hunt_trade_commands[] = {
     {"offer", "PLAYER ITEMS [for ITEMS]", "Offer a trade, or without `for` a gift",
      "HuntService/OfferTrade", NULL, 2, WORDS_ANY, .fill = fill_offer, .print = print_offer_reply,
      .more = "Items are Hap Cards (SRB), move cards (2), cardinal cards (NE), powers (card-1) and\n"
@@ -111,13 +96,5 @@ const cli_command_t chat_commands[] = {
      .fill = fill_offer_id},
     {"show", "CARD... [to PLAYER]", "Show Hap Cards, vouched for by the server",
      "HuntService/ShowCards", NULL, 1, WORDS_ANY, .fill = fill_show, .print = print_show_reply},
-    {"say", "TEXT", "Write to the table", "TableService/SendChat", "Sent.", 1, WORDS_ANY, 1,
-     .text_field = "text"},
-    {"tell", "PLAYER TEXT", "Write to one player in private", "TableService/SendChat", "Sent.", 2,
-     WORDS_ANY, 2, .fill = fill_tell},
-    {"mute", "PLAYER", "Stop a player's messages to you", "TableService/Mute", "Muted.", 1,
-     WORDS_ANY, .text_field = "player"},
-    {"unmute", "PLAYER", "Get them again", "TableService/Mute", "No longer muted.", 1, WORDS_ANY,
-     .text_field = "player", .fill = fill_unmute},
     {0},
 };

@@ -1,7 +1,7 @@
-#include "clients/cli/admin/context.h"
-
+/* Connects to the deployment's Redis, and waits for one call at a time. */
 #include <stdlib.h>
 
+#include "clients/cli/admin/admin.h"
 #include "clients/cli/base/data_folder.h"
 #include "common/service/connect.h"
 

@@ -33,3 +33,9 @@ void admin_finish(void *context, status_t status, const char *problem);
 /* Prints `rows` if `status` is STATUS_OK, and returns `status`. Their values must be strings or
  * integers. Without --json, `if_empty` is printed where there is no row. */
 status_t admin_print_rows(admin_t *admin, status_t status, const char *if_empty);
+
+/* The actions, in deployment.c, matches.c and backup.c. Each prints its result or sets `problem`.
+ */
+typedef status_t admin_action_fn(admin_t *admin);
+admin_action_fn admin_copies, admin_overdue, admin_damaged, admin_matches, admin_match,
+    admin_put_back, admin_backup;

@@ -1,0 +1,75 @@
+/* Gyul! Hap!'s descriptor, with its command, and its set-up and prompt for `hap play`. */
+#include "clients/cli/games/gyul/gyul.h"
+
+enum { COUNTDOWN_SECONDS = 8 };
+
+static status_t print_answer_reply(command_run_t *run) {
+    const Hap__V1__SubmitAnswerResponse *reply = run->reply;
+    show_verdicts(reply->verdicts, reply->n_verdicts);
+    return STATUS_OK;
+}
+
+static const cli_command_t commands[] = {
+    {"answer", "TEXT", "Answer in Gyul! Hap!: `3 5 2` or `gyul`", "GyulService/SubmitAnswer", NULL,
+     1, WORDS_ANY, 1, .text_field = "text", .is_move = true, .print = print_answer_reply},
+    {0},
+};
+
+static const char *phase_title(arena_t *arena, const Hap__V1__View *view) {
+    if (view->n_tiebreak) return "A tiebreaker";
+    if (view->round == 0) return "The test round";
+    const Hap__V1__GyulRules *rules = view->settings ? view->settings->gyul_rules : NULL;
+    return round_title(arena, view->round, rules ? rules->rounds : 0);
+}
+
+/* In the REPL, the reply to an answer has already shown its verdicts. */
+static bool hide_own_answer(const Hap__V1__Event *event, event_context_t context) {
+    return context.in_repl && strcmp(event->kind, "answer") == 0;
+}
+
+static void configure(arena_t *arena, const play_settings_t *settings,
+                      Hap__V1__CreateMatchRequest *request) {
+    bool is_short = settings->seconds && settings->seconds < 10 * COUNTDOWN_SECONDS;
+    request->phase_lengths = MESSAGE_NEW(arena, hap__v1__phase_lengths);
+    request->phase_lengths->round = settings->seconds;
+    request->phase_lengths->countdown = is_short ? 1 + settings->seconds / 12 : COUNTDOWN_SECONDS;
+    request->gyul_rules = MESSAGE_NEW(arena, hap__v1__gyul_rules);
+    request->gyul_rules->rounds = settings->rounds;
+    request->gyul_rules->skip_test = settings->skips_test;
+}
+
+static const char *implied_command(arena_t *arena, const Hap__V1__View *view, const char *line) {
+    (void)arena, (void)view;
+    gyul_answers_t answers;
+    bool is_answer =
+        strpbrk(line, "0123456789") || gyul_answers_parse(line, &answers, NULL) == STATUS_OK;
+    return is_answer ? "answer" : NULL;
+}
+
+static const char *hint(const Hap__V1__View *view) {
+    if (!view_is_in(view, "round")) return NULL;
+    return "Type a hap's three numbers, such as `3 5 2`. When none is left, type `gyul`.";
+}
+
+const cli_game_t cli_gyul = {
+    .name = "gyul-hap",
+    .short_name = "gyul",
+    .title = "Gyul! Hap!",
+    .countdown_phase = "break",
+    .commands = (const game_commands_t[]){{"ready", commands}, {0}},
+    .show_outcome = show_gyul_outcome,
+    .phase_title = phase_title,
+    .show_phase = show_gyul_phase,
+    .show_event = hide_own_answer,
+    .rounds_help = "3 in Gyul! Hap!",
+    .seconds_help = "300 in Gyul! Hap!",
+    .bot_count = 3,
+    .introduction = {"Find every hap among nine symbols (+1 each, -1 for a wrong one), then call "
+                     "GYUL (+3, or -2 if one is left)."},
+    .configure = configure,
+    .implied_command = implied_command,
+    .hint = hint,
+    .adjudicate = adjudicate_gyul,
+    .bench_name = "gyul",
+    .bench = &bench_gyul,
+};

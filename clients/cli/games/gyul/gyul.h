@@ -1,0 +1,12 @@
+/* What the files of Gyul! Hap! share. games/game.h describes the hooks. */
+#pragma once
+
+#include "clients/cli/match/show.h"
+#include "common/rules/gyul/gyul.h"
+
+extern const struct bench_game bench_gyul;
+
+show_fn show_gyul_outcome, show_gyul_phase;
+adjudicate_fn adjudicate_gyul;
+
+void show_verdicts(Hap__V1__Verdict *const *verdicts, size_t count);

@@ -1,0 +1,101 @@
+/* How `hap bench` plays Hap Hunt: legal picks, moves and extras, at random. */
+#include "clients/cli/bench/player.h"
+#include "clients/cli/games/hunt/hunt.h"
+
+/* An order, kept from the view until it is due. */
+typedef struct {
+    word_t direction; /* Empty to stay. */
+    uint32_t moves[REPLY_SPENT_MAX];
+    size_t n_moves;
+    uint32_t distance;
+    word_t extra; /* A choice's field, or empty. */
+    word_t option;
+} bench_order_t;
+
+static void pick_powers(player_t *player, const reply_t *reply) {
+    power_set_t legal = 0;
+    for (size_t i = 0; i < reply->n_picks; i++) {
+        power_t power;
+        if (power_parse(reply_word(reply->picks[i]).text, &power, NULL) == STATUS_OK) {
+            legal |= power_bit(power);
+        }
+    }
+    power_set_t picks = 0;
+    for (uint32_t i = 0; i < reply->picks_owed && legal; i++) {
+        power_set_t rest = legal;
+        for (size_t skipped = player_random(player, powers_count(legal)); skipped; skipped--)
+            powers_pop(&rest);
+        picks |= power_bit(powers_pop(&rest));
+        legal &= ~powers_categories(picks);
+    }
+    Hap__V1__PickPowersRequest request = HAP__V1__PICK_POWERS_REQUEST__INIT;
+    request.round = player->round;
+    request.picks = power_names(picks, &player->group->scratch, &request.n_picks);
+    if (picks) player_send(player, "hap.v1.LobbyService/PickPowers", &request.base, 0);
+}
+
+static void choose_start(player_t *player, const reply_t *reply) {
+    Hap__V1__ChooseStartRequest request = HAP__V1__CHOOSE_START_REQUEST__INIT;
+    word_t at = {0};
+    if (reply->n_squares) at = reply_word(reply->squares[player_random(player, reply->n_squares)]);
+    request.at = at.text;
+    player_send(player, "hap.v1.HuntService/ChooseStart", &request.base, 0);
+}
+
+static void plan_order(player_t *player, const reply_t *reply) {
+    bench_order_t *order = player->plan;
+    *order = (bench_order_t){0};
+    if (reply->n_moves) {
+        const reply_move_t *move = &reply->moves[player_random(player, reply->n_moves)];
+        order->direction = reply_word(move->direction);
+        memcpy(order->moves, move->moves, sizeof order->moves);
+        order->n_moves = move->n_moves;
+        order->distance = move->distance;
+    }
+    /* One extra at most, as two may not suit each other. */
+    if (reply->n_choices && player_random(player, 2)) {
+        const reply_choice_t *choice = &reply->choices[player_random(player, reply->n_choices)];
+        order->extra = reply_word(choice->field);
+        order->option = reply_word(choice->first_option);
+    }
+    player->orders_left = 1;
+}
+
+static void add_extra(player_t *player, Hap__V1__SubmitOrderRequest *request) {
+    arena_t *arena = &player->group->scratch;
+    const bench_order_t *plan = player->plan;
+    const char *field = plan->extra.text;
+    const char *option = plan->option.text;
+    /* These two only complete another extra. */
+    if (!strcmp(field, "transformTo") || !strcmp(field, "chosenCard")) return;
+    char *word = arena_printf(arena, "%s%s%s", field, *option ? "=" : "", option);
+    const Hap__V1__View no_view = HAP__V1__VIEW__INIT;
+    typed_order_t typed;
+    if (order_read(arena, &no_view, (words_t){&word, 1}, &typed, NULL) != STATUS_OK) return;
+    if (*typed.order->transform_from) typed.order->transform_to = *option == 'T' ? "CGW" : "TRB";
+    request->order = typed.order;
+}
+
+static void send_order(player_t *player, uint64_t since_ns) {
+    Hap__V1__SubmitOrderRequest request = HAP__V1__SUBMIT_ORDER_REQUEST__INIT;
+    bench_order_t *plan = player->plan;
+    Hap__V1__Order plain = HAP__V1__ORDER__INIT;
+    request.round = player->round;
+    request.order = &plain;
+    if (*plan->extra.text) add_extra(player, &request);
+    request.order->direction = plan->direction.text;
+    request.order->moves = plan->moves;
+    request.order->n_moves = plan->n_moves;
+    request.order->distance = plan->distance;
+    request.order->stay = !*request.order->direction;
+    player_send(player, "hap.v1.HuntService/SubmitOrder", &request.base, since_ns);
+}
+
+static bool prepare(player_t *player, const reply_t *reply) {
+    bool is_draft = strcmp(player->phase, "draft") == 0;
+    if (!is_draft && strcmp(player->phase, "placement") != 0) return false;
+    (is_draft ? pick_powers : choose_start)(player, reply);
+    return true;
+}
+
+const bench_game_t bench_hunt = {sizeof(bench_order_t), true, plan_order, send_order, prepare};

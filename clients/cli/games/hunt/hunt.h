@@ -1,0 +1,28 @@
+/* What the files of Hap Hunt share. games/game.h describes the hooks. */
+#pragma once
+
+#include "clients/cli/games/hunt/order_text.h"
+#include "clients/cli/games/tiles.h"
+#include "clients/cli/match/show.h"
+
+extern const cli_command_t hunt_rules_commands[], hunt_move_commands[], hunt_tome_commands[],
+    hunt_trade_commands[];
+extern const struct bench_game bench_hunt;
+
+show_fn show_hunt_outcome, show_hunt_phase, show_hunt_offers;
+bool show_hunt_event(const Hap__V1__Event *event, event_context_t context);
+void show_hunt_changes(arena_t *arena, const Hap__V1__View *view,
+                       const Hap__V1__WatchResponse *update);
+adjudicate_fn adjudicate_hunt;
+
+/* Prints the board, with the players, the viewer's numbered moves and a key to the spaces. */
+void show_board(arena_t *arena, const Hap__V1__View *view);
+
+/* Prints the player's holdings, choices and numbered moves, without the board. */
+void show_options(arena_t *arena, const Hap__V1__View *view);
+
+void show_offer(arena_t *arena, const Hap__V1__Offer *offer, const Hap__V1__View *view);
+void show_power(const Hap__V1__PowerInfo *power, size_t number, bool with_warning);
+
+/* Returns what lies on a square: a card's name, "space 3" or "empty". */
+const char *square_contents(arena_t *arena, const Hap__V1__View *view, const char *at);

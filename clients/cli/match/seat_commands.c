@@ -1,0 +1,14 @@
+/* The commands about a player's own seat. */
+#include "clients/cli/match/command.h"
+
+const cli_command_t seat_commands[] = {
+    {"ready", "", "Let this phase close early", "TableService/SetReady", "You are ready."},
+    {"wait", "", "Take `ready` back", "TableService/SetReady", "The phase waits for you.",
+     .true_field = "wait"},
+    {"extension", "", "Add 12 hours, once, in correspondence", "TableService/RequestExtension"},
+    {"leave", "", "Give up your seat before the match starts", "LobbyService/LeaveMatch",
+     "You have left.", .leaves_seat = true},
+    {"resign", "", "Leave your seat to a bot, for good", "TableService/Resign",
+     "You have resigned. A bot plays on.", .leaves_seat = true},
+    {0},
+};

@@ -1,0 +1,33 @@
+/* The parts of `hap up`: its ports, its own Redis, and its secret. */
+#pragma once
+
+#include <sys/socket.h>
+
+#include "clients/cli/base/data_folder.h"
+#include "common/runtime/settings.h"
+
+typedef struct {
+    const char *url; /* May hold a password. */
+    char **arguments;
+    struct sockaddr_storage address;
+} private_redis_t;
+
+/* Writes its settings into the folder, in whose arena the result lives. It listens on a Unix socket
+ * there or, where that cannot be, on loopback with a password. `sync` is HAP_REDIS_SYNC's place. */
+MUST_CHECK status_t private_redis_prepare(private_redis_t *redis, data_folder_t *folder,
+                                          int64_t sync, problem_t *problem);
+
+bool private_redis_is_listening(const private_redis_t *redis);
+
+/* Shows the end of its log on standard error. */
+void private_redis_show_log(data_folder_t *folder);
+
+/* Fails if anything listens on the port, even with SO_REUSEPORT; 0 takes a free one. The port stays
+ * bound until this process ends, so that nothing else is given it while a child restarts. */
+MUST_CHECK status_t port_reserve(const char *host, uint32_t *port, problem_t *problem);
+
+/* For a Redis that the operator runs. Makes the folder's `secret` if it is missing, and stores a
+ * copy in Redis unless one is there. A folder that had no secret takes the one from Redis. If Redis
+ * cannot be reached, the folder's own secret is used. */
+MUST_CHECK status_t up_secret_share(data_folder_t *folder, const settings_t *settings,
+                                    problem_t *problem);
