@@ -1,5 +1,5 @@
-/* One run of `hap admin`: a connection to the deployment's Redis, used one call at a time. It needs
- * no service to be running. */
+/* One run of `hap admin`. It talks to the deployment's Redis directly, one call at a time, so it
+ * works while no service is running. */
 #pragma once
 
 #include <jansson.h>
@@ -34,8 +34,7 @@ void admin_finish(void *context, status_t status, const char *problem);
  * integers. Without --json, `if_empty` is printed where there is no row. */
 status_t admin_print_rows(admin_t *admin, status_t status, const char *if_empty);
 
-/* The actions, in deployment.c, matches.c and backup.c. Each prints its result or sets `problem`.
- */
+/* The actions. Each prints its result, or sets `problem`. */
 typedef status_t admin_action_fn(admin_t *admin);
 admin_action_fn admin_copies, admin_overdue, admin_damaged, admin_matches, admin_match,
     admin_put_back, admin_backup;

@@ -26,7 +26,7 @@ static status_t take_snapshot(admin_t *admin, char *path) {
         arguments[count++] = "--user";
         arguments[count] = url.user;
     }
-    /* Not as an argument, which every user of the machine can read. */
+    /* The password goes in the environment, since every user can read a command line. */
     if (*url.password) setenv("REDISCLI_AUTH", url.password, 1);
 
     pid_t pid = 0;

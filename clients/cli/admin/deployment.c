@@ -1,4 +1,4 @@
-/* The copies that are running, and the work that is behind. */
+/* The actions that list running copies of the services, overdue work and damaged matches. */
 #include "clients/cli/admin/admin.h"
 #include "common/store/registry.h"
 #include "common/store/survey.h"

@@ -1,4 +1,4 @@
-/* Matches as their stored logs replay. Only what a spectator may see is shown. */
+/* The actions on matches, which replay the stored logs. They show only what a spectator may see. */
 #include <stdio.h>
 #include <time.h>
 
@@ -48,7 +48,7 @@ static void on_loaded(void *context, const store_loaded_t *loaded) {
     admin_finish(replayed->admin, status, is_loaded ? problem.text : loaded->problem);
 }
 
-/* Destroy the match whatever the result. */
+/* The caller must destroy the match, even if this fails. */
 static status_t load(admin_t *admin, const char *id, replayed_t *replayed) {
     *replayed = (replayed_t){admin, match_new(id)};
     store_load(admin->store, id, (store_version_t){0}, on_loaded, replayed);

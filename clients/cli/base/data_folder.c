@@ -43,7 +43,7 @@ char *data_folder_path(data_folder_t *folder, const char *name) {
 
 status_t data_folder_lock(data_folder_t *folder, problem_t *problem) {
     const char *path = data_folder_path(folder, "lock");
-    /* Left open, in children too: a Redis that is still dying keeps the next one out. */
+    /* Children inherit the lock, so a new Redis cannot start while the old one is still exiting. */
     int lock = open(path, O_RDWR | O_CREAT, 0600);
     if (lock < 0) return failed(problem, "write", path);
     for (int i = 0; i < LOCK_TRIES; i++, usleep(LOCK_RETRY_US)) {

@@ -15,12 +15,12 @@ MUST_CHECK status_t data_folder_open(data_folder_t *folder, const char *path, pr
 
 char *data_folder_path(data_folder_t *folder, const char *name);
 
-/* Takes the folder until this process and the children that it starts from now on have ended. */
+/* Locks the folder until this process, and the children that it starts afterwards, have ended. */
 MUST_CHECK status_t data_folder_lock(data_folder_t *folder, problem_t *problem);
 
-/* The secret in the file of that name, which is made at random if it is missing. */
+/* Reads the secret in the file of that name. If there is no such file, it writes a random one. */
 MUST_CHECK status_t data_folder_secret(data_folder_t *folder, const char *name, char **secret,
                                        problem_t *problem);
 
-/* Replaces a file in one step by one line that only its owner can read. */
+/* Atomically replaces a file with one line of text, which only its owner can read. */
 MUST_CHECK status_t write_private_file(const char *path, const char *line, problem_t *problem);

@@ -24,7 +24,7 @@ typedef struct {
     const char *about;        /* Printed by --help under the usage. */
     const flag_t *flags;      /* Ends with {0}. May be NULL. */
     const flag_t *more_flags; /* Likewise, for flags that commands share. */
-    int words_min;            /* How many arguments that are no flags it takes. */
+    int words_min;            /* The least and the most arguments that it takes, besides flags. */
     int words_max;
 } syntax_t;
 

@@ -33,7 +33,7 @@ const char *style(const char *code) {
     return terminal_has_colour() ? code : "";
 }
 
-/* The space at which to fold so that `width` characters show, or NULL if there is no need. */
+/* Returns the space at which to wrap the text to `width` columns, or NULL if it fits. */
 static const char *fold_point(const char *text, size_t width) {
     const char *space = NULL;
     size_t shown = 0;

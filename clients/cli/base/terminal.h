@@ -24,7 +24,7 @@ void catch_interrupts(int flags);
 /* Whether standard output is a terminal that takes colour, and NO_COLOR is not set. */
 bool terminal_has_colour(void);
 
-/* The code, or "" without colour. */
+/* Returns the code, or "" if colour is off. */
 const char *style(const char *code);
 
 /* Prints one line in a style, folded at spaces to fit a terminal. Folded parts keep the indent. */

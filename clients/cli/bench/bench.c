@@ -61,7 +61,7 @@ static status_t find_address(network_t *network, arena_t *arena, const char *url
     return status;
 }
 
-/* A data folder's own address and key, whatever the environment says of another server. */
+/* With --data, that folder's address and key are used, even if the environment names others. */
 static status_t find_server(access_t *access, meter_t *meter, arena_t *arena, problem_t *problem) {
     if (access->data) {
         TRY(meter_open(meter, access->data, problem));

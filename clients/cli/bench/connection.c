@@ -65,7 +65,7 @@ static void send_bytes(connection_t *connection, bytes_t bytes) {
 
 static void send_frame(connection_t *connection, websocket_kind_t kind, bytes_t payload) {
     network_t *network = connection->network;
-    /* Masks guard caches against scripts in browsers, so here they need only vary. */
+    /* A mask protects proxies from scripts in browsers, so this one need not be random. */
     uint32_t mask = (uint32_t)network->bytes_received * 2654435761U;
     network->frame.size = 0;
     websocket_write(&network->frame, kind, payload, (const uint8_t *)&mask);

@@ -24,12 +24,12 @@ typedef struct {
     uint8_t input[NETWORK_READ_SIZE];
 } network_t;
 
-/* Keeps the first failure. */
+/* Marks the run as failed. Only the first message is kept. */
 void network_fail(network_t *network, const char *format, ...) PRINTF_LIKE(2, 3);
 
 void network_fini(network_t *network);
 
-/* Lives inside its owner, which must last until the network's `open_count` has fallen. */
+/* It is embedded in its owner, which must not be freed until the network's `open_count` is 0. */
 typedef struct {
     network_t *network;
     reply_kind_t kind;
@@ -46,14 +46,14 @@ typedef struct {
     bool is_leaving;
 } connection_t;
 
-/* Set the first five fields, and zero the rest. A connection that is fail fails the network. */
+/* Set the first five fields, and zero the rest. If the connection breaks, the network fails. */
 void connection_open(connection_t *connection);
 
 /* Sends one call, such as "hap.v1.HuntService/SubmitOrder". Give `token` with the first. */
 void connection_call(connection_t *connection, const char *token, uint32_t id, const char *method,
                      const ProtobufCMessage *request);
 
-/* Says goodbye, and closes once the gateway has. */
+/* Sends a close frame, and closes the socket once the gateway has answered it. */
 void connection_close(connection_t *connection);
 
 /* Closes at once, in whatever state. */

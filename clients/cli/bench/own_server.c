@@ -24,7 +24,7 @@ static void exec_server(const own_server_t *server, const server_options_t *opti
     setenv("HAP_RPC_ENCRYPTION", options->curve ? "on" : "auto", 1);
     setenv("HAP_LOG_LEVEL", "warn", 0);
     prctl(PR_SET_PDEATHSIG, SIGTERM);
-    /* Ctrl-C is for the benchmark, which then stops the server itself. */
+    /* Its own process group keeps Ctrl-C from reaching it. The benchmark stops it itself. */
     setpgid(0, 0);
     signal(SIGTTOU, SIG_IGN);
     dup2(output, STDOUT_FILENO);
@@ -49,7 +49,7 @@ status_t own_server_start(own_server_t *server, const server_options_t *options,
     server->pid = fork();
     if (server->pid == 0) exec_server(server, options, output[1]);
     close(output[1]);
-    /* It prints nothing until it is ready, and then all at once. */
+    /* `hap up` prints nothing until it is ready, so this read is the wait. */
     char greeting[PIPE_BUF];
     ssize_t count = read(output[0], greeting, sizeof greeting);
     close(output[0]);

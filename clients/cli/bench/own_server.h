@@ -14,7 +14,7 @@ typedef struct {
     bool curve;
 } server_options_t;
 
-/* Zeroed, it is stopped. */
+/* A zeroed struct is a server that is not running. */
 typedef struct {
     pid_t pid;
     char data[PATH_MAX];

@@ -1,5 +1,5 @@
-/* The benchmark's two measurements, each against a server that has just started if it is our own.
- * Their method and their fields' names are those by which other game servers were measured. */
+/* The benchmark's two measurements. If the server is our own, each gets a fresh one. The method and
+ * the field names are those used to measure other game servers, so that results compare. */
 #pragma once
 
 #include "clients/cli/bench/results.h"

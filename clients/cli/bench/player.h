@@ -12,8 +12,8 @@ enum { BENCH_SEATS = 6, PLAYER_CALLS_MAX = 16 };
 typedef struct {
     network_t *network;
     const cli_game_t *game;
-    uint32_t hold_after; /* Players stand still once a later round than this opens. */
-    size_t unsettled;    /* Players that neither stand still nor have finished. */
+    uint32_t hold_after; /* Players stop ordering once a later round than this opens. */
+    size_t unsettled;    /* How many players have neither stopped nor finished. */
     uint64_t calls_answered;
     uint64_t orders_sent;
     uint64_t orders_acknowledged;
@@ -41,7 +41,7 @@ typedef struct {
     uint32_t calls_made;
     uint32_t calls_open;
     uint32_t orders_sent;
-    uint64_t sent_ns[PLAYER_CALLS_MAX]; /* By call; 0 for one that is no order. */
+    uint64_t sent_ns[PLAYER_CALLS_MAX]; /* By call id; 0 for a call that is not an order. */
     bool is_settled;
     bool has_finished;
     uint64_t standings_hash;

@@ -5,7 +5,7 @@
 #include "common/base/memory.h"
 
 typedef struct {
-    reply_t reply; /* First, so that the context is also a reply. */
+    reply_t reply; /* It comes first, so that a reader_t * can be read as a reply_t *. */
     reply_kind_t kind;
     reply_fn *on_reply;
     void *context;
@@ -72,7 +72,7 @@ static const scan_field_t of_player[] = {{"legalMoves", 15, take_move, of_move},
                                          {0}};
 static const scan_field_t of_board_card[] = {{"at", 1, take_square}, {0}};
 
-/* The board matters only for choosing a start. The phase, whose number is lower, has been read. */
+/* The board is needed only to choose a start, in round 0. The round comes earlier in the view. */
 static const scan_field_t *choose_board(void *context) {
     const reply_t *reply = context;
     return reply->round == 0 ? of_board_card : NULL;

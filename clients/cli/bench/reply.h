@@ -1,4 +1,4 @@
-/* The little that the load generator reads of each reply. */
+/* The few fields of a gateway's reply that the load generator reads. */
 #pragma once
 
 #include "clients/cli/bench/scanner.h"

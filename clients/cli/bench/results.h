@@ -4,23 +4,23 @@
 #include "clients/cli/bench/meter.h"
 #include "common/base/buffer.h"
 
-/* Zeroed, it is empty. */
+/* A zeroed struct holds no results. */
 typedef struct {
     buffer_t json;
     buffer_t text;
 } results_t;
 
-/* A setting, for JSON alone. `value` must need no escaping. */
+/* Adds a setting to the JSON only. `value` must need no escaping. */
 void results_note(results_t *results, const char *name, const char *value);
 
-/* A heading, for people alone. */
+/* Adds a heading to the text only. */
 void results_heading(results_t *results, const char *format, ...) PRINTF_LIKE(2, 3);
 
-/* Without `words` it goes into the JSON alone. */
+/* Adds a number. If `words` is NULL, it goes into the JSON only. */
 void results_add(results_t *results, const char *name, const char *words, int decimals,
                  double value);
 
-/* One value for each process, each divided by `per`. */
+/* Adds one value for each process, divided by `per`. */
 void results_add_each(results_t *results, const char *name, const meter_t *meter,
                       const double *values, double per);
 

@@ -37,7 +37,7 @@ static bool eat(cursor_t *cursor, char wanted) {
     return true;
 }
 
-/* From just after the opening quote to just after the closing one. */
+/* Moves the cursor from just after a string's opening quote to just after its closing one. */
 static bool pass_string(cursor_t *cursor) {
     for (const uint8_t *at = cursor->at; at < cursor->end; at++) {
         if (*at == '"') {

@@ -17,8 +17,7 @@ typedef struct scan_field {
     uint32_t number;
     /* Gets each value. For a message it is called after the inner fields, and may be NULL. */
     void (*take)(void *context, scan_value_t value);
-    /* For a message: what is wanted of it. `choose`, if set, gives that instead, or NULL to skip.
-     */
+    /* For a message, the fields to read. `choose`, if set, returns them, or NULL to skip it. */
     const struct scan_field *inner;
     const struct scan_field *(*choose)(void *context);
     bool is_numbers; /* A repeated number, which protobuf packs. */

@@ -11,7 +11,7 @@
 #include "common/base/memory.h"
 
 enum {
-    OPENING_AT_ONCE = 20, /* Matches being set up, as in the peers' harness. */
+    OPENING_AT_ONCE = 20, /* Matches in set-up at one time, as when other servers were measured. */
     PHASE_SECONDS = 3600, /* Phases close because everybody is ready, never by the clock. */
     TICK_MS = 250,
     STUCK_MS = 60000,
@@ -60,7 +60,7 @@ static void on_tick(uv_timer_t *ticker) {
     }
 }
 
-/* Orders are spread so that a match's six fall due as far apart as can be. */
+/* Slots go round the matches, so that one match's six orders are due as far apart as possible. */
 static player_t *player_in_slot(wave_t *wave, uint64_t slot) {
     uint32_t count = wave->plan.match_count;
     return &wave->players[slot % count * BENCH_SEATS + slot / count % BENCH_SEATS];

@@ -1,5 +1,5 @@
-/* A number of matches that are set up, played and left together. Each step runs the loop until it
- * is done; the network holds any failure. */
+/* A wave is a batch of matches that are set up, played and disconnected together. Each step runs
+ * the event loop until it is done, and returns false if the network has recorded a failure. */
 #pragma once
 
 #include "clients/cli/bench/player.h"
@@ -30,7 +30,7 @@ bool wave_play(wave_t *wave, uint32_t last_round, uint32_t rate, buffer_t *laten
 /* Keeps the connections answering for that long. */
 bool wave_idle(wave_t *wave, uint64_t duration_ms);
 
-/* Closes every connection in good order. */
+/* Closes every connection with a WebSocket close handshake. */
 bool wave_leave(wave_t *wave);
 
 /* The first match's first player. */

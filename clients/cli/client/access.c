@@ -78,12 +78,12 @@ static status_t read_link(access_t *access, arena_t *arena, problem_t *problem) 
                        DEFAULT_URL);
 }
 
-/* The key of ./data is for its own server: another one must not learn it. */
+/* The key in ./data is sent only to that folder's own server, so that no other learns it. */
 static const char *find_api_key(const access_t *access, arena_t *arena) {
     char *keys = (char *)variable("HAP_API_KEY");
     const char *file = variable("HAP_API_KEY_FILE");
     if (!keys && file && settings_read_file(arena, file, &keys, NULL) != STATUS_OK) keys = NULL;
-    /* While keys are rotated, there are several. */
+    /* During a rotation the variable lists several keys. The first one is used. */
     if (keys) return arena_text(arena, keys, strcspn(keys, ","));
     const char *url = access->url ? access->url : variable("HAP_URL");
     const char *own_url = data_file(access, arena, "url");
@@ -95,7 +95,7 @@ static void read_token(access_t *access, arena_t *arena) {
     claims_t claims;
     access->kind = ACCESS_API_KEY;
     if (!token_peek(access->token, &claims)) {
-        /* A platform's own user token, or one that is damaged: the server will say which. */
+        /* This is a platform's JWT or a damaged token. The server will tell which. */
         if (token_has_prefix(access->token) || strncmp(access->token, "eyJ", 3) == 0) {
             access->kind = ACCESS_TOKEN;
         }

@@ -1,5 +1,5 @@
-/* Which server to call, with which token, about which match: from flags, the environment, the data
- * folder of `hap up`, or a pasted link. */
+/* Works out the server, the token and the match from the flags, the environment, the data folder of
+ * `hap up`, or a pasted link. */
 #pragma once
 
 #include "clients/cli/base/flags.h"
@@ -30,5 +30,5 @@ MUST_CHECK status_t access_require_match(const access_t *access, problem_t *prob
 /* Whether the word is meant as one of the web client's links. */
 bool access_is_link(const char *word);
 
-/* Such as "http://host/#/play/MATCH/TOKEN", for the page "play". */
+/* Returns a link such as "http://host/#/play/MATCH/TOKEN", where `page` is "play". */
 char *access_link(const access_t *access, arena_t *arena, const char *page, const char *secret);

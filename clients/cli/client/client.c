@@ -93,7 +93,7 @@ static status_t call_once(client_t *client, api_method_t method, bytes_t body, b
                         result == CURLE_RECV_ERROR || result == CURLE_GOT_NOTHING ||
                         result == CURLE_PARTIAL_FILE;
     if (result != CURLE_OK && !is_retryable && !client->has_connected) {
-        /* Nothing was sent, and a wrong address should not keep a person waiting. */
+        /* Nothing was sent. The address is probably wrong, so this fails without a retry. */
         return problem_set(problem, STATUS_FAILED_PRECONDITION,
                            "No server answers at %s (%s). Start one with `hap up`, or give --url.",
                            client->access.url, curl_easy_strerror(result));

@@ -42,12 +42,12 @@ struct curl_slist *client_prepare(CURL *curl, const access_t *access, api_method
 /* A write callback for libcurl, whose context is a buffer_t. */
 size_t client_append_response(char *data, size_t size, size_t count, void *context);
 
-/* The status and sentence in a Connect error. With `key`, the error is under that key, and its
- * absence means success. */
+/* Reads the status and the message of a Connect error. If `key` is given, the error is under that
+ * key, and its absence means success. */
 MUST_CHECK status_t client_read_error(bytes_t json, const char *key, long http_status,
                                       problem_t *problem);
 
-/* Whether sending the same again may help. */
+/* Whether a call that failed with this status may succeed if it is sent again. */
 bool status_is_retryable(status_t status);
 
 /* Milliseconds on a clock that never steps. */

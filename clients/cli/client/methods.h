@@ -12,7 +12,7 @@ typedef struct {
  * lists what there is. */
 MUST_CHECK status_t api_method_find(const char *name, api_method_t *found, problem_t *problem);
 
-/* Where a message keeps the field of that name, as in the .proto file; NULL if it has none. */
+/* Returns the address of the field that has this name in the .proto file, or NULL. */
 void *message_field(const ProtobufCMessage *message, const char *name);
 
 /* Sets a string field, if the message has it and it is empty. */

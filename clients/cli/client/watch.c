@@ -83,7 +83,7 @@ static watch_result_t fail(watch_t *watch, status_t status) {
     return was_lost ? WATCH_TIMEOUT : WATCH_LOST;
 }
 
-/* The payload of the first envelope, if it is whole. */
+/* Finds the payload of the first envelope. Returns false if it has not all arrived. */
 static bool peek_envelope(const buffer_t *received, bytes_t *payload) {
     uint32_t size;
     if (received->size < ENVELOPE_SIZE) return false;
@@ -92,7 +92,7 @@ static bool peek_envelope(const buffer_t *received, bytes_t *payload) {
     return received->size - ENVELOPE_SIZE >= payload->size;
 }
 
-/* What the bytes received so far amount to; WATCH_TIMEOUT if nothing yet. */
+/* Takes the next response or error from the bytes received. Returns WATCH_TIMEOUT if none. */
 static watch_result_t read_received(watch_t *watch, arena_t *arena,
                                     Hap__V1__WatchResponse **response, problem_t *problem) {
     long http_status = 0;

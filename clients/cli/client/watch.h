@@ -1,4 +1,4 @@
-/* MatchService/Watch, reopened where it left off whenever the connection is lost. */
+/* The stream MatchService/Watch. After a lost connection it resumes from the last event. */
 #pragma once
 
 #include "clients/cli/client/client.h"
@@ -9,9 +9,9 @@ typedef enum {
     WATCH_RESPONSE, /* A response has come. */
     WATCH_INPUT,    /* The file descriptor can be read. */
     WATCH_TIMEOUT,  /* The time ran out, or a signal came. */
-    WATCH_LOST,     /* Once for each outage; it goes on trying. */
+    WATCH_LOST,     /* The connection was lost. Reported once for each outage. */
     WATCH_ENDED,    /* The match is over. */
-    WATCH_REFUSED,  /* For good; the problem says why. */
+    WATCH_REFUSED,  /* The server refused, and a retry cannot help. */
 } watch_result_t;
 
 /* Starts after the event `after`. `access` must outlive it. */

@@ -3,12 +3,12 @@
 #include "clients/cli/base/terminal.h"
 
 const char *tile_style(arena_t *arena, card_t face) {
-    /* Of the 256 colours. Each ink is chosen to be legible on its paper. */
-    static const int papers[3] = {233, 247, 231};
-    static const int inks[3][3] = {{203, 75, 77}, {124, 19, 22}, {160, 21, 28}};
+    /* These are indexes into the 256-colour palette, chosen to be legible on each background. */
+    static const int backgrounds[3] = {233, 247, 231};
+    static const int colours[3][3] = {{203, 75, 77}, {124, 19, 22}, {160, 21, 28}};
     if (!terminal_has_colour()) return "";
-    return arena_printf(arena, "\033[0;1;38;5;%d;48;5;%dm", inks[face % 3][face / 3 % 3],
-                        papers[face % 3]);
+    return arena_printf(arena, "\033[0;1;38;5;%d;48;5;%dm", colours[face % 3][face / 3 % 3],
+                        backgrounds[face % 3]);
 }
 
 const char *card_tile(arena_t *arena, const char *name) {

@@ -7,8 +7,8 @@
 /* The ANSI style of a face: its colour on its background. "" without colour. */
 const char *tile_style(arena_t *arena, card_t face);
 
-/* A Hap Card, 7 columns wide in colour and otherwise its bare name. Text that is no card, such as a
- * card face down, is returned as it is. */
+/* Returns a Hap Card as a coloured tile 7 columns wide, or as its name if colour is off. Text that
+ * names no card, as for one that lies face down, is returned unchanged. */
 const char *card_tile(arena_t *arena, const char *name);
 
 /* Tiles side by side, or "none". */

@@ -8,5 +8,5 @@
 MUST_CHECK status_t seat_take(client_t *client, arena_t *arena, const char *name,
                               ProtobufCMessage **reply, problem_t *problem);
 
-/* `name`, or if that is NULL the login name. */
+/* Returns `name`, or the user's login name if it is NULL. */
 char *player_name_or_login(const char *name);

@@ -11,11 +11,11 @@ static const char about[] =
     "Plays the scenario in FILE (or - for standard input) by the rules, without a server, and\n"
     "prints the report that a host would post. docs/adjudicate.md describes the file.";
 
-/* The problem starts with the line. */
+/* On failure, the problem starts with the number of the line at fault. */
 static status_t adjudicate_file(bytes_t contents, adjudication_t *output, problem_t *problem) {
     arena_t *arena = output->log.arena;
     Hap__V1__Scenario *scenario = NULL;
-    /* So that a rule case can be played as it stands. */
+    /* These fields are ignored, so that a file of tests/rules/cases can be played unchanged. */
     static const char *const case_fields[] = {"rules", "expect", NULL};
     TRY(json_file_parse_except(arena, &hap__v1__scenario__descriptor, contents, JSON_FILE_TRIMMED,
                                case_fields, &scenario, problem));

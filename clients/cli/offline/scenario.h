@@ -1,4 +1,4 @@
-/* Playing a scenario through the engine. */
+/* Plays a scenario through a game's rules, for `hap adjudicate` and the rule tests. */
 #pragma once
 
 #include <stdbool.h>

@@ -35,7 +35,7 @@ static bool is_bot(const Hap__V1__View *view, const char *name) {
     return false;
 }
 
-/* Events that would only repeat what the screen shows anyway. */
+/* Whether the event would only repeat what the screen already shows. */
 static bool is_noise(const feed_t *feed, const Hap__V1__Event *event) {
     const char *kind = event->kind;
     const Hap__V1__Player *you = feed->view->you;
@@ -58,7 +58,7 @@ static void print_response(feed_t *feed, arena_t *arena, Hap__V1__WatchResponse 
     }
     if (feed->as_json) return;
 
-    /* What happened in the new phase belongs under its board. */
+    /* Events that came after the new phase opened are printed below its board. */
     size_t opening = response->n_events;
     for (size_t i = 0; is_new_phase && i < response->n_events; i++) {
         if (strcmp(response->events[i]->kind, "phase") == 0) opening = i;

@@ -1,4 +1,4 @@
-/* A match as it unfolds: keeps the latest view, and prints what is new. */
+/* Follows a match: keeps the latest view, and prints each event and each new phase. */
 #pragma once
 
 #include "clients/cli/client/watch.h"
@@ -8,8 +8,8 @@ typedef struct {
     watch_t *watch;
     arena_t arena; /* Holds `view`. */
     const Hap__V1__View *view;
-    int64_t clock_offset_ms; /* From monotonic_ms() to the server's clock. */
-    prompt_t *prompt;        /* Hidden before printing; NULL if nobody types. */
+    int64_t clock_offset_ms; /* Add it to monotonic_ms() to get the server's time. */
+    prompt_t *prompt;        /* It is hidden before printing. NULL outside the REPL. */
     bool as_json;
     bool is_lost;
 } feed_t;
@@ -18,7 +18,7 @@ typedef struct {
 MUST_CHECK status_t feed_start(feed_t *feed, client_t *client, problem_t *problem);
 void feed_fini(feed_t *feed);
 
-/* Waits up to `timeout_ms` for news, which it prints, or for `input_fd`. */
+/* Waits up to `timeout_ms` for an update, which it prints, or for input on `input_fd`. */
 watch_result_t feed_next(feed_t *feed, int input_fd, int timeout_ms, problem_t *problem);
 
 int64_t feed_now_ms(const feed_t *feed);

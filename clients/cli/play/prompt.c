@@ -47,8 +47,8 @@ void prompt_show(prompt_t *prompt, const char *label) {
         snprintf(prompt->label, sizeof prompt->label, "%s", label);
         struct winsize window = {.ws_col = 80};
         ioctl(STDOUT_FILENO, TIOCGWINSZ, &window);
-        /* A long line shows its end alone, so that one erased row is all of it. No character is
-         * wider in columns than in bytes. */
+        /* A long line shows only its end, so that it fits one row and is easy to erase. Counting
+         * bytes is safe, since no character has more columns than bytes. */
         size_t used = strlen(label) + 3;
         size_t room = window.ws_col > used + 10 ? window.ws_col - used : 40;
         const char *text = buffer_text(&prompt->typed);

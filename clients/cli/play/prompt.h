@@ -1,6 +1,5 @@
-/* Reads lines from standard input while other output comes and goes. On a terminal the line being
- * typed is taken off the screen and put back around that output. There is one, as there is one
- * standard input. */
+/* A small line editor on standard input. On a terminal, the line being typed is erased before other
+ * output is printed, and drawn again after it. A process can have only one prompt. */
 #pragma once
 
 #include <stdbool.h>
@@ -14,7 +13,7 @@ typedef struct {
     bool is_terminal;
     bool has_ended;
     bool is_shown;
-    int escape_state; /* Inside the sequence of an arrow or the like, which is ignored. */
+    int escape_state; /* Tracks an escape sequence, such as an arrow key's, in order to skip it. */
     struct termios saved;
     buffer_t typed; /* Whole lines, then the one being typed. */
     char label[64];

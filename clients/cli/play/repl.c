@@ -20,7 +20,7 @@ typedef struct {
     client_t *client;
     prompt_t prompt;
     feed_t feed;
-    uint32_t awaited_seq; /* The next line waits until the screen shows what the last one did. */
+    uint32_t awaited_seq; /* The next line waits until the feed has reached this event. */
     bool has_quit;
     bool has_left; /* Resigned, or left before the start. */
 } repl_t;
@@ -96,7 +96,7 @@ static bool is_too_early(const repl_t *repl, const line_t *line) {
     return is_move && (view->n_owed == 0 || view_is_countdown(view));
 }
 
-/* Acts on the next line, if there is one and its time has come. */
+/* Runs a typed line. Returns false, having done nothing, if the line has to wait. */
 static bool run_line(repl_t *repl, arena_t *arena, const char *text) {
     const Hap__V1__View *view = repl->feed.view;
     line_t line = line_read(arena, view, text);

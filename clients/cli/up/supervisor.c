@@ -42,7 +42,7 @@ void supervisor_init(supervisor_t *supervisor) {
 static _Noreturn void exec_child(const child_t *child, pid_t parent) {
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     if (getppid() != parent) _exit(EXIT_CANNOT_RUN);
-    /* Out of the terminal's reach, so that Ctrl-C stops the children in our order. */
+    /* Its own process group keeps Ctrl-C from reaching it, so that we can stop it in turn. */
     setpgid(0, 0);
     signal(SIGTTOU, SIG_IGN);
     sigset_t none;
@@ -127,7 +127,7 @@ void supervisor_wait(supervisor_t *supervisor, int limit_ms) {
     take_signals(supervisor, limit_ms);
 }
 
-/* Returns how many of the stage are running. The signal 0 only counts. */
+/* Returns how many children of the stage are running. Signal 0 counts them and sends nothing. */
 static size_t signal_stage(const supervisor_t *supervisor, int stage, int signal_number) {
     size_t running = 0;
     for (size_t i = 0; i < supervisor->count; i++) {

@@ -26,14 +26,13 @@ typedef struct {
     int signals;
     bool is_stopping;
     int stop_requests;  /* How often Ctrl-C, SIGTERM or SIGHUP has come. */
-    const char *failed; /* The name of the first child that gave up by itself, with an error. */
+    const char *failed; /* The name of the first child that exited with an error or crashed. */
 } supervisor_t;
 
 /* Takes over the signals. Call it before any thread is started. */
 void supervisor_init(supervisor_t *supervisor);
 
-/* Starts the child with this process's environment. What it points to must outlive the supervisor.
- */
+/* Starts the child in this process's environment. Its strings must outlive the supervisor. */
 void supervisor_add(supervisor_t *supervisor, child_t child);
 
 /* Waits for a signal, for up to `limit_ms` unless that is -1, and restarts whatever has died: at

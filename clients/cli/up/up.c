@@ -27,7 +27,7 @@ enum {
     URL_SIZE = 80,
 };
 
-/* Callers stop before those that they call, and Redis last. */
+/* The order of stopping: a service stops before those that it calls, and Redis stops last. */
 static const int STAGES[SERVICE_COUNT] = {[SERVICE_GATEWAY] = 0,
                                           [SERVICE_TIMER] = 1,
                                           [SERVICE_LOBBY] = 2,
@@ -41,7 +41,7 @@ typedef struct {
     settings_t settings;
     data_folder_t folder;
     supervisor_t supervisor;
-    private_redis_t redis; /* Zeroed if the operator has one. */
+    private_redis_t redis; /* It stays zeroed if HAP_REDIS_URL names another. */
     char *programs[SERVICE_COUNT];
     char url[URL_SIZE];
     bool has_own_key;
@@ -212,7 +212,7 @@ static void read_flags(up_t *up, int argc, char **argv) {
                        "HAP_API_KEY are set, it makes them and keeps them in DIR.\n\n"
                        "Settings, from the environment:\n");
     settings_describe(FOR_SERVICES | FOR_UP, &about);
-    about.size--; /* The last line's end. */
+    about.size--; /* Drops the final newline. */
     flags_parse(&(syntax_t){"up [flags]", buffer_text(&about), flags}, argc, argv);
     buffer_fini(&about);
 }

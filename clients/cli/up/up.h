@@ -12,8 +12,8 @@ typedef struct {
     struct sockaddr_storage address;
 } private_redis_t;
 
-/* Writes its settings into the folder, in whose arena the result lives. It listens on a Unix socket
- * there or, where that cannot be, on loopback with a password. `sync` is HAP_REDIS_SYNC's place. */
+/* Writes redis.conf. Redis listens on a Unix socket in the folder or, if that is impossible, on
+ * loopback with a password. `sync` is the index of HAP_REDIS_SYNC's value among its choices. */
 MUST_CHECK status_t private_redis_prepare(private_redis_t *redis, data_folder_t *folder,
                                           int64_t sync, problem_t *problem);
 

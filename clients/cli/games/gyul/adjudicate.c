@@ -14,7 +14,7 @@ typedef struct {
     bool bonus_taken;
 } round_t;
 
-/* The number of players if there is none of that name. */
+/* Returns the seat of the player with that name, or the number of players if there is none. */
 static size_t seat_of(const Hap__V1__Position *position, const char *name) {
     size_t seat = 0;
     while (seat < position->n_players && !player_name_matches(position->players[seat]->name, name))
@@ -79,7 +79,7 @@ static status_t enter_message(round_t *round, const Hap__V1__ScenarioAnswer *mes
     return STATUS_OK;
 }
 
-/* Y9. */
+/* Rule Y9: the haps and the points are public, and what a player missed is told only to them. */
 static void close_round(round_t *round) {
     rules_log_t *log = &round->output->log;
     size_t count;

@@ -85,8 +85,8 @@ static char *heading_of(const hunt_t *game, arena_t *arena) {
     return arena_printf(arena, "Hap Hunt, round %u of %u", game->round, game->last_round);
 }
 
-/* How long a draft with drawn picks lasts is up to the seed, so after one, placement waits for an
- * entry that names a start. */
+/* When picks are drawn at random, the seed decides how many rounds the draft takes. So after a
+ * draft, entries are skipped until one names a start square. */
 static status_t run_entry(hunt_t *game, const Hap__V1__ScenarioRound *entry, bool had_draft,
                           adjudication_t *output, problem_t *problem) {
     if (entry->n_symbols || entry->n_answers) {

@@ -2,7 +2,7 @@
 #include "clients/cli/bench/player.h"
 #include "clients/cli/games/hunt/hunt.h"
 
-/* An order, kept from the view until it is due. */
+/* An order that was chosen from the view, and waits until it is due. */
 typedef struct {
     word_t direction; /* Empty to stay. */
     uint32_t moves[REPLY_SPENT_MAX];
@@ -52,7 +52,7 @@ static void plan_order(player_t *player, const reply_t *reply) {
         order->n_moves = move->n_moves;
         order->distance = move->distance;
     }
-    /* One extra at most, as two may not suit each other. */
+    /* An order gets at most one extra, since two may conflict. */
     if (reply->n_choices && player_random(player, 2)) {
         const reply_choice_t *choice = &reply->choices[player_random(player, reply->n_choices)];
         order->extra = reply_word(choice->field);
@@ -66,7 +66,7 @@ static void add_extra(player_t *player, Hap__V1__SubmitOrderRequest *request) {
     const bench_order_t *plan = player->plan;
     const char *field = plan->extra.text;
     const char *option = plan->option.text;
-    /* These two only complete another extra. */
+    /* These two are valid only together with another extra. */
     if (!strcmp(field, "transformTo") || !strcmp(field, "chosenCard")) return;
     char *word = arena_printf(arena, "%s%s%s", field, *option ? "=" : "", option);
     const Hap__V1__View no_view = HAP__V1__VIEW__INIT;

@@ -25,7 +25,7 @@ const char *square_contents(arena_t *arena, const Hap__V1__View *view, const cha
     return space_at(view, at) ? arena_printf(arena, "space %u", space_at(view, at)) : "empty";
 }
 
-/* One letter for each seat: of its name where possible, and never the same twice. */
+/* Gives each seat a different letter, taken from its name where possible. */
 static void choose_tags(arena_t *arena, const Hap__V1__View *view, char *tags) {
     for (size_t i = 0; i < view->n_seats && i < HUNT_PLAYERS_MAX; i++) {
         const char *name = view->seats[i]->name;
@@ -46,7 +46,7 @@ static void print_contents(arena_t *arena, const Hap__V1__View *view, const char
     }
 }
 
-/* Under a square, pointing up at it: who stands there, and the first move that ends there. */
+/* Prints the marks below a square: who stands there, and the first move that ends there. */
 static void print_marks(const Hap__V1__View *view, const char *at, const char *tags) {
     char players[HUNT_PLAYERS_MAX + 1] = "";
     int width = 0;

@@ -31,7 +31,7 @@ static const extra_t extras[] = {
     EXTRA(ORDER_CHOSEN_CARD, EXTRA_TEXT, chosen_card),
 };
 
-/* The extra that the word names before any `=`; letter case, dashes and underscores aside. */
+/* Finds the extra that the word names before any `=`, ignoring case, dashes and underscores. */
 static const extra_t *find_extra(const char *word) {
     for (size_t i = 0; i < COUNT_OF(extras); i++) {
         const char *name = order_part_name(extras[i].part);

@@ -25,10 +25,10 @@ bool order_has_move(const Hap__V1__Order *order);
 /* Copies from `stored` each extra that `typed` neither sets nor clears. */
 void order_keep_extras(arena_t *arena, typed_order_t *typed, const Hap__V1__Order *stored);
 
-/* In the form that order_read() takes. */
+/* Returns the order in the form that order_read() takes. */
 char *order_text(arena_t *arena, const Hap__V1__Order *order);
 
-/* Tells move cards, cardinal cards, powers and `tome` by their form; the rest are Hap Cards. */
+/* Reads trade items. A word that is no move card, cardinal card, power or `tome` is a Hap Card. */
 Hap__V1__Items *items_read(arena_t *arena, words_t words);
 
 /* Reads a power's id, its title, or its number in the draft's list. */

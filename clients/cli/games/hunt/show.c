@@ -97,7 +97,7 @@ static char *choice_text(arena_t *arena, const Hap__V1__Choice *choice) {
                         list_text(arena, choice->options, choice->n_options, " | "));
 }
 
-/* A line for each power or space. */
+/* Prints one line for each power or space that offers the player a choice. */
 static void show_choices(arena_t *arena, const Hap__V1__Player *you) {
     for (size_t i = 0; i < you->n_choices;) {
         const Hap__V1__Choice *first = you->choices[i];
@@ -150,7 +150,7 @@ static void show_log_line(arena_t *arena, const Hap__V1__View *view, const Hap__
                line->points != 0 ? arena_printf(arena, " (%+g)", line->points) : "");
 }
 
-/* The end of the match, whose lines have step 0, comes after the last update. */
+/* Lines about the end of the match have step 0, and must sort after all the others. */
 static uint32_t step_rank(const Hap__V1__LogLine *line) {
     return line->step ? line->step : UINT32_MAX;
 }
