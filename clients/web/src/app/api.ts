@@ -8,7 +8,7 @@ const RETRY_MS = 15_000;
 export const server = createHapClient({ url: new URL(".", location.href).href, retryMs: RETRY_MS });
 
 /** A failure as a sentence. */
-export function explain(error: unknown): string {
+export function errorText(error: unknown): string {
   const text = capital(error instanceof Error ? error.message : String(error));
   return /[.!?]$/.test(text) ? text : `${text}.`;
 }

@@ -3,18 +3,18 @@ import { Create } from "../home/create";
 import { Home } from "../home/home";
 import { Leaderboards } from "../home/leaderboards";
 import { Learn } from "../home/learn";
-import { ClaimPage, EnterPage, JoinPage } from "../match/doors";
+import { ClaimPage, EnterPage, JoinPage } from "../match/links";
 import { MatchPage } from "../match/page";
 import { CardPatterns } from "../ui/card";
 import { Notice } from "../ui/controls";
-import { explain } from "./api";
+import { errorText } from "./api";
 import { useRoute, type Route } from "./router";
 import { ThemeSwitch } from "./theme";
 
 function Page({ page, matchId }: Route) {
   const [fault] = useErrorBoundary() as [unknown, unknown];
   if (fault)
-    return <Notice title="This page broke">{explain(fault)} A reload loses nothing.</Notice>;
+    return <Notice title="This page broke">{errorText(fault)} A reload loses nothing.</Notice>;
   switch (page) {
     case "":
       return <Home />;
@@ -33,7 +33,7 @@ function Page({ page, matchId }: Route) {
     case "play":
     case "host":
     case "watch":
-      return <MatchPage door={page} matchId={matchId} />;
+      return <MatchPage kind={page} matchId={matchId} />;
     default:
       return <Notice title="No such page">Check that the whole link was copied.</Notice>;
   }

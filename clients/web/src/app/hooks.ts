@@ -1,7 +1,7 @@
 import { createContext } from "preact";
 import { useContext, useEffect, useRef, useState } from "preact/hooks";
-import { explain } from "./api";
-import { keepInTab, recall } from "./storage";
+import { errorText } from "./api";
+import { storeInTab, readStored } from "./storage";
 
 export interface ActionState {
   busy: boolean;
@@ -30,7 +30,7 @@ export function useAction(): ActionState {
     queue.current = (queue.current ?? Promise.resolve())
       .then(call)
       .catch((error: unknown) => {
-        setProblem(explain(error));
+        setProblem(errorText(error));
       })
       .finally(() => {
         setWaiting((calls) => calls - 1);
@@ -67,7 +67,7 @@ export function useLoad<Value>(
           if (wanted) setLoaded({ value });
         })
         .catch((error: unknown) => {
-          if (wanted) setLoaded((old) => ({ ...old, problem: explain(error) }));
+          if (wanted) setLoaded((old) => ({ ...old, problem: errorText(error) }));
         })
         .finally(again);
     };
@@ -82,11 +82,11 @@ export function useLoad<Value>(
 
 /** State that a reload of this tab brings back. `key` must not change. */
 export function useTabState(key: string): [string, (value: string) => void] {
-  const [value, setValue] = useState(() => recall(key));
+  const [value, setValue] = useState(() => readStored(key));
   return [
     value,
     (next) => {
-      keepInTab(key, next);
+      storeInTab(key, next);
       setValue(next);
     },
   ];

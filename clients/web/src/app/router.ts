@@ -1,11 +1,11 @@
 /** Routes live in the fragment, which browsers never send, so no server or proxy logs a secret. */
 import { useEffect, useState } from "preact/hooks";
-import { keep, keepInTab, recall } from "./storage";
+import { store, storeInTab, readStored } from "./storage";
 import { adoptUser } from "./user";
 
 /** The pages whose links carry a secret: `#/PAGE/MATCH/SECRET`. */
-const DOORS = ["play", "host", "watch", "claim", "join"] as const;
-export type Door = (typeof DOORS)[number];
+const LINK_KINDS = ["play", "host", "watch", "claim", "join"] as const;
+export type LinkKind = (typeof LINK_KINDS)[number];
 
 export interface Route {
   page: string;
@@ -16,20 +16,20 @@ export interface Route {
 
 let visits = 0;
 
-function isDoor(page: string): page is Door {
-  return (DOORS as readonly string[]).includes(page);
+function isLinkKind(page: string): page is LinkKind {
+  return (LINK_KINDS as readonly string[]).includes(page);
 }
 
-export function secretOf(door: Door, matchId: string): string {
-  return recall(`${door}.${matchId}`);
+export function secretOf(kind: LinkKind, matchId: string): string {
+  return readStored(`${kind}.${matchId}`);
 }
 
-export function keepSecret(door: Door, matchId: string, secret: string): void {
-  keep(`${door}.${matchId}`, secret);
+export function storeSecret(kind: LinkKind, matchId: string, secret: string): void {
+  store(`${kind}.${matchId}`, secret);
 }
 
-export function linkTo(door: Door, matchId: string, secret: string): string {
-  return new URL(`#/${door}/${matchId}/${secret}`, location.href).href;
+export function linkTo(kind: LinkKind, matchId: string, secret: string): string {
+  return new URL(`#/${kind}/${matchId}/${secret}`, location.href).href;
 }
 
 /** `replace` is for leaving a page that the Back button should skip. */
@@ -41,7 +41,7 @@ export function go(path: string, replace = false): void {
 
 /** Forgets a seat that was given up, and goes to `path` unless the player has moved on already. */
 export function leaveSeat(matchId: string, path: string): void {
-  keepSecret("play", matchId, "");
+  storeSecret("play", matchId, "");
   if (location.hash === `#/play/${matchId}`) go(path);
 }
 
@@ -53,9 +53,9 @@ function takeRoute(): Route {
     history.replaceState(null, "", "#/");
     return takeRoute();
   }
-  if (secret && isDoor(page)) {
+  if (secret && isLinkKind(page)) {
     // Only for this tab until it is known to work: a broken link must not replace a good token.
-    keepInTab(`${page}.${matchId}`, secret);
+    storeInTab(`${page}.${matchId}`, secret);
     history.replaceState(null, "", `#/${page}/${matchId}`);
   }
   return { page, matchId, visit: visits++ };

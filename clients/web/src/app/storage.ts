@@ -26,18 +26,18 @@ function write(area: Area, key: string, value: string): void {
 }
 
 /** Empty if nothing is kept. */
-export function recall(key: string): string {
+export function readStored(key: string): string {
   return memory.get(key) ?? read("sessionStorage", key) ?? read("localStorage", key) ?? "";
 }
 
 /** Keeps a value for this tab. An empty one removes it. */
-export function keepInTab(key: string, value: string): void {
+export function storeInTab(key: string, value: string): void {
   memory.set(key, value);
   write("sessionStorage", key, value);
 }
 
 /** Keeps a value for this tab and for later visits. An empty one removes it. */
-export function keep(key: string, value: string): void {
-  keepInTab(key, value);
+export function store(key: string, value: string): void {
+  storeInTab(key, value);
   write("localStorage", key, value);
 }

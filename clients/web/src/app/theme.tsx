@@ -1,5 +1,5 @@
 import { useLayoutEffect, useState } from "preact/hooks";
-import { keep, recall } from "./storage";
+import { store, readStored } from "./storage";
 
 const SYSTEM_IS_DARK = matchMedia("(prefers-color-scheme: dark)");
 
@@ -8,7 +8,7 @@ const systemTheme = () => (SYSTEM_IS_DARK.matches ? "dark" : "light");
 /** The theme follows the system's, until the player picks the other one. */
 export function ThemeSwitch() {
   const [system, setSystem] = useState(systemTheme);
-  const [chosen, setChosen] = useState(() => recall("theme"));
+  const [chosen, setChosen] = useState(() => readStored("theme"));
   const theme = chosen || system;
   const other = theme === "dark" ? "light" : "dark";
   useLayoutEffect(() => {
@@ -17,7 +17,7 @@ export function ThemeSwitch() {
   }, [theme]);
   const change = () => {
     const choice = other === system ? "" : other;
-    keep("theme", choice);
+    store("theme", choice);
     setChosen(choice);
   };
   return (

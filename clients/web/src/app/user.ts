@@ -1,7 +1,7 @@
 /** Who is at the keyboard: a platform's user, or a guest who is made on the first visit. */
 import { HapError } from "@hap-hall/client";
 import { server } from "./api";
-import { keep, keepInTab, recall } from "./storage";
+import { store, storeInTab, readStored } from "./storage";
 
 export interface User {
   token: string;
@@ -10,7 +10,7 @@ export interface User {
   guest: boolean;
 }
 
-const MANNERS = ["Brisk", "Calm", "Clever", "Keen", "Lucky", "Merry", "Nimble", "Quiet", "Sly"];
+const ADJECTIVES = ["Brisk", "Calm", "Clever", "Keen", "Lucky", "Merry", "Nimble", "Quiet", "Sly"];
 const ANIMALS = ["Badger", "Crane", "Fox", "Hare", "Heron", "Lynx", "Magpie", "Otter", "Tiger"];
 
 let current: Promise<User> | undefined;
@@ -21,8 +21,8 @@ function anyOf(words: readonly string[]): string {
 
 async function signInGuest(name: string, earlierToken: string): Promise<User> {
   const guest = await server.users.signInGuest({ name, token: earlierToken });
-  keep("guest", guest.token);
-  keep("name", guest.name);
+  store("guest", guest.token);
+  store("name", guest.name);
   return { ...guest, guest: true };
 }
 
@@ -38,11 +38,11 @@ async function identify(token: string): Promise<User | undefined> {
 }
 
 async function signIn(): Promise<User> {
-  const member = await identify(recall("member"));
+  const member = await identify(readStored("member"));
   if (member && !member.guest) return member;
   // Each visit renews a guest's token, so a regular keeps their matches and rating.
-  const guest = await identify(recall("guest"));
-  const name = recall("name") || `${anyOf(MANNERS)} ${anyOf(ANIMALS)}`;
+  const guest = await identify(readStored("guest"));
+  const name = readStored("name") || `${anyOf(ADJECTIVES)} ${anyOf(ANIMALS)}`;
   return signInGuest(name, guest?.token ?? "");
 }
 
@@ -64,7 +64,7 @@ export function rename(name: string): Promise<User> {
 
 /** Takes the token that a platform signed for its user. A guest here stays one in other tabs. */
 export function adoptUser(token: string): void {
-  keepInTab("member", token);
+  storeInTab("member", token);
   current = undefined;
 }
 

@@ -4,13 +4,13 @@ import { user } from "../app/user";
 import { Form, Panel } from "../ui/controls";
 import { CheckField, Segments, SelectField, TextField } from "../ui/fields";
 import { BOT_OPTIONS, GAME_OPTIONS } from "../ui/format";
-import { emptySeat, FIRST_DRAFT, planOf, type Draft, type SeatDraft } from "./plan";
+import { emptySeat, EMPTY_FORM, requestOf, type MatchForm, type SeatForm } from "./form";
 import { createMatch } from "./start";
 
-/** Gives a field of the draft as an input's `value` and `onChange`. */
-type Bind = <Key extends keyof Draft>(
+/** Gives a field of the form as an input's `value` and `onChange`. */
+type Bind = <Key extends keyof MatchForm>(
   key: Key,
-) => { value: Draft[Key]; onChange: (value: Draft[Key]) => void };
+) => { value: MatchForm[Key]; onChange: (value: MatchForm[Key]) => void };
 
 const SEAT_KINDS = [
   ["me", "Me"],
@@ -34,8 +34,8 @@ function Seats({
   onChange,
   tomes,
 }: {
-  value: SeatDraft[];
-  onChange: (seats: SeatDraft[]) => void;
+  value: SeatForm[];
+  onChange: (seats: SeatForm[]) => void;
   tomes: boolean;
 }) {
   return (
@@ -43,7 +43,7 @@ function Seats({
       <ol class="rows">
         {seats.map((seat, index) => {
           const label = `Seat ${index + 1}`;
-          const change = (part: Partial<SeatDraft>) =>
+          const change = (part: Partial<SeatForm>) =>
             onChange(seats.map((other) => (other === seat ? { ...seat, ...part } : other)));
           return (
             <li class="seat-draft">
@@ -177,17 +177,17 @@ function MoreSettings({ bind, hunt }: { bind: Bind; hunt: boolean }) {
 }
 
 export function Create() {
-  const [draft, setDraft] = useState(FIRST_DRAFT);
+  const [form, setForm] = useState(EMPTY_FORM);
   const bind: Bind = (key) => ({
-    value: draft[key],
-    onChange: (value) => setDraft((old) => ({ ...old, [key]: value })),
+    value: form[key],
+    onChange: (value) => setForm((old) => ({ ...old, [key]: value })),
   });
-  const hunt = draft.game === "hap-hunt";
+  const hunt = form.game === "hap-hunt";
   useTitle("Create a match");
   return (
     <div class="page narrow">
       <h1>Create a match</h1>
-      <Form kind="stack loose" run={async () => createMatch(planOf(draft, (await user()).name))}>
+      <Form kind="stack loose" run={async () => createMatch(requestOf(form, (await user()).name))}>
         <div class="panel">
           <Segments label="Game" options={GAME_OPTIONS} {...bind("game")} />
           <Segments label="Pace" options={PACES} {...bind("pace")} />

@@ -2,7 +2,7 @@
 import type { GetRulesResponse } from "@hap-hall/client";
 import { useLoad, useTitle } from "../app/hooks";
 import { asUser } from "../app/user";
-import { PowerList } from "../hunt/powers";
+import { PowerList } from "../games/hunt/powers";
 import { Cards } from "../ui/card";
 import { Panel, Problem } from "../ui/controls";
 import { faceOf } from "../ui/notation";

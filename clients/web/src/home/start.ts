@@ -1,29 +1,29 @@
 /** The ways into a new match. Each keeps the tokens that it gets, and goes to the table. */
 import type { CreateMatchRequestSchema, MessageInitShape } from "@hap-hall/client";
 import { server } from "../app/api";
-import { go, keepSecret } from "../app/router";
+import { go, storeSecret } from "../app/router";
 import { asUser, user } from "../app/user";
 
-export type MatchPlan = MessageInitShape<typeof CreateMatchRequestSchema>;
+export type MatchRequest = MessageInitShape<typeof CreateMatchRequestSchema>;
 
 const BOT_NAMES = ["Ada", "Bo", "Cy"];
 
 /** Bots answer at once, so a long clock costs a quick player nothing and lets a new one read. */
-const BOT_MATCHES: Record<string, MatchPlan> = {
+const BOT_MATCHES: Record<string, MatchRequest> = {
   "hap-hunt": { phaseSeconds: 600 },
   "gyul-hap": { phaseLengths: { countdown: 20, round: 180 } },
 };
 
-async function create(plan: MatchPlan) {
-  const made = await asUser.lobby.createMatch(plan);
+async function create(request: MatchRequest) {
+  const made = await asUser.lobby.createMatch(request);
   const seatToken = made.seats.find((seat) => seat.token)?.token ?? "";
-  keepSecret("host", made.matchId, made.hostToken);
-  keepSecret("play", made.matchId, seatToken);
+  storeSecret("host", made.matchId, made.hostToken);
+  storeSecret("play", made.matchId, seatToken);
   return { matchId: made.matchId, seatToken };
 }
 
-export async function createMatch(plan: MatchPlan): Promise<void> {
-  const { matchId, seatToken } = await create(plan);
+export async function createMatch(request: MatchRequest): Promise<void> {
+  const { matchId, seatToken } = await create(request);
   go(`${seatToken ? "play" : "host"}/${matchId}`);
 }
 
@@ -34,7 +34,11 @@ export async function playBots(game: string): Promise<void> {
     bot: "greedy",
   }));
   const seats = [{ name, me: true }, ...bots];
-  const { matchId, seatToken } = await create({ ...BOT_MATCHES[game], game, seats } as MatchPlan);
+  const { matchId, seatToken } = await create({
+    ...BOT_MATCHES[game],
+    game,
+    seats,
+  } as MatchRequest);
   // There is nobody to talk to in the pregame.
   if (game === "hap-hunt")
     await server.withToken(seatToken).table.setReady({ matchId, phase: "pregame" });
@@ -43,6 +47,6 @@ export async function playBots(game: string): Promise<void> {
 
 export async function quickMatch(game: string, pace = "live"): Promise<void> {
   const { matchId, token } = await asUser.directory.quickMatch({ game, pace });
-  keepSecret("play", matchId, token);
+  storeSecret("play", matchId, token);
   go(`play/${matchId}`);
 }

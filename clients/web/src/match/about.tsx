@@ -4,14 +4,14 @@ import { useState } from "preact/hooks";
 import { useLoad } from "../app/hooks";
 import { leaveSeat, linkTo, secretOf } from "../app/router";
 import { GyulGuide, HuntGuide, HuntReference, Primer } from "../home/learn";
-import { Action, Copyable, Opener, Problem } from "../ui/controls";
+import { Action, Copyable, DialogButton, Problem } from "../ui/controls";
 import { TextField } from "../ui/fields";
 import { count } from "../ui/format";
-import { Who } from "./status";
-import { useTable } from "./table";
+import { PlayerName } from "./status";
+import { useMatch } from "./state";
 
 function SeatRow({ seat: { name, bot, tome, unclaimed } }: { seat: Seat }) {
-  const { view, client } = useTable();
+  const { view, client } = useMatch();
   const unmute = view.muted.includes(name);
   const verb = unmute ? "Unmute" : "Mute";
   const tags = [
@@ -23,7 +23,7 @@ function SeatRow({ seat: { name, bot, tome, unclaimed } }: { seat: Seat }) {
   return (
     <li>
       <span class="row grow">
-        <Who name={name} />
+        <PlayerName name={name} />
         {tags.map((tag) => tag && <span class="tag">{tag}</span>)}
       </span>
       {view.you && name !== view.you.name && !bot && (
@@ -52,7 +52,7 @@ function factsOf({ pace, rated, houseRules, gyulRules, seedChosen, replaceAfterM
 }
 
 function Report() {
-  const { view, client } = useTable();
+  const { view, client } = useMatch();
   const [round, setRound] = useState("");
   const { value, problem } = useLoad(
     () => client.match.getReport({ matchId: view.matchId, round: Number(round) }),
@@ -77,7 +77,7 @@ function Report() {
 }
 
 function Help() {
-  const { view, rules } = useTable();
+  const { view, rules } = useMatch();
   return (
     <>
       <Primer gyul={view.game === "gyul-hap"} />
@@ -94,7 +94,7 @@ function Help() {
 }
 
 function OwnSeat() {
-  const { view, client, moment } = useTable();
+  const { view, client, currentPhase } = useMatch();
   const { matchId } = view;
   const extended = view.seats.find(({ name }) => name === view.you?.name)?.extensionUsed;
   const resign = async () => {
@@ -103,18 +103,18 @@ function OwnSeat() {
   };
   return (
     <>
-      <Opener title="Other device">
+      <DialogButton title="Other device">
         {() => (
           <Copyable
             label="Whoever has this link plays your seat"
             text={linkTo("play", matchId, secretOf("play", matchId))}
           />
         )}
-      </Opener>
+      </DialogButton>
       {view.settings?.pace !== "live" && !extended && (
         <Action
           confirm="You may add 12 hours to a deadline once in a match."
-          run={() => client.table.requestExtension(moment)}
+          run={() => client.table.requestExtension(currentPhase)}
         >
           Add 12 hours
         </Action>
@@ -133,14 +133,14 @@ function OwnSeat() {
 }
 
 export function About() {
-  const { view } = useTable();
+  const { view } = useMatch();
   return (
     <>
       <ul class="rows">{view.seats.map((seat) => seat.name && <SeatRow seat={seat} />)}</ul>
       <p class="soft">{view.settings && factsOf(view.settings).join(" ")}</p>
       <div class="buttons">
-        <Opener title="How to play">{() => <Help />}</Opener>
-        <Opener title="Round report">{() => <Report />}</Opener>
+        <DialogButton title="How to play">{() => <Help />}</DialogButton>
+        <DialogButton title="Round report">{() => <Report />}</DialogButton>
         {view.you && !isOver(view) && <OwnSeat />}
       </div>
       <details>

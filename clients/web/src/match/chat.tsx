@@ -1,12 +1,12 @@
 /** Talk, and the notices that belong among it. */
 import type { Event } from "@hap-hall/client";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import { SavePicture } from "../hunt/show";
+import { SavePicture } from "../games/hunt/show";
 
 import { Form } from "../ui/controls";
 import { SelectField, TextField } from "../ui/fields";
 import { Prose } from "./prose";
-import { rivalsOf, useTable } from "./table";
+import { rivalsOf, useMatch } from "./state";
 
 /** The screen already shows these as they happen. Any other kind, known or not, is listed. */
 const ROUTINE = new Set([
@@ -25,7 +25,7 @@ const ROUTINE = new Set([
 const LINES_SHOWN = 300;
 const NEAR_END_PX = 80;
 
-function isNews(event: Event): boolean {
+function isListed(event: Event): boolean {
   return !ROUTINE.has(event.kind);
 }
 
@@ -68,7 +68,7 @@ export function Audience({
   onChange: (to: string) => void;
   bare?: boolean;
 }) {
-  const rivals = rivalsOf(useTable().view).map((name) => [name, `Only to ${name}`] as const);
+  const rivals = rivalsOf(useMatch().view).map((name) => [name, `Only to ${name}`] as const);
   return (
     <SelectField
       bare={bare}
@@ -81,7 +81,7 @@ export function Audience({
 }
 
 function Composer() {
-  const { view, client } = useTable();
+  const { view, client } = useMatch();
   const [text, setText] = useState("");
   const [to, setTo] = useState("");
   const send = async () => {
@@ -107,10 +107,10 @@ function Composer() {
 }
 
 export function Chat() {
-  const { view, events } = useTable();
+  const { view, events } = useMatch();
   const lines = events
     .filter(
-      (event) => isNews(event) && !(event.kind === "chat" && view.muted.includes(event.player)),
+      (event) => isListed(event) && !(event.kind === "chat" && view.muted.includes(event.player)),
     )
     .slice(-LINES_SHOWN);
   const log = useRef<HTMLDivElement>(null);

@@ -1,15 +1,15 @@
 /** The result, and the way to a replay or another match. */
 import { ExportResponseSchema, toJson, type View } from "@hap-hall/client";
 import { useTabState } from "../app/hooks";
-import { go, keepSecret } from "../app/router";
-import { RoundResult } from "../gyul/result";
-import { UpdateLines } from "../hunt/update";
+import { go, storeSecret } from "../app/router";
+import { RoundResult } from "../games/gyul/result";
+import { UpdateLines } from "../games/hunt/update";
 import { Action, Panel } from "../ui/controls";
 import { saveFile } from "../ui/download";
 import { list } from "../ui/format";
 import { Replay } from "./replay";
 import { Standings } from "./standings";
-import { useTable } from "./table";
+import { useMatch } from "./state";
 
 function headline({ standings, you }: View): string {
   const crowned = standings.filter(({ headOfHousehold }) => headOfHousehold);
@@ -22,10 +22,10 @@ function headline({ standings, you }: View): string {
 }
 
 function Rematch() {
-  const { view, client } = useTable();
+  const { view, client } = useMatch();
   const rematch = async () => {
     const { matchId, token } = await client.directory.rematch({ matchId: view.matchId });
-    keepSecret("play", matchId, token);
+    storeSecret("play", matchId, token);
     go(`play/${matchId}`);
   };
   if (!view.you) return null;
@@ -37,7 +37,7 @@ function Rematch() {
 }
 
 export function Ending() {
-  const { view, client, events } = useTable();
+  const { view, client, events } = useMatch();
   const { matchId, lastRound, yourUpdate } = view;
   const [replayed, setReplayed] = useTabState(`replay.${matchId}`);
   const saveRecord = async () => {

@@ -3,10 +3,10 @@ import { isOver, type HapClient } from "@hap-hall/client";
 import { useState } from "preact/hooks";
 import { useLoad } from "../app/hooks";
 import { linkTo, secretOf } from "../app/router";
-import { Action, Copyable, Form, Opener, Panel, Problem } from "../ui/controls";
+import { Action, Copyable, Form, DialogButton, Panel, Problem } from "../ui/controls";
 import { SelectField, TextField } from "../ui/fields";
 import { BOT_OPTIONS, list } from "../ui/format";
-import { awaited, isGathering, useTable } from "./table";
+import { awaited, isBeforePlay, useMatch } from "./state";
 
 const EXTENSIONS = [
   ["60", "1 minute"],
@@ -17,7 +17,7 @@ const EXTENSIONS = [
 ] as const;
 
 function useLinks() {
-  const { view, host, events } = useTable();
+  const { view, host, events } = useMatch();
   const replaced = events.filter(({ kind }) => kind === "replaced").length;
   const unclaimed = view.seats.map((seat) => seat.unclaimed).join();
   return useLoad(async () => host?.host.getLinks({ matchId: view.matchId }), [replaced, unclaimed]);
@@ -25,7 +25,7 @@ function useLinks() {
 
 /** The links that still lead to a seat. */
 export function Links() {
-  const { view } = useTable();
+  const { view } = useMatch();
   const { value: links, problem } = useLinks();
   const { matchId } = view;
   return (
@@ -49,7 +49,7 @@ export function Links() {
 
 /** Before play begins, the host's first job is to hand these out. */
 export function UnclaimedLinks() {
-  const { view, host } = useTable();
+  const { view, host } = useMatch();
   if (!host || !view.seats.some(({ unclaimed }) => unclaimed)) return null;
   return (
     <Panel title="Send each player their link" kind="urgent">
@@ -59,7 +59,7 @@ export function UnclaimedLinks() {
 }
 
 function OtherLinks() {
-  const { matchId } = useTable().view;
+  const { matchId } = useMatch().view;
   const { value: links, problem } = useLinks();
   return (
     <>
@@ -76,7 +76,7 @@ function OtherLinks() {
 }
 
 function Replace({ host, onDone }: { host: HapClient; onDone: () => void }) {
-  const { view } = useTable();
+  const { view } = useMatch();
   const names = view.seats.map((seat) => seat.name).filter(Boolean);
   const [player, setPlayer] = useState(awaited(view)[0] ?? names[0] ?? "");
   const [bot, setBot] = useState("");
@@ -105,7 +105,7 @@ function Replace({ host, onDone }: { host: HapClient; onDone: () => void }) {
 }
 
 function Abort({ host }: { host: HapClient }) {
-  const { matchId } = useTable().view;
+  const { matchId } = useMatch().view;
   const [reason, setReason] = useState("");
   return (
     <Form run={() => host.host.abortMatch({ matchId, reason })}>
@@ -117,7 +117,7 @@ function Abort({ host }: { host: HapClient }) {
 }
 
 function Controls({ host }: { host: HapClient }) {
-  const { view, moment } = useTable();
+  const { view, currentPhase } = useMatch();
   const [seconds, setSeconds] = useState(view.settings?.pace === "live" ? "60" : "43200");
   const missing = awaited(view);
   return (
@@ -127,34 +127,36 @@ function Controls({ host }: { host: HapClient }) {
           <b>Missing:</b> {list(missing)}
         </p>
       )}
-      {!isGathering(view) && <Links />}
+      {!isBeforePlay(view) && <Links />}
       <Form
         kind="inline"
-        run={() => host.host.extendPhase({ ...moment, seconds: Number(seconds) })}
+        run={() => host.host.extendPhase({ ...currentPhase, seconds: Number(seconds) })}
       >
         <SelectField label="Add time" value={seconds} onChange={setSeconds} options={EXTENSIONS} />
         <button>Extend</button>
       </Form>
       <div class="buttons">
         <Action
-          run={() => (view.paused ? host.host.resumeMatch(moment) : host.host.pauseMatch(moment))}
+          run={() =>
+            view.paused ? host.host.resumeMatch(currentPhase) : host.host.pauseMatch(currentPhase)
+          }
         >
           {view.paused ? "Resume" : "Pause"}
         </Action>
-        <Action run={() => host.host.closePhase(moment)}>Close phase</Action>
-        <Opener title="Replace a player">
+        <Action run={() => host.host.closePhase(currentPhase)}>Close phase</Action>
+        <DialogButton title="Replace a player">
           {(close) => <Replace host={host} onDone={close} />}
-        </Opener>
-        <Opener title="Abort the match" kind="danger">
+        </DialogButton>
+        <DialogButton title="Abort the match" kind="danger">
           {() => <Abort host={host} />}
-        </Opener>
+        </DialogButton>
       </div>
     </>
   );
 }
 
 export function HostPanel({ host }: { host: HapClient }) {
-  const { view } = useTable();
+  const { view } = useMatch();
   return (
     <>
       {!isOver(view) && <Controls host={host} />}

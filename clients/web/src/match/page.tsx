@@ -8,24 +8,24 @@ import {
   type Watch,
 } from "@hap-hall/client";
 import { useEffect, useMemo, useRef, useState } from "preact/hooks";
-import { explain, server } from "../app/api";
+import { errorText, server } from "../app/api";
 import { QueueContext, useLoad } from "../app/hooks";
-import { keepSecret, secretOf } from "../app/router";
-import { GyulBreak } from "../gyul/break";
-import { GyulRound } from "../gyul/round";
-import { Draft } from "../hunt/draft";
-import { Placement } from "../hunt/placement";
-import { Pregame } from "../hunt/pregame";
-import { HuntRound } from "../hunt/round";
+import { storeSecret, secretOf } from "../app/router";
+import { GyulBreak } from "../games/gyul/break";
+import { GyulRound } from "../games/gyul/round";
+import { Draft } from "../games/hunt/draft";
+import { Placement } from "../games/hunt/placement";
+import { Pregame } from "../games/hunt/pregame";
+import { HuntRound } from "../games/hunt/round";
 import { Loading, Notice } from "../ui/controls";
-import { EnterPage } from "./doors";
+import { EnterPage } from "./links";
 import { Ending } from "./ending";
-import { Side } from "./side";
+import { SidePanel } from "./side";
 import { StatusBar } from "./status";
-import { TableContext } from "./table";
+import { MatchContext } from "./state";
 import { WaitingRoom } from "./waiting";
 
-interface Followed {
+interface WatchState {
   view?: View;
   events: Event[];
   lost?: boolean;
@@ -33,15 +33,15 @@ interface Followed {
 }
 
 function useWatch(client: HapClient, matchId: string) {
-  const [followed, setFollowed] = useState<Followed>({ events: [] });
+  const [state, setState] = useState<WatchState>({ events: [] });
   const watch = useRef<Watch>();
   useEffect(() => {
     watch.current = client.watch(matchId, {
       stayOpen: true,
       onUpdate: ({ view, events }) =>
-        setFollowed((old) => ({ ...old, view, events: [...old.events, ...events] })),
+        setState((old) => ({ ...old, view, events: [...old.events, ...events] })),
       onState: (state, error) =>
-        setFollowed((old) => ({
+        setState((old) => ({
           ...old,
           lost: state === "reconnecting",
           refusal: state === "closed" ? error : undefined,
@@ -49,10 +49,10 @@ function useWatch(client: HapClient, matchId: string) {
     });
     return () => watch.current?.close();
   }, [client, matchId]);
-  return { ...followed, now: () => watch.current?.now() ?? Date.now() };
+  return { ...state, now: () => watch.current?.now() ?? Date.now() };
 }
 
-function Stage({ view }: { view: View }) {
+function PhaseScreen({ view }: { view: View }) {
   if (isOver(view)) return <Ending />;
   if (view.phase === "open") return <WaitingRoom />;
   if (view.game === "gyul-hap")
@@ -63,12 +63,12 @@ function Stage({ view }: { view: View }) {
 }
 
 interface MatchProps {
-  door: "play" | "host" | "watch";
+  kind: "play" | "host" | "watch";
   matchId: string;
 }
 
-function Match({ door, matchId, token }: MatchProps & { token: string }) {
-  const hostToken = door === "watch" ? "" : secretOf("host", matchId);
+function Match({ kind, matchId, token }: MatchProps & { token: string }) {
+  const hostToken = kind === "watch" ? "" : secretOf("host", matchId);
   const client = useMemo(() => server.withToken(token), [token]);
   const host = useMemo(() => (hostToken ? server.withToken(hostToken) : undefined), [hostToken]);
   const { view, events, lost, refusal, now } = useWatch(client, matchId);
@@ -77,9 +77,9 @@ function Match({ door, matchId, token }: MatchProps & { token: string }) {
   // A load that an outage defeated is tried again when the link comes back.
   const { value: rules, problem } = useLoad(() => client.match.getRules(), [client, !lost]);
   useEffect(() => {
-    if (view) keepSecret(door, matchId, token);
+    if (view) storeSecret(kind, matchId, token);
   }, [view === undefined]);
-  if (refusal) return <Notice title="This match is closed to you">{explain(refusal)}</Notice>;
+  if (refusal) return <Notice title="This match is closed to you">{errorText(refusal)}</Notice>;
   const banner = (
     <p class="offline" role="status">
       {lost && "Connection lost. Reconnecting…"}
@@ -92,24 +92,24 @@ function Match({ door, matchId, token }: MatchProps & { token: string }) {
         {problem && !lost ? <Notice title="The match did not load">{problem}</Notice> : <Loading />}
       </>
     );
-  const moment = { matchId, phase: view.phase, round: view.round };
+  const currentPhase = { matchId, phase: view.phase, round: view.round };
   return (
-    <TableContext.Provider value={{ view, events, rules, client, host, now, moment }}>
+    <MatchContext.Provider value={{ view, events, rules, client, host, now, currentPhase }}>
       {banner}
       <QueueContext.Provider value={queue}>
         <div class={`match ${view.game}`}>
           <StatusBar />
           <div class="stage">
-            <Stage view={view} />
+            <PhaseScreen view={view} />
           </div>
-          <Side />
+          <SidePanel />
         </div>
       </QueueContext.Provider>
-    </TableContext.Provider>
+    </MatchContext.Provider>
   );
 }
 
 export function MatchPage(props: MatchProps) {
-  const token = secretOf(props.door, props.matchId);
+  const token = secretOf(props.kind, props.matchId);
   return token ? <Match {...props} token={token} /> : <EnterPage matchId={props.matchId} />;
 }

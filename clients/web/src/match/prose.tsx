@@ -1,13 +1,13 @@
 /** The server's sentences, with cards drawn and powers named in place of their notation. */
 import { Card } from "../ui/card";
-import { useTable } from "./table";
+import { useMatch } from "./state";
 
 const NOTATION = String.raw`\b[TSC][RBG][BGW]\b\*?|\b[a-z]+-\d\b`;
 
 const literally = (text: string) => text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
 
 export function Prose({ text }: { text: string }) {
-  const { view, rules } = useTable();
+  const { view, rules } = useMatch();
   // Names are matched first, so that a player called SRB stays a name.
   const names = view.seats
     .map(({ name }) => name)

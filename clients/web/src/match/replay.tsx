@@ -1,16 +1,16 @@
 /** Steps through a finished match, with everything revealed. */
 import { useKeys, useLoad } from "../app/hooks";
-import { GyulReplay } from "../gyul/replay";
-import { HuntReplay } from "../hunt/replay";
+import { GyulReplay } from "../games/gyul/replay";
+import { HuntReplay } from "../games/hunt/replay";
 import { Problem } from "../ui/controls";
 import { phaseName } from "../ui/format";
-import { useTable } from "./table";
+import { useMatch } from "./state";
 
 const STEPS: Record<string, number> = { ArrowLeft: -1, ArrowRight: 1 };
 
 /** `onRound` with no round leaves the replay. */
 export function Replay({ round, onRound }: { round: number; onRound: (round?: number) => void }) {
-  const { view, client } = useTable();
+  const { view, client } = useMatch();
   const { value: history, problem } = useLoad(
     () => client.match.getHistory({ matchId: view.matchId, round }),
     [round],

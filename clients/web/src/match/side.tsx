@@ -1,15 +1,15 @@
 /** The tabs beside the game. */
 import { useEffect } from "preact/hooks";
 import { useTabState } from "../app/hooks";
-import { LastUpdate } from "../hunt/update";
+import { LastUpdate } from "../games/hunt/update";
 import { Tabs, type Tab } from "../ui/tabs";
 import { About } from "./about";
 import { Chat } from "./chat";
 import { HostPanel } from "./host";
-import { useTable } from "./table";
+import { useMatch } from "./state";
 
-export function Side() {
-  const { view, events, host } = useTable();
+export function SidePanel() {
+  const { view, events, host } = useMatch();
   const [chosen, choose] = useTabState(`tab.${view.role}.${view.matchId}`);
   const [read, setRead] = useTabState(`read.${view.role}.${view.matchId}`);
   const unread = events.filter(

@@ -1,7 +1,7 @@
 import type { Standing } from "@hap-hall/client";
 import { points, signed } from "../ui/format";
-import { Who } from "./status";
-import { useTable } from "./table";
+import { PlayerName } from "./status";
+import { useMatch } from "./state";
 
 function awardsOf({ tol, tod, moe, headOfHousehold }: Standing): string[] {
   const awards = [
@@ -17,7 +17,7 @@ function awardsOf({ tol, tod, moe, headOfHousehold }: Standing): string[] {
 
 /** `gains` adds a column for the round just played. */
 export function Standings({ gains }: { gains?: readonly Standing[] }) {
-  const { view } = useTable();
+  const { view } = useMatch();
   return (
     <table aria-label="Standings">
       <thead>
@@ -37,7 +37,7 @@ export function Standings({ gains }: { gains?: readonly Standing[] }) {
               <td class="rank">{rank}</td>
               <th scope="row">
                 <span class="row">
-                  <Who name={name} />
+                  <PlayerName name={name} />
                   {awardsOf(standing).map((award) => (
                     <span class={rank === 1 ? "badge" : "tag"}>{award}</span>
                   ))}

@@ -7,7 +7,7 @@ import { Action } from "../ui/controls";
 import { gameName, list, phaseName } from "../ui/format";
 import { Pawn } from "../ui/pieces";
 import { Prose } from "./prose";
-import { awaited, useTable } from "./table";
+import { awaited, useMatch } from "./state";
 
 const ROLES: Record<string, string> = { host: "hosting", spectator: "watching" };
 
@@ -23,7 +23,7 @@ function heading(view: View): string {
 }
 
 export function StatusBar() {
-  const { view, now } = useTable();
+  const { view, now } = useMatch();
   const about = [gameName(view.game), view.settings?.title, ROLES[view.role]];
   useTitle(`${view.owed.length > 0 ? "● " : ""}${heading(view)}`);
   return (
@@ -39,8 +39,8 @@ export function StatusBar() {
 }
 
 /** A name with its pawn. */
-export function Who({ name }: { name: string }) {
-  const { view } = useTable();
+export function PlayerName({ name }: { name: string }) {
+  const { view } = useMatch();
   const seat = view.seats.findIndex((other) => other.name === name);
   return (
     <span class="who">
@@ -51,12 +51,12 @@ export function Who({ name }: { name: string }) {
 }
 
 export function Players() {
-  const { view } = useTable();
+  const { view } = useMatch();
   return (
     <ul class="players" aria-label="Players">
       {view.seats.map(({ name, tome, ready, submitted }) => (
         <li>
-          <Who name={name} />
+          <PlayerName name={name} />
           {tome && <span class="tag">tome</span>}
           <span class={ready ? "tick gain" : "tick"}>
             {(ready || submitted) && (
@@ -73,12 +73,12 @@ export function Players() {
 
 /** Says that the phase may close, or takes that back. */
 export function ReadyButton({ text = "I'm ready" }: { text?: string }) {
-  const { view, client, moment } = useTable();
+  const { view, client, currentPhase } = useMatch();
   if (!view.you) return null;
   return (
     <Action
       kind={view.ready ? undefined : "primary"}
-      run={() => client.table.setReady({ ...moment, wait: view.ready })}
+      run={() => client.table.setReady({ ...currentPhase, wait: view.ready })}
     >
       {view.ready ? "Wait for me" : text}
     </Action>
@@ -93,7 +93,7 @@ export function waitingText(view: View): string {
 
 /** One line that says what to do now. It glows while the match waits for the viewer. */
 export function Prompt({ text, children }: { text: string; children?: ComponentChildren }) {
-  const { view } = useTable();
+  const { view } = useMatch();
   return (
     <div class={view.owed.length > 0 ? "prompt owed" : "prompt"}>
       <p class="grow" role="status">

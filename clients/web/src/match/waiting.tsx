@@ -3,11 +3,11 @@ import { leaveSeat } from "../app/router";
 import { Action, Panel } from "../ui/controls";
 import { count } from "../ui/format";
 import { Links } from "./host";
-import { Who } from "./status";
-import { useTable } from "./table";
+import { PlayerName } from "./status";
+import { useMatch } from "./state";
 
 export function WaitingRoom() {
-  const { view, client, host } = useTable();
+  const { view, client, host } = useMatch();
   const { matchId } = view;
   const free = view.seats.filter(({ name }) => !name).length;
   const leave = async () => {
@@ -25,7 +25,7 @@ export function WaitingRoom() {
         {view.seats.map(({ name, bot }) => (
           <li>
             {name ? (
-              <Who name={name} />
+              <PlayerName name={name} />
             ) : (
               <span class="who soft">
                 <span class="pawn free" />

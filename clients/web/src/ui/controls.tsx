@@ -136,7 +136,7 @@ export function Dialog({
 }
 
 /** A button and the dialog that it opens. */
-export function Opener(props: {
+export function DialogButton(props: {
   title: string;
   kind?: string;
   children: (close: () => void) => ComponentChildren;

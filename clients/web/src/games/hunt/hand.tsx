@@ -1,10 +1,10 @@
 /** What the viewer holds. */
 import type { PowerInfo } from "@hap-hall/client";
-import { useSeat } from "../match/table";
-import { Cards } from "../ui/card";
-import { Panel } from "../ui/controls";
-import { count } from "../ui/format";
-import { Cardinal, MoveCard } from "../ui/pieces";
+import { useSeat } from "../../match/state";
+import { Cards } from "../../ui/card";
+import { Panel } from "../../ui/controls";
+import { count } from "../../ui/format";
+import { Cardinal, MoveCard } from "../../ui/pieces";
 import { Extra, isUsed } from "./extras";
 import type { Orders } from "./orders";
 import { PowerText } from "./powers";

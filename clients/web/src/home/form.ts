@@ -1,17 +1,17 @@
 /** What the form for a new match holds, and the request that it becomes. The server judges it. */
 import { BOARD_SIDE, squareAt } from "../ui/notation";
-import type { MatchPlan } from "./start";
+import type { MatchRequest } from "./start";
 
-export interface SeatDraft {
+export interface SeatForm {
   /** `me`, `open`, `link`, or a kind of bot. */
   kind: string;
   name: string;
   tome: boolean;
 }
 
-export const emptySeat = (kind: string): SeatDraft => ({ kind, name: "", tome: false });
+export const emptySeat = (kind: string): SeatForm => ({ kind, name: "", tome: false });
 
-export const FIRST_DRAFT = {
+export const EMPTY_FORM = {
   game: "hap-hunt",
   title: "",
   pace: "live",
@@ -37,7 +37,7 @@ export const FIRST_DRAFT = {
   seed: "",
 };
 
-export type Draft = typeof FIRST_DRAFT;
+export type MatchForm = typeof EMPTY_FORM;
 
 const SQUARES = Array.from({ length: BOARD_SIDE ** 2 }, (_, index) =>
   squareAt(index % BOARD_SIDE, Math.floor(index / BOARD_SIDE)),
@@ -45,7 +45,7 @@ const SQUARES = Array.from({ length: BOARD_SIDE ** 2 }, (_, index) =>
 
 const words = (text: string) => text.split(/[\s,;]+/).filter(Boolean);
 
-function seatOf({ kind, name, tome }: SeatDraft, index: number, myName: string) {
+function seatOf({ kind, name, tome }: SeatForm, index: number, myName: string) {
   if (kind === "me") return { name: myName, me: true, tome };
   if (kind === "open") return { tome };
   if (kind === "link") return { name: name.trim() || `Player ${index + 1}`, tome };
@@ -65,34 +65,34 @@ function boardOf(text: string) {
     .filter(({ card }) => card !== "-");
 }
 
-function huntPart(draft: Draft) {
-  const { refillDeadHand, openTomes } = draft;
+function huntPart(form: MatchForm) {
+  const { refillDeadHand, openTomes } = form;
   return {
     phaseLengths: {
-      open: +draft.open,
-      pregame: +draft.pregame,
-      draft: +draft.draft,
-      placement: +draft.placement,
-      round: +draft.round,
+      open: +form.open,
+      pregame: +form.pregame,
+      draft: +form.draft,
+      placement: +form.placement,
+      round: +form.round,
     },
-    houseRules: { rounds: +draft.rounds, refillDeadHand, openTomes },
-    spaces: words(draft.spaces).map((at, index) => ({ at, number: index + 1 })),
-    board: boardOf(draft.cards),
+    houseRules: { rounds: +form.rounds, refillDeadHand, openTomes },
+    spaces: words(form.spaces).map((at, index) => ({ at, number: index + 1 })),
+    board: boardOf(form.cards),
   };
 }
 
-function gyulPart(draft: Draft) {
-  const { skipTest, verdictsAtEnd } = draft;
-  const boards = draft.boards.split("\n").map(words);
+function gyulPart(form: MatchForm) {
+  const { skipTest, verdictsAtEnd } = form;
+  const boards = form.boards.split("\n").map(words);
   return {
-    phaseLengths: { open: +draft.open, countdown: +draft.countdown, round: +draft.round },
-    gyulRules: { rounds: +draft.rounds, skipTest, verdictsAtEnd },
+    phaseLengths: { open: +form.open, countdown: +form.countdown, round: +form.round },
+    gyulRules: { rounds: +form.rounds, skipTest, verdictsAtEnd },
     gyulBoards: boards.filter((symbols) => symbols.length > 0).map((symbols) => ({ symbols })),
   };
 }
 
-export function planOf(draft: Draft, myName: string): MatchPlan {
-  const { game, title, pace, listed, seed, fillWith } = draft;
+export function requestOf(form: MatchForm, myName: string): MatchRequest {
+  const { game, title, pace, listed, seed, fillWith } = form;
   const hunt = game === "hap-hunt";
   return {
     game,
@@ -101,11 +101,11 @@ export function planOf(draft: Draft, myName: string): MatchPlan {
     listed,
     seed,
     fillWith,
-    phaseSeconds: +draft.phaseSeconds,
-    replaceAfterMissed: +draft.replaceAfterMissed,
-    seats: draft.seats.map((seat, index) =>
+    phaseSeconds: +form.phaseSeconds,
+    replaceAfterMissed: +form.replaceAfterMissed,
+    seats: form.seats.map((seat, index) =>
       seatOf({ ...seat, tome: hunt && seat.tome }, index, myName),
     ),
-    ...(hunt ? huntPart(draft) : gyulPart(draft)),
+    ...(hunt ? huntPart(form) : gyulPart(form)),
   };
 }

@@ -1,9 +1,9 @@
 /** The last update, explained. */
 import type { LogLine } from "@hap-hall/client";
-import { Prose } from "../match/prose";
-import { useTable } from "../match/table";
-import { Cards } from "../ui/card";
-import { signed, toneOf } from "../ui/format";
+import { Prose } from "../../match/prose";
+import { useMatch } from "../../match/state";
+import { Cards } from "../../ui/card";
+import { signed, toneOf } from "../../ui/format";
 import { playAgain } from "./motion";
 import { SavePicture } from "./show";
 
@@ -25,7 +25,7 @@ export function UpdateLines({ lines }: { lines: readonly LogLine[] }) {
 
 /** Flashes the viewer's points over the board, where they are looking. */
 export function Gains() {
-  const { yourUpdate, round } = useTable().view;
+  const { yourUpdate, round } = useMatch().view;
   const lines = yourUpdate.filter(({ points }) => points !== 0);
   if (lines.length === 0) return null;
   return (
@@ -47,7 +47,7 @@ export function Gains() {
 }
 
 export function LastUpdate() {
-  const { lastUpdate, yourUpdate } = useTable().view;
+  const { lastUpdate, yourUpdate } = useMatch().view;
   return (
     <>
       {lastUpdate.length === 0 && (

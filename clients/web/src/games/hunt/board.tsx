@@ -2,9 +2,9 @@
 import type { BoardCard, LogLine, Space, SpaceInfo } from "@hap-hall/client";
 import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
-import { useTable } from "../match/table";
-import { Card } from "../ui/card";
-import { BOARD_SIDE, cardName, placeOf, squareAt } from "../ui/notation";
+import { useMatch } from "../../match/state";
+import { Card } from "../../ui/card";
+import { BOARD_SIDE, cardName, placeOf, squareAt } from "../../ui/notation";
 import { Motion, type Located } from "./motion";
 
 /** A square that can be chosen. */
@@ -41,7 +41,7 @@ const ARROWS: Record<string, [number, number]> = {
 const TAB_STOPS_MAX = 10;
 
 function useContents({ cards, spaces, players, wanted }: BoardProps) {
-  const { rules } = useTable();
+  const { rules } = useMatch();
   return (square: string) => {
     const card = cards.find(({ at }) => at === square)?.card;
     const number = spaces.find(({ at }) => at === square)?.number;

@@ -1,13 +1,13 @@
 /** Offers: making them, and answering them. */
 import { create, ItemsSchema, type Items, type Offer } from "@hap-hall/client";
 import { useState } from "preact/hooks";
-import { Prose, Warnings } from "../match/prose";
-import { rivalsOf, useSeat } from "../match/table";
-import { Card, Cards } from "../ui/card";
-import { Action, Form, Opener, Panel } from "../ui/controls";
-import { CheckField, Picker, SelectField } from "../ui/fields";
-import { ALL_CARDS, CARDINALS } from "../ui/notation";
-import { Cardinal, MoveCard } from "../ui/pieces";
+import { Prose, Warnings } from "../../match/prose";
+import { rivalsOf, useSeat } from "../../match/state";
+import { Card, Cards } from "../../ui/card";
+import { Action, Form, DialogButton, Panel } from "../../ui/controls";
+import { CheckField, Picker, SelectField } from "../../ui/fields";
+import { ALL_CARDS, CARDINALS } from "../../ui/notation";
+import { Cardinal, MoveCard } from "../../ui/pieces";
 import { PowerText, usePowerTitle } from "./powers";
 
 type Goods = Pick<Items, "cards" | "moves" | "cardinals" | "powers" | "tome">;
@@ -162,7 +162,9 @@ function OfferForm({ onDone }: { onDone: () => void }) {
 }
 
 export function OfferButton() {
-  return <Opener title="Trade or give">{(close) => <OfferForm onDone={close} />}</Opener>;
+  return (
+    <DialogButton title="Trade or give">{(close) => <OfferForm onDone={close} />}</DialogButton>
+  );
 }
 
 function OpenOffer({ offer: { id, trade, warnings } }: { offer: Offer }) {

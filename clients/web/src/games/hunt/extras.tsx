@@ -1,11 +1,11 @@
 /** The controls for active powers and for spaces 6 and 7, made from the view's choices. */
 import type { Choice, Order } from "@hap-hall/client";
 import { useLayoutEffect, useState } from "preact/hooks";
-import { useAction } from "../app/hooks";
-import { useSeat } from "../match/table";
-import { Panel, Problem } from "../ui/controls";
-import { CardPicker, CheckField, Picker, SelectField } from "../ui/fields";
-import { MoveCard } from "../ui/pieces";
+import { useAction } from "../../app/hooks";
+import { useSeat } from "../../match/state";
+import { Panel, Problem } from "../../ui/controls";
+import { CardPicker, CheckField, Picker, SelectField } from "../../ui/fields";
+import { MoveCard } from "../../ui/pieces";
 import type { Orders } from "./orders";
 import { PowerText, usePowerTitle } from "./powers";
 

@@ -3,35 +3,35 @@ import { newRequestId } from "@hap-hall/client";
 import { useEffect } from "preact/hooks";
 import { server } from "../app/api";
 import { useLoad, useTitle } from "../app/hooks";
-import { go, keepSecret, secretOf } from "../app/router";
-import { keep, recall } from "../app/storage";
+import { go, storeSecret, secretOf } from "../app/router";
+import { store, readStored } from "../app/storage";
 import { asUser, user } from "../app/user";
 import { NameField } from "../home/name";
 import { Form, Loading, Notice, Problem } from "../ui/controls";
 
-function sit(matchId: string, token: string): void {
-  keepSecret("play", matchId, token);
+function enterSeat(matchId: string, token: string): void {
+  storeSecret("play", matchId, token);
   go(`play/${matchId}`, true);
 }
 
 async function claim(matchId: string, code: string): Promise<void> {
   // The id outlives the page, so a claim whose answer was lost gives the same token again.
-  const requestId = recall(`claiming.${matchId}`) || newRequestId();
-  keep(`claiming.${matchId}`, requestId);
+  const requestId = readStored(`claiming.${matchId}`) || newRequestId();
+  store(`claiming.${matchId}`, requestId);
   // A server without guests still honours its links.
   const userToken = await user().then(
     ({ token }) => token,
     () => "",
   );
   const { token } = await server.withToken(code).lobby.claimSeat({ matchId, requestId, userToken });
-  keep(`claimed.${matchId}`, code);
-  sit(matchId, token);
+  store(`claimed.${matchId}`, code);
+  enterSeat(matchId, token);
 }
 
 export function ClaimPage({ matchId }: { matchId: string }) {
   const code = secretOf("claim", matchId);
   useTitle("Your seat");
-  if (!code || code === recall(`claimed.${matchId}`)) return <EnterPage matchId={matchId} />;
+  if (!code || code === readStored(`claimed.${matchId}`)) return <EnterPage matchId={matchId} />;
   return (
     <div class="page slim">
       <Form kind="panel" run={() => claim(matchId, code)}>
@@ -50,7 +50,7 @@ export function JoinPage({ matchId }: { matchId: string }) {
   const { value: me, problem } = useLoad(user, []);
   const join = async () => {
     const invitation = secretOf("join", matchId);
-    sit(matchId, (await asUser.lobby.joinMatch({ matchId, invitation })).token);
+    enterSeat(matchId, (await asUser.lobby.joinMatch({ matchId, invitation })).token);
   };
   useTitle("Join a match");
   if (secretOf("play", matchId)) return <EnterPage matchId={matchId} />;
@@ -66,35 +66,35 @@ export function JoinPage({ matchId }: { matchId: string }) {
   );
 }
 
-/** Finds the best door that opens to a token of this browser's, or else of its user's. */
-async function bestDoor(matchId: string): Promise<string> {
+/** Finds the best kind that opens to a token of this browser's, or else of its user's. */
+async function bestLinkKind(matchId: string): Promise<string> {
   let refusal: unknown = new Error("Ask its host for a link");
   const refused = (error: unknown) => {
     refusal = error;
     return undefined;
   };
   const granted = await asUser.lobby.enterMatch({ matchId }).catch(refused);
-  if (granted?.hostToken) keepSecret("host", matchId, granted.hostToken);
-  const doors = [
+  if (granted?.hostToken) storeSecret("host", matchId, granted.hostToken);
+  const candidates = [
     ["play", granted?.seatToken],
     ["host", ""],
     ["watch", granted?.spectatorToken],
   ] as const;
-  for (const [door, fresh] of doors) {
-    for (const token of [secretOf(door, matchId), fresh]) {
+  for (const [kind, fresh] of candidates) {
+    for (const token of [secretOf(kind, matchId), fresh]) {
       if (!token || !(await server.withToken(token).match.getView({ matchId }).catch(refused)))
         continue;
-      keepSecret(door, matchId, token);
-      return door;
+      storeSecret(kind, matchId, token);
+      return kind;
     }
   }
   throw refusal;
 }
 
 export function EnterPage({ matchId }: { matchId: string }) {
-  const { value: door, problem } = useLoad(() => bestDoor(matchId), [matchId]);
+  const { value: kind, problem } = useLoad(() => bestLinkKind(matchId), [matchId]);
   useEffect(() => {
-    if (door) go(`${door}/${matchId}`, true);
-  }, [door, matchId]);
+    if (kind) go(`${kind}/${matchId}`, true);
+  }, [kind, matchId]);
   return problem ? <Notice title="This match is closed to you">{problem}</Notice> : <Loading />;
 }

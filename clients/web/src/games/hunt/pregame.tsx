@@ -1,12 +1,12 @@
-import { HuntGuide, HuntReference, Primer } from "../home/learn";
-import { UnclaimedLinks } from "../match/host";
-import { Players, Prompt, ReadyButton, waitingText } from "../match/status";
-import { useTable } from "../match/table";
-import { Action, Panel } from "../ui/controls";
+import { HuntGuide, HuntReference, Primer } from "../../home/learn";
+import { UnclaimedLinks } from "../../match/host";
+import { Players, Prompt, ReadyButton, waitingText } from "../../match/status";
+import { useMatch } from "../../match/state";
+import { Action, Panel } from "../../ui/controls";
 import { OfferButton, Offers } from "./trade";
 
 export function Pregame() {
-  const { view, client, rules } = useTable();
+  const { view, client, rules } = useMatch();
   const { you, matchId } = view;
   return (
     <>

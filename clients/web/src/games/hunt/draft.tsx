@@ -1,16 +1,16 @@
 import type { PowerInfo } from "@hap-hall/client";
 import { useEffect, useState } from "preact/hooks";
-import { HuntGuide, Primer } from "../home/learn";
-import { Prompt, ReadyButton } from "../match/status";
-import { useSeat, useTable } from "../match/table";
-import { Action, Panel } from "../ui/controls";
-import { list } from "../ui/format";
+import { HuntGuide, Primer } from "../../home/learn";
+import { Prompt, ReadyButton } from "../../match/status";
+import { useSeat, useMatch } from "../../match/state";
+import { Action, Panel } from "../../ui/controls";
+import { list } from "../../ui/format";
 import { PowerList, PowerText, usePowerTitle } from "./powers";
 import { Offers } from "./trade";
 
 /** What the last draft round did, as far as the viewer may know. */
 function DraftNews() {
-  const { draft, you } = useTable().view;
+  const { draft, you } = useMatch().view;
   const title = usePowerTitle();
   if (!draft) return null;
   const lost = you?.barredPicks.filter((id) => !you.powers.includes(id)) ?? [];
@@ -55,7 +55,7 @@ function suggest(legal: readonly PowerInfo[], owed: number): string[] {
     .map(({ id }) => id);
 }
 
-interface DockProps {
+interface PickBarProps {
   picks: string[];
   /** These are the picks that the server holds. */
   settled: boolean;
@@ -63,7 +63,7 @@ interface DockProps {
 }
 
 /** The picks so far, kept in sight while the list scrolls. */
-function Dock({ picks, settled, onPicks }: DockProps) {
+function PickBar({ picks, settled, onPicks }: PickBarProps) {
   const { view, client, rules, you } = useSeat();
   const { matchId, round } = view;
   const title = usePowerTitle();
@@ -95,7 +95,7 @@ function Dock({ picks, settled, onPicks }: DockProps) {
 }
 
 export function Draft() {
-  const { view, rules } = useTable();
+  const { view, rules } = useMatch();
   const { you, round } = view;
   const owed = you?.picksOwed ?? 0;
   const sent = you?.picks ?? [];
@@ -150,7 +150,7 @@ export function Draft() {
       <DraftNews />
       {you && <Offers />}
       <PowerList powers={rules.powers} draw={draw} />
-      {owed > 0 && <Dock picks={picks} settled={settled} onPicks={setPicks} />}
+      {owed > 0 && <PickBar picks={picks} settled={settled} onPicks={setPicks} />}
     </>
   );
 }

@@ -1,16 +1,16 @@
 import { useEffect, useState } from "preact/hooks";
-import { useAction } from "../app/hooks";
-import { Players, Prompt, ReadyButton, waitingText } from "../match/status";
-import { useTable } from "../match/table";
-import { Panel, Problem } from "../ui/controls";
-import { CardPicker } from "../ui/fields";
-import { ALL_CARDS } from "../ui/notation";
+import { useAction } from "../../app/hooks";
+import { Players, Prompt, ReadyButton, waitingText } from "../../match/status";
+import { useMatch } from "../../match/state";
+import { Panel, Problem } from "../../ui/controls";
+import { CardPicker } from "../../ui/fields";
+import { ALL_CARDS } from "../../ui/notation";
 import { Board } from "./board";
 import { Hand, MyPowers } from "./hand";
 import { Offers } from "./trade";
 
 export function Placement() {
-  const { view, client } = useTable();
+  const { view, client } = useMatch();
   const { you, matchId } = view;
   const sending = useAction();
   const [chosenCard, setChosenCard] = useState(you?.chosenCard ?? "");

@@ -1,14 +1,14 @@
 /** Showing cards, and saving pictures to post elsewhere. */
 import { useState } from "preact/hooks";
-import { Audience } from "../match/chat";
-import { useSeat, useTable } from "../match/table";
-import { Action, Form, Opener } from "../ui/controls";
-import { savePicture } from "../ui/download";
-import { CardPicker } from "../ui/fields";
+import { Audience } from "../../match/chat";
+import { useSeat, useMatch } from "../../match/state";
+import { Action, Form, DialogButton } from "../../ui/controls";
+import { savePicture } from "../../ui/download";
+import { CardPicker } from "../../ui/fields";
 
 /** The cards shown in one event, or without `shownSeq`, the board. */
 export function SavePicture({ shownSeq }: { shownSeq?: number }) {
-  const { view, client } = useTable();
+  const { view, client } = useMatch();
   const save = async () => {
     const { svg } = await client.match.getPicture({ matchId: view.matchId, shownSeq });
     await savePicture(`${shownSeq ? "cards" : "board"}-round-${view.round}`, svg);
@@ -44,5 +44,5 @@ function ShowForm({ onDone }: { onDone: () => void }) {
 }
 
 export function ShowButton() {
-  return <Opener title="Show cards">{(close) => <ShowForm onDone={close} />}</Opener>;
+  return <DialogButton title="Show cards">{(close) => <ShowForm onDone={close} />}</DialogButton>;
 }

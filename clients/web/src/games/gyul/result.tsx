@@ -1,7 +1,7 @@
 import type { GyulResult } from "@hap-hall/client";
 import { useState } from "preact/hooks";
-import { Panel } from "../ui/controls";
-import { count, phaseName } from "../ui/format";
+import { Panel } from "../../ui/controls";
+import { count, phaseName } from "../../ui/format";
 import { GyulBoard } from "./board";
 import { Answer, Verdicts } from "./sheet";
 

@@ -1,8 +1,8 @@
 /** Sends the viewer's order. The server keeps it, so a reload or a second device sees the same. */
 import type { LegalMove, MessageInitShape, Order, OrderSchema, View } from "@hap-hall/client";
 import { useRef, useState } from "preact/hooks";
-import { useSeat } from "../match/table";
-import { directionName } from "../ui/notation";
+import { useSeat } from "../../match/state";
+import { directionName } from "../../ui/notation";
 
 export type OrderPart = MessageInitShape<typeof OrderSchema>;
 export type Move = Pick<Order, "direction" | "moves" | "distance"> & { stay?: boolean };

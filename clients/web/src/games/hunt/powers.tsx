@@ -1,12 +1,12 @@
 /** Powers, in the server's words. */
 import type { PowerInfo } from "@hap-hall/client";
 import type { ComponentChildren } from "preact";
-import { useTable } from "../match/table";
-import { capital } from "../ui/format";
+import { useMatch } from "../../match/state";
+import { capital } from "../../ui/format";
 
 /** Finds a power's title from its id. */
 export function usePowerTitle(): (id: string) => string {
-  const { powers } = useTable().rules;
+  const { powers } = useMatch().rules;
   return (id) => powers.find((power) => power.id === id)?.title ?? id;
 }
 

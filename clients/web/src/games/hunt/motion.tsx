@@ -1,10 +1,10 @@
 /** The pawns over the board, and the last update acted out. */
 import type { LogLine } from "@hap-hall/client";
 import { useEffect, useState } from "preact/hooks";
-import { useTable } from "../match/table";
-import { Card } from "../ui/card";
-import { BOARD_SIDE, placeOf } from "../ui/notation";
-import { Pawn } from "../ui/pieces";
+import { useMatch } from "../../match/state";
+import { Card } from "../../ui/card";
+import { BOARD_SIDE, placeOf } from "../../ui/notation";
+import { Pawn } from "../../ui/pieces";
 
 export interface Located {
   name: string;
@@ -42,7 +42,7 @@ interface MotionProps {
 }
 
 export function Motion({ players, update, isFilled }: MotionProps) {
-  const me = useTable().view.you?.name;
+  const me = useMatch().view.you?.name;
   const [showings, setShowings] = useState(0);
   useEffect(() => {
     const again = () => setShowings((count) => count + 1);

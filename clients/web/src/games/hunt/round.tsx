@@ -1,13 +1,13 @@
 /** A round of Hap Hunt: one tap on a lit square is an order. */
 import type { LegalMove, Player, View } from "@hap-hall/client";
 import { useEffect, useState } from "preact/hooks";
-import { useAction, useLoad } from "../app/hooks";
-import { Prose, Warnings } from "../match/prose";
-import { Players, Prompt, ReadyButton, waitingText } from "../match/status";
-import { useSeat, useTable } from "../match/table";
-import { Action, Dialog, Panel, Problem } from "../ui/controls";
-import { CheckField } from "../ui/fields";
-import { capital } from "../ui/format";
+import { useAction, useLoad } from "../../app/hooks";
+import { Prose, Warnings } from "../../match/prose";
+import { Players, Prompt, ReadyButton, waitingText } from "../../match/status";
+import { useSeat, useMatch } from "../../match/state";
+import { Action, Dialog, Panel, Problem } from "../../ui/controls";
+import { CheckField } from "../../ui/fields";
+import { capital } from "../../ui/format";
 import { Board, type Target } from "./board";
 import { LapsingChoices } from "./extras";
 import { Hand, MyPowers } from "./hand";
@@ -110,12 +110,12 @@ interface HoldingsProps {
   orders: Orders;
   onMove: (move: Move) => void;
   /** A move does not make the player ready. */
-  holding: boolean;
-  onHolding: (holding: boolean) => void;
+  waits: boolean;
+  onWaits: (waits: boolean) => void;
 }
 
 /** The column beside the board, with whatever needs an answer at its top. */
-function Holdings({ orders, onMove, holding, onHolding }: HoldingsProps) {
+function Holdings({ orders, onMove, waits, onWaits }: HoldingsProps) {
   const { view, you } = useSeat();
   return (
     <div class="stack">
@@ -135,13 +135,13 @@ function Holdings({ orders, onMove, holding, onHolding }: HoldingsProps) {
       <MyPowers orders={orders} />
       <div class="spread soft">
         {view.settings?.pace === "live" && (
-          <CheckField label="Wait after I move" value={holding} onChange={onHolding} />
+          <CheckField label="Wait after I move" value={waits} onChange={onWaits} />
         )}
         {you.control === "full" && (
           <Action
             kind="quiet"
             confirm="Staying put carries a penalty."
-            run={() => orders.move({ ...NO_MOVE, stay: true }, holding)}
+            run={() => orders.move({ ...NO_MOVE, stay: true }, waits)}
           >
             Stay put
           </Action>
@@ -155,27 +155,27 @@ function Playing() {
   const { view, you } = useSeat();
   const orders = useOrders();
   const sending = useAction();
-  const [holding, setHolding] = useState(false);
-  const [forks, setForks] = useState<readonly Move[]>([]);
+  const [waits, setWaits] = useState(false);
+  const [routes, setRoutes] = useState<readonly Move[]>([]);
   const [sent, setSent] = useState<Move>();
   useEffect(() => {
-    setForks([]);
+    setRoutes([]);
     setSent(undefined);
   }, [view.round]);
   // A tap shows at once, however slow the link.
   const shown = sending.busy ? sent : you.order;
   const legal = you.control === "full" ? you.legalMoves : [];
   const send = (move: Move) => {
-    setForks([]);
+    setRoutes([]);
     setSent(move);
     sending.start(() =>
-      orders.move(move, holding || view.owed.some(({ kind }) => !PLAIN_DUTIES.includes(kind))),
+      orders.move(move, waits || view.owed.some(({ kind }) => !PLAIN_DUTIES.includes(kind))),
     );
   };
   const choose = (square: string) => {
     const [only, ...others] = legal.filter(({ to }) => to === square);
     if (only && others.length === 0) send(only);
-    else if (only) setForks([only, ...others]);
+    else if (only) setRoutes([only, ...others]);
   };
   return (
     <div class="duo">
@@ -200,19 +200,19 @@ function Playing() {
           <Gains />
         </Board>
         <Problem text={sending.problem} />
-        {forks.length > 0 && (
-          <Dialog title="Which way there?" onClose={() => setForks([])}>
-            <MoveButtons moves={forks} onMove={send} />
+        {routes.length > 0 && (
+          <Dialog title="Which way there?" onClose={() => setRoutes([])}>
+            <MoveButtons moves={routes} onMove={send} />
           </Dialog>
         )}
       </div>
-      <Holdings orders={orders} onMove={send} holding={holding} onHolding={setHolding} />
+      <Holdings orders={orders} onMove={send} waits={waits} onWaits={setWaits} />
     </div>
   );
 }
 
 export function HuntRound() {
-  const { view } = useTable();
+  const { view } = useMatch();
   if (view.you) return <Playing />;
   return (
     <div class="stack solo">

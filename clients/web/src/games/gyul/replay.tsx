@@ -1,7 +1,7 @@
 import type { GetHistoryResponse } from "@hap-hall/client";
-import { Who } from "../match/status";
-import { Panel } from "../ui/controls";
-import { count, list } from "../ui/format";
+import { PlayerName } from "../../match/status";
+import { Panel } from "../../ui/controls";
+import { count, list } from "../../ui/format";
 import { RoundResult } from "./result";
 import { Verdicts } from "./sheet";
 
@@ -14,7 +14,7 @@ export function GyulReplay({ history: { result, sheets } }: { history: GetHistor
         {sheets.map(({ name, verdicts, missed }) => (
           <div class="stack tight">
             <div class="spread">
-              <Who name={name} />
+              <PlayerName name={name} />
               <b>{count(result.points.find((line) => line.name === name)?.score ?? 0, "point")}</b>
             </div>
             <Verdicts verdicts={verdicts} symbols={result.symbols} />

@@ -1,8 +1,8 @@
 import type { GetHistoryResponse, Order, Player } from "@hap-hall/client";
-import { Who } from "../match/status";
-import { useTable } from "../match/table";
-import { Panel } from "../ui/controls";
-import { count } from "../ui/format";
+import { PlayerName } from "../../match/status";
+import { useMatch } from "../../match/state";
+import { Panel } from "../../ui/controls";
+import { count } from "../../ui/format";
 import { Board } from "./board";
 import { hasMove, moveName } from "./orders";
 import { ItemList } from "./trade";
@@ -12,7 +12,7 @@ function Holdings({ player, order }: { player: Player; order?: Order }) {
   return (
     <li class="stack tight">
       <div class="spread">
-        <Who name={player.name} />
+        <PlayerName name={player.name} />
         {hasMove(order) && <small class="grow">ordered {moveName(order)}</small>}
         <b>{count(player.score, "point")}</b>
       </div>
@@ -26,7 +26,7 @@ export function HuntReplay({
 }: {
   history: GetHistoryResponse;
 }) {
-  const { spaces } = useTable().view;
+  const { spaces } = useMatch().view;
   if (!position) return null;
   return (
     <>

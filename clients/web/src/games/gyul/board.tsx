@@ -1,5 +1,5 @@
-import { Card } from "../ui/card";
-import { cardName } from "../ui/notation";
+import { Card } from "../../ui/card";
+import { cardName } from "../../ui/notation";
 
 interface BoardProps {
   symbols: readonly string[];

@@ -1,19 +1,19 @@
 /** A round of Gyul! Hap!, played by tap, by the keys 1 to 9, or by typing. */
 import { useRef, useState } from "preact/hooks";
-import { useAction, useKeys } from "../app/hooks";
-import { Standings } from "../match/standings";
-import { Prompt } from "../match/status";
-import { onlyBotsAgainst, useTable } from "../match/table";
-import { Action, Panel, Problem } from "../ui/controls";
-import { TextField } from "../ui/fields";
-import { count, list, toneOf } from "../ui/format";
+import { useAction, useKeys } from "../../app/hooks";
+import { Standings } from "../../match/standings";
+import { Prompt } from "../../match/status";
+import { onlyBotsAgainst, useMatch } from "../../match/state";
+import { Action, Panel, Problem } from "../../ui/controls";
+import { TextField } from "../../ui/fields";
+import { count, list, toneOf } from "../../ui/format";
 import { GyulBoard } from "./board";
 import { Verdicts, verdictText } from "./sheet";
 
 const ANSWER_SIZE = 3;
 
 function useAnswer() {
-  const { client, view } = useTable();
+  const { client, view } = useMatch();
   return (text: string) =>
     client.gyul.submitAnswer({ matchId: view.matchId, round: view.round, text });
 }
@@ -54,7 +54,7 @@ function Typing() {
 }
 
 function Playing() {
-  const { view } = useTable();
+  const { view } = useMatch();
   const answer = useAnswer();
   const sending = useAction();
   const [picked, setPicked] = useState<number[]>([]);
@@ -105,7 +105,7 @@ function Playing() {
 }
 
 function Watching() {
-  const { view, host, moment } = useTable();
+  const { view, host, currentPhase } = useMatch();
   const done = view.sheet?.closed;
   const who = view.tiebreak.length > 0 ? list(view.tiebreak) : "The players";
   return (
@@ -114,7 +114,7 @@ function Watching() {
         text={done ? "GYUL! The others are still looking." : `${who} are answering in private.`}
       >
         {done && host && onlyBotsAgainst(view) && (
-          <Action run={() => host.host.closePhase(moment)}>End the round</Action>
+          <Action run={() => host.host.closePhase(currentPhase)}>End the round</Action>
         )}
       </Prompt>
       <GyulBoard symbols={view.symbols} />
@@ -123,7 +123,7 @@ function Watching() {
 }
 
 export function GyulRound() {
-  const { view } = useTable();
+  const { view } = useMatch();
   const { you, sheet, tiebreak } = view;
   const inRound = you && (tiebreak.length === 0 || tiebreak.includes(you.name));
   return (

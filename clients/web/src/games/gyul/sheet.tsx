@@ -1,6 +1,6 @@
 import type { Verdict } from "@hap-hall/client";
-import { Cards } from "../ui/card";
-import { signed, toneOf } from "../ui/format";
+import { Cards } from "../../ui/card";
+import { signed, toneOf } from "../../ui/format";
 
 const RESULTS: Record<string, string> = {
   hap: "Hap",

@@ -3,7 +3,7 @@ import type { Event, GetRulesResponse, HapClient, Player, View } from "@hap-hall
 import { createContext } from "preact";
 import { useContext } from "preact/hooks";
 
-export interface Table {
+export interface MatchState {
   view: View;
   events: readonly Event[];
   rules: GetRulesResponse;
@@ -13,24 +13,24 @@ export interface Table {
   host?: HapClient;
   /** The server's clock. */
   now: () => number;
-  /** What a command says of the moment that it is meant for. */
-  moment: { matchId: string; phase: string; round: number };
+  /** What a command says of the currentPhase that it is meant for. */
+  currentPhase: { matchId: string; phase: string; round: number };
 }
 
-export const TableContext = createContext<Table | undefined>(undefined);
+export const MatchContext = createContext<MatchState | undefined>(undefined);
 
-export function useTable(): Table {
-  const table = useContext(TableContext);
-  if (!table) throw new Error("this part belongs inside a match");
-  return table;
+export function useMatch(): MatchState {
+  const match = useContext(MatchContext);
+  if (!match) throw new Error("this part belongs inside a match");
+  return match;
 }
 
 /** For the parts that only a player sees. */
-export function useSeat(): Table & { you: Player } {
-  const table = useTable();
-  const { you } = table.view;
+export function useSeat(): MatchState & { you: Player } {
+  const match = useMatch();
+  const { you } = match.view;
   if (!you) throw new Error("this part belongs to a seat");
-  return { ...table, you };
+  return { ...match, you };
 }
 
 export function rivalsOf(view: View): string[] {
@@ -52,6 +52,6 @@ export function awaited(view: View): string[] {
 }
 
 /** Whether play has yet to begin. */
-export function isGathering({ phase, lastRound }: View): boolean {
+export function isBeforePlay({ phase, lastRound }: View): boolean {
   return phase === "open" || phase === "pregame" || (phase === "break" && !lastRound);
 }
