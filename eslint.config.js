@@ -14,4 +14,19 @@ export default defineConfig(
     languageOptions: { globals: globals.browser },
   },
   { files: ["**/*.{ts,tsx}"], extends: [typescript.configs.strict] },
+  {
+    // Shared web code reaches a game only through the list of games.
+    files: ["clients/web/src/**/*.{ts,tsx}"],
+    ignores: ["clients/web/src/games/*/**", "clients/web/src/games/list.ts"],
+    rules: {
+      "no-restricted-imports": [
+        "error",
+        {
+          patterns: [
+            { regex: "(^|/)games/[^/]+/", message: "Add a hook to games/game.ts, and use that." },
+          ],
+        },
+      ],
+    },
+  },
 );

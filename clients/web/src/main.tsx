@@ -1,5 +1,6 @@
+// The shared styles come first, so that a game's style sheet can override them.
+import "./styles/index.css";
 import { render } from "preact";
 import { App } from "./app/app";
-import "./styles/index.css";
 
 render(<App />, document.body);

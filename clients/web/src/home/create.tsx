@@ -1,16 +1,25 @@
 import { useState } from "preact/hooks";
 import { useTitle } from "../app/hooks";
 import { user } from "../app/user";
+import type { GameForm } from "../games/game";
+import { DEFAULT_GAME, findGame, GAME_OPTIONS } from "../games/list";
 import { Form, Panel } from "../ui/controls";
 import { CheckField, Segments, SelectField, TextField } from "../ui/fields";
-import { BOT_OPTIONS, GAME_OPTIONS } from "../ui/format";
-import { emptySeat, EMPTY_FORM, requestOf, type MatchForm, type SeatForm } from "./form";
+import { BOT_OPTIONS } from "../ui/format";
+import {
+  EMPTY_FORM,
+  emptySeat,
+  phasesOf,
+  requestOf,
+  type Binding,
+  type FormFields,
+  type MatchForm,
+  type SeatForm,
+} from "./form";
 import { createMatch } from "./start";
 
 /** Gives a field of the form as an input's `value` and `onChange`. */
-type Bind = <Key extends keyof MatchForm>(
-  key: Key,
-) => { value: MatchForm[Key]; onChange: (value: MatchForm[Key]) => void };
+type Bind = <Key extends keyof MatchForm>(key: Key) => Binding<MatchForm[Key]>;
 
 const SEAT_KINDS = [
   ["me", "Me"],
@@ -32,12 +41,8 @@ const PACES = [
 function Seats({
   value: seats,
   onChange,
-  tomes,
-}: {
-  value: SeatForm[];
-  onChange: (seats: SeatForm[]) => void;
-  tomes: boolean;
-}) {
+  option,
+}: Binding<SeatForm[]> & { option: GameForm["seatOption"] }) {
   return (
     <>
       <ol class="rows">
@@ -63,8 +68,12 @@ function Seats({
                   onChange={(name) => change({ name })}
                 />
               )}
-              {tomes && (
-                <CheckField label="Tome" value={seat.tome} onChange={(tome) => change({ tome })} />
+              {option && (
+                <CheckField
+                  label={option.label}
+                  value={seat.option}
+                  onChange={(on) => change({ option: on })}
+                />
               )}
               <button
                 type="button"
@@ -83,56 +92,13 @@ function Seats({
       </button>
       <p class="soft">
         Free seats share one invitation, and a named player gets a link of their own.
-        {tomes && " A tome wins clashes, and sets its holder a challenge."}
+        {option && ` ${option.hint}`}
       </p>
     </>
   );
 }
 
-function HuntSettings({ bind }: { bind: Bind }) {
-  return (
-    <>
-      <CheckField label="Replace a move hand that cannot be spent" {...bind("refillDeadHand")} />
-      <CheckField label="Anybody may take a tome in the pregame" {...bind("openTomes")} />
-      <TextField
-        label="Special spaces"
-        hint="Nine squares, for spaces 1 to 9."
-        placeholder="A1 F6 E2 B5 D1 F3 A4 C3 D4"
-        {...bind("spaces")}
-      />
-      <TextField
-        type="lines"
-        label="Cards on the board"
-        hint="Six rows of six, such as SRB, with - on each special space. Shuffled if empty."
-        {...bind("cards")}
-      />
-    </>
-  );
-}
-
-function GyulSettings({ bind }: { bind: Bind }) {
-  return (
-    <>
-      <CheckField label="Skip the test round" {...bind("skipTest")} />
-      <CheckField label="Hold back verdicts until the round ends" {...bind("verdictsAtEnd")} />
-      <TextField
-        type="lines"
-        label="Boards"
-        hint="One a line, the test round first: nine symbols such as star-red-black. Drawn if empty."
-        {...bind("boards")}
-      />
-    </>
-  );
-}
-
-function MoreSettings({ bind, hunt }: { bind: Bind; hunt: boolean }) {
-  const phases = hunt
-    ? ([
-        ["pregame", "Pregame"],
-        ["draft", "Draft round"],
-        ["placement", "Placement"],
-      ] as const)
-    : ([["countdown", "Countdown"]] as const);
+function MoreSettings({ game, bind, text, check }: FormFields & { game: GameForm; bind: Bind }) {
   return (
     <details class="panel">
       <summary>More settings</summary>
@@ -140,15 +106,9 @@ function MoreSettings({ bind, hunt }: { bind: Bind; hunt: boolean }) {
         <fieldset>
           <legend>Lengths in seconds. Empty ones follow the pace.</legend>
           <div class="fields">
-            {(
-              [
-                ["phaseSeconds", "Every phase"],
-                ["open", "Filling seats"],
-                ...phases,
-                ["round", "Each round"],
-              ] as const
-            ).map(([key, label]) => (
-              <TextField key={key} type="number" label={label} {...bind(key)} />
+            <TextField type="number" label="Every phase" {...bind("phaseSeconds")} />
+            {phasesOf(game).map(([key, label]) => (
+              <TextField key={key} type="number" label={label} {...text(key)} />
             ))}
           </div>
         </fieldset>
@@ -164,7 +124,7 @@ function MoreSettings({ bind, hunt }: { bind: Bind; hunt: boolean }) {
           placeholder="Never"
           {...bind("replaceAfterMissed")}
         />
-        {hunt ? <HuntSettings bind={bind} /> : <GyulSettings bind={bind} />}
+        <game.Fields text={text} check={check} />
         <TextField
           label="Seed"
           placeholder="Random"
@@ -177,27 +137,43 @@ function MoreSettings({ bind, hunt }: { bind: Bind; hunt: boolean }) {
 }
 
 export function Create() {
+  const [game, setGame] = useState(DEFAULT_GAME);
   const [form, setForm] = useState(EMPTY_FORM);
   const bind: Bind = (key) => ({
     value: form[key],
     onChange: (value) => setForm((old) => ({ ...old, [key]: value })),
   });
-  const hunt = form.game === "hap-hunt";
+  const text: FormFields["text"] = (key) => ({
+    value: form.texts[key] ?? "",
+    onChange: (value) => setForm((old) => ({ ...old, texts: { ...old.texts, [key]: value } })),
+  });
+  const check: FormFields["check"] = (key) => ({
+    value: form.checks[key] ?? false,
+    onChange: (value) => setForm((old) => ({ ...old, checks: { ...old.checks, [key]: value } })),
+  });
+  const chooseGame = (name: string) => {
+    const chosen = findGame(name);
+    setGame(chosen);
+    setForm((old) => ({ ...old, seats: old.seats.slice(0, chosen.form.seatsMax) }));
+  };
   useTitle("Create a match");
   return (
     <div class="page narrow">
       <h1>Create a match</h1>
-      <Form kind="stack loose" run={async () => createMatch(requestOf(form, (await user()).name))}>
+      <Form
+        kind="stack loose"
+        run={async () => createMatch(requestOf(game, form, (await user()).name))}
+      >
         <div class="panel">
-          <Segments label="Game" options={GAME_OPTIONS} {...bind("game")} />
+          <Segments label="Game" options={GAME_OPTIONS} value={game.name} onChange={chooseGame} />
           <Segments label="Pace" options={PACES} {...bind("pace")} />
           <TextField label="Title" placeholder="Optional" {...bind("title")} />
           <CheckField label="List it for anybody to join or watch" {...bind("listed")} />
         </div>
         <Panel title="Seats">
-          <Seats tomes={hunt} {...bind("seats")} />
+          <Seats option={game.form.seatOption} {...bind("seats")} />
         </Panel>
-        <MoreSettings bind={bind} hunt={hunt} />
+        <MoreSettings game={game.form} bind={bind} text={text} check={check} />
         <button class="primary large">Create the match</button>
       </Form>
     </div>

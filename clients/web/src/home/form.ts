@@ -1,111 +1,79 @@
-/** What the form for a new match holds, and the request that it becomes. The server judges it. */
-import { BOARD_SIDE, squareAt } from "../ui/notation";
-import type { MatchRequest } from "./start";
+/** The values in the form for a new match, and the request made of them. The server validates it. */
+import type { CreateMatchRequestSchema, MessageInitShape } from "@hap-hall/client";
+import type { Game, GameForm } from "../games/game";
+
+export type MatchRequest = MessageInitShape<typeof CreateMatchRequestSchema>;
 
 export interface SeatForm {
   /** `me`, `open`, `link`, or a kind of bot. */
   kind: string;
   name: string;
-  tome: boolean;
+  /** Whether the game's `seatOption` is ticked. */
+  option: boolean;
 }
 
-export const emptySeat = (kind: string): SeatForm => ({ kind, name: "", tome: false });
+export interface Binding<Value> {
+  value: Value;
+  onChange: (value: Value) => void;
+}
+
+/** Each function gives an input its `value` and `onChange`, for a key in `texts` or `checks`. */
+export interface FormFields {
+  text: (key: string) => Binding<string>;
+  check: (key: string) => Binding<boolean>;
+}
+
+export const emptySeat = (kind: string): SeatForm => ({ kind, name: "", option: false });
 
 export const EMPTY_FORM = {
-  game: "hap-hunt",
   title: "",
   pace: "live",
   listed: false,
   fillWith: "nobody",
   seats: ["me", "open", "open", "open"].map(emptySeat),
   phaseSeconds: "",
-  open: "",
-  pregame: "",
-  draft: "",
-  placement: "",
-  round: "",
-  countdown: "",
   rounds: "",
   replaceAfterMissed: "",
-  refillDeadHand: false,
-  openTomes: false,
-  skipTest: false,
-  verdictsAtEnd: false,
-  spaces: "",
-  cards: "",
-  boards: "",
   seed: "",
+  /** The fields that depend on the game. They keep their values when another game is chosen. */
+  texts: {} as Partial<Record<string, string>>,
+  checks: {} as Partial<Record<string, boolean>>,
 };
 
 export type MatchForm = typeof EMPTY_FORM;
 
-const SQUARES = Array.from({ length: BOARD_SIDE ** 2 }, (_, index) =>
-  squareAt(index % BOARD_SIDE, Math.floor(index / BOARD_SIDE)),
-);
+export const words = (text: string) => text.split(/[\s,;]+/).filter(Boolean);
 
-const words = (text: string) => text.split(/[\s,;]+/).filter(Boolean);
-
-function seatOf({ kind, name, tome }: SeatForm, index: number, myName: string) {
-  if (kind === "me") return { name: myName, me: true, tome };
-  if (kind === "open") return { tome };
-  if (kind === "link") return { name: name.trim() || `Player ${index + 1}`, tome };
-  return { name: name.trim() || `Bot ${index + 1}`, bot: kind, tome };
+/** Every phase whose length can be set, as its key in `texts` and `phaseLengths`, and its label. */
+export function phasesOf({ phases }: GameForm): GameForm["phases"] {
+  return [["open", "Filling seats"], ...phases, ["round", "Each round"]];
 }
 
-/** Cards are written in reading order, with `-` on each special space. */
-function boardOf(text: string) {
-  const cells = words(text);
-  if (cells.length > 0 && cells.length !== SQUARES.length) {
-    throw new Error(
-      `The cards on the board need ${SQUARES.length} entries, and there are ${cells.length}`,
-    );
-  }
-  return cells
-    .map((card, index) => ({ at: SQUARES[index], card }))
-    .filter(({ card }) => card !== "-");
+function seatOf({ kind, name }: SeatForm, index: number, myName: string) {
+  if (kind === "me") return { name: myName, me: true };
+  if (kind === "open") return {};
+  if (kind === "link") return { name: name.trim() || `Player ${index + 1}` };
+  return { name: name.trim() || `Bot ${index + 1}`, bot: kind };
 }
 
-function huntPart(form: MatchForm) {
-  const { refillDeadHand, openTomes } = form;
+export function requestOf(game: Game, form: MatchForm, myName: string): MatchRequest {
+  const { title, pace, listed, seed, fillWith, texts } = form;
+  const { seatOption } = game.form;
+  const lengths = phasesOf(game.form).map(([key]) => [key, Number(texts[key] ?? "")] as const);
   return {
-    phaseLengths: {
-      open: +form.open,
-      pregame: +form.pregame,
-      draft: +form.draft,
-      placement: +form.placement,
-      round: +form.round,
-    },
-    houseRules: { rounds: +form.rounds, refillDeadHand, openTomes },
-    spaces: words(form.spaces).map((at, index) => ({ at, number: index + 1 })),
-    board: boardOf(form.cards),
-  };
-}
-
-function gyulPart(form: MatchForm) {
-  const { skipTest, verdictsAtEnd } = form;
-  const boards = form.boards.split("\n").map(words);
-  return {
-    phaseLengths: { open: +form.open, countdown: +form.countdown, round: +form.round },
-    gyulRules: { rounds: +form.rounds, skipTest, verdictsAtEnd },
-    gyulBoards: boards.filter((symbols) => symbols.length > 0).map((symbols) => ({ symbols })),
-  };
-}
-
-export function requestOf(form: MatchForm, myName: string): MatchRequest {
-  const { game, title, pace, listed, seed, fillWith } = form;
-  const hunt = game === "hap-hunt";
-  return {
-    game,
+    game: game.name,
     title,
     pace,
     listed,
     seed,
     fillWith,
     phaseSeconds: +form.phaseSeconds,
+    phaseLengths: Object.fromEntries(lengths),
     replaceAfterMissed: +form.replaceAfterMissed,
-    seats: form.seats.map((seat, index) =>
-      seatOf({ ...seat, tome: hunt && seat.tome }, index, myName),
-    ),
-    ...(hunt ? huntPart(form) : gyulPart(form)),
-  };
+    seats: form.seats.map((seat, index) => ({
+      ...seatOf(seat, index, myName),
+      ...(seatOption && { [seatOption.field]: seat.option }),
+    })),
+    ...game.form.request(form),
+  } as MatchRequest;
 }

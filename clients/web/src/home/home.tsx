@@ -1,38 +1,28 @@
 import { useLoad, useTitle } from "../app/hooks";
 import { user } from "../app/user";
+import type { Game } from "../games/game";
+import { GAMES } from "../games/list";
 import { Cards } from "../ui/card";
 import { Action, Panel, Problem } from "../ui/controls";
-import { gameName } from "../ui/format";
-import { Primer } from "./learn";
+import { Primer } from "../ui/primer";
 import { ListedMatches, MyMatches } from "./listings";
 import { NameField } from "./name";
 import { playBots, quickMatch } from "./start";
 
-const GAMES = [
-  {
-    game: "gyul-hap",
-    cards: ["star-red-black", "moon-blue-grey", "sun-green-white"],
-    size: "1 to 50 players · about 10 minutes",
-    pitch: "Find every hap among nine symbols, then be the first to call GYUL. Start here.",
-  },
-  {
-    game: "hap-hunt",
-    cards: ["TGW", "SBG", "CRB"],
-    size: "2 to 6 players · 15 minutes, or a month",
-    pitch: "Draft two powers, roam the board for cards, and trade your way to the most haps.",
-  },
-];
+const GAME_COUNT = ["Two", "Three", "Four", "Five"][GAMES.length - 2] ?? GAMES.length;
+const ALL_GAMES = GAMES.length === 2 ? "both games" : "the games";
 
-function GameTile({ game, cards, size, pitch }: (typeof GAMES)[number]) {
+function GameTile({ game }: { game: Game }) {
+  const { cards, blurb, size } = game.tile;
   return (
-    <section class="panel game-tile" aria-label={gameName(game)}>
+    <section class="panel game-tile" aria-label={game.title}>
       <div class="spread">
-        <h2>{gameName(game)}</h2>
+        <h2>{game.title}</h2>
         <span aria-hidden="true">
           <Cards cards={cards} />
         </span>
       </div>
-      <p class="grow">{pitch}</p>
+      <p class="grow">{blurb}</p>
       <p class="soft">{size}</p>
       <div class="row">
         <Action kind="primary large" run={() => playBots(game)}>
@@ -54,13 +44,15 @@ export function Home() {
       <div class="welcome">
         <div class="stack tight">
           <h1>Three cards make a hap.</h1>
-          <p class="lead">Two games of spotting them.{!problem && " No account needed."}</p>
+          <p class="lead">
+            {GAME_COUNT} games of spotting them.{!problem && " No account needed."}
+          </p>
         </div>
         {me ? <NameField me={me} /> : <Problem text={problem} />}
       </div>
       <div class="columns">
         {GAMES.map((game) => (
-          <GameTile {...game} />
+          <GameTile game={game} />
         ))}
       </div>
       <section class="panel invite" aria-label="Play with friends">
@@ -80,7 +72,7 @@ export function Home() {
       )}
       <Panel title="What is a hap?">
         <Primer />
-        <a href="#/learn">How both games are played</a>
+        <a href="#/learn">How {ALL_GAMES} are played</a>
       </Panel>
     </div>
   );

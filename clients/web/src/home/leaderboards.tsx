@@ -2,9 +2,10 @@ import { timestampDate, type Rating } from "@hap-hall/client";
 import { useState } from "preact/hooks";
 import { useLoad, useTitle } from "../app/hooks";
 import { asUser, user } from "../app/user";
+import { GAME_OPTIONS, GAMES } from "../games/list";
 import { Dialog, Problem } from "../ui/controls";
 import { Segments } from "../ui/fields";
-import { GAME_OPTIONS, points, signed } from "../ui/format";
+import { points, signed } from "../ui/format";
 import { usePages } from "./listings";
 
 function History({ game, playerId }: { game: string; playerId: string }) {
@@ -91,7 +92,7 @@ function Leaderboard({ game }: { game: string }) {
 }
 
 export function Leaderboards() {
-  const [game, setGame] = useState("gyul-hap");
+  const [game, setGame] = useState(GAMES[0].name);
   useTitle("Leaderboards");
   return (
     <div class="page narrow">

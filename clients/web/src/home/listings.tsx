@@ -3,10 +3,11 @@ import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
 import { useLoad } from "../app/hooks";
 import { asUser } from "../app/user";
+import { findGame, GAMES } from "../games/list";
 import { Countdown } from "../ui/clock";
 import { Action, Panel, Problem } from "../ui/controls";
 import { Segments } from "../ui/fields";
-import { count, gameName, list, phaseName } from "../ui/format";
+import { count, list } from "../ui/format";
 import { quickMatch } from "./start";
 
 const REFRESH_MS = 4000;
@@ -54,20 +55,21 @@ function MatchRow({
   href: string;
   children: ComponentChildren;
 }) {
-  const { game, title, players, phase, round, pace } = match;
+  const { title, players, phase, round, pace } = match;
+  const game = findGame(match.game);
   const others = players.length - NAMES_SHOWN;
   const names = [...players.slice(0, NAMES_SHOWN), ...(others > 0 ? [`${others} more`] : [])];
   const facts = [
-    title && gameName(game),
+    title && game.title,
     pace !== "live" && pace,
-    phase !== "open" && phaseName(game, phase, round),
+    phase !== "open" && game.phaseName(phase, round),
     list(names),
   ];
   return (
     <li>
       <a class="match-row" href={href}>
         <span class="grow">
-          <b>{title || gameName(game)}</b>
+          <b>{title || game.title}</b>
           <small>{facts.filter(Boolean).join(" · ")}</small>
         </span>
         {children}
@@ -158,9 +160,14 @@ export function ListedMatches() {
       />
       <Listed key={state} state={state} />
       <div>
-        <Action kind="quiet" run={() => quickMatch("hap-hunt", "correspondence")}>
-          Queue for a Hap Hunt at a move a day
-        </Action>
+        {GAMES.map(
+          (game) =>
+            game.correspondenceLabel && (
+              <Action kind="quiet" run={() => quickMatch(game, "correspondence")}>
+                {game.correspondenceLabel}
+              </Action>
+            ),
+        )}
       </div>
     </Panel>
   );

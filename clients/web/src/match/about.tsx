@@ -3,17 +3,18 @@ import { isOver, type Seat, type Settings } from "@hap-hall/client";
 import { useState } from "preact/hooks";
 import { useLoad } from "../app/hooks";
 import { leaveSeat, linkTo, secretOf } from "../app/router";
-import { GyulGuide, HuntGuide, HuntReference, Primer } from "../home/learn";
+import type { Game } from "../games/game";
 import { Action, Copyable, DialogButton, Problem } from "../ui/controls";
 import { TextField } from "../ui/fields";
 import { count } from "../ui/format";
-import { PlayerName } from "./status";
+import { Primer } from "../ui/primer";
 import { useMatch } from "./state";
+import { PlayerName } from "./status";
 
 function SeatRow({ seat: { name, bot, tome, unclaimed } }: { seat: Seat }) {
   const { view, client } = useMatch();
   const unmute = view.muted.includes(name);
-  const verb = unmute ? "Unmute" : "Mute";
+  const action = unmute ? "Unmute" : "Mute";
   const tags = [
     name === view.you?.name && "you",
     bot && "bot",
@@ -29,22 +30,21 @@ function SeatRow({ seat: { name, bot, tome, unclaimed } }: { seat: Seat }) {
       {view.you && name !== view.you.name && !bot && (
         <Action
           kind="quiet"
-          label={`${verb} ${name}`}
+          label={`${action} ${name}`}
           run={() => client.table.mute({ matchId: view.matchId, player: name, unmute })}
         >
-          {verb}
+          {action}
         </Action>
       )}
     </li>
   );
 }
 
-function factsOf({ pace, rated, houseRules, gyulRules, seedChosen, replaceAfterMissed }: Settings) {
+function factsOf(game: Game, settings: Settings) {
+  const { pace, rated, seedChosen, replaceAfterMissed } = settings;
   return [
     `${pace === "live" ? "Live" : "By correspondence"}, ${rated ? "rated" : "unrated"}.`,
-    houseRules?.refillDeadHand && "A move hand that cannot be spent is replaced.",
-    houseRules?.openTomes && "Anybody may take a tome in the pregame.",
-    gyulRules?.verdictsAtEnd && "Verdicts come when the round ends.",
+    ...game.facts(settings),
     replaceAfterMissed > 0 &&
       `A bot takes a seat after ${count(replaceAfterMissed, "missed round")}.`,
     seedChosen && "The creator chose the seed, and could know every draw.",
@@ -77,18 +77,11 @@ function Report() {
 }
 
 function Help() {
-  const { view, rules } = useMatch();
+  const { game, rules } = useMatch();
   return (
     <>
-      <Primer gyul={view.game === "gyul-hap"} />
-      {view.game === "gyul-hap" ? (
-        <GyulGuide />
-      ) : (
-        <>
-          <HuntGuide />
-          <HuntReference rules={rules} />
-        </>
-      )}
+      <Primer exampleCard={game.exampleCard} />
+      <game.Rules rules={rules} />
     </>
   );
 }
@@ -133,11 +126,11 @@ function OwnSeat() {
 }
 
 export function About() {
-  const { view } = useMatch();
+  const { game, view } = useMatch();
   return (
     <>
       <ul class="rows">{view.seats.map((seat) => seat.name && <SeatRow seat={seat} />)}</ul>
-      <p class="soft">{view.settings && factsOf(view.settings).join(" ")}</p>
+      <p class="soft">{view.settings && factsOf(game, view.settings).join(" ")}</p>
       <div class="buttons">
         <DialogButton title="How to play">{() => <Help />}</DialogButton>
         <DialogButton title="Round report">{() => <Report />}</DialogButton>

@@ -1,35 +1,27 @@
 /** Talk, and the notices that belong among it. */
 import type { Event } from "@hap-hall/client";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import { SavePicture } from "../games/hunt/show";
 
 import { Form } from "../ui/controls";
 import { SelectField, TextField } from "../ui/fields";
 import { Prose } from "./prose";
 import { rivalsOf, useMatch } from "./state";
 
-/** The screen already shows these as they happen. Any other kind, known or not, is listed. */
-const ROUTINE = new Set([
+/** The screen already shows these events, so the chat leaves them out. It lists unknown kinds. */
+const HIDDEN_EVENTS = [
   "phase",
   "submitted",
   "withdrawn",
   "ready",
   "waiting",
-  "order",
-  "picks",
-  "start",
-  "answer",
   "reminder",
   "withheld",
-]);
+];
 const LINES_SHOWN = 300;
 const NEAR_END_PX = 80;
 
-function isListed(event: Event): boolean {
-  return !ROUTINE.has(event.kind);
-}
-
 function Line({ event }: { event: Event }) {
+  const { EventActions } = useMatch().game;
   const { kind, player, to, text } = event;
   if (kind === "chat") {
     return (
@@ -53,7 +45,7 @@ function Line({ event }: { event: Event }) {
       <p class="soft">
         <Prose text={text} />
       </p>
-      {kind === "shown" && <SavePicture shownSeq={event.seq} />}
+      {EventActions && <EventActions event={event} />}
     </div>
   );
 }
@@ -107,10 +99,13 @@ function Composer() {
 }
 
 export function Chat() {
-  const { view, events } = useMatch();
+  const { game, view, events } = useMatch();
+  const hidden = [...HIDDEN_EVENTS, ...game.hiddenEvents];
   const lines = events
     .filter(
-      (event) => isListed(event) && !(event.kind === "chat" && view.muted.includes(event.player)),
+      (event) =>
+        !hidden.includes(event.kind) &&
+        !(event.kind === "chat" && view.muted.includes(event.player)),
     )
     .slice(-LINES_SHOWN);
   const log = useRef<HTMLDivElement>(null);

@@ -1,21 +1,17 @@
 /** The result, and the way to a replay or another match. */
-import { ExportResponseSchema, toJson, type View } from "@hap-hall/client";
+import { ExportResponseSchema, toJson } from "@hap-hall/client";
 import { useTabState } from "../app/hooks";
 import { go, storeSecret } from "../app/router";
-import { RoundResult } from "../games/gyul/result";
-import { UpdateLines } from "../games/hunt/update";
 import { Action, Panel } from "../ui/controls";
 import { saveFile } from "../ui/download";
 import { list } from "../ui/format";
 import { Replay } from "./replay";
 import { Standings } from "./standings";
-import { useMatch } from "./state";
+import { useMatch, type MatchState } from "./state";
 
-function headline({ standings, you }: View): string {
-  const crowned = standings.filter(({ headOfHousehold }) => headOfHousehold);
-  const winners = (crowned.length > 0 ? crowned : standings.filter(({ rank }) => rank === 1)).map(
-    ({ name }) => name,
-  );
+function headline({ game, view: { standings, you } }: MatchState): string {
+  const best = game.winners?.(standings) ?? standings.filter(({ rank }) => rank === 1);
+  const winners = best.map(({ name }) => name);
   if (you && winners.includes(you.name))
     return winners.length === 1 ? "You win!" : "You share the win!";
   return `${list(winners)} ${winners.length === 1 ? "wins" : "share the win"}`;
@@ -37,8 +33,9 @@ function Rematch() {
 }
 
 export function Ending() {
-  const { view, client, events } = useMatch();
-  const { matchId, lastRound, yourUpdate } = view;
+  const match = useMatch();
+  const { game, view, client, events } = match;
+  const { matchId } = view;
   const [replayed, setReplayed] = useTabState(`replay.${matchId}`);
   const saveRecord = async () => {
     const record = toJson(ExportResponseSchema, await client.match.export({ matchId }));
@@ -58,10 +55,10 @@ export function Ending() {
     return (
       <Replay round={Number(replayed)} onRound={(round) => setReplayed(String(round ?? ""))} />
     );
-  const first = view.settings?.gyulRules?.skipTest ? "1" : "0";
+  const first = String(game.replay.firstRound(view.settings));
   return (
     <>
-      <Panel title={headline(view)} kind="ending">
+      <Panel title={headline(match)} kind="ending">
         <Standings />
         <div class="buttons">
           <Rematch />
@@ -73,12 +70,7 @@ export function Ending() {
           </Action>
         </div>
       </Panel>
-      {lastRound && <RoundResult result={lastRound} />}
-      {yourUpdate.length > 0 && (
-        <Panel title="Your last round">
-          <UpdateLines lines={yourUpdate} />
-        </Panel>
-      )}
+      <game.LastRound />
     </>
   );
 }

@@ -6,7 +6,7 @@ import { linkTo, secretOf } from "../app/router";
 import { Action, Copyable, Form, DialogButton, Panel, Problem } from "../ui/controls";
 import { SelectField, TextField } from "../ui/fields";
 import { BOT_OPTIONS, list } from "../ui/format";
-import { awaited, isBeforePlay, useMatch } from "./state";
+import { useMatch } from "./state";
 
 const EXTENSIONS = [
   ["60", "1 minute"],
@@ -76,9 +76,9 @@ function OtherLinks() {
 }
 
 function Replace({ host, onDone }: { host: HapClient; onDone: () => void }) {
-  const { view } = useMatch();
+  const { game, view } = useMatch();
   const names = view.seats.map((seat) => seat.name).filter(Boolean);
-  const [player, setPlayer] = useState(awaited(view)[0] ?? names[0] ?? "");
+  const [player, setPlayer] = useState(game.awaited(view)[0] ?? names[0] ?? "");
   const [bot, setBot] = useState("");
   const [name, setName] = useState("");
   return (
@@ -117,9 +117,9 @@ function Abort({ host }: { host: HapClient }) {
 }
 
 function Controls({ host }: { host: HapClient }) {
-  const { view, currentPhase } = useMatch();
+  const { game, view, currentPhase } = useMatch();
   const [seconds, setSeconds] = useState(view.settings?.pace === "live" ? "60" : "43200");
-  const missing = awaited(view);
+  const missing = game.awaited(view);
   return (
     <>
       {missing.length > 0 && (
@@ -127,7 +127,7 @@ function Controls({ host }: { host: HapClient }) {
           <b>Missing:</b> {list(missing)}
         </p>
       )}
-      {!isBeforePlay(view) && <Links />}
+      {view.phase !== "open" && !game.showsLinks(view) && <Links />}
       <Form
         kind="inline"
         run={() => host.host.extendPhase({ ...currentPhase, seconds: Number(seconds) })}

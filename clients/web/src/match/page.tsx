@@ -11,18 +11,13 @@ import { useEffect, useMemo, useRef, useState } from "preact/hooks";
 import { errorText, server } from "../app/api";
 import { QueueContext, useLoad } from "../app/hooks";
 import { storeSecret, secretOf } from "../app/router";
-import { GyulBreak } from "../games/gyul/break";
-import { GyulRound } from "../games/gyul/round";
-import { Draft } from "../games/hunt/draft";
-import { Placement } from "../games/hunt/placement";
-import { Pregame } from "../games/hunt/pregame";
-import { HuntRound } from "../games/hunt/round";
+import { findGame } from "../games/list";
 import { Loading, Notice } from "../ui/controls";
-import { EnterPage } from "./links";
 import { Ending } from "./ending";
+import { EnterPage } from "./links";
 import { SidePanel } from "./side";
+import { MatchContext, useMatch } from "./state";
 import { StatusBar } from "./status";
-import { MatchContext } from "./state";
 import { WaitingRoom } from "./waiting";
 
 interface WatchState {
@@ -52,14 +47,10 @@ function useWatch(client: HapClient, matchId: string) {
   return { ...state, now: () => watch.current?.now() ?? Date.now() };
 }
 
-function PhaseScreen({ view }: { view: View }) {
+function PhaseScreen() {
+  const { game, view } = useMatch();
   if (isOver(view)) return <Ending />;
-  if (view.phase === "open") return <WaitingRoom />;
-  if (view.game === "gyul-hap")
-    return view.phase === "round" ? <GyulRound key={view.symbols.join()} /> : <GyulBreak />;
-  if (view.phase === "pregame") return <Pregame />;
-  if (view.phase === "draft") return <Draft key={view.round} />;
-  return view.phase === "placement" ? <Placement /> : <HuntRound />;
+  return view.phase === "open" ? <WaitingRoom /> : <game.Screen />;
 }
 
 interface MatchProps {
@@ -92,15 +83,16 @@ function Match({ kind, matchId, token }: MatchProps & { token: string }) {
         {problem && !lost ? <Notice title="The match did not load">{problem}</Notice> : <Loading />}
       </>
     );
+  const game = findGame(view.game);
   const currentPhase = { matchId, phase: view.phase, round: view.round };
   return (
-    <MatchContext.Provider value={{ view, events, rules, client, host, now, currentPhase }}>
+    <MatchContext.Provider value={{ game, view, events, rules, client, host, now, currentPhase }}>
       {banner}
       <QueueContext.Provider value={queue}>
         <div class={`match ${view.game}`}>
           <StatusBar />
           <div class="stage">
-            <PhaseScreen view={view} />
+            <PhaseScreen />
           </div>
           <SidePanel />
         </div>

@@ -1,25 +1,21 @@
 /** Steps through a finished match, with everything revealed. */
 import { useKeys, useLoad } from "../app/hooks";
-import { GyulReplay } from "../games/gyul/replay";
-import { HuntReplay } from "../games/hunt/replay";
 import { Problem } from "../ui/controls";
-import { phaseName } from "../ui/format";
 import { useMatch } from "./state";
 
 const STEPS: Record<string, number> = { ArrowLeft: -1, ArrowRight: 1 };
 
 /** `onRound` with no round leaves the replay. */
 export function Replay({ round, onRound }: { round: number; onRound: (round?: number) => void }) {
-  const { view, client } = useMatch();
+  const { game, view, client } = useMatch();
   const { value: history, problem } = useLoad(
     () => client.match.getHistory({ matchId: view.matchId, round }),
     [round],
   );
-  const hunt = view.game === "hap-hunt";
-  const first = view.settings?.gyulRules?.skipTest ? 1 : 0;
+  const first = game.replay.firstRound(view.settings);
   const last = history?.rounds ?? round;
   const step = (by: number) => onRound(Math.min(last, Math.max(first, round + by)));
-  const name = hunt && round === 0 ? "The start" : phaseName(view.game, "round", round);
+  const name = game.replay.roundName(round);
   useKeys((key) => {
     const by = STEPS[key];
     if (by) step(by);
@@ -62,7 +58,7 @@ export function Replay({ round, onRound }: { round: number; onRound: (round?: nu
         </div>
         <Problem text={problem} />
       </div>
-      {history && (hunt ? <HuntReplay history={history} /> : <GyulReplay history={history} />)}
+      {history && <game.replay.Round history={history} />}
     </>
   );
 }

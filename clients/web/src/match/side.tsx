@@ -1,7 +1,6 @@
 /** The tabs beside the game. */
 import { useEffect } from "preact/hooks";
 import { useTabState } from "../app/hooks";
-import { LastUpdate } from "../games/hunt/update";
 import { Tabs, type Tab } from "../ui/tabs";
 import { About } from "./about";
 import { Chat } from "./chat";
@@ -9,25 +8,25 @@ import { HostPanel } from "./host";
 import { useMatch } from "./state";
 
 export function SidePanel() {
-  const { view, events, host } = useMatch();
+  const { game, view, events, host } = useMatch();
   const [chosen, choose] = useTabState(`tab.${view.role}.${view.matchId}`);
   const [read, setRead] = useTabState(`read.${view.role}.${view.matchId}`);
   const unread = events.filter(
     (event) =>
       event.seq > Number(read) &&
-      ["chat", "shown"].includes(event.kind) &&
+      (event.kind === "chat" || game.messageEvents?.includes(event.kind)) &&
       event.player !== view.you?.name,
   );
-  const updates = view.game === "hap-hunt" && view.phase === "round";
+  const gameTab = game.sideTab?.(view);
   const tabs: Tab[] = [
-    ...(updates ? [{ name: "Update", body: <LastUpdate /> }] : []),
+    ...(gameTab ? [gameTab] : []),
     { name: "Chat", badge: unread.length, body: <Chat /> },
     { name: "Table", body: <About /> },
     ...(host ? [{ name: "Host", body: <HostPanel host={host} /> }] : []),
   ];
   const hosting =
     host && view.phase !== "open" && (!view.you || view.seats.some((seat) => seat.unclaimed));
-  const usual = hosting ? "Host" : updates ? "Update" : "Chat";
+  const usual = hosting ? "Host" : (gameTab?.name ?? "Chat");
   const current = tabs.some(({ name }) => name === chosen) ? chosen : usual;
   useEffect(() => {
     if (current === "Chat") setRead(String(view.seq));

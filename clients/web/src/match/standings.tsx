@@ -1,49 +1,41 @@
-import type { Standing } from "@hap-hall/client";
-import { points, signed } from "../ui/format";
-import { PlayerName } from "./status";
+import type { StandingsColumn } from "../games/game";
+import { points } from "../ui/format";
 import { useMatch } from "./state";
+import { PlayerName } from "./status";
 
-function awardsOf({ tol, tod, moe, headOfHousehold }: Standing): string[] {
-  const awards = [
-    [tol, "Token of Life"],
-    [tod, "Token of Death"],
-    [moe, "MoE: tome failed"],
-    [Number(headOfHousehold), "Head of Household"],
-  ] as const;
-  return awards
-    .filter(([held]) => held > 0)
-    .map(([held, name]) => (held > 1 ? `${name} ×${held}` : name));
-}
-
-/** `gains` adds a column for the round just played. */
-export function Standings({ gains }: { gains?: readonly Standing[] }) {
-  const { view } = useMatch();
+/** `columns` replaces the extra columns that the game usually has. */
+export function Standings(props: { columns?: readonly StandingsColumn[] }) {
+  const { game, view } = useMatch();
+  const columns = props.columns ?? game.standingsColumns ?? [];
   return (
     <table aria-label="Standings">
       <thead>
         <tr>
           <th class="rank">#</th>
           <th>Player</th>
-          {gains && <th class="number">Round</th>}
+          {columns.map(({ title }) => (
+            <th class="number">{title}</th>
+          ))}
           <th class="number">Points</th>
         </tr>
       </thead>
       <tbody>
         {view.standings.map((standing) => {
           const { name, rank, score } = standing;
-          const gain = gains?.find((other) => other.name === name);
           return (
             <tr class={name === view.you?.name ? "mine" : undefined}>
               <td class="rank">{rank}</td>
               <th scope="row">
                 <span class="row">
                   <PlayerName name={name} />
-                  {awardsOf(standing).map((award) => (
+                  {game.awards(standing).map((award) => (
                     <span class={rank === 1 ? "badge" : "tag"}>{award}</span>
                   ))}
                 </span>
               </th>
-              {gains && <td class="number">{gain && signed(gain.score)}</td>}
+              {columns.map(({ cell }) => (
+                <td class="number">{cell(standing)}</td>
+              ))}
               <td class="number">
                 <b>{points(score)}</b>
               </td>

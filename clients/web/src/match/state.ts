@@ -2,8 +2,10 @@
 import type { Event, GetRulesResponse, HapClient, Player, View } from "@hap-hall/client";
 import { createContext } from "preact";
 import { useContext } from "preact/hooks";
+import type { Game } from "../games/game";
 
 export interface MatchState {
+  game: Game;
   view: View;
   events: readonly Event[];
   rules: GetRulesResponse;
@@ -41,17 +43,9 @@ export function onlyBotsAgainst(view: View): boolean {
   return view.seats.every(({ name, bot }) => bot || name === view.you?.name);
 }
 
-/** The people whom the phase is known to wait for. Some phases keep that secret. */
-export function awaited(view: View): string[] {
-  const open =
-    ["pregame", "placement", "break"].includes(view.phase) ||
-    (view.phase === "round" && view.game === "hap-hunt");
+/** The names of the people, bots aside, who have not said that they are ready. */
+export function notReady(view: View): string[] {
   return view.seats
-    .filter(({ name, bot, ready }) => open && name && !bot && !ready)
+    .filter(({ name, bot, ready }) => name && !bot && !ready)
     .map(({ name }) => name);
-}
-
-/** Whether play has yet to begin. */
-export function isBeforePlay({ phase, lastRound }: View): boolean {
-  return phase === "open" || phase === "pregame" || (phase === "break" && !lastRound);
 }

@@ -1,35 +1,31 @@
 /** Where the match stands, who is at the table, and what the viewer should do. */
-import { isOver, type View } from "@hap-hall/client";
+import { isOver } from "@hap-hall/client";
 import type { ComponentChildren } from "preact";
 import { useTitle } from "../app/hooks";
 import { Countdown } from "../ui/clock";
 import { Action } from "../ui/controls";
-import { gameName, list, phaseName } from "../ui/format";
-import { Pawn } from "../ui/pieces";
+import { capital, list } from "../ui/format";
+import { Pawn } from "../ui/pawn";
 import { Prose } from "./prose";
-import { awaited, useMatch } from "./state";
+import { useMatch, type MatchState } from "./state";
 
 const ROLES: Record<string, string> = { host: "hosting", spectator: "watching" };
 
-function heading(view: View): string {
-  const { game, phase, round, settings } = view;
-  if (view.tiebreak.length > 0 && !isOver(view))
-    return phase === "break" ? "A tiebreaker is next" : "Tiebreaker";
-  const rounds = game === "hap-hunt" ? settings?.houseRules?.rounds : settings?.gyulRules?.rounds;
-  return (
-    phaseName(game, phase, round) +
-    (phase === "round" && round > 0 && rounds ? ` of ${rounds}` : "")
-  );
+function headingOf({ game, view }: MatchState): string {
+  if (view.phase === "open") return "Waiting for players";
+  return isOver(view) ? capital(view.phase) : game.heading(view);
 }
 
 export function StatusBar() {
-  const { view, now } = useMatch();
-  const about = [gameName(view.game), view.settings?.title, ROLES[view.role]];
-  useTitle(`${view.owed.length > 0 ? "● " : ""}${heading(view)}`);
+  const match = useMatch();
+  const { game, view, now } = match;
+  const heading = headingOf(match);
+  const about = [game.title, view.settings?.title, ROLES[view.role]];
+  useTitle(`${view.owed.length > 0 ? "● " : ""}${heading}`);
   return (
     <div class="status">
       <div class="grow">
-        <h1 aria-live="polite">{heading(view)}</h1>
+        <h1 aria-live="polite">{heading}</h1>
         <p class="soft">{about.filter(Boolean).join(" · ")}</p>
       </div>
       {view.paused && <span class="clock">Paused</span>}
@@ -85,8 +81,8 @@ export function ReadyButton({ text = "I'm ready" }: { text?: string }) {
   );
 }
 
-export function waitingText(view: View): string {
-  const names = awaited(view).map((name) => (name === view.you?.name ? "you" : name));
+export function waitingText({ game, view }: MatchState): string {
+  const names = game.awaited(view).map((name) => (name === view.you?.name ? "you" : name));
   if (view.paused) return "The host has paused the match.";
   return names.length > 0 ? `Waiting for ${list(names)}.` : "Waiting for the others.";
 }

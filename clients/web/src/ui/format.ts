@@ -38,21 +38,9 @@ export function timeLeft(seconds: number): string {
   return `${whole(MINUTE)}:${String(whole(1, MINUTE)).padStart(2, "0")}`;
 }
 
-export function gameName(game: string): string {
-  return game === "gyul-hap" ? "Gyul! Hap!" : "Hap Hunt";
-}
-
-export const GAME_OPTIONS = ["gyul-hap", "hap-hunt"].map((game) => [game, gameName(game)] as const);
-
-export function phaseName(game: string, phase: string, round: number): string {
-  const roundName = game === "gyul-hap" && round === 0 ? "Test round" : `Round ${round}`;
-  const names: Record<string, string> = {
-    open: "Waiting for players",
-    draft: `Draft, round ${round}`,
-    break: `${roundName} is next`,
-    round: roundName,
-  };
-  return names[phase] ?? capital(phase);
+/** Such as `Round 3 of 20`, or `Round 3` if the number of rounds is unknown. */
+export function roundOf(round: number, rounds?: number): string {
+  return rounds ? `Round ${round} of ${rounds}` : `Round ${round}`;
 }
 
 export const BOT_OPTIONS = [

@@ -1,4 +1,4 @@
-/** Turns the API's notation into things to draw and words to say. */
+/** Turns the API's notation for cards into things to draw and words to say. */
 
 export interface Face {
   shape: string;
@@ -10,11 +10,7 @@ export interface Face {
 const SHAPES: Record<string, string> = { T: "triangle", S: "square", C: "circle" };
 const COLOURS: Record<string, string> = { R: "red", B: "blue", G: "green" };
 const BACKGROUNDS: Record<string, string> = { B: "black", G: "grey", W: "white" };
-const POINTS: Record<string, string> = { N: "north", E: "east", S: "south", W: "west" };
-const COLUMNS = "ABCDEF";
 
-export const BOARD_SIDE = COLUMNS.length;
-export const CARDINALS = ["NE", "SW", "NW", "SE", "NS", "EW"];
 export const ALL_CARDS = Object.keys(SHAPES).flatMap((shape) =>
   Object.keys(COLOURS).flatMap((colour) =>
     Object.keys(BACKGROUNDS).map((background) => shape + colour + background),
@@ -34,20 +30,4 @@ export function cardName(card: string): string {
   const face = faceOf(card);
   if (!face) return "a card face down";
   return `${face.colour} ${face.shape} on ${face.background}${face.marked ? ", marked" : ""}`;
-}
-
-export function directionName(direction: string): string {
-  return Array.from(direction, (point) => POINTS[point]).join("-");
-}
-
-export function cardinalName(side: string): string {
-  return Array.from(side, (point) => POINTS[point]).join(" or ");
-}
-
-export function squareAt(column: number, row: number): string {
-  return `${COLUMNS.charAt(column)}${row + 1}`;
-}
-
-export function placeOf(square: string): { column: number; row: number } {
-  return { column: COLUMNS.indexOf(square.charAt(0)), row: Number(square.charAt(1)) - 1 };
 }

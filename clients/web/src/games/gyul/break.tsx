@@ -1,21 +1,33 @@
 /** The countdown before a round: the last round's result, or at first, how to play. */
-import { GyulGuide, Primer } from "../../home/learn";
+import type { GyulResult, Standing } from "@hap-hall/client";
 import { UnclaimedLinks } from "../../match/host";
 import { Standings } from "../../match/standings";
-import { Prompt, ReadyButton, waitingText } from "../../match/status";
 import { useMatch } from "../../match/state";
+import { Prompt, ReadyButton, waitingText } from "../../match/status";
 import { Panel } from "../../ui/controls";
-import { list } from "../../ui/format";
+import { list, signed } from "../../ui/format";
+import { Primer } from "../../ui/primer";
+import type { StandingsColumn } from "../game";
 import { RoundResult } from "./result";
+import { asSymbol, GyulRules } from "./rules";
+
+function pointsColumn({ points }: GyulResult): StandingsColumn {
+  const cell = ({ name }: Standing) => {
+    const gain = points.find((line) => line.name === name);
+    return gain && signed(gain.score);
+  };
+  return { title: "Round", cell };
+}
 
 export function GyulBreak() {
-  const { view } = useMatch();
+  const match = useMatch();
+  const { view } = match;
   const { lastRound, tiebreak } = view;
   let text = view.round === 0 ? "The first board is for practice." : "The next board is coming.";
   if (tiebreak.length > 0) text = `${list(tiebreak)} are tied, and play again.`;
   return (
     <>
-      <Prompt text={view.ready || view.paused ? waitingText(view) : text}>
+      <Prompt text={view.ready || view.paused ? waitingText(match) : text}>
         <ReadyButton />
       </Prompt>
       {!lastRound && <UnclaimedLinks />}
@@ -23,14 +35,14 @@ export function GyulBreak() {
         <div class="duo">
           <RoundResult result={lastRound} />
           <Panel title="Standings">
-            <Standings gains={lastRound.points} />
+            <Standings columns={[pointsColumn(lastRound)]} />
             {lastRound.round === 0 && <p class="soft">The test round does not count.</p>}
           </Panel>
         </div>
       ) : (
         <Panel title="How to play">
-          <Primer gyul />
-          <GyulGuide />
+          <Primer exampleCard={asSymbol} />
+          <GyulRules />
         </Panel>
       )}
     </>

@@ -1,9 +1,13 @@
 import type { GyulResult } from "@hap-hall/client";
 import { useState } from "preact/hooks";
 import { Panel } from "../../ui/controls";
-import { count, phaseName } from "../../ui/format";
+import { count } from "../../ui/format";
 import { GyulBoard } from "./board";
 import { Answer, Verdicts } from "./sheet";
+
+export function roundName(round: number): string {
+  return round === 0 ? "Test round" : `Round ${round}`;
+}
 
 /** A round that is over: its board, every hap on it, and those that the viewer missed. */
 export function RoundResult({ result }: { result: GyulResult }) {
@@ -11,7 +15,7 @@ export function RoundResult({ result }: { result: GyulResult }) {
   const [pointedAt, pointAt] = useState("");
   return (
     <Panel
-      title={`${phaseName("gyul-hap", "round", round)} had ${haps.length > 0 ? count(haps.length, "hap") : "no hap"}`}
+      title={`${roundName(round)} had ${haps.length > 0 ? count(haps.length, "hap") : "no hap"}`}
     >
       <div class="review">
         <GyulBoard symbols={symbols} picked={Array.from(pointedAt, Number)} />

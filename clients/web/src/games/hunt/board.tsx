@@ -4,8 +4,9 @@ import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
 import { useMatch } from "../../match/state";
 import { Card } from "../../ui/card";
-import { BOARD_SIDE, cardName, placeOf, squareAt } from "../../ui/notation";
+import { cardName } from "../../ui/notation";
 import { Motion, type Located } from "./motion";
+import { BOARD_SIDE, placeOf, squareAt } from "./notation";
 
 /** A square that can be chosen. */
 export interface Target {

@@ -1,11 +1,12 @@
 import type { PowerInfo } from "@hap-hall/client";
 import { useEffect, useState } from "preact/hooks";
-import { HuntGuide, Primer } from "../../home/learn";
-import { Prompt, ReadyButton } from "../../match/status";
 import { useSeat, useMatch } from "../../match/state";
+import { Prompt, ReadyButton } from "../../match/status";
 import { Action, Panel } from "../../ui/controls";
 import { list } from "../../ui/format";
+import { Primer } from "../../ui/primer";
 import { PowerList, PowerText, usePowerTitle } from "./powers";
+import { HuntGuide } from "./rules";
 import { Offers } from "./trade";
 
 /** What the last draft round did, as far as the viewer may know. */

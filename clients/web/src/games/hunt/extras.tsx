@@ -5,8 +5,8 @@ import { useAction } from "../../app/hooks";
 import { useSeat } from "../../match/state";
 import { Panel, Problem } from "../../ui/controls";
 import { CardPicker, CheckField, Picker, SelectField } from "../../ui/fields";
-import { MoveCard } from "../../ui/pieces";
 import type { Orders } from "./orders";
+import { MoveCard } from "./pieces";
 import { PowerText, usePowerTitle } from "./powers";
 
 type Input = "card" | "cards" | "move" | "power" | "word" | "switch";

@@ -3,8 +3,8 @@ import type { LogLine } from "@hap-hall/client";
 import { useEffect, useState } from "preact/hooks";
 import { useMatch } from "../../match/state";
 import { Card } from "../../ui/card";
-import { BOARD_SIDE, placeOf } from "../../ui/notation";
-import { Pawn } from "../../ui/pieces";
+import { Pawn } from "../../ui/pawn";
+import { BOARD_SIDE, placeOf } from "./notation";
 
 export interface Located {
   name: string;

@@ -2,7 +2,7 @@
 import type { LegalMove, MessageInitShape, Order, OrderSchema, View } from "@hap-hall/client";
 import { useRef, useState } from "preact/hooks";
 import { useSeat } from "../../match/state";
-import { directionName } from "../../ui/notation";
+import { directionName } from "./notation";
 
 export type OrderPart = MessageInitShape<typeof OrderSchema>;
 export type Move = Pick<Order, "direction" | "moves" | "distance"> & { stay?: boolean };

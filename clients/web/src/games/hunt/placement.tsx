@@ -1,7 +1,7 @@
 import { useEffect, useState } from "preact/hooks";
 import { useAction } from "../../app/hooks";
-import { Players, Prompt, ReadyButton, waitingText } from "../../match/status";
 import { useMatch } from "../../match/state";
+import { Players, Prompt, ReadyButton, waitingText } from "../../match/status";
 import { Panel, Problem } from "../../ui/controls";
 import { CardPicker } from "../../ui/fields";
 import { ALL_CARDS } from "../../ui/notation";
@@ -10,7 +10,8 @@ import { Hand, MyPowers } from "./hand";
 import { Offers } from "./trade";
 
 export function Placement() {
-  const { view, client } = useMatch();
+  const match = useMatch();
+  const { view, client } = match;
   const { you, matchId } = view;
   const sending = useAction();
   const [chosenCard, setChosenCard] = useState(you?.chosenCard ?? "");
@@ -32,7 +33,7 @@ export function Placement() {
     ? `You start on ${you.start}.`
     : "Pick a card to start on. You do not collect it.";
   if (you?.start && mustName) text += " Now name a card below.";
-  if (!you || view.ready) text = waitingText(view);
+  if (!you || view.ready) text = waitingText(match);
   return (
     <div class="duo">
       <div class="stack">

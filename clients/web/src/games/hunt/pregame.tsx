@@ -1,12 +1,14 @@
-import { HuntGuide, HuntReference, Primer } from "../../home/learn";
 import { UnclaimedLinks } from "../../match/host";
-import { Players, Prompt, ReadyButton, waitingText } from "../../match/status";
 import { useMatch } from "../../match/state";
+import { Players, Prompt, ReadyButton, waitingText } from "../../match/status";
 import { Action, Panel } from "../../ui/controls";
+import { Primer } from "../../ui/primer";
+import { HuntRules } from "./rules";
 import { OfferButton, Offers } from "./trade";
 
 export function Pregame() {
-  const { view, client, rules } = useMatch();
+  const match = useMatch();
+  const { view, client, rules } = match;
   const { you, matchId } = view;
   return (
     <>
@@ -14,7 +16,7 @@ export function Pregame() {
         text={
           you && !view.ready
             ? "Read up and say hello. The draft starts when everybody is ready."
-            : waitingText(view)
+            : waitingText(match)
         }
       >
         <ReadyButton />
@@ -39,8 +41,7 @@ export function Pregame() {
       )}
       <Panel title="How to play">
         <Primer />
-        <HuntGuide />
-        <HuntReference rules={rules} />
+        <HuntRules rules={rules} />
       </Panel>
     </>
   );

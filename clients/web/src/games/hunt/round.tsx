@@ -1,10 +1,10 @@
 /** A round of Hap Hunt: one tap on a lit square is an order. */
-import type { LegalMove, Player, View } from "@hap-hall/client";
+import type { LegalMove, Player } from "@hap-hall/client";
 import { useEffect, useState } from "preact/hooks";
 import { useAction, useLoad } from "../../app/hooks";
 import { Prose, Warnings } from "../../match/prose";
 import { Players, Prompt, ReadyButton, waitingText } from "../../match/status";
-import { useSeat, useMatch } from "../../match/state";
+import { useMatch, useSeat, type MatchState } from "../../match/state";
 import { Action, Dialog, Panel, Problem } from "../../ui/controls";
 import { CheckField } from "../../ui/fields";
 import { capital } from "../../ui/format";
@@ -34,12 +34,13 @@ const CONTROL_PROMPTS: Record<string, string> = {
   none: "You cannot move this round.",
 };
 
-function promptText(view: View, you: Player): string {
+function promptText(match: MatchState, you: Player): string {
+  const { view } = match;
   const lapsing = view.owed.find(({ kind }) => !PLAIN_DUTIES.includes(kind));
   const offer = view.offers.find(({ trade }) => trade?.to === you.name)?.trade;
   if (offer)
     return `${offer.from} has made you an offer${hasMove(you.order) ? "" : ". Answer it, or move"}.`;
-  if (view.ready || view.paused) return waitingText(view);
+  if (view.ready || view.paused) return waitingText(match);
   if (lapsing) return lapsing.text;
   if (hasMove(you.order) && !view.owed.some(({ kind }) => kind === "order"))
     return "Your order is in. Say when you are ready.";
@@ -152,7 +153,8 @@ function Holdings({ orders, onMove, waits, onWaits }: HoldingsProps) {
 }
 
 function Playing() {
-  const { view, you } = useSeat();
+  const match = useSeat();
+  const { view, you } = match;
   const orders = useOrders();
   const sending = useAction();
   const [waits, setWaits] = useState(false);
@@ -180,7 +182,7 @@ function Playing() {
   return (
     <div class="duo">
       <div class="stack">
-        <Prompt text={promptText(view, you)}>
+        <Prompt text={promptText(match, you)}>
           {(hasMove(you.order) ||
             view.ready ||
             you.control === "random" ||
@@ -212,11 +214,12 @@ function Playing() {
 }
 
 export function HuntRound() {
-  const { view } = useMatch();
+  const match = useMatch();
+  const { view } = match;
   if (view.you) return <Playing />;
   return (
     <div class="stack solo">
-      <Prompt text={waitingText(view)} />
+      <Prompt text={waitingText(match)} />
       <Players />
       <Board
         cards={view.board}

@@ -6,8 +6,9 @@ import { rivalsOf, useSeat } from "../../match/state";
 import { Card, Cards } from "../../ui/card";
 import { Action, Form, DialogButton, Panel } from "../../ui/controls";
 import { CheckField, Picker, SelectField } from "../../ui/fields";
-import { ALL_CARDS, CARDINALS } from "../../ui/notation";
-import { Cardinal, MoveCard } from "../../ui/pieces";
+import { ALL_CARDS } from "../../ui/notation";
+import { CARDINALS } from "./notation";
+import { Cardinal, MoveCard } from "./pieces";
 import { PowerText, usePowerTitle } from "./powers";
 
 type Goods = Pick<Items, "cards" | "moves" | "cardinals" | "powers" | "tome">;

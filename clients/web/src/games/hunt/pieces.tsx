@@ -1,21 +1,7 @@
-/** The other things on the table: pawns, move cards and cardinal cards. */
+/** Move cards and cardinal cards. */
 import { cardinalName } from "./notation";
 
-const PAWN_COLOURS = 6;
 const ANGLES: Record<string, number> = { N: 0, E: 90, S: 180, W: 270 };
-
-/** The first letter of a name, or its number where names differ only in that, as bots' do. */
-function initialOf(name: string): string {
-  return /\d{1,2}$/.exec(name)?.[0] ?? (Array.from(name)[0] ?? "").toUpperCase();
-}
-
-export function Pawn({ name, seat, mine }: { name: string; seat: number; mine?: boolean }) {
-  return (
-    <span class={`pawn seat-${seat % PAWN_COLOURS}${mine ? " mine" : ""}`} aria-hidden="true">
-      {initialOf(name)}
-    </span>
-  );
-}
 
 export function MoveCard({ length }: { length: number }) {
   return (

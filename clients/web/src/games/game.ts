@@ -1,0 +1,86 @@
+/** What the shared pages need from a game. Each game fills this in, and `list.ts` lists them. */
+import type {
+  Event,
+  GetHistoryResponse,
+  GetRulesResponse,
+  Settings,
+  Standing,
+  View,
+} from "@hap-hall/client";
+import type { ComponentChildren, ComponentType } from "preact";
+import type { FormFields, MatchForm, MatchRequest } from "../home/form";
+import type { Tab } from "../ui/tabs";
+
+export interface Game {
+  /** The game's name in the API, such as `hap-hunt`. The match page also has it as a class. */
+  name: string;
+  title: string;
+
+  /** The game's tile in the hall. */
+  tile: { cards: readonly string[]; blurb: string; size: string };
+  /** The match that "Play against bots" makes. The player is made ready in `skippedPhase`. */
+  botMatch: { request: MatchRequest; bots: readonly string[]; skippedPhase?: string };
+  /** The label of a button that queues for a match by correspondence, if the hall offers one. */
+  correspondenceLabel?: string;
+  form: GameForm;
+
+  /** How to play. The Learn page draws it before `rules` have loaded, and if they fail to. */
+  Rules: ComponentType<{ rules?: GetRulesResponse; problem?: string }>;
+  /** Turns a Hap Card in the examples of a hap into one of this game's own symbols. */
+  exampleCard?: (card: string) => string;
+
+  /** Names a phase in the hall's lists of matches, where there is no view. */
+  phaseName: (phase: string, round: number) => string;
+  /** The heading of the match page during play. */
+  heading: (view: View) => string;
+  /** The screen for the current phase, from the start of the match until it is over. */
+  Screen: ComponentType;
+  /** A tab that comes before Chat, and is the default one while it is there. */
+  sideTab?: (view: View) => Tab | undefined;
+  /** The players whom the phase is known to wait for. */
+  awaited: (view: View) => string[];
+  /** Whether the screen is showing the host's links, so that the Host tab need not. */
+  showsLinks: (view: View) => boolean;
+  /** Sentences about the game's own settings, for the Table tab. */
+  facts: (settings: Settings) => (string | false | undefined)[];
+
+  /** The kinds of event that the screen already shows, and that the chat therefore leaves out. */
+  hiddenEvents: readonly string[];
+  /** The kinds of event that count as unread messages, as chat does. */
+  messageEvents?: readonly string[];
+  /** Drawn below an event's text in the chat. */
+  EventActions?: ComponentType<{ event: Event }>;
+
+  /** The labels beside a player's name in the standings. */
+  awards: (standing: Standing) => string[];
+  /** Columns that the standings have besides rank, player and points. */
+  standingsColumns?: readonly StandingsColumn[];
+  /** Who won, if that is not simply everybody of rank 1. */
+  winners?: (standings: readonly Standing[]) => Standing[];
+  /** Drawn below the final standings. */
+  LastRound: ComponentType;
+  replay: {
+    firstRound: (settings?: Settings) => number;
+    roundName: (round: number) => string;
+    Round: ComponentType<{ history: GetHistoryResponse }>;
+  };
+}
+
+/** A game's part of the form for a new match. */
+export interface GameForm {
+  /** The game's phases before a round, each with its key in `phaseLengths` and its label. */
+  phases: readonly (readonly [key: string, label: string])[];
+  /** Choosing the game drops the seats beyond this number. */
+  seatsMax?: number;
+  /** A checkbox on each seat, which sets the seat's field of this name. */
+  seatOption?: { field: string; label: string; hint: string };
+  /** The game's own fields under "More settings". */
+  Fields: ComponentType<FormFields>;
+  /** Returns the game's own part of the request. It may throw, to refuse the form. */
+  request: (form: MatchForm) => MatchRequest;
+}
+
+export interface StandingsColumn {
+  title: string;
+  cell: (standing: Standing) => ComponentChildren;
+}

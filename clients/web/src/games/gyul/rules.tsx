@@ -1,0 +1,25 @@
+/** How to play Gyul! Hap!. */
+import { faceOf } from "../../ui/notation";
+
+const GYUL_SHAPES: Record<string, string> = { triangle: "star", square: "moon", circle: "sun" };
+
+/** Returns the symbol that corresponds to a Hap Card. */
+export function asSymbol(card: string): string {
+  const face = faceOf(card);
+  return face ? `${GYUL_SHAPES[face.shape]}-${face.colour}-${face.background}` : card;
+}
+
+export function GyulRules() {
+  return (
+    <ol class="steps">
+      <li>
+        Pick three symbols that make a hap: <b>+1</b>. A wrong three costs <b>1</b>.
+      </li>
+      <li>
+        When you have found them all, call GYUL: <b>+3</b>, and <b>+1</b> for being first. Too early
+        costs <b>2</b>.
+      </li>
+      <li>Everybody has a sheet of their own, and some boards have no hap at all.</li>
+    </ol>
+  );
+}

@@ -1,0 +1,88 @@
+/** Hap Hunt's descriptor. */
+import type { Standing } from "@hap-hall/client";
+import { notReady, useMatch } from "../../match/state";
+import { Panel } from "../../ui/controls";
+import { capital, roundOf } from "../../ui/format";
+import type { Game } from "../game";
+import { Draft } from "./draft";
+import { huntForm } from "./form";
+import { Placement } from "./placement";
+import { Pregame } from "./pregame";
+import { HuntReplay } from "./replay";
+import { HuntRound } from "./round";
+import { HuntRules } from "./rules";
+import { SavePicture } from "./show";
+import { LastUpdate, UpdateLines } from "./update";
+import "./hunt.css";
+
+function phaseName(phase: string, round: number): string {
+  if (phase === "draft") return `Draft, round ${round}`;
+  return phase === "round" ? roundOf(round) : capital(phase);
+}
+
+function Screen() {
+  const { phase, round } = useMatch().view;
+  if (phase === "pregame") return <Pregame />;
+  if (phase === "draft") return <Draft key={round} />;
+  return phase === "placement" ? <Placement /> : <HuntRound />;
+}
+
+function awards({ tol, tod, moe }: Standing): string[] {
+  const counts = [
+    [tol, "Token of Life"],
+    [tod, "Token of Death"],
+    [moe, "MoE: tome failed"],
+  ] as const;
+  return counts
+    .filter(([held]) => held > 0)
+    .map(([held, name]) => (held > 1 ? `${name} ×${held}` : name));
+}
+
+function LastRound() {
+  const { yourUpdate } = useMatch().view;
+  if (yourUpdate.length === 0) return null;
+  return (
+    <Panel title="Your last round">
+      <UpdateLines lines={yourUpdate} />
+    </Panel>
+  );
+}
+
+export const hunt: Game = {
+  name: "hap-hunt",
+  title: "Hap Hunt",
+  tile: {
+    cards: ["TGW", "SBG", "CRB"],
+    blurb: "Draft two powers, roam the board for cards, and trade your way to the most haps.",
+    size: "2 to 6 players · 15 minutes, or a month",
+  },
+  // Bots move at once, so a long deadline costs nothing and gives a new player time to read.
+  botMatch: { request: { phaseSeconds: 600 }, bots: ["Ada", "Bo", "Cy"], skippedPhase: "pregame" },
+  correspondenceLabel: "Queue for a Hap Hunt at a move a day",
+  form: huntForm,
+  Rules: HuntRules,
+  phaseName,
+  heading: ({ phase, round, settings }) =>
+    phase === "round" ? roundOf(round, settings?.houseRules?.rounds) : phaseName(phase, round),
+  Screen,
+  sideTab: ({ phase }) =>
+    phase === "round" ? { name: "Update", body: <LastUpdate /> } : undefined,
+  // In the draft, the server does not say who has yet to pick.
+  awaited: (view) => (["pregame", "placement", "round"].includes(view.phase) ? notReady(view) : []),
+  showsLinks: ({ phase }) => phase === "pregame",
+  facts: ({ houseRules }) => [
+    houseRules?.refillDeadHand && "A move hand that cannot be spent is replaced.",
+    houseRules?.openTomes && "Anybody may take a tome in the pregame.",
+  ],
+  hiddenEvents: ["order", "picks", "start"],
+  messageEvents: ["shown"],
+  EventActions: ({ event }) =>
+    event.kind === "shown" ? <SavePicture shownSeq={event.seq} /> : null,
+  awards,
+  LastRound,
+  replay: {
+    firstRound: () => 0,
+    roundName: (round) => (round === 0 ? "The start" : roundOf(round)),
+    Round: HuntReplay,
+  },
+};

@@ -1,0 +1,52 @@
+/** How to play Hap Hunt. The texts of the powers and spaces come from the server. */
+import type { GetRulesResponse } from "@hap-hall/client";
+import { Problem } from "../../ui/controls";
+import { PowerList } from "./powers";
+
+export function HuntGuide() {
+  return (
+    <ol class="steps">
+      <li>Draft two powers, then pick a square to start on.</li>
+      <li>
+        Each round everybody moves at once, in secret. A move card says how far, and your cardinal
+        card says which ways are open. It flips every round.
+      </li>
+      <li>Land alone on a card and it is yours. Each hap in your hand scores a point.</li>
+      <li>Trade whatever you hold. The most points after the last round wins.</li>
+    </ol>
+  );
+}
+
+function HuntReference({ rules }: { rules: GetRulesResponse }) {
+  return (
+    <>
+      <details>
+        <summary>The special spaces</summary>
+        <ul class="rows">
+          {rules.spaces.map(({ number, title, text }) => (
+            <li>
+              <span class="space-number">{number}</span>
+              <p class="grow">
+                <b>{title}.</b> {text}
+              </p>
+            </li>
+          ))}
+        </ul>
+      </details>
+      <details>
+        <summary>The powers</summary>
+        <PowerList powers={rules.powers} />
+      </details>
+    </>
+  );
+}
+
+export function HuntRules({ rules, problem }: { rules?: GetRulesResponse; problem?: string }) {
+  return (
+    <>
+      <HuntGuide />
+      {rules && <HuntReference rules={rules} />}
+      <Problem text={problem} />
+    </>
+  );
+}

@@ -1,0 +1,34 @@
+/** Explains what a hap is, with examples. */
+import { Cards } from "./card";
+
+const EXAMPLES = [
+  { cards: ["TRW", "SRW", "CRW"], hap: true, why: "Three shapes, one colour, one background." },
+  {
+    cards: ["TRB", "SBG", "CGW"],
+    hap: true,
+    why: "Three shapes, three colours, three backgrounds.",
+  },
+  { cards: ["CBG", "CBB", "CGW"], hap: false, why: "Two are blue and one is not." },
+];
+
+/** `exampleCard` replaces each Hap Card in the examples with a game's own symbol. */
+export function Primer({ exampleCard }: { exampleCard?: (card: string) => string }) {
+  return (
+    <>
+      <p>
+        Every card has a shape, a colour and a background. Three cards are a hap when each of these
+        is <b>all the same</b> or <b>all different</b>.
+      </p>
+      <ul class="examples">
+        {EXAMPLES.map(({ cards, hap, why }) => (
+          <li>
+            <Cards cards={exampleCard ? cards.map(exampleCard) : cards} />
+            <p>
+              <span class={hap ? "gain" : "loss"}>{hap ? "A hap." : "Not a hap."}</span> {why}
+            </p>
+          </li>
+        ))}
+      </ul>
+    </>
+  );
+}
