@@ -2,12 +2,14 @@
 import { createHapClient } from "@hap-hall/client";
 import { capital } from "../ui/format";
 
-/** Long enough to ride out a restart, and short enough that a click is not left hanging. */
+/**
+ * Calls are retried for this long, which outlasts a server's restart but not a player's patience.
+ */
 const RETRY_MS = 15_000;
 
 export const server = createHapClient({ url: new URL(".", location.href).href, retryMs: RETRY_MS });
 
-/** A failure as a sentence. */
+/** Returns an error's message as a sentence. */
 export function errorText(error: unknown): string {
   const text = capital(error instanceof Error ? error.message : String(error));
   return /[.!?]$/.test(text) ? text : `${text}.`;

@@ -45,8 +45,8 @@ export interface Loaded<Value> {
 }
 
 /**
- * Loads when `inputs` change, and again every `refreshMs` while the page is in sight. The old value
- * stays until the new one comes, and a reply that was overtaken is dropped.
+ * Loads when `inputs` change, and again every `refreshMs` while the page is visible. The old value
+ * stays until the new one comes, and the reply to an outdated request is dropped.
  */
 export function useLoad<Value>(
   load: () => Promise<Value>,
@@ -80,7 +80,7 @@ export function useLoad<Value>(
   return loaded;
 }
 
-/** State that a reload of this tab brings back. `key` must not change. */
+/** Like `useState`, but the value survives a reload of this tab. `key` must not change. */
 export function useTabState(key: string): [string, (value: string) => void] {
   const [value, setValue] = useState(() => readStored(key));
   return [
@@ -92,7 +92,7 @@ export function useTabState(key: string): [string, (value: string) => void] {
   ];
 }
 
-/** Hears keys pressed anywhere but in a field or a dialog. `onKey` says whether it used the key. */
+/** Listens for keys pressed outside fields and dialogs. `onKey` returns whether it used the key. */
 export function useKeys(onKey: (key: string) => boolean): void {
   const latest = useRef(onKey);
   latest.current = onKey;

@@ -10,7 +10,7 @@ export type LinkKind = (typeof LINK_KINDS)[number];
 export interface Route {
   page: string;
   matchId: string;
-  /** Counts the links opened, so that a new secret for the same page is put to use. */
+  /** Counts navigations, so that a link to the same page with a new secret reloads it. */
   visit: number;
 }
 
@@ -54,7 +54,8 @@ function takeRoute(): Route {
     return takeRoute();
   }
   if (secret && isLinkKind(page)) {
-    // Only for this tab until it is known to work: a broken link must not replace a good token.
+    // The secret is stored for this tab only until it is known to work, so that a broken link
+    // cannot replace a good token.
     storeInTab(`${page}.${matchId}`, secret);
     history.replaceState(null, "", `#/${page}/${matchId}`);
   }

@@ -1,6 +1,7 @@
 /**
- * What outlasts a reload. A tab's own copy comes first, so that two tabs can hold two seats of one
- * match. A frame may be refused storage altogether; values then last as long as the page.
+ * Values that survive a reload. sessionStorage is read before localStorage, so that two tabs can
+ * hold two seats of one match. If the browser refuses storage, as it may in a frame, values last
+ * only as long as the page.
  */
 
 type Area = "sessionStorage" | "localStorage";
@@ -21,22 +22,22 @@ function write(area: Area, key: string, value: string): void {
     if (value) window[area].setItem(PREFIX + key, value);
     else window[area].removeItem(PREFIX + key);
   } catch {
-    // The copy in memory serves.
+    // Storage is refused or full, so only the copy in memory is kept.
   }
 }
 
-/** Empty if nothing is kept. */
+/** Returns an empty string if nothing is stored. */
 export function readStored(key: string): string {
   return memory.get(key) ?? read("sessionStorage", key) ?? read("localStorage", key) ?? "";
 }
 
-/** Keeps a value for this tab. An empty one removes it. */
+/** Stores a value for this tab only. An empty value removes it. */
 export function storeInTab(key: string, value: string): void {
   memory.set(key, value);
   write("sessionStorage", key, value);
 }
 
-/** Keeps a value for this tab and for later visits. An empty one removes it. */
+/** Stores a value for this tab and for later visits. An empty value removes it. */
 export function store(key: string, value: string): void {
   storeInTab(key, value);
   write("localStorage", key, value);

@@ -1,4 +1,4 @@
-/** Who is at the keyboard: a platform's user, or a guest who is made on the first visit. */
+/** The current user: a platform's user, or a guest account that is made on the first visit. */
 import { HapError } from "@hap-hall/client";
 import { server } from "./api";
 import { store, storeInTab, readStored } from "./storage";
@@ -26,7 +26,7 @@ async function signInGuest(name: string, earlierToken: string): Promise<User> {
   return { ...guest, guest: true };
 }
 
-/** A token that has expired, or is another server's, stands for nobody. */
+/** Returns the token's user, or nothing if the token has expired or is from another server. */
 async function identify(token: string): Promise<User | undefined> {
   if (!token) return undefined;
   try {
@@ -62,7 +62,7 @@ export function rename(name: string): Promise<User> {
   return after;
 }
 
-/** Takes the token that a platform signed for its user. A guest here stays one in other tabs. */
+/** Switches this tab to the user whom a platform's token names. Other tabs keep their guest. */
 export function adoptUser(token: string): void {
   storeInTab("member", token);
   current = undefined;

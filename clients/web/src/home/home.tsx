@@ -10,7 +10,8 @@ import { NameField } from "./name";
 import { playBots, quickMatch } from "./start";
 
 const GAME_COUNT = ["Two", "Three", "Four", "Five"][GAMES.length - 2] ?? GAMES.length;
-const ALL_GAMES = GAMES.length === 2 ? "both games" : "the games";
+const LEAD = `${GAME_COUNT} games of spotting them.`;
+const LEARN_LINK = `How ${GAMES.length === 2 ? "both" : "the"} games are played`;
 
 function GameTile({ game }: { game: Game }) {
   const { cards, blurb, size } = game.tile;
@@ -45,7 +46,8 @@ export function Home() {
         <div class="stack tight">
           <h1>Three cards make a hap.</h1>
           <p class="lead">
-            {GAME_COUNT} games of spotting them.{!problem && " No account needed."}
+            {LEAD}
+            {!problem && " No account needed."}
           </p>
         </div>
         {me ? <NameField me={me} /> : <Problem text={problem} />}
@@ -72,7 +74,7 @@ export function Home() {
       )}
       <Panel title="What is a hap?">
         <Primer />
-        <a href="#/learn">How {ALL_GAMES} are played</a>
+        <a href="#/learn">{LEARN_LINK}</a>
       </Panel>
     </div>
   );

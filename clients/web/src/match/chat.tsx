@@ -1,4 +1,4 @@
-/** Talk, and the notices that belong among it. */
+/** The Chat tab: players' messages, and the events that no other part of the screen shows. */
 import type { Event } from "@hap-hall/client";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 
@@ -50,7 +50,7 @@ function Line({ event }: { event: Event }) {
   );
 }
 
-/** Picks the whole table or one rival. */
+/** Chooses whether a message goes to everybody or to one player. */
 export function Audience({
   value,
   onChange,

@@ -1,4 +1,4 @@
-/** The result, and the way to a replay or another match. */
+/** The screen of a match that is over: the result, the replay and the rematch. */
 import { ExportResponseSchema, toJson } from "@hap-hall/client";
 import { useTabState } from "../app/hooks";
 import { go, storeSecret } from "../app/router";

@@ -47,7 +47,7 @@ export function Links() {
   );
 }
 
-/** Before play begins, the host's first job is to hand these out. */
+/** The seat links that nobody has claimed, shown to the host before play begins. */
 export function UnclaimedLinks() {
   const { view, host } = useMatch();
   if (!host || !view.seats.some(({ unclaimed }) => unclaimed)) return null;

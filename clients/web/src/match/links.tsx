@@ -1,4 +1,7 @@
-/** The pages that turn a link into a token. Taking a seat needs a click: previews open links too. */
+/**
+ * The pages that turn a link into a token. Taking a seat needs a click, because chat programs open
+ * links to make previews.
+ */
 import { newRequestId } from "@hap-hall/client";
 import { useEffect } from "preact/hooks";
 import { server } from "../app/api";
@@ -15,10 +18,10 @@ function enterSeat(matchId: string, token: string): void {
 }
 
 async function claim(matchId: string, code: string): Promise<void> {
-  // The id outlives the page, so a claim whose answer was lost gives the same token again.
+  // The request id is stored, so that repeating a claim whose reply was lost gives the same token.
   const requestId = readStored(`claiming.${matchId}`) || newRequestId();
   store(`claiming.${matchId}`, requestId);
-  // A server without guests still honours its links.
+  // A seat link works without a user, as on a server that admits no guests.
   const userToken = await user().then(
     ({ token }) => token,
     () => "",
@@ -66,7 +69,10 @@ export function JoinPage({ matchId }: { matchId: string }) {
   );
 }
 
-/** Finds the best kind that opens to a token of this browser's, or else of its user's. */
+/**
+ * Returns the first of `play`, `host` and `watch` for which this browser has a token that works.
+ * For each it tries the stored token, and then one that the server grants to the user.
+ */
 async function bestLinkKind(matchId: string): Promise<string> {
   let refusal: unknown = new Error("Ask its host for a link");
   const refused = (error: unknown) => {

@@ -65,7 +65,7 @@ function Match({ kind, matchId, token }: MatchProps & { token: string }) {
   const { view, events, lost, refusal, now } = useWatch(client, matchId);
   // A move or "ready" can close the phase, so it must not overtake another control's command.
   const queue = useRef<Promise<unknown>>();
-  // A load that an outage defeated is tried again when the link comes back.
+  // If the rules failed to load during an outage, they are loaded again on reconnecting.
   const { value: rules, problem } = useLoad(() => client.match.getRules(), [client, !lost]);
   useEffect(() => {
     if (view) storeSecret(kind, matchId, token);

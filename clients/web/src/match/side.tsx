@@ -32,7 +32,7 @@ export function SidePanel() {
     if (current === "Chat") setRead(String(view.seq));
   }, [current, view.seq]);
   return (
-    // Once the viewer is using a tab, a new phase must not take it away.
+    // Typing in a tab selects it, so that a new phase does not switch to another default.
     <div class="side" onInput={() => choose(current)}>
       <Tabs tabs={tabs} current={current} onChange={choose} />
     </div>

@@ -1,4 +1,4 @@
-/** What every part of a match's screen shares. */
+/** The state of the open match, which every part of its page reads through a context. */
 import type { Event, GetRulesResponse, HapClient, Player, View } from "@hap-hall/client";
 import { createContext } from "preact";
 import { useContext } from "preact/hooks";
@@ -15,7 +15,7 @@ export interface MatchState {
   host?: HapClient;
   /** The server's clock. */
   now: () => number;
-  /** What a command says of the currentPhase that it is meant for. */
+  /** Sent with a command, so that the server refuses it if the match has moved on. */
   currentPhase: { matchId: string; phase: string; round: number };
 }
 
@@ -27,7 +27,7 @@ export function useMatch(): MatchState {
   return match;
 }
 
-/** For the parts that only a player sees. */
+/** Like `useMatch`, for components that are drawn only for a viewer who has a seat. */
 export function useSeat(): MatchState & { you: Player } {
   const match = useMatch();
   const { you } = match.view;

@@ -1,4 +1,4 @@
-/** Where the match stands, who is at the table, and what the viewer should do. */
+/** The status bar, the list of players, and the line that tells the viewer what to do. */
 import { isOver } from "@hap-hall/client";
 import type { ComponentChildren } from "preact";
 import { useTitle } from "../app/hooks";

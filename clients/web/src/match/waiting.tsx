@@ -1,4 +1,4 @@
-/** The table while its seats fill. */
+/** The screen of a match that still has free seats. */
 import { leaveSeat } from "../app/router";
 import { Action, Panel } from "../ui/controls";
 import { count } from "../ui/format";

@@ -7,7 +7,7 @@ interface Parent {
   children: ComponentChildren;
 }
 
-/** `urgent` scrolls it into sight, as befits the answer to a click. */
+/** An error message. `urgent` scrolls it into view, for an error that a click caused. */
 export function Problem({ text, urgent }: { text: string | undefined; urgent?: boolean }) {
   const line = useRef<HTMLParagraphElement>(null);
   useEffect(() => {
@@ -166,7 +166,10 @@ export function DialogButton(props: {
   );
 }
 
-/** Text to hand on. It can always be selected, since a frame or plain HTTP has no clipboard. */
+/**
+ * Text with a Copy button. It can also be selected, since a frame or a plain HTTP page may have no
+ * clipboard.
+ */
 export function Copyable({ label, text, long }: { label: string; text: string; long?: boolean }) {
   const [copied, setCopied] = useState("");
   const field = useRef<HTMLInputElement & HTMLTextAreaElement>(null);
@@ -193,7 +196,7 @@ export function Copyable({ label, text, long }: { label: string; text: string; l
   );
 }
 
-/** A whole page that says one thing. */
+/** A page that holds only a message and a link back to the hall. */
 export function Notice({ title, children }: Parent & { title: string }) {
   return (
     <div class="page slim">

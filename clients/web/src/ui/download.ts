@@ -1,4 +1,4 @@
-/** Hands the player a file. */
+/** Saves files through the browser's download feature. */
 
 const PICTURE_SCALE = 2;
 const LINK_LIFETIME_MS = 60_000;

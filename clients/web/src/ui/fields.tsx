@@ -98,7 +98,7 @@ export function CheckField({ label, value, onChange }: FieldProps<boolean>) {
   );
 }
 
-/** One of a few options, all in sight. */
+/** Radio buttons, drawn as a segmented control. */
 export function Segments(props: FieldProps<string> & { options: readonly Option[] }) {
   const name = useId();
   return (
@@ -129,7 +129,7 @@ interface PickerProps<Item> extends FieldProps<readonly Item[]> {
   single?: boolean;
 }
 
-/** Toggles for things that are drawn. Options may repeat, as the cards in a hand do. */
+/** A toggle button for each option. Options may repeat, as the cards in a hand do. */
 export function Picker<Item>(
   props: PickerProps<Item> & { draw: (item: Item) => ComponentChildren },
 ) {

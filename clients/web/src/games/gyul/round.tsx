@@ -18,10 +18,10 @@ function useAnswer() {
     client.gyul.submitAnswer({ matchId: view.matchId, round: view.round, text });
 }
 
-/** A player who typed in one round finds the field ready in the next. */
+/** If the player typed their last answer, the field takes the focus in the next round. */
 let prefersTyping = false;
 
-/** The field is free for the next line as soon as one is sent. A line that fails comes back. */
+/** The field is cleared as soon as a line is sent. If sending fails, the line is put back. */
 function Typing() {
   const answer = useAnswer();
   const sending = useAction();

@@ -41,7 +41,7 @@ function DraftNews() {
   );
 }
 
-/** Picks at random, preferring powers that have no trap and need no handling. */
+/** Picks at random, preferring passive powers that have no warning. */
 function suggest(legal: readonly PowerInfo[], owed: number): string[] {
   const ranked = legal
     .map((power) => ({
@@ -58,7 +58,7 @@ function suggest(legal: readonly PowerInfo[], owed: number): string[] {
 
 interface PickBarProps {
   picks: string[];
-  /** These are the picks that the server holds. */
+  /** Whether the server has stored exactly these picks. */
   settled: boolean;
   onPicks: (picks: string[]) => void;
 }

@@ -112,7 +112,8 @@ export function Extra({ choices, orders }: { choices: readonly Choice[]; orders:
   const sending = useAction();
   /** Picks that the server does not hold yet: on their way, or waiting for their other half. */
   const [unsent, setUnsent] = useState<Picks>({});
-  // Not after the paint: a pick made in between would be wiped with the old ones.
+  // This runs before the paint. A plain effect runs later, and would also wipe a pick made
+  // meanwhile.
   useLayoutEffect(() => {
     if (!sending.busy) setUnsent(halfMade);
   }, [sending.busy, orders.stored]);

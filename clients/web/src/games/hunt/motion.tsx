@@ -1,4 +1,4 @@
-/** The pawns over the board, and the last update acted out. */
+/** Draws the pawns over the board, and animates the last update. */
 import type { LogLine } from "@hap-hall/client";
 import { useEffect, useState } from "preact/hooks";
 import { useMatch } from "../../match/state";
@@ -13,7 +13,7 @@ export interface Located {
 
 const AGAIN = "hap-play-again";
 
-/** Makes the board act out the last update once more. */
+/** Plays the animation of the last update again. */
 export function playAgain(): void {
   dispatchEvent(new Event(AGAIN));
 }

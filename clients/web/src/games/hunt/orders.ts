@@ -29,9 +29,9 @@ export function moveTag({ moves, distance }: LegalMove): string {
   return distance ? "free" : moves.join("+");
 }
 
-/** Start these through `useAction`, which keeps them in turn. */
+/** Call these through `useAction`, which sends them one at a time and in order. */
 export interface Orders {
-  /** What the server holds, even while the watch has yet to bring the last change of extras. */
+  /** The order that the server has stored, even if the stream has not delivered it yet. */
   stored?: Order;
   /** Stores a move, and keeps the extras. */
   move: (move: Move, wait: boolean) => Promise<unknown>;
@@ -50,7 +50,8 @@ export function useOrders(): Orders {
   const [fetched, setFetched] = useState<View>();
   const latest = useRef(view);
   latest.current = newer(view, fetched);
-  // Older views can still arrive after a command's reply, and only a view's number tells them apart.
+  // The stream may deliver an older view after a command's reply, so this fetches the current one,
+  // and `seq` decides which is newer.
   const catchUp = async () => {
     const reply = await client.match.getView({ matchId });
     latest.current = newer(latest.current, reply.view);

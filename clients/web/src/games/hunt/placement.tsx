@@ -17,7 +17,7 @@ export function Placement() {
   const [chosenCard, setChosenCard] = useState(you?.chosenCard ?? "");
   const mustName = view.owed.some(({ kind }) => kind === "chosen-card");
   const send = (at: string, card: string) =>
-    // A player who has yet to name a card is not hurried on.
+    // A player who still has to name a card waits, so that the phase does not close first.
     sending.start(() =>
       client.hunt.chooseStart({ matchId, at, chosenCard: card, wait: mustName && !card }),
     );
@@ -25,7 +25,7 @@ export function Placement() {
     // A named card can be changed, but not taken back.
     if (!card) return;
     setChosenCard(card);
-    // Without a square, so that the server keeps the one that it holds.
+    // No square is sent, so the server keeps the one that was chosen before.
     send("", card);
   };
   useEffect(() => scrollTo(0, 0), []);

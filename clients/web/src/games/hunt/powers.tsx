@@ -1,4 +1,4 @@
-/** Powers, in the server's words. */
+/** Draws powers, with the titles and texts that the server gives. */
 import type { PowerInfo } from "@hap-hall/client";
 import type { ComponentChildren } from "preact";
 import { useMatch } from "../../match/state";
@@ -34,7 +34,7 @@ interface ListProps {
   draw?: (power: PowerInfo) => ComponentChildren;
 }
 
-/** By category. */
+/** Lists powers by category. */
 export function PowerList({ powers, draw = (power) => <PowerText power={power} /> }: ListProps) {
   const categories = [...new Set(powers.map(({ category }) => category))];
   return (

@@ -24,7 +24,7 @@ import {
 import { Offers } from "./trade";
 import { Gains } from "./update";
 
-/** What is owed besides these lapses if the round closes first. */
+/** Any other kind of duty is a choice that is lost if the round closes before it is made. */
 const PLAIN_DUTIES = ["order", "ready", "offer"];
 
 const CONTROL_PROMPTS: Record<string, string> = {
@@ -83,7 +83,7 @@ function MoveButtons({ moves, onMove }: { moves: readonly Move[]; onMove: (move:
   );
 }
 
-/** The order that stands, and what the server expects of it. */
+/** The stored order, with the server's preview of what it will do. */
 function StandingOrder({ orders }: { orders: Orders }) {
   const { view, client, you } = useSeat();
   const { matchId, round } = view;
@@ -110,7 +110,7 @@ function StandingOrder({ orders }: { orders: Orders }) {
 interface HoldingsProps {
   orders: Orders;
   onMove: (move: Move) => void;
-  /** A move does not make the player ready. */
+  /** Whether "Wait after I move" is on, so that a move does not make the player ready. */
   waits: boolean;
   onWaits: (waits: boolean) => void;
 }
@@ -164,7 +164,7 @@ function Playing() {
     setRoutes([]);
     setSent(undefined);
   }, [view.round]);
-  // A tap shows at once, however slow the link.
+  // The tapped move is shown at once, without waiting for the server's reply.
   const shown = sending.busy ? sent : you.order;
   const legal = you.control === "full" ? you.legalMoves : [];
   const send = (move: Move) => {

@@ -6,7 +6,7 @@ import { Action, Form, DialogButton } from "../../ui/controls";
 import { savePicture } from "../../ui/download";
 import { CardPicker } from "../../ui/fields";
 
-/** The cards shown in one event, or without `shownSeq`, the board. */
+/** A button that saves the cards shown in an event or, without `shownSeq`, the board. */
 export function SavePicture({ shownSeq }: { shownSeq?: number }) {
   const { view, client } = useMatch();
   const save = async () => {

@@ -1,4 +1,4 @@
-/** The last update, explained. */
+/** Shows what happened in the last update, line by line. */
 import type { LogLine } from "@hap-hall/client";
 import { Prose } from "../../match/prose";
 import { useMatch } from "../../match/state";
