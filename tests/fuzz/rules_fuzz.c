@@ -1,5 +1,5 @@
 /* The rules' notation, Gyul! Hap! answers, Redis URLs, and scenarios played through the engine. */
-#include "clients/cli/adjudicate_scenario.h"
+#include "clients/cli/offline/scenario.h"
 #include "common/base/match_id.h"
 #include "common/games/gyul/rules/gyul.h"
 #include "common/games/hunt/rules/hunt.h"

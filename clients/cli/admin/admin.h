@@ -1,4 +1,40 @@
-/* `hap admin`: an operator's view of a deployment. */
+/* One run of `hap admin`. It talks to the deployment's Redis directly, one call at a time, so it
+ * works while no service is running. */
 #pragma once
 
-int admin_main(int argc, char **argv);
+#include <jansson.h>
+
+#include "common/runtime/settings.h"
+#include "common/store/store.h"
+
+typedef struct {
+    arena_t arena;
+    settings_t settings;
+    const char *data;     /* The folder of `hap up`, or NULL if HAP_REDIS_URL names the Redis. */
+    const char *argument; /* What followed the action. */
+    bool is_json;
+    loop_t loop;
+    store_t *store;
+    json_t *rows; /* The action's results: an array of objects that have the same keys. */
+
+    /* The call under way. */
+    bool is_waiting;
+    status_t status;
+    problem_t problem;
+} admin_t;
+
+/* Finds the Redis by --data, else by HAP_REDIS_URL, else in ./data, and waits until it answers. */
+MUST_CHECK status_t admin_connect(admin_t *admin);
+
+/* Runs the loop until a callback has called admin_finish(), and returns that status. */
+MUST_CHECK status_t admin_wait(admin_t *admin);
+void admin_finish(void *context, status_t status, const char *problem);
+
+/* Prints `rows` if `status` is STATUS_OK, and returns `status`. Their values must be strings or
+ * integers. Without --json, `if_empty` is printed where there is no row. */
+status_t admin_print_rows(admin_t *admin, status_t status, const char *if_empty);
+
+/* The actions. Each prints its result, or sets `problem`. */
+typedef status_t admin_action_fn(admin_t *admin);
+admin_action_fn admin_copies, admin_overdue, admin_damaged, admin_matches, admin_match,
+    admin_put_back, admin_backup;

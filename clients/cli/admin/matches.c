@@ -1,10 +1,10 @@
-/* Matches as their stored logs replay. Only what a spectator may see is shown. */
+/* The actions on matches, which replay the stored logs. They show only what a spectator may see. */
 #include <stdio.h>
 #include <time.h>
 
-#include "clients/cli/admin/actions.h"
-#include "clients/cli/admin/sheet.h"
-#include "clients/cli/terminal.h"
+#include "clients/cli/admin/admin.h"
+#include "clients/cli/base/terminal.h"
+#include "clients/cli/games/game.h"
 #include "common/base/table.h"
 #include "common/json/json.h"
 #include "common/match/summary.h"
@@ -42,16 +42,13 @@ static status_t replay(replayed_t *replayed, const store_loaded_t *loaded, probl
 
 static void on_loaded(void *context, const store_loaded_t *loaded) {
     replayed_t *replayed = context;
-    if (loaded->status != STATUS_OK) {
-        admin_finish(replayed->admin, loaded->status, loaded->problem);
-        return;
-    }
     problem_t problem;
-    status_t status = replay(replayed, loaded, &problem);
-    admin_finish(replayed->admin, status, problem.text);
+    bool is_loaded = loaded->status == STATUS_OK;
+    status_t status = is_loaded ? replay(replayed, loaded, &problem) : loaded->status;
+    admin_finish(replayed->admin, status, is_loaded ? problem.text : loaded->problem);
 }
 
-/* Destroy the match whatever the result. */
+/* The caller must destroy the match, even if this fails. */
 static status_t load(admin_t *admin, const char *id, replayed_t *replayed) {
     *replayed = (replayed_t){admin, match_new(id)};
     store_load(admin->store, id, (store_version_t){0}, on_loaded, replayed);
@@ -61,21 +58,19 @@ static status_t load(admin_t *admin, const char *id, replayed_t *replayed) {
 typedef struct {
     admin_t *admin;
     table_t seen;
-    const char **ids;
-    size_t count;
-} census_t;
+    words_t ids;
+} id_set_t;
 
-static void note_id(void *context, const store_scan_item_t *item) {
-    census_t *census = context;
-    if (table_get(&census->seen, text_bytes(item->id))) return;
-    table_put(&census->seen, text_bytes(item->id), census);
-    arena_t *arena = &census->admin->arena;
-    census->ids = arena_grow(arena, census->ids, census->count, sizeof *census->ids);
-    census->ids[census->count++] = arena_string(arena, item->id);
+static void add_id(void *context, const store_scan_item_t *item) {
+    id_set_t *found = context;
+    if (table_get(&found->seen, text_bytes(item->id))) return;
+    table_put(&found->seen, text_bytes(item->id), found);
+    arena_t *arena = &found->admin->arena;
+    words_push(arena, &found->ids, arena_string(arena, item->id));
 }
 
-static void end_census(void *context, status_t status, const char *problem) {
-    admin_finish(((census_t *)context)->admin, status, problem);
+static void end_ids(void *context, status_t status, const char *problem) {
+    admin_finish(((id_set_t *)context)->admin, status, problem);
 }
 
 static const char *text_of(const json_t *row, const char *key) {
@@ -83,8 +78,7 @@ static const char *text_of(const json_t *row, const char *key) {
 }
 
 /* Keeps the rows sorted by game, then phase. */
-static void tally(json_t *rows, const char *id, const char *phase) {
-    const char *game = game_name(match_id_game(id));
+static void tally(json_t *rows, const char *id, const char *game, const char *phase) {
     size_t place = 0;
     for (; place < json_array_size(rows); place++) {
         json_t *row = json_array_get(rows, place);
@@ -101,29 +95,35 @@ static void tally(json_t *rows, const char *id, const char *phase) {
         json_pack("{ss ss si ss}", "game", game, "phase", phase, "matches", 1, "example", id));
 }
 
+/* A damaged match has no view, so it counts for the first game that starts with its id's letter. */
+static const char *guess_game(const char *id) {
+    size_t i = 0;
+    while (cli_games[i + 1] && *cli_games[i]->name != *id) i++;
+    return cli_games[i]->name;
+}
+
 static status_t tally_match(admin_t *admin, const char *id, json_t *rows) {
     replayed_t replayed;
     arena_t arena = {0};
     status_t status = load(admin, id, &replayed);
-    if (status == STATUS_OK) tally(rows, id, match_summary(replayed.match, &arena).phase);
-    if (status == STATUS_DATA_LOSS) tally(rows, id, "damaged");
+    const Hap__V1__View *view =
+        status == STATUS_OK ? match_public_view(replayed.match, &arena) : NULL;
+    if (view) tally(rows, id, view->game, view->phase);
+    if (status == STATUS_DATA_LOSS) tally(rows, id, guess_game(id), "damaged");
     arena_fini(&arena);
     match_destroy(&replayed.match);
     return status == STATUS_DATA_LOSS || status == STATUS_NOT_FOUND ? STATUS_OK : status;
 }
 
 status_t admin_matches(admin_t *admin) {
-    census_t census = {admin};
-    store_scan(admin->store, STORE_SCAN_MATCHES, note_id, end_census, &census);
+    id_set_t found = {admin};
+    store_scan(admin->store, STORE_SCAN_MATCHES, add_id, end_ids, &found);
     status_t status = admin_wait(admin);
-    table_fini(&census.seen);
-    json_t *rows = json_array();
-    for (size_t i = 0; i < census.count && status == STATUS_OK; i++) {
-        status = tally_match(admin, census.ids[i], rows);
+    table_fini(&found.seen);
+    for (size_t i = 0; i < found.ids.count && status == STATUS_OK; i++) {
+        status = tally_match(admin, found.ids.at[i], admin->rows);
     }
-    if (status == STATUS_OK) sheet_print(json_incref(rows), admin->is_json, "No match is stored.");
-    json_decref(rows);
-    return status;
+    return admin_print_rows(admin, status, "No match is stored.");
 }
 
 static void print_time(admin_t *admin, const char *label, int64_t time_ms) {
@@ -138,7 +138,8 @@ static void print_time(admin_t *admin, const char *label, int64_t time_ms) {
 static void print_summary(admin_t *admin, const replayed_t *replayed) {
     match_summary_t match = match_summary(replayed->match, &admin->arena);
     print_line("", "Match     %s%s%s", match.id, *match.title ? ": " : "", match.title);
-    print_line("", "Game      %s, %s", game_name(match.game), match.pace);
+    print_line("", "Game      %s, %s", match_public_view(replayed->match, &admin->arena)->game,
+               match.pace);
     print_line("", "Phase     %s, round %u%s", match.phase, match.round,
                match.paused ? ", paused" : "");
     print_time(admin, "Created", match.created_ms);

@@ -1,8 +1,8 @@
-/* The benchmark's two measurements, each against a server that has just started if it is our own.
- * Their method and their fields' names are those by which other game servers were measured. */
+/* The benchmark's two measurements. If the server is our own, each gets a fresh one. The method and
+ * the field names are those used to measure other game servers, so that results compare. */
 #pragma once
 
-#include "clients/cli/bench/figures.h"
+#include "clients/cli/bench/results.h"
 #include "clients/cli/bench/wave.h"
 #include "clients/cli/client/access.h"
 
@@ -14,7 +14,7 @@ typedef struct {
     uint32_t seconds;
     uint32_t warm_up_seconds;
     uint32_t rate;
-    figures_t *figures;
+    results_t *results;
 } bench_t;
 
 /* After a warm-up, waves of set-up, play and tear-down for `seconds`, each metered apart. False

@@ -1,8 +1,8 @@
 /* One seat of a benchmark's match, on a WebSocket of its own. It plays legal moves at random. */
 #pragma once
 
-#include "clients/cli/bench/channel.h"
-#include "common/base/match_id.h"
+#include "clients/cli/bench/connection.h"
+#include "clients/cli/games/game.h"
 
 enum { BENCH_SEATS = 6, PLAYER_CALLS_MAX = 16 };
 
@@ -11,9 +11,9 @@ enum { BENCH_SEATS = 6, PLAYER_CALLS_MAX = 16 };
 /* What a wave's players share. */
 typedef struct {
     network_t *network;
-    game_kind_t game;
-    uint32_t hold_after; /* Players stand still once a later round than this opens. */
-    size_t unsettled;    /* Players that neither stand still nor have finished. */
+    const cli_game_t *game;
+    uint32_t hold_after; /* Players stop ordering once a later round than this opens. */
+    size_t unsettled;    /* How many players have neither stopped nor finished. */
     uint64_t calls_answered;
     uint64_t orders_sent;
     uint64_t orders_acknowledged;
@@ -24,46 +24,49 @@ typedef struct {
     uint64_t spacing_ns;
     size_t player_count;
     arena_t scratch;
-} crowd_t;
-
-/* An order, kept from the view until it is due. */
-typedef struct {
-    word_t direction; /* Empty to stay. */
-    uint32_t moves[SIGHT_SPENT_MAX];
-    size_t n_moves;
-    uint32_t distance;
-    word_t extra; /* A choice's field, or empty. */
-    word_t option;
-} bench_order_t;
+} player_group_t;
 
 typedef struct {
-    crowd_t *crowd;
+    player_group_t *group;
     const char *match_id;
     const char *name;
     char *token;
-    size_t turn; /* Its place among the crowd's players when orders are paced. */
-    uint32_t dice;
-    channel_t channel;
+    size_t slot; /* Its place among the group's players when orders are paced. */
+    uint32_t random_state;
+    void *plan; /* Where the game keeps a round's orders until they are due. */
+    connection_t connection;
 
     char phase[16];
     uint32_t round;
     uint32_t calls_made;
     uint32_t calls_open;
     uint32_t orders_sent;
-    uint64_t sent_ns[PLAYER_CALLS_MAX]; /* By call; 0 for one that is no order. */
+    uint64_t sent_ns[PLAYER_CALLS_MAX]; /* By call id; 0 for a call that is not an order. */
     bool is_settled;
     bool has_finished;
     uint64_t standings_hash;
-
-    /* What it will send in this round. */
-    bench_order_t order;
-    bool has_order;
-    gyul_board_t board;
-    uint32_t answers_left;
+    uint32_t orders_left; /* In this round. */
 } player_t;
 
-/* Set the first six fields, and zero the rest. It counts as unsettled from now on. */
+/* How the benchmark plays a game. */
+typedef struct bench_game {
+    size_t plan_size;           /* The size of each player's `plan`. */
+    bool has_one_order_a_round; /* If not, each order waits for the reply to the one before. */
+    /* Fills the player's `plan` and `orders_left` when a round opens. */
+    void (*plan_round)(player_t *player, const reply_t *reply);
+    /* Sends the next planned order, which `orders_left` no longer counts. */
+    void (*send_order)(player_t *player, uint64_t since_ns);
+    /* Optional: acts in a phase before the rounds. Returns false if it does not know the phase. */
+    bool (*prepare)(player_t *player, const reply_t *reply);
+} bench_game_t;
+
+/* Set the first seven fields, and zero the rest. It counts as unsettled from now on. */
 void player_connect(player_t *player);
 
 /* Sends what has become due, after `hold_after` has risen or time has passed. */
 void player_wake(player_t *player);
+
+/* Sends a command. If `since_ns` is not 0, it counts as an order whose latency starts then. */
+void player_send(player_t *player, const char *method, ProtobufCMessage *request,
+                 uint64_t since_ns);
+size_t player_random(player_t *player, size_t bound);

@@ -1,17 +1,14 @@
-/* A number of matches that are set up, played and left together. Each step runs the loop until it
- * is done; the network holds any failure. */
+/* A wave is a batch of matches that are set up, played and disconnected together. Each step runs
+ * the event loop until it is done, and returns false if the network has recorded a failure. */
 #pragma once
-
-#include <signal.h>
 
 #include "clients/cli/bench/player.h"
 
 typedef struct {
-    game_kind_t game;
+    const cli_game_t *game;
     uint32_t match_count;
     uint32_t rounds; /* 0 for the game's own number. */
     const char *api_key;
-    const volatile sig_atomic_t *is_interrupted;
     const char *label; /* For a line of progress on standard error; NULL for none. */
 } wave_plan_t;
 
@@ -31,9 +28,9 @@ bool wave_set_up(wave_t *wave);
 bool wave_play(wave_t *wave, uint32_t last_round, uint32_t rate, buffer_t *latencies_us);
 
 /* Keeps the connections answering for that long. */
-bool wave_rest(wave_t *wave, uint64_t duration_ms);
+bool wave_idle(wave_t *wave, uint64_t duration_ms);
 
-/* Closes every connection in good order. */
+/* Closes every connection with a WebSocket close handshake. */
 bool wave_leave(wave_t *wave);
 
 /* The first match's first player. */

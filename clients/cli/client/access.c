@@ -1,6 +1,5 @@
 #include "clients/cli/client/access.h"
 
-#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -11,17 +10,17 @@
 
 static const char DEFAULT_URL[] = "http://127.0.0.1:8080";
 
-const flag_t *access_flags(access_t *access, flag_t flags[ACCESS_FLAG_COUNT]) {
-    flags[0] = (flag_t){"token", "TOKEN", "A token, a link or an API key (HAP_TOKEN, HAP_API_KEY)",
-                        .text = &access->token};
-    flags[1] = (flag_t){"url", "URL", "The server, unless a link names it (HAP_URL)",
-                        .text = &access->url};
-    flags[2] = (flag_t){"match", "ID", "The match, if the token is an API key (HAP_MATCH)",
-                        .text = &access->match_id};
-    flags[3] = (flag_t){"data", "DIR", "Where `hap up` keeps its address and key (./data)",
-                        .text = &access->data};
-    flags[4] = (flag_t){0};
-    return flags;
+const flag_t *access_flags(access_t *access, arena_t *arena) {
+    const flag_t flags[] = {
+        {"token", "TOKEN", "A token, a link or an API key (HAP_TOKEN, HAP_API_KEY)",
+         .text = &access->token},
+        {"url", "URL", "The server, unless a link names it (HAP_URL)", .text = &access->url},
+        {"match", "ID", "The match, if the token is an API key (HAP_MATCH)",
+         .text = &access->match_id},
+        {"data", "DIR", "Where `hap up` keeps its address and key (./data)", .text = &access->data},
+        {0},
+    };
+    return arena_copy(arena, flags, sizeof flags);
 }
 
 static const char *variable(const char *name) {
@@ -35,13 +34,15 @@ static const char *data_file(const access_t *access, arena_t *arena, const char 
     return settings_read_file(arena, path, &value, NULL) == STATUS_OK && *value ? value : NULL;
 }
 
-/* Pasted text comes with spaces, and from chat programs with angle brackets. */
-static char *trimmed(arena_t *arena, const char *text) {
-    char *copy = arena_string(arena, text + strspn(text, " \t\r\n<"));
-    for (size_t end = strlen(copy); end && strchr(" \t\r\n>/", copy[end - 1]); end--) {
-        copy[end - 1] = '\0';
-    }
-    return copy;
+static char *trim(arena_t *arena, const char *text, const char *leading, const char *trailing) {
+    size_t start = strspn(text, leading), end = strlen(text);
+    while (end > start && strchr(trailing, text[end - 1])) end--;
+    return arena_text(arena, text + start, end - start);
+}
+
+/* A pasted address may have spaces around it, and chat programs add angle brackets. */
+static char *trim_url(arena_t *arena, const char *text) {
+    return trim(arena, text, " \t\r\n<", " \t\r\n>/");
 }
 
 bool access_is_link(const char *word) {
@@ -57,7 +58,7 @@ static status_t read_link(access_t *access, arena_t *arena, problem_t *problem) 
                  {"watch", ACCESS_TOKEN},
                  {"claim", ACCESS_CLAIM},
                  {"join", ACCESS_JOIN}};
-    char *link = trimmed(arena, access->token);
+    char *link = trim_url(arena, access->token);
     char *fragment = strstr(link, "/#/");
     char *rest = fragment ? fragment + 3 : NULL;
     const char *page = strsep(&rest, "/");
@@ -77,16 +78,16 @@ static status_t read_link(access_t *access, arena_t *arena, problem_t *problem) 
                        DEFAULT_URL);
 }
 
-/* The key of ./data is for its own server: another one must not learn it. */
+/* The key in ./data is sent only to that folder's own server, so that no other learns it. */
 static const char *find_api_key(const access_t *access, arena_t *arena) {
     char *keys = (char *)variable("HAP_API_KEY");
     const char *file = variable("HAP_API_KEY_FILE");
     if (!keys && file && settings_read_file(arena, file, &keys, NULL) != STATUS_OK) keys = NULL;
-    /* While keys are rotated, there are several. */
+    /* During a rotation the variable lists several keys. The first one is used. */
     if (keys) return arena_text(arena, keys, strcspn(keys, ","));
     const char *url = access->url ? access->url : variable("HAP_URL");
     const char *own_url = data_file(access, arena, "url");
-    bool is_own = access->data || !url || (own_url && strcmp(trimmed(arena, url), own_url) == 0);
+    bool is_own = access->data || !url || (own_url && strcmp(trim_url(arena, url), own_url) == 0);
     return is_own ? data_file(access, arena, "api-key") : NULL;
 }
 
@@ -94,7 +95,7 @@ static void read_token(access_t *access, arena_t *arena) {
     claims_t claims;
     access->kind = ACCESS_API_KEY;
     if (!token_peek(access->token, &claims)) {
-        /* A platform's own user token, or one that is damaged: the server will say which. */
+        /* This is a platform's JWT or a damaged token. The server will tell which. */
         if (token_has_prefix(access->token) || strncmp(access->token, "eyJ", 3) == 0) {
             access->kind = ACCESS_TOKEN;
         }
@@ -114,11 +115,7 @@ static status_t resolve_token(access_t *access, arena_t *arena, bool for_match,
     } else {
         if (!access->token) access->token = find_api_key(access, arena);
         if (!access->token) return STATUS_OK;
-        access->token = arena_string(arena, access->token + strspn(access->token, " "));
-        for (char *end = strchr(access->token, '\0');
-             end > access->token && isspace((unsigned char)end[-1]);) {
-            *--end = '\0';
-        }
+        access->token = trim(arena, access->token, " ", " \t\r\n\v\f");
         read_token(access, arena);
     }
     for (const char *at = access->token; *at; at++) {
@@ -134,7 +131,7 @@ status_t access_resolve(access_t *access, arena_t *arena, bool for_match, proble
     if (!access->match_id) access->match_id = variable("HAP_MATCH");
     if (!access->url) access->url = variable("HAP_URL");
     if (!access->url) access->url = data_file(access, arena, "url");
-    access->url = trimmed(arena, access->url ? access->url : DEFAULT_URL);
+    access->url = trim_url(arena, access->url ? access->url : DEFAULT_URL);
     if (strncasecmp(access->url, "http://", 7) != 0 &&
         strncasecmp(access->url, "https://", 8) != 0) {
         return problem_set(problem, STATUS_INVALID_ARGUMENT,

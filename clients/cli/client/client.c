@@ -5,15 +5,16 @@
 #include <string.h>
 #include <uv.h>
 
+#include "clients/cli/base/terminal.h"
 #include "hap/v1/user.pb-c.h"
 
 enum { CONNECT_TIMEOUT_MS = 5000, CALL_TIMEOUT_MS = 15000, BACKOFF_MAX_MS = 1000 };
 
-int64_t steady_ms(void) {
+int64_t monotonic_ms(void) {
     return (int64_t)(uv_hrtime() / 1000000);
 }
 
-bool status_is_passing(status_t status) {
+bool status_is_retryable(status_t status) {
     return status == STATUS_UNAVAILABLE || status == STATUS_DEADLINE_EXCEEDED ||
            status == STATUS_ABORTED;
 }
@@ -23,7 +24,7 @@ void client_fini(client_t *client) {
     client->curl = NULL;
 }
 
-static size_t on_data(char *data, size_t size, size_t count, void *context) {
+size_t client_append_response(char *data, size_t size, size_t count, void *context) {
     buffer_t *response = context;
     if (response->size + size * count > CLIENT_REPLY_SIZE_MAX) return 0;
     buffer_append(response, data, size * count);
@@ -47,7 +48,7 @@ struct curl_slist *client_prepare(CURL *curl, const access_t *access, api_method
     curl_easy_setopt(curl, CURLOPT_POSTFIELDSIZE, (long)body.size);
     curl_easy_setopt(curl, CURLOPT_COPYPOSTFIELDS, body.size ? (const char *)body.data : "");
     curl_easy_setopt(curl, CURLOPT_CONNECTTIMEOUT_MS, (long)CONNECT_TIMEOUT_MS);
-    curl_easy_setopt(curl, CURLOPT_WRITEFUNCTION, on_data);
+    curl_easy_setopt(curl, CURLOPT_WRITEFUNCTION, client_append_response);
     curl_easy_setopt(curl, CURLOPT_WRITEDATA, response);
     /* A proxy from the environment could not reach this machine's own server. */
     if (strstr(access->url, "://127.0.0.1:") || strstr(access->url, "://localhost:")) {
@@ -88,11 +89,11 @@ static status_t call_once(client_t *client, api_method_t method, bytes_t body, b
     CURLcode result = curl_easy_perform(client->curl);
     curl_slist_free_all(headers);
 
-    bool is_passing = result == CURLE_OPERATION_TIMEDOUT || result == CURLE_SEND_ERROR ||
-                      result == CURLE_RECV_ERROR || result == CURLE_GOT_NOTHING ||
-                      result == CURLE_PARTIAL_FILE;
-    if (result != CURLE_OK && !is_passing && !client->has_connected) {
-        /* Nothing was sent, and a wrong address should not keep a person waiting. */
+    bool is_retryable = result == CURLE_OPERATION_TIMEDOUT || result == CURLE_SEND_ERROR ||
+                        result == CURLE_RECV_ERROR || result == CURLE_GOT_NOTHING ||
+                        result == CURLE_PARTIAL_FILE;
+    if (result != CURLE_OK && !is_retryable && !client->has_connected) {
+        /* Nothing was sent. The address is probably wrong, so this fails without a retry. */
         return problem_set(problem, STATUS_FAILED_PRECONDITION,
                            "No server answers at %s (%s). Start one with `hap up`, or give --url.",
                            client->access.url, curl_easy_strerror(result));
@@ -127,11 +128,11 @@ status_t client_call(client_t *client, arena_t *arena, const char *method, void 
     buffer_t response = {0};
     message_pack(request, &body);
 
-    int64_t end_ms = steady_ms() + CLIENT_PATIENCE_MS;
+    int64_t end_ms = monotonic_ms() + CLIENT_RETRY_MS;
     status_t status;
     for (unsigned pause_ms = 50;; pause_ms *= 2) {
         status = call_once(client, found, buffer_bytes(&body), &response, problem);
-        if (!status_is_passing(status) || steady_ms() >= end_ms) break;
+        if (!status_is_retryable(status) || monotonic_ms() >= end_ms) break;
         if (pause_ms > BACKOFF_MAX_MS) pause_ms = BACKOFF_MAX_MS;
         uv_sleep(pause_ms);
     }
@@ -140,12 +141,24 @@ status_t client_call(client_t *client, arena_t *arena, const char *method, void 
         if (!*(void **)reply) {
             status = problem_set(problem, STATUS_DATA_LOSS, "The server's answer cannot be read.");
         }
-    } else if (status_is_passing(status) && message_field(request, "request_id")) {
+    } else if (status_is_retryable(status) && message_field(request, "request_id")) {
         status = problem_prefix(problem, status, "It may or may not have been stored");
     }
     buffer_fini(&body);
     buffer_fini(&response);
     return status;
+}
+
+status_t client_get_view(client_t *client, arena_t *arena, const Hap__V1__View **view,
+                         int64_t *now_ms, problem_t *problem) {
+    Hap__V1__GetViewRequest request = HAP__V1__GET_VIEW_REQUEST__INIT;
+    Hap__V1__GetViewResponse *reply;
+    TRY(client_call(client, arena, "MatchService/GetView", &request, &reply, problem));
+    if (!reply->view) return problem_set(problem, STATUS_DATA_LOSS, "The server sent no view.");
+    message_make_printable(&reply->base);
+    *view = reply->view;
+    *now_ms = timestamp_ms(reply->now);
+    return STATUS_OK;
 }
 
 status_t client_become_guest(client_t *client, arena_t *arena, const char *name,

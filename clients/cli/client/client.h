@@ -5,8 +5,9 @@
 
 #include "clients/cli/client/access.h"
 #include "clients/cli/client/methods.h"
+#include "hap/v1/match.pb-c.h"
 
-enum { CLIENT_REPLY_SIZE_MAX = 64 * 1024 * 1024, CLIENT_PATIENCE_MS = 20000 };
+enum { CLIENT_REPLY_SIZE_MAX = 64 * 1024 * 1024, CLIENT_RETRY_MS = 20000 };
 
 /* Set `access`, and zero the rest. */
 typedef struct {
@@ -19,9 +20,13 @@ void client_fini(client_t *client);
 
 /* Calls a method such as "HuntService/SubmitOrder"; `reply` is the address of a pointer to its
  * response, which goes into `arena`. Fills in the request's `match_id` and `request_id` where they
- * are empty, and sends it again under that id while the server is away, for CLIENT_PATIENCE_MS. */
+ * are empty, and sends it again under that id while the server is away, for CLIENT_RETRY_MS. */
 MUST_CHECK status_t client_call(client_t *client, arena_t *arena, const char *method, void *request,
                                 void *reply, problem_t *problem);
+
+/* Fetches the caller's view, made printable, and the time by the server's clock. */
+MUST_CHECK status_t client_get_view(client_t *client, arena_t *arena, const Hap__V1__View **view,
+                                    int64_t *now_ms, problem_t *problem);
 
 /* Gets a guest's token and acts with it from then on. */
 MUST_CHECK status_t client_become_guest(client_t *client, arena_t *arena, const char *name,
@@ -34,13 +39,16 @@ MUST_CHECK status_t client_become_guest(client_t *client, arena_t *arena, const 
 struct curl_slist *client_prepare(CURL *curl, const access_t *access, api_method_t method,
                                   const char *content_type, bytes_t body, buffer_t *response);
 
-/* The status and sentence in a Connect error. With `key`, the error is under that key, and its
- * absence means success. */
+/* A write callback for libcurl, whose context is a buffer_t. */
+size_t client_append_response(char *data, size_t size, size_t count, void *context);
+
+/* Reads the status and the message of a Connect error. If `key` is given, the error is under that
+ * key, and its absence means success. */
 MUST_CHECK status_t client_read_error(bytes_t json, const char *key, long http_status,
                                       problem_t *problem);
 
-/* Whether sending the same again may help. */
-bool status_is_passing(status_t status);
+/* Whether a call that failed with this status may succeed if it is sent again. */
+bool status_is_retryable(status_t status);
 
 /* Milliseconds on a clock that never steps. */
-int64_t steady_ms(void);
+int64_t monotonic_ms(void);

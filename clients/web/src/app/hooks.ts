@@ -1,7 +1,7 @@
 import { createContext } from "preact";
 import { useContext, useEffect, useRef, useState } from "preact/hooks";
-import { explain } from "./api";
-import { keepInTab, recall } from "./storage";
+import { errorText } from "./api";
+import { storeInTab, readStored } from "./storage";
 
 export interface ActionState {
   busy: boolean;
@@ -30,7 +30,7 @@ export function useAction(): ActionState {
     queue.current = (queue.current ?? Promise.resolve())
       .then(call)
       .catch((error: unknown) => {
-        setProblem(explain(error));
+        setProblem(errorText(error));
       })
       .finally(() => {
         setWaiting((calls) => calls - 1);
@@ -45,8 +45,8 @@ export interface Loaded<Value> {
 }
 
 /**
- * Loads when `inputs` change, and again every `refreshMs` while the page is in sight. The old value
- * stays until the new one comes, and a reply that was overtaken is dropped.
+ * Loads when `inputs` change, and again every `refreshMs` while the page is visible. The old value
+ * stays until the new one comes, and the reply to an outdated request is dropped.
  */
 export function useLoad<Value>(
   load: () => Promise<Value>,
@@ -67,7 +67,7 @@ export function useLoad<Value>(
           if (wanted) setLoaded({ value });
         })
         .catch((error: unknown) => {
-          if (wanted) setLoaded((old) => ({ ...old, problem: explain(error) }));
+          if (wanted) setLoaded((old) => ({ ...old, problem: errorText(error) }));
         })
         .finally(again);
     };
@@ -80,19 +80,19 @@ export function useLoad<Value>(
   return loaded;
 }
 
-/** State that a reload of this tab brings back. `key` must not change. */
+/** Like `useState`, but the value survives a reload of this tab. `key` must not change. */
 export function useTabState(key: string): [string, (value: string) => void] {
-  const [value, setValue] = useState(() => recall(key));
+  const [value, setValue] = useState(() => readStored(key));
   return [
     value,
     (next) => {
-      keepInTab(key, next);
+      storeInTab(key, next);
       setValue(next);
     },
   ];
 }
 
-/** Hears keys pressed anywhere but in a field or a dialog. `onKey` says whether it used the key. */
+/** Listens for keys pressed outside fields and dialogs. `onKey` returns whether it used the key. */
 export function useKeys(onKey: (key: string) => boolean): void {
   const latest = useRef(onKey);
   latest.current = onKey;

@@ -3,17 +3,18 @@ import { isOver, type Seat, type Settings } from "@hap-hall/client";
 import { useState } from "preact/hooks";
 import { useLoad } from "../app/hooks";
 import { leaveSeat, linkTo, secretOf } from "../app/router";
-import { GyulGuide, HuntGuide, HuntReference, Primer } from "../home/learn";
-import { Action, Copyable, Opener, Problem } from "../ui/controls";
+import type { Game } from "../games/game";
+import { Action, Copyable, DialogButton, Problem } from "../ui/controls";
 import { TextField } from "../ui/fields";
 import { count } from "../ui/format";
-import { Who } from "./status";
-import { useTable } from "./table";
+import { Primer } from "../ui/primer";
+import { useMatch } from "./state";
+import { PlayerName } from "./status";
 
 function SeatRow({ seat: { name, bot, tome, unclaimed } }: { seat: Seat }) {
-  const { view, client } = useTable();
+  const { view, client } = useMatch();
   const unmute = view.muted.includes(name);
-  const verb = unmute ? "Unmute" : "Mute";
+  const action = unmute ? "Unmute" : "Mute";
   const tags = [
     name === view.you?.name && "you",
     bot && "bot",
@@ -23,28 +24,27 @@ function SeatRow({ seat: { name, bot, tome, unclaimed } }: { seat: Seat }) {
   return (
     <li>
       <span class="row grow">
-        <Who name={name} />
+        <PlayerName name={name} />
         {tags.map((tag) => tag && <span class="tag">{tag}</span>)}
       </span>
       {view.you && name !== view.you.name && !bot && (
         <Action
           kind="quiet"
-          label={`${verb} ${name}`}
+          label={`${action} ${name}`}
           run={() => client.table.mute({ matchId: view.matchId, player: name, unmute })}
         >
-          {verb}
+          {action}
         </Action>
       )}
     </li>
   );
 }
 
-function factsOf({ pace, rated, houseRules, gyulRules, seedChosen, replaceAfterMissed }: Settings) {
+function factsOf(game: Game, settings: Settings) {
+  const { pace, rated, seedChosen, replaceAfterMissed } = settings;
   return [
     `${pace === "live" ? "Live" : "By correspondence"}, ${rated ? "rated" : "unrated"}.`,
-    houseRules?.refillDeadHand && "A move hand that cannot be spent is replaced.",
-    houseRules?.openTomes && "Anybody may take a tome in the pregame.",
-    gyulRules?.verdictsAtEnd && "Verdicts come when the round ends.",
+    ...game.facts(settings),
     replaceAfterMissed > 0 &&
       `A bot takes a seat after ${count(replaceAfterMissed, "missed round")}.`,
     seedChosen && "The creator chose the seed, and could know every draw.",
@@ -52,7 +52,7 @@ function factsOf({ pace, rated, houseRules, gyulRules, seedChosen, replaceAfterM
 }
 
 function Report() {
-  const { view, client } = useTable();
+  const { view, client } = useMatch();
   const [round, setRound] = useState("");
   const { value, problem } = useLoad(
     () => client.match.getReport({ matchId: view.matchId, round: Number(round) }),
@@ -77,24 +77,17 @@ function Report() {
 }
 
 function Help() {
-  const { view, rules } = useTable();
+  const { game, rules } = useMatch();
   return (
     <>
-      <Primer gyul={view.game === "gyul-hap"} />
-      {view.game === "gyul-hap" ? (
-        <GyulGuide />
-      ) : (
-        <>
-          <HuntGuide />
-          <HuntReference rules={rules} />
-        </>
-      )}
+      <Primer exampleCard={game.exampleCard} />
+      <game.Rules rules={rules} />
     </>
   );
 }
 
 function OwnSeat() {
-  const { view, client, moment } = useTable();
+  const { view, client, currentPhase } = useMatch();
   const { matchId } = view;
   const extended = view.seats.find(({ name }) => name === view.you?.name)?.extensionUsed;
   const resign = async () => {
@@ -103,18 +96,18 @@ function OwnSeat() {
   };
   return (
     <>
-      <Opener title="Other device">
+      <DialogButton title="Other device">
         {() => (
           <Copyable
             label="Whoever has this link plays your seat"
             text={linkTo("play", matchId, secretOf("play", matchId))}
           />
         )}
-      </Opener>
+      </DialogButton>
       {view.settings?.pace !== "live" && !extended && (
         <Action
           confirm="You may add 12 hours to a deadline once in a match."
-          run={() => client.table.requestExtension(moment)}
+          run={() => client.table.requestExtension(currentPhase)}
         >
           Add 12 hours
         </Action>
@@ -133,14 +126,14 @@ function OwnSeat() {
 }
 
 export function About() {
-  const { view } = useTable();
+  const { game, view } = useMatch();
   return (
     <>
       <ul class="rows">{view.seats.map((seat) => seat.name && <SeatRow seat={seat} />)}</ul>
-      <p class="soft">{view.settings && factsOf(view.settings).join(" ")}</p>
+      <p class="soft">{view.settings && factsOf(game, view.settings).join(" ")}</p>
       <div class="buttons">
-        <Opener title="How to play">{() => <Help />}</Opener>
-        <Opener title="Round report">{() => <Report />}</Opener>
+        <DialogButton title="How to play">{() => <Help />}</DialogButton>
+        <DialogButton title="Round report">{() => <Report />}</DialogButton>
         {view.you && !isOver(view) && <OwnSeat />}
       </div>
       <details>

@@ -1,35 +1,31 @@
-/** Where the match stands, who is at the table, and what the viewer should do. */
-import { isOver, type View } from "@hap-hall/client";
+/** The status bar, the list of players, and the line that tells the viewer what to do. */
+import { isOver } from "@hap-hall/client";
 import type { ComponentChildren } from "preact";
 import { useTitle } from "../app/hooks";
 import { Countdown } from "../ui/clock";
 import { Action } from "../ui/controls";
-import { gameName, list, phaseName } from "../ui/format";
-import { Pawn } from "../ui/pieces";
+import { capital, list } from "../ui/format";
+import { Pawn } from "../ui/pawn";
 import { Prose } from "./prose";
-import { awaited, useTable } from "./table";
+import { useMatch, type MatchState } from "./state";
 
 const ROLES: Record<string, string> = { host: "hosting", spectator: "watching" };
 
-function heading(view: View): string {
-  const { game, phase, round, settings } = view;
-  if (view.tiebreak.length > 0 && !isOver(view))
-    return phase === "break" ? "A tiebreaker is next" : "Tiebreaker";
-  const rounds = game === "hap-hunt" ? settings?.houseRules?.rounds : settings?.gyulRules?.rounds;
-  return (
-    phaseName(game, phase, round) +
-    (phase === "round" && round > 0 && rounds ? ` of ${rounds}` : "")
-  );
+function headingOf({ game, view }: MatchState): string {
+  if (view.phase === "open") return "Waiting for players";
+  return isOver(view) ? capital(view.phase) : game.heading(view);
 }
 
 export function StatusBar() {
-  const { view, now } = useTable();
-  const about = [gameName(view.game), view.settings?.title, ROLES[view.role]];
-  useTitle(`${view.owed.length > 0 ? "● " : ""}${heading(view)}`);
+  const match = useMatch();
+  const { game, view, now } = match;
+  const heading = headingOf(match);
+  const about = [game.title, view.settings?.title, ROLES[view.role]];
+  useTitle(`${view.owed.length > 0 ? "● " : ""}${heading}`);
   return (
     <div class="status">
       <div class="grow">
-        <h1 aria-live="polite">{heading(view)}</h1>
+        <h1 aria-live="polite">{heading}</h1>
         <p class="soft">{about.filter(Boolean).join(" · ")}</p>
       </div>
       {view.paused && <span class="clock">Paused</span>}
@@ -39,8 +35,8 @@ export function StatusBar() {
 }
 
 /** A name with its pawn. */
-export function Who({ name }: { name: string }) {
-  const { view } = useTable();
+export function PlayerName({ name }: { name: string }) {
+  const { view } = useMatch();
   const seat = view.seats.findIndex((other) => other.name === name);
   return (
     <span class="who">
@@ -51,12 +47,12 @@ export function Who({ name }: { name: string }) {
 }
 
 export function Players() {
-  const { view } = useTable();
+  const { view } = useMatch();
   return (
     <ul class="players" aria-label="Players">
       {view.seats.map(({ name, tome, ready, submitted }) => (
         <li>
-          <Who name={name} />
+          <PlayerName name={name} />
           {tome && <span class="tag">tome</span>}
           <span class={ready ? "tick gain" : "tick"}>
             {(ready || submitted) && (
@@ -73,27 +69,27 @@ export function Players() {
 
 /** Says that the phase may close, or takes that back. */
 export function ReadyButton({ text = "I'm ready" }: { text?: string }) {
-  const { view, client, moment } = useTable();
+  const { view, client, currentPhase } = useMatch();
   if (!view.you) return null;
   return (
     <Action
       kind={view.ready ? undefined : "primary"}
-      run={() => client.table.setReady({ ...moment, wait: view.ready })}
+      run={() => client.table.setReady({ ...currentPhase, wait: view.ready })}
     >
       {view.ready ? "Wait for me" : text}
     </Action>
   );
 }
 
-export function waitingText(view: View): string {
-  const names = awaited(view).map((name) => (name === view.you?.name ? "you" : name));
+export function waitingText({ game, view }: MatchState): string {
+  const names = game.awaited(view).map((name) => (name === view.you?.name ? "you" : name));
   if (view.paused) return "The host has paused the match.";
   return names.length > 0 ? `Waiting for ${list(names)}.` : "Waiting for the others.";
 }
 
 /** One line that says what to do now. It glows while the match waits for the viewer. */
 export function Prompt({ text, children }: { text: string; children?: ComponentChildren }) {
-  const { view } = useTable();
+  const { view } = useMatch();
   return (
     <div class={view.owed.length > 0 ? "prompt owed" : "prompt"}>
       <p class="grow" role="status">

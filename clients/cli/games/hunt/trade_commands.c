@@ -1,0 +1,100 @@
+/* The commands for trading and for showing cards. */
+#include <strings.h>
+
+#include "clients/cli/games/hunt/hunt.h"
+
+/* Returns the words after `keyword`, and leaves those before it. */
+static words_t cut_at(words_t *words, const char *keyword) {
+    for (size_t i = 0; i < words->count; i++) {
+        if (strcasecmp(words->at[i], keyword) != 0) continue;
+        words_t after = {words->at + i + 1, words->count - i - 1};
+        words->count = i;
+        return after;
+    }
+    return (words_t){0};
+}
+
+/* A line that stops after `for` or `to` is refused. Otherwise an unfinished trade would be sent as
+ * a gift, and cards meant for one player would be shown to all. */
+static status_t check_last_word(const command_run_t *run, const char *keyword) {
+    if (strcasecmp(run->words.at[run->words.count - 1], keyword) != 0) return STATUS_OK;
+    return problem_set(run->problem, STATUS_INVALID_ARGUMENT, "Something must follow `%s`.",
+                       keyword);
+}
+
+static status_t fill_offer(command_run_t *run) {
+    TRY(check_last_word(run, "for"));
+    Hap__V1__OfferTradeRequest *request = run->request;
+    words_t give = {run->words.at + 1, run->words.count - 1};
+    request->to = run->words.at[0];
+    request->take = items_read(run->arena, cut_at(&give, "for"));
+    request->give = items_read(run->arena, give);
+    return STATUS_OK;
+}
+
+static status_t print_offer_reply(command_run_t *run) {
+    const Hap__V1__Offer *offer = ((Hap__V1__OfferTradeResponse *)run->reply)->offer;
+    if (offer && !run->in_repl) show_offer(run->arena, offer, run->view);
+    return STATUS_OK;
+}
+
+/* The id may be left out while there is just one offer to answer. */
+static status_t fill_offer_id(command_run_t *run) {
+    const Hap__V1__View *view = run->view;
+    char **id = message_field(run->request, "offer_id");
+    if (run->words.count) {
+        *id = run->words.at[0];
+        return STATUS_OK;
+    }
+    size_t count = 0;
+    for (size_t i = 0; view->you && i < view->n_offers; i++) {
+        const Hap__V1__Offer *offer = view->offers[i];
+        if (!offer->trade || strcmp(offer->trade->to, view->you->name) != 0) continue;
+        *id = offer->id;
+        count++;
+    }
+    if (count == 1) return STATUS_OK;
+    return problem_set(run->problem, STATUS_FAILED_PRECONDITION, "%s",
+                       count ? "Say which offer: `view` lists them." : "No offer to you is open.");
+}
+
+static status_t print_accept_reply(command_run_t *run) {
+    const Hap__V1__Trade *trade = ((Hap__V1__AcceptTradeResponse *)run->reply)->trade;
+    if (trade && trade->give && trade->give->n_cards) {
+        print_line(STYLE_PLAIN, "Arriving in the next update: %s",
+                   cards_text(run->arena, trade->give->cards, trade->give->n_cards));
+    }
+    return STATUS_OK;
+}
+
+static status_t fill_show(command_run_t *run) {
+    TRY(check_last_word(run, "to"));
+    Hap__V1__ShowCardsRequest *request = run->request;
+    request->to = words_joined(run->arena, cut_at(&run->words, "to"), 0);
+    words_t cards = words_split(run->arena, run->words, ", ");
+    request->cards = cards.at;
+    request->n_cards = cards.count;
+    return STATUS_OK;
+}
+
+static status_t print_show_reply(command_run_t *run) {
+    if (run->in_repl) return STATUS_OK;
+    print_line(STYLE_PLAIN, "Shown. `hap picture %u FILE` saves them as a picture.",
+               ((Hap__V1__ShowCardsResponse *)run->reply)->seq);
+    return STATUS_OK;
+}
+
+const cli_command_t hunt_trade_commands[] = {
+    {"offer", "PLAYER ITEMS [for ITEMS]", "Offer a trade, or without `for` a gift",
+     "HuntService/OfferTrade", NULL, 2, WORDS_ANY, .fill = fill_offer, .print = print_offer_reply,
+     .more = "Items are Hap Cards (SRB), move cards (2), cardinal cards (NE), powers (card-1) and\n"
+             "`tome`. Put a name with spaces in double quotes.\n\n"
+             "  offer bob SRB 2 for TGW"},
+    {"accept", "[OFFER]", "Accept an offer", "HuntService/AcceptTrade", "The trade is made.", 0, 1,
+     .fill = fill_offer_id, .print = print_accept_reply},
+    {"decline", "[OFFER]", "Decline an offer", "HuntService/DeclineTrade", "It is declined.", 0, 1,
+     .fill = fill_offer_id},
+    {"show", "CARD... [to PLAYER]", "Show Hap Cards, vouched for by the server",
+     "HuntService/ShowCards", NULL, 1, WORDS_ANY, .fill = fill_show, .print = print_show_reply},
+    {0},
+};

@@ -1,0 +1,129 @@
+#include "clients/cli/match/show.h"
+
+#include <stdio.h>
+
+bool view_is_over(const Hap__V1__View *view) {
+    return view_is_in(view, "finished") || view_is_in(view, "aborted");
+}
+
+bool view_is_countdown(const Hap__V1__View *view) {
+    const char *phase = cli_game_of(view)->countdown_phase;
+    return phase && view_is_in(view, phase);
+}
+
+const char *view_title(arena_t *arena, const Hap__V1__View *view) {
+    if (view_is_in(view, "open")) return "Waiting for players";
+    if (view_is_in(view, "finished")) return "The match is over";
+    if (view_is_in(view, "aborted")) return "The match was aborted";
+    return arena_printf(arena, "%s%s", cli_game_of(view)->phase_title(arena, view),
+                        view_is_countdown(view) ? " is next" : "");
+}
+
+const char *round_title(arena_t *arena, uint32_t round, uint32_t round_count) {
+    return round_count ? arena_printf(arena, "Round %u of %u", round, round_count)
+                       : arena_printf(arena, "Round %u", round);
+}
+
+static void show_heading(arena_t *arena, const Hap__V1__View *view, int64_t now_ms) {
+    const char *clock = view->paused ? ", paused" : "";
+    if (view->deadline) {
+        clock = arena_printf(arena, ", %s %s", view_is_countdown(view) ? "in" : "closes in",
+                             time_left_text(arena, timestamp_ms(view->deadline) - now_ms));
+    }
+    const char *title =
+        view->settings && *view->settings->title ? view->settings->title : cli_game_of(view)->title;
+    putchar('\n');
+    print_line(STYLE_BOLD, "== %s: %s%s ==", title, view_title(arena, view), clock);
+}
+
+void show_seats(arena_t *arena, const Hap__V1__View *view) {
+    char **texts = ARENA_ARRAY(arena, char *, view->n_seats + 1);
+    for (size_t i = 0; i < view->n_seats; i++) {
+        const Hap__V1__Seat *seat = view->seats[i];
+        const char *state = *seat->bot        ? " (bot)"
+                            : seat->unclaimed ? " (unclaimed)"
+                            : seat->ready     ? " (ready)"
+                            : seat->submitted ? " (submitted)"
+                                              : "";
+        texts[i] = arena_printf(arena, "%s%s%s", *seat->name ? seat->name : "(free)", state,
+                                seat->tome ? " with a tome" : "");
+    }
+    print_line(STYLE_PLAIN, "Seats: %s", list_text(arena, texts, view->n_seats, ", "));
+}
+
+void show_standings(arena_t *arena, const Hap__V1__View *view) {
+    if (view->n_standings) print_line(STYLE_BOLD, "Standings");
+    for (size_t i = 0; i < view->n_standings; i++) {
+        const Hap__V1__Standing *line = view->standings[i];
+        bool is_you = view->you && strcmp(view->you->name, line->name) == 0;
+        print_line(is_you ? STYLE_ACCENT : STYLE_PLAIN, "  %2u. %5g  %s%s%s%s%s", line->rank,
+                   line->score, line->name,
+                   line->tol ? arena_printf(arena, ", Token of Life x%u", line->tol) : "",
+                   line->tod ? ", Token of Death" : "", line->moe ? ", MoE" : "",
+                   line->head_of_household ? ", Head of Household" : "");
+    }
+}
+
+void show_view(arena_t *arena, const Hap__V1__View *view, int64_t now_ms, bool with_outcome) {
+    const cli_game_t *game = cli_game_of(view);
+    if (with_outcome) game->show_outcome(arena, view);
+    show_heading(arena, view, now_ms);
+    if (!view_is_over(view)) {
+        if (!view->you || view_is_in(view, "open")) show_seats(arena, view);
+        game->show_phase(arena, view);
+    }
+    if (!view_is_in(view, "round") || !view->you) show_standings(arena, view);
+    if (game->show_offers) game->show_offers(arena, view);
+    show_duties(view);
+}
+
+void show_duties(const Hap__V1__View *view) {
+    for (size_t i = 0; i < view->n_owed; i++) {
+        if (strcmp(view->owed[i]->kind, "offer") == 0) continue;
+        print_line(STYLE_ACCENT, "To do: %s", view->owed[i]->text);
+    }
+}
+
+void show_hint(const Hap__V1__View *view) {
+    if (!view->you || view_is_over(view) || view_is_in(view, "open")) return;
+    const char *hint = cli_game_of(view)->hint(view);
+    print_line(STYLE_FAINT, "%s", hint ? hint : "Type `ready` to go on without waiting.");
+}
+
+void show_warnings(char *const *warnings, size_t count) {
+    for (size_t i = 0; i < count; i++) print_line(STYLE_WARNING, "  Mind: %s", warnings[i]);
+}
+
+void show_event(const Hap__V1__Event *event, event_context_t context) {
+    const char *who = *event->player ? event->player : "(the host)";
+    if (strcmp(event->kind, "chat") == 0) {
+        /* The brackets keep a message from posing as the server's own words. */
+        print_line(STYLE_PLAIN, "%s<%s%s%s>%s %s", style(STYLE_ACCENT), who,
+                   *event->to ? " to " : "", event->to, style(STYLE_PLAIN), event->text);
+    } else if (!cli_game_of(context.view)->show_event(event, context)) {
+        bool is_urgent = strcmp(event->kind, "reminder") == 0;
+        print_line(is_urgent ? STYLE_WARNING : STYLE_FAINT, "* %s", event->text);
+    }
+}
+
+void show_links(const access_t *access, arena_t *arena, Hap__V1__SeatAccess *const *seats,
+                size_t count, const char *spectator_token, const char *invitation) {
+    bool has_free_seat = false;
+    printf("\nSend each player their own link, in private. Each can be claimed once:\n");
+    for (size_t i = 0; i < count; i++) {
+        const Hap__V1__SeatAccess *seat = seats[i];
+        has_free_seat |= !*seat->name;
+        if (*seat->link) {
+            printf("  %s: %s%s\n", seat->name, access->url, seat->link);
+        } else if (*seat->token) {
+            printf("  %s (you): %s\n", seat->name, access_link(access, arena, "play", seat->token));
+        } else if (*seat->name) {
+            printf("  %s: needs no link\n", seat->name);
+        }
+    }
+    if (has_free_seat && *invitation) {
+        printf("\nAnybody with this link may take a free seat:\n  %s\n",
+               access_link(access, arena, "join", invitation));
+    }
+    printf("\nFor spectators:\n  %s\n", access_link(access, arena, "watch", spectator_token));
+}

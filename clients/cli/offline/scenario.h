@@ -1,0 +1,25 @@
+/* Plays a scenario through a game's rules, for `hap adjudicate` and the rule tests. */
+#pragma once
+
+#include <stdbool.h>
+
+#include "common/base/buffer.h"
+#include "common/games/log.h"
+#include "hap/v1/scenario.pb-c.h"
+
+typedef struct {
+    rules_log_t log;   /* The caller sets its arena, which holds the results. */
+    buffer_t *text;    /* The report is appended here, unless it is NULL. */
+    bool with_secrets; /* The report also has each player's private part. */
+    Hap__V1__Position *position;
+} adjudication_t;
+
+/* On failure, the problem starts with the path of the field at fault. */
+typedef status_t adjudicate_fn(const Hap__V1__Scenario *scenario, adjudication_t *output,
+                               problem_t *problem);
+
+/* Checks what all scenarios share, and hands this one to the game that it names. */
+MUST_CHECK adjudicate_fn adjudicate_scenario;
+
+/* Appends one player's secret lines, from the log's line `first` on, under a heading. */
+void adjudicate_append_secrets(const adjudication_t *output, size_t first, const char *player);
