@@ -1,3 +1,3 @@
-hap_program(hap cli hap_worker PkgConfig::CURL)
+hap_program(hap cli hap_service hap_record PkgConfig::CURL)
 
 add_subdirectory(web)

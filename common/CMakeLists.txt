@@ -1,9 +1,10 @@
 # Pure: no socket, no Redis, no clock.
 hap_library(base hap_tables PkgConfig::SODIUM m)
 hap_library(json hap_base PkgConfig::JANSSON)
-hap_library(games hap_base)
 hap_library(auth hap_base PkgConfig::JWT PkgConfig::JANSSON)
-hap_library(match hap_games hap_auth)
+hap_library(match hap_auth)
+hap_library(games hap_match)
+hap_library(record hap_games)
 
 # On the event loop.
 hap_library(runtime hap_json hap_auth PkgConfig::UV)
@@ -11,5 +12,4 @@ hap_library(http hap_runtime PkgConfig::MD ${HTTP_PARSER_LIBRARY})
 hap_library(rpc hap_runtime ${ZMQ_LIBRARY})
 hap_library(store hap_runtime PkgConfig::HIREDIS)
 hap_library(service hap_rpc hap_store hap_http)
-hap_library(worker hap_service hap_match)
-hap_library(platform hap_worker)
+hap_library(worker hap_service hap_record)

@@ -1,4 +1,5 @@
-/* Memory for things that die together, such as a request and its reply. A zeroed arena is ready. */
+/* Memory for things that are freed together, such as a request and its reply. A zeroed arena is
+ * ready. */
 #pragma once
 
 #include <stddef.h>

@@ -2,7 +2,7 @@
 
 enum { MS_PER_SECOND = 1000, NS_PER_MS = 1000000 };
 
-/* The largest block that malloc keeps at hand. */
+/* The largest block in malloc's per-thread cache. */
 enum { USUAL_WIRE_SIZE = 1000 };
 
 void *message_new(arena_t *arena, const ProtobufCMessageDescriptor *descriptor) {
@@ -41,6 +41,18 @@ const char *message_string(const ProtobufCMessage *message, const char *name) {
     if (!field || field->type != PROTOBUF_C_TYPE_STRING) return "";
     const char *text = *(const char *const *)((const char *)message + field->offset);
     return text ? text : "";
+}
+
+bool message_has(const ProtobufCMessage *message, const char *name) {
+    const ProtobufCFieldDescriptor *field =
+        protobuf_c_message_descriptor_get_field_by_name(message->descriptor, name);
+    if (!field) return false;
+    const char *base = (const char *)message;
+    if (field->label == PROTOBUF_C_LABEL_REPEATED)
+        return *(const size_t *)(base + field->quantifier_offset) > 0;
+    if (field->type == PROTOBUF_C_TYPE_MESSAGE) return *(void *const *)(base + field->offset);
+    return field->type == PROTOBUF_C_TYPE_BOOL &&
+           *(const protobuf_c_boolean *)(base + field->offset);
 }
 
 void *message_copy(arena_t *arena, const ProtobufCMessage *message) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <protobuf-c/protobuf-c.h>
+#include <stdbool.h>
 
 #include "common/base/arena.h"
 #include "common/base/buffer.h"
@@ -24,6 +25,9 @@ bytes_t message_encode(arena_t *arena, const ProtobufCMessage *message);
 
 /* A string field by its name in proto/; "" if the message has no such field. */
 const char *message_string(const ProtobufCMessage *message, const char *name);
+
+/* Whether the message has a repeated, message or bool field of this name, and that is set. */
+bool message_has(const ProtobufCMessage *message, const char *name);
 
 /* A deep copy. */
 void *message_copy(arena_t *arena, const ProtobufCMessage *message);

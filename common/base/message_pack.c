@@ -6,7 +6,7 @@
 #include "common/base/message.h"
 #include "common/base/wire.h"
 
-/* Most strings are a card, a square or a name, and shorter than a call to strlen() is worth. */
+/* Most strings are a card, a square or a name, so a loop beats a call to strlen(). */
 enum { SHORT_TEXT_SIZE = 8, FIELD_ROOM = WIRE_HEAD_SIZE_MAX + SHORT_TEXT_SIZE };
 
 /* The size of one value in memory, for the field types that proto/ uses. */

@@ -1,5 +1,26 @@
 #include "common/base/methods.h"
 
+#include "common/base/memory.h"
+
+phrase_t **sender_phrases(unsigned senders, arena_t *arena, size_t *count) {
+    static const phrase_key_t keys[] = {
+        [HAP__V1__SENDER__SENDER_API_KEY] = KEY_SENDER_API_KEY,
+        [HAP__V1__SENDER__SENDER_USER] = KEY_SENDER_USER,
+        [HAP__V1__SENDER__SENDER_HOST] = KEY_SENDER_HOST,
+        [HAP__V1__SENDER__SENDER_SEAT] = KEY_SENDER_SEAT,
+        [HAP__V1__SENDER__SENDER_SPECTATOR] = KEY_SENDER_SPECTATOR,
+        [HAP__V1__SENDER__SENDER_CLAIM] = KEY_SENDER_CLAIM,
+        [HAP__V1__SENDER__SENDER_SERVER] = KEY_SENDER_SERVER,
+    };
+    if (senders & BY_TOKEN) senders &= BY_TOKEN;
+    phrase_t **phrases = ARENA_ARRAY(arena, phrase_t *, COUNT_OF(keys));
+    *count = 0;
+    for (unsigned sender = 0; sender < COUNT_OF(keys); sender++)
+        if (keys[sender] && (senders & 1U << sender))
+            phrases[(*count)++] = PHRASE_NEW(arena, keys[sender]);
+    return phrases;
+}
+
 const method_spec_t *method_of_request(const ProtobufCMessageDescriptor *request) {
     for (size_t i = 0; i < method_spec_count; i++)
         if (method_specs[i].request == request) return &method_specs[i];

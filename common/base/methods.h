@@ -4,6 +4,7 @@
 
 #include <stdbool.h>
 
+#include "common/base/phrase.h"
 #include "hap/v1/options.pb-c.h"
 #include "hap/v1/record.pb-c.h"
 
@@ -28,6 +29,9 @@ static inline unsigned sender_of(Hap__V1__Role role) {
     return role == HAP__V1__ROLE__ROLE_UNSPECIFIED ? BY_SERVER : 1U << role;
 }
 
+/* The tokens that these senders hold, such as "a seat's token", for a list in a refusal. */
+phrase_t **sender_phrases(unsigned senders, arena_t *arena, size_t *count);
+
 /* A public method, or a command that no method sends. */
 typedef struct {
     const ProtobufCServiceDescriptor *service; /* NULL if no method sends it. */
@@ -41,6 +45,7 @@ typedef struct {
     Hap__V1__Visibility visibility;
     uint32_t command;         /* The field of Entry that stores it; 0 if it is no command. */
     uint64_t unstored_fields; /* A bit for each field of the request that a log leaves out. */
+    unsigned holds;           /* For a command, a bit for each Holds that it has at any depth. */
 } method_spec_t;
 
 /* The first `method_count` are the methods. */

@@ -55,19 +55,29 @@ word_t tenths_text(tenths_t tenths) {
     return word;
 }
 
-status_t player_name_parse(const char *text, char name[NAME_BYTES_MAX + 1], problem_t *problem) {
+static status_t refuse_length(problem_t *problem) {
+    return REFUSE(problem, STATUS_INVALID_ARGUMENT, KEY_NAME_LENGTH, .count = NAME_CHARACTERS_MAX,
+                  .max = NAME_BYTES_MAX);
+}
+
+status_t player_name_copy(const char *text, char name[NAME_BYTES_MAX + 1], problem_t *problem) {
     size_t size;
     text = trim(text, &size);
-    char copy[NAME_BYTES_MAX + 1] = {0};
-    if (size <= NAME_BYTES_MAX) memcpy(copy, text, size);
-    if (!copy[0] || (utf8_is_valid(copy, size) && utf8_length(copy) > NAME_CHARACTERS_MAX)) {
-        return REFUSE(problem, STATUS_INVALID_ARGUMENT, KEY_NAME_LENGTH,
-                      .count = NAME_CHARACTERS_MAX, .max = NAME_BYTES_MAX);
-    }
-    utf8_make_printable(copy);
-    if (memcmp(copy, text, size) != 0) {
+    if (size == 0 || size > NAME_BYTES_MAX) return refuse_length(problem);
+    memset(name, 0, NAME_BYTES_MAX + 1);
+    memcpy(name, text, size);
+    return STATUS_OK;
+}
+
+status_t player_name_parse(const char *text, char name[NAME_BYTES_MAX + 1], problem_t *problem) {
+    char copy[NAME_BYTES_MAX + 1];
+    TRY(player_name_copy(text, copy, problem));
+    if (utf8_is_valid(copy, strlen(copy)) && utf8_length(copy) > NAME_CHARACTERS_MAX)
+        return refuse_length(problem);
+    char printable[sizeof copy];
+    utf8_make_printable(memcpy(printable, copy, sizeof copy));
+    if (strcmp(printable, copy) != 0)
         return REFUSE(problem, STATUS_INVALID_ARGUMENT, KEY_NAME_UNPRINTABLE);
-    }
     memcpy(name, copy, sizeof copy);
     return STATUS_OK;
 }

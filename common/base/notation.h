@@ -9,6 +9,7 @@
 
 typedef int32_t tenths_t;
 
+/* Stored matches hold names of up to NAME_BYTES_MAX, so that may rise but never fall. */
 enum { POINT_TENTHS = 10, NAME_CHARACTERS_MAX = 32, NAME_BYTES_MAX = 64, WORD_SIZE = 32 };
 
 /* Short text returned by value, for use within one expression. */
@@ -29,6 +30,10 @@ word_t tenths_text(tenths_t tenths);
  */
 MUST_CHECK status_t player_name_parse(const char *text, char name[NAME_BYTES_MAX + 1],
                                       problem_t *problem);
+
+/* The same for a name that has been admitted already, which need only fit and not be blank. */
+MUST_CHECK status_t player_name_copy(const char *text, char name[NAME_BYTES_MAX + 1],
+                                     problem_t *problem);
 
 /* Whether `text` is `name`, outer spaces and ASCII letter case aside. */
 bool player_name_matches(const char *name, const char *text);

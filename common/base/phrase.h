@@ -1,8 +1,9 @@
 /* Everything that the server says to a player is a phrase: a key of the catalogue, and the values
  * that fill its sentence in. The English text is rendered from the two.
  *
- * Each key in catalogue/en is a constant here, so "hunt.refill" is KEY_HUNT_REFILL, and a key that
- * the catalogue lacks does not compile. The values are the fields of Params in phrase.proto. */
+ * Each key in catalogue/en is a constant here, so "event.resumed" is KEY_EVENT_RESUMED, and a key
+ * that the catalogue lacks does not compile. The values are the fields of Params in phrase.proto.
+ */
 #pragma once
 
 #include "catalogue_keys.h"
@@ -23,7 +24,7 @@ typedef Hap__V1__Params params_t;
                  .key = phrase_key_name(phrase_key),                                               \
                  .params = PARAMS(__VA_ARGS__)})
 
-/* Such as "hunt.refill". It is static, and typed to fit protobuf fields. */
+/* Such as "event.resumed". It is static, and typed to fit protobuf fields. */
 char *phrase_key_name(phrase_key_t key);
 
 /* Copies into the arena. Single strings and phrases within are copied too, but lists of strings

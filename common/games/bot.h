@@ -1,45 +1,24 @@
-/* A bot is a pure function from one seat's view to its next command. It keeps nothing between
- * calls, so the same situation gives the same command on any worker and after any crash. */
+/* What every game's bots need. */
 #pragma once
 
-#include <stdbool.h>
-#include <stdint.h>
+#include "common/base/message.h"
+#include "common/games/random.h"
+#include "common/match/game.h"
 
-#include "common/base/arena.h"
-#include "hap/v1/record.pb-c.h"
+/* Starts the bot's draws, which are the same throughout one phase for one seat. They come from a
+ * derived key, so they are of no use in guessing the seed. */
+static inline void bot_random(const seed_t *seed, const bot_situation_t *situation,
+                              random_t *random) {
+    seed_t key = seed_derive(seed, situation->stream, PURPOSE_BOT);
+    random_init(random, &key, situation->view->round, PURPOSE_BOT, 0);
+}
 
-typedef enum { BOT_RANDOM, BOT_GREEDY, BOT_KIND_COUNT } bot_kind_t;
-
-enum { BOT_ENTROPY_SIZE = 32 };
-
-/* "random" or "greedy". */
-const char *bot_name(bot_kind_t kind);
-
-/* Ignores letter case and outer spaces. */
-bool bot_parse(const char *text, bot_kind_t *kind);
-
-/* All that a bot knows. */
-typedef struct {
-    bot_kind_t kind;
-    /* The seat's own view, with its settings. */
-    const Hap__V1__View *view;
-    /* The same throughout one phase for one seat, and of no use in guessing the seed. */
-    uint8_t entropy[BOT_ENTROPY_SIZE];
-    /* How many commands the bot has given for this seat in this phase. */
-    uint32_t step;
-    /* When the phase opened. Only Gyul! Hap! reads the two times. */
-    int64_t opened_ms;
-    int64_t now_ms;
-} bot_situation_t;
-
-typedef struct {
-    /* The command to give now, or NULL. Only `command` is set: the caller adds who and when. */
-    Hap__V1__Entry *entry;
-    /* Without an entry: when to ask again, or 0 if not until the view changes. */
-    int64_t wake_ms;
-} bot_action_t;
-
-/* Apply the entry and ask again with the new view, until there is none. Ask again when an offer
- * reaches the seat or one of its own is accepted. A bot never says ready: count it as ready. The
- * entry lives in `arena` and may point into the view. */
-bot_action_t bot_act(arena_t *arena, const bot_situation_t *situation);
+/* An entry that holds `request`: BOT_ENTRY(arena, SUBMIT_ORDER, submit_order, request). */
+#define BOT_ENTRY(arena, CASE, field, request)                                                     \
+    ((Hap__V1__Entry *)arena_copy(                                                                 \
+        arena,                                                                                     \
+        &(Hap__V1__Entry){.base = PROTOBUF_C_MESSAGE_INIT(&hap__v1__entry__descriptor),            \
+                          .user_id = (char *)protobuf_c_empty_string,                              \
+                          .command_case = COMMAND(CASE),                                           \
+                          .field = (request)},                                                     \
+        sizeof(Hap__V1__Entry)))

@@ -1,12 +1,19 @@
 #include "common/match/access.h"
 
-#include <string.h>
-
 #include "common/auth/token.h"
 #include "common/base/message.h"
-#include "common/match/commands.h"
 
-static unsigned seat_in_slot(const match_t *match, uint32_t slot) {
+status_t access_check_role(unsigned roles, Hap__V1__Role role, problem_t *problem) {
+    if (roles & sender_of(role)) return STATUS_OK;
+    arena_t arena = {0};
+    params_t *needed = PARAMS();
+    needed->parts = sender_phrases(roles, &arena, &needed->n_parts);
+    problem_refuse(problem, STATUS_PERMISSION_DENIED, KEY_CALL_NEEDS_TOKEN, needed);
+    arena_fini(&arena);
+    return STATUS_PERMISSION_DENIED;
+}
+
+unsigned access_slot_seat(const match_t *match, uint32_t slot) {
     if (slot < match->seat_count && match->seats[slot].slot == slot) return slot;
     for (unsigned seat = 0; seat < match->seat_count; seat++)
         if (match->seats[seat].slot == slot) return seat;
@@ -15,19 +22,17 @@ static unsigned seat_in_slot(const match_t *match, uint32_t slot) {
 
 status_t access_find_seat(const match_t *match, uint32_t slot, uint32_t generation, uint32_t *seat,
                           problem_t *problem) {
-    unsigned found = seat_in_slot(match, slot);
+    unsigned found = access_slot_seat(match, slot);
     if (found == NOBODY || match->seats[found].generation != generation ||
         match->seats[found].is_bot || !match->seats[found].name[0])
-        return problem_set(problem, STATUS_UNAUTHENTICATED,
-                           "this token was revoked: its player left, resigned or was replaced; the "
-                           "host can give out a new link");
+        return REFUSE(problem, STATUS_UNAUTHENTICATED, KEY_TOKEN_REVOKED);
     *seat = found;
     return STATUS_OK;
 }
 
-unsigned access_viewer_seat(const match_t *match, const match_viewer_t *viewer) {
+unsigned access_viewer_seat(const match_t *match, const viewer_t *viewer) {
     if (viewer->role != HAP__V1__ROLE__ROLE_SEAT) return NOBODY;
-    unsigned seat = seat_in_slot(match, viewer->slot);
+    unsigned seat = access_slot_seat(match, viewer->slot);
     return seat != NOBODY && match->seats[seat].generation == viewer->generation ? seat : NOBODY;
 }
 
@@ -38,26 +43,20 @@ unsigned access_user_seat(const match_t *match, const char *user_id) {
     return NOBODY;
 }
 
-status_t match_viewer_check(const match_t *match, const match_viewer_t *viewer,
+status_t access_check_viewer(const match_t *match, const viewer_t *viewer,
                             problem_t *problem) {
     uint32_t seat = 0;
     if (viewer->role != HAP__V1__ROLE__ROLE_SEAT) return STATUS_OK;
     return access_find_seat(match, viewer->slot, viewer->generation, &seat, problem);
 }
 
-status_t match_viewer(const match_t *match, const Hap__Internal__V1__Caller *caller,
-                      match_viewer_t *viewer, problem_t *problem) {
-    TRY(roles_check(BY_VIEWER, caller->role, problem));
+status_t access_find_viewer(const match_t *match, const Hap__Internal__V1__Caller *caller,
+                      viewer_t *viewer, problem_t *problem) {
+    TRY(access_check_role(BY_VIEWER, caller->role, problem));
     TRY(match_check_exists(match, problem));
-    *viewer = (match_viewer_t){caller->role, caller->seat, caller->generation};
+    *viewer = (viewer_t){caller->role, caller->seat, caller->generation};
     if (caller->role == HAP__V1__ROLE__ROLE_PLATFORM) viewer->role = HAP__V1__ROLE__ROLE_HOST;
-    return match_viewer_check(match, viewer, problem);
-}
-
-uint32_t match_seq(const match_t *match, const match_viewer_t *viewer) {
-    if (viewer->role != HAP__V1__ROLE__ROLE_SEAT) return match->onlooker_seq;
-    unsigned seat = seat_in_slot(match, viewer->slot);
-    return seat == NOBODY ? 0 : match->seats[seat].seq;
+    return access_check_viewer(match, viewer, problem);
 }
 
 char *access_token(const match_t *match, Hap__V1__Role role, unsigned seat, const keys_t *keys,
@@ -69,7 +68,7 @@ char *access_token(const match_t *match, Hap__V1__Role role, unsigned seat, cons
 }
 
 char *access_invitation(const match_t *match, const keys_t *keys, arena_t *arena) {
-    if (!keys || match->phase != PHASE_OPEN) return "";
+    if (!keys || match->phase != &PHASE_OPEN) return "";
     char *invitation = arena_alloc(arena, INVITATION_SIZE);
     keys_invitation(keys, match->id, invitation);
     return invitation;

@@ -1,14 +1,29 @@
 /* Tokens and links: whose they are, and handing them out. */
 #pragma once
 
-#include "common/match/state.h"
+#include "common/match/match.h"
+
+/* PERMISSION_DENIED, with the tokens that would do, unless `role` is one of `roles`. */
+MUST_CHECK status_t access_check_role(unsigned roles, Hap__V1__Role role, problem_t *problem);
 
 /* The seat that a token names. UNAUTHENTICATED if the token has been revoked. */
 MUST_CHECK status_t access_find_seat(const match_t *match, uint32_t slot, uint32_t generation,
                                      uint32_t *seat, problem_t *problem);
 
+/* Who a caller is to this match. An API key sees what the host sees. */
+MUST_CHECK status_t access_find_viewer(const match_t *match,
+                                       const Hap__Internal__V1__Caller *caller, viewer_t *viewer,
+                                       problem_t *problem);
+
+/* UNAUTHENTICATED once the viewer's token is revoked. A stream must ask before each push. */
+MUST_CHECK status_t access_check_viewer(const match_t *match, const viewer_t *viewer,
+                                        problem_t *problem);
+
+/* The seat in a slot, whoever sits there; NOBODY if it was dropped at the start. */
+unsigned access_slot_seat(const match_t *match, uint32_t slot);
+
 /* The viewer's seat; NOBODY for the host, a spectator or a token that has been revoked. */
-unsigned access_viewer_seat(const match_t *match, const match_viewer_t *viewer);
+unsigned access_viewer_seat(const match_t *match, const viewer_t *viewer);
 
 /* The seat of a user, or NOBODY. */
 unsigned access_user_seat(const match_t *match, const char *user_id);

@@ -2,20 +2,17 @@
 
 #include <assert.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include "common/base/memory.h"
-#include "common/match/gyul_table.h"
-#include "common/match/hunt_table.h"
+#include "common/base/message.h"
 
-_Static_assert((int)MATCH_SEATS_MAX == (int)GYUL_PLAYERS_MAX && MATCH_SEATS_MAX < 63,
-               "an audience has a bit for each seat, and one more");
+_Static_assert(MATCH_SEATS_MAX < 63, "an audience has a bit for each seat, and one more");
 
-match_t *match_new(const char *id) {
+match_t *match_new(const char *id, const game_t *const *games) {
     assert(match_id_is_valid(id));
     match_t *match = memory_new(sizeof *match);
     memcpy(match->id, id, MATCH_ID_SIZE);
-    match->game = match_id_game(id);
+    match->games = games;
     return match;
 }
 
@@ -28,19 +25,9 @@ void match_destroy(match_t **match) {
     free(self->settings.title);
     free(self->settings.creator);
     free(self->settings.webhook_url);
-    buffer_fini(&self->layout);
-    hunt_table_destroy(&self->hunt);
-    gyul_table_destroy(&self->gyul);
+    if (self->game) self->game->state_free(self->state);
     free(self);
     *match = NULL;
-}
-
-bool match_exists(const match_t *match) {
-    return match->phase != PHASE_NONE;
-}
-
-bool match_is_over(const match_t *match) {
-    return match->phase >= PHASE_FINISHED;
 }
 
 static size_t text_size(const char *text) {
@@ -49,17 +36,25 @@ static size_t text_size(const char *text) {
 
 size_t match_size(const match_t *match) {
     const match_settings_t *settings = &match->settings;
-    size_t size = sizeof *match + match->slot_count * sizeof *match->seats + match->layout.capacity;
+    size_t size = sizeof *match + match->slot_count * sizeof *match->seats;
     size += text_size(settings->seed) + text_size(settings->title) + text_size(settings->creator) +
             text_size(settings->webhook_url);
     for (unsigned seat = 0; seat < match->seat_count; seat++)
         size += text_size(match->seats[seat].user_id);
-    if (match->hunt) size += hunt_table_size(match->hunt);
-    if (match->gyul) size += gyul_table_size(match->gyul);
-    return size;
+    return size + (match->game ? match->game->state_size(match->state) : 0);
 }
 
-match_owner_t match_owner(const match_t *match) {
-    if (match->phase <= PHASE_DRAFT) return OWNER_LOBBY;
-    return match->game == GAME_HUNT ? OWNER_RESOLVER : OWNER_SCORING;
+status_t match_check_exists(const match_t *match, problem_t *problem) {
+    if (match_exists(match)) return STATUS_OK;
+    return REFUSE(problem, STATUS_NOT_FOUND, KEY_MATCH_NOT_FOUND, .value = match->id);
+}
+
+service_kind_t match_owner(const match_t *match) {
+    return !match->game || match->phase->is_in_lobby ? SERVICE_LOBBY : match->game->service;
+}
+
+entry_t *match_new_entry(const match_t *match, int64_t now_ms, arena_t *arena) {
+    entry_t *entry = MESSAGE_NEW(arena, hap__v1__entry);
+    entry->at_ms = now_ms > match->now_ms ? now_ms : match->now_ms;
+    return entry;
 }

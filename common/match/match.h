@@ -1,179 +1,152 @@
-/* A whole match of either game, as a pure state machine: no I/O, clock or globals. The state is
- * what the log's entries make of it, in order, and nothing else.
+/* A match of any game, as a pure state machine: no I/O, clock or globals. The state is what the
+ * log's entries make of it, in order, and nothing else. commands/dispatch.h applies an entry.
  *
- * Messages that come out live in the given arena. They may point into the entry or request that
- * went in, and views may point into the match: encode a view before the next match_apply(). */
+ * Messages that come out of this folder live in the given arena. They may point into the entry or
+ * request that went in, and views may point into the match: encode a view before the next entry. */
 #pragma once
 
-#include <stdbool.h>
-#include <stdint.h>
-
-#include "common/auth/keys.h"
-#include "common/base/arena.h"
 #include "common/base/match_id.h"
-#include "hap/internal/v1/caller.pb-c.h"
-#include "hap/internal/v1/scoring.pb-c.h"
-#include "hap/v1/match.pb-c.h"
+#include "common/base/notation.h"
+#include "common/match/game.h"
 
-typedef struct match match_t;
+enum { MATCH_SEATS_MAX = 50, SECOND_MS = 1000 };
 
-enum { MATCH_SEATS_MAX = 50, MATCH_ENTROPY_SIZE = 32 };
+/* A set of seats, with one more bit for the onlookers: the host and the spectators. */
+typedef uint64_t audience_t;
+#define ONLOOKERS ((audience_t)1 << 63)
+#define EVERYBODY (~(audience_t)0)
 
-/* A match with an empty log. `id` must be valid. */
-match_t *match_new(const char *id);
+static inline audience_t seat_bit(unsigned seat) {
+    return (audience_t)1 << seat;
+}
+
+typedef struct {
+    uint32_t bytes;
+    uint16_t in_phase;
+} talk_spent_t;
+
+/* A bot's `wake_ms` when its view has changed and it has not been asked since. */
+enum { WAKE_UNKNOWN = -1 };
+
+typedef struct {
+    char *user_id;        /* NULL if no user sits here. */
+    uint64_t muted_slots; /* One bit for each slot. */
+    int64_t deadline_ms;  /* The seat's own, or 0 if only the phase's holds. */
+    /* When the bot acts next, or 0 for not now. It is only a note: no replay depends on it. */
+    int64_t wake_ms;
+    uint32_t seq;           /* The number of its last event. */
+    uint32_t inherited_seq; /* The events up to here were a former player's. */
+    uint32_t generation;    /* Rises whenever the seat's token is revoked. */
+    talk_spent_t talk;
+    uint16_t actions;
+    uint16_t bot_steps;
+    uint8_t slot; /* Its index at creation, which tokens hold. Starting drops the free seats. */
+    uint8_t missed;
+    uint8_t bot_kind;
+    bool is_bot;
+    bool unclaimed;
+    bool extension_used;
+    bool submitted;
+    bool ready;
+    char name[NAME_BYTES_MAX + 1]; /* Empty while the seat is free. */
+} seat_t;
+
+/* What becomes of the free seats when a match starts early. */
+typedef enum { FILL_NEVER, FILL_NOBODY, FILL_RANDOM, FILL_GREEDY } fill_t;
+
+/* Fixed at creation. Texts are NULL where there are none. */
+typedef struct {
+    char *seed;
+    char *title;
+    char *creator;
+    char *webhook_url;
+    Hap__V1__PhaseLengths lengths;
+    uint32_t format; /* Of its log. */
+    uint32_t rules_version;
+    uint32_t extension_seconds;
+    uint32_t replace_after_missed;
+    fill_t fill; /* For when the open phase runs out. */
+    bool correspondence;
+    bool waits_for_claims;
+    bool seed_chosen;
+    bool rated;
+    bool listed;
+    bool webhook_is_discord;
+} match_settings_t;
+
+struct match {
+    char id[MATCH_ID_SIZE];
+    char rematch_id[MATCH_ID_SIZE]; /* Empty until a player asks for one. */
+    const game_t *const *games;     /* Those that the first entry may name. */
+    /* Set before the first entry, it has the game keep what its `record` hooks need. */
+    bool keeps_history;
+
+    const game_t *game; /* NULL while the log is empty. */
+    void *state;        /* The game's own. */
+    match_settings_t settings;
+
+    const phase_t *phase;
+    uint32_t round;
+    uint32_t phases_opened;
+    const phase_t *reported_phase; /* The last that closed with a report, or NULL. */
+    uint32_t reported_round;
+
+    int64_t created_ms;
+    int64_t now_ms; /* The time of the last entry, or of the one being applied. */
+    int64_t opened_ms;
+    int64_t deadline_ms; /* While paused, what it was when the clock stopped. */
+    int64_t paused_ms;   /* 0 unless paused. */
+    int64_t running_ms;  /* No time before this can still be given back. */
+    bool reminded;
+    bool has_users;     /* A user made it, or has ever had a seat. */
+    bool changed_hands; /* A bot or a substitute has taken a seat. */
+
+    uint32_t onlooker_seq;
+    talk_spent_t host_talk;
+    uint16_t host_controls;
+    uint16_t leaves;
+    uint8_t slot_count;
+    uint8_t seat_count;
+    seat_t *seats;
+};
+
+/* A match with an empty log. `id` must be valid, and `games` ends with NULL. */
+match_t *match_new(const char *id, const game_t *const *games);
 void match_destroy(match_t **match);
-
-/* Whether its first entry has been applied. Until then every call but CreateMatch is NOT_FOUND. */
-bool match_exists(const match_t *match);
-
-/* Finished or aborted. Chat goes on. */
-bool match_is_over(const match_t *match);
 
 /* The heap bytes that it holds. */
 size_t match_size(const match_t *match);
 
-/* --- Calls ---------------------------------------------------------------------------------- */
+/* Whether its first entry has been applied. */
+static inline bool match_exists(const match_t *match) {
+    return match->game != NULL;
+}
 
-/* A client's call. */
-typedef struct {
-    const Hap__Internal__V1__Caller *caller;
-    const ProtobufCMessage *request;
-    int64_t now_ms;
-    const keys_t *keys;
-    arena_t *arena;
-    /* For CreateMatch alone: MATCH_ENTROPY_SIZE random bytes, of which the seed is made. */
-    const uint8_t *entropy;
-    /* Where match_read_needs_log() says so: the whole log. */
-    Hap__V1__Entry *const *log;
-    size_t log_count;
-} match_call_t;
+/* NOT_FOUND while the log is empty. */
+MUST_CHECK status_t match_check_exists(const match_t *match, problem_t *problem);
 
-/* Whether this kind of request goes to match_admit(), rather than to match_read(). */
-bool match_is_command(const ProtobufCMessageDescriptor *request);
+/* Finished or aborted. Chat goes on. */
+static inline bool match_is_over(const match_t *match) {
+    return match->phase == &PHASE_FINISHED || match->phase == &PHASE_ABORTED;
+}
 
-/* Checks the caller's role, generation and quota, and makes the entry for a command. The entry
- * holds no match id, request id or token, and the request is left as it was. Look for a resend
- * first: the command may have revoked the caller's own token. */
-MUST_CHECK status_t match_admit(const match_t *match, const match_call_t *call,
-                                Hap__V1__Entry **entry, problem_t *problem);
+/* Whether one of the game's own phases is open. */
+static inline bool match_is_in_play(const match_t *match) {
+    return match_exists(match) && match->phase != &PHASE_OPEN && !match_is_over(match);
+}
 
-bool match_read_needs_log(const ProtobufCMessageDescriptor *request);
+/* "live" or "correspondence", typed to fit protobuf fields. */
+static inline char *match_pace(const match_t *match) {
+    return match->settings.correspondence ? "correspondence" : "live";
+}
 
-/* Checks the caller and answers GetView, ListEvents, GetReport, GetPicture, GetHistory, Export,
- * PreviewOrder, GetLinks or EnterMatch. For GetRules, `match` may be NULL. */
-MUST_CHECK status_t match_read(const match_t *match, const match_call_t *call,
-                               ProtobufCMessage **reply, problem_t *problem);
+/* The service that owns the present phase, and so is the match's one writer. */
+service_kind_t match_owner(const match_t *match);
 
-/* --- Entries -------------------------------------------------------------------------------- */
+/* An entry without a command, at `now_ms` or, if that is earlier, the last entry's time. */
+entry_t *match_new_entry(const match_t *match, int64_t now_ms, arena_t *arena);
 
-/* Something that happened, and who may know. See match_event_seq(). */
-typedef struct {
-    Hap__V1__Event *event; /* Without its `seq`. */
-    const uint32_t *seqs;
-    uint32_t seq_count;
-} match_event_t;
-
-/* Zero it, and set what is wanted of the first part. */
-typedef struct {
-    arena_t *arena;     /* Always needed, if only as scratch. */
-    const keys_t *keys; /* Without them a reply holds no tokens. */
-    /* The answer to match_score_request(), or NULL to score in place. */
-    const Hap__Internal__V1__ScoreRoundResponse *scores;
-    bool wants_reply;
-    bool wants_events;
-
-    /* A function of the log and the keys alone. NULL for an entry that the server made. */
-    ProtobufCMessage *reply;
-    match_event_t *events;
-    size_t n_events;
-    /* The entry may be stored only while not_before_ms <= the store's clock < not_after_ms. Either
-     * is 0 where there is no such limit. */
-    int64_t not_before_ms;
-    int64_t not_after_ms;
-    /* The summary has changed in a way that the outbox's consumers care for. */
-    bool marks_outbox;
-    /* Watchers should hear at once. Otherwise the news may be gathered for a moment. */
-    bool is_urgent;
-} match_effects_t;
-
-/* Applies the next entry, which is input. A refused one changes nothing. Whenever a viewer's view
- * changes, that viewer gets an event; a viewer without an event has the same view as before. */
-MUST_CHECK status_t match_apply(match_t *match, const Hap__V1__Entry *entry,
-                                match_effects_t *effects, problem_t *problem);
-
-/* --- What the server does by itself --------------------------------------------------------- */
-
-typedef enum { OWNER_LOBBY, OWNER_RESOLVER, OWNER_SCORING } match_owner_t;
-
-/* Whose job match_next() is in the present phase. */
-match_owner_t match_owner(const match_t *match);
-
-/* When match_next() may next give an entry: a time not after the last entry's if one is due now,
- * or 0 for never. Both functions change nothing but a note of when bots will act. */
-int64_t match_due_ms(match_t *match);
-
-/* A bot's action, a reminder or the phase's close, which match_apply() will accept; or NULL, and
- * then match_due_ms() is 0 or after `now_ms`. */
-Hap__V1__Entry *match_next(match_t *match, int64_t now_ms, arena_t *arena);
-
-/* Both are 0 while no clock runs. */
-typedef struct {
-    int64_t deadline_ms;
-    int64_t seen_ms; /* When the clock last started, or the last logged outage ended. */
-} match_clock_t;
-
-match_clock_t match_clock(const match_t *match);
-
-/* The entry that gives back the time lost in an outage, or NULL if the match lost none that it has
- * not been given already. */
-Hap__V1__Entry *match_outage(const match_t *match, int64_t from_ms, int64_t to_ms, int64_t now_ms,
-                             arena_t *arena);
-
-/* If `entry` would run a Hap Hunt update: the call to make before applying it. Otherwise NULL. */
-Hap__Internal__V1__ScoreRoundRequest *
-match_score_request(const match_t *match, const Hap__V1__Entry *entry, arena_t *arena);
-
-/* ScoringService.ScoreRound. */
-MUST_CHECK status_t match_score_round(const Hap__Internal__V1__ScoreRoundRequest *request,
-                                      arena_t *arena,
-                                      Hap__Internal__V1__ScoreRoundResponse **response,
-                                      problem_t *problem);
-
-/* --- Viewers -------------------------------------------------------------------------------- */
-
-/* Stays valid for as long as match_viewer_check() passes. */
-typedef struct {
-    Hap__V1__Role role; /* SEAT, HOST or SPECTATOR. */
-    uint32_t slot;      /* The seat as its token counts it. */
-    uint32_t generation;
-} match_viewer_t;
-
-/* Who a caller is to this match. An API key sees what the host sees. */
-MUST_CHECK status_t match_viewer(const match_t *match, const Hap__Internal__V1__Caller *caller,
-                                 match_viewer_t *viewer, problem_t *problem);
-
-/* UNAUTHENTICATED once the viewer's token is revoked. A stream must ask before each push. */
-MUST_CHECK status_t match_viewer_check(const match_t *match, const match_viewer_t *viewer,
-                                       problem_t *problem);
-
-/* The number of the viewer's last event. */
-uint32_t match_seq(const match_t *match, const match_viewer_t *viewer);
-
-/* The event's number for this viewer, or 0 if it is not theirs. But for `seq`, a new event is the
- * same for all who get it. One from the past must go through match_event_for(). */
-uint32_t match_event_seq(const match_event_t *event, const match_viewer_t *viewer);
-
-/* A copy with that number, or NULL. What was private to a former player of the viewer's seat is
- * withheld, so `present` is the match as it is now, and not a replay of it. */
-Hap__V1__Event *match_event_for(const match_t *present, const match_event_t *event,
-                                const match_viewer_t *viewer, arena_t *arena);
-
-/* The two halves of a view. No field is set in both, so their wire forms may be joined. The
- * viewer's half holds the settings if `keys` is not NULL. */
-Hap__V1__View *match_public_view(const match_t *match, arena_t *arena);
-Hap__V1__View *match_private_view(const match_t *match, const match_viewer_t *viewer,
-                                  const keys_t *keys, arena_t *arena);
-
-/* Both halves, with the settings. `keys` may be NULL, which leaves out the server's key. */
-Hap__V1__View *match_view(const match_t *match, const match_viewer_t *viewer, const keys_t *keys,
-                          arena_t *arena);
+/* The command that an entry holds. Every member of its union points at a message. */
+static inline ProtobufCMessage *entry_command(const entry_t *entry) {
+    return (ProtobufCMessage *)entry->closed;
+}

@@ -1,37 +1,50 @@
-/* Who sits where: filling the seats, starting, and changing a seat's player (G1, G4, Y3). */
+/* Who sits where, and changing a seat's player. */
 #pragma once
 
-#include "common/match/state.h"
+#include "common/match/match.h"
 
-/* Checks the seats of a new match and sets them. */
-MUST_CHECK status_t seats_create(step_t *step, const Hap__V1__CreateMatchRequest *request);
+typedef char name_t[NAME_BYTES_MAX + 1];
 
-/* Finds a player by name. The problem begins with `field`, and lists the names. */
+/* Finds a player by the name in a request's field. The refusal lists the names. */
 MUST_CHECK status_t seats_find(const match_t *match, const char *field, const char *name,
                                unsigned *seat, problem_t *problem);
 
 unsigned seats_free(const match_t *match);
 unsigned seats_unclaimed(const match_t *match);
 
-/* Drops the free seats, of which enough must be filled, and opens the game's first phase. */
-void seats_start(step_t *step);
+/* Admission's checks of a request's `name` and `userId`. */
+MUST_CHECK status_t seats_admit_name(const char *text, problem_t *problem);
+MUST_CHECK status_t seats_admit_user_id(const entry_t *entry, const char *id, problem_t *problem);
+
+/* Copies an admitted name, which none of the `count` seats but `own` may have. */
+MUST_CHECK status_t seats_read_name(const seat_t *seats, size_t count, unsigned own,
+                                    const char *text, name_t name, problem_t *problem);
+
+/* The id by which the server knows a platform's user; NULL if `id` is empty. */
+char *seats_platform_user(const char *id, arena_t *arena);
 
 /* Reads a `fillWith`; FILL_NEVER if it is empty. */
 MUST_CHECK status_t seats_read_fill(const char *text, fill_t *fill, problem_t *problem);
 
-/* Starts at the host's word, with free seats. */
-MUST_CHECK status_t seats_start_early(step_t *step, fill_t fill);
+/* "random" or "greedy". It is static, and typed to fit protobuf fields. */
+char *seats_bot_name(bot_kind_t kind);
+MUST_CHECK status_t seats_read_bot(const char *text, bot_kind_t *kind, problem_t *problem);
 
-/* The open phase has run out: starts if the settings and the seats allow, or else aborts. */
-void seats_expire(step_t *step);
+/* Names a bot's seat after its kind, with the first number that is free. */
+void seats_name_bot(seat_t *seats, size_t count, unsigned seat);
+
+/* Copies `user_id`, which may be NULL or empty for none, into a seat that has no user. */
+void seats_set_user(match_t *match, seat_t *seat, const char *user_id);
+
+/* Begins a new player's time in a seat: its token is revoked, and nothing personal is inherited. */
+void seats_hand_over(match_t *match, unsigned seat, const char *user_id);
+void seats_hand_to_bot(match_t *match, unsigned seat, bot_kind_t kind);
+
+/* Whether the match can start now if its free seats are treated in this way. */
+bool seats_can_start(const match_t *match, fill_t fill);
+
+/* Fills or drops the free seats, and starts the game. */
+void seats_start(match_t *match, effects_t *effects, fill_t fill);
 
 /* After a round: counts it as missed or not, and gives the seat to a bot if the setting says so. */
-void seats_count_round(step_t *step, unsigned index, bool missed);
-
-MUST_CHECK status_t apply_claim_seat(step_t *step);
-MUST_CHECK status_t apply_join_match(step_t *step);
-MUST_CHECK status_t apply_leave_match(step_t *step);
-MUST_CHECK status_t apply_start_match(step_t *step);
-MUST_CHECK status_t apply_resign(step_t *step);
-MUST_CHECK status_t apply_note_rematch(step_t *step);
-MUST_CHECK status_t apply_replace_player(step_t *step);
+void seats_count_round(match_t *match, effects_t *effects, unsigned seat, bool missed);

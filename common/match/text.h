@@ -1,4 +1,4 @@
-/* The free text that people give a match. Problems begin with the field's name. */
+/* The free text that people give a match. It is checked on admission, and never in a replay. */
 #pragma once
 
 #include <stddef.h>
@@ -14,7 +14,12 @@ MUST_CHECK status_t text_check_line(const char *field, const char *text, size_t 
 MUST_CHECK status_t text_check_lines(const char *field, const char *text, size_t characters_max,
                                      problem_t *problem);
 
-/* Puts the field's name before the problem of a call that failed. */
-MUST_CHECK status_t in_field(const char *field, status_t status, problem_t *problem);
-
 char *text_hex(const uint8_t *bytes, size_t size, arena_t *arena);
+
+/* The SHA-256 of a text, in hex. */
+char *text_hash(const char *text, arena_t *arena);
+
+/* Typed to fit protobuf fields. */
+static inline char *text_or_empty(const char *text) {
+    return text ? (char *)text : "";
+}

@@ -33,9 +33,15 @@ typedef struct {
     status_t status;
     const char *error; /* A sentence; "" on success. */
     bytes_t body;
-    void *message; /* On success, if the request was a `message`: of the method's output type. */
-    bool is_end;   /* False only for a stream's messages. */
+    void *message;   /* On success, if the request was a `message`: of the method's output type. */
+    bool is_end;     /* False only for a stream's messages. */
+    bytes_t refusal; /* The error as a packed hap.v1.Refusal; empty from a release that has none. */
 } rpc_result_t;
+
+/* The error of a result that failed. */
+static inline void rpc_result_problem(const rpc_result_t *result, problem_t *problem) {
+    problem_unpack(problem, result->error, result->refusal);
+}
 
 typedef void rpc_result_fn(const rpc_result_t *result, void *context);
 

@@ -3,6 +3,7 @@
 
 #include <protobuf-c/protobuf-c.h>
 
+#include "common/base/refusal.h"
 #include "hap/internal/v1/caller.pb-c.h"
 
 enum {

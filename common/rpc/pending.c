@@ -90,6 +90,7 @@ rpc_result_t rpc_pending_result(const rpc_pending_t *pending, arena_t *arena,
     rpc_result_t result = {
         .status = envelope->status < STATUS_COUNT ? (status_t)envelope->status : STATUS_UNKNOWN,
         .error = envelope->error,
+        .refusal = {envelope->refusal.data, envelope->refusal.len},
         .body = body,
         .is_end = envelope->kind == ENVELOPE_KIND(END) || !pending->is_stream,
     };

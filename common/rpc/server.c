@@ -30,6 +30,21 @@ bool rpc_peer_is_full(const rpc_peer_t *peer) {
     return peer->frame.size > RPC_QUEUE_SIZE_MAX;
 }
 
+void rpc_peer_send_refusal(rpc_peer_t *peer, uint64_t id, status_t status,
+                           const problem_t *problem) {
+    if (peer->is_gone) return;
+    buffer_t refusal = {0};
+    envelope_t end = frame_envelope(ENVELOPE_KIND(END), id);
+    end.status = status;
+    if (problem) {
+        problem_pack(problem, &refusal);
+        end.error = (char *)problem->text;
+        end.refusal = (ProtobufCBinaryData){refusal.size, refusal.data};
+    }
+    frame_append(rpc_peer_frame(peer), &end);
+    buffer_fini(&refusal);
+}
+
 void rpc_peer_send_end(rpc_peer_t *peer, uint64_t id, status_t status, const char *error) {
     if (peer->is_gone) return;
     envelope_t end = frame_envelope(ENVELOPE_KIND(END), id);

@@ -64,6 +64,7 @@ void rpc_reply(rpc_call_t *call, const ProtobufCMessage *response);
 void rpc_reply_bytes(rpc_call_t *call, bytes_t response);
 
 /* Also refuses a stream. */
+void rpc_refuse(rpc_call_t *call, status_t status, const problem_t *problem);
 void rpc_fail(rpc_call_t *call, status_t status, const char *error);
 
 /* The stream is over, and is freed when this returns: the client cancelled it, is gone or reads too
@@ -79,5 +80,5 @@ void rpc_stream_send_bytes(rpc_stream_t *stream, bytes_t message);
 /* Sends one message whose encoding is the parts in a row. */
 void rpc_stream_send_parts(rpc_stream_t *stream, const bytes_t *parts, size_t count);
 
-/* Frees the stream; its `on_cancel` is not called. `error` may be NULL. */
-void rpc_stream_end(rpc_stream_t *stream, status_t status, const char *error);
+/* Frees the stream; its `on_cancel` is not called. `problem` may be NULL. */
+void rpc_stream_end(rpc_stream_t *stream, status_t status, const problem_t *problem);

@@ -97,14 +97,19 @@ static void free_call(call_t *call) {
 }
 
 void rpc_fail(rpc_call_t *call, status_t status, const char *error) {
+    problem_t problem;
+    rpc_refuse(call, problem_set(&problem, status, "%s", error ? error : ""), &problem);
+}
+
+void rpc_refuse(rpc_call_t *call, status_t status, const problem_t *problem) {
     assert(status != STATUS_OK && status < STATUS_COUNT);
     call_t *whole = CONTAINER_OF(call, call_t, public);
     if (whole->stream) {
-        rpc_stream_end(whole->stream, status, error);
+        rpc_stream_end(whole->stream, status, problem);
     } else {
-        rpc_peer_send_end(whole->peer, whole->id, status, error);
+        rpc_peer_send_refusal(whole->peer, whole->id, status, problem);
     }
-    record_call(whole, status, error);
+    record_call(whole, status, problem->text);
     free_call(whole);
 }
 

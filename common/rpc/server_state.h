@@ -46,6 +46,8 @@ typedef struct {
 buffer_t *rpc_peer_frame(rpc_peer_t *peer);
 
 bool rpc_peer_is_full(const rpc_peer_t *peer);
+void rpc_peer_send_refusal(rpc_peer_t *peer, uint64_t id, status_t status,
+                           const problem_t *problem);
 void rpc_peer_send_end(rpc_peer_t *peer, uint64_t id, status_t status, const char *error);
 void rpc_peer_release(rpc_peer_t *peer);
 

@@ -104,9 +104,9 @@ void rpc_stream_send_bytes(rpc_stream_t *stream, bytes_t message) {
     rpc_stream_send_parts(stream, &message, 1);
 }
 
-void rpc_stream_end(rpc_stream_t *stream, status_t status, const char *error) {
+void rpc_stream_end(rpc_stream_t *stream, status_t status, const problem_t *problem) {
     if (stream->peer) {
-        rpc_peer_send_end(stream->peer, stream->id, status, error);
+        rpc_peer_send_refusal(stream->peer, stream->id, status, problem);
         detach(stream);
     }
     list_remove(&stream->cancelled);

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "common/base/format.h"
 #include "common/base/memory.h"
 #include "common/base/service_kind.h"
 #include "common/base/table.h"
@@ -49,10 +50,13 @@ static bool read_field(const char **text, char *field, size_t size) {
 
 static bool read_member(const char *text, registry_member_t *member) {
     *member = (registry_member_t){0};
-    return text && read_field(&text, member->service, sizeof member->service) &&
-           read_field(&text, member->id, sizeof member->id) &&
-           read_field(&text, member->rpc_address, sizeof member->rpc_address) &&
-           read_field(&text, member->admin_address, sizeof member->admin_address);
+    bool is_whole = text && read_field(&text, member->service, sizeof member->service) &&
+                    read_field(&text, member->id, sizeof member->id) &&
+                    read_field(&text, member->rpc_address, sizeof member->rpc_address) &&
+                    read_field(&text, member->admin_address, sizeof member->admin_address);
+    /* The first release's entries end here, and it ignores whatever follows in others'. */
+    member->format = is_whole && *text ? (uint32_t)strtoul(text, NULL, 10) : RECORD_FORMAT_1;
+    return is_whole;
 }
 
 /* A copy that starts again under its old id replaces the entry that it left behind. */
@@ -137,8 +141,8 @@ registry_t *registry_new(loop_t *loop, store_t *store, const registry_member_t *
     registry_t *registry = memory_new(sizeof *registry);
     *registry = (registry_t){store, changed, context, .started_ms = store_monotonic_ms()};
     if (self) {
-        buffer_printf(&registry->entry, "%s\t%s\t%s\t%s\t", self->service, self->id,
-                      self->rpc_address, self->admin_address);
+        buffer_printf(&registry->entry, "%s\t%s\t%s\t%s\t%d\t", self->service, self->id,
+                      self->rpc_address, self->admin_address, RECORD_FORMAT);
     }
     registry->alarm = alarm_new(loop, on_beat, registry);
     on_beat(registry);
@@ -181,4 +185,11 @@ bool registry_is_complete(const registry_t *registry) {
         if (!is_live) return false;
     }
     return true;
+}
+
+uint32_t registry_oldest_format(const registry_t *registry) {
+    uint32_t oldest = registry->read_ms ? RECORD_FORMAT : RECORD_FORMAT_1;
+    for (size_t i = 0; i < registry->count; i++)
+        if (registry->members[i].format < oldest) oldest = registry->members[i].format;
+    return oldest > RECORD_FORMAT_1 ? oldest : RECORD_FORMAT_1;
 }

@@ -19,6 +19,7 @@ typedef struct {
     char id[REGISTRY_NAME_SIZE];      /* Differs between live copies. */
     char rpc_address[REGISTRY_ADDRESS_SIZE];
     char admin_address[REGISTRY_ADDRESS_SIZE];
+    uint32_t format;   /* The newest format of a log that it reads. */
     int64_t silent_ms; /* Since its last heartbeat, when the list was read. */
 } registry_member_t;
 
@@ -44,3 +45,7 @@ const registry_member_t *registry_members(const registry_t *registry, size_t *co
 
 /* Whether each of the five services has a copy that has missed no heartbeat. */
 bool registry_is_complete(const registry_t *registry);
+
+/* The newest format of a log that every live copy reads; the oldest until the list has been read.
+ */
+uint32_t registry_oldest_format(const registry_t *registry);

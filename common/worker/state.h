@@ -1,141 +1,166 @@
-/* The structures that the worker's modules share. Services use worker.h alone. */
+/* The structures that the worker's modules share. Services use worker.h alone.
+ *
+ * A cached match has one transaction at a time, which goes through these states:
+ *
+ *   IDLE --> SCHEDULED --> LOADING --> APPLYING <--> CONSULTING
+ *     ^                       ^            |
+ *     |                       |            v
+ *     |                       +------ COMMITTING     (the store turned it down: try again)
+ *     +------------------------------------+         (answer the calls, and tell the watchers)
+ *
+ * LOADING is skipped while the cached copy is current. In APPLYING, CONSULTING and COMMITTING the
+ * copy may be ahead of the store, so nothing of it may be shown. */
 #pragma once
 
 #include "common/base/table.h"
+#include "common/record/journal.h"
 #include "common/runtime/metrics.h"
-#include "common/store/store.h"
-#include "common/worker/journal.h"
 #include "common/worker/worker.h"
+
+typedef struct cached cached_t;
 
 typedef enum {
     JOB_COMMAND,
     JOB_READ,
     JOB_WATCH,
-    JOB_ADVANCE,
+    JOB_ADVANCE, /* A timer, or another worker, asks for whatever is due. */
     JOB_INSPECT,
 } job_kind_t;
 
-typedef struct resident resident_t;
-typedef struct job job_t;
-
-/* Answers with `status`, and frees the job. `resident` is as stored; it is NULL if the job was
- * refused before it had one. */
-typedef void job_finish_fn(job_t *job, resident_t *resident);
-
 /* One call about one match. It lives in its own arena. */
-struct job {
+typedef struct job {
     list_t link;
     job_kind_t kind;
     arena_t *arena;
+    rpc_call_t *call; /* NULL if the service's own code asked. */
     const rpc_caller_t *caller;
+    const method_spec_t *spec; /* For a command or a read. */
     const ProtobufCMessage *request;
     const char *request_id; /* May be empty. */
     int64_t deadline_ms;    /* By loop_now_ms(). */
-    job_finish_fn *finish;
-    void *context;
+    /* Answers, and frees the job. The match is as stored, or NULL if the job never reached one. */
+    void (*finish)(struct job *job, cached_t *cached);
 
-    /* The outcome so far. It counts only once the turn is committed. */
+    /* The outcome so far. It counts only once the transaction is committed. */
     status_t status;
-    const char *problem;
+    const problem_t *problem;
     bytes_t reply;
-};
+} job_t;
+
+/* Notes that the job has failed. The problem is copied. */
+static inline void job_refuse(job_t *job, status_t status, const problem_t *problem) {
+    job->status = status;
+    job->problem = arena_copy(job->arena, problem, sizeof *problem);
+}
 
 typedef enum {
-    TURN_NONE,
-    TURN_PLANNED,
-    TURN_LOADING,
-    TURN_APPLYING,
-    TURN_COMMITTING,
-} turn_step_t;
+    TRANSACTION_IDLE,
+    TRANSACTION_SCHEDULED, /* It starts once the loop has read all its input. */
+    TRANSACTION_LOADING,
+    TRANSACTION_APPLYING,
+    TRANSACTION_CONSULTING, /* An entry waits for another service's decision. */
+    TRANSACTION_COMMITTING,
+} transaction_state_t;
 
-/* What one attempt at a turn has gathered for its commit. */
+/* How the cached copy stands to the store, as far as this worker knows. */
+typedef enum {
+    COPY_STALE,   /* The store may hold more: load it when the match is next used. */
+    COPY_WANTED,  /* The store holds more, and somebody is waiting: load it at once. */
+    COPY_CURRENT, /* The commit will tell if it is not. */
+    COPY_ASSUMED_NEW, /* It has not been loaded, since its first job is to create it. */
+} freshness_t;
+
+/* Whether a transaction also does what has fallen due. Each includes the one before. */
+typedef enum {
+    DUE_WORK_NONE,
+    DUE_WORK_WANTED,
+    DUE_WORK_CLAIMED, /* A timer's claim has overwritten the due time, so it must be set again. */
+} due_work_t;
+
+typedef enum {
+    BATCH_JOBS,      /* It is running the calls that have queued up. */
+    BATCH_DUE_WORK,  /* It is adding what has fallen due. */
+    BATCH_DONE,      /* It is ready to commit, as are the two below. */
+    BATCH_CUT_SHORT, /* More is due, which the next transaction does at once. */
+    BATCH_OUTAGE,    /* It logs an outage and nothing else, and the jobs wait for the next. */
+} batch_stage_t;
+
+/* One try at a transaction: what has been applied in memory, and what its commit must check. */
 typedef struct {
-    int64_t now_ms; /* The time of all its entries. */
-    match_clock_t clock;
-    int64_t not_before_ms;
-    int64_t not_after_ms;
-    int64_t due_ms; /* As given to the store. */
+    batch_stage_t stage;
+    due_work_t due_work;
+    int64_t now_ms;      /* The time of all its entries. */
+    int64_t deadline_ms; /* The first that was running when it began; 0 if none was. */
     uint16_t job_count;
-    uint16_t step_count;
-    bool has_run_jobs;
-    bool may_step;     /* Also do what has fallen due. */
-    bool must_set_due; /* A timer's claim has overwritten the stored time. */
-    bool has_closed;   /* A phase closed. */
-    bool has_more;     /* Something is still due, and is this worker's to do at once. */
-    bool is_due_now;   /* Something is still due, for this worker or another. */
-    bool only_outage;  /* It logs an outage, and nothing else. */
-    bool marks_outbox;
-    bool is_urgent;
-} attempt_t;
+    uint16_t due_count;
+    uint16_t close_count;
+    struct pending_entry *pending; /* While CONSULTING. */
+    int64_t next_due_ms;           /* From due_time_ms(); 0 if never, or not worked out. */
+    store_commit_t commit;
+} batch_t;
 
-/* A match that this worker knows of. Its body (match and journal) is dropped when the cache is
- * full; the rest stays for as long as it has jobs or watchers. */
-struct resident {
+/* In place of a time in `news_ms`. */
+enum { NEWS_NONE = 0, NEWS_AT_ONCE = -1 };
+
+/* A match that this worker knows of. Its copy (the match and the journal) is evicted when the cache
+ * is full; the rest stays for as long as it has jobs or watchers. */
+struct cached {
     worker_t *worker;
     char id[MATCH_ID_SIZE];
 
-    match_t *match; /* NULL without a body. */
+    match_t *match; /* NULL without a copy. */
     journal_t journal;
+    freshness_t freshness;
     store_version_t version; /* Of the stored records that the watchers have been told of. */
-    bool is_stale;           /* The store may hold more. */
     int64_t stored_due_ms;   /* STORE_DUE_UNCHANGED where it is not known. */
     int64_t outages_seen_ms; /* Outages until then cost this match nothing. */
     size_t counted_size;
     list_t cache_link;
 
-    turn_step_t step;
+    transaction_state_t state;
     flush_t start;
-    list_t waiting;
-    list_t taken;
+    list_t waiting; /* Jobs that no batch has run yet. */
+    list_t taken;   /* Jobs that wait for the commit. */
     uint32_t job_count;
-    uint32_t attempt_count;
-    bool wants_step;    /* The next turn does what is due, even with no job. */
-    bool wants_refresh; /* Another turn follows this one, even with no job. */
-    attempt_t attempt;
+    uint32_t try_count;
+    due_work_t due_work; /* For the next transaction, which it brings about even with no job. */
+    batch_t batch;
 
     list_t watchers;
     uint32_t watcher_count;
-    bool is_news_urgent;
-    int64_t news_ms; /* When gathered news goes out, by loop_now_ms(). */
+    int64_t news_ms; /* When the events that wait go out, by loop_now_ms(). */
     list_t news_link;
-    bool is_being_checked;
-    int64_t clock_seen_ms; /* What a check passes as seen_ms. */
-    list_t check_link;
+    int64_t probe_seen_ms; /* What a version probe passes as seen_ms. */
+    list_t probe_link;
 };
 
 struct worker {
     service_t *service;
     keys_t keys;
-    rpc_method_t advance;
-    rpc_method_t score_round;
     arena_t scratch; /* Reset at will between jobs; never kept across the loop. */
 
-    table_t residents;
-    list_t cached; /* Those with a body, the least recently used first. */
+    table_t matches;
+    list_t copies; /* The matches that have a copy, the least recently used first. */
     size_t cached_size;
-    size_t turn_count;
+    size_t transaction_count;
     bool is_stopping;
 
     list_t refused; /* Local jobs that never reached a match, to be answered by the flush. */
     flush_t answer_refused;
 
-    list_t gathering; /* Those with news that waits, the oldest first. */
+    list_t gathering; /* The matches with events that wait, the oldest first. */
     alarm_t *news_alarm;
-    list_t watched; /* The least recently checked first. */
+    list_t watched; /* The least recently probed first. */
     size_t watched_count;
-    alarm_t *check_alarm;
+    alarm_t *probe_alarm;
 
     struct {
         metric_t *commits;
         metric_t *conflicts;
         metric_t *loads;
+        metric_t *forwards;
         metric_t *damaged;
         metric_t *cached_bytes;
         metric_t *watchers;
     } metrics;
 };
-
-/* The service that serves a match's views and streams. */
-static inline service_kind_t service_of_game(const char *id) {
-    return match_id_game(id) == GAME_HUNT ? SERVICE_RESOLVER : SERVICE_SCORING;
-}

@@ -4,11 +4,10 @@
 #include <stdlib.h>
 
 #include "common/base/memory.h"
-#include "common/worker/local.h"
-#include "common/worker/recheck.h"
-#include "common/worker/resident.h"
-#include "common/worker/serve.h"
-#include "common/worker/turn.h"
+#include "common/worker/cache.h"
+#include "common/worker/jobs.h"
+#include "common/worker/probe.h"
+#include "common/worker/transaction.h"
 #include "common/worker/watchers.h"
 #include "hap/internal/v1/worker.pb-c.h"
 
@@ -17,52 +16,66 @@ static void find_metrics(worker_t *worker) {
     worker->metrics.conflicts = metric_counter(
         "hap_conflicts_total", "Commits and checks that found the match at another version.", NULL);
     worker->metrics.loads = metric_counter("hap_loads_total", "Reads of a match's log.", NULL);
+    worker->metrics.forwards = metric_counter("hap_forwards_total", "Commands passed on to the service that owns their phase.", NULL);
     worker->metrics.damaged =
         metric_counter("hap_damaged_matches_total", "Reads that found a damaged log.", NULL);
     worker->metrics.cached_bytes = metric_gauge("hap_cache_bytes", "The matches in memory.", NULL);
     worker->metrics.watchers = metric_gauge("hap_watchers", "Open Watch streams.", NULL);
 }
 
+static void on_call(rpc_call_t *call, void *worker) {
+    worker_take_call(worker, call);
+}
+
+/* Every worker serves every command, since any of them may be forwarded one, and a gateway of an
+ * earlier release sends some to the lobby and the timer. */
+static void serve(worker_t *worker) {
+    rpc_server_t *server = worker->service->server;
+    rpc_server_handle(server, RPC_METHOD(hap__internal__v1__worker_service, "Advance"),
+                      jobs_take_advance, worker);
+    for (const method_spec_t *spec = method_specs; spec < method_specs + method_count; spec++)
+        if (spec->command || spec->route == HAP__V1__ROUTE__ROUTE_MATCH)
+            rpc_server_handle(server, (rpc_method_t){spec->service, &spec->service->methods[spec->index]},
+                              on_call, worker);
+}
+
 worker_t *worker_new(service_t *service) {
     worker_t *worker = memory_new(sizeof *worker);
     worker->service = service;
     keys_derive(&worker->keys, service->settings->secret);
-    worker->advance = RPC_METHOD(hap__internal__v1__worker_service, "Advance");
-    worker->score_round = RPC_METHOD(hap__internal__v1__scoring_service, "ScoreRound");
-    list_init(&worker->cached);
+    list_init(&worker->copies);
     list_init(&worker->refused);
     list_init(&worker->gathering);
     list_init(&worker->watched);
-    flush_init(&worker->answer_refused, local_answer_refused);
+    flush_init(&worker->answer_refused, jobs_answer_refused);
     worker->news_alarm = alarm_new(service->loop, watchers_publish_gathered, worker);
-    worker->check_alarm = alarm_new(service->loop, recheck_some, worker);
+    worker->probe_alarm = alarm_new(service->loop, probe_some, worker);
     find_metrics(worker);
-    rpc_server_handle(service->server, worker->advance, serve_advance, worker);
+    serve(worker);
     return worker;
 }
 
-static void abandon(void *resident, void *context) {
+static void abandon(void *cached, void *context) {
     (void)context;
-    turn_abandon(resident);
+    transaction_abandon(cached);
 }
 
-static void destroy(void *value, void *context) {
+static void destroy(void *cached, void *context) {
     (void)context;
-    resident_t *resident = value;
-    resident_destroy(&resident);
+    cache_remove(cached);
 }
 
 void worker_destroy(worker_t **pointer) {
     worker_t *worker = *pointer;
     if (!worker) return;
     worker->is_stopping = true;
-    table_each(&worker->residents, abandon, NULL);
-    local_answer_refused(&worker->answer_refused);
+    table_each(&worker->matches, abandon, NULL);
+    jobs_answer_refused(&worker->answer_refused);
     flush_cancel(&worker->answer_refused);
-    table_each(&worker->residents, destroy, NULL);
-    table_fini(&worker->residents);
+    table_each(&worker->matches, destroy, NULL);
+    table_fini(&worker->matches);
     alarm_destroy(&worker->news_alarm);
-    alarm_destroy(&worker->check_alarm);
+    alarm_destroy(&worker->probe_alarm);
     arena_fini(&worker->scratch);
     sodium_memzero(&worker->keys, sizeof worker->keys);
     free(worker);
@@ -70,9 +83,13 @@ void worker_destroy(worker_t **pointer) {
 }
 
 bool worker_is_idle(const worker_t *worker) {
-    return worker->turn_count == 0;
+    return worker->transaction_count == 0;
 }
 
 const keys_t *worker_keys(const worker_t *worker) {
     return &worker->keys;
+}
+
+void worker_announce(worker_t *worker, const char *id) {
+    transaction_tell(worker, match_id_service(id), id, true);
 }

@@ -16,6 +16,7 @@ typedef Google__Protobuf__FieldDescriptorProto field_t;
 typedef Google__Protobuf__MethodDescriptorProto method_t;
 
 #define PACKAGE ".hap.v1."
+#define FIELD_TYPE(name) GOOGLE__PROTOBUF__FIELD_DESCRIPTOR_PROTO__TYPE__TYPE_##name
 enum { CALL_OPTION = 51000, HOLDS_OPTION = 51001, INPUT_SIZE_MAX = 1 << 20, MESSAGES_MAX = 1024 };
 
 static Google__Protobuf__FileDescriptorSet *set;
@@ -79,6 +80,16 @@ static int command_number(const message_t *request) {
     return 0;
 }
 
+static unsigned holds_within(const message_t *message) {
+    unsigned holds = 0;
+    for (size_t i = 0; i < message->n_field; i++) {
+        const field_t *field = message->field[i];
+        holds |= 1U << holds_of(field);
+        if (field->type == FIELD_TYPE(MESSAGE)) holds |= holds_within(message_named(field->type_name));
+    }
+    return holds;
+}
+
 /* Ends a row with what the options say. */
 static void put_options(const char *name, const void *options, const message_t *request,
                         bool is_method) {
@@ -107,8 +118,8 @@ static void put_options(const char *name, const void *options, const message_t *
     put_descriptor(request->name);
     fprintf(out,
             ", .roles = %#x, .route = %d, .cost = %d, .visibility = %d, .command = %d, "
-            ".unstored_fields = %#llx},\n",
-            roles, call->route, call->cost, call->visibility, command, unstored);
+            ".unstored_fields = %#llx, .holds = %#x},\n",
+            roles, call->route, call->cost, call->visibility, command, unstored, command ? holds_within(request) : 0);
     hap__v1__call_options__free_unpacked(call, NULL);
 }
 
@@ -171,11 +182,11 @@ static void put_marked_fields(const message_t *message) {
             fputs("    {", out);
             put_descriptor(message->name);
             fprintf(out, ", %d, %d},\n", field->number, holds);
-        } else if (field->type == GOOGLE__PROTOBUF__FIELD_DESCRIPTOR_PROTO__TYPE__TYPE_MESSAGE) {
+        } else if (field->type == FIELD_TYPE(MESSAGE)) {
             put_marked_fields(message_named(field->type_name));
         } else if (!holds &&
-                   (field->type == GOOGLE__PROTOBUF__FIELD_DESCRIPTOR_PROTO__TYPE__TYPE_STRING ||
-                    field->type == GOOGLE__PROTOBUF__FIELD_DESCRIPTOR_PROTO__TYPE__TYPE_BYTES)) {
+                   (field->type == FIELD_TYPE(STRING) ||
+                    field->type == FIELD_TYPE(BYTES))) {
             errx(1, "%s.%s is stored, so it needs the option (holds)", message->name, field->name);
         }
     }

@@ -78,7 +78,8 @@ void identity_fini(identity_t *identity) {
 }
 
 static void list_tokens(const method_t *method, buffer_t *out) {
-    for (unsigned role = 0, left = method->roles; role < COUNT_OF(token_names); role++) {
+    for (unsigned role = 0, left = method->spec->roles & BY_TOKEN; role < COUNT_OF(token_names);
+         role++) {
         if (!token_names[role] || !method_allows(method, role)) continue;
         left &= ~(1U << role);
         buffer_printf(out, "%s%s", out->size == 0 ? "" : left ? ", " : " or ", token_names[role]);
@@ -133,7 +134,8 @@ status_t access_admit(access_t *access, const method_t *method, const identity_t
                            "The token has expired. Send a new one.");
     }
     if (!method_allows(method, identity->role)) return refuse_role(method, identity->role, problem);
-    int64_t weight = (method->replays ? REPLAY_WEIGHT : 1) + (int64_t)(body_size / WEIGHT_BYTES);
+    int64_t weight = (method->spec->cost == HAP__V1__COST__COST_REPLAY ? REPLAY_WEIGHT : 1) +
+                     (int64_t)(body_size / WEIGHT_BYTES);
     return check_rate(access, identity, weight, now_ms, problem);
 }
 

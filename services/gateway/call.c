@@ -1,6 +1,7 @@
 #include "services/gateway/call.h"
 
 #include "common/base/wire.h"
+#include "common/games/games.h"
 #include "common/json/json.h"
 #include "common/json/validate.h"
 #include "common/runtime/log.h"
@@ -135,9 +136,9 @@ static void foresee_match_id(const call_t *call, checked_t *checked) {
     if (type != &hap__v1__create_match_request__descriptor) return;
     const Hap__V1__CreateMatchRequest *request =
         message_unpack(&call->gateway->arena, type, checked->body);
-    game_kind_t game;
-    if (!request || !game_parse(request->game, &game)) return;
-    match_id_derive(checked->match_id, game, call->gateway->access.keys.match_id,
+    const game_t *game = request ? game_find(all_games, request->game) : NULL;
+    if (!game) return;
+    match_id_derive(checked->match_id, game->service, call->gateway->access.keys.match_id,
                     checked->caller.user_id, checked->request_id);
 }
 
@@ -162,7 +163,7 @@ status_t call_begin(call_t *call, const call_input_t *input, problem_t *problem)
     call->started_ns = uv_hrtime();
     checked_t checked = {0};
     status_t status = check(call, input, &checked, problem);
-    if (status == STATUS_OK && call->method->is_stream) {
+    if (status == STATUS_OK && call->method->spec->is_stream) {
         status = watch_new(call, input, checked.match_id, checked.body, problem);
     } else if (status == STATUS_OK) {
         send_unary(call, &checked, input->timeout_ms);

@@ -149,7 +149,7 @@ static void on_closed(void *owner) {
 /* The protocol has no ping, so an empty message keeps proxies from closing a silent stream. */
 static void on_idle(void *owner) {
     exchange_t *exchange = owner;
-    if (exchange->call.method->is_stream) deliver_stream(&exchange->call, &(rpc_result_t){0});
+    if (exchange->call.method->spec->is_stream) deliver_stream(&exchange->call, &(rpc_result_t){0});
 }
 
 static status_t begin(exchange_t *exchange, const http_request_t *request, problem_t *problem) {
@@ -161,7 +161,7 @@ static status_t begin(exchange_t *exchange, const http_request_t *request, probl
     status_t status = request->body_too_big
                           ? problem_set(problem, STATUS_RESOURCE_EXHAUSTED,
                                         "A request's body may be at most %d bytes.", BODY_SIZE_MAX)
-                          : connect_read_request(request, method->is_stream, &read, problem);
+                          : connect_read_request(request, method->spec->is_stream, &read, problem);
     if (status == STATUS_OK && takes_token && read.token) {
         status = access_identify(&gateway->access, read.token, &identity, problem);
     }
@@ -184,8 +184,8 @@ static status_t begin(exchange_t *exchange, const http_request_t *request, probl
 static void start(exchange_t *exchange, const http_request_t *request) {
     static const http_events_t events = {.closed = on_closed, .idle = on_idle};
     call_t *call = &exchange->call;
-    call->deliver = call->method->is_stream ? deliver_stream : deliver_unary;
-    if (call->method->is_stream) {
+    call->deliver = call->method->spec->is_stream ? deliver_stream : deliver_unary;
+    if (call->method->spec->is_stream) {
         /* The header asks nginx to pass each message on at once. */
         http_stream_begin(exchange->connection,
                           &(http_response_t){OK, connect_content_type(true, exchange->is_json),
@@ -222,7 +222,7 @@ void connect_handle(gateway_t *gateway, http_connection_t *connection,
     } else if (strcmp(request->method, "POST") != 0) {
         send_error(&exchange, BAD_METHOD, STATUS_UNIMPLEMENTED,
                    "Calls take POST. With curl, give the request as -d '{...}'.");
-    } else if (connect_read_codec(request, exchange.call.method->is_stream, &exchange.is_json,
+    } else if (connect_read_codec(request, exchange.call.method->spec->is_stream, &exchange.is_json,
                                   &problem)) {
         send_error(&exchange, BAD_MEDIA_TYPE, STATUS_INVALID_ARGUMENT, problem.text);
     } else {

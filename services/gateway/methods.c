@@ -6,91 +6,11 @@
 
 #include "common/base/match_id.h"
 #include "common/base/memory.h"
+#include "common/base/notation.h"
 #include "common/base/wire.h"
-#include "hap/v1/directory.pb-c.h"
-#include "hap/v1/match.pb-c.h"
-#include "hap/v1/rating.pb-c.h"
-#include "hap/v1/user.pb-c.h"
-
-enum {
-    NO_TOKEN = 1 << HAP__V1__ROLE__ROLE_UNSPECIFIED,
-    KEY = 1 << HAP__V1__ROLE__ROLE_PLATFORM,
-    USER = 1 << HAP__V1__ROLE__ROLE_USER,
-    HOST = 1 << HAP__V1__ROLE__ROLE_HOST | KEY, /* An API key may act as any match's host. */
-    SEAT = 1 << HAP__V1__ROLE__ROLE_SEAT,
-    CLAIM = 1 << HAP__V1__ROLE__ROLE_CLAIM,
-    VIEWER = 1 << HAP__V1__ROLE__ROLE_SPECTATOR | SEAT | HOST,
-    ANY_TOKEN = VIEWER | USER | CLAIM,
-};
+#include "common/games/games.h"
 
 enum { NAME_SIZE = 128 };
-
-#define SERVICE(name) &hap__v1__##name##_service__descriptor
-
-static const struct {
-    const ProtobufCServiceDescriptor *service;
-    const char *name;
-    unsigned roles;
-    route_t route;
-    bool replays;
-} rows[] = {
-    {SERVICE(lobby), "CreateMatch", KEY | USER, TO_LOBBY},
-    {SERVICE(lobby), "ClaimSeat", CLAIM, TO_LOBBY},
-    {SERVICE(lobby), "JoinMatch", USER, TO_LOBBY},
-    {SERVICE(lobby), "LeaveMatch", SEAT, TO_LOBBY},
-    {SERVICE(lobby), "StartMatch", HOST, TO_LOBBY},
-    {SERVICE(lobby), "EnterMatch", USER, TO_LOBBY},
-    {SERVICE(lobby), "TakeTome", SEAT, TO_LOBBY},
-    {SERVICE(lobby), "PickPowers", SEAT, TO_LOBBY},
-
-    {SERVICE(match), "GetView", VIEWER, TO_GAME},
-    {SERVICE(match), "Watch", VIEWER, TO_GAME, .replays = true},
-    {SERVICE(match), "ListEvents", VIEWER, TO_GAME, .replays = true},
-    {SERVICE(match), "GetReport", VIEWER, TO_GAME, .replays = true},
-    {SERVICE(match), "GetPicture", VIEWER, TO_GAME, .replays = true},
-    {SERVICE(match), "GetHistory", VIEWER, TO_GAME, .replays = true},
-    {SERVICE(match), "Export", VIEWER, TO_GAME, .replays = true},
-    {SERVICE(match), "GetRules", ANY_TOKEN, TO_RESOLVER},
-
-    {SERVICE(hunt), "ChooseStart", SEAT, TO_RESOLVER},
-    {SERVICE(hunt), "SubmitOrder", SEAT, TO_RESOLVER},
-    {SERVICE(hunt), "AmendOrder", SEAT, TO_RESOLVER},
-    {SERVICE(hunt), "WithdrawOrder", SEAT, TO_RESOLVER},
-    {SERVICE(hunt), "PreviewOrder", SEAT, TO_RESOLVER},
-    {SERVICE(hunt), "OfferTrade", SEAT, TO_RESOLVER},
-    {SERVICE(hunt), "AcceptTrade", SEAT, TO_RESOLVER},
-    {SERVICE(hunt), "DeclineTrade", SEAT, TO_RESOLVER},
-    {SERVICE(hunt), "WithdrawTrade", SEAT, TO_RESOLVER},
-    {SERVICE(hunt), "ShowCards", SEAT, TO_RESOLVER},
-
-    {SERVICE(gyul), "SubmitAnswer", SEAT, TO_SCORING},
-
-    {SERVICE(table), "SetReady", SEAT, TO_PHASE},
-    {SERVICE(table), "RequestExtension", SEAT, TO_TIMER},
-    {SERVICE(table), "Resign", SEAT, TO_GAME},
-    {SERVICE(table), "SendChat", SEAT | HOST, TO_LOBBY},
-    {SERVICE(table), "Mute", SEAT, TO_LOBBY},
-
-    {SERVICE(host), "ClosePhase", HOST, TO_PHASE},
-    {SERVICE(host), "ExtendPhase", HOST, TO_TIMER},
-    {SERVICE(host), "PauseMatch", HOST, TO_TIMER},
-    {SERVICE(host), "ResumeMatch", HOST, TO_TIMER},
-    {SERVICE(host), "AbortMatch", HOST, TO_GAME},
-    {SERVICE(host), "ReplacePlayer", HOST, TO_GAME},
-    {SERVICE(host), "GetLinks", HOST, TO_GAME},
-
-    {SERVICE(user), "SignInGuest", NO_TOKEN, TO_LOBBY},
-    {SERVICE(user), "WhoAmI", ANY_TOKEN, TO_LOBBY},
-    {SERVICE(user), "EraseUser", KEY | USER, TO_LOBBY},
-
-    {SERVICE(directory), "ListMatches", KEY | USER, TO_LOBBY},
-    {SERVICE(directory), "ListMyMatches", KEY | USER, TO_LOBBY},
-    {SERVICE(directory), "QuickMatch", USER, TO_LOBBY},
-    {SERVICE(directory), "Rematch", SEAT, TO_LOBBY},
-
-    {SERVICE(rating), "GetLeaderboard", KEY | USER, TO_SCORING},
-    {SERVICE(rating), "GetPlayer", KEY | USER, TO_SCORING},
-};
 
 static uint32_t field_number(const ProtobufCMessageDescriptor *message, const char *name) {
     const ProtobufCFieldDescriptor *field =
@@ -100,20 +20,17 @@ static uint32_t field_number(const ProtobufCMessageDescriptor *message, const ch
 
 void methods_init(methods_t *methods) {
     *methods =
-        (methods_t){.all = memory_new(COUNT_OF(rows) * sizeof(method_t)), .count = COUNT_OF(rows)};
-    for (size_t i = 0; i < COUNT_OF(rows); i++) {
+        (methods_t){.all = memory_new(method_count * sizeof(method_t)), .count = method_count};
+    for (size_t i = 0; i < method_count; i++) {
+        const method_spec_t *spec = &method_specs[i];
+        rpc_method_t rpc = {spec->service, &spec->service->methods[spec->index]};
+        const ProtobufCMessageDescriptor *request = spec->request;
         char name[NAME_SIZE];
-        snprintf(name, sizeof name, "%s/%s", rows[i].service->name, rows[i].name);
-        rpc_method_t rpc = rpc_method(rows[i].service, rows[i].name);
-        const ProtobufCMessageDescriptor *request = rpc.descriptor->input;
+        snprintf(name, sizeof name, "%s/%s", spec->service->name, rpc.descriptor->name);
         methods->all[i] = (method_t){
             .name = string_dup(name),
             .rpc = rpc,
-            .roles = rows[i].roles,
-            .route = rows[i].route,
-            .replays = rows[i].replays,
-            /* protobuf-c's descriptors do not tell a stream. */
-            .is_stream = request == &hap__v1__watch_request__descriptor,
+            .spec = spec,
             .match_id_field = field_number(request, "match_id"),
             .request_id_field = field_number(request, "request_id"),
             .phase_field = field_number(request, "phase"),
@@ -145,9 +62,10 @@ static void advise(const methods_t *methods, const char *name, buffer_t *advice)
                       method->rpc.descriptor->name);
     }
     if (advice->size) return;
-    for (size_t i = 0; i < COUNT_OF(rows); i++) {
-        if (i && rows[i].service == rows[i - 1].service) continue;
-        buffer_printf(advice, "%s%s", i ? ", " : "The services are ", rows[i].service->name);
+    for (size_t i = 0; i < method_count; i++) {
+        if (i && method_specs[i].service == method_specs[i - 1].service) continue;
+        buffer_printf(advice, "%s%s", i ? ", " : "The services are ",
+                      method_specs[i].service->name);
     }
 }
 
@@ -163,28 +81,26 @@ status_t methods_find(const methods_t *methods, const char *name, method_t **met
     return STATUS_UNIMPLEMENTED;
 }
 
-static bool is_lobby_phase(bytes_t phase) {
-    static const char *const phases[] = {"open", "pregame", "draft"};
-    for (size_t i = 0; i < COUNT_OF(phases); i++) {
-        if (phase.size == strlen(phases[i]) &&
-            strncasecmp((const char *)phase.data, phases[i], phase.size) == 0) {
-            return true;
-        }
-    }
-    return false;
+static bool names_lobby_phase(const method_t *method, bytes_t request) {
+    char name[WORD_SIZE] = "";
+    bytes_t given =
+        method->phase_field ? wire_find(request, method->phase_field).bytes : (bytes_t){0};
+    if (given.size == 0 || given.size >= sizeof name) return false;
+    const phase_t *phase = game_find_phase(all_games, memcpy(name, given.data, given.size));
+    return phase && phase->is_in_lobby;
 }
 
 service_kind_t method_route(const method_t *method, const char *match_id, bytes_t request) {
-    static const service_kind_t fixed[] = {[TO_LOBBY] = SERVICE_LOBBY,
-                                           [TO_TIMER] = SERVICE_TIMER,
-                                           [TO_RESOLVER] = SERVICE_RESOLVER,
-                                           [TO_SCORING] = SERVICE_SCORING};
-    if (method->route < COUNT_OF(fixed)) return fixed[method->route];
-    if (method->route == TO_PHASE &&
-        is_lobby_phase(wire_find(request, method->phase_field).bytes)) {
+    switch (method->spec->route) {
+    case HAP__V1__ROUTE__ROUTE_MATCH:
+        return names_lobby_phase(method, request) ? SERVICE_LOBBY : match_id_service(match_id);
+    case HAP__V1__ROUTE__ROUTE_RESOLVER:
+        return SERVICE_RESOLVER;
+    case HAP__V1__ROUTE__ROUTE_SCORING:
+        return SERVICE_SCORING;
+    default:
         return SERVICE_LOBBY;
     }
-    return match_id_game(match_id) == GAME_HUNT ? SERVICE_RESOLVER : SERVICE_SCORING;
 }
 
 void method_note_end(method_t *method, status_t status, double seconds) {
@@ -196,7 +112,7 @@ void method_note_end(method_t *method, status_t status, double seconds) {
             metric_counter("hap_gateway_calls_total", "Clients' calls that have ended.", labels);
     }
     metric_add(method->counts[status], 1);
-    if (method->is_stream) return;
+    if (method->spec->is_stream) return;
     if (!method->latency) {
         snprintf(labels, sizeof labels, "method=\"%s\"", name);
         method->latency = metric_histogram("hap_gateway_call_seconds",

@@ -1,29 +1,17 @@
-/* The public methods: who may call each, and which service answers it. */
+/* Finding a public method by its name, and the service that answers it. What is declared of each
+ * comes from proto/. */
 #pragma once
 
+#include "common/base/methods.h"
 #include "common/base/service_kind.h"
 #include "common/base/table.h"
 #include "common/rpc/method.h"
 #include "common/runtime/metrics.h"
 
-typedef enum {
-    TO_LOBBY,
-    TO_TIMER,
-    TO_RESOLVER,
-    TO_SCORING,
-    TO_GAME,  /* The service of the match's game. */
-    TO_PHASE, /* The lobby if the request's phase comes before the game, and otherwise as TO_GAME.
-               */
-} route_t;
-
 typedef struct {
     char *name; /* Such as "hap.v1.MatchService/Watch". */
     rpc_method_t rpc;
-    unsigned
-        roles; /* A bit for each Role. That of ROLE_UNSPECIFIED means that it takes no token. */
-    route_t route;
-    bool replays; /* It has a worker replay the match, and so costs far more than the others. */
-    bool is_stream;
+    const method_spec_t *spec;
     /* The numbers of these fields in its request; 0 where there is none. */
     uint32_t match_id_field;
     uint32_t request_id_field;
@@ -48,12 +36,12 @@ MUST_CHECK status_t methods_find(const methods_t *methods, const char *name, met
                                  problem_t *problem);
 
 static inline bool method_allows(const method_t *method, Hap__V1__Role role) {
-    return method->roles & (1U << role);
+    return method->spec->roles & BY_TOKEN & sender_of(role);
 }
 
 /* A token that comes with a method that takes none is ignored. */
 static inline bool method_takes_token(const method_t *method) {
-    return !method_allows(method, HAP__V1__ROLE__ROLE_UNSPECIFIED);
+    return !(method->spec->roles & BY_ANYBODY);
 }
 
 /* `match_id` is valid if the method has one, and `request` is its checked request. */

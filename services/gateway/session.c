@@ -71,7 +71,8 @@ static void close_if_drained(session_t *session) {
 static void deliver(call_t *call, const rpc_result_t *result) {
     open_call_t *open = CONTAINER_OF(call, open_call_t, call);
     session_t *session = open->session;
-    bool has_body = result->status == STATUS_OK && !(result->is_end && call->method->is_stream);
+    bool has_body =
+        result->status == STATUS_OK && !(result->is_end && call->method->spec->is_stream);
     bytes_t body = result->body;
     if (has_body && is_json(session)) {
         buffer_t *json = &session->gateway->reply;

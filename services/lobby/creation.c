@@ -2,8 +2,11 @@
 
 #include <inttypes.h>
 
-#include "common/platform/player.h"
-#include "common/platform/webhook_url.h"
+#include "common/auth/user.h"
+#include "common/games/games.h"
+#include "common/match/commands/admit.h"
+#include "common/match/commands/dispatch.h"
+#include "common/service/webhook_url.h"
 #include "services/lobby/index.h"
 
 /* How long a guest's new match is counted on trust, before the outbox brings it to their list. */
@@ -25,7 +28,7 @@ static void on_reserved(void *context, const redis_result_t *result) {
     }
 }
 
-/* Makes the match in memory alone, so that a refused request uses up none of the guest's places. */
+/* Checks the request first, so that a refused request uses up none of the guest's places. */
 static status_t rehearse(const lobby_t *lobby, rpc_call_t *call, const char *id,
                          problem_t *problem) {
     static const uint8_t ENTROPY[MATCH_ENTROPY_SIZE];
@@ -35,11 +38,11 @@ static status_t rehearse(const lobby_t *lobby, rpc_call_t *call, const char *id,
                           .keys = worker_keys(lobby->worker),
                           .arena = &call->arena,
                           .entropy = ENTROPY};
-    match_t *match = match_new(id);
+    match_t *match = match_new(id, all_games);
     Hap__V1__Entry *entry = NULL;
     status_t status = match_admit(match, &trial, &entry, problem);
     if (status == STATUS_OK)
-        status = match_apply(match, entry, &(match_effects_t){.arena = &call->arena}, problem);
+        status = match_check(match, &(command_t){entry, &call->arena}, problem);
     match_destroy(&match);
     return status;
 }
@@ -71,12 +74,12 @@ static void on_twin_sought(void *context, const redis_result_t *result) {
     } else {
         problem_t problem;
         status_t status = create(call->data, call, &problem);
-        if (status != STATUS_OK) rpc_fail(call, status, problem.text);
+        if (status != STATUS_OK) rpc_refuse(call, status, &problem);
     }
 }
 
-/* A match's id names its game, so the match's own log cannot tell that the request id was used
- * for the other game. */
+/* A match's id depends on its game's service, so the match's own log cannot tell that the request
+ * id was used for a game of the other service. */
 static status_t seek_twin(lobby_t *lobby, rpc_call_t *call, problem_t *problem) {
     const Hap__V1__CreateMatchRequest *request = call->request;
     /* Anybody else's webhook is refused by the match, and learns nothing of the list. */
@@ -86,7 +89,7 @@ static status_t seek_twin(lobby_t *lobby, rpc_call_t *call, problem_t *problem) 
     }
     char id[MATCH_ID_SIZE];
     TRY(worker_match_id(lobby->worker, call->caller, request, id, problem));
-    match_id_switch_game(id);
+    match_id_switch_service(id);
     char key[STORE_KEY_SIZE];
     store_match_key(key, id, "log");
     call->data = lobby;
@@ -97,5 +100,5 @@ static status_t seek_twin(lobby_t *lobby, rpc_call_t *call, problem_t *problem) 
 void creation_handle(rpc_call_t *call, void *context) {
     problem_t problem;
     status_t status = seek_twin(context, call, &problem);
-    if (status != STATUS_OK) rpc_fail(call, status, problem.text);
+    if (status != STATUS_OK) rpc_refuse(call, status, &problem);
 }

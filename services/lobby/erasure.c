@@ -1,10 +1,11 @@
 #include "services/lobby/erasure.h"
 
-#include "common/platform/log_erase.h"
-#include "common/platform/player.h"
+#include "common/auth/user.h"
+#include "common/record/erase.h"
 #include "hap/internal/v1/platform.pb-c.h"
 #include "hap/v1/user.pb-c.h"
 #include "services/lobby/index.h"
+#include "services/lobby/rewrite.h"
 
 enum { MATCHES_PER_CALL = 100 };
 
@@ -19,7 +20,7 @@ typedef struct {
 
 static bool edit_log(void *context, const worker_result_t *seen) {
     const removal_t *removal = context;
-    return log_erase(removal->match_id, seen->log, seen->log_count, removal->user_id, seen->arena);
+    return log_erase(removal->match_id, seen->entries, removal->user_id, seen->arena);
 }
 
 static void on_dropped(void *context, const redis_result_t *result) {
@@ -34,14 +35,14 @@ static void on_rewritten(void *context, const worker_result_t *result) {
         index_drop(removal->lobby, removal->arena, removal->user_id, removal->match_id, on_dropped,
                    removal);
     else
-        removal->done(removal->context, result->status, result->problem);
+        removal->done(removal->context, result->status, result->problem->text);
 }
 
 void erasure_from_match(const lobby_t *lobby, arena_t *arena, const char *user_id,
                         const char *match_id, erasure_done_fn *done, void *context) {
     removal_t *removal = ARENA_ARRAY(arena, removal_t, 1);
     *removal = (removal_t){lobby, arena, user_id, match_id, done, context};
-    worker_rewrite(lobby->worker, match_id, edit_log, on_rewritten, removal);
+    rewrite_match(lobby, match_id, edit_log, on_rewritten, removal);
 }
 
 /* Lives in its call's arena. A match that fails does not hold up the others, or the ratings. */

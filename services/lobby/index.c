@@ -1,14 +1,10 @@
 #include "services/lobby/index.h"
 
+#include "common/auth/user.h"
 #include "common/base/memory.h"
-#include "common/platform/player.h"
 
 extern const char index_lua[];
 static redis_library_t library = {.source = index_lua};
-
-char index_game_letter(game_kind_t game) {
-    return game == GAME_HUNT ? 'h' : 'g';
-}
 
 script_t index_script(arena_t *arena, const char *user_id) {
     static const char *const KINDS[] = {"order", "items", "pending", "erased"};

@@ -5,7 +5,7 @@
  *                      c ID                            a match that they made and that goes on */
 #pragma once
 
-#include "common/platform/script.h"
+#include "common/store/script.h"
 #include "services/lobby/lobby.h"
 
 enum {
@@ -15,9 +15,6 @@ enum {
     INDEX_MINE = 'm',
     INDEX_HOSTED = 'c',
 };
-
-/* The letter under which a game is listed. */
-char index_game_letter(game_kind_t game);
 
 /* Begins a call with the keys of a user's index, or of the public one if `user_id` is NULL. */
 script_t index_script(arena_t *arena, const char *user_id);

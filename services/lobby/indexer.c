@@ -3,9 +3,14 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "common/platform/log_users.h"
-#include "common/platform/outcome.h"
-#include "common/platform/player.h"
+#include "common/auth/user.h"
+#include "common/match/access.h"
+#include "common/match/clock.h"
+#include "common/match/seats.h"
+#include "common/match/summary.h"
+#include "common/match/text.h"
+#include "common/match/view.h"
+#include "common/record/users.h"
 #include "hap/internal/v1/platform.pb-c.h"
 #include "hap/v1/directory.pb-c.h"
 #include "services/lobby/erasure.h"
@@ -90,89 +95,88 @@ static void add_member(script_t *script, char first, char second, int64_t time, 
                 arena_printf(script->arena, "%c%c%012" PRIx64 "%s", first, second, time, id));
 }
 
-static Hap__V1__MatchSummary *card_of(const match_summary_t *summary, arena_t *arena) {
-    Hap__V1__MatchSummary *card = MESSAGE_NEW(arena, hap__v1__match_summary);
-    card->match_id = (char *)summary->id;
-    card->game = (char *)game_name(summary->game);
-    card->pace = (char *)summary->pace;
-    card->title = (char *)summary->title;
-    card->phase = (char *)summary->phase;
-    card->round = summary->round;
-    card->deadline = timestamp_new(arena, summary->deadline_ms);
-    card->free_seats = summary_free_seats(summary);
-    card->created = timestamp_new(arena, summary->created_ms);
-    card->rated = summary->rated;
-    card->paused = summary->paused;
-    for (size_t i = 0; i < summary->seat_count; i++) {
-        if (*summary->seats[i].name)
-            ARENA_PUSH(arena, card, players, (char *)summary->seats[i].name);
-    }
-    return card;
+static Hap__V1__MatchSummary *summary_of(const match_t *match, arena_t *arena) {
+    Hap__V1__MatchSummary *summary = MESSAGE_NEW(arena, hap__v1__match_summary);
+    summary->match_id = (char *)match->id;
+    summary->game = (char *)match->game->name;
+    summary->pace = match_pace(match);
+    summary->title = text_or_empty(match->settings.title);
+    summary->phase = (char *)match->phase->name;
+    summary->round = match->round;
+    summary->deadline = timestamp_new(arena, clock_deadline_ms(match, NOBODY));
+    summary->free_seats = seats_free(match);
+    summary->created = timestamp_new(arena, match->created_ms);
+    summary->rated = summary_is_rated(match);
+    summary->paused = match->paused_ms != 0;
+    for (unsigned seat = 0; seat < match->seat_count; seat++)
+        if (match->seats[seat].name[0])
+            ARENA_PUSH(arena, summary, players, match->seats[seat].name);
+    return summary;
 }
 
-static void put_public(indexing_t *indexing, const worker_result_t *seen,
-                       const match_summary_t *summary) {
-    bool is_shown = !match_is_over(seen->match);
-    script_t script = put_begin(indexing, seen->arena, &(log_user_t){0},
-                                is_shown ? &card_of(summary, seen->arena)->base : NULL);
+static void put_public(indexing_t *indexing, const match_t *match, arena_t *arena) {
+    bool is_shown = !match_is_over(match);
+    script_t script = put_begin(indexing, arena, &(log_user_t){0},
+                                is_shown ? &summary_of(match, arena)->base : NULL);
     if (is_shown) {
-        char state = summary_is_open(summary) ? INDEX_OPEN : INDEX_RUNNING;
-        int64_t age = TIME_MAX - summary->created_ms;
-        add_member(&script, state, INDEX_ANY_GAME, age, summary->id);
-        add_member(&script, state, index_game_letter(summary->game), age, summary->id);
+        char state = match->phase == &PHASE_OPEN ? INDEX_OPEN : INDEX_RUNNING;
+        int64_t age = TIME_MAX - match->created_ms;
+        add_member(&script, state, INDEX_ANY_GAME, age, match->id);
+        add_member(&script, state, match->game->code, age, match->id);
     }
     index_run(indexing->lobby, &script, "put", on_written, write_new(indexing, NULL));
 }
 
 /* NULL for a user who has left. */
-static Hap__V1__MyMatch *line_of(const worker_result_t *seen, const match_summary_t *summary,
-                                 const char *user_id) {
-    Hap__V1__MyMatch *line = MESSAGE_NEW(seen->arena, hap__v1__my_match);
-    line->match = card_of(summary, seen->arena);
-    line->host = strcmp(summary->creator, user_id) == 0;
-    int seat = summary_seat_of(summary, user_id);
-    if (seat < 0) return line->host ? line : NULL;
+static Hap__V1__MyMatch *line_of(const match_t *match, const char *user_id, arena_t *arena) {
+    Hap__V1__MyMatch *line = MESSAGE_NEW(arena, hap__v1__my_match);
+    line->match = summary_of(match, arena);
+    line->host = strcmp(text_or_empty(match->settings.creator), user_id) == 0;
+    unsigned seat = access_user_seat(match, user_id);
+    if (seat == NOBODY) return line->host ? line : NULL;
 
-    line->name = (char *)summary->seats[seat].name;
+    line->name = match->seats[seat].name;
     size_t count = 0;
-    Hap__V1__Duty **duties = match_duties(seen->match, seat, seen->arena, &count);
-    for (size_t i = 0; i < count; i++) ARENA_PUSH(seen->arena, line, owed, duties[i]->text);
-    const Hap__V1__Standing *standing = summary_standing_of(summary, seat);
+    Hap__V1__Duty **duties = view_duties(match, seat, arena, &count);
+    for (size_t i = 0; i < count; i++) {
+        ARENA_PUSH(arena, line, owed, duties[i]->text);
+        ARENA_PUSH(arena, line, owed_phrases, view_duty_phrase(duties[i], arena));
+    }
+    const Hap__V1__Standing *standing = summary_standing_of(match, seat, arena);
     if (standing) line->rank = standing->rank;
     return line;
 }
 
-static void put_user(indexing_t *indexing, const worker_result_t *seen,
-                     const match_summary_t *summary, const log_user_t *user) {
-    const Hap__V1__MyMatch *line = line_of(seen, summary, user->id);
-    script_t script = put_begin(indexing, seen->arena, user, line ? &line->base : NULL);
-    if (line && match_is_over(seen->match)) {
-        add_member(&script, INDEX_MINE, CLASS_OVER, TIME_MAX - summary->opened_ms, summary->id);
+static void put_user(indexing_t *indexing, const match_t *match, const log_user_t *user,
+                     arena_t *arena) {
+    const Hap__V1__MyMatch *line = line_of(match, user->id, arena);
+    script_t script = put_begin(indexing, arena, user, line ? &line->base : NULL);
+    if (line && match_is_over(match)) {
+        add_member(&script, INDEX_MINE, CLASS_OVER, TIME_MAX - match->opened_ms, match->id);
     } else if (line) {
-        bool waits = line->n_owed > 0 && summary->deadline_ms;
+        int64_t deadline_ms = clock_deadline_ms(match, access_user_seat(match, user->id));
+        bool waits = line->n_owed > 0 && deadline_ms;
         add_member(&script, INDEX_MINE, waits ? CLASS_WAITS_FOR_ME : CLASS_GOES_ON,
-                   waits ? summary->deadline_ms : TIME_MAX - summary->created_ms, summary->id);
-        if (line->host)
-            script_text(&script, arena_printf(seen->arena, "%c%s", INDEX_HOSTED, summary->id));
+                   waits ? deadline_ms : TIME_MAX - match->created_ms, match->id);
+        if (line->host) script_text(&script, arena_printf(arena, "%c%s", INDEX_HOSTED, match->id));
     }
     index_run(indexing->lobby, &script, "put", on_written, write_new(indexing, user->id));
 }
 
 static void index_match(indexing_t *indexing, const worker_result_t *seen) {
-    match_summary_t summary = match_summary(seen->match, seen->arena);
-    log_users_t found = log_users(seen->log, seen->log_count, seen->arena);
+    const match_t *match = seen->match;
+    log_users_t found = log_users(seen->entries, seen->arena);
     bool expired = indexing->request->expired;
-    indexing->response.has_webhook = *summary.webhook_url != '\0';
-    indexing->response.has_result = summary_has_result(&summary);
+    indexing->response.has_webhook = *text_or_empty(match->settings.webhook_url) != '\0';
+    indexing->response.has_result = summary_has_result(match);
     indexing->revision = found.revision;
-
-    if (summary.listed && expired) drop(indexing, NULL);
-    if (summary.listed && !expired) put_public(indexing, seen, &summary);
+    if (match->settings.listed && expired) drop(indexing, NULL);
+    if (match->settings.listed && !expired) put_public(indexing, match, seen->arena);
     for (size_t i = 0; i < found.n_users; i++) {
         if (expired)
             drop(indexing, found.users[i].id);
         else
-            put_user(indexing, seen, &summary, &found.users[i]);
+            put_user(indexing, match, &found.users[i], seen->arena);
     }
 }
 
@@ -181,7 +185,8 @@ static void on_seen(void *context, const worker_result_t *seen) {
     bool is_lost = seen->status == STATUS_NOT_FOUND || seen->status == STATUS_DATA_LOSS;
     if (seen->status == STATUS_OK) index_match(indexing, seen);
     if (is_lost) drop(indexing, NULL);
-    write_finish(indexing, is_lost ? STATUS_OK : seen->status, seen->problem);
+    write_finish(indexing, is_lost ? STATUS_OK : seen->status,
+                 seen->problem ? seen->problem->text : NULL);
 }
 
 void indexer_handle(rpc_call_t *call, void *context) {

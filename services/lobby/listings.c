@@ -2,9 +2,10 @@
 
 #include <string.h>
 
+#include "common/auth/user.h"
 #include "common/base/notation.h"
-#include "common/platform/player.h"
-#include "common/platform/query.h"
+#include "common/games/games.h"
+#include "common/service/paging.h"
 #include "hap/v1/directory.pb-c.h"
 #include "services/lobby/index.h"
 
@@ -45,11 +46,11 @@ static void on_page(void *context, const redis_result_t *result) {
 }
 
 static status_t page_fetch(const lobby_t *lobby, page_t wanted, problem_t *problem) {
-    TRY(query_page_size(&wanted.size, problem));
+    TRY(paging_size(&wanted.size, problem));
     size_t length = strspn(wanted.token, "0123456789abcdefghijklmnopqrstuvwxyz");
     size_t expected = TOKEN_LENGTH + (wanted.user_id != NULL);
     if (*wanted.token && (wanted.token[length] || length != expected))
-        return query_bad_token(problem);
+        return paging_bad_token(problem);
 
     arena_t *arena = &wanted.call->arena;
     script_t script = index_script(arena, wanted.user_id);
@@ -64,9 +65,9 @@ static status_t fetch_public(const lobby_t *lobby, rpc_call_t *call, problem_t *
     const Hap__V1__ListMatchesRequest *request = call->request;
     char letter = INDEX_ANY_GAME;
     if (!notation_is_blank(request->game)) {
-        game_kind_t game;
-        TRY(query_game(request->game, &game, problem));
-        letter = index_game_letter(game);
+        const game_t *game;
+        TRY(game_parse(all_games, request->game, KEY_GAME_UNKNOWN, &game, problem));
+        letter = game->code;
     }
     word_t state = notation_word(request->state);
     bool is_running = strcmp(state.text, "running") == 0;

@@ -12,12 +12,17 @@
 #include "services/lobby/rematch.h"
 #include "services/lobby/users.h"
 
+static void enter_match(rpc_call_t *call, void *lobby) {
+    worker_take_call(((lobby_t *)lobby)->worker, call);
+}
+
 static const struct {
     const ProtobufCServiceDescriptor *service;
     const char *method;
     rpc_handler_fn *handler;
 } HANDLERS[] = {
     {&hap__v1__lobby_service__descriptor, "CreateMatch", creation_handle},
+    {&hap__v1__lobby_service__descriptor, "EnterMatch", enter_match},
     {&hap__v1__directory_service__descriptor, "ListMatches", listings_public},
     {&hap__v1__directory_service__descriptor, "ListMyMatches", listings_mine},
     {&hap__v1__directory_service__descriptor, "QuickMatch", quick_match_handle},

@@ -8,6 +8,6 @@ typedef struct {
     worker_t *worker;
 } lobby_t;
 
-/* Call it after worker_serve_service(), as it replaces CreateMatch's handler. `lobby` must last
+/* Call it after worker_new(), as it replaces CreateMatch's handler. `lobby` must last
  * until the service stops. */
 void lobby_serve(lobby_t *lobby);

@@ -1,4 +1,4 @@
-/* The lobby: making and finding matches, the pregame, the draft and chat. */
+/* The lobby: making and finding matches, the pregame and the draft. */
 #include <stdlib.h>
 
 #include "common/base/memory.h"
@@ -8,8 +8,6 @@ static status_t start(service_t *service, void **state, problem_t *problem) {
     (void)problem;
     lobby_t *lobby = memory_new(sizeof *lobby);
     lobby->worker = worker_new(service);
-    worker_serve_service(lobby->worker, &hap__v1__lobby_service__descriptor);
-    worker_serve_table(lobby->worker);
     lobby->service = service;
     lobby_serve(lobby);
     *state = lobby;
@@ -30,7 +28,7 @@ static void stop(void *state) {
 int main(int argc, char **argv) {
     static const service_spec_t spec = {
         .kind = SERVICE_LOBBY,
-        .summary = "Makes and lists matches, and runs the pregame, the draft and chat.",
+        .summary = "Makes and lists matches, and runs the pregame and the draft.",
         .start = start,
         .is_idle = is_idle,
         .stop = stop,

@@ -3,10 +3,10 @@
 #include <sodium.h>
 #include <string.h>
 
+#include "common/auth/user.h"
 #include "common/base/notation.h"
-#include "common/platform/player.h"
-#include "common/platform/query.h"
-#include "common/platform/script.h"
+#include "common/games/games.h"
+#include "common/store/script.h"
 #include "hap/v1/directory.pb-c.h"
 #include "services/lobby/seating.h"
 
@@ -18,8 +18,6 @@ enum {
     /* How long after its table's wait a resent request still finds its seat. */
     TICKET_GRACE_MS = 60000,
 };
-
-static const unsigned SEATS[GAME_COUNT] = {[GAME_HUNT] = 4, [GAME_GYUL] = 2};
 
 extern const char tables_lua[];
 static redis_library_t library = {.source = tables_lua};
@@ -84,7 +82,7 @@ static void assign(queuing_t *queuing) {
 static void on_seated(seating_t *seating, status_t status) {
     queuing_t *queuing = CONTAINER_OF(seating, queuing_t, seating);
     if (status != STATUS_OK) {
-        rpc_fail(queuing->call, status, seating->problem.text);
+        rpc_refuse(queuing->call, status, &seating->problem);
         return;
     }
     bool is_wanted = seating->has_joined || seating->is_open || queuing->is_same_request ||
@@ -113,14 +111,14 @@ static status_t describe_table(const lobby_t *lobby, rpc_call_t *call,
     const Hap__V1__QuickMatchRequest *request = call->request;
     if (!user_is_person(call->caller->user_id))
         return problem_set(problem, STATUS_PERMISSION_DENIED, "QuickMatch takes a user's token.");
-    game_kind_t game;
-    TRY(query_game(request->game, &game, problem));
+    const game_t *game;
+    TRY(game_parse(all_games, request->game, KEY_GAME_UNKNOWN, &game, problem));
     word_t pace = notation_word(request->pace);
     bool is_live = !*pace.text || strcmp(pace.text, "live") == 0;
     if (!is_live && strcmp(pace.text, "correspondence") != 0)
         return problem_set(problem, STATUS_INVALID_ARGUMENT,
                            "pace must be live or correspondence, not \"%.40s\".", request->pace);
-    table->game = (char *)game_name(game);
+    table->game = (char *)game->name;
     table->pace = is_live ? "live" : "correspondence";
     table->title = "Quick match";
     table->listed = true;
@@ -128,7 +126,7 @@ static status_t describe_table(const lobby_t *lobby, rpc_call_t *call,
     table->phase_lengths = MESSAGE_NEW(&call->arena, hap__v1__phase_lengths);
     table->phase_lengths->open =
         is_live ? lobby->service->settings->queue_seconds : CORRESPONDENCE_WAIT_SECONDS;
-    for (unsigned i = 0; i < SEATS[game]; i++)
+    for (unsigned i = 0; i < game->quick_match_seats; i++)
         ARENA_PUSH(&call->arena, table, seats, MESSAGE_NEW(&call->arena, hap__v1__seat_spec));
     return STATUS_OK;
 }

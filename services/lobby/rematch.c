@@ -3,7 +3,8 @@
 #include <string.h>
 
 #include "common/base/message.h"
-#include "common/platform/outcome.h"
+#include "common/match/access.h"
+#include "common/match/seats.h"
 #include "hap/v1/directory.pb-c.h"
 #include "services/lobby/seating.h"
 
@@ -19,7 +20,7 @@ typedef struct {
 static void on_noted(void *context, const worker_result_t *result) {
     rematch_t *rematch = context;
     if (result->status != STATUS_OK) {
-        rpc_fail(rematch->call, result->status, result->problem);
+        rpc_refuse(rematch->call, result->status, result->problem);
         return;
     }
     Hap__V1__RematchResponse response = HAP__V1__REMATCH_RESPONSE__INIT;
@@ -35,7 +36,7 @@ static void on_seated(seating_t *seating, status_t status) {
         status = problem_set(&seating->problem, STATUS_FAILED_PRECONDITION,
                              "The rematch no longer waits for players. Create a new match.");
     if (status != STATUS_OK) {
-        rpc_fail(rematch->call, status, seating->problem.text);
+        rpc_refuse(rematch->call, status, &seating->problem);
         return;
     }
     /* The others learn of it from the old match's view. A fixed request id logs it once a seat. */
@@ -49,13 +50,13 @@ static void on_seated(seating_t *seating, status_t status) {
 /* The old request, without what the players have seen and what was its creator's own. A bot
  * gets a new name, as it may bear that of a user who resigned. */
 static Hap__V1__CreateMatchRequest *creation_after(const rematch_t *rematch,
-                                                   const worker_result_t *seen,
-                                                   const match_summary_t *summary) {
+                                                   const worker_result_t *seen) {
+    const match_t *match = seen->match;
     arena_t *arena = &rematch->call->arena;
     Hap__V1__CreateMatchRequest *request =
-        message_copy(arena, &seen->log[0]->created->request->base);
+        message_copy(arena, &seen->entries.items[0]->created->request->base);
     request->request_id = rematch->old_id;
-    request->game = (char *)game_name(summary->game);
+    request->game = (char *)match->game->name;
     request->seed = "";
     request->title = "Rematch";
     request->n_gyul_boards = 0;
@@ -64,13 +65,13 @@ static Hap__V1__CreateMatchRequest *creation_after(const rematch_t *rematch,
     request->fill_with = "nobody";
     if (!request->phase_lengths)
         request->phase_lengths = MESSAGE_NEW(arena, hap__v1__phase_lengths);
-    if (!request->phase_lengths->open && strcmp(summary->pace, "live") == 0)
+    if (!request->phase_lengths->open && !match->settings.correspondence)
         request->phase_lengths->open = LIVE_WAIT_SECONDS;
     request->seats = NULL;
     request->n_seats = 0;
-    for (size_t i = 0; i < summary->seat_count; i++) {
+    for (size_t i = 0; i < match->seat_count; i++) {
         Hap__V1__SeatSpec *seat = MESSAGE_NEW(arena, hap__v1__seat_spec);
-        seat->bot = arena_string(arena, summary->seats[i].bot);
+        if (match->seats[i].is_bot) seat->bot = seats_bot_name(match->seats[i].bot_kind);
         ARENA_PUSH(arena, request, seats, seat);
     }
     return request;
@@ -78,38 +79,34 @@ static Hap__V1__CreateMatchRequest *creation_after(const rematch_t *rematch,
 
 static status_t prepare(rematch_t *rematch, const worker_result_t *seen, problem_t *problem) {
     arena_t *arena = &rematch->call->arena;
-    match_viewer_t viewer;
-    TRY(match_viewer(seen->match, rematch->call->caller, &viewer, problem));
+    viewer_t viewer;
+    TRY(access_find_viewer(seen->match, rematch->call->caller, &viewer, problem));
     if (viewer.role != HAP__V1__ROLE__ROLE_SEAT)
         return problem_set(problem, STATUS_PERMISSION_DENIED, "Rematch takes a seat's token.");
     if (!match_is_over(seen->match))
         return problem_set(problem, STATUS_FAILED_PRECONDITION,
                            "The match is still going on. Ask for a rematch once it is over.");
-    const char *name = match_private_view(seen->match, &viewer, NULL, seen->arena)->you->name;
-    match_summary_t summary = match_summary(seen->match, seen->arena);
+    const seat_t *seat = &seen->match->seats[access_viewer_seat(seen->match, &viewer)];
     seating_t *seating = &rematch->seating;
-    seating->creation = creation_after(rematch, seen, &summary);
-    seating->user_name = arena_string(arena, name);
+    seating->creation = creation_after(rematch, seen);
+    seating->user_name = arena_string(arena, seat->name);
     /* A seat that no user holds gets a stand-in, by which its player is known on asking again. */
-    seating->user_id = arena_printf(arena, "s:%s:%u", rematch->old_id, viewer.slot);
-    for (size_t i = 0; i < summary.seat_count; i++) {
-        if (strcmp(summary.seats[i].name, name) == 0 && *summary.seats[i].user_id)
-            seating->user_id = arena_string(arena, summary.seats[i].user_id);
-    }
+    seating->user_id = seat->user_id ? arena_string(arena, seat->user_id)
+                                     : arena_printf(arena, "s:%s:%u", rematch->old_id, viewer.slot);
     return STATUS_OK;
 }
 
 static void on_seen(void *context, const worker_result_t *seen) {
     rematch_t *rematch = context;
     if (seen->status != STATUS_OK) {
-        rpc_fail(rematch->call, seen->status, seen->problem);
+        rpc_refuse(rematch->call, seen->status, seen->problem);
         return;
     }
     status_t status = prepare(rematch, seen, &rematch->seating.problem);
     if (status == STATUS_OK)
         seating_start(&rematch->seating);
     else
-        rpc_fail(rematch->call, status, rematch->seating.problem.text);
+        rpc_refuse(rematch->call, status, &rematch->seating.problem);
 }
 
 void rematch_handle(rpc_call_t *call, void *context) {

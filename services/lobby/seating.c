@@ -6,15 +6,16 @@
 #include "common/base/message.h"
 #include "common/base/notation.h"
 #include "common/base/utf8.h"
-#include "common/platform/outcome.h"
+#include "common/match/access.h"
+#include "common/match/seats.h"
 
 /* Each lost race costs a step; a name can be lost to every other seat in turn. */
 enum { STEPS_MAX = 12, NUMBER_ROOM = 3 };
 
 static void on_seen(void *context, const worker_result_t *seen);
 
-static void finish(seating_t *seating, status_t status, const char *problem) {
-    if (status != STATUS_OK) problem_set(&seating->problem, status, "%s", problem);
+static void finish(seating_t *seating, status_t status, const problem_t *problem) {
+    if (status != STATUS_OK) seating->problem = *problem;
     seating->done(seating, status);
 }
 
@@ -43,11 +44,8 @@ static void on_joined(void *context, const worker_result_t *result) {
     on_stepped(seating, result);
 }
 
-static bool name_is_taken(const match_summary_t *summary, const char *name) {
-    for (size_t i = 0; i < summary->seat_count; i++) {
-        if (player_name_matches(summary->seats[i].name, name)) return true;
-    }
-    return false;
+static bool name_is_taken(const match_t *match, const char *name) {
+    return seats_find(match, "name", name, &(unsigned){0}, NULL) == STATUS_OK;
 }
 
 /* A platform's user may have a longer name than a seat takes. */
@@ -60,14 +58,14 @@ static char *shortened(const char *name, size_t room, arena_t *arena) {
     return copy;
 }
 
-static char *free_name(const match_summary_t *summary, const char *wanted, arena_t *arena) {
+static char *free_name(const match_t *match, const char *wanted, arena_t *arena) {
     char *name = shortened(wanted, 0, arena);
-    for (unsigned number = 2; name_is_taken(summary, name); number++)
+    for (unsigned number = 2; name_is_taken(match, name); number++)
         name = arena_printf(arena, "%s %u", shortened(wanted, NUMBER_ROOM, arena), number);
     return name;
 }
 
-static void join(seating_t *seating, const match_summary_t *summary, arena_t *arena) {
+static void join(seating_t *seating, const match_t *match, arena_t *arena) {
     char invitation[INVITATION_SIZE];
     keys_invitation(worker_keys(seating->lobby->worker), seating->match_id, invitation);
     Hap__V1__JoinMatchRequest request = HAP__V1__JOIN_MATCH_REQUEST__INIT;
@@ -75,26 +73,10 @@ static void join(seating_t *seating, const match_summary_t *summary, arena_t *ar
     /* Any id will do, as a match refuses to seat a user twice. */
     request.request_id =
         arena_printf(arena, "%08x%08x", randombytes_random(), randombytes_random());
-    request.name = free_name(summary, seating->user_name, arena);
+    request.name = free_name(match, seating->user_name, arena);
     request.invitation = invitation;
     rpc_caller_t caller = user_caller(seating->user_id);
     worker_call(seating->lobby->worker, &caller, &request.base, on_joined, seating);
-}
-
-static status_t take_token(seating_t *seating, const worker_result_t *seen) {
-    Hap__V1__EnterMatchRequest request = HAP__V1__ENTER_MATCH_REQUEST__INIT;
-    request.match_id = seating->match_id;
-    rpc_caller_t caller = user_caller(seating->user_id);
-    match_call_t call = {.caller = &caller,
-                         .request = &request.base,
-                         .now_ms = store_now_ms(seating->lobby->service->store),
-                         .keys = worker_keys(seating->lobby->worker),
-                         .arena = seen->arena};
-    ProtobufCMessage *reply = NULL;
-    TRY(match_read(seen->match, &call, &reply, &seating->problem));
-    const char *token = ((Hap__V1__EnterMatchResponse *)reply)->seat_token;
-    if (*token) seating->token = arena_string(seating->arena, token);
-    return STATUS_OK;
 }
 
 static void on_seen(void *context, const worker_result_t *seen) {
@@ -109,15 +91,17 @@ static void on_seen(void *context, const worker_result_t *seen) {
         finish(seating, seen->status, seen->problem);
         return;
     }
-    match_summary_t summary = match_summary(seen->match, seen->arena);
-    seating->is_open = summary_is_open(&summary);
-    seating->is_over = match_is_over(seen->match);
-    int seat = summary_seat_of(&summary, seating->user_id);
-    if (seat >= 0) {
-        seating->name = arena_string(seating->arena, summary.seats[seat].name);
-        seating->done(seating, take_token(seating, seen));
-    } else if (seating->is_open && summary_free_seats(&summary) > 0) {
-        join(seating, &summary, seen->arena);
+    const match_t *match = seen->match;
+    seating->is_open = match->phase == &PHASE_OPEN;
+    seating->is_over = match_is_over(match);
+    unsigned seat = access_user_seat(match, seating->user_id);
+    if (seat != NOBODY) {
+        seating->name = arena_string(seating->arena, match->seats[seat].name);
+        seating->token = access_token(match, HAP__V1__ROLE__ROLE_SEAT, seat,
+                                      worker_keys(seating->lobby->worker), seating->arena);
+        seating->done(seating, STATUS_OK);
+    } else if (seating->is_open) {
+        join(seating, match, seen->arena);
     } else {
         seating->done(seating, STATUS_OK);
     }

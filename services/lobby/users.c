@@ -3,7 +3,7 @@
 #include <sodium.h>
 
 #include "common/base/notation.h"
-#include "common/platform/player.h"
+#include "common/auth/user.h"
 #include "hap/v1/user.pb-c.h"
 
 enum { GUEST_ID_BYTES = 12 };

@@ -1,11 +1,20 @@
 /* The resolver: Hap Hunt from placement to the end, and its views, streams and exports. */
+#include "common/games/hunt/rules/hunt.h"
 #include "common/worker/worker.h"
+
+static void get_rules(rpc_call_t *call, void *context) {
+    (void)context;
+    Hap__V1__GetRulesResponse response = HAP__V1__GET_RULES_RESPONSE__INIT;
+    response.powers = power_infos(&call->arena, &response.n_powers);
+    response.spaces = space_infos(&call->arena, &response.n_spaces);
+    rpc_reply(call, &response.base);
+}
 
 static status_t start(service_t *service, void **state, problem_t *problem) {
     (void)problem;
     worker_t *worker = worker_new(service);
-    worker_serve_service(worker, &hap__v1__hunt_service__descriptor);
-    worker_serve_game(worker);
+    rpc_server_handle(service->server, RPC_METHOD(hap__v1__match_service, "GetRules"), get_rules,
+                      NULL);
     *state = worker;
     return STATUS_OK;
 }

@@ -2,14 +2,15 @@
 
 #include <inttypes.h>
 
-#include "common/platform/query.h"
+#include "common/games/games.h"
+#include "common/service/paging.h"
 #include "services/scoring/ledger.h"
 
 /* Lives in its call's arena. A page token is the number of lines before the page. */
 typedef struct {
     const ledger_t *ledger;
     rpc_call_t *call;
-    game_kind_t game;
+    const game_t *game;
     int64_t first;
     uint32_t size;
     player_key_t player;
@@ -19,10 +20,10 @@ static status_t page_new(rpc_call_t *call, const ledger_t *ledger, const char *g
                          const char *token, page_t **out, problem_t *problem) {
     page_t *page = *out = ARENA_ARRAY(&call->arena, page_t, 1);
     *page = (page_t){.ledger = ledger, .call = call, .size = size};
-    TRY(query_game(game, &page->game, problem));
-    TRY(query_page_size(&page->size, problem));
+    TRY(game_parse(all_games, game, KEY_GAME_UNKNOWN, &page->game, problem));
+    TRY(paging_size(&page->size, problem));
     if (*token && !settings_parse_number(token, 0, INT32_MAX, &page->first))
-        return query_bad_token(problem);
+        return paging_bad_token(problem);
     return STATUS_OK;
 }
 

@@ -6,10 +6,10 @@
 extern const char ledger_lua[];
 static redis_library_t library = {.source = ledger_lua};
 
-script_t ledger_script(arena_t *arena, game_kind_t game, const player_key_t *players,
+script_t ledger_script(arena_t *arena, const game_t *game, const player_key_t *players,
                        size_t count) {
     script_t script = {.arena = arena};
-    const char *prefix = arena_printf(arena, "hap:{ratings:%s}", game_name(game));
+    const char *prefix = arena_printf(arena, "hap:{ratings:%s}", game->name);
     script_key(&script, arena_printf(arena, "%s:players", prefix));
     script_key(&script, arena_printf(arena, "%s:board", prefix));
     script_key(&script, arena_printf(arena, "%s:counted", prefix));

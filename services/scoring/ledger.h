@@ -1,8 +1,8 @@
 /* The ratings in Redis: how to call ledger.lua, and how to read what it holds. */
 #pragma once
 
-#include "common/platform/player.h"
-#include "common/platform/script.h"
+#include "common/auth/user.h"
+#include "common/store/script.h"
 #include "common/worker/worker.h"
 #include "hap/v1/rating.pb-c.h"
 
@@ -14,7 +14,8 @@ typedef struct {
 } ledger_t;
 
 /* Begins a call with the keys of a game and of these players. */
-script_t ledger_script(arena_t *arena, game_kind_t game, const player_key_t *players, size_t count);
+script_t ledger_script(arena_t *arena, const game_t *game, const player_key_t *players,
+                       size_t count);
 
 void ledger_run(const ledger_t *ledger, const script_t *script, const char *name,
                 redis_done_fn *done, void *context);

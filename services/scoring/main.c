@@ -2,6 +2,8 @@
 #include <stdlib.h>
 
 #include "common/base/memory.h"
+#include "common/games/hunt/score_call.h"
+#include "common/record/format1/haps.h"
 #include "services/scoring/ratings.h"
 
 typedef struct {
@@ -11,13 +13,16 @@ typedef struct {
 
 static void score_round(rpc_call_t *call, void *context) {
     (void)context;
-    Hap__Internal__V1__ScoreRoundResponse *response;
+    const score_request_t *request = call->request;
+    /* A resolver of format 1 stores no haps, and its replays must come to the same ones. */
+    haps_choose_fn *choose = request->is_stored ? haps_choose : format1_haps_choose;
+    score_response_t *response;
     problem_t problem;
-    status_t status = match_score_round(call->request, &call->arena, &response, &problem);
+    status_t status = score_call_answer(request, choose, &call->arena, &response, &problem);
     if (status == STATUS_OK) {
         rpc_reply(call, &response->base);
     } else {
-        rpc_fail(call, status, problem.text);
+        rpc_refuse(call, status, &problem);
     }
 }
 
@@ -25,8 +30,6 @@ static status_t start(service_t *service, void **state, problem_t *problem) {
     (void)problem;
     scoring_t *scoring = memory_new(sizeof *scoring);
     scoring->worker = worker_new(service);
-    worker_serve_service(scoring->worker, &hap__v1__gyul_service__descriptor);
-    worker_serve_game(scoring->worker);
     rpc_server_handle(service->server, RPC_METHOD(hap__internal__v1__scoring_service, "ScoreRound"),
                       score_round, NULL);
     ratings_serve(&scoring->ledger, service, scoring->worker);

@@ -1,6 +1,7 @@
 #include "services/scoring/ratings.h"
 
-#include "common/platform/outcome.h"
+#include "common/games/games.h"
+#include "common/match/summary.h"
 #include "hap/internal/v1/platform.pb-c.h"
 #include "services/scoring/leaderboard.h"
 #include "services/scoring/skill.h"
@@ -13,6 +14,7 @@ typedef struct {
     ledger_t *ledger;
     rpc_call_t *call;
     const char *id;
+    const game_t *game;
     int64_t fresh_until_ms;
     int64_t ended_ms;
     size_t count;
@@ -84,7 +86,7 @@ static void on_read(void *context, const redis_result_t *result) {
     }
     skill_update(before, ranks, count, after);
 
-    script_t script = ledger_script(arena, match_id_game(job->id), job->players, count);
+    script_t script = ledger_script(arena, job->game, job->players, count);
     script.writes = true;
     script_text(&script, job->id);
     script_number(&script, job->fresh_until_ms);
@@ -99,25 +101,25 @@ static void on_read(void *context, const redis_result_t *result) {
 }
 
 static void rate_read(rating_job_t *job) {
-    script_t script = ledger_script(&job->call->arena, match_id_game(job->id), NULL, 0);
+    script_t script = ledger_script(&job->call->arena, job->game, NULL, 0);
     for (size_t i = 0; i < job->count; i++) script_text(&script, job->players[i].text);
     ledger_run(job->ledger, &script, "read", on_read, job);
 }
 
 static void on_seen(void *context, const worker_result_t *seen) {
     rating_job_t *job = context;
-    match_summary_t summary = {0};
-    if (seen->status == STATUS_OK) summary = match_summary(seen->match, seen->arena);
-    if (!summary_has_result(&summary)) {
-        rate_finish(job, seen->status, seen->problem);
+    const match_t *match = seen->match;
+    if (seen->status != STATUS_OK || !summary_has_result(match)) {
+        rate_finish(job, seen->status, seen->problem ? seen->problem->text : NULL);
         return;
     }
-    job->ended_ms = summary.opened_ms;
-    job->count = summary.seat_count;
-    for (size_t i = 0; i < job->count; i++) {
-        job->players[i] = player_key(summary.seats[i].user_id);
-        job->standings[i] =
-            message_copy(&job->call->arena, &summary_standing_of(&summary, i)->base);
+    job->game = match->game;
+    job->ended_ms = match->opened_ms;
+    job->count = match->seat_count;
+    for (unsigned seat = 0; seat < match->seat_count; seat++) {
+        job->players[seat] = player_key(match->seats[seat].user_id);
+        job->standings[seat] =
+            message_copy(&job->call->arena, &summary_standing_of(match, seat, seen->arena)->base);
     }
     rate_read(job);
 }
@@ -132,11 +134,34 @@ static void rate_match(rpc_call_t *call, void *context) {
     worker_inspect(job->ledger->worker, job->id, false, on_seen, job);
 }
 
-static void on_forgotten(void *context, const redis_result_t *result) {
-    if (result->status == STATUS_OK)
-        rpc_reply(context, NULL);
-    else
-        rpc_fail(context, result->status, result->problem);
+/* Forgetting a match or a player, in one game after another. It lives in its call's arena. */
+typedef struct {
+    ledger_t *ledger;
+    rpc_call_t *call;
+    const game_t *const *game; /* The next. */
+    const char *match_id;      /* NULL for a player. */
+    player_key_t player;
+} forgetting_t;
+
+static void forget_next(void *context, const redis_result_t *result) {
+    forgetting_t *job = context;
+    if (result && result->status != STATUS_OK) {
+        rpc_fail(job->call, result->status, result->problem);
+        return;
+    }
+    /* A match's id says which service played it, but not which of that service's games. */
+    while (*job->game && job->match_id && (*job->game)->service != match_id_service(job->match_id))
+        job->game++;
+    if (!*job->game) {
+        rpc_reply(job->call, NULL);
+        return;
+    }
+    script_t script = ledger_script(&job->call->arena, *job->game++, &job->player, !job->match_id);
+    script.writes = true;
+    script_text(&script, job->match_id ? job->match_id : job->player.text);
+    if (!job->match_id) script_number(&script, ERASURE_MEMORY_MS);
+    ledger_run(job->ledger, &script, job->match_id ? "forget_match" : "forget_player", forget_next,
+               job);
 }
 
 static void forget_match(rpc_call_t *call, void *context) {
@@ -145,32 +170,14 @@ static void forget_match(rpc_call_t *call, void *context) {
         rpc_fail(call, STATUS_NOT_FOUND, "There is no such match.");
         return;
     }
-    script_t script = ledger_script(&call->arena, match_id_game(request->match_id), NULL, 0);
-    script.writes = true;
-    script_text(&script, request->match_id);
-    ledger_run(context, &script, "forget_match", on_forgotten, call);
-}
-
-static void forget_player_in(rpc_call_t *call, game_kind_t game, redis_done_fn *done) {
-    const Hap__Internal__V1__ForgetPlayerRequest *request = call->request;
-    player_key_t player = player_key(request->user_id);
-    script_t script = ledger_script(&call->arena, game, &player, 1);
-    script.writes = true;
-    script_text(&script, player.text);
-    script_number(&script, ERASURE_MEMORY_MS);
-    ledger_run(call->data, &script, "forget_player", done, call);
-}
-
-static void on_forgotten_in_hunt(void *context, const redis_result_t *result) {
-    if (result->status == STATUS_OK)
-        forget_player_in(context, GAME_GYUL, on_forgotten);
-    else
-        on_forgotten(context, result);
+    forgetting_t job = {context, call, all_games, request->match_id};
+    forget_next(arena_copy(&call->arena, &job, sizeof job), NULL);
 }
 
 static void forget_player(rpc_call_t *call, void *context) {
-    call->data = context;
-    forget_player_in(call, GAME_HUNT, on_forgotten_in_hunt);
+    const Hap__Internal__V1__ForgetPlayerRequest *request = call->request;
+    forgetting_t job = {context, call, all_games, .player = player_key(request->user_id)};
+    forget_next(arena_copy(&call->arena, &job, sizeof job), NULL);
 }
 
 void ratings_serve(ledger_t *ledger, service_t *service, worker_t *worker) {

@@ -14,4 +14,5 @@ typedef struct {
     /* Removes all that was derived from the match, whose log is still there. */
     void (*expired)(void *context, const char *id, consumer_done_fn *done, void *job);
     void *context;
+    store_t *store; /* The one whose queues it is called for. */
 } consumer_t;

@@ -33,14 +33,13 @@ static void fire(void *context, sweep_job_t *job, const queue_entry_t *entry) {
     }
     Hap__Internal__V1__AdvanceRequest request = HAP__INTERNAL__V1__ADVANCE_REQUEST__INIT;
     request.match_id = (char *)entry->id;
-    service_kind_t game =
-        match_id_game(entry->id) == GAME_HUNT ? SERVICE_RESOLVER : SERVICE_SCORING;
-    rpc_call(service->client,
-             &(rpc_request_t){.to = entry->is_in_lobby ? SERVICE_LOBBY : game,
-                              .method = RPC_METHOD(hap__internal__v1__worker_service, "Advance"),
-                              .message = &request.base,
-                              .match_id = entry->id},
-             on_advanced, job);
+    rpc_call(
+        service->client,
+        &(rpc_request_t){.to = entry->is_in_lobby ? SERVICE_LOBBY : match_id_service(entry->id),
+                         .method = RPC_METHOD(hap__internal__v1__worker_service, "Advance"),
+                         .message = &request.base,
+                         .match_id = entry->id},
+        on_advanced, job);
 }
 
 sweeper_t *deadlines_new(service_t *service) {

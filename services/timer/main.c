@@ -15,7 +15,6 @@ static status_t start(service_t *service, void **state, problem_t *problem) {
     (void)problem;
     timer_state_t *timer = memory_new(sizeof *timer);
     timer->worker = worker_new(service);
-    worker_serve_table(timer->worker);
     timer->relay = (relay_t){service, webhooks_new(service, timer->worker)};
     timer->schedule = schedule_new(service, relay_consumer(&timer->relay));
     *state = timer;
@@ -44,7 +43,7 @@ static void stop(void *state) {
 int main(int argc, char **argv) {
     static const service_spec_t spec = {
         .kind = SERVICE_TIMER,
-        .summary = "Fires deadlines, changes clocks for hosts, and passes changes on to platforms.",
+        .summary = "Fires deadlines, notices outages, and passes changes on to platforms.",
         .start = start,
         .drain = drain,
         .is_idle = is_idle,

@@ -2,7 +2,7 @@
  * be lost. They hold only what is public. Pure. */
 #pragma once
 
-#include "common/match/match.h"
+#include "common/record/replay.h"
 
 typedef struct {
     int64_t position; /* Follows from the entry that caused it: it rises, and never changes. */
@@ -16,5 +16,4 @@ typedef struct {
 } notices_t;
 
 /* Those at `from` or later, in order and in the arena. The log must replay. */
-notices_t notices_of(const char *match_id, Hap__V1__Entry *const *log, size_t count, int64_t from,
-                     const keys_t *keys, arena_t *arena);
+notices_t notices_of(const char *match_id, entries_t entries, int64_t from, arena_t *arena);

@@ -43,7 +43,8 @@ static void on_indexed(const rpc_result_t *result, void *context) {
     const ProtobufCServiceDescriptor *ledger = &hap__internal__v1__ledger_service__descriptor;
     change->wants_webhooks = response->has_webhook && !change->expired;
     if (change->expired) {
-        /* Even with no result: an erasure may have made it unrated after it was counted. */
+        /* Scoring is told even if there is no result, since an erasure may have made the match
+         * unrated after it was counted. */
         Hap__Internal__V1__ForgetMatchRequest request =
             HAP__INTERNAL__V1__FORGET_MATCH_REQUEST__INIT;
         request.match_id = change->id;
@@ -75,5 +76,5 @@ static void expired(void *relay, const char *id, consumer_done_fn *done, void *j
 }
 
 consumer_t relay_consumer(relay_t *relay) {
-    return (consumer_t){changed, expired, relay};
+    return (consumer_t){changed, expired, relay, relay->service->store};
 }

@@ -7,8 +7,9 @@
 #include "common/runtime/log.h"
 #include "common/runtime/metrics.h"
 #include "common/store/registry.h"
-#include "services/timer/aftermath.h"
 #include "services/timer/deadlines.h"
+#include "services/timer/outbox.h"
+#include "services/timer/retention.h"
 
 enum {
     PULSE_MS = 1000,
@@ -20,7 +21,7 @@ _Static_assert(3 * PULSE_MS <= STORE_OUTAGE_MS, "one missed pulse is no outage")
 
 struct schedule {
     service_t *service;
-    aftermath_t aftermath;
+    consumer_t consumer;
     sweeper_t *sweepers[QUEUE_KINDS];
     alarm_t *alarm;
     int64_t pulse;    /* The number of the period that was last pulsed. */
@@ -83,11 +84,11 @@ static void on_tick(void *context) {
 schedule_t *schedule_new(service_t *service, consumer_t consumer) {
     schedule_t *schedule = memory_new(sizeof *schedule);
     schedule->service = service;
-    schedule->aftermath = (aftermath_t){service->store, consumer};
+    schedule->consumer = consumer;
     schedule->sweepers[QUEUE_DUE] = deadlines_new(service);
-    schedule->sweepers[QUEUE_OUTBOX] = aftermath_outbox_new(service->loop, &schedule->aftermath);
-    schedule->sweepers[QUEUE_OVER] = aftermath_retention_new(
-        service->loop, &schedule->aftermath, service->settings->retention_seconds * 1000);
+    schedule->sweepers[QUEUE_OUTBOX] = outbox_new(service->loop, &schedule->consumer);
+    schedule->sweepers[QUEUE_OVER] = retention_new(service->loop, &schedule->consumer,
+                                                   service->settings->retention_seconds * 1000);
     sweeper_set_paused(schedule->sweepers[QUEUE_OUTBOX], false);
     sweeper_set_paused(schedule->sweepers[QUEUE_OVER], false);
     schedule->outage = metric_counter("hap_outage_seconds_total",

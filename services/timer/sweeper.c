@@ -7,7 +7,7 @@
 
 enum {
     CLAIM_SIZE = 64,
-    GRAIN_MS = 10,    /* Entries this close together share a wake-up. */
+    TICK_MS = 10,     /* Entries this close together share a wake-up. */
     STEAL_MS = 500,   /* How long an entry in another timer's shard is left to it. */
     GLANCE_MS = 1000, /* How often another's shards are read, at most. */
     QUIET_MS = 1000,
@@ -17,7 +17,7 @@ typedef struct {
     sweeper_t *sweeper;
     int64_t first_ms; /* As last seen; 0 if the queue was empty. */
     bool is_asking;
-    size_t reserved; /* Room kept for what a claim will bring. */
+    size_t reserved; /* Jobs reserved for the entries that a claim will return. */
 } shard_t;
 
 struct sweeper {
@@ -25,7 +25,7 @@ struct sweeper {
     store_t *store;
     alarm_t *alarm;
     bool is_paused;
-    bool is_starved; /* Something is ripe, and waits for room. */
+    bool is_starved; /* An entry is ready, but too many jobs are running. */
     size_t rank, count;
     int64_t polled_ms;
     int64_t changed_ms; /* When a queue was last seen to have changed. */
@@ -45,15 +45,15 @@ static bool is_own(const sweeper_t *sweeper, const shard_t *shard) {
     return (size_t)(shard - sweeper->shards) % sweeper->count == sweeper->rank;
 }
 
-/* At least half a grain late, as a worker's idea of the time may run behind this timer's. */
-static int64_t ripe_at_ms(const sweeper_t *sweeper, const shard_t *shard) {
-    int64_t time_ms = shard->first_ms + sweeper->options.age_ms + GRAIN_MS * 3 / 2;
-    return time_ms - time_ms % GRAIN_MS + (is_own(sweeper, shard) ? 0 : STEAL_MS);
+/* It wakes a little late, since a worker's estimate of the store's clock may lag. */
+static int64_t ready_at_ms(const sweeper_t *sweeper, const shard_t *shard) {
+    int64_t time_ms = shard->first_ms + sweeper->options.age_ms + TICK_MS * 3 / 2;
+    return time_ms - time_ms % TICK_MS + (is_own(sweeper, shard) ? 0 : STEAL_MS);
 }
 
 static void wake_for(sweeper_t *sweeper, const shard_t *shard, int64_t now_ms) {
     if (shard->first_ms == 0 || sweeper->is_paused) return;
-    alarm_set_within(sweeper->alarm, ripe_at_ms(sweeper, shard) - now_ms);
+    alarm_set_within(sweeper->alarm, ready_at_ms(sweeper, shard) - now_ms);
 }
 
 static void start_job(sweeper_t *sweeper, const queue_entry_t *entry) {
@@ -121,12 +121,12 @@ static void on_alarm(void *context) {
     /* Polls fall on round times, so that all of a timer's sweepers wake together. */
     alarm_set(sweeper->alarm, poll_ms - now_ms % poll_ms + 1);
 
-    unsigned first = sweeper->next_shard; /* Shards take turns at scarce room. */
+    unsigned first = sweeper->next_shard; /* The first shard rotates, so that none starves. */
     for (unsigned i = 0; i < STORE_SHARDS; i++) {
         unsigned index = (first + i) % STORE_SHARDS;
         shard_t *shard = &sweeper->shards[index];
         if (shard->is_asking) continue;
-        if (shard->first_ms != 0 && ripe_at_ms(sweeper, shard) <= now_ms) {
+        if (shard->first_ms != 0 && ready_at_ms(sweeper, shard) <= now_ms) {
             claim(sweeper, shard);
         } else if (is_own(sweeper, shard) ? is_poll : is_glance) {
             shard->is_asking = true;

@@ -1,6 +1,6 @@
 /* Works through one kind of queue over all shards, with a bound on the jobs under way.
  *
- * The shards are dealt out among the live timers. Each also glances at the others' shards and takes
+ * The shards are dealt out among the live timers. Each also checks the others' shards and takes
  * what has been left waiting, so a dead timer's work goes on before the registry has noticed. */
 #pragma once
 
@@ -11,7 +11,7 @@ typedef struct sweep_job sweep_job_t;
 
 typedef struct {
     queue_kind_t kind;
-    int64_t age_ms; /* How long after its time an entry is ripe. */
+    int64_t age_ms; /* How long after its time an entry is ready to be run. */
     int64_t poll_ms;
     int64_t quiet_poll_ms; /* Once no queue has changed for a while. */
     int64_t lease_ms;

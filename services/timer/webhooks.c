@@ -6,12 +6,12 @@
 #include <string.h>
 
 #include "common/base/memory.h"
-#include "common/match/summary.h"
-#include "common/platform/script.h"
-#include "common/platform/webhook_url.h"
+#include "common/match/text.h"
 #include "common/runtime/log.h"
 #include "common/runtime/metrics.h"
+#include "common/service/webhook_url.h"
 #include "common/store/queue.h"
+#include "common/store/script.h"
 #include "services/timer/notices.h"
 #include "services/timer/poster.h"
 
@@ -86,7 +86,7 @@ static void move(delivery_t *delivery, int64_t next, int64_t wait_ms, redis_done
                delivery);
 }
 
-/* The outbox was told to wait for the lease. A new mark has it look again at once. */
+/* The outbox entry was put off until the lease ends. Marking it again brings it up at once. */
 static void on_released(void *context, const redis_result_t *result) {
     delivery_t *delivery = context;
     if (result->status == STATUS_OK)
@@ -188,10 +188,10 @@ static void on_leased(void *context, const redis_result_t *result) {
 static void on_seen(void *context, const worker_result_t *seen) {
     delivery_t *delivery = context;
     if (seen->status == STATUS_OK) {
-        const char *url = match_summary(seen->match, seen->arena).webhook_url;
-        delivery->url = arena_string(&delivery->arena, url);
-        delivery->unsent = notices_of(delivery->id, seen->log, seen->log_count, delivery->next,
-                                      worker_keys(delivery->webhooks->worker), &delivery->arena);
+        delivery->url =
+            arena_string(&delivery->arena, text_or_empty(seen->match->settings.webhook_url));
+        delivery->unsent =
+            notices_of(delivery->id, seen->entries, delivery->next, &delivery->arena);
     }
     if (delivery->unsent.n_items > 0)
         move(delivery, delivery->next, LEASE_MS, on_leased);

@@ -4,7 +4,7 @@
 
 #include "common/base/table.h"
 #include "services/gateway/frames.h"
-#include "tests/support/match_rig.h"
+#include "tests/support/sandbox.h"
 
 enum { REPEATS = 20000 };
 
@@ -49,12 +49,12 @@ static void time_reading(void) {
 }
 
 int main(void) {
-    sitting_t *sitting =
-        sitting_open("hap-hunt", "'seats':[{'name':'ann'},{'name':'bob'},{'name':'cy'},"
+    sandbox_t *sandbox =
+        sandbox_open("hap-hunt", "'seats':[{'name':'ann'},{'name':'bob'},{'name':'cy'},"
                                  "{'name':'dee'},{'name':'eve'},{'name':'fay'}]");
-    while (sitting_view(sitting, AS_HOST)->round < 10) sitting_close(sitting);
-    time_writing(sitting_view(sitting, 0));
+    while (sandbox_view(sandbox, AS_HOST)->round < 10) sandbox_close(sandbox);
+    time_writing(sandbox_view(sandbox, 0));
     time_reading();
-    sitting_destroy(&sitting);
+    sandbox_destroy(&sandbox);
     return 0;
 }

@@ -1,6 +1,6 @@
 # The parsers and the pure layers behind them are instrumented. Scenarios are played through the
 # CLI's list of games, so the CLI is linked too.
-foreach(library base json auth games match cli)
+foreach(library base json auth match games record cli)
     target_compile_options(hap_${library} PRIVATE -fsanitize=fuzzer-no-link)
 endforeach()
 # Warnings are the main build's concern, as clang's differ from one Debian to the next.
@@ -11,7 +11,7 @@ endforeach()
 
 file(GLOB sources CONFIGURE_DEPENDS *_fuzz.c)
 foreach(source common/http/request.c common/http/websocket.c common/rpc/frame.c
-               common/store/redis_url.c common/worker/journal.c services/gateway/connect_codec.c
+               common/store/redis_url.c services/gateway/connect_codec.c
                services/gateway/frames.c)
     list(APPEND sources ${PROJECT_SOURCE_DIR}/${source})
 endforeach()

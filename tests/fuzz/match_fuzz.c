@@ -2,10 +2,18 @@
 #include <stdlib.h>
 
 #include "common/base/memory.h"
+#include "common/games/games.h"
 #include "common/json/json.h"
-#include "common/match/audit.h"
-#include "common/worker/journal.h"
+#include "common/match/commands/admit.h"
+#include "common/match/due.h"
+#include "common/match/reads.h"
+#include "common/record/audit.h"
+#include "common/record/erase.h"
+#include "common/record/history.h"
+#include "common/record/journal.h"
+#include "common/record/users.h"
 #include "tests/fuzz/fuzz.h"
+#include "tests/support/new_entry.h"
 
 enum { STEPS_MAX = 400 };
 
@@ -14,6 +22,7 @@ typedef struct {
     match_t *match;
     journal_t journal;
     int64_t now_ms;
+    uint32_t format; /* In which a new match is made. */
 } play_t;
 
 static void play_fini(play_t *play) {
@@ -21,23 +30,34 @@ static void play_fini(play_t *play) {
     journal_fini(&play->journal);
 }
 
-static bool apply(play_t *play, Hap__V1__Entry *entry) {
-    match_effects_t effects = {
+static bool apply(play_t *play, entry_t *entry) {
+    effects_t effects = {
         .arena = play->arena, .keys = &fuzz_keys, .wants_reply = true, .wants_events = true};
     problem_t problem;
-    if (!fuzz_passed(match_apply(play->match, entry, &effects, &problem), &problem)) return false;
-    journal_add(&play->journal, entry);
+    if (!fuzz_passed(
+            new_entry_apply(play->match, &(command_t){entry, play->arena}, &effects, &problem),
+            &problem))
+        return false;
+    journal_add(&play->journal, entry, play->match->settings.format);
     return true;
+}
+
+static bool add_new(play_t *play, entry_t *entry) {
+    uint32_t format;
+    problem_t problem;
+    return fuzz_passed(format_prepare(play->match, entry, play->format, &format, &problem),
+                       &problem) &&
+           apply(play, entry);
 }
 
 /* Lets bots act and deadlines pass, until `until_ms`. */
 static void advance(play_t *play, int64_t until_ms) {
     for (int step = 0; step < STEPS_MAX && match_exists(play->match); step++) {
-        int64_t due_ms = match_due_ms(play->match);
+        int64_t due_ms = due_time_ms(play->match);
         if (due_ms == 0 || due_ms > until_ms) return;
         if (due_ms > play->now_ms) play->now_ms = due_ms;
-        Hap__V1__Entry *entry = match_next(play->match, play->now_ms, play->arena);
-        bool accepted = !entry || apply(play, entry);
+        entry_t *entry = due_next(play->match, play->now_ms, play->arena);
+        bool accepted = !entry || add_new(play, entry);
         assert(accepted);
     }
 }
@@ -48,29 +68,29 @@ static ProtobufCMessage *call(play_t *play, const Hap__Internal__V1__Caller *cal
     static const uint8_t entropy[MATCH_ENTROPY_SIZE];
     match_call_t asked = {caller, request, play->now_ms, &fuzz_keys, play->arena, entropy};
     problem_t problem;
-    if (match_is_command(request->descriptor)) {
-        Hap__V1__Entry *entry = NULL;
+    const method_spec_t *spec = method_of_request(request->descriptor);
+    if (spec->command) {
+        entry_t *entry = NULL;
         if (fuzz_passed(match_admit(play->match, &asked, &entry, &problem), &problem))
-            apply(play, entry);
+            add_new(play, entry);
         advance(play, play->now_ms);
         return NULL;
     }
-    entries_t log = journal_entries(&play->journal, play->arena);
-    asked.log = log.items;
-    asked.log_count = log.count;
     ProtobufCMessage *reply = NULL;
-    return fuzz_passed(match_read(play->match, &asked, &reply, &problem), &problem) ? reply : NULL;
+    status_t status = spec->cost == HAP__V1__COST__COST_REPLAY
+                          ? history_read(play->match, journal_entries(&play->journal, play->arena),
+                                         &asked, &reply, &problem)
+                          : match_read(play->match, &asked, &reply, &problem);
+    return fuzz_passed(status, &problem) ? reply : NULL;
 }
 
+/* The request of a call that a worker answers, or NULL. */
 static const ProtobufCMessageDescriptor *request_of(const char *method) {
-    static const ProtobufCServiceDescriptor *const services[] = {
-        &hap__v1__lobby_service__descriptor, &hap__v1__match_service__descriptor,
-        &hap__v1__hunt_service__descriptor,  &hap__v1__gyul_service__descriptor,
-        &hap__v1__table_service__descriptor, &hap__v1__host_service__descriptor};
-    for (size_t i = 0; i < COUNT_OF(services) && strcmp(method, "Watch") != 0; i++) {
-        const ProtobufCMethodDescriptor *found =
-            protobuf_c_service_descriptor_get_method_by_name(services[i], method);
-        if (found) return found->input;
+    for (const method_spec_t *spec = method_specs; spec < method_specs + method_count; spec++) {
+        bool is_workers =
+            !spec->is_stream && (spec->command || spec->route == HAP__V1__ROUTE__ROUTE_MATCH);
+        if (is_workers && strcmp(spec->service->methods[spec->index].name, method) == 0)
+            return spec->request;
     }
     return NULL;
 }
@@ -102,7 +122,7 @@ static ProtobufCMessage *run_line(play_t *play, char *line) {
 
 /* Returns the export, if the match is over. */
 static Hap__V1__ExportResponse *run_script(play_t *play, const char *script) {
-    play->match = match_new(FUZZ_MATCH_ID(strstr(script, "gyul-hap")));
+    play->match = match_new(FUZZ_MATCH_ID(strstr(script, "gyul-hap")), all_games);
     play->now_ms = FUZZ_NOW_MS;
     char *rest = arena_string(play->arena, script);
     while (rest) run_line(play, strsep(&rest, "\n"));
@@ -111,27 +131,45 @@ static Hap__V1__ExportResponse *run_script(play_t *play, const char *script) {
 
 /* Whatever clients do, a match that ends must pass its audit. */
 void fuzz_calls(arena_t *arena, bytes_t input) {
-    play_t play = {.arena = arena};
+    play_t play = {.arena = arena, .format = RECORD_FORMAT};
     const Hap__V1__ExportResponse *export = run_script(&play, fuzz_text(arena, input));
     problem_t problem;
     assert(!export || match_audit(export, NULL, &problem) == STATUS_OK);
     play_fini(&play);
 }
 
-/* Unlike a worker, this goes on past a refused entry, which must have changed nothing. */
+/* Everything that a service does with a match that it has loaded. */
+static void use_match(play_t *play) {
+    static const char *const lines[] = {"s0 GetView {}",
+                                        "h ListEvents {}",
+                                        "s0 GetReport {}",
+                                        "h GetPicture {}",
+                                        "wait 100",
+                                        "h AbortMatch {}",
+                                        "h GetHistory {\"round\":1}",
+                                        "h Export {}"};
+    for (size_t i = 0; i < COUNT_OF(lines); i++)
+        run_line(play, arena_string(play->arena, lines[i]));
+    entries_t entries = journal_entries(&play->journal, play->arena);
+    log_users_t named = log_users(entries, play->arena);
+    if (named.n_users) log_erase(play->match->id, entries, named.users[0].id, play->arena);
+}
+
+/* Nothing that is stored may reach an assertion. Unlike a worker, this goes on past a refused
+ * entry, which must have changed nothing. */
 void fuzz_record(arena_t *arena, bytes_t input) {
     journal_t stored = {0};
     entries_t entries = {0};
     problem_t problem;
-    fuzz_passed(journal_add_stored(&stored, input, arena, &entries, &problem), &problem);
+    fuzz_passed(journal_add_stored(&stored, &input, 1, arena, &entries, &problem), &problem);
     for (int is_gyul = 0; is_gyul < 2 && entries.count; is_gyul++) {
-        play_t play = {.arena = arena, .match = match_new(FUZZ_MATCH_ID(is_gyul))};
+        play_t play = {.arena = arena,
+                       .match = match_new(FUZZ_MATCH_ID(is_gyul), all_games),
+                       .format = RECORD_FORMAT};
         for (size_t i = 0; i < entries.count; i++) {
             if (apply(&play, entries.items[i])) play.now_ms = entries.items[i]->at_ms;
         }
-        advance(&play, play.now_ms);
-        run_line(&play, arena_string(arena, "s0 GetView {}"));
-        run_line(&play, arena_string(arena, "h ListEvents {}"));
+        use_match(&play);
         play_fini(&play);
     }
     journal_fini(&stored);
@@ -150,15 +188,15 @@ void fuzz_export(arena_t *arena, bytes_t input) {
 static void seed_matches(arena_t *arena, bool as_export) {
     static const char *const scripts[] = {
         "p CreateMatch {\"game\":\"hap-hunt\",\"houseRules\":{\"rounds\":3},\"seats\":"
-        "[{\"name\":\"a\"},{\"name\":\"b\"},{\"bot\":\"random\"}]}\n"
+        "[{\"name\":\"a\",\"userId\":\"u\"},{\"name\":\"b\"},{\"bot\":\"random\"}]}\n"
         "s0 SendChat {\"text\":\"Hi\"}\nh PauseMatch {}\nh ResumeMatch {}\n"
         "h ExtendPhase {\"seconds\":5}\ns1 Resign {}\nwait 99999",
         "p CreateMatch {\"game\":\"gyul-hap\",\"phaseSeconds\":20,\"seats\":"
         "[{\"name\":\"a\"},{\"bot\":\"greedy\"}]}\nwait 99999",
     };
-    for (size_t i = 0; i < COUNT_OF(scripts); i++) {
-        play_t play = {.arena = arena};
-        const Hap__V1__ExportResponse *export = run_script(&play, scripts[i]);
+    for (size_t i = 0; i < RECORD_FORMAT * COUNT_OF(scripts); i++) {
+        play_t play = {.arena = arena, .format = 1 + i / COUNT_OF(scripts)};
+        const Hap__V1__ExportResponse *export = run_script(&play, scripts[i % COUNT_OF(scripts)]);
         assert(export);
         fuzz_add_seed(as_export ? message_encode(arena, &export->base)
                                 : journal_unstored(&play.journal));

@@ -1,6 +1,7 @@
 /* The rules' notation, Gyul! Hap! answers, Redis URLs, and scenarios played through the engine. */
 #include "clients/cli/offline/scenario.h"
 #include "common/base/match_id.h"
+#include "common/games/games.h"
 #include "common/games/gyul/rules/gyul.h"
 #include "common/games/hunt/rules/hunt.h"
 #include "common/json/json_file.h"
@@ -31,7 +32,7 @@ void fuzz_notation(arena_t *arena, bytes_t input) {
     fuzz_passed(cardinal_parse(text, &(cardinal_t){0}, &problem), &problem);
     fuzz_passed(power_parse(text, &(power_t){0}, &problem), &problem);
     fuzz_passed(redis_url_parse(text, &(redis_url_t){0}, &problem), &problem);
-    game_parse(text, &(game_kind_t){0});
+    game_find(all_games, text);
     char name[NAME_BYTES_MAX + 1];
     if (fuzz_passed(player_name_parse(text, name, &problem), &problem)) {
         assert(*name && utf8_is_valid(name, strlen(name)) && player_name_matches(name, text));

@@ -109,7 +109,7 @@ const redisReply *redis_run(redis_fixture_t *fixture, const char *format, ...) {
 
 const char *fixture_match_id(redis_fixture_t *fixture, unsigned number) {
     char *id = arena_alloc(&fixture->arena, MATCH_ID_SIZE);
-    match_id_derive(id, GAME_HUNT, (uint8_t[32]){0}, "test",
+    match_id_derive(id, SERVICE_RESOLVER, (uint8_t[32]){0}, "test",
                     arena_printf(&fixture->arena, "%u", number));
     return id;
 }

@@ -211,3 +211,9 @@ test("a request id that made a match of one game makes none of the other", async
   await refused(stack.create({ requestId, game: "gyul-hap" }), "invalid_argument", /other game/);
   assert.deepEqual((await stack.create({ requestId })).created, created);
 });
+
+test("the rules list every power and special space", async () => {
+  const { powers, spaces } = await stack.retry("MatchService/GetRules", stack.apiKey);
+  assert.ok(powers.length >= 25 && powers.every(({ text }) => text));
+  assert.equal(spaces.length, 9);
+});

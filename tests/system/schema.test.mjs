@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { cpSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { ROOT, run, scratch } from "./harness/index.mjs";
+import { BIN, ROOT, run, scratch } from "./harness/index.mjs";
 
 const CHANGES = [
   [
@@ -39,5 +39,24 @@ for (const [name, from, to, complaint] of CHANGES) {
     const { code, stdout, stderr } = await run("npm", ["run", "--silent", "proto:check"], { cwd });
     assert.notEqual(code, 0);
     assert.match(stdout + stderr, complaint);
+  });
+}
+
+const OMISSIONS = [
+  ["visibility", "visibility: VISIBILITY_UNLESS_ADDRESSED", /SendChat .*state its visibility/],
+  ["content", " [(holds) = HOLDS_CHAT]", /SendChatRequest.text is stored/],
+];
+
+for (const [name, option, complaint] of OMISSIONS) {
+  test(`a command that does not state its ${name} fails the build`, async () => {
+    const cwd = scratch();
+    cpSync(join(ROOT, "proto"), cwd, { recursive: true });
+    const file = join(cwd, "hap/v1/table.proto");
+    writeFileSync(file, readFileSync(file, "utf8").replace(option, ""));
+    await run(join(ROOT, "node_modules/.bin/buf"), ["build", "-o", "set.binpb"], { cwd });
+    const generator = join(BIN, "../proto/method_table");
+    const { code, stderr } = await run(generator, ["set.binpb", "table.c"], { cwd });
+    assert.equal(code, 1);
+    assert.match(stderr, complaint);
   });
 }

@@ -10,12 +10,18 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "common/base/memory.h"
 #include "common/base/message.h"
-#include "common/base/table.h"
-#include "common/games/bot.h"
+#include "common/games/games.h"
+#include "common/games/gyul/game.h"
+#include "common/games/hunt/game.h"
 #include "common/games/hunt/rules/hunt.h"
+#include "common/games/hunt/state.h"
 #include "common/json/json.h"
-#include "common/match/match.h"
+#include "common/match/commands/admit.h"
+#include "common/match/due.h"
+#include "common/match/view.h"
+#include "tests/support/new_entry.h"
 
 enum { SEATS_MAX = 6, COMMAND_KINDS = 64, STEPS_MAX = 40 };
 
@@ -38,22 +44,25 @@ typedef struct {
     uint32_t phases;
     uint32_t steps[SEATS_MAX];
     tally_t *tally;
-} table_rig_t;
+} bot_rig_t;
 
-static bot_kind_t kind_of(const table_rig_t *rig, unsigned seat) {
+static bot_kind_t kind_of(const bot_rig_t *rig, unsigned seat) {
     return rig->kinds[seat] == 'g' ? BOT_GREEDY : BOT_RANDOM;
 }
 
-static Hap__V1__View *view_of(table_rig_t *rig, unsigned seat) {
-    return match_view(rig->match, &(match_viewer_t){HAP__V1__ROLE__ROLE_SEAT, seat}, NULL,
-                      &rig->arena);
+static Hap__V1__View *view_of(bot_rig_t *rig, unsigned seat) {
+    return view_whole(rig->match, &(viewer_t){HAP__V1__ROLE__ROLE_SEAT, seat}, NULL, &rig->arena);
 }
 
-static void *apply(table_rig_t *rig, Hap__V1__Entry *entry) {
+static void *apply(bot_rig_t *rig, entry_t *entry) {
     problem_t problem;
-    match_effects_t effects = {.arena = &rig->arena, .wants_reply = true};
+    effects_t effects = {.arena = &rig->arena, .wants_reply = true};
     entry->at_ms = rig->now_ms;
-    if (match_apply(rig->match, entry, &effects, &problem) != STATUS_OK) {
+    bool needs_admission = entry->role == HAP__V1__ROLE__ROLE_SEAT;
+    if ((needs_admission &&
+         match_admit_entry(rig->match, &(command_t){entry, &rig->arena}, &problem) != STATUS_OK) ||
+        new_entry_apply(rig->match, &(command_t){entry, &rig->arena}, &effects, &problem) !=
+            STATUS_OK) {
         buffer_t json = {0};
         json_write(&entry->base, JSON_ONE_LINE, &json);
         fail_msg("match %u (%s): %s: %s", rig->number, rig->kinds, buffer_text(&json),
@@ -62,12 +71,12 @@ static void *apply(table_rig_t *rig, Hap__V1__Entry *entry) {
     return effects.reply;
 }
 
-static void open_table(table_rig_t *rig, game_kind_t game, const char *settings) {
+static void open_match(bot_rig_t *rig, const game_t *game, const char *settings) {
     buffer_t json = {0};
-    buffer_printf(&json, "{\"game\":\"%s\",\"seed\":\"%u\",%s\"seats\":[", game_name(game),
-                  rig->number, settings);
+    buffer_printf(&json, "{\"game\":\"%s\",\"seed\":\"%u\",%s\"seats\":[", game->name, rig->number,
+                  settings);
     for (unsigned i = 0; rig->kinds[i]; i++) {
-        bool has_tome = game == GAME_HUNT && (rig->number + i) % 11 == 0;
+        bool has_tome = game == &hunt_game && (rig->number + i) % 11 == 0;
         buffer_printf(&json, "%s{\"name\":\"p%u\",\"tome\":%s}", i ? "," : "", i,
                       has_tome ? "true" : "false");
     }
@@ -82,26 +91,28 @@ static void open_table(table_rig_t *rig, game_kind_t game, const char *settings)
     static const keys_t keys;
     static const uint8_t entropy[MATCH_ENTROPY_SIZE];
     char id[MATCH_ID_SIZE];
-    match_id_derive(id, game, entropy, "", "bots");
-    rig->match = match_new(id);
+    match_id_derive(id, game->service, entropy, "", "bots");
+    rig->match = match_new(id, all_games);
     rig->now_ms = rig->opened_ms = 1000000;
     Hap__Internal__V1__Caller caller = HAP__INTERNAL__V1__CALLER__INIT;
     caller.role = HAP__V1__ROLE__ROLE_PLATFORM;
-    Hap__V1__Entry *entry;
+    entry_t *entry;
     match_call_t call = {&caller, request, rig->now_ms, &keys, &rig->arena, entropy};
     if (match_admit(rig->match, &call, &entry, &problem) != STATUS_OK) fail_msg("%s", problem.text);
     apply(rig, entry);
 }
 
-static bot_action_t ask(table_rig_t *rig, unsigned seat) {
-    bot_situation_t situation = {kind_of(rig, seat), view_of(rig, seat), .step = rig->steps[seat],
-                                 .opened_ms = rig->opened_ms, .now_ms = rig->now_ms};
-    uint32_t key[] = {rig->number, seat, rig->phases};
-    memcpy(situation.entropy, key, sizeof key);
-    return bot_act(&rig->arena, &situation);
+static bot_move_t ask(bot_rig_t *rig, unsigned seat) {
+    bot_situation_t situation = {kind_of(rig, seat),
+                                 view_of(rig, seat),
+                                 .stream = rig->phases * SEATS_MAX + seat,
+                                 .step = rig->steps[seat],
+                                 .opened_ms = rig->opened_ms,
+                                 .now_ms = rig->now_ms};
+    return rig->match->game->bot_move(rig->match, &situation, &rig->arena);
 }
 
-static void count_order(table_rig_t *rig, unsigned seat, const Hap__V1__Order *order) {
+static void count_order(bot_rig_t *rig, unsigned seat, const Hap__V1__Order *order) {
     if (kind_of(rig, seat) != BOT_GREEDY) return;
     rig->tally->rounds++;
     rig->tally->jammed_rounds += strcmp(view_of(rig, seat)->you->control, "none") == 0;
@@ -117,18 +128,18 @@ static void count_order(table_rig_t *rig, unsigned seat, const Hap__V1__Order *o
     rig->tally->extras |= parsed.parts;
 }
 
-static void give(table_rig_t *rig, unsigned seat, const Hap__V1__Entry *command) {
+static void give(bot_rig_t *rig, unsigned seat, const entry_t *command) {
     tally_t *tally = rig->tally;
-    Hap__V1__Entry *entry = message_copy(&rig->arena, &command->base);
+    entry_t *entry = message_copy(&rig->arena, &command->base);
     entry->role = HAP__V1__ROLE__ROLE_SEAT;
     entry->seat = seat;
     assert_in_range(++rig->steps[seat], 1, STEPS_MAX);
     tally->commands[entry->command_case]++;
-    if (entry->command_case == HAP__V1__ENTRY__COMMAND_SUBMIT_ORDER) {
+    if (entry->command_case == COMMAND(SUBMIT_ORDER)) {
         count_order(rig, seat, entry->submit_order->order);
     }
     const Hap__V1__SubmitAnswerResponse *reply = apply(rig, entry);
-    if (entry->command_case != HAP__V1__ENTRY__COMMAND_SUBMIT_ANSWER) return;
+    if (entry->command_case != COMMAND(SUBMIT_ANSWER)) return;
     int points = reply->verdicts[0]->points;
     if (points < 0 || points >= 3) tally->verdicts[points < 0 ? -points : 0]++;
     int64_t after_ms = rig->now_ms - rig->opened_ms;
@@ -138,12 +149,12 @@ static void give(table_rig_t *rig, unsigned seat, const Hap__V1__Entry *command)
 }
 
 /* Asks every bot until none acts. Returns when the first wants to be asked again, or 0. */
-static int64_t let_bots_act(table_rig_t *rig) {
+static int64_t let_bots_act(bot_rig_t *rig) {
     for (;;) {
         bool has_acted = false;
         int64_t wake_ms = 0;
         for (unsigned seat = 0; rig->kinds[seat]; seat++) {
-            bot_action_t action = ask(rig, seat);
+            bot_move_t action = ask(rig, seat);
             if (action.entry) give(rig, seat, action.entry);
             has_acted |= action.entry != NULL;
             if (action.wake_ms && (!wake_ms || action.wake_ms < wake_ms)) wake_ms = action.wake_ms;
@@ -152,7 +163,7 @@ static int64_t let_bots_act(table_rig_t *rig) {
     }
 }
 
-static void play_phase(table_rig_t *rig) {
+static void play_phase(bot_rig_t *rig) {
     for (int64_t wake_ms; (wake_ms = let_bots_act(rig));) {
         assert_true(wake_ms > rig->now_ms);
         rig->now_ms = wake_ms;
@@ -165,11 +176,10 @@ static void play_phase(table_rig_t *rig) {
             assert_null(strstr("picks start order", kind));
         }
     }
-    for (Hap__V1__Entry *entry = NULL;
-         !entry || entry->command_case != HAP__V1__ENTRY__COMMAND_CLOSED;) {
-        int64_t due_ms = match_due_ms(rig->match);
+    for (entry_t *entry = NULL; !entry || entry->command_case != COMMAND(CLOSED);) {
+        int64_t due_ms = due_time_ms(rig->match);
         if (due_ms > rig->now_ms) rig->now_ms = due_ms;
-        entry = match_next(rig->match, rig->now_ms, &rig->arena);
+        entry = due_next(rig->match, rig->now_ms, &rig->arena);
         assert_non_null(entry);
         apply(rig, entry);
     }
@@ -179,15 +189,15 @@ static void play_phase(table_rig_t *rig) {
     arena_reset(&rig->arena);
 }
 
-static void close_table(table_rig_t *rig) {
+static void close_match(bot_rig_t *rig) {
     match_destroy(&rig->match);
     arena_fini(&rig->arena);
 }
 
-static void play(game_kind_t game, unsigned number, const char *kinds, const char *settings,
+static void play(const game_t *game, unsigned number, const char *kinds, const char *settings,
                  tally_t *tally) {
-    table_rig_t rig = {.number = number, .kinds = kinds, .tally = tally};
-    open_table(&rig, game, settings);
+    bot_rig_t rig = {.number = number, .kinds = kinds, .tally = tally};
+    open_match(&rig, game, settings);
     while (!match_is_over(rig.match)) play_phase(&rig);
     const Hap__V1__View *view = view_of(&rig, 0);
     assert_string_equal(view->phase, "finished");
@@ -198,7 +208,7 @@ static void play(game_kind_t game, unsigned number, const char *kinds, const cha
         tally->seats[kind]++;
         tally->wins[kind] += i == 0 && view->standings[1]->rank > 1;
     }
-    close_table(&rig);
+    close_match(&rig);
 }
 
 static unsigned match_count(unsigned usual) {
@@ -207,14 +217,14 @@ static unsigned match_count(unsigned usual) {
 }
 
 /* Half of the seats are greedy's, at tables of two, four and six. */
-static tally_t contest(game_kind_t game, unsigned matches) {
+static tally_t contest(const game_t *game, unsigned matches) {
     static const char *const tables[] = {"gr", "rg", "grgr", "rgrg", "grgrgr", "rgrgrg"};
     tally_t tally = {0};
     for (unsigned i = 0; i < matches; i++) play(game, i, tables[i % 6], "", &tally);
     double greedy = tally.scores[BOT_GREEDY] / tally.seats[BOT_GREEDY];
     double random = tally.scores[BOT_RANDOM] / tally.seats[BOT_RANDOM];
     print_message("%s, %u matches: greedy won %u with %.2f points a seat, random %u with %.2f\n",
-                  game_name(game), matches, tally.wins[BOT_GREEDY], greedy, tally.wins[BOT_RANDOM],
+                  game->name, matches, tally.wins[BOT_GREEDY], greedy, tally.wins[BOT_RANDOM],
                   random);
     assert_true(tally.wins[BOT_GREEDY] > matches * 3 / 4);
     assert_true(greedy > random * 1.3);
@@ -223,14 +233,13 @@ static tally_t contest(game_kind_t game, unsigned matches) {
 
 static void greedy_beats_random_at_hunt_and_neither_is_refused(void **state) {
     (void)state;
-    tally_t tally = contest(GAME_HUNT, match_count(120));
+    tally_t tally = contest(&hunt_game, match_count(120));
     print_message("greedy could not move in %u of %u rounds; %u offers, %u accepted; extras %x\n",
-                  tally.jammed_rounds, tally.rounds,
-                  tally.commands[HAP__V1__ENTRY__COMMAND_OFFER_TRADE],
-                  tally.commands[HAP__V1__ENTRY__COMMAND_ACCEPT_TRADE], tally.extras);
+                  tally.jammed_rounds, tally.rounds, tally.commands[COMMAND(OFFER_TRADE)],
+                  tally.commands[COMMAND(ACCEPT_TRADE)], tally.extras);
     assert_true(tally.jammed_rounds * 200 < tally.rounds);
-    assert_true(tally.commands[HAP__V1__ENTRY__COMMAND_ACCEPT_TRADE] > 0);
-    assert_true(tally.commands[HAP__V1__ENTRY__COMMAND_DECLINE_TRADE] > 0);
+    assert_true(tally.commands[COMMAND(ACCEPT_TRADE)] > 0);
+    assert_true(tally.commands[COMMAND(DECLINE_TRADE)] > 0);
     unsigned used = ORDER_SQUARE | ORDER_TRANSFORM_FROM | ORDER_ATTACK | ORDER_TAKE_POWER;
     assert_int_equal(tally.extras & used, used);
 }
@@ -238,7 +247,7 @@ static void greedy_beats_random_at_hunt_and_neither_is_refused(void **state) {
 static void a_table_of_greedy_bots_does_not_draft_itself_into_jams(void **state) {
     (void)state;
     tally_t tally = {0};
-    for (unsigned i = 0; i < 40; i++) play(GAME_HUNT, i, "gggg", "", &tally);
+    for (unsigned i = 0; i < 40; i++) play(&hunt_game, i, "gggg", "", &tally);
     assert_true(tally.jammed_rounds * 200 < tally.rounds);
 }
 
@@ -246,17 +255,17 @@ static void random_bots_are_never_refused_under_house_rules(void **state) {
     (void)state;
     tally_t tally = {0};
     for (unsigned i = 0; i < match_count(40); i++) {
-        play(GAME_HUNT, 5000 + i, "rrrrrr",
+        play(&hunt_game, 5000 + i, "rrrrrr",
              i % 2 ? "\"houseRules\":{\"rounds\":30,\"refillDeadHand\":true},"
                    : "\"pace\":\"correspondence\",",
              &tally);
     }
-    assert_true(tally.commands[HAP__V1__ENTRY__COMMAND_SUBMIT_ORDER] >= 40 * 6 * 20);
+    assert_true(tally.commands[COMMAND(SUBMIT_ORDER)] >= 40 * 6 * 20);
 }
 
 static void greedy_beats_random_at_gyul_at_a_human_pace(void **state) {
     (void)state;
-    tally_t tally = contest(GAME_GYUL, match_count(120));
+    tally_t tally = contest(&gyul_game, match_count(120));
     assert_true(tally.first_answer_ms_min >= 3000);
     assert_true(tally.verdicts[0] >= 4 * (tally.seats[BOT_GREEDY] + tally.seats[BOT_RANDOM]));
     assert_true(tally.verdicts[1] > 0 && tally.verdicts[2] > 0);
@@ -265,17 +274,21 @@ static void greedy_beats_random_at_gyul_at_a_human_pace(void **state) {
 static void bots_reach_gyul_in_short_rounds(void **state) {
     (void)state;
     tally_t tally = {0};
-    for (unsigned i = 0; i < 30; i++) play(GAME_GYUL, i, "gr", "\"phaseSeconds\":2,", &tally);
+    for (unsigned i = 0; i < 30; i++) play(&gyul_game, i, "gr", "\"phaseSeconds\":2,", &tally);
     assert_true(tally.verdicts[0] >= 30 * 2 * 4);
 }
 
 /* `json` is a view, with single quotes. */
-static const Hap__V1__Entry *act_on(arena_t *arena, bot_kind_t kind, char *json) {
+static const entry_t *act_on(arena_t *arena, bot_kind_t kind, char *json) {
     for (char *at = json; (at = strchr(at, '\''));) *at = '"';
     Hap__V1__View *view;
     assert_int_equal(json_read(arena, &hap__v1__view__descriptor, text_bytes(json), &view, NULL),
                      STATUS_OK);
-    return bot_act(arena, &(bot_situation_t){kind, view}).entry;
+    view->settings = MESSAGE_NEW(arena, hap__v1__settings);
+    view->settings->rules_version = 1;
+    static hunt_state_t hunt;
+    const match_t match = {.state = &hunt};
+    return hunt_game.bot_move(&match, &(bot_situation_t){kind, view}, arena).entry;
 }
 
 /* The bot in seat 1 holds `SRB`, `TRB` and `TGW`; `CRB` would make a hap. */
@@ -290,9 +303,9 @@ static bool accepts(bot_kind_t kind, const char *give, const char *take) {
         "},"
         "'offers':[{'id':'x','trade':{'from':'ann','to':'bot','give':{%s},'take':{%s}}}]}",
         give, take);
-    const Hap__V1__Entry *entry = act_on(&arena, kind, json);
-    bool is_accepted = entry->command_case == HAP__V1__ENTRY__COMMAND_ACCEPT_TRADE;
-    assert_true(is_accepted || entry->command_case == HAP__V1__ENTRY__COMMAND_DECLINE_TRADE);
+    const entry_t *entry = act_on(&arena, kind, json);
+    bool is_accepted = entry->command_case == COMMAND(ACCEPT_TRADE);
+    assert_true(is_accepted || entry->command_case == COMMAND(DECLINE_TRADE));
     arena_fini(&arena);
     return is_accepted;
 }
@@ -323,8 +336,8 @@ static void greedy_gives_away_the_card_that_jams_its_hand(void **state) {
                   "{'name':'bot','at':'C2'}],'you':{'name':'bot','at':'C2','control':'none',"
                   "'cards':['SRB','TRB','TGW'],'moves':[1],'cardinals':['SE'],"
                   "'powers':['restriction-2']}}";
-    const Hap__V1__Entry *entry = act_on(&arena, BOT_GREEDY, json);
-    assert_int_equal(entry->command_case, HAP__V1__ENTRY__COMMAND_OFFER_TRADE);
+    const entry_t *entry = act_on(&arena, BOT_GREEDY, json);
+    assert_int_equal(entry->command_case, COMMAND(OFFER_TRADE));
     const Hap__V1__OfferTradeRequest *offer = entry->offer_trade;
     assert_string_equal(offer->to, "ann");
     assert_true(offer->give->n_moves == 1 && offer->give->moves[0] == 1);

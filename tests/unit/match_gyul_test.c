@@ -1,8 +1,8 @@
 /* Gyul! Hap!'s phases, clock and result. */
 #include <string.h>
 
-#include "common/match/quotas.h"
-#include "tests/support/match_rig.h"
+#include "common/match/limits.h"
+#include "tests/support/sandbox.h"
 
 #define SECOND INT64_C(1000)
 
@@ -14,8 +14,8 @@
 #define ONE_ROUND                                                                                  \
     ",'gyulRules':{'rounds':1,'skipTest':true},'gyulBoards':[" STARS "," STARS "," STARS "]"
 
-static const char *answer(sitting_t *s, int who, const char *text) {
-    uint32_t round = sitting_view(s, AS_HOST)->round;
+static const char *answer(sandbox_t *s, int who, const char *text) {
+    uint32_t round = sandbox_view(s, AS_HOST)->round;
     const Hap__V1__SubmitAnswerResponse *reply =
         CALL(s, who, "SubmitAnswer", "'round':%u,'text':'%s'", round, text);
     return reply->verdicts[reply->n_verdicts - 1]->result;
@@ -24,127 +24,127 @@ static const char *answer(sitting_t *s, int who, const char *text) {
 /* Rules: Y3. */
 static void a_test_round_comes_before_three_scored_ones(void **state) {
     (void)state;
-    sitting_t *s = sitting_open("gyul-hap", "'seats':[{'name':'ann'}]");
+    sandbox_t *s = sandbox_open("gyul-hap", "'seats':[{'name':'ann'}]");
     for (uint32_t round = 0; round <= 3; round++) {
         assert_phase(s, "break", round);
-        assert_int_equal(sitting_view(s, ANN)->n_symbols, 0);
+        assert_int_equal(sandbox_view(s, ANN)->n_symbols, 0);
         REFUSED(s, FAILED_PRECONDITION, "the break", ANN, "SubmitAnswer", "'round':%u,'text':'123'",
                 round);
-        sitting_wait(s, 10 * SECOND);
+        sandbox_wait(s, 10 * SECOND);
         assert_phase(s, "round", round);
-        assert_int_equal(match_owner(s->match), OWNER_SCORING);
-        assert_int_equal(sitting_view(s, ANN)->n_symbols, 9);
+        assert_int_equal(match_owner(s->match), SERVICE_SCORING);
+        assert_int_equal(sandbox_view(s, ANN)->n_symbols, 9);
         REFUSED(s, FAILED_PRECONDITION, "in a break", ANN, "SetReady", NO_FIELDS);
         assert_string_equal(answer(s, ANN, "gyul"), "early-gyul");
-        assert_int_equal(sitting_time_left(s), 300 * SECOND);
-        sitting_wait(s, 300 * SECOND);
-        assert_float_equal(sitting_view(s, ANN)->you->score, -2.0 * round, 0);
+        assert_int_equal(sandbox_time_left(s), 300 * SECOND);
+        sandbox_wait(s, 300 * SECOND);
+        assert_float_equal(sandbox_view(s, ANN)->you->score, -2.0 * round, 0);
     }
-    assert_string_equal(sitting_json(s, sitting_view(s, AS_HOST)->standings[0]),
+    assert_string_equal(sandbox_json(s, sandbox_view(s, AS_HOST)->standings[0]),
                         "{'name':'ann','score':-6,'rank':1,'headOfHousehold':true}");
-    sitting_destroy(&s);
+    sandbox_destroy(&s);
 }
 
 /* Rules: Y4, Y8, Y9. */
 static void two_correct_gyuls_give_one_bonus_and_end_the_round(void **state) {
     (void)state;
-    sitting_t *s = sitting_open("gyul-hap", TWO_SEATS ONE_ROUND);
+    sandbox_t *s = sandbox_open("gyul-hap", TWO_SEATS ONE_ROUND);
     CALL(s, ANN, "SetReady", NO_FIELDS);
     CALL(s, BOB, "SetReady", NO_FIELDS);
     REFUSED(s, INVALID_ARGUMENT, "", ANN, "SubmitAnswer", "'round':1,'text':'123 hello'");
     assert_string_equal(answer(s, BOB, ALL_HAPS " gyul"), "first-gyul");
     assert_string_equal(answer(s, BOB, "124"), "closed");
-    assert_int_equal(sitting_view(s, BOB)->sheet->points, 16);
-    assert_string_equal(sitting_json(s, sitting_view(s, ANN)->seats[BOB]), "{'name':'bob'}");
-    assert_int_equal(sitting_view(s, ANN)->n_standings, 0);
+    assert_int_equal(sandbox_view(s, BOB)->sheet->points, 16);
+    assert_string_equal(sandbox_json(s, sandbox_view(s, ANN)->seats[BOB]), "{'name':'bob'}");
+    assert_int_equal(sandbox_view(s, ANN)->n_standings, 0);
     assert_string_equal(answer(s, ANN, ALL_HAPS " 결"), "gyul");
     assert_phase(s, "finished", 1);
-    assert_contains(sitting_json(s, sitting_view(s, AS_SPECTATOR)),
+    assert_contains(sandbox_json(s, sandbox_view(s, AS_SPECTATOR)),
                     "'standings':[{'name':'bob','score':16,'rank':1,'headOfHousehold':true},"
                     "{'name':'ann','score':15,'rank':2}]");
-    sitting_destroy(&s);
+    sandbox_destroy(&s);
 }
 
 /* Rules: Y8, Y9. */
 static void with_verdicts_at_the_end_a_round_gives_receipts_and_runs_its_time(void **state) {
     (void)state;
-    sitting_t *s = sitting_open("gyul-hap", TWO_SEATS
+    sandbox_t *s = sandbox_open("gyul-hap", TWO_SEATS
                                 ",'gyulRules':{'verdictsAtEnd':true},'gyulBoards':[" STARS "]");
-    sitting_close(s);
+    sandbox_close(s);
     assert_string_equal(answer(s, ANN, ALL_HAPS " gyul"), "received");
     assert_string_equal(answer(s, BOB, "123 124"), "received");
-    assert_string_equal(sitting_json(s, sitting_view(s, BOB)->sheet),
+    assert_string_equal(sandbox_json(s, sandbox_view(s, BOB)->sheet),
                         "{'verdicts':[{'answer':'123','result':'received'},"
                         "{'answer':'124','result':'received'}]}");
-    assert_lacks(sitting_json(s, sitting_event(s, BOB, "answer")), "points");
-    assert_false(sitting_view(s, ANN)->ready || sitting_view(s, ANN)->sheet->closed);
-    sitting_wait(s, 300 * SECOND);
-    const Hap__V1__GyulResult *result = sitting_view(s, BOB)->last_round;
+    assert_lacks(sandbox_json(s, sandbox_event(s, BOB, "answer")), "points");
+    assert_false(sandbox_view(s, ANN)->ready || sandbox_view(s, ANN)->sheet->closed);
+    sandbox_wait(s, 300 * SECOND);
+    const Hap__V1__GyulResult *result = sandbox_view(s, BOB)->last_round;
     assert_true(result->n_haps == 12 && result->n_missed == 11);
     assert_string_equal(result->verdicts[1]->result, "not-hap");
     assert_float_equal(result->points[0]->score, 16, 0);
-    assert_int_equal(sitting_view(s, AS_HOST)->last_round->n_verdicts, 0);
+    assert_int_equal(sandbox_view(s, AS_HOST)->last_round->n_verdicts, 0);
     const Hap__V1__GetReportResponse *report = CALL(s, AS_HOST, "GetReport", NO_FIELDS);
     assert_contains(report->text, "Haps: 123 147");
-    sitting_destroy(&s);
+    sandbox_destroy(&s);
 }
 
 /* Rules: Y7. */
 static void a_paused_or_cut_round_is_replayed_on_a_new_board(void **state) {
     (void)state;
-    sitting_t *s = sitting_open("gyul-hap", TWO_SEATS ONE_ROUND);
-    sitting_close(s);
-    const char *first = sitting_json(s, CALL(s, ANN, "GetPicture", NO_FIELDS));
+    sandbox_t *s = sandbox_open("gyul-hap", TWO_SEATS ONE_ROUND);
+    sandbox_close(s);
+    const char *first = sandbox_json(s, CALL(s, ANN, "GetPicture", NO_FIELDS));
     answer(s, ANN, "123");
-    assert_true(sitting_outage(s, 10 * SECOND));
-    assert_int_equal(sitting_time_left(s), 300 * SECOND);
-    assert_int_equal(sitting_view(s, ANN)->sheet->points, 1);
+    assert_true(sandbox_outage(s, 10 * SECOND));
+    assert_int_equal(sandbox_time_left(s), 300 * SECOND);
+    assert_int_equal(sandbox_view(s, ANN)->sheet->points, 1);
 
-    assert_true(sitting_outage(s, 10 * SECOND + 1));
+    assert_true(sandbox_outage(s, 10 * SECOND + 1));
     assert_phase(s, "break", 1);
-    assert_non_null(sitting_event(s, BOB, "void"));
+    assert_non_null(sandbox_event(s, BOB, "void"));
     REFUSED(s, FAILED_PRECONDITION, "no board", ANN, "GetPicture", NO_FIELDS);
-    sitting_close(s);
-    const char *second = sitting_json(s, CALL(s, ANN, "GetPicture", NO_FIELDS));
+    sandbox_close(s);
+    const char *second = sandbox_json(s, CALL(s, ANN, "GetPicture", NO_FIELDS));
     assert_string_not_equal(first, second);
-    assert_int_equal(sitting_view(s, ANN)->sheet->n_verdicts, 0);
+    assert_int_equal(sandbox_view(s, ANN)->sheet->n_verdicts, 0);
 
     CALL(s, AS_HOST, "PauseMatch", NO_FIELDS);
-    sitting_wait(s, 1000 * SECOND);
+    sandbox_wait(s, 1000 * SECOND);
     REFUSED(s, FAILED_PRECONDITION, "resume", AS_HOST, "ClosePhase", "'phase':'break','round':1");
     CALL(s, AS_HOST, "ResumeMatch", NO_FIELDS);
-    sitting_wait(s, 10 * SECOND);
+    sandbox_wait(s, 10 * SECOND);
     assert_phase(s, "round", 1);
-    assert_string_not_equal(sitting_json(s, CALL(s, ANN, "GetPicture", NO_FIELDS)), second);
+    assert_string_not_equal(sandbox_json(s, CALL(s, ANN, "GetPicture", NO_FIELDS)), second);
     s->now_ms += 300 * SECOND;
     REFUSED(s, FAILED_PRECONDITION, "too late", ANN, "SubmitAnswer", "'round':1,'text':'123'");
-    sitting_destroy(&s);
+    sandbox_destroy(&s);
 }
 
 /* Rules: Y10. */
 static void only_those_still_tied_play_a_tiebreaker(void **state) {
     (void)state;
-    sitting_t *s = sitting_open("gyul-hap", FOUR_SEATS ONE_ROUND);
-    sitting_close(s);
+    sandbox_t *s = sandbox_open("gyul-hap", FOUR_SEATS ONE_ROUND);
+    sandbox_close(s);
     for (int seat = BOB; seat <= DEE; seat++) answer(s, seat, "123");
-    sitting_skip_to(s, "round", 2);
-    assert_contains(sitting_json(s, sitting_view(s, ANN)), "'tiebreak':['bob','cy','dee']");
+    sandbox_skip_to(s, "round", 2);
+    assert_contains(sandbox_json(s, sandbox_view(s, ANN)), "'tiebreak':['bob','cy','dee']");
     REFUSED(s, FAILED_PRECONDITION, "tied at the top", ANN, "SubmitAnswer",
             "'round':2,'text':'123'");
     answer(s, BOB, "gyul");
-    sitting_skip_to(s, "round", 3);
-    assert_contains(sitting_json(s, sitting_view(s, ANN)), "'tiebreak':['cy','dee']");
+    sandbox_skip_to(s, "round", 3);
+    assert_contains(sandbox_json(s, sandbox_view(s, ANN)), "'tiebreak':['cy','dee']");
     answer(s, CY, "gyul");
     answer(s, DEE, "124");
-    sitting_close(s);
-    assert_contains(sitting_json(s, sitting_view(s, ANN)),
+    sandbox_close(s);
+    assert_contains(sandbox_json(s, sandbox_view(s, ANN)),
                     "'standings':[{'name':'dee','score':1,'rank':1,'headOfHousehold':true},"
                     "{'name':'bob','score':1,'rank':2},{'name':'cy','score':1,'rank':2},"
                     "{'name':'ann','rank':4}]");
     const Hap__V1__GetHistoryResponse *history = CALL(s, ANN, "GetHistory", "'round':3");
     assert_int_equal(history->n_sheets, 2);
     assert_string_equal(history->sheets[0]->verdicts[0]->result, "early-gyul");
-    sitting_destroy(&s);
+    sandbox_destroy(&s);
 }
 
 /* Rules: Y10. */
@@ -152,13 +152,13 @@ static void with_nobody_there_the_seed_decides_after_three_tiebreakers(void **st
     (void)state;
     int wins[2] = {0};
     for (int seed = 0; seed < 12; seed++) {
-        sitting_t *s = sitting_open("gyul-hap", TWO_SEATS ",'seed':'%d'", seed);
-        sitting_wait(s, 7 * (310 * SECOND));
+        sandbox_t *s = sandbox_open("gyul-hap", TWO_SEATS ",'seed':'%d'", seed);
+        sandbox_wait(s, 7 * (310 * SECOND));
         assert_phase(s, "finished", 6);
-        const Hap__V1__View *view = sitting_view(s, AS_HOST);
+        const Hap__V1__View *view = sandbox_view(s, AS_HOST);
         assert_true(view->standings[0]->head_of_household && view->standings[1]->rank == 2);
         wins[view->standings[0]->name[0] == 'b']++;
-        sitting_destroy(&s);
+        sandbox_destroy(&s);
     }
     assert_true(wins[0] > 0 && wins[1] > 0);
 }
@@ -168,36 +168,35 @@ static void fifty_play_and_bots_answer_in_their_own_time(void **state) {
     (void)state;
     buffer_t seats = {0};
     for (int i = 1; i < 50; i++) buffer_append_text(&seats, i < 4 ? ",{'bot':'greedy'}" : ",{}");
-    sitting_t *s =
-        sitting_open("gyul-hap", "'seats':[{'name':'ann'}%s]" ONE_ROUND, buffer_text(&seats));
+    sandbox_t *s =
+        sandbox_open("gyul-hap", "'seats':[{'name':'ann'}%s]" ONE_ROUND, buffer_text(&seats));
     buffer_fini(&seats);
     CALL(s, AS_HOST, "StartMatch", "'fillWith':'random'");
-    sitting_close(s);
+    sandbox_close(s);
     size_t entries = s->n_log;
-    sitting_wait(s, SECOND);
+    sandbox_wait(s, SECOND);
     assert_int_equal(s->n_log, entries);
-    sitting_wait(s, 29 * SECOND);
-    sitting_close(s);
-    const Hap__V1__View *view = sitting_view(s, ANN);
+    sandbox_wait(s, 29 * SECOND);
+    sandbox_close(s);
+    const Hap__V1__View *view = sandbox_view(s, ANN);
     assert_int_equal(view->n_standings, 50);
     assert_true(view->standings[0]->score > 0);
-    sitting_destroy(&s);
+    sandbox_destroy(&s);
 }
 
 static void a_sheet_and_a_speaker_have_limits(void **state) {
     (void)state;
-    sitting_t *s = sitting_open("gyul-hap", TWO_SEATS ONE_ROUND);
-    sitting_close(s);
-    for (int i = 0; i < SHEET_ANSWERS_MAX / 10; i++)
-        answer(s, ANN, "124124124124124124124124124124");
+    sandbox_t *s = sandbox_open("gyul-hap", TWO_SEATS ONE_ROUND);
+    sandbox_close(s);
+    for (int i = 0; i < 200 / 10; i++) answer(s, ANN, "124124124124124124124124124124");
     REFUSED(s, RESOURCE_EXHAUSTED, "200 answers", ANN, "SubmitAnswer", "'round':1,'text':'123'");
     assert_string_equal(answer(s, BOB, "123"), "hap");
-    while (sitting_try(s, ANN, "SendChat", "'text':'%0500d'", 0) == STATUS_OK) continue;
+    while (sandbox_try(s, ANN, "SendChat", "'text':'%0500d'", 0) == STATUS_OK) continue;
     assert_contains(s->problem.text, "50000 bytes");
     CALL(s, BOB, "SendChat", "'text':'hi'");
     CALL(s, AS_PLATFORM, "ReplacePlayer", "'player':'ann'");
     CALL(s, ANN, "SendChat", "'text':'%0500d'", 0);
-    sitting_destroy(&s);
+    sandbox_destroy(&s);
 }
 
 int main(void) {

@@ -4,14 +4,16 @@
 
 #include "common/base/memory.h"
 #include "common/base/message.h"
+#include "common/games/games.h"
 #include "common/games/hunt/rules/hunt.h"
-#include "common/match/audit.h"
 #include "common/match/text.h"
-#include "tests/support/match_rig.h"
+#include "common/record/audit.h"
+#include "tests/support/new_entry.h"
+#include "tests/support/sandbox.h"
 
 static const char *const names[] = {"ann", "bob", "cy", "dee", "nobody"};
 
-static const char *some_items(sitting_t *s, const Hap__V1__Player *you, random_t *random) {
+static const char *some_items(sandbox_t *s, const Hap__V1__Player *you, random_t *random) {
     uint32_t kind = random_below(random, 5);
     if (kind == 0 && you->n_cards) return arena_printf(&s->arena, "'cards':['%s']", you->cards[0]);
     if (kind == 1 && you->n_powers)
@@ -22,30 +24,30 @@ static const char *some_items(sitting_t *s, const Hap__V1__Player *you, random_t
     return arena_printf(&s->arena, "'moves':[%u]", 1 + random_below(random, 3));
 }
 
-static void use_choice(sitting_t *s, int seat, const Hap__V1__View *view, random_t *random) {
+static void use_choice(sandbox_t *s, int seat, const Hap__V1__View *view, random_t *random) {
     if (view->you->n_choices == 0) return;
     const Hap__V1__Choice *choice = view->you->choices[random_below(random, view->you->n_choices)];
     if (choice->n_options == 0 || strcmp(choice->field, "shuffle") == 0) return;
-    sitting_try(s, seat, "AmendOrder", "'round':%u,'set':{'%s':'%s'}", view->round, choice->field,
+    sandbox_try(s, seat, "AmendOrder", "'round':%u,'set':{'%s':'%s'}", view->round, choice->field,
                 choice->options[random_below(random, choice->n_options)]);
 }
 
 /* Some are taken up at once, as most of the others lapse with their phase. */
-static void make_offer(sitting_t *s, int seat, const Hap__V1__View *view, random_t *random) {
+static void make_offer(sandbox_t *s, int seat, const Hap__V1__View *view, random_t *random) {
     int other = (int)random_below(random, COUNT_OF(names));
     uint32_t round = view->round;
     const char *give = some_items(s, view->you, random);
     status_t status =
-        sitting_try(s, seat, "OfferTrade", "'round':%u,'to':'%s','give':{%s},'take':{%s}", round,
+        sandbox_try(s, seat, "OfferTrade", "'round':%u,'to':'%s','give':{%s},'take':{%s}", round,
                     names[other], give, random_below(random, 2) ? "'moves':[2]" : "");
     if (status != STATUS_OK || random_below(random, 2)) return;
-    sitting_try(s, other, "AcceptTrade", "'round':%u,'offerId':'%s'", round,
+    sandbox_try(s, other, "AcceptTrade", "'round':%u,'offerId':'%s'", round,
                 ((Hap__V1__OfferTradeResponse *)s->reply)->offer->id);
 }
 
 /* Any of these may be refused. */
-static void seat_acts(sitting_t *s, int seat, random_t *random) {
-    if (sitting_try(s, seat, "GetView", NO_FIELDS) != STATUS_OK) return;
+static void seat_acts(sandbox_t *s, int seat, random_t *random) {
+    if (sandbox_try(s, seat, "GetView", NO_FIELDS) != STATUS_OK) return;
     const Hap__V1__View *view = ((Hap__V1__GetViewResponse *)s->reply)->view;
     const char *other = names[random_below(random, COUNT_OF(names))];
     const char *id =
@@ -55,19 +57,19 @@ static void seat_acts(sitting_t *s, int seat, random_t *random) {
     uint32_t round = view->round;
     switch (random_below(random, view->n_offers ? 20 : 13)) {
     case 0:
-        sitting_try(s, seat, "SetReady", "'wait':%s", random_below(random, 3) ? "false" : "true");
+        sandbox_try(s, seat, "SetReady", "'wait':%s", random_below(random, 3) ? "false" : "true");
         break;
     case 1:
-        sitting_try(s, seat, "SendChat", "'text':'whisper','to':'%s'", other);
+        sandbox_try(s, seat, "SendChat", "'text':'whisper','to':'%s'", other);
         break;
     case 2:
-        sitting_try(s, seat, "Mute", "'player':'%s'", other);
+        sandbox_try(s, seat, "Mute", "'player':'%s'", other);
         break;
     case 3:
-        sitting_try(s, seat, "WithdrawOrder", "'round':%u", round);
+        sandbox_try(s, seat, "WithdrawOrder", "'round':%u", round);
         break;
     case 4:
-        sitting_try(s, seat, "RequestExtension", NO_FIELDS);
+        sandbox_try(s, seat, "RequestExtension", NO_FIELDS);
         break;
     case 5:
         use_choice(s, seat, view, random);
@@ -81,47 +83,47 @@ static void seat_acts(sitting_t *s, int seat, random_t *random) {
     case 10:
     case 11:
     case 12:
-        sitting_play(s, seat, random);
+        sandbox_play(s, seat, random);
         break;
     default:
-        sitting_try(s, seat, answers[random_below(random, COUNT_OF(answers))],
+        sandbox_try(s, seat, answers[random_below(random, COUNT_OF(answers))],
                     "'round':%u,'offerId':'%s'", round, id);
     }
 }
 
-static void host_acts(sitting_t *s, random_t *random) {
+static void host_acts(sandbox_t *s, random_t *random) {
     const char *player = names[random_below(random, COUNT_OF(names))];
     switch (random_below(random, 9)) {
     case 0:
-        sitting_try(s, AS_HOST, "PauseMatch", NO_FIELDS);
+        sandbox_try(s, AS_HOST, "PauseMatch", NO_FIELDS);
         break;
     case 1:
-        sitting_try(s, AS_HOST, "ExtendPhase", "'seconds':5");
+        sandbox_try(s, AS_HOST, "ExtendPhase", "'seconds':5");
         break;
     case 2:
-        sitting_try(s, AS_PLATFORM, "ReplacePlayer", "'player':'%s','userId':'id-%s'", player,
+        sandbox_try(s, AS_PLATFORM, "ReplacePlayer", "'player':'%s','userId':'id-%s'", player,
                     player);
         break;
     case 3:
-        sitting_try(s, AS_HOST, "ReplacePlayer", "'player':'%s','bot':'greedy'", player);
+        sandbox_try(s, AS_HOST, "ReplacePlayer", "'player':'%s','bot':'greedy'", player);
         break;
     case 4:
-        sitting_outage(s, 1 + random_below(random, 20000));
+        sandbox_outage(s, 1 + random_below(random, 20000));
         break;
     case 5:
-        sitting_try(s, AS_HOST, "SendChat", "'text':'notice'");
+        sandbox_try(s, AS_HOST, "SendChat", "'text':'notice'");
         break;
     default:
-        sitting_try(s, AS_HOST, "ResumeMatch", NO_FIELDS);
-        if (!match_is_over(s->match)) sitting_close(s);
+        sandbox_try(s, AS_HOST, "ResumeMatch", NO_FIELDS);
+        if (!match_is_over(s->match)) sandbox_close(s);
     }
 }
 
-static sitting_t *random_match(uint32_t seed) {
+static sandbox_t *random_match(uint32_t seed) {
     random_t random;
-    sitting_random(&random, seed);
+    sandbox_random(&random, seed);
     bool is_hunt = seed % 4 != 3;
-    sitting_t *s = sitting_open(
+    sandbox_t *s = sandbox_open(
         is_hunt ? "hap-hunt" : "gyul-hap",
         "'seats':[{'name':'ann','userId':'id-1','tome':%s},{'name':'bob'},{'name':'cy'},"
         "{'name':'dee','bot':'greedy'}],'seed':'%u','pace':'%s','phaseSeconds':60,"
@@ -135,25 +137,23 @@ static sitting_t *random_match(uint32_t seed) {
         else if (who < 18)
             host_acts(s, &random);
         else
-            sitting_wait(s, random_below(&random, 20000));
+            sandbox_wait(s, random_below(&random, 20000));
     }
     return s;
 }
 
 /* Through the wire form and with nothing wanted, as a worker loads a match. */
-static void assert_replays(sitting_t *s) {
-    match_t *again = match_new(sitting_view(s, AS_HOST)->match_id);
-    for (size_t i = 0; i < s->n_log; i++) {
-        match_effects_t effects = {.arena = &s->arena};
-        Hap__V1__Entry *entry = message_copy(&s->arena, &s->log[i]->base);
-        assert_int_equal(match_apply(again, entry, &effects, NULL), STATUS_OK);
-        assert_true(!effects.reply && effects.n_events == 0);
-    }
+static void assert_replays(sandbox_t *s) {
+    match_t *again = match_new(s->match->id, all_games);
+    replay_t replay;
+    replay_open_on(&replay, again, 0, sandbox_log_copy(s));
+    while (replay_next(&replay)) assert_true(!replay.effects.reply && replay.effects.n_events == 0);
+    assert_int_equal(replay_close(&replay, NULL), STATUS_OK);
     for (uint32_t slot = ANN; slot <= DEE + 1; slot++) {
-        match_viewer_t viewer = {slot > DEE ? HAP__V1__ROLE__ROLE_HOST : HAP__V1__ROLE__ROLE_SEAT,
-                                 slot, s->generations[slot]};
-        assert_string_equal(sitting_json(s, match_view(again, &viewer, NULL, &s->arena)),
-                            sitting_json(s, match_view(s->match, &viewer, NULL, &s->arena)));
+        viewer_t viewer = {slot > DEE ? HAP__V1__ROLE__ROLE_HOST : HAP__V1__ROLE__ROLE_SEAT, slot,
+                           s->generations[slot]};
+        assert_string_equal(sandbox_json(s, view_whole(again, &viewer, NULL, &s->arena)),
+                            sandbox_json(s, view_whole(s->match, &viewer, NULL, &s->arena)));
     }
     match_destroy(&again);
 }
@@ -163,7 +163,7 @@ static void random_matches_replay_and_their_exports_pass(void **state) {
     uint32_t count = getenv("HAP_LONG") ? 2000 : 16;
     size_t accepted = 0;
     for (uint32_t seed = 0; seed < count; seed++) {
-        sitting_t *s = random_match(seed);
+        sandbox_t *s = random_match(seed);
         assert_replays(s);
         const Hap__V1__ExportResponse *export = CALL(s, AS_SPECTATOR, "Export", NO_FIELDS);
         buffer_t text = {0};
@@ -172,34 +172,34 @@ static void random_matches_replay_and_their_exports_pass(void **state) {
         assert_contains(buffer_text(&text), "Final standings");
         buffer_fini(&text);
 
-        const char *json = sitting_json(s, export);
+        const char *json = sandbox_json(s, export);
         static const char *const private[] = {"whisper",      "'mute'",        "id-",
                                               "hook.example", "requestDigest", "declineTrade"};
         for (size_t i = 0; i < COUNT_OF(private); i++) assert_lacks(json, private[i]);
         accepted += strstr(json, "acceptTrade") != NULL;
         CALL(s, AS_HOST, "SendChat", "'text':'after the end'");
-        assert_string_equal(sitting_json(s, CALL(s, AS_HOST, "Export", NO_FIELDS)), json);
-        sitting_destroy(&s);
+        assert_string_equal(sandbox_json(s, CALL(s, AS_HOST, "Export", NO_FIELDS)), json);
+        sandbox_destroy(&s);
     }
     assert_true(accepted > count / 2);
 }
 
 /* Two rounds, in each of which both order a move. */
-static sitting_t *short_match(void) {
-    sitting_t *s = sitting_open("hap-hunt", TWO_SEATS ",'houseRules':{'rounds':2}");
+static sandbox_t *short_match(void) {
+    sandbox_t *s = sandbox_open("hap-hunt", TWO_SEATS ",'houseRules':{'rounds':2}");
     random_t random;
-    sitting_random(&random, 0);
-    sitting_draft_mild_powers(s);
+    sandbox_random(&random, 0);
+    sandbox_draft_mild_powers(s);
     while (!match_is_over(s->match)) {
-        for (int seat = ANN; seat <= BOB; seat++) sitting_play(s, seat, &random);
-        sitting_close(s);
+        for (int seat = ANN; seat <= BOB; seat++) sandbox_play(s, seat, &random);
+        sandbox_close(s);
     }
     return s;
 }
 
-static Hap__V1__Entry *last_order(const Hap__V1__MatchRecord *record) {
+static entry_t *last_order(const Hap__V1__MatchRecord *record) {
     size_t i = record->n_entries - 1;
-    while (record->entries[i]->command_case != HAP__V1__ENTRY__COMMAND_SUBMIT_ORDER) i--;
+    while (record->entries[i]->command_case != COMMAND(SUBMIT_ORDER)) i--;
     return record->entries[i];
 }
 
@@ -248,8 +248,8 @@ static const char *alter(Hap__V1__MatchRecord *record, int number) {
         record->match_id = "../x";
         return "matchId";
     case 13:
-        record->format = 2;
-        return "format 2";
+        record->format = 99;
+        return "format 99";
     default:
         return NULL;
     }
@@ -257,10 +257,10 @@ static const char *alter(Hap__V1__MatchRecord *record, int number) {
 
 static void an_altered_export_fails_at_its_first_difference_even_if_signed_again(void **state) {
     (void)state;
-    sitting_t *s = short_match();
+    sandbox_t *s = short_match();
     const Hap__V1__ExportResponse *export = CALL(s, ANN, "Export", NO_FIELDS);
-    assert_string_equal(export->server_key, sitting_view(s, ANN)->settings->server_key);
-    assert_string_equal(export->record->seed_hash, sitting_view(s, ANN)->settings->seed_hash);
+    assert_string_equal(export->server_key, sandbox_view(s, ANN)->settings->server_key);
+    assert_string_equal(export->record->seed_hash, sandbox_view(s, ANN)->settings->seed_hash);
     for (int number = 0;; number++) {
         Hap__V1__ExportResponse *copy = message_copy(&s->arena, &export->base);
         const char *expected = alter(copy->record, number);
@@ -276,12 +276,12 @@ static void an_altered_export_fails_at_its_first_difference_even_if_signed_again
     export->record->entries[0]->created->request->title = "mine";
     assert_int_equal(match_audit(export, NULL, &s->problem), STATUS_DATA_LOSS);
     assert_contains(s->problem.text, "signature does not match");
-    sitting_destroy(&s);
+    sandbox_destroy(&s);
 }
 
 static void a_scenario_run_as_it_is_gives_the_round_that_was_played(void **state) {
     (void)state;
-    sitting_t *s = random_match(1);
+    sandbox_t *s = random_match(1);
     const Hap__V1__ExportResponse *export = CALL(s, AS_HOST, "Export", NO_FIELDS);
     Hap__V1__Scenario *scenario = NULL;
     for (uint32_t round = 1; round <= 8; round++) {
@@ -306,42 +306,45 @@ static void a_scenario_run_as_it_is_gives_the_round_that_was_played(void **state
         assert_int_equal(hunt_update(&game, orders, NULL, NULL, NULL), STATUS_OK);
         const Hap__V1__GetHistoryResponse *history =
             CALL(s, AS_HOST, "GetHistory", "'round':%u", round);
-        assert_string_equal(sitting_json(s, hunt_position(&game, &s->arena)),
-                            sitting_json(s, history->position));
+        assert_string_equal(sandbox_json(s, hunt_position(&game, &s->arena)),
+                            sandbox_json(s, history->position));
     }
     assert_int_equal(match_scenario(export, 9, &s->arena, &scenario, &s->problem),
                      STATUS_FAILED_PRECONDITION);
     assert_contains(s->problem.text, "is round 8");
-    sitting_destroy(&s);
+    sandbox_destroy(&s);
 }
 
 static void scores_that_do_not_fit_change_nothing(void **state) {
     (void)state;
-    sitting_t *s = sitting_open("hap-hunt", TWO_SEATS);
-    sitting_skip_to(s, "round", 1);
-    const char *before = sitting_json(s, sitting_view(s, ANN));
-    Hap__V1__Entry *entry = match_next(s->match, s->now_ms + 60 * 1000, &s->arena);
-    Hap__Internal__V1__ScoreRoundRequest *request = match_score_request(s->match, entry, &s->arena);
-    Hap__Internal__V1__ScoreRoundResponse *scores = NULL;
-    assert_int_equal(match_score_round(request, &s->arena, &scores, NULL), STATUS_OK);
-    match_effects_t effects = {.arena = &s->arena, .scores = scores};
+    sandbox_t *s = sandbox_open("hap-hunt", TWO_SEATS);
+    sandbox_skip_to(s, "round", 1);
+    const char *before = sandbox_json(s, sandbox_view(s, ANN));
+    entry_t *entry = due_next(s->match, s->now_ms + 60 * 1000, &s->arena);
+    command_t command = {entry, &s->arena};
+    assert_int_equal(match_check(s->match, &command, NULL), STATUS_OK);
+    score_request_t *request = (score_request_t *)command.subcall.request;
+    score_response_t *scores = NULL;
+    assert_int_equal(score_call_answer(request, haps_choose, &s->arena, &scores, NULL), STATUS_OK);
     uint32_t hap[] = {0, 1, 2, 1};
     scores->scores[0]->haps = hap;
     scores->scores[0]->n_haps = COUNT_OF(hap);
-    assert_int_not_equal(match_apply(s->match, entry, &effects, NULL), STATUS_OK);
+    assert_int_not_equal(match_resume_check(s->match, &command, &scores->base, NULL), STATUS_OK);
     hap[2] = 99;
-    assert_int_equal(match_apply(s->match, entry, &effects, NULL), STATUS_INVALID_ARGUMENT);
-    assert_string_equal(sitting_json(s, sitting_view(s, ANN)), before);
+    assert_int_equal(match_resume_check(s->match, &command, &scores->base, NULL),
+                     STATUS_INVALID_ARGUMENT);
+    assert_string_equal(sandbox_json(s, sandbox_view(s, ANN)), before);
     request->key.len--;
-    assert_int_equal(match_score_round(request, &s->arena, &scores, NULL), STATUS_INVALID_ARGUMENT);
-    sitting_destroy(&s);
+    assert_int_equal(score_call_answer(request, haps_choose, &s->arena, &scores, NULL),
+                     STATUS_INVALID_ARGUMENT);
+    sandbox_destroy(&s);
 }
 
 static void bots_never_miss_an_order(void **state) {
     (void)state;
     for (int seed = 0; seed < 4; seed++) {
-        sitting_t *s =
-            sitting_open("hap-hunt",
+        sandbox_t *s =
+            sandbox_open("hap-hunt",
                          "'seed':'%d','seats':[{'bot':'greedy'},{'bot':'greedy'},{'bot':'greedy'},"
                          "{'bot':'random'},{'bot':'random'},{'bot':'random'}]",
                          seed);
@@ -351,7 +354,7 @@ static void bots_never_miss_an_order(void **state) {
                 CALL(s, AS_HOST, "GetHistory", "'round':%u", round);
             assert_int_equal(history->n_orders, 6);
         }
-        sitting_destroy(&s);
+        sandbox_destroy(&s);
     }
 }
 

@@ -2,9 +2,9 @@
 #include <string.h>
 
 #include "common/base/memory.h"
-#include "common/match/quotas.h"
+#include "common/match/limits.h"
 #include "common/match/summary.h"
-#include "tests/support/match_rig.h"
+#include "tests/support/sandbox.h"
 
 #define HUNT "'game':'hap-hunt',"
 #define GYUL "'game':'gyul-hap',"
@@ -41,25 +41,25 @@ static void settings_are_checked_at_creation(void **state) {
         {HUNT TWO_SEATS ",'webhook':{'url':'http://a','format':'x'}", "standard or discord"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
-        sitting_t *s = sitting_new(strstr(cases[i][0], "hunt") ? "hap-hunt" : "gyul-hap");
+        sandbox_t *s = sandbox_new(strstr(cases[i][0], "hunt") ? "hap-hunt" : "gyul-hap");
         REFUSED(s, INVALID_ARGUMENT, cases[i][1], AS_PLATFORM, "CreateMatch", "%s", cases[i][0]);
         assert_false(match_exists(s->match));
         REFUSED(s, NOT_FOUND, "no match", AS_HOST, "GetView", NO_FIELDS);
-        sitting_destroy(&s);
+        sandbox_destroy(&s);
     }
 }
 
 static void a_platform_gets_tokens_and_a_person_gets_links(void **state) {
     (void)state;
-    sitting_t *s = sitting_open("hap-hunt", "'seats':[{'name':' ann '},{'bot':'Greedy'}]");
+    sandbox_t *s = sandbox_open("hap-hunt", "'seats':[{'name':' ann '},{'bot':'Greedy'}]");
     const Hap__V1__CreateMatchResponse *made = s->reply;
     assert_string_equal(made->seats[0]->name, "ann");
     assert_true(made->seats[0]->token[0] && !made->seats[0]->link[0]);
-    assert_string_equal(sitting_json(s, made->seats[1]), "{'name':'greedy-1'}");
+    assert_string_equal(sandbox_json(s, made->seats[1]), "{'name':'greedy-1'}");
     REFUSED(s, FAILED_PRECONDITION, "claimed already", AS_CLAIM + ANN, "ClaimSeat", NO_FIELDS);
-    sitting_destroy(&s);
+    sandbox_destroy(&s);
 
-    s = sitting_new("hap-hunt");
+    s = sandbox_new("hap-hunt");
     REFUSED(s, PERMISSION_DENIED, "only an API key", AS_USER, "CreateMatch",
             HUNT "'seats':[{'name':'a','userId':'x'},{}]");
     REFUSED(s, PERMISSION_DENIED, "only an API key", AS_USER, "CreateMatch",
@@ -69,36 +69,36 @@ static void a_platform_gets_tokens_and_a_person_gets_links(void **state) {
     assert_true(made->seats[0]->token[0] && !made->seats[1]->token[0]);
     assert_contains(made->seats[1]->link, "/#/claim/haaaaaaaaaaaaaaa/");
     const Hap__V1__GetLinksResponse *links = CALL(s, AS_HOST, "GetLinks", NO_FIELDS);
-    assert_lacks(sitting_json(s, links), "'token'");
+    assert_lacks(sandbox_json(s, links), "'token'");
     assert_string_equal(links->seats[1]->link, made->seats[1]->link);
 
     /* The pregame waits for the link, and then takes its usual time. */
-    assert_int_equal(sitting_time_left(s), 30 * 60 * 1000);
+    assert_int_equal(sandbox_time_left(s), 30 * 60 * 1000);
     const Hap__V1__ClaimSeatResponse *claimed =
         CALL(s, AS_CLAIM + BOB, "ClaimSeat", "'userToken':'t0ken'");
     assert_true(claimed->token[0]);
-    assert_lacks(sitting_json(s, s->log[1]), "t0ken");
-    assert_int_equal(sitting_time_left(s), 60 * 1000);
+    assert_lacks(sandbox_json(s, s->log[1]), "t0ken");
+    assert_int_equal(sandbox_time_left(s), 60 * 1000);
     REFUSED(s, FAILED_PRECONDITION, "claimed already", AS_CLAIM + BOB, "ClaimSeat", NO_FIELDS);
-    assert_lacks(sitting_json(s, CALL(s, AS_HOST, "GetLinks", NO_FIELDS)), "claim");
+    assert_lacks(sandbox_json(s, CALL(s, AS_HOST, "GetLinks", NO_FIELDS)), "claim");
 
     const Hap__V1__EnterMatchResponse *entered = CALL(s, AS_USER, "EnterMatch", NO_FIELDS);
     assert_string_equal(entered->seat_token, made->seats[0]->token);
     assert_string_equal(entered->host_token, made->host_token);
     REFUSED(s, PERMISSION_DENIED, "private", AS_USER + 1, "EnterMatch", NO_FIELDS);
-    sitting_destroy(&s);
+    sandbox_destroy(&s);
 }
 
 /* Rules: G1. */
 static void an_open_match_starts_when_its_seats_are_filled(void **state) {
     (void)state;
-    sitting_t *s = sitting_open("hap-hunt", "'seats':[{},{}]");
+    sandbox_t *s = sandbox_open("hap-hunt", "'seats':[{},{}]");
     const char *invitation = ((Hap__V1__CreateMatchResponse *)s->reply)->invitation;
     assert_phase(s, "open", 0);
     REFUSED(s, PERMISSION_DENIED, "invitation", AS_USER, "JoinMatch", "'invitation':'guess'");
     CALL(s, AS_USER, "JoinMatch", "'invitation':'%s','name':'ann'", invitation);
     assert_true(s->effects.marks_outbox);
-    assert_lacks(sitting_json(s, s->log[1]), invitation);
+    assert_lacks(sandbox_json(s, s->log[1]), invitation);
     REFUSED(s, ALREADY_EXISTS, "already", AS_USER, "JoinMatch", "'invitation':'%s'", invitation);
     REFUSED(s, INVALID_ARGUMENT, "another player", AS_USER + 1, "JoinMatch",
             "'invitation':'%s','name':'Ann'", invitation);
@@ -112,29 +112,29 @@ static void an_open_match_starts_when_its_seats_are_filled(void **state) {
     CALL(s, AS_USER + 1, "JoinMatch", "'invitation':'%s'", invitation);
     CALL(s, AS_USER + 2, "JoinMatch", "'invitation':'%s'", invitation);
     assert_phase(s, "pregame", 0);
-    assert_true(match_summary(s->match, &s->arena).rated);
+    assert_true(summary_is_rated(s->match));
     REFUSED(s, FAILED_PRECONDITION, "all taken", AS_USER + 3, "JoinMatch", "'invitation':'%s'",
             invitation);
     REFUSED(s, FAILED_PRECONDITION, "resign", ANN, "LeaveMatch", NO_FIELDS);
     REFUSED(s, FAILED_PRECONDITION, "only once", AS_HOST, "StartMatch", NO_FIELDS);
-    sitting_destroy(&s);
+    sandbox_destroy(&s);
 }
 
 static void tokens_outlive_the_dropping_of_free_seats(void **state) {
     (void)state;
-    sitting_t *s =
-        sitting_open("hap-hunt", "'seats':[{},{'name':'bob'},{},{'name':'dee','tome':true}]");
+    sandbox_t *s =
+        sandbox_open("hap-hunt", "'seats':[{},{'name':'bob'},{},{'name':'dee','tome':true}]");
     CALL(s, DEE, "Mute", "'player':'bob'");
     CALL(s, AS_HOST, "StartMatch", NO_FIELDS);
-    const Hap__V1__View *view = sitting_view(s, DEE);
+    const Hap__V1__View *view = sandbox_view(s, DEE);
     assert_int_equal(view->n_seats, 2);
     assert_string_equal(view->you->name, "dee");
     assert_true(view->you->tome);
     assert_string_equal(view->muted[0], "bob");
     REFUSED(s, UNAUTHENTICATED, "revoked", ANN, "GetView", NO_FIELDS);
     CALL(s, DEE, "SetReady", NO_FIELDS);
-    assert_string_equal(sitting_event(s, BOB, "ready")->player, "dee");
-    sitting_destroy(&s);
+    assert_string_equal(sandbox_event(s, BOB, "ready")->player, "dee");
+    sandbox_destroy(&s);
 }
 
 static void an_unfilled_match_expires_or_is_filled(void **state) {
@@ -151,41 +151,41 @@ static void an_unfilled_match_expires_or_is_filled(void **state) {
         {"'seats':[{},{}],'fillWith':'greedy'", "aborted", 2},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
-        sitting_t *s =
-            sitting_open("hap-hunt", "%s,'phaseLengths':{'open':100}", cases[i].settings);
-        sitting_wait(s, 99999);
+        sandbox_t *s =
+            sandbox_open("hap-hunt", "%s,'phaseLengths':{'open':100}", cases[i].settings);
+        sandbox_wait(s, 99999);
         assert_phase(s, "open", 0);
-        sitting_wait(s, 1);
+        sandbox_wait(s, 1);
         assert_phase(s, cases[i].phase, 0);
-        assert_int_equal(sitting_view(s, AS_HOST)->n_seats, cases[i].seats);
-        sitting_destroy(&s);
+        assert_int_equal(sandbox_view(s, AS_HOST)->n_seats, cases[i].seats);
+        sandbox_destroy(&s);
     }
 }
 
 /* Rules: G4. */
 static void a_substitute_gets_the_seat_but_not_the_private_messages(void **state) {
     (void)state;
-    sitting_t *s = sitting_open("hap-hunt", TWO_SEATS);
-    sitting_skip_to(s, "round", 2);
+    sandbox_t *s = sandbox_open("hap-hunt", TWO_SEATS);
+    sandbox_skip_to(s, "round", 2);
     CALL(s, ANN, "SendChat", "'to':'bob','text':'between us'");
     CALL(s, ANN, "Mute", "'player':'bob'");
     REFUSED(s, PERMISSION_DENIED, "host", ANN, "ReplacePlayer", "'player':'bob'");
     REFUSED(s, INVALID_ARGUMENT, "ann, bob", AS_HOST, "ReplacePlayer", "'player':'zed'");
     REFUSED(s, INVALID_ARGUMENT, "another player", AS_HOST, "ReplacePlayer",
             "'player':'bob','name':'ann'");
-    const char *held = sitting_view(s, BOB)->you->powers[0];
+    const char *held = sandbox_view(s, BOB)->you->powers[0];
     const Hap__V1__ReplacePlayerResponse *reply =
         CALL(s, AS_HOST, "ReplacePlayer", "'player':'bob','name':'sue'");
     assert_true(reply->seat->link[0] && !reply->seat->token[0]);
     CALL(s, AS_CLAIM + BOB, "ClaimSeat", NO_FIELDS);
-    assert_string_equal(sitting_view(s, BOB)->you->name, "sue");
-    assert_string_equal(sitting_view(s, BOB)->you->powers[0], held);
-    assert_contains(sitting_event(s, AS_SPECTATOR, "replaced")->text,
+    assert_string_equal(sandbox_view(s, BOB)->you->name, "sue");
+    assert_string_equal(sandbox_view(s, BOB)->you->powers[0], held);
+    assert_contains(sandbox_event(s, AS_SPECTATOR, "replaced")->text,
                     "bob's seat to a substitute, sue");
-    assert_null(sitting_event(s, BOB, "chat"));
-    assert_non_null(sitting_event(s, BOB, "withheld"));
-    assert_non_null(sitting_event(s, ANN, "chat"));
-    assert_int_equal(sitting_view(s, ANN)->n_muted, 0);
+    assert_null(sandbox_event(s, BOB, "chat"));
+    assert_non_null(sandbox_event(s, BOB, "withheld"));
+    assert_non_null(sandbox_event(s, ANN, "chat"));
+    assert_int_equal(sandbox_view(s, ANN)->n_muted, 0);
 
     s->generations[BOB]--;
     REFUSED(s, UNAUTHENTICATED, "revoked", BOB, "GetView", NO_FIELDS);
@@ -193,35 +193,35 @@ static void a_substitute_gets_the_seat_but_not_the_private_messages(void **state
     REFUSED(s, UNAUTHENTICATED, "revoked", AS_CLAIM + BOB, "ClaimSeat", NO_FIELDS);
     reply = CALL(s, AS_PLATFORM, "ReplacePlayer", "'player':'sue','userId':'7'");
     assert_true(reply->seat->token[0]);
-    assert_string_equal(match_summary(s->match, &s->arena).seats[BOB].user_id, "u:7");
-    sitting_destroy(&s);
+    assert_string_equal(s->match->seats[BOB].user_id, "u:7");
+    sandbox_destroy(&s);
 }
 
 /* Rules: G4. */
 static void a_bot_plays_on_for_one_who_resigns_or_stays_away(void **state) {
     (void)state;
-    sitting_t *s = sitting_open("hap-hunt", FOUR_SEATS ",'replaceAfterMissed':2");
-    sitting_draft_mild_powers(s);
-    sitting_close(s);
+    sandbox_t *s = sandbox_open("hap-hunt", FOUR_SEATS ",'replaceAfterMissed':2");
+    sandbox_draft_mild_powers(s);
+    sandbox_close(s);
     CALL(s, ANN, "Resign", NO_FIELDS);
     REFUSED(s, UNAUTHENTICATED, "revoked", ANN, "GetView", NO_FIELDS);
-    assert_contains(sitting_json(s, sitting_view(s, AS_HOST)->seats[ANN]), "'bot':'greedy'");
-    assert_true(sitting_view(s, AS_HOST)->seats[ANN]->submitted);
+    assert_contains(sandbox_json(s, sandbox_view(s, AS_HOST)->seats[ANN]), "'bot':'greedy'");
+    assert_true(sandbox_view(s, AS_HOST)->seats[ANN]->submitted);
     for (int round = 1; round <= 3; round++) {
         CALL(s, BOB, "SubmitOrder", "'round':%d,'order':{'stay':true}", round);
         if (round == 2) CALL(s, CY, "SetReady", NO_FIELDS);
-        assert_string_equal(sitting_view(s, AS_HOST)->seats[DEE]->bot, round == 3 ? "greedy" : "");
-        sitting_close(s);
+        assert_string_equal(sandbox_view(s, AS_HOST)->seats[DEE]->bot, round == 3 ? "greedy" : "");
+        sandbox_close(s);
     }
-    assert_string_equal(sitting_view(s, CY)->seats[CY]->bot, "");
-    assert_contains(sitting_event(s, BOB, "replaced")->text, "dee missed 2 rounds");
+    assert_string_equal(sandbox_view(s, CY)->seats[CY]->bot, "");
+    assert_contains(sandbox_event(s, BOB, "replaced")->text, "dee missed 2 rounds");
     REFUSED(s, UNAUTHENTICATED, "revoked", DEE, "GetView", NO_FIELDS);
-    sitting_destroy(&s);
+    sandbox_destroy(&s);
 }
 
 static void one_who_keeps_leaving_cannot_keep_others_out(void **state) {
     (void)state;
-    sitting_t *s = sitting_open("gyul-hap", "'seats':[{},{}],'listed':true");
+    sandbox_t *s = sandbox_open("gyul-hap", "'seats':[{},{}],'listed':true");
     for (int i = 0; i <= LEAVES_MAX; i++) {
         CALL(s, AS_USER, "JoinMatch", NO_FIELDS);
         if (i < LEAVES_MAX) CALL(s, ANN, "LeaveMatch", NO_FIELDS);
@@ -229,12 +229,12 @@ static void one_who_keeps_leaving_cannot_keep_others_out(void **state) {
     REFUSED(s, RESOURCE_EXHAUSTED, "the most", ANN, "LeaveMatch", NO_FIELDS);
     CALL(s, AS_USER + 1, "JoinMatch", NO_FIELDS);
     assert_phase(s, "break", 0);
-    sitting_destroy(&s);
+    sandbox_destroy(&s);
 }
 
 static void each_call_needs_its_role(void **state) {
     (void)state;
-    sitting_t *s = sitting_open("hap-hunt", TWO_SEATS);
+    sandbox_t *s = sandbox_open("hap-hunt", TWO_SEATS);
     REFUSED(s, PERMISSION_DENIED, "a seat's token", AS_HOST, "SetReady", NO_FIELDS);
     REFUSED(s, PERMISSION_DENIED, "a seat's token", AS_PLATFORM, "PreviewOrder", NO_FIELDS);
     REFUSED(s, PERMISSION_DENIED, "the host's", AS_SPECTATOR, "SendChat", "'text':'hi'");
@@ -243,11 +243,8 @@ static void each_call_needs_its_role(void **state) {
     REFUSED(s, PERMISSION_DENIED, "spectator", AS_USER, "GetView", NO_FIELDS);
     REFUSED(s, PERMISSION_DENIED, "spectator", AS_CLAIM, "GetView", NO_FIELDS);
     REFUSED(s, FAILED_PRECONDITION, "no such call", ANN, "SubmitAnswer", "'text':'123'");
-    assert_null(sitting_view(s, AS_PLATFORM)->you);
-    const Hap__V1__GetRulesResponse *rules = CALL(s, AS_USER, "GetRules", NO_FIELDS);
-    assert_int_equal(rules->n_powers, 25);
-    assert_int_equal(rules->n_spaces, 9);
-    sitting_destroy(&s);
+    assert_null(sandbox_view(s, AS_PLATFORM)->you);
+    sandbox_destroy(&s);
 }
 
 int main(void) {

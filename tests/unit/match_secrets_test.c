@@ -5,7 +5,7 @@
 
 #include "common/base/memory.h"
 #include "common/match/summary.h"
-#include "tests/support/match_rig.h"
+#include "tests/support/sandbox.h"
 
 enum { ROUNDS = 5, ANN_AND_BOB = 1 << ANN | 1 << BOB };
 
@@ -18,36 +18,36 @@ typedef struct {
     unsigned insiders; /* One bit for each seat that knows. */
     lifetime_t lifetime;
     /* Called for both matches, with the same random stream. */
-    void (*act)(sitting_t *s, bool is_twin, random_t *random);
+    void (*act)(sandbox_t *s, bool is_twin, random_t *random);
 } secret_t;
 
-static uint32_t round_of(sitting_t *s) {
-    return sitting_view(s, AS_HOST)->round;
+static uint32_t round_of(sandbox_t *s) {
+    return sandbox_view(s, AS_HOST)->round;
 }
 
-static const char *offer(sitting_t *s, const char *terms) {
+static const char *offer(sandbox_t *s, const char *terms) {
     const Hap__V1__OfferTradeResponse *reply =
         CALL(s, ANN, "OfferTrade", "'round':%u,'to':'bob',%s", round_of(s), terms);
     return reply->offer->id;
 }
 
-static void trade(sitting_t *s, const char *terms) {
+static void trade(sandbox_t *s, const char *terms) {
     const char *id = offer(s, terms);
     CALL(s, BOB, "AcceptTrade", "'round':%u,'offerId':'%s'", round_of(s), id);
 }
 
-static const char *give_card(sitting_t *s, bool last) {
-    const Hap__V1__Player *you = sitting_view(s, ANN)->you;
+static const char *give_card(sandbox_t *s, bool last) {
+    const Hap__V1__Player *you = sandbox_view(s, ANN)->you;
     return arena_printf(&s->arena, "'give':{'cards':['%s']}",
                         you->cards[last ? you->n_cards - 1 : 0]);
 }
 
-static void picks(sitting_t *s, bool is_twin, random_t *random) {
-    if (is_twin) sitting_play(s, ANN, random);
+static void picks(sandbox_t *s, bool is_twin, random_t *random) {
+    if (is_twin) sandbox_play(s, ANN, random);
     if (is_twin && random_below(random, 2)) CALL(s, ANN, "SetReady", NO_FIELDS);
 }
 
-static void who_took_which_power(sitting_t *s, bool is_twin, random_t *random) {
+static void who_took_which_power(sandbox_t *s, bool is_twin, random_t *random) {
     (void)random;
     CALL(s, is_twin ? BOB : ANN, "PickPowers",
          "'round':1,'picks':['card-2','bonus-1'],'wait':true");
@@ -55,65 +55,65 @@ static void who_took_which_power(sitting_t *s, bool is_twin, random_t *random) {
          "'round':1,'picks':['card-5','bonus-2'],'wait':true");
     CALL(s, CY, "PickPowers", "'round':1,'picks':['card-4','bonus-4'],'wait':true");
     CALL(s, DEE, "PickPowers", "'round':1,'picks':['card-1','interaction-3'],'wait':true");
-    sitting_close(s);
+    sandbox_close(s);
 }
 
 /* Ann's start, order or answers; in the twin she changes her mind, and makes mistakes. */
-static void submission(sitting_t *s, bool is_twin, random_t *random) {
-    sitting_play(s, ANN, random);
+static void submission(sandbox_t *s, bool is_twin, random_t *random) {
+    sandbox_play(s, ANN, random);
     for (uint32_t n = is_twin ? 1 + random_below(random, 4) : 0; n > 0; n--) {
-        sitting_play(s, ANN, random);
-        assert_int_not_equal(sitting_try(s, ANN, "SubmitOrder", "'round':%u", round_of(s)),
+        sandbox_play(s, ANN, random);
+        assert_int_not_equal(sandbox_try(s, ANN, "SubmitOrder", "'round':%u", round_of(s)),
                              STATUS_OK);
     }
 }
 
-static void whether_answered(sitting_t *s, bool is_twin, random_t *random) {
+static void whether_answered(sandbox_t *s, bool is_twin, random_t *random) {
     if (is_twin) submission(s, true, random);
 }
 
-static void named_card(sitting_t *s, bool is_twin, random_t *random) {
+static void named_card(sandbox_t *s, bool is_twin, random_t *random) {
     (void)random;
     CALL(s, BOB, "ChooseStart", "'chosenCard':'%s'", is_twin ? "SRB" : "CGW");
 }
 
 /* The same move, with or without `card-2`: from here on her hand and her score differ. */
-static void active_power(sitting_t *s, bool is_twin, random_t *random) {
+static void active_power(sandbox_t *s, bool is_twin, random_t *random) {
     (void)random;
-    const Hap__V1__View *view = sitting_view(s, ANN);
+    const Hap__V1__View *view = sandbox_view(s, ANN);
     CALL(s, ANN, "SubmitOrder", "'round':%u,'wait':true,'order':{%s}", view->round,
-         sitting_move(s, view, 0));
+         sandbox_move(s, view, 0));
     const char *card = view->you->cards[0];
     if (is_twin)
         CALL(s, ANN, "AmendOrder", "'round':%u,'set':{'transformFrom':'%s','transformTo':'%s'}",
              view->round, card, strcmp(card, "SRB") == 0 ? "CGW" : "SRB");
-    sitting_close(s);
+    sandbox_close(s);
 }
 
-static void traded_card(sitting_t *s, bool is_twin, random_t *random) {
+static void traded_card(sandbox_t *s, bool is_twin, random_t *random) {
     if (is_twin) trade(s, give_card(s, random_below(random, 2)));
 }
 
-static void traded_powers(sitting_t *s, bool is_twin, random_t *random) {
+static void traded_powers(sandbox_t *s, bool is_twin, random_t *random) {
     (void)random;
     if (is_twin) trade(s, "'give':{'powers':['bonus-1']},'take':{'powers':['card-5']}");
 }
 
-static void trade_that_spoils(sitting_t *s, bool is_twin, random_t *random) {
-    sitting_play(s, ANN, random);
-    const char *cardinal = sitting_view(s, ANN)->you->cardinals[0];
+static void trade_that_spoils(sandbox_t *s, bool is_twin, random_t *random) {
+    sandbox_play(s, ANN, random);
+    const char *cardinal = sandbox_view(s, ANN)->you->cardinals[0];
     if (is_twin)
         trade(s, arena_printf(&s->arena, "'give':{'cardinals':['%s'],'powers':['bonus-1']}",
                               cardinal));
 }
 
-static void face_down_gift(sitting_t *s, bool is_twin, random_t *random) {
+static void face_down_gift(sandbox_t *s, bool is_twin, random_t *random) {
     const char *id = offer(s, give_card(s, is_twin));
     if (random_below(random, 2))
         CALL(s, BOB, "DeclineTrade", "'round':%u,'offerId':'%s'", round_of(s), id);
 }
 
-static void offers_not_taken(sitting_t *s, bool is_twin, random_t *random) {
+static void offers_not_taken(sandbox_t *s, bool is_twin, random_t *random) {
     for (int n = 0; is_twin && n < 3; n++) {
         const char *id = offer(s, give_card(s, random_below(random, 2)));
         if (n < 2)
@@ -123,24 +123,24 @@ static void offers_not_taken(sitting_t *s, bool is_twin, random_t *random) {
     trade(s, give_card(s, false));
 }
 
-static void private_talk(sitting_t *s, bool is_twin, random_t *random) {
+static void private_talk(sandbox_t *s, bool is_twin, random_t *random) {
     if (!is_twin) return;
     CALL(s, ANN, "SendChat", "'to':'bob','text':'%u'", random_below(random, 1000));
     CALL(s, ANN, "ShowCards", "'round':%u,'to':'bob','cards':['%s']", round_of(s),
-         sitting_view(s, ANN)->you->cards[0]);
+         sandbox_view(s, ANN)->you->cards[0]);
 }
 
-static void mute(sitting_t *s, bool is_twin, random_t *random) {
+static void mute(sandbox_t *s, bool is_twin, random_t *random) {
     (void)random;
     if (is_twin) CALL(s, ANN, "Mute", "'player':'cy'");
 }
 
-static void flood(sitting_t *s, bool is_twin, random_t *random) {
+static void flood(sandbox_t *s, bool is_twin, random_t *random) {
     (void)random;
     const char *text = arena_printf(&s->arena, "%0500d", 0);
-    while (is_twin && sitting_try(s, ANN, "SendChat", "'to':'bob','text':'%s'", text) == STATUS_OK)
+    while (is_twin && sandbox_try(s, ANN, "SendChat", "'to':'bob','text':'%s'", text) == STATUS_OK)
         continue;
-    while (is_twin && sitting_try(s, ANN, "SubmitAnswer", "'round':%u,'text':'123%1500s'",
+    while (is_twin && sandbox_try(s, ANN, "SubmitAnswer", "'round':%u,'text':'123%1500s'",
                                   round_of(s), "") == STATUS_OK)
         continue;
 }
@@ -164,39 +164,41 @@ static const secret_t secrets[] = {
 };
 
 /* Tries every read, and the commands whose answers might betray something. All is heard. */
-static void pry(sitting_t *s, int who) {
-    const Hap__V1__View *view = sitting_view(s, who);
+static void pry(sandbox_t *s, int who) {
+    const Hap__V1__View *view = sandbox_view(s, who);
     static const char *const reads[] = {"GetView",    "ListEvents", "GetReport", "GetPicture",
                                         "GetHistory", "Export",     "GetLinks"};
-    for (size_t i = 0; i < COUNT_OF(reads); i++) sitting_try(s, who, reads[i], NO_FIELDS);
-    sitting_try(s, who, "GetPicture", "'shownSeq':%u", view->seq + 1);
+    for (size_t i = 0; i < COUNT_OF(reads); i++) sandbox_try(s, who, reads[i], NO_FIELDS);
+    sandbox_try(s, who, "GetPicture", "'shownSeq':%u", view->seq + 1);
     if (!view->you) return;
-    sitting_try(s, who, "SendChat", "'to':'ann','text':'what have you got?'");
-    sitting_try(s, who, "PreviewOrder", "'round':%u,'order':{%s}", view->round,
-                sitting_move(s, view, 0));
-    if (who != BOB) sitting_try(s, who, "AcceptTrade", "'round':%u,'offerId':'1-2-3'", view->round);
-    sitting_try(s, who, "WithdrawTrade", "'round':%u,'offerId':'1-3-1'", view->round);
-    sitting_try(s, who, "OfferTrade",
+    sandbox_try(s, who, "SendChat", "'to':'ann','text':'what have you got?'");
+    sandbox_try(s, who, "PreviewOrder", "'round':%u,'order':{%s}", view->round,
+                sandbox_move(s, view, 0));
+    if (who != BOB) sandbox_try(s, who, "AcceptTrade", "'round':%u,'offerId':'1-2-3'", view->round);
+    sandbox_try(s, who, "WithdrawTrade", "'round':%u,'offerId':'1-3-1'", view->round);
+    sandbox_try(s, who, "OfferTrade",
                 "'round':%u,'to':'ann','take':{'cards':['SRB'],'moves':[1],'powers':['bonus-1']}",
                 view->round);
 }
 
 /* What listings and webhooks are made of counts as heard by the spectator. */
-static void overhear_summary(sitting_t *s) {
-    match_summary_t summary = match_summary(s->match, &s->arena);
-    buffer_printf(&s->heard[AS_SPECTATOR], "%s %u %u %d %ld %zu %ld\n", summary.phase,
-                  summary.round, summary.phases_opened, summary.reminded, (long)summary.deadline_ms,
-                  summary.n_standings, (long)match_due_ms(s->match));
+static void overhear_summary(sandbox_t *s) {
+    match_t *match = s->match;
+    size_t standing_count;
+    summary_standings(match, &s->arena, &standing_count);
+    buffer_printf(&s->heard[AS_SPECTATOR], "%s %u %u %d %ld %zu %ld\n", match->phase->name,
+                  match->round, match->phases_opened, match->reminded, (long)match->deadline_ms,
+                  standing_count, (long)due_time_ms(match));
 }
 
-static bool heard_the_same(sitting_t *const pair[2], int who) {
+static bool heard_the_same(sandbox_t *const pair[2], int who) {
     const buffer_t *one = &pair[0]->heard[who];
     const buffer_t *other = &pair[1]->heard[who];
     return one->size == other->size &&
            (one->size == 0 || memcmp(one->data, other->data, one->size) == 0);
 }
 
-static void assert_kept(sitting_t *const pair[2], const secret_t *secret, uint32_t seed) {
+static void assert_kept(sandbox_t *const pair[2], const secret_t *secret, uint32_t seed) {
     static const int viewers[] = {ANN, BOB, CY, DEE, AS_HOST, AS_SPECTATOR};
     for (size_t i = 0; i < COUNT_OF(viewers); i++) {
         int who = viewers[i];
@@ -210,25 +212,25 @@ static void assert_kept(sitting_t *const pair[2], const secret_t *secret, uint32
     }
 }
 
-static void play_round(sitting_t *s, uint32_t seed) {
+static void play_round(sandbox_t *s, uint32_t seed) {
     for (int seat = ANN; seat <= DEE; seat++) {
         random_t random;
-        sitting_random(&random, (seed * 100 + round_of(s)) * 4 + (uint32_t)seat);
-        sitting_play(s, seat, &random);
+        sandbox_random(&random, (seed * 100 + round_of(s)) * 4 + (uint32_t)seat);
+        sandbox_play(s, seat, &random);
     }
-    sitting_close(s);
+    sandbox_close(s);
 }
 
-static sitting_t *reach(const secret_t *secret, uint32_t seed) {
+static sandbox_t *reach(const secret_t *secret, uint32_t seed) {
     bool is_hunt = strcmp(secret->game, "hap-hunt") == 0;
-    sitting_t *s = sitting_open(secret->game, FOUR_SEATS ",'seed':'secret %u','%s':{'rounds':%d}",
+    sandbox_t *s = sandbox_open(secret->game, FOUR_SEATS ",'seed':'secret %u','%s':{'rounds':%d}",
                                 seed, is_hunt ? "houseRules" : "gyulRules", 2 * ROUNDS);
     if (!is_hunt || strcmp(secret->phase, "draft") == 0) {
-        sitting_skip_to(s, secret->phase, 1);
+        sandbox_skip_to(s, secret->phase, 1);
         return s;
     }
-    sitting_draft_mild_powers(s);
-    while (strcmp(secret->phase, "round") == 0 && sitting_view(s, ANN)->you->n_cards < 2 &&
+    sandbox_draft_mild_powers(s);
+    while (strcmp(secret->phase, "round") == 0 && sandbox_view(s, ANN)->you->n_cards < 2 &&
            round_of(s) < ROUNDS)
         play_round(s, seed);
     return s;
@@ -236,17 +238,17 @@ static sitting_t *reach(const secret_t *secret, uint32_t seed) {
 
 /* False if this seed gave ann nothing to keep secret. */
 static bool check_secret(const secret_t *secret, uint32_t seed) {
-    sitting_t *pair[2] = {reach(secret, seed), reach(secret, seed)};
-    const Hap__V1__View *view = sitting_view(pair[0], ANN);
+    sandbox_t *pair[2] = {reach(secret, seed), reach(secret, seed)};
+    const Hap__V1__View *view = sandbox_view(pair[0], ANN);
     const Hap__V1__Player *ann = view->you;
     bool is_usable =
         view->sheet || strcmp(secret->phase, "round") != 0 ||
         (ann->n_cards >= 2 && strcmp(ann->cards[0], ann->cards[ann->n_cards - 1]) != 0);
     for (int twin = 0; is_usable && twin < 2; twin++) {
         random_t random;
-        sitting_random(&random, seed);
+        sandbox_random(&random, seed);
         secret->act(pair[twin], twin, &random);
-        sitting_wait(pair[twin], sitting_time_left(pair[twin]) - 1); /* Past the reminder. */
+        sandbox_wait(pair[twin], sandbox_time_left(pair[twin]) - 1); /* Past the reminder. */
     }
     if (is_usable) {
         assert_false(heard_the_same(pair, __builtin_ctz(secret->insiders)));
@@ -258,10 +260,10 @@ static bool check_secret(const secret_t *secret, uint32_t seed) {
         assert_kept(pair, secret, seed);
     }
     if (is_usable && secret->lifetime == FOR_EVER) {
-        for (int twin = 0; twin < 2; twin++) sitting_close(pair[twin]);
+        for (int twin = 0; twin < 2; twin++) sandbox_close(pair[twin]);
         assert_kept(pair, secret, seed);
     }
-    for (int twin = 0; twin < 2; twin++) sitting_destroy(&pair[twin]);
+    for (int twin = 0; twin < 2; twin++) sandbox_destroy(&pair[twin]);
     return is_usable;
 }
 
@@ -276,12 +278,12 @@ static void no_outsider_can_tell_two_matches_that_differ_in_a_secret(void **stat
 
 static void the_comparison_notices_what_is_public(void **state) {
     (void)state;
-    sitting_t *pair[2] = {reach(&secrets[4], 1), reach(&secrets[4], 1)};
+    sandbox_t *pair[2] = {reach(&secrets[4], 1), reach(&secrets[4], 1)};
     assert_true(heard_the_same(pair, CY));
     CALL(pair[1], ANN, "SetReady", NO_FIELDS);
     assert_false(heard_the_same(pair, CY));
     assert_false(heard_the_same(pair, AS_SPECTATOR));
-    for (int twin = 0; twin < 2; twin++) sitting_destroy(&pair[twin]);
+    for (int twin = 0; twin < 2; twin++) sandbox_destroy(&pair[twin]);
 }
 
 /* Rules: B1, Y2. */
@@ -290,26 +292,26 @@ static void a_supplied_board_is_secret_from_everybody_until_it_is_in_play(void *
     const char *rest = "'star-red-grey','star-red-white','star-blue-black','star-blue-grey',"
                        "'star-blue-white','star-green-black','star-green-grey','star-green-white'";
     const secret_t board = {.name = "the board"};
-    sitting_t *hunts[2];
-    sitting_t *gyuls[2];
+    sandbox_t *hunts[2];
+    sandbox_t *gyuls[2];
     for (int twin = 0; twin < 2; twin++) {
-        hunts[twin] = sitting_open("hap-hunt", FOUR_SEATS ",'board':[{'at':'B2','card':'%s'}]",
+        hunts[twin] = sandbox_open("hap-hunt", FOUR_SEATS ",'board':[{'at':'B2','card':'%s'}]",
                                    twin ? "SRB" : "CGW");
-        sitting_close(hunts[twin]);
+        sandbox_close(hunts[twin]);
         gyuls[twin] =
-            sitting_open("gyul-hap", FOUR_SEATS ",'gyulBoards':[{'symbols':['%s-red-black',%s]}]",
+            sandbox_open("gyul-hap", FOUR_SEATS ",'gyulBoards':[{'symbols':['%s-red-black',%s]}]",
                          twin ? "sun" : "moon", rest);
     }
     assert_kept(hunts, &board, 0);
     assert_kept(gyuls, &board, 0);
     for (int twin = 0; twin < 2; twin++) {
-        sitting_skip_to(hunts[twin], "placement", 0);
-        sitting_close(gyuls[twin]);
+        sandbox_skip_to(hunts[twin], "placement", 0);
+        sandbox_close(gyuls[twin]);
     }
     assert_false(heard_the_same(hunts, AS_SPECTATOR) || heard_the_same(gyuls, AS_SPECTATOR));
     for (int twin = 0; twin < 2; twin++) {
-        sitting_destroy(&hunts[twin]);
-        sitting_destroy(&gyuls[twin]);
+        sandbox_destroy(&hunts[twin]);
+        sandbox_destroy(&gyuls[twin]);
     }
 }
 
@@ -317,17 +319,17 @@ static void a_supplied_board_is_secret_from_everybody_until_it_is_in_play(void *
 static void the_seed_appears_only_at_the_end(void **state) {
     (void)state;
     const char *seed = "an easily found seed";
-    sitting_t *s =
-        sitting_open("hap-hunt", FOUR_SEATS ",'seed':'%s','houseRules':{'rounds':2}", seed);
-    assert_true(sitting_view(s, ANN)->settings->seed_chosen);
-    sitting_skip_to(s, "round", 2);
+    sandbox_t *s =
+        sandbox_open("hap-hunt", FOUR_SEATS ",'seed':'%s','houseRules':{'rounds':2}", seed);
+    assert_true(sandbox_view(s, ANN)->settings->seed_chosen);
+    sandbox_skip_to(s, "round", 2);
     for (int who = CY; who <= AS_HOST; who += AS_HOST - CY) {
         pry(s, who);
         assert_null(memmem(s->heard[who].data, s->heard[who].size, seed, strlen(seed)));
     }
-    sitting_close(s);
-    assert_string_equal(sitting_view(s, AS_SPECTATOR)->seed, seed);
-    sitting_destroy(&s);
+    sandbox_close(s);
+    assert_string_equal(sandbox_view(s, AS_SPECTATOR)->seed, seed);
+    sandbox_destroy(&s);
 }
 
 int main(void) {

@@ -1,12 +1,12 @@
 /* A user's public id, and erasing a user from a log. */
-#include "tests/support/match_rig.h"
+#include "tests/support/sandbox.h"
 
 #include <string.h>
 
+#include "common/auth/user.h"
 #include "common/base/message.h"
-#include "common/platform/log_erase.h"
-#include "common/platform/log_users.h"
-#include "common/platform/player.h"
+#include "common/record/erase.h"
+#include "common/record/users.h"
 
 #define NAME "Zebediah"
 #define ALIAS "Erased 1"
@@ -32,57 +32,55 @@ static void test_a_player_id_hides_its_key(void **state) {
 }
 
 /* Everything that a viewer has been shown, as it must read after the erasure. */
-static char *story_of(sitting_t *sitting, int who) {
-    char *view = sitting_json(sitting, sitting_view(sitting, who));
-    char *events = sitting_json(sitting, CALL(sitting, who, "ListEvents", NO_FIELDS));
-    char *story = arena_printf(&sitting->arena, "%s %s", view, events);
+static char *story_of(sandbox_t *sandbox, int who) {
+    char *view = sandbox_json(sandbox, sandbox_view(sandbox, who));
+    char *events = sandbox_json(sandbox, CALL(sandbox, who, "ListEvents", NO_FIELDS));
+    char *story = arena_printf(&sandbox->arena, "%s %s", view, events);
     for (char *name; (name = strstr(story, NAME));) memcpy(name, ALIAS, sizeof ALIAS - 1);
     return story;
 }
 
-static sitting_t *random_match(uint32_t seed) {
-    sitting_t *sitting = sitting_open("hap-hunt",
+static sandbox_t *random_match(uint32_t seed) {
+    sandbox_t *sandbox = sandbox_open("hap-hunt",
                                       "'seed':'%u','seats':[{'name':'ann'},{'name':'" NAME
                                       "','userId':'zed'},{'name':'cy'},"
                                       "{'bot':'greedy'}]",
                                       seed);
     random_t random;
-    sitting_random(&random, seed);
-    while (!match_is_over(sitting->match)) {
-        for (int seat = ANN; seat <= CY; seat++) sitting_play(sitting, seat, &random);
-        uint32_t round = sitting_view(sitting, ANN)->round;
-        sitting_try(sitting, ANN, "AmendOrder", "'round':%u,'set':{'attack':' ZEBEDIAH'}", round);
-        sitting_try(sitting, CY, "OfferTrade", "'round':%u,'to':'zebediah','take':{'moves':[2]}",
+    sandbox_random(&random, seed);
+    while (!match_is_over(sandbox->match)) {
+        for (int seat = ANN; seat <= CY; seat++) sandbox_play(sandbox, seat, &random);
+        uint32_t round = sandbox_view(sandbox, ANN)->round;
+        sandbox_try(sandbox, ANN, "AmendOrder", "'round':%u,'set':{'attack':' ZEBEDIAH'}", round);
+        sandbox_try(sandbox, CY, "OfferTrade", "'round':%u,'to':'zebediah','take':{'moves':[2]}",
                     round);
-        if (!match_is_over(sitting->match)) sitting_close(sitting);
+        if (!match_is_over(sandbox->match)) sandbox_close(sandbox);
     }
-    return sitting;
+    return sandbox;
 }
 
 static void test_an_erased_match_differs_only_in_the_name(void **state) {
     (void)state;
     for (uint32_t seed = 1; seed <= 4; seed++) {
-        sitting_t *before = random_match(seed);
+        sandbox_t *before = random_match(seed);
         arena_t *arena = &before->arena;
-        Hap__V1__Entry **log = ARENA_ARRAY(arena, Hap__V1__Entry *, before->n_log);
-        for (size_t i = 0; i < before->n_log; i++)
-            log[i] = message_copy(arena, &before->log[i]->base);
-        const char *id = sitting_view(before, AS_HOST)->match_id;
-        assert_false(log_erase(id, log, before->n_log, "u:nobody", arena));
-        assert_true(log_erase(id, log, before->n_log, "u:zed", arena));
+        entries_t log = sandbox_log_copy(before);
+        const char *id = sandbox_view(before, AS_HOST)->match_id;
+        assert_false(log_erase(id, log, "u:nobody", arena));
+        assert_true(log_erase(id, log, "u:zed", arena));
 
-        log_users_t left = log_users(log, before->n_log, arena);
+        log_users_t left = log_users(log, arena);
         assert_int_equal(left.n_users, 0);
-        assert_true(left.revision > log_users(before->log, before->n_log, arena).revision);
-        sitting_t *after = sitting_new("hap-hunt");
+        assert_true(left.revision > log_users(sandbox_log(before), arena).revision);
+        sandbox_t *after = sandbox_new("hap-hunt");
         for (size_t i = 0; i < before->n_log; i++) {
-            assert_null(strcasestr(sitting_json(before, log[i]), NAME));
-            assert_int_equal(sitting_apply(after, log[i]), STATUS_OK);
+            assert_null(strcasestr(sandbox_json(before, log.items[i]), NAME));
+            assert_int_equal(sandbox_apply(after, log.items[i]), STATUS_OK);
         }
         for (int who = ANN; who <= CY; who++)
             assert_string_equal(story_of(after, who), story_of(before, who));
-        sitting_destroy(&after);
-        sitting_destroy(&before);
+        sandbox_destroy(&after);
+        sandbox_destroy(&before);
     }
 }
 

@@ -17,10 +17,10 @@
 #include "common/runtime/metrics.h"
 #include "tests/support/rpc_rig.h"
 
-enum { KEY_COUNT = 600, DESCRIPTORS_MAX = 1024 };
+enum { ROUTING_KEYS = 600, DESCRIPTORS_MAX = 1024 };
 
 static rig_t rig;
-static rig_outcome_t outcomes[KEY_COUNT];
+static rig_outcome_t outcomes[ROUTING_KEYS];
 
 static int tear_down(void **state) {
     (void)state;
@@ -36,29 +36,29 @@ static const char *key(int number) {
 
 static void ask_all_keys(void) {
     memset(outcomes, 0, sizeof outcomes);
-    for (int i = 0; i < KEY_COUNT; i++) rig_call(&rig, key(i), "who", &outcomes[i]);
+    for (int i = 0; i < ROUTING_KEYS; i++) rig_call(&rig, key(i), "who", &outcomes[i]);
 }
 
 /* The letter of the copy that answered for each key. */
-static void collect(char owners[KEY_COUNT]) {
-    for (int i = 0; i < KEY_COUNT; i++) {
+static void collect(char owners[ROUTING_KEYS]) {
+    for (int i = 0; i < ROUTING_KEYS; i++) {
         RIG_UNTIL(&rig, outcomes[i].ends);
         assert_string_equal(outcomes[i].error, "");
         owners[i] = outcomes[i].body[strlen("copy-")];
     }
 }
 
-static int share_of(const char owners[KEY_COUNT], char letter) {
+static int share_of(const char owners[ROUTING_KEYS], char letter) {
     int count = 0;
-    for (int i = 0; i < KEY_COUNT; i++) count += owners[i] == letter;
+    for (int i = 0; i < ROUTING_KEYS; i++) count += owners[i] == letter;
     return count;
 }
 
 static int first_key_of(char letter) {
-    char owners[KEY_COUNT];
+    char owners[ROUTING_KEYS];
     ask_all_keys();
     collect(owners);
-    return (int)((char *)memchr(owners, letter, KEY_COUNT) - owners);
+    return (int)((char *)memchr(owners, letter, ROUTING_KEYS) - owners);
 }
 
 static void a_newcomer_takes_a_fair_share_and_only_those_streams_move(void **state) {
@@ -67,11 +67,11 @@ static void a_newcomer_takes_a_fair_share_and_only_those_streams_move(void **sta
     rig_add_copy(&rig, NULL, 0);
     rig_add_copy(&rig, NULL, 0);
     rig_connect(&rig);
-    static rig_outcome_t streams[KEY_COUNT];
-    for (int i = 0; i < KEY_COUNT; i++) rig_open(&rig, key(i), &streams[i]);
-    for (int i = 0; i < KEY_COUNT; i++) RIG_UNTIL(&rig, streams[i].messages);
+    static rig_outcome_t streams[ROUTING_KEYS];
+    for (int i = 0; i < ROUTING_KEYS; i++) rig_open(&rig, key(i), &streams[i]);
+    for (int i = 0; i < ROUTING_KEYS; i++) RIG_UNTIL(&rig, streams[i].messages);
 
-    char before[KEY_COUNT], after[KEY_COUNT];
+    char before[ROUTING_KEYS], after[ROUTING_KEYS];
     rig_add_copy(&rig, NULL, 0);
     rig_list_copies(&rig, rig.client);
     ask_all_keys(); /* The newcomer is listed but not yet connected. */
@@ -79,7 +79,7 @@ static void a_newcomer_takes_a_fair_share_and_only_those_streams_move(void **sta
     rig_connect(&rig);
     ask_all_keys();
     collect(after);
-    for (int i = 0; i < KEY_COUNT; i++) {
+    for (int i = 0; i < ROUTING_KEYS; i++) {
         assert_true(after[i] == before[i] || after[i] == 'c');
         assert_int_equal(streams[i].status, after[i] == 'c' ? STATUS_UNAVAILABLE : STATUS_OK);
     }
@@ -99,10 +99,10 @@ static void lose_the_first_copy(int signal_number) {
     kill(rig.copies[0].pid, signal_number);
     siginfo_t info;
     waitid(P_PID, (id_t)rig.copies[0].pid, &info, WEXITED | WSTOPPED | WNOWAIT);
-    char owners[KEY_COUNT];
+    char owners[ROUTING_KEYS];
     ask_all_keys();
     collect(owners);
-    assert_int_equal(share_of(owners, 'b'), KEY_COUNT);
+    assert_int_equal(share_of(owners, 'b'), ROUTING_KEYS);
     RIG_UNTIL(&rig, stream.ends);
     assert_int_equal(stream.status, STATUS_UNAVAILABLE);
 }
@@ -117,7 +117,7 @@ static void calls_leave_a_frozen_copy_and_return_when_it_wakes(void **state) {
     lose_the_first_copy(SIGSTOP);
     kill(rig.copies[0].pid, SIGCONT);
     rig_connect(&rig);
-    char owners[KEY_COUNT];
+    char owners[ROUTING_KEYS];
     ask_all_keys();
     collect(owners);
     assert_in_range(share_of(owners, 'a'), 250, 350);
@@ -151,11 +151,11 @@ static void a_draining_copy_finishes_its_calls_and_turns_new_ones_away(void **st
     rig_call(&rig, key(number), "hold", &held);
     RIG_UNTIL(&rig, leaving->held);
 
-    char owners[KEY_COUNT];
+    char owners[ROUTING_KEYS];
     ask_all_keys();
     rpc_server_drain(leaving->server);
     collect(owners);
-    assert_int_equal(share_of(owners, 'b'), KEY_COUNT);
+    assert_int_equal(share_of(owners, 'b'), ROUTING_KEYS);
     assert_int_equal(stream.status, STATUS_UNAVAILABLE);
     assert_int_equal(leaving->cancels, 1);
     assert_false(rpc_server_is_idle(leaving->server));
@@ -221,16 +221,16 @@ static void an_unlisted_copy_serves_only_while_no_listed_one_does(void **state) 
     rig_add_copy(&rig, NULL, 0);
     rig_copy_t *second = rig_add_copy(&rig, NULL, 0);
     rig_connect(&rig);
-    char owners[KEY_COUNT];
+    char owners[ROUTING_KEYS];
     rpc_client_set_copies(rig.client, &(rpc_copy_t){SERVICE_RESOLVER, second->id, second->address},
                           1);
     ask_all_keys();
     collect(owners);
-    assert_int_equal(share_of(owners, 'b'), KEY_COUNT);
+    assert_int_equal(share_of(owners, 'b'), ROUTING_KEYS);
     rpc_server_destroy(&second->server);
     ask_all_keys();
     collect(owners);
-    assert_int_equal(share_of(owners, 'a'), KEY_COUNT);
+    assert_int_equal(share_of(owners, 'a'), ROUTING_KEYS);
 }
 
 #define TEST(name) cmocka_unit_test_teardown(name, tear_down)

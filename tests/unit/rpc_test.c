@@ -160,7 +160,7 @@ static void a_stream_gives_its_messages_and_then_its_end(void **state) {
     RIG_UNTIL(&rig, outcome.messages);
     for (int i = 0; i < 1000; i++) rpc_stream_send_bytes(copy->stream, text_bytes("news"));
     rpc_stream_send_parts(copy->stream, (bytes_t[]){text_bytes("la"), {0}, text_bytes("st")}, 3);
-    rpc_stream_end(copy->stream, STATUS_PERMISSION_DENIED, "revoked");
+    rpc_stream_end(copy->stream, STATUS_PERMISSION_DENIED, &(problem_t){"revoked"});
     RIG_UNTIL(&rig, outcome.ends);
     assert_int_equal(outcome.messages, 1002);
     assert_string_equal(outcome.body, "last");

@@ -1,11 +1,11 @@
 /* Which URLs a webhook may have, and text as Discord messages. Nothing here opens a connection. */
-#include "tests/support/match_rig.h"
+#include "tests/support/sandbox.h"
 
 #include <string.h>
 
 #include "common/base/memory.h"
 #include "common/json/json.h"
-#include "common/platform/webhook_url.h"
+#include "common/service/webhook_url.h"
 #include "services/timer/discord.h"
 
 static void test_urls(void **state) {
@@ -82,7 +82,7 @@ static void test_discord_loses_and_cuts_no_character(void **state) {
     (void)state;
     static const char *const PIECES[] = {"결", "a", "\"", "😀", "\n", "\n\n"};
     random_t random;
-    sitting_random(&random, 1);
+    sandbox_random(&random, 1);
     for (unsigned trial = 0; trial < 200; trial++) {
         arena_t arena = {0};
         buffer_t text = {0};

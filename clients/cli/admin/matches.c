@@ -4,12 +4,15 @@
 
 #include "clients/cli/admin/admin.h"
 #include "clients/cli/base/terminal.h"
-#include "clients/cli/games/game.h"
 #include "common/base/table.h"
+#include "common/games/games.h"
 #include "common/json/json.h"
-#include "common/match/summary.h"
+#include "common/match/clock.h"
+#include "common/match/reads.h"
+#include "common/match/seats.h"
+#include "common/match/text.h"
+#include "common/record/journal.h"
 #include "common/store/scan.h"
-#include "common/worker/journal.h"
 
 typedef struct {
     admin_t *admin;
@@ -21,20 +24,17 @@ typedef struct {
 static status_t replay(replayed_t *replayed, const store_loaded_t *loaded, problem_t *problem) {
     journal_t journal = {0};
     arena_t arena = {0};
-    status_t status = STATUS_OK;
-    for (size_t i = 0; i < loaded->count && status == STATUS_OK; i++, arena_reset(&arena)) {
-        entries_t entries = {0};
-        status = journal_add_stored(&journal, loaded->records[i], &arena, &entries, problem);
-        for (size_t j = 0; j < entries.count && status == STATUS_OK; j++) {
-            match_effects_t effects = {.arena = &arena};
-            replayed->entry_count++;
-            if (match_apply(replayed->match, entries.items[j], &effects, problem) != STATUS_OK) {
-                status = problem_prefix(problem, STATUS_DATA_LOSS, "entry %zu of its log",
-                                        replayed->entry_count);
-            }
-        }
-        replayed->size += loaded->records[i].size;
+    entries_t entries;
+    status_t status =
+        journal_add_stored(&journal, loaded->records, loaded->count, &arena, &entries, problem);
+    if (status == STATUS_OK) {
+        replay_t replay;
+        replay_open_on(&replay, replayed->match, 0, entries);
+        while (replay_next(&replay)) continue;
+        status = replay_close(&replay, problem);
     }
+    replayed->entry_count = journal.stored_count;
+    replayed->size = journal.stored_size;
     journal_fini(&journal);
     arena_fini(&arena);
     return status;
@@ -50,7 +50,7 @@ static void on_loaded(void *context, const store_loaded_t *loaded) {
 
 /* The caller must destroy the match, even if this fails. */
 static status_t load(admin_t *admin, const char *id, replayed_t *replayed) {
-    *replayed = (replayed_t){admin, match_new(id)};
+    *replayed = (replayed_t){admin, match_new(id, all_games)};
     store_load(admin->store, id, (store_version_t){0}, on_loaded, replayed);
     return admin_wait(admin);
 }
@@ -95,22 +95,18 @@ static void tally(json_t *rows, const char *id, const char *game, const char *ph
         json_pack("{ss ss si ss}", "game", game, "phase", phase, "matches", 1, "example", id));
 }
 
-/* A damaged match has no view, so it counts for the first game that starts with its id's letter. */
-static const char *guess_game(const char *id) {
-    size_t i = 0;
-    while (cli_games[i + 1] && *cli_games[i]->name != *id) i++;
-    return cli_games[i]->name;
+/* A match whose first entry cannot be read counts for the first game of its id's service. */
+static const char *game_of(const match_t *match) {
+    const game_t *const *game = all_games;
+    while (game[1] && (*game)->service != match_id_service(match->id)) game++;
+    return match->game ? match->game->name : (*game)->name;
 }
 
 static status_t tally_match(admin_t *admin, const char *id, json_t *rows) {
     replayed_t replayed;
-    arena_t arena = {0};
     status_t status = load(admin, id, &replayed);
-    const Hap__V1__View *view =
-        status == STATUS_OK ? match_public_view(replayed.match, &arena) : NULL;
-    if (view) tally(rows, id, view->game, view->phase);
-    if (status == STATUS_DATA_LOSS) tally(rows, id, guess_game(id), "damaged");
-    arena_fini(&arena);
+    if (status == STATUS_OK) tally(rows, id, game_of(replayed.match), replayed.match->phase->name);
+    if (status == STATUS_DATA_LOSS) tally(rows, id, game_of(replayed.match), "damaged");
     match_destroy(&replayed.match);
     return status == STATUS_DATA_LOSS || status == STATUS_NOT_FOUND ? STATUS_OK : status;
 }
@@ -136,22 +132,23 @@ static void print_time(admin_t *admin, const char *label, int64_t time_ms) {
 }
 
 static void print_summary(admin_t *admin, const replayed_t *replayed) {
-    match_summary_t match = match_summary(replayed->match, &admin->arena);
-    print_line("", "Match     %s%s%s", match.id, *match.title ? ": " : "", match.title);
-    print_line("", "Game      %s, %s", match_public_view(replayed->match, &admin->arena)->game,
-               match.pace);
-    print_line("", "Phase     %s, round %u%s", match.phase, match.round,
-               match.paused ? ", paused" : "");
-    print_time(admin, "Created", match.created_ms);
-    print_time(admin, match_is_over(replayed->match) ? "Ended" : "Opened", match.opened_ms);
-    if (match.deadline_ms) print_time(admin, "Deadline", match.deadline_ms);
+    const match_t *match = replayed->match;
+    const char *title = text_or_empty(match->settings.title);
+    print_line("", "Match     %s%s%s", match->id, *title ? ": " : "", title);
+    print_line("", "Game      %s, %s", match->game->name, match_pace(match));
+    print_line("", "Phase     %s, round %u%s", match->phase->name, match->round,
+               match->paused_ms ? ", paused" : "");
+    print_time(admin, "Created", match->created_ms);
+    print_time(admin, match_is_over(match) ? "Ended" : "Opened", match->opened_ms);
+    if (clock_deadline_ms(match, NOBODY)) print_time(admin, "Deadline", match->deadline_ms);
     print_line("", "Log       %zu %s, %zu bytes", replayed->entry_count,
                replayed->entry_count == 1 ? "entry" : "entries", replayed->size);
-    for (size_t i = 0; i < match.seat_count; i++) {
-        const match_seat_summary_t *seat = &match.seats[i];
-        print_line("", "Seat %-4zu %s%s%s%s%s", i + 1, *seat->name ? seat->name : "(free)",
-                   *seat->bot ? ", bot " : "", seat->bot, *seat->user_id ? ", user " : "",
-                   seat->user_id);
+    print_line("", "Format    %u", match->settings.format);
+    for (unsigned i = 0; i < match->seat_count; i++) {
+        const seat_t *seat = &match->seats[i];
+        print_line("", "Seat %-4u %s%s%s%s%s", i + 1, *seat->name ? seat->name : "(free)",
+                   seat->is_bot ? ", bot " : "", seat->is_bot ? seats_bot_name(seat->bot_kind) : "",
+                   seat->user_id ? ", user " : "", text_or_empty(seat->user_id));
     }
 }
 

@@ -5,7 +5,7 @@
 
 #include "clients/cli/match/show.h"
 #include "common/base/memory.h"
-#include "common/games/bot.h"
+#include "common/match/seats.h"
 
 static uint32_t unit_seconds(const char *unit, size_t length) {
     static const struct {
@@ -52,9 +52,11 @@ static status_t fill_replace(command_run_t *run) {
     Hap__V1__ReplacePlayerRequest *request = run->request;
     request->player = run->words.at[0];
     char *other = words_joined(run->arena, run->words, 1);
-    bot_kind_t kind = BOT_GREEDY;
-    if (strcasecmp(other, "bot") == 0 || bot_parse(other, &kind)) {
-        request->bot = (char *)bot_name(kind);
+    bot_kind_t kind;
+    if (strcasecmp(other, "bot") == 0) {
+        request->bot = seats_bot_name(BOT_GREEDY);
+    } else if (seats_read_bot(other, &kind, NULL) == STATUS_OK) {
+        request->bot = seats_bot_name(kind);
     } else {
         request->name = other;
     }

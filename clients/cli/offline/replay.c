@@ -6,7 +6,7 @@
 #include "clients/cli/subcommand.h"
 #include "common/json/json.h"
 #include "common/json/json_file.h"
-#include "common/match/audit.h"
+#include "common/record/audit.h"
 
 #define NO_ROUND UINT32_MAX
 

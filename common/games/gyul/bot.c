@@ -4,7 +4,6 @@
 
 #include <string.h>
 
-#include "common/games/bot_entry.h"
 #include "common/games/gyul/rules/gyul.h"
 
 typedef struct {
@@ -76,23 +75,23 @@ static bool plays_this_round(const Hap__V1__View *view) {
     return view->n_tiebreak == 0;
 }
 
-bot_action_t gyul_bot_act(arena_t *arena, const bot_situation_t *situation, random_t *random) {
+bot_move_t gyul_bot_act(arena_t *arena, const bot_situation_t *situation, random_t *random) {
     const Hap__V1__View *view = situation->view;
     gyul_board_t board;
     if (!plays_this_round(view) ||
         gyul_board_parse(&board, view->symbols, view->n_symbols, NULL) != STATUS_OK) {
-        return (bot_action_t){0};
+        return (bot_move_t){0};
     }
     plan_t plan = {0};
     plan_draw(&plan, &board, &tempers[situation->kind], random);
-    if (situation->step >= plan.count) return (bot_action_t){0};
+    if (situation->step >= plan.count) return (bot_move_t){0};
 
     int64_t round_ms = timestamp_ms(view->deadline) - situation->opened_ms;
     int64_t due_ms = situation->opened_ms + plan_due_ms(&plan, situation->step, round_ms);
-    if (situation->now_ms < due_ms) return (bot_action_t){.wake_ms = due_ms};
+    if (situation->now_ms < due_ms) return (bot_move_t){.wake_ms = due_ms};
 
     Hap__V1__SubmitAnswerRequest *request = MESSAGE_NEW(arena, hap__v1__submit_answer_request);
     request->round = view->round;
     request->text = arena_string(arena, gyul_answer_text(plan.answers[situation->step]).text);
-    return (bot_action_t){.entry = BOT_ENTRY(arena, SUBMIT_ANSWER, submit_answer, request)};
+    return (bot_move_t){.entry = BOT_ENTRY(arena, SUBMIT_ANSWER, submit_answer, request)};
 }

@@ -110,7 +110,11 @@ static status_t run_entry(hunt_t *game, const Hap__V1__ScenarioRound *entry, boo
     } else if (game->phase == HUNT_DRAFT) {
         hunt_close_draft(game, all.picks, NULL, log);
     } else if (game->phase == HUNT_ROUND) {
-        TRY(hunt_update(game, all.orders, NULL, log, problem));
+        hunt_haps_t haps;
+        if (!hunt_haps_parse(entry->haps, entry->n_haps, &haps))
+            return problem_set(problem, STATUS_INVALID_ARGUMENT,
+                               "haps: give each seat once, with three cards for each hap");
+        TRY(hunt_update(game, all.orders, entry->n_haps ? &haps : NULL, log, problem));
     } else if (all.has_start || !had_draft) {
         hunt_close_placement(game, all.starts, log);
     } else {

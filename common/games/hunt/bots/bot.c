@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "common/games/bot_entry.h"
+#include "common/games/bot.h"
 #include "common/games/hunt/bots/orders.h"
 #include "common/games/hunt/bots/trades.h"
 

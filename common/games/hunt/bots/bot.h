@@ -2,7 +2,6 @@
 #pragma once
 
 #include "common/games/bot.h"
-#include "common/games/random.h"
 
 /* The next command, or NULL. */
 Hap__V1__Entry *hunt_bot_act(arena_t *arena, const bot_situation_t *situation, random_t *random);

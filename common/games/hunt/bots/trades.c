@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "common/games/bot_entry.h"
+#include "common/games/bot.h"
 
 /* Whoever proposes a swap, or gives away anything but Hap Cards, gains by it. So breaking even is
  * not enough. */

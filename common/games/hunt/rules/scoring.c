@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "common/base/message.h"
+
 /* Far above any hand or power, and low enough that no sum overflows. */
 enum { SCORED_CARDS_MAX = 2 * HAND_INPUT_MAX, HAP_TENTHS_MAX = 1000 };
 
@@ -65,6 +67,23 @@ hand_t hunt_kept_cards(const hunt_hands_t *hands, unsigned seat, const haps_t *h
         for (unsigned copy = 0; copy < hap->copies; copy++)
             kept.count[hap->cards[random_below(&random, 3)]]++;
     return kept;
+}
+
+Hap__V1__ChosenHaps **hunt_haps_messages(const hunt_hands_t *hands, const hunt_haps_t *haps,
+                                         arena_t *arena, size_t *count) {
+    Hap__V1__ChosenHaps **messages = ARENA_ARRAY(arena, Hap__V1__ChosenHaps *, HUNT_PLAYERS_MAX);
+    *count = 0;
+    for (unsigned seat = 0; seat < hands->player_count; seat++) {
+        const haps_t *own = &haps->seats[seat];
+        if (own->kind_count == 0) continue;
+        Hap__V1__ChosenHaps *message = messages[(*count)++] =
+            MESSAGE_NEW(arena, hap__v1__chosen_haps);
+        message->seat = seat;
+        for (const hap_t *hap = own->kinds; hap < own->kinds + own->kind_count; hap++)
+            for (unsigned i = 0; i < 3U * hap->copies; i++)
+                ARENA_PUSH(arena, message, cards, card_name(hap->cards[i % 3]));
+    }
+    return messages;
 }
 
 static bool parse_seat(const Hap__V1__ChosenHaps *message, haps_t *haps) {

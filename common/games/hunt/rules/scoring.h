@@ -38,5 +38,9 @@ unsigned hunt_haps_short_seat(const hunt_hands_t *hands, const hunt_haps_t *haps
 /* The cards of a seat's haps that stay in the hand, as drawn from the seed. */
 hand_t hunt_kept_cards(const hunt_hands_t *hands, unsigned seat, const haps_t *haps);
 
+/* The haps as a log or a scenario lists them. */
+Hap__V1__ChosenHaps **hunt_haps_messages(const hunt_hands_t *hands, const hunt_haps_t *haps,
+                                         arena_t *arena, size_t *count);
+
 /* Reads haps as a log or a scenario lists them. False if that is no list of haps by seat. */
 bool hunt_haps_parse(Hap__V1__ChosenHaps *const *messages, size_t count, hunt_haps_t *haps);

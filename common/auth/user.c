@@ -1,0 +1,77 @@
+#include "common/auth/user.h"
+
+#include <sodium.h>
+
+#include "common/base/memory.h"
+#include "common/base/table.h"
+
+enum { HALF_SIZE = REQUEST_DIGEST_SIZE, HASH_SIZE = 2 * HALF_SIZE, CIPHER_ROUNDS = 4 };
+_Static_assert(PLAYER_ID_LENGTH == 2 * HASH_SIZE, "an id is the hash in hex");
+
+bool user_is_guest(const char *user_id) {
+    return strncmp(user_id, "g:", 2) == 0;
+}
+
+bool user_is_person(const char *user_id) {
+    return strncmp(user_id, "u:", 2) == 0 || user_is_guest(user_id);
+}
+
+status_t user_of_call(const Hap__Internal__V1__Caller *caller, const char *named, arena_t *arena,
+                      const char **user_id, problem_t *problem) {
+    if (caller->role == HAP__V1__ROLE__ROLE_PLATFORM) {
+        if (!*named)
+            return problem_set(problem, STATUS_INVALID_ARGUMENT,
+                               "With an API key, give userId: the platform's id of the user.");
+        *user_id = arena_printf(arena, "u:%s", named);
+        return STATUS_OK;
+    }
+    if (caller->role != HAP__V1__ROLE__ROLE_USER)
+        return problem_set(problem, STATUS_PERMISSION_DENIED,
+                           "This call takes an API key or a user's token.");
+    if (*named)
+        return problem_set(problem, STATUS_PERMISSION_DENIED,
+                           "Only an API key may give userId; leave it out to mean yourself.");
+    *user_id = caller->user_id;
+    return STATUS_OK;
+}
+
+player_key_t player_key(const char *user_id) {
+    uint8_t hash[HASH_SIZE];
+    crypto_generichash(hash, sizeof hash, (const uint8_t *)user_id, strlen(user_id), NULL, 0);
+    player_key_t key;
+    sodium_bin2hex(key.text, sizeof key.text, hash, sizeof hash);
+    return key;
+}
+
+/* A Feistel network over the keyed digest: the same rounds in reverse order undo it. */
+static bool encipher(const keys_t *keys, const char *from, bool backwards, char *to) {
+    uint8_t block[HASH_SIZE];
+    if (strlen(from) != PLAYER_ID_LENGTH ||
+        sodium_hex2bin(block, sizeof block, from, PLAYER_ID_LENGTH, NULL, NULL, NULL) != 0)
+        return false;
+    for (unsigned step = 0; step < CIPHER_ROUNDS; step++) {
+        uint8_t round = backwards ? CIPHER_ROUNDS - 1 - step : step;
+        uint8_t *changed = block + round % 2 * HALF_SIZE;
+        const uint8_t *kept = block + (1 - round % 2) * HALF_SIZE;
+        bytes_t parts[] = {text_bytes("player"), {&round, 1}, {kept, HALF_SIZE}};
+        uint8_t mask[HALF_SIZE];
+        keys_digest(keys, parts, COUNT_OF(parts), mask);
+        for (size_t i = 0; i < HALF_SIZE; i++) changed[i] ^= mask[i];
+    }
+    sodium_bin2hex(to, PLAYER_ID_LENGTH + 1, block, sizeof block);
+    return true;
+}
+
+char *player_id_of(const keys_t *keys, const char *key, arena_t *arena) {
+    char *id = arena_alloc(arena, PLAYER_ID_LENGTH + 1);
+    encipher(keys, key, false, id);
+    return id;
+}
+
+status_t player_id_parse(const keys_t *keys, const char *player_id, player_key_t *key,
+                         problem_t *problem) {
+    if (encipher(keys, player_id, true, key->text)) return STATUS_OK;
+    return problem_set(problem, STATUS_INVALID_ARGUMENT,
+                       "playerId must be %d hex digits, as a leaderboard or WhoAmI gives it.",
+                       PLAYER_ID_LENGTH);
+}

@@ -1,0 +1,82 @@
+#include "common/games/gyul/answers.h"
+
+#include "common/base/memory.h"
+#include "common/base/message.h"
+#include "common/games/gyul/state.h"
+#include "common/match/events.h"
+#include "common/match/phase.h"
+
+enum { SHEET_ANSWERS_MAX = 200 };
+
+static status_t admit_answer(const match_t *match, command_t *command, problem_t *problem) {
+    entry_t *entry = command->entry;
+    TRY(phase_expect(match, &GYUL_PHASE_ROUND, entry->submit_answer->round, problem));
+    gyul_answers_t read;
+    TRY(gyul_answers_parse(entry->submit_answer->text, &read, problem));
+    size_t given = gyul_state(match)->present.sheets[command->seat].mark_count;
+    if (given + read.count > SHEET_ANSWERS_MAX)
+        return REFUSE(problem, STATUS_RESOURCE_EXHAUSTED, KEY_GYUL_CALL_SHEET_FULL,
+                      .max = SHEET_ANSWERS_MAX, .count = given);
+
+    entry->decided = MESSAGE_NEW(command->arena, hap__v1__decisions);
+    for (size_t i = 0; i < read.count; i++)
+        ARENA_PUSH(command->arena, entry->decided, answers,
+                   arena_string(command->arena, gyul_answer_text(read.answers[i]).text));
+    return STATUS_OK;
+}
+
+/* Takes only what gyul_answer_text() writes: "GYUL", or three digits from 1 to 9 that rise. */
+static bool read_stored(const char *text, gyul_answer_t *answer) {
+    *answer = GYUL_CALL;
+    if (strcmp(text, "GYUL") == 0) return true;
+    if (strlen(text) != 3 || text[0] < '1' || text[1] <= text[0] || text[2] <= text[1] ||
+        text[2] > '9')
+        return false;
+    for (int i = 0; i < 3; i++) *answer |= 1U << (text[i] - '1');
+    return true;
+}
+
+static status_t check_answer(const match_t *match, command_t *command, problem_t *problem) {
+    const Hap__V1__Decisions *decided = command->entry->decided;
+    TRY(phase_expect(match, &GYUL_PHASE_ROUND, command->entry->submit_answer->round, problem));
+    size_t count = decided ? decided->n_answers : 0;
+    gyul_answer_t *answers = command->checked = ARENA_ARRAY(command->arena, gyul_answer_t, count);
+    size_t read = 0;
+    while (read < count && read_stored(decided->answers[read], &answers[read])) read++;
+    if (count > 0 && read == count) return STATUS_OK;
+    return REFUSE(problem, STATUS_INVALID_ARGUMENT, KEY_ENTRY_UNDECIDED, .field = "decided");
+}
+
+static void apply_answer(match_t *match, const command_t *command, effects_t *effects) {
+    gyul_state_t *state = match->state;
+    const gyul_answer_t *answers = command->checked;
+    size_t count = command->entry->decided->n_answers;
+    marked_sheet_t *sheet = &state->present.sheets[command->seat];
+    size_t first = sheet->mark_count;
+    sheet->marks = memory_resize(sheet->marks, (first + count) * sizeof *sheet->marks);
+    for (size_t i = 0; i < count; i++) {
+        gyul_verdict_t verdict =
+            gyul_sheet_enter(&sheet->sheet, &state->present.board, answers[i], &state->bonus_taken);
+        sheet->marks[sheet->mark_count++] = (mark_t){answers[i], verdict};
+    }
+    if (match->keeps_history) {
+        gyul_message_t message = {command->seat, string_dup(command->entry->submit_answer->text),
+                                  first, count};
+        buffer_append(&state->present.messages, &message, sizeof message);
+    }
+    effects->keeps_duties = !gyul_is_done(state, command->seat);
+
+    bool held_back = state->settings.verdicts_at_end;
+    Hap__V1__Event *event = EVENT(match, effects, seat_bit(command->seat), "answer", command->seat,
+                                  KEY_GYUL_EVENT_ANSWERED);
+    if (event)
+        event->verdicts = gyul_verdicts(sheet, first, held_back, effects->arena, &event->n_verdicts);
+    Hap__V1__SubmitAnswerResponse *reply = effects->reply;
+    if (reply)
+        reply->verdicts = gyul_verdicts(sheet, first, held_back, effects->arena, &reply->n_verdicts);
+}
+
+const handler_t gyul_answer_handlers[] = {
+    {COMMAND(SUBMIT_ANSWER), COMMAND_MOVE, check_answer, apply_answer, admit_answer},
+    {0},
+};

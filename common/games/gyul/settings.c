@@ -1,0 +1,65 @@
+#include "common/games/gyul/settings.h"
+
+#include "common/base/message.h"
+#include "common/games/gyul/state.h"
+
+enum { GYUL_ROUNDS_DEFAULT = 3, GYUL_ROUNDS_MAX = 20 };
+
+const game_setting_t gyul_own_settings[] = {
+    {"gyul_rules", "gyulRules"},
+    {"gyul_boards", "gyulBoards"},
+    {0},
+};
+
+static status_t read_boards(const Hap__V1__CreateMatchRequest *request, arena_t *arena,
+                            gyul_board_t **boards, problem_t *problem) {
+    *boards = ARENA_ARRAY(arena, gyul_board_t, request->n_gyul_boards);
+    for (size_t i = 0; i < request->n_gyul_boards; i++) {
+        const Hap__V1__GyulBoard *board = request->gyul_boards[i];
+        TRY_FIELD(gyul_board_parse(*boards + i, board->symbols, board->n_symbols, problem),
+                  "gyulBoards[%zu]", i);
+    }
+    return STATUS_OK;
+}
+
+status_t gyul_admit_settings(const entry_t *entry, Hap__V1__DecidedSettings *decided,
+                             arena_t *arena, problem_t *problem) {
+    const Hap__V1__CreateMatchRequest *request = entry->created->request;
+    Hap__V1__GyulRules *rules = decided->gyul_rules = MESSAGE_NEW(arena, hap__v1__gyul_rules);
+    if (request->gyul_rules) *rules = *request->gyul_rules;
+    if (rules->rounds > GYUL_ROUNDS_MAX)
+        return REFUSE(problem, STATUS_INVALID_ARGUMENT, KEY_NUMBER_OUT_OF_RANGE,
+                      .field = "gyulRules.rounds", .min = 1, .max = GYUL_ROUNDS_MAX);
+    if (!rules->rounds) rules->rounds = GYUL_ROUNDS_DEFAULT;
+
+    unsigned boards_max = !rules->skip_test + rules->rounds + GYUL_TIEBREAKERS_MAX;
+    if (request->n_gyul_boards > boards_max)
+        return REFUSE(problem, STATUS_INVALID_ARGUMENT, KEY_GYUL_CALL_TOO_MANY_BOARDS,
+                      .field = "gyulBoards", .max = boards_max);
+    /* A person who supplied the boards has seen them. */
+    if (request->n_gyul_boards > 0 && entry->role == HAP__V1__ROLE__ROLE_USER)
+        decided->rated = false;
+    return read_boards(request, arena, &(gyul_board_t *){NULL}, problem);
+}
+
+status_t gyul_check_settings(const entry_t *entry, arena_t *arena, void **checked,
+                             problem_t *problem) {
+    const Hap__V1__CreateMatchRequest *request = entry->created->request;
+    const Hap__V1__GyulRules *rules = entry->decided->settings->gyul_rules;
+    if (!rules || !rules->rounds)
+        return REFUSE(problem, STATUS_INVALID_ARGUMENT, KEY_ENTRY_UNDECIDED, .field = "decided");
+    gyul_settings_t *settings = *checked = arena_alloc(arena, sizeof *settings);
+    *settings = (gyul_settings_t){.rounds = rules->rounds,
+                                  .skip_test = rules->skip_test,
+                                  .verdicts_at_end = rules->verdicts_at_end,
+                                  .board_count = request->n_gyul_boards};
+    return read_boards(request, arena, &settings->boards, problem);
+}
+
+void gyul_settings_view(const match_t *match, Hap__V1__Settings *settings, arena_t *arena) {
+    const gyul_settings_t *own = &gyul_state(match)->settings;
+    settings->gyul_rules = MESSAGE_NEW(arena, hap__v1__gyul_rules);
+    settings->gyul_rules->rounds = own->rounds;
+    settings->gyul_rules->skip_test = own->skip_test;
+    settings->gyul_rules->verdicts_at_end = own->verdicts_at_end;
+}

@@ -1,0 +1,6 @@
+/* Hap Hunt. game.c has its descriptor, and rules/ the rules without a match around them. */
+#pragma once
+
+#include "common/match/game.h"
+
+extern const game_t hunt_game;

@@ -1,0 +1,23 @@
+/* An offer of a trade or a gift, as players see it (T1, T3). */
+#pragma once
+
+#include "common/games/hunt/state.h"
+
+/* The two seats and the offer's number between them, so that it says nothing of other offers. */
+word_t offer_id(const offer_t *offer);
+
+static inline bool offer_is_gift(const offer_t *offer) {
+    return hunt_items_are_empty(&offer->trade.take);
+}
+
+/* The offer as one of its two players may see it. */
+Hap__V1__Offer *offer_message(const match_t *match, const offer_t *offer, unsigned seat,
+                              arena_t *arena);
+
+/* Its terms, face up. */
+Hap__V1__Trade *offer_terms(const match_t *match, const offer_t *offer, arena_t *arena);
+
+/* Fills in `params` for a sentence such as "ann gave SRB to bob for move 2.", and returns its key.
+ */
+phrase_key_t offer_as_done(const match_t *match, const offer_t *offer, arena_t *arena,
+                           params_t *params);

@@ -1,0 +1,201 @@
+#include "common/games/hunt/record.h"
+
+#include <inttypes.h>
+
+#include "common/base/message.h"
+#include "common/games/hunt/offers.h"
+#include "common/games/hunt/phases.h"
+#include "common/games/hunt/picture.h"
+#include "common/games/hunt/score_call.h"
+
+static const hunt_history_t *history_of(const match_t *match) {
+    return hunt_state(match)->history;
+}
+
+static const offer_t *trade_at(const hunt_history_t *history, size_t index) {
+    return (const offer_t *)history->accepted.data + history->first_trade + index;
+}
+
+/* What a seat had submitted, in a scenario's form but without `player`; NULL for nothing. */
+static Hap__V1__Order *submission_of(const match_t *match, unsigned seat, arena_t *arena) {
+    const hunt_history_t *history = history_of(match);
+    if (match->reported_phase == &HUNT_PHASE_ROUND)
+        return hunt_order_message(&history->opened, &history->submitted.orders[seat], arena);
+    Hap__V1__Order *order = MESSAGE_NEW(arena, hap__v1__order);
+    if (match->reported_phase == &HUNT_PHASE_DRAFT) {
+        order->picks = power_names(history->submitted.picks[seat], arena, &order->n_picks);
+        return order->n_picks ? order : NULL;
+    }
+    const hunt_start_t *start = &history->submitted.starts[seat];
+    if (start->has_square) order->start = square_name(start->square);
+    if (start->has_card) order->chosen_card = card_name(start->card);
+    return start->has_square || start->has_card ? order : NULL;
+}
+
+/* The orders and the trades of the phase. */
+static void list_play(const match_t *match, Hap__V1__ScenarioRound *round, arena_t *arena) {
+    for (unsigned seat = 0; seat < match->seat_count; seat++) {
+        Hap__V1__Order *order = submission_of(match, seat, arena);
+        if (!order) continue;
+        order->player = (char *)match->seats[seat].name;
+        ARENA_PUSH(arena, round, orders, order);
+    }
+    const hunt_history_t *history = history_of(match);
+    for (size_t i = 0; i < history->trade_count; i++)
+        ARENA_PUSH(arena, round, trades, offer_terms(match, trade_at(history, i), arena));
+}
+
+static void report(const match_t *match, const char *heading, arena_t *arena, buffer_t *out) {
+    const hunt_state_t *state = hunt_state(match);
+    size_t count = 0;
+    Hap__V1__LogLine **lines = update_lines_read(&state->lines, LINES_PUBLIC, arena, &count);
+    hunt_report_text(&state->game, heading, lines, count, out);
+}
+
+static void report_for_seat(const match_t *match, unsigned seat, Hap__V1__GetReportResponse *reply,
+                            arena_t *arena) {
+    reply->yours = update_lines_read(&hunt_state(match)->lines, 1U << seat, arena, &reply->n_yours);
+}
+
+/* Appends each field that is set, as its name and its value. */
+static void append_order(const Hap__V1__Order *order, buffer_t *out) {
+    const char *separator = "";
+    for (unsigned i = 0; i < hap__v1__order__descriptor.n_fields; i++) {
+        const ProtobufCFieldDescriptor *field = &hap__v1__order__descriptor.fields[i];
+        const char *values = (const char *)order + field->offset;
+        size_t count = 1;
+        if (field->label == PROTOBUF_C_LABEL_REPEATED) {
+            count = *(const size_t *)((const char *)order + field->quantifier_offset);
+            values = *(const char *const *)values;
+        }
+        bool is_text = field->type == PROTOBUF_C_TYPE_STRING;
+        if (count == 0 || (is_text ? !**(char *const *)values : !*(const uint32_t *)values))
+            continue;
+        buffer_printf(out, "%s%s", separator, field->name);
+        separator = ", ";
+        for (size_t n = 0; n < count && field->type != PROTOBUF_C_TYPE_BOOL; n++) {
+            if (is_text)
+                buffer_printf(out, " %s", ((char *const *)values)[n]);
+            else
+                buffer_printf(out, " %u", ((const uint32_t *)values)[n]);
+        }
+    }
+}
+
+static void reveal(const match_t *match, arena_t *arena, buffer_t *out) {
+    const hunt_history_t *history = history_of(match);
+    for (size_t i = 0; i < history->trade_count; i++) {
+        params_t *params = PARAMS();
+        phrase_key_t key = offer_as_done(match, trade_at(history, i), arena, params);
+        buffer_printf(out, "- %s\n", phrase_text(arena, key, params));
+    }
+    for (unsigned seat = 0; seat < match->seat_count; seat++) {
+        const Hap__V1__Order *order = submission_of(match, seat, arena);
+        buffer_printf(out, "- %s submitted %s", match->seats[seat].name, order ? "" : "nothing");
+        if (order) append_order(order, out);
+        buffer_append_text(out, ".\n");
+    }
+    size_t count = 0;
+    Hap__V1__LogLine **lines =
+        update_lines_read(&hunt_state(match)->lines, LINES_ALL & ~LINES_PUBLIC, arena, &count);
+    for (size_t i = 0; i < count; i++) buffer_printf(out, "- %s\n", lines[i]->text);
+}
+
+static void history(const match_t *match, Hap__V1__GetHistoryResponse *reply, arena_t *arena) {
+    Hap__V1__ScenarioRound play = HAP__V1__SCENARIO_ROUND__INIT;
+    list_play(match, &play, arena);
+    reply->orders = play.orders;
+    reply->n_orders = play.n_orders;
+    reply->trades = play.trades;
+    reply->n_trades = play.n_trades;
+    reply->position = hunt_position(&hunt_state(match)->game, arena);
+    reply->log = update_lines_read(&hunt_state(match)->lines, LINES_ALL, arena, &reply->n_log);
+}
+
+/* Whether today's search, given the seed, picks the haps that were scored. */
+static bool search_agrees(const hunt_history_t *history) {
+    hunt_haps_t found;
+    if (hunt_haps_choose(&history->hands, haps_choose, &found, NULL) != STATUS_OK) return false;
+    for (unsigned seat = 0; seat < history->hands.player_count; seat++) {
+        const haps_t *scored = &history->haps.seats[seat];
+        if (found.seats[seat].kind_count != scored->kind_count) return false;
+        for (unsigned i = 0; i < scored->kind_count; i++) {
+            const hap_t *hap = &found.seats[seat].kinds[i];
+            if (memcmp(hap->cards, scored->kinds[i].cards, sizeof hap->cards) != 0 ||
+                hap->copies != scored->kinds[i].copies)
+                return false;
+        }
+    }
+    return true;
+}
+
+static void scenario(const match_t *match, Hap__V1__Scenario *scenario,
+                     Hap__V1__ScenarioRound *round, arena_t *arena) {
+    const hunt_history_t *history = history_of(match);
+    scenario->given = hunt_position(&history->opened, arena);
+    list_play(match, round, arena);
+    if (search_agrees(history)) return;
+    round->haps = hunt_haps_messages(&history->hands, &history->haps, arena, &round->n_haps);
+}
+
+static void append_number(buffer_t *out, int64_t number) {
+    buffer_printf(out, "%" PRId64 " ", number);
+}
+
+static void checkpoint(const match_t *match, unsigned seat, arena_t *arena, buffer_t *submitted,
+                       buffer_t *held) {
+    Hap__V1__Order *order = submission_of(match, seat, arena);
+    if (order) {
+        /* The victim of an attack goes in as a seat, since erasure can change a name. */
+        if (order->attack[0])
+            append_number(submitted, history_of(match)->submitted.orders[seat].attack);
+        order->attack = "";
+        message_pack(&order->base, submitted);
+    }
+    const hunt_player_t *player = &hunt_state(match)->game.players[seat];
+    append_number(held, player->at);
+    append_number(held, player->score);
+    append_number(held, (int64_t)player->powers);
+    append_number(held, player->tome);
+    for (unsigned i = 0; i < CARD_KINDS; i++) append_number(held, player->hand.count[i]);
+    for (unsigned i = 1; i <= MOVE_CARD_MAX; i++) append_number(held, player->moves.count[i]);
+    for (unsigned i = 0; i < CARDINAL_COUNT; i++) append_number(held, player->cardinals[i]);
+}
+
+/* Shows the offers that were accepted (K). They are numbered afresh, as a replay of the export will
+ * number them, so that their ids leave no trace of the others. */
+static void edit_export(const match_t *match, entry_t **entries, bool *is_shown, size_t count,
+                        arena_t *arena) {
+    const hunt_state_t *state = hunt_state(match);
+    offer_t *accepted =
+        arena_copy(arena, state->history->accepted.data, state->history->accepted.size);
+    offer_t **by_serial = ARENA_ARRAY(arena, offer_t *, state->offers_ever);
+    for (size_t i = 0; i < state->history->accepted.size / sizeof *accepted; i++)
+        by_serial[accepted[i].serial] = &accepted[i];
+
+    uint32_t made[HUNT_PLAYERS_MAX][HUNT_PLAYERS_MAX] = {{0}};
+    for (size_t i = 0; i < count; i++) {
+        if (entries[i]->command_case == COMMAND(OFFER_TRADE)) {
+            offer_t *offer = *by_serial++;
+            if (offer) offer->number = ++made[offer->trade.from][offer->trade.to];
+            is_shown[i] = offer != NULL;
+        } else if (entries[i]->command_case == COMMAND(ACCEPT_TRADE)) {
+            entries[i]->accept_trade->offer_id = arena_string(arena, offer_id(accepted++).text);
+        }
+    }
+}
+
+const game_record_t hunt_record = {
+    .round_phase = &HUNT_PHASE_ROUND,
+    .round_zero = &HUNT_PHASE_PLACEMENT,
+    .report = report,
+    .report_for_seat = report_for_seat,
+    .reveal = reveal,
+    .history = history,
+    .scenario = scenario,
+    .checkpoint = checkpoint,
+    .edit_export = edit_export,
+    .audit_close = hunt_audit_close,
+    .picture = hunt_picture,
+    .event_picture = hunt_event_picture,
+};

@@ -1,0 +1,13 @@
+/* Building and printing standings. */
+#pragma once
+
+#include "common/match/match.h"
+
+/* A seat's line, without its rank. It points into the match. */
+Hap__V1__Standing *standing_new(const match_t *match, unsigned seat, double score, arena_t *arena);
+
+/* Sorts the lines, keeping tied players in the order given, and ranks them. */
+void standings_rank(Hap__V1__Standing **standings, size_t count);
+
+/* Appends one line for each, such as "1. ann: 7.5, 1 ToL". */
+void standings_text(Hap__V1__Standing *const *standings, size_t count, buffer_t *out);

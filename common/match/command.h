@@ -1,0 +1,139 @@
+/* A command on its way into a match, and a read of one.
+ *
+ * A command passes three steps. Admission runs once, when a client or a bot sends it: it applies
+ * limits and defaults, checks text, and notes what it decided in the entry. The check and the apply
+ * run then and at every replay, so they use only the entry and the game's rules. */
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "common/auth/keys.h"
+#include "common/base/methods.h"
+#include "common/base/refusal.h"
+#include "common/base/service_kind.h"
+#include "hap/internal/v1/caller.pb-c.h"
+
+typedef struct match match_t;
+typedef struct handler handler_t;
+typedef struct phase phase_t;
+typedef Hap__V1__Entry entry_t;
+
+/* In place of a seat's index: the host, a spectator, a user without a seat, or the server. */
+enum { NOBODY = 0xff };
+
+enum { MATCH_ENTROPY_SIZE = 32 };
+
+/* A client's call. */
+typedef struct {
+    const Hap__Internal__V1__Caller *caller;
+    const ProtobufCMessage *request;
+    int64_t now_ms;
+    const keys_t *keys;
+    arena_t *arena;
+    /* For CreateMatch alone: MATCH_ENTROPY_SIZE random bytes, of which the seed is made. */
+    const uint8_t *entropy;
+} match_call_t;
+
+/* A call to another service, for a decision that a command needs before it can be applied. */
+typedef struct {
+    service_kind_t to;
+    const ProtobufCServiceDescriptor *service;
+    const char *method;
+    const ProtobufCMessage *request; /* NULL if no such call is needed. */
+} subcall_t;
+
+/* One entry being admitted, checked or applied. Set `entry` and `arena`, and zero the rest. */
+typedef struct {
+    entry_t *entry;
+    arena_t *arena;
+    const match_call_t *call; /* In the admission of a client's command; otherwise NULL. */
+
+    const method_spec_t *spec;
+    const handler_t *handler;
+    unsigned seat; /* Who acts, or NOBODY. */
+    void *checked; /* Whatever the check worked out for the apply. */
+    subcall_t subcall;
+    /* The entry may be stored only while not_before_ms <= the store's clock < not_after_ms. Either
+     * is 0 where there is no such limit. */
+    int64_t not_before_ms;
+    int64_t not_after_ms;
+} command_t;
+
+/* Makes zeroed room for what a check hands to its apply, and returns it. */
+#define COMMAND_KEEP(command, type)                                                                \
+    ((type *)((command)->checked = arena_alloc((command)->arena, sizeof(type))))
+
+/* Something that happened, with its number for each viewer who may know of it. */
+typedef struct {
+    Hap__V1__Event *event; /* Without its `seq`. */
+    const uint32_t *seqs;  /* By slot, and then for the onlookers. It is 0 for those left out. */
+    uint32_t seq_count;
+} match_event_t;
+
+/* What applying a command yields. Zero it, and set what is wanted of the first part. */
+typedef struct {
+    arena_t *arena;
+    const keys_t *keys; /* Without them a reply holds no tokens. */
+    bool wants_reply;
+    bool wants_events;
+
+    void *reply; /* Of the method's response type; NULL if none is wanted or due. */
+    match_event_t *events;
+    size_t n_events;
+    const phase_t *closed; /* The game's phase that this closed, or NULL. */
+    uint32_t closed_round;
+    bool keeps_duties; /* A handler sets it if what every player owes is as it was. */
+    bool marks_outbox; /* Listings, ratings or webhooks need to hear of it. */
+    bool is_urgent;    /* Watchers should hear at once, and not after a moment of gathering. */
+} effects_t;
+
+/* When a command may come, and what it changes. */
+enum {
+    COMMAND_TIMED = 1 << 0,     /* It counts only if it is stored before the deadline. */
+    COMMAND_AFTER_END = 1 << 1, /* It may also come once the match is over. */
+    COMMAND_QUIET = 1 << 2,     /* Its events may wait a moment before watchers get them. */
+    COMMAND_PLAY = 1 << 3,      /* It changes no seat, and not the phase's clock. */
+    COMMAND_MOVE = COMMAND_PLAY | COMMAND_TIMED,
+    COMMAND_SUBMISSION = COMMAND_MOVE | COMMAND_QUIET,
+};
+
+typedef status_t check_fn(const match_t *match, command_t *command, problem_t *problem);
+typedef void apply_fn(match_t *match, const command_t *command, effects_t *effects);
+
+/* One command. Who may send it, and at what cost, is declared in proto/. A table of handlers ends
+ * with a zeroed row. */
+struct handler {
+    Hap__V1__Entry__CommandCase command;
+    unsigned flags;
+    check_fn *check; /* NULL if there is nothing to check. */
+    apply_fn *apply; /* It cannot fail. */
+    check_fn *admit; /* NULL if the command has no limit, default or free text. */
+};
+
+/* Starts a row: {COMMAND(SEND_CHAT), flags, check, apply}. */
+#define COMMAND(name) HAP__V1__ENTRY__COMMAND_##name
+
+/* Who a caller is to a match. It stays valid for as long as access_check_viewer() passes. */
+typedef struct {
+    Hap__V1__Role role; /* SEAT, HOST or SPECTATOR. */
+    uint32_t slot;      /* The seat as its token counts it. */
+    uint32_t generation;
+} viewer_t;
+
+/* A read whose caller has been checked. */
+typedef struct {
+    const match_t *match;
+    const match_call_t *call;
+    viewer_t viewer;
+    const void *request;
+    void *reply; /* Empty, of the response's type. */
+    arena_t *arena;
+} read_t;
+
+/* One read. A table of readers ends with a zeroed row. */
+typedef struct {
+    const ProtobufCMessageDescriptor *request;
+    status_t (*answer)(const read_t *read, problem_t *problem);
+    phrase_key_t in_other_game; /* For a game's own read: the refusal in a match of another. */
+} reader_t;

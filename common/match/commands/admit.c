@@ -1,0 +1,71 @@
+#include "common/match/commands/admit.h"
+
+#include "common/base/message.h"
+#include "common/match/access.h"
+#include "common/match/commands/dispatch.h"
+#include "common/match/commands/quota.h"
+#include "common/match/limits.h"
+
+/* A shallow copy, without the fields that served only to get the request here. */
+static void *without_credentials(const ProtobufCMessage *request, const method_spec_t *spec,
+                                 arena_t *arena) {
+    const ProtobufCMessageDescriptor *type = request->descriptor;
+    ProtobufCMessage *copy = arena_copy(arena, request, type->sizeof_message);
+    copy->n_unknown_fields = 0;
+    for (const ProtobufCFieldDescriptor *field = type->fields;
+         field < type->fields + type->n_fields; field++)
+        if (field->id < 64 && (spec->unstored_fields >> field->id & 1))
+            *(const char **)((char *)copy + field->offset) = protobuf_c_empty_string;
+    return copy;
+}
+
+static status_t check_size(const ProtobufCMessage *request, size_t size_max, problem_t *problem) {
+    size_t size = protobuf_c_message_get_packed_size(request);
+    if (size <= size_max) return STATUS_OK;
+    return REFUSE(problem, STATUS_RESOURCE_EXHAUSTED, KEY_CALL_TOO_LARGE, .count = size,
+                  .max = size_max);
+}
+
+/* It comes before the other checks, whose refusals would tell a stranger how the match stands. */
+static status_t check_invitation(const match_t *match, const match_call_t *call,
+                                 problem_t *problem) {
+    const char *invitation = ((const Hap__V1__JoinMatchRequest *)call->request)->invitation;
+    if (match->settings.listed || keys_invitation_is_valid(call->keys, match->id, invitation))
+        return STATUS_OK;
+    return REFUSE(problem, STATUS_PERMISSION_DENIED, KEY_JOIN_PRIVATE);
+}
+
+status_t match_admit_entry(const match_t *match, command_t *command, problem_t *problem) {
+    TRY(quota_check(match, command->entry, problem));
+    TRY(match_dispatch(match, command, problem));
+    return command->handler->admit ? command->handler->admit(match, command, problem) : STATUS_OK;
+}
+
+status_t match_admit(const match_t *match, const match_call_t *call, entry_t **entry,
+                     problem_t *problem) {
+    const Hap__Internal__V1__Caller *caller = call->caller;
+    const method_spec_t *spec = method_of_request(call->request->descriptor);
+    bool is_creation = spec->command == COMMAND(CREATED);
+    TRY(access_check_role(spec->roles & BY_TOKEN, caller->role, problem));
+    if (!is_creation) TRY(match_check_exists(match, problem));
+
+    entry_t *made = match_new_entry(match, call->now_ms, call->arena);
+    made->role = caller->role;
+    unsigned sender = sender_of(caller->role);
+    if (sender & (BY_SEAT | BY_CLAIM))
+        TRY(access_find_seat(match, caller->seat, caller->generation, &made->seat, problem));
+    if (sender & (BY_USER | BY_CLAIM)) made->user_id = caller->user_id;
+
+    void *request = without_credentials(call->request, spec, call->arena);
+    TRY(check_size(request, is_creation ? CREATE_BYTES_MAX : COMMAND_BYTES_MAX, problem));
+    made->command_case = spec->command;
+    if (is_creation) {
+        made->created = MESSAGE_NEW(call->arena, hap__v1__created);
+        made->created->request = request;
+    } else {
+        made->closed = request; /* Every member of the union points at a message. */
+    }
+    if (spec->command == COMMAND(JOIN_MATCH)) TRY(check_invitation(match, call, problem));
+    *entry = made;
+    return match_admit_entry(match, &(command_t){made, call->arena, call}, problem);
+}

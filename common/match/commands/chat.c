@@ -1,0 +1,56 @@
+/* Messages and mutes. */
+#include "common/match/commands/handlers.h"
+#include "common/match/events.h"
+#include "common/match/limits.h"
+#include "common/match/talk.h"
+#include "common/match/text.h"
+
+/* SendChat */
+
+static status_t admit_chat(const match_t *match, command_t *command, problem_t *problem) {
+    (void)match;
+    const char *text = command->entry->send_chat->text;
+    if (notation_is_blank(text))
+        return REFUSE(problem, STATUS_INVALID_ARGUMENT, KEY_CHAT_EMPTY, .field = "text",
+                      .max = CHAT_CHARACTERS_MAX);
+    return text_check_lines("text", text, CHAT_CHARACTERS_MAX, problem);
+}
+
+static status_t check_chat(const match_t *match, command_t *command, problem_t *problem) {
+    const char *name = command->entry->send_chat->to;
+    unsigned *to = COMMAND_KEEP(command, unsigned);
+    *to = NOBODY;
+    if (notation_is_blank(name)) return STATUS_OK;
+    if (command->seat == NOBODY)
+        return REFUSE(problem, STATUS_PERMISSION_DENIED, KEY_CHAT_HOST_TO_ALL, .field = "to");
+    return talk_find_other(match, command->seat, "to", name, to, problem);
+}
+
+static void apply_chat(match_t *match, const command_t *command, effects_t *effects) {
+    talk_send(match, effects, command->seat, *(const unsigned *)command->checked, "chat",
+              KEY_EVENT_CHAT, PARAMS(.text = command->entry->send_chat->text));
+}
+
+/* Mute */
+
+static status_t check_mute(const match_t *match, command_t *command, problem_t *problem) {
+    return talk_find_other(match, command->seat, "player", command->entry->mute->player,
+                           COMMAND_KEEP(command, unsigned), problem);
+}
+
+static void apply_mute(match_t *match, const command_t *command, effects_t *effects) {
+    unsigned other = *(const unsigned *)command->checked;
+    uint64_t *muted = &match->seats[command->seat].muted_slots;
+    uint64_t bit = seat_bit(match->seats[other].slot);
+    bool unmutes = command->entry->mute->unmute;
+    if (((*muted & bit) != 0) != unmutes) return;
+    *muted ^= bit;
+    EVENT(match, effects, seat_bit(command->seat), unmutes ? "unmuted" : "muted", other,
+          unmutes ? KEY_EVENT_UNMUTED : KEY_EVENT_MUTED);
+}
+
+const handler_t chat_handlers[] = {
+    {COMMAND(SEND_CHAT), COMMAND_AFTER_END, check_chat, apply_chat, admit_chat},
+    {COMMAND(MUTE), COMMAND_AFTER_END, check_mute, apply_mute},
+    {0},
+};

@@ -1,0 +1,120 @@
+#include "common/match/commands/dispatch.h"
+
+#include <assert.h>
+
+#include "common/base/message.h"
+#include "common/match/access.h"
+#include "common/match/clock.h"
+#include "common/match/commands/handlers.h"
+#include "common/match/commands/quota.h"
+#include "common/match/phase.h"
+
+static const handler_t *const shared_commands[] = {
+    progress_handlers, chat_handlers, timing_handlers, seating_handlers, create_handlers, NULL,
+};
+
+static const handler_t *find_in(const handler_t *const *tables, const entry_t *entry) {
+    for (; *tables; tables++)
+        for (const handler_t *handler = *tables; handler->command; handler++)
+            if (handler->command == entry->command_case) return handler;
+    return NULL;
+}
+
+static status_t check_sender(const match_t *match, command_t *command, problem_t *problem) {
+    const entry_t *entry = command->entry;
+    TRY(access_check_role(command->spec->roles, entry->role, problem));
+    command->seat = NOBODY;
+    if (!(sender_of(entry->role) & (BY_SEAT | BY_CLAIM | BY_BOT))) return STATUS_OK;
+
+    bool is_bot = entry->role == HAP__V1__ROLE__ROLE_BOT;
+    if (entry->seat >= match->seat_count || !match->seats[entry->seat].name[0] ||
+        match->seats[entry->seat].is_bot != is_bot)
+        return REFUSE(problem, STATUS_PERMISSION_DENIED,
+                      is_bot ? KEY_ENTRY_NO_BOT_IN_SEAT : KEY_ENTRY_NO_PERSON_IN_SEAT,
+                      .count = entry->seat);
+    command->seat = entry->seat;
+    return STATUS_OK;
+}
+
+static status_t check_moment(const match_t *match, command_t *command, problem_t *problem) {
+    unsigned flags = command->handler->flags;
+    if (match_is_over(match) && !(flags & COMMAND_AFTER_END))
+        return REFUSE(problem, STATUS_FAILED_PRECONDITION, KEY_MATCH_OVER,
+                      .value = match->phase->name);
+    if (!(flags & COMMAND_TIMED) || match->paused_ms) return STATUS_OK;
+    if (command->entry->role == HAP__V1__ROLE__ROLE_BOT && match->game->bots_move_at_once)
+        return STATUS_OK;
+
+    command->not_after_ms = clock_deadline_ms(match, command->seat);
+    if (command->entry->at_ms < command->not_after_ms) return STATUS_OK;
+    bool is_own = command->not_after_ms != match->deadline_ms;
+    return REFUSE(problem, STATUS_FAILED_PRECONDITION,
+                  is_own ? KEY_CALL_TOO_LATE_FOR_SEAT : KEY_CALL_TOO_LATE,
+                  .phase = PHASE_LABEL(match->phase, match->round));
+}
+
+status_t match_dispatch(const match_t *match, command_t *command, problem_t *problem) {
+    const entry_t *entry = command->entry;
+    command->spec = method_of_command(entry->command_case);
+    if (!command->spec && entry->base.n_unknown_fields > 0)
+        return REFUSE(problem, STATUS_UNAVAILABLE, KEY_LOG_NEWER_COMMAND);
+    if (!command->spec || !entry_command(entry))
+        return REFUSE(problem, STATUS_INVALID_ARGUMENT, KEY_ENTRY_EMPTY);
+    TRY(check_sender(match, command, problem));
+    if (entry->command_case != COMMAND(CREATED)) TRY(match_check_exists(match, problem));
+    if (entry->at_ms <= 0 || entry->at_ms > TIME_MAX_MS)
+        return REFUSE(problem, STATUS_INVALID_ARGUMENT, KEY_ENTRY_BAD_TIME, .field = "atMs");
+
+    const game_t *game = match->game;
+    const handler_t *own = game ? find_in(game->commands, entry) : NULL;
+    command->handler = own ? own : find_in(shared_commands, entry);
+    if (!command->handler)
+        return REFUSE(problem, STATUS_FAILED_PRECONDITION, KEY_CALL_NOT_IN_GAME,
+                      .value = game->name);
+    TRY(check_moment(match, command, problem));
+    bool takes_turn = own && game->may_act && command->seat != NOBODY;
+    return takes_turn ? game->may_act(match, command->seat, problem) : STATUS_OK;
+}
+
+status_t match_check(const match_t *match, command_t *command, problem_t *problem) {
+    TRY(match_dispatch(match, command, problem));
+    return command->handler->check ? command->handler->check(match, command, problem) : STATUS_OK;
+}
+
+status_t match_resume_check(const match_t *match, command_t *command,
+                            const ProtobufCMessage *response, problem_t *problem) {
+    TRY(match->game->resume_check(command, response, problem));
+    command->subcall.request = NULL;
+    return STATUS_OK;
+}
+
+/* Listings show the seats and the clock, webhooks tell of phases and reminders, and a user's own
+ * list also shows what they owe. A match that has none of these followers never marks. */
+static bool marks_outbox(const match_t *match, const command_t *command, const effects_t *effects,
+                         uint32_t phases_before) {
+    if (!match->settings.listed && !match->settings.webhook_url && !match->has_users) return false;
+    if (match->phases_opened != phases_before) return true;
+    if (command->spec->cost == HAP__V1__COST__COST_TALK) return false;
+    if (!(command->handler->flags & COMMAND_PLAY)) return true;
+    return match->has_users && !effects->keeps_duties;
+}
+
+void match_apply(match_t *match, const command_t *command, effects_t *effects) {
+    assert(!command->subcall.request);
+    const entry_t *entry = command->entry;
+    bool has_caller = sender_of(entry->role) & BY_TOKEN;
+    if (effects->wants_reply && has_caller && command->spec->response)
+        effects->reply = message_new(effects->arena, command->spec->response);
+
+    uint32_t phases_before = match->phases_opened;
+    match->now_ms = entry->at_ms;
+    quota_spend(match, command);
+    if (entry->role == HAP__V1__ROLE__ROLE_BOT) {
+        match->seats[command->seat].bot_steps++;
+        match->seats[command->seat].wake_ms = WAKE_UNKNOWN;
+    }
+    command->handler->apply(match, command, effects);
+
+    effects->marks_outbox = marks_outbox(match, command, effects, phases_before);
+    if (!(command->handler->flags & COMMAND_QUIET)) effects->is_urgent = true;
+}

@@ -1,0 +1,19 @@
+/* Checking and applying an entry, whether it is new or stored. An entry is input: whatever it
+ * holds, it is refused or applied, and never reaches an assertion. */
+#pragma once
+
+#include "common/match/match.h"
+
+/* Finds the command's handler, and checks who sends it and when. Admission and the check both
+ * begin with this. UNAVAILABLE means that only a later release knows the command. */
+MUST_CHECK status_t match_dispatch(const match_t *match, command_t *command, problem_t *problem);
+
+/* Checks the entry against the game's rules, and changes nothing. If the command then has a
+ * `subcall`, its entry lacks a decision: make that call and give match_resume_check() the response.
+ * UNAVAILABLE means that only a later release knows the command, the game or the rules' version. */
+MUST_CHECK status_t match_check(const match_t *match, command_t *command, problem_t *problem);
+MUST_CHECK status_t match_resume_check(const match_t *match, command_t *command,
+                                       const ProtobufCMessage *response, problem_t *problem);
+
+/* Applies a command that has passed its check. The match must not have changed since. */
+void match_apply(match_t *match, const command_t *command, effects_t *effects);

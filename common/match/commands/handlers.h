@@ -1,0 +1,10 @@
+/* The commands that every game has, in one table for each file of this folder. */
+#pragma once
+
+#include "common/match/match.h"
+
+extern const handler_t create_handlers[];
+extern const handler_t seating_handlers[];
+extern const handler_t progress_handlers[];
+extern const handler_t timing_handlers[];
+extern const handler_t chat_handlers[];

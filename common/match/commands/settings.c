@@ -1,0 +1,163 @@
+#include "common/match/commands/settings.h"
+
+#include <strings.h>
+
+#include "common/base/format.h"
+#include "common/base/message.h"
+#include "common/match/limits.h"
+#include "common/match/seats.h"
+#include "common/match/text.h"
+
+typedef Hap__V1__CreateMatchRequest request_t;
+
+static bool has_setting(const game_t *game, const char *field) {
+    const game_setting_t *setting = game->settings;
+    while (setting->field && strcmp(setting->field, field) != 0) setting++;
+    return setting->field != NULL;
+}
+
+/* Refuses a field of the request, or of one of its seats, that only other games have. */
+static status_t admit_own_fields(const game_t *const *games, const game_t *game,
+                                 const ProtobufCMessage *message, problem_t *problem) {
+    for (; *games; games++) {
+        for (const game_setting_t *setting = (*games)->settings; setting->field; setting++) {
+            if (!message_has(message, setting->field) || has_setting(game, setting->field)) continue;
+            return REFUSE(problem, STATUS_INVALID_ARGUMENT,
+                          setting->refusal ? setting->refusal : KEY_SETTING_NOT_IN_GAME,
+                          .field = setting->json_name, .value = game->name);
+        }
+    }
+    return STATUS_OK;
+}
+
+static status_t check_seconds(const char *field, uint32_t seconds, problem_t *problem) {
+    if (seconds <= PHASE_SECONDS_MAX) return STATUS_OK;
+    return REFUSE(problem, STATUS_INVALID_ARGUMENT, KEY_SETTING_SECONDS, .field = field,
+                  .max = PHASE_SECONDS_MAX, .count = PHASE_SECONDS_MAX / DAY_SECONDS);
+}
+
+static uint32_t *length_at(Hap__V1__PhaseLengths *lengths, size_t offset) {
+    return (uint32_t *)((char *)lengths + offset);
+}
+
+static uint32_t default_seconds(const phase_t *phase, bool correspondence, uint32_t asked) {
+    uint32_t usual = correspondence ? phase->correspondence_seconds : phase->live_seconds;
+    return asked && !(phase->stays_short && asked > usual) ? asked : usual;
+}
+
+static status_t decide_lengths(const game_t *game, const request_t *request,
+                               Hap__V1__DecidedSettings *decided, arena_t *arena,
+                               problem_t *problem) {
+    word_t pace = notation_word(request->pace);
+    bool correspondence = strcmp(pace.text, "correspondence") == 0;
+    if (!correspondence && pace.text[0] && strcmp(pace.text, "live") != 0)
+        return REFUSE(problem, STATUS_INVALID_ARGUMENT, KEY_SETTING_PACE, .field = "pace",
+                      .text = excerpt(request->pace, 40).text);
+    decided->pace = correspondence ? "correspondence" : "live";
+    TRY(check_seconds("phaseSeconds", request->phase_seconds, problem));
+
+    Hap__V1__PhaseLengths *lengths = decided->phase_lengths =
+        MESSAGE_NEW(arena, hap__v1__phase_lengths);
+    lengths->open = default_seconds(&PHASE_OPEN, correspondence, 0);
+    for (const phase_t *const *phase = game->phases; *phase; phase++)
+        *length_at(lengths, (*phase)->length) =
+            default_seconds(*phase, correspondence, request->phase_seconds);
+    decided->waits_for_claims = !request->phase_seconds;
+
+    const ProtobufCMessageDescriptor *type = &hap__v1__phase_lengths__descriptor;
+    for (unsigned i = 0; request->phase_lengths && i < type->n_fields; i++) {
+        size_t offset = type->fields[i].offset;
+        uint32_t given = *length_at(request->phase_lengths, offset);
+        if (!given) continue;
+        const char *field = arena_printf(arena, "phaseLengths.%s", type->fields[i].name);
+        TRY(check_seconds(field, given, problem));
+        if (!*length_at(lengths, offset))
+            return REFUSE(problem, STATUS_INVALID_ARGUMENT, KEY_SETTING_NOT_IN_GAME, .field = field,
+                          .value = game->name);
+        *length_at(lengths, offset) = given;
+        if (offset == game->phases[0]->length) decided->waits_for_claims = false;
+    }
+    return STATUS_OK;
+}
+
+static status_t admit_webhook(const entry_t *entry, const Hap__V1__Webhook *webhook,
+                              problem_t *problem) {
+    if (!webhook) return STATUS_OK;
+    if (entry->role != HAP__V1__ROLE__ROLE_PLATFORM)
+        return REFUSE(problem, STATUS_PERMISSION_DENIED, KEY_WEBHOOK_NEEDS_KEY, .field = "webhook");
+    TRY(text_check_line("webhook.url", webhook->url, URL_CHARACTERS_MAX, problem));
+    if (strncasecmp(webhook->url, "http://", 7) != 0 &&
+        strncasecmp(webhook->url, "https://", 8) != 0)
+        return REFUSE(problem, STATUS_INVALID_ARGUMENT, KEY_WEBHOOK_SCHEME, .field = "webhook.url");
+    word_t format = notation_word(webhook->format);
+    if (format.text[0] && strcmp(format.text, "standard") != 0 &&
+        strcmp(format.text, "discord") != 0)
+        return REFUSE(problem, STATUS_INVALID_ARGUMENT, KEY_WEBHOOK_FORMAT,
+                      .field = "webhook.format");
+    return STATUS_OK;
+}
+
+static status_t admit_seat(const game_t *const *games, const game_t *game, const entry_t *entry,
+                           const Hap__V1__SeatSpec *spec, problem_t *problem) {
+    if (!notation_is_blank(spec->name) || spec->me || spec->user_id[0])
+        TRY(seats_admit_name(spec->name, problem));
+    bool is_bot = !notation_is_blank(spec->bot);
+    if (is_bot) TRY(seats_read_bot(spec->bot, &(bot_kind_t){0}, problem));
+    TRY(admit_own_fields(games, game, &spec->base, problem));
+    if (spec->me && entry->role != HAP__V1__ROLE__ROLE_USER)
+        return REFUSE(problem, STATUS_INVALID_ARGUMENT, KEY_SEAT_KEY_IS_NO_PLAYER, .field = "me");
+    TRY(seats_admit_user_id(entry, spec->user_id, problem));
+    if (is_bot && (spec->me || spec->user_id[0]))
+        return REFUSE(problem, STATUS_INVALID_ARGUMENT, KEY_SEAT_BOT_AND_USER, .field = "bot");
+    return STATUS_OK;
+}
+
+/* Gives the creator's own seat their name, if it has none. The request's list is copied first. */
+static void name_creator(request_t *request, const match_call_t *call) {
+    request->seats = arena_copy(call->arena, request->seats, request->n_seats * sizeof(void *));
+    for (size_t i = 0; i < request->n_seats; i++) {
+        if (!request->seats[i]->me || !notation_is_blank(request->seats[i]->name)) continue;
+        request->seats[i] = arena_copy(call->arena, request->seats[i], sizeof **request->seats);
+        request->seats[i]->name = call->caller->name;
+    }
+}
+
+static bool is_rated(const request_t *request) {
+    for (size_t i = 0; i < request->n_seats; i++)
+        if (!notation_is_blank(request->seats[i]->bot)) return false;
+    return !request->seed[0] && request->n_seats > 1;
+}
+
+status_t settings_admit(const game_t *const *games, const game_t *game, command_t *command,
+                        problem_t *problem) {
+    entry_t *entry = command->entry;
+    arena_t *arena = command->arena;
+    request_t *request = entry->created->request;
+    name_creator(request, command->call);
+    entry->created->rules_version = game->rules_version();
+    entry->created->seed = request->seed[0]
+                               ? request->seed
+                               : text_hex(command->call->entropy, MATCH_ENTROPY_SIZE, arena);
+    entry->decided = MESSAGE_NEW(arena, hap__v1__decisions);
+    Hap__V1__DecidedSettings *decided = entry->decided->settings =
+        MESSAGE_NEW(arena, hap__v1__decided_settings);
+    decided->format = RECORD_FORMAT;
+    decided->extension_seconds = PLAYER_EXTENSION_SECONDS;
+    decided->rated = is_rated(request);
+
+    TRY(text_check_line("seed", request->seed, SEED_CHARACTERS_MAX, problem));
+    TRY(text_check_line("title", request->title, TITLE_CHARACTERS_MAX, problem));
+    TRY(decide_lengths(game, request, decided, arena, problem));
+    TRY(admit_own_fields(games, game, &request->base, problem));
+    TRY(game->admit_settings(entry, decided, arena, problem));
+    TRY(admit_webhook(entry, request->webhook, problem));
+    if (request->replace_after_missed > MISSED_ROUNDS_MAX)
+        return REFUSE(problem, STATUS_INVALID_ARGUMENT, KEY_SETTING_MISSED_ROUNDS,
+                      .field = "replaceAfterMissed", .max = MISSED_ROUNDS_MAX);
+    TRY(seats_read_fill(request->fill_with, &(fill_t){0}, problem));
+    /* The check refuses a wrong number of seats, which is the first thing to mend. */
+    if (request->n_seats < game->seats_min || request->n_seats > game->seats_max) return STATUS_OK;
+    for (size_t i = 0; i < request->n_seats; i++)
+        TRY_FIELD(admit_seat(games, game, entry, request->seats[i], problem), "seats[%zu]", i);
+    return STATUS_OK;
+}

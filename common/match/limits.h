@@ -1,0 +1,46 @@
+/* The limits and defaults that every game shares. Only admission and the server's own timing use
+ * them, never a replay, so any of them may change without touching a stored match.
+ *
+ * Every quota is one seat's own, or the host's, and is spent only by its owner's commands: a flood
+ * stops nobody else, and a refusal says nothing of anybody else. */
+#pragma once
+
+enum {
+    DAY_SECONDS = 24 * 3600,
+
+    /* Defaults. */
+    LIVE_SECONDS = 60,
+    CORRESPONDENCE_SECONDS = DAY_SECONDS,
+    LIVE_OPEN_SECONDS = 30 * 60,
+    CORRESPONDENCE_OPEN_SECONDS = 7 * DAY_SECONDS,
+    PLAYER_EXTENSION_SECONDS = 12 * 3600,
+    /* A reminder comes a quarter of the phase before its deadline, but no earlier than this. */
+    REMINDER_LEAD_MAX_SECONDS = 4 * 3600,
+
+    /* The longest phase, the most time that an extension may leave, and the longest pause. */
+    PHASE_SECONDS_MAX = 30 * DAY_SECONDS,
+    MISSED_ROUNDS_MAX = 100,
+
+    TITLE_CHARACTERS_MAX = 80,
+    SEED_CHARACTERS_MAX = 200,
+    REASON_CHARACTERS_MAX = 200,
+    CHAT_CHARACTERS_MAX = 500,
+    URL_CHARACTERS_MAX = 1000,
+    USER_ID_BYTES_MAX = 128,
+    COMMAND_BYTES_MAX = 4096,
+    CREATE_BYTES_MAX = 32 * 1024,
+
+    /* A command costs one action for every ACTION_BYTES that it begins. */
+    ACTION_BYTES = 128,
+    /* Talk is limited by a count for each phase, and by the game's bytes for the whole match. */
+    PHASE_TALKS_MAX = 200,
+    TALK_OVERHEAD_BYTES = 100,
+    /* A seat's next player may send at least this much, whatever the last one sent. */
+    FRESH_TALK_BYTES = 10 * 1000,
+    /* Extensions, pauses and replacements. Closing, resuming and aborting are free. */
+    HOST_CONTROLS_MAX = 300,
+    /* After this many have left an open match, those who are seated have to stay. */
+    LEAVES_MAX = 100,
+
+    EVENTS_PAGE_SIZE = 200,
+};

@@ -1,0 +1,12 @@
+/* The reads that need only the match as it stands. Those that replay it are in common/record. */
+#pragma once
+
+#include "common/match/match.h"
+
+/* Checks the caller, and readies `read` with an empty reply. */
+MUST_CHECK status_t read_begin(const match_t *match, const match_call_t *call, read_t *read,
+                               problem_t *problem);
+
+/* Checks the caller, and answers GetView, GetLinks, EnterMatch or one of the game's own reads. */
+MUST_CHECK status_t match_read(const match_t *match, const match_call_t *call,
+                               ProtobufCMessage **reply, problem_t *problem);

@@ -1,0 +1,113 @@
+#include "common/record/erase.h"
+
+#include "common/match/access.h"
+#include "common/record/users.h"
+
+/* The entries through which a name is in a seat. A seat may bear it before the user claims the seat
+ * and after a bot takes over, and somebody else may use it once it is gone. */
+typedef struct {
+    char *name;
+    size_t first;
+    size_t last; /* The entry that took it away, or SIZE_MAX. */
+    bool is_users;
+    char *alias;
+} name_span_t;
+
+typedef struct {
+    const char *user_id;
+    arena_t *arena;
+    name_span_t *spans;
+    size_t n_spans;
+} erasure_t;
+
+static bool is_seated(const match_t *match, const char *name) {
+    for (unsigned seat = 0; seat < match->seat_count; seat++)
+        if (player_name_matches(name, match->seats[seat].name)) return true;
+    return false;
+}
+
+static name_span_t *open_span(erasure_t *erasure, const char *name, size_t index) {
+    for (size_t i = erasure->n_spans; i-- > 0;) {
+        name_span_t *span = &erasure->spans[i];
+        if (span->last == SIZE_MAX && player_name_matches(span->name, name)) return span;
+    }
+    name_span_t span = {arena_string(erasure->arena, name), index, SIZE_MAX};
+    ARENA_PUSH(erasure->arena, erasure, spans, span);
+    return &erasure->spans[erasure->n_spans - 1];
+}
+
+static void note_names(erasure_t *erasure, const match_t *match, const entry_t *entry,
+                       size_t index) {
+    for (size_t i = 0; i < erasure->n_spans; i++) {
+        name_span_t *span = &erasure->spans[i];
+        if (span->last == SIZE_MAX && !is_seated(match, span->name)) span->last = index;
+    }
+    unsigned own = access_user_seat(match, erasure->user_id);
+    /* A user who claims a second link does not get that seat in their list, but is named in it. */
+    bool is_claim =
+        entry->role == HAP__V1__ROLE__ROLE_CLAIM && strcmp(entry->user_id, erasure->user_id) == 0;
+    for (unsigned seat = 0; seat < match->seat_count; seat++) {
+        if (!match->seats[seat].name[0]) continue;
+        name_span_t *span = open_span(erasure, match->seats[seat].name, index);
+        span->is_users |= seat == own || (is_claim && seat == entry->seat);
+    }
+}
+
+static bool is_author(const erasure_t *erasure, const match_t *match, const entry_t *entry) {
+    if (entry->role == HAP__V1__ROLE__ROLE_SEAT)
+        return entry->seat == access_user_seat(match, erasure->user_id);
+    const char *creator = match->settings.creator;
+    return creator && strcmp(creator, erasure->user_id) == 0 &&
+           entry->role != HAP__V1__ROLE__ROLE_PLATFORM;
+}
+
+static void erase_writing(void *context, const ProtobufCFieldDescriptor *field,
+                          Hap__V1__Holds holds, void *value) {
+    (void)context;
+    (void)field;
+    if (holds == HAP__V1__HOLDS__HOLDS_CHAT) *(char **)value = "(erased)";
+    if (holds == HAP__V1__HOLDS__HOLDS_WRITING) *(char **)value = "";
+}
+
+static void erase_name(void *context, const ProtobufCFieldDescriptor *field, Hap__V1__Holds holds,
+                       void *value) {
+    (void)field;
+    const name_span_t *span = context;
+    if (holds == HAP__V1__HOLDS__HOLDS_PLAYER_NAME && player_name_matches(span->name, *(char **)value))
+        *(char **)value = span->alias;
+}
+
+/* The next alias after `*number` that nobody in this match has borne. */
+static char *next_alias(const erasure_t *erasure, unsigned *number) {
+    for (;;) {
+        char *alias = arena_printf(erasure->arena, "Erased %u", ++*number);
+        size_t i = 0;
+        while (i < erasure->n_spans && !player_name_matches(erasure->spans[i].name, alias)) i++;
+        if (i == erasure->n_spans) return alias;
+    }
+}
+
+bool log_erase(const char *match_id, entries_t entries, const char *user_id, arena_t *arena) {
+    erasure_t erasure = {.user_id = user_id, .arena = arena};
+    replay_t replay;
+    replay_open(&replay, match_id, entries);
+    for (size_t index = 0; replay_next(&replay); index++) {
+        entry_t *entry = entries.items[index];
+        /* Talk and moves are most of a long log, and change no seat. */
+        Hap__V1__Cost cost = method_of_command(entry->command_case)->cost;
+        if (cost != HAP__V1__COST__COST_TALK && cost != HAP__V1__COST__COST_ACTION)
+            note_names(&erasure, replay.match, entry, index);
+        if (is_author(&erasure, replay.match, entry))
+            marked_values_each(&entry->base, erase_writing, NULL);
+    }
+    replay_close(&replay, NULL);
+
+    unsigned number = 0;
+    for (name_span_t *span = erasure.spans; span < erasure.spans + erasure.n_spans; span++) {
+        if (!span->is_users) continue;
+        span->alias = next_alias(&erasure, &number);
+        for (size_t i = span->first; i < entries.count && i <= span->last; i++)
+            marked_values_each(&entries.items[i]->base, erase_name, span);
+    }
+    return log_drop_user(entries, user_id, arena);
+}

@@ -1,0 +1,52 @@
+/* A match's log in memory, encoded: the stored records, and then the record that is being made. */
+#pragma once
+
+#include "common/base/format.h"
+#include "common/record/replay.h"
+
+/* What an entry keeps of its request, by which a resend is known. */
+typedef struct {
+    uint8_t request[REQUEST_DIGEST_SIZE]; /* Of the caller and the request id. */
+    uint8_t body[4];
+} digest_t;
+
+/* A zeroed journal is empty and ready. */
+typedef struct {
+    buffer_t records;
+    buffer_t digests; /* One digest_t for each entry; zeros where the entry has none. */
+    size_t stored_size;
+    size_t stored_count;
+    uint32_t stored_format;   /* The newest among the stored records. */
+    uint32_t unstored_format; /* Of the record that is being made; 0 if there is none. */
+} journal_t;
+
+void journal_fini(journal_t *journal);
+
+/* The heap bytes that it holds. */
+size_t journal_size(const journal_t *journal);
+
+/* Adds records that came from the store, and gives their entries. No record may be in the making.
+ * DATA_LOSS if one is no record, and UNAVAILABLE if its format is a later release's. */
+MUST_CHECK status_t journal_add_stored(journal_t *journal, const bytes_t *records, size_t count,
+                                       arena_t *arena, entries_t *entries, problem_t *problem);
+
+/* Adds an entry to the record that is being made, which will have at least this format. */
+void journal_add(journal_t *journal, entry_t *entry, uint32_t format);
+
+/* That record; empty if nothing was added. */
+bytes_t journal_unstored(const journal_t *journal);
+
+/* That record has been stored, or never will be. */
+void journal_keep(journal_t *journal);
+void journal_discard(journal_t *journal);
+
+/* Decodes every entry, stored or not. A journal that cannot be decoded gives none. */
+entries_t journal_entries(const journal_t *journal, arena_t *arena);
+
+digest_t digest_of(const keys_t *keys, const Hap__Internal__V1__Caller *caller,
+                   const char *request_id, const ProtobufCMessage *request);
+
+typedef enum { RESEND_NONE, RESEND_SAME, RESEND_OTHER_BODY } resend_t;
+
+/* Whether the request is in the log already, and if so as which entry. */
+resend_t journal_find(const journal_t *journal, const digest_t *digest, size_t *index);

@@ -1,0 +1,29 @@
+#include "common/record/report.h"
+
+#include <ctype.h>
+
+#include "common/games/standings.h"
+#include "common/match/phase.h"
+
+void report_public(const match_t *match, arena_t *arena, buffer_t *out) {
+    char *heading = phase_text(match->reported_phase, match->reported_round, arena);
+    if (match->settings.title)
+        heading = arena_printf(arena, "%s: %s", match->settings.title, heading);
+    else
+        heading[0] = (char)toupper((unsigned char)heading[0]);
+    match->game->record->report(match, heading, arena, out);
+
+    size_t count = 0;
+    Hap__V1__Standing **standings = match->game->standings(match, arena, &count);
+    if (count == 0) return;
+    buffer_append_text(out,
+                       match->phase == &PHASE_FINISHED ? "\nFinal standings\n" : "\nStandings\n");
+    standings_text(standings, count, out);
+}
+
+void report_revealed(const match_t *match, arena_t *arena, buffer_t *out) {
+    report_public(match, arena, out);
+    buffer_printf(out, "\nSecrets of %s\n",
+                  phase_text(match->reported_phase, match->reported_round, arena));
+    match->game->record->reveal(match, arena, out);
+}

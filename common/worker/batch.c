@@ -1,0 +1,258 @@
+#include "common/worker/batch.h"
+
+#include <sodium.h>
+
+#include "common/base/message.h"
+#include "common/match/clock.h"
+#include "common/match/commands/admit.h"
+#include "common/match/commands/dispatch.h"
+#include "common/match/due.h"
+#include "common/match/reads.h"
+#include "common/record/format.h"
+#include "common/record/history.h"
+#include "common/runtime/log.h"
+#include "common/store/registry.h"
+#include "common/worker/watchers.h"
+
+/* Room for most of what an entry needs, so that the scratch arena is one block. */
+enum { SCRATCH_SIZE = 32 * 1024 };
+
+/* An entry between its check and its apply. */
+typedef struct pending_entry {
+    entry_t *entry; /* As it is stored. */
+    uint32_t record_format;
+    command_t command;
+    job_t *job; /* NULL for an entry that fell due. */
+    /* While another service decides, this takes over the scratch memory that all of it lies in. */
+    arena_t held;
+} pending_entry_t;
+
+int64_t batch_seen_ms(const cached_t *cached) {
+    const match_t *match = cached->match;
+    if (!clock_deadline_ms(match, NOBODY)) return 0;
+    return cached->outages_seen_ms > match->running_ms ? cached->outages_seen_ms : match->running_ms;
+}
+
+void batch_begin(cached_t *cached, int64_t now_ms) {
+    const match_t *match = cached->match;
+    cached->batch = (batch_t){
+        .due_work = cached->due_work,
+        .now_ms = now_ms > match->now_ms ? now_ms : match->now_ms,
+        .deadline_ms = clock_deadline_ms(match, clock_next_seat(match)),
+        .commit = {.id = cached->id, .expected = cached->version, .seen_ms = batch_seen_ms(cached)},
+    };
+}
+
+static arena_t *fresh_scratch(const cached_t *cached) {
+    arena_t *arena = &cached->worker->scratch;
+    arena_reset(arena);
+    arena_reserve(arena, SCRATCH_SIZE);
+    return arena;
+}
+
+static void require_not_before(store_commit_t *commit, int64_t time_ms) {
+    if (time_ms > commit->not_before_ms) commit->not_before_ms = time_ms;
+}
+
+static bool is_close(uint32_t command) {
+    return command == COMMAND(CLOSED) || command == COMMAND(CLOSE_PHASE);
+}
+
+static void apply_entry(cached_t *cached, const pending_entry_t *pending) {
+    const command_t *command = &pending->command;
+    effects_t effects = {.arena = command->arena,
+                         .keys = &cached->worker->keys,
+                         .wants_reply = pending->job != NULL,
+                         .wants_events = cached->watcher_count > 0};
+    match_apply(cached->match, command, &effects);
+    journal_add(&cached->journal, pending->entry, pending->record_format);
+    watchers_add_events(cached, &effects);
+    if (pending->job) pending->job->reply = message_encode(pending->job->arena, effects.reply);
+
+    store_commit_t *commit = &cached->batch.commit;
+    require_not_before(commit, command->not_before_ms);
+    /* The store's bound includes its last millisecond, and the command's does not. */
+    int64_t last_ms = command->not_after_ms - 1;
+    if (last_ms > 0 && (!commit->not_after_ms || last_ms < commit->not_after_ms))
+        commit->not_after_ms = last_ms;
+    commit->marks_outbox |= effects.marks_outbox;
+    cached->batch.close_count += is_close(pending->entry->command_case);
+}
+
+/* Checks a new entry, which lies in the scratch arena, and applies it or leaves it pending. */
+static status_t add_entry(cached_t *cached, entry_t *entry, job_t *job, problem_t *problem) {
+    worker_t *worker = cached->worker;
+    pending_entry_t *pending = ARENA_ARRAY(&worker->scratch, pending_entry_t, 1);
+    *pending = (pending_entry_t){.entry = entry, .command = {entry, &worker->scratch}, .job = job};
+    TRY(format_prepare(cached->match, entry, registry_oldest_format(worker->service->registry),
+                       &pending->record_format, problem));
+    TRY(format_check(cached->match, &pending->command, problem));
+    if (!pending->command.subcall.request) {
+        apply_entry(cached, pending);
+        return STATUS_OK;
+    }
+    pending->held = worker->scratch;
+    worker->scratch = (arena_t){0};
+    cached->batch.pending = pending;
+    return STATUS_OK;
+}
+
+/* A reply follows from the log alone, so a resend's is found by replaying up to its entry. */
+static status_t repeat_reply(const cached_t *cached, job_t *job, size_t index, problem_t *problem) {
+    entries_t entries = journal_entries(&cached->journal, &cached->worker->scratch);
+    replay_t replay;
+    replay_open(&replay, cached->id, entries);
+    while (replay.taken < index && replay_next(&replay)) continue;
+    replay.reply_keys = &cached->worker->keys;
+    if (replay_next(&replay)) job->reply = message_encode(job->arena, replay.effects.reply);
+    return replay_close(&replay, problem);
+}
+
+static status_t run_command(cached_t *cached, job_t *job, match_call_t *call, problem_t *problem) {
+    digest_t *digest = NULL;
+    if (job->request_id[0]) {
+        digest = ARENA_ARRAY(call->arena, digest_t, 1);
+        *digest = digest_of(call->keys, job->caller, job->request_id, job->request);
+        size_t index;
+        resend_t resend = journal_find(&cached->journal, digest, &index);
+        if (resend == RESEND_SAME) return repeat_reply(cached, job, index, problem);
+        if (resend == RESEND_OTHER_BODY)
+            return REFUSE(problem, STATUS_INVALID_ARGUMENT, KEY_REQUEST_ID_REUSED,
+                          .field = "requestId");
+    }
+    if (!match_exists(cached->match)) {
+        uint8_t *entropy = arena_alloc(call->arena, MATCH_ENTROPY_SIZE);
+        randombytes_buf(entropy, MATCH_ENTROPY_SIZE);
+        call->entropy = entropy;
+    }
+    entry_t *entry;
+    TRY(match_admit(cached->match, call, &entry, problem));
+    if (digest) entry->request_digest = (ProtobufCBinaryData){sizeof *digest, (uint8_t *)digest};
+    return add_entry(cached, entry, job, problem);
+}
+
+static status_t run_read(const cached_t *cached, job_t *job, const match_call_t *call,
+                         problem_t *problem) {
+    ProtobufCMessage *reply;
+    if (job->spec->cost == HAP__V1__COST__COST_REPLAY)
+        TRY(history_read(cached->match, journal_entries(&cached->journal, call->arena), call, &reply,
+                         problem));
+    else
+        TRY(match_read(cached->match, call, &reply, problem));
+    job->reply = message_encode(job->arena, reply);
+    return STATUS_OK;
+}
+
+static status_t run_job(cached_t *cached, job_t *job, problem_t *problem) {
+    batch_t *batch = &cached->batch;
+    if (job->deadline_ms <= loop_now_ms(cached->worker->service->loop))
+        return REFUSE(problem, STATUS_DEADLINE_EXCEEDED, KEY_WORKER_WAITED_TOO_LONG);
+    match_call_t call = {job->caller, job->request, batch->now_ms, &cached->worker->keys,
+                         fresh_scratch(cached)};
+    if (job->kind == JOB_READ) return run_read(cached, job, &call, problem);
+    if (job->kind == JOB_COMMAND) {
+        status_t status = run_command(cached, job, &call, problem);
+        if (status == STATUS_OK && batch->due_work == DUE_WORK_NONE)
+            batch->due_work = DUE_WORK_WANTED;
+        /* The store has the last word on lateness: the time may be owed back for an outage. */
+        if (status != STATUS_OK && batch->deadline_ms && batch->now_ms >= batch->deadline_ms)
+            require_not_before(&batch->commit, batch->deadline_ms);
+        return status;
+    }
+    if (!match_exists(cached->match))
+        return REFUSE(problem, STATUS_NOT_FOUND, KEY_MATCH_LONG_GONE, .value = cached->id);
+    if (job->kind == JOB_ADVANCE) batch->due_work = DUE_WORK_CLAIMED;
+    return STATUS_OK;
+}
+
+/* Adds the entries that have fallen due, if they are this service's to add, and returns the stage
+ * that the batch is then in. It closes one phase at most, so that a match of bots takes turns with
+ * the other matches. */
+static batch_stage_t run_due_work(cached_t *cached, bool may_close) {
+    batch_t *batch = &cached->batch;
+    while (!batch->pending && match_owner(cached->match) == cached->worker->service->kind) {
+        entry_t *entry = due_next(cached->match, batch->now_ms, fresh_scratch(cached));
+        bool closes = entry && is_close(entry->command_case);
+        if (!entry || (closes && !may_close)) break;
+        if ((closes && batch->close_count > 0) || batch->due_count == BATCH_DUE_MAX)
+            return BATCH_CUT_SHORT;
+        problem_t problem;
+        status_t status = add_entry(cached, entry, NULL, &problem);
+        if (status != STATUS_OK) {
+            log_write(status == STATUS_UNAVAILABLE ? LOG_LEVEL_DEBUG : LOG_LEVEL_ERROR, cached->id,
+                      NULL, "what fell due could not be done: %s", problem.text);
+            break;
+        }
+        batch->due_count++;
+    }
+    return batch->pending ? BATCH_DUE_WORK : BATCH_DONE;
+}
+
+static batch_stage_t run_jobs(cached_t *cached) {
+    batch_t *batch = &cached->batch;
+    /* A match that is only assumed not to exist is good for nothing but creating it. */
+    unsigned limit = cached->freshness == COPY_ASSUMED_NEW ? 1 : BATCH_JOBS_MAX;
+    while (!batch->pending && !list_is_empty(&cached->waiting) && batch->job_count < limit) {
+        job_t *job = CONTAINER_OF(cached->waiting.next, job_t, link);
+        /* Bots whose time has only just come get their moves in before the host closes a phase. */
+        if (job->kind == JOB_COMMAND && is_close(job->spec->command)) run_due_work(cached, false);
+        problem_t problem;
+        job->status = run_job(cached, job, &problem);
+        if (job->status != STATUS_OK) job_refuse(job, job->status, &problem);
+        list_append(&cached->taken, &job->link);
+        batch->job_count++;
+    }
+    if (batch->pending) return BATCH_JOBS;
+    return batch->due_work == DUE_WORK_NONE ? BATCH_DONE : BATCH_DUE_WORK;
+}
+
+const subcall_t *batch_run(cached_t *cached) {
+    batch_t *batch = &cached->batch;
+    if (batch->stage == BATCH_JOBS) batch->stage = run_jobs(cached);
+    if (batch->stage == BATCH_DUE_WORK) batch->stage = run_due_work(cached, true);
+    return batch->pending ? &batch->pending->command.subcall : NULL;
+}
+
+static void drop_pending(batch_t *batch) {
+    arena_t held = batch->pending->held;
+    batch->pending = NULL;
+    arena_fini(&held);
+}
+
+void batch_resume(cached_t *cached, const ProtobufCMessage *response) {
+    pending_entry_t *pending = cached->batch.pending;
+    fresh_scratch(cached);
+    problem_t problem;
+    if (match_resume_check(cached->match, &pending->command, response, &problem) != STATUS_OK) {
+        log_write(LOG_LEVEL_ERROR, cached->id, NULL, "the %s service's answer is of no use: %s",
+                  service_kind_name(pending->command.subcall.to), problem.text);
+        batch_give_up(cached, BATCH_DONE);
+        return;
+    }
+    apply_entry(cached, pending);
+    drop_pending(&cached->batch);
+}
+
+void batch_give_up(cached_t *cached, batch_stage_t stage) {
+    const pending_entry_t *pending = cached->batch.pending;
+    if (pending->job) {
+        problem_t problem;
+        REFUSE(&problem, STATUS_UNAVAILABLE, KEY_WORKER_SERVICE_SILENT,
+               .value = service_kind_name(pending->command.subcall.to));
+        job_refuse(pending->job, STATUS_UNAVAILABLE, &problem);
+    }
+    drop_pending(&cached->batch);
+    cached->batch.stage = stage;
+}
+
+bool batch_outage(cached_t *cached, int64_t from_ms, int64_t to_ms, int64_t now_ms) {
+    batch_begin(cached, now_ms);
+    entry_t *entry =
+        due_outage(cached->match, from_ms, to_ms, cached->batch.now_ms, fresh_scratch(cached));
+    if (!entry || add_entry(cached, entry, NULL, NULL) != STATUS_OK) return false;
+    cached->batch.stage = BATCH_OUTAGE;
+    cached->batch.commit.seen_ms = 0;
+    log_write(LOG_LEVEL_INFO, cached->id, NULL, "giving back %lld ms lost in an outage",
+              (long long)(to_ms - from_ms));
+    return true;
+}

@@ -1,0 +1,30 @@
+/* The part of a transaction that runs in memory: applying the queued jobs, and then what has fallen
+ * due. Nothing here does any I/O. */
+#pragma once
+
+#include "common/worker/state.h"
+
+enum {
+    BATCH_JOBS_MAX = 64,
+    BATCH_DUE_MAX = 256,
+};
+
+void batch_begin(cached_t *cached, int64_t now_ms);
+
+/* Moves jobs from `waiting` to `taken`, each with its outcome. Returns NULL when the batch is ready
+ * to commit. Otherwise an entry needs another service's decision: make the call that is returned,
+ * and give its outcome to one of the two functions below. */
+const subcall_t *batch_run(cached_t *cached);
+
+/* Applies that entry. Call batch_run() again afterwards. */
+void batch_resume(cached_t *cached, const ProtobufCMessage *response);
+
+/* Leaves that entry out, and readies the batch to commit as `stage`. A caller who asked for the
+ * entry is told that the service does not answer. */
+void batch_give_up(cached_t *cached, batch_stage_t stage);
+
+/* Makes a batch that gives back the time lost in an outage. False if the match lost none. */
+bool batch_outage(cached_t *cached, int64_t from_ms, int64_t to_ms, int64_t now_ms);
+
+/* The time until which outages are accounted for, as store_commit_t wants it. */
+int64_t batch_seen_ms(const cached_t *cached);

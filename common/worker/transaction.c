@@ -1,0 +1,365 @@
+#include "common/worker/transaction.h"
+
+#include "common/match/due.h"
+#include "common/runtime/log.h"
+#include "common/worker/batch.h"
+#include "common/worker/cache.h"
+#include "common/worker/forward.h"
+#include "common/worker/watchers.h"
+#include "hap/internal/v1/worker.pb-c.h"
+
+enum {
+    /* What is due at once is stored as due this much later, so that a timer steps in only if the
+     * worker that was to do it has not. */
+    TIMER_GRACE_MS = 500,
+    /* How long a batch waits for another service: briefly where commands wait to be stored. */
+    SUBCALL_BRIEF_MS = 500,
+    SUBCALL_PATIENT_MS = 4000,
+};
+
+static void start(cached_t *cached, int64_t now_ms);
+static void commit(cached_t *cached);
+
+static store_t *store_of(const cached_t *cached) {
+    return cached->worker->service->store;
+}
+
+/* --- Beginning and ending ------------------------------------------------------------------- */
+
+static void on_start(flush_t *flush) {
+    cached_t *cached = CONTAINER_OF(flush, cached_t, start);
+    cached->try_count = 0;
+    start(cached, store_now_ms(store_of(cached)));
+}
+
+/* It starts when the loop has read all its input, so calls that came together share a commit. */
+static void schedule(cached_t *cached) {
+    if (cached->state != TRANSACTION_IDLE) return;
+    cached->state = TRANSACTION_SCHEDULED;
+    cached->worker->transaction_count++;
+    flush_init(&cached->start, on_start);
+    flush_request(cached->worker->service->loop, &cached->start);
+}
+
+static void finish_jobs(cached_t *cached) {
+    while (!list_is_empty(&cached->taken)) {
+        job_t *job = CONTAINER_OF(cached->taken.next, job_t, link);
+        list_remove(&job->link);
+        cached->job_count--;
+        job->finish(job, cached);
+    }
+}
+
+static void refuse_jobs(cached_t *cached, status_t status, const problem_t *problem) {
+    list_splice(&cached->taken, &cached->waiting);
+    LIST_EACH(link, &cached->taken) job_refuse(CONTAINER_OF(link, job_t, link), status, problem);
+}
+
+/* The copy is as stored, or there is none. This may free `cached`. */
+static void end(cached_t *cached, bool keeps_copy) {
+    finish_jobs(cached);
+    if (cached->match) {
+        watchers_publish(cached);
+        cached->probe_seen_ms = batch_seen_ms(cached);
+    }
+    cached->state = TRANSACTION_IDLE;
+    cached->worker->transaction_count--;
+    if (cached->worker->service->is_draining) cached->due_work = DUE_WORK_NONE;
+    if (cached->job_count || cached->due_work || cached->freshness == COPY_WANTED) schedule(cached);
+
+    bool is_in_use = cached->state != TRANSACTION_IDLE || cached->watcher_count;
+    if (cached->match && match_exists(cached->match) && (keeps_copy || is_in_use)) {
+        cache_touch(cached);
+    } else {
+        cache_evict(cached);
+        cache_release(cached);
+    }
+}
+
+static void fail(cached_t *cached, status_t status, const problem_t *problem) {
+    refuse_jobs(cached, status, problem);
+    /* The stored due time and the version probe bring the work back. */
+    cached->due_work = DUE_WORK_NONE;
+    cached->freshness = COPY_STALE;
+    end(cached, true);
+}
+
+/* --- Committing ----------------------------------------------------------------------------- */
+
+void transaction_tell(worker_t *worker, service_kind_t to, const char *id, bool only_if_watched) {
+    Hap__Internal__V1__AdvanceRequest message = HAP__INTERNAL__V1__ADVANCE_REQUEST__INIT;
+    message.match_id = (char *)id;
+    message.only_if_watched = only_if_watched;
+    rpc_request_t request = {.to = to,
+                             .method = RPC_METHOD(hap__internal__v1__worker_service, "Advance"),
+                             .message = &message.base,
+                             .match_id = id};
+    rpc_call(worker->service->client, &request, NULL, NULL);
+}
+
+static bool is_due_now(const batch_t *batch) {
+    return batch->next_due_ms && batch->next_due_ms <= batch->now_ms;
+}
+
+/* Tells the service that has work to do at once, and the one that has the watchers. */
+static void tell_others(const cached_t *cached, bool has_written) {
+    worker_t *worker = cached->worker;
+    service_kind_t owner = match_owner(cached->match);
+    service_kind_t watched_at = match_id_service(cached->id);
+    bool hands_over = is_due_now(&cached->batch) && owner != worker->service->kind;
+    if (hands_over) transaction_tell(worker, owner, cached->id, false);
+    if (has_written && watched_at != worker->service->kind && !(hands_over && owner == watched_at))
+        transaction_tell(worker, watched_at, cached->id, true);
+}
+
+static void succeed(cached_t *cached, store_version_t version) {
+    const batch_t *batch = &cached->batch;
+    bool has_written = batch->commit.record.size > 0;
+    if (has_written) {
+        if (cached->freshness == COPY_ASSUMED_NEW) cached->freshness = COPY_CURRENT;
+        cached->version = version;
+        journal_keep(&cached->journal);
+        watchers_keep_events(cached);
+        metric_add(cached->worker->metrics.commits, 1);
+    }
+    if (batch->commit.due_ms != STORE_DUE_UNCHANGED) cached->stored_due_ms = batch->commit.due_ms;
+    if (batch->stage != BATCH_OUTAGE)
+        cached->due_work = batch->stage == BATCH_CUT_SHORT ? DUE_WORK_WANTED : DUE_WORK_NONE;
+    tell_others(cached, has_written);
+    bool is_done_here =
+        batch->close_count > 0 && (match_is_over(cached->match) ||
+                                   match_owner(cached->match) != cached->worker->service->kind);
+    end(cached, !is_done_here);
+}
+
+static void try_again(cached_t *cached, const store_committed_t *refusal) {
+    /* The jobs go back in front of those that have come since. */
+    list_splice(&cached->taken, &cached->waiting);
+    list_splice(&cached->waiting, &cached->taken);
+    if (++cached->try_count == WORKER_TRIES_MAX) {
+        problem_t problem;
+        fail(cached, REFUSE(&problem, STATUS_UNAVAILABLE, KEY_WORKER_CHANGING_TOO_FAST), &problem);
+        return;
+    }
+    if (refusal->outcome == STORE_CONFLICT) {
+        metric_add(cached->worker->metrics.conflicts, 1);
+        cached->freshness = COPY_WANTED;
+    } else if (refusal->outcome == STORE_OUTAGE && cached->match) {
+        if (batch_outage(cached, refusal->outage_from_ms, refusal->outage_to_ms, refusal->now_ms)) {
+            commit(cached);
+            return;
+        }
+        cached->outages_seen_ms = refusal->outage_to_ms;
+    }
+    start(cached, refusal->now_ms);
+}
+
+static void on_committed(void *context, const store_committed_t *committed) {
+    cached_t *cached = context;
+    if (committed->status == STATUS_OK && committed->outcome == STORE_COMMITTED) {
+        succeed(cached, committed->version);
+        return;
+    }
+    watchers_discard_events(cached);
+    cache_roll_back(cached);
+    problem_t problem;
+    if (committed->status == STATUS_OK)
+        try_again(cached, committed);
+    else
+        fail(cached, problem_set(&problem, committed->status, "%s", committed->problem), &problem);
+}
+
+static int64_t due_to_store(cached_t *cached) {
+    batch_t *batch = &cached->batch;
+    bool is_claimed = batch->due_work == DUE_WORK_CLAIMED;
+    if (batch->commit.record.size == 0 && !is_claimed) return STORE_DUE_UNCHANGED;
+    batch->next_due_ms = due_time_ms(cached->match);
+    int64_t due_ms = is_due_now(batch) ? batch->now_ms + TIMER_GRACE_MS : batch->next_due_ms;
+    bool is_stored = due_ms == cached->stored_due_ms && batch->close_count == 0;
+    return is_stored && !is_claimed ? STORE_DUE_UNCHANGED : due_ms;
+}
+
+/* With no record this confirms the reads and refusals: the match is still as they found it. */
+static void commit(cached_t *cached) {
+    if (!match_exists(cached->match)) {
+        cached->due_work = DUE_WORK_NONE;
+        end(cached, false);
+        return;
+    }
+    store_commit_t *commit = &cached->batch.commit;
+    commit->record = journal_unstored(&cached->journal);
+    commit->due_ms = due_to_store(cached);
+    commit->is_due_in_lobby = match_owner(cached->match) == SERVICE_LOBBY;
+    commit->is_over = commit->record.size > 0 && match_is_over(cached->match);
+    cached->state = TRANSACTION_COMMITTING;
+    store_commit(store_of(cached), commit, on_committed, cached);
+}
+
+/* --- Applying ------------------------------------------------------------------------------- */
+
+static void apply(cached_t *cached);
+
+static void on_consulted(const rpc_result_t *result, void *context) {
+    cached_t *cached = context;
+    if (result->status == STATUS_OK) {
+        batch_resume(cached, result->message);
+    } else {
+        log_write(LOG_LEVEL_WARN, cached->id, NULL, "scoring failed: %s", result->error);
+        /* If the wait was cut short for the commands' sake, the next can be patient. */
+        batch_give_up(cached, cached->batch.commit.not_after_ms ? BATCH_CUT_SHORT : BATCH_DONE);
+    }
+    apply(cached);
+}
+
+/* Waiting must not make a player's command late. */
+static int64_t subcall_timeout_ms(const batch_t *batch) {
+    if (!batch->commit.not_after_ms) return SUBCALL_PATIENT_MS;
+    int64_t spare_ms = (batch->commit.not_after_ms - batch->now_ms) / 4 + 1;
+    return spare_ms < SUBCALL_BRIEF_MS ? spare_ms : SUBCALL_BRIEF_MS;
+}
+
+static void apply(cached_t *cached) {
+    rpc_client_t *client = cached->worker->service->client;
+    cached->state = TRANSACTION_APPLYING;
+    const subcall_t *subcall = batch_run(cached);
+    if (subcall && rpc_client_live_count(client, subcall->to) > 0) {
+        cached->state = TRANSACTION_CONSULTING;
+        rpc_request_t request = {.to = subcall->to,
+                                 .method = rpc_method(subcall->service, subcall->method),
+                                 .message = subcall->request,
+                                 .match_id = cached->id,
+                                 .timeout_ms = subcall_timeout_ms(&cached->batch)};
+        rpc_call(client, &request, on_consulted, cached);
+        return;
+    }
+    if (subcall) batch_give_up(cached, BATCH_DONE);
+    commit(cached);
+}
+
+static void run(cached_t *cached, int64_t now_ms) {
+    forward_commands(cached, transaction_add_job);
+    if (cached->job_count == 0 && cached->due_work == DUE_WORK_NONE) {
+        end(cached, true);
+        return;
+    }
+    batch_begin(cached, now_ms);
+    apply(cached);
+}
+
+/* --- Loading -------------------------------------------------------------------------------- */
+
+/* Applies stored records, and gives their events to the watchers. */
+static status_t catch_up(cached_t *cached, const store_loaded_t *loaded, problem_t *problem) {
+    if (loaded->is_whole && cached->match && cached->version.count)
+        watchers_end(cached, REFUSE(problem, STATUS_UNAVAILABLE, KEY_WATCH_LOG_REPLACED), problem);
+    if (loaded->is_whole) cache_reset(cached);
+    arena_t *arena = &cached->worker->scratch;
+    arena_reset(arena);
+    size_t before = cached->journal.stored_count;
+    entries_t entries;
+    TRY(journal_add_stored(&cached->journal, loaded->records, loaded->count, arena, &entries,
+                           problem));
+    replay_t replay;
+    replay_open_on(&replay, cached->match, before, entries);
+    replay.wants_events = cached->watcher_count > 0;
+    while (replay_next(&replay)) watchers_add_events(cached, &replay.effects);
+    TRY(replay_close(&replay, problem));
+
+    if (loaded->count) cached->stored_due_ms = STORE_DUE_UNCHANGED;
+    cached->version = loaded->version;
+    watchers_keep_events(cached);
+    return STATUS_OK;
+}
+
+/* Only damage sets a match aside. One that this release is too old for is left to a newer copy. */
+static void give_up_on(cached_t *cached, status_t status, problem_t *problem) {
+    if (status == STATUS_DATA_LOSS) {
+        log_write(LOG_LEVEL_ERROR, cached->id, NULL, "damaged, and set aside: %s", problem->text);
+        metric_add(cached->worker->metrics.damaged, 1);
+        store_set_aside(store_of(cached), cached->id, problem->text, NULL, NULL);
+        /* The cause may quote a secret order, so only the operator sees it. */
+        REFUSE(problem, status, KEY_LOG_DAMAGED);
+    }
+    cache_evict(cached);
+    watchers_end(cached, status, problem);
+    fail(cached, status, problem);
+}
+
+static void on_loaded(void *context, const store_loaded_t *loaded) {
+    cached_t *cached = context;
+    problem_t problem;
+    status_t status = loaded->status;
+    if (status == STATUS_NOT_FOUND) {
+        watchers_end(cached, REFUSE(&problem, status, KEY_WATCH_EXPIRED), &problem);
+        cache_reset(cached);
+        status = STATUS_OK;
+    } else if (status == STATUS_OK) {
+        status = catch_up(cached, loaded, &problem);
+    } else if (status == STATUS_DATA_LOSS) {
+        problem_set(&problem, status, "%s", loaded->problem);
+    } else {
+        fail(cached, problem_set(&problem, status, "%s", loaded->problem), &problem);
+        return;
+    }
+    if (status == STATUS_OK)
+        run(cached, store_now_ms(store_of(cached)));
+    else
+        give_up_on(cached, status, &problem);
+}
+
+static bool is_about_to_be_created(const cached_t *cached) {
+    if (cached->match || cached->watcher_count || list_is_empty(&cached->waiting)) return false;
+    const job_t *job = CONTAINER_OF(cached->waiting.next, job_t, link);
+    return job->kind == JOB_COMMAND && job->spec->command == COMMAND(CREATED);
+}
+
+static void start(cached_t *cached, int64_t now_ms) {
+    if (cached->freshness == COPY_STALE && is_about_to_be_created(cached)) {
+        cache_reset(cached);
+        cached->freshness = COPY_ASSUMED_NEW;
+    } else if (cached->freshness != COPY_CURRENT) {
+        /* It is marked now, so that news of a change during the load brings another. */
+        cached->freshness = COPY_CURRENT;
+        cached->state = TRANSACTION_LOADING;
+        metric_add(cached->worker->metrics.loads, 1);
+        store_version_t known = cached->match ? cached->version : (store_version_t){0};
+        store_load(store_of(cached), cached->id, known, on_loaded, cached);
+        return;
+    }
+    run(cached, now_ms);
+}
+
+/* --- From outside --------------------------------------------------------------------------- */
+
+status_t transaction_add_job(worker_t *worker, const char *id, job_t *job, problem_t *problem) {
+    if (!match_id_is_valid(id))
+        return REFUSE(problem, id[0] ? STATUS_NOT_FOUND : STATUS_INVALID_ARGUMENT, KEY_MATCH_BAD_ID,
+                      .field = "matchId", .text = excerpt(id, 40).text);
+    if (worker->is_stopping) return REFUSE(problem, STATUS_UNAVAILABLE, KEY_WORKER_STOPPING);
+    cached_t *cached = cache_get(worker, id);
+    if (cached->job_count >= WORKER_WAITING_MAX)
+        return REFUSE(problem, STATUS_RESOURCE_EXHAUSTED, KEY_WORKER_QUEUE_FULL,
+                      .max = WORKER_WAITING_MAX);
+    list_init(&job->link);
+    list_append(&cached->waiting, &job->link);
+    cached->job_count++;
+    schedule(cached);
+    return STATUS_OK;
+}
+
+void transaction_refresh(cached_t *cached) {
+    /* A job may be a Watch that the store has just confirmed at the version before. */
+    if (cached->watcher_count || cached->job_count) {
+        cached->freshness = COPY_WANTED;
+        schedule(cached);
+    } else if (cached->freshness == COPY_CURRENT) {
+        cached->freshness = COPY_STALE;
+    }
+}
+
+void transaction_abandon(cached_t *cached) {
+    if (cached->state == TRANSACTION_SCHEDULED) flush_cancel(&cached->start);
+    problem_t problem;
+    refuse_jobs(cached, REFUSE(&problem, STATUS_UNAVAILABLE, KEY_WORKER_STOPPED), &problem);
+    finish_jobs(cached);
+}

@@ -1,0 +1,324 @@
+#include "tests/support/sandbox.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "common/auth/token.h"
+#include "common/base/memory.h"
+#include "common/base/message.h"
+#include "common/games/games.h"
+#include "common/json/json.h"
+#include "common/match/access.h"
+#include "common/match/commands/admit.h"
+#include "common/match/events.h"
+#include "common/match/reads.h"
+#include "common/record/history.h"
+#include "tests/support/new_entry.h"
+
+enum { FIELDS_SIZE = 16 * 1024 };
+
+sandbox_t *sandbox_new(const char *game) {
+    sandbox_t *sandbox = memory_new(sizeof *sandbox);
+    sandbox->match = match_new(
+        strcmp(game, "hap-hunt") == 0 ? "haaaaaaaaaaaaaaa" : "gaaaaaaaaaaaaaaa", all_games);
+    sandbox->readable = RECORD_FORMAT;
+    sandbox->now_ms = SANDBOX_START_MS;
+    keys_derive(&sandbox->keys, "the secret of these tests");
+    return sandbox;
+}
+
+void sandbox_destroy(sandbox_t **sandbox) {
+    for (int who = 0; who < SANDBOX_VIEWERS; who++) {
+        buffer_fini(&(*sandbox)->views[who]);
+        buffer_fini(&(*sandbox)->heard[who]);
+    }
+    match_destroy(&(*sandbox)->match);
+    arena_fini(&(*sandbox)->arena);
+    free(*sandbox);
+    *sandbox = NULL;
+}
+
+static Hap__Internal__V1__Caller caller_of(sandbox_t *sandbox, int who) {
+    Hap__Internal__V1__Caller caller = HAP__INTERNAL__V1__CALLER__INIT;
+    if (who >= AS_USER) {
+        caller.role = HAP__V1__ROLE__ROLE_USER;
+        caller.user_id = arena_printf(&sandbox->arena, "u:id-%d", who - AS_USER);
+        caller.name = arena_printf(&sandbox->arena, "user%d", who - AS_USER);
+    } else if (who >= AS_CLAIM || who < SANDBOX_SEATS_MAX) {
+        caller.role = who >= AS_CLAIM ? HAP__V1__ROLE__ROLE_CLAIM : HAP__V1__ROLE__ROLE_SEAT;
+        caller.seat = who % AS_CLAIM;
+        caller.generation = sandbox->generations[caller.seat];
+    } else {
+        caller.role = who == AS_HOST        ? HAP__V1__ROLE__ROLE_HOST
+                      : who == AS_SPECTATOR ? HAP__V1__ROLE__ROLE_SPECTATOR
+                                            : HAP__V1__ROLE__ROLE_PLATFORM;
+    }
+    return caller;
+}
+
+static void hear(sandbox_t *sandbox, int who, const void *message) {
+    if (who < SANDBOX_VIEWERS) message_pack(message, &sandbox->heard[who]);
+}
+
+/* Takes up any seat token or claim code in a reply, as its new holder would. */
+static void take_tokens(sandbox_t *sandbox, const ProtobufCMessage *reply) {
+    const char *token = "";
+    if (reply->descriptor == &hap__v1__join_match_response__descriptor)
+        token = ((const Hap__V1__JoinMatchResponse *)reply)->token;
+    if (reply->descriptor == &hap__v1__replace_player_response__descriptor) {
+        const Hap__V1__SeatAccess *seat = ((const Hap__V1__ReplacePlayerResponse *)reply)->seat;
+        token = seat->token[0] ? seat->token : seat->claim_code;
+    }
+    if (!token[0]) return;
+    claims_t claims;
+    assert_int_equal(token_read(&sandbox->keys, token, sandbox->now_ms, &claims, NULL), STATUS_OK);
+    sandbox->generations[claims.seat] = claims.generation;
+    sandbox->views[claims.seat].size = 0;
+}
+
+static void assert_halves_join(const sandbox_t *sandbox, const viewer_t *viewer,
+                               const Hap__V1__View *whole, arena_t *arena) {
+    buffer_t joined = {0};
+    buffer_t expected = {0};
+    message_pack(&view_public(sandbox->match, arena)->base, &joined);
+    message_pack(&view_private(sandbox->match, viewer, &sandbox->keys, arena)->base, &joined);
+    message_pack(message_copy(arena, &whole->base), &expected);
+    assert_int_equal(joined.size, expected.size); /* No field is in both. */
+    const Hap__V1__View *read = MESSAGE_UNPACK(arena, hap__v1__view, buffer_bytes(&joined));
+    joined.size = 0;
+    message_pack(&read->base, &joined);
+    assert_memory_equal(joined.data, expected.data, expected.size);
+    buffer_fini(&joined);
+    buffer_fini(&expected);
+}
+
+static void check_viewer(sandbox_t *sandbox, int who, arena_t *arena) {
+    Hap__Internal__V1__Caller caller = caller_of(sandbox, who);
+    viewer_t viewer;
+    if (access_find_viewer(sandbox->match, &caller, &viewer, NULL) != STATUS_OK) return;
+    buffer_t *before = &sandbox->views[who];
+    bool is_new = before->size == 0;
+    uint32_t seq = sandbox->seqs[who];
+    for (size_t i = 0; !is_new && i < sandbox->effects.n_events; i++) {
+        const Hap__V1__Event *event =
+            event_for_viewer(sandbox->match, &sandbox->effects.events[i], &viewer, arena);
+        if (!event) continue;
+        assert_int_equal(event->seq, ++seq);
+        assert_true(event->text[0]);
+        hear(sandbox, who, event);
+    }
+    Hap__V1__View *view = view_whole(sandbox->match, &viewer, &sandbox->keys, arena);
+    if (!is_new) assert_int_equal(view->seq, seq);
+    if (sandbox->n_log % SANDBOX_VIEWERS == (size_t)who)
+        assert_halves_join(sandbox, &viewer, view, arena);
+    bool has_event = view->seq != sandbox->seqs[who];
+    sandbox->seqs[who] = view->seq;
+    view->seq = 0;
+
+    buffer_t now = {0};
+    message_pack(&view->base, &now);
+    if (is_new || has_event) {
+        buffer_append(&sandbox->heard[who], now.data, now.size);
+    } else if (now.size != before->size || memcmp(now.data, before->data, now.size) != 0) {
+        fail_msg("viewer %d's view changed without an event: %s", who, sandbox_json(sandbox, view));
+    }
+    buffer_fini(before);
+    *before = now;
+}
+
+entries_t sandbox_log(const sandbox_t *sandbox) {
+    return (entries_t){sandbox->log, sandbox->n_log};
+}
+
+entries_t sandbox_log_copy(sandbox_t *sandbox) {
+    entry_t **items = ARENA_ARRAY(&sandbox->arena, entry_t *, sandbox->n_log);
+    for (size_t i = 0; i < sandbox->n_log; i++)
+        items[i] = message_copy(&sandbox->arena, &sandbox->log[i]->base);
+    return (entries_t){items, sandbox->n_log};
+}
+
+status_t sandbox_apply(sandbox_t *sandbox, entry_t *entry) {
+    arena_t *arena = &sandbox->arena;
+    sandbox->effects = (effects_t){
+        .arena = arena, .keys = &sandbox->keys, .wants_reply = true, .wants_events = true};
+    sandbox->command = (command_t){entry, arena};
+    status_t status =
+        new_entry_apply(sandbox->match, &sandbox->command, &sandbox->effects, &sandbox->problem);
+    if (status == STATUS_OK) ARENA_PUSH(arena, sandbox, log, entry);
+    if (sandbox->effects.reply) take_tokens(sandbox, sandbox->effects.reply);
+    arena_t scratch = {0};
+    for (int who = 0; who < SANDBOX_VIEWERS; who++) check_viewer(sandbox, who, &scratch);
+    arena_fini(&scratch);
+    return status;
+}
+
+static status_t add_new_entry(sandbox_t *sandbox, entry_t *entry) {
+    uint32_t format;
+    TRY(format_prepare(sandbox->match, entry, sandbox->readable, &format, &sandbox->problem));
+    return sandbox_apply(sandbox, entry);
+}
+
+static void settle(sandbox_t *sandbox) {
+    for (;;) {
+        entry_t *entry = due_next(sandbox->match, sandbox->now_ms, &sandbox->arena);
+        if (!entry) break;
+        if (add_new_entry(sandbox, entry) != STATUS_OK)
+            fail_msg("%s was refused: %s", sandbox_json(sandbox, entry), sandbox->problem.text);
+    }
+    int64_t due_ms = due_time_ms(sandbox->match);
+    assert_true(match_is_over(sandbox->match) ? due_ms == 0 : due_ms > sandbox->now_ms);
+}
+
+void sandbox_wait(sandbox_t *sandbox, int64_t duration_ms) {
+    int64_t end_ms = sandbox->now_ms + duration_ms;
+    for (int64_t due_ms; (due_ms = due_time_ms(sandbox->match)) && due_ms <= end_ms;) {
+        if (due_ms > sandbox->now_ms) sandbox->now_ms = due_ms;
+        settle(sandbox);
+    }
+    sandbox->now_ms = end_ms;
+}
+
+bool sandbox_outage(sandbox_t *sandbox, int64_t duration_ms) {
+    int64_t from_ms = sandbox->now_ms;
+    sandbox->now_ms += duration_ms;
+    entry_t *entry =
+        due_outage(sandbox->match, from_ms, sandbox->now_ms, sandbox->now_ms, &sandbox->arena);
+    if (entry) assert_int_equal(sandbox_apply(sandbox, entry), STATUS_OK);
+    settle(sandbox);
+    return entry != NULL;
+}
+
+static const method_spec_t *method_named(const char *name) {
+    for (const method_spec_t *spec = method_specs; spec < method_specs + method_count; spec++)
+        if (strcmp(spec->service->methods[spec->index].name, name) == 0) return spec;
+    fail_msg("no method %s", name);
+    return NULL;
+}
+
+static void swap_quotes(char *text, char from, char to) {
+    for (; (text = strchr(text, from)); text++) *text = to;
+}
+
+static status_t run_command(sandbox_t *sandbox, const match_call_t *call) {
+    entry_t *entry = NULL;
+    TRY(match_admit(sandbox->match, call, &entry, &sandbox->problem));
+    TRY(add_new_entry(sandbox, entry));
+    command_t command = sandbox->command;
+    effects_t effects = sandbox->effects;
+    settle(sandbox);
+    sandbox->command = command;
+    sandbox->effects = effects;
+    sandbox->reply = effects.reply;
+    return STATUS_OK;
+}
+
+static status_t run_read(sandbox_t *sandbox, const method_spec_t *spec, const match_call_t *call) {
+    ProtobufCMessage *reply = NULL;
+    if (spec->cost == HAP__V1__COST__COST_REPLAY)
+        TRY(history_read(sandbox->match, sandbox_log(sandbox), call, &reply, &sandbox->problem));
+    else
+        TRY(match_read(sandbox->match, call, &reply, &sandbox->problem));
+    sandbox->reply = message_copy(&sandbox->arena, reply);
+    return STATUS_OK;
+}
+
+status_t sandbox_try(sandbox_t *sandbox, int who, const char *method, const char *fields, ...) {
+    char text[FIELDS_SIZE];
+    va_list arguments;
+    va_start(arguments, fields);
+    assert_in_range(vsnprintf(text, sizeof text, fields, arguments), 0, sizeof text - 1);
+    va_end(arguments);
+    swap_quotes(text, '\'', '"');
+    const char *json = arena_printf(&sandbox->arena, "{%s}", text);
+    const method_spec_t *spec = method_named(method);
+    ProtobufCMessage *request = NULL;
+    if (json_read(&sandbox->arena, spec->request, (bytes_t){(const uint8_t *)json, strlen(json)},
+                  &request, &sandbox->problem) != STATUS_OK)
+        fail_msg("%s: %s", json, sandbox->problem.text);
+
+    Hap__Internal__V1__Caller caller = caller_of(sandbox, who);
+    match_call_t call = {.caller = &caller,
+                         .request = request,
+                         .now_ms = sandbox->now_ms,
+                         .keys = &sandbox->keys,
+                         .arena = &sandbox->arena,
+                         .entropy = sandbox->entropy};
+    status_t status = spec->command ? run_command(sandbox, &call) : run_read(sandbox, spec, &call);
+    if (status == STATUS_OK)
+        hear(sandbox, who, sandbox->reply);
+    else if (who < SANDBOX_VIEWERS)
+        buffer_printf(&sandbox->heard[who], "%s: %s\n", status_name(status), sandbox->problem.text);
+    return status;
+}
+
+void *sandbox_accepted(sandbox_t *sandbox, status_t status, int line) {
+    if (status != STATUS_OK)
+        fail_msg("line %d: %s: %s", line, status_name(status), sandbox->problem.text);
+    return sandbox->reply;
+}
+
+void assert_contains_at(const char *text, const char *part, bool expected, int line) {
+    if ((strstr(text, part) != NULL) != expected)
+        fail_msg("line %d: \"%s\" is %s: %s", line, part, expected ? "not in" : "in", text);
+}
+
+void sandbox_refused(const sandbox_t *sandbox, status_t status, status_t expected,
+                     const char *reason, int line) {
+    if (status != expected)
+        fail_msg("line %d: expected %s, got %s: %s", line, status_name(expected),
+                 status_name(status), status == STATUS_OK ? "" : sandbox->problem.text);
+    assert_contains_at(sandbox->problem.text, reason, true, line);
+}
+
+sandbox_t *sandbox_open(const char *game, const char *settings, ...) {
+    char text[FIELDS_SIZE];
+    va_list arguments;
+    va_start(arguments, settings);
+    vsnprintf(text, sizeof text, settings, arguments);
+    va_end(arguments);
+    sandbox_t *sandbox = sandbox_new(game);
+    CALL(sandbox, AS_PLATFORM, "CreateMatch", "'game':'%s',%s", game, text);
+    return sandbox;
+}
+
+char *sandbox_json(sandbox_t *sandbox, const void *message) {
+    buffer_t json = {0};
+    /* Parts of a view may be encoded already, so it is read back first, as a gateway would. */
+    json_write(message_copy(&sandbox->arena, message), JSON_ONE_LINE, &json);
+    char *text = arena_string(&sandbox->arena, buffer_text(&json));
+    buffer_fini(&json);
+    swap_quotes(text, '"', '\'');
+    return text;
+}
+
+Hap__V1__View *sandbox_view(sandbox_t *sandbox, int who) {
+    Hap__Internal__V1__Caller caller = caller_of(sandbox, who);
+    viewer_t viewer;
+    assert_int_equal(access_find_viewer(sandbox->match, &caller, &viewer, NULL), STATUS_OK);
+    arena_t scratch = {0};
+    Hap__V1__View *view = message_copy(
+        &sandbox->arena, &view_whole(sandbox->match, &viewer, &sandbox->keys, &scratch)->base);
+    arena_fini(&scratch);
+    return view;
+}
+
+int64_t sandbox_time_left(sandbox_t *sandbox) {
+    return timestamp_ms(sandbox_view(sandbox, AS_HOST)->deadline) - sandbox->now_ms;
+}
+
+Hap__V1__Event *sandbox_event(sandbox_t *sandbox, int who, const char *kind) {
+    Hap__V1__Event *latest = NULL;
+    uint32_t after = 0;
+    for (bool more = true; more;) {
+        const Hap__V1__ListEventsResponse *page =
+            CALL(sandbox, who, "ListEvents", "'after':%u", after);
+        for (size_t i = 0; i < page->n_events; i++) {
+            assert_int_equal(page->events[i]->seq, ++after);
+            if (!kind || strcmp(page->events[i]->kind, kind) == 0) latest = page->events[i];
+        }
+        more = page->more;
+    }
+    assert_int_equal(after, sandbox_view(sandbox, who)->seq);
+    return latest;
+}
