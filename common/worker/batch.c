@@ -210,7 +210,11 @@ const subcall_t *batch_run(cached_t *cached) {
     batch_t *batch = &cached->batch;
     if (batch->stage == BATCH_JOBS) batch->stage = run_jobs(cached);
     if (batch->stage == BATCH_DUE_WORK) batch->stage = run_due_work(cached, true);
-    return batch->pending ? &batch->pending->command.subcall : NULL;
+    return batch_subcall(cached);
+}
+
+const subcall_t *batch_subcall(const cached_t *cached) {
+    return cached->batch.pending ? &cached->batch.pending->command.subcall : NULL;
 }
 
 static void drop_pending(batch_t *batch) {

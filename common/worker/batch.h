@@ -13,8 +13,11 @@ void batch_begin(cached_t *cached, int64_t now_ms);
 
 /* Moves jobs from `waiting` to `taken`, each with its outcome. Returns NULL when the batch is ready
  * to commit. Otherwise an entry needs another service's decision: make the call that is returned,
- * and give its outcome to one of the two functions below. */
+ * and give its outcome to batch_resume() or batch_give_up(). */
 const subcall_t *batch_run(cached_t *cached);
+
+/* That call again, for as long as its entry waits. */
+const subcall_t *batch_subcall(const cached_t *cached);
 
 /* Applies that entry. Call batch_run() again afterwards. */
 void batch_resume(cached_t *cached, const ProtobufCMessage *response);
