@@ -41,7 +41,7 @@ static void send_to(service_kind_t owner, cached_t *cached, job_t *job, requeue_
                              .caller = caller,
                              .match_id = cached->id,
                              .request_id = job->request_id,
-                             .timeout_ms = left_ms > 0 ? left_ms : 1};
+                             .timeout_ms = left_ms};
     metric_add(worker->metrics.forwards, 1);
     rpc_call(worker->service->client, &request, on_answered, forward);
 }
@@ -58,6 +58,8 @@ void forward_commands(cached_t *cached, requeue_fn *requeue) {
         if (job->kind != JOB_COMMAND || !job->call || job->caller->forwarded ||
             job->spec->command == COMMAND(CREATED))
             continue;
+        /* The batch refuses a command whose time has run out, which the owner would apply. */
+        if (job->deadline_ms <= loop_now_ms(service->loop)) continue;
         list_remove(link);
         cached->job_count--;
         send_to(owner, cached, job, requeue);
