@@ -250,9 +250,18 @@ static void run(cached_t *cached, int64_t now_ms) {
 
 /* --- Loading -------------------------------------------------------------------------------- */
 
+/* Whether the log no longer begins with the records that the watchers have been told of. An evicted
+ * match is always loaded whole, so there it shows only if the log has changed without growing. */
+static bool is_replaced(const cached_t *cached, const store_loaded_t *loaded) {
+    store_version_t told = cached->version;
+    if (!loaded->is_whole || told.count == 0) return false;
+    return cached->match ||
+           (loaded->version.count <= told.count && loaded->version.tag != told.tag);
+}
+
 /* Applies stored records, and gives their events to the watchers. */
 static status_t catch_up(cached_t *cached, const store_loaded_t *loaded, problem_t *problem) {
-    if (loaded->is_whole && cached->match && cached->version.count)
+    if (is_replaced(cached, loaded))
         watchers_end(cached, REFUSE(problem, STATUS_UNAVAILABLE, KEY_WATCH_LOG_REPLACED), problem);
     if (loaded->is_whole) cache_reset(cached);
     arena_t *arena = &cached->worker->scratch;
