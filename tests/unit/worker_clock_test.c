@@ -1,8 +1,14 @@
 /* Deadlines, outages and due times. The store's clock has the last word on all of them. */
+#include "common/worker/batch.h"
 #include "tests/unit/worker/rig.h"
 
 /* How much later than now a worker stores work that is due at once. */
 enum { GRACE_MS = 500 };
+
+#define BOARD_OF_TWELVE_HAPS                                                                       \
+    "{'symbols':['star-red-black','star-blue-black','star-green-black',"                           \
+    "'moon-red-black','moon-blue-black','moon-green-black',"                                       \
+    "'sun-red-black','sun-blue-black','sun-green-black']}"
 
 static call_t *order(who_t who) {
     return rig_send(SERVICE_RESOLVER, who, "SubmitOrder", STAY);
@@ -15,12 +21,6 @@ static void approach_the_deadline(int64_t left_ms) {
     rig_settle();
     assert_records("reminded");
     rig_clear_traces();
-}
-
-static void pass_in_an_outage(int64_t duration_ms) {
-    fake_store.outage_from_ms = fake_store.now_ms;
-    rig_pass(duration_ms);
-    fake_store.outage_to_ms = fake_store.now_ms;
 }
 
 static void an_order_stored_in_the_last_millisecond_counts(void **state) {
@@ -113,7 +113,7 @@ static void an_outage_is_stored_alone_and_before_the_order_that_it_saves(void **
     rig_open_round(HUNT);
     int64_t deadline_ms = rig_deadline_ms();
     rig_pass(1000);
-    pass_in_an_outage(2 * PHASE_MS);
+    rig_pass_in_an_outage(2 * PHASE_MS);
     call_t *call = order(ANN);
     rig_flush();
     fake_store_answer();
@@ -132,7 +132,7 @@ static void a_timer_does_not_close_a_phase_that_an_outage_ran_down(void **state)
     (void)state;
     rig_open_round(HUNT);
     call_t *watch = rig_watch(BOB);
-    pass_in_an_outage(2 * PHASE_MS);
+    rig_pass_in_an_outage(2 * PHASE_MS);
     call_t *advance = rig_advance(SERVICE_RESOLVER);
     rig_settle();
     assert_outcome(advance, "ok");
@@ -144,7 +144,7 @@ static void an_outage_after_the_deadline_gives_nothing_back_and_is_reported_once
     (void)state;
     rig_open_round(HUNT);
     rig_pass(PHASE_MS);
-    pass_in_an_outage(5000);
+    rig_pass_in_an_outage(5000);
     call_t *call = order(ANN);
     rig_settle();
     assert_outcome(call, "failed_precondition call.too-late");
@@ -156,7 +156,7 @@ static void a_paused_match_takes_no_notice_of_an_outage(void **state) {
     (void)state;
     rig_open_round(HUNT);
     rig_call(SERVICE_RESOLVER, HOST, "PauseMatch", "");
-    pass_in_an_outage(5000);
+    rig_pass_in_an_outage(5000);
     rig_call(SERVICE_RESOLVER, HOST, "ResumeMatch", "");
     rig_call(SERVICE_RESOLVER, ANN, "SubmitOrder", STAY);
     assert_store_calls("commit commit commit");
@@ -166,7 +166,7 @@ static void a_probe_finds_an_outage_in_a_match_that_nobody_calls(void **state) {
     (void)state;
     rig_open_round(HUNT);
     call_t *watch = rig_watch(BOB);
-    pass_in_an_outage(5000);
+    rig_pass_in_an_outage(5000);
     rig_settle();
     assert_records("outage");
     assert_events(watch, "outage");
@@ -218,6 +218,22 @@ static void a_match_of_bots_plays_itself_one_phase_to_a_commit(void **state) {
     }
 }
 
+static void a_batch_takes_only_so_much_due_work_and_the_rest_follows(void **state) {
+    (void)state;
+    const char *seats = "{'name':'ann'}";
+    for (int i = 1; i < MATCH_SEATS_MAX; i++)
+        seats = arena_printf(&rig.arena, "%s,{'bot':'greedy'}", seats);
+    rig_create(arena_printf(&rig.arena, "'game':'gyul-hap','gyulBoards':[%s],'seats':[%s]",
+                            BOARD_OF_TWELVE_HAPS, seats));
+    rig_call(SERVICE_SCORING, HOST, "ClosePhase", "'phase':'break'");
+    size_t next = rig.match->n_records;
+    rig_pass(PHASE_MS - 1);
+    rig_advance(SERVICE_SCORING);
+    rig_settle();
+    assert_int_equal(rig_entries((int)next).count, BATCH_DUE_MAX);
+    assert_true(rig.match->n_records > next + 1);
+}
+
 static void a_timer_steps_in_when_a_hand_over_is_lost(void **state) {
     (void)state;
     fake_rpc.is_down[SERVICE_RESOLVER] = true;
@@ -236,6 +252,14 @@ static void a_service_hands_on_what_is_due_in_anothers_phase(void **state) {
     assert_rpc_calls("resolver.Advance scoring.ScoreRound");
     assert_store_calls("load due commit");
     assert_records("closed");
+}
+
+static void a_host_may_close_a_phase_whose_timer_is_late(void **state) {
+    (void)state;
+    rig_create(GYUL);
+    rig_pass_until(rig_deadline_ms());
+    rig_call(SERVICE_SCORING, HOST, "ClosePhase", "'phase':'break'");
+    assert_records("close_phase");
 }
 
 static void bots_whose_time_has_come_move_before_the_host_closes(void **state) {
@@ -264,8 +288,10 @@ int main(void) {
         RIG_TEST(only_an_advance_writes_a_due_time_that_has_not_changed),
         RIG_TEST(the_due_time_is_written_again_after_another_writers_commit),
         RIG_TEST(a_match_of_bots_plays_itself_one_phase_to_a_commit),
+        RIG_TEST(a_batch_takes_only_so_much_due_work_and_the_rest_follows),
         RIG_TEST(a_timer_steps_in_when_a_hand_over_is_lost),
         RIG_TEST(a_service_hands_on_what_is_due_in_anothers_phase),
+        RIG_TEST(a_host_may_close_a_phase_whose_timer_is_late),
         RIG_TEST(bots_whose_time_has_come_move_before_the_host_closes),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

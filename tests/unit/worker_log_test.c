@@ -9,6 +9,13 @@ static uint32_t format_of(size_t record) {
     return read->format;
 }
 
+static void append_a_chat_from_no_seat(void) {
+    entry_t *entry = rig_chat_entry("hello");
+    entry->role = HAP__V1__ROLE__ROLE_SEAT;
+    entry->seat = 5;
+    rig_append(entry, RECORD_FORMAT);
+}
+
 /* Makes a command and a timer's call, both of which must fail so, and store nothing. */
 static const call_t *assert_calls_fail(const char *outcome) {
     size_t record_count = rig.match->n_records;
@@ -56,10 +63,7 @@ static void an_entry_that_breaks_the_rules_sets_the_match_aside_and_ends_its_str
     (void)state;
     rig_open_round(HUNT);
     call_t *watch = rig_watch(BOB);
-    entry_t *entry = rig_chat_entry("from nobody");
-    entry->role = HAP__V1__ROLE__ROLE_SEAT;
-    entry->seat = 5;
-    rig_append(entry, RECORD_FORMAT);
+    append_a_chat_from_no_seat();
     assert_set_aside("does not replay");
     assert_outcome(watch, "data_loss log.damaged");
     assert_events(watch, "");
@@ -69,7 +73,7 @@ static void a_repaired_match_is_served_again(void **state) {
     (void)state;
     rig_open_round(HUNT);
     rig_append_chat("sound");
-    fake_store_append(rig.match, text_bytes("rubbish"));
+    append_a_chat_from_no_seat();
     assert_calls_fail("data_loss log.damaged");
     rig.match->n_records--;
     const Hap__V1__GetViewResponse *read = rig_call(SERVICE_RESOLVER, HOST, "GetView", "");
@@ -138,9 +142,7 @@ static void a_copy_that_does_not_roll_back_after_an_outage_is_loaded_afresh(void
     (void)state;
     rig_open_round(HUNT);
     spoil_the_cached_log();
-    fake_store.outage_from_ms = fake_store.now_ms;
-    rig_pass(5000);
-    fake_store.outage_to_ms = fake_store.now_ms;
+    rig_pass_in_an_outage(5000);
     rig_call(SERVICE_RESOLVER, ANN, "SubmitOrder", STAY);
     assert_store_calls("outage load outage commit commit");
     assert_records("outage submit_order");

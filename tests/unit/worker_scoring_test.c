@@ -135,6 +135,36 @@ static void a_silent_scoring_holds_an_order_up_only_briefly(void **state) {
     assert_a_timer_closes_the_round();
 }
 
+/* Leaves the resolver asking scoring a second time, for an update that no caller waits for. */
+static void ask_again_with_no_caller(void) {
+    complete_the_round();
+    fake_rpc_fail(fake_rpc_oldest(), STATUS_DEADLINE_EXCEEDED);
+    fake_store_answer();
+    rig_flush();
+    rig_clear_traces();
+}
+
+static void an_update_goes_on_after_an_outage_that_came_first(void **state) {
+    (void)state;
+    rig_open_round(HUNT);
+    ask_again_with_no_caller();
+    rig_pass_in_an_outage(3500);
+    rig_settle();
+    assert_records("outage closed");
+}
+
+static void an_update_that_the_store_fails_is_left_to_a_timer(void **state) {
+    (void)state;
+    rig_open_round(HUNT);
+    ask_again_with_no_caller();
+    fake_rpc_deliver(fake_rpc_oldest());
+    fake_rpc_return(fake_rpc_oldest());
+    fake_store_fail(STATUS_UNAVAILABLE);
+    rig_settle();
+    assert_store_calls("failed");
+    assert_a_timer_closes_the_round();
+}
+
 static void waiting_for_scoring_does_not_make_an_order_late(void **state) {
     (void)state;
     rig_open_round(HUNT);
@@ -210,6 +240,8 @@ int main(void) {
         RIG_TEST(other_matches_go_on_while_one_waits_for_scoring),
         RIG_TEST(an_update_that_meets_a_conflict_is_scored_afresh),
         RIG_TEST(a_silent_scoring_holds_an_order_up_only_briefly),
+        RIG_TEST(an_update_goes_on_after_an_outage_that_came_first),
+        RIG_TEST(an_update_that_the_store_fails_is_left_to_a_timer),
         RIG_TEST(waiting_for_scoring_does_not_make_an_order_late),
         RIG_TEST(without_a_copy_of_scoring_orders_are_stored_and_the_update_waits),
         RIG_TEST(a_hosts_close_fails_alone_when_scoring_is_silent),

@@ -38,6 +38,28 @@ static void a_long_past_comes_in_pages_and_the_view_last(void **state) {
     assert_int_equal(watch->view->seq, watch->seq);
 }
 
+static void a_stream_may_ask_for_the_settings_only_once(void **state) {
+    (void)state;
+    rig_open_round(HUNT);
+    call_t *once = rig_send(SERVICE_RESOLVER, ANN, "Watch", "'settingsOnce':true");
+    call_t *always = rig_watch(BOB);
+    assert_non_null(once->view->settings);
+    rig_call(SERVICE_RESOLVER, HOST, "PauseMatch", "");
+    assert_null(once->view->settings);
+    assert_non_null(always->view->settings);
+}
+
+static void spectators_leave_room_for_the_players(void **state) {
+    (void)state;
+    rig_create(GYUL);
+    for (int i = 0; i < WORKER_WATCHERS_MAX / 2; i++) rig_watch(SPECTATOR);
+    call_t *spectator = rig_send(SERVICE_SCORING, SPECTATOR, "Watch", "");
+    call_t *player = rig_send(SERVICE_SCORING, ANN, "Watch", "");
+    rig_settle();
+    assert_outcome(spectator, "resource_exhausted watch.full");
+    assert_non_null(player->view);
+}
+
 static void each_watcher_hears_only_what_is_theirs(void **state) {
     (void)state;
     rig_open_round(HUNT);
@@ -60,6 +82,21 @@ static void quiet_events_are_gathered_into_one_message(void **state) {
     rig_pass(1);
     assert_events(watch, "submitted submitted");
     assert_int_equal(watch->message_count, 1);
+}
+
+static void each_match_gathers_for_its_own_time(void **state) {
+    (void)state;
+    call_t *watches[2];
+    for (size_t i = 0; i < COUNT_OF(watches); i++) {
+        rig_open_round(HUNT);
+        watches[i] = rig_watch(HOST);
+        rig_call(SERVICE_RESOLVER, ANN, "SubmitOrder", STAY);
+        rig_pass(NEWS_GATHER_MS / 2);
+    }
+    assert_events(watches[0], "submitted");
+    assert_events(watches[1], "");
+    rig_pass(NEWS_GATHER_MS / 2);
+    assert_events(watches[1], "submitted");
 }
 
 static void gathered_events_never_bring_a_view_that_is_not_stored(void **state) {
@@ -154,6 +191,16 @@ static void every_watched_match_has_its_turn_to_be_probed(void **state) {
     for (size_t i = 0; i < COUNT_OF(watches); i++) assert_events(watches[i], "unannounced");
 }
 
+static void a_match_is_not_probed_during_its_transaction(void **state) {
+    (void)state;
+    rig_open_round(HUNT);
+    rig_watch(BOB);
+    rig_chat(SERVICE_RESOLVER, ANN, "hello");
+    rig_flush();
+    pass_a_round_of_probes();
+    assert_null(strstr(trace_read(&fake_store.trace), "conflict"));
+}
+
 static void a_probe_that_fails_changes_nothing(void **state) {
     (void)state;
     rig_open_round(HUNT);
@@ -224,8 +271,11 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         RIG_TEST(a_new_stream_waits_for_the_store_and_starts_after_the_event_named),
         RIG_TEST(a_long_past_comes_in_pages_and_the_view_last),
+        RIG_TEST(a_stream_may_ask_for_the_settings_only_once),
+        RIG_TEST(spectators_leave_room_for_the_players),
         RIG_TEST(each_watcher_hears_only_what_is_theirs),
         RIG_TEST(quiet_events_are_gathered_into_one_message),
+        RIG_TEST(each_match_gathers_for_its_own_time),
         RIG_TEST(gathered_events_never_bring_a_view_that_is_not_stored),
         RIG_TEST(loaded_events_survive_a_later_conflict),
         RIG_TEST(the_lobby_tells_the_service_that_has_the_watchers),
@@ -233,6 +283,7 @@ int main(void) {
         RIG_TEST(news_that_overtakes_a_new_streams_check_reaches_it),
         RIG_TEST(probes_find_a_commit_that_nobody_announced),
         RIG_TEST(every_watched_match_has_its_turn_to_be_probed),
+        RIG_TEST(a_match_is_not_probed_during_its_transaction),
         RIG_TEST(a_probe_that_fails_changes_nothing),
         RIG_TEST(probes_end_with_the_last_stream),
         RIG_TEST(a_replaced_players_stream_ends_before_it_shows_anything_more),

@@ -96,7 +96,8 @@ static store_committed_t try_commit(stored_match_t *match, const store_commit_t 
         return result;
     }
     bool sets_due = commit->due_ms != STORE_DUE_UNCHANGED;
-    trace_add(&fake_store.trace, commit->record.size ? "commit" : sets_due ? "due" : "check");
+    bool writes = commit->record.size || commit->marks_outbox || commit->is_over;
+    trace_add(&fake_store.trace, writes ? "commit" : sets_due ? "due" : "check");
     if (commit->record.size) fake_store_append(match, commit->record);
     if (sets_due) {
         match->due_ms = commit->due_ms;

@@ -26,7 +26,7 @@ typedef struct {
     int64_t outage_to_ms;
     uint32_t oldest_format; /* What the registry says that every live copy reads. */
 
-    /* A word for each call that has run: `load`, `commit` (of a record), `due` (of a due time
+    /* A word for each call that has run: `load`, `commit`, `due` (of a due time
      * alone), `check`, `conflict`, `outage`, `late` or `early`. A failed answer adds `failed`. */
     buffer_t trace;
     size_t loaded_count; /* The records that the last load gave. */

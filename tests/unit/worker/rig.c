@@ -110,6 +110,12 @@ void rig_pass_until(int64_t time_ms) {
     rig_pass(time_ms - fake_store.now_ms);
 }
 
+void rig_pass_in_an_outage(int64_t duration_ms) {
+    fake_store.outage_from_ms = fake_store.now_ms;
+    rig_pass(duration_ms);
+    fake_store.outage_to_ms = fake_store.now_ms;
+}
+
 void rig_stop(service_kind_t kind) {
     rig.services[kind].is_draining = fake_rpc.is_down[kind] = true;
     for (size_t i = 0; i < fake_rpc.n_calls; i++) {

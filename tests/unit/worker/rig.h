@@ -64,6 +64,9 @@ void rig_pass(int64_t duration_ms);
 /* Moves them on until the store's clock shows this time. */
 void rig_pass_until(int64_t time_ms);
 
+/* Lets time pass, which the store will then report as an outage. */
+void rig_pass_in_an_outage(int64_t duration_ms);
+
 /* Stops one service's worker in the order that service_main() follows. Calls in flight fail. */
 void rig_stop(service_kind_t kind);
 
