@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "common/auth/platform_jwt.h"
+#include "common/base/refusal.h"
 
 /* Keys are compared by their hashes, so that not even their lengths show in the time taken. */
 static void hash_api_key(const char *key, size_t length, uint8_t hash[KEY_SIZE]) {
@@ -64,8 +65,8 @@ status_t credentials_check(const credentials_t *credentials, const char *bearer,
                            claims_t *claims, problem_t *problem) {
     size_t length = strnlen(bearer, BEARER_LENGTH_MAX + 1);
     if (length > BEARER_LENGTH_MAX) {
-        return problem_set(problem, STATUS_UNAUTHENTICATED, "A token has at most %d characters.",
-                           BEARER_LENGTH_MAX);
+        return REFUSE(problem, STATUS_UNAUTHENTICATED, KEY_TOKEN_TOO_LONG,
+                      .max = BEARER_LENGTH_MAX);
     }
     bool ours = token_has_prefix(bearer);
     if (ours && token_read(credentials->keys, bearer, now_ms, claims, problem) == STATUS_OK) {
@@ -77,13 +78,10 @@ status_t credentials_check(const credentials_t *credentials, const char *bearer,
     }
     if (ours) return STATUS_UNAUTHENTICATED;
     if (!looks_like_jwt(bearer)) {
-        return problem_set(problem, STATUS_UNAUTHENTICATED,
-                           "The token is not valid: it is neither an API key of this server nor a "
-                           "token that it gave out.");
+        return REFUSE(problem, STATUS_UNAUTHENTICATED, KEY_TOKEN_UNKNOWN);
     }
     if (!credentials->jwt_secret) {
-        return problem_set(problem, STATUS_UNAUTHENTICATED,
-                           "This server takes no JWTs until its operator sets HAP_JWT_SECRET.");
+        return REFUSE(problem, STATUS_UNAUTHENTICATED, KEY_JWT_NOT_ENABLED);
     }
     return platform_jwt_read(credentials->jwt_secret, bearer, now_ms, claims, problem);
 }

@@ -8,6 +8,7 @@
 #include <string.h>
 
 #include "common/auth/credentials.h"
+#include "common/base/refusal.h"
 #include "common/base/utf8.h"
 
 enum { CLOCK_SKEW_SECONDS = 60, MS_PER_SECOND = 1000, TEXT_LENGTH_MAX = 128 };
@@ -48,18 +49,14 @@ static status_t check_times(const json_t *payload, int64_t now_ms, int64_t *expi
     double now = (double)now_ms / MS_PER_SECOND;
     double expires = json_number_value(json_object_get(payload, "exp"));
     if (expires == 0 || expires > now + JWT_LIFETIME_MAX_SECONDS + CLOCK_SKEW_SECONDS) {
-        return problem_set(
-            problem, STATUS_UNAUTHENTICATED,
-            "The JWT needs an \"exp\", in seconds since 1970, at most %d hours away.",
-            JWT_LIFETIME_MAX_SECONDS / 3600);
+        return REFUSE(problem, STATUS_UNAUTHENTICATED, KEY_JWT_BAD_EXPIRY,
+                      .max = JWT_LIFETIME_MAX_SECONDS / 3600);
     }
     if (expires <= now) {
-        return problem_set(problem, STATUS_UNAUTHENTICATED,
-                           "The token has expired. Get a new one from the platform.");
+        return REFUSE(problem, STATUS_UNAUTHENTICATED, KEY_JWT_EXPIRED);
     }
     if (json_number_value(json_object_get(payload, "nbf")) > now + CLOCK_SKEW_SECONDS) {
-        return problem_set(problem, STATUS_UNAUTHENTICATED,
-                           "The JWT is not valid yet: its \"nbf\" is in the future.");
+        return REFUSE(problem, STATUS_UNAUTHENTICATED, KEY_JWT_NOT_YET_VALID);
     }
     *expires_ms = (int64_t)(expires * MS_PER_SECOND);
     return STATUS_OK;
@@ -73,10 +70,8 @@ static status_t read_text(const json_t *payload, const char *name, const char *p
         utf8_make_printable(out);
         if (strcmp(out + strlen(prefix), text) == 0) return STATUS_OK;
     }
-    return problem_set(
-        problem, STATUS_UNAUTHENTICATED,
-        "The JWT needs a \"%s\": a string of 1 to %d bytes with no control character.", name,
-        TEXT_LENGTH_MAX);
+    return REFUSE(problem, STATUS_UNAUTHENTICATED, KEY_JWT_BAD_CLAIM, .value = name,
+                  .max = TEXT_LENGTH_MAX);
 }
 
 static status_t read_claims(const json_t *payload, int64_t now_ms, claims_t *claims,
@@ -91,9 +86,7 @@ status_t platform_jwt_read(const char *secret, const char *text, int64_t now_ms,
                            problem_t *problem) {
     json_t *payload = is_signed(secret, text) ? decode(secret, text) : NULL;
     if (!payload) {
-        return problem_set(problem, STATUS_UNAUTHENTICATED,
-                           "The token is not valid: a JWT must be signed with HS256 and the "
-                           "server's HAP_JWT_SECRET.");
+        return REFUSE(problem, STATUS_UNAUTHENTICATED, KEY_JWT_BAD_SIGNATURE);
     }
     status_t status = read_claims(payload, now_ms, claims, problem);
     json_decref(payload);

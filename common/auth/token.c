@@ -8,6 +8,7 @@
 #include <string.h>
 
 #include "common/base/memory.h"
+#include "common/base/refusal.h"
 
 enum {
     MAC_SIZE = 16,
@@ -154,13 +155,10 @@ static bool verify_token(const keys_t *keys, const char *text, claims_t *claims)
 status_t token_read(const keys_t *keys, const char *text, int64_t now_ms, claims_t *claims,
                     problem_t *problem) {
     if (!verify_token(keys, text, claims)) {
-        return problem_set(problem, STATUS_UNAUTHENTICATED,
-                           "The token is not valid: it was changed, cut short or made by another "
-                           "server. Send it exactly as it was given.");
+        return REFUSE(problem, STATUS_UNAUTHENTICATED, KEY_TOKEN_ALTERED);
     }
     if (now_ms >= claims->expires_ms) {
-        return problem_set(problem, STATUS_UNAUTHENTICATED,
-                           "The token has expired. Get a new one where this one came from.");
+        return REFUSE(problem, STATUS_UNAUTHENTICATED, KEY_TOKEN_EXPIRED);
     }
     return STATUS_OK;
 }

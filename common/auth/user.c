@@ -3,6 +3,7 @@
 #include <sodium.h>
 
 #include "common/base/memory.h"
+#include "common/base/refusal.h"
 #include "common/base/table.h"
 
 enum { HALF_SIZE = REQUEST_DIGEST_SIZE, HASH_SIZE = 2 * HALF_SIZE, CIPHER_ROUNDS = 4 };
@@ -20,17 +21,14 @@ status_t user_of_call(const Hap__Internal__V1__Caller *caller, const char *named
                       const char **user_id, problem_t *problem) {
     if (caller->role == HAP__V1__ROLE__ROLE_PLATFORM) {
         if (!*named)
-            return problem_set(problem, STATUS_INVALID_ARGUMENT,
-                               "With an API key, give userId: the platform's id of the user.");
+            return REFUSE(problem, STATUS_INVALID_ARGUMENT, KEY_USER_ID_MISSING, .field = "userId");
         *user_id = arena_printf(arena, "u:%s", named);
         return STATUS_OK;
     }
     if (caller->role != HAP__V1__ROLE__ROLE_USER)
-        return problem_set(problem, STATUS_PERMISSION_DENIED,
-                           "This call takes an API key or a user's token.");
+        return REFUSE(problem, STATUS_PERMISSION_DENIED, KEY_USER_NEEDS_TOKEN);
     if (*named)
-        return problem_set(problem, STATUS_PERMISSION_DENIED,
-                           "Only an API key may give userId; leave it out to mean yourself.");
+        return REFUSE(problem, STATUS_PERMISSION_DENIED, KEY_USER_ID_NEEDS_KEY, .field = "userId");
     *user_id = caller->user_id;
     return STATUS_OK;
 }
@@ -71,7 +69,6 @@ char *player_id_of(const keys_t *keys, const char *key, arena_t *arena) {
 status_t player_id_parse(const keys_t *keys, const char *player_id, player_key_t *key,
                          problem_t *problem) {
     if (encipher(keys, player_id, true, key->text)) return STATUS_OK;
-    return problem_set(problem, STATUS_INVALID_ARGUMENT,
-                       "playerId must be %d hex digits, as a leaderboard or WhoAmI gives it.",
-                       PLAYER_ID_LENGTH);
+    return REFUSE(problem, STATUS_INVALID_ARGUMENT, KEY_USER_BAD_PLAYER_ID, .field = "playerId",
+                  .count = PLAYER_ID_LENGTH);
 }

@@ -9,7 +9,7 @@
 #include "common/base/wire.h"
 
 /* The numbers of the fields of hap.v1.Refusal. */
-enum { REFUSAL_KEY = 1, REFUSAL_PARAMS = 2, REFUSAL_FIELD = 3 };
+enum { REFUSAL_KEY = 1, REFUSAL_PARAMS = 2, REFUSAL_FIELD = 3, REFUSAL_PREFIX = 4 };
 
 /* Copies as much as fits, as one line of valid UTF-8. */
 static void copy_line(char *to, size_t room, bytes_t text) {
@@ -31,9 +31,7 @@ static void keep_params(problem_t *problem, bytes_t packed) {
     }
 }
 
-status_t problem_refuse(problem_t *problem, status_t status, phrase_key_t key,
-                        const params_t *params) {
-    if (!problem) return status;
+const problem_t *problem_init(problem_t *problem, phrase_key_t key, const params_t *params) {
     buffer_t text = {0};
     buffer_t packed = {0};
     phrase_render(key, params, &text);
@@ -43,8 +41,15 @@ status_t problem_refuse(problem_t *problem, status_t status, phrase_key_t key,
     copy_line(problem->text, sizeof problem->text, buffer_bytes(&text));
     copy_line(problem->key, sizeof problem->key, text_bytes(phrase_key_name(key)));
     keep_params(problem, buffer_bytes(&packed));
+    problem->prefix_size = 0;
     buffer_fini(&text);
     buffer_fini(&packed);
+    return problem;
+}
+
+status_t problem_refuse(problem_t *problem, status_t status, phrase_key_t key,
+                        const params_t *params) {
+    if (problem) problem_init(problem, key, params);
     return status;
 }
 
@@ -59,13 +64,13 @@ phrase_t *problem_phrase(const problem_t *problem, arena_t *arena) {
 
 void problem_pack(const problem_t *problem, buffer_t *out) {
     problem_t keyed;
-    if (!problem->key[0]) {
-        REFUSE(&keyed, STATUS_UNKNOWN, KEY_UNTRANSLATED, .text = problem->text);
-        problem = &keyed;
-    }
+    if (!problem->key[0])
+        problem = problem_init(&keyed, KEY_UNTRANSLATED, PARAMS(.text = problem->text));
     wire_append_bytes(out, REFUSAL_KEY, text_bytes(problem->key));
     wire_append_bytes(out, REFUSAL_PARAMS, (bytes_t){problem->params, problem->params_size});
     if (problem->field[0]) wire_append_bytes(out, REFUSAL_FIELD, text_bytes(problem->field));
+    bytes_t prefix = {(const uint8_t *)problem->text, strnlen(problem->text, problem->prefix_size)};
+    if (prefix.size) wire_append_bytes(out, REFUSAL_PREFIX, prefix);
 }
 
 void problem_unpack(problem_t *problem, const char *text, bytes_t refusal) {
@@ -73,6 +78,7 @@ void problem_unpack(problem_t *problem, const char *text, bytes_t refusal) {
     copy_line(problem->key, sizeof problem->key, wire_find(refusal, REFUSAL_KEY).bytes);
     copy_line(problem->field, sizeof problem->field, wire_find(refusal, REFUSAL_FIELD).bytes);
     keep_params(problem, wire_find(refusal, REFUSAL_PARAMS).bytes);
+    problem->prefix_size = (uint16_t)wire_find(refusal, REFUSAL_PREFIX).bytes.size;
 }
 
 static void put_before(char *text, size_t room, const char *start, const char *separator) {
@@ -87,6 +93,8 @@ static void add_parent(problem_t *problem, const char *separator, const char *fo
     if (!problem) return;
     char parent[PROBLEM_SIZE];
     vsnprintf(parent, sizeof parent, format, arguments);
+    utf8_make_printable(parent);
+    problem->prefix_size += strlen(parent) + strlen(separator);
     put_before(problem->text, sizeof problem->text, parent, separator);
     put_before(problem->field, sizeof problem->field, parent, ".");
 }

@@ -11,10 +11,17 @@ status_t problem_refuse(problem_t *problem, status_t status, phrase_key_t key,
                         const params_t *params);
 #define REFUSE(problem, status, key, ...) problem_refuse(problem, status, key, PARAMS(__VA_ARGS__))
 
+/* A problem that lasts until the end of the block, to be passed on at once:
+ *
+ *     rpc_refuse(call, STATUS_UNAVAILABLE, PROBLEM(KEY_QUEUE_CROWDED)); */
+const problem_t *problem_init(problem_t *problem, phrase_key_t key, const params_t *params);
+#define PROBLEM(key, ...) problem_init(&(problem_t){0}, key, PARAMS(__VA_ARGS__))
+
 /* The problem as a phrase, to be the cause within another. */
 phrase_t *problem_phrase(const problem_t *problem, arena_t *arena);
 
-/* Appends the problem as a hap.v1.Refusal, and reads one that came with its sentence. */
+/* Appends the problem as a hap.v1.Refusal, and reads one that came with its sentence. A problem
+ * that has no key, as from an earlier release, is packed as "untranslated" with its sentence. */
 void problem_pack(const problem_t *problem, buffer_t *out);
 void problem_unpack(problem_t *problem, const char *text, bytes_t refusal);
 

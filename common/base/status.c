@@ -47,7 +47,7 @@ status_t problem_set(problem_t *problem, status_t status, const char *format, ..
     utf8_make_printable(written.text);
     memcpy(problem->text, written.text, strlen(written.text) + 1);
     problem->key[0] = problem->field[0] = '\0';
-    problem->params_size = 0;
+    problem->prefix_size = problem->params_size = 0;
     return status;
 }
 

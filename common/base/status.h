@@ -36,6 +36,7 @@ typedef struct {
     /* The same without English, which refusal.h reads and writes. */
     char key[PROBLEM_NAME_SIZE];
     char field[PROBLEM_NAME_SIZE];
+    uint16_t prefix_size; /* How much of `text` names fields, before the key's sentence begins. */
     uint16_t params_size;
     uint8_t params[PROBLEM_PARAMS_SIZE];
 } problem_t;
@@ -51,7 +52,7 @@ status_t status_parse(const char *name);
 status_t problem_set(problem_t *problem, status_t status, const char *format, ...)
     PRINTF_LIKE(3, 4);
 
-/* Puts "context: " before the sentence, and returns `status`. */
+/* Puts "context: " before the sentence, for an operator, and returns `status`. */
 status_t problem_prefix(problem_t *problem, status_t status, const char *format, ...)
     PRINTF_LIKE(3, 4);
 

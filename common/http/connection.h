@@ -100,9 +100,9 @@ bool connection_took_output(http_connection_t *connection);
 size_t exchange_read(http_connection_t *connection, bytes_t input);
 size_t upgrade_read(http_connection_t *connection, uint8_t *input, size_t size);
 
-/* Answers with an error in the Connect protocol's form, and closes. `message` needs no escaping. */
+/* Answers with an error in the Connect protocol's form, and closes. */
 void exchange_refuse(http_connection_t *connection, unsigned http_status, status_t status,
-                     const char *headers, const char *message);
+                     const char *headers, const problem_t *problem);
 
 /* Tells the owner, and closes the socket. A reason has at most 123 bytes. */
 void upgrade_refuse(http_connection_t *connection, websocket_code_t code, const char *reason);

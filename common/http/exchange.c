@@ -1,14 +1,12 @@
 /* Requests and their responses, one at a time on a connection. */
 #include <http_parser.h>
-#include <stdio.h>
 #include <string.h>
 
 #include "common/base/table.h"
+#include "common/http/connect_error.h"
 #include "common/http/connection.h"
 
 enum { PIPELINED_MAX = 32, USUAL_HEAD_SIZE = 400, NO_CONTENT = 204, NOT_MODIFIED = 304 };
-
-_Static_assert(HTTP_HEAD_SIZE_MAX == 16 * 1024 && HTTP_HEADERS_MAX == 100, "as the refusal says");
 
 static void dispatch(http_connection_t *connection) {
     const http_request_t *request = http_reader_request(connection->reader);
@@ -38,12 +36,12 @@ size_t exchange_read(http_connection_t *connection, bytes_t input) {
         break;
     case HTTP_READ_HEAD_TOO_BIG:
         exchange_refuse(connection, 431, STATUS_RESOURCE_EXHAUSTED, NULL,
-                        "A request may have at most 100 headers, and 16 KiB with its address.");
+                        PROBLEM(KEY_HTTP_HEAD_TOO_BIG, .max = HTTP_HEADERS_MAX,
+                                .count = HTTP_HEAD_SIZE_MAX / 1024));
         break;
     case HTTP_READ_MALFORMED:
         exchange_refuse(connection, 400, STATUS_INVALID_ARGUMENT, NULL,
-                        "The request is not well-formed HTTP/1.1. This port takes neither HTTP/2 "
-                        "nor TLS.");
+                        PROBLEM(KEY_HTTP_MALFORMED));
         break;
     }
     http_reader_destroy(&connection->reader);
@@ -51,13 +49,14 @@ size_t exchange_read(http_connection_t *connection, bytes_t input) {
 }
 
 void exchange_refuse(http_connection_t *connection, unsigned http_status, status_t status,
-                     const char *headers, const char *message) {
-    char body[PROBLEM_SIZE];
-    snprintf(body, sizeof body, "{\"code\":\"%s\",\"message\":\"%s\"}\n", status_name(status),
-             message);
+                     const char *headers, const problem_t *problem) {
+    buffer_t body = {0};
+    connect_write_error(status, problem, &body);
+    buffer_append_text(&body, "\n");
     connection->keep_alive = false;
     http_respond(connection,
-                 &(http_response_t){http_status, "application/json", headers, text_bytes(body)});
+                 &(http_response_t){http_status, "application/json", headers, buffer_bytes(&body)});
+    buffer_fini(&body);
 }
 
 /* Writes the status line and the headers, but not the blank line that ends them. */

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 #include "common/base/memory.h"
+#include "common/base/refusal.h"
 #include "common/http/connection.h"
 
 enum {
@@ -59,9 +60,8 @@ static void expire(http_connection_t *connection) {
                            "A valid token, or the rest of a message, did not come in time.");
         } else {
             http_reader_destroy(&connection->reader);
-            exchange_refuse(
-                connection, 408, STATUS_DEADLINE_EXCEEDED, NULL,
-                "The rest of the request did not come in time. Check its Content-Length.");
+            exchange_refuse(connection, 408, STATUS_DEADLINE_EXCEEDED, NULL,
+                            PROBLEM(KEY_HTTP_TOO_SLOW));
         }
     } else {
         connection->server->stats.dropped +=
@@ -124,7 +124,7 @@ static void on_connection(uv_stream_t *listener, int error) {
         return;
     }
     exchange_refuse(connection, 429, STATUS_RESOURCE_EXHAUSTED, "Retry-After: 1\r\n",
-                    "The server has all the connections that it allows. Try again shortly.");
+                    PROBLEM(KEY_HTTP_TOO_MANY_CONNECTIONS));
 }
 
 static int set_option(int socket_fd, int level, int name, int value) {

@@ -1,6 +1,7 @@
 /* A connection that has become a WebSocket. */
 #include <string.h>
 
+#include "common/base/refusal.h"
 #include "common/http/connection.h"
 
 /* Once a message is this big the next part starts a new one, so that clients can limit the size of
@@ -18,8 +19,7 @@ bool http_upgrade(http_connection_t *connection, const http_request_t *request,
         !websocket_accept(key, accept)) {
         exchange_refuse(connection, 426, STATUS_INVALID_ARGUMENT,
                         "Upgrade: websocket\r\nSec-WebSocket-Version: 13\r\n",
-                        "This address takes only a WebSocket handshake, version 13. A proxy must "
-                        "pass on the Upgrade and Connection headers, over HTTP/1.1.");
+                        PROBLEM(KEY_HTTP_NOT_A_HANDSHAKE));
         return false;
     }
     buffer_printf(connection_output(connection),

@@ -1,3 +1,4 @@
+#include "common/base/refusal.h"
 #include "common/json/json.h"
 #include "common/json/reader.h"
 
@@ -6,12 +7,11 @@ status_t json_parse(bytes_t text, json_t **tree, problem_t *problem) {
     *tree = reader_parse(text, &error);
     if (*tree) return STATUS_OK;
     if (text.size == 0) {
-        return problem_set(problem, STATUS_INVALID_ARGUMENT,
-                           "The JSON is empty. Send one object, if only {}.");
+        return REFUSE(problem, STATUS_INVALID_ARGUMENT, KEY_JSON_EMPTY);
     }
-    return problem_set(problem, STATUS_INVALID_ARGUMENT,
-                       "The JSON cannot be read at line %d, column %d: %s. Send one JSON object.",
-                       error.line, error.column, reader_parse_cause(&error));
+    return REFUSE(problem, STATUS_INVALID_ARGUMENT, KEY_JSON_UNREADABLE, .line = error.line,
+                  .column = error.column,
+                  .text = excerpt(reader_parse_cause(&error), EXCERPT_SIZE).text);
 }
 
 status_t json_read_tree(arena_t *arena, const ProtobufCMessageDescriptor *descriptor, json_t *tree,

@@ -8,6 +8,7 @@
 #include <string.h>
 #include <strings.h>
 
+#include "common/base/refusal.h"
 #include "common/base/utf8.h"
 #include "common/json/plain_parse.h"
 #include "common/json/scalars.h"
@@ -16,34 +17,27 @@
 static status_t read_message(reader_t *reader, const shape_t *shape, json_t *json,
                              const path_t *path, void **message);
 
-static status_t prefix_path(const reader_t *reader, const path_t *path) {
+static status_t refuse_with(const reader_t *reader, const path_t *path, phrase_key_t key,
+                            const params_t *params) {
     if (reader->failed_at) path_write(path, reader->failed_at);
-    return path_prefix_problem(path, reader->problem);
+    return path_refuse(path, key, params, reader->problem);
 }
 
-static const char *describe(arena_t *arena, const json_t *json) {
-    switch (json_typeof(json)) {
-    case JSON_OBJECT:
-        return "an object";
-    case JSON_ARRAY:
-        return "a list";
-    case JSON_STRING:
-        return arena_printf(arena, "the text \"%.40s\"", json_string_value(json));
-    case JSON_INTEGER:
-    case JSON_REAL:
-        return arena_printf(arena, "%.15g", json_number_value(json));
-    case JSON_NULL:
-        return "null";
-    default:
-        return json_is_true(json) ? "true" : "false";
+static phrase_t *describe(arena_t *arena, const json_t *json) {
+    if (json_is_object(json)) return PHRASE_NEW(arena, KEY_JSON_FOUND_OBJECT);
+    if (json_is_array(json)) return PHRASE_NEW(arena, KEY_JSON_FOUND_LIST);
+    if (json_is_string(json)) {
+        return PHRASE_NEW(arena, KEY_JSON_FOUND_TEXT,
+                          .text = excerpt(json_string_value(json), 40).text);
     }
+    const char *value = json_is_null(json) ? "null" : json_is_true(json) ? "true" : "false";
+    if (json_is_number(json)) value = arena_printf(arena, "%.15g", json_number_value(json));
+    return PHRASE_NEW(arena, KEY_JSON_FOUND_VALUE, .value = value);
 }
 
-static status_t refuse(const reader_t *reader, const path_t *path, const char *expected,
+static status_t refuse(const reader_t *reader, const path_t *path, phrase_key_t expected,
                        const json_t *json) {
-    problem_set(reader->problem, STATUS_INVALID_ARGUMENT, "%s %s, but found %s.",
-                path ? "expected" : "Expected", expected, describe(reader->arena, json));
-    return prefix_path(reader, path);
+    return refuse_with(reader, path, expected, PARAMS(.cause = describe(reader->arena, json)));
 }
 
 static bool is_space(uint32_t character) {
@@ -81,9 +75,8 @@ static status_t read_string(const reader_t *reader, const json_t *json, const pa
                  ? arena_printf(reader->arena, "%lld", (long long)json_integer_value(json))
                  : text_of(reader, json);
     if (*value) return STATUS_OK;
-    if (!json_is_string(json)) return refuse(reader, path, "text in double quotes", json);
-    problem_set(reader->problem, STATUS_INVALID_ARGUMENT, "text must not hold the character NUL.");
-    return prefix_path(reader, path);
+    if (!json_is_string(json)) return refuse(reader, path, KEY_JSON_EXPECTED_TEXT, json);
+    return refuse_with(reader, path, KEY_TEXT_NUL, PARAMS());
 }
 
 /* The mapping takes either alphabet, padded or not. */
@@ -101,7 +94,7 @@ static status_t read_bytes(const reader_t *reader, const json_t *json, const pat
             return STATUS_OK;
         }
     }
-    return refuse(reader, path, "bytes in base64", json);
+    return refuse(reader, path, KEY_JSON_EXPECTED_BYTES, json);
 }
 
 /* A finite number, which the mapping allows in quotes too. */
@@ -148,10 +141,9 @@ static status_t read_integer(const reader_t *reader, ProtobufCType type, const j
     bool negative = false;
     uint64_t size = 0;
     if (!parse_whole(reader, json, &negative, &size) || size > (negative ? lowest_size : highest)) {
-        const char *expected =
-            arena_printf(reader->arena, "a whole number from %s%llu to %llu", is_signed ? "-" : "",
-                         (unsigned long long)lowest_size, (unsigned long long)highest);
-        return refuse(reader, path, expected, json);
+        phrase_key_t wide = is_signed ? KEY_JSON_EXPECTED_INT64 : KEY_JSON_EXPECTED_UINT64;
+        phrase_key_t narrow = is_signed ? KEY_JSON_EXPECTED_INT32 : KEY_JSON_EXPECTED_UINT32;
+        return refuse(reader, path, is_wide ? wide : narrow, json);
     }
     uint64_t bits = negative ? 0 - size : size;
     if (is_wide) {
@@ -167,7 +159,7 @@ static status_t read_bool(const reader_t *reader, const json_t *json, const path
     const char *text = reader->loose_values ? text_of(reader, json) : NULL;
     *value = json_is_true(json) || (text && strcasecmp(text, "true") == 0);
     if (*value || json_is_false(json) || (text && strcasecmp(text, "false") == 0)) return STATUS_OK;
-    return refuse(reader, path, "true or false", json);
+    return refuse(reader, path, KEY_JSON_EXPECTED_BOOL, json);
 }
 
 static status_t read_enum(const reader_t *reader, const ProtobufCEnumDescriptor *descriptor,
@@ -179,12 +171,10 @@ static status_t read_enum(const reader_t *reader, const ProtobufCEnumDescriptor 
         if (text && compare(text, descriptor->values[i].name) == 0) return STATUS_OK;
         if (json_is_integer(json) && json_integer_value(json) == *value) return STATUS_OK;
     }
-    const char *names = "one of";
-    for (unsigned i = 0; i < descriptor->n_values; i++) {
-        names =
-            arena_printf(reader->arena, "%s%s %s", names, i ? "," : "", descriptor->values[i].name);
-    }
-    return refuse(reader, path, names, json);
+    params_t *params = PARAMS(.cause = describe(reader->arena, json));
+    for (unsigned i = 0; i < descriptor->n_values; i++)
+        ARENA_PUSH(reader->arena, params, values, (char *)descriptor->values[i].name);
+    return refuse_with(reader, path, KEY_JSON_EXPECTED_ENUM, params);
 }
 
 static status_t read_value(reader_t *reader, const shape_field_t *field, json_t *json,
@@ -201,7 +191,9 @@ static status_t read_value(reader_t *reader, const shape_field_t *field, json_t 
     case PROTOBUF_C_TYPE_ENUM:
         return read_enum(reader, field->descriptor->descriptor, json, path, value);
     case PROTOBUF_C_TYPE_DOUBLE:
-        return parse_real(reader, json, value) ? STATUS_OK : refuse(reader, path, "a number", json);
+        return parse_real(reader, json, value)
+                   ? STATUS_OK
+                   : refuse(reader, path, KEY_JSON_EXPECTED_NUMBER, json);
     default:
         return read_integer(reader, field->type, json, path, value);
     }
@@ -232,7 +224,7 @@ static status_t read_field(reader_t *reader, const shape_field_t *field, json_t 
     }
     if (!field->repeated) return read_value(reader, field, json, path, value);
 
-    if (!json_is_array(json)) return refuse(reader, path, "a list in [ ]", json);
+    if (!json_is_array(json)) return refuse(reader, path, KEY_JSON_EXPECTED_LIST, json);
     size_t count = json_array_size(json);
     size_t size = item_size(field->type);
     char *items = arena_alloc(reader->arena, count * size);
@@ -259,15 +251,13 @@ static const shape_field_t *find_field(const shape_t *shape, const char *key, bo
 
 static status_t refuse_key(const reader_t *reader, const shape_t *shape, const path_t *path) {
     const shape_field_t *meant = find_field(shape, path->name, true);
-    const char *advice = meant                ? arena_printf(reader->arena, "write %s", meant->name)
-                         : shape->field_count ? "the fields here are"
-                                              : "this object takes none";
-    for (size_t i = 0; !meant && i < shape->field_count; i++) {
-        advice =
-            arena_printf(reader->arena, "%s%s %s", advice, i ? "," : "", shape->fields[i].name);
-    }
-    problem_set(reader->problem, STATUS_INVALID_ARGUMENT, "unknown field; %s.", advice);
-    return prefix_path(reader, path);
+    if (meant)
+        return refuse_with(reader, path, KEY_JSON_MISSPELT_FIELD, PARAMS(.value = meant->name));
+    params_t *known = PARAMS();
+    for (size_t i = 0; i < shape->field_count; i++)
+        ARENA_PUSH(reader->arena, known, values, (char *)shape->fields[i].name);
+    return refuse_with(reader, path,
+                       known->n_values ? KEY_JSON_UNKNOWN_FIELD : KEY_JSON_TAKES_NO_FIELD, known);
 }
 
 static status_t read_fields(reader_t *reader, const shape_t *shape, json_t *json,
@@ -280,17 +270,13 @@ static status_t read_fields(reader_t *reader, const shape_t *shape, json_t *json
         const shape_field_t *field = find_field(shape, path.name, reader->loose_keys);
         if (!field) return refuse_key(reader, shape, &path);
         path.name = field->name;
-        if (named & field->bit) {
-            problem_set(reader->problem, STATUS_INVALID_ARGUMENT, "given twice; give it once.");
-            return prefix_path(reader, &path);
-        }
+        if (named & field->bit) return refuse_with(reader, &path, KEY_JSON_FIELD_TWICE, PARAMS());
         named |= field->bit;
         if (json_is_null(value)) continue;
         if (set & field->conflicts) {
-            problem_set(reader->problem, STATUS_INVALID_ARGUMENT,
-                        "give either this or %s, not both.",
-                        shape->fields[__builtin_ctzll(set & field->conflicts)].name);
-            return prefix_path(reader, &path);
+            return refuse_with(
+                reader, &path, KEY_JSON_ONEOF,
+                PARAMS(.value = shape->fields[__builtin_ctzll(set & field->conflicts)].name));
         }
         set |= field->bit;
         TRY(read_field(reader, field, value, &path, message));
@@ -305,13 +291,12 @@ static status_t read_message(reader_t *reader, const shape_t *shape, json_t *jso
         Google__Protobuf__Timestamp *time = *message;
         const char *text = text_of(reader, json);
         if (text && scalar_parse_time(text, &time->seconds, &time->nanos)) return STATUS_OK;
-        return refuse(reader, path, "a time such as \"2030-01-31T12:00:00Z\"", json);
+        return refuse(reader, path, KEY_JSON_EXPECTED_TIME, json);
     }
-    if (!json_is_object(json)) return refuse(reader, path, "an object in { }", json);
+    if (!json_is_object(json))
+        return refuse(reader, path, path ? KEY_JSON_EXPECTED_OBJECT : KEY_JSON_NOT_AN_OBJECT, json);
     if (reader->depth == MESSAGE_DEPTH_MAX) {
-        problem_set(reader->problem, STATUS_INVALID_ARGUMENT, "objects nest at most %d deep.",
-                    MESSAGE_DEPTH_MAX);
-        return prefix_path(reader, path);
+        return refuse_with(reader, path, KEY_JSON_TOO_DEEP, PARAMS(.max = MESSAGE_DEPTH_MAX));
     }
     reader->depth++;
     status_t status = read_fields(reader, shape, json, path, *message);

@@ -124,11 +124,13 @@ void path_write(const path_t *path, buffer_t *out) {
     }
 }
 
-status_t path_prefix_problem(const path_t *path, problem_t *problem) {
+status_t path_refuse(const path_t *path, phrase_key_t key, const params_t *params,
+                     problem_t *problem) {
+    problem_refuse(problem, STATUS_INVALID_ARGUMENT, key, params);
     if (!path) return STATUS_INVALID_ARGUMENT;
     buffer_t text = {0};
     path_write(path, &text);
-    problem_prefix(problem, STATUS_INVALID_ARGUMENT, "%s", buffer_text(&text));
+    problem_in_field(problem, STATUS_INVALID_ARGUMENT, "%s", buffer_text(&text));
     buffer_fini(&text);
     return STATUS_INVALID_ARGUMENT;
 }

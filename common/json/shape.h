@@ -3,6 +3,7 @@
 
 #include <protobuf-c/protobuf-c.h>
 
+#include "common/base/refusal.h"
 #include "common/base/wire.h"
 #include "common/json/memo.h"
 
@@ -56,5 +57,6 @@ typedef struct path {
 /* Appends the whole path, such as "seats[2].name"; nothing for NULL. */
 void path_write(const path_t *path, buffer_t *out);
 
-/* Puts the path, if there is one, before the problem's message. Returns INVALID_ARGUMENT. */
-status_t path_prefix_problem(const path_t *path, problem_t *problem);
+/* Refuses the field at `path`, or the whole message if that is NULL. Returns INVALID_ARGUMENT. */
+status_t path_refuse(const path_t *path, phrase_key_t key, const params_t *params,
+                     problem_t *problem);

@@ -3,6 +3,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "common/base/refusal.h"
 #include "common/base/utf8.h"
 #include "common/json/json.h"
 #include "common/json/scalars.h"
@@ -11,9 +12,8 @@
 static status_t check_message(const shape_t *shape, bytes_t wire, const path_t *path,
                               unsigned depth, problem_t *problem);
 
-static status_t refuse(const path_t *path, const char *cause, problem_t *problem) {
-    problem_set(problem, STATUS_INVALID_ARGUMENT, "%s", cause);
-    return path_prefix_problem(path, problem);
+static status_t refuse(const path_t *path, phrase_key_t key, problem_t *problem) {
+    return path_refuse(path, key, PARAMS(), problem);
 }
 
 static bool number_fits(const shape_field_t *field, uint64_t value) {
@@ -41,14 +41,14 @@ static bool number_fits(const shape_field_t *field, uint64_t value) {
 static status_t check_number(const shape_field_t *field, uint64_t value, const path_t *path,
                              problem_t *problem) {
     if (number_fits(field, value)) return STATUS_OK;
-    return refuse(path, "the number is not one that this field's type allows.", problem);
+    return refuse(path, KEY_PROTOBUF_BAD_NUMBER, problem);
 }
 
 static status_t check_packed(const shape_field_t *field, bytes_t rest, const path_t *path,
                              problem_t *problem) {
     for (uint64_t value; rest.size;) {
         if (!wire_take_number(&rest, field->wire_type, &value)) {
-            return refuse(path, "the packed list is cut short.", problem);
+            return refuse(path, KEY_PROTOBUF_LIST_CUT_SHORT, problem);
         }
         TRY(check_number(field, value, path, problem));
     }
@@ -60,16 +60,16 @@ static status_t check_value(const shape_field_t *field, const wire_field_t *valu
     if (value->type != field->wire_type) {
         return field->repeated && value->type == WIRE_LENGTH
                    ? check_packed(field, value->bytes, path, problem)
-                   : refuse(path, "the wire type is not that of the field in proto/.", problem);
+                   : refuse(path, KEY_PROTOBUF_WIRE_TYPE, problem);
     }
     if (value->type != WIRE_LENGTH) return check_number(field, value->value, path, problem);
     if (field->message) return check_message(field->message, value->bytes, path, depth, problem);
     if (field->type == PROTOBUF_C_TYPE_BYTES) return STATUS_OK;
     if (memchr(value->bytes.data, '\0', value->bytes.size)) {
-        return refuse(path, "text must not hold the character NUL.", problem);
+        return refuse(path, KEY_TEXT_NUL, problem);
     }
     if (utf8_is_valid((const char *)value->bytes.data, value->bytes.size)) return STATUS_OK;
-    return refuse(path, "text must be valid UTF-8.", problem);
+    return refuse(path, KEY_PROTOBUF_NOT_UTF8, problem);
 }
 
 static status_t check_message(const shape_t *shape, bytes_t wire, const path_t *path,
@@ -77,29 +77,25 @@ static status_t check_message(const shape_t *shape, bytes_t wire, const path_t *
     const char *type_name = shape->descriptor->name;
     if (shape->is_timestamp && !scalar_time_is_valid((int64_t)wire_find(wire, 1).value,
                                                      (int64_t)wire_find(wire, 2).value)) {
-        return refuse(path, "a time must lie within the years 1 to 9999.", problem);
+        return refuse(path, KEY_PROTOBUF_BAD_TIME, problem);
     }
-    if (depth == MESSAGE_DEPTH_MAX) return refuse(path, "messages nest too deep.", problem);
+    if (depth == MESSAGE_DEPTH_MAX) return refuse(path, KEY_PROTOBUF_TOO_DEEP, problem);
     uint64_t seen = 0;
     for (wire_field_t value; wire_next(&wire, &value);) {
         const shape_field_t *field = shape_field(shape, value.number);
         if (!field) {
-            problem_set(problem, STATUS_INVALID_ARGUMENT,
-                        "Unknown field number %u; send only the fields of %s.", value.number,
-                        type_name);
-            return path_prefix_problem(path, problem);
+            return path_refuse(path, KEY_PROTOBUF_UNKNOWN_FIELD,
+                               PARAMS(.count = value.number, .value = type_name), problem);
         }
         path_t inner = {.parent = path, .name = field->name};
         if (seen & field->conflicts) {
-            return refuse(&inner, "given twice, or with another field of its oneof.", problem);
+            return refuse(&inner, KEY_PROTOBUF_FIELD_TWICE, problem);
         }
         seen |= field->bit;
         TRY(check_value(field, &value, &inner, depth + 1, problem));
     }
     if (wire.size == 0) return STATUS_OK;
-    problem_set(problem, STATUS_INVALID_ARGUMENT,
-                "The protobuf is broken or cut short; send one whole %s.", type_name);
-    return path_prefix_problem(path, problem);
+    return path_refuse(path, KEY_PROTOBUF_BROKEN, PARAMS(.value = type_name), problem);
 }
 
 status_t wire_validate(const ProtobufCMessageDescriptor *descriptor, bytes_t wire,

@@ -18,18 +18,17 @@ enum {
 
 typedef enum { NO_COPY, LOST, MOVED, TIMED_OUT, OVERLOADED, TOO_LARGE, CLOSED } failure_t;
 
-/* Each sentence is "the NAME service " and then this. */
 static const struct {
     status_t status;
-    const char *text;
+    phrase_key_t key;
 } FAILURES[] = {
-    [NO_COPY] = {STATUS_UNAVAILABLE, "has no copy running; try again soon"},
-    [LOST] = {STATUS_UNAVAILABLE, "was lost; try again"},
-    [MOVED] = {STATUS_UNAVAILABLE, "now serves this from another copy; try again"},
-    [TIMED_OUT] = {STATUS_DEADLINE_EXCEEDED, "did not answer in time; try again"},
-    [OVERLOADED] = {STATUS_RESOURCE_EXHAUSTED, "has too many calls waiting; try again soon"},
-    [TOO_LARGE] = {STATUS_RESOURCE_EXHAUSTED, "takes requests of at most 16 MiB"},
-    [CLOSED] = {STATUS_UNAVAILABLE, "cannot be called by a copy that is stopping; try again"},
+    [NO_COPY] = {STATUS_UNAVAILABLE, KEY_SERVICE_NO_COPY},
+    [LOST] = {STATUS_UNAVAILABLE, KEY_SERVICE_LOST},
+    [MOVED] = {STATUS_UNAVAILABLE, KEY_SERVICE_MOVED},
+    [TIMED_OUT] = {STATUS_DEADLINE_EXCEEDED, KEY_SERVICE_TIMED_OUT},
+    [OVERLOADED] = {STATUS_RESOURCE_EXHAUSTED, KEY_SERVICE_OVERLOADED},
+    [TOO_LARGE] = {STATUS_RESOURCE_EXHAUSTED, KEY_SERVICE_REQUEST_TOO_LARGE},
+    [CLOSED] = {STATUS_UNAVAILABLE, KEY_SERVICE_CALLER_STOPPING},
 };
 
 struct rpc_client {
@@ -94,10 +93,9 @@ static void report_failures(rpc_client_t *client) {
     list_splice(&batch, &client->failed);
     while (!list_is_empty(&batch)) {
         rpc_pending_t *pending = pending_at(batch.next);
-        problem_t problem;
-        problem_set(&problem, STATUS_UNKNOWN, "the %s service %s", service_kind_name(pending->to),
-                    FAILURES[pending->failure].text);
-        rpc_result_t result = {FAILURES[pending->failure].status, problem.text, .is_end = true};
+        rpc_result_t result = rpc_failure(
+            FAILURES[pending->failure].status,
+            PROBLEM(FAILURES[pending->failure].key, .value = service_kind_name(pending->to)));
         deliver(client, pending, &result);
     }
     flush_cancel(&client->report);

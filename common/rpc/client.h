@@ -6,6 +6,7 @@
 #include <stdbool.h>
 
 #include "common/base/buffer.h"
+#include "common/base/refusal.h"
 #include "common/base/service_kind.h"
 #include "common/rpc/method.h"
 #include "common/runtime/loop.h"
@@ -31,16 +32,15 @@ typedef struct {
 /* Lent for the callback only. */
 typedef struct {
     status_t status;
-    const char *error; /* A sentence; "" on success. */
+    const problem_t *problem; /* Unless STATUS_OK. From an earlier release it has no key. */
+    const char *error;        /* The problem's sentence, for a log; "" on success. */
     bytes_t body;
-    void *message;   /* On success, if the request was a `message`: of the method's output type. */
-    bool is_end;     /* False only for a stream's messages. */
-    bytes_t refusal; /* The error as a packed hap.v1.Refusal; empty from a release that has none. */
+    void *message; /* On success, if the request was a `message`: of the method's output type. */
+    bool is_end;   /* False only for a stream's messages. */
 } rpc_result_t;
 
-/* The error of a result that failed. */
-static inline void rpc_result_problem(const rpc_result_t *result, problem_t *problem) {
-    problem_unpack(problem, result->error, result->refusal);
+static inline rpc_result_t rpc_failure(status_t status, const problem_t *problem) {
+    return (rpc_result_t){status, problem, problem->text, .is_end = true};
 }
 
 typedef void rpc_result_fn(const rpc_result_t *result, void *context);

@@ -33,6 +33,18 @@ void frame_append(buffer_t *frame, const envelope_t *envelope) {
     frame_begin(frame, envelope, (bytes_t){0}, 0);
 }
 
+void frame_append_end(buffer_t *frame, envelope_t end, status_t status, const problem_t *problem) {
+    buffer_t refusal = {0};
+    end.status = status;
+    if (problem) {
+        problem_pack(problem, &refusal);
+        end.error = (char *)problem->text;
+        end.refusal = (ProtobufCBinaryData){refusal.size, refusal.data};
+    }
+    frame_append(frame, &end);
+    buffer_fini(&refusal);
+}
+
 bool frame_next(bytes_t *frame, arena_t *arena, envelope_t **envelope, bytes_t *body) {
     sizes_t sizes;
     if (frame->size < sizeof sizes) return false;

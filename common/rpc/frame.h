@@ -4,6 +4,7 @@
 #include <stdbool.h>
 
 #include "common/base/message.h"
+#include "common/base/refusal.h"
 #include "hap/internal/v1/rpc.pb-c.h"
 
 typedef Hap__Internal__V1__Envelope envelope_t;
@@ -18,6 +19,9 @@ uint8_t *frame_begin(buffer_t *frame, const envelope_t *envelope, bytes_t more, 
 
 /* Appends an item without a body. */
 void frame_append(buffer_t *frame, const envelope_t *envelope);
+
+/* The same for an end, which gets the problem's sentence and refusal. `problem` may be NULL. */
+void frame_append_end(buffer_t *frame, envelope_t end, status_t status, const problem_t *problem);
 
 /* Takes the first item off `frame`. False at the end, or if what is left is no item. The body
  * points into the frame. */

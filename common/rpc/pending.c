@@ -87,16 +87,21 @@ void rpc_pending_send(rpc_pending_t *pending, rpc_link_t *link, int64_t now_ms) 
 
 rpc_result_t rpc_pending_result(const rpc_pending_t *pending, arena_t *arena,
                                 const envelope_t *envelope, bytes_t body) {
+    if (envelope->status != STATUS_OK) {
+        problem_t *problem = ARENA_ARRAY(arena, problem_t, 1);
+        problem_unpack(problem, envelope->error,
+                       (bytes_t){envelope->refusal.data, envelope->refusal.len});
+        return rpc_failure(envelope->status < STATUS_COUNT ? envelope->status : STATUS_UNKNOWN,
+                           problem);
+    }
     rpc_result_t result = {
-        .status = envelope->status < STATUS_COUNT ? (status_t)envelope->status : STATUS_UNKNOWN,
-        .error = envelope->error,
-        .refusal = {envelope->refusal.data, envelope->refusal.len},
+        .error = "",
         .body = body,
         .is_end = envelope->kind == ENVELOPE_KIND(END) || !pending->is_stream,
     };
-    bool has_message = result.status == STATUS_OK && !(pending->is_stream && result.is_end);
-    if (!has_message || !pending->output) return result;
+    if ((pending->is_stream && result.is_end) || !pending->output) return result;
     result.message = message_unpack(arena, pending->output, body);
     if (result.message) return result;
-    return (rpc_result_t){STATUS_INTERNAL, "the service's answer cannot be read", .is_end = true};
+    return rpc_failure(STATUS_INTERNAL, problem_init(ARENA_ARRAY(arena, problem_t, 1),
+                                                     KEY_SERVICE_UNREADABLE_ANSWER, PARAMS()));
 }

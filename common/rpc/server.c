@@ -30,27 +30,9 @@ bool rpc_peer_is_full(const rpc_peer_t *peer) {
     return peer->frame.size > RPC_QUEUE_SIZE_MAX;
 }
 
-void rpc_peer_send_refusal(rpc_peer_t *peer, uint64_t id, status_t status,
-                           const problem_t *problem) {
+void rpc_peer_send_end(rpc_peer_t *peer, uint64_t id, status_t status, const problem_t *problem) {
     if (peer->is_gone) return;
-    buffer_t refusal = {0};
-    envelope_t end = frame_envelope(ENVELOPE_KIND(END), id);
-    end.status = status;
-    if (problem) {
-        problem_pack(problem, &refusal);
-        end.error = (char *)problem->text;
-        end.refusal = (ProtobufCBinaryData){refusal.size, refusal.data};
-    }
-    frame_append(rpc_peer_frame(peer), &end);
-    buffer_fini(&refusal);
-}
-
-void rpc_peer_send_end(rpc_peer_t *peer, uint64_t id, status_t status, const char *error) {
-    if (peer->is_gone) return;
-    envelope_t end = frame_envelope(ENVELOPE_KIND(END), id);
-    end.status = status;
-    end.error = (char *)(error ? error : "");
-    frame_append(rpc_peer_frame(peer), &end);
+    frame_append_end(rpc_peer_frame(peer), frame_envelope(ENVELOPE_KIND(END), id), status, problem);
 }
 
 void rpc_peer_release(rpc_peer_t *peer) {
@@ -111,7 +93,7 @@ static void check_peer(void *value, void *context) {
     if (peer->streams.count == 0) return;
     peer->quiet_checks++;
     if (peer->quiet_checks > QUIET_CHECKS_MAX) {
-        rpc_streams_cancel(peer, "the stream's client was silent for too long");
+        rpc_streams_cancel(peer, PROBLEM(KEY_SERVICE_CLIENT_SILENT));
     } else if (peer->quiet_checks > QUIET_CHECKS_TO_PROBE) {
         send_pong(peer, context);
     }
@@ -253,7 +235,7 @@ int rpc_server_port(const rpc_server_t *server) {
 
 static void drain_peer(void *peer, void *context) {
     send_pong(peer, context);
-    rpc_streams_cancel(peer, "this copy of the service is stopping");
+    rpc_streams_cancel(peer, PROBLEM(KEY_SERVICE_STOPPING));
 }
 
 void rpc_server_drain(rpc_server_t *server) {

@@ -6,6 +6,7 @@
 
 #include "common/base/arena.h"
 #include "common/base/buffer.h"
+#include "common/base/refusal.h"
 #include "common/rpc/method.h"
 #include "common/runtime/loop.h"
 
@@ -13,7 +14,7 @@ typedef struct rpc_server rpc_server_t;
 typedef struct rpc_stream rpc_stream_t;
 
 /* A call in progress. Its handler must, at once or later, pass it to exactly one of rpc_reply(),
- * rpc_reply_bytes(), rpc_fail() and rpc_stream_accept(), which free it and all that it points to.
+ * rpc_reply_bytes(), rpc_refuse() and rpc_stream_accept(), which free it and all that it points to.
  * It stays valid until then, even if the client has gone. */
 typedef struct {
     arena_t arena; /* For the handler too, such as for the response. */
@@ -65,7 +66,6 @@ void rpc_reply_bytes(rpc_call_t *call, bytes_t response);
 
 /* Also refuses a stream. */
 void rpc_refuse(rpc_call_t *call, status_t status, const problem_t *problem);
-void rpc_fail(rpc_call_t *call, status_t status, const char *error);
 
 /* The stream is over, and is freed when this returns: the client cancelled it, is gone or reads too
  * slowly, or the server is stopping. Do not use the stream, even here. */

@@ -96,18 +96,13 @@ static void free_call(call_t *call) {
     arena_fini(&arena);
 }
 
-void rpc_fail(rpc_call_t *call, status_t status, const char *error) {
-    problem_t problem;
-    rpc_refuse(call, problem_set(&problem, status, "%s", error ? error : ""), &problem);
-}
-
 void rpc_refuse(rpc_call_t *call, status_t status, const problem_t *problem) {
     assert(status != STATUS_OK && status < STATUS_COUNT);
     call_t *whole = CONTAINER_OF(call, call_t, public);
     if (whole->stream) {
         rpc_stream_end(whole->stream, status, problem);
     } else {
-        rpc_peer_send_refusal(whole->peer, whole->id, status, problem);
+        rpc_peer_send_end(whole->peer, whole->id, status, problem);
     }
     record_call(whole, status, problem->text);
     free_call(whole);
@@ -117,13 +112,13 @@ void rpc_refuse(rpc_call_t *call, status_t status, const problem_t *problem) {
 static void reply(call_t *call, const ProtobufCMessage *message, bytes_t encoded) {
     size_t size = message ? protobuf_c_message_get_packed_size(message) : encoded.size;
     if (call->stream) {
-        rpc_fail(&call->public, STATUS_UNIMPLEMENTED, "this method does not stream");
+        rpc_refuse(&call->public, STATUS_UNIMPLEMENTED, PROBLEM(KEY_SERVICE_NOT_A_STREAM));
         return;
     }
     if (size > RPC_BODY_SIZE_MAX || rpc_peer_is_full(call->peer)) {
-        rpc_fail(&call->public, STATUS_RESOURCE_EXHAUSTED,
-                 size > RPC_BODY_SIZE_MAX ? "the response is larger than 16 MiB"
-                                          : "too many responses wait to be read; try again soon");
+        rpc_refuse(&call->public, STATUS_RESOURCE_EXHAUSTED,
+                   PROBLEM(size > RPC_BODY_SIZE_MAX ? KEY_SERVICE_RESPONSE_TOO_LARGE
+                                                    : KEY_SERVICE_RESPONSES_UNREAD));
         return;
     }
     if (!call->peer->is_gone) {
@@ -149,7 +144,8 @@ rpc_stream_t *rpc_stream_accept(rpc_call_t *call, rpc_cancel_fn *on_cancel, void
     call_t *whole = CONTAINER_OF(call, call_t, public);
     rpc_stream_t *stream = whole->stream;
     if (!stream) {
-        rpc_peer_send_end(whole->peer, whole->id, STATUS_UNIMPLEMENTED, "this method streams");
+        rpc_peer_send_end(whole->peer, whole->id, STATUS_UNIMPLEMENTED,
+                          PROBLEM(KEY_SERVICE_IS_A_STREAM));
         stream = rpc_stream_new_cancelled(whole->peer->server);
     }
     rpc_stream_adopt(stream, on_cancel, context);
@@ -158,16 +154,15 @@ rpc_stream_t *rpc_stream_accept(rpc_call_t *call, rpc_cancel_fn *on_cancel, void
     return stream;
 }
 
-static status_t check_room(const rpc_peer_t *peer, const envelope_t *envelope, const char **error) {
-    *error = "the service has too much in progress; try again soon";
-    if (peer->server->call_count >= RPC_CALLS_MAX || rpc_peer_is_full(peer)) {
-        return STATUS_RESOURCE_EXHAUSTED;
+static status_t check_room(const rpc_peer_t *peer, const envelope_t *envelope, problem_t *problem) {
+    bool is_stream = envelope->kind == ENVELOPE_KIND(OPEN);
+    if (peer->server->call_count >= RPC_CALLS_MAX || rpc_peer_is_full(peer) ||
+        (is_stream && peer->server->stream_count >= RPC_STREAMS_MAX)) {
+        return REFUSE(problem, STATUS_RESOURCE_EXHAUSTED, KEY_SERVICE_FULL);
     }
-    if (envelope->kind != ENVELOPE_KIND(OPEN)) return STATUS_OK;
-    if (peer->server->stream_count >= RPC_STREAMS_MAX) return STATUS_RESOURCE_EXHAUSTED;
-    *error = "a stream of that number is already open";
     bytes_t id = {(const uint8_t *)&envelope->id, sizeof envelope->id};
-    return table_get(&peer->streams, id) ? STATUS_INVALID_ARGUMENT : STATUS_OK;
+    if (!is_stream || !table_get(&peer->streams, id)) return STATUS_OK;
+    return REFUSE(problem, STATUS_INVALID_ARGUMENT, KEY_SERVICE_STREAM_OPEN_ALREADY);
 }
 
 /* The call's handler, or NULL once the call has been refused. */
@@ -176,24 +171,23 @@ static handler_t *admit(rpc_peer_t *peer, arena_t *arena, const envelope_t *enve
     if (peer->frame.size > 4 * (size_t)RPC_QUEUE_SIZE_MAX) return NULL;
     if (peer->server->is_draining) {
         envelope_t end = frame_envelope(ENVELOPE_KIND(END), envelope->id);
-        end.status = STATUS_UNAVAILABLE;
-        end.error = "this copy of the service is stopping";
         end.draining = true;
-        frame_append(rpc_peer_frame(peer), &end);
+        frame_append_end(rpc_peer_frame(peer), end, STATUS_UNAVAILABLE,
+                         PROBLEM(KEY_SERVICE_STOPPING));
         return NULL;
     }
-    const char *error = NULL;
-    status_t status = check_room(peer, envelope, &error);
+    problem_t problem;
+    status_t status = check_room(peer, envelope, &problem);
     if (status == STATUS_OK) {
         char key[METHOD_NAME_SIZE];
         handler_t *handler = table_get(&peer->server->handlers,
                                        handler_key(key, envelope->service, envelope->method));
         if (handler) return handler;
-        status = STATUS_UNIMPLEMENTED;
-        error = arena_printf(arena, "this service does not serve %.80s/%.80s", envelope->service,
-                             envelope->method);
+        const char *name = arena_printf(arena, "%s/%s", excerpt(envelope->service, 80).text,
+                                        excerpt(envelope->method, 80).text);
+        status = REFUSE(&problem, STATUS_UNIMPLEMENTED, KEY_SERVICE_UNKNOWN_METHOD, .value = name);
     }
-    rpc_peer_send_end(peer, envelope->id, status, error);
+    rpc_peer_send_end(peer, envelope->id, status, &problem);
     return NULL;
 }
 
@@ -227,9 +221,9 @@ void rpc_call_start(rpc_peer_t *peer, arena_t *arena, const envelope_t *envelope
     if (call->public.request) {
         handler->handle(&call->public, handler->context);
     } else {
-        rpc_fail(&call->public, STATUS_INVALID_ARGUMENT,
-                 arena_printf(&call->public.arena, "the request is not a %s in protobuf's encoding",
-                              handler->method.descriptor->input->name));
+        rpc_refuse(&call->public, STATUS_INVALID_ARGUMENT,
+                   PROBLEM(KEY_SERVICE_UNREADABLE_REQUEST,
+                           .value = handler->method.descriptor->input->name));
     }
 }
 

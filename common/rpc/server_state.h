@@ -46,9 +46,7 @@ typedef struct {
 buffer_t *rpc_peer_frame(rpc_peer_t *peer);
 
 bool rpc_peer_is_full(const rpc_peer_t *peer);
-void rpc_peer_send_refusal(rpc_peer_t *peer, uint64_t id, status_t status,
-                           const problem_t *problem);
-void rpc_peer_send_end(rpc_peer_t *peer, uint64_t id, status_t status, const char *error);
+void rpc_peer_send_end(rpc_peer_t *peer, uint64_t id, status_t status, const problem_t *problem);
 void rpc_peer_release(rpc_peer_t *peer);
 
 /* Starts the periodic check that the clients of open streams are still there. */
@@ -65,8 +63,8 @@ rpc_stream_t *rpc_stream_new(rpc_peer_t *peer, uint64_t id);
 rpc_stream_t *rpc_stream_new_cancelled(rpc_server_t *server);
 void rpc_stream_adopt(rpc_stream_t *stream, rpc_cancel_fn *on_cancel, void *context);
 
-/* Sends the client the end of the stream, unless `error` is NULL, and queues its cancel
+/* Sends the client the end of the stream, unless `problem` is NULL, and queues its cancel
  * callback. */
-void rpc_stream_cancel(rpc_stream_t *stream, status_t status, const char *error);
-void rpc_streams_cancel(rpc_peer_t *peer, const char *error);
+void rpc_stream_cancel(rpc_stream_t *stream, status_t status, const problem_t *problem);
+void rpc_streams_cancel(rpc_peer_t *peer, const problem_t *problem);
 void rpc_streams_run_cancel_callbacks(rpc_server_t *server);

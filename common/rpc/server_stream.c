@@ -53,18 +53,18 @@ void rpc_stream_adopt(rpc_stream_t *stream, rpc_cancel_fn *on_cancel, void *cont
     if (!stream->peer) queue_cancel_callback(stream);
 }
 
-void rpc_stream_cancel(rpc_stream_t *stream, status_t status, const char *error) {
-    if (error) rpc_peer_send_end(stream->peer, stream->id, status, error);
+void rpc_stream_cancel(rpc_stream_t *stream, status_t status, const problem_t *problem) {
+    if (problem) rpc_peer_send_end(stream->peer, stream->id, status, problem);
     detach(stream);
     if (stream->on_cancel) queue_cancel_callback(stream);
 }
 
-static void cancel_as_unavailable(void *stream, void *error) {
-    rpc_stream_cancel(stream, STATUS_UNAVAILABLE, error);
+static void cancel_as_unavailable(void *stream, void *problem) {
+    rpc_stream_cancel(stream, STATUS_UNAVAILABLE, problem);
 }
 
-void rpc_streams_cancel(rpc_peer_t *peer, const char *error) {
-    table_each(&peer->streams, cancel_as_unavailable, (void *)error);
+void rpc_streams_cancel(rpc_peer_t *peer, const problem_t *problem) {
+    table_each(&peer->streams, cancel_as_unavailable, (void *)problem);
 }
 
 void rpc_streams_run_cancel_callbacks(rpc_server_t *server) {
@@ -82,9 +82,10 @@ void rpc_streams_run_cancel_callbacks(rpc_server_t *server) {
 static bool has_room(rpc_stream_t *stream, size_t size) {
     if (!stream->peer) return false;
     if (size > RPC_BODY_SIZE_MAX) {
-        rpc_stream_cancel(stream, STATUS_RESOURCE_EXHAUSTED, "a message is larger than 16 MiB");
+        rpc_stream_cancel(stream, STATUS_RESOURCE_EXHAUSTED,
+                          PROBLEM(KEY_SERVICE_MESSAGE_TOO_LARGE));
     } else if (rpc_peer_is_full(stream->peer)) {
-        rpc_stream_cancel(stream, STATUS_UNAVAILABLE, "the stream was read too slowly");
+        rpc_stream_cancel(stream, STATUS_UNAVAILABLE, PROBLEM(KEY_SERVICE_READ_TOO_SLOWLY));
     }
     return stream->peer != NULL;
 }
@@ -106,7 +107,7 @@ void rpc_stream_send_bytes(rpc_stream_t *stream, bytes_t message) {
 
 void rpc_stream_end(rpc_stream_t *stream, status_t status, const problem_t *problem) {
     if (stream->peer) {
-        rpc_peer_send_refusal(stream->peer, stream->id, status, problem);
+        rpc_peer_send_end(stream->peer, stream->id, status, problem);
         detach(stream);
     }
     list_remove(&stream->cancelled);

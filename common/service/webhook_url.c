@@ -1,7 +1,10 @@
 #include "common/service/webhook_url.h"
 
+#include <stdio.h>
 #include <string.h>
 #include <strings.h>
+
+#include "common/base/refusal.h"
 
 #define DIGITS "0123456789"
 
@@ -59,16 +62,14 @@ status_t webhook_url_check(const char *url, const text_list_t *hosts, problem_t 
     authority_t target;
     if (strlen(url) > WEBHOOK_URL_LENGTH_MAX || strncasecmp(url, scheme, strlen(scheme)) != 0 ||
         !authority_parse(url + strlen(scheme), &target) || !path_is_plain(target.rest))
-        return problem_set(problem, STATUS_INVALID_ARGUMENT,
-                           "webhook.url must look like https://HOST[:PORT]/PATH: at most %d ASCII "
-                           "characters, with no space, backslash, user or password.",
-                           WEBHOOK_URL_LENGTH_MAX);
+        return REFUSE(problem, STATUS_INVALID_ARGUMENT, KEY_WEBHOOK_BAD_URL, .field = "webhook.url",
+                      .max = WEBHOOK_URL_LENGTH_MAX);
     if (!target.port) target.port = is_secure ? 443 : 80;
     for (size_t i = 0; i < hosts->count; i++) {
         if (is_allowed_by(&target, hosts->items[i])) return STATUS_OK;
     }
-    return problem_set(problem, STATUS_PERMISSION_DENIED,
-                       "Webhooks may not go to %.*s:%d. The operator must list that host in "
-                       "HAP_WEBHOOK_HOSTS.",
-                       (int)target.host_length, target.host, target.port);
+    char address[HOST_LENGTH_MAX + sizeof ":65535"];
+    snprintf(address, sizeof address, "%.*s:%d", (int)target.host_length, target.host, target.port);
+    return REFUSE(problem, STATUS_PERMISSION_DENIED, KEY_WEBHOOK_HOST_NOT_LISTED,
+                  .field = "webhook.url", .text = address);
 }

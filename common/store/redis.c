@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "common/base/memory.h"
+#include "common/base/refusal.h"
 #include "common/base/table.h"
 #include "common/store/redis_cluster.h"
 #include "common/store/redis_wire.h"
@@ -16,9 +17,6 @@ enum {
     PAUSE_MS = 20,
     SCRATCH_KEPT_MAX = 65536,
 };
-
-static const char away_problem[] =
-    "The store does not answer: it may be restarting, cut off, or out of disk space. Try again.";
 
 struct redis {
     redis_cluster_t *cluster; /* NULL once destroyed. */
@@ -58,7 +56,7 @@ static void finish(call_t *call, const redis_result_t *result) {
     free(call);
 }
 
-static void fail(call_t *call, status_t status, const char *problem) {
+static void fail(call_t *call, status_t status, const problem_t *problem) {
     finish(call, &(redis_result_t){.status = status, .problem = problem});
 }
 
@@ -67,7 +65,7 @@ static void on_released(replica_waiter_t *waiter, bool is_replicated) {
     if (is_replicated) {
         finish(call, &(redis_result_t){.reply = call->held});
     } else {
-        fail(call, STATUS_UNAVAILABLE, "The store's replicas did not confirm in time. Try again.");
+        fail(call, STATUS_UNAVAILABLE, PROBLEM(KEY_STORE_REPLICAS_SLOW));
     }
 }
 
@@ -124,9 +122,9 @@ static void on_alarm(void *context) {
     while (!list_is_empty(&refused)) {
         call_t *call = take_first(&refused);
         if (call->is_over_limit) {
-            fail(call, STATUS_RESOURCE_EXHAUSTED, "Too many calls wait for the store. Try again.");
+            fail(call, STATUS_RESOURCE_EXHAUSTED, PROBLEM(KEY_STORE_OVERLOADED));
         } else {
-            fail(call, STATUS_UNAVAILABLE, away_problem);
+            fail(call, STATUS_UNAVAILABLE, PROBLEM(KEY_STORE_AWAY));
         }
     }
 }
@@ -187,13 +185,13 @@ static void on_error(call_t *call, const redisReply *error) {
     }
     problem_t problem;
     status_t status = redis_error_status(error, &problem);
-    fail(call, status, problem.text);
+    fail(call, status, &problem);
 }
 
 static void on_answered(link_request_t *request, const redisReply *reply) {
     call_t *call = CONTAINER_OF(request, call_t, request);
     if (!reply) {
-        fail(call, STATUS_UNAVAILABLE, away_problem);
+        fail(call, STATUS_UNAVAILABLE, PROBLEM(KEY_STORE_AWAY));
     } else if (reply->type == REDIS_REPLY_ERROR) {
         on_error(call, reply);
     } else if (call->is_durable) {

@@ -47,8 +47,8 @@ typedef struct {
      * STATUS_RESOURCE_EXHAUSTED: its memory or disk is full. STATUS_DATA_LOSS: a key has the wrong
      * type. STATUS_INTERNAL: any other error reply. */
     status_t status;
-    const char *problem;     /* Unless STATUS_OK. */
-    const redisReply *reply; /* If STATUS_OK. */
+    const problem_t *problem; /* Unless STATUS_OK. */
+    const redisReply *reply;  /* If STATUS_OK. */
 } redis_result_t;
 
 /* Called exactly once, and never from within the call that it answers. The result is lent. */

@@ -1,10 +1,13 @@
 #include "common/store/redis_wire.h"
 
 #include <sodium.h>
+#include <stdio.h>
 #include <string.h>
 
 #include "common/base/memory.h"
+#include "common/base/refusal.h"
 #include "common/base/table.h"
+#include "common/base/utf8.h"
 
 /* Writes a type mark and a count. This is the hot path, where printf would cost more than all the
  * rest of the encoding. */
@@ -112,23 +115,21 @@ status_t redis_error_status(const redisReply *reply, problem_t *problem) {
                                           "READONLY", "NOREPLICAS",  "BUSY",     "MOVED",
                                           "ASK",      "UNBLOCKED"};
     if (redis_error_is(reply, "OOM")) {
-        return problem_set(problem, STATUS_RESOURCE_EXHAUSTED,
-                           "The store is out of memory, so nothing was saved. Try again once the "
-                           "operator has made room.");
+        return REFUSE(problem, STATUS_RESOURCE_EXHAUSTED, KEY_STORE_OUT_OF_MEMORY);
     }
     if (redis_error_is(reply, "MISCONF")) {
-        return problem_set(problem, STATUS_RESOURCE_EXHAUSTED,
-                           "The store cannot write to its disk, which may be full, so nothing was "
-                           "saved. Try again once the operator has made room.");
+        return REFUSE(problem, STATUS_RESOURCE_EXHAUSTED, KEY_STORE_DISK_FULL);
     }
     if (redis_error_is(reply, "WRONGTYPE")) {
-        return problem_set(problem, STATUS_DATA_LOSS, "A stored key has the wrong type.");
+        return REFUSE(problem, STATUS_DATA_LOSS, KEY_STORE_WRONG_TYPE);
     }
     for (size_t i = 0; i < COUNT_OF(passing); i++) {
         if (redis_error_is(reply, passing[i])) {
-            return problem_set(problem, STATUS_UNAVAILABLE,
-                               "The store cannot serve just now (%s). Try again.", passing[i]);
+            return REFUSE(problem, STATUS_UNAVAILABLE, KEY_STORE_BUSY, .value = passing[i]);
         }
     }
-    return problem_set(problem, STATUS_INTERNAL, "The store refused a command: %s", reply->str);
+    char text[PROBLEM_SIZE];
+    snprintf(text, sizeof text, "%s", reply->str);
+    utf8_make_printable(text);
+    return REFUSE(problem, STATUS_INTERNAL, KEY_STORE_REFUSED, .text = text);
 }

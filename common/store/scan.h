@@ -16,7 +16,7 @@ typedef struct {
 } store_scan_item_t;
 
 typedef void store_scan_item_fn(void *context, const store_scan_item_t *item);
-typedef void store_scan_done_fn(void *context, status_t status, const char *problem);
+typedef void store_scan_done_fn(void *context, status_t status, const problem_t *problem);
 
 void store_scan(store_t *store, store_scan_kind_t kind, store_scan_item_fn *visit,
                 store_scan_done_fn *done, void *context);

@@ -9,6 +9,7 @@
 
 #include "common/base/arena.h"
 #include "common/base/memory.h"
+#include "common/base/refusal.h"
 #include "common/base/table.h"
 #include "common/store/schema.h"
 
@@ -121,17 +122,15 @@ static bool has_tag(const redisReply *stored, uint64_t tag) {
 
 static status_t read_records(const redisReply *reply, bytes_t *records, store_loaded_t *loaded,
                              problem_t *problem) {
-    if (reply->elements == 0)
-        return problem_set(problem, STATUS_NOT_FOUND, "There is no such match.");
+    if (reply->elements == 0) return REFUSE(problem, STATUS_NOT_FOUND, KEY_MATCH_UNKNOWN);
     for (size_t i = loaded->is_whole ? 0 : 1; i < reply->elements; i++) {
         const redisReply *stored = reply->element[i];
         size_t skip = stored->len < TAG_SIZE ? stored->len : TAG_SIZE;
         bytes_t record = {(const uint8_t *)stored->str + skip, stored->len - skip};
         loaded->version = version_after(loaded->version, record);
         if (!has_tag(stored, loaded->version.tag)) {
-            return problem_set(problem, STATUS_DATA_LOSS,
-                               "Record %u of the match's log does not match its checksum.",
-                               loaded->version.count);
+            return REFUSE(problem, STATUS_DATA_LOSS, KEY_STORE_BAD_CHECKSUM,
+                          .count = loaded->version.count);
         }
         records[loaded->count++] = record;
     }
@@ -157,7 +156,7 @@ static void on_records(void *context, const redis_result_t *result) {
         records = memory_new(sizeof *records * (reply->elements + 1));
         loaded.records = records;
         loaded.status = read_records(reply, records, &loaded, &problem);
-        if (loaded.status != STATUS_OK) loaded.problem = problem.text;
+        if (loaded.status != STATUS_OK) loaded.problem = &problem;
     }
     load->done(load->context, &loaded);
     free(records);

@@ -41,7 +41,7 @@ void store_match_key(char key[STORE_KEY_SIZE], const char *id, const char *kind)
 typedef struct {
     /* As redis_result_t, or STATUS_NOT_FOUND. STATUS_DATA_LOSS: the log is damaged. */
     status_t status;
-    const char *problem;
+    const problem_t *problem;
     bool is_whole; /* The records are the whole log, not those after the known version. */
     const bytes_t *records;
     size_t count;
@@ -87,7 +87,7 @@ typedef enum {
 
 typedef struct {
     status_t status; /* As redis_result_t; the rest holds only for STATUS_OK. */
-    const char *problem;
+    const problem_t *problem;
     store_outcome_t outcome; /* The first that applies. Only STORE_COMMITTED wrote anything. */
     store_version_t version; /* After STORE_COMMITTED. */
     int64_t now_ms;          /* Redis's clock at the commit. */

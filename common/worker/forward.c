@@ -17,7 +17,7 @@ static void on_answered(const rpc_result_t *result, void *context) {
         status = forward->requeue(forward->worker, forward->id, job, &problem);
         if (status == STATUS_OK) return;
     } else if (status != STATUS_OK) {
-        rpc_result_problem(result, &problem);
+        problem = *result->problem;
     }
     job->status = status;
     job->problem = &problem;

@@ -162,11 +162,10 @@ static void on_committed(void *context, const store_committed_t *committed) {
     }
     watchers_discard_events(cached);
     cache_roll_back(cached);
-    problem_t problem;
     if (committed->status == STATUS_OK)
         try_again(cached, committed);
     else
-        fail(cached, problem_set(&problem, committed->status, "%s", committed->problem), &problem);
+        fail(cached, committed->status, committed->problem);
 }
 
 static int64_t due_to_store(cached_t *cached) {
@@ -307,9 +306,9 @@ static void on_loaded(void *context, const store_loaded_t *loaded) {
     } else if (status == STATUS_OK) {
         status = catch_up(cached, loaded, &problem);
     } else if (status == STATUS_DATA_LOSS) {
-        problem_set(&problem, status, "%s", loaded->problem);
+        problem = *loaded->problem;
     } else {
-        fail(cached, problem_set(&problem, status, "%s", loaded->problem), &problem);
+        fail(cached, status, loaded->problem);
         return;
     }
     if (status == STATUS_OK)

@@ -33,12 +33,14 @@ static long param_index(const char *key, const char *name, size_t size) {
     return field - hap__v1__params__descriptor.fields;
 }
 
-/* A piece is the text up to the next {name} or {name:style}, and that parameter. */
+/* A piece is the text up to the next {name} or {name:style}, and that parameter. A brace that no
+ * letter follows is text. */
 static void put_pieces(FILE *out, const char *key, const char *text) {
     if (!text) errx(1, "%s: write a sentence, or {\"one\": ..., \"other\": ...}", key);
     fputs("(const catalogue_piece_t[]){", out);
     for (;;) {
-        size_t size = strcspn(text, "{");
+        size_t size = 0;
+        while (text[size] && !(text[size] == '{' && isalpha((unsigned char)text[size + 1]))) size++;
         fputs("{\"", out);
         for (size_t i = 0; i < size; i++) fprintf(out, "\\%03o", (unsigned char)text[i]);
         fprintf(out, "\", %zu, ", size);

@@ -5,17 +5,9 @@
 #include <time.h>
 
 #include "common/base/memory.h"
+#include "common/base/refusal.h"
 
 enum { BURST_SECONDS = 5, MINUTE = 60 };
-
-static const char *const token_names[] = {
-    [HAP__V1__ROLE__ROLE_PLATFORM] = "an API key",
-    [HAP__V1__ROLE__ROLE_USER] = "a user's token",
-    [HAP__V1__ROLE__ROLE_HOST] = "the host's token",
-    [HAP__V1__ROLE__ROLE_SEAT] = "a seat's token",
-    [HAP__V1__ROLE__ROLE_SPECTATOR] = "a spectator's token",
-    [HAP__V1__ROLE__ROLE_CLAIM] = "the code in a seat link",
-};
 
 status_t access_init(access_t *access, const settings_t *settings, problem_t *problem) {
     access->settings = settings;
@@ -53,8 +45,7 @@ status_t access_identify(const access_t *access, const char *token, identity_t *
     claims_t claims;
     TRY(credentials_check(&access->credentials, token, wall_clock_ms(), &claims, problem));
     if (!access->settings->guests && strncmp(claims.user_id, "g:", 2) == 0) {
-        return problem_set(problem, STATUS_UNAUTHENTICATED,
-                           "This server admits no guests any more. Sign in through its platform.");
+        return REFUSE(problem, STATUS_UNAUTHENTICATED, KEY_GUEST_NO_LONGER_ADMITTED);
     }
     *identity = (identity_t){.expires_ms = claims.expires_ms,
                              .generation = claims.generation,
@@ -77,28 +68,19 @@ void identity_fini(identity_t *identity) {
     *identity = (identity_t){0};
 }
 
-static void list_tokens(const method_t *method, buffer_t *out) {
-    for (unsigned role = 0, left = method->spec->roles & BY_TOKEN; role < COUNT_OF(token_names);
-         role++) {
-        if (!token_names[role] || !method_allows(method, role)) continue;
-        left &= ~(1U << role);
-        buffer_printf(out, "%s%s", out->size == 0 ? "" : left ? ", " : " or ", token_names[role]);
-    }
+/* Such as "a seat's token". */
+static phrase_t *token_phrase(unsigned role, arena_t *arena) {
+    return sender_phrases(sender_of(role), arena, &(size_t){0})[0];
 }
 
 static status_t refuse_role(const method_t *method, unsigned role, problem_t *problem) {
-    buffer_t tokens = {0};
-    list_tokens(method, &tokens);
-    const char *name = method->rpc.descriptor->name;
-    status_t status =
-        role ? problem_set(problem, STATUS_PERMISSION_DENIED, "%s takes %s, not %s.", name,
-                           buffer_text(&tokens), token_names[role])
-             : problem_set(problem, STATUS_UNAUTHENTICATED,
-                           "No token came. %s takes %s, as the header \"Authorization: Bearer "
-                           "TOKEN\" or as a socket frame's \"token\".",
-                           name, buffer_text(&tokens));
-    buffer_fini(&tokens);
-    return status;
+    arena_t arena = {0};
+    params_t *params = PARAMS(.value = method->rpc.descriptor->name,
+                              .cause = role ? token_phrase(role, &arena) : NULL);
+    params->parts = sender_phrases(method->spec->roles, &arena, &params->n_parts);
+    problem_init(problem, role ? KEY_TOKEN_WRONG_KIND : KEY_TOKEN_MISSING, params);
+    arena_fini(&arena);
+    return role ? STATUS_PERMISSION_DENIED : STATUS_UNAUTHENTICATED;
 }
 
 static status_t check_rate(access_t *access, const identity_t *identity, int64_t weight,
@@ -111,10 +93,11 @@ static status_t check_rate(access_t *access, const identity_t *identity, int64_t
                : rate_table_allows(&access->tokens, rate, identity->key, now_ms)) {
         return STATUS_OK;
     }
-    return problem_set(problem, STATUS_RESOURCE_EXHAUSTED,
-                       "Too many calls: %s may make %lld a second, and a read of past events "
-                       "counts as %d. Slow down, and keep one Watch open in place of polling.",
-                       token_names[identity->role], (long long)limit, REPLAY_WEIGHT);
+    arena_t arena = {0};
+    REFUSE(problem, STATUS_RESOURCE_EXHAUSTED, KEY_RATE_CALLS,
+           .cause = token_phrase(identity->role, &arena), .max = limit, .count = REPLAY_WEIGHT);
+    arena_fini(&arena);
+    return STATUS_RESOURCE_EXHAUSTED;
 }
 
 status_t access_admit(access_t *access, const method_t *method, const identity_t *identity,
@@ -125,13 +108,10 @@ status_t access_admit(access_t *access, const method_t *method, const identity_t
                               now_ms)) {
             return STATUS_OK;
         }
-        return problem_set(problem, STATUS_RESOURCE_EXHAUSTED,
-                           "Too many sign-ins: one address may make %lld a minute. Wait a little.",
-                           (long long)limit);
+        return REFUSE(problem, STATUS_RESOURCE_EXHAUSTED, KEY_RATE_SIGN_INS, .max = limit);
     }
     if (identity->expires_ms && identity->expires_ms <= wall_clock_ms()) {
-        return problem_set(problem, STATUS_UNAUTHENTICATED,
-                           "The token has expired. Send a new one.");
+        return REFUSE(problem, STATUS_UNAUTHENTICATED, KEY_TOKEN_EXPIRED_MEANWHILE);
     }
     if (!method_allows(method, identity->role)) return refuse_role(method, identity->role, problem);
     int64_t weight = (method->spec->cost == HAP__V1__COST__COST_REPLAY ? REPLAY_WEIGHT : 1) +
@@ -142,22 +122,19 @@ status_t access_admit(access_t *access, const method_t *method, const identity_t
 status_t access_check_match(const identity_t *identity, bytes_t asked, char match_id[MATCH_ID_SIZE],
                             problem_t *problem) {
     if (asked.size == 0) {
-        return problem_set(problem, STATUS_INVALID_ARGUMENT,
-                           "matchId: missing; give the id that CreateMatch returned.");
+        return REFUSE(problem, STATUS_INVALID_ARGUMENT, KEY_MATCH_ID_MISSING, .field = "matchId");
     }
     memset(match_id, 0, MATCH_ID_SIZE);
     if (asked.size == MATCH_ID_LENGTH) memcpy(match_id, asked.data, MATCH_ID_LENGTH);
     if (identity->match_id[0] && strcmp(match_id, identity->match_id) != 0) {
         *match_id = '\0';
-        return problem_set(problem, STATUS_PERMISSION_DENIED,
-                           "The token is for the match %s, and for no other.", identity->match_id);
+        return REFUSE(problem, STATUS_PERMISSION_DENIED, KEY_TOKEN_OTHER_MATCH,
+                      .value = identity->match_id);
     }
     if (match_id_is_valid(match_id)) return STATUS_OK;
     *match_id = '\0';
-    return problem_set(
-        problem, STATUS_NOT_FOUND,
-        "There is no such match: an id is the %d characters that CreateMatch returned.",
-        MATCH_ID_LENGTH);
+    return REFUSE(problem, STATUS_NOT_FOUND, KEY_MATCH_ID_MALFORMED, .field = "matchId",
+                  .count = MATCH_ID_LENGTH);
 }
 
 /* Spectators share one token, as a platform's servers do, so only each match limits those. */
@@ -177,9 +154,7 @@ status_t access_open_stream(access_t *access, const identity_t *identity, proble
         table_put(&access->stream_counts, key_of(identity), count);
     }
     if (*count >= access->settings->token_streams_max) {
-        return problem_set(problem, STATUS_RESOURCE_EXHAUSTED,
-                           "This token has %lld streams open, the most that it may. Close one.",
-                           (long long)*count);
+        return REFUSE(problem, STATUS_RESOURCE_EXHAUSTED, KEY_RATE_STREAMS, .count = *count);
     }
     ++*count;
     return STATUS_OK;

@@ -1,5 +1,6 @@
 #include "services/gateway/call.h"
 
+#include "common/base/refusal.h"
 #include "common/base/wire.h"
 #include "common/games/games.h"
 #include "common/json/json.h"
@@ -75,8 +76,8 @@ static status_t settle_request_id(const call_t *call, checked_t *checked, proble
     uint32_t field = call->method->request_id_field;
     bytes_t given = wire_find(checked->body, field).bytes;
     if (given.size > REQUEST_ID_LENGTH_MAX) {
-        return problem_set(problem, STATUS_INVALID_ARGUMENT,
-                           "requestId: at most %d bytes; a UUID will do.", REQUEST_ID_LENGTH_MAX);
+        return REFUSE(problem, STATUS_INVALID_ARGUMENT, KEY_REQUEST_ID_TOO_LONG,
+                      .field = "requestId", .max = REQUEST_ID_LENGTH_MAX);
     }
     if (given.size) {
         memcpy(checked->request_id, given.data, given.size);
@@ -97,11 +98,10 @@ static status_t add_user(const call_t *call, checked_t *checked, problem_t *prob
     if (given.size == 0) return STATUS_OK;
     const char *token = arena_text(arena, (const char *)given.data, given.size);
     identity_t user;
-    status_t status = access_identify(&call->gateway->access, token, &user, problem);
-    if (status != STATUS_OK) return problem_prefix(problem, status, "userToken");
+    TRY_FIELD(access_identify(&call->gateway->access, token, &user, problem), "userToken");
     if (!user.user) {
-        return problem_set(problem, STATUS_INVALID_ARGUMENT,
-                           "userToken: takes a user's token, or nothing.");
+        return REFUSE(problem, STATUS_INVALID_ARGUMENT, KEY_CLAIM_NOT_A_USER_TOKEN,
+                      .field = "userToken");
     }
     checked->caller.user_id = arena_string(arena, user.user);
     identity_fini(&user);
@@ -113,8 +113,7 @@ static status_t check(const call_t *call, const call_input_t *input, checked_t *
     gateway_t *gateway = call->gateway;
     const method_t *method = call->method;
     if (gateway->service->is_draining) {
-        return problem_set(problem, STATUS_UNAVAILABLE,
-                           "This gateway is stopping. Connect again and resend the call.");
+        return REFUSE(problem, STATUS_UNAVAILABLE, KEY_GATEWAY_STOPPING_CALL);
     }
     TRY(access_admit(&gateway->access, method, input->identity, input->address, input->body.size,
                      loop_now_ms(gateway->service->loop), problem));
@@ -176,9 +175,11 @@ status_t call_begin(call_t *call, const call_input_t *input, problem_t *problem)
 }
 
 const rpc_result_t *call_write_json(const call_t *call, bytes_t body, buffer_t *out) {
-    static const rpc_result_t unreadable = {
-        .status = STATUS_INTERNAL, .error = "The server's answer was unreadable.", .is_end = true};
+    static problem_t problem;
+    static rpc_result_t unreadable;
     if (json_write_wire(call->method->rpc.descriptor->output, body, out)) return NULL;
     log_error("%s: the answer is not of the method's type", call->method->name);
+    unreadable =
+        rpc_failure(REFUSE(&problem, STATUS_INTERNAL, KEY_GATEWAY_UNREADABLE_ANSWER), &problem);
     return &unreadable;
 }

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "common/base/memory.h"
+#include "common/http/connect_error.h"
 #include "services/gateway/call.h"
 #include "services/gateway/connect_codec.h"
 #include "services/gateway/origin.h"
@@ -55,9 +56,9 @@ static buffer_t *empty_reply(const exchange_t *exchange) {
 }
 
 static void send_error(const exchange_t *exchange, unsigned http_status, status_t status,
-                       const char *message) {
+                       const problem_t *problem) {
     buffer_t *body = empty_reply(exchange);
-    connect_write_error(status, message, body);
+    connect_write_error(status, problem, body);
     buffer_append_text(body, "\n");
     const char *more = http_status == BAD_METHOD          ? "Allow: POST\r\n"
                        : status == STATUS_UNAUTHENTICATED ? "WWW-Authenticate: Bearer\r\n"
@@ -69,9 +70,9 @@ static void send_error(const exchange_t *exchange, unsigned http_status, status_
 }
 
 void connect_refuse(gateway_t *gateway, http_connection_t *connection, status_t status,
-                    const char *message) {
+                    const problem_t *problem) {
     exchange_t exchange = {.call.gateway = gateway, .connection = connection};
-    send_error(&exchange, http_status_of(status), status, message);
+    send_error(&exchange, http_status_of(status), status, problem);
 }
 
 static void deliver_unary(call_t *call, const rpc_result_t *result) {
@@ -89,7 +90,7 @@ static void deliver_unary(call_t *call, const rpc_result_t *result) {
                      &(http_response_t){OK, connect_content_type(false, exchange->is_json),
                                         headers_for(exchange, ""), body});
     } else {
-        send_error(exchange, http_status_of(result->status), result->status, result->error);
+        send_error(exchange, http_status_of(result->status), result->status, result->problem);
     }
     free(exchange);
 }
@@ -112,7 +113,7 @@ static void end_stream(const exchange_t *exchange, const rpc_result_t *result) {
     buffer_append_text(envelope, "{");
     if (result->status != STATUS_OK) {
         buffer_append_text(envelope, "\"error\":");
-        connect_write_error(result->status, result->error, envelope);
+        connect_write_error(result->status, result->problem, envelope);
     }
     buffer_append_text(envelope, "}");
     send_envelope(exchange, envelope);
@@ -159,8 +160,8 @@ static status_t begin(exchange_t *exchange, const http_request_t *request, probl
     identity_t identity = {0};
     bool takes_token = method_takes_token(method);
     status_t status = request->body_too_big
-                          ? problem_set(problem, STATUS_RESOURCE_EXHAUSTED,
-                                        "A request's body may be at most %d bytes.", BODY_SIZE_MAX)
+                          ? REFUSE(problem, STATUS_RESOURCE_EXHAUSTED, KEY_HTTP_BODY_TOO_BIG,
+                                   .max = BODY_SIZE_MAX)
                           : connect_read_request(request, method->spec->is_stream, &read, problem);
     if (status == STATUS_OK && takes_token && read.token) {
         status = access_identify(&gateway->access, read.token, &identity, problem);
@@ -195,7 +196,8 @@ static void start(exchange_t *exchange, const http_request_t *request) {
     problem_t problem;
     status_t status = begin(exchange, request, &problem);
     if (status == STATUS_OK) return;
-    call->deliver(call, &(rpc_result_t){.status = status, .error = problem.text, .is_end = true});
+    rpc_result_t failure = rpc_failure(status, &problem);
+    call->deliver(call, &failure);
 }
 
 static void answer_preflight(const exchange_t *exchange) {
@@ -214,17 +216,16 @@ void connect_handle(gateway_t *gateway, http_connection_t *connection,
     const char *name = request->path + (request->path[0] == '/');
     problem_t problem;
     if (origin_check(gateway->service->settings, request, &exchange.foreign_origin, &problem)) {
-        connect_refuse(gateway, connection, STATUS_PERMISSION_DENIED, problem.text);
+        connect_refuse(gateway, connection, STATUS_PERMISSION_DENIED, &problem);
     } else if (strcmp(request->method, "OPTIONS") == 0) {
         answer_preflight(&exchange);
     } else if (methods_find(&gateway->methods, name, &exchange.call.method, &problem)) {
-        send_error(&exchange, NOT_FOUND, STATUS_UNIMPLEMENTED, problem.text);
+        send_error(&exchange, NOT_FOUND, STATUS_UNIMPLEMENTED, &problem);
     } else if (strcmp(request->method, "POST") != 0) {
-        send_error(&exchange, BAD_METHOD, STATUS_UNIMPLEMENTED,
-                   "Calls take POST. With curl, give the request as -d '{...}'.");
+        send_error(&exchange, BAD_METHOD, STATUS_UNIMPLEMENTED, PROBLEM(KEY_HTTP_NOT_POST));
     } else if (connect_read_codec(request, exchange.call.method->spec->is_stream, &exchange.is_json,
                                   &problem)) {
-        send_error(&exchange, BAD_MEDIA_TYPE, STATUS_INVALID_ARGUMENT, problem.text);
+        send_error(&exchange, BAD_MEDIA_TYPE, STATUS_INVALID_ARGUMENT, &problem);
     } else {
         start(memory_dup(&exchange, sizeof exchange), request);
     }

@@ -8,4 +8,4 @@ void connect_handle(gateway_t *gateway, http_connection_t *connection,
 
 /* Answers with the protocol's error, under the HTTP status that goes with it. */
 void connect_refuse(gateway_t *gateway, http_connection_t *connection, status_t status,
-                    const char *message);
+                    const problem_t *problem);

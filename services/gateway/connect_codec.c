@@ -4,7 +4,7 @@
 #include <string.h>
 #include <strings.h>
 
-#include "common/json/json.h"
+#include "common/base/refusal.h"
 
 enum { TIMEOUT_DIGITS_MAX = 10 };
 
@@ -25,12 +25,11 @@ status_t connect_read_codec(const http_request_t *request, bool is_stream, bool 
     const char *proto = connect_content_type(is_stream, false);
     *is_json = given && is_type(given, json);
     if (*is_json || (given && is_type(given, proto))) return STATUS_OK;
-    return problem_set(problem, STATUS_INVALID_ARGUMENT,
-                       "Send the header \"Content-Type: %s\", or %s for protobuf; it was %.60s.%s",
-                       json, proto, given ? given : "missing",
-                       is_stream ? " This method streams, so its request needs an envelope too. "
-                                   "With plain curl, ListEvents is easier."
-                                 : "");
+    excerpt_t sent = excerpt(given ? given : "", 60);
+    return REFUSE(problem, STATUS_INVALID_ARGUMENT,
+                  is_stream ? KEY_HTTP_CONTENT_TYPE_STREAM : KEY_HTTP_CONTENT_TYPE,
+                  .cause = PHRASE(given ? KEY_HTTP_HEADER_GIVEN : KEY_HTTP_HEADER_MISSING,
+                                  .text = sent.text));
 }
 
 static status_t read_timeout(const http_request_t *request, int64_t *timeout_ms,
@@ -39,14 +38,12 @@ static status_t read_timeout(const http_request_t *request, int64_t *timeout_ms,
     if (!text) return STATUS_OK;
     size_t digits = strspn(text, "0123456789");
     if (digits == 0 || digits > TIMEOUT_DIGITS_MAX || text[digits] != '\0') {
-        return problem_set(problem, STATUS_INVALID_ARGUMENT,
-                           "Connect-Timeout-Ms must be a whole number of at most %d digits.",
-                           TIMEOUT_DIGITS_MAX);
+        return REFUSE(problem, STATUS_INVALID_ARGUMENT, KEY_HTTP_BAD_TIMEOUT,
+                      .max = TIMEOUT_DIGITS_MAX);
     }
     *timeout_ms = strtoll(text, NULL, 10);
     if (*timeout_ms > 0) return STATUS_OK;
-    return problem_set(problem, STATUS_DEADLINE_EXCEEDED,
-                       "Connect-Timeout-Ms leaves no time; it must be above 0.");
+    return REFUSE(problem, STATUS_DEADLINE_EXCEEDED, KEY_HTTP_ZERO_TIMEOUT);
 }
 
 static status_t read_token(const http_request_t *request, const char **token, problem_t *problem) {
@@ -54,8 +51,7 @@ static status_t read_token(const http_request_t *request, const char **token, pr
     const char *header = http_request_header(request, "authorization");
     if (!header) return STATUS_OK;
     if (strncasecmp(header, scheme, strlen(scheme)) != 0) {
-        return problem_set(problem, STATUS_UNAUTHENTICATED,
-                           "The Authorization header must be \"Bearer\", a space and the token.");
+        return REFUSE(problem, STATUS_UNAUTHENTICATED, KEY_HTTP_BAD_AUTHORIZATION);
     }
     header += strlen(scheme);
     *token = header + strspn(header, " ");
@@ -68,9 +64,7 @@ static status_t open_envelope(bytes_t body, bytes_t *message, problem_t *problem
         size = size << 8 | body.data[i];
     if (body.size < ENVELOPE_HEAD_SIZE || body.data[0] != 0 ||
         size != body.size - ENVELOPE_HEAD_SIZE) {
-        return problem_set(problem, STATUS_INVALID_ARGUMENT,
-                           "The body must be one uncompressed envelope: a zero byte, the request's "
-                           "length in four bytes, high first, and then the request.");
+        return REFUSE(problem, STATUS_INVALID_ARGUMENT, KEY_HTTP_BAD_ENVELOPE);
     }
     *message = (bytes_t){body.data + ENVELOPE_HEAD_SIZE, size};
     return STATUS_OK;
@@ -81,22 +75,14 @@ status_t connect_read_request(const http_request_t *request, bool is_stream,
     *read = (connect_request_t){.message = request->body};
     const char *version = http_request_header(request, "connect-protocol-version");
     if (version && strcmp(version, "1") != 0) {
-        return problem_set(problem, STATUS_INVALID_ARGUMENT,
-                           "Connect-Protocol-Version must be 1, or left out.");
+        return REFUSE(problem, STATUS_INVALID_ARGUMENT, KEY_HTTP_PROTOCOL_VERSION);
     }
     const char *coding =
         http_request_header(request, is_stream ? "connect-content-encoding" : "content-encoding");
     if (coding && *coding && strcasecmp(coding, "identity") != 0) {
-        return problem_set(problem, STATUS_UNIMPLEMENTED,
-                           "Requests cannot be compressed: the only encoding is identity.");
+        return REFUSE(problem, STATUS_UNIMPLEMENTED, KEY_HTTP_COMPRESSED);
     }
     TRY(read_timeout(request, &read->timeout_ms, problem));
     TRY(read_token(request, &read->token, problem));
     return is_stream ? open_envelope(request->body, &read->message, problem) : STATUS_OK;
-}
-
-void connect_write_error(status_t status, const char *message, buffer_t *out) {
-    buffer_printf(out, "{\"code\":\"%s\",\"message\":", status_name(status));
-    json_write_string(message, strlen(message), out);
-    buffer_append_text(out, "}");
 }

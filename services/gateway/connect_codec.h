@@ -21,6 +21,3 @@ MUST_CHECK status_t connect_read_codec(const http_request_t *request, bool is_st
 /* The rest. The result points into `request`. */
 MUST_CHECK status_t connect_read_request(const http_request_t *request, bool is_stream,
                                          connect_request_t *read, problem_t *problem);
-
-/* Appends Connect's error object, which the socket uses too. */
-void connect_write_error(status_t status, const char *message, buffer_t *out);

@@ -2,13 +2,13 @@
 
 #include "common/base/table.h"
 #include "common/base/wire.h"
+#include "common/http/connect_error.h"
 #include "common/json/scalars.h"
 #include "common/json/validate.h"
-#include "services/gateway/connect_codec.h"
 
 /* Field numbers in socket.proto. */
 enum { FRAME_REPLIES = 1, REPLY_ID = 1, REPLY_BODY = 2, REPLY_ERROR = 3, REPLY_MORE = 4 };
-enum { ERROR_CODE = 1, ERROR_MESSAGE = 2 };
+enum { ERROR_CODE = 1, ERROR_MESSAGE = 2, ERROR_DETAILS = 3, DETAIL_TYPE = 1, DETAIL_VALUE = 2 };
 
 /* Moves the nested bodies out, after which the rest is canonical JSON. */
 static json_t *take_bodies(json_t *tree) {
@@ -32,7 +32,7 @@ status_t frame_read(arena_t *arena, bytes_t payload, bool is_json, client_frame_
         TRY(wire_validate(type, payload, problem));
         frame->message = message_unpack(arena, type, payload);
         if (frame->message) return STATUS_OK;
-        return problem_set(problem, STATUS_INVALID_ARGUMENT, "A frame must be one ClientFrame.");
+        return REFUSE(problem, STATUS_INVALID_ARGUMENT, KEY_SOCKET_BAD_FRAME);
     }
     json_t *tree = NULL;
     TRY(json_parse(payload, &tree, problem));
@@ -88,17 +88,25 @@ void frame_add_reply(buffer_t *frame, bool is_json, uint32_t id, const bytes_t *
 }
 
 void frame_add_error(buffer_t *frame, bool is_json, uint32_t id, status_t status,
-                     const char *error) {
+                     const problem_t *problem) {
     if (is_json) {
         begin_json_reply(frame, id);
         buffer_append_text(frame, ",\"error\":");
-        connect_write_error(status, error, frame);
+        connect_write_error(status, problem, frame);
         buffer_append_text(frame, "}]}");
         return;
     }
+    buffer_t refusal = {0};
+    problem_pack(problem, &refusal);
+    buffer_t detail = {0};
+    wire_append_bytes(&detail, DETAIL_TYPE, text_bytes(hap__v1__refusal__descriptor.name));
+    wire_append_bytes(&detail, DETAIL_VALUE, buffer_bytes(&refusal));
     buffer_t packed = {0};
     wire_append_bytes(&packed, ERROR_CODE, text_bytes(status_name(status)));
-    wire_append_bytes(&packed, ERROR_MESSAGE, text_bytes(error));
+    wire_append_bytes(&packed, ERROR_MESSAGE, text_bytes(problem->text));
+    wire_append_bytes(&packed, ERROR_DETAILS, buffer_bytes(&detail));
     add_binary_reply(frame, id, REPLY_ERROR, &(bytes_t){packed.data, packed.size}, false);
     buffer_fini(&packed);
+    buffer_fini(&detail);
+    buffer_fini(&refusal);
 }

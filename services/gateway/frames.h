@@ -17,7 +17,7 @@ void frame_fini(client_frame_t *frame);
 
 /* Each adds a reply to the ServerFrame in `frame`, which may be empty, and leaves it whole. */
 void frame_add_error(buffer_t *frame, bool is_json, uint32_t id, status_t status,
-                     const char *error);
+                     const problem_t *problem);
 
 /* `body` is protobuf or JSON, as the frame is; NULL ends a stream. */
 void frame_add_reply(buffer_t *frame, bool is_json, uint32_t id, const bytes_t *body, bool more);

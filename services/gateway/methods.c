@@ -7,6 +7,7 @@
 #include "common/base/match_id.h"
 #include "common/base/memory.h"
 #include "common/base/notation.h"
+#include "common/base/refusal.h"
 #include "common/base/wire.h"
 #include "common/games/games.h"
 
@@ -48,36 +49,36 @@ void methods_fini(methods_t *methods) {
 }
 
 /* Names the method that was probably meant, or those of its service, or the services. */
-static void advise(const methods_t *methods, const char *name, buffer_t *advice) {
+static phrase_key_t advise(const methods_t *methods, const char *name, arena_t *arena,
+                           params_t *advice) {
     const char *slash = strrchr(name, '/');
     for (const method_t *method = methods->all; method < methods->all + methods->count; method++) {
         if (strcasecmp(slash ? slash + 1 : name, method->rpc.descriptor->name) == 0) {
-            buffer_printf(advice, "Call %s", method->name);
-            return;
+            advice->value = method->name;
+            return KEY_METHOD_MISSPELT;
         }
     }
     for (const method_t *method = methods->all; method < methods->all + methods->count; method++) {
         if (!slash || strncmp(name, method->name, (size_t)(slash + 1 - name)) != 0) continue;
-        buffer_printf(advice, "%s%s", advice->size ? ", " : "That service has ",
-                      method->rpc.descriptor->name);
+        ARENA_PUSH(arena, advice, values, (char *)method->rpc.descriptor->name);
     }
-    if (advice->size) return;
+    if (advice->n_values) return KEY_METHOD_UNKNOWN;
     for (size_t i = 0; i < method_count; i++) {
         if (i && method_specs[i].service == method_specs[i - 1].service) continue;
-        buffer_printf(advice, "%s%s", i ? ", " : "The services are ",
-                      method_specs[i].service->name);
+        ARENA_PUSH(arena, advice, values, (char *)method_specs[i].service->name);
     }
+    return KEY_METHOD_UNKNOWN_SERVICE;
 }
 
 status_t methods_find(const methods_t *methods, const char *name, method_t **method,
                       problem_t *problem) {
     *method = table_get(&methods->by_name, text_bytes(name));
     if (*method) return STATUS_OK;
-    buffer_t advice = {0};
-    advise(methods, name, &advice);
-    problem_set(problem, STATUS_UNIMPLEMENTED, "There is no method \"%.60s\". %s.", name,
-                buffer_text(&advice));
-    buffer_fini(&advice);
+    arena_t arena = {0};
+    excerpt_t asked = excerpt(name, 60);
+    params_t *params = PARAMS(.text = asked.text);
+    problem_init(problem, advise(methods, name, &arena, params), params);
+    arena_fini(&arena);
     return STATUS_UNIMPLEMENTED;
 }
 

@@ -3,6 +3,8 @@
 #include <arpa/inet.h>
 #include <strings.h>
 
+#include "common/base/refusal.h"
+
 enum { IPV4_SIZE = 4, IPV6_NETWORK_SIZE = 8 };
 
 /* The scheme is not compared, as a proxy that ends TLS hides it. */
@@ -26,10 +28,8 @@ status_t origin_check(const settings_t *settings, const http_request_t *request,
             return STATUS_OK;
         }
     }
-    return problem_set(problem, STATUS_PERMISSION_DENIED,
-                       "Pages from %.100s may not call this server. Its operator can list that "
-                       "origin in HAP_ALLOWED_ORIGINS; a proxy must pass on the Host header.",
-                       origin);
+    return REFUSE(problem, STATUS_PERMISSION_DENIED, KEY_HTTP_FOREIGN_ORIGIN,
+                  .text = excerpt(origin, 100).text);
 }
 
 /* Each proxy adds the address that it saw at the end; anything before those is the client's word.

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "common/base/memory.h"
+#include "common/base/refusal.h"
 #include "services/gateway/call.h"
 #include "services/gateway/connect.h"
 #include "services/gateway/frames.h"
@@ -87,7 +88,7 @@ static void deliver(call_t *call, const rpc_result_t *result) {
                         !result->is_end);
     } else {
         frame_add_error(next_frame(session), is_json(session), open->id, result->status,
-                        result->error);
+                        result->problem);
     }
     if (!result->is_end) return;
     forget(open);
@@ -109,11 +110,8 @@ static status_t charge_unpaid(session_t *session, size_t weight, problem_t *prob
                     loop_now_ms(session->gateway->service->loop))) {
         return STATUS_OK;
     }
-    return problem_set(
-        problem, STATUS_RESOURCE_EXHAUSTED,
-        "Too many refused calls, cancels and empty or big frames: a socket may have %d a "
-        "second.",
-        UNPAID_PER_SECOND);
+    return REFUSE(problem, STATUS_RESOURCE_EXHAUSTED, KEY_SOCKET_TOO_MANY_REFUSED,
+                  .max = UNPAID_PER_SECOND);
 }
 
 static status_t identify(const session_t *session, const char *token, identity_t *identity,
@@ -130,9 +128,8 @@ static status_t begin_call(session_t *session, const Hap__V1__SocketCall *asked,
     TRY(methods_find(&gateway->methods, asked->method + (asked->method[0] == '/'), &method,
                      problem));
     if (session->call_count == SESSION_CALLS_MAX) {
-        return problem_set(problem, STATUS_RESOURCE_EXHAUSTED,
-                           "A socket may have %d calls open. Wait for one, or open another socket.",
-                           SESSION_CALLS_MAX);
+        return REFUSE(problem, STATUS_RESOURCE_EXHAUSTED, KEY_SOCKET_TOO_MANY_CALLS,
+                      .max = SESSION_CALLS_MAX);
     }
     identity_t own = {0};
     if (*asked->token && method_takes_token(method)) {
@@ -162,12 +159,11 @@ static status_t begin_call(session_t *session, const Hap__V1__SocketCall *asked,
 static status_t take_call(session_t *session, const Hap__V1__SocketCall *asked, json_t *body,
                           problem_t *problem) {
     if (asked->id == 0 || find_call(session, asked->id)) {
-        return problem_set(problem, STATUS_INVALID_ARGUMENT,
-                           "A call's id must be above 0, and not that of a call still open.");
+        return REFUSE(problem, STATUS_INVALID_ARGUMENT, KEY_SOCKET_BAD_CALL_ID, .field = "id");
     }
     status_t status = begin_call(session, asked, body, problem);
     if (status == STATUS_OK) return STATUS_OK;
-    frame_add_error(next_frame(session), is_json(session), asked->id, status, problem->text);
+    frame_add_error(next_frame(session), is_json(session), asked->id, status, problem);
     return charge_unpaid(session, 1, problem);
 }
 
@@ -177,7 +173,7 @@ static status_t take_cancel(session_t *session, uint32_t id, problem_t *problem)
     call_cancel(&open->call);
     forget(open);
     frame_add_error(next_frame(session), is_json(session), id, STATUS_CANCELED,
-                    "The call was canceled, as asked.");
+                    PROBLEM(KEY_CALL_CANCELED));
     return charge_unpaid(session, 1, problem);
 }
 
@@ -206,8 +202,7 @@ static void on_message(void *owner, websocket_kind_t kind, bytes_t payload) {
     client_frame_t frame = {0};
     status_t status = kind == session->kind
                           ? frame_read(arena, payload, is_json(session), &frame, &problem)
-                          : problem_set(&problem, STATUS_INVALID_ARGUMENT,
-                                        "Frames must be all text or all binary, as the first was.");
+                          : REFUSE(&problem, STATUS_INVALID_ARGUMENT, KEY_SOCKET_MIXED_FRAMES);
     size_t weight = payload.size / WEIGHT_BYTES;
     if (status == STATUS_OK && weight > frame.message->n_calls) {
         status = charge_unpaid(session, weight - frame.message->n_calls, &problem);
@@ -218,7 +213,7 @@ static void on_message(void *owner, websocket_kind_t kind, bytes_t payload) {
         close_if_drained(session);
         return;
     }
-    frame_add_error(next_frame(session), is_json(session), 0, status, problem.text);
+    frame_add_error(next_frame(session), is_json(session), 0, status, &problem);
     close_session(session, WEBSOCKET_POLICY);
 }
 
@@ -235,11 +230,10 @@ void session_accept(gateway_t *gateway, http_connection_t *connection,
     problem_t problem;
     status_t status = origin_check(gateway->service->settings, request, &foreign, &problem);
     if (status == STATUS_OK && gateway->service->is_draining) {
-        status =
-            problem_set(&problem, STATUS_UNAVAILABLE, "This gateway is stopping. Connect again.");
+        status = REFUSE(&problem, STATUS_UNAVAILABLE, KEY_GATEWAY_STOPPING_SOCKET);
     }
     if (status != STATUS_OK) {
-        connect_refuse(gateway, connection, status, problem.text);
+        connect_refuse(gateway, connection, status, &problem);
         return;
     }
     session_t *session = memory_new(sizeof *session);

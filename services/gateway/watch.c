@@ -87,12 +87,13 @@ static void on_result(const rpc_result_t *result, void *context) {
     call->deliver(call, result);
 }
 
-static void end(watch_t *watch, status_t status, const char *error) {
-    call_end(watch->call, &(rpc_result_t){.status = status, .error = error, .is_end = true});
+static void end(watch_t *watch, status_t status, phrase_key_t key) {
+    rpc_result_t failure = rpc_failure(status, PROBLEM(key));
+    call_end(watch->call, &failure);
 }
 
 static void on_deadline(void *watch) {
-    end(watch, STATUS_DEADLINE_EXCEEDED, "The timeout that came with the call has passed.");
+    end(watch, STATUS_DEADLINE_EXCEEDED, KEY_CALL_TIMED_OUT);
 }
 
 status_t watch_new(call_t *call, const call_input_t *input, const char *match_id, bytes_t request,
@@ -134,6 +135,6 @@ void watches_drain(gateway_t *gateway) {
     list_splice(&gateway->watches, &gateway->reopening);
     while (!list_is_empty(&gateway->watches)) {
         end(CONTAINER_OF(gateway->watches.next, watch_t, link), STATUS_UNAVAILABLE,
-            "This gateway is stopping. Watch again, with the last event's number as `after`.");
+            KEY_GATEWAY_STOPPING_WATCH);
     }
 }

@@ -1,7 +1,5 @@
 #include "services/lobby/creation.h"
 
-#include <inttypes.h>
-
 #include "common/auth/user.h"
 #include "common/games/games.h"
 #include "common/match/commands/admit.h"
@@ -16,13 +14,11 @@ static void on_reserved(void *context, const redis_result_t *result) {
     rpc_call_t *call = context;
     const lobby_t *lobby = call->data;
     if (result->status != STATUS_OK) {
-        rpc_fail(call, result->status, result->problem);
+        rpc_refuse(call, result->status, result->problem);
     } else if (script_said(result, "full")) {
-        rpc_fail(call, STATUS_RESOURCE_EXHAUSTED,
-                 arena_printf(&call->arena,
-                              "A guest may host %" PRId64
-                              " matches at a time. Finish or abort one.",
-                              lobby->service->settings->guest_matches));
+        rpc_refuse(
+            call, STATUS_RESOURCE_EXHAUSTED,
+            PROBLEM(KEY_GUEST_TOO_MANY_MATCHES, .max = lobby->service->settings->guest_matches));
     } else {
         worker_take_call(lobby->worker, call);
     }
@@ -66,11 +62,10 @@ static status_t create(lobby_t *lobby, rpc_call_t *call, problem_t *problem) {
 static void on_twin_sought(void *context, const redis_result_t *result) {
     rpc_call_t *call = context;
     if (result->status != STATUS_OK) {
-        rpc_fail(call, result->status, result->problem);
+        rpc_refuse(call, result->status, result->problem);
     } else if (result->reply->integer) {
-        rpc_fail(call, STATUS_INVALID_ARGUMENT,
-                 "this requestId made a match of the other game; resend that request unchanged, "
-                 "or give this one a new id");
+        rpc_refuse(call, STATUS_INVALID_ARGUMENT,
+                   PROBLEM(KEY_REQUEST_ID_OTHER_GAME, .field = "requestId"));
     } else {
         problem_t problem;
         status_t status = create(call->data, call, &problem);

@@ -35,7 +35,7 @@ static void on_rewritten(void *context, const worker_result_t *result) {
         index_drop(removal->lobby, removal->arena, removal->user_id, removal->match_id, on_dropped,
                    removal);
     else
-        removal->done(removal->context, result->status, result->problem->text);
+        removal->done(removal->context, result->status, result->problem);
 }
 
 void erasure_from_match(const lobby_t *lobby, arena_t *arena, const char *user_id,
@@ -59,17 +59,19 @@ typedef struct {
 static void on_ratings_erased(const rpc_result_t *result, void *context) {
     const erasure_t *erasure = context;
     if (result->status != STATUS_OK)
-        rpc_fail(erasure->call, result->status, result->error);
+        rpc_refuse(erasure->call, result->status, result->problem);
     else if (erasure->status != STATUS_OK)
-        rpc_fail(erasure->call, erasure->status, erasure->problem.text);
+        rpc_refuse(erasure->call, erasure->status, &erasure->problem);
     else
         rpc_reply(erasure->call, &erasure->response.base);
 }
 
-static void on_removed(void *context, status_t status, const char *problem) {
+static void on_removed(void *context, status_t status, const problem_t *problem) {
     erasure_t *erasure = context;
-    if (status != STATUS_OK)
-        erasure->status = problem_set(&erasure->problem, status, "%s", problem);
+    if (status != STATUS_OK) {
+        erasure->status = status;
+        erasure->problem = *problem;
+    }
     if (--erasure->removals_left > 0) return;
     Hap__Internal__V1__ForgetPlayerRequest message = HAP__INTERNAL__V1__FORGET_PLAYER_REQUEST__INIT;
     message.user_id = (char *)erasure->user_id;
@@ -85,7 +87,7 @@ static void on_removed(void *context, status_t status, const char *problem) {
 static void on_listed(void *context, const redis_result_t *result) {
     erasure_t *erasure = context;
     if (result->status != STATUS_OK) {
-        rpc_fail(erasure->call, result->status, result->problem);
+        rpc_refuse(erasure->call, result->status, result->problem);
         return;
     }
     arena_t *arena = &erasure->call->arena;
@@ -108,7 +110,7 @@ void erasure_handle(rpc_call_t *call, void *context) {
     status_t status = user_of_call(call->caller, request->user_id, &call->arena, &erasure->user_id,
                                    &erasure->problem);
     if (status != STATUS_OK) {
-        rpc_fail(call, status, erasure->problem.text);
+        rpc_refuse(call, status, &erasure->problem);
         return;
     }
     script_t script = index_script(&call->arena, erasure->user_id);

@@ -6,7 +6,7 @@
 /* The context is a lobby_t. */
 void erasure_handle(rpc_call_t *call, void *context);
 
-typedef void erasure_done_fn(void *context, status_t status, const char *problem);
+typedef void erasure_done_fn(void *context, status_t status, const problem_t *problem);
 
 /* Erases a user from one match, and the match from their list. `arena` and both ids must last until
  * `done`. */

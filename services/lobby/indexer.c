@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "common/auth/user.h"
+#include "common/base/refusal.h"
 #include "common/match/access.h"
 #include "common/match/clock.h"
 #include "common/match/seats.h"
@@ -40,15 +41,17 @@ typedef struct {
     const char *user_id; /* NULL for the public listing. */
 } write_t;
 
-static void write_finish(void *context, status_t status, const char *problem) {
+static void write_finish(void *context, status_t status, const problem_t *problem) {
     indexing_t *indexing = context;
-    if (status != STATUS_OK)
-        indexing->status = problem_set(&indexing->problem, status, "%s", problem);
+    if (status != STATUS_OK) {
+        indexing->status = status;
+        indexing->problem = *problem;
+    }
     if (--indexing->writes_left > 0) return;
     if (indexing->status == STATUS_OK)
         rpc_reply(indexing->call, &indexing->response.base);
     else
-        rpc_fail(indexing->call, indexing->status, indexing->problem.text);
+        rpc_refuse(indexing->call, indexing->status, &indexing->problem);
 }
 
 static void on_written(void *context, const redis_result_t *result) {
@@ -59,7 +62,7 @@ static void on_written(void *context, const redis_result_t *result) {
         erasure_from_match(indexing->lobby, &indexing->call->arena, write->user_id,
                            indexing->request->match_id, write_finish, indexing);
     else if (script_said(result, "stale"))
-        write_finish(indexing, STATUS_ABORTED, "The match was read too long ago; try again.");
+        write_finish(indexing, STATUS_ABORTED, PROBLEM(KEY_LISTING_STALE));
     else
         write_finish(indexing, result->status, result->problem);
 }
@@ -185,8 +188,7 @@ static void on_seen(void *context, const worker_result_t *seen) {
     bool is_lost = seen->status == STATUS_NOT_FOUND || seen->status == STATUS_DATA_LOSS;
     if (seen->status == STATUS_OK) index_match(indexing, seen);
     if (is_lost) drop(indexing, NULL);
-    write_finish(indexing, is_lost ? STATUS_OK : seen->status,
-                 seen->problem ? seen->problem->text : NULL);
+    write_finish(indexing, is_lost ? STATUS_OK : seen->status, seen->problem);
 }
 
 void indexer_handle(rpc_call_t *call, void *context) {

@@ -4,6 +4,7 @@
 
 #include "common/auth/user.h"
 #include "common/base/notation.h"
+#include "common/base/refusal.h"
 #include "common/games/games.h"
 #include "common/service/paging.h"
 #include "hap/v1/directory.pb-c.h"
@@ -24,7 +25,7 @@ typedef struct {
 static void on_page(void *context, const redis_result_t *result) {
     const page_t *page = context;
     if (result->status != STATUS_OK) {
-        rpc_fail(page->call, result->status, result->problem);
+        rpc_refuse(page->call, result->status, result->problem);
         return;
     }
     arena_t *arena = &page->call->arena;
@@ -72,8 +73,8 @@ static status_t fetch_public(const lobby_t *lobby, rpc_call_t *call, problem_t *
     word_t state = notation_word(request->state);
     bool is_running = strcmp(state.text, "running") == 0;
     if (*state.text && !is_running && strcmp(state.text, "open") != 0)
-        return problem_set(problem, STATUS_INVALID_ARGUMENT,
-                           "state must be open or running, not \"%.40s\".", request->state);
+        return REFUSE(problem, STATUS_INVALID_ARGUMENT, KEY_LISTING_BAD_STATE, .field = "state",
+                      .text = excerpt(request->state, 40).text);
     const char *prefix =
         arena_printf(&call->arena, "%c%c", is_running ? INDEX_RUNNING : INDEX_OPEN, letter);
     return page_fetch(lobby, (page_t){call, NULL, prefix, request->page_size, request->page_token},
@@ -91,11 +92,11 @@ static status_t fetch_mine(const lobby_t *lobby, rpc_call_t *call, problem_t *pr
 void listings_public(rpc_call_t *call, void *context) {
     problem_t problem;
     status_t status = fetch_public(context, call, &problem);
-    if (status != STATUS_OK) rpc_fail(call, status, problem.text);
+    if (status != STATUS_OK) rpc_refuse(call, status, &problem);
 }
 
 void listings_mine(rpc_call_t *call, void *context) {
     problem_t problem;
     status_t status = fetch_mine(context, call, &problem);
-    if (status != STATUS_OK) rpc_fail(call, status, problem.text);
+    if (status != STATUS_OK) rpc_refuse(call, status, &problem);
 }

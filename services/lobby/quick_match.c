@@ -5,6 +5,7 @@
 
 #include "common/auth/user.h"
 #include "common/base/notation.h"
+#include "common/base/refusal.h"
 #include "common/games/games.h"
 #include "common/store/script.h"
 #include "hap/v1/directory.pb-c.h"
@@ -53,7 +54,7 @@ static void queue_run(queuing_t *queuing, const script_t *script, const char *na
 static void on_assigned(void *context, const redis_result_t *result) {
     queuing_t *queuing = context;
     if (result->status != STATUS_OK) {
-        rpc_fail(queuing->call, result->status, result->problem);
+        rpc_refuse(queuing->call, result->status, result->problem);
         return;
     }
     redisReply *const *ticket = result->reply->element;
@@ -91,7 +92,7 @@ static void on_seated(seating_t *seating, status_t status) {
         if (++queuing->tries < TABLES_TRIED_MAX)
             assign(queuing);
         else
-            rpc_fail(queuing->call, STATUS_UNAVAILABLE, "The queue is crowded; try again.");
+            rpc_refuse(queuing->call, STATUS_UNAVAILABLE, PROBLEM(KEY_QUEUE_CROWDED));
         return;
     }
     if (!seating->is_open) {
@@ -110,14 +111,14 @@ static status_t describe_table(const lobby_t *lobby, rpc_call_t *call,
                                Hap__V1__CreateMatchRequest *table, problem_t *problem) {
     const Hap__V1__QuickMatchRequest *request = call->request;
     if (!user_is_person(call->caller->user_id))
-        return problem_set(problem, STATUS_PERMISSION_DENIED, "QuickMatch takes a user's token.");
+        return REFUSE(problem, STATUS_PERMISSION_DENIED, KEY_QUEUE_NEEDS_USER);
     const game_t *game;
     TRY(game_parse(all_games, request->game, KEY_GAME_UNKNOWN, &game, problem));
     word_t pace = notation_word(request->pace);
     bool is_live = !*pace.text || strcmp(pace.text, "live") == 0;
     if (!is_live && strcmp(pace.text, "correspondence") != 0)
-        return problem_set(problem, STATUS_INVALID_ARGUMENT,
-                           "pace must be live or correspondence, not \"%.40s\".", request->pace);
+        return REFUSE(problem, STATUS_INVALID_ARGUMENT, KEY_QUEUE_BAD_PACE, .field = "pace",
+                      .text = excerpt(request->pace, 40).text);
     table->game = (char *)game->name;
     table->pace = is_live ? "live" : "correspondence";
     table->title = "Quick match";
@@ -146,5 +147,5 @@ void quick_match_handle(rpc_call_t *call, void *context) {
     if (status == STATUS_OK)
         assign(queuing);
     else
-        rpc_fail(call, status, queuing->seating.problem.text);
+        rpc_refuse(call, status, &queuing->seating.problem);
 }

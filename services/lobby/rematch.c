@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "common/base/message.h"
+#include "common/base/refusal.h"
 #include "common/match/access.h"
 #include "common/match/seats.h"
 #include "hap/v1/directory.pb-c.h"
@@ -33,8 +34,7 @@ static void on_noted(void *context, const worker_result_t *result) {
 static void on_seated(seating_t *seating, status_t status) {
     rematch_t *rematch = CONTAINER_OF(seating, rematch_t, seating);
     if (status == STATUS_OK && !seating->token)
-        status = problem_set(&seating->problem, STATUS_FAILED_PRECONDITION,
-                             "The rematch no longer waits for players. Create a new match.");
+        status = REFUSE(&seating->problem, STATUS_FAILED_PRECONDITION, KEY_REMATCH_CLOSED);
     if (status != STATUS_OK) {
         rpc_refuse(rematch->call, status, &seating->problem);
         return;
@@ -82,10 +82,9 @@ static status_t prepare(rematch_t *rematch, const worker_result_t *seen, problem
     viewer_t viewer;
     TRY(access_find_viewer(seen->match, rematch->call->caller, &viewer, problem));
     if (viewer.role != HAP__V1__ROLE__ROLE_SEAT)
-        return problem_set(problem, STATUS_PERMISSION_DENIED, "Rematch takes a seat's token.");
+        return REFUSE(problem, STATUS_PERMISSION_DENIED, KEY_REMATCH_NEEDS_SEAT);
     if (!match_is_over(seen->match))
-        return problem_set(problem, STATUS_FAILED_PRECONDITION,
-                           "The match is still going on. Ask for a rematch once it is over.");
+        return REFUSE(problem, STATUS_FAILED_PRECONDITION, KEY_REMATCH_NOT_OVER);
     const seat_t *seat = &seen->match->seats[access_viewer_seat(seen->match, &viewer)];
     seating_t *seating = &rematch->seating;
     seating->creation = creation_after(rematch, seen);

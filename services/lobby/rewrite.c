@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "common/base/memory.h"
+#include "common/base/refusal.h"
 #include "common/record/journal.h"
 
 typedef struct {
@@ -24,16 +25,13 @@ static void finish(rewrite_t *rewrite, status_t status, const problem_t *problem
 
 static void on_rewritten(void *context, const store_committed_t *committed) {
     rewrite_t *rewrite = context;
-    problem_t problem;
     if (committed->status != STATUS_OK) {
-        finish(rewrite, problem_set(&problem, committed->status, "%s", committed->problem),
-               &problem);
+        finish(rewrite, committed->status, committed->problem);
     } else if (committed->outcome == STORE_COMMITTED) {
         worker_announce(rewrite->lobby->worker, rewrite->id);
         finish(rewrite, STATUS_OK, NULL);
     } else if (++rewrite->try_count == WORKER_TRIES_MAX) {
-        finish(rewrite, REFUSE(&problem, STATUS_UNAVAILABLE, KEY_WORKER_CHANGING_TOO_FAST),
-               &problem);
+        finish(rewrite, STATUS_UNAVAILABLE, PROBLEM(KEY_WORKER_CHANGING_TOO_FAST));
     } else {
         worker_inspect(rewrite->lobby->worker, rewrite->id, true, on_seen, rewrite);
     }
@@ -53,10 +51,8 @@ static void on_seen(void *context, const worker_result_t *seen) {
         return;
     }
     if (!replays(rewrite->id, seen->entries)) {
-        problem_t problem;
-        problem_set(&problem, STATUS_INTERNAL, "the edited log of %s would not replay",
-                    rewrite->id);
-        finish(rewrite, STATUS_INTERNAL, &problem);
+        finish(rewrite, STATUS_INTERNAL,
+               PROBLEM(KEY_ERASURE_WOULD_NOT_REPLAY, .value = rewrite->id));
         return;
     }
     journal_t edited = {0};

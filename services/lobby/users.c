@@ -2,8 +2,9 @@
 
 #include <sodium.h>
 
-#include "common/base/notation.h"
 #include "common/auth/user.h"
+#include "common/base/notation.h"
+#include "common/base/refusal.h"
 #include "hap/v1/user.pb-c.h"
 
 enum { GUEST_ID_BYTES = 12 };
@@ -12,15 +13,12 @@ _Static_assert((int)NAME_BYTES_MAX < (int)USER_NAME_SIZE, "a token holds any nam
 static status_t guest_claims(const lobby_t *lobby, const Hap__V1__SignInGuestRequest *request,
                              claims_t *claims, problem_t *problem) {
     if (!lobby->service->settings->guests)
-        return problem_set(problem, STATUS_PERMISSION_DENIED,
-                           "This server admits no guests. Sign in through its platform, or open a "
-                           "seat link.");
+        return REFUSE(problem, STATUS_PERMISSION_DENIED, KEY_GUEST_NOT_ADMITTED);
     int64_t now_ms = store_now_ms(lobby->service->store);
     if (*request->token) {
         TRY(token_read(worker_keys(lobby->worker), request->token, now_ms, claims, problem));
         if (!user_is_guest(claims->user_id))
-            return problem_set(problem, STATUS_INVALID_ARGUMENT,
-                               "token must be a guest's token, or be left out.");
+            return REFUSE(problem, STATUS_INVALID_ARGUMENT, KEY_GUEST_BAD_TOKEN, .field = "token");
     } else {
         uint8_t id[GUEST_ID_BYTES];
         randombytes_buf(id, sizeof id);
@@ -37,7 +35,7 @@ void users_sign_in_guest(rpc_call_t *call, void *context) {
     problem_t problem;
     status_t status = guest_claims(lobby, call->request, &claims, &problem);
     if (status != STATUS_OK) {
-        rpc_fail(call, status, problem.text);
+        rpc_refuse(call, status, &problem);
         return;
     }
     const keys_t *keys = worker_keys(lobby->worker);

@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 
+#include "common/base/refusal.h"
 #include "common/games/games.h"
 #include "common/service/paging.h"
 #include "services/scoring/ledger.h"
@@ -41,7 +42,7 @@ static char *page_next_token(const page_t *page, size_t found) {
 static void on_leaders(void *context, const redis_result_t *result) {
     const page_t *page = context;
     if (result->status != STATUS_OK) {
-        rpc_fail(page->call, result->status, result->problem);
+        rpc_refuse(page->call, result->status, result->problem);
         return;
     }
     arena_t *arena = &page->call->arena;
@@ -65,7 +66,7 @@ void leaderboard_get(rpc_call_t *call, void *context) {
     status_t status = page_new(call, context, request->game, request->page_size,
                                request->page_token, &page, &problem);
     if (status != STATUS_OK) {
-        rpc_fail(call, status, problem.text);
+        rpc_refuse(call, status, &problem);
         return;
     }
     script_t script = ledger_script(&call->arena, page->game, NULL, 0);
@@ -76,7 +77,7 @@ void leaderboard_get(rpc_call_t *call, void *context) {
 static void on_player(void *context, const redis_result_t *result) {
     const page_t *page = context;
     if (result->status != STATUS_OK) {
-        rpc_fail(page->call, result->status, result->problem);
+        rpc_refuse(page->call, result->status, result->problem);
         return;
     }
     arena_t *arena = &page->call->arena;
@@ -101,7 +102,7 @@ static status_t player_page_new(rpc_call_t *call, const ledger_t *ledger, page_t
     TRY(page_new(call, ledger, request->game, request->page_size, request->page_token, page,
                  problem));
     if (*request->player_id && *request->user_id)
-        return problem_set(problem, STATUS_INVALID_ARGUMENT, "Give playerId or userId, not both.");
+        return REFUSE(problem, STATUS_INVALID_ARGUMENT, KEY_USER_TWO_IDS, .field = "playerId");
     if (*request->player_id)
         return player_id_parse(worker_keys(ledger->worker), request->player_id, &(*page)->player,
                                problem);
@@ -116,7 +117,7 @@ void leaderboard_get_player(rpc_call_t *call, void *context) {
     problem_t problem;
     status_t status = player_page_new(call, context, &page, &problem);
     if (status != STATUS_OK) {
-        rpc_fail(call, status, problem.text);
+        rpc_refuse(call, status, &problem);
         return;
     }
     script_t script = ledger_script(&call->arena, page->game, &page->player, 1);

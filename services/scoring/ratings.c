@@ -1,5 +1,6 @@
 #include "services/scoring/ratings.h"
 
+#include "common/base/refusal.h"
 #include "common/games/games.h"
 #include "common/match/summary.h"
 #include "hap/internal/v1/platform.pb-c.h"
@@ -25,11 +26,11 @@ typedef struct {
 
 static void rate_read(rating_job_t *job);
 
-static void rate_finish(rating_job_t *job, status_t status, const char *problem) {
+static void rate_finish(rating_job_t *job, status_t status, const problem_t *problem) {
     if (status == STATUS_OK)
         rpc_reply(job->call, NULL);
     else
-        rpc_fail(job->call, status, problem);
+        rpc_refuse(job->call, status, problem);
 }
 
 static void on_written(void *context, const redis_result_t *result) {
@@ -39,7 +40,7 @@ static void on_written(void *context, const redis_result_t *result) {
     else if (script_said(result, "conflict") && ++job->tries < RATE_TRIES_MAX)
         rate_read(job);
     else
-        rate_finish(job, STATUS_ABORTED, "The ratings changed meanwhile; try again.");
+        rate_finish(job, STATUS_ABORTED, PROBLEM(KEY_RATING_CONFLICT));
 }
 
 /* Brings a seat's record up to date, and adds it and its line of history to the call. */
@@ -110,7 +111,7 @@ static void on_seen(void *context, const worker_result_t *seen) {
     rating_job_t *job = context;
     const match_t *match = seen->match;
     if (seen->status != STATUS_OK || !summary_has_result(match)) {
-        rate_finish(job, seen->status, seen->problem ? seen->problem->text : NULL);
+        rate_finish(job, seen->status, seen->problem);
         return;
     }
     job->game = match->game;
@@ -146,7 +147,7 @@ typedef struct {
 static void forget_next(void *context, const redis_result_t *result) {
     forgetting_t *job = context;
     if (result && result->status != STATUS_OK) {
-        rpc_fail(job->call, result->status, result->problem);
+        rpc_refuse(job->call, result->status, result->problem);
         return;
     }
     /* A match's id says which service played it, but not which of that service's games. */
@@ -167,7 +168,7 @@ static void forget_next(void *context, const redis_result_t *result) {
 static void forget_match(rpc_call_t *call, void *context) {
     const Hap__Internal__V1__ForgetMatchRequest *request = call->request;
     if (!match_id_is_valid(request->match_id)) {
-        rpc_fail(call, STATUS_NOT_FOUND, "There is no such match.");
+        rpc_refuse(call, STATUS_NOT_FOUND, PROBLEM(KEY_MATCH_UNKNOWN));
         return;
     }
     forgetting_t job = {context, call, all_games, request->match_id};

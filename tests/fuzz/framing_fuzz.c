@@ -1,7 +1,9 @@
 /* HTTP with Connect on top, and the WebSocket with its envelope. The first byte of an input says in
  * what pieces the rest arrives. */
 #include "common/base/memory.h"
+#include "common/base/refusal.h"
 #include "common/http/websocket.h"
+#include "common/json/validate.h"
 #include "services/gateway/connect_codec.h"
 #include "services/gateway/frames.h"
 #include "tests/fuzz/fuzz.h"
@@ -65,6 +67,23 @@ void seed_http(arena_t *arena) {
         "Accept-Encoding: br, gzip;q=0.5\r\n\r\n"));
 }
 
+/* The error is the reply at `index`. Its detail's "debug" is no field of socket.proto. */
+static Hap__V1__ServerFrame *read_json_answer(arena_t *arena, bytes_t text, size_t index) {
+    json_t *tree = NULL;
+    status_t status = json_parse(text, &tree, NULL);
+    assert(status == STATUS_OK);
+    json_t *error =
+        json_object_get(json_array_get(json_object_get(tree, "replies"), index), "error");
+    json_t *detail = json_array_get(json_object_get(error, "details"), 0);
+    assert(json_object_get(json_object_get(detail, "debug"), "key"));
+    json_object_del(detail, "debug");
+    Hap__V1__ServerFrame *answer = NULL;
+    status = json_read_tree(arena, &hap__v1__server_frame__descriptor, tree, &answer, NULL);
+    assert(status == STATUS_OK);
+    json_decref(tree);
+    return answer;
+}
+
 /* Answers every call, and checks that the replies make one well-formed frame. */
 static void check_frame(arena_t *arena, bytes_t payload, bool is_json) {
     client_frame_t frame;
@@ -77,16 +96,19 @@ static void check_frame(arena_t *arena, bytes_t payload, bool is_json) {
     for (size_t i = 0; i < count; i++) {
         frame_add_reply(&out, is_json, frame.message->calls[i]->id, NULL, i % 2);
     }
-    frame_add_error(&out, is_json, 0, status, status == STATUS_OK ? "" : problem.text);
+    frame_add_error(&out, is_json, 0, status,
+                    status == STATUS_OK ? PROBLEM(KEY_CALL_CANCELED) : &problem);
     Hap__V1__ServerFrame *answer = NULL;
     if (is_json) {
-        status =
-            json_read(arena, &hap__v1__server_frame__descriptor, buffer_bytes(&out), &answer, NULL);
-        assert(status == STATUS_OK);
+        answer = read_json_answer(arena, buffer_bytes(&out), count);
     } else {
         answer = MESSAGE_UNPACK(arena, hap__v1__server_frame, buffer_bytes(&out));
     }
     assert(answer && answer->n_replies == count + 1);
+    ProtobufCBinaryData refusal = answer->replies[count]->error->details[0]->value;
+    status =
+        wire_validate(&hap__v1__refusal__descriptor, (bytes_t){refusal.data, refusal.len}, NULL);
+    assert(status == STATUS_OK);
     buffer_fini(&out);
     frame_fini(&frame);
 }

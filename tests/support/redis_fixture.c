@@ -77,15 +77,16 @@ int redis_fixture_teardown(void **state) {
     return result;
 }
 
-static const char *keep_text(redis_fixture_t *fixture, const char *text) {
-    return text ? arena_string(&fixture->arena, text) : NULL;
+static const problem_t *keep_problem(redis_fixture_t *fixture, const problem_t *problem) {
+    return problem ? arena_copy(&fixture->arena, problem, sizeof *problem) : NULL;
 }
 
 void redis_catch(void *context, const redis_result_t *result) {
     redis_caught_t *caught = context;
     assert_false(caught->is_done);
     caught->is_done = true;
-    caught->result = (redis_result_t){result->status, keep_text(caught->fixture, result->problem)};
+    caught->result =
+        (redis_result_t){result->status, keep_problem(caught->fixture, result->problem)};
     if (result->reply)
         caught->result.reply = redis_reply_copy(&caught->fixture->arena, result->reply);
 }
@@ -103,7 +104,7 @@ const redisReply *redis_run(redis_fixture_t *fixture, const char *format, ...) {
     redis_caught_t caught = {fixture};
     redis_call(store_redis(fixture->store), &call, redis_catch, &caught);
     RUN_UNTIL(fixture, caught.is_done);
-    if (caught.result.status != STATUS_OK) fail_msg("%s: %s", line, caught.result.problem);
+    if (caught.result.status != STATUS_OK) fail_msg("%s: %s", line, caught.result.problem->text);
     return caught.result.reply;
 }
 
@@ -126,7 +127,7 @@ static void on_committed(void *context, const store_committed_t *committed) {
     caught_t *caught = context;
     caught->is_done = true;
     caught->committed = *committed;
-    caught->committed.problem = keep_text(caught->fixture, committed->problem);
+    caught->committed.problem = keep_problem(caught->fixture, committed->problem);
 }
 
 store_committed_t commit_and_wait(redis_fixture_t *fixture, store_commit_t commit) {
@@ -156,7 +157,7 @@ static void on_loaded(void *context, const store_loaded_t *loaded) {
     caught->is_done = true;
     caught->loaded = *loaded;
     caught->loaded.records = records;
-    caught->loaded.problem = keep_text(caught->fixture, loaded->problem);
+    caught->loaded.problem = keep_problem(caught->fixture, loaded->problem);
 }
 
 store_loaded_t load_and_wait(redis_fixture_t *fixture, const char *id, store_version_t known) {

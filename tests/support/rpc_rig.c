@@ -27,7 +27,7 @@ static void obey(rpc_call_t *call, void *context) {
     } else if (strcmp(text, "hold") == 0) {
         copy->held = call;
     } else if (strcmp(text, "fail") == 0) {
-        rpc_fail(call, STATUS_FAILED_PRECONDITION, "not now");
+        rpc_refuse(call, STATUS_FAILED_PRECONDITION, &(problem_t){"not now"});
     } else if (strcmp(text, "stream") == 0) {
         copy->stream = rpc_stream_accept(call, count_cancel, copy);
         rpc_stream_send_bytes(copy->stream, text_bytes(copy->id));

@@ -205,7 +205,7 @@ static void reads_but_does_not_write_while_memory_is_full(void **state) {
     store_committed_t refused = commit_and_wait(
         fixture, (store_commit_t){.id = ID, .expected = version, .record = text_bytes("b")});
     assert_int_equal(refused.status, STATUS_RESOURCE_EXHAUSTED);
-    assert_non_null(strstr(refused.problem, "out of memory"));
+    assert_non_null(strstr(refused.problem->text, "out of memory"));
     store_commit_t check = {.expected = version, .due_ms = STORE_DUE_UNCHANGED, .seen_ms = 1};
     assert_int_equal(outcome(fixture, check), STORE_COMMITTED);
     assert_string_equal(load_text(fixture, NONE), "whole: a");
@@ -260,7 +260,7 @@ static void on_item(void *context, const store_scan_item_t *item) {
     ((tally_t *)context)->count++;
 }
 
-static void on_scanned(void *context, status_t status, const char *problem) {
+static void on_scanned(void *context, status_t status, const problem_t *problem) {
     (void)problem;
     assert_int_equal(status, STATUS_OK);
     ((tally_t *)context)->is_done = true;

@@ -28,7 +28,7 @@ MUST_CHECK status_t admin_connect(admin_t *admin);
 
 /* Runs the loop until a callback has called admin_finish(), and returns that status. */
 MUST_CHECK status_t admin_wait(admin_t *admin);
-void admin_finish(void *context, status_t status, const char *problem);
+void admin_finish(void *context, status_t status, const problem_t *problem);
 
 /* Prints `rows` if `status` is STATUS_OK, and returns `status`. Their values must be strings or
  * integers. Without --json, `if_empty` is printed where there is no row. */

@@ -13,11 +13,11 @@ status_t admin_wait(admin_t *admin) {
     return admin->status;
 }
 
-void admin_finish(void *context, status_t status, const char *problem) {
+void admin_finish(void *context, status_t status, const problem_t *problem) {
     admin_t *admin = context;
     admin->is_waiting = false;
     admin->status = status;
-    if (status != STATUS_OK) problem_set(&admin->problem, status, "%s", problem);
+    if (status != STATUS_OK) admin->problem = *problem;
     uv_stop(&admin->loop.uv);
 }
 

@@ -17,7 +17,7 @@ static void add_copies(void *context, const registry_member_t *members, size_t c
 }
 
 static void give_up(void *admin) {
-    admin_finish(admin, STATUS_UNAVAILABLE, "Redis did not give the list of copies");
+    admin_finish(admin, STATUS_UNAVAILABLE, &(problem_t){"Redis did not give the list of copies"});
 }
 
 status_t admin_copies(admin_t *admin) {

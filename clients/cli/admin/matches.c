@@ -45,7 +45,7 @@ static void on_loaded(void *context, const store_loaded_t *loaded) {
     problem_t problem;
     bool is_loaded = loaded->status == STATUS_OK;
     status_t status = is_loaded ? replay(replayed, loaded, &problem) : loaded->status;
-    admin_finish(replayed->admin, status, is_loaded ? problem.text : loaded->problem);
+    admin_finish(replayed->admin, status, is_loaded ? &problem : loaded->problem);
 }
 
 /* The caller must destroy the match, even if this fails. */
@@ -69,7 +69,7 @@ static void add_id(void *context, const store_scan_item_t *item) {
     words_push(arena, &found->ids, arena_string(arena, item->id));
 }
 
-static void end_ids(void *context, status_t status, const char *problem) {
+static void end_ids(void *context, status_t status, const problem_t *problem) {
     admin_finish(((id_set_t *)context)->admin, status, problem);
 }
 
@@ -188,8 +188,9 @@ status_t admin_match(admin_t *admin) {
 
 static void on_put_back(void *admin, const redis_result_t *result) {
     if (result->status == STATUS_OK && result->reply->integer == 0) {
-        admin_finish(admin, STATUS_NOT_FOUND,
-                     "that match is not set aside; `hap admin damaged` lists those that are");
+        admin_finish(
+            admin, STATUS_NOT_FOUND,
+            &(problem_t){"that match is not set aside; `hap admin damaged` lists those that are"});
     } else {
         admin_finish(admin, result->status, result->problem);
     }

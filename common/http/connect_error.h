@@ -1,0 +1,7 @@
+/* A failure in the form that the Connect protocol gives it, which the WebSocket uses too. */
+#pragma once
+
+#include "common/base/refusal.h"
+
+/* Appends the JSON object: the code, the English message, and a hap.v1.Refusal as its detail. */
+void connect_write_error(status_t status, const problem_t *problem, buffer_t *out);
