@@ -17,11 +17,13 @@ endif()
 
 set(root ${PROJECT_SOURCE_DIR})
 file(GLOB_RECURSE web_inputs CONFIGURE_DEPENDS RELATIVE ${root}
-    ${root}/clients/web/src/* ${root}/clients/web/public/* ${root}/proto/hap/v1/*.proto)
+    ${root}/clients/web/src/* ${root}/clients/web/public/* ${root}/proto/hap/v1/*.proto
+    ${root}/catalogue/en/*.json)
 file(GLOB sdk_inputs CONFIGURE_DEPENDS RELATIVE ${root} ${root}/clients/js/src/*.ts)
 list(APPEND web_inputs ${sdk_inputs}
     package.json package-lock.json proto/buf.yaml clients/js/package.json clients/js/buf.gen.yaml
-    clients/web/package.json clients/web/tsconfig.json clients/web/build.mjs)
+    clients/js/generate-catalogue.mjs clients/web/package.json clients/web/tsconfig.json
+    clients/web/build.mjs)
 
 # Written only when the list changes, so that removing a file rebuilds too.
 set(input_list ${CMAKE_CURRENT_BINARY_DIR}/inputs.txt)

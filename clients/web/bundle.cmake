@@ -1,8 +1,8 @@
 # Run by the build: copies the files named in INPUT_LIST from ROOT to WORK, and bundles them there
 # into OUT. Working on a copy leaves the checkout, and its own node_modules, as they are.
 
-file(REMOVE_RECURSE ${WORK}/proto ${WORK}/clients/js/src ${WORK}/clients/web/src
-    ${WORK}/clients/web/public)
+file(REMOVE_RECURSE ${WORK}/proto ${WORK}/catalogue ${WORK}/clients/js/src
+    ${WORK}/clients/web/src ${WORK}/clients/web/public)
 file(READ ${INPUT_LIST} inputs)
 string(STRIP "${inputs}" inputs)
 foreach(input IN LISTS inputs)

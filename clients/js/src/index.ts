@@ -7,6 +7,8 @@ export { newRequestId } from "./calls.js";
 export type { CallOptions, Calls, TokenSource } from "./calls.js";
 export * from "./client.js";
 export * from "./error.js";
+export { englishCatalogue } from "./gen/catalogue.js";
+export * from "./render.js";
 export type { WebSocketClass } from "./streams.js";
 export * from "./watch.js";
 

@@ -6,7 +6,9 @@ import { bearer } from "./calls.js";
 import { HapError } from "./error.js";
 import { MatchService, WatchRequestSchema, WatchResponseSchema } from "./gen/hap/v1/match_pb.js";
 import type { WatchRequest, WatchResponse } from "./gen/hap/v1/match_pb.js";
+import { RefusalSchema } from "./gen/hap/v1/phrase_pb.js";
 import { ClientFrameSchema, ServerFrameSchema } from "./gen/hap/v1/socket_pb.js";
+import type { SocketError } from "./gen/hap/v1/socket_pb.js";
 
 const PING_EVERY_MS = 10_000;
 /** A quiet HTTP stream cannot be told from a dead one, so it is opened afresh after this long. */
@@ -57,6 +59,13 @@ function openingFrame({ token, request }: StreamCall): Uint8Array {
   return toBinary(ClientFrameSchema, create(ClientFrameSchema, { token, calls }));
 }
 
+function errorOf({ code, message, details }: SocketError): HapError {
+  const detail = details.find(({ type }) => type === RefusalSchema.typeName);
+  return new HapError(code, message, {
+    refusal: detail && fromBinary(RefusalSchema, detail.value),
+  });
+}
+
 export function socketStream(url: string, Socket: WebSocketClass): Stream {
   return (call) =>
     new Promise((resolve, reject) => {
@@ -80,7 +89,7 @@ export function socketStream(url: string, Socket: WebSocketClass): Stream {
       }, PING_EVERY_MS);
       const read = (data: ArrayBuffer) => {
         for (const reply of fromBinary(ServerFrameSchema, new Uint8Array(data)).replies) {
-          if (reply.error) throw new HapError(reply.error.code, reply.error.message);
+          if (reply.error) throw errorOf(reply.error);
           if (!reply.more) return finish();
           call.receive(fromBinary(WatchResponseSchema, reply.body));
         }
