@@ -104,8 +104,9 @@ async function answerTo(method, { headers, ...request }) {
   const bytes = Buffer.from(await response.arrayBuffer());
   const isStream = response.headers.get("content-type").includes("connect+");
   const text = new TextDecoder("utf-8", { fatal: true }).decode(bytes.subarray(isStream ? 5 : 0));
-  const { code, message } = isStream ? JSON.parse(text).error : JSON.parse(text);
-  return `${response.status} ${code} ${message}`;
+  const error = isStream ? JSON.parse(text).error : JSON.parse(text);
+  stack.phrases.error(error);
+  return `${response.status} ${error.code} ${error.message}`;
 }
 
 const PROTO = { "content-type": "application/proto" };

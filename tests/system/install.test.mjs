@@ -14,6 +14,10 @@ async function succeed(command, ...args) {
 }
 
 async function playFrom(prefix, t) {
+  assert.deepEqual(
+    readdirSync(join(prefix, "share/hap-hall/catalogue/en")),
+    readdirSync(join(ROOT, "catalogue/en")),
+  );
   const stack = await startStack({ bin: join(prefix, "bin") });
   t.after(() => stack.stop());
   for (const [path, content] of Object.entries({ "/": /app\.js/, "/app.js": /Hap Hunt/ })) {

@@ -109,6 +109,10 @@ test("damaged and broken connections leave nothing behind", async () => {
   await Promise.all(clients);
   for (const status of ["101", "200", "400", "401", "404"]) assert.ok(statuses.has(status), status);
   assert.ok(!statuses.has("500"));
+  // The stack checks each refusal that it finds in these connections, and fails when it stops.
+  for (const key of ["http.malformed", "method.unknown", "token.unknown", "json.unreadable"]) {
+    assert.ok(stack.phrases.seen.refusals.has(key), key);
+  }
 
   const metric = await until("the gateway's admin port", gatewayMetrics);
   const held = async () =>

@@ -9,6 +9,7 @@
 
 #include "common/base/memory.h"
 #include "common/base/table.h"
+#include "common/http/connect_error.h"
 #include "common/http/request.h"
 #include "common/http/websocket.h"
 #include "services/gateway/rate.h"
@@ -172,6 +173,38 @@ static void a_rate_allows_a_burst_then_its_pace_and_spares_a_neighbour(void **st
     assert_int_equal(allowed_of_many(&table, 1, 3600000), 50);
 }
 
+/* The error that a client is sent, after the problem has crossed from a service to the gateway. */
+static void assert_error_has(const char *text, bytes_t refusal, const char *part) {
+    problem_t received;
+    problem_unpack(&received, text, refusal);
+    buffer_t json = {0};
+    connect_write_error(STATUS_NOT_FOUND, &received, &json);
+    if (!strstr(buffer_text(&json), part)) fail_msg("%s lacks %s", buffer_text(&json), part);
+    buffer_fini(&json);
+}
+
+static void an_error_keeps_its_key_and_the_fields_around_it(void **state) {
+    (void)state;
+    problem_t problem;
+    REFUSE(&problem, STATUS_NOT_FOUND, KEY_TEXT_TOO_MANY_BYTES, .field = "name", .max = 9);
+    problem_within(&problem, STATUS_NOT_FOUND, "user");
+    problem_in_field(&problem, STATUS_NOT_FOUND, "seats[%d]", 1);
+    buffer_t packed = {0};
+    problem_pack(&problem, &packed);
+    assert_string_equal(problem.text, "seats[1]: user.name: the most is 9 bytes");
+    assert_error_has(problem.text, buffer_bytes(&packed),
+                     "{\"key\":\"text.too-many-bytes\",\"params\":{\"max\":9,\"field\":\"name\"},"
+                     "\"field\":\"seats[1].user.name\",\"prefix\":\"seats[1]: user.\"}");
+    buffer_fini(&packed);
+}
+
+static void an_earlier_releases_error_keeps_its_sentence(void **state) {
+    (void)state;
+    assert_error_has("Gone.", (bytes_t){0}, "{\"code\":\"not_found\",\"message\":\"Gone.\",");
+    assert_error_has("Gone.", (bytes_t){0},
+                     "{\"key\":\"untranslated\",\"params\":{\"text\":\"Gone.\"}}");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_request_reads_the_same_however_it_is_cut),
@@ -181,6 +214,8 @@ int main(void) {
         cmocka_unit_test(fragments_join_around_a_ping_and_within_a_character),
         cmocka_unit_test(each_fault_in_a_frame_has_its_close_code),
         cmocka_unit_test(a_rate_allows_a_burst_then_its_pace_and_spares_a_neighbour),
+        cmocka_unit_test(an_error_keeps_its_key_and_the_fields_around_it),
+        cmocka_unit_test(an_earlier_releases_error_keeps_its_sentence),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

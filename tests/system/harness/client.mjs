@@ -3,15 +3,16 @@ import assert from "node:assert/strict";
 import { randomUUID } from "node:crypto";
 import { once } from "node:events";
 import { Agent, request } from "node:http";
+import { phraseChecks } from "./phrases.mjs";
 import { sleep, until } from "./wait.mjs";
 
 const END_OF_STREAM = 2;
 const RETRIED = new Set(["unavailable", "deadline_exceeded", "aborted", "disconnected"]);
 
 export class CallError extends Error {
-  constructor(method, { code, message }, httpStatus) {
+  constructor(method, { code, message, details }, httpStatus) {
     super(`${method}: ${code}: ${message}`);
-    Object.assign(this, { code, reason: message, httpStatus });
+    Object.assign(this, { code, reason: message, details, httpStatus });
   }
 }
 
@@ -53,6 +54,11 @@ export class Client {
     this.url = url;
   }
 
+  /** What checks the texts that this server sends, if anything does. */
+  get phrases() {
+    return phraseChecks.get(this.url);
+  }
+
   #post(method, token, type, payload, agent) {
     const headers = { "content-type": type, ...(token && { authorization: `Bearer ${token}` }) };
     return request(`${this.url}/hap.v1.${method}`, { method: "POST", headers, agent }).end(payload);
@@ -71,7 +77,11 @@ export class Client {
       throw new CallError(method, { code: "disconnected", message: error.message });
     }
     const reply = JSON.parse(Buffer.concat(chunks).toString());
-    if (response.statusCode !== 200) throw new CallError(method, reply, response.statusCode);
+    if (response.statusCode !== 200) {
+      this.phrases?.error(reply);
+      throw new CallError(method, reply, response.statusCode);
+    }
+    this.phrases?.body(reply);
     return reply;
   }
 
@@ -107,7 +117,9 @@ export class Client {
       const [response] = await once(sent, "response");
       sent.on("error", () => {});
       for await (const { flags, body: message } of envelopes(response)) {
+        if (message.error) this.phrases?.error(message.error);
         if (flags & END_OF_STREAM) return message;
+        this.phrases?.body(message);
         stream.messages.push(message);
         stream.events.push(...(message.events ?? []));
         stream.view = message.view ?? stream.view;

@@ -3,6 +3,7 @@ import { once } from "node:events";
 import { connect } from "node:net";
 import WebSocket from "ws";
 import { CallError } from "./client.mjs";
+import { phraseChecks } from "./phrases.mjs";
 import { until } from "./wait.mjs";
 
 export class Socket {
@@ -20,7 +21,11 @@ export class Socket {
     socket.ws.on("message", (data) => {
       const frame = decode(data);
       socket.frames.push(frame);
-      for (const reply of frame.replies ?? []) socket.replies.push(reply);
+      for (const reply of frame.replies ?? []) {
+        socket.replies.push(reply);
+        if (reply.error) phraseChecks.get(url)?.error(reply.error);
+        else phraseChecks.get(url)?.body(reply.body);
+      }
     });
     socket.ws.on("close", (code) => (socket.closeCode = code));
     await once(socket.ws, "open");
@@ -70,6 +75,7 @@ export async function openTcp(port, request) {
   await once(tcp, "connect");
   tcp.setEncoding("latin1").on("data", (text) => (tcp.text += text));
   tcp.on("error", () => {}).on("close", () => (tcp.ended = true));
+  tcp.on("close", () => phraseChecks.get(`http://127.0.0.1:${port}`)?.transcript(tcp.text));
   tcp.untilText = (pattern) => until(`${pattern}`, () => pattern.test(tcp.text));
   tcp.untilEnded = () => until("the connection to end", () => tcp.ended);
   if (request) tcp.write(request);

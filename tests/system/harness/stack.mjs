@@ -7,6 +7,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { Client } from "./client.mjs";
 import { Match } from "./match.mjs";
+import { PhraseCheck, phraseChecks } from "./phrases.mjs";
 import { BIN, environment, freePort, scratch } from "./programs.mjs";
 import { until } from "./wait.mjs";
 
@@ -22,6 +23,8 @@ export class Stack extends Client {
     super(`http://127.0.0.1:${port}`);
     const apiKey = `key-${randomUUID()}`;
     Object.assign(this, { port, replicas, dir, bin, env: { HAP_API_KEY: apiKey, ...env } });
+    // Other programs may be of a release that sends no keys.
+    if (bin === BIN) phraseChecks.set(this.url, new PhraseCheck());
     process.on("exit", () => this.#child?.kill("SIGKILL"));
   }
 
@@ -52,7 +55,7 @@ export class Stack extends Client {
     return response.ok;
   }
 
-  /** Stops it as Ctrl-C would, and fails if any process crashed or leaked while it ran. */
+  /** Stops it as Ctrl-C would. Fails if a process crashed or leaked, or a text lacked its key. */
   async stop(signal = "SIGINT") {
     this.close();
     this.#child?.kill(signal);
@@ -60,6 +63,7 @@ export class Stack extends Client {
     this.#child = undefined;
     const crash = this.output.search(CRASH);
     assert.equal(crash, -1, this.output.slice(Math.max(0, crash - 300), crash + 6000));
+    assert.deepEqual([...(this.phrases?.faults ?? [])], []);
   }
 
   /** The process id of `redis`, `gateway`, `lobby`, `timer`, `resolver` or `scoring`. */
