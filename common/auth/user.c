@@ -2,9 +2,9 @@
 
 #include <sodium.h>
 
+#include "common/base/hash_map.h"
 #include "common/base/memory.h"
 #include "common/base/refusal.h"
-#include "common/base/table.h"
 
 enum { HALF_SIZE = REQUEST_DIGEST_SIZE, HASH_SIZE = 2 * HALF_SIZE, CIPHER_ROUNDS = 4 };
 _Static_assert(PLAYER_ID_LENGTH == 2 * HASH_SIZE, "an id is the hash in hex");

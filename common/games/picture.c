@@ -21,8 +21,7 @@ static void append_escaped(buffer_t *out, const char *text) {
     }
 }
 
-void picture_text(buffer_t *out, int x, int y, int size, const char *attributes,
-                        const char *text) {
+void picture_text(buffer_t *out, int x, int y, int size, const char *attributes, const char *text) {
     buffer_printf(out, "<text x=\"%d\" y=\"%d\" font-size=\"%d\" %s>", x, y, size, attributes);
     append_escaped(out, text);
     buffer_append_text(out, "</text>\n");
@@ -49,8 +48,8 @@ void picture_begin(buffer_t *out, int height, const char *caption) {
     picture_text(out, PICTURE_MARGIN, 38, size < 22 ? size : 22, "font-weight=\"bold\"", caption);
 }
 
-void picture_card(buffer_t *out, int x, int y, int size, const char *const shapes[3],
-                        card_t card, const char *name) {
+void picture_card(buffer_t *out, int x, int y, int size, const char *const shapes[3], card_t card,
+                  const char *name) {
     static const char *const fills[] = {"#e5322d", "url(#blue)", "url(#green)"};
     static const char *const edges[] = {"#e5322d", "#1f6fe0", "#12924a"};
     static const char *const backgrounds[] = {"#16161a", "#b4b4b8", "#fff"};
@@ -74,4 +73,3 @@ void picture_badge(buffer_t *out, int x, int y, unsigned character) {
                   "font-weight=\"bold\" text-anchor=\"middle\">%c</text>\n",
                   x, y, x, y + 6, character);
 }
-

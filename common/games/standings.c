@@ -2,8 +2,7 @@
 
 #include "common/base/message.h"
 
-Hap__V1__Standing *standing_new(const match_t *match, unsigned seat, double score,
-                                       arena_t *arena) {
+Hap__V1__Standing *standing_new(const match_t *match, unsigned seat, double score, arena_t *arena) {
     Hap__V1__Standing *standing = MESSAGE_NEW(arena, hap__v1__standing);
     standing->name = (char *)match->seats[seat].name;
     standing->score = score;

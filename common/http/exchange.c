@@ -2,7 +2,7 @@
 #include <http_parser.h>
 #include <string.h>
 
-#include "common/base/table.h"
+#include "common/base/hash_map.h"
 #include "common/http/connect_error.h"
 #include "common/http/connection.h"
 

@@ -43,15 +43,14 @@ unsigned access_user_seat(const match_t *match, const char *user_id) {
     return NOBODY;
 }
 
-status_t access_check_viewer(const match_t *match, const viewer_t *viewer,
-                            problem_t *problem) {
+status_t access_check_viewer(const match_t *match, const viewer_t *viewer, problem_t *problem) {
     uint32_t seat = 0;
     if (viewer->role != HAP__V1__ROLE__ROLE_SEAT) return STATUS_OK;
     return access_find_seat(match, viewer->slot, viewer->generation, &seat, problem);
 }
 
 status_t access_find_viewer(const match_t *match, const Hap__Internal__V1__Caller *caller,
-                      viewer_t *viewer, problem_t *problem) {
+                            viewer_t *viewer, problem_t *problem) {
     TRY(access_check_role(BY_VIEWER, caller->role, problem));
     TRY(match_check_exists(match, problem));
     *viewer = (viewer_t){caller->role, caller->seat, caller->generation};

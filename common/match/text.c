@@ -26,7 +26,8 @@ static status_t check(const char *field, const char *text, size_t characters_max
         left -= size;
     }
     if (characters <= characters_max) return STATUS_OK;
-    return REFUSE(problem, STATUS_INVALID_ARGUMENT, KEY_TEXT_TOO_LONG, .field = field, .count = characters, .max = characters_max);
+    return REFUSE(problem, STATUS_INVALID_ARGUMENT, KEY_TEXT_TOO_LONG, .field = field,
+                  .count = characters, .max = characters_max);
 }
 
 status_t text_check_line(const char *field, const char *text, size_t characters_max,

@@ -25,8 +25,7 @@ static status_t check_form(const Hap__V1__ExportResponse *export, problem_t *pro
     if (!match_id_is_valid(record->match_id))
         return problem_set(problem, STATUS_INVALID_ARGUMENT,
                            "record.matchId: this is no match's id");
-    if (record->n_entries == 0 ||
-        record->entries[0]->command_case != COMMAND(CREATED))
+    if (record->n_entries == 0 || record->entries[0]->command_case != COMMAND(CREATED))
         return problem_set(problem, STATUS_DATA_LOSS, "entries[0]: a log begins with \"created\"");
     return STATUS_OK;
 }
@@ -59,7 +58,8 @@ static status_t compare_checkpoint(replay_t *replay, const Hap__V1__Checkpoint *
         recorded->n_held != replayed->n_held)
         return problem_set(problem, STATUS_DATA_LOSS, "%s: the record has no checkpoint for it",
                            phase);
-    TRY(compare_seats(match, phase, replayed->submitted, recorded->submitted, "submitted", problem));
+    TRY(compare_seats(match, phase, replayed->submitted, recorded->submitted, "submitted",
+                      problem));
     return compare_seats(match, phase, replayed->held, recorded->held, "then held", problem);
 }
 

@@ -4,9 +4,9 @@
 #include "common/match/match.h"
 
 /* Checks the seed against its hash, every entry under the match's rules version, that each set of
- * haps is a largest one, the state after every phase, the standings and the signature. The problem is the first difference; it names the
- * entry or the round where there is one. Whether `server_key` is the key that the match's views
- * showed is for the caller to say.
+ * haps is a largest one, the state after every phase, the standings and the signature. The problem
+ * is the first difference; it names the entry or the round where there is one. Whether `server_key`
+ * is the key that the match's views showed is for the caller to say.
  *
  * Appends the match round by round, secrets revealed, as far as it is sound. `text` may be NULL. */
 MUST_CHECK status_t match_audit(const Hap__V1__ExportResponse *export, buffer_t *text,

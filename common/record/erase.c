@@ -73,7 +73,8 @@ static void erase_name(void *context, const ProtobufCFieldDescriptor *field, Hap
                        void *value) {
     (void)field;
     const name_span_t *span = context;
-    if (holds == HAP__V1__HOLDS__HOLDS_PLAYER_NAME && player_name_matches(span->name, *(char **)value))
+    if (holds == HAP__V1__HOLDS__HOLDS_PLAYER_NAME &&
+        player_name_matches(span->name, *(char **)value))
         *(char **)value = span->alias;
 }
 

@@ -71,7 +71,8 @@ static void fill_record(Hap__V1__MatchRecord *record, replay_t *replay, arena_t 
         if (checkpoint) ARENA_PUSH(arena, record, checkpoints, checkpoint);
     }
     const game_record_t *hooks = replay->match->game->record;
-    if (hooks->edit_export) hooks->edit_export(replay->match, entries, is_shown, replay->taken, arena);
+    if (hooks->edit_export)
+        hooks->edit_export(replay->match, entries, is_shown, replay->taken, arena);
     for (size_t i = 0; i < replay->taken; i++)
         if (is_shown[i]) ARENA_PUSH(arena, record, entries, entries[i]);
 }
@@ -79,7 +80,8 @@ static void fill_record(Hap__V1__MatchRecord *record, replay_t *replay, arena_t 
 status_t export_read(const read_t *read, replay_t *replay, problem_t *problem) {
     const match_t *match = read->match;
     arena_t *arena = read->arena;
-    if (!match_is_over(match)) return REFUSE(problem, STATUS_FAILED_PRECONDITION, KEY_EXPORT_NOT_OVER);
+    if (!match_is_over(match))
+        return REFUSE(problem, STATUS_FAILED_PRECONDITION, KEY_EXPORT_NOT_OVER);
     Hap__V1__ExportResponse *reply = read->reply;
     Hap__V1__MatchRecord *record = reply->record = MESSAGE_NEW(arena, hap__v1__match_record);
     record->format = match->settings.format;

@@ -57,7 +57,8 @@ status_t journal_add_stored(journal_t *journal, const bytes_t *records, size_t c
                             arena_t *arena, entries_t *entries, problem_t *problem) {
     assert(journal_unstored(journal).size == 0);
     *entries = (entries_t){0};
-    for (size_t i = 0; i < count; i++) TRY(add_record(journal, records[i], arena, entries, problem));
+    for (size_t i = 0; i < count; i++)
+        TRY(add_record(journal, records[i], arena, entries, problem));
     return STATUS_OK;
 }
 

@@ -31,7 +31,8 @@ static status_t locate_damage(replay_t *replay, const entry_t *entry) {
     const match_t *match = replay->match;
     const ProtobufCFieldDescriptor *field =
         protobuf_c_message_descriptor_get_field(&hap__v1__entry__descriptor, entry->command_case);
-    bool is_seats = (sender_of(entry->role) & (BY_SEAT | BY_BOT)) && entry->seat < match->seat_count;
+    bool is_seats =
+        (sender_of(entry->role) & (BY_SEAT | BY_BOT)) && entry->seat < match->seat_count;
     const char *name = is_seats ? match->seats[entry->seat].name : "";
     return problem_prefix(
         &replay->problem, STATUS_DATA_LOSS, "entries[%zu] (%s%s%s, in %s) does not replay",

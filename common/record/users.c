@@ -1,7 +1,7 @@
 #include "common/record/users.h"
 
 #include "common/auth/user.h"
-#include "common/base/table.h"
+#include "common/base/hash_map.h"
 #include "common/match/seats.h"
 
 /* A field that holds a user's id, in either form. */
@@ -51,14 +51,14 @@ log_users_t log_users(entries_t entries, arena_t *arena) {
         if (entries.items[i]->at_ms > result.revision) result.revision = entries.items[i]->at_ms;
     result.revision += entries.count * (MENTIONS_PER_ENTRY_MAX + 1) - found.n_items;
 
-    table_t seen = {0};
+    hash_map_t seen = {0};
     for (size_t i = 0; i < found.n_items; i++) {
         log_user_t user = {found.items[i].user_id, found.items[i].at_ms};
-        if (!user_is_person(user.id) || table_get(&seen, text_bytes(user.id))) continue;
-        table_put(&seen, text_bytes(user.id), &found.items[i]);
+        if (!user_is_person(user.id) || hash_map_get(&seen, text_bytes(user.id))) continue;
+        hash_map_put(&seen, text_bytes(user.id), &found.items[i]);
         ARENA_PUSH(arena, &result, users, user);
     }
-    table_fini(&seen);
+    hash_map_fini(&seen);
     return result;
 }
 

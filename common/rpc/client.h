@@ -33,14 +33,13 @@ typedef struct {
 typedef struct {
     status_t status;
     const problem_t *problem; /* Unless STATUS_OK. From an earlier release it has no key. */
-    const char *error;        /* The problem's sentence, for a log; "" on success. */
     bytes_t body;
     void *message; /* On success, if the request was a `message`: of the method's output type. */
     bool is_end;   /* False only for a stream's messages. */
 } rpc_result_t;
 
 static inline rpc_result_t rpc_failure(status_t status, const problem_t *problem) {
-    return (rpc_result_t){status, problem, problem->text, .is_end = true};
+    return (rpc_result_t){status, problem, .is_end = true};
 }
 
 typedef void rpc_result_fn(const rpc_result_t *result, void *context);

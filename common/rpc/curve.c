@@ -4,8 +4,8 @@
 #include <zmq.h>
 
 #include "common/auth/keys.h"
+#include "common/base/hash_map.h"
 #include "common/base/memory.h"
-#include "common/base/table.h"
 #include "common/runtime/metrics.h"
 
 /* The parts of a request in ZAP, ZeroMQ's RFC 27. */

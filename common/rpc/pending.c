@@ -95,7 +95,6 @@ rpc_result_t rpc_pending_result(const rpc_pending_t *pending, arena_t *arena,
                            problem);
     }
     rpc_result_t result = {
-        .error = "",
         .body = body,
         .is_end = envelope->kind == ENVELOPE_KIND(END) || !pending->is_stream,
     };

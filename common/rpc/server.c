@@ -43,8 +43,8 @@ static void drop_peer(void *value, void *context) {
     (void)context;
     rpc_peer_t *peer = value;
     rpc_streams_cancel(peer, NULL);
-    table_remove(&peer->server->peers, (bytes_t){peer->address, peer->address_size});
-    table_fini(&peer->streams);
+    hash_map_remove(&peer->server->peers, (bytes_t){peer->address, peer->address_size});
+    hash_map_fini(&peer->streams);
     list_remove(&peer->unsent);
     buffer_fini(&peer->frame);
     peer->is_gone = true;
@@ -101,7 +101,7 @@ static void check_peer(void *value, void *context) {
 
 static void on_peer_check(void *context) {
     rpc_server_t *server = context;
-    table_each(&server->peers, check_peer, NULL);
+    hash_map_each(&server->peers, check_peer, NULL);
     if (server->stream_count) rpc_server_schedule_peer_check(server);
 }
 
@@ -110,16 +110,16 @@ void rpc_server_schedule_peer_check(rpc_server_t *server) {
 }
 
 static rpc_peer_t *find_or_add_peer(rpc_server_t *server, bytes_t address) {
-    rpc_peer_t *peer = table_get(&server->peers, address);
+    rpc_peer_t *peer = hash_map_get(&server->peers, address);
     if (peer) return peer;
     /* A new peer often replaces one that died, so probe the others now. */
-    table_each(&server->peers, send_pong, NULL);
+    hash_map_each(&server->peers, send_pong, NULL);
     peer = memory_new(sizeof *peer + address.size);
     peer->server = server;
     list_init(&peer->unsent);
     peer->address_size = address.size;
     memcpy(peer->address, address.data, address.size);
-    table_put(&server->peers, address, peer);
+    hash_map_put(&server->peers, address, peer);
     return peer;
 }
 
@@ -131,7 +131,7 @@ static void receive_item(rpc_peer_t *peer, arena_t *arena, const envelope_t *env
         send_pong(peer, NULL);
     } else if (envelope->kind == ENVELOPE_KIND(CANCEL)) {
         bytes_t id = {(const uint8_t *)&envelope->id, sizeof envelope->id};
-        rpc_stream_t *stream = table_get(&peer->streams, id);
+        rpc_stream_t *stream = hash_map_get(&peer->streams, id);
         if (stream) rpc_stream_cancel(stream, STATUS_CANCELED, NULL);
     }
 }
@@ -212,12 +212,12 @@ void rpc_server_destroy(rpc_server_t **server) {
     rpc_server_t *dying = *server;
     if (!dying) return;
     send_frames(dying);
-    table_each(&dying->peers, drop_peer, NULL);
+    hash_map_each(&dying->peers, drop_peer, NULL);
     rpc_streams_run_cancel_callbacks(dying);
     rpc_calls_abandon(dying);
-    table_fini(&dying->peers);
-    table_each(&dying->handlers, free_value, NULL);
-    table_fini(&dying->handlers);
+    hash_map_fini(&dying->peers);
+    hash_map_each(&dying->handlers, free_value, NULL);
+    hash_map_fini(&dying->handlers);
     flush_cancel(&dying->flush);
     alarm_destroy(&dying->retry);
     alarm_destroy(&dying->peer_check);
@@ -240,7 +240,7 @@ static void drain_peer(void *peer, void *context) {
 
 void rpc_server_drain(rpc_server_t *server) {
     server->is_draining = true;
-    table_each(&server->peers, drain_peer, NULL);
+    hash_map_each(&server->peers, drain_peer, NULL);
 }
 
 bool rpc_server_is_idle(const rpc_server_t *server) {

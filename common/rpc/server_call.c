@@ -41,10 +41,10 @@ void rpc_server_handle(rpc_server_t *server, rpc_method_t method, rpc_handler_fn
     char text[METHOD_NAME_SIZE];
     bytes_t key = handler_key(text, method.service->name, method.descriptor->name);
     assert(key.size);
-    handler_t *entry = table_get(&server->handlers, key);
+    handler_t *entry = hash_map_get(&server->handlers, key);
     if (!entry) {
         entry = memory_new(sizeof *entry);
-        table_put(&server->handlers, key, entry);
+        hash_map_put(&server->handlers, key, entry);
     }
     *entry = (handler_t){method, handler, context};
 }
@@ -161,7 +161,7 @@ static status_t check_room(const rpc_peer_t *peer, const envelope_t *envelope, p
         return REFUSE(problem, STATUS_RESOURCE_EXHAUSTED, KEY_SERVICE_FULL);
     }
     bytes_t id = {(const uint8_t *)&envelope->id, sizeof envelope->id};
-    if (!is_stream || !table_get(&peer->streams, id)) return STATUS_OK;
+    if (!is_stream || !hash_map_get(&peer->streams, id)) return STATUS_OK;
     return REFUSE(problem, STATUS_INVALID_ARGUMENT, KEY_SERVICE_STREAM_OPEN_ALREADY);
 }
 
@@ -180,8 +180,8 @@ static handler_t *admit(rpc_peer_t *peer, arena_t *arena, const envelope_t *enve
     status_t status = check_room(peer, envelope, &problem);
     if (status == STATUS_OK) {
         char key[METHOD_NAME_SIZE];
-        handler_t *handler = table_get(&peer->server->handlers,
-                                       handler_key(key, envelope->service, envelope->method));
+        handler_t *handler = hash_map_get(&peer->server->handlers,
+                                          handler_key(key, envelope->service, envelope->method));
         if (handler) return handler;
         const char *name = arena_printf(arena, "%s/%s", excerpt(envelope->service, 80).text,
                                         excerpt(envelope->method, 80).text);

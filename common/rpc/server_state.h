@@ -2,7 +2,7 @@
  * handlers and calls, and server_stream.c the streams. */
 #pragma once
 
-#include "common/base/table.h"
+#include "common/base/hash_map.h"
 #include "common/rpc/curve.h"
 #include "common/rpc/frame.h"
 #include "common/rpc/server.h"
@@ -18,8 +18,8 @@ struct rpc_server {
     flush_t flush;
     alarm_t *retry;
     alarm_t *peer_check;
-    table_t handlers;
-    table_t peers;
+    hash_map_t handlers;
+    hash_map_t peers;
     list_t unsent_peers;
     list_t calls;
     list_t cancelled_streams; /* Their cancel callbacks have yet to run. */
@@ -34,7 +34,7 @@ typedef struct {
     rpc_server_t *server;
     list_t unsent;
     buffer_t frame;
-    table_t streams;
+    hash_map_t streams;
     size_t call_count; /* A peer that is gone is freed with its last call. */
     int quiet_checks;
     bool is_gone;

@@ -28,7 +28,7 @@ rpc_stream_t *rpc_stream_new(rpc_peer_t *peer, uint64_t id) {
     rpc_stream_t *stream = rpc_stream_new_cancelled(peer->server);
     stream->peer = peer;
     stream->id = id;
-    table_put(&peer->streams, key_of(stream), stream);
+    hash_map_put(&peer->streams, key_of(stream), stream);
     peer->server->stream_count++;
     metric_add(peer->server->open_streams, 1);
     rpc_server_schedule_peer_check(peer->server);
@@ -36,7 +36,7 @@ rpc_stream_t *rpc_stream_new(rpc_peer_t *peer, uint64_t id) {
 }
 
 static void detach(rpc_stream_t *stream) {
-    table_remove(&stream->peer->streams, key_of(stream));
+    hash_map_remove(&stream->peer->streams, key_of(stream));
     stream->peer = NULL;
     stream->server->stream_count--;
     metric_add(stream->server->open_streams, -1);
@@ -64,7 +64,7 @@ static void cancel_as_unavailable(void *stream, void *problem) {
 }
 
 void rpc_streams_cancel(rpc_peer_t *peer, const problem_t *problem) {
-    table_each(&peer->streams, cancel_as_unavailable, (void *)problem);
+    hash_map_each(&peer->streams, cancel_as_unavailable, (void *)problem);
 }
 
 void rpc_streams_run_cancel_callbacks(rpc_server_t *server) {

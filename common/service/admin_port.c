@@ -3,7 +3,7 @@
 #include <stdio.h>
 #include <sys/resource.h>
 
-#include "common/base/table.h"
+#include "common/base/hash_map.h"
 #include "common/runtime/metrics.h"
 #include "common/store/store.h"
 

@@ -3,8 +3,8 @@
 #include <assert.h>
 #include <stdlib.h>
 
+#include "common/base/hash_map.h"
 #include "common/base/memory.h"
-#include "common/base/table.h"
 #include "common/store/schema.h"
 
 static const char *const queue_names[QUEUE_KINDS] = {"due", "outbox", "over"};

@@ -5,9 +5,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "common/base/hash_map.h"
 #include "common/base/memory.h"
 #include "common/base/refusal.h"
-#include "common/base/table.h"
 #include "common/store/redis_cluster.h"
 #include "common/store/redis_wire.h"
 

@@ -3,8 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "common/base/hash_map.h"
 #include "common/base/memory.h"
-#include "common/base/table.h"
 #include "common/store/redis_wire.h"
 
 enum { REFRESH_MS = 100, SEED = 0 };

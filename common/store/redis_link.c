@@ -4,8 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "common/base/hash_map.h"
 #include "common/base/memory.h"
-#include "common/base/table.h"
 #include "common/runtime/log.h"
 
 enum { RETRY_MS = 100, GRACE_MS = 50, REASON_SIZE = 200 };

@@ -1,6 +1,6 @@
 #include "common/store/redis_replicas.h"
 
-#include "common/base/table.h"
+#include "common/base/hash_map.h"
 #include "common/store/redis_wire.h"
 
 /* Since Redis 7.2, WAIT covers only this connection's own writes. A read may have seen another's,

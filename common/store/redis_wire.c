@@ -4,9 +4,9 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "common/base/hash_map.h"
 #include "common/base/memory.h"
 #include "common/base/refusal.h"
-#include "common/base/table.h"
 #include "common/base/utf8.h"
 
 /* Writes a type mark and a count. This is the hot path, where printf would cost more than all the

@@ -3,9 +3,9 @@
 #include <stdlib.h>
 
 #include "common/base/format.h"
+#include "common/base/hash_map.h"
 #include "common/base/memory.h"
 #include "common/base/service_kind.h"
-#include "common/base/table.h"
 #include "common/store/schema.h"
 
 enum {

@@ -2,8 +2,8 @@
 
 #include <stdlib.h>
 
+#include "common/base/hash_map.h"
 #include "common/base/memory.h"
-#include "common/base/table.h"
 #include "common/store/schema.h"
 
 /* Goes through the primaries or the shards one at a time, a page at a time. */

@@ -3,8 +3,8 @@
 #include <assert.h>
 #include <inttypes.h>
 
+#include "common/base/hash_map.h"
 #include "common/base/message.h"
-#include "common/base/table.h"
 
 void script_bytes(script_t *script, bytes_t bytes) {
     ARENA_PUSH(script->arena, script, arguments, bytes);

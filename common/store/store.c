@@ -8,9 +8,9 @@
 #include <time.h>
 
 #include "common/base/arena.h"
+#include "common/base/hash_map.h"
 #include "common/base/memory.h"
 #include "common/base/refusal.h"
-#include "common/base/table.h"
 #include "common/store/schema.h"
 
 enum { TAG_SIZE = 8 };

@@ -30,7 +30,8 @@ typedef struct pending_entry {
 int64_t batch_seen_ms(const cached_t *cached) {
     const match_t *match = cached->match;
     if (!clock_deadline_ms(match, NOBODY)) return 0;
-    return cached->outages_seen_ms > match->running_ms ? cached->outages_seen_ms : match->running_ms;
+    return cached->outages_seen_ms > match->running_ms ? cached->outages_seen_ms
+                                                       : match->running_ms;
 }
 
 void batch_begin(cached_t *cached, int64_t now_ms) {
@@ -135,8 +136,8 @@ static status_t run_read(const cached_t *cached, job_t *job, const match_call_t 
                          problem_t *problem) {
     ProtobufCMessage *reply;
     if (job->spec->cost == HAP__V1__COST__COST_REPLAY)
-        TRY(history_read(cached->match, journal_entries(&cached->journal, call->arena), call, &reply,
-                         problem));
+        TRY(history_read(cached->match, journal_entries(&cached->journal, call->arena), call,
+                         &reply, problem));
     else
         TRY(match_read(cached->match, call, &reply, problem));
     job->reply = message_encode(job->arena, reply);
@@ -196,6 +197,7 @@ static batch_stage_t run_jobs(cached_t *cached) {
         job_t *job = CONTAINER_OF(cached->waiting.next, job_t, link);
         /* Bots whose time has only just come get their moves in before the host closes a phase. */
         if (job->kind == JOB_COMMAND && is_close(job->spec->command)) run_due_work(cached, false);
+        if (batch->pending) break;
         problem_t problem;
         job->status = run_job(cached, job, &problem);
         if (job->status != STATUS_OK) job_refuse(job, job->status, &problem);

@@ -9,7 +9,7 @@
 enum { BYTES_PER_MEGABYTE = 1 << 20 };
 
 cached_t *cache_find(worker_t *worker, const char *id) {
-    return table_get(&worker->matches, text_bytes(id));
+    return hash_map_get(&worker->matches, text_bytes(id));
 }
 
 cached_t *cache_get(worker_t *worker, const char *id) {
@@ -24,7 +24,7 @@ cached_t *cache_get(worker_t *worker, const char *id) {
     list_init(&cached->watchers);
     list_init(&cached->news_link);
     list_init(&cached->probe_link);
-    table_put(&worker->matches, text_bytes(id), cached);
+    hash_map_put(&worker->matches, text_bytes(id), cached);
     return cached;
 }
 
@@ -47,7 +47,7 @@ void cache_remove(cached_t *cached) {
     assert(cached->job_count == 0 && cached->watcher_count == 0);
     cache_evict(cached);
     list_remove(&cached->news_link);
-    table_remove(&cached->worker->matches, text_bytes(cached->id));
+    hash_map_remove(&cached->worker->matches, text_bytes(cached->id));
     free(cached);
 }
 

@@ -42,7 +42,8 @@ static void probe(const cached_t *cached) {
                             .expected = cached->version,
                             .seen_ms = cached->probe_seen_ms,
                             .due_ms = STORE_DUE_UNCHANGED};
-    store_commit(cached->worker->service->store, &check, on_probed, memory_dup(&asked, sizeof asked));
+    store_commit(cached->worker->service->store, &check, on_probed,
+                 memory_dup(&asked, sizeof asked));
 }
 
 void probe_some(void *worker) {

@@ -12,7 +12,7 @@
  * copy may be ahead of the store, so nothing of it may be shown. */
 #pragma once
 
-#include "common/base/table.h"
+#include "common/base/hash_map.h"
 #include "common/record/journal.h"
 #include "common/runtime/metrics.h"
 #include "common/worker/worker.h"
@@ -64,9 +64,9 @@ typedef enum {
 
 /* How the cached copy stands to the store, as far as this worker knows. */
 typedef enum {
-    COPY_STALE,   /* The store may hold more: load it when the match is next used. */
-    COPY_WANTED,  /* The store holds more, and somebody is waiting: load it at once. */
-    COPY_CURRENT, /* The commit will tell if it is not. */
+    COPY_STALE,       /* The store may hold more: load it when the match is next used. */
+    COPY_WANTED,      /* The store holds more, and somebody is waiting: load it at once. */
+    COPY_CURRENT,     /* The commit will tell if it is not. */
     COPY_ASSUMED_NEW, /* It has not been loaded, since its first job is to create it. */
 } freshness_t;
 
@@ -139,7 +139,7 @@ struct worker {
     keys_t keys;
     arena_t scratch; /* Reset at will between jobs; never kept across the loop. */
 
-    table_t matches;
+    hash_map_t matches;
     list_t copies; /* The matches that have a copy, the least recently used first. */
     size_t cached_size;
     size_t transaction_count;

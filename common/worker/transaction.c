@@ -205,7 +205,7 @@ static void on_consulted(const rpc_result_t *result, void *context) {
     } else {
         const subcall_t *subcall = batch_subcall(cached);
         log_write(LOG_LEVEL_WARN, cached->id, NULL, "the %s service's %s failed: %s",
-                  service_kind_name(subcall->to), subcall->method, result->error);
+                  service_kind_name(subcall->to), subcall->method, result->problem->text);
         /* If the wait was cut short for the commands' sake, the next can be patient. */
         batch_give_up(cached, cached->batch.commit.not_after_ms ? BATCH_CUT_SHORT : BATCH_DONE);
     }

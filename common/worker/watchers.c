@@ -117,8 +117,7 @@ static common_parts_t encode_common_parts(const cached_t *cached, arena_t *arena
 static void send_view(watcher_t *watcher, const common_parts_t *common, const keys_t *keys,
                       arena_t *arena) {
     const match_t *match = watcher->cached->match;
-    bytes_t own =
-        message_encode(arena, &view_private(match, &watcher->viewer, keys, arena)->base);
+    bytes_t own = message_encode(arena, &view_private(match, &watcher->viewer, keys, arena)->base);
     uint8_t head[WIRE_HEAD_SIZE_MAX];
     size_t head_size = wire_put_length(head, RESPONSE_VIEW, common->public_view.size + own.size);
     const bytes_t parts[] = {
@@ -189,7 +188,7 @@ static void add_past_events(watcher_t *watcher, const effects_t *effects) {
     for (size_t i = 0; i < effects->n_events; i++) {
         if (event_seq(&effects->events[i], &watcher->viewer) <= watcher->seq) continue;
         const Hap__V1__Event *event = event_for_viewer(watcher->cached->match, &effects->events[i],
-                                                      &watcher->viewer, effects->arena);
+                                                       &watcher->viewer, effects->arena);
         wire_append_bytes(&watcher->events, RESPONSE_EVENTS,
                           message_encode(effects->arena, &event->base));
         watcher->seq = event->seq;
@@ -212,8 +211,8 @@ static status_t send_backlog(watcher_t *watcher, problem_t *problem) {
     return replay_close(&replay, problem);
 }
 
-static status_t check_watch(const cached_t *cached, const rpc_call_t *call,
-                            viewer_t *viewer, problem_t *problem) {
+static status_t check_watch(const cached_t *cached, const rpc_call_t *call, viewer_t *viewer,
+                            problem_t *problem) {
     TRY(access_find_viewer(cached->match, call->caller, viewer, problem));
     /* Spectators, however many, leave room for the players and the host. */
     unsigned limit = viewer->role == HAP__V1__ROLE__ROLE_SPECTATOR ? WORKER_WATCHERS_MAX / 2

@@ -16,7 +16,8 @@ static void find_metrics(worker_t *worker) {
     worker->metrics.conflicts = metric_counter(
         "hap_conflicts_total", "Commits and checks that found the match at another version.", NULL);
     worker->metrics.loads = metric_counter("hap_loads_total", "Reads of a match's log.", NULL);
-    worker->metrics.forwards = metric_counter("hap_forwards_total", "Commands passed on to the service that owns their phase.", NULL);
+    worker->metrics.forwards = metric_counter(
+        "hap_forwards_total", "Commands passed on to the service that owns their phase.", NULL);
     worker->metrics.damaged =
         metric_counter("hap_damaged_matches_total", "Reads that found a damaged log.", NULL);
     worker->metrics.cached_bytes = metric_gauge("hap_cache_bytes", "The matches in memory.", NULL);
@@ -35,7 +36,8 @@ static void serve(worker_t *worker) {
                       jobs_take_advance, worker);
     for (const method_spec_t *spec = method_specs; spec < method_specs + method_count; spec++)
         if (spec->command || spec->route == HAP__V1__ROUTE__ROUTE_MATCH)
-            rpc_server_handle(server, (rpc_method_t){spec->service, &spec->service->methods[spec->index]},
+            rpc_server_handle(server,
+                              (rpc_method_t){spec->service, &spec->service->methods[spec->index]},
                               on_call, worker);
 }
 
@@ -69,11 +71,11 @@ void worker_destroy(worker_t **pointer) {
     worker_t *worker = *pointer;
     if (!worker) return;
     worker->is_stopping = true;
-    table_each(&worker->matches, abandon, NULL);
+    hash_map_each(&worker->matches, abandon, NULL);
     jobs_answer_refused(&worker->answer_refused);
     flush_cancel(&worker->answer_refused);
-    table_each(&worker->matches, destroy, NULL);
-    table_fini(&worker->matches);
+    hash_map_each(&worker->matches, destroy, NULL);
+    hash_map_fini(&worker->matches);
     alarm_destroy(&worker->news_alarm);
     alarm_destroy(&worker->probe_alarm);
     arena_fini(&worker->scratch);

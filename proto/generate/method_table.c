@@ -85,7 +85,8 @@ static unsigned holds_within(const message_t *message) {
     for (size_t i = 0; i < message->n_field; i++) {
         const field_t *field = message->field[i];
         holds |= 1U << holds_of(field);
-        if (field->type == FIELD_TYPE(MESSAGE)) holds |= holds_within(message_named(field->type_name));
+        if (field->type == FIELD_TYPE(MESSAGE))
+            holds |= holds_within(message_named(field->type_name));
     }
     return holds;
 }
@@ -119,7 +120,8 @@ static void put_options(const char *name, const void *options, const message_t *
     fprintf(out,
             ", .roles = %#x, .route = %d, .cost = %d, .visibility = %d, .command = %d, "
             ".unstored_fields = %#llx, .holds = %#x},\n",
-            roles, call->route, call->cost, call->visibility, command, unstored, command ? holds_within(request) : 0);
+            roles, call->route, call->cost, call->visibility, command, unstored,
+            command ? holds_within(request) : 0);
     hap__v1__call_options__free_unpacked(call, NULL);
 }
 
@@ -185,8 +187,7 @@ static void put_marked_fields(const message_t *message) {
         } else if (field->type == FIELD_TYPE(MESSAGE)) {
             put_marked_fields(message_named(field->type_name));
         } else if (!holds &&
-                   (field->type == FIELD_TYPE(STRING) ||
-                    field->type == FIELD_TYPE(BYTES))) {
+                   (field->type == FIELD_TYPE(STRING) || field->type == FIELD_TYPE(BYTES))) {
             errx(1, "%s.%s is stored, so it needs the option (holds)", message->name, field->name);
         }
     }

@@ -18,7 +18,7 @@ status_t access_init(access_t *access, const settings_t *settings, problem_t *pr
 }
 
 void access_fini(access_t *access) {
-    table_fini(&access->stream_counts);
+    hash_map_fini(&access->stream_counts);
 }
 
 uint64_t access_hash(const access_t *access, bytes_t bytes) {
@@ -56,7 +56,7 @@ status_t access_identify(const access_t *access, const char *token, identity_t *
         stpcpy(stpcpy(identity->user, claims.user_id) + 1, claims.name);
         identity->key = access_hash(access, text_bytes(claims.user_id));
     } else {
-        /* Such a token has one spelling, and is the same each time that it is handed out. */
+        /* Such a token is the same text each time that it is handed out, so it can be the key. */
         memcpy(identity->match_id, claims.match_id, MATCH_ID_SIZE);
         identity->key = access_hash(access, text_bytes(token));
     }
@@ -137,7 +137,8 @@ status_t access_check_match(const identity_t *identity, bytes_t asked, char matc
                   .count = MATCH_ID_LENGTH);
 }
 
-/* Spectators share one token, as a platform's servers do, so only each match limits those. */
+/* Spectators share one token, as a platform's servers do, so their streams are limited only for
+ * each match. */
 static bool has_stream_limit(const identity_t *identity) {
     return identity->role == HAP__V1__ROLE__ROLE_SEAT || identity->role == HAP__V1__ROLE__ROLE_HOST;
 }
@@ -148,10 +149,10 @@ static bytes_t key_of(const identity_t *identity) {
 
 status_t access_open_stream(access_t *access, const identity_t *identity, problem_t *problem) {
     if (!has_stream_limit(identity)) return STATUS_OK;
-    int64_t *count = table_get(&access->stream_counts, key_of(identity));
+    int64_t *count = hash_map_get(&access->stream_counts, key_of(identity));
     if (!count) {
         count = memory_new(sizeof *count);
-        table_put(&access->stream_counts, key_of(identity), count);
+        hash_map_put(&access->stream_counts, key_of(identity), count);
     }
     if (*count >= access->settings->token_streams_max) {
         return REFUSE(problem, STATUS_RESOURCE_EXHAUSTED, KEY_RATE_STREAMS, .count = *count);
@@ -162,6 +163,6 @@ status_t access_open_stream(access_t *access, const identity_t *identity, proble
 
 void access_close_stream(access_t *access, const identity_t *identity) {
     if (!has_stream_limit(identity)) return;
-    int64_t *count = table_get(&access->stream_counts, key_of(identity));
-    if (--*count == 0) free(table_remove(&access->stream_counts, key_of(identity)));
+    int64_t *count = hash_map_get(&access->stream_counts, key_of(identity));
+    if (--*count == 0) free(hash_map_remove(&access->stream_counts, key_of(identity)));
 }

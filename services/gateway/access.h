@@ -23,7 +23,7 @@ typedef struct {
     credentials_t credentials;
     uint8_t hash_key[16];
     uint64_t request_count;
-    table_t stream_counts; /* By identity's key. */
+    hash_map_t stream_counts; /* By identity's key. */
     int64_t key_used_until_ns;
     rate_table_t tokens;
     rate_table_t addresses;
@@ -31,7 +31,7 @@ typedef struct {
 
 enum { REQUEST_ID_SIZE = 25 };
 
-/* Towards a rate, a replay counts as several calls, and so much input as one more. */
+/* For the rate limits: how many calls a replay counts as, and how many bytes count as one more. */
 enum { REPLAY_WEIGHT = 10, WEIGHT_BYTES = 4096 };
 
 /* `access` must be zeroed, and stay where it is. */
@@ -59,7 +59,7 @@ MUST_CHECK status_t access_admit(access_t *access, const method_t *method,
 MUST_CHECK status_t access_check_match(const identity_t *identity, bytes_t asked,
                                        char match_id[MATCH_ID_SIZE], problem_t *problem);
 
-/* Each success of the first needs one call of the second. */
+/* A stream that was counted as open must be counted as closed, once. */
 MUST_CHECK status_t access_open_stream(access_t *access, const identity_t *identity,
                                        problem_t *problem);
 void access_close_stream(access_t *access, const identity_t *identity);

@@ -8,7 +8,7 @@
 #include "common/runtime/log.h"
 #include "services/gateway/watch.h"
 
-/* What is worked out of a request on its way to a service. */
+/* A checked request, with what is needed to route it. */
 typedef struct {
     bytes_t body;
     rpc_caller_t caller;
@@ -168,7 +168,7 @@ status_t call_begin(call_t *call, const call_input_t *input, problem_t *problem)
         send_unary(call, &checked, input->timeout_ms);
     }
     if (status != STATUS_OK) count(call, status);
-    /* Never the problem's sentence, which may quote the request. */
+    /* The log never gets the problem's sentence, which may quote the request. */
     log_write(LOG_LEVEL_DEBUG, checked.match_id, checked.request_id, "%s: %s", call->method->name,
               status == STATUS_OK ? "passed on" : status_name(status));
     return status;

@@ -13,7 +13,8 @@ typedef struct call call_t;
  * protobuf. At the end the call is over, and its memory may be freed. */
 typedef void call_deliver_fn(call_t *call, const rpc_result_t *result);
 
-/* Lives inside its carrier's own record. Set the first three fields and zero the rest. */
+/* It is part of the HTTP exchange's or the WebSocket call's own struct. Set the first three fields
+ * and zero the rest. */
 struct call {
     gateway_t *gateway;
     method_t *method;
@@ -33,7 +34,8 @@ typedef struct {
     json_t *tree; /* In place of a JSON `body`, if that is parsed already. */
 } call_input_t;
 
-/* After a failure the call is over, and nothing is delivered. Nothing is before it returns, either.
+/* After a failure the call is over, and nothing is delivered. Nothing is ever delivered before it
+ * returns.
  */
 MUST_CHECK status_t call_begin(call_t *call, const call_input_t *input, problem_t *problem);
 

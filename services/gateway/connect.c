@@ -36,7 +36,7 @@ static unsigned http_status_of(status_t status) {
     return statuses[status] ? statuses[status] : 500;
 }
 
-/* A response's headers, in the gateway's arena, which holds nothing of worth by now. */
+/* A response's headers, in the gateway's arena, whose earlier contents are no longer needed. */
 static const char *headers_for(const exchange_t *exchange, const char *more) {
     static const char usual[] = "Cache-Control: no-store\r\nX-Content-Type-Options: nosniff\r\n";
     const char *origin = exchange->foreign_origin;

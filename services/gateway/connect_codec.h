@@ -18,6 +18,6 @@ const char *connect_content_type(bool is_stream, bool is_json);
 MUST_CHECK status_t connect_read_codec(const http_request_t *request, bool is_stream, bool *is_json,
                                        problem_t *problem);
 
-/* The rest. The result points into `request`. */
+/* Reads the token, the timeout and the body. The result points into `request`. */
 MUST_CHECK status_t connect_read_request(const http_request_t *request, bool is_stream,
                                          connect_request_t *read, problem_t *problem);

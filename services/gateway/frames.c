@@ -1,6 +1,6 @@
 #include "services/gateway/frames.h"
 
-#include "common/base/table.h"
+#include "common/base/hash_map.h"
 #include "common/base/wire.h"
 #include "common/http/connect_error.h"
 #include "common/json/scalars.h"

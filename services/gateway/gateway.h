@@ -1,4 +1,4 @@
-/* The gateway's state, which its parts share, and its front door. */
+/* The gateway's state, which its parts share, and how it starts and stops. */
 #pragma once
 
 #include "common/http/server.h"
@@ -19,7 +19,7 @@ typedef struct {
     list_t reopening; /* Waiting for `reopen_alarm`. */
     alarm_t *reopen_alarm;
     pace_t pace;
-    /* For the call in hand. Whoever uses one empties it first, and keeps nothing in it. */
+    /* Scratch space for one call at a time. Empty each before use, and keep nothing in it. */
     arena_t arena;
     buffer_t request;
     buffer_t reply;

@@ -37,14 +37,14 @@ void methods_init(methods_t *methods) {
             .phase_field = field_number(request, "phase"),
             .user_token_field = field_number(request, "user_token"),
         };
-        table_put(&methods->by_name, text_bytes(name), &methods->all[i]);
+        hash_map_put(&methods->by_name, text_bytes(name), &methods->all[i]);
     }
 }
 
 void methods_fini(methods_t *methods) {
     for (size_t i = 0; i < methods->count; i++) free(methods->all[i].name);
     free(methods->all);
-    table_fini(&methods->by_name);
+    hash_map_fini(&methods->by_name);
     *methods = (methods_t){0};
 }
 
@@ -72,7 +72,7 @@ static phrase_key_t advise(const methods_t *methods, const char *name, arena_t *
 
 status_t methods_find(const methods_t *methods, const char *name, method_t **method,
                       problem_t *problem) {
-    *method = table_get(&methods->by_name, text_bytes(name));
+    *method = hash_map_get(&methods->by_name, text_bytes(name));
     if (*method) return STATUS_OK;
     arena_t arena = {0};
     excerpt_t asked = excerpt(name, 60);

@@ -2,9 +2,9 @@
  * comes from proto/. */
 #pragma once
 
+#include "common/base/hash_map.h"
 #include "common/base/methods.h"
 #include "common/base/service_kind.h"
-#include "common/base/table.h"
 #include "common/rpc/method.h"
 #include "common/runtime/metrics.h"
 
@@ -23,7 +23,7 @@ typedef struct {
 
 /* A zeroed table is empty. */
 typedef struct {
-    table_t by_name;
+    hash_map_t by_name;
     method_t *all;
     size_t count;
 } methods_t;

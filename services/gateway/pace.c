@@ -1,7 +1,8 @@
 #include "services/gateway/pace.h"
 
 enum {
-    BUSY_CONNECTIONS = 200, /* Fewer may be waiting for each other, and a pause would slow all. */
+    BUSY_CONNECTIONS =
+        200, /* Fewer clients may be waiting for each other, and a pause would slow them all. */
     BUSY_CALLS = 100,
     BUSY_WITHIN_MS = 50,
     GATHER_US = 1000,

@@ -9,7 +9,8 @@
 #include "services/gateway/frames.h"
 #include "services/gateway/origin.h"
 
-/* What no token's rate pays for: empty frames, cancels, refused calls and bulk. */
+/* A socket's own rate limit, for what counts against no token: empty frames, cancels, refused calls
+ * and very large frames. */
 enum { UNPAID_PER_SECOND = 200, UNPAID_BURST_SECONDS = 25 };
 
 typedef struct {
@@ -217,7 +218,7 @@ static void on_message(void *owner, websocket_kind_t kind, bytes_t payload) {
     close_session(session, WEBSOCKET_POLICY);
 }
 
-/* A browser's script cannot see pings. The write also finds out a client that is gone. */
+/* A browser's script cannot see pings. The write also detects a client that is gone. */
 static void on_idle(void *owner) {
     const session_t *session = owner;
     frame_add_nothing(next_frame(session), is_json(session));

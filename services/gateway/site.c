@@ -13,7 +13,7 @@ enum { FILE_SIZE_MAX = 8 << 20, TAG_BYTES = 16, OK = 200, NOT_MODIFIED = 304, NO
 
 static const char gzip_suffix[] = ".gz";
 
-/* A file as it is, or its compressed twin. */
+/* One encoding of a file: plain or compressed. */
 typedef struct {
     http_response_t response;
     const char *tag;
@@ -100,7 +100,7 @@ static void load_file(site_t *site, const char *folder, const char *name, const 
     }
     load_variant(arena, arena_printf(arena, "%s%s", path, gzip_suffix), type,
                  arena_printf(arena, "%sContent-Encoding: gzip\r\n", headers), &file->gzip);
-    table_put(&site->files, text_bytes(name), file);
+    hash_map_put(&site->files, text_bytes(name), file);
 }
 
 static const char *default_folder(arena_t *arena) {
@@ -128,13 +128,13 @@ status_t site_load(site_t *site, const settings_t *settings, problem_t *problem)
 }
 
 void site_fini(site_t *site) {
-    table_fini(&site->files);
+    hash_map_fini(&site->files);
     arena_fini(&site->arena);
 }
 
 void site_serve(const site_t *site, http_connection_t *connection, const http_request_t *request) {
     const char *name = request->path + (request->path[0] == '/');
-    const file_t *file = table_get(&site->files, text_bytes(*name ? name : "index.html"));
+    const file_t *file = hash_map_get(&site->files, text_bytes(*name ? name : "index.html"));
     if (!file) {
         const char *text = *name ? "There is no such page. The web client is at /, and calls are "
                                    "POST /hap.v1.SERVICE/METHOD.\n"

@@ -1,14 +1,14 @@
 /* The web client's files. They are read once, so no request ever names a path on the disk. */
 #pragma once
 
-#include "common/base/table.h"
+#include "common/base/hash_map.h"
 #include "common/http/server.h"
 #include "common/runtime/settings.h"
 
 /* A zeroed site is empty. */
 typedef struct {
     arena_t arena;
-    table_t files; /* By name. */
+    hash_map_t files; /* By name. */
 } site_t;
 
 /* Reads the files directly in the folder. It may be missing, unless HAP_WEB_DIR names it. */

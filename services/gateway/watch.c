@@ -19,7 +19,7 @@ typedef struct watch {
     list_t link;
     call_t *call;
     alarm_t *deadline;   /* Only if the client gave a timeout. */
-    int64_t give_up_ms;  /* 0 while the stream is sound. */
+    int64_t give_up_ms;  /* It is 0 while the stream is open at a worker. */
     identity_t identity; /* With the match that is watched, for an API key too. */
     uint32_t after;
     bool stays_open;

@@ -7,7 +7,8 @@
 #include "common/service/webhook_url.h"
 #include "services/lobby/index.h"
 
-/* How long a guest's new match is counted on trust, before the outbox brings it to their list. */
+/* A guest's new match counts against their limit for this long, by when the outbox has added it to
+ * their list. */
 enum { RESERVATION_MS = 60000 };
 
 static void on_reserved(void *context, const redis_result_t *result) {
@@ -77,7 +78,8 @@ static void on_twin_sought(void *context, const redis_result_t *result) {
  * id was used for a game of the other service. */
 static status_t seek_twin(lobby_t *lobby, rpc_call_t *call, problem_t *problem) {
     const Hap__V1__CreateMatchRequest *request = call->request;
-    /* Anybody else's webhook is refused by the match, and learns nothing of the list. */
+    /* The match refuses a webhook from anybody else, so they learn nothing about the allowed hosts.
+     */
     if (request->webhook && call->caller->role == HAP__V1__ROLE__ROLE_PLATFORM) {
         const settings_t *settings = lobby->service->settings;
         TRY(webhook_url_check(request->webhook->url, &settings->webhook_hosts, problem));

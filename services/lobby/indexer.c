@@ -17,7 +17,7 @@
 #include "services/lobby/erasure.h"
 #include "services/lobby/index.h"
 
-/* Times are written as 12 hex digits; taken from this, they sort the latest first. */
+/* Times are subtracted from this and written as 12 hex digits, so the latest sorts first. */
 #define TIME_MAX INT64_C(0xffffffffffff)
 
 /* The order of a user's list. */

@@ -12,22 +12,23 @@
 #include "services/lobby/seating.h"
 
 enum {
-    TABLES_TRIED_MAX = 32,
+    MATCHES_TRIED_MAX = 32,
     CORRESPONDENCE_WAIT_SECONDS = 24 * 3600,
-    /* A second call this soon is the same wish, such as a double click, even if the match began. */
-    SAME_WISH_MS = 10000,
-    /* How long after its table's wait a resent request still finds its seat. */
+    /* A second call this soon is taken for a repeat, such as a double click, even if the match
+       began. */
+    REPEAT_MS = 10000,
+    /* How long after its match's wait a resent request still finds its seat. */
     TICKET_GRACE_MS = 60000,
 };
 
-extern const char tables_lua[];
-static redis_library_t library = {.source = tables_lua};
+extern const char matchmaking_lua[];
+static redis_library_t library = {.source = matchmaking_lua};
 
 /* Lives in its call's arena. */
 typedef struct {
     seating_t seating;
     rpc_call_t *call;
-    Hap__V1__CreateMatchRequest *table; /* Its request id is the table's name in the queue. */
+    Hap__V1__CreateMatchRequest *creation; /* Its request id is the match's name in the queue. */
     bool is_same_request;
     bool is_recent;
     unsigned tries;
@@ -36,7 +37,7 @@ typedef struct {
 static script_t queue_script(const queuing_t *queuing) {
     arena_t *arena = &queuing->call->arena;
     const char *prefix =
-        arena_printf(arena, "hap:{queue:%s:%s}", queuing->table->game, queuing->table->pace);
+        arena_printf(arena, "hap:{queue:%s:%s}", queuing->creation->game, queuing->creation->pace);
     script_t script = {.arena = arena, .writes = true};
     script_key(&script, arena_printf(arena, "%s:tables", prefix));
     script_key(&script, arena_printf(arena, "%s:holds", prefix));
@@ -58,23 +59,23 @@ static void on_assigned(void *context, const redis_result_t *result) {
         return;
     }
     redisReply *const *ticket = result->reply->element;
-    queuing->table->request_id = arena_string(&queuing->call->arena, ticket[0]->str);
+    queuing->creation->request_id = arena_string(&queuing->call->arena, ticket[0]->str);
     queuing->is_same_request = ticket[1]->integer;
-    queuing->is_recent = ticket[2]->integer < SAME_WISH_MS;
+    queuing->is_recent = ticket[2]->integer < REPEAT_MS;
     seating_start(&queuing->seating);
 }
 
-/* Asks for a table other than the one tried last. */
+/* Asks for a match other than the one tried last. */
 static void assign(queuing_t *queuing) {
     const Hap__V1__QuickMatchRequest *request = queuing->call->request;
-    int64_t wait_ms = queuing->table->phase_lengths->open * INT64_C(1000);
+    int64_t wait_ms = queuing->creation->phase_lengths->open * INT64_C(1000);
     uint64_t name = 0;
     randombytes_buf(&name, sizeof name);
     script_t script = queue_script(queuing);
     script_text(&script, request->request_id);
-    script_text(&script, queuing->table->request_id);
+    script_text(&script, queuing->creation->request_id);
     script_number(&script, (int64_t)(name >> 1));
-    script_number(&script, (int64_t)queuing->table->n_seats);
+    script_number(&script, (int64_t)queuing->creation->n_seats);
     script_number(&script, wait_ms);
     script_number(&script, wait_ms + TICKET_GRACE_MS);
     queue_run(queuing, &script, "assign", on_assigned);
@@ -89,7 +90,7 @@ static void on_seated(seating_t *seating, status_t status) {
     bool is_wanted = seating->has_joined || seating->is_open || queuing->is_same_request ||
                      (queuing->is_recent && !seating->is_over);
     if (!seating->token || !is_wanted) {
-        if (++queuing->tries < TABLES_TRIED_MAX)
+        if (++queuing->tries < MATCHES_TRIED_MAX)
             assign(queuing);
         else
             rpc_refuse(queuing->call, STATUS_UNAVAILABLE, PROBLEM(KEY_QUEUE_CROWDED));
@@ -97,7 +98,7 @@ static void on_seated(seating_t *seating, status_t status) {
     }
     if (!seating->is_open) {
         script_t script = queue_script(queuing);
-        script_text(&script, queuing->table->request_id);
+        script_text(&script, queuing->creation->request_id);
         queue_run(queuing, &script, "close", NULL);
     }
     Hap__V1__QuickMatchResponse response = HAP__V1__QUICK_MATCH_RESPONSE__INIT;
@@ -107,8 +108,8 @@ static void on_seated(seating_t *seating, status_t status) {
     rpc_reply(queuing->call, &response.base);
 }
 
-static status_t describe_table(const lobby_t *lobby, rpc_call_t *call,
-                               Hap__V1__CreateMatchRequest *table, problem_t *problem) {
+static status_t describe_match(const lobby_t *lobby, rpc_call_t *call,
+                               Hap__V1__CreateMatchRequest *creation, problem_t *problem) {
     const Hap__V1__QuickMatchRequest *request = call->request;
     if (!user_is_person(call->caller->user_id))
         return REFUSE(problem, STATUS_PERMISSION_DENIED, KEY_QUEUE_NEEDS_USER);
@@ -119,31 +120,31 @@ static status_t describe_table(const lobby_t *lobby, rpc_call_t *call,
     if (!is_live && strcmp(pace.text, "correspondence") != 0)
         return REFUSE(problem, STATUS_INVALID_ARGUMENT, KEY_QUEUE_BAD_PACE, .field = "pace",
                       .text = excerpt(request->pace, 40).text);
-    table->game = (char *)game->name;
-    table->pace = is_live ? "live" : "correspondence";
-    table->title = "Quick match";
-    table->listed = true;
-    table->fill_with = "greedy";
-    table->phase_lengths = MESSAGE_NEW(&call->arena, hap__v1__phase_lengths);
-    table->phase_lengths->open =
+    creation->game = (char *)game->name;
+    creation->pace = is_live ? "live" : "correspondence";
+    creation->title = "Quick match";
+    creation->listed = true;
+    creation->fill_with = "greedy";
+    creation->phase_lengths = MESSAGE_NEW(&call->arena, hap__v1__phase_lengths);
+    creation->phase_lengths->open =
         is_live ? lobby->service->settings->queue_seconds : CORRESPONDENCE_WAIT_SECONDS;
     for (unsigned i = 0; i < game->quick_match_seats; i++)
-        ARENA_PUSH(&call->arena, table, seats, MESSAGE_NEW(&call->arena, hap__v1__seat_spec));
+        ARENA_PUSH(&call->arena, creation, seats, MESSAGE_NEW(&call->arena, hap__v1__seat_spec));
     return STATUS_OK;
 }
 
 void quick_match_handle(rpc_call_t *call, void *context) {
     queuing_t *queuing = ARENA_ARRAY(&call->arena, queuing_t, 1);
     queuing->call = call;
-    queuing->table = MESSAGE_NEW(&call->arena, hap__v1__create_match_request);
+    queuing->creation = MESSAGE_NEW(&call->arena, hap__v1__create_match_request);
     queuing->seating = (seating_t){.lobby = context,
                                    .arena = &call->arena,
                                    .creator = "s:queue",
-                                   .creation = queuing->table,
+                                   .creation = queuing->creation,
                                    .user_id = call->caller->user_id,
                                    .user_name = call->caller->name,
                                    .done = on_seated};
-    status_t status = describe_table(context, call, queuing->table, &queuing->seating.problem);
+    status_t status = describe_match(context, call, queuing->creation, &queuing->seating.problem);
     if (status == STATUS_OK)
         assign(queuing);
     else

@@ -39,7 +39,8 @@ static void on_seated(seating_t *seating, status_t status) {
         rpc_refuse(rematch->call, status, &seating->problem);
         return;
     }
-    /* The others learn of it from the old match's view. A fixed request id logs it once a seat. */
+    /* The others learn of it from the old match's view. A fixed request id keeps it to one entry
+     * for each seat. */
     Hap__V1__NoteRematchRequest note = HAP__V1__NOTE_REMATCH_REQUEST__INIT;
     note.match_id = rematch->old_id;
     note.request_id = "rematch";
@@ -47,7 +48,7 @@ static void on_seated(seating_t *seating, status_t status) {
     worker_call(seating->lobby->worker, rematch->call->caller, &note.base, on_noted, rematch);
 }
 
-/* The old request, without what the players have seen and what was its creator's own. A bot
+/* The old request, without its seed, boards, links and webhook. A bot
  * gets a new name, as it may bear that of a user who resigned. */
 static Hap__V1__CreateMatchRequest *creation_after(const rematch_t *rematch,
                                                    const worker_result_t *seen) {
@@ -89,7 +90,8 @@ static status_t prepare(rematch_t *rematch, const worker_result_t *seen, problem
     seating_t *seating = &rematch->seating;
     seating->creation = creation_after(rematch, seen);
     seating->user_name = arena_string(arena, seat->name);
-    /* A seat that no user holds gets a stand-in, by which its player is known on asking again. */
+    /* A seat that no user holds gets a made-up user id, so that its player is recognised if they
+     * ask again. */
     seating->user_id = seat->user_id ? arena_string(arena, seat->user_id)
                                      : arena_printf(arena, "s:%s:%u", rematch->old_id, viewer.slot);
     return STATUS_OK;

@@ -1,4 +1,4 @@
-/* Rematch. The new match's id follows from the old one's, so all who ask meet at one table. */
+/* Rematch. The new match's id follows from the old one's, so all who ask meet in the same match. */
 #pragma once
 
 #include "services/lobby/lobby.h"

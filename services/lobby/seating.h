@@ -12,10 +12,11 @@ struct seating {
     /* Set by the owner, and kept until `done`. */
     const lobby_t *lobby;
     arena_t *arena;
-    const char *creator; /* A stand-in's user id. With the request's id it names the match. */
+    const char *creator; /* A user id that belongs to no person. With the request's id it names the
+                            match. */
     const Hap__V1__CreateMatchRequest *creation;
     const char *user_id;
-    const char *user_name; /* Gets a number if somebody at the table has it. */
+    const char *user_name; /* Gets a number if another player has it. */
     seating_done_fn *done;
 
     /* The result, with STATUS_OK. */

@@ -5,11 +5,11 @@
 #include "common/base/refusal.h"
 #include "common/games/games.h"
 #include "common/service/paging.h"
-#include "services/scoring/ledger.h"
+#include "services/scoring/rating_store.h"
 
 /* Lives in its call's arena. A page token is the number of lines before the page. */
 typedef struct {
-    const ledger_t *ledger;
+    const ratings_t *ratings;
     rpc_call_t *call;
     const game_t *game;
     int64_t first;
@@ -17,10 +17,10 @@ typedef struct {
     player_key_t player;
 } page_t;
 
-static status_t page_new(rpc_call_t *call, const ledger_t *ledger, const char *game, uint32_t size,
-                         const char *token, page_t **out, problem_t *problem) {
+static status_t page_new(rpc_call_t *call, const ratings_t *ratings, const char *game,
+                         uint32_t size, const char *token, page_t **out, problem_t *problem) {
     page_t *page = *out = ARENA_ARRAY(&call->arena, page_t, 1);
-    *page = (page_t){.ledger = ledger, .call = call, .size = size};
+    *page = (page_t){.ratings = ratings, .call = call, .size = size};
     TRY(game_parse(all_games, game, KEY_GAME_UNKNOWN, &page->game, problem));
     TRY(paging_size(&page->size, problem));
     if (*token && !settings_parse_number(token, 0, INT32_MAX, &page->first))
@@ -50,8 +50,8 @@ static void on_leaders(void *context, const redis_result_t *result) {
     size_t found = result->reply->elements / 2;
     for (size_t i = 0; i < found && i < page->size; i++) {
         redisReply *const *line = result->reply->element + 2 * i;
-        Hap__V1__Rating *rating = ledger_rating(arena, line[1]);
-        rating->player_id = player_id_of(worker_keys(page->ledger->worker), line[0]->str, arena);
+        Hap__V1__Rating *rating = rating_store_read(arena, line[1]);
+        rating->player_id = player_id_of(worker_keys(page->ratings->worker), line[0]->str, arena);
         rating->place = page->first + i + 1;
         ARENA_PUSH(arena, &response, ratings, rating);
     }
@@ -69,9 +69,9 @@ void leaderboard_get(rpc_call_t *call, void *context) {
         rpc_refuse(call, status, &problem);
         return;
     }
-    script_t script = ledger_script(&call->arena, page->game, NULL, 0);
+    script_t script = rating_store_script(&call->arena, page->game, NULL, 0);
     page_add_range(page, &script);
-    ledger_run(page->ledger, &script, "leaders", on_leaders, page);
+    rating_store_run(page->ratings, &script, "leaders", on_leaders, page);
 }
 
 static void on_player(void *context, const redis_result_t *result) {
@@ -82,9 +82,9 @@ static void on_player(void *context, const redis_result_t *result) {
     }
     arena_t *arena = &page->call->arena;
     Hap__V1__GetPlayerResponse response = HAP__V1__GET_PLAYER_RESPONSE__INIT;
-    response.rating = ledger_rating(arena, result->reply->element[0]);
+    response.rating = rating_store_read(arena, result->reply->element[0]);
     response.rating->player_id =
-        player_id_of(worker_keys(page->ledger->worker), page->player.text, arena);
+        player_id_of(worker_keys(page->ratings->worker), page->player.text, arena);
     response.rating->place = result->reply->element[1]->integer;
     const redisReply *history = result->reply->element[2];
     for (size_t i = 0; i < history->elements && i < page->size; i++) {
@@ -96,15 +96,15 @@ static void on_player(void *context, const redis_result_t *result) {
     rpc_reply(page->call, &response.base);
 }
 
-static status_t player_page_new(rpc_call_t *call, const ledger_t *ledger, page_t **page,
+static status_t player_page_new(rpc_call_t *call, const ratings_t *ratings, page_t **page,
                                 problem_t *problem) {
     const Hap__V1__GetPlayerRequest *request = call->request;
-    TRY(page_new(call, ledger, request->game, request->page_size, request->page_token, page,
+    TRY(page_new(call, ratings, request->game, request->page_size, request->page_token, page,
                  problem));
     if (*request->player_id && *request->user_id)
         return REFUSE(problem, STATUS_INVALID_ARGUMENT, KEY_USER_TWO_IDS, .field = "playerId");
     if (*request->player_id)
-        return player_id_parse(worker_keys(ledger->worker), request->player_id, &(*page)->player,
+        return player_id_parse(worker_keys(ratings->worker), request->player_id, &(*page)->player,
                                problem);
     const char *user_id = NULL;
     TRY(user_of_call(call->caller, request->user_id, &call->arena, &user_id, problem));
@@ -120,8 +120,8 @@ void leaderboard_get_player(rpc_call_t *call, void *context) {
         rpc_refuse(call, status, &problem);
         return;
     }
-    script_t script = ledger_script(&call->arena, page->game, &page->player, 1);
+    script_t script = rating_store_script(&call->arena, page->game, &page->player, 1);
     script_text(&script, page->player.text);
     page_add_range(page, &script);
-    ledger_run(page->ledger, &script, "player", on_player, page);
+    rating_store_run(page->ratings, &script, "player", on_player, page);
 }

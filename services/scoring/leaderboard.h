@@ -1,4 +1,4 @@
-/* RatingService's handlers. Their context is a ledger_t. */
+/* RatingService's handlers. Their context is a ratings_t. */
 #pragma once
 
 #include "common/rpc/server.h"

@@ -8,7 +8,7 @@
 
 typedef struct {
     worker_t *worker;
-    ledger_t ledger;
+    ratings_t ratings;
 } scoring_t;
 
 static void score_round(rpc_call_t *call, void *context) {
@@ -32,7 +32,7 @@ static status_t start(service_t *service, void **state, problem_t *problem) {
     scoring->worker = worker_new(service);
     rpc_server_handle(service->server, RPC_METHOD(hap__internal__v1__scoring_service, "ScoreRound"),
                       score_round, NULL);
-    ratings_serve(&scoring->ledger, service, scoring->worker);
+    ratings_serve(&scoring->ratings, service, scoring->worker);
     *state = scoring;
     return STATUS_OK;
 }

@@ -12,7 +12,7 @@ enum { RATE_TRIES_MAX = 16 };
 
 /* Lives in its call's arena. */
 typedef struct {
-    ledger_t *ledger;
+    ratings_t *ratings;
     rpc_call_t *call;
     const char *id;
     const game_t *game;
@@ -81,13 +81,13 @@ static void on_read(void *context, const redis_result_t *result) {
     skill_t after[MATCH_SEATS_MAX];
     uint32_t ranks[MATCH_SEATS_MAX] = {0};
     for (size_t i = 0; i < count; i++) {
-        ratings[i] = ledger_rating(arena, result->reply->element[i]);
+        ratings[i] = rating_store_read(arena, result->reply->element[i]);
         before[i] = (skill_t){ratings[i]->mu, ratings[i]->sigma};
         ranks[i] = job->standings[i]->rank;
     }
     skill_update(before, ranks, count, after);
 
-    script_t script = ledger_script(arena, job->game, job->players, count);
+    script_t script = rating_store_script(arena, job->game, job->players, count);
     script.writes = true;
     script_text(&script, job->id);
     script_number(&script, job->fresh_until_ms);
@@ -98,13 +98,13 @@ static void on_read(void *context, const redis_result_t *result) {
         script_bytes(&script, redis_reply_bytes(result->reply->element[i]));
         add_result(&script, job, i, ratings[i], after[i]);
     }
-    ledger_run(job->ledger, &script, "rate", on_written, job);
+    rating_store_run(job->ratings, &script, "rate", on_written, job);
 }
 
 static void rate_read(rating_job_t *job) {
-    script_t script = ledger_script(&job->call->arena, job->game, NULL, 0);
+    script_t script = rating_store_script(&job->call->arena, job->game, NULL, 0);
     for (size_t i = 0; i < job->count; i++) script_text(&script, job->players[i].text);
-    ledger_run(job->ledger, &script, "read", on_read, job);
+    rating_store_run(job->ratings, &script, "read", on_read, job);
 }
 
 static void on_seen(void *context, const worker_result_t *seen) {
@@ -128,18 +128,18 @@ static void on_seen(void *context, const worker_result_t *seen) {
 static void rate_match(rpc_call_t *call, void *context) {
     const Hap__Internal__V1__RateMatchRequest *request = call->request;
     rating_job_t *job = ARENA_ARRAY(&call->arena, rating_job_t, 1);
-    job->ledger = context;
+    job->ratings = context;
     job->call = call;
     job->id = request->match_id;
-    job->fresh_until_ms = store_now_ms(job->ledger->service->store) + DERIVED_FRESH_MS;
-    worker_inspect(job->ledger->worker, job->id, false, on_seen, job);
+    job->fresh_until_ms = store_now_ms(job->ratings->service->store) + DERIVED_FRESH_MS;
+    worker_inspect(job->ratings->worker, job->id, false, on_seen, job);
 }
 
 /* Forgetting a match or a player, in one game after another. It lives in its call's arena. */
 typedef struct {
-    ledger_t *ledger;
+    ratings_t *ratings;
     rpc_call_t *call;
-    const game_t *const *game; /* The next. */
+    const game_t *const *game; /* The next game to forget it in. */
     const char *match_id;      /* NULL for a player. */
     player_key_t player;
 } forgetting_t;
@@ -157,12 +157,13 @@ static void forget_next(void *context, const redis_result_t *result) {
         rpc_reply(job->call, NULL);
         return;
     }
-    script_t script = ledger_script(&job->call->arena, *job->game++, &job->player, !job->match_id);
+    script_t script =
+        rating_store_script(&job->call->arena, *job->game++, &job->player, !job->match_id);
     script.writes = true;
     script_text(&script, job->match_id ? job->match_id : job->player.text);
     if (!job->match_id) script_number(&script, ERASURE_MEMORY_MS);
-    ledger_run(job->ledger, &script, job->match_id ? "forget_match" : "forget_player", forget_next,
-               job);
+    rating_store_run(job->ratings, &script, job->match_id ? "forget_match" : "forget_player",
+                     forget_next, job);
 }
 
 static void forget_match(rpc_call_t *call, void *context) {
@@ -181,14 +182,14 @@ static void forget_player(rpc_call_t *call, void *context) {
     forget_next(arena_copy(&call->arena, &job, sizeof job), NULL);
 }
 
-void ratings_serve(ledger_t *ledger, service_t *service, worker_t *worker) {
-    *ledger = (ledger_t){service, worker};
+void ratings_serve(ratings_t *ratings, service_t *service, worker_t *worker) {
+    *ratings = (ratings_t){service, worker};
     const ProtobufCServiceDescriptor *writes = &hap__internal__v1__ledger_service__descriptor;
     const ProtobufCServiceDescriptor *reads = &hap__v1__rating_service__descriptor;
     rpc_server_t *server = service->server;
-    rpc_server_handle(server, rpc_method(writes, "RateMatch"), rate_match, ledger);
-    rpc_server_handle(server, rpc_method(writes, "ForgetMatch"), forget_match, ledger);
-    rpc_server_handle(server, rpc_method(writes, "ForgetPlayer"), forget_player, ledger);
-    rpc_server_handle(server, rpc_method(reads, "GetLeaderboard"), leaderboard_get, ledger);
-    rpc_server_handle(server, rpc_method(reads, "GetPlayer"), leaderboard_get_player, ledger);
+    rpc_server_handle(server, rpc_method(writes, "RateMatch"), rate_match, ratings);
+    rpc_server_handle(server, rpc_method(writes, "ForgetMatch"), forget_match, ratings);
+    rpc_server_handle(server, rpc_method(writes, "ForgetPlayer"), forget_player, ratings);
+    rpc_server_handle(server, rpc_method(reads, "GetLeaderboard"), leaderboard_get, ratings);
+    rpc_server_handle(server, rpc_method(reads, "GetPlayer"), leaderboard_get_player, ratings);
 }

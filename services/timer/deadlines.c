@@ -20,7 +20,7 @@ static void on_advanced(const rpc_result_t *result, void *context) {
         bool is_passing =
             result->status == STATUS_UNAVAILABLE || result->status == STATUS_RESOURCE_EXHAUSTED;
         log_write(is_passing ? LOG_LEVEL_DEBUG : LOG_LEVEL_WARN, sweep_job_id(job), NULL,
-                  "The match could not be advanced: %s", result->error);
+                  "The match could not be advanced: %s", result->problem->text);
     }
     sweep_job_drop(job);
 }

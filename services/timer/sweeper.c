@@ -2,8 +2,8 @@
 
 #include <stdlib.h>
 
+#include "common/base/hash_map.h"
 #include "common/base/memory.h"
-#include "common/base/table.h"
 
 enum {
     CLAIM_SIZE = 64,
@@ -31,7 +31,7 @@ struct sweeper {
     int64_t changed_ms; /* When a queue was last seen to have changed. */
     unsigned next_shard;
     size_t reserved;
-    table_t jobs; /* By match id. */
+    hash_map_t jobs; /* By match id. */
     shard_t shards[STORE_SHARDS];
 };
 
@@ -57,7 +57,7 @@ static void wake_for(sweeper_t *sweeper, const shard_t *shard, int64_t now_ms) {
 }
 
 static void start_job(sweeper_t *sweeper, const queue_entry_t *entry) {
-    sweep_job_t *job = table_get(&sweeper->jobs, text_bytes(entry->id));
+    sweep_job_t *job = hash_map_get(&sweeper->jobs, text_bytes(entry->id));
     if (job) { /* This claim renews the lease of a job that is still running. */
         job->is_overtaken |= entry->score != job->entry.lease;
         job->entry.lease = entry->lease;
@@ -66,7 +66,7 @@ static void start_job(sweeper_t *sweeper, const queue_entry_t *entry) {
     }
     job = memory_new(sizeof *job);
     *job = (sweep_job_t){.sweeper = sweeper, .entry = *entry};
-    table_put(&sweeper->jobs, text_bytes(entry->id), job);
+    hash_map_put(&sweeper->jobs, text_bytes(entry->id), job);
     sweeper->options.run(sweeper->options.context, job, &job->entry);
 }
 
@@ -152,8 +152,8 @@ static void free_job(void *job, void *context) {
 
 void sweeper_destroy(sweeper_t **sweeper) {
     if (!*sweeper) return;
-    table_each(&(*sweeper)->jobs, free_job, NULL);
-    table_fini(&(*sweeper)->jobs);
+    hash_map_each(&(*sweeper)->jobs, free_job, NULL);
+    hash_map_fini(&(*sweeper)->jobs);
     alarm_destroy(&(*sweeper)->alarm);
     free(*sweeper);
     *sweeper = NULL;
@@ -187,7 +187,7 @@ static void end_job(sweep_job_t *job, bool settles, int64_t again_ms) {
     if (settles || job->is_overtaken)
         queue_settle(sweeper->store, &job->entry, again_ms, NULL, NULL);
     if (sweeper->is_starved) alarm_set_within(sweeper->alarm, 1);
-    table_remove(&sweeper->jobs, text_bytes(job->entry.id));
+    hash_map_remove(&sweeper->jobs, text_bytes(job->entry.id));
     free(job);
 }
 

@@ -2,7 +2,7 @@
 #include <stdio.h>
 #include <time.h>
 
-#include "common/base/table.h"
+#include "common/base/hash_map.h"
 #include "services/gateway/frames.h"
 #include "tests/support/sandbox.h"
 

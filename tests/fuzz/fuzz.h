@@ -7,8 +7,8 @@
 #include <string.h>
 
 #include "common/auth/keys.h"
+#include "common/base/hash_map.h"
 #include "common/base/message.h"
-#include "common/base/table.h"
 #include "common/base/utf8.h"
 
 #define FUZZ_NOW_MS INT64_C(1800000000000)

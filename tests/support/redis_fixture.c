@@ -8,8 +8,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "common/base/hash_map.h"
 #include "common/base/memory.h"
-#include "common/base/table.h"
 #include "common/runtime/log.h"
 #include "common/store/redis_wire.h"
 

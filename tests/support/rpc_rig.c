@@ -8,8 +8,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "common/base/hash_map.h"
 #include "common/base/message.h"
-#include "common/base/table.h"
 #include "common/runtime/log.h"
 
 enum { STALL_SECONDS = 60, TURN_MS_MAX = 10 };
@@ -124,7 +124,8 @@ void rig_record(const rpc_result_t *result, void *context) {
     outcome->failures += result->status != STATUS_OK;
     outcome->status = result->status;
     outcome->was_unpacked = result->message != NULL;
-    snprintf(outcome->error, sizeof outcome->error, "%s", result->error);
+    snprintf(outcome->error, sizeof outcome->error, "%s",
+             result->problem ? result->problem->text : "");
     if (result->body.size == 0) return;
     size_t size = result->body.size < sizeof outcome->body ? result->body.size : 0;
     *(char *)mempcpy(outcome->body, result->body.data, size) = '\0';

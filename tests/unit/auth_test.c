@@ -8,8 +8,8 @@
 #include <string.h>
 
 #include "common/auth/credentials.h"
+#include "common/base/hash_map.h"
 #include "common/base/memory.h"
-#include "common/base/table.h"
 
 #define NOW_MS INT64_C(1800000000000)
 

@@ -7,8 +7,8 @@
 #include <cmocka.h>
 #include <string.h>
 
+#include "common/base/hash_map.h"
 #include "common/base/memory.h"
-#include "common/base/table.h"
 #include "common/http/connect_error.h"
 #include "common/http/request.h"
 #include "common/http/websocket.h"

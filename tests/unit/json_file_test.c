@@ -7,8 +7,8 @@
 #include <string.h>
 #include <uchar.h>
 
+#include "common/base/hash_map.h"
 #include "common/base/memory.h"
-#include "common/base/table.h"
 #include "common/json/json.h"
 #include "common/json/json_file.h"
 #include "hap/v1/lobby.pb-c.h"

@@ -6,8 +6,8 @@
 
 #include <cmocka.h>
 
+#include "common/base/hash_map.h"
 #include "common/base/memory.h"
-#include "common/base/table.h"
 #include "common/json/json.h"
 #include "common/json/plain_parse.h"
 #include "hap/v1/view.pb-c.h"

@@ -7,8 +7,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "common/base/hash_map.h"
 #include "common/base/memory.h"
-#include "common/base/table.h"
 #include "common/base/wire.h"
 #include "common/json/json.h"
 #include "common/json/scalars.h"

@@ -6,9 +6,9 @@
 
 #include <cmocka.h>
 
+#include "common/base/hash_map.h"
 #include "common/base/memory.h"
 #include "common/base/message.h"
-#include "common/base/table.h"
 #include "common/base/wire.h"
 #include "common/games/random.h"
 #include "hap/internal/v1/rpc.pb-c.h"

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "common/base/table.h"
+#include "common/base/hash_map.h"
 #include "common/store/schema.h"
 #include "services/timer/retention.h"
 #include "tests/support/redis_fixture.h"

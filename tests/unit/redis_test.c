@@ -1,8 +1,8 @@
 #include <signal.h>
 #include <stdlib.h>
 
+#include "common/base/hash_map.h"
 #include "common/base/memory.h"
-#include "common/base/table.h"
 #include "common/store/redis_wire.h"
 #include "common/store/registry.h"
 #include "tests/support/redis_fixture.h"

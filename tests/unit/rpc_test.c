@@ -9,8 +9,8 @@
 #include <stdlib.h>
 #include <zmq.h>
 
+#include "common/base/hash_map.h"
 #include "common/base/memory.h"
-#include "common/base/table.h"
 #include "common/rpc/curve.h"
 #include "common/rpc/frame.h"
 #include "common/rpc/server_state.h"
@@ -177,7 +177,7 @@ static void note_peer(void *peer, void *found) {
 static uint32_t send_sharing(rpc_id_t id, const char *body, uint32_t size, uint32_t from,
                              uint32_t at) {
     rpc_peer_t *peer = NULL;
-    table_each(&copy->server->peers, note_peer, &peer);
+    hash_map_each(&copy->server->peers, note_peer, &peer);
     envelope_t envelope = frame_envelope(ENVELOPE_KIND(MESSAGE), id);
     envelope.shared_size = size;
     envelope.shared_from = from;

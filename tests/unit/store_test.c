@@ -1,5 +1,5 @@
+#include "common/base/hash_map.h"
 #include "common/base/memory.h"
-#include "common/base/table.h"
 #include "common/store/scan.h"
 #include "common/store/schema.h"
 #include "tests/support/redis_fixture.h"

@@ -4,7 +4,7 @@
 
 #include "clients/cli/admin/admin.h"
 #include "clients/cli/base/terminal.h"
-#include "common/base/table.h"
+#include "common/base/hash_map.h"
 #include "common/games/games.h"
 #include "common/json/json.h"
 #include "common/match/clock.h"
@@ -57,14 +57,14 @@ static status_t load(admin_t *admin, const char *id, replayed_t *replayed) {
 
 typedef struct {
     admin_t *admin;
-    table_t seen;
+    hash_map_t seen;
     words_t ids;
 } id_set_t;
 
 static void add_id(void *context, const store_scan_item_t *item) {
     id_set_t *found = context;
-    if (table_get(&found->seen, text_bytes(item->id))) return;
-    table_put(&found->seen, text_bytes(item->id), found);
+    if (hash_map_get(&found->seen, text_bytes(item->id))) return;
+    hash_map_put(&found->seen, text_bytes(item->id), found);
     arena_t *arena = &found->admin->arena;
     words_push(arena, &found->ids, arena_string(arena, item->id));
 }
@@ -115,7 +115,7 @@ status_t admin_matches(admin_t *admin) {
     id_set_t found = {admin};
     store_scan(admin->store, STORE_SCAN_MATCHES, add_id, end_ids, &found);
     status_t status = admin_wait(admin);
-    table_fini(&found.seen);
+    hash_map_fini(&found.seen);
     for (size_t i = 0; i < found.ids.count && status == STATUS_OK; i++) {
         status = tally_match(admin, found.ids.at[i], admin->rows);
     }

@@ -3,7 +3,7 @@
 
 #include "clients/cli/base/terminal.h"
 #include "clients/cli/subcommand.h"
-#include "common/base/table.h"
+#include "common/base/hash_map.h"
 #include "common/json/json.h"
 #include "common/json/json_file.h"
 

@@ -70,10 +70,12 @@ static void apply_answer(match_t *match, const command_t *command, effects_t *ef
     Hap__V1__Event *event = EVENT(match, effects, seat_bit(command->seat), "answer", command->seat,
                                   KEY_GYUL_EVENT_ANSWERED);
     if (event)
-        event->verdicts = gyul_verdicts(sheet, first, held_back, effects->arena, &event->n_verdicts);
+        event->verdicts =
+            gyul_verdicts(sheet, first, held_back, effects->arena, &event->n_verdicts);
     Hap__V1__SubmitAnswerResponse *reply = effects->reply;
     if (reply)
-        reply->verdicts = gyul_verdicts(sheet, first, held_back, effects->arena, &reply->n_verdicts);
+        reply->verdicts =
+            gyul_verdicts(sheet, first, held_back, effects->arena, &reply->n_verdicts);
 }
 
 const handler_t gyul_answer_handlers[] = {

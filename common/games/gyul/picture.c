@@ -17,7 +17,7 @@ static void append_gyul_board(const gyul_board_t *board, const char *caption, bu
         int x = PICTURE_MARGIN + i % SIDE * SIZE;
         int y = FIRST_Y + i / SIDE * SIZE;
         picture_card(out, x, y, SIZE, gyul_shapes, board->symbols[i],
-                    gyul_symbol_name(board->symbols[i]));
+                     gyul_symbol_name(board->symbols[i]));
         picture_badge(out, x + 30, y + 30, '1' + i);
     }
 }

@@ -79,7 +79,7 @@ bool gyul_is_done(const gyul_state_t *state, unsigned seat) {
 }
 
 Hap__V1__Verdict **gyul_verdicts(const marked_sheet_t *sheet, size_t first, bool as_receipts,
-                                       arena_t *arena, size_t *count) {
+                                 arena_t *arena, size_t *count) {
     *count = sheet->mark_count - first;
     Hap__V1__Verdict **verdicts = ARENA_ARRAY(arena, Hap__V1__Verdict *, *count);
     for (size_t i = 0; i < *count; i++) {
@@ -91,4 +91,3 @@ Hap__V1__Verdict **gyul_verdicts(const marked_sheet_t *sheet, size_t first, bool
     }
     return verdicts;
 }
-

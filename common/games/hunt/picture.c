@@ -18,7 +18,7 @@ static void append_square(const hunt_t *game, square_t square, Hap__V1__SpaceInf
     unsigned space = game->space_at[square];
     if (game->board[square] != CARD_NONE) {
         picture_card(out, x, y, PICTURE_CELL, hunt_shapes, game->board[square],
-                    card_name(game->board[square]));
+                     card_name(game->board[square]));
     } else {
         buffer_printf(out, "<rect x=\"%d\" y=\"%d\" width=\"92\" height=\"92\" rx=\"10\" %s/>\n",
                       x + 4, y + 4,
@@ -27,7 +27,8 @@ static void append_square(const hunt_t *game, square_t square, Hap__V1__SpaceInf
     }
     if (space) {
         const char number[] = {(char)('0' + space), '\0'};
-        picture_text(out, x + 50, y + 58, 34, "text-anchor=\"middle\" font-weight=\"bold\"", number);
+        picture_text(out, x + 50, y + 58, 34, "text-anchor=\"middle\" font-weight=\"bold\"",
+                     number);
         picture_text(out, x + 50, y + 82, 12, "text-anchor=\"middle\"", spaces[space - 1]->title);
     }
     unsigned standing = 0;
@@ -45,8 +46,10 @@ static void append_hunt_board(const hunt_t *game, const char *caption, arena_t *
     for (int i = 0; i < BOARD_SIDE; i++) {
         const char column[] = {(char)('A' + i), '\0'};
         const char row[] = {(char)('1' + i), '\0'};
-        picture_text(out, PICTURE_MARGIN + i * PICTURE_CELL + 50, PICTURE_TOP - 6, 18, "text-anchor=\"middle\"", column);
-        picture_text(out, PICTURE_MARGIN / 2, PICTURE_TOP + i * PICTURE_CELL + 56, 18, "text-anchor=\"middle\"", row);
+        picture_text(out, PICTURE_MARGIN + i * PICTURE_CELL + 50, PICTURE_TOP - 6, 18,
+                     "text-anchor=\"middle\"", column);
+        picture_text(out, PICTURE_MARGIN / 2, PICTURE_TOP + i * PICTURE_CELL + 56, 18,
+                     "text-anchor=\"middle\"", row);
     }
     size_t count = 0;
     Hap__V1__SpaceInfo **spaces = space_infos(arena, &count);
@@ -58,9 +61,9 @@ static void append_hunt_board(const hunt_t *game, const char *caption, arena_t *
         picture_badge(out, PICTURE_MARGIN + 18, y, 'a' + seat);
         bool is_placed = player->at != SQUARE_NONE;
         picture_text(out, PICTURE_MARGIN + 40, y + 6, 17, "",
-                    arena_printf(arena, "%s%s%s%s", player->name, is_placed ? " on " : "",
-                                 is_placed ? square_name(player->at) : "",
-                                 player->tome ? ", with a tome" : ""));
+                     arena_printf(arena, "%s%s%s%s", player->name, is_placed ? " on " : "",
+                                  is_placed ? square_name(player->at) : "",
+                                  player->tome ? ", with a tome" : ""));
     }
 }
 
@@ -82,18 +85,19 @@ bool hunt_event_picture(const match_t *match, const Hap__V1__Event *shown, arena
     int bottom = FIRST_Y + (count + BOARD_SIDE - 1) / BOARD_SIDE * ROW;
     const char *more = (size_t)count < shown->n_cards ? ", and more," : "";
     picture_begin(out, bottom + 40,
-          arena_printf(arena, "%s held %s%s in round %u", shown->player,
-                       count == 1 ? "this card" : "these cards", more, shown->round));
+                  arena_printf(arena, "%s held %s%s in round %u", shown->player,
+                               count == 1 ? "this card" : "these cards", more, shown->round));
     for (int i = 0; i < count; i++) {
         card_t card = 0;
         if (card_parse(shown->cards[i], &card, NULL) != STATUS_OK) continue;
         int x = PICTURE_MARGIN + i % BOARD_SIDE * PICTURE_CELL;
         int y = FIRST_Y + i / BOARD_SIDE * ROW;
         picture_card(out, x, y, PICTURE_CELL, hunt_shapes, card, card_name(card));
-        picture_text(out, x + 50, y + PICTURE_CELL + 13, 15, "text-anchor=\"middle\"", card_name(card));
+        picture_text(out, x + 50, y + PICTURE_CELL + 13, 15, "text-anchor=\"middle\"",
+                     card_name(card));
     }
     picture_text(out, PICTURE_MARGIN, bottom + 22, 14, "fill=\"#555\"",
-                arena_printf(arena, "Checked by the server in match %s.", match->id));
+                 arena_printf(arena, "Checked by the server in match %s.", match->id));
     buffer_append_text(out, PICTURE_END);
     return true;
 }

@@ -82,7 +82,8 @@ static status_t check_created(const match_t *match, command_t *command, problem_
     TRY(find_game(match, entry, &creation->game, problem));
     uint32_t newest = creation->game->rules_version();
     if (created->rules_version < 1 || created->rules_version > newest)
-        return REFUSE(problem, created->rules_version ? STATUS_UNAVAILABLE : STATUS_INVALID_ARGUMENT,
+        return REFUSE(problem,
+                      created->rules_version ? STATUS_UNAVAILABLE : STATUS_INVALID_ARGUMENT,
                       KEY_LOG_NEWER_RULES, .count = created->rules_version, .max = newest);
     const char *chosen = created->request->seed;
     if (!created->seed[0] || (chosen[0] && strcmp(chosen, created->seed) != 0))

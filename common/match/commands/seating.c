@@ -83,7 +83,8 @@ static void stop_waiting_for_claims(match_t *match) {
     if (match->phases_opened != 1 || match->phase == &PHASE_OPEN || match->host_controls > 0 ||
         !settings->waits_for_claims || settings->correspondence)
         return;
-    int64_t usual_ms = match->now_ms + (int64_t)clock_phase_seconds(match, match->phase) * SECOND_MS;
+    int64_t usual_ms =
+        match->now_ms + (int64_t)clock_phase_seconds(match, match->phase) * SECOND_MS;
     if (usual_ms < match->deadline_ms) match->deadline_ms = usual_ms;
 }
 
@@ -165,7 +166,8 @@ static void apply_replace(match_t *match, const command_t *command, effects_t *e
 
     bool is_renamed = strcmp(former, seat->name) != 0;
     phrase_key_t key = is_renamed ? KEY_EVENT_REPLACED_RENAMED : KEY_EVENT_REPLACED;
-    if (next->is_bot) key = is_renamed ? KEY_EVENT_REPLACED_BY_BOT_RENAMED : KEY_EVENT_REPLACED_BY_BOT;
+    if (next->is_bot)
+        key = is_renamed ? KEY_EVENT_REPLACED_BY_BOT_RENAMED : KEY_EVENT_REPLACED_BY_BOT;
     EVENT(match, effects, EVERYBODY, "replaced", next->seat, key, .other_player = former,
           .value = next->is_bot ? seats_bot_name(next->kind) : NULL);
     Hap__V1__ReplacePlayerResponse *reply = effects->reply;

@@ -21,7 +21,8 @@ static status_t admit_own_fields(const game_t *const *games, const game_t *game,
                                  const ProtobufCMessage *message, problem_t *problem) {
     for (; *games; games++) {
         for (const game_setting_t *setting = (*games)->settings; setting->field; setting++) {
-            if (!message_has(message, setting->field) || has_setting(game, setting->field)) continue;
+            if (!message_has(message, setting->field) || has_setting(game, setting->field))
+                continue;
             return REFUSE(problem, STATUS_INVALID_ARGUMENT,
                           setting->refusal ? setting->refusal : KEY_SETTING_NOT_IN_GAME,
                           .field = setting->json_name, .value = game->name);

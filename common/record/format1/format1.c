@@ -96,7 +96,8 @@ status_t format1_check(const match_t *match, command_t *command, problem_t *prob
     } else if (entry->command_case == COMMAND(SUBMIT_ANSWER) && entry->submit_answer) {
         entry->decided = format1_read_answers(entry->submit_answer->text, arena);
         if (!entry->decided)
-            return REFUSE(problem, STATUS_INVALID_ARGUMENT, KEY_LOG_FORMAT_1_ANSWER, .field = "text");
+            return REFUSE(problem, STATUS_INVALID_ARGUMENT, KEY_LOG_FORMAT_1_ANSWER,
+                          .field = "text");
     }
     TRY(match_check(match, command, problem));
     if (!command->subcall.request) return STATUS_OK;
@@ -113,7 +114,8 @@ static bool fits(const char *text, size_t characters) {
 
 static bool person_fits(const char *name, const char *user_id) {
     char trimmed[NAME_BYTES_MAX + 1] = "";
-    if (!notation_is_blank(name) && player_name_copy(name, trimmed, NULL) != STATUS_OK) return false;
+    if (!notation_is_blank(name) && player_name_copy(name, trimmed, NULL) != STATUS_OK)
+        return false;
     return fits(trimmed, 32) && strlen(trimmed) <= 64 && strlen(user_id) <= 128;
 }
 
@@ -122,9 +124,9 @@ static bool creation_fits(const match_t *match, const request_t *request) {
     const Hap__V1__PhaseLengths *given = request->phase_lengths;
     for (size_t i = 0; i < request->n_seats; i++)
         if (!person_fits(request->seats[i]->name, request->seats[i]->user_id)) return false;
-    if (given && (given->open > 30 * DAY || given->pregame > 30 * DAY || given->draft > 30 * DAY ||
-                  given->placement > 30 * DAY || given->round > 30 * DAY ||
-                  given->countdown > 30 * DAY))
+    if (given &&
+        (given->open > 30 * DAY || given->pregame > 30 * DAY || given->draft > 30 * DAY ||
+         given->placement > 30 * DAY || given->round > 30 * DAY || given->countdown > 30 * DAY))
         return false;
     return (game == &hunt_game || game == &gyul_game) && request->phase_seconds <= 30 * DAY &&
            fits(request->title, 80) && fits(request->seed, 200) &&
@@ -142,7 +144,8 @@ static bool extension_fits(const match_t *match, const entry_t *entry, uint32_t 
 static bool offer_fits(const match_t *match, const entry_t *entry) {
     const hunt_state_t *state = hunt_state(match);
     unsigned open = 0;
-    for (size_t i = 0; i < state->offer_count; i++) open += state->offers[i].trade.from == entry->seat;
+    for (size_t i = 0; i < state->offer_count; i++)
+        open += state->offers[i].trade.from == entry->seat;
     return open < 10;
 }
 

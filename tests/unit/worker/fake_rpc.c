@@ -118,18 +118,14 @@ void fake_rpc_return(call_t *call) {
     assert(call->has_ended && !list_is_empty(&call->link));
     list_remove(&call->link);
     arena_t lent = {0};
-    buffer_t refusal = {0};
-    if (call->status != STATUS_OK) problem_pack(&call->problem, &refusal);
     rpc_result_t result = {.status = call->status,
-                           .error = call->problem.text,
+                           .problem = call->status == STATUS_OK ? NULL : &call->problem,
                            .body = bytes_copy(&lent, call->reply),
-                           .is_end = true,
-                           .refusal = buffer_bytes(&refusal)};
+                           .is_end = true};
     if (call->status == STATUS_OK && call->wants_message)
         result.message =
             message_unpack(&lent, call->request.method.descriptor->output, call->reply);
     if (call->done) call->done(&result, call->context);
-    buffer_fini(&refusal);
     arena_fini(&lent);
 }
 

@@ -59,10 +59,14 @@ static store_version_t version_at(const stored_match_t *match, size_t count) {
     return (store_version_t){(uint32_t)count, tag};
 }
 
+static const problem_t NO_MATCH = {"no such match"};
+static const problem_t BAD_CHECKSUM = {"a bad checksum"};
+static const problem_t AWAY = {"the store is away"};
+
 static store_loaded_t load(const stored_match_t *match, store_version_t known) {
     trace_add(&fake_store.trace, "load");
-    if (match->n_records == 0) return (store_loaded_t){STATUS_NOT_FOUND, "no such match"};
-    if (match->fails_checksum) return (store_loaded_t){STATUS_DATA_LOSS, "a bad checksum"};
+    if (match->n_records == 0) return (store_loaded_t){STATUS_NOT_FOUND, &NO_MATCH};
+    if (match->fails_checksum) return (store_loaded_t){STATUS_DATA_LOSS, &BAD_CHECKSUM};
     bool is_known =
         known.count <= match->n_records && version_at(match, known.count).tag == known.tag;
     size_t skipped = is_known ? known.count : 0;
@@ -146,8 +150,8 @@ void fake_store_answer(void) {
 void fake_store_fail(status_t status) {
     request_t *request = oldest();
     trace_add(&fake_store.trace, "failed");
-    request->loaded = (store_loaded_t){status, "the store is away"};
-    request->committed = (store_committed_t){status, "the store is away"};
+    request->loaded = (store_loaded_t){status, &AWAY};
+    request->committed = (store_committed_t){status, &AWAY};
     call_back(request);
 }
 

@@ -1,6 +1,6 @@
--- One matchmaking queue. Its keys are `tables` (those that are filling, the oldest first), `holds`
--- (by table: how many were sent there lately, and until when that counts) and one user's `ticket`.
--- It only steers: whether a seat is free is for the table's match to say.
+-- One matchmaking queue. Its keys are `tables` (the matches that are filling, the oldest first), `holds`
+-- (by match: how many were sent there lately, and until when that counts) and one user's `ticket`.
+-- The queue only suggests a match. That match's own log decides whether a seat is free.
 
 local HOLD_MS = 2000
 
@@ -9,7 +9,7 @@ local function close(keys, name)
   redis.call('HDEL', keys[2], name)
 end
 
--- Holds spread a crowd over as many tables as it needs, and lapse so that seats given up are refilled.
+-- Holds spread a crowd over as many matches as it needs, and lapse so that seats given up are refilled.
 local function hold(keys, name, seats, now)
   local packed = redis.call('HGET', keys[2], name)
   local held = packed and cmsgpack.unpack(packed)
@@ -31,8 +31,8 @@ local function pick(keys, fresh, seats, wait_ms, now)
   return fresh
 end
 
--- args: request id, a table found closed, a name for a new table, its seats, how long it waits, how
--- long a ticket lasts. Gives the user's table, whether this request was sent there before, and how
+-- args: request id, a match found closed, a name for a new match, its seats, how long it waits, how
+-- long a ticket lasts. Gives the user's match, whether this request was sent there before, and how
 -- many milliseconds ago the user was.
 register('assign', function(keys, args)
   local now = now_ms()
@@ -47,7 +47,7 @@ register('assign', function(keys, args)
   return {name, 1, 0}
 end, {})
 
--- args: table
+-- args: match
 register('close', function(keys, args)
   close(keys, args[1])
   return 1
