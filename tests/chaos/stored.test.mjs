@@ -6,6 +6,7 @@ import { test } from "node:test";
 import { HOST, JWT_SECRET, Match, ROOT, hap, jwt, scratch } from "../system/harness/index.mjs";
 import { allEvents, checkReplay } from "./rig/checker.mjs";
 import { deploy } from "./rig/deployment.mjs";
+import { FORMAT } from "./rig/formats.mjs";
 import { Redis } from "./rig/redis.mjs";
 import { essentials } from "./stored/essentials.mjs";
 
@@ -14,10 +15,7 @@ const CENTURY_SECONDS = 100 * 365 * 24 * 3600;
 const formats = readdirSync(STORED).filter((name) => name.startsWith("format-"));
 
 test("the present format has its dump", () => {
-  const [, format] = readFileSync(join(ROOT, "common/worker/journal.h"), "utf8").match(
-    /RECORD_FORMAT = (\d+)/,
-  );
-  assert.ok(formats.includes(`format-${format}`), `run tests/chaos/stored/make.mjs ${format}`);
+  assert.ok(formats.includes(`format-${FORMAT}`), "run tests/chaos/stored/make.mjs");
 });
 
 /** Tokens that were stored with the dump would expire. */

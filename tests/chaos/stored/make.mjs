@@ -1,15 +1,16 @@
 // Stores a match in each phase with the present build, for every later release to load.
-// Usage: node tests/chaos/stored/make.mjs FORMAT
+// Usage: node tests/chaos/stored/make.mjs
 import assert from "node:assert/strict";
 import { copyFileSync, mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { HOST, ROOT, hapsOf } from "../../system/harness/index.mjs";
 import { Deployment } from "../rig/deployment.mjs";
+import { FORMAT, RELEASED_FORMAT } from "../rig/formats.mjs";
 import { essentials } from "./essentials.mjs";
 
-assert.match(process.argv[2] ?? "", /^\d+$/, "give the number of the format");
-const folder = join(ROOT, "tests/chaos/stored", `format-${process.argv[2]}`);
-mkdirSync(folder); // A format that has been released is never made again.
+assert.ok(FORMAT > RELEASED_FORMAT, "a format that has been released is never made again");
+const folder = join(ROOT, "tests/chaos/stored", `format-${FORMAT}`);
+mkdirSync(folder, { recursive: true });
 
 const PEOPLE = ["ann", "bob"].map((name) => ({ name, userId: name }));
 const HUNT = { seats: [...PEOPLE, { bot: "greedy" }], houseRules: { rounds: 6 }, listed: true };
@@ -78,8 +79,10 @@ for (const [name, [settings, stage]] of Object.entries(STAGES)) {
   await stage(match);
   const seen = essentials(await match.view("ann"));
   matches.push({ name, matchId: match.id, seen });
-  if (seen.phase === "finished")
-    save(`export-${name}.json`, await match.read(HOST, "MatchService/Export"));
+  if (seen.phase !== "finished") continue;
+  const exported = await match.read(HOST, "MatchService/Export");
+  assert.equal(exported.record.format, FORMAT, "the build is not of this checkout");
+  save(`export-${name}.json`, exported);
 }
 save("matches.json", matches);
 await Promise.all(deployment.copies.map((copy) => copy.kill("SIGTERM")));
