@@ -15,6 +15,9 @@ const UNEXPORTED = {
   noteRematch: "rematch",
 };
 
+/** The commands that no match can hold. No game gives a seat a deadline of its own to miss. */
+const UNUSED = new Set(["timedOut"]);
+
 const EVENT_KINDS = [
   ...["phase", "joined", "left", "claimed", "tome", "submitted", "withdrawn", "ready", "waiting"],
   ...[
@@ -84,7 +87,10 @@ const hasPrivate =
 const seatNames = ({ request }) => request?.seats.map(({ name = "" }) => name) ?? [];
 
 export function tableItems(schema) {
-  const commands = schema.message("Entry").oneofs[0].fields.map(({ jsonName }) => jsonName);
+  const commands = schema
+    .message("Entry")
+    .oneofs[0].fields.map(({ jsonName }) => jsonName)
+    .filter((kind) => !UNUSED.has(kind));
   return {
     ...Object.fromEntries(GAMES.flatMap(gameItems)),
     ...each("command", commands, (kind) =>
