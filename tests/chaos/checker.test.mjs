@@ -12,9 +12,29 @@ import {
   problemsOf,
 } from "./rig/checker.mjs";
 import { deploy } from "./rig/deployment.mjs";
-import { Table, playTables } from "./rig/table.mjs";
+import { randomFor } from "./rig/random.mjs";
+import { HOST_SEAT, Table } from "./rig/table.mjs";
 
 const STYLE = { rounds: 2, phaseSeconds: 600, extras: 6, absence: 0 };
+
+/** While the lobby is frozen another writes to its match, so that it wakes with a stale copy. */
+async function playWithTwoWriters(deployment) {
+  const table = new Table(deployment, 2, "hap-hunt", STYLE);
+  await table.create();
+  const body = { phase: "pregame", wait: true };
+  const write = (seat) => table.send(seat, randomFor("writers"), "TableService/SetReady", body);
+
+  const [lobby] = deployment.of("lobby");
+  lobby.freeze();
+  const standIn = await (await deployment.add("lobby")).ready();
+  await write(0);
+  await standIn.kill("SIGTERM");
+  lobby.thaw();
+  await write(1);
+
+  await checkTable(await table.playSeats());
+  return table;
+}
 
 test("the checker", async (t) => {
   const deployment = await deploy(t, { copies: 1 });
@@ -63,23 +83,38 @@ test("the checker", async (t) => {
     assert.match((await checkRatings(deployment, [table])).join(), /played 1 and was rated for 2/);
   });
 
+  await t.test("follows the host's commands, and the deadline that they move", async () => {
+    const table = new Table(deployment, 1, "hap-hunt", STYLE);
+    await table.create();
+    const commands = { ExtendPhase: { seconds: 100 }, PauseMatch: {}, ResumeMatch: {} };
+    for (const [name, body] of Object.entries(commands)) {
+      await table.send(HOST_SEAT, randomFor("host"), `HostService/${name}`, body);
+    }
+    await table.playSeats();
+    const evidence = await gather(table);
+    assert.deepEqual([...checkCommands(evidence), ...checkPhases(evidence)], []);
+
+    const [created, , pause, resume, ready] = evidence.record.entries;
+    const deadlineMs = Number(created.atMs) + 1000 * (STYLE.phaseSeconds + 100);
+    resume.atMs = Number(pause.atMs) + 5000;
+    ready.atMs = deadlineMs + 4999;
+    assert.deepEqual([...checkPhases(evidence)], []);
+    ready.atMs++;
+    assert.match([...checkPhases(evidence)].join(), /late setReady/);
+    evidence.record.entries.splice(1, 1);
+    assert.match([...checkCommands(evidence)].join(), /lost: .*extendPhase/);
+  });
+
   // The services have no switch for this: the test swaps the function inside its own Redis.
   await t.test("fails once the store's version check is broken", async () => {
+    assert.deepEqual(problemsOf([await playWithTwoWriters(deployment)]), []);
+
     const libraries = await deployment.redis.ask("FUNCTION", "LIST", "WITHCODE");
     const code = libraries.map((fields) => fields.at(-1)).find((text) => text.includes("is_at"));
     const broken = code.replace("local function is_at(log, tag)", "$& do return true end");
     assert.notEqual(broken, code);
     await deployment.redis.ask("FUNCTION", "LOAD", "REPLACE", broken);
 
-    const style = { ...STYLE, phaseSeconds: 1, rounds: 4 };
-    const goesOn = ({ length }) => length < 8;
-    const tables = await playTables(deployment, {
-      width: 8,
-      style,
-      gyulShare: 0,
-      goesOn,
-      onPlayed: checkTable,
-    });
-    assert.match(problemsOf(tables).join("\n"), /lost|damaged/);
+    assert.match(problemsOf([await playWithTwoWriters(deployment)]).join("\n"), /lost|damaged/);
   });
 });

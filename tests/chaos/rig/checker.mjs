@@ -2,12 +2,13 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
-import { HOST, hap, scratch, until } from "../../system/harness/index.mjs";
-import { commandKey } from "./table.mjs";
+import { BIN, HOST, run, scratch, until } from "../../system/harness/index.mjs";
+import { HOST_SEAT, commandKey } from "./table.mjs";
 
 const ENTRY_HEAD = new Set(["atMs", "role", "seat"]);
 const READYING = new Set(["submitOrder", "pickPowers", "setReady"]);
 const GYUL_VOID_MS = 10_000;
+const PLAYER_EXTENSION_SECONDS = 12 * 3600;
 
 const kindOf = (entry) => Object.keys(entry).find((name) => !ENTRY_HEAD.has(name));
 
@@ -27,11 +28,12 @@ export function* checkCommands({ ledger, record, fresh, seats }) {
     fresh.events.findLastIndex(({ kind }) => kind === "phase") + 1,
   );
   const seatOf = (player) => seats.findIndex(({ name }) => name === player);
+  const senderOf = ({ role, seat = 0 }) => (role === "ROLE_HOST" ? HOST_SEAT : seat);
   const logged = tally([
     ...afterEnd.map(({ player, text }) => commandKey(seatOf(player), "sendChat", { text })),
     ...record.entries
-      .filter(({ role }) => role === "ROLE_SEAT")
-      .map((entry) => commandKey(entry.seat ?? 0, kindOf(entry), entry[kindOf(entry)])),
+      .filter(({ role }) => role === "ROLE_SEAT" || role === "ROLE_HOST")
+      .map((entry) => commandKey(senderOf(entry), kindOf(entry), entry[kindOf(entry)])),
   ]);
   for (const key of new Set([...acknowledged.keys(), ...logged.keys()])) {
     const [least, count] = [acknowledged.get(key) ?? 0, logged.get(key) ?? 0];
@@ -40,33 +42,53 @@ export function* checkCommands({ ledger, record, fresh, seats }) {
   }
 }
 
-/** Each phase closed once: at its deadline, with outages given back once, or with everybody ready. */
+/**
+ * Each phase closed once: with everybody ready, or at its deadline, with extensions added and with
+ * pauses and outages given back once.
+ */
 export function* checkPhases({ record, fresh, seats }) {
   const phases = fresh.events.filter(({ kind }) => kind === "phase");
+  const isLive = fresh.view.settings.pace === "live";
   const closed = new Set();
   let now;
   let outageEndMs = 0;
+  let pausedMs;
   const openNext = (atMs) => {
     const { phase, round = 0 } = phases.shift() ?? {};
     const deadlineMs = atMs + 1000 * fresh.view.settings.phaseLengths[phase];
     now = { phase, round, name: `${phase} ${round}`, deadlineMs, ready: new Set() };
   };
+  const interrupt = (atMs) => {
+    if (fresh.view.game !== "gyul-hap" || now.phase !== "round") return;
+    closed.delete(`break ${now.round}`);
+    openNext(atMs);
+  };
   for (const entry of record.entries) {
     const [kind, atMs] = [kindOf(entry), Number(entry.atMs)];
     if (kind === "created") openNext(atMs);
-    if (READYING.has(kind)) now.ready[entry[kind].wait ? "delete" : "add"](entry.seat ?? 0);
-    if ((READYING.has(kind) || kind === "submitAnswer") && atMs >= now.deadlineMs) {
+    const readies = isLive ? READYING.has(kind) : kind === "setReady";
+    if (readies) now.ready[entry[kind].wait ? "delete" : "add"](entry.seat ?? 0);
+    if ((READYING.has(kind) || kind === "submitAnswer") && !pausedMs && atMs >= now.deadlineMs) {
       yield `a late ${kind} counted in ${now.name}`;
+    }
+    if (kind === "extendPhase" || kind === "requestExtension") {
+      const { seconds = PLAYER_EXTENSION_SECONDS } = entry[kind];
+      now.deadlineMs = Math.max(now.deadlineMs, pausedMs ?? atMs) + 1000 * seconds;
+    }
+    if (kind === "pauseMatch") {
+      pausedMs = atMs;
+      interrupt(atMs);
+    }
+    if (kind === "resumeMatch") {
+      now.deadlineMs += atMs - pausedMs;
+      pausedMs = undefined;
     }
     if (kind === "outage") {
       const [fromMs, toMs] = [Number(entry.outage.fromMs), Number(entry.outage.toMs)];
       if (fromMs < outageEndMs) yield `an outage was given back twice in ${now.name}`;
       outageEndMs = toMs;
       now.deadlineMs += toMs - fromMs;
-      if (fresh.view.game === "gyul-hap" && now.phase === "round" && toMs - fromMs > GYUL_VOID_MS) {
-        closed.delete(`break ${now.round}`);
-        openNext(atMs);
-      }
+      if (toMs - fromMs > GYUL_VOID_MS) interrupt(atMs);
     }
     if (kind !== "closed") continue;
     if (closed.has(now.name)) yield `${now.name} closed twice`;
@@ -99,10 +121,10 @@ export async function allEvents(match, who) {
 
 let folder;
 
-export async function checkReplay(exported) {
+export async function checkReplay(exported, bin = BIN) {
   const file = join((folder ??= scratch()), `${exported.record.matchId}.json`);
   writeFileSync(file, JSON.stringify(exported));
-  const { code, stderr } = await hap(["replay", file]);
+  const { code, stderr } = await run(join(bin, "hap"), ["replay", file]);
   writeFileSync(file, "");
   return code === 0 ? [] : [`does not replay: ${stderr}`];
 }
@@ -118,13 +140,17 @@ export async function gather({ match, watcher, ledger, seats }) {
   return { exported, record: exported.record, ledger, seats, watched, fresh };
 }
 
-/** All the proofs about one match. Adds what they find to `table.problems`. */
-export async function checkTable(table) {
+/**
+ * All the proofs about one match, and `checkMore(evidence)`, which gives further problems. Adds what
+ * they find to `table.problems`.
+ */
+export async function checkTable(table, checkMore = () => []) {
   try {
     const evidence = await gather(table);
     for (const check of [checkCommands, checkPhases, checkWatcher])
       table.problems.push(...check(evidence));
     table.problems.push(...(await checkReplay(evidence.exported)));
+    table.problems.push(...(await checkMore(evidence)));
     table.outages = evidence.record.entries.filter(({ outage }) => outage).length;
   } catch (error) {
     table.problems.push(`did not finish: ${error.message}`);

@@ -1,7 +1,7 @@
 // The five services as separate copies, each behind links of its own, with no supervisor but the test.
 import assert from "node:assert/strict";
 import { join } from "node:path";
-import { BIN, Stack, freePort, until } from "../../system/harness/index.mjs";
+import { Stack, freePort, until } from "../../system/harness/index.mjs";
 import { Multiplexer } from "./multiplexer.mjs";
 import { Program } from "./program.mjs";
 import { Link } from "./proxy.mjs";
@@ -48,9 +48,9 @@ export class Deployment extends Stack {
   copies = [];
   #turn = 0;
 
-  /** Options: `copies` of each service, `env`, `redis`, and `hasLinks` to go through proxies. */
-  static async start({ copies = 2, env, redis, hasLinks = false } = {}) {
-    const deployment = new Deployment({ env: { HAP_SECRET: SECRET, ...env } });
+  /** Options: `copies` of each service, `env`, `redis`, `bin`, and `hasLinks` for proxies. */
+  static async start({ copies = 2, env, redis, bin, hasLinks = false } = {}) {
+    const deployment = new this({ bin, env: { HAP_SECRET: SECRET, ...env } });
     Object.assign(deployment, { hasLinks, redis: redis ?? (await Redis.start()) });
     for (let i = 0; i < copies; i++) for (const service of SERVICES) await deployment.add(service);
     if (deployment.redis.isRunning === false) return deployment;
@@ -84,7 +84,7 @@ export class Deployment extends Stack {
       this.hasLinks && !this.redis.nodes ? await Link.to(this.redis.port) : undefined;
     const copy = new Copy(
       `${service}-${this.of(service).length + 1}`,
-      join(BIN, `hap-${service}`),
+      join(this.bin, `hap-${service}`),
       [],
       {
         HAP_REDIS_URL: `redis://127.0.0.1:${(redisLink ?? this.redis).port}`,

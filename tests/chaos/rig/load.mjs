@@ -12,6 +12,7 @@ export const BRIEF_MATCHES = { rounds: 3, phaseSeconds: 1, extras: 2, absence: 0
  */
 export async function underLoad(deployment, options, disturb) {
   const { width = 10, style = BRIEF_MATCHES, gyulShare = 0.3, enough = () => true } = options;
+  const { newTable, onPlayed = checkTable } = options;
   let isDisturbing = true;
   let started = [];
   const goesOn = (tables) => {
@@ -22,7 +23,7 @@ export async function underLoad(deployment, options, disturb) {
     const goal = acknowledgedIn(started) + 2 * width;
     return until("play to go on", () => acknowledgedIn(started) >= goal);
   };
-  const playing = playTables(deployment, { width, style, gyulShare, goesOn, onPlayed: checkTable });
+  const playing = playTables(deployment, { width, style, gyulShare, goesOn, newTable, onPlayed });
   const disturbing = disturb(progress, () => started).finally(() => (isDisturbing = false));
   const [tables] = await Promise.all([playing, disturbing]);
   assert.equal(problemsOf(tables).length, 0, problemsOf(tables).join("\n"));

@@ -17,13 +17,19 @@ const UNCERTAIN = new Set(["unavailable", "deadline_exceeded", "aborted", "disco
 const GIVE_UP_MS = 180_000;
 const POLL_MS = 100;
 
+/** Stands for the host where a seat's number is wanted. */
+export const HOST_SEAT = "host";
+
 /** What tells a command from a seat's others, in a request and in the log alike. */
 export function commandKey(seat, kind, { phase, round, text, wait }) {
   return JSON.stringify([seat, kind, phase ?? "", round ?? 0, text ?? "", wait ?? false]);
 }
 
 export class Table {
-  /** `{ key, state }`: `acknowledged`, `refused`, or `unknown` if refused after a try that got no answer. */
+  /**
+   * `{ kind, key, state }`: `acknowledged`, `refused`, or `unknown` if refused after a try that got
+   * no answer. A line gets `waitedMs` once its command has been acknowledged or refused.
+   */
   ledger = [];
   /** What went wrong that no fault excuses. */
   problems = [];
@@ -41,54 +47,67 @@ export class Table {
     this.watched = random.pick([HOST, ...this.seats.map(({ name }) => name)]);
   }
 
-  async play() {
+  /** The request that makes the match. */
+  creation() {
     const { rounds, phaseSeconds } = this.style;
     const rules =
       this.game === "hap-hunt"
         ? { houseRules: { rounds } }
         : { gyulRules: { rounds: 1, skipTest: true } };
-    const request = {
-      requestId: randomUUID(),
-      game: this.game,
-      phaseSeconds,
-      seats: this.seats,
-      ...rules,
-    };
+    return { requestId: randomUUID(), game: this.game, phaseSeconds, seats: this.seats, ...rules };
+  }
+
+  async create() {
     const created = await this.client.retry(
       "LobbyService/CreateMatch",
       this.client.apiKey,
-      request,
+      this.creation(),
       GIVE_UP_MS,
     );
     this.match = new Match(this.client, created);
     this.watcher = new Watcher(this.match, this.watched);
+  }
+
+  async play() {
+    await this.create();
+    return this.playSeats();
+  }
+
+  async playSeats() {
     const seats = await Promise.allSettled(this.seats.map((_, seat) => this.#playSeat(seat)));
     for (const { reason } of seats) if (reason) this.problems.push(reason.message);
     return this;
   }
 
-  /** Sends a command until it is answered, and now and then once more. False if it was refused. */
-  async #send(seat, random, method, body) {
+  /**
+   * Sends a command until it is answered, and now and then once more. Returns the reply, or false
+   * if it was refused.
+   */
+  async send(seat, random, method, body) {
     const [, name] = method.split("/");
-    const line = { key: commandKey(seat, name[0].toLowerCase() + name.slice(1), body) };
+    const kind = name[0].toLowerCase() + name.slice(1);
+    const line = { kind, key: commandKey(seat, kind, body) };
     const request = { matchId: this.match.id, requestId: randomUUID(), ...body };
-    const token = this.match.token(NAMES[seat]);
+    const token = this.match.token(seat === HOST_SEAT ? HOST : NAMES[seat]);
     this.ledger.push(line);
-    for (const endMs = Date.now() + GIVE_UP_MS; ; await sleep(POLL_MS)) {
+    for (const sentMs = Date.now(); ; await sleep(POLL_MS)) {
       try {
-        const reply = JSON.stringify(await this.client.call(method, token, request));
+        const reply = await this.client.call(method, token, request);
         line.state = "acknowledged";
-        if (!random.chance(0.02)) return true;
+        line.waitedMs = Date.now() - sentMs;
+        if (!random.chance(0.02)) return reply;
+        const first = JSON.stringify(reply);
         const again = JSON.stringify(await this.client.retry(method, token, request, GIVE_UP_MS));
-        if (again !== reply) this.problems.push(`${line.key} was answered ${reply}, then ${again}`);
-        return true;
+        if (again !== first) this.problems.push(`${line.key} was answered ${first}, then ${again}`);
+        return reply;
       } catch (error) {
         if (line.state === "acknowledged") throw error;
         const isUncertain = UNCERTAIN.has(error.code);
         line.wasResent ||= isUncertain;
         line.state = isUncertain ? "unknown" : (line.state ?? "refused");
+        if (!isUncertain) line.waitedMs = Date.now() - sentMs;
         if (error.code === "failed_precondition") return false; // The phase has closed meanwhile.
-        if (!isUncertain || Date.now() > endMs) throw error;
+        if (!isUncertain || Date.now() > sentMs + GIVE_UP_MS) throw error;
       }
     }
   }
@@ -113,11 +132,11 @@ export class Table {
         continue;
       }
       [played, playedMs, pauseMs] = [turn, Date.now(), 5];
-      if (!random.chance(this.style.absence)) await this.#takeTurn(seat, random, view);
+      if (!random.chance(this.style.absence)) await this.takeTurn(seat, random, view);
     }
   }
 
-  /** Chat goes to the lobby and the rest to the game's service: two writers of one log. */
+  /** A command that does not end the seat's turn. */
   #extra(random, { round, symbols }) {
     if (random.chance(Math.min(0.3, 5 / this.style.extras))) {
       return ["TableService/SendChat", { text: `message ${this.#talks++}` }];
@@ -129,8 +148,8 @@ export class Table {
     ];
   }
 
-  async #takeTurn(seat, random, view) {
-    const send = (method, body) => this.#send(seat, random, method, body);
+  async takeTurn(seat, random, view) {
+    const send = (method, body) => this.send(seat, random, method, body);
     const { phase, round = 0 } = view;
     if (phase === "round") {
       for (let i = 0; i < this.style.extras; i++) {
@@ -145,17 +164,25 @@ export class Table {
   }
 }
 
-/** Plays matches, `width` at a time, for as long as `goesOn(started)` holds. Returns the tables. */
-export async function playTables(client, { width, style, goesOn, gyulShare = 0.5, onPlayed }) {
+function usualTable(client, number, { style, gyulShare = 0.5 }) {
+  const random = randomFor(`game ${number}`);
+  const game = random.chance(gyulShare) ? "gyul-hap" : "hap-hunt";
+  // Some wait for everybody, so that play goes on even where the machine is too slow for the rest.
+  const isPatient = game === "hap-hunt" && random.chance(0.5);
+  const own = isPatient ? { ...style, phaseSeconds: 600, absence: 0 } : style;
+  return new Table(client, number, game, own);
+}
+
+/**
+ * Plays matches, `width` at a time, for as long as `goesOn(started)` holds. Returns the tables.
+ * They follow `style` and `gyulShare`, unless `newTable(client, number)` makes them.
+ */
+export async function playTables(client, options) {
+  const { width, goesOn, onPlayed, newTable = usualTable } = options;
   const tables = [];
   const lane = async () => {
     while (goesOn(tables)) {
-      const random = randomFor(`game ${tables.length}`);
-      const game = random.chance(gyulShare) ? "gyul-hap" : "hap-hunt";
-      // Some wait for everybody, so that play goes on even where the machine is too slow for the rest.
-      const isPatient = game === "hap-hunt" && random.chance(0.5);
-      const own = isPatient ? { ...style, phaseSeconds: 600, absence: 0 } : style;
-      const table = new Table(client, tables.length, game, own);
+      const table = newTable(client, tables.length, options);
       tables.push(table);
       await table.play();
       await onPlayed?.(table);
