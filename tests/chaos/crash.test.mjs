@@ -46,12 +46,14 @@ test("a watcher whose link is cut at each event misses none", async () => {
   watcher.close();
 });
 
-for (const [service, act] of [
-  ["resolver", (match) => order(match, "ann", { wait: true })],
-  ["lobby", (match) => chat(match, "hello")],
+// Each service is the writer in a phase that it owns.
+for (const [service, phase, act] of [
+  ["resolver", "round", (match) => order(match, "ann", { wait: true })],
+  ["lobby", "pregame", (match) => chat(match, "hello")],
 ]) {
   test(`a ${service} that dies between its commit and telling anybody loses nothing`, async () => {
-    const match = await inRoundOne();
+    const match = await deployment.create();
+    await match.skipTo(phase);
     const owner = await deployment.writer(service, () => act(match));
     const watcher = new Watcher(match, "ann");
     await assertCaughtUp(match, watcher);
