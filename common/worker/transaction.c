@@ -132,10 +132,14 @@ static void succeed(cached_t *cached, store_version_t version) {
     end(cached, !is_done_here);
 }
 
-static void try_again(cached_t *cached, const store_committed_t *refusal) {
-    /* The jobs go back in front of those that have come since. */
+/* The batch's jobs go back in front of those that have come since. */
+static void requeue_taken(cached_t *cached) {
     list_splice(&cached->taken, &cached->waiting);
     list_splice(&cached->waiting, &cached->taken);
+}
+
+static void try_again(cached_t *cached, const store_committed_t *refusal) {
+    requeue_taken(cached);
     if (++cached->try_count == WORKER_TRIES_MAX) {
         problem_t problem;
         fail(cached, REFUSE(&problem, STATUS_UNAVAILABLE, KEY_WORKER_CHANGING_TOO_FAST), &problem);
@@ -180,6 +184,13 @@ static int64_t due_to_store(cached_t *cached) {
 
 /* With no record this confirms the reads and refusals: the match is still as they found it. */
 static void commit(cached_t *cached) {
+    if (!match_exists(cached->match) && cached->freshness == COPY_ASSUMED_NEW) {
+        /* The refused creation may be a resend of one that a release with other limits accepted. */
+        requeue_taken(cached);
+        cached->freshness = COPY_WANTED;
+        start(cached, cached->batch.now_ms);
+        return;
+    }
     if (!match_exists(cached->match)) {
         cached->due_work = DUE_WORK_NONE;
         end(cached, false);

@@ -25,9 +25,7 @@ static void on_reserved(void *context, const redis_result_t *result) {
     }
 }
 
-/* Checks the request first, so that a refused request uses up none of the guest's places. */
-static status_t rehearse(const lobby_t *lobby, rpc_call_t *call, const char *id,
-                         problem_t *problem) {
+static bool would_be_accepted(const lobby_t *lobby, rpc_call_t *call, const char *id) {
     static const uint8_t ENTROPY[MATCH_ENTROPY_SIZE];
     match_call_t trial = {.caller = call->caller,
                           .request = call->request,
@@ -37,21 +35,20 @@ static status_t rehearse(const lobby_t *lobby, rpc_call_t *call, const char *id,
                           .entropy = ENTROPY};
     match_t *match = match_new(id, all_games);
     Hap__V1__Entry *entry = NULL;
-    status_t status = match_admit(match, &trial, &entry, problem);
-    if (status == STATUS_OK)
-        status = match_check(match, &(command_t){entry, &call->arena}, problem);
+    bool is_accepted = match_admit(match, &trial, &entry, NULL) == STATUS_OK &&
+                       match_check(match, &(command_t){entry, &call->arena}, NULL) == STATUS_OK;
     match_destroy(&match);
-    return status;
+    return is_accepted;
 }
 
 static status_t create(lobby_t *lobby, rpc_call_t *call, problem_t *problem) {
-    if (!user_is_guest(call->caller->user_id)) {
+    char id[MATCH_ID_SIZE];
+    TRY(worker_match_id(lobby->worker, call->caller, call->request, id, problem));
+    /* A request that the worker will refuse, or know as a resend, uses none of a guest's places. */
+    if (!user_is_guest(call->caller->user_id) || !would_be_accepted(lobby, call, id)) {
         worker_take_call(lobby->worker, call);
         return STATUS_OK;
     }
-    char id[MATCH_ID_SIZE];
-    TRY(worker_match_id(lobby->worker, call->caller, call->request, id, problem));
-    TRY(rehearse(lobby, call, id, problem));
     script_t script = index_script(&call->arena, call->caller->user_id);
     script_text(&script, id);
     script_number(&script, lobby->service->settings->guest_matches);

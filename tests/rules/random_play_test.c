@@ -312,7 +312,7 @@ static void play_game(play_t *play) {
     random_init(&play->random, &(seed_t){{3}}, play->number, PURPOSE_BOT, 0);
     start_game(play);
     check_invariants(play);
-    for (int round = 1; round <= HUNT_ROUNDS_DEFAULT; round++) play_round(play);
+    for (int round = 1; round <= HUNT_ROUNDS_STANDARD; round++) play_round(play);
     CHECK(play, play->game.phase == HUNT_FINISHED);
     arena_fini(&play->arena);
 }
@@ -329,7 +329,7 @@ static void every_text_is_the_rendering_of_its_key_and_params(void **state) {
     for (unsigned number = 0; number < 300; number++) {
         play_t play = {.number = number, .checks_phrases = true};
         play_game(&play);
-        CHECK(&play, play.phrases_checked > 2U * HUNT_ROUNDS_DEFAULT * play.game.player_count);
+        CHECK(&play, play.phrases_checked > 2U * HUNT_ROUNDS_STANDARD * play.game.player_count);
     }
 }
 

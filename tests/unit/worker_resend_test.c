@@ -108,6 +108,20 @@ static void a_call_behind_a_refused_creation_sees_the_stored_match(void **state)
     assert_outcome(read, "ok");
 }
 
+/* Otherwise a resend would be refused once a release had lowered a limit. */
+static void a_refused_creation_is_judged_again_by_what_is_stored(void **state) {
+    (void)state;
+    rig_send(SERVICE_LOBBY, PLATFORM, "CreateMatch", "'requestId':'a'," HUNT);
+    rig_settle();
+    call_t *used =
+        rig_send(SERVICE_RESOLVER, PLATFORM, "CreateMatch", "'requestId':'a','game':'hap-hunt'");
+    call_t *fresh =
+        rig_send(SERVICE_RESOLVER, PLATFORM, "CreateMatch", "'requestId':'b','game':'hap-hunt'");
+    rig_settle();
+    assert_outcome(used, "invalid_argument request-id.reused");
+    assert_outcome(fresh, "invalid_argument setting.seat-count");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         RIG_TEST(a_resend_gets_the_first_reply_though_the_match_has_moved_on),
@@ -118,6 +132,7 @@ int main(void) {
         RIG_TEST(a_resend_makes_good_a_commit_that_never_arrived),
         RIG_TEST(a_resent_creation_gives_the_same_match_from_any_copy),
         RIG_TEST(a_call_behind_a_refused_creation_sees_the_stored_match),
+        RIG_TEST(a_refused_creation_is_judged_again_by_what_is_stored),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

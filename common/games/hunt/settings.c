@@ -3,6 +3,8 @@
 #include "common/base/message.h"
 #include "common/games/hunt/state.h"
 
+enum { HUNT_ROUNDS_DEFAULT = 20 };
+
 const game_setting_t hunt_own_settings[] = {
     {"house_rules", "houseRules"},
     {"spaces", "spaces"},

@@ -103,7 +103,7 @@ static worth_t powers_worth(const hunt_t *game, power_set_t powers, int rounds_l
         power_t power = powers_pop(&powers);
         /* Half of the worth does not fade with time, since some powers pay only at the end. */
         worth +=
-            power_worth(power) * (HUNT_ROUNDS_DEFAULT + rounds_left) / (2 * HUNT_ROUNDS_DEFAULT);
+            power_worth(power) * (HUNT_ROUNDS_STANDARD + rounds_left) / (2 * HUNT_ROUNDS_STANDARD);
         if (rounds_left > 2) worth -= USE_WORTH * game->uses[power];
     }
     return worth;

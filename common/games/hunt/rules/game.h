@@ -15,8 +15,8 @@
 enum {
     HUNT_PLAYERS_MIN = 2,
     HUNT_PLAYERS_MAX = 6,
-    HUNT_ROUNDS_DEFAULT = 20,
-    HUNT_ROUNDS_MAX = 100, /* A limit of admission. The engine plays up to 255 rounds. */
+    HUNT_ROUNDS_STANDARD = 20, /* What a position means if it gives none, so it never changes. */
+    HUNT_ROUNDS_MAX = 100,     /* A limit of admission. The engine plays up to 255 rounds. */
     HUNT_DRAFT_ROUNDS = 5,
     HUNT_RESET_PERIOD = 6,
     HUNT_SEAT_NONE = 0xff,

@@ -4,6 +4,7 @@
 
 #include "common/games/hunt/rules/lists.h"
 
+/* A position that lists no spaces means these, so they never change. */
 /* clang-format off */
 static const uint8_t default_spaces[SQUARE_COUNT] = {
     1, 0, 0, 5, 0, 0,

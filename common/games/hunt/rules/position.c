@@ -63,7 +63,7 @@ Hap__V1__Player *hunt_holdings(const hunt_t *game, unsigned seat, arena_t *arena
 }
 
 static Hap__V1__HouseRules *write_house_rules(const hunt_t *game, arena_t *arena) {
-    bool usual_length = game->last_round == HUNT_ROUNDS_DEFAULT;
+    bool usual_length = game->last_round == HUNT_ROUNDS_STANDARD;
     if (usual_length && !game->refill_dead_hand && !game->open_tomes) return NULL;
     Hap__V1__HouseRules *rules = MESSAGE_NEW(arena, hap__v1__house_rules);
     rules->rounds = usual_length ? 0 : game->last_round;

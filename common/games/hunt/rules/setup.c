@@ -29,7 +29,7 @@ static status_t set_up_game(hunt_t *game, const hunt_setup_t *setup, unsigned ro
     memset(game, 0, sizeof *game); /* Padding too, so that equal games are equal bytes. */
     game->seed = setup->seed;
     game->rules_version = setup->rules_version ? setup->rules_version : hunt_rules_version();
-    game->last_round = house && house->rounds ? house->rounds : HUNT_ROUNDS_DEFAULT;
+    game->last_round = house && house->rounds ? house->rounds : HUNT_ROUNDS_STANDARD;
     game->refill_dead_hand = house && house->refill_dead_hand;
     game->open_tomes = house && house->open_tomes;
     game->chosen_card = CARD_NONE;
