@@ -72,6 +72,7 @@ test("every copy is healthy, and its metrics pass promtool", async () => {
   });
   assert.deepEqual(copies.map(({ service }) => service).sort(), [...SERVICES].sort());
   let all = "";
+  assert.ok(copies.every(({ format }) => format === 2));
   for (const { admin: url } of copies) {
     assert.equal((await get(`${url}/healthz`)).status, 200);
     const env = { HAP_ADMIN_PORT: new URL(url).port };

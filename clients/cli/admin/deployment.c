@@ -8,10 +8,11 @@ enum { REGISTRY_WAIT_MS = 5000 };
 static void add_copies(void *context, const registry_member_t *members, size_t count) {
     admin_t *admin = context;
     for (const registry_member_t *copy = members; copy < members + count; copy++) {
-        json_array_append_new(admin->rows, json_pack("{ss ss ss ss sI}", "service", copy->service,
-                                                     "copy", copy->id, "rpc", copy->rpc_address,
-                                                     "admin", copy->admin_address, "heartbeatAgeMs",
-                                                     (json_int_t)copy->silent_ms));
+        json_array_append_new(
+            admin->rows,
+            json_pack("{ss ss ss ss sI sI}", "service", copy->service, "copy", copy->id, "rpc",
+                      copy->rpc_address, "admin", copy->admin_address, "heartbeatAgeMs",
+                      (json_int_t)copy->silent_ms, "format", (json_int_t)copy->format));
     }
     admin_finish(admin, STATUS_OK, NULL);
 }
