@@ -75,8 +75,7 @@ static bot_move_t bot_move(const match_t *match, const bot_situation_t *situatio
     return (bot_move_t){.entry = entry};
 }
 
-/* The hooks that this game has no use for. */
-#pragma GCC diagnostic ignored "-Wunused-parameter"
+/* The hooks that this game has little or no use for. */
 
 static uint32_t rules_version(void) {
     return 1;
@@ -84,28 +83,35 @@ static uint32_t rules_version(void) {
 
 static status_t admit_settings(const entry_t *entry, Hap__V1__DecidedSettings *decided,
                                arena_t *arena, problem_t *problem) {
+    (void)entry, (void)decided, (void)arena, (void)problem;
     return STATUS_OK;
 }
 
 static status_t check_settings(const entry_t *entry, arena_t *arena, void **checked,
                                problem_t *problem) {
+    (void)entry, (void)arena, (void)checked, (void)problem;
     return STATUS_OK;
 }
 
 static void *state_new(const match_t *match, const void *checked) {
+    (void)match, (void)checked;
     return memory_new(sizeof(relay_t));
 }
 
 static void settings_view(const match_t *match, Hap__V1__Settings *settings, arena_t *arena) {
+    (void)match, (void)settings, (void)arena;
 }
 
 static void public_view(const match_t *match, Hap__V1__View *view, arena_t *arena) {
+    (void)match, (void)view, (void)arena;
 }
 
 static void private_view(const match_t *match, unsigned seat, Hap__V1__View *view, arena_t *arena) {
+    (void)match, (void)seat, (void)view, (void)arena;
 }
 
 static Hap__V1__Standing **standings(const match_t *match, arena_t *arena, size_t *count) {
+    (void)match, (void)arena;
     *count = 0;
     return NULL;
 }
@@ -150,6 +156,7 @@ static sandbox_t *open_relay(const char *seats) {
 }
 
 static void only_the_seat_whose_turn_it_is_may_move(void **state) {
+    (void)state;
     sandbox_t *s = open_relay(TWO_SEATS);
     for (int turn = 0; turn < TURNS; turn++) {
         REFUSED(s, FAILED_PRECONDITION, "not your turn", 1 - turn % 2, "SubmitAnswer", NO_FIELDS);
@@ -162,6 +169,7 @@ static void only_the_seat_whose_turn_it_is_may_move(void **state) {
 }
 
 static void a_turn_that_runs_out_passes_on_and_the_log_replays(void **state) {
+    (void)state;
     sandbox_t *s = open_relay(TWO_SEATS);
     sandbox_wait(s, TURN_MS - 1);
     assert_int_equal(whose_turn(s->match), ANN);
@@ -184,6 +192,7 @@ static void a_turn_that_runs_out_passes_on_and_the_log_replays(void **state) {
 }
 
 static void a_pause_or_an_outage_takes_nothing_from_a_turn(void **state) {
+    (void)state;
     sandbox_t *s = open_relay(TWO_SEATS);
     sandbox_wait(s, 4000);
     CALL(s, AS_HOST, "PauseMatch", NO_FIELDS);
@@ -197,6 +206,7 @@ static void a_pause_or_an_outage_takes_nothing_from_a_turn(void **state) {
 }
 
 static void a_bot_waits_for_its_turn(void **state) {
+    (void)state;
     sandbox_t *s = open_relay("'seats':[{'name':'ann'},{'bot':'random'}]");
     for (unsigned turn = 0; turn < TURNS; turn += 2) {
         assert_int_equal(relay_of(s->match)->turn, turn);
