@@ -8,7 +8,7 @@
 
 #include "common/base/memory.h"
 
-enum { FIRST_CAPACITY = 64 };
+enum { FIRST_CAPACITY = 128 };
 
 void buffer_fini(buffer_t *buffer) {
     free(buffer->data);

@@ -3,6 +3,7 @@
 #include <assert.h>
 #include <errno.h>
 #include <stdlib.h>
+#include <string.h>
 #include <zmq.h>
 
 #include "common/base/memory.h"
@@ -13,7 +14,6 @@ enum {
     PARTS_MAX = 8,
     MESSAGES_PER_ITERATION = 256, /* So that a flood on one socket cannot starve the others. */
     QUEUED_FRAMES_MAX = 256,
-    KEPT_BUFFER_SIZE_MAX = 128 * 1024,
     SOCKETS_MAX = 4096,
     HANDSHAKE_MS = 5000,
     KEEPALIVE_SECONDS = 30,
@@ -157,22 +157,48 @@ void rpc_socket_set(rpc_socket_t *socket, int option, int value) {
     assert(result == 0);
 }
 
-status_t rpc_socket_send(rpc_socket_t *socket, const bytes_t *parts, size_t count) {
+/* On success ZeroMQ takes what the message holds. */
+static status_t send_part(rpc_socket_t *socket, zmq_msg_t *message, bool is_last) {
     flush_request(socket->loop, &socket->input_check);
-    for (size_t i = 0; i < count; i++) {
-        int flags = ZMQ_DONTWAIT | (i + 1 < count ? ZMQ_SNDMORE : 0);
-        while (zmq_send(socket->handle, parts[i].data, parts[i].size, flags) < 0) {
-            if (errno == EINTR) continue;
-            return errno == EAGAIN ? STATUS_RESOURCE_EXHAUSTED : STATUS_UNAVAILABLE;
-        }
+    while (zmq_msg_send(message, socket->handle, ZMQ_DONTWAIT | (is_last ? 0 : ZMQ_SNDMORE)) < 0) {
+        if (errno == EINTR) continue;
+        return errno == EAGAIN ? STATUS_RESOURCE_EXHAUSTED : STATUS_UNAVAILABLE;
     }
     return STATUS_OK;
 }
 
-status_t rpc_socket_send_frame(rpc_socket_t *socket, bytes_t to, buffer_t *frame) {
-    bytes_t parts[] = {to, buffer_bytes(frame)};
-    TRY(to.size ? rpc_socket_send(socket, parts, 2) : rpc_socket_send(socket, parts + 1, 1));
-    frame->size = 0;
-    if (frame->capacity > KEPT_BUFFER_SIZE_MAX) buffer_fini(frame);
+static status_t send_copy(rpc_socket_t *socket, bytes_t part, bool is_last) {
+    zmq_msg_t message;
+    if (zmq_msg_init_size(&message, part.size) != 0) return STATUS_RESOURCE_EXHAUSTED;
+    if (part.size) memcpy(zmq_msg_data(&message), part.data, part.size);
+    status_t status = send_part(socket, &message, is_last);
+    zmq_msg_close(&message);
+    return status;
+}
+
+status_t rpc_socket_send(rpc_socket_t *socket, const bytes_t *parts, size_t count) {
+    for (size_t i = 0; i < count; i++) TRY(send_copy(socket, parts[i], i + 1 == count));
     return STATUS_OK;
+}
+
+static void free_sent_frame(void *data, void *hint) {
+    (void)hint;
+    free(data);
+}
+
+status_t rpc_socket_send_frame(rpc_socket_t *socket, bytes_t to, buffer_t *frame) {
+    if (to.size) TRY(send_copy(socket, to, false));
+
+    /* ZeroMQ gets the frame's memory, so that megabytes of views are not copied. The next frame is
+     * likely to be of about the same size, and starts with room for that. */
+    bytes_t sent = buffer_bytes(frame);
+    zmq_msg_t message;
+    int result = zmq_msg_init_data(&message, frame->data, frame->size, free_sent_frame, NULL);
+    assert(result == 0);
+    *frame = (buffer_t){0};
+    buffer_reserve(frame, sent.size + sent.size / 2);
+    status_t status = send_part(socket, &message, true);
+    if (status != STATUS_OK) buffer_append(frame, sent.data, sent.size);
+    zmq_msg_close(&message);
+    return status;
 }

@@ -34,5 +34,6 @@ void rpc_socket_receive_now(rpc_socket_t *socket);
 /* Never blocks. STATUS_RESOURCE_EXHAUSTED: no room yet. STATUS_UNAVAILABLE: the peer is gone. */
 status_t rpc_socket_send(rpc_socket_t *socket, const bytes_t *parts, size_t count);
 
-/* Sends the frame, to the peer `to` if the socket is a ROUTER, and empties it on success. */
+/* Sends the frame, to the peer `to` if the socket is a ROUTER, and empties it on success. Either
+ * way its bytes may move. */
 status_t rpc_socket_send_frame(rpc_socket_t *socket, bytes_t to, buffer_t *frame);

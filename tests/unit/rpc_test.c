@@ -324,6 +324,31 @@ static void a_turn_is_answered_in_one_frame_and_a_broken_tail_is_ignored(void **
     rpc_context_destroy(&zmq);
 }
 
+static void a_frame_that_finds_no_room_is_kept_whole(void **state) {
+    (void)state;
+    int frames = 0;
+    void *zmq = rpc_context_new();
+    rpc_socket_t *socket = rpc_socket_new(&rig.loop, zmq, ZMQ_DEALER, note_frame, &frames);
+    buffer_t frame = {0};
+    for (uint64_t id = 1; id <= 3; id++) {
+        envelope_t call = frame_envelope(ENVELOPE_KIND(CALL), id);
+        call.service = "hap.internal.v1.WorkerService";
+        call.method = "Advance";
+        frame_append(&frame, &call);
+        /* A socket that has no peer has no room. */
+        assert_int_equal(rpc_socket_send_frame(socket, (bytes_t){0}, &frame),
+                         STATUS_RESOURCE_EXHAUSTED);
+    }
+    assert_int_equal(zmq_connect(rpc_socket_handle(socket), copy->address), 0);
+    assert_int_equal(rpc_socket_send_frame(socket, (bytes_t){0}, &frame), STATUS_OK);
+    assert_int_equal(frame.size, 0);
+    RIG_UNTIL(&rig, frames);
+    assert_int_equal(copy->calls, 3);
+    buffer_fini(&frame);
+    rpc_socket_destroy(&socket);
+    rpc_context_destroy(&zmq);
+}
+
 /* The stranger knows the server's public key, which is all that CURVE asks without ZAP. */
 static void curve_admits_only_the_shared_secret(void **state) {
     (void)state;
@@ -378,6 +403,7 @@ int main(void) {
         TEST(a_restarted_client_is_answered_and_its_old_streams_are_cancelled),
         TEST(a_closed_client_fails_what_it_has_and_what_it_gets),
         TEST(a_turn_is_answered_in_one_frame_and_a_broken_tail_is_ignored),
+        TEST(a_frame_that_finds_no_room_is_kept_whole),
         TEST(curve_admits_only_the_shared_secret),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -7,7 +7,7 @@
 #include "common/base/wire.h"
 
 /* Each line is a field of protobuf's wire form. Its number is its seat's plus 1, or else this. */
-enum { PUBLIC_FIELD = HUNT_PLAYERS_MAX + 1, USUAL_SIZE = 4000 };
+enum { PUBLIC_FIELD = HUNT_PLAYERS_MAX + 1, USUAL_SIZE = 6000 };
 
 void update_lines_fini(update_lines_t *lines) {
     free(lines->bytes);
