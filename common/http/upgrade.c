@@ -6,7 +6,10 @@
 
 /* Once a message is this big the next part starts a new one, so that clients can limit the size of
  * what they receive. */
-enum { MESSAGE_SIZE_GOAL = 32 * 1024, USUAL_MESSAGE_SIZE = 4000 };
+enum { MESSAGE_SIZE_GOAL = 32 * 1024 };
+
+/* A round's events and a view, in JSON. */
+enum { USUAL_MESSAGE_SIZE = 7000 };
 
 bool http_upgrade(http_connection_t *connection, const http_request_t *request,
                   const http_events_t *events, void *owner) {
