@@ -152,6 +152,26 @@ static bool is_signed(const Hap__V1__ExportResponse *export, const uint8_t *key,
     return bytes.size == shown.size && memcmp(bytes.data, shown.data, shown.size) == 0;
 }
 
+/* A client of the first release saves a record without the fields that it does not know. */
+static bool lacks_decisions(const Hap__V1__MatchRecord *record) {
+    return record->format > RECORD_FORMAT_1 && !record->entries[0]->decided;
+}
+
+/* Such a record replays as format 1, which works the decisions out. If the signature covers the
+ * record with those put back, they are the ones that were dropped. */
+static bool is_signed_once_restored(const Hap__V1__MatchRecord *saved, const uint8_t *key,
+                                    const uint8_t *signature, arena_t *arena) {
+    Hap__V1__MatchRecord *record = message_copy(arena, &saved->base);
+    replay_t replay;
+    replay_open(&replay, saved->match_id, (entries_t){saved->entries, saved->n_entries});
+    while (replay_next(&replay))
+        if (replay.decided)
+            record->entries[replay.taken - 1]->decided = message_copy(arena, &replay.decided->base);
+    if (replay_close(&replay, NULL) != STATUS_OK) return false;
+    record->entries[0]->decided->settings->format = record->format;
+    return signature_is_valid(key, message_encode(arena, &record->base), signature);
+}
+
 static status_t check_signature(const Hap__V1__ExportResponse *export, arena_t *arena,
                                 problem_t *problem) {
     uint8_t key[KEY_SIZE];
@@ -163,6 +183,9 @@ static status_t check_signature(const Hap__V1__ExportResponse *export, arena_t *
         return problem_set(problem, STATUS_DATA_LOSS, "signature: this is not %d hex digits",
                            2 * SIGNATURE_SIZE);
     if (is_signed(export, key, signature, arena)) return STATUS_OK;
+    if (lacks_decisions(export->record) && export->signed_record.len == 0 &&
+        is_signed_once_restored(export->record, key, signature, arena))
+        return STATUS_OK;
     return problem_set(problem, STATUS_DATA_LOSS,
                        "the signature does not match: the record was changed after it was signed");
 }
@@ -182,8 +205,12 @@ status_t match_audit(const Hap__V1__ExportResponse *export, buffer_t *text, prob
     status_t status = check_seed(export->record, &replay.scratch, problem);
     if (status == STATUS_OK) status = check_log(export->record, &replay, text, problem);
     if (status == STATUS_OK) status = check_signature(export, &replay.scratch, problem);
-    TRY(replay_close(&replay, problem));
-    return status;
+    status_t replayed = replay_close(&replay, problem);
+    if (replayed != STATUS_OK) status = replayed;
+    if (status == STATUS_OK || !lacks_decisions(export->record)) return status;
+    return problem_prefix(problem, status,
+                          "this file lacks part of the record, as when an older client saves it; "
+                          "export the match again with this hap");
 }
 
 static Hap__V1__Scenario *scenario_of(const match_t *match, arena_t *arena) {

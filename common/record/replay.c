@@ -52,6 +52,7 @@ bool replay_next(replay_t *replay) {
         return false;
     }
     replay->entry = entry;
+    replay->decided = command.entry->decided;
     replay->effects = (effects_t){.arena = &replay->scratch,
                                   .keys = replay->reply_keys,
                                   .wants_reply = replay->reply_keys != NULL,

@@ -27,6 +27,7 @@ typedef struct {
 
     /* Of the entry just applied. They last until the next, as does anything put in `scratch`. */
     const entry_t *entry;
+    const Hap__V1__Decisions *decided; /* The entry's own, or as format 1 works them out. */
     effects_t effects;
     arena_t scratch;
 

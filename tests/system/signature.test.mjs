@@ -6,8 +6,12 @@ import { readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { after, before, test } from "node:test";
 import { fromBinary, fromJson } from "@bufbuild/protobuf";
+import { readCorpus } from "../chaos/frozen/corpus.mjs";
+import { replay } from "../chaos/frozen/calls.mjs";
+import { Schema } from "../chaos/frozen/schema.mjs";
 import { ROOT, run, scratch, startStack } from "./harness/index.mjs";
 
+const firstRelease = new Schema(readCorpus(join(ROOT, "tests/chaos/frozen/format-1")).schema);
 let stack;
 
 before(async () => (stack = await startStack()));
@@ -30,6 +34,19 @@ for (const game of ["hap-hunt", "gyul-hap"]) {
     assert.ok(verify(null, signedRecord, key, Buffer.from(signature, "hex")));
     assert.equal(record.standings.length, 2);
     assert.deepEqual(fromBinary(MatchRecordSchema, signedRecord), record);
+  });
+
+  test(`a ${game} export verifies as a client of the first release saves it`, async () => {
+    const { exported } = await play(game);
+    const saved = firstRelease.project("ExportResponse", exported);
+    assert.deepEqual([saved.record.format, saved.record.entries[0].decided], [2, undefined]);
+    const sound = await replay(saved);
+    assert.equal(sound.code, 0, sound.stderr);
+
+    saved.record.entries[0].created.request.title = "changed";
+    const changed = await replay(saved);
+    assert.equal(changed.code, 1);
+    assert.match(changed.stderr, /export the match again.*signature does not match/);
   });
 }
 
