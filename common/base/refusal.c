@@ -87,6 +87,7 @@ static void put_before(char *text, size_t room, const char *start, const char *s
     copy_line(text, room, text_bytes(joined));
 }
 
+/* Without a separator, the sentence is left alone. */
 PRINTF_LIKE(3, 0)
 static void add_parent(problem_t *problem, const char *separator, const char *format,
                        va_list arguments) {
@@ -94,9 +95,10 @@ static void add_parent(problem_t *problem, const char *separator, const char *fo
     char parent[PROBLEM_SIZE];
     vsnprintf(parent, sizeof parent, format, arguments);
     utf8_make_printable(parent);
+    put_before(problem->field, sizeof problem->field, parent, ".");
+    if (!separator) return;
     problem->prefix_size += strlen(parent) + strlen(separator);
     put_before(problem->text, sizeof problem->text, parent, separator);
-    put_before(problem->field, sizeof problem->field, parent, ".");
 }
 
 status_t problem_in_field(problem_t *problem, status_t status, const char *format, ...) {
@@ -111,6 +113,14 @@ status_t problem_within(problem_t *problem, status_t status, const char *format,
     va_list arguments;
     va_start(arguments, format);
     add_parent(problem, ".", format, arguments);
+    va_end(arguments);
+    return status;
+}
+
+status_t problem_under(problem_t *problem, status_t status, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    add_parent(problem, NULL, format, arguments);
     va_end(arguments);
     return status;
 }

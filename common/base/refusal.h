@@ -33,17 +33,18 @@ status_t problem_in_field(problem_t *problem, status_t status, const char *forma
 status_t problem_within(problem_t *problem, status_t status, const char *format, ...)
     PRINTF_LIKE(3, 4);
 
-/* These return from the calling function if `call` fails, and use its `problem`. */
-#define TRY_FIELD(call, ...)                                                                       \
-    do {                                                                                           \
-        status_t tried_ = (call);                                                                  \
-        if (tried_ != STATUS_OK) return problem_in_field(problem, tried_, __VA_ARGS__);            \
-    } while (0)
+/* The same for a sentence that is clear as it is: only the refusal's `field` changes. */
+status_t problem_under(problem_t *problem, status_t status, const char *format, ...)
+    PRINTF_LIKE(3, 4);
 
-#define TRY_WITHIN(call, ...)                                                                      \
+/* These return from the calling function if `call` fails, and use its `problem`. */
+#define TRY_FIELD(call, ...) TRY_NAMING(problem_in_field, call, __VA_ARGS__)
+#define TRY_WITHIN(call, ...) TRY_NAMING(problem_within, call, __VA_ARGS__)
+#define TRY_UNDER(call, ...) TRY_NAMING(problem_under, call, __VA_ARGS__)
+#define TRY_NAMING(name_field, call, ...)                                                          \
     do {                                                                                           \
         status_t tried_ = (call);                                                                  \
-        if (tried_ != STATUS_OK) return problem_within(problem, tried_, __VA_ARGS__);              \
+        if (tried_ != STATUS_OK) return name_field(problem, tried_, __VA_ARGS__);                  \
     } while (0)
 
 enum { EXCERPT_SIZE = 128 };

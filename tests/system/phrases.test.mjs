@@ -66,6 +66,15 @@ test("whole matches of Hap Hunt render from their keys", async () => {
     await match.skipTo("finished");
     await readAll(match, 20);
   }
+  // This warning must not depend on what a seed happens to deal.
+  const warned = await stack.create();
+  await warned.skipTo("draft", 1);
+  const picks = { ann: ["restriction-5", "bonus-1"], bob: ["bonus-2", "card-3"] };
+  for (const who of ["ann", "bob"]) {
+    await warned.send(who, "LobbyService/PickPowers", { round: 1, picks: picks[who] });
+  }
+  await warned.skipTo("round", 6);
+  await warned.orderAll();
   assertSeen({
     events: ["event.phase-begins", "event.host-extended", "event.finished"],
     log: ["hunt.move.from-to", "hunt.hap", "hunt.penalty", "hunt.refill"],
@@ -153,7 +162,11 @@ test("a refusal names its field, whichever service makes it", async () => {
   const match = await stack.create();
   await match.skipTo("round", 1);
   const platform = createHapClient({ url: stack.url, token: stack.apiKey });
-  const ann = platform.withToken(match.token("ann"));
+  const [draft, race] = [await stack.create(), await stack.create({ game: "gyul-hap" })];
+  await draft.skipTo("draft", 1);
+  await race.skipTo("round", 1);
+  const annIn = (table) => platform.withToken(table.token("ann"));
+  const ann = annIn(match);
   const seats = [{ name: "ann" }, { bot: "clever" }];
   const cases = [
     [() => platform.match.getView(), "match.id-missing", "matchId", {}],
@@ -180,6 +193,30 @@ test("a refusal names its field, whichever service makes it", async () => {
       "card.unknown",
       "cards",
       { text: "XYZ" },
+    ],
+    [
+      () => ann.hunt.submitOrder({ matchId: match.id, round: 1, order: { square: "zzz" } }),
+      "card.unknown",
+      "order.square",
+      { text: "zzz" },
+    ],
+    [
+      () => ann.hunt.amendOrder({ matchId: match.id, round: 1, set: { square: "zzz" } }),
+      "card.unknown",
+      "set.square",
+      { text: "zzz" },
+    ],
+    [
+      () => annIn(draft).lobby.pickPowers({ matchId: draft.id, round: 1, picks: ["card-1", "x"] }),
+      "hunt.notation.power",
+      "picks[1]",
+      { text: "x" },
+    ],
+    [
+      () => annIn(race).gyul.submitAnswer({ matchId: race.id, round: 1, text: "113" }),
+      "gyul.answer.symbol-twice",
+      "text",
+      {},
     ],
   ];
   for (const [call, key, field, params] of cases) {
@@ -280,7 +317,7 @@ test("what no catalogue can render is given as the server's text", () => {
   assert.equal(render({ key: "constructor", text: "Built." }), "Built.");
   const closed = { key: "event.host-closed", params: { phase: later }, text: "Closed." };
   assert.equal(render(closed), "Closed.");
-  for (const sentence of ["{plaeyr}", "{player:bold}", "{players:bold}"]) {
+  for (const sentence of ["{plaeyr}", "{player:bold}", "{players:bold}", { one: "no other" }]) {
     const mistaken = createRenderer("ko", { "event.left": sentence });
     assert.equal(mistaken({ key: "event.left", text: "ann left." }), "ann left.");
   }

@@ -74,6 +74,8 @@ export function createRenderer(locale = "en", catalogue: Catalogue = {}): Render
       typeof entry === "string"
         ? entry
         : (entry[language.plurals.select(values.count)] ?? entry.other);
+    // A catalogue that was read from a file may lack `other`, whatever its type says.
+    if (typeof sentence !== "string") throw new Unknown();
     return sentence.replace(PLACEHOLDER, (_, name: string, style = "plain") => {
       if (!Object.hasOwn(ParamsSchema.field, name)) throw new Unknown();
       const value = values[name as keyof typeof ParamsSchema.field];

@@ -12,7 +12,7 @@ static status_t admit_answer(const match_t *match, command_t *command, problem_t
     entry_t *entry = command->entry;
     TRY(phase_expect(match, &GYUL_PHASE_ROUND, entry->submit_answer->round, problem));
     gyul_answers_t read;
-    TRY(gyul_answers_parse(entry->submit_answer->text, &read, problem));
+    TRY_UNDER(gyul_answers_parse(entry->submit_answer->text, &read, problem), "text");
     size_t given = gyul_state(match)->present.sheets[command->seat].mark_count;
     if (given + read.count > SHEET_ANSWERS_MAX)
         return REFUSE(problem, STATUS_RESOURCE_EXHAUSTED, KEY_GYUL_CALL_SHEET_FULL,

@@ -62,9 +62,8 @@ static void apply_start(match_t *match, const command_t *command, effects_t *eff
 
 /* SubmitOrder */
 
-static status_t read_order(const match_t *match, unsigned seat, uint32_t round,
-                           const Hap__V1__Order *message, hunt_order_t *order, problem_t *problem) {
-    TRY(phase_expect(match, &HUNT_PHASE_ROUND, round, problem));
+static status_t read_order(const match_t *match, unsigned seat, const Hap__V1__Order *message,
+                           hunt_order_t *order, problem_t *problem) {
     if (message && !notation_is_blank(message->player) &&
         !player_name_matches(match->seats[seat].name, message->player))
         return REFUSE(problem, STATUS_INVALID_ARGUMENT, KEY_HUNT_CALL_ORDER_IS_OWN,
@@ -77,8 +76,10 @@ static status_t read_order(const match_t *match, unsigned seat, uint32_t round,
 static status_t check_order(const match_t *match, command_t *command, problem_t *problem) {
     const Hap__V1__SubmitOrderRequest *request = command->entry->submit_order;
     hunt_order_t *order = COMMAND_KEEP(command, hunt_order_t);
-    TRY(read_order(match, command->seat, request->round, request->order, order, problem));
-    return hunt_order_check(&hunt_state(match)->game, command->seat, order, problem);
+    TRY(phase_expect(match, &HUNT_PHASE_ROUND, request->round, problem));
+    TRY_UNDER(read_order(match, command->seat, request->order, order, problem), "order");
+    TRY_UNDER(hunt_order_check(&hunt_state(match)->game, command->seat, order, problem), "order");
+    return STATUS_OK;
 }
 
 static void apply_order(match_t *match, const command_t *command, effects_t *effects) {
@@ -120,7 +121,8 @@ static status_t check_amend(const match_t *match, command_t *command, problem_t 
     const hunt_t *game = &hunt_state(match)->game;
     amendment_t *amendment = COMMAND_KEEP(command, amendment_t);
     hunt_order_t set;
-    TRY(read_order(match, command->seat, request->round, request->set, &set, problem));
+    TRY(phase_expect(match, &HUNT_PHASE_ROUND, request->round, problem));
+    TRY_UNDER(read_order(match, command->seat, request->set, &set, problem), "set");
     TRY(read_cleared(request, command->arena, &amendment->cleared, problem));
     if (!set.parts && !amendment->cleared)
         return REFUSE(problem, STATUS_INVALID_ARGUMENT, KEY_HUNT_CALL_NOTHING_TO_AMEND);
@@ -129,8 +131,11 @@ static status_t check_amend(const match_t *match, command_t *command, problem_t 
     *order = hunt_state(match)->submitted.orders[command->seat];
     order->parts &= ~amendment->cleared;
     hunt_order_merge(order, &set);
-    return order->parts & ORDER_MOVE_PARTS ? hunt_order_check(game, command->seat, order, problem)
-                                           : hunt_extras_check(game, command->seat, order, problem);
+    if (order->parts & ORDER_MOVE_PARTS)
+        TRY_UNDER(hunt_order_check(game, command->seat, order, problem), "set");
+    else
+        TRY_UNDER(hunt_extras_check(game, command->seat, order, problem), "set");
+    return STATUS_OK;
 }
 
 static void apply_amend(match_t *match, const command_t *command, effects_t *effects) {
@@ -185,8 +190,9 @@ static status_t preview_order(const read_t *read, problem_t *problem) {
     const hunt_t *game = &hunt_state(read->match)->game;
     unsigned seat = access_viewer_seat(read->match, &read->viewer);
     hunt_order_t order;
-    TRY(read_order(read->match, seat, request->round, request->order, &order, problem));
-    if (order.parts) TRY(hunt_order_check(game, seat, &order, problem));
+    TRY(phase_expect(read->match, &HUNT_PHASE_ROUND, request->round, problem));
+    TRY_UNDER(read_order(read->match, seat, request->order, &order, problem), "order");
+    if (order.parts) TRY_UNDER(hunt_order_check(game, seat, &order, problem), "order");
 
     Hap__V1__PreviewOrderResponse *reply = read->reply;
     reply->forecast = hunt_forecast(game, seat, &order, read->arena);

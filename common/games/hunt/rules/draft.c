@@ -58,7 +58,7 @@ status_t hunt_picks_parse(const hunt_t *game, unsigned seat, char *const *texts,
     power_set_t parsed = 0;
     for (size_t i = 0; i < count; i++) {
         power_t power = 0;
-        TRY(power_parse_among(hunt_powers(game), texts[i], &power, problem));
+        TRY_UNDER(power_parse_among(hunt_powers(game), texts[i], &power, problem), "picks[%zu]", i);
         TRY(check_pick(game, seat, parsed, power, problem));
         parsed |= power_bit(power);
     }
