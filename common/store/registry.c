@@ -6,6 +6,7 @@
 #include "common/base/hash_map.h"
 #include "common/base/memory.h"
 #include "common/base/service_kind.h"
+#include "common/runtime/log.h"
 #include "common/store/schema.h"
 
 enum {
@@ -101,10 +102,15 @@ static void read_members(registry_t *registry, const redisReply *reply) {
     for (size_t i = 0; i < count && !has_changed; i++) {
         has_changed = compare_members(&members[i], &registry->members[i]) != 0;
     }
+    uint32_t format_before = registry->read_ms ? registry_oldest_format(registry) : 0;
     free(registry->members);
     registry->members = members;
     registry->count = count;
     registry->read_ms = monotonic_ms;
+    uint32_t format = registry_oldest_format(registry);
+    if (format_before && format != format_before)
+        log_info("new matches are now made in format %u, the newest that every live copy reads",
+                 format);
     if (has_changed && registry->changed) registry->changed(registry->context, members, count);
 }
 

@@ -42,6 +42,14 @@ test("matches are counted by phase, and one is shown without its secrets", async
   assert.deepEqual(Object.fromEntries(counts), { [first]: 2, placement: 1 });
   assert.match((await admin("matches")).stdout, /^GAME +PHASE +MATCHES.*\nhap-hunt +placement +1 /);
 
+  await (await stack.create()).skipTo("finished");
+  const running = await adminJson("running");
+  assert.equal(running.length, 3);
+  assert.deepEqual(
+    running.find((row) => row.match === match.id),
+    { match: match.id, game: "hap-hunt", phase: "placement", format: 2 },
+  );
+
   const { stdout } = await admin("match", match.id);
   assert.match(stdout, /Phase +placement[^]*Deadline .* UTC, in \d+ min[^]*Seat 2 +bob/);
   const { view } = await adminJson("match", match.id);

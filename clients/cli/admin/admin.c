@@ -34,6 +34,8 @@ static status_t admin_ready(admin_t *admin) {
 static const action_t ACTIONS[] = {
     {"copies", "", "The live copies of each service, and their addresses", admin_copies},
     {"matches", "", "How many matches are in each phase; replays every log", admin_matches},
+    {"running", "", "Each match that is not over, and its format; replays every log",
+     admin_running},
     {"match", "ID", "One match's state; with --json, its public view", admin_match},
     {"overdue", "", "Matches whose deadline or other due work is waiting", admin_overdue},
     {"damaged", "", "Matches that were set aside, and why", admin_damaged},

@@ -36,5 +36,5 @@ status_t admin_print_rows(admin_t *admin, status_t status, const char *if_empty)
 
 /* The actions. Each prints its result, or sets `problem`. */
 typedef status_t admin_action_fn(admin_t *admin);
-admin_action_fn admin_copies, admin_overdue, admin_damaged, admin_matches, admin_match,
-    admin_put_back, admin_backup;
+admin_action_fn admin_copies, admin_overdue, admin_damaged, admin_matches, admin_running,
+    admin_match, admin_put_back, admin_backup;

@@ -102,24 +102,42 @@ static const char *game_of(const match_t *match) {
     return match->game ? match->game->name : (*game)->name;
 }
 
-static status_t tally_match(admin_t *admin, const char *id, json_t *rows) {
-    replayed_t replayed;
-    status_t status = load(admin, id, &replayed);
-    if (status == STATUS_OK) tally(rows, id, game_of(replayed.match), replayed.match->phase->name);
-    if (status == STATUS_DATA_LOSS) tally(rows, id, game_of(replayed.match), "damaged");
-    match_destroy(&replayed.match);
-    return status == STATUS_DATA_LOSS || status == STATUS_NOT_FOUND ? STATUS_OK : status;
-}
+/* Adds what it has to say of a match to the rows. A damaged match is as far as it replayed. */
+typedef void row_fn(json_t *rows, const match_t *match, bool is_damaged);
 
-status_t admin_matches(admin_t *admin) {
+static status_t replay_all(admin_t *admin, row_fn *add_row) {
     id_set_t found = {admin};
     store_scan(admin->store, STORE_SCAN_MATCHES, add_id, end_ids, &found);
     status_t status = admin_wait(admin);
     hash_map_fini(&found.seen);
     for (size_t i = 0; i < found.ids.count && status == STATUS_OK; i++) {
-        status = tally_match(admin, found.ids.at[i], admin->rows);
+        replayed_t replayed;
+        status = load(admin, found.ids.at[i], &replayed);
+        bool is_damaged = status == STATUS_DATA_LOSS;
+        if (status == STATUS_OK || is_damaged) add_row(admin->rows, replayed.match, is_damaged);
+        if (is_damaged || status == STATUS_NOT_FOUND) status = STATUS_OK;
+        match_destroy(&replayed.match);
     }
-    return admin_print_rows(admin, status, "No match is stored.");
+    return status;
+}
+
+static void tally_match(json_t *rows, const match_t *match, bool is_damaged) {
+    tally(rows, match->id, game_of(match), is_damaged ? "damaged" : match->phase->name);
+}
+
+status_t admin_matches(admin_t *admin) {
+    return admin_print_rows(admin, replay_all(admin, tally_match), "No match is stored.");
+}
+
+static void list_if_running(json_t *rows, const match_t *match, bool is_damaged) {
+    if (is_damaged || match_is_over(match)) return;
+    json_array_append_new(rows, json_pack("{ss ss ss si}", "match", match->id, "game",
+                                          match->game->name, "phase", match->phase->name, "format",
+                                          (int)match->settings.format));
+}
+
+status_t admin_running(admin_t *admin) {
+    return admin_print_rows(admin, replay_all(admin, list_if_running), "No match is running.");
 }
 
 static void print_time(admin_t *admin, const char *label, int64_t time_ms) {
