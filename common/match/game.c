@@ -18,6 +18,46 @@ const phase_t PHASE_OPEN = {
 const phase_t PHASE_FINISHED = {.name = "finished", .label = KEY_PHASE_END};
 const phase_t PHASE_ABORTED = {.name = "aborted", .label = KEY_PHASE_END};
 
+#define REQUIRE(member)                                                                            \
+    if (!game->member) return #member
+
+const char *game_missing_member(const game_t *game) {
+    REQUIRE(name);
+    REQUIRE(code);
+    REQUIRE(rules_version);
+    REQUIRE(seats_min);
+    REQUIRE(seats_max);
+    REQUIRE(quick_match_seats);
+    REQUIRE(actions_max);
+    REQUIRE(talk_bytes_max);
+    REQUIRE(phases);
+    REQUIRE(settings);
+    REQUIRE(commands);
+    REQUIRE(admit_settings);
+    REQUIRE(check_settings);
+    REQUIRE(state_new);
+    REQUIRE(state_free);
+    REQUIRE(state_size);
+    REQUIRE(start);
+    REQUIRE(close);
+    REQUIRE(readiness);
+    REQUIRE(bot_move);
+    REQUIRE(settings_view);
+    REQUIRE(public_view);
+    REQUIRE(private_view);
+    REQUIRE(standings);
+    REQUIRE(record);
+    REQUIRE(record->round_phase);
+    REQUIRE(record->round_zero);
+    REQUIRE(record->report);
+    REQUIRE(record->reveal);
+    REQUIRE(record->history);
+    REQUIRE(record->scenario);
+    REQUIRE(record->checkpoint);
+    REQUIRE(record->picture);
+    return NULL;
+}
+
 const game_t *game_find(const game_t *const *games, const char *name) {
     word_t word = notation_word(name);
     while (*games && strcmp((*games)->name, word.text) != 0) games++;

@@ -2,8 +2,9 @@
  * common/games. Nothing outside that folder tests which game a match is: when a game needs more,
  * add a hook here. docs/architecture.md has the recipe.
  *
- * A hook is required unless its comment says that it may be NULL. Hooks that take the match as
- * const change nothing, and those that do not cannot fail. */
+ * A hook is required unless its comment says that it may be NULL, and a worker does not start while
+ * one is missing. Hooks that take the match as const change nothing, and those that do not cannot
+ * fail. */
 #pragma once
 
 #include <stddef.h>
@@ -107,10 +108,11 @@ typedef struct game {
     service_kind_t service; /* The one that plays it: the resolver or scoring. */
     /* The newest version of its rules. A match keeps the version that it was made under. */
     uint32_t (*rules_version)(void);
-    unsigned seats_min, seats_max, quick_match_seats;
-    unsigned actions_max;    /* For one seat in one phase. */
-    uint32_t talk_bytes_max; /* For one speaker in the whole match. */
-    bool bots_move_at_once;  /* So a bot is late only if the server was, and is excused. */
+    unsigned seats_min, seats_max;
+    unsigned quick_match_seats; /* The size of the tables that QuickMatch makes. */
+    unsigned actions_max;       /* For one seat in one phase. */
+    uint32_t talk_bytes_max;    /* For one speaker in the whole match. */
+    bool bots_move_at_once;     /* So a bot is late only if the server was, and is excused. */
 
     const phase_t *const *phases;     /* The first to be played first, and then NULL. */
     const game_setting_t *settings;   /* It ends with a zeroed row. */
@@ -128,6 +130,7 @@ typedef struct game {
     /* Returns the game's part of the match, which becomes `match->state`. */
     void *(*state_new)(const match_t *match, const void *checked);
     void (*state_free)(void *state);
+    /* About how many bytes it holds, for the cache's limit. */
     size_t (*state_size)(const void *state);
     /* The seats are filled: opens the first phase. */
     void (*start)(match_t *match, effects_t *effects);
@@ -163,11 +166,14 @@ typedef struct game {
     /* Adds what differs between viewers: for a seat, `you` and what it owes. `seat` may be NOBODY.
      * It must set no field that public_view sets. */
     void (*private_view)(const match_t *match, unsigned seat, Hap__V1__View *view, arena_t *arena);
-    /* Best first; none while they are secret. */
+    /* Best first; none while they are secret. A finished match has one for every seat. */
     Hap__V1__Standing **(*standings)(const match_t *match, arena_t *arena, size_t *count);
 
     const game_record_t *record;
 } game_t;
+
+/* Returns the name of the first required member that the game has not set, or NULL. */
+const char *game_missing_member(const game_t *game);
 
 /* Finds a game in a list that ends with NULL, whatever the letter case; NULL if there is none. */
 const game_t *game_find(const game_t *const *games, const char *name);

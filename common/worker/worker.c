@@ -4,6 +4,8 @@
 #include <stdlib.h>
 
 #include "common/base/memory.h"
+#include "common/games/games.h"
+#include "common/runtime/log.h"
 #include "common/worker/cache.h"
 #include "common/worker/jobs.h"
 #include "common/worker/probe.h"
@@ -41,7 +43,19 @@ static void serve(worker_t *worker) {
                               on_call, worker);
 }
 
+/* A new game that lacks a hook is stopped here, and not by a crash in the middle of a match. */
+static void check_games(void) {
+    for (const game_t *const *game = all_games; *game; game++) {
+        const char *missing = game_missing_member(*game);
+        if (!missing) continue;
+        log_error("game %td in common/games/games.c does not set `%s`; see common/match/game.h",
+                  game - all_games + 1, missing);
+        exit(EXIT_FAILURE);
+    }
+}
+
 worker_t *worker_new(service_t *service) {
+    check_games();
     worker_t *worker = memory_new(sizeof *worker);
     worker->service = service;
     keys_derive(&worker->keys, service->settings->secret);

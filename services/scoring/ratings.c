@@ -3,6 +3,7 @@
 #include "common/base/refusal.h"
 #include "common/games/games.h"
 #include "common/match/summary.h"
+#include "common/runtime/log.h"
 #include "hap/internal/v1/platform.pb-c.h"
 #include "services/scoring/leaderboard.h"
 #include "services/scoring/skill.h"
@@ -119,8 +120,14 @@ static void on_seen(void *context, const worker_result_t *seen) {
     job->count = match->seat_count;
     for (unsigned seat = 0; seat < match->seat_count; seat++) {
         job->players[seat] = player_key(match->seats[seat].user_id);
-        job->standings[seat] =
-            message_copy(&job->call->arena, &summary_standing_of(match, seat, seen->arena)->base);
+        const Hap__V1__Standing *standing = summary_standing_of(match, seat, seen->arena);
+        if (!standing) {
+            log_error("match %s is not rated: %s gave no standing for seat %u", match->id,
+                      match->game->name, seat + 1);
+            rate_finish(job, STATUS_OK, NULL);
+            return;
+        }
+        job->standings[seat] = message_copy(&job->call->arena, &standing->base);
     }
     rate_read(job);
 }

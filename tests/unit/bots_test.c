@@ -116,13 +116,14 @@ static void count_order(bot_rig_t *rig, unsigned seat, const Hap__V1__Order *ord
     if (kind_of(rig, seat) != BOT_GREEDY) return;
     rig->tally->rounds++;
     rig->tally->jammed_rounds += strcmp(view_of(rig, seat)->you->control, "none") == 0;
-    static const hunt_t names = {.player_count = SEATS_MAX,
-                                 .players = {{.name = "p0"},
-                                             {.name = "p1"},
-                                             {.name = "p2"},
-                                             {.name = "p3"},
-                                             {.name = "p4"},
-                                             {.name = "p5"}}};
+    const hunt_t names = {.rules_version = (uint8_t)hunt_rules_version(),
+                          .player_count = SEATS_MAX,
+                          .players = {{.name = "p0"},
+                                      {.name = "p1"},
+                                      {.name = "p2"},
+                                      {.name = "p3"},
+                                      {.name = "p4"},
+                                      {.name = "p5"}}};
     hunt_order_t parsed;
     assert_int_equal(hunt_order_parse(&names, order, &parsed, NULL), STATUS_OK);
     rig->tally->extras |= parsed.parts;

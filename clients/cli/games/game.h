@@ -81,5 +81,5 @@ const cli_game_t *cli_game_find(size_t field_offset, const char *value);
 char *cli_games_text(arena_t *arena, size_t field_offset, const char *separator,
                      const char *last_separator);
 
-/* Returns the view's game, or the default one if this release does not know it. */
+/* Returns the view's game, or plain screens if this release does not know it. */
 const cli_game_t *cli_game_of(const Hap__V1__View *view);

@@ -3,7 +3,7 @@
 
 #include "clients/cli/games/game.h"
 
-extern const cli_game_t cli_hunt, cli_gyul;
+extern const cli_game_t cli_hunt, cli_gyul, cli_unknown_game;
 const cli_game_t *const cli_games[] = {&cli_hunt, &cli_gyul, NULL};
 
 static const char *text_field(const cli_game_t *game, size_t offset) {
@@ -32,5 +32,5 @@ char *cli_games_text(arena_t *arena, size_t field_offset, const char *separator,
 
 const cli_game_t *cli_game_of(const Hap__V1__View *view) {
     const cli_game_t *game = CLI_GAME_FIND(name, view->game);
-    return game ? game : cli_games[0];
+    return game ? game : &cli_unknown_game;
 }
