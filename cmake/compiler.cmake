@@ -9,8 +9,15 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR}/bin)
 
 # No NDEBUG: assertions stay on in release builds.
 # Nothing is a shared library, so no function can be replaced and any may be inlined.
-set(CMAKE_C_FLAGS_RELEASE "-O2 -fno-semantic-interposition -fno-plt")
+# Code that walks protobuf-c's descriptors reads a field through a pointer of another type, which
+# the compiler must allow for once it inlines across files.
+set(CMAKE_C_FLAGS_RELEASE "-O3 -fno-semantic-interposition -fno-plt -fno-strict-aliasing")
 set(CMAKE_C_FLAGS_DEBUG "-Og -g1")
+
+if(CMAKE_BUILD_TYPE STREQUAL Release AND NOT DEFINED CMAKE_INTERPROCEDURAL_OPTIMIZATION)
+    include(CheckIPOSupported)
+    check_ipo_supported(RESULT CMAKE_INTERPROCEDURAL_OPTIMIZATION)
+endif()
 
 add_compile_definitions(_GNU_SOURCE HAP_VERSION="${PROJECT_VERSION}")
 set(HAP_WARNINGS -Wall -Wextra -Wshadow -Wformat=2 -Wvla -Wstrict-prototypes -Wmissing-prototypes
