@@ -152,20 +152,9 @@ static bool is_chosen(const ProtobufCFieldDescriptor *field, const void *choice,
     return pointer && pointer != field->default_value;
 }
 
-/* Most fields are unset, and this finds nearly all of them without asking for their type: the
- * word that holds the field is zero. That proves it only where a word holds any field whole. */
-static inline bool is_unset(const ProtobufCMessage *message,
-                            const ProtobufCFieldDescriptor *field) {
-    uintptr_t word;
-    memcpy(&word, (const char *)message + field->offset / sizeof word * sizeof word, sizeof word);
-    return sizeof word == sizeof(uint64_t) && word == 0 &&
-           !(field->flags & PROTOBUF_C_FIELD_FLAG_ONEOF);
-}
-
 void message_pack(const ProtobufCMessage *message, buffer_t *out) {
     const ProtobufCFieldDescriptor *field = message->descriptor->fields;
     for (unsigned left = message->descriptor->n_fields; left; left--, field++) {
-        if (is_unset(message, field)) continue;
         const void *member = (const char *)message + field->offset;
         const void *quantifier = (const char *)message + field->quantifier_offset;
         if (field->label == PROTOBUF_C_LABEL_REPEATED) {
