@@ -19,10 +19,6 @@ static const phase_t RELAY_ROUND = {.name = "round",
                                     .has_report = true,
                                     .skips_reminder = true};
 
-static const relay_t *relay_of(const match_t *match) {
-    return match->state;
-}
-
 static unsigned whose_turn(const match_t *match) {
     unsigned turn = relay_of(match)->turn;
     return turn < TURNS ? turn % match->seat_count : NOBODY;

@@ -11,4 +11,8 @@ typedef struct {
     unsigned moves[RELAY_SEATS_MAX];
 } relay_t;
 
+static inline const relay_t *relay_of(const match_t *match) {
+    return match->state;
+}
+
 extern const game_t relay_game;

@@ -5,10 +5,6 @@
 
 static const game_t *const games[] = {&relay_game, NULL};
 
-static const relay_t *relay_of(const match_t *match) {
-    return match->state;
-}
-
 static sandbox_t *open_relay(const char *seats) {
     sandbox_t *s = sandbox_new("relay");
     s->match->games = games;

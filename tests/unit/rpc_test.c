@@ -300,6 +300,13 @@ static void note_frame(void *frames, const bytes_t *parts, size_t part_count) {
     count(frames);
 }
 
+static void append_call(buffer_t *frame, uint64_t id) {
+    envelope_t call = frame_envelope(ENVELOPE_KIND(CALL), id);
+    call.service = "hap.internal.v1.WorkerService";
+    call.method = "Advance";
+    frame_append(frame, &call);
+}
+
 static void a_turn_is_answered_in_one_frame_and_a_broken_tail_is_ignored(void **state) {
     (void)state;
     int frames = 0;
@@ -307,12 +314,7 @@ static void a_turn_is_answered_in_one_frame_and_a_broken_tail_is_ignored(void **
     rpc_socket_t *socket = rpc_socket_new(&rig.loop, zmq, ZMQ_DEALER, note_frame, &frames);
     assert_int_equal(zmq_connect(rpc_socket_handle(socket), copy->address), 0);
     buffer_t frame = {0};
-    for (uint64_t id = 1; id <= 50; id++) {
-        envelope_t call = frame_envelope(ENVELOPE_KIND(CALL), id);
-        call.service = "hap.internal.v1.WorkerService";
-        call.method = "Advance";
-        frame_append(&frame, &call);
-    }
+    for (uint64_t id = 1; id <= 50; id++) append_call(&frame, id);
     buffer_append(&frame, "\xff\xff\xff\xff\xff\xff\xff\xff\xff", 9);
     assert_int_equal(rpc_socket_send_frame(socket, (bytes_t){0}, &frame), STATUS_OK);
     RIG_UNTIL(&rig, frames);
@@ -331,10 +333,7 @@ static void a_frame_that_finds_no_room_is_kept_whole(void **state) {
     rpc_socket_t *socket = rpc_socket_new(&rig.loop, zmq, ZMQ_DEALER, note_frame, &frames);
     buffer_t frame = {0};
     for (uint64_t id = 1; id <= 3; id++) {
-        envelope_t call = frame_envelope(ENVELOPE_KIND(CALL), id);
-        call.service = "hap.internal.v1.WorkerService";
-        call.method = "Advance";
-        frame_append(&frame, &call);
+        append_call(&frame, id);
         /* A socket that has no peer has no room. */
         assert_int_equal(rpc_socket_send_frame(socket, (bytes_t){0}, &frame),
                          STATUS_RESOURCE_EXHAUSTED);
