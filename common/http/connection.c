@@ -6,6 +6,9 @@
 
 #include "common/base/memory.h"
 
+/* How much may wait for one stream or WebSocket, and how much once it has stopped reading. */
+enum { OUTPUT_SIZE_MAX = 16 << 20, STALLED_OUTPUT_SIZE_MAX = 4 << 20, STALLED_AFTER_MS = 5000 };
+
 /* Output that the kernel would not take at once. */
 struct write {
     uv_write_t request;
@@ -209,13 +212,22 @@ static bool send_output(http_connection_t *connection) {
         }
         buffer_fini(output);
     }
-    bool may_grow = connection->state == STATE_SOCKET || connection->state == STATE_STREAMING;
-    size_t unsent = uv_stream_get_write_queue_size(stream_of(connection)) + output->size;
-    if (may_grow && unsent > connection->server->options.output_size_max) {
-        connection->server->stats.dropped++;
+    return true;
+}
+
+/* Drops a stream or a WebSocket that has fallen too far behind. One that is still reading may fall
+ * further, since a single export, or one match's past events, can take several megabytes. */
+static void limit_output(http_connection_t *connection) {
+    if (connection->state != STATE_SOCKET && connection->state != STATE_STREAMING) return;
+    http_server_t *server = connection->server;
+    size_t unsent = uv_stream_get_write_queue_size(stream_of(connection)) + connection->output.size;
+    if (unsent <= STALLED_OUTPUT_SIZE_MAX) return;
+    if (connection_took_output(connection)) server_enqueue(connection, QUEUE_SLOW);
+    bool has_stalled = loop_now_ms(server->loop) - connection->queued_ms >= STALLED_AFTER_MS;
+    if (has_stalled || unsent > OUTPUT_SIZE_MAX) {
+        server->stats.dropped++;
         connection_drop(connection);
     }
-    return true;
 }
 
 static void after_output(http_connection_t *connection) {
@@ -246,6 +258,7 @@ static void on_flush(flush_t *flush) {
     bool sent = send_output(connection);
     if (!connection->write) after_output(connection);
     update_queue(connection, sent && connection->queue != QUEUE_SLOW);
+    if (connection->write) limit_output(connection);
 }
 
 http_connection_t *connection_accept(http_server_t *server) {

@@ -155,7 +155,6 @@ static int start_listening(http_server_t *server, struct sockaddr_in6 *address) 
 static void apply_defaults(http_options_t *options) {
     if (!options->body_size_max) options->body_size_max = 64 << 10;
     if (!options->connections_max) options->connections_max = 100;
-    if (!options->output_size_max) options->output_size_max = 4 << 20;
     if (!options->buffered_size_max) options->buffered_size_max = 64 << 20;
     if (!options->slow_client_seconds) options->slow_client_seconds = 10;
     if (!options->idle_seconds) options->idle_seconds = 75;

@@ -36,7 +36,6 @@ typedef struct {
     void (*report)(const http_stats_t *stats, void *context);
     size_t body_size_max;         /* Of a request or a WebSocket message; 64 KiB. */
     size_t connections_max;       /* 100. */
-    size_t output_size_max;       /* Unsent on one stream or WebSocket; 4 MiB. */
     size_t buffered_size_max;     /* Unread and unsent, for all clients; 64 MiB. */
     uint32_t slow_client_seconds; /* To send a whole request, or to take some output; 10. */
     uint32_t idle_seconds;        /* Between requests; 75. */

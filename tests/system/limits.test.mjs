@@ -5,11 +5,13 @@ import { HOST, refused, startStack, until } from "./harness/index.mjs";
 import { Socket, openTcp, requestHead } from "./harness/socket.mjs";
 
 const BODY_SIZE_MAX = 65536;
+const STALLED_OUTPUT_MAX = 4 << 20;
 const WHO = "UserService/WhoAmI";
 const WATCH = "MatchService/Watch";
 const FULL = "resource_exhausted";
 
 const many = (count, make) => Array.from({ length: count }, (_, i) => make(i));
+const sizeOf = (value) => JSON.stringify(value).length;
 const padded = (size) => "{}".padEnd(size);
 
 let stack;
@@ -176,7 +178,7 @@ describe("sizes and rates", () => {
 
 /** Asks for about `megabytes` of answers on a socket that reads none. */
 async function hoard(megabytes) {
-  const size = JSON.stringify(await stack.retry("MatchService/GetRules", stack.apiKey)).length;
+  const size = sizeOf(await stack.retry("MatchService/GetRules", stack.apiKey));
   const socket = await socketWith(stack.apiKey);
   await socket.call(WHO);
   socket.ws.pause();
@@ -313,5 +315,85 @@ describe("output", () => {
     await until("every answer", () => socket.replies.filter(({ body }) => body).length > count);
     socket.close();
     await untilDropped(await hoard(8));
+  });
+
+  test("one that asks for more than 16 MiB at once is dropped at once", async () => {
+    const metric = await stack.gatewayMetrics();
+    const dropped = await metric("dropped_connections_total");
+    const hoarder = await hoard(24);
+    assert.equal(await metric("dropped_connections_total"), dropped + 1);
+    await untilDropped(hoarder);
+  });
+
+  test("a burst of refusals may pass 4 MiB, and the socket is told why it is closed", async () => {
+    const match = await stack.create();
+    const metric = await stack.gatewayMetrics();
+    const socket = await socketWith(stack.apiKey);
+    await socket.call(WATCH, undefined, { matchId: match.id });
+    assert.equal(await metric("watches"), 1);
+    socket.ws.pause();
+    await until("the gateway to end its watch", async () => {
+      socket.send({ calls: many(1000, () => socket.make("None/None")) });
+      return (await metric("watches")) === 0;
+    });
+    socket.ws.resume();
+    assert.equal(await socket.closed(), 1008);
+    const refusals = socket.replies.filter(({ error }) => error?.code === "unimplemented");
+    assert.ok(refusals.length >= 5000 && sizeOf(refusals) > STALLED_OUTPUT_MAX);
+    assert.deepEqual([socket.replies.at(-1).id, socket.replies.at(-1).error.code], [0, FULL]);
+  });
+});
+
+describe("a match that is full of talk", () => {
+  withSettings({ HAP_SLOW_CLIENT_SECONDS: "600", HAP_TOKEN_CALLS_PER_SECOND: "100000" });
+  const seats = ["ann", "bob", "cat", "dan", "eve", "fay"];
+  const [PHASES, LINES_A_PHASE] = [4, 165];
+  let match;
+
+  before(async () => {
+    match = await stack.create({ seats });
+    const talk = async (who) => {
+      for (let line = 0; line < LINES_A_PHASE; line++) {
+        await match.send(who, "TableService/SendChat", { text: "x".repeat(500) });
+      }
+    };
+    for (let phase = 0; phase < PHASES; phase++) {
+      await Promise.all([...seats, HOST].map(talk));
+      await match.close();
+    }
+    await match.skipTo("finished");
+  });
+
+  /** Every reply to a call on a socket that reads nothing until the gateway has answered. */
+  async function readLate(method) {
+    const metric = await stack.gatewayMetrics();
+    const socket = await socketWith(match.token("ann"));
+    await socket.call(WHO);
+    socket.ws.pause();
+    const call = socket.make(method, { matchId: match.id });
+    const dropped = await metric("dropped_connections_total");
+    socket.send({ calls: [call] });
+    const answered = `calls_total{method="${method.split("/")[1]}",code="ok"}`;
+    await until("the whole answer to wait", async () => {
+      return (await metric("dropped_connections_total")) > dropped || (await metric(answered));
+    });
+    socket.ws.resume();
+    const isWhole = () => socket.repliesTo(call.id).some(({ more }) => !more);
+    await until("the last reply", () => isWhole() || socket.closeCode);
+    assert.equal(socket.closeCode, undefined);
+    assert.ok(sizeOf(socket.replies) > STALLED_OUTPUT_MAX);
+    socket.close();
+    return socket.repliesTo(call.id);
+  }
+
+  test("is exported over a socket", async () => {
+    const [{ body }] = await readLate("MatchService/Export");
+    assert.deepEqual(body, await match.read("ann", "MatchService/Export"));
+  });
+
+  test("is watched from its start in one stream", async () => {
+    const events = (await readLate(WATCH)).flatMap(({ body }) => body?.events ?? []);
+    const lines = events.filter(({ kind }) => kind === "chat");
+    assert.equal(lines.length, PHASES * LINES_A_PHASE * (seats.length + 1));
   });
 });

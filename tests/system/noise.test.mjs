@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { after, before, test } from "node:test";
-import { LONG, hap, startStack, until } from "./harness/index.mjs";
+import { LONG, startStack, until } from "./harness/index.mjs";
 import { openTcp, requestHead } from "./harness/socket.mjs";
 
 const CONNECTIONS = LONG ? 50_000 : 600;
@@ -79,20 +79,6 @@ async function misbehave(transcript, draw) {
   return tcp.text;
 }
 
-async function gatewayMetrics() {
-  const copies = JSON.parse((await hap(["admin", "copies", "--data", stack.dir, "--json"])).stdout);
-  const { admin } = copies.find(({ service }) => service === "gateway");
-  return async (name) => {
-    const text = await (await fetch(`${admin}/metrics`)).text();
-    return Number(
-      text
-        .split("\n")
-        .find((line) => line.startsWith(`hap_gateway_${name} `))
-        .split(" ")[1],
-    );
-  };
-}
-
 test("damaged and broken connections leave nothing behind", async () => {
   const match = await stack.create();
   const stream = match.watch("ann");
@@ -114,7 +100,7 @@ test("damaged and broken connections leave nothing behind", async () => {
     assert.ok(stack.phrases.seen.refusals.has(key), key);
   }
 
-  const metric = await until("the gateway's admin port", gatewayMetrics);
+  const metric = await stack.gatewayMetrics();
   const held = async () =>
     String(await Promise.all(["sockets", "watches", "buffered_bytes"].map(metric)));
   await until("only the honest stream to be left", async () => (await held()) === "0,1,0");

@@ -8,7 +8,7 @@ import { join } from "node:path";
 import { Client } from "./client.mjs";
 import { Match } from "./match.mjs";
 import { PhraseCheck, phraseChecks } from "./phrases.mjs";
-import { BIN, environment, freePort, scratch } from "./programs.mjs";
+import { BIN, environment, freePort, hap, scratch } from "./programs.mjs";
 import { until } from "./wait.mjs";
 
 const CRASH = /Sanitizer|runtime error:|Assertion .* failed/;
@@ -69,6 +69,18 @@ export class Stack extends Client {
   /** The process id of `redis`, `gateway`, `lobby`, `timer`, `resolver` or `scoring`. */
   pid(name, copy = 1) {
     return Number(readFileSync(join(this.dir, "pids", `${name}-${copy}.pid`), "utf8"));
+  }
+
+  /** Gives a function that reads the gateway's metric `hap_gateway_NAME`. */
+  async gatewayMetrics() {
+    const { admin } = await until("a listed gateway", async () => {
+      const { stdout } = await hap(["admin", "copies", "--data", this.dir, "--json"]);
+      return JSON.parse(stdout).find(({ service }) => service === "gateway");
+    });
+    return async (name) => {
+      const lines = (await (await fetch(`${admin}/metrics`)).text()).split("\n");
+      return Number(lines.find((line) => line.startsWith(`hap_gateway_${name} `)).split(" ")[1]);
+    };
   }
 
   /** Kills one process and waits until `hap up` has started another in its place. */
