@@ -4,7 +4,7 @@
 
 #include "common/base/message.h"
 
-enum { JSON_FILE_SIZE_MAX = 32 * 1024 * 1024 };
+enum { JSON_FILE_SIZE_MAX = 128 * 1024 * 1024 };
 
 typedef enum {
     JSON_FILE_TRIMMED, /* Spaces around strings are dropped: for what people write. */

@@ -4,7 +4,7 @@
 
 #include "common/record/replay.h"
 
-/* A larger record goes without `signed_record`, so that the answer still fits in one call. */
+/* A larger record goes without `signed_record`, which would double its size. */
 enum { SIGNED_RECORD_BYTES_MAX = 7 * 1000 * 1000 };
 
 /* Answers Export from a replay that has not begun. */

@@ -7,8 +7,8 @@
 #include "hap/internal/v1/caller.pb-c.h"
 
 enum {
-    RPC_BODY_SIZE_MAX = 16 << 20,  /* One request, response or stream message. */
-    RPC_QUEUE_SIZE_MAX = 16 << 20, /* Bytes that wait for one peer, before more are refused. */
+    RPC_BODY_SIZE_MAX = 64 << 20,  /* One request, response or stream message. */
+    RPC_QUEUE_SIZE_MAX = 64 << 20, /* Bytes that wait for one peer, before more are refused. */
     RPC_CALLS_MAX = 32768,         /* Calls in progress in one client or server. */
     RPC_STREAMS_MAX = 1 << 20,     /* Open streams in one client or server. */
     RPC_TIMEOUT_MS = 8000,         /* A call's deadline unless it names one. */

@@ -101,7 +101,7 @@ const setting_t SETTINGS[] = {
     {"HAP_CONNECTIONS_MAX", SETTING_NUMBER, FIELD(connections_max), FOR_GATEWAY, "100000",
      "Connections to each gateway; fewer if the limit on open files is lower.", .min = 1,
      .max = 1000000},
-    {"HAP_BUFFER_MEGABYTES", SETTING_NUMBER, FIELD(buffer_megabytes), FOR_GATEWAY, "64",
+    {"HAP_BUFFER_MEGABYTES", SETTING_NUMBER, FIELD(buffer_megabytes), FOR_GATEWAY, "256",
      "Unread input and unsent output that each gateway holds before it drops the slowest clients.",
      .min = 1, .max = 1 << 16},
     {"HAP_SLOW_CLIENT_SECONDS", SETTING_NUMBER, FIELD(slow_client_seconds), FOR_GATEWAY, "10",

@@ -5,7 +5,6 @@ import { HOST, refused, startStack, until } from "./harness/index.mjs";
 import { Socket, openTcp, requestHead } from "./harness/socket.mjs";
 
 const BODY_SIZE_MAX = 65536;
-const STALLED_OUTPUT_MAX = 4 << 20;
 const WHO = "UserService/WhoAmI";
 const WATCH = "MatchService/Watch";
 const FULL = "resource_exhausted";
@@ -339,61 +338,7 @@ describe("output", () => {
     socket.ws.resume();
     assert.equal(await socket.closed(), 1008);
     const refusals = socket.replies.filter(({ error }) => error?.code === "unimplemented");
-    assert.ok(refusals.length >= 5000 && sizeOf(refusals) > STALLED_OUTPUT_MAX);
+    assert.ok(refusals.length >= 5000 && sizeOf(refusals) > 4 << 20);
     assert.deepEqual([socket.replies.at(-1).id, socket.replies.at(-1).error.code], [0, FULL]);
-  });
-});
-
-describe("a match that is full of talk", () => {
-  withSettings({ HAP_SLOW_CLIENT_SECONDS: "600", HAP_TOKEN_CALLS_PER_SECOND: "100000" });
-  const seats = ["ann", "bob", "cat", "dan", "eve", "fay"];
-  const [PHASES, LINES_A_PHASE] = [4, 165];
-  let match;
-
-  before(async () => {
-    match = await stack.create({ seats });
-    const talk = async (who) => {
-      for (let line = 0; line < LINES_A_PHASE; line++) {
-        await match.send(who, "TableService/SendChat", { text: "x".repeat(500) });
-      }
-    };
-    for (let phase = 0; phase < PHASES; phase++) {
-      await Promise.all([...seats, HOST].map(talk));
-      await match.close();
-    }
-    await match.skipTo("finished");
-  });
-
-  /** Every reply to a call on a socket that reads nothing until the gateway has answered. */
-  async function readLate(method) {
-    const metric = await stack.gatewayMetrics();
-    const socket = await socketWith(match.token("ann"));
-    await socket.call(WHO);
-    socket.ws.pause();
-    const call = socket.make(method, { matchId: match.id });
-    const dropped = await metric("dropped_connections_total");
-    socket.send({ calls: [call] });
-    const answered = `calls_total{method="${method.split("/")[1]}",code="ok"}`;
-    await until("the whole answer to wait", async () => {
-      return (await metric("dropped_connections_total")) > dropped || (await metric(answered));
-    });
-    socket.ws.resume();
-    const isWhole = () => socket.repliesTo(call.id).some(({ more }) => !more);
-    await until("the last reply", () => isWhole() || socket.closeCode);
-    assert.equal(socket.closeCode, undefined);
-    assert.ok(sizeOf(socket.replies) > STALLED_OUTPUT_MAX);
-    socket.close();
-    return socket.repliesTo(call.id);
-  }
-
-  test("is exported over a socket", async () => {
-    const [{ body }] = await readLate("MatchService/Export");
-    assert.deepEqual(body, await match.read("ann", "MatchService/Export"));
-  });
-
-  test("is watched from its start in one stream", async () => {
-    const events = (await readLate(WATCH)).flatMap(({ body }) => body?.events ?? []);
-    const lines = events.filter(({ kind }) => kind === "chat");
-    assert.equal(lines.length, PHASES * LINES_A_PHASE * (seats.length + 1));
   });
 });

@@ -109,7 +109,7 @@ static void refuses_what_is_no_file_or_has_no_end(void **state) {
     (void)state;
     const char *const cases[][2] = {{"tests/absent.json", "tests/absent.json: cannot be opened"},
                                     {"tests", "tests: cannot be read"},
-                                    {"/dev/zero", "/dev/zero: a file may be at most 32 MiB"}};
+                                    {"/dev/zero", "/dev/zero: a file may be at most 128 MiB"}};
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         buffer_t contents = {0};
         problem_t problem;

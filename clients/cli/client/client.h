@@ -7,7 +7,7 @@
 #include "clients/cli/client/methods.h"
 #include "hap/v1/match.pb-c.h"
 
-enum { CLIENT_REPLY_SIZE_MAX = 64 * 1024 * 1024, CLIENT_RETRY_MS = 20000 };
+enum { CLIENT_REPLY_SIZE_MAX = 128 * 1024 * 1024, CLIENT_RETRY_MS = 20000 };
 
 /* Set `access`, and zero the rest. */
 typedef struct {
