@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(hap-hall VERSION 0.1.0 LANGUAGES C)
+project(hap-hall VERSION 0.2.0 LANGUAGES C)
 
 option(HAP_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 option(HAP_FUZZ "Build the fuzzers; needs clang and HAP_SANITIZE" OFF)
