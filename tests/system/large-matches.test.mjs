@@ -4,11 +4,10 @@ import assert from "node:assert/strict";
 import { statSync } from "node:fs";
 import { join } from "node:path";
 import { after, before, describe, test } from "node:test";
-import { HOST, hap, scratch, startStack, until } from "./harness/index.mjs";
+import { HOST, hap, many, scratch, startStack, until } from "./harness/index.mjs";
 import { Socket } from "./harness/socket.mjs";
 
 const MIB = 1 << 20;
-const many = (count, make) => Array.from({ length: count }, (_, i) => make(i));
 
 let stack;
 before(async () => {

@@ -1,7 +1,7 @@
 // The gateway's limits (docs/limits.md): each refuses what is over it, and spares everybody else.
 import assert from "node:assert/strict";
 import { after, before, describe, test } from "node:test";
-import { HOST, refused, startStack, until } from "./harness/index.mjs";
+import { HOST, many, refused, startStack, until } from "./harness/index.mjs";
 import { Socket, openTcp, requestHead } from "./harness/socket.mjs";
 
 const BODY_SIZE_MAX = 65536;
@@ -9,7 +9,6 @@ const WHO = "UserService/WhoAmI";
 const WATCH = "MatchService/Watch";
 const FULL = "resource_exhausted";
 
-const many = (count, make) => Array.from({ length: count }, (_, i) => make(i));
 const sizeOf = (value) => JSON.stringify(value).length;
 const padded = (size) => "{}".padEnd(size);
 

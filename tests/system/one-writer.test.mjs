@@ -2,7 +2,7 @@
 // match, so they never make its cached copy stale.
 import assert from "node:assert/strict";
 import { after, before, test } from "node:test";
-import { HOST, SERVICES, firstOrder, hap, startStack, until } from "./harness/index.mjs";
+import { HOST, SERVICES, firstOrder, readMetric, startStack, until } from "./harness/index.mjs";
 
 const TURNS = 10;
 let stack;
@@ -11,8 +11,7 @@ let workers;
 before(async () => {
   stack = await startStack();
   const copies = await until("all copies", async () => {
-    const { stdout } = await hap(["admin", "copies", "--data", stack.dir, "--json"]);
-    const listed = JSON.parse(stdout);
+    const listed = await stack.listCopies();
     return listed.length === SERVICES.length && listed;
   });
   workers = copies.filter(({ service }) => service !== "gateway");
@@ -22,12 +21,9 @@ after(() => stack.stop());
 /** The counters of all workers, added up. */
 async function counters() {
   const sums = { commits: 0, conflicts: 0, loads: 0 };
-  for (const { service, admin } of workers) {
-    const text = await (await fetch(`${admin}/metrics`)).text();
+  for (const worker of workers) {
     for (const name of Object.keys(sums)) {
-      const found = text.match(new RegExp(`^hap_${name}_total (\\d+)$`, "m"));
-      assert.ok(found, `${service} does not count ${name}`);
-      sums[name] += Number(found[1]);
+      sums[name] += await readMetric(worker, `hap_${name}_total`);
     }
   }
   return sums;

@@ -7,6 +7,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { Client } from "./client.mjs";
 import { Match } from "./match.mjs";
+import { readMetric } from "./metrics.mjs";
 import { PhraseCheck, phraseChecks } from "./phrases.mjs";
 import { BIN, environment, freePort, hap, scratch } from "./programs.mjs";
 import { until } from "./wait.mjs";
@@ -71,16 +72,17 @@ export class Stack extends Client {
     return Number(readFileSync(join(this.dir, "pids", `${name}-${copy}.pid`), "utf8"));
   }
 
+  /** The copies that `hap admin copies` lists now. */
+  async listCopies() {
+    return JSON.parse((await hap(["admin", "copies", "--data", this.dir, "--json"])).stdout);
+  }
+
   /** Gives a function that reads the gateway's metric `hap_gateway_NAME`. */
   async gatewayMetrics() {
-    const { admin } = await until("a listed gateway", async () => {
-      const { stdout } = await hap(["admin", "copies", "--data", this.dir, "--json"]);
-      return JSON.parse(stdout).find(({ service }) => service === "gateway");
-    });
-    return async (name) => {
-      const lines = (await (await fetch(`${admin}/metrics`)).text()).split("\n");
-      return Number(lines.find((line) => line.startsWith(`hap_gateway_${name} `)).split(" ")[1]);
-    };
+    const gateway = await until("a listed gateway", async () =>
+      (await this.listCopies()).find(({ service }) => service === "gateway"),
+    );
+    return (name) => readMetric(gateway, `hap_gateway_${name}`);
   }
 
   /** Kills one process and waits until `hap up` has started another in its place. */
