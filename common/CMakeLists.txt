@@ -1,5 +1,5 @@
 # Pure: no socket, no Redis, no clock.
-hap_library(base hap_tables PkgConfig::SODIUM m)
+hap_library(base hap_tables PkgConfig::SODIUM PkgConfig::ICU m)
 hap_library(json hap_base PkgConfig::JANSSON)
 hap_library(auth hap_base PkgConfig::JWT PkgConfig::JANSSON)
 hap_library(match hap_auth)

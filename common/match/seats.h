@@ -1,9 +1,8 @@
 /* Who sits where, and changing a seat's player. */
 #pragma once
 
+#include "common/base/names.h"
 #include "common/match/match.h"
-
-typedef char name_t[NAME_BYTES_MAX + 1];
 
 /* Finds a player by the name in a request's field. The refusal lists the names. */
 MUST_CHECK status_t seats_find(const match_t *match, const char *field, const char *name,

@@ -94,7 +94,7 @@ size_t history_size(const history_t *history) {
 static void add_report(history_t *history, uint32_t round, arena_t *arena) {
     const match_t *match = history->replay.match;
     buffer_t text = {0};
-    report_public(match, arena, &text);
+    report_for_chat(match, arena, &text);
     Hap__V1__GetReportResponse public = HAP__V1__GET_REPORT_RESPONSE__INIT;
     public.round = round;
     public.text = buffer_text(&text);

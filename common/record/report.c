@@ -2,8 +2,10 @@
 
 #include <ctype.h>
 
+#include "common/base/markdown.h"
 #include "common/games/standings.h"
 #include "common/match/phase.h"
+#include "common/match/text.h"
 
 void report_public(const match_t *match, arena_t *arena, buffer_t *out) {
     char *heading = phase_text(match->reported_phase, match->reported_round, arena);
@@ -19,6 +21,16 @@ void report_public(const match_t *match, arena_t *arena, buffer_t *out) {
     buffer_append_text(out,
                        match->phase == &PHASE_FINISHED ? "\nFinal standings\n" : "\nStandings\n");
     standings_text(standings, count, out);
+}
+
+void report_for_chat(const match_t *match, arena_t *arena, buffer_t *out) {
+    char *texts[MATCH_SEATS_MAX + 1] = {text_or_empty(match->settings.title)};
+    for (unsigned seat = 0; seat < match->seat_count; seat++)
+        texts[seat + 1] = match->seats[seat].name;
+    buffer_t plain = {0};
+    report_public(match, arena, &plain);
+    markdown_append_report(buffer_text(&plain), texts, match->seat_count + 1, out);
+    buffer_fini(&plain);
 }
 
 void report_revealed(const match_t *match, arena_t *arena, buffer_t *out) {

@@ -4,8 +4,11 @@
 
 #include "common/match/match.h"
 
-/* What everybody may know, ready to post. */
+/* What everybody may know. */
 void report_public(const match_t *match, arena_t *arena, buffer_t *out);
+
+/* The same, ready to post: the names and the title stay text where Markdown is read. */
+void report_for_chat(const match_t *match, arena_t *arena, buffer_t *out);
 
 /* The same with every submission, trade and secret. It is only for a match that is over. */
 void report_revealed(const match_t *match, arena_t *arena, buffer_t *out);

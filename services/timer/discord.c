@@ -2,29 +2,12 @@
 
 #include <string.h>
 
+#include "common/base/markdown.h"
 #include "common/json/json.h"
 
 #define FENCE "```"
-/* U+02CB, which looks like a backtick but ends no code block. */
-#define BACKTICK_LOOKALIKE "\xcb\x8b"
 
 enum { ROOM = DISCORD_CONTENT_MAX - 2 * sizeof FENCE };
-
-/* The text without its own fences, and with no backtick left. */
-static void defuse(const char *text, buffer_t *out) {
-    while (*text) {
-        size_t length = strcspn(text, "\n");
-        bool is_fence = length == strlen(FENCE) && strncmp(text, FENCE, length) == 0;
-        for (size_t i = 0; i < length && !is_fence; i++) {
-            if (text[i] == '`')
-                buffer_append_text(out, BACKTICK_LOOKALIKE);
-            else
-                buffer_append(out, text + i, 1);
-        }
-        if (!is_fence) buffer_append_text(out, "\n");
-        text += length + (text[length] == '\n');
-    }
-}
 
 /* How much fits: up to a blank line if there is one, which keeps a board in one piece. */
 static size_t part_size(const char *text) {
@@ -43,7 +26,7 @@ discord_messages_t discord_messages(const char *text, arena_t *arena) {
     discord_messages_t messages = {0};
     buffer_t plain = {0};
     buffer_t body = {0};
-    defuse(text, &plain);
+    markdown_append_as_code(text, &plain);
     for (const char *rest = buffer_text(&plain); *rest; body.size = 0) {
         size_t size = part_size(rest);
         const char *content = arena_printf(arena, FENCE "\n%.*s" FENCE, (int)size, rest);
