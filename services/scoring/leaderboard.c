@@ -5,7 +5,6 @@
 #include "common/base/refusal.h"
 #include "common/games/games.h"
 #include "common/service/paging.h"
-#include "services/scoring/rating_store.h"
 
 /* Lives in its call's arena. A page token is the number of lines before the page. */
 typedef struct {
@@ -59,7 +58,7 @@ static void on_leaders(void *context, const redis_result_t *result) {
     rpc_reply(page->call, &response.base);
 }
 
-void leaderboard_get(rpc_call_t *call, void *context) {
+static void get_leaderboard(rpc_call_t *call, void *context) {
     const Hap__V1__GetLeaderboardRequest *request = call->request;
     page_t *page = NULL;
     problem_t problem;
@@ -112,7 +111,7 @@ static status_t player_page_new(rpc_call_t *call, const ratings_t *ratings, page
     return STATUS_OK;
 }
 
-void leaderboard_get_player(rpc_call_t *call, void *context) {
+static void get_player(rpc_call_t *call, void *context) {
     page_t *page = NULL;
     problem_t problem;
     status_t status = player_page_new(call, context, &page, &problem);
@@ -124,4 +123,11 @@ void leaderboard_get_player(rpc_call_t *call, void *context) {
     script_text(&script, page->player.text);
     page_add_range(page, &script);
     rating_store_run(page->ratings, &script, "player", on_player, page);
+}
+
+void leaderboard_serve(ratings_t *ratings) {
+    const ProtobufCServiceDescriptor *methods = &hap__v1__rating_service__descriptor;
+    rpc_server_t *server = ratings->service->server;
+    rpc_server_handle(server, rpc_method(methods, "GetLeaderboard"), get_leaderboard, ratings);
+    rpc_server_handle(server, rpc_method(methods, "GetPlayer"), get_player, ratings);
 }

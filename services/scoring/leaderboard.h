@@ -1,7 +1,7 @@
-/* RatingService's handlers. Their context is a ratings_t. */
+/* RatingService's handlers. */
 #pragma once
 
-#include "common/rpc/server.h"
+#include "services/scoring/rating_store.h"
 
-void leaderboard_get(rpc_call_t *call, void *context);
-void leaderboard_get_player(rpc_call_t *call, void *context);
+/* `ratings` must last until the service stops. */
+void leaderboard_serve(ratings_t *ratings);

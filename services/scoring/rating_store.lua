@@ -12,16 +12,16 @@ register('read', function(keys, args)
 end, {'no-writes'})
 
 -- args: match, fresh until, ended at, history limit, then for each player: the player, the record
--- as it was read, the new record, the rating, the line of history.
+-- as it was read, the new record, the rating, the line of history, and 1 for a guest or else 0.
 register('rate', function(keys, args)
   if redis.call('SISMEMBER', keys[3], args[1]) == 1 then return 'counted' end
   if now_ms() > tonumber(args[2]) then return 'stale' end
-  for at = 5, #args, 5 do
+  for at = 5, #args, 6 do
     if (redis.call('HGET', keys[1], args[at]) or '') ~= args[at + 1] then return 'conflict' end
   end
   redis.call('SADD', keys[3], args[1])
-  for i = 1, (#args - 4) / 5 do
-    local at, history, erased = 5 * i, keys[2 + 2 * i], keys[3 + 2 * i]
+  for i = 1, (#args - 4) / 6 do
+    local at, history, erased = 6 * i - 1, keys[2 + 2 * i], keys[3 + 2 * i]
     if tonumber(redis.call('GET', erased) or 0) < tonumber(args[3]) then
       redis.call('HSET', keys[1], args[at], args[at + 2])
       redis.call('ZADD', keys[2], args[at + 3], args[at])

@@ -21,6 +21,7 @@ typedef struct {
     int64_t ended_ms;
     size_t count;
     player_key_t players[MATCH_SEATS_MAX];
+    bool is_guest[MATCH_SEATS_MAX];
     const Hap__V1__Standing *standings[MATCH_SEATS_MAX];
     unsigned tries;
 } rating_job_t;
@@ -67,6 +68,7 @@ static void add_result(script_t *script, const rating_job_t *job, size_t seat,
     script_message(script, &rating->base);
     script_text(script, arena_printf(script->arena, "%.17g", rating->rating));
     script_message(script, &line.base);
+    script_number(script, job->is_guest[seat]);
 }
 
 static void on_read(void *context, const redis_result_t *result) {
@@ -120,6 +122,7 @@ static void on_seen(void *context, const worker_result_t *seen) {
     job->count = match->seat_count;
     for (unsigned seat = 0; seat < match->seat_count; seat++) {
         job->players[seat] = player_key(match->seats[seat].user_id);
+        job->is_guest[seat] = user_is_guest(match->seats[seat].user_id);
         const Hap__V1__Standing *standing = summary_standing_of(match, seat, seen->arena);
         if (!standing) {
             log_error("match %s is not rated: %s gave no standing for seat %u", match->id,
@@ -192,11 +195,9 @@ static void forget_player(rpc_call_t *call, void *context) {
 void ratings_serve(ratings_t *ratings, service_t *service, worker_t *worker) {
     *ratings = (ratings_t){service, worker};
     const ProtobufCServiceDescriptor *writes = &hap__internal__v1__ledger_service__descriptor;
-    const ProtobufCServiceDescriptor *reads = &hap__v1__rating_service__descriptor;
     rpc_server_t *server = service->server;
     rpc_server_handle(server, rpc_method(writes, "RateMatch"), rate_match, ratings);
     rpc_server_handle(server, rpc_method(writes, "ForgetMatch"), forget_match, ratings);
     rpc_server_handle(server, rpc_method(writes, "ForgetPlayer"), forget_player, ratings);
-    rpc_server_handle(server, rpc_method(reads, "GetLeaderboard"), leaderboard_get, ratings);
-    rpc_server_handle(server, rpc_method(reads, "GetPlayer"), leaderboard_get_player, ratings);
+    leaderboard_serve(ratings);
 }
