@@ -8,6 +8,7 @@
 #include "common/json/reader.h"
 #include "common/json/saved_text.h"
 #include "common/json/shape.h"
+#include "common/json/typed_text.h"
 
 enum { READ_SIZE = 64 * 1024 };
 
@@ -37,7 +38,12 @@ static const char *next_item(const char *at) {
 
 /* The value within the one at `at` that the first step of `path` names, or NULL. */
 static const char *take_step(const char *at, const char **path) {
-    if (*at != (**path == '[' ? '[' : '{')) return NULL;
+    if (**path == '[' && *at != '[') { /* One value stands for a list. */
+        *path += strcspn(*path, "]");
+        *path += **path == ']';
+        return at;
+    }
+    if (**path != '[' && *at != '{') return NULL;
     at += 1 + strspn(at + 1, spaces);
     if (**path == '[') {
         char *end = NULL;
@@ -57,30 +63,40 @@ static const char *take_step(const char *at, const char **path) {
     return NULL;
 }
 
-static unsigned line_of(const char *text, const char *path) {
-    const char *value = text + strspn(text, spaces);
-    for (const char *inner; *path && (inner = take_step(value, &path));) value = inner;
-    unsigned line = 1;
-    for (const char *at = text; at < value; at++) line += *at == '\n';
-    return line;
+/* Moves `*value` as far along the path as it goes, and returns whether that is to its end. */
+static bool follow(const char **value, const char *path) {
+    while (*path) {
+        const char *inner = take_step(*value, &path);
+        if (!inner) return false;
+        *value = inner;
+    }
+    return true;
+}
+
+static void decode(bytes_t contents, json_file_mode_t mode, buffer_t *text) {
+    buffer_t saved = {0};
+    saved_text_decode(contents, &saved);
+    (mode == JSON_FILE_TRIMMED ? typed_text_mend : saved_text_tidy)(&saved, text);
+    buffer_fini(&saved);
 }
 
 unsigned json_file_line(bytes_t contents, const char *path) {
-    buffer_t text = {0};
-    saved_text_decode(contents, &text);
-    unsigned line = line_of(buffer_text(&text), path);
-    buffer_fini(&text);
+    buffer_t decoded = {0};
+    decode(contents, JSON_FILE_TRIMMED, &decoded);
+    const char *text = buffer_text(&decoded);
+    const char *value = text + strspn(text, spaces);
+    /* A setting such as "houseRules.rounds" may have been written outside its group. */
+    const char *outside = value, *rest = path + strcspn(path, ".[");
+    if (!follow(&value, path) && *rest == '.' && follow(&outside, rest)) value = outside;
+    unsigned line = 1;
+    for (const char *at = text; at < value; at++) line += *at == '\n';
+    buffer_fini(&decoded);
     return line;
 }
 
-/* Gives advice on common mistakes, which the parser reports only as unexpected tokens. */
-static const char *advice_for(const char *text, const json_error_t *error) {
+/* Advice on what people type, for a file that must be strict JSON. NULL if there is none. */
+static const char *strict_advice(const char *text, const json_error_t *error) {
     const char *end = text + error->position;
-    if (json_error_code(error) == json_error_invalid_utf8) return "Save the file as UTF-8.";
-    if (json_error_code(error) == json_error_duplicate_key) return "Give each field once.";
-    if (json_error_code(error) == json_error_premature_end_of_input) {
-        return "The file is cut short, or a closing quote or bracket is missing.";
-    }
     if (strstr(error->text, "near '\xe2\x80") || strstr(error->text, "near '''")) {
         return "Use straight double quotes.";
     }
@@ -92,44 +108,91 @@ static const char *advice_for(const char *text, const json_error_t *error) {
         for (end--; end > text && strchr(spaces, end[-1]);) end--;
         if (end > text && end[-1] == ',') return "Remove the comma after the last item.";
     }
+    return NULL;
+}
+
+/* Advice on what typed_text_mend() could not mend. NULL if there is none. */
+static const char *typed_advice(const char *text, const json_error_t *error) {
+    const char *end = text + error->position;
+    if (strstr(error->text, "unexpected newline")) {
+        return "A closing quote is missing, or it is not clear which quote closes the text. Put "
+               "the text on one line in straight double quotes, with \\\" for any inside it.";
+    }
+    if (strstr(error->text, "invalid escape")) return "Write a backslash as \\\\.";
+    if (end > text && end[-1] == '/' && *end == '*') return "Close the comment with */.";
+    if (strstr(error->text, "invalid token")) return "Put text in double quotes.";
+    return NULL;
+}
+
+/* Gives advice on common mistakes, which the parser reports only as unexpected tokens. */
+static const char *advice_for(const char *text, json_file_mode_t mode, const json_error_t *error) {
+    if (json_error_code(error) == json_error_invalid_utf8) return "Save the file as UTF-8.";
+    if (json_error_code(error) == json_error_duplicate_key) return "Give each field once.";
+    if (json_error_code(error) == json_error_premature_end_of_input) {
+        return "The file is cut short, or a closing quote or bracket is missing.";
+    }
+    const char *advice = (mode == JSON_FILE_TRIMMED ? typed_advice : strict_advice)(text, error);
+    if (advice) return advice;
     return "The file must hold one JSON object; look for a missing comma, quote or bracket.";
 }
 
-static status_t read_text(reader_t *reader, const ProtobufCMessageDescriptor *descriptor,
-                          buffer_t *contents, const char *const *skipped, void *message) {
-    const char *text = buffer_text(contents);
-    if (strspn(text, spaces) == contents->size) {
-        return problem_set(reader->problem, STATUS_INVALID_ARGUMENT,
-                           "line 1: the file is empty; it must hold one JSON object.");
-    }
+status_t json_file_tree(bytes_t contents, json_file_mode_t mode, json_t **tree,
+                        problem_t *problem) {
+    buffer_t decoded = {0};
+    decode(contents, mode, &decoded);
+    const char *text = buffer_text(&decoded);
     json_error_t error;
-    json_t *tree = reader_parse(buffer_bytes(contents), &error);
-    if (!tree) {
-        return problem_set(reader->problem, STATUS_INVALID_ARGUMENT, "line %d: %s. %s", error.line,
-                           reader_parse_cause(&error), advice_for(text, &error));
+    *tree = reader_parse(buffer_bytes(&decoded), &error);
+    if (!*tree && strspn(text, spaces) == decoded.size) {
+        problem_set(problem, STATUS_INVALID_ARGUMENT,
+                    "line 1: the file is empty; it must hold one JSON object.");
+    } else if (!*tree) {
+        problem_set(problem, STATUS_INVALID_ARGUMENT, "line %d: %s. %s", error.line,
+                    reader_parse_cause(&error), advice_for(text, mode, &error));
     }
-    for (; skipped && *skipped; skipped++) json_object_del(tree, *skipped);
-    status_t status = reader_read(reader, descriptor, tree, message);
-    json_decref(tree);
-    if (status == STATUS_OK) return status;
-    return problem_prefix(reader->problem, status, "line %u",
-                          line_of(text, buffer_text(reader->failed_at)));
+    buffer_fini(&decoded);
+    return *tree ? STATUS_OK : STATUS_INVALID_ARGUMENT;
 }
 
-status_t json_file_parse_except(arena_t *arena, const ProtobufCMessageDescriptor *descriptor,
-                                bytes_t contents, json_file_mode_t mode, const char *const *skipped,
-                                void *message, problem_t *problem) {
-    buffer_t text = {0};
+status_t json_file_read_tree(arena_t *arena, const ProtobufCMessageDescriptor *descriptor,
+                             bytes_t contents, json_file_mode_t mode, json_t *tree, void *message,
+                             problem_t *problem) {
     buffer_t failed_at = {0};
-    saved_text_decode(contents, &text);
     reader_t reader = {.arena = arena,
                        .problem = problem,
                        .loose_keys = true,
                        .loose_values = mode == JSON_FILE_TRIMMED,
                        .failed_at = &failed_at};
-    status_t status = read_text(&reader, descriptor, &text, skipped, message);
+    status_t status = reader_read(&reader, descriptor, tree, message);
+    if (status != STATUS_OK) {
+        problem_prefix(problem, status, "line %u",
+                       json_file_line(contents, buffer_text(&failed_at)));
+    }
     buffer_fini(&failed_at);
-    buffer_fini(&text);
+    return status;
+}
+
+const ProtobufCFieldDescriptor *json_file_field(const ProtobufCMessageDescriptor *descriptor,
+                                                const char *key, const char **json_name) {
+    const shape_t *shape = shape_of(descriptor);
+    for (size_t i = 0; i < shape->field_count; i++) {
+        const shape_field_t *field = &shape->fields[i];
+        if (!shape_names_agree(key, strlen(key), field->name, strlen(field->name))) continue;
+        if (json_name) *json_name = field->name;
+        return field->descriptor;
+    }
+    return NULL;
+}
+
+status_t json_file_parse_except(arena_t *arena, const ProtobufCMessageDescriptor *descriptor,
+                                bytes_t contents, json_file_mode_t mode, const char *const *skipped,
+                                void *message, problem_t *problem) {
+    json_t *tree = NULL;
+    TRY(json_file_tree(contents, mode, &tree, problem));
+    for (; skipped && *skipped; skipped++) json_object_del(tree, *skipped);
+    status_t status =
+        json_file_read_tree(arena, descriptor, contents, mode, tree, message, problem);
+    json_decref(tree);
     return status;
 }
 

@@ -44,38 +44,47 @@ static void append_utf16(bytes_t text, bool big_endian, buffer_t *out) {
     if (text.size % 2) buffer_append(out, &(uint8_t){NEVER_UTF8}, 1);
 }
 
-/* The size of a space that JSON does not know, if one stands at `at`. */
-static size_t odd_space_size(bytes_t text, size_t at) {
+size_t saved_text_odd_space(const char *at) {
     static const char *const spaces[] = {"\xc2\xa0", "\xef\xbb\xbf", "\xe2\x80\x8b",
                                          "\xe3\x80\x80"};
-    if (text.data[at] == END_OF_FILE_MARK) return 1;
-    for (size_t i = 0; text.data[at] >= 0x80 && i < sizeof spaces / sizeof spaces[0]; i++) {
-        if (starts_with(text, at, spaces[i])) return strlen(spaces[i]);
+    if (*at == END_OF_FILE_MARK) return 1;
+    for (size_t i = 0; (uint8_t)*at >= 0x80 && i < sizeof spaces / sizeof spaces[0]; i++) {
+        if (strncmp(at, spaces[i], strlen(spaces[i])) == 0) return strlen(spaces[i]);
     }
     return 0;
 }
 
-static void append_tidied(bytes_t text, buffer_t *out) {
-    uint8_t *end = buffer_reserve(out, text.size);
+void saved_text_tidy(buffer_t *text, buffer_t *out) {
+    const char *at = buffer_text(text);
+    uint8_t *end = buffer_reserve(out, text->size);
     bool in_string = false;
     bool escaped = false;
-    for (size_t at = 0; at < text.size; at++) {
-        uint8_t byte = text.data[at];
-        size_t space_size = in_string ? 0 : odd_space_size(text, at);
+    for (const char *stop = at + text->size; at < stop; at++) {
+        uint8_t byte = (uint8_t)*at;
+        size_t space_size = in_string ? 0 : saved_text_odd_space(at);
         if (space_size) {
             at += space_size - 1;
             byte = ' ';
-        } else if (byte == '\r') {
-            at += starts_with(text, at, "\r\n");
-            byte = '\n';
-        } else if (byte == '\t') {
-            byte = ' '; /* JSON allows none in a string, where it can only be a stray one. */
         } else if (!in_string) {
             byte = (uint8_t)tolower(byte);
         }
         if (byte == '"' && !escaped) in_string = !in_string;
         escaped = in_string && byte == '\\' && !escaped;
         *end++ = byte;
+    }
+    out->size = (size_t)(end - out->data);
+}
+
+static void append_lines(bytes_t text, buffer_t *out) {
+    uint8_t *end = buffer_reserve(out, text.size);
+    for (size_t at = 0; at < text.size; at++) {
+        uint8_t byte = text.data[at];
+        if (byte == '\r') {
+            at += starts_with(text, at, "\r\n");
+            byte = '\n';
+        }
+        /* JSON allows no tab in a string, where it can only be a stray one. */
+        *end++ = byte == '\t' ? ' ' : byte;
     }
     out->size = (size_t)(end - out->data);
 }
@@ -90,6 +99,6 @@ void saved_text_decode(bytes_t contents, buffer_t *out) {
         append_utf16(contents, big_endian, &converted);
         contents = buffer_bytes(&converted);
     }
-    append_tidied(contents, out);
+    append_lines(contents, out);
     buffer_fini(&converted);
 }

@@ -4,6 +4,7 @@
 #include <stdint.h>
 
 #include <cmocka.h>
+#include <stdio.h>
 #include <string.h>
 #include <uchar.h>
 
@@ -41,6 +42,8 @@ static void reads_what_editors_and_people_add(void **state) {
         "\"seats\":[{\"NAME\":\"결😀\xc2\xa0\",\"Tome\":TRUE}]}",
         "{\"game\":\"hap-hunt\",\"PHASE_SECONDS\":60.0,\"seed\":\"42\","
         "\"seats\":[{\"name\":\"결😀\",\"tome\":\"True\"}]}",
+        "```json\n# one\n{“game”: \"hap-hunt”, phase seconds: 60, /* \" */ ‘seed’:'42',\n"
+        "\"seats\":[{«name»:“결😀\",tome:True,}, // two\n],\n}\n```",
     };
     for (size_t i = 0; i < COUNT_OF(files); i++) {
         assert_string_equal(outcome(text_bytes(files[i]), JSON_FILE_TRIMMED), meant);
@@ -78,11 +81,14 @@ static void names_the_line_the_field_and_the_cause(void **state) {
          "line 5: seats[1].tome:", "expected true or false, but found 3"},
         {"{\n\"game\":\"x\",\n\"colour\":1}", "line 3: colour:", "unknown field; the fields here"},
         {"{\"seed\":\"a\",\"Seed\":\"b\"}", "line 1: seed:", "given twice"},
-        {"{\n\"seats\":[{},\n]}", "line 3:", "Remove the comma"},
-        {"{\n// two\n}", "line 2:", "JSON has no comments"},
-        {"```json\n{}\n```", "line 1:", "Remove the ``` lines"},
-        {"{\n“game”:1}", "line 2:", "straight double quotes"},
-        {"{\n'game':1}", "line 2:", "straight double quotes"},
+        {"{\n/* two\n}", "line 2:", "Close the comment"},
+        {"{/* one\ntwo */ // [\n\"game\": hap hunt}", "line 3:", "Put text in double quotes"},
+        {"{\n\"title\": \"x,\n\"game\": \"y\"}", "line 2:", "closing quote is missing"},
+        {"{\n'title': 'the boys' #1 cup'\n}", "line 2:", "not clear which quote"},
+        {"{\n\"title\": \"C:\\games\"}", "line 2:", "Write a backslash as"},
+        {"{\n'seats': ['Ann' 'Bob']}", "line 2:", "missing comma"},
+        {"{\n\"seats\": [,]}", "line 2:", "missing comma"},
+        {"# a \"{\n{'seats': [ // ],\n{},\n{“tome”: 3},]}", "line 4: seats[1].tome:", "found 3"},
         {"{\n\n\"title\":\"caf\xe9\"}", "line 3:", "Save the file as UTF-8"},
         {"{\"seats\":[\n{}", "line 2:", "cut short"},
         {"{\"game\":\"x\"\n\"seed\":\"y\"}", "line 2:", "missing comma"},
@@ -92,6 +98,45 @@ static void names_the_line_the_field_and_the_cause(void **state) {
         if (strstr(found, cases[i][1]) != found || !strstr(found, cases[i][2])) {
             fail_msg("case %zu gave: %s", i, found);
         }
+    }
+}
+
+static void a_file_that_must_be_json_is_told_what_is_not(void **state) {
+    (void)state;
+    const char *const cases[][3] = {
+        {"{\n\"seats\":[{},\n]}", "line 3:", "Remove the comma"},
+        {"{\n// two\n}", "line 2:", "JSON has no comments"},
+        {"```json\n{}\n```", "line 1:", "Remove the ``` lines"},
+        {"{\n“game”:1}", "line 2:", "straight double quotes"},
+        {"{\n'game':1}", "line 2:", "straight double quotes"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        const char *found = outcome(text_bytes(cases[i][0]), JSON_FILE_VERBATIM);
+        if (strstr(found, cases[i][1]) != found || !strstr(found, cases[i][2])) {
+            fail_msg("case %zu gave: %s", i, found);
+        }
+    }
+}
+
+static void what_is_inside_quotes_stays_as_typed(void **state) {
+    (void)state;
+    const char *const cases[][2] = {
+        {"\"“A”, ‘b’ // c /* d */ # e,]\"", "“A”, ‘b’ // c /* d */ # e,]"},
+        {"\"http://a/#/b\" // Ann's \"link\"", "http://a/#/b"},
+        {"“Ann’s “big”, “bad” #1 day”", "Ann’s “big”, “bad” #1 day"},
+        {"“Say \"hi\"”", "Say \\\"hi\\\""},
+        {"'Ann's \"cup\"' # Bob's idea", "Ann's \\\"cup\\\""},
+        {"'Rock \\'n\\' Roll'", "Rock 'n' Roll"},
+        {"‘The boys’ night’", "The boys’ night"},
+        {"\"Half curly”", "Half curly"},
+        {"„Zwei, drei“", "Zwei, drei"},
+        {"“”", NULL},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        char file[200], expected[200];
+        snprintf(file, sizeof file, "{\"title\": %s\n}", cases[i][0]);
+        snprintf(expected, sizeof expected, cases[i][1] ? "{\"title\":\"%s\"}" : "{}", cases[i][1]);
+        assert_string_equal(outcome(text_bytes(file), JSON_FILE_TRIMMED), expected);
     }
 }
 
@@ -125,6 +170,8 @@ int main(void) {
         cmocka_unit_test(reads_utf16_either_way_round_with_a_mark_or_none),
         cmocka_unit_test(keeps_signed_text_as_it_is),
         cmocka_unit_test(names_the_line_the_field_and_the_cause),
+        cmocka_unit_test(a_file_that_must_be_json_is_told_what_is_not),
+        cmocka_unit_test(what_is_inside_quotes_stays_as_typed),
         cmocka_unit_test(finds_the_line_of_a_value_or_of_what_surrounds_it),
         cmocka_unit_test(refuses_what_is_no_file_or_has_no_end),
     };

@@ -78,6 +78,10 @@ char *numbers_text(arena_t *arena, const uint32_t *numbers, size_t count, const 
     return list_text(arena, texts.at, count, separator);
 }
 
+char *count_text(arena_t *arena, size_t count, const char *noun) {
+    return arena_printf(arena, "%zu %s%s", count, noun, count == 1 ? "" : "s");
+}
+
 char *time_left_text(arena_t *arena, int64_t duration_ms) {
     long seconds = duration_ms < 0 ? 0 : (long)((duration_ms + 999) / 1000);
     long minutes = (seconds + 30) / 60;

@@ -38,5 +38,8 @@ bool has_text(char *const *texts, size_t count, const char *text);
 char *list_text(arena_t *arena, char *const *texts, size_t count, const char *separator);
 char *numbers_text(arena_t *arena, const uint32_t *numbers, size_t count, const char *separator);
 
+/* Returns a text such as "1 round" or "20 rounds". */
+char *count_text(arena_t *arena, size_t count, const char *noun);
+
 /* Returns a text such as "45 s", "4 min 05 s" or "2 d 3 h". */
 char *time_left_text(arena_t *arena, int64_t duration_ms);

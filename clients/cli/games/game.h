@@ -2,6 +2,7 @@
  * games.c lists them. Every field is required unless it says that it is optional. */
 #pragma once
 
+#include "clients/cli/files/spelling.h"
 #include "clients/cli/match/command.h"
 #include "clients/cli/offline/scenario.h"
 
@@ -60,6 +61,16 @@ typedef struct {
     const char *(*implied_command)(arena_t *arena, const Hap__V1__View *view, const char *line);
     const char *(*hint)(const Hap__V1__View *view);
 
+    /* Reading the files that people write. */
+    const char *rules_field;     /* The setting that groups its optional rules: "houseRules". */
+    const spelling_t *spellings; /* Optional: the fields that hold its notation. */
+
+    /* `hap create`'s account of a new match, in lines of show_setting(): how long the game's phases
+     * last, and its optional rules. The view is the host's, and has the defaults filled in. */
+    show_fn *show_schedule;
+    void (*show_rules)(arena_t *arena, const Hap__V1__View *view,
+                       const Hap__V1__CreateMatchRequest *request);
+
     /* `hap adjudicate`, for a scenario that has a `given`. See adjudicate_scenario(). */
     adjudicate_fn *adjudicate;
 
@@ -74,6 +85,9 @@ extern const cli_game_t *const cli_games[];
 /* Finds the game in which a text field has that value, ignoring letter case, or returns NULL. */
 #define CLI_GAME_FIND(field, value) cli_game_find(offsetof(cli_game_t, field), value)
 const cli_game_t *cli_game_find(size_t field_offset, const char *value);
+
+/* Finds a game by its name, short name or title, whatever the spaces and punctuation. */
+const cli_game_t *cli_game_named(arena_t *arena, const char *text);
 
 /* Lists a text field of every game that sets it: CLI_GAMES_TEXT(arena, title, ", ", " and "). */
 #define CLI_GAMES_TEXT(arena, field, ...)                                                          \

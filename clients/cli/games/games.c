@@ -2,6 +2,7 @@
 #include <strings.h>
 
 #include "clients/cli/games/game.h"
+#include "common/base/memory.h"
 
 extern const cli_game_t cli_hunt, cli_gyul, cli_unknown_game;
 const cli_game_t *const cli_games[] = {&cli_hunt, &cli_gyul, NULL};
@@ -14,6 +15,17 @@ const cli_game_t *cli_game_find(size_t field_offset, const char *value) {
     for (const cli_game_t *const *game = cli_games; *game; game++) {
         const char *text = text_field(*game, field_offset);
         if (text && strcasecmp(text, value) == 0) return *game;
+    }
+    return NULL;
+}
+
+const cli_game_t *cli_game_named(arena_t *arena, const char *text) {
+    const char *letters = spelling_letters(arena, text);
+    for (const cli_game_t *const *game = cli_games; *game; game++) {
+        const char *names[] = {(*game)->name, (*game)->short_name, (*game)->title};
+        for (size_t i = 0; i < COUNT_OF(names); i++) {
+            if (strcmp(letters, spelling_letters(arena, names[i])) == 0) return *game;
+        }
     }
     return NULL;
 }

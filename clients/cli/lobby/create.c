@@ -2,6 +2,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "clients/cli/files/typed_file.h"
 #include "clients/cli/match/show.h"
 #include "clients/cli/subcommand.h"
 #include "common/json/json.h"
@@ -33,8 +34,8 @@ static int create(client_t *client, arena_t *arena, const char *path, bytes_t co
                   bool as_json, problem_t *problem) {
     Hap__V1__CreateMatchRequest *request;
     Hap__V1__CreateMatchResponse *created;
-    status_t status = json_file_parse(arena, &hap__v1__create_match_request__descriptor, contents,
-                                      JSON_FILE_TRIMMED, &request, problem);
+    status_t status = typed_file_parse(arena, &hap__v1__create_match_request__descriptor, contents,
+                                       NULL, &request, problem);
     if (status != STATUS_OK) {
         problem_prefix(problem, status, "%s", path);
         return EXIT_USAGE;

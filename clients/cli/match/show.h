@@ -32,3 +32,6 @@ static inline bool view_is_in(const Hap__V1__View *view, const char *phase) {
 
 bool view_is_countdown(const Hap__V1__View *view);
 bool view_is_over(const Hap__V1__View *view);
+
+/* Prints one sentence in the account of a match's settings. */
+#define show_setting(...) print_line(STYLE_PLAIN, "- " __VA_ARGS__)

@@ -2,6 +2,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "clients/cli/files/typed_file.h"
 #include "clients/cli/offline/scenario.h"
 #include "clients/cli/subcommand.h"
 #include "common/json/json.h"
@@ -17,8 +18,8 @@ static status_t adjudicate_file(bytes_t contents, adjudication_t *output, proble
     Hap__V1__Scenario *scenario = NULL;
     /* These fields are ignored, so that a file of tests/rules/cases can be played unchanged. */
     static const char *const case_fields[] = {"rules", "expect", NULL};
-    TRY(json_file_parse_except(arena, &hap__v1__scenario__descriptor, contents, JSON_FILE_TRIMMED,
-                               case_fields, &scenario, problem));
+    TRY(typed_file_parse(arena, &hap__v1__scenario__descriptor, contents, case_fields, &scenario,
+                         problem));
     status_t status = adjudicate_scenario(scenario, output, problem);
     if (status == STATUS_OK) return status;
     char *path = arena_text(arena, problem->text, strcspn(problem->text, ":"));

@@ -1,4 +1,5 @@
 /* Gyul! Hap!'s descriptor, with its command, and its set-up and prompt for `hap play`. */
+#include "clients/cli/base/duration.h"
 #include "clients/cli/games/gyul/gyul.h"
 
 enum { COUNTDOWN_SECONDS = 8 };
@@ -38,6 +39,39 @@ static void configure(arena_t *arena, const play_settings_t *settings,
     request->gyul_rules->skip_test = settings->skips_test;
 }
 
+static const char *spell_symbol(arena_t *arena, const char *text) {
+    static const char *const shapes[] = {"star", "moon", "sun"};
+    if (face_from_words(notation_word(text).text, shapes) != CARD_NONE) return text;
+    card_t symbol = spelling_face(arena, text, shapes);
+    return symbol == CARD_NONE ? NULL : gyul_symbol_name(symbol);
+}
+
+static void show_schedule(arena_t *arena, const Hap__V1__View *view) {
+    const Hap__V1__PhaseLengths *lengths = view->settings->phase_lengths;
+    show_setting("The countdown before each round lasts %s.",
+                 duration_text(arena, lengths->countdown));
+    show_setting("Each round lasts %s.", duration_text(arena, lengths->round));
+}
+
+static void show_rules(arena_t *arena, const Hap__V1__View *view,
+                       const Hap__V1__CreateMatchRequest *request) {
+    const Hap__V1__GyulRules *rules = view->settings->gyul_rules;
+    if (!rules) return;
+    show_setting("The match has %s, %s.", count_text(arena, rules->rounds, "scored round"),
+                 rules->skip_test ? "and no test round" : "after a test round");
+    show_setting("%s", rules->verdicts_at_end
+                           ? "Verdicts come at the end of a round, which runs its full time."
+                           : "Verdicts come at once, and a round ends early when everybody has "
+                             "rightly called GYUL.");
+    if (request->n_gyul_boards) {
+        show_setting("Play begins with the file's %s%s, and any others are drawn.",
+                     count_text(arena, request->n_gyul_boards, "board"),
+                     rules->skip_test ? "" : ", the first in the test round");
+    } else {
+        show_setting("The boards are drawn.");
+    }
+}
+
 static const char *implied_command(arena_t *arena, const Hap__V1__View *view, const char *line) {
     (void)arena, (void)view;
     gyul_answers_t answers;
@@ -69,6 +103,10 @@ const cli_game_t cli_gyul = {
     .configure = configure,
     .implied_command = implied_command,
     .hint = hint,
+    .rules_field = "gyulRules",
+    .spellings = (const spelling_t[]){{"symbols", spell_symbol}, {0}},
+    .show_schedule = show_schedule,
+    .show_rules = show_rules,
     .adjudicate = adjudicate_gyul,
     .bench_name = "gyul",
     .bench = &bench_gyul,

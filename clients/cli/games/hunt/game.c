@@ -1,5 +1,7 @@
 /* Hap Hunt's descriptor, with its set-up and its prompt for `hap play`. */
+#include "clients/cli/base/duration.h"
 #include "clients/cli/games/hunt/hunt.h"
+#include "clients/cli/games/hunt/spellings.h"
 
 /* Bots move at once, so a long deadline costs nothing and gives a new player time to read. */
 enum { DEFAULT_PHASE_SECONDS = 24 * 3600 };
@@ -19,13 +21,48 @@ static void configure(arena_t *arena, const play_settings_t *settings,
     request->house_rules->rounds = settings->rounds;
 }
 
+static void show_schedule(arena_t *arena, const Hap__V1__View *view) {
+    const Hap__V1__PhaseLengths *lengths = view->settings->phase_lengths;
+    show_setting("The pregame lasts %s.", duration_text(arena, lengths->pregame));
+    show_setting("Each round of the draft lasts %s.", duration_text(arena, lengths->draft));
+    show_setting("Placement lasts %s.", duration_text(arena, lengths->placement));
+    show_setting("Each round lasts %s.", duration_text(arena, lengths->round));
+    show_setting("A phase closes early once everybody is ready.");
+}
+
+static void show_rules(arena_t *arena, const Hap__V1__View *view,
+                       const Hap__V1__CreateMatchRequest *request) {
+    const Hap__V1__HouseRules *rules = view->settings->house_rules;
+    if (!rules) return;
+    show_setting("The match has %s.", count_text(arena, rules->rounds, "round"));
+    show_setting("A hand of move cards that may not be spent is %s.",
+                 rules->refill_dead_hand ? "replaced" : "not replaced");
+    show_setting("%s may take a Challenge Tome in the pregame.",
+                 rules->open_tomes ? "Anybody" : "Nobody");
+    words_t spaces = {0};
+    for (size_t i = 0; i < request->n_spaces; i++) {
+        const Hap__V1__Space *space = request->spaces[i];
+        words_push(arena, &spaces, arena_printf(arena, "%u on %s", space->number, space->at));
+    }
+    show_setting("The special spaces are %s.", spaces.count
+                                                   ? list_text(arena, spaces.at, spaces.count, ", ")
+                                                   : "in their standard places");
+    if (request->n_board) {
+        show_setting("The file places %s on the board, and any others are shuffled.",
+                     count_text(arena, request->n_board, "Hap Card"));
+    } else {
+        show_setting("The Hap Cards on the board are shuffled.");
+    }
+}
+
 static const char *implied_command(arena_t *arena, const Hap__V1__View *view, const char *line) {
     words_t words = words_read(arena, line, 0);
     const char *first = words.at[0];
     square_t square;
-    power_t power;
     if (view_is_in(view, "draft")) {
-        return strpbrk(first, "0123456789") || power_read(first, &power) ? "pick" : NULL;
+        words_t picks = spell_words(arena, spell_power, words);
+        bool is_power = picks.count && spell_power(arena, picks.at[0]);
+        return is_power || strpbrk(first, "0123456789") ? "pick" : NULL;
     }
     if (view_is_in(view, "placement")) {
         return square_parse(first, &square, NULL) == STATUS_OK ? "start" : NULL;
@@ -80,6 +117,10 @@ const cli_game_t cli_hunt = {
     .configure = configure,
     .implied_command = implied_command,
     .hint = hint,
+    .rules_field = "houseRules",
+    .spellings = hunt_spellings,
+    .show_schedule = show_schedule,
+    .show_rules = show_rules,
     .adjudicate = adjudicate_hunt,
     .bench_name = "hunt",
     .bench = &bench_hunt,

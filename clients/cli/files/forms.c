@@ -1,0 +1,207 @@
+#include "clients/cli/files/forms.h"
+
+#include <ctype.h>
+
+#include "clients/cli/base/duration.h"
+#include "clients/cli/games/game.h"
+#include "common/base/memory.h"
+#include "common/match/seats.h"
+
+/* Longer text is no name of a thing and no short list, so the strict reader gets it as it is. */
+enum { TEXT_BYTES_MAX = 4096 };
+
+#define IS_AMONG(word, words) has_text(words, COUNT_OF(words), word)
+
+/* A string or a whole number as text. NULL for anything else. */
+static char *text_of(const place_t *place, const json_t *value) {
+    if (json_is_integer(value))
+        return arena_printf(place->arena, "%lld", (long long)json_integer_value(value));
+    const char *text = json_string_value(value);
+    bool fits = text && json_string_length(value) <= TEXT_BYTES_MAX;
+    return fits && strlen(text) == json_string_length(value) ? (char *)text : NULL;
+}
+
+static bool is_field(const place_t *place, const char *name) {
+    return strcmp(place->name, name) == 0;
+}
+
+static bool holds(const place_t *place, const ProtobufCMessageDescriptor *type) {
+    return place->field->descriptor == type;
+}
+
+static spell_fn *spell_of(const place_t *place) {
+    if (place->field->type != PROTOBUF_C_TYPE_STRING) return NULL;
+    for (const cli_game_t *const *game = cli_games; *game; game++) {
+        for (const spelling_t *row = (*game)->spellings; row && row->field; row++) {
+            if (is_field(place, row->field)) return row->spell;
+        }
+    }
+    return NULL;
+}
+
+/* Returns true or false, which need no releasing, or NULL. */
+static json_t *read_switch(const place_t *place, json_t *value) {
+    static char *const yes[] = {"true", "yes", "y", "on", "1"};
+    static char *const no[] = {"false", "no", "n", "off", "0"};
+    if (json_is_boolean(value)) return value;
+    word_t word = notation_word(text_of(place, value));
+    return IS_AMONG(word.text, yes) ? json_true() : IS_AMONG(word.text, no) ? json_false() : NULL;
+}
+
+static bool read_count(const char *text, uint32_t *count) {
+    static const char *const names[] = {"zero", "one",   "two",   "three", "four", "five",
+                                        "six",  "seven", "eight", "nine",  "ten"};
+    word_t word = notation_word(text);
+    for (*count = 0; *count < COUNT_OF(names); ++*count) {
+        if (strcmp(word.text, names[*count]) == 0) return true;
+    }
+    return word_number(word.text, count);
+}
+
+static status_t form_of_number(const place_t *place, json_t *value, json_t **strict) {
+    if (is_field(place, "replaceAfterMissed") &&
+        (json_is_false(read_switch(place, value)) ||
+         strcmp(notation_word(text_of(place, value)).text, "never") == 0)) {
+        *strict = json_integer(0);
+        return STATUS_OK;
+    }
+    const char *text = text_of(place, value);
+    /* The strict reader takes digits in quotes, with an exponent too. */
+    if (!text || !strpbrk(text, ":abcdfghijklmnopqrstuvwxyzABCDFGHIJKLMNOPQRSTUVWXYZ"))
+        return STATUS_OK;
+    uint32_t number = 0;
+    if (place->owner == &hap__v1__phase_lengths__descriptor || is_field(place, "phaseSeconds")) {
+        TRY(duration_parse(text, &number, place->problem));
+    } else if (!read_count(text, &number)) {
+        return STATUS_OK;
+    }
+    *strict = json_integer(number);
+    return STATUS_OK;
+}
+
+static json_t *form_of_text(const place_t *place, json_t *value) {
+    json_t *wants_bot = is_field(place, "bot") ? read_switch(place, value) : NULL;
+    if (wants_bot) return json_string(json_is_true(wants_bot) ? seats_bot_name(BOT_GREEDY) : "");
+    const char *text = text_of(place, value);
+    if (!text) return NULL;
+    const cli_game_t *game = is_field(place, "game") ? cli_game_named(place->arena, text) : NULL;
+    spell_fn *spell = spell_of(place);
+    const char *spelt = game ? game->name : spell ? spell(place->arena, text) : NULL;
+    return spelt ? json_string(spelt) : NULL;
+}
+
+/* Refuses a bare value among the seats that might be meant as something else than a name. */
+static status_t check_seat_name(const place_t *place, const json_t *value) {
+    static char *const others[] = {"bot",      "greedybot", "randombot", "free",
+                                   "freeseat", "open",      "openseat",  "empty",
+                                   "anybody",  "anyone",    "me"};
+    const char *text = text_of(place, value);
+    const char *letters = spelling_letters(place->arena, text ? text : "");
+    if (!json_is_integer(value) && !IS_AMONG(letters, others) &&
+        seats_read_bot(letters, &(bot_kind_t){0}, NULL) != STATUS_OK) {
+        return STATUS_OK;
+    }
+    excerpt_t name = excerpt(text, 40);
+    return problem_set(place->problem, STATUS_INVALID_ARGUMENT,
+                       "\"%s\" may not be meant as a name. Write {\"name\": \"%s\"} for a player, "
+                       "{\"bot\": \"greedy\"} or {\"bot\": \"random\"} for a bot, or {} for a free "
+                       "seat.",
+                       name.text, name.text);
+}
+
+/* The field that a bare value stands for, where an object belongs. NULL if there is none. */
+static const char *main_field(const place_t *place) {
+    if (holds(place, &hap__v1__seat_spec__descriptor)) return "name";
+    if (holds(place, &hap__v1__player__descriptor)) return "name";
+    if (holds(place, &hap__v1__webhook__descriptor)) return "url";
+    const ProtobufCMessageDescriptor *type = place->field->descriptor;
+    return type->n_fields == 1 ? type->fields[0].name : NULL;
+}
+
+static status_t form_of_message(const place_t *place, json_t *value, json_t **strict) {
+    if (holds(place, &hap__v1__seat_spec__descriptor)) TRY(check_seat_name(place, value));
+    const char *field = main_field(place);
+    bool is_bare = json_is_string(value) || json_is_array(value);
+    if (field && is_bare) *strict = json_pack("{sO}", field, value);
+    return STATUS_OK;
+}
+
+status_t form_of_item(const place_t *place, json_t *value, json_t **strict) {
+    switch (place->field->type) {
+    case PROTOBUF_C_TYPE_MESSAGE:
+        return form_of_message(place, value, strict);
+    case PROTOBUF_C_TYPE_STRING:
+        *strict = form_of_text(place, value);
+        return STATUS_OK;
+    case PROTOBUF_C_TYPE_BOOL:
+        *strict = read_switch(place, value);
+        return STATUS_OK;
+    case PROTOBUF_C_TYPE_UINT32:
+        return form_of_number(place, value, strict);
+    default:
+        return STATUS_OK;
+    }
+}
+
+static status_t make_free_seats(const place_t *place, uint32_t count, json_t **strict) {
+    if (count > MATCH_SEATS_MAX) {
+        return problem_set(place->problem, STATUS_INVALID_ARGUMENT,
+                           "%u is too many; no game has more than %d seats.", count,
+                           MATCH_SEATS_MAX);
+    }
+    for (*strict = json_array(); count; count--) json_array_append_new(*strict, json_object());
+    return STATUS_OK;
+}
+
+/* One text in place of a list of people is one name only if it is one word. */
+static status_t check_lone_name(const place_t *place, const char *text) {
+    word_t word = notation_word(text);
+    if (isalpha((unsigned char)*word.text) || (*word.text & 0x80)) {
+        if (!strpbrk(word.text, " ,;&/+")) return STATUS_OK;
+    }
+    return problem_set(place->problem, STATUS_INVALID_ARGUMENT,
+                       "\"%s\" could be one player or several. Write a list with each name in its "
+                       "own quotes, as in [\"Ann\", \"Bob\"].",
+                       excerpt(text, 40).text);
+}
+
+/* Splits text that holds several numbers or several of a game's things. Otherwise returns NULL. */
+static json_t *split_text(const place_t *place, char *text) {
+    spell_fn *spell = spell_of(place);
+    words_t items = {&text, 1};
+    if (place->field->type == PROTOBUF_C_TYPE_UINT32) {
+        items = words_split(place->arena, items, ",;+ ");
+    } else if (spell && !spell(place->arena, text)) {
+        items = spell_words(place->arena, spell, items);
+        bool are_known = true;
+        for (size_t i = 0; i < items.count; i++)
+            are_known &= spell(place->arena, items.at[i]) != NULL;
+        /* The refusal should quote a whole item, and not one of its words. */
+        if (!are_known) items = words_split(place->arena, (words_t){&text, 1}, ",;");
+    } else {
+        return NULL;
+    }
+    json_t *list = json_array();
+    for (size_t i = 0; i < items.count; i++) json_array_append_new(list, json_string(items.at[i]));
+    return list;
+}
+
+status_t form_of_list(const place_t *place, json_t *value, json_t **strict) {
+    bool is_message = place->field->type == PROTOBUF_C_TYPE_MESSAGE;
+    const char *field = is_message ? main_field(place) : NULL;
+    bool are_people = field && strcmp(field, "name") == 0;
+    if (json_is_array(value)) {
+        /* Where each item is itself a list, as a board is, a list of texts is one item. */
+        if (field && !are_people && json_is_string(json_array_get(value, 0)))
+            *strict = json_pack("[O]", value);
+        return STATUS_OK;
+    }
+    char *text = text_of(place, value);
+    uint32_t count = 0;
+    if (text && holds(place, &hap__v1__seat_spec__descriptor) && read_count(text, &count))
+        return make_free_seats(place, count, strict);
+    if (are_people && json_is_string(value) && text) TRY(check_lone_name(place, text));
+    if (text) *strict = split_text(place, text);
+    if (!*strict) *strict = json_pack("[O]", value);
+    return STATUS_OK;
+}

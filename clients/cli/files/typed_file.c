@@ -1,0 +1,143 @@
+#include "clients/cli/files/typed_file.h"
+
+#include "clients/cli/files/forms.h"
+#include "clients/cli/games/game.h"
+#include "common/base/notation.h"
+#include "common/json/json.h"
+#include "common/json/json_file.h"
+
+/* One reading of a file. After a refusal, `path` names the value at fault. */
+typedef struct {
+    arena_t scratch;
+    problem_t *problem;
+    buffer_t path;
+    unsigned depth;
+} walk_t;
+
+static status_t mend_object(walk_t *walk, const ProtobufCMessageDescriptor *type, json_t *object);
+
+/* Sets `*strict` as form_of_item() does, and mends whatever lies within the item. */
+static status_t mend_item(walk_t *walk, const place_t *place, json_t *item, json_t **strict) {
+    arena_reset(&walk->scratch);
+    TRY(form_of_item(place, item, strict));
+    if (place->field->type != PROTOBUF_C_TYPE_MESSAGE) return STATUS_OK;
+    return mend_object(walk, place->field->descriptor, *strict ? *strict : item);
+}
+
+static status_t mend_list(walk_t *walk, const place_t *place, json_t *list, json_t **strict) {
+    TRY(form_of_list(place, list, strict));
+    if (*strict) list = *strict;
+    size_t path_size = walk->path.size;
+    for (size_t i = 0; i < json_array_size(list); i++) {
+        walk->path.size = path_size;
+        buffer_printf(&walk->path, "[%zu]", i);
+        json_t *item = NULL;
+        status_t status = mend_item(walk, place, json_array_get(list, i), &item);
+        if (item) json_array_set_new(list, i, item);
+        TRY(status);
+    }
+    return STATUS_OK;
+}
+
+static status_t mend_object(walk_t *walk, const ProtobufCMessageDescriptor *type, json_t *object) {
+    if (walk->depth == MESSAGE_DEPTH_MAX) return STATUS_OK; /* The strict reader refuses it. */
+    walk->depth++;
+    size_t path_size = walk->path.size;
+    for (void *at = json_object_iter(object); at; at = json_object_iter_next(object, at)) {
+        place_t place = {&walk->scratch, walk->problem, type};
+        place.field = json_file_field(type, json_object_iter_key(at), &place.name);
+        json_t *value = json_object_iter_value(at);
+        if (!place.field || json_is_null(value)) continue;
+        walk->path.size = path_size;
+        buffer_printf(&walk->path, "%s%s", path_size ? "." : "", place.name);
+        json_t *strict = NULL;
+        bool is_list = place.field->label == PROTOBUF_C_LABEL_REPEATED;
+        status_t status = (is_list ? mend_list : mend_item)(walk, &place, value, &strict);
+        if (strict) json_object_iter_set_new(object, at, strict);
+        TRY(status);
+    }
+    walk->depth--;
+    return STATUS_OK;
+}
+
+/* The value that an object gives a field, however it spells the name. NULL if it gives none. */
+static json_t *value_of(const ProtobufCMessageDescriptor *type, json_t *object, const char *name) {
+    const ProtobufCFieldDescriptor *field = json_file_field(type, name, NULL);
+    for (void *at = json_object_iter(object); at; at = json_object_iter_next(object, at)) {
+        if (json_file_field(type, json_object_iter_key(at), NULL) == field)
+            return json_object_iter_value(at);
+    }
+    return NULL;
+}
+
+static status_t check_loose_setting(walk_t *walk, const ProtobufCMessageDescriptor *type,
+                                    json_t *group, const char *name, const json_t *value) {
+    if (value_of(type, group, name)) {
+        return problem_set(walk->problem, STATUS_INVALID_ARGUMENT, "given twice; give it once.");
+    }
+    const char *text = json_string_value(value);
+    uint32_t number = (uint32_t)json_integer_value(value);
+    bool is_number =
+        json_is_number(value) || (text && word_number(notation_word(text).text, &number));
+    if (strcmp(name, "round") != 0 || !is_number) return STATUS_OK;
+    return problem_set(walk->problem, STATUS_INVALID_ARGUMENT,
+                       "%u could be a round's length or the number of rounds. Write \"round\": "
+                       "\"%us\", or \"rounds\": %u.",
+                       number, number, number);
+}
+
+/* Moves the settings that belong in a group, such as "phaseLengths", from beside it into it. */
+static status_t gather_group(walk_t *walk, json_t *settings, const char *group_name) {
+    const ProtobufCMessageDescriptor *request = &hap__v1__create_match_request__descriptor;
+    const ProtobufCMessageDescriptor *type = json_file_field(request, group_name, NULL)->descriptor;
+    json_t *group = value_of(request, settings, group_name);
+    if (group && !json_is_object(group)) return STATUS_OK;
+    for (void *at = json_object_iter(settings), *next; at; at = next) {
+        next = json_object_iter_next(settings, at);
+        const char *key = json_object_iter_key(at), *name = NULL;
+        if (json_file_field(request, key, NULL) || !json_file_field(type, key, &name)) continue;
+        walk->path.size = 0;
+        buffer_append_text(&walk->path, name);
+        TRY(check_loose_setting(walk, type, group, name, json_object_iter_value(at)));
+        if (!group) json_object_set_new(settings, group_name, group = json_object());
+        json_object_set(group, name, json_object_iter_value(at));
+        json_object_del(settings, key);
+    }
+    walk->path.size = 0;
+    return STATUS_OK;
+}
+
+static status_t gather_settings(walk_t *walk, json_t *settings) {
+    json_t *name = value_of(&hap__v1__create_match_request__descriptor, settings, "game");
+    const cli_game_t *game =
+        json_is_string(name) ? cli_game_named(&walk->scratch, json_string_value(name)) : NULL;
+    TRY(gather_group(walk, settings, "phaseLengths"));
+    if (game) TRY(gather_group(walk, settings, game->rules_field));
+    /* Another game's rule goes where admission will say that this game has no such setting. */
+    for (const cli_game_t *const *other = cli_games; *other; other++)
+        TRY(gather_group(walk, settings, (*other)->rules_field));
+    return STATUS_OK;
+}
+
+status_t typed_file_parse(arena_t *arena, const ProtobufCMessageDescriptor *descriptor,
+                          bytes_t contents, const char *const *skipped, void *message,
+                          problem_t *problem) {
+    json_t *tree = NULL;
+    TRY(json_file_tree(contents, JSON_FILE_TRIMMED, &tree, problem));
+    for (; skipped && *skipped; skipped++) json_object_del(tree, *skipped);
+    walk_t walk = {.problem = problem};
+    bool is_settings = descriptor == &hap__v1__create_match_request__descriptor;
+    status_t status = is_settings ? gather_settings(&walk, tree) : STATUS_OK;
+    if (status == STATUS_OK) status = mend_object(&walk, descriptor, tree);
+    if (status == STATUS_OK) {
+        status = json_file_read_tree(arena, descriptor, contents, JSON_FILE_TRIMMED, tree, message,
+                                     problem);
+    } else {
+        const char *path = buffer_text(&walk.path);
+        problem_prefix(problem, status, "line %u: %s", json_file_line(contents, path), path);
+    }
+    buffer_fini(&walk.path);
+    arena_fini(&walk.scratch);
+    json_decref(tree);
+    return status;
+}
