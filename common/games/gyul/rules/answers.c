@@ -9,6 +9,11 @@
 #define HAP_IN_LETTERS "\u1112\u1161\u11b8"
 #define GYUL_IN_LETTERS "\u1100\u1167\u11af"
 
+#define DIGITS "0123456789"
+#define SPACES " \t"
+#define LINE_ENDS "\r\n"
+#define SEPARATORS SPACES ",;:.!-/[](){}"
+
 typedef struct {
     gyul_answers_t answers;
     char digits[4]; /* Of the triple being read. */
@@ -83,14 +88,76 @@ static status_t read_word(reader_t *reader, const char *text, size_t size) {
     return is_gyul ? add_answer(reader, GYUL_CALL) : STATUS_OK;
 }
 
-static status_t read_answers(reader_t *reader, const char *text) {
-#define SEPARATORS " \t\r\n,;:.!-/[](){}"
-    while (*(text += strspn(text, SEPARATORS))) {
-        size_t word_size = strcspn(text, SEPARATORS "0123456789");
-        TRY(word_size ? read_word(reader, text, word_size) : read_digit(reader, *text));
-        text += word_size ? word_size : 1;
+/* "2:15" is a time and not the start of an answer. `run` is the digits before the colon. */
+static status_t check_no_colon(const reader_t *reader, const char *run, size_t size) {
+    const char *colon = run + size + strspn(run + size, SPACES);
+    if (*colon != ':') return STATUS_OK;
+    const char *after = colon + 1 + strspn(colon + 1, SPACES);
+    size_t size_after = strspn(after, DIGITS);
+    if (size_after == 0) return STATUS_OK;
+    size = (size_t)(after - run) + size_after;
+    return REFUSE(reader->problem, STATUS_INVALID_ARGUMENT, KEY_GYUL_ANSWER_COLON,
+                  .text = excerpt(run, size < WORD_SIZE ? size : WORD_SIZE).text);
+}
+
+/* Digits that were typed in threes are answers already, so no earlier answer may borrow one. */
+static status_t read_run(reader_t *reader, const char *run, size_t size) {
+    TRY(check_no_colon(reader, run, size));
+    if (size % 3 == 0) TRY(check_no_digits_left(reader));
+    for (size_t i = 0; i < size; i++) TRY(read_digit(reader, run[i]));
+    return STATUS_OK;
+}
+
+/* Reads up to the end of the line. */
+static status_t read_parts(reader_t *reader, const char *text) {
+    while (!strchr(LINE_ENDS, *(text += strspn(text, SEPARATORS)))) {
+        size_t word_size = strcspn(text, LINE_ENDS SEPARATORS DIGITS);
+        size_t run_size = strspn(text, DIGITS);
+        TRY(word_size ? read_word(reader, text, word_size) : read_run(reader, text, run_size));
+        text += word_size + run_size;
     }
-    return check_no_digits_left(reader);
+    return STATUS_OK;
+}
+
+/* What follows a list's marker, such as "1. " or "10) ", or NULL if the line has none. */
+static const char *after_marker(const char *line) {
+    line += strspn(line, SPACES);
+    size_t size = strspn(line, DIGITS);
+    if (size < 1 || size > 2 || (line[size] != '.' && line[size] != ')')) return NULL;
+    return strspn(line + size + 1, SPACES) ? line + size + 1 : NULL;
+}
+
+static status_t read_line(reader_t *reader, const char *line) {
+    const char *rest = after_marker(line);
+    if (!rest) return read_parts(reader, line);
+
+    reader_t item = {reader->answers, .problem = reader->problem};
+    status_t status = read_parts(&item, rest);
+    if (status == STATUS_OK) status = check_no_digits_left(&item);
+    if (status == STATUS_OK && item.answers.count > reader->answers.count) {
+        TRY(check_no_digits_left(reader));
+        reader->answers = item.answers;
+        return STATUS_OK;
+    }
+    /* It may be no list, as in "3. 5. 2". If that fails too, the item's fault is the likelier. */
+    problem_t *problem = reader->problem;
+    if (status != STATUS_OK) reader->problem = NULL;
+    status = read_parts(reader, line);
+    reader->problem = problem;
+    return status;
+}
+
+static status_t read_answers(reader_t *reader, const char *text) {
+    char broken[sizeof reader->digits] = ""; /* The first answer that a line end cut in two. */
+    while (*text) {
+        TRY(read_line(reader, text));
+        if (!broken[0]) memcpy(broken, reader->digits, sizeof broken);
+        text += strcspn(text, LINE_ENDS);
+        text += strspn(text, LINE_ENDS);
+    }
+    if (!broken[0] || (reader->answers.count == 1 && !reader->digits[0])) return STATUS_OK;
+    return REFUSE(reader->problem, STATUS_INVALID_ARGUMENT, KEY_GYUL_ANSWER_LEFT_OVER,
+                  .text = broken);
 }
 
 status_t gyul_answers_parse(const char *text, gyul_answers_t *answers, problem_t *problem) {
