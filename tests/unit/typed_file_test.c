@@ -5,6 +5,7 @@
 
 #include <cmocka.h>
 #include <glob.h>
+#include <stdlib.h>
 
 #include "clients/cli/base/duration.h"
 #include "clients/cli/files/typed_file.h"
@@ -204,6 +205,37 @@ static void nothing_in_a_strict_file_is_rewritten(void **state) {
     globfree(&files);
 }
 
+static void a_damaged_file_is_read_or_refused_at_one_of_its_lines(void **state) {
+    (void)state;
+    static const char *const pieces[] = {"\"", "'",  "“", "”", "\\",  ",",    ":",
+                                         "[",  "]",  "{", "}", "/*",  "*/",   "//",
+                                         "#",  "\n", " ", "7", "yes", "\xe2", ""};
+    buffer_t sample = {0};
+    assert_int_equal(json_file_load("docs/examples/hunt-by-hand.json", &sample, NULL), STATUS_OK);
+    unsigned read = 0, refused = 0;
+    for (unsigned seed = 1; seed <= 5000; seed++) {
+        arena_reset(&arena);
+        unsigned draws = seed;
+        char *file = buffer_text(&sample);
+        for (unsigned edit = 0; edit <= seed % 3; edit++) {
+            int at = rand_r(&draws) % ((int)strlen(file) - 1);
+            const char *piece = pieces[(size_t)rand_r(&draws) % COUNT_OF(pieces)];
+            file =
+                arena_printf(&arena, "%.*s%s%s", at, file, piece, file + at + rand_r(&draws) % 3);
+        }
+        const char *found = outcome(SETTINGS, file);
+        read += *found == '{';
+        if (*found == '{') continue;
+        refused++;
+        unsigned long lines = 1;
+        for (const char *at = file; *at; at++) lines += *at == '\n';
+        unsigned long line = strncmp(found, "line ", 5) == 0 ? strtoul(found + 5, NULL, 10) : 0;
+        if (line < 1 || line > lines) fail_msg("seed %u gave: %s", seed, found);
+    }
+    assert_true(read > 500 && refused > 500);
+    buffer_fini(&sample);
+}
+
 /* Stored matches are replayed through these parsers, so what they take must not grow. */
 static void the_rules_take_only_their_own_notation(void **state) {
     (void)state;
@@ -229,6 +261,7 @@ int main(void) {
         cmocka_unit_test(what_could_mean_two_things_is_refused_with_its_line_and_a_fix),
         cmocka_unit_test(lengths_of_time_are_read_and_said),
         cmocka_unit_test(nothing_in_a_strict_file_is_rewritten),
+        cmocka_unit_test(a_damaged_file_is_read_or_refused_at_one_of_its_lines),
         cmocka_unit_test(the_rules_take_only_their_own_notation),
     };
     int failed = cmocka_run_group_tests(tests, NULL, NULL);

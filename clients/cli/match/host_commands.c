@@ -1,45 +1,17 @@
 /* The host's commands. */
 #include <sodium.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <strings.h>
 
+#include "clients/cli/base/duration.h"
 #include "clients/cli/match/show.h"
 #include "common/auth/token.h"
-#include "common/base/memory.h"
 #include "common/match/seats.h"
 #include "common/match/text.h"
 
-static uint32_t unit_seconds(const char *unit, size_t length) {
-    static const struct {
-        const char *name;
-        uint32_t seconds;
-    } units[] = {{"seconds", 1}, {"minutes", 60}, {"hours", 3600}, {"days", 86400}};
-    for (size_t i = 0; i < COUNT_OF(units); i++) {
-        if (strncasecmp(unit, units[i].name, length) == 0) return units[i].seconds;
-    }
-    return 0;
-}
-
-/* Reads such as `90s`, `1h30m` or `2 days`. */
 static status_t fill_extend(command_run_t *run) {
-    char *text = words_joined(run->arena, run->words, 0);
-    uint64_t total = 0;
-    for (char *at = text; *at; at += strspn(at, " ")) {
-        size_t digits = strspn(at, "0123456789");
-        uint64_t number = strtoull(at, NULL, 10);
-        at += digits + strspn(at + digits, " ");
-        size_t letters = strcspn(at, "0123456789 ");
-        total += number * unit_seconds(at, letters);
-        if (digits == 0 || digits > 8 || !unit_seconds(at, letters) || total > UINT32_MAX) {
-            return problem_set(
-                run->problem, STATUS_INVALID_ARGUMENT,
-                "\"%.40s\" is no length of time. Write such as 90s, 15m, 1h30m or 2d.", text);
-        }
-        at += letters;
-    }
-    ((Hap__V1__ExtendPhaseRequest *)run->request)->seconds = (uint32_t)total;
-    return STATUS_OK;
+    Hap__V1__ExtendPhaseRequest *request = run->request;
+    return duration_parse(words_joined(run->arena, run->words, 0), &request->seconds, run->problem);
 }
 
 static status_t print_close_reply(command_run_t *run) {

@@ -22,6 +22,17 @@ static int fetch_view(const cli_command_t *command, command_run_t *run, uint32_t
     return exit_code_of(status);
 }
 
+/* The first or the last word may be a link to the match, unless --token has named one. */
+static void take_link(access_t *access, words_t *words) {
+    if (words->count == 0 || access->token) return;
+    if (access_is_link(words->at[0])) {
+        access->token = *words->at++;
+        words->count--;
+    } else if (access_is_link(words->at[words->count - 1])) {
+        access->token = words->at[--words->count];
+    }
+}
+
 int match_command_main(cli_t *cli) {
     const cli_command_t *command = cli_command_find(NULL, cli->argv[0]);
     command_run_t run = {cli->client, cli->arena, cli->problem};
@@ -43,13 +54,7 @@ int match_command_main(cli_t *cli) {
     };
     run.words = (words_t){cli->argv + 1, (size_t)flags_parse(&syntax, cli->argc, cli->argv)};
     cli->argv[0] = (char *)command->name; /* Error messages give the name in lower case. */
-    /* The first word may be a link to the match, unless the command takes free text. */
-    access_t *access = &cli->client->access;
-    if (run.words.count && access_is_link(run.words.at[0]) && !access->token &&
-        !command->text_from) {
-        access->token = run.words.at[0];
-        run.words = (words_t){run.words.at + 1, run.words.count - 1};
-    }
+    if (!command->text_from) take_link(&cli->client->access, &run.words);
     int exit_code = command->is_offline ? 0 : fetch_view(command, &run, round);
     if (exit_code) return exit_code;
     return exit_code_of(cli_command_run(cli_command_find(run.view, command->name), &run));

@@ -3,6 +3,8 @@
 #include <stdio.h>
 
 #include "clients/cli/match/show.h"
+#include "common/base/memory.h"
+#include "common/base/notation.h"
 #include "common/json/json.h"
 
 static status_t print_view(command_run_t *run) {
@@ -40,18 +42,46 @@ static status_t fill_report(command_run_t *run) {
     return problem_set(run->problem, STATUS_INVALID_ARGUMENT, "Give a round's number, or none.");
 }
 
+/* A player's secrets go to standard error, so that whatever takes the report from a file or a pipe
+ * can post it. */
 static status_t print_report_reply(command_run_t *run) {
-    print_text(((Hap__V1__GetReportResponse *)run->reply)->text);
+    Hap__V1__GetReportResponse *report = run->reply;
+    print_text(report->text);
+    if (report->n_yours == 0) return STATUS_OK;
+    fflush(stdout);
+    FILE *out = run->in_repl ? stdout : stderr;
+    fputs("\nSecret, for you alone. Do not post this part:\n", out);
+    for (size_t i = 0; i < report->n_yours; i++) {
+        message_make_printable(&report->yours[i]->base);
+        fprintf(out, "- %s\n", report->yours[i]->text);
+    }
     return STATUS_OK;
 }
 
+/* Refuses a file name that promises another format than the file would hold. */
+static status_t check_extension(const command_run_t *run, const char *format) {
+    static char *const formats[] = {"avif", "bmp", "csv",  "doc",  "docx", "eps",  "gif", "gz",
+                                    "heic", "ico", "jpeg", "jpg",  "json", "pdf",  "png", "svg",
+                                    "svgz", "tif", "tiff", "webp", "xls",  "xlsx", "zip"};
+    const char *dot = run->path ? strrchr(run->path, '.') : NULL;
+    word_t given = notation_word(dot ? dot + 1 : NULL);
+    word_t own = notation_word(format);
+    if (strcmp(given.text, own.text) == 0 || !has_text(formats, COUNT_OF(formats), given.text))
+        return STATUS_OK;
+    return problem_set(run->problem, STATUS_INVALID_ARGUMENT,
+                       "This is saved only as %s, and not as %s. Name the file %.*s.%s.", format,
+                       dot, (int)(dot - run->path), run->path, own.text);
+}
+
 /* The REPL cannot redirect output, so there the file gets a default name. */
-static void choose_path(command_run_t *run, size_t word, const char *extension) {
+static status_t choose_path(command_run_t *run, size_t word, const char *format) {
     if (run->words.count > word) {
         run->path = run->words.at[word];
     } else if (run->in_repl) {
-        run->path = arena_printf(run->arena, "%s.%s", run->client->access.match_id, extension);
+        run->path = arena_printf(run->arena, "%s.%s", run->client->access.match_id,
+                                 notation_word(format).text);
     }
+    return check_extension(run, format);
 }
 
 static status_t save(const command_run_t *run, const char *text) {
@@ -68,8 +98,7 @@ static status_t save(const command_run_t *run, const char *text) {
 static status_t fill_picture(command_run_t *run) {
     Hap__V1__GetPictureRequest *request = run->request;
     bool has_event = run->words.count && word_number(run->words.at[0], &request->shown_seq);
-    choose_path(run, has_event, "svg");
-    if (run->words.count < 2 || has_event) return STATUS_OK;
+    if (run->words.count < 2 || has_event) return choose_path(run, has_event, "SVG");
     return problem_set(run->problem, STATUS_INVALID_ARGUMENT,
                        "Write it as `picture [EVENT] [FILE]`.");
 }
@@ -82,8 +111,7 @@ static status_t print_picture_reply(command_run_t *run) {
 }
 
 static status_t fill_export(command_run_t *run) {
-    choose_path(run, 0, "json");
-    return STATUS_OK;
+    return choose_path(run, 0, "JSON");
 }
 
 static status_t print_export_reply(command_run_t *run) {
@@ -102,7 +130,9 @@ const cli_command_t view_commands[] = {
     {"view", "", "Show the match, your moves and what you owe", .print = print_view},
     {"events", "", "List all that has happened, chat included", .print = print_events},
     {"report", "[ROUND]", "Print a round's public report, ready to post", "MatchService/GetReport",
-     .words_max = 1, .is_verbatim = true, .fill = fill_report, .print = print_report_reply},
+     .words_max = 1, .is_verbatim = true, .fill = fill_report, .print = print_report_reply,
+     .more = "A player also gets their own secret lines. Those go to standard error, so that\n"
+             "`hap report > FILE` saves only what is public."},
     {"picture", "[EVENT] [FILE]", "Save the board, or cards shown, as an SVG",
      "MatchService/GetPicture", .words_max = 2, .is_verbatim = true, .fill = fill_picture,
      .print = print_picture_reply,

@@ -64,9 +64,9 @@ static void show_rules(arena_t *arena, const Hap__V1__View *view,
                            : "Verdicts come at once, and a round ends early when everybody has "
                              "rightly called GYUL.");
     if (request->n_gyul_boards) {
-        show_setting("Play begins with the file's %s%s, and any others are drawn.",
+        show_setting("The file gives %s, to be played first%s. Any others are drawn.",
                      count_text(arena, request->n_gyul_boards, "board"),
-                     rules->skip_test ? "" : ", the first in the test round");
+                     rules->skip_test ? "" : ", from the test round on");
     } else {
         show_setting("The boards are drawn.");
     }

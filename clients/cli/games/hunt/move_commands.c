@@ -1,5 +1,7 @@
 /* The commands for a player's own moves: picks, the start square and orders. */
 #include "clients/cli/games/hunt/hunt.h"
+#include "clients/cli/games/hunt/spellings.h"
+#include "common/json/json_file.h"
 
 static const char ORDER_HELP[] =
     "  3                 the third move in `view`'s list\n"
@@ -21,7 +23,7 @@ static bool take_wait(words_t *words) {
 static status_t fill_pick(command_run_t *run) {
     Hap__V1__PickPowersRequest *request = run->request;
     request->wait = take_wait(&run->words);
-    words_t picks = words_split(run->arena, run->words, ", ");
+    words_t picks = spell_words(run->arena, spell_power, run->words);
     for (size_t i = 0; i < picks.count; i++) {
         power_t power;
         ARENA_PUSH(run->arena, request, picks,
@@ -34,13 +36,28 @@ static status_t fill_start(command_run_t *run) {
     Hap__V1__ChooseStartRequest *request = run->request;
     request->wait = take_wait(&run->words);
     if (run->words.count > 0) request->at = run->words.at[0];
-    request->chosen_card = words_joined(run->arena, run->words, 1);
+    request->chosen_card =
+        spell_or_keep(run->arena, spell_card, words_joined(run->arena, run->words, 1));
     return STATUS_OK;
+}
+
+static void spell_extras(arena_t *arena, Hap__V1__Order *order) {
+    for (const spelling_t *row = hunt_spellings; row->field; row++) {
+        const ProtobufCFieldDescriptor *field =
+            json_file_field(order->base.descriptor, row->field, NULL);
+        if (!field || field->label == PROTOBUF_C_LABEL_REPEATED) continue;
+        char **text = message_field(&order->base, field->name);
+        *text = spell_or_keep(arena, row->spell, *text);
+    }
 }
 
 static status_t read_order(command_run_t *run, typed_order_t *typed) {
     const Hap__V1__View *view = run->view;
-    if (view->you) return order_read(run->arena, view, run->words, typed, run->problem);
+    if (view->you) {
+        TRY(order_read(run->arena, view, run->words, typed, run->problem));
+        spell_extras(run->arena, typed->order);
+        return STATUS_OK;
+    }
     problem_set(run->problem, STATUS_PERMISSION_DENIED,
                 "Only a player gives orders. Use a seat's link or token, not the %s's.",
                 view->role);
@@ -116,9 +133,11 @@ static status_t fill_withdraw(command_run_t *run) {
 
 const cli_command_t hunt_move_commands[] = {
     {"pick", "POWER [POWER] [wait]", "Pick powers in the draft, by name or number",
-     "LobbyService/PickPowers", "Your picks are stored.", 1, 3, .is_move = true, .fill = fill_pick},
+     "LobbyService/PickPowers", "Your picks are stored.", 1, WORDS_ANY, .is_move = true,
+     .fill = fill_pick},
     {"start", "SQUARE [CARD] [wait]", "Choose a start square, and bonus-3's card",
-     "HuntService/ChooseStart", "Your start is stored.", 1, 3, .is_move = true, .fill = fill_start},
+     "HuntService/ChooseStart", "Your start is stored.", 1, WORDS_ANY, .is_move = true,
+     .fill = fill_start},
     {"order", "MOVE [EXTRA...] [wait]", "Give this round's order", "HuntService/SubmitOrder", NULL,
      1, WORDS_ANY, .is_move = true, .fill = fill_order, .print = print_order_reply,
      .more = ORDER_HELP},

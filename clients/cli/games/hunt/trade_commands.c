@@ -2,6 +2,7 @@
 #include <strings.h>
 
 #include "clients/cli/games/hunt/hunt.h"
+#include "clients/cli/games/hunt/spellings.h"
 
 /* Returns the words after `keyword`, and leaves those before it. */
 static words_t cut_at(words_t *words, const char *keyword) {
@@ -22,14 +23,37 @@ static status_t check_last_word(const command_run_t *run, const char *keyword) {
                        keyword);
 }
 
+static const char *spell_item(arena_t *arena, const char *text) {
+    const char *card = spell_card(arena, text);
+    return card ? card : spell_power(arena, text);
+}
+
+/* It refuses "card 2" and "movement 2", which people also say of a move card. */
+static status_t read_items(command_run_t *run, words_t words, Hap__V1__Items **items) {
+    words_t parts = words_split(run->arena, words, ", ");
+    for (size_t i = 0; i + 1 < parts.count; i++) {
+        word_t word = notation_word(parts.at[i]);
+        uint32_t number;
+        bool is_kind = strcmp(word.text, "card") == 0 || strcmp(word.text, "movement") == 0;
+        bool ends_name =
+            i && spell_power(run->arena, list_text(run->arena, parts.at + i - 1, 2, " "));
+        bool is_power = i && strcasecmp(parts.at[i - 1], "power") == 0;
+        if (!is_kind || ends_name || is_power || !word_number(parts.at[i + 1], &number)) continue;
+        return problem_set(run->problem, STATUS_INVALID_ARGUMENT,
+                           "\"%s %u\" could be a move card or a power. Write %u or %s-%u.",
+                           word.text, number, number, word.text, number);
+    }
+    *items = items_read(run->arena, spell_words(run->arena, spell_item, words));
+    return STATUS_OK;
+}
+
 static status_t fill_offer(command_run_t *run) {
     TRY(check_last_word(run, "for"));
     Hap__V1__OfferTradeRequest *request = run->request;
     words_t give = {run->words.at + 1, run->words.count - 1};
     request->to = run->words.at[0];
-    request->take = items_read(run->arena, cut_at(&give, "for"));
-    request->give = items_read(run->arena, give);
-    return STATUS_OK;
+    TRY(read_items(run, cut_at(&give, "for"), &request->take));
+    return read_items(run, give, &request->give);
 }
 
 static status_t print_offer_reply(command_run_t *run) {
@@ -71,7 +95,7 @@ static status_t fill_show(command_run_t *run) {
     TRY(check_last_word(run, "to"));
     Hap__V1__ShowCardsRequest *request = run->request;
     request->to = words_joined(run->arena, cut_at(&run->words, "to"), 0);
-    words_t cards = words_split(run->arena, run->words, ", ");
+    words_t cards = spell_words(run->arena, spell_card, run->words);
     request->cards = cards.at;
     request->n_cards = cards.count;
     return STATUS_OK;

@@ -1,0 +1,83 @@
+#include "clients/cli/lobby/summary.h"
+
+#include <stdio.h>
+
+#include "clients/cli/base/duration.h"
+#include "clients/cli/match/show.h"
+#include "common/match/seats.h"
+
+typedef Hap__V1__CreateMatchRequest request_t;
+
+static void show_heading(const char *heading) {
+    putchar('\n');
+    print_line(STYLE_BOLD, "%s", heading);
+}
+
+static void show_each_seat(arena_t *arena, const Hap__V1__View *view, const request_t *request) {
+    size_t free_count = 0;
+    for (size_t i = 0; i < view->n_seats && i < request->n_seats; i++) {
+        const Hap__V1__Seat *seat = view->seats[i];
+        const Hap__V1__SeatSpec *spec = request->seats[i];
+        const char *tome = spec->tome ? ", with a Challenge Tome" : "";
+        if (*seat->bot) {
+            show_setting("%s, a %s bot%s", seat->name, seat->bot, tome);
+        } else if (*seat->name || spec->tome) {
+            show_setting("%s%s%s", *seat->name ? seat->name : "A free seat",
+                         spec->me ? " (you)" : "", tome);
+        } else {
+            free_count++;
+        }
+    }
+    if (free_count) show_setting("%s", count_text(arena, free_count, "free seat"));
+}
+
+static const char *fate_of_free_seats(arena_t *arena, const request_t *request) {
+    fill_t fill = FILL_NEVER;
+    if (seats_read_fill(request->fill_with, &fill, NULL) != STATUS_OK || fill == FILL_NEVER)
+        return "the match expires";
+    if (fill == FILL_NOBODY) return "the match starts without them, if enough are seated";
+    return arena_printf(arena, "%s bots take them, unless nobody has joined",
+                        notation_word(request->fill_with).text);
+}
+
+static void show_start(arena_t *arena, const Hap__V1__View *view, const request_t *request) {
+    const char *wait = duration_text(arena, view->settings->phase_lengths->open);
+    if (view_is_in(view, "open")) {
+        show_setting("Seats stay open for %s. If some are still free then, %s.", wait,
+                     fate_of_free_seats(arena, request));
+    }
+}
+
+static void show_shared_rules(arena_t *arena, const Hap__V1__View *view, const request_t *request) {
+    const Hap__V1__Settings *settings = view->settings;
+    if (settings->replace_after_missed) {
+        show_setting("A bot takes the seat of a player who misses %s in a row.",
+                     count_text(arena, settings->replace_after_missed, "round"));
+    } else {
+        show_setting("A player who misses rounds keeps their seat.");
+    }
+    show_setting("%s", settings->seed_chosen
+                           ? "The file's seed decides every draw, and everybody is told so."
+                           : "The seed is random.");
+    show_setting("%s", settings->listed ? "The match is listed, so anybody may join or watch."
+                                        : "The match is not listed, so only its links lead to it.");
+    if (request->webhook) show_setting("News of the match goes to the file's webhook.");
+}
+
+void summary_show(arena_t *arena, const Hap__V1__View *view, const request_t *request) {
+    const Hap__V1__Settings *settings = view->settings;
+    if (!settings || !settings->phase_lengths) return;
+    const cli_game_t *game = cli_game_of(view);
+    print_line(STYLE_PLAIN, "%s, played %s%s.", game->title,
+               strcmp(settings->pace, "live") == 0 ? "live" : "by correspondence",
+               *settings->title ? arena_printf(arena, ", under the title \"%s\"", settings->title)
+                                : "");
+    show_heading(count_text(arena, view->n_seats, "seat"));
+    show_each_seat(arena, view, request);
+    show_heading("Schedule");
+    show_start(arena, view, request);
+    if (game->show_schedule) game->show_schedule(arena, view);
+    show_heading("Rules");
+    if (game->show_rules) game->show_rules(arena, view, request);
+    show_shared_rules(arena, view, request);
+}
