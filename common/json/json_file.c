@@ -184,22 +184,15 @@ const ProtobufCFieldDescriptor *json_file_field(const ProtobufCMessageDescriptor
     return NULL;
 }
 
-status_t json_file_parse_except(arena_t *arena, const ProtobufCMessageDescriptor *descriptor,
-                                bytes_t contents, json_file_mode_t mode, const char *const *skipped,
-                                void *message, problem_t *problem) {
+status_t json_file_parse(arena_t *arena, const ProtobufCMessageDescriptor *descriptor,
+                         bytes_t contents, json_file_mode_t mode, void *message,
+                         problem_t *problem) {
     json_t *tree = NULL;
     TRY(json_file_tree(contents, mode, &tree, problem));
-    for (; skipped && *skipped; skipped++) json_object_del(tree, *skipped);
     status_t status =
         json_file_read_tree(arena, descriptor, contents, mode, tree, message, problem);
     json_decref(tree);
     return status;
-}
-
-status_t json_file_parse(arena_t *arena, const ProtobufCMessageDescriptor *descriptor,
-                         bytes_t contents, json_file_mode_t mode, void *message,
-                         problem_t *problem) {
-    return json_file_parse_except(arena, descriptor, contents, mode, NULL, message, problem);
 }
 
 static const char *display_name(const char *path) {

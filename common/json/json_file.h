@@ -30,14 +30,6 @@ MUST_CHECK status_t json_file_parse(arena_t *arena, const ProtobufCMessageDescri
                                     bytes_t contents, json_file_mode_t mode, void *message,
                                     problem_t *problem);
 
-/* The same, but the outermost object's fields named in `skipped`, which ends in NULL, are not read.
- */
-MUST_CHECK status_t json_file_parse_except(arena_t *arena,
-                                           const ProtobufCMessageDescriptor *descriptor,
-                                           bytes_t contents, json_file_mode_t mode,
-                                           const char *const *skipped, void *message,
-                                           problem_t *problem);
-
 /* The two steps of json_file_parse(), for a caller who changes the tree between them. The caller
  * releases the tree with json_decref(). */
 MUST_CHECK status_t json_file_tree(bytes_t contents, json_file_mode_t mode, json_t **tree,

@@ -137,6 +137,7 @@ static void what_could_mean_two_things_is_refused_with_its_line_and_a_fix(void *
          "1h30m"},
         {"{/*\n*/ 'phaseSeconds': '1h30'}", "line 2: phaseSeconds: \"1h30\"", "its unit"},
         {"{'phaseLengths': {'Round': 5},\n'round': '1h'}", "line 2: round:", "given twice"},
+        {"{'seats': 2,\n'Tome': 'yes'}", "line 2: tome:", "belongs to one seat"},
         {"{\n'seats': 'Ann, Bob'}", "line 2: seats: \"Ann, Bob\"", "[\"Ann\", \"Bob\"]"},
         {"{\n'seats': '4 players'}", "line 2: seats: \"4 players\"", "Write a list"},
         {"{'seats': ['Ann',\n'Greedy']}", "line 2: seats[1]: \"Greedy\"", "{\"bot\": \"greedy\"}"},

@@ -1,5 +1,7 @@
 #include "clients/cli/files/typed_file.h"
 
+#include <stdio.h>
+
 #include "clients/cli/files/forms.h"
 #include "clients/cli/games/game.h"
 #include "common/base/notation.h"
@@ -75,15 +77,15 @@ static status_t check_loose_setting(walk_t *walk, const ProtobufCMessageDescript
     if (value_of(type, group, name)) {
         return problem_set(walk->problem, STATUS_INVALID_ARGUMENT, "given twice; give it once.");
     }
-    const char *text = json_string_value(value);
-    uint32_t number = (uint32_t)json_integer_value(value);
-    bool is_number =
-        json_is_number(value) || (text && word_number(notation_word(text).text, &number));
+    word_t word = notation_word(json_string_value(value));
+    if (json_is_number(value))
+        snprintf(word.text, sizeof word.text, "%.15g", json_number_value(value));
+    bool is_number = *word.text && !word.text[strspn(word.text, "0123456789+-.e")];
     if (strcmp(name, "round") != 0 || !is_number) return STATUS_OK;
     return problem_set(walk->problem, STATUS_INVALID_ARGUMENT,
-                       "%u could be a round's length or the number of rounds. Write \"round\": "
-                       "\"%us\", or \"rounds\": %u.",
-                       number, number, number);
+                       "%s could be a round's length or the number of rounds. Write \"round\": "
+                       "\"%ss\", or \"rounds\": %s.",
+                       word.text, word.text, word.text);
 }
 
 /* Moves the settings that belong in a group, such as "phaseLengths", from beside it into it. */
@@ -107,16 +109,33 @@ static status_t gather_group(walk_t *walk, json_t *settings, const char *group_n
     return STATUS_OK;
 }
 
+/* Nothing says which seat a seat's setting is meant for if it stands among the match's. */
+static status_t check_seat_settings(walk_t *walk, json_t *settings) {
+    for (void *at = json_object_iter(settings); at; at = json_object_iter_next(settings, at)) {
+        const char *name = NULL;
+        if (!json_file_field(&hap__v1__seat_spec__descriptor, json_object_iter_key(at), &name) ||
+            strcmp(name, "name") == 0) {
+            continue;
+        }
+        buffer_append_text(&walk->path, name);
+        return problem_set(walk->problem, STATUS_INVALID_ARGUMENT,
+                           "this belongs to one seat. Put it there, as in \"seats\": [{\"name\": "
+                           "\"Ann\", \"%s\": ...}].",
+                           name);
+    }
+    return STATUS_OK;
+}
+
 static status_t gather_settings(walk_t *walk, json_t *settings) {
     json_t *name = value_of(&hap__v1__create_match_request__descriptor, settings, "game");
     const cli_game_t *game =
         json_is_string(name) ? cli_game_named(&walk->scratch, json_string_value(name)) : NULL;
     TRY(gather_group(walk, settings, "phaseLengths"));
-    if (game) TRY(gather_group(walk, settings, game->rules_field));
-    /* Another game's rule goes where admission will say that this game has no such setting. */
-    for (const cli_game_t *const *other = cli_games; *other; other++)
-        TRY(gather_group(walk, settings, (*other)->rules_field));
-    return STATUS_OK;
+    /* If the game is unknown, that should be the refusal, so any game's rules are let through. */
+    for (const cli_game_t *const *each = cli_games; *each; each++) {
+        if (!game || game == *each) TRY(gather_group(walk, settings, (*each)->rules_field));
+    }
+    return check_seat_settings(walk, settings);
 }
 
 status_t typed_file_parse(arena_t *arena, const ProtobufCMessageDescriptor *descriptor,
