@@ -71,6 +71,7 @@ typedef struct {
     /* Platforms. */
     text_list_t webhook_hosts;
     int64_t guest_matches;
+    bool leaderboard_guests;
     int64_t queue_seconds;
 
     /* `hap up`. */

@@ -164,6 +164,8 @@ const setting_t SETTINGS[] = {
      .check = check_webhook_host},
     {"HAP_GUEST_MATCHES", SETTING_NUMBER, FIELD(guest_matches), FOR_LOBBY, "20",
      "How many unfinished matches one guest may have made.", .min = 0, .max = 100000},
+    {"HAP_LEADERBOARD_GUESTS", SETTING_SWITCH, FIELD(leaderboard_guests), FOR_SCORING, "on",
+     "Shows guests on the leaderboards. They are rated either way."},
     {"HAP_QUEUE_SECONDS", SETTING_NUMBER, FIELD(queue_seconds), FOR_LOBBY, "30",
      "How long a live quick match waits for players before bots take its free seats.", .min = 1,
      .max = 3600},

@@ -4,11 +4,13 @@
 #include "common/base/memory.h"
 #include "common/games/hunt/score_call.h"
 #include "common/record/format1/haps.h"
+#include "services/scoring/guest_search.h"
 #include "services/scoring/ratings.h"
 
 typedef struct {
     worker_t *worker;
     ratings_t ratings;
+    guest_search_t *guest_search;
 } scoring_t;
 
 static void score_round(rpc_call_t *call, void *context) {
@@ -33,6 +35,7 @@ static status_t start(service_t *service, void **state, problem_t *problem) {
     rpc_server_handle(service->server, RPC_METHOD(hap__internal__v1__scoring_service, "ScoreRound"),
                       score_round, NULL);
     ratings_serve(&scoring->ratings, service, scoring->worker);
+    scoring->guest_search = guest_search_new(&scoring->ratings);
     *state = scoring;
     return STATUS_OK;
 }
@@ -45,6 +48,7 @@ static bool is_idle(void *state) {
 static void stop(void *state) {
     scoring_t *scoring = state;
     worker_destroy(&scoring->worker);
+    guest_search_destroy(&scoring->guest_search);
     free(scoring);
 }
 

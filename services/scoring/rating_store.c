@@ -1,5 +1,6 @@
 #include "services/scoring/rating_store.h"
 
+#include "common/store/rating_keys.h"
 #include "common/store/store.h"
 #include "services/scoring/skill.h"
 
@@ -10,9 +11,8 @@ script_t rating_store_script(arena_t *arena, const game_t *game, const player_ke
                              size_t count) {
     script_t script = {.arena = arena};
     const char *prefix = arena_printf(arena, "hap:{ratings:%s}", game->name);
-    script_key(&script, arena_printf(arena, "%s:players", prefix));
-    script_key(&script, arena_printf(arena, "%s:board", prefix));
-    script_key(&script, arena_printf(arena, "%s:counted", prefix));
+    for (size_t i = 0; i < RATING_KEY_COUNT; i++)
+        script_key(&script, arena_printf(arena, "%s:%s", prefix, RATING_KEYS[i]));
     for (size_t i = 0; i < count; i++) {
         script_key(&script, arena_printf(arena, "%s:history:%s", prefix, players[i].text));
         script_key(&script, arena_printf(arena, "%s:erased:%s", prefix, players[i].text));

@@ -69,6 +69,7 @@ const ROWS = {
   "DirectoryService/Rematch": ["seat", "ok"],
   "RatingService/GetLeaderboard": ["key user", "ok", { game: "hap-hunt" }],
   "RatingService/GetPlayer": ["key user", INVALID],
+  "RatingService/SetPlayerHidden": ["key", "ok", { game: "hap-hunt", userId: "somebody else" }],
 };
 
 const userJwt = (claims, secret) => jwt("7", "Uma", claims, secret);

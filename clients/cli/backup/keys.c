@@ -4,6 +4,7 @@
 
 #include "clients/cli/admin/calls.h"
 #include "common/base/memory.h"
+#include "common/store/rating_keys.h"
 #include "common/store/redis_info.h"
 
 const char *const SHARD_KEYS[] = {
@@ -18,9 +19,6 @@ static const struct {
     {"hap:{[0-9]*}:progress:*", STORED_OF_MATCH},
     {"hap:{*}:order", STORED_INDEX},
     {"hap:{*}:items", STORED_INDEX},
-    {"hap:{ratings:*}:players", STORED_RATINGS},
-    {"hap:{ratings:*}:board", STORED_RATINGS},
-    {"hap:{ratings:*}:counted", STORED_RATINGS},
     {"hap:{ratings:*}:history:*", STORED_HISTORY},
     {"hap:{registry}:*", STORED_RUNNING},
 };
@@ -31,6 +29,9 @@ stored_kind_t stored_kind(const char *key) {
     }
     for (size_t i = 0; i < SHARD_KEY_COUNT && fnmatch("hap:{[0-9]*}:*", key, 0) == 0; i++) {
         if (strcmp(strrchr(key, ':') + 1, SHARD_KEYS[i]) == 0) return STORED_OF_MATCH;
+    }
+    for (size_t i = 0; i < RATING_KEY_COUNT && fnmatch("hap:{ratings:*}:*", key, 0) == 0; i++) {
+        if (strcmp(strrchr(key, ':') + 1, RATING_KEYS[i]) == 0) return STORED_RATINGS;
     }
     return STORED_ALONE;
 }

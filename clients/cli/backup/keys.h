@@ -14,7 +14,7 @@ typedef enum {
     STORED_LOG,      /* A match's log. */
     STORED_OF_MATCH, /* Another key of a match, or one with a member for each match of a shard. */
     STORED_INDEX,    /* One of a listing's two keys, which must agree with each other. */
-    STORED_RATINGS,  /* A game's players, its board, or the matches that it has counted. */
+    STORED_RATINGS,  /* One of a game's RATING_KEYS. */
     STORED_HISTORY,  /* A player's rated matches. */
     STORED_RUNNING,  /* It describes running processes, and is never backed up. */
     STORED_ALONE,    /* Any other key. It depends on none. */

@@ -1,12 +1,13 @@
-/* The players, the board and the counted matches are read in one call. The players' histories are
+/* The keys that a game's players share are read in one call. The players' histories are
  * far larger, and would hold Redis up, so they are read one by one afterwards. Each then loses the
  * lines of the matches that were rated meanwhile, which a restored deployment rates again. */
 #include "clients/cli/backup/ratings.h"
 
 #include "common/base/message.h"
+#include "common/store/rating_keys.h"
 #include "hap/v1/rating.pb-c.h"
 
-enum { PLAYERS, BOARD, COUNTED, RATING_KEY_COUNT };
+_Static_assert((int)RATING_KEY_COUNT <= (int)GROUP_KEYS_MAX, "a game's ratings are one group");
 
 typedef struct {
     copier_t *copier;
@@ -31,8 +32,8 @@ static void on_ratings(const group_t *group, contents_t *contents) {
     copier_t *copier = game->copier;
     arena_t *lasting = &copier->pipeline.admin->arena;
     for (size_t i = 0; i < RATING_KEY_COUNT; i++) copier_write(copier, &contents[i]);
-    redisReply **values = contents[PLAYERS].values;
-    for (size_t i = 0; i + 1 < contents[PLAYERS].count; i += 2) {
+    redisReply **values = contents[RATING_KEY_PLAYERS].values;
+    for (size_t i = 0; i + 1 < contents[RATING_KEY_PLAYERS].count; i += 2) {
         player_t player = {copier, arena_string(lasting, values[i]->str),
                            matches_in(copier, values[i + 1])};
         ARENA_PUSH(lasting, game, players, player);
@@ -53,14 +54,12 @@ static void on_history(const group_t *group, contents_t *contents) {
 
 status_t backup_save_ratings(copier_t *copier, const char *stem) {
     arena_t *lasting = &copier->pipeline.admin->arena;
-    const char *players = arena_printf(lasting, "%s:players", stem);
     game_ratings_t game = {copier};
-    TRY(copier_read(copier, &(group_t){{[PLAYERS] = players,
-                                        [BOARD] = arena_printf(lasting, "%s:board", stem),
-                                        [COUNTED] = arena_printf(lasting, "%s:counted", stem)},
-                                       RATING_KEY_COUNT,
-                                       .on_read = on_ratings,
-                                       .context = &game}));
+    group_t shared = {.whole_count = RATING_KEY_COUNT, .on_read = on_ratings, .context = &game};
+    for (size_t i = 0; i < RATING_KEY_COUNT; i++)
+        shared.keys[i] = arena_printf(lasting, "%s:%s", stem, RATING_KEYS[i]);
+    const char *players = shared.keys[RATING_KEY_PLAYERS];
+    TRY(copier_read(copier, &shared));
     TRY(copier_flush(copier));
     for (player_t *player = game.players; player < game.players + game.n_players; player++) {
         const char *history =

@@ -42,13 +42,18 @@ function History({ game, playerId }: { game: string; playerId: string }) {
   );
 }
 
-function Leaderboard({ game }: { game: string }) {
-  const { value: me } = useLoad(user, []);
+const Provisional = () => (
+  <span class="tag" role="img" aria-label="Provisional" title="Provisional">
+    ?
+  </span>
+);
+
+function Ranking({ game, around, myId }: { game: string; around: boolean; myId?: string }) {
   const [opened, setOpened] = useState<Rating>();
   const { page, problem, pager } = usePages((pageToken) =>
-    asUser.ratings.getLeaderboard({ game, pageToken }),
+    asUser.ratings.getLeaderboard({ game, around, pageToken }),
   );
-  if (page?.ratings.length === 0)
+  if (page?.ratings.length === 0 && !pager)
     return <p>Nobody is rated yet. Win a match against people to be the first.</p>;
   return (
     <>
@@ -63,8 +68,13 @@ function Leaderboard({ game }: { game: string }) {
         </thead>
         <tbody>
           {page?.ratings.map((rating) => (
-            <tr class={rating.playerId === me?.playerId ? "mine" : undefined}>
-              <td class="rank">{rating.place}</td>
+            <tr class={rating.playerId === myId ? "mine" : undefined}>
+              <td class="rank">
+                {rating.place}
+                {page.ratings.some((other) => other !== rating && other.place === rating.place) && (
+                  <span title="A shared place">=</span>
+                )}
+              </td>
               <th scope="row">
                 <button type="button" class="quiet" onClick={() => setOpened(rating)}>
                   {rating.name}
@@ -74,19 +84,51 @@ function Leaderboard({ game }: { game: string }) {
                 {rating.wins} of {rating.matches}
               </td>
               <td class="number">
-                <b>{points(rating.rating)}</b>
+                {rating.provisional && <Provisional />} <b>{points(rating.rating)}</b>
               </td>
             </tr>
           ))}
         </tbody>
       </table>
       {pager}
+      {page?.ratings.some((rating) => rating.provisional) && (
+        <p class="soft">
+          A rating marked ? is provisional: it takes more matches to be sure of it.
+        </p>
+      )}
       <Problem text={problem} />
       {opened && (
         <Dialog title={opened.name} onClose={() => setOpened(undefined)}>
           <History game={game} playerId={opened.playerId} />
         </Dialog>
       )}
+    </>
+  );
+}
+
+function Leaderboard({ game }: { game: string }) {
+  const { value: me } = useLoad(user, []);
+  const { value: own } = useLoad(() => asUser.ratings.getPlayer({ game, pageSize: 1 }), []);
+  const [start, setStart] = useState("top");
+  const { place = 0, matches = 0, rating = 0 } = own?.rating ?? {};
+  return (
+    <>
+      {place > 0 && (
+        <Segments
+          bare
+          label="Show"
+          value={start}
+          onChange={setStart}
+          options={[
+            ["top", "From the top"],
+            ["around", "Around me"],
+          ]}
+        />
+      )}
+      {place === 0 && matches > 0 && (
+        <p>Your rating is {points(rating)}, but this leaderboard does not list you.</p>
+      )}
+      <Ranking key={start} game={game} around={start === "around"} myId={me?.playerId} />
     </>
   );
 }
