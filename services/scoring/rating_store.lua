@@ -110,6 +110,8 @@ register('rate', function(keys, args)
     if (redis.call('HGET', keys[PLAYERS], args[at]) or '') ~= args[at + 1] then return 'conflict' end
   end
   redis.call('SADD', keys[COUNTED], args[1])
+  -- Ratings that begin here know their guests from the start.
+  if redis.call('EXISTS', keys[PLAYERS]) == 0 then redis.call('HSET', keys[STATE], 'searched', 1) end
   for i = 0, (#args - 4) / 6 - 1 do
     local player, _, record, rating, line, is_guest = unpack(args, 5 + 6 * i, 10 + 6 * i)
     local history, erased_ms = keys[HISTORY + 2 * i], redis.call('GET', keys[ERASED + 2 * i])

@@ -12,7 +12,7 @@ test("R5, R6: the leaderboard marks provisional ratings, shares places and finds
 
   const page = await visit(`/#/user/${jwt("Zoe")}`);
   await page.getByRole("link", { name: "Leaders" }).click();
-  await page.getByText("Gyul! Hap!", { exact: true }).click();
+  await page.getByLabel("Gyul! Hap!").check();
   const row = (name) => page.getByRole("row", { name });
   const placeOf = (name) => row(name).first().getByRole("cell").first().textContent();
   const marksOf = (name) => row(name).getByRole("img", { name: "Provisional" }).count();
@@ -23,19 +23,19 @@ test("R5, R6: the leaderboard marks provisional ratings, shares places and finds
   assert.equal(await row("Zoe").count(), 0);
   await checkScreen(page, "leaders-top");
 
-  await page.getByText("Around me").click();
+  await page.getByLabel("Around me").check();
   assert.equal(await placeOf("Zoe"), "25");
   assert.deepEqual([await row("Zoe").getAttribute("class"), await row("Ann").count()], ["mine", 0]);
   await checkScreen(page, "leaders-around");
 
-  await page.getByText("From the top").click();
+  await page.getByLabel("From the top").check();
   await click(page, "Next");
   await row("Zoe").waitFor();
   assert.equal(await placeOf("Tied"), "5=");
 
   await hide(stack, { userId: "Zoe" });
   await page.reload();
-  await page.getByText("Gyul! Hap!", { exact: true }).click();
+  await page.getByLabel("Gyul! Hap!").check();
   await sees(page, "does not list you");
   assert.equal(await page.getByText("Around me").count(), 0);
 });

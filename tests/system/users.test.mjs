@@ -274,7 +274,7 @@ test("once matches have expired, only ratings are left", async (t) => {
   await brief.start();
 
   const kinds = async () => (await keys()).map((key) => key.replace(/:[0-9a-f]{32}$/, ""));
-  const left = ["board", "history", "history", "players"].map(
+  const left = ["board", "history", "history", "players", "state"].map(
     (kind) => `hap:{ratings:gyul-hap}:${kind}`,
   );
   await until("retention", async () => (assert.deepEqual(await kinds(), left), true));
