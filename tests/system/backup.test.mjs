@@ -222,6 +222,9 @@ describe("a backup", { concurrency: 3 }, () => {
     const env = { HAP_REDIS_URL: urlOf(redis, 2), HAP_NAMESPACE: "old" };
     const dir = copyOf(RELEASED);
     assert.match(await admin(env, "restore", dir), /^Restored 2 matches.* the secret in /);
+    // That release had no such mark, and each of its players has one match.
+    for (const rating of [...made.leaders.ratings, ...made.users.map((user) => user.rating)])
+      rating.provisional = true;
     const keeping = { HAP_RETENTION_SECONDS: "3153600000" };
     const HAP_SECRET = readFileSync(join(dir, "secret"), "utf8").trim();
     for (const stack of [
