@@ -19,6 +19,7 @@ pkg_check_modules(CURL REQUIRED IMPORTED_TARGET libcurl)
 pkg_check_modules(JWT REQUIRED IMPORTED_TARGET libjwt)
 pkg_check_modules(MD REQUIRED IMPORTED_TARGET libmd)
 pkg_check_modules(ICU REQUIRED IMPORTED_TARGET icu-i18n icu-uc)
+find_library(CSV_LIBRARY csv REQUIRED)
 find_library(ZMQ_LIBRARY zmq REQUIRED)
 find_library(HTTP_PARSER_LIBRARY http_parser REQUIRED)
 

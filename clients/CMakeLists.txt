@@ -1,3 +1,3 @@
-hap_program(hap cli hap_service hap_record PkgConfig::CURL)
+hap_program(hap cli hap_service hap_record PkgConfig::CURL ${CSV_LIBRARY})
 
 add_subdirectory(web)

@@ -3,10 +3,10 @@
 # shellcheck disable=SC2034 # The scripts that source this file use the lists.
 
 BUILD_PACKAGES=(
-    ca-certificates cmake curl gcc jq libc6-dev libcurl4-openssl-dev libhiredis-dev
-    libhttp-parser-dev libicu-dev libjansson-dev libjwt-dev libmd-dev libprotobuf-c-dev
-    libprotobuf-dev libsodium-dev libssl-dev libuv1-dev libzmq3-dev make pkg-config
-    protobuf-c-compiler protobuf-compiler redis-server redis-tools
+    ca-certificates cmake curl gcc jq libc6-dev libcsv-dev libcurl4-openssl-dev
+    libhiredis-dev libhttp-parser-dev libicu-dev libjansson-dev libjwt-dev libmd-dev
+    libprotobuf-c-dev libprotobuf-dev libsodium-dev libssl-dev libuv1-dev libzmq3-dev make
+    pkg-config protobuf-c-compiler protobuf-compiler redis-server redis-tools
 )
 
 TEST_PACKAGES=(

@@ -71,8 +71,10 @@ typedef struct {
     void (*show_rules)(arena_t *arena, const Hap__V1__View *view,
                        const Hap__V1__CreateMatchRequest *request);
 
-    /* `hap adjudicate`, for a scenario that has a `given`. See adjudicate_scenario(). */
+    /* `hap adjudicate`, for a scenario that has a `given` or mail. See adjudicate_scenario(). */
     adjudicate_fn *adjudicate;
+    /* Optional: whether a printed position, or mail with no position, can only be this game's. */
+    bool (*recognises)(const Hap__V1__Scenario *scenario);
 
     /* Optional, together: the word for `hap bench --game`, and how the benchmark plays. */
     const char *bench_name;

@@ -1,6 +1,7 @@
 #include "clients/cli/offline/scenario.h"
 
 #include "clients/cli/games/game.h"
+#include "clients/cli/mail/mail.h"
 #include "common/base/notation.h"
 #include "common/base/utf8.h"
 
@@ -13,15 +14,11 @@ status_t adjudicate_scenario(const Hap__V1__Scenario *scenario, adjudication_t *
                            "game: \"%.40s\" is not a game; write %s", scenario->game,
                            CLI_GAMES_TEXT(output->log.arena, name, ", ", " or "));
     }
-    if (!scenario->given) {
+    if (!scenario->given && !output->mail) {
         return problem_set(problem, STATUS_INVALID_ARGUMENT,
                            "given: it is missing; give a position with players");
     }
-    if (output->text && !notation_is_blank(scenario->title)) {
-        char *title = arena_string(output->log.arena, scenario->title);
-        utf8_make_printable(title);
-        buffer_printf(output->text, "%s\n", title);
-    }
+    output->warnings.arena = output->log.arena;
     return game->adjudicate(scenario, output, problem);
 }
 
@@ -33,4 +30,20 @@ void adjudicate_append_secrets(const adjudication_t *output, size_t first, const
             buffer_printf(output->text, "- %s\n", line->text);
         }
     }
+}
+
+static const char *mail_setting_or(const mail_t *mail, setting_key_t key, const char *otherwise) {
+    return mail && mail->settings[key].text ? mail->settings[key].text : otherwise;
+}
+
+void adjudicate_append_title(const Hap__V1__Scenario *scenario, adjudication_t *output) {
+    char *title = arena_string(output->log.arena,
+                               mail_setting_or(output->mail, SETTING_TITLE, scenario->title));
+    utf8_make_printable(title);
+    output->title = title;
+    if (output->text && !notation_is_blank(title)) buffer_printf(output->text, "%s\n", title);
+}
+
+const char *adjudicate_seed(const Hap__V1__Scenario *scenario, const adjudication_t *output) {
+    return mail_setting_or(output->mail, SETTING_SEED, scenario->seed);
 }

@@ -108,6 +108,7 @@ const cli_game_t cli_gyul = {
     .show_schedule = show_schedule,
     .show_rules = show_rules,
     .adjudicate = adjudicate_gyul,
+    .recognises = recognise_gyul,
     .bench_name = "gyul",
     .bench = &bench_gyul,
 };

@@ -1,8 +1,10 @@
 #include "clients/cli/games/hunt/order_text.h"
 
 #include <ctype.h>
+#include <stdio.h>
 #include <strings.h>
 
+#include "clients/cli/games/hunt/spellings.h"
 #include "common/base/memory.h"
 #include "common/base/message.h"
 
@@ -44,6 +46,13 @@ static const extra_t *find_extra(const char *word) {
     return NULL;
 }
 
+/* The notation for an extra's value, such as `bonus-3` for "Bonus Power 3". */
+static char *spelt_value(arena_t *arena, const char *name, char *value) {
+    const spelling_t *row = hunt_spellings;
+    while (row->field && strcmp(row->field, name) != 0) row++;
+    return row->field ? spell_or_keep(arena, row->spell, value) : value;
+}
+
 static status_t set_extra(arena_t *arena, Hap__V1__Order *order, const extra_t *extra, char *value,
                           problem_t *problem) {
     void *field = (char *)order + extra->offset;
@@ -54,7 +63,7 @@ static status_t set_extra(arena_t *arena, Hap__V1__Order *order, const extra_t *
                            extra->kind == EXTRA_SWITCH ? "" : "=VALUE", name);
     }
     if (extra->kind == EXTRA_SWITCH) *(protobuf_c_boolean *)field = true;
-    if (extra->kind == EXTRA_TEXT) *(char **)field = value;
+    if (extra->kind == EXTRA_TEXT) *(char **)field = spelt_value(arena, name, value);
     if (extra->kind == EXTRA_CARDS) {
         words_t cards = words_split(arena, (words_t){&value, 1}, ", ");
         order->shuffle = cards.at;
@@ -103,12 +112,58 @@ static status_t read_listed(const Hap__V1__Player *you, uint32_t number, Hap__V1
                        you->n_legal_moves);
 }
 
-static status_t read_square(const Hap__V1__Player *you, square_t square, Hap__V1__Order *order,
-                            problem_t *problem) {
-    const char *name = square_name(square);
+/* Splits a direction and a number that were typed as one word: `N1`, `1N` or `north1`. */
+static bool split_joined(const char *word, word_t *direction, word_t *number) {
+    size_t size = strlen(word);
+    bool is_number_first = isdigit((unsigned char)*word);
+    size_t cut = (is_number_first ? strspn : strcspn)(word, "0123456789");
+    if (size >= WORD_SIZE) return false;
+    *direction = *number = (word_t){0};
+    memcpy((is_number_first ? number : direction)->text, word, cut);
+    memcpy((is_number_first ? direction : number)->text, word + cut, size - cut);
+    return word_number(number->text, &(uint32_t){0}) &&
+           direction_parse(direction->text, &(direction_t){0}, NULL) == STATUS_OK;
+}
+
+static words_t move_words(arena_t *arena, words_t words) {
+    words_t split = {0};
+    for (size_t i = 0; i < words.count; i++) {
+        word_t direction;
+        word_t number;
+        bool is_joined = split_joined(words.at[i], &direction, &number);
+        words_push(arena, &split, is_joined ? arena_string(arena, direction.text) : words.at[i]);
+        if (is_joined) words_push(arena, &split, arena_string(arena, number.text));
+    }
+    return split;
+}
+
+/* The listed move that a square's name also spells, as E2 spells east with the move card 2. */
+static const Hap__V1__LegalMove *move_spelt_as(const Hap__V1__Player *you, const char *name) {
+    for (size_t i = 0; name[0] == 'E' && i < you->n_legal_moves; i++) {
+        const Hap__V1__LegalMove *move = you->legal_moves[i];
+        if (strcmp(move->direction, "E") == 0 && move->n_moves == 1 &&
+            move->moves[0] == (uint32_t)(name[1] - '0'))
+            return move;
+    }
+    return NULL;
+}
+
+/* A square that can be reached is always meant, since programs give the `to` of a listed move. */
+static status_t read_square(arena_t *arena, const Hap__V1__Player *you, const char *name,
+                            bool follows_to, typed_order_t *typed, problem_t *problem) {
+    const Hap__V1__LegalMove *east = follows_to ? NULL : move_spelt_as(you, name);
     for (size_t i = 0; i < you->n_legal_moves; i++) {
         if (strcmp(you->legal_moves[i]->to, name) != 0) continue;
-        set_move(order, you->legal_moves[i]);
+        set_move(typed->order, you->legal_moves[i]);
+        if (!east || strcmp(east->to, name) == 0) return STATUS_OK;
+        typed->caution = arena_printf(arena,
+                                      "%s is read as the square %s. For east with the move card "
+                                      "%c, which ends on %s, leave a space: `E %c`.",
+                                      name, name, name[1], east->to, name[1]);
+        return STATUS_OK;
+    }
+    if (east) {
+        set_move(typed->order, east);
         return STATUS_OK;
     }
     return problem_set(problem, STATUS_FAILED_PRECONDITION,
@@ -118,21 +173,24 @@ static status_t read_square(const Hap__V1__Player *you, square_t square, Hap__V1
 }
 
 static status_t read_move(arena_t *arena, const Hap__V1__Player *you, words_t words,
-                          Hap__V1__Order *order, problem_t *problem) {
+                          typed_order_t *typed, problem_t *problem) {
+    Hap__V1__Order *order = typed->order;
     uint32_t number;
     square_t square;
     direction_t direction;
     words = words_split(arena, words, "+, ");
     if (words.count == 0) return STATUS_OK;
-    if (words.count == 2 && strcasecmp(words.at[0], "to") == 0) words = (words_t){words.at + 1, 1};
+    bool follows_to = words.count == 2 && strcasecmp(words.at[0], "to") == 0;
+    if (follows_to) words = (words_t){words.at + 1, 1};
     if (words.count == 1) {
         order->stay = strcasecmp(words.at[0], "stay") == 0;
         if (order->stay) return STATUS_OK;
         if (word_number(words.at[0], &number)) return read_listed(you, number, order, problem);
         if (square_parse(words.at[0], &square, NULL) == STATUS_OK) {
-            return read_square(you, square, order, problem);
+            return read_square(arena, you, square_name(square), follows_to, typed, problem);
         }
     }
+    words = move_words(arena, words);
     bool is_free = false;
     for (size_t i = 0; i < words.count; i++) {
         char *word = words.at[i];
@@ -156,10 +214,9 @@ static status_t read_move(arena_t *arena, const Hap__V1__Player *you, words_t wo
     return STATUS_OK;
 }
 
-status_t order_read(arena_t *arena, const Hap__V1__View *view, words_t words, typed_order_t *typed,
-                    problem_t *problem) {
+status_t order_parse(arena_t *arena, const Hap__V1__Player *you, words_t words,
+                     typed_order_t *typed, problem_t *problem) {
     *typed = (typed_order_t){.order = MESSAGE_NEW(arena, hap__v1__order)};
-    const Hap__V1__Player *you = view->you ? view->you : MESSAGE_NEW(arena, hap__v1__player);
     words_t move = {ARENA_ARRAY(arena, char *, words.count + 1), 0};
     for (size_t i = 0; i < words.count; i++) {
         char *word = words.at[i];
@@ -180,7 +237,15 @@ status_t order_read(arena_t *arena, const Hap__V1__View *view, words_t words, ty
             move.at[move.count++] = word;
         }
     }
-    return read_move(arena, you, move, typed->order, problem);
+    return read_move(arena, you, move, typed, problem);
+}
+
+status_t order_read(arena_t *arena, const Hap__V1__View *view, words_t words, typed_order_t *typed,
+                    problem_t *problem) {
+    const Hap__V1__Player *you = view->you ? view->you : MESSAGE_NEW(arena, hap__v1__player);
+    TRY(order_parse(arena, you, words, typed, problem));
+    if (typed->caution && problem) fprintf(stderr, "%s\n", typed->caution);
+    return STATUS_OK;
 }
 
 bool order_begins_with(const char *word) {
@@ -189,7 +254,8 @@ bool order_begins_with(const char *word) {
     return isdigit((unsigned char)*word) || strchr(word, '=') || find_extra(word) ||
            strncasecmp(word, "no-", 3) == 0 || strcasecmp(word, "stay") == 0 ||
            strcasecmp(word, "to") == 0 || square_parse(word, &square, NULL) == STATUS_OK ||
-           direction_parse(word, &direction, NULL) == STATUS_OK;
+           direction_parse(word, &direction, NULL) == STATUS_OK ||
+           split_joined(word, &(word_t){0}, &(word_t){0});
 }
 
 bool order_has_move(const Hap__V1__Order *order) {

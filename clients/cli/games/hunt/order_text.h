@@ -10,10 +10,16 @@ typedef struct {
     bool wait;
     size_t n_cleared;
     char **cleared; /* The fields named as `no-FIELD`, or `move`. */
+    char *caution;  /* How a move that has two meanings was read, or NULL. */
 } typed_order_t;
 
-/* Reads a move (`3` from the view's list, `E 2`, `E 1+2`, `E free 4`, `C4` or `stay`), extras
- * (`attack=bob`, `keepMoves`, `no-attack`) and `wait`, in any order. The server judges them. */
+/* Reads a move (`3` from the player's list, `N 2`, `N2`, `N 1+2`, `N free 4`, `C4` or `stay`),
+ * extras (`attack=bob`, `keepMoves`, `no-attack`) and `wait`, in any order. The rules judge them.
+ */
+MUST_CHECK status_t order_parse(arena_t *arena, const Hap__V1__Player *you, words_t words,
+                                typed_order_t *typed, problem_t *problem);
+
+/* The same for the viewer. Any caution goes to standard error, unless `problem` is NULL. */
 MUST_CHECK status_t order_read(arena_t *arena, const Hap__V1__View *view, words_t words,
                                typed_order_t *typed, problem_t *problem);
 

@@ -1,0 +1,27 @@
+#include "clients/cli/offline/warnings.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "common/base/refusal.h"
+#include "common/base/utf8.h"
+
+enum { WARNING_SIZE = 1000, QUOTED_BYTES_MAX = 80 };
+
+void warnings_add(warnings_t *warnings, bool needs_mending, source_t source, const char *format,
+                  ...) {
+    char text[WARNING_SIZE];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(text, sizeof text, format, arguments);
+    va_end(arguments);
+    utf8_make_printable(text);
+    warning_t warning = {source, arena_string(warnings->arena, text), needs_mending};
+    ARENA_PUSH(warnings->arena, warnings, items, warning);
+}
+
+char *quoted(arena_t *arena, const char *text) {
+    return arena_printf(arena, "\"%s%s\"", excerpt(text, QUOTED_BYTES_MAX).text,
+                        strlen(text) > QUOTED_BYTES_MAX ? "..." : "");
+}
