@@ -172,6 +172,25 @@ test("P2: chatter is named with its line, and puts the standings in doubt", asyn
   assert.deepEqual(warnings.map((text) => text.match(/\d+/)[0]).sort(), ["1", "2", "4", "5", "6"]);
 });
 
+test("no odd line is lost, or taken for a header", async () => {
+  const chat = await judged("Ava — 9:02\nname, time\n246\nBen — 9:03\n246\n\n???", ...BY_9_05);
+  assert.deepEqual(chat.scores, { Ava: 0, Ben: 1 });
+  assert.match(chat.stderr, /line 7: "\?\?\?"[^]*line 1: Ava's .* refused whole/);
+
+  const gaps = await judged("Ava,9:02,246\nBen,9:03\nAva,,359\nPlayer,,hap 246", ...BY_9_05);
+  assert.deepEqual(gaps.scores, { Ava: 1, Player: 0 });
+  assert.deepEqual(
+    gaps.warnings.map((text) => text.slice(0, 6)),
+    ["line 2", "line 3", "line 4"],
+  );
+  const untimed = await judged('Player 1,hap 246\nBen,"3,5,9"', ...ON_BOARD);
+  assert.deepEqual(untimed.scores, { Ben: 1 });
+  assert.match(untimed.stderr, /CHECK: .*line 1: "Player 1,hap 246" does not count/);
+  const totals = await judged("Ava,9:02,2.46E+02,359\nTotal,,1107,1089", ...BY_9_05);
+  assert.deepEqual(totals.scores, { Ava: 2 });
+  assert.match(totals.stderr, /line 2: .* from "Total" does not count/);
+});
+
 test("mail before the start, at the deadline or after a closed sheet is listed", async () => {
   const inbox = `Ava 8:59 123\nAva 9:00 ${ALL}\nAva 9:01 123\nBen 9:04:59 246\nBen 9:05 359`;
   const { scores, stderr } = await judged(inbox, ...ON_BOARD, "--start", "9:00");

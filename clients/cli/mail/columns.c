@@ -8,8 +8,8 @@ static const char *const titles[COLUMN_KINDS] = {
     [COLUMN_TIME] = "time|timestamp|datetime|sent|received|when|타임스탬프|시간",
     [COLUMN_DATE] = "date|day|날짜",
     [COLUMN_ROUND] = "round|라운드",
-    [COLUMN_TEXT] = "answer|answers|hap|haps|gyul|guess|guesses|response|message|text|mail|body|"
-                    "content|order|orders|move|moves|direction|card|extras|답|답변|정답",
+    [COLUMN_TEXT] = ("answer|answers|hap|haps|gyul|guess|guesses|response|message|text|mail|body|"
+                     "content|order|orders|move|moves|direction|card|extras|답|답변|정답"),
 };
 
 /* The first word that names a kind decides, as in "Your answers for this round". But in two words
@@ -56,6 +56,7 @@ column_t *columns_of_header(arena_t *arena, words_t cells) {
     for (size_t i = 0; i < cells.count; i++) {
         if (is_digit(cells.at[i][0]) && cell_is_stamp(cells.at[i])) return NULL;
         has[columns[i] = column_titled(cells.at[i])] = true;
+        if (columns[i] == COLUMN_NAME && strpbrk(cells.at[i], "0123456789")) return NULL;
     }
     for (size_t i = 0; i < cells.count && !has[COLUMN_NAME]; i++) {
         if (strcasestr(cells.at[i], "mail") && !columns[i]) has[columns[i] = COLUMN_NAME] = true;

@@ -44,7 +44,7 @@ static status_t store(mail_t *mail, mail_round_t *heading, setting_key_t key, co
     if (!setting->text) {
         *setting = (setting_t){value, AT_LINE(line)};
     } else if (settings[key].is_list && strlen(setting->text) <= 4 * MAIL_LINE_BYTES_MAX) {
-        setting->text = arena_printf(mail_arena(mail), "%s, %s", setting->text, value);
+        setting->text = text_extended(mail_arena(mail), setting->text, &setting->room, ", ", value);
     } else if (strcmp(setting->text, value) != 0) {
         return mail_refuse(mail, AT_LINE(line), problem, "line %u has given the %s already",
                            setting->source.line, name);

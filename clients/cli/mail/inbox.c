@@ -20,6 +20,7 @@ static status_t add(inbox_t *inbox, mail_message_t message, problem_t *problem) 
     message.round = inbox->heading;
     TRY(mail_add_message(mail, message, problem));
     inbox->last = mail->messages[mail->n_messages - 1];
+    inbox->room = 0;
     size_t size = strlen(message.text);
     inbox->is_block = mail_is_timed(&message) && (size == 0 || message.text[size - 1] == ':');
     return STATUS_OK;
@@ -83,6 +84,6 @@ status_t inbox_read_line(inbox_t *inbox, const char *line, unsigned number, prob
         return start ? read_timed(inbox, message, line, start, rest, problem)
                      : add(inbox, message, problem);
     }
-    last->text = arena_printf(arena, "%s%s%s", last->text, *last->text ? "\n" : "", line);
+    last->text = text_extended(arena, last->text, &inbox->room, "\n", line);
     return STATUS_OK;
 }

@@ -36,6 +36,7 @@ typedef enum {
 typedef struct {
     const char *text; /* NULL if it is not given. */
     source_t source;
+    size_t room; /* For text_extended(). */
 } setting_t;
 
 /* In the order of play. */
@@ -74,6 +75,7 @@ typedef struct mail {
     /* The game sets these. */
     bool (*is_board_line)(const char *line); /* Optional: it holds nothing but symbols. */
     const char *heading_prefix; /* Optional: what its own printed headings begin with. */
+    bool players_are_senders;   /* Nobody listed them. */
     unsigned first_round;       /* The number of the first that has no heading. */
 
     setting_t settings[SETTING_COUNT];

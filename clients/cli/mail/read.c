@@ -63,7 +63,11 @@ bool mail_find_sender(arena_t *arena, mail_message_t *message, char *const *name
     if (message->sender) return find_name(arena, message->sender, names, count, &message->seat);
     /* The longest name wins, so that "Ann Lee N 2" is not Ann's. */
     const char *text = message->text;
-    for (size_t size = strnlen(text, NAME_BYTES_MAX + 2); size > 0; size--) {
+    size_t longest = 0;
+    for (size_t i = 0; i < count; i++)
+        if (strlen(names[i]) > longest) longest = strlen(names[i]);
+    /* Accents, and marks around it, can make a typed name longer than the player's own. */
+    for (size_t size = strnlen(text, 3 * longest + 4); size > 0; size--) {
         if (!strchr(AFTER_NAME, text[size]) || strchr(" \t\n", text[size - 1])) continue;
         char *typed = arena_text(arena, text, size);
         if (!find_name(arena, typed, names, count, &message->seat)) continue;
@@ -76,17 +80,31 @@ bool mail_find_sender(arena_t *arena, mail_message_t *message, char *const *name
     return false;
 }
 
+/* A time, a colon or three digits in a row would suggest mail, or a misspelt setting. */
+static bool could_be_title(const mail_message_t *message) {
+    for (const char *at = message->text; *at; at++) {
+        size_t digits = strspn(at, "0123456789");
+        if (*at == ':' || digits == 3) return false;
+        if (digits) at += digits - 1;
+    }
+    return !mail_is_timed(message);
+}
+
 static void warn_of_stranger(mail_t *mail, const mail_message_t *message, char *const *names,
                              size_t count, bool is_above_mail) {
     arena_t *arena = mail_arena(mail);
     source_t source = AT_LINE(message->line);
     const char *text = quoted(arena, message->text);
-    if (message->sender && *message->sender) {
+    if (message->sender && *message->sender && mail->players_are_senders) {
+        WARN_TO_MEND(mail->warnings, source,
+                     "%s from %s does not count. It holds no answer, or that is no player's name.",
+                     text, quoted(arena, message->sender));
+    } else if (message->sender && *message->sender) {
         problem_t why;
         if (name_find(names, count, "name", message->sender, &(unsigned){0}, &why) != STATUS_OK)
             WARN_TO_MEND(mail->warnings, source, "%s does not count: %s.", text,
                          why.text + strlen("name: "));
-    } else if (is_above_mail && !mail_is_timed(message) && !strchr(message->text, ':')) {
+    } else if (is_above_mail && could_be_title(message)) {
         WARN(mail->warnings, source, "%s is no player's mail, and is passed over.", text);
     } else {
         WARN_TO_MEND(mail->warnings, source,

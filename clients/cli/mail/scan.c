@@ -32,6 +32,15 @@ char *trimmed(arena_t *arena, const char *text, size_t size, const char *charact
 }
 
 bool has_no_words(const char *text) {
-    while (*text && !is_letter(*text) && !is_digit(*text)) text++;
-    return !*text;
+    return !text[strspn(text, " \t\n-=_*~#+|`:;,.\"")];
+}
+
+char *text_extended(arena_t *arena, const char *text, size_t *room, const char *joint,
+                    const char *more) {
+    size_t size = strlen(text);
+    size_t needed = size + strlen(joint) + strlen(more) + 1;
+    char *extended = (char *)text;
+    if (needed > *room) extended = memcpy(arena_alloc(arena, *room = 2 * needed), text, size);
+    stpcpy(stpcpy(extended + size, size ? joint : ""), more);
+    return extended;
 }

@@ -34,5 +34,11 @@ bool scan_number(const char **at, size_t least, size_t most, int *number);
 /* A copy of `size` bytes of the text, without any of these characters at either end. */
 char *trimmed(arena_t *arena, const char *text, size_t size, const char *characters);
 
-/* Whether the text has nothing but ASCII punctuation and spaces. */
+/* Whether the text is blank, or only such marks as people draw lines with. */
 bool has_no_words(const char *text);
+
+/* Gives `text` with `more` after it, and `joint` between the two if both are there. `*room` is the
+ * size of the memory that an earlier call gave for `text`, or 0. So a text that is built of many
+ * pieces stays cheap. */
+char *text_extended(arena_t *arena, const char *text, size_t *room, const char *joint,
+                    const char *more);

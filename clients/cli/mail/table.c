@@ -11,6 +11,8 @@ typedef struct {
     const csv_row_t *header;
     column_t *columns;
     bool *is_told; /* For each column that is not read, whether a warning has said so. */
+    size_t room;   /* Of the text of the row that is being read, for text_extended(). */
+    bool has_messages;
 } table_t;
 
 static words_t filled_cells(arena_t *arena, words_t cells) {
@@ -26,32 +28,40 @@ static bool has_stamp_cell(words_t cells) {
     return false;
 }
 
-/* Whether the row is a comment, a setting or just one cell, and so could be a line of an inbox.
- * `cells` are the filled ones. */
+/* Whether the row is a comment, a heading, a setting or just one cell, and so could be a line of an
+ * inbox. `cells` are the filled ones. */
 static bool is_plain_line(words_t cells) {
     if (cells.count < 2) return true;
     const char *first = cells.at[0];
     if (scan_text(&first, "# ") || scan_text(&first, "//")) return true;
+    if (round_name_scan(&first, &(round_kind_t){0}, &(int){0})) {
+        return cells.count <= 3 && cell_is_stamp(cells.at[1]) &&
+               cell_is_stamp(cells.at[cells.count - 1]);
+    }
     setting_key_t key = setting_scan(&first);
     if (key == SETTING_COUNT || (*first && !strspn(first + strspn(first, " "), ":="))) return false;
     /* With a time, it is the mail of a player called Test or Seed. */
     return *first || key == SETTING_START || key == SETTING_DEADLINE || !has_stamp_cell(cells);
 }
 
-/* A header shows a table, and so does a time in a cell of its own, in most rows that have one. */
+/* A header speaks for a table, and so does a row with a time in a cell of its own. A time among
+ * other words speaks for an inbox. Below a header, a row without a time goes by its cells. */
 static long likeness_to_table(arena_t *arena, const char *text, char delimiter) {
     csv_t csv = csv_split(arena, text, delimiter);
     long likeness = 0;
+    bool has_header = false;
     for (size_t i = 0; i < csv.n_rows; i++) {
         words_t cells = filled_cells(arena, csv.rows[i].cells);
         if (cells.count == 0 || (cells.count > 1 && is_plain_line(cells))) continue;
         const char *line = words_joined(arena, cells, 0);
-        const char *end = line;
-        if (!stamp_find(line, &(stamp_t){0}, &end)) {
-            if (likeness <= 0 && cells.count > 1 && columns_of_header(arena, cells))
-                return MAIL_BYTES_MAX + (long)cells.count;
-        } else if (!scan_word(&line, "start|deadline|round|test|tiebreaker")) {
-            likeness += cells.count > 2 && has_stamp_cell(cells) ? 1 : -1;
+        if (scan_word(&line, "start|deadline|round|test|tiebreaker") && cells.count == 1) continue;
+        if (stamp_find(line, &(stamp_t){0}, &(const char *){0})) {
+            likeness += cells.count > (has_header ? 1 : 2) && has_stamp_cell(cells) ? 1 : -1;
+        } else if (has_header) {
+            likeness += csv.rows[i].cells.count > 1;
+        } else {
+            has_header = columns_of_header(arena, cells) != NULL;
+            likeness += has_header;
         }
     }
     return likeness;
@@ -71,6 +81,18 @@ char table_delimiter(const char *text) {
     return best;
 }
 
+/* The digits of a number such as 2.46E+02, or NULL if it is none or does not show them all. */
+static char *digits_of_exponent_form(arena_t *arena, const char *cell) {
+    if (!is_digit(cell[0]) || !strspn(cell + 1, ".,")) return NULL;
+    size_t decimals = strspn(cell + 2, "0123456789");
+    const char *end = cell + 2 + decimals;
+    int exponent;
+    if (!scan_text(&end, "e+") || !scan_number(&end, 1, 2, &exponent) || *end) return NULL;
+    while (decimals && cell[1 + decimals] == '0') decimals--;
+    return decimals == (size_t)exponent ? arena_printf(arena, "%c%.*s", *cell, exponent, cell + 2)
+                                        : NULL;
+}
+
 /* Undoes what a spreadsheet makes of typed text: 246.0 of 246, and a date in 2002 of 3-5-2. Neither
  * form could be an answer as it stands, and the order of an answer's digits does not matter. */
 static const char *as_typed(mail_t *mail, const char *cell, unsigned line) {
@@ -81,6 +103,9 @@ static const char *as_typed(mail_t *mail, const char *cell, unsigned line) {
     const char *end = cell + digits;
     if (digits && (scan_text(&end, ".0") || scan_text(&end, ",0")) && !end[strspn(end, "0")])
         return arena_text(arena, cell, digits);
+
+    const char *whole = digits_of_exponent_form(arena, cell);
+    if (whole) return whole;
 
     date_t date = {0};
     end = cell;
@@ -107,14 +132,13 @@ static void add_text(table_t *table, mail_message_t *message, const char *cell, 
     const char *title =
         table->header && column < table->header->cells.count ? table->header->cells.at[column] : "";
     const char *end = cell;
-    if (*title && scan_word(&end, "no|false") && !*end) return;
+    if (*title && scan_word(&end, "no|false|n/a|none") && !*end) return;
     end = cell;
     if (*title && scan_word(&end, "yes|true|x") && !*end)
         cell = trimmed(arena, title, strlen(title), " ?");
     cell = as_typed(table->inbox.mail, cell, message->line);
-    const char *joint = !*message->text ? "" : strlen(cell) > 2 ? "\n" : " ";
-    if (strlen(message->text) < MAIL_LINE_BYTES_MAX)
-        message->text = arena_printf(arena, "%s%s%s", message->text, joint, cell);
+    const char *joint = strlen(cell) > 2 ? "\n" : " ";
+    message->text = text_extended(arena, message->text, &table->room, joint, cell);
 }
 
 static status_t read_round(mail_t *mail, const char *cell, mail_message_t *message,
@@ -155,6 +179,8 @@ static status_t read_message(table_t *table, const csv_row_t *row, problem_t *pr
     size_t width = (table->header ? table->header : row)->cells.count;
     mail_message_t message = {row->line, "", "", .round = table->inbox.heading};
     char *cells[COLUMN_KINDS] = {0};
+    table->room = 0;
+    table->has_messages = true;
     for (size_t i = 0; i < row->cells.count; i++) {
         column_t column = i < width ? columns[i] : COLUMN_TEXT;
         if (!*row->cells.at[i]) continue;
@@ -175,7 +201,6 @@ static status_t read_message(table_t *table, const csv_row_t *row, problem_t *pr
                      "%s is not a time; write it as 9:02, 9:02:15 PM or 2026-03-01 21:02.",
                      quoted(arena, both));
     }
-    table->inbox.last = NULL;
     return mail_add_message(mail, message, problem);
 }
 
@@ -183,14 +208,18 @@ static status_t read_row(table_t *table, const csv_row_t *row, problem_t *proble
     arena_t *arena = mail_arena(table->inbox.mail);
     words_t filled = filled_cells(arena, row->cells);
     if (filled.count == 0 || strncmp(filled.at[0], "sep=", 4) == 0) return STATUS_OK;
-    column_t *columns = columns_of_header(arena, row->cells);
-    if (columns &&
-        (!table->header || strcasecmp(row->cells.at[0], table->header->cells.at[0]) == 0)) {
+    bool may_be_header = table->header
+                             ? strcasecmp(row->cells.at[0], table->header->cells.at[0]) == 0
+                             : !table->has_messages;
+    column_t *columns = may_be_header ? columns_of_header(arena, row->cells) : NULL;
+    if (columns) {
         *table = (table_t){table->inbox, row, columns, ARENA_ARRAY(arena, bool, row->cells.count)};
         return STATUS_OK;
     }
-    bool is_message = table->header || (filled.count > 2 && has_stamp_cell(filled));
+    bool is_message =
+        table->header || table->has_messages || (filled.count > 2 && has_stamp_cell(filled));
     if (is_message && !is_plain_line(filled)) return read_message(table, row, problem);
+    table->inbox.last = NULL;
     char *line = list_text(arena, filled.at, filled.count, ", ");
     for (char *at = line; (at = strchr(at, '\n'));) *at = ' ';
     return inbox_read_line(&table->inbox, line, row->line, problem);

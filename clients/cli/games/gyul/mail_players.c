@@ -34,7 +34,7 @@ static char *name_of_player(arena_t *arena, const mail_message_t *message) {
         const char *end = colon ? colon : text;
         while (!colon && *end &&
                (end == text || !strchr(" \t\n,;", end[-1]) ||
-                (!is_digit(*end) && *end != '[' && !reads_whole(end))))
+                (!is_digit(*end) && !strchr("[\"", *end) && !reads_whole(end))))
             end++;
         name = trimmed(arena, text, (size_t)(end - text), " \t\n,;-");
         text = end + (colon != NULL);
@@ -126,9 +126,13 @@ static int compare_names(const void *one, const void *other) {
  * are in the order of the names, so that the order of the lines cannot change a draw. */
 static status_t gather_senders(mail_t *mail, roster_t *roster, problem_t *problem) {
     bool has_times = false;
+    mail->players_are_senders = true;
+    for (size_t i = 0; i < mail->n_messages; i++) has_times |= mail_is_timed(mail->messages[i]);
     for (size_t i = 0; i < mail->n_messages; i++) {
         const mail_message_t *message = mail->messages[i];
-        has_times |= mail_is_timed(message);
+        /* Such as a spreadsheet's row of totals. */
+        if (message->sender && has_times && !mail_is_timed(message) && !reads_whole(message->text))
+            continue;
         if (message->sender || strchr(message->text, ':'))
             TRY(note_sender(mail, roster, message, problem));
     }

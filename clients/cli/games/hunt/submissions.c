@@ -203,7 +203,10 @@ void submissions_check(const submissions_t *all) {
  * that the host forgot to paste. */
 static bool overrules(const submissions_t *all, const Hap__V1__LogLine *line, unsigned parts) {
     if (strcmp(line->kind, "ruling") != 0) return strcmp(line->kind, "void") == 0;
-    if (strcmp(line->key, "hunt.ruling.stays") == 0) return false;
+    bool stays = strcmp(line->key, "hunt.ruling.stays") == 0 ||
+                 strcmp(line->key, "hunt.ruling.cannot-move") == 0 ||
+                 strcmp(line->key, "hunt.ruling.too-many-powers") == 0;
+    if (stays) return (parts & ORDER_MOVE_PARTS & ~ORDER_STAY) != 0;
     if (strcmp(line->key, "hunt.ruling.direction-drawn") == 0)
         return (parts & (ORDER_DIRECTION | ORDER_STAY)) != 0;
     return (parts & ORDER_MOVE_PARTS) || all->is_mail;
