@@ -13,6 +13,10 @@ bool user_is_guest(const char *user_id) {
     return strncmp(user_id, "g:", 2) == 0;
 }
 
+bool user_is_erased(const char *user_id) {
+    return user_id[0] == ERASED_USER_PREFIX[0];
+}
+
 bool user_is_person(const char *user_id) {
     return strncmp(user_id, "u:", 2) == 0 || user_is_guest(user_id);
 }

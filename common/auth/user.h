@@ -22,6 +22,11 @@ typedef struct {
 bool user_is_person(const char *user_id);
 bool user_is_guest(const char *user_id);
 
+/* In a log, an erased user's id becomes this and a number, so that the seat is still known to have
+ * been a user's. No real id can start like it, as those hold no control character. */
+#define ERASED_USER_PREFIX "\x7f"
+bool user_is_erased(const char *user_id);
+
 /* Whom a call is about: the user who calls, or the one that a platform names as `named`. */
 MUST_CHECK status_t user_of_call(const Hap__Internal__V1__Caller *caller, const char *named,
                                  arena_t *arena, const char **user_id, problem_t *problem);

@@ -4,33 +4,30 @@
 #include <stdbool.h>
 
 #define FENCE "```"
-/* U+02CB, which looks like a backtick but ends no code block. */
-#define BACKTICK_LOOKALIKE "\xcb\x8b"
-#define ZERO_WIDTH_SPACE "\xe2\x80\x8b"
+
+static const char *const STAND_INS[] = {
+    ['`'] = "ˋ",  ['@'] = "＠", ['*'] = "∗", ['_'] = "ˍ", ['~'] = "∼", ['|'] = "∣",
+    ['['] = "［", ['<'] = "‹",  ['>'] = "›", ['#'] = "♯", ['-'] = "‐", ['\\'] = "∖",
+};
 
 static bool is_fence(const char *line, size_t length) {
     return length == strlen(FENCE) && strncmp(line, FENCE, length) == 0;
 }
 
-static void append_byte(char byte, buffer_t *out) {
-    if (byte == '`')
-        buffer_append_text(out, BACKTICK_LOOKALIKE);
+static void append_byte(char byte, bool is_replaced, buffer_t *out) {
+    if (is_replaced)
+        buffer_append_text(out, STAND_INS[(uint8_t)byte]);
     else
         buffer_append(out, &byte, 1);
 }
 
-static void append_inert_byte(char byte, buffer_t *out) {
-    append_byte(byte, out);
-    if (byte == '@') buffer_append_text(out, ZERO_WIDTH_SPACE);
-}
-
 /* Whether the byte at `at` could begin or end some markup. Ordinary names such as "mary_jane" and
- * "Ann #2" are left as they are, since a report is also read as plain text. */
+ * "Ann #2" are left as they are. */
 static bool is_markup(const char *text, size_t at) {
     if (text[at] == '_')
         return at == 0 || !isalnum((uint8_t)text[at - 1]) || !isalnum((uint8_t)text[at + 1]);
     if (text[at] == '<') return text[at + 1] == '#' || strchr(text + at, ':');
-    return strchr(at == 0 ? "\\*~|[#>-" : "\\*~|[", text[at]) != NULL;
+    return strchr(at == 0 ? "`@\\*~|[#>-" : "`@\\*~|[", text[at]) != NULL;
 }
 
 /* The longest of `texts` that `line` starts with, or NULL. */
@@ -47,23 +44,19 @@ static void append_line(const char *line, size_t length, char *const *texts, siz
                         buffer_t *out) {
     for (size_t at = 0; at < length;) {
         const char *text = text_at(line + at, texts, count);
-        if (!text) append_inert_byte(line[at++], out);
-        for (size_t i = 0; text && text[i]; i++, at++) {
-            if (is_markup(text, i)) buffer_append_text(out, "\\");
-            append_inert_byte(text[i], out);
-        }
+        if (!text) append_byte(line[at], line[at] == '`' || line[at] == '@', out);
+        for (size_t i = 0; text && text[i]; i++) append_byte(text[i], is_markup(text, i), out);
+        at += text ? strlen(text) : 1;
     }
 }
 
 void markdown_append_report(const char *report, char *const *texts, size_t count, buffer_t *out) {
-    for (bool is_code = false; *report;) {
+    while (*report) {
         size_t length = strcspn(report, "\n");
-        if (is_fence(report, length)) {
-            is_code = !is_code;
+        if (is_fence(report, length))
             buffer_append_text(out, FENCE);
-        } else {
-            append_line(report, length, texts, is_code ? 0 : count, out);
-        }
+        else
+            append_line(report, length, texts, count, out);
         report += length;
         if (*report) buffer_append(out, report++, 1);
     }
@@ -73,7 +66,7 @@ void markdown_append_as_code(const char *report, buffer_t *out) {
     while (*report) {
         size_t length = strcspn(report, "\n");
         if (!is_fence(report, length)) {
-            for (size_t i = 0; i < length; i++) append_byte(report[i], out);
+            for (size_t i = 0; i < length; i++) append_byte(report[i], report[i] == '`', out);
             buffer_append_text(out, "\n");
         }
         report += length + (report[length] == '\n');

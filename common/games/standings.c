@@ -1,6 +1,7 @@
 #include "common/games/standings.h"
 
 #include "common/base/message.h"
+#include "common/match/result.h"
 
 Hap__V1__Standing *standing_new(const match_t *match, unsigned seat, double score, arena_t *arena) {
     Hap__V1__Standing *standing = MESSAGE_NEW(arena, hap__v1__standing);
@@ -28,6 +29,7 @@ void standings_rank(Hap__V1__Standing **standings, size_t count) {
 }
 
 void standings_text(Hap__V1__Standing *const *standings, size_t count, buffer_t *out) {
+    arena_t arena = {0};
     for (size_t i = 0; i < count; i++) {
         const Hap__V1__Standing *standing = standings[i];
         buffer_printf(out, "%u. %s: %g", standing->rank, standing->name, standing->score);
@@ -35,6 +37,12 @@ void standings_text(Hap__V1__Standing *const *standings, size_t count, buffer_t 
         if (standing->tod) buffer_printf(out, ", %u ToD", standing->tod);
         if (standing->moe) buffer_printf(out, ", %u MoE", standing->moe);
         if (standing->head_of_household) buffer_append_text(out, ", Head of Household");
+        const char *forfeit = result_reason_text(standing->forfeit, &arena);
+        if (forfeit) buffer_printf(out, " (%s)", forfeit);
+        if (standing->substitute_for[0])
+            buffer_printf(out, " (%s)", phrase_text(&arena, KEY_STANDING_SUBSTITUTE,
+                                                    PARAMS(.other_player = standing->substitute_for)));
         buffer_append_text(out, "\n");
     }
+    arena_fini(&arena);
 }

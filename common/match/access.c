@@ -5,6 +5,7 @@
 #include "common/auth/token.h"
 #include "common/base/memory.h"
 #include "common/base/message.h"
+#include "common/match/people.h"
 #include "common/match/text.h"
 
 status_t access_check_role(unsigned roles, Hap__V1__Role role, problem_t *problem) {
@@ -24,12 +25,19 @@ unsigned access_slot_seat(const match_t *match, uint32_t slot) {
     return NOBODY;
 }
 
+static phrase_key_t revocation_key(const match_t *match, uint32_t slot, uint32_t generation) {
+    const former_t *holder = people_token_holder(match, slot, generation);
+    if (holder && holder->reason == EXIT_ABSENT && !match_is_version_1(match))
+        return KEY_TOKEN_REVOKED_ABSENT;
+    return holder && holder->reason == EXIT_REMOVED ? KEY_TOKEN_REVOKED_REMOVED : KEY_TOKEN_REVOKED;
+}
+
 status_t access_find_seat(const match_t *match, uint32_t slot, uint32_t generation, uint32_t *seat,
                           problem_t *problem) {
     unsigned found = access_slot_seat(match, slot);
     if (found == NOBODY || match->seats[found].generation != generation ||
         match->seats[found].is_bot || !match->seats[found].name[0])
-        return REFUSE(problem, STATUS_UNAUTHENTICATED, KEY_TOKEN_REVOKED);
+        return REFUSE(problem, STATUS_UNAUTHENTICATED, revocation_key(match, slot, generation));
     *seat = found;
     return STATUS_OK;
 }

@@ -52,7 +52,8 @@ typedef struct {
 
     const method_spec_t *spec;
     const handler_t *handler;
-    unsigned seat; /* Who acts, or NOBODY. */
+    bool is_games_own; /* The handler is the game's, and not one that all games share. */
+    unsigned seat;     /* Who acts, or NOBODY. */
     void *checked; /* Whatever the check worked out for the apply. */
     subcall_t subcall;
     /* The entry may be stored only while not_before_ms <= the store's clock < not_after_ms. Either
@@ -84,6 +85,7 @@ typedef struct {
     size_t n_events;
     const phase_t *closed; /* The game's phase that this closed, or NULL. */
     uint32_t closed_round;
+    bool is_by_playing_host; /* The command is a control that a player of a rated match used. */
     bool keeps_duties; /* A handler sets it if what every player owes is as it was. */
     bool marks_outbox; /* Listings, ratings or webhooks need to hear of it. */
     bool is_urgent;    /* Watchers should hear at once, and not after a moment of gathering. */
@@ -95,6 +97,7 @@ enum {
     COMMAND_AFTER_END = 1 << 1, /* It may also come once the match is over. */
     COMMAND_QUIET = 1 << 2,     /* Its events may wait a moment before watchers get them. */
     COMMAND_PLAY = 1 << 3,      /* It changes no seat, and not the phase's clock. */
+    COMMAND_CONTROL = 1 << 4,   /* A host could win by it, and so pays for it: see controls.h. */
     COMMAND_MOVE = COMMAND_PLAY | COMMAND_TIMED,
     COMMAND_SUBMISSION = COMMAND_MOVE | COMMAND_QUIET,
 };

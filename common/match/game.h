@@ -13,6 +13,10 @@
 #include "hap/v1/match.pb-c.h"
 #include "hap/v1/scenario.pb-c.h"
 
+/* The version of the rules that all games share: seats, the clock and results. All versions are
+ * numbered in one sequence, so when these rules change, this goes above every game's newest. */
+enum { SHARED_RULES_VERSION = 2 };
+
 /* One kind of phase. Phases are constants, and are compared by their address. */
 struct phase {
     const char *name;   /* As views give it. */
@@ -106,7 +110,8 @@ typedef struct game {
     const char *name;       /* As the API has it. */
     char code;              /* Stands for it in the listings' index. It must never change. */
     service_kind_t service; /* The one that plays it: the resolver or scoring. */
-    /* The newest version of its rules. A match keeps the version that it was made under. */
+    /* The newest version of its rules, and at least SHARED_RULES_VERSION. A match keeps the version
+     * that it was made under. */
     uint32_t (*rules_version)(void);
     unsigned seats_min, seats_max;
     unsigned quick_match_seats; /* The size of the tables that QuickMatch makes. */
@@ -142,8 +147,11 @@ typedef struct game {
     check_fn *check_close;
     status_t (*resume_check)(command_t *command, const ProtobufCMessage *response,
                              problem_t *problem);
-    /* Closes the phase, and opens the next or ends the match. */
+    /* Closes the phase, and opens the next or ends the match. Awards and tiebreaks leave out the
+     * seats that result_forfeits() gives. */
     apply_fn *close;
+    /* Gives the awards of a match that ends now, as every other seat has forfeited. It may be NULL. */
+    void (*conceded)(match_t *match, unsigned winner);
     /* Refuses the game's own commands from a seat whose turn it is not. It may be NULL. */
     status_t (*may_act)(const match_t *match, unsigned seat, problem_t *problem);
     readiness_t (*readiness)(const match_t *match, unsigned seat);
@@ -166,7 +174,8 @@ typedef struct game {
     /* Adds what differs between viewers: for a seat, `you` and what it owes. `seat` may be NOBODY.
      * It must set no field that public_view sets. */
     void (*private_view)(const match_t *match, unsigned seat, Hap__V1__View *view, arena_t *arena);
-    /* Best first; none while they are secret. A finished match has one for every seat. */
+    /* Best first; none while they are secret. A finished match has one for every seat. Only
+     * result.c calls this, and it then moves those who forfeited to the bottom. */
     Hap__V1__Standing **(*standings)(const match_t *match, arena_t *arena, size_t *count);
 
     const game_record_t *record;

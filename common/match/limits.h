@@ -39,12 +39,16 @@ enum {
     FRESH_TALK_BYTES = 10 * 1000,
     /* Extensions, pauses and replacements. Closing, resuming and aborting are free. */
     HOST_CONTROLS_MAX = 300,
-    /* The API key has as many again, so that a leaked host's token cannot use up its remedy. */
+    /* Of those, the pauses and extensions of a host who plays, so that she cannot put off a loss. */
+    PLAYING_HOST_DELAYS_MAX = 5,
+    /* The API key has as many reissues again, so that a leaked host's token cannot use up its remedy. */
     REISSUES_MAX = 100,
     REISSUE_SECRET_CHARACTERS_MIN = 16,
     REISSUE_SECRET_CHARACTERS_MAX = 128,
     /* After this many have left an open match, those who are seated have to stay. */
     LEAVES_MAX = 100,
+    /* After this many rematches have ended before they began, no more can be asked for. */
+    REMATCHES_MAX = 20,
 
     EVENTS_PAGE_SIZE = 200,
 };

@@ -3,6 +3,7 @@
 #include <assert.h>
 #include <stdlib.h>
 
+#include "common/auth/user.h"
 #include "common/base/memory.h"
 #include "common/base/message.h"
 
@@ -21,6 +22,9 @@ void match_destroy(match_t **match) {
     if (!self) return;
     for (unsigned seat = 0; seat < self->seat_count; seat++) free(self->seats[seat].user_id);
     free(self->seats);
+    for (size_t i = 0; i < self->former_count; i++) free(self->formers[i].user_id);
+    free(self->formers);
+    free(self->mutes);
     free(self->settings.seed);
     free(self->settings.title);
     free(self->settings.creator);
@@ -41,12 +45,19 @@ size_t match_size(const match_t *match) {
             text_size(settings->webhook_url);
     for (unsigned seat = 0; seat < match->seat_count; seat++)
         size += text_size(match->seats[seat].user_id);
+    for (size_t i = 0; i < match->former_count; i++)
+        size += sizeof *match->formers + text_size(match->formers[i].user_id);
+    size += match->mute_count * sizeof *match->mutes;
     return size + (match->game ? match->game->state_size(match->state) : 0);
 }
 
 status_t match_check_exists(const match_t *match, problem_t *problem) {
     if (match_exists(match)) return STATUS_OK;
     return REFUSE(problem, STATUS_NOT_FOUND, KEY_MATCH_NOT_FOUND, .value = match->id);
+}
+
+bool match_has_host(const match_t *match) {
+    return !match->settings.creator || user_is_person(match->settings.creator);
 }
 
 service_kind_t match_owner(const match_t *match) {

@@ -28,10 +28,41 @@ typedef struct {
 /* A bot's `wake_ms` when its view has changed and it has not been asked since. */
 enum { WAKE_UNKNOWN = -1 };
 
+/* Why somebody lost their seat or their place. Those up to EXIT_HOST_CONTROL put a seat last. */
+typedef enum {
+    STAYS,
+    EXIT_RESIGNED,
+    EXIT_CONCEDED,
+    EXIT_ABSENT,
+    EXIT_REPLACED, /* By a bot. */
+    EXIT_ERASED,
+    EXIT_HOST_CONTROL,
+    EXIT_SUBSTITUTED,
+    EXIT_LEFT,
+    EXIT_REMOVED,
+} exit_reason_t;
+
+/* Why a match does not count towards ratings. The catalogue has a sentence for each. */
+typedef enum {
+    RATED,
+    UNRATED_ASKED,
+    UNRATED_SEED,
+    UNRATED_BOARDS,
+    UNRATED_ONE_PLAYER,
+    UNRATED_BOT,
+    UNRATED_NO_USER,
+    UNRATED_LATE_CLAIM,
+    UNRATED_SUBSTITUTE,
+    UNRATED_HOST_CONTROL,
+    UNRATED_NOBODY_ACTED,
+    UNRATED_ABORTED,
+    UNRATED_CHANGED_HANDS,
+} unrated_t;
+
 typedef struct {
-    char *user_id;        /* NULL if no user sits here. */
-    uint64_t muted_slots; /* One bit for each slot. */
-    int64_t deadline_ms;  /* The seat's own, or 0 if only the phase's holds. */
+    char *user_id;       /* NULL if no user sits here. */
+    int64_t since_ms;    /* When its player took it or, if that is later, when the match started. */
+    int64_t deadline_ms; /* The seat's own, or 0 if only the phase's holds. */
     /* When the bot acts next, or 0 for not now. It is only a note: no replay depends on it. */
     int64_t wake_ms;
     int64_t event_ms;       /* The time of its last event, */
@@ -39,18 +70,39 @@ typedef struct {
     uint32_t inherited_seq; /* The events up to here were a former player's. */
     uint32_t generation;    /* Rises whenever the seat's token is revoked. */
     talk_spent_t talk;
+    uint16_t person; /* See people.h. */
     uint16_t actions;
     uint16_t bot_steps;
     uint8_t slot; /* Its index at creation, which tokens hold. Starting drops the free seats. */
     uint8_t missed;
     uint8_t bot_kind;
+    uint8_t forfeit; /* An exit_reason_t. Unless it is STAYS, the seat is last. */
     bool is_bot;
     bool unclaimed;
     bool extension_used;
     bool submitted;
     bool ready;
+    bool wants_time; /* It has asked for more time in this phase, and not said ready since. */
     char name[NAME_BYTES_MAX + 1]; /* Empty while the seat is free. */
 } seat_t;
+
+/* Somebody who has left a seat. */
+typedef struct {
+    char *user_id; /* May be NULL. */
+    uint32_t generation;
+    uint16_t person;
+    uint8_t slot;
+    uint8_t reason;  /* An exit_reason_t. */
+    bool has_played; /* The match had begun. */
+    bool has_forfeited;
+    char name[NAME_BYTES_MAX + 1];
+} former_t;
+
+/* Two people, of whom the first does not hear the second. */
+typedef struct {
+    uint16_t listener;
+    uint16_t speaker;
+} mute_t;
 
 /* What becomes of the free seats when a match starts early. */
 typedef enum { FILL_NEVER, FILL_NOBODY, FILL_RANDOM, FILL_GREEDY } fill_t;
@@ -66,11 +118,11 @@ typedef struct {
     uint32_t rules_version;
     uint32_t extension_seconds;
     uint32_t replace_after_missed;
-    fill_t fill; /* For when the open phase runs out. */
+    uint32_t min_players; /* These two are for when the open phase runs out. */
+    fill_t fill;
     bool correspondence;
-    bool waits_for_claims;
+    bool waits_for_claims; /* Under version 1 of the rules. */
     bool seed_chosen;
-    bool rated;
     bool listed;
     bool webhook_is_discord;
 } match_settings_t;
@@ -87,8 +139,10 @@ typedef struct {
 
 struct match {
     char id[MATCH_ID_SIZE];
-    char rematch_id[MATCH_ID_SIZE]; /* Empty until a player asks for one. */
-    const game_t *const *games;     /* Those that the first entry may name. */
+    char rematch_id[MATCH_ID_SIZE];       /* Empty unless one is on offer, or has begun. */
+    char ended_rematch_id[MATCH_ID_SIZE]; /* The last that ended before it began. */
+    uint16_t rematches_ended;
+    const game_t *const *games; /* Those that the first entry may name. */
     /* Set before the first entry, it has the game keep what its `record` hooks need. */
     bool keeps_history;
 
@@ -99,6 +153,7 @@ struct match {
     const phase_t *phase;
     uint32_t round;
     uint32_t phases_opened;
+    uint32_t first_phase_of_play;  /* What that count was when the match started. */
     const phase_t *reported_phase; /* The last that closed with a report, or NULL. */
     uint32_t reported_round;
 
@@ -109,9 +164,16 @@ struct match {
     int64_t paused_ms;   /* 0 unless paused. */
     int64_t running_ms;  /* No time before this can still be given back. */
     bool reminded;
-    bool has_started;   /* One of the game's own phases has opened. */
-    bool has_users;     /* A user made it, or has ever had a seat. */
-    bool changed_hands; /* A bot or a substitute has taken a seat. */
+    bool has_started; /* One of the game's own phases has opened. */
+    bool has_users;   /* A user made it, or has ever had a seat. */
+    bool is_waiting_for_claims;
+    bool is_paused_by_host; /* With the host's token, and not with an API key. */
+
+    unrated_t unrated;          /* See rating.h. */
+    unrated_t unrated_for_good; /* For a reason that nothing can undo. */
+    bool has_acted;             /* Some person has made a move, or given up. */
+    bool is_spoiled_by_host;    /* A host who plays has aborted it, or replaced a player. */
+    uint16_t playing_host_delays;
 
     links_t links;
     int64_t onlooker_event_ms;
@@ -122,6 +184,12 @@ struct match {
     uint8_t slot_count;
     uint8_t seat_count;
     seat_t *seats;
+
+    uint16_t person_count;
+    size_t former_count;
+    former_t *formers; /* In the order in which they left. */
+    size_t mute_count;
+    mute_t *mutes;
 };
 
 /* A match with an empty log. `id` must be valid, and `games` ends with NULL. */
@@ -148,6 +216,14 @@ static inline bool match_is_over(const match_t *match) {
 static inline bool match_is_in_play(const match_t *match) {
     return match_exists(match) && match->phase != &PHASE_OPEN && !match_is_over(match);
 }
+
+/* Whether it is played under the first release's rules, which stored matches keep. */
+static inline bool match_is_version_1(const match_t *match) {
+    return match->settings.rules_version == 1;
+}
+
+/* False for a table that the server has made for whoever comes, or whose host has been erased. */
+bool match_has_host(const match_t *match);
 
 /* "live" or "correspondence", typed to fit protobuf fields. */
 static inline char *match_pace(const match_t *match) {

@@ -1,8 +1,8 @@
 #include "common/match/phase.h"
 
+#include "common/match/claims.h"
 #include "common/match/clock.h"
 #include "common/match/events.h"
-#include "common/match/seats.h"
 
 char *phase_text(const phase_t *phase, uint32_t round, arena_t *arena) {
     return phrase_text(arena, phase->label, PARAMS(.round = round));
@@ -42,7 +42,7 @@ static void enter(match_t *match, effects_t *effects, const phase_t *phase, uint
     match->reminded = false;
     match->host_talk.in_phase = 0;
     for (seat_t *seat = match->seats; seat < match->seats + match->seat_count; seat++) {
-        seat->submitted = seat->ready = false;
+        seat->submitted = seat->ready = seat->wants_time = false;
         seat->actions = seat->bot_steps = seat->talk.in_phase = 0;
         seat->deadline_ms = 0;
         seat->wake_ms = WAKE_UNKNOWN;
@@ -50,11 +50,13 @@ static void enter(match_t *match, effects_t *effects, const phase_t *phase, uint
 }
 
 void phase_open(match_t *match, effects_t *effects, const phase_t *phase, uint32_t round) {
-    /* Links take time to hand out, and nobody should be played at random meanwhile. */
-    bool waits = !match->phase && match->settings.waits_for_claims && seats_unclaimed(match);
+    bool waits = claims_are_awaited(match, phase);
     enter(match, effects, phase, round);
+    match->is_waiting_for_claims = waits;
     if (match->paused_ms) match->paused_ms = match->now_ms;
-    int64_t seconds = clock_phase_seconds(match, waits ? &PHASE_OPEN : phase);
+    int64_t seconds = clock_phase_seconds(match, phase);
+    int64_t wait_seconds = clock_phase_seconds(match, &PHASE_OPEN);
+    if (waits && (wait_seconds > seconds || match_is_version_1(match))) seconds = wait_seconds;
     clock_set_deadline(match, match->now_ms + seconds * SECOND_MS);
     if (phase == &PHASE_OPEN)
         EVENT(match, effects, EVERYBODY, "phase", NOBODY, KEY_EVENT_SEATS_OPEN);
@@ -71,7 +73,7 @@ void phase_end_match(match_t *match, effects_t *effects, const phase_t *phase, p
 }
 
 bool phase_seat_is_ready(const match_t *match, unsigned seat) {
-    if (!match_is_in_play(match)) return false;
+    if (!match_is_in_play(match) || match->seats[seat].wants_time) return false;
     readiness_t readiness = match->game->readiness(match, seat);
     if (readiness != READY_WHEN_SAID) return readiness == READY_ALREADY;
     return match->seats[seat].ready || match->seats[seat].is_bot;
@@ -92,6 +94,7 @@ void phase_set_progress(match_t *match, effects_t *effects, unsigned seat, progr
     bool was_ready = phase_seat_is_ready(match, seat);
     match->seats[seat].submitted = progress.submitted;
     match->seats[seat].ready = progress.ready;
+    if (progress.ready) match->seats[seat].wants_time = false;
     bool is_ready = phase_seat_is_ready(match, seat);
 
     bool is_same = progress.submitted == was_submitted && is_ready == was_ready;

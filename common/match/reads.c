@@ -2,6 +2,8 @@
 
 #include "common/base/message.h"
 #include "common/match/access.h"
+#include "common/match/commands/naming.h"
+#include "common/match/people.h"
 #include "common/match/view.h"
 
 static status_t get_view(const read_t *read, problem_t *problem) {
@@ -35,7 +37,8 @@ static status_t enter_match(const read_t *read, problem_t *problem) {
     const char *user_id = read->call->caller->user_id;
     unsigned seat = access_user_seat(read->match, user_id);
     bool is_host = settings->creator && strcmp(settings->creator, user_id) == 0;
-    if (seat == NOBODY && !is_host && !settings->listed)
+    const former_t *former = people_last_exit(read->match, user_id);
+    if (seat == NOBODY && !is_host && !settings->listed && !(former && former->has_played))
         return REFUSE(problem, STATUS_PERMISSION_DENIED, KEY_ENTER_PRIVATE);
     if (seat != NOBODY) reply->seat_token = token_for(read, HAP__V1__ROLE__ROLE_SEAT, seat);
     if (is_host) reply->host_token = token_for(read, HAP__V1__ROLE__ROLE_HOST, NOBODY);
@@ -97,5 +100,8 @@ status_t match_read(const match_t *match, const match_call_t *call, ProtobufCMes
     if (!reader) reader = find_in(match->game->reads, request);
     if (!reader) return refuse_read(match, request, problem);
     *reply = read.reply;
+    const ProtobufCMessage *resolved = call->request;
+    TRY(naming_resolve(match, &resolved, call->arena, problem));
+    read.request = resolved;
     return reader->answer(&read, problem);
 }

@@ -3,9 +3,13 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "common/auth/user.h"
 #include "common/base/memory.h"
 #include "common/match/events.h"
 #include "common/match/limits.h"
+#include "common/match/people.h"
+#include "common/match/rating.h"
+#include "common/match/result.h"
 #include "common/match/text.h"
 
 static unsigned seat_named(const seat_t *seats, size_t count, const char *name) {
@@ -32,16 +36,11 @@ unsigned seats_free(const match_t *match) {
     return count;
 }
 
-unsigned seats_unclaimed(const match_t *match) {
+unsigned seats_people(const match_t *match, unsigned except) {
     unsigned count = 0;
-    for (unsigned seat = 0; seat < match->seat_count; seat++) count += match->seats[seat].unclaimed;
+    for (unsigned seat = 0; seat < match->seat_count; seat++)
+        count += seat != except && match->seats[seat].name[0] && !match->seats[seat].is_bot;
     return count;
-}
-
-status_t seats_admit_name(const char *text, problem_t *problem) {
-    name_t name;
-    TRY_FIELD(player_name_parse(text, name, problem), "name");
-    return STATUS_OK;
 }
 
 status_t seats_admit_user_id(const entry_t *entry, const char *id, problem_t *problem) {
@@ -68,7 +67,7 @@ status_t seats_read_name(const seat_t *seats, size_t count, unsigned own, const 
 }
 
 char *seats_platform_user(const char *id, arena_t *arena) {
-    return id[0] ? arena_printf(arena, "u:%s", id) : NULL;
+    return id[0] ? arena_printf(arena, "%s%s", user_is_erased(id) ? "" : "u:", id) : NULL;
 }
 
 status_t seats_read_fill(const char *text, fill_t *fill, problem_t *problem) {
@@ -94,39 +93,44 @@ void seats_name_bot(seat_t *seats, size_t count, unsigned seat) {
     name_t name;
     unsigned number = 1;
     do {
-        snprintf(name, sizeof name, "%s-%u", seats_bot_name(seats[seat].bot_kind), number++);
+        snprintf(name, sizeof name, BOT_NAME_FORMAT, seats_bot_name(seats[seat].bot_kind),
+                 number++);
     } while (seat_named(seats, count, name) != NOBODY);
     memcpy(seats[seat].name, name, sizeof name);
 }
 
 void seats_set_user(match_t *match, seat_t *seat, const char *user_id) {
     seat->user_id = user_id && user_id[0] ? string_dup(user_id) : NULL;
+    seat->since_ms = match->now_ms;
     if (seat->user_id) match->has_users = true;
+    people_note_arrival(match, seat);
 }
 
-void seats_hand_over(match_t *match, unsigned seat, const char *user_id) {
+void seats_hand_over(match_t *match, unsigned seat, exit_reason_t reason, const char *user_id) {
     seat_t *held = &match->seats[seat];
+    people_note_exit(match, seat, reason);
+    uint16_t person_before = held->person;
+    held->person = 0;
     free(held->user_id);
     seats_set_user(match, held, user_id);
+    if (held->person != person_before && !match_is_version_1(match)) held->extension_used = false;
     held->generation++;
     held->inherited_seq = held->seq;
-    held->is_bot = held->unclaimed = held->ready = false;
+    held->is_bot = held->unclaimed = held->ready = held->wants_time = false;
     held->missed = 0;
     held->actions = held->talk.in_phase = 0;
 
     uint32_t spent_max = match->game->talk_bytes_max - FRESH_TALK_BYTES;
     if (held->talk.bytes > spent_max) held->talk.bytes = spent_max;
-    held->muted_slots = 0;
-    for (unsigned other = 0; other < match->seat_count; other++)
-        match->seats[other].muted_slots &= ~seat_bit(held->slot);
 }
 
-void seats_hand_to_bot(match_t *match, unsigned seat, bot_kind_t kind) {
-    seats_hand_over(match, seat, NULL);
+void seats_hand_to_bot(match_t *match, unsigned seat, exit_reason_t reason, bot_kind_t kind) {
+    if (match_is_version_1(match))
+        rating_cancel(match, match->has_started ? UNRATED_CHANGED_HANDS : UNRATED_BOT);
+    seats_hand_over(match, seat, reason, NULL);
     match->seats[seat].is_bot = true;
     match->seats[seat].bot_kind = kind;
     match->seats[seat].wake_ms = WAKE_UNKNOWN;
-    match->changed_hands = true;
 }
 
 bool seats_can_start(const match_t *match, fill_t fill) {
@@ -136,22 +140,27 @@ bool seats_can_start(const match_t *match, fill_t fill) {
 void seats_start(match_t *match, effects_t *effects, fill_t fill) {
     for (unsigned seat = 0; fill >= FILL_RANDOM && seat < match->seat_count; seat++) {
         if (match->seats[seat].name[0]) continue;
-        seats_hand_to_bot(match, seat, fill == FILL_GREEDY ? BOT_GREEDY : BOT_RANDOM);
+        seats_hand_to_bot(match, seat, STAYS, fill == FILL_GREEDY ? BOT_GREEDY : BOT_RANDOM);
         seats_name_bot(match->seats, match->seat_count, seat);
     }
     unsigned count = 0;
     for (unsigned seat = 0; seat < match->seat_count; seat++)
         if (match->seats[seat].name[0]) match->seats[count++] = match->seats[seat];
     match->seat_count = count;
+    for (unsigned seat = 0; seat < count; seat++) match->seats[seat].since_ms = match->now_ms;
+    match->first_phase_of_play = match->phases_opened + 1;
     match->game->start(match, effects);
 }
 
 void seats_count_round(match_t *match, effects_t *effects, unsigned seat, bool missed) {
     seat_t *held = &match->seats[seat];
     uint32_t limit = match->settings.replace_after_missed;
+    /* A rival who closes the round early does not make anybody absent. */
+    if (missed && effects->is_by_playing_host) return;
     held->missed = missed && !held->is_bot ? held->missed + 1 : 0;
     if (limit == 0 || held->missed < limit) return;
-    seats_hand_to_bot(match, seat, BOT_GREEDY);
+    result_forfeit(match, seat, EXIT_ABSENT);
+    seats_hand_to_bot(match, seat, EXIT_ABSENT, BOT_GREEDY);
     EVENT(match, effects, EVERYBODY, "replaced", seat, KEY_EVENT_REPLACED_FOR_ABSENCE,
           .count = limit);
 }

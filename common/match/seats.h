@@ -4,15 +4,20 @@
 #include "common/base/names.h"
 #include "common/match/match.h"
 
+/* The names that the server gives out, of a bot's kind or nothing, and a number. */
+#define BOT_NAME_FORMAT "%s-%u"
+#define ERASED_NAME_FORMAT "Erased %u"
+
 /* Finds a player by the name in a request's field. The refusal lists the names. */
 MUST_CHECK status_t seats_find(const match_t *match, const char *field, const char *name,
                                unsigned *seat, problem_t *problem);
 
 unsigned seats_free(const match_t *match);
-unsigned seats_unclaimed(const match_t *match);
 
-/* Admission's checks of a request's `name` and `userId`. */
-MUST_CHECK status_t seats_admit_name(const char *text, problem_t *problem);
+/* How many seats people have, not counting `except`, which may be NOBODY. */
+unsigned seats_people(const match_t *match, unsigned except);
+
+/* Admission's check of a request's `userId`. */
 MUST_CHECK status_t seats_admit_user_id(const entry_t *entry, const char *id, problem_t *problem);
 
 /* Copies an admitted name, which none of the `count` seats but `own` may have. */
@@ -35,9 +40,10 @@ void seats_name_bot(seat_t *seats, size_t count, unsigned seat);
 /* Copies `user_id`, which may be NULL or empty for none, into a seat that has no user. */
 void seats_set_user(match_t *match, seat_t *seat, const char *user_id);
 
-/* Begins a new player's time in a seat: its token is revoked, and nothing personal is inherited. */
-void seats_hand_over(match_t *match, unsigned seat, const char *user_id);
-void seats_hand_to_bot(match_t *match, unsigned seat, bot_kind_t kind);
+/* Begins a new player's time in a seat: its token is revoked, and nothing personal is inherited.
+ * `reason` is why the last player goes, if there is one. */
+void seats_hand_over(match_t *match, unsigned seat, exit_reason_t reason, const char *user_id);
+void seats_hand_to_bot(match_t *match, unsigned seat, exit_reason_t reason, bot_kind_t kind);
 
 /* Whether the match can start now if its free seats are treated in this way. */
 bool seats_can_start(const match_t *match, fill_t fill);

@@ -1,6 +1,7 @@
 #include "common/match/talk.h"
 
 #include "common/match/events.h"
+#include "common/match/people.h"
 #include "common/match/seats.h"
 
 status_t talk_find_other(const match_t *match, unsigned speaker, const char *field,
@@ -13,9 +14,7 @@ status_t talk_find_other(const match_t *match, unsigned speaker, const char *fie
 Hap__V1__Event *talk_send(match_t *match, effects_t *effects, unsigned speaker, unsigned to,
                           const char *kind, phrase_key_t key, params_t *params) {
     audience_t audience = to == NOBODY ? EVERYBODY : seat_bit(speaker) | seat_bit(to);
-    for (unsigned seat = 0; speaker != NOBODY && seat < match->seat_count; seat++)
-        if (match->seats[seat].muted_slots & seat_bit(match->seats[speaker].slot))
-            audience &= ~seat_bit(seat);
+    if (speaker != NOBODY) audience &= ~people_muting(match, speaker);
     if (to != NOBODY) params->other_player = match->seats[to].name;
     Hap__V1__Event *event = event_add(match, effects, audience, kind, speaker, key, params);
     if (event && to != NOBODY) event->to = (char *)event->params->other_player;

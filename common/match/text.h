@@ -6,11 +6,12 @@
 
 #include "common/base/arena.h"
 
-/* Valid UTF-8 of at most `characters_max` characters, none of them a control character. */
+/* Valid UTF-8 of at most `characters_max` characters, none of them a control character or one that
+ * reorders text. */
 MUST_CHECK status_t text_check_line(const char *field, const char *text, size_t characters_max,
                                     problem_t *problem);
 
-/* The same, but line breaks and tabs are allowed. */
+/* The same, for a message, which may hold line breaks and tabs and set its own direction. */
 MUST_CHECK status_t text_check_lines(const char *field, const char *text, size_t characters_max,
                                      problem_t *problem);
 

@@ -3,8 +3,12 @@
 #include "common/base/message.h"
 #include "common/match/access.h"
 #include "common/match/clock.h"
+#include "common/match/controls.h"
 #include "common/match/events.h"
+#include "common/match/people.h"
 #include "common/match/phase.h"
+#include "common/match/rating.h"
+#include "common/match/result.h"
 #include "common/match/seats.h"
 #include "common/match/text.h"
 
@@ -18,7 +22,8 @@ static Hap__V1__Settings *settings_message(const match_t *match, const keys_t *k
     message->replace_after_missed = settings->replace_after_missed;
     message->seed_hash = text_hash(settings->seed, arena);
     message->seed_chosen = settings->seed_chosen;
-    message->rated = settings->rated;
+    message->rated = match->unrated == RATED;
+    message->unrated_reason = rating_reason_name(match->unrated);
     message->listed = settings->listed;
     message->rules_version = settings->rules_version;
     if (keys) message->server_key = text_hex(keys->export_public, KEY_SIZE, arena);
@@ -37,6 +42,8 @@ static Hap__V1__Seat *seat_message(const match_t *match, unsigned index, arena_t
     }
     message->unclaimed = seat->unclaimed;
     message->extension_used = seat->extension_used;
+    message->forfeit = result_reason_name(seat->forfeit);
+    message->substitute_for = result_substitute_for(match, index);
     return message;
 }
 
@@ -49,7 +56,7 @@ Hap__V1__View *view_public(const match_t *match, arena_t *arena) {
     view->paused = match->paused_ms != 0;
     for (unsigned seat = 0; seat < match->seat_count; seat++)
         ARENA_PUSH(arena, view, seats, seat_message(match, seat, arena));
-    view->standings = match->game->standings(match, arena, &view->n_standings);
+    view->standings = result_standings(match, arena, &view->n_standings);
     if (match_is_over(match)) view->seed = match->settings.seed;
     view->rematch_id = (char *)match->rematch_id;
     match->game->public_view(match, view, arena);
@@ -77,15 +84,13 @@ static void add_seat(const match_t *match, unsigned index, Hap__V1__View *view, 
     match->game->private_view(match, index, view, arena);
     if (index == NOBODY) return;
 
-    const seat_t *seat = &match->seats[index];
     view->ready = phase_seat_is_ready(match, index);
     bool may_say_ready = match_is_in_play(match) && !view->ready && !match->phase->refuses_ready;
     /* At the live pace, submitting is what makes a player ready. */
     if (may_say_ready && (view->n_owed == 0 || match->settings.correspondence))
         view_add_duty(view, arena, "ready", KEY_DUTY_READY, PARAMS());
-    for (unsigned other = 0; seat->muted_slots && other < match->seat_count; other++)
-        if (seat->muted_slots & seat_bit(match->seats[other].slot))
-            ARENA_PUSH(arena, view, muted, (char *)match->seats[other].name);
+    for (audience_t muted = people_muted_by(match, index); muted; muted &= muted - 1)
+        ARENA_PUSH(arena, view, muted, (char *)match->seats[__builtin_ctzll(muted)].name);
 }
 
 static void add_viewer(const match_t *match, const viewer_t *viewer, Hap__V1__View *view,
@@ -94,6 +99,8 @@ static void add_viewer(const match_t *match, const viewer_t *viewer, Hap__V1__Vi
     view->role = viewer->role == HAP__V1__ROLE__ROLE_SEAT   ? "seat"
                  : viewer->role == HAP__V1__ROLE__ROLE_HOST ? "host"
                                                             : "spectator";
+    if (viewer->role == HAP__V1__ROLE__ROLE_HOST && viewer->generation != API_KEY_GENERATION)
+        SET_WARNINGS(view, controls_warnings(match, arena));
     add_seat(match, access_viewer_seat(match, viewer), view, arena);
 }
 

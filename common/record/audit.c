@@ -8,6 +8,7 @@
 #include "common/base/message.h"
 #include "common/games/standings.h"
 #include "common/match/phase.h"
+#include "common/match/result.h"
 #include "common/match/text.h"
 #include "common/record/export.h"
 #include "common/record/report.h"
@@ -73,7 +74,7 @@ static void append_opening(const match_t *match, buffer_t *text) {
 /* Appends what the host did, and changes of player. */
 static void append_notices(const effects_t *effects, buffer_t *text) {
     static const char *const kinds[] = {"extended", "paused",   "resumed", "closed",   "outage",
-                                        "clock",    "replaced", "void",    "resigned", "reissued"};
+                                        "clock",    "replaced", "void",    "resigned", "reissued", "conceded", "forfeit", "removed"};
     for (size_t i = 0; i < effects->n_events; i++) {
         const Hap__V1__Event *event = effects->events[i].event;
         bool is_notice = strcmp(event->phase, "aborted") == 0;
@@ -86,13 +87,14 @@ static void append_notices(const effects_t *effects, buffer_t *text) {
 static bool standings_equal(const Hap__V1__Standing *one, const Hap__V1__Standing *other) {
     return strcmp(one->name, other->name) == 0 && one->score == other->score &&
            one->rank == other->rank && one->tol == other->tol && one->tod == other->tod &&
-           one->moe == other->moe && one->head_of_household == other->head_of_household;
+           one->moe == other->moe && one->head_of_household == other->head_of_household &&
+ strcmp(one->forfeit, other->forfeit) == 0;
 }
 
 static status_t check_standings(const Hap__V1__MatchRecord *record, const match_t *match,
                                 arena_t *arena, problem_t *problem) {
     size_t count = 0;
-    Hap__V1__Standing **standings = match->game->standings(match, arena, &count);
+    Hap__V1__Standing **standings = result_standings(match, arena, &count);
     if (count != record->n_standings)
         return problem_set(problem, STATUS_DATA_LOSS,
                            "standings: the record has %zu lines, and the replay gives %zu",

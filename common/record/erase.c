@@ -1,6 +1,7 @@
 #include "common/record/erase.h"
 
 #include "common/match/access.h"
+#include "common/match/seats.h"
 #include "common/record/users.h"
 
 /* The entries through which a name is in a seat. A seat may bear it before the user claims the seat
@@ -81,7 +82,7 @@ static void erase_name(void *context, const ProtobufCFieldDescriptor *field, Hap
 /* The next alias after `*number` that nobody in this match has borne. */
 static char *next_alias(const erasure_t *erasure, unsigned *number) {
     for (;;) {
-        char *alias = arena_printf(erasure->arena, "Erased %u", ++*number);
+        char *alias = arena_printf(erasure->arena, ERASED_NAME_FORMAT, ++*number);
         size_t i = 0;
         while (i < erasure->n_spans && !player_name_matches(erasure->spans[i].name, alias)) i++;
         if (i == erasure->n_spans) return alias;

@@ -4,6 +4,7 @@
 
 #include "common/base/message.h"
 #include "common/base/wire.h"
+#include "common/match/result.h"
 #include "common/match/text.h"
 
 enum { RESPONSE_RECORD = 1 }; /* The field's number in match.proto. */
@@ -78,7 +79,7 @@ static Hap__V1__MatchRecord *make_record(export_t *export, const match_t *match)
     record->format = match->settings.format;
     record->match_id = (char *)match->id;
     record->seed_hash = text_hash(match->settings.seed, arena);
-    record->standings = match->game->standings(match, arena, &record->n_standings);
+    record->standings = result_standings(match, arena, &record->n_standings);
     record->checkpoints = export->checkpoints;
     record->n_checkpoints = export->n_checkpoints;
     const game_record_t *hooks = match->game->record;

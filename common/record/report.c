@@ -5,31 +5,37 @@
 #include "common/base/markdown.h"
 #include "common/games/standings.h"
 #include "common/match/phase.h"
+#include "common/match/result.h"
 #include "common/match/text.h"
 
-void report_public(const match_t *match, arena_t *arena, buffer_t *out) {
+void report_standings(const match_t *match, arena_t *arena, buffer_t *out) {
+    size_t count = 0;
+    Hap__V1__Standing **standings = result_standings(match, arena, &count);
+    if (count == 0) return;
+    buffer_append_text(out, match_is_over(match) ? "\nFinal standings\n" : "\nStandings\n");
+    standings_text(standings, count, out);
+}
+
+static void report_public(const match_t *match, arena_t *arena, buffer_t *out) {
     char *heading = phase_text(match->reported_phase, match->reported_round, arena);
     if (match->settings.title)
         heading = arena_printf(arena, "%s: %s", match->settings.title, heading);
     else
         heading[0] = (char)toupper((unsigned char)heading[0]);
     match->game->record->report(match, heading, arena, out);
-
-    size_t count = 0;
-    Hap__V1__Standing **standings = match->game->standings(match, arena, &count);
-    if (count == 0) return;
-    buffer_append_text(out,
-                       match->phase == &PHASE_FINISHED ? "\nFinal standings\n" : "\nStandings\n");
-    standings_text(standings, count, out);
+    report_standings(match, arena, out);
 }
 
 void report_for_chat(const match_t *match, arena_t *arena, buffer_t *out) {
-    char *texts[MATCH_SEATS_MAX + 1] = {text_or_empty(match->settings.title)};
-    for (unsigned seat = 0; seat < match->seat_count; seat++)
-        texts[seat + 1] = match->seats[seat].name;
+    char *texts[2 * MATCH_SEATS_MAX + 1] = {text_or_empty(match->settings.title)};
+    size_t count = 1;
+    for (unsigned seat = 0; seat < match->seat_count; seat++) {
+        texts[count++] = match->seats[seat].name;
+        texts[count++] = result_substitute_for(match, seat);
+    }
     buffer_t plain = {0};
     report_public(match, arena, &plain);
-    markdown_append_report(buffer_text(&plain), texts, match->seat_count + 1, out);
+    markdown_append_report(buffer_text(&plain), texts, count, out);
     buffer_fini(&plain);
 }
 

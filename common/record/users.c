@@ -16,6 +16,7 @@ typedef struct {
     int64_t at_ms; /* Of the entry being looked at. */
     mention_t *items;
     size_t n_items;
+    size_t erased_count; /* Of fields that held a user who has been erased. */
 } mentions_t;
 
 static void note(void *context, const ProtobufCFieldDescriptor *field, Hap__V1__Holds holds,
@@ -25,6 +26,10 @@ static void note(void *context, const ProtobufCFieldDescriptor *field, Hap__V1__
     bool is_platforms = holds == HAP__V1__HOLDS__HOLDS_PLATFORM_ID;
     char **id = value;
     if ((!is_platforms && holds != HAP__V1__HOLDS__HOLDS_USER_ID) || !**id) return;
+    if (user_is_erased(*id)) {
+        found->erased_count++;
+        return;
+    }
     mention_t mention = {id, is_platforms ? seats_platform_user(*id, found->arena) : *id,
                          found->at_ms};
     ARENA_PUSH(found->arena, found, items, mention);
@@ -64,10 +69,13 @@ log_users_t log_users(entries_t entries, arena_t *arena) {
 
 bool log_drop_user(entries_t entries, const char *user_id, arena_t *arena) {
     mentions_t found = mentions_in(entries, arena);
+    /* The first release must still read its own matches, and takes any id for a real user's. */
+    bool is_version_1 = entries.items[0]->created->rules_version == 1;
+    char *mark = is_version_1 ? "" : arena_printf(arena, ERASED_USER_PREFIX "%zu", found.erased_count);
     bool was_there = false;
     for (size_t i = 0; i < found.n_items; i++) {
         if (strcmp(found.items[i].user_id, user_id) != 0) continue;
-        *found.items[i].field = "";
+        *found.items[i].field = mark;
         was_there = true;
     }
     return was_there;

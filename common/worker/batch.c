@@ -108,10 +108,17 @@ static status_t add_entry(cached_t *cached, entry_t *entry, job_t *job, problem_
     return STATUS_OK;
 }
 
+resend_t batch_find_entry(const cached_t *cached, const job_t *job, size_t *index) {
+    resend_t resend = journal_find(&cached->journal, &job->digest, index);
+    /* Two claims by one user can differ only in the user's token, which may have been renewed. */
+    bool is_claim = job->spec->command == COMMAND(CLAIM_SEAT);
+    return resend == RESEND_OTHER_BODY && is_claim ? RESEND_SAME : resend;
+}
+
 resend_t batch_find_resend(const cached_t *cached, job_t *job) {
     if (job->kind != JOB_COMMAND || !job->request_id[0]) return RESEND_NONE;
     job->digest = digest_of(&cached->worker->keys, job->caller, job->request_id, job->request);
-    resend_t resend = journal_find(&cached->journal, &job->digest, &(size_t){0});
+    resend_t resend = batch_find_entry(cached, job, &(size_t){0});
     job->is_lookup = resend == RESEND_SAME;
     return resend;
 }

@@ -37,5 +37,8 @@ bool batch_clock_step(cached_t *cached, int64_t now_ms);
 /* Whether the job is a command that the log holds already, in which case it becomes a lookup. */
 resend_t batch_find_resend(const cached_t *cached, job_t *job);
 
+/* The same for a job that has its digest already, and which entry it is. */
+resend_t batch_find_entry(const cached_t *cached, const job_t *job, size_t *index);
+
 /* The time until which outages are accounted for, as store_commit_t wants it. */
 int64_t batch_seen_ms(const cached_t *cached);

@@ -51,6 +51,8 @@ static void answer(job_t *job, cached_t *cached) {
         rpc_refuse(job->call, job->status, job->problem);
     else if (job->kind == JOB_WATCH)
         watchers_accept(cached, job->call, job->turn.priority);
+    else if (job->then)
+        job->then(job->call, (bytes_t){arena_copy(job->arena, job->reply.data, job->reply.size), job->reply.size});
     else
         rpc_reply_bytes(job->call, job->reply);
 }
@@ -66,10 +68,16 @@ static job_t *job_of(rpc_call_t *call) {
     return job;
 }
 
-void worker_take_call(worker_t *worker, rpc_call_t *call) {
+void worker_take_call_then(worker_t *worker, rpc_call_t *call, worker_then_fn *then) {
+    job_t *job = job_of(call);
+    job->then = then;
     problem_t problem;
-    status_t status = submit(worker, job_of(call), &problem);
+    status_t status = submit(worker, job, &problem);
     if (status != STATUS_OK) rpc_refuse(call, status, &problem);
+}
+
+void worker_take_call(worker_t *worker, rpc_call_t *call) {
+    worker_take_call_then(worker, call, NULL);
 }
 
 void jobs_take_advance(rpc_call_t *call, void *worker) {

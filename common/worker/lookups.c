@@ -1,12 +1,13 @@
 #include "common/worker/lookups.h"
 
 #include "common/record/history_reads.h"
+#include "common/worker/batch.h"
 #include "common/worker/recall.h"
 #include "common/worker/transaction.h"
 
 static status_t find_reply(job_t *job, buffer_t *reply, problem_t *problem) {
     size_t index;
-    if (journal_find(&job->cached->journal, &job->digest, &index) != RESEND_SAME)
+    if (batch_find_entry(job->cached, job, &index) != RESEND_SAME)
         return REFUSE(problem, STATUS_UNAVAILABLE, KEY_WATCH_LOG_REPLACED);
     const history_t *history = NULL;
     TRY(recall_history(job->cached, HISTORY_REPLIES, &job->turn, &history, problem));

@@ -43,6 +43,8 @@ typedef struct job {
     /* Answers, and frees the job. The match is as stored, or NULL if the job never reached one. */
     void (*finish)(struct job *job, cached_t *cached);
 
+    worker_then_fn *then; /* If set, it answers a call that has succeeded. */
+
     /* The outcome so far. It counts only once the transaction is committed. */
     status_t status;
     const problem_t *problem;

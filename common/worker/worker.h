@@ -22,6 +22,10 @@ enum {
     WORKER_WATCHERS_MAX = 10000, /* Streams on one match. */
     WORKER_SPECTATORS_MAX = 5000,
     WORKER_TRIES_MAX = 100, /* Commits that the store turns down before a call fails. */
+
+    /* What is derived from a match may be written for this long after it was read. A process that
+     * was frozen for longer could otherwise bring back a match that has since expired. */
+    DERIVED_FRESH_MS = 20000,
 };
 
 typedef struct worker worker_t;
@@ -40,6 +44,11 @@ const keys_t *worker_keys(const worker_t *worker);
 /* Answers a command or a read of a match, for a handler that has checks of its own to make first.
  */
 void worker_take_call(worker_t *worker, rpc_call_t *call);
+
+/* The same for a command, but if it succeeds, `then` must answer the call. `reply` lasts as long as
+ * the call. */
+typedef void worker_then_fn(rpc_call_t *call, bytes_t reply);
+void worker_take_call_then(worker_t *worker, rpc_call_t *call, worker_then_fn *then);
 
 /* The id that CreateMatch gives to this caller's request. */
 MUST_CHECK status_t worker_match_id(const worker_t *worker, const rpc_caller_t *caller,

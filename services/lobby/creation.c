@@ -6,10 +6,25 @@
 #include "common/match/commands/dispatch.h"
 #include "common/service/webhook_url.h"
 #include "services/lobby/index.h"
+#include "services/lobby/indexer.h"
 
-/* A guest's new match counts against their limit for this long, by when the outbox has added it to
+/* A guest's new match counts against their limit for this long, by when it has been added to
  * their list. */
 enum { RESERVATION_MS = 60000 };
+
+static void on_created(rpc_call_t *call, bytes_t reply) {
+    const Hap__V1__CreateMatchResponse *made =
+        MESSAGE_UNPACK(&call->arena, hap__v1__create_match_response, reply);
+    indexer_then_reply(call->data, call, made->match_id, reply);
+}
+
+/* A match that names a user is in that user's list by the time that its creator is answered. */
+static void hand_to_worker(const lobby_t *lobby, rpc_call_t *call) {
+    const Hap__V1__CreateMatchRequest *request = call->request;
+    bool has_user = call->caller->user_id[0];
+    for (size_t i = 0; i < request->n_seats; i++) has_user |= request->seats[i]->user_id[0] != '\0';
+    worker_take_call_then(lobby->worker, call, has_user ? on_created : NULL);
+}
 
 static void on_reserved(void *context, const redis_result_t *result) {
     rpc_call_t *call = context;
@@ -21,7 +36,7 @@ static void on_reserved(void *context, const redis_result_t *result) {
             call, STATUS_RESOURCE_EXHAUSTED,
             PROBLEM(KEY_GUEST_TOO_MANY_MATCHES, .max = lobby->service->settings->guest_matches));
     } else {
-        worker_take_call(lobby->worker, call);
+        hand_to_worker(lobby, call);
     }
 }
 
@@ -33,7 +48,7 @@ static void on_log_sought(void *context, const redis_result_t *result) {
         rpc_refuse(call, result->status, result->problem);
     } else if (result->reply->integer ||
                worker_match_id(lobby->worker, call->caller, call->request, id, NULL) != STATUS_OK) {
-        worker_take_call(lobby->worker, call);
+        hand_to_worker(lobby, call);
     } else {
         script_t script = index_script(&call->arena, call->caller->user_id);
         script_text(&script, id);
@@ -74,7 +89,7 @@ static status_t create(lobby_t *lobby, rpc_call_t *call, problem_t *problem) {
     if (user_is_guest(call->caller->user_id) && would_be_accepted(lobby, call, id)) {
         seek_log(lobby, call, id, on_log_sought);
     } else {
-        worker_take_call(lobby->worker, call);
+        hand_to_worker(lobby, call);
     }
     return STATUS_OK;
 }

@@ -5,6 +5,7 @@
 #include "hap/internal/v1/platform.pb-c.h"
 #include "hap/v1/user.pb-c.h"
 #include "services/lobby/index.h"
+#include "services/lobby/indexer.h"
 #include "services/lobby/rewrite.h"
 
 enum { MATCHES_PER_CALL = 100 };
@@ -14,7 +15,7 @@ typedef struct {
     arena_t *arena;
     const char *user_id;
     const char *match_id;
-    erasure_done_fn *done;
+    lobby_done_fn *done;
     void *context;
 } removal_t;
 
@@ -28,21 +29,42 @@ static void on_dropped(void *context, const redis_result_t *result) {
     removal->done(removal->context, result->status, result->problem);
 }
 
-/* The list goes last, as it is how a repeated call finds what is left to do. */
-static void on_rewritten(void *context, const worker_result_t *result) {
+/* The user's own list goes last, as it is how a repeated call finds what is left to do. */
+static void on_indexed(void *context, status_t status, const problem_t *problem) {
     removal_t *removal = context;
-    if (result->status == STATUS_OK || result->status == STATUS_NOT_FOUND)
+    if (status == STATUS_OK || status == STATUS_NOT_FOUND || status == STATUS_RESOURCE_EXHAUSTED)
         index_drop(removal->lobby, removal->arena, removal->user_id, removal->match_id, on_dropped,
                    removal);
+    else
+        removal->done(removal->context, status, problem);
+}
+
+/* The listings and the other players' lists hold the name too. */
+static void on_rewritten(void *context, const worker_result_t *result) {
+    removal_t *removal = context;
+    if (result->status == STATUS_OK)
+        indexer_run(removal->lobby, removal->arena, removal->match_id, on_indexed, removal);
+    else
+        on_indexed(removal, result->status, result->problem);
+}
+
+/* Redis takes a rewrite while its memory is full, but no command. The name must go even then. */
+static void on_noted(void *context, const worker_result_t *result) {
+    removal_t *removal = context;
+    if (lobby_is_settled(result->status) || result->status == STATUS_RESOURCE_EXHAUSTED)
+        rewrite_match(removal->lobby, removal->match_id, edit_log, on_rewritten, removal);
     else
         removal->done(removal->context, result->status, result->problem);
 }
 
 void erasure_from_match(const lobby_t *lobby, arena_t *arena, const char *user_id,
-                        const char *match_id, erasure_done_fn *done, void *context) {
+                        const char *match_id, lobby_done_fn *done, void *context) {
     removal_t *removal = ARENA_ARRAY(arena, removal_t, 1);
     *removal = (removal_t){lobby, arena, user_id, match_id, done, context};
-    rewrite_match(lobby, match_id, edit_log, on_rewritten, removal);
+    rpc_caller_t caller = lobby_user_caller(user_id);
+    Hap__V1__NoteErasureRequest note = HAP__V1__NOTE_ERASURE_REQUEST__INIT;
+    note.match_id = (char *)match_id;
+    worker_call(lobby->worker, &caller, &note.base, on_noted, removal);
 }
 
 /* Lives in its call's arena. A match that fails does not hold up the others, or the ratings. */

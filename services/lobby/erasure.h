@@ -6,9 +6,7 @@
 /* The context is a lobby_t. */
 void erasure_handle(rpc_call_t *call, void *context);
 
-typedef void erasure_done_fn(void *context, status_t status, const problem_t *problem);
-
 /* Erases a user from one match, and the match from their list. `arena` and both ids must last until
  * `done`. */
 void erasure_from_match(const lobby_t *lobby, arena_t *arena, const char *user_id,
-                        const char *match_id, erasure_done_fn *done, void *context);
+                        const char *match_id, lobby_done_fn *done, void *context);

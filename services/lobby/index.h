@@ -2,7 +2,8 @@
  *
  *     public listing   STATE GAME time-reversed ID     each match under its game and under any
  *     a user's list    m CLASS time ID                 see indexer.c for the classes
- *                      c ID                            a match that they made and that goes on */
+ *                      c ID                            a match that they made and that goes on
+ *                      q ID                            a live queue's table at which they wait */
 #pragma once
 
 #include "common/store/script.h"
@@ -14,6 +15,7 @@ enum {
     INDEX_ANY_GAME = 'a',
     INDEX_MINE = 'm',
     INDEX_HOSTED = 'c',
+    INDEX_QUEUED = 'q',
 };
 
 /* Begins a call with the keys of a user's index, or of the public one if `user_id` is NULL. */

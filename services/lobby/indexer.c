@@ -7,8 +7,10 @@
 #include "common/base/refusal.h"
 #include "common/match/access.h"
 #include "common/match/clock.h"
+#include "common/match/people.h"
+#include "common/match/rating.h"
+#include "common/match/result.h"
 #include "common/match/seats.h"
-#include "common/match/summary.h"
 #include "common/match/text.h"
 #include "common/match/view.h"
 #include "common/record/users.h"
@@ -16,6 +18,8 @@
 #include "hap/v1/directory.pb-c.h"
 #include "services/lobby/erasure.h"
 #include "services/lobby/index.h"
+#include "services/lobby/queue_exit.h"
+#include "services/lobby/rematch.h"
 
 /* Times are subtracted from this and written as 12 hex digits, so the latest sorts first. */
 #define TIME_MAX INT64_C(0xffffffffffff)
@@ -23,12 +27,16 @@
 /* The order of a user's list. */
 enum { CLASS_WAITS_FOR_ME = '0', CLASS_GOES_ON = '1', CLASS_OVER = '2' };
 
-/* Lives in its call's arena, and writes to every index side by side. */
+/* Lives in its arena, and writes to every index side by side. */
 typedef struct {
     const lobby_t *lobby;
-    rpc_call_t *call;
-    const Hap__Internal__V1__IndexMatchRequest *request;
-    Hap__Internal__V1__IndexMatchResponse response;
+    arena_t *arena;
+    const char *match_id;
+    bool expired;
+    Hap__Internal__V1__IndexMatchResponse *response; /* May be NULL. */
+    lobby_done_fn *done;
+    void *context;
+
     int64_t fresh_until_ms;
     int64_t revision;
     size_t writes_left;
@@ -47,11 +55,8 @@ static void write_finish(void *context, status_t status, const problem_t *proble
         indexing->status = status;
         indexing->problem = *problem;
     }
-    if (--indexing->writes_left > 0) return;
-    if (indexing->status == STATUS_OK)
-        rpc_reply(indexing->call, &indexing->response.base);
-    else
-        rpc_refuse(indexing->call, indexing->status, &indexing->problem);
+    if (--indexing->writes_left == 0)
+        indexing->done(indexing->context, indexing->status, &indexing->problem);
 }
 
 static void on_written(void *context, const redis_result_t *result) {
@@ -59,8 +64,8 @@ static void on_written(void *context, const redis_result_t *result) {
     indexing_t *indexing = write->indexing;
     /* The user was erased before this match had reached their list. */
     if (script_said(result, "erased"))
-        erasure_from_match(indexing->lobby, &indexing->call->arena, write->user_id,
-                           indexing->request->match_id, write_finish, indexing);
+        erasure_from_match(indexing->lobby, indexing->arena, write->user_id, indexing->match_id,
+                           write_finish, indexing);
     else if (script_said(result, "stale"))
         write_finish(indexing, STATUS_ABORTED, PROBLEM(KEY_LISTING_STALE));
     else
@@ -68,7 +73,7 @@ static void on_written(void *context, const redis_result_t *result) {
 }
 
 static write_t *write_new(indexing_t *indexing, const char *user_id) {
-    arena_t *arena = &indexing->call->arena;
+    arena_t *arena = indexing->arena;
     write_t *write = ARENA_ARRAY(arena, write_t, 1);
     *write = (write_t){indexing, user_id ? arena_string(arena, user_id) : NULL};
     indexing->writes_left++;
@@ -76,8 +81,8 @@ static write_t *write_new(indexing_t *indexing, const char *user_id) {
 }
 
 static void drop(indexing_t *indexing, const char *user_id) {
-    index_drop(indexing->lobby, &indexing->call->arena, user_id, indexing->request->match_id,
-               on_written, write_new(indexing, user_id));
+    index_drop(indexing->lobby, indexing->arena, user_id, indexing->match_id, on_written,
+               write_new(indexing, user_id));
 }
 
 /* The members follow. */
@@ -85,7 +90,7 @@ static script_t put_begin(const indexing_t *indexing, arena_t *arena, const log_
                           const ProtobufCMessage *shown) {
     script_t script = index_script(arena, user->id);
     script.writes = true;
-    script_text(&script, indexing->request->match_id);
+    script_text(&script, indexing->match_id);
     script_number(&script, indexing->revision);
     script_number(&script, indexing->fresh_until_ms);
     script_number(&script, user->since_ms);
@@ -109,7 +114,8 @@ static Hap__V1__MatchSummary *summary_of(const match_t *match, arena_t *arena) {
     summary->deadline = timestamp_new(arena, clock_deadline_ms(match, NOBODY));
     summary->free_seats = seats_free(match);
     summary->created = timestamp_new(arena, match->created_ms);
-    summary->rated = summary_is_rated(match);
+    summary->rated = match->unrated == RATED;
+    summary->unrated_reason = rating_reason_name(match->unrated);
     summary->paused = match->paused_ms != 0;
     for (unsigned seat = 0; seat < match->seat_count; seat++)
         if (match->seats[seat].name[0])
@@ -118,7 +124,8 @@ static Hap__V1__MatchSummary *summary_of(const match_t *match, arena_t *arena) {
 }
 
 static void put_public(indexing_t *indexing, const match_t *match, arena_t *arena) {
-    bool is_shown = !match_is_over(match);
+    bool is_deserted = !match_has_host(match) && seats_free(match) == match->seat_count;
+    bool is_shown = !match_is_over(match) && !is_deserted;
     script_t script = put_begin(indexing, arena, &(log_user_t){0},
                                 is_shown ? &summary_of(match, arena)->base : NULL);
     if (is_shown) {
@@ -130,22 +137,47 @@ static void put_public(indexing_t *indexing, const match_t *match, arena_t *aren
     index_run(indexing->lobby, &script, "put", on_written, write_new(indexing, NULL));
 }
 
-/* NULL for a user who has left. */
+static void add_notice(Hap__V1__MyMatch *line, exit_reason_t reason, arena_t *arena) {
+    static const phrase_key_t notices[EXIT_REMOVED + 1] = {
+        [EXIT_RESIGNED] = KEY_NOTICE_RESIGNED,       [EXIT_CONCEDED] = KEY_NOTICE_CONCEDED,
+        [EXIT_ABSENT] = KEY_NOTICE_ABSENT,           [EXIT_REPLACED] = KEY_NOTICE_REPLACED,
+        [EXIT_SUBSTITUTED] = KEY_NOTICE_SUBSTITUTED, [EXIT_HOST_CONTROL] = KEY_NOTICE_HOST_CONTROL};
+    if (!notices[reason]) return;
+    line->forfeit = result_reason_name(reason);
+    line->notice_phrase = PHRASE_NEW(arena, notices[reason]);
+    line->notice = phrase_text(arena, notices[reason], NULL);
+}
+
+/* For a user who has lost their seat in play. A seat that is last is still their result. */
+static void add_former(Hap__V1__MyMatch *line, const match_t *match, const former_t *former,
+                       arena_t *arena) {
+    line->name = (char *)former->name;
+    add_notice(line, former->reason, arena);
+    unsigned seat = access_slot_seat(match, former->slot);
+    const Hap__V1__Standing *standing = result_standing_of(match, seat, arena);
+    if (standing && standing->forfeit[0] && former->has_forfeited) line->rank = standing->rank;
+}
+
+/* NULL for a user who left before the match began. */
 static Hap__V1__MyMatch *line_of(const match_t *match, const char *user_id, arena_t *arena) {
     Hap__V1__MyMatch *line = MESSAGE_NEW(arena, hap__v1__my_match);
     line->match = summary_of(match, arena);
     line->host = strcmp(text_or_empty(match->settings.creator), user_id) == 0;
     unsigned seat = access_user_seat(match, user_id);
-    if (seat == NOBODY) return line->host ? line : NULL;
-
+    if (seat == NOBODY) {
+        const former_t *former = people_last_exit(match, user_id);
+        if (former && former->has_played) add_former(line, match, former, arena);
+        return line->host || line->name[0] ? line : NULL;
+    }
     line->name = match->seats[seat].name;
+    add_notice(line, match->seats[seat].forfeit, arena);
     size_t count = 0;
     Hap__V1__Duty **duties = view_duties(match, seat, arena, &count);
     for (size_t i = 0; i < count; i++) {
         ARENA_PUSH(arena, line, owed, duties[i]->text);
         ARENA_PUSH(arena, line, owed_phrases, view_duty_phrase(duties[i], arena));
     }
-    const Hap__V1__Standing *standing = summary_standing_of(match, seat, arena);
+    const Hap__V1__Standing *standing = result_standing_of(match, seat, arena);
     if (standing) line->rank = standing->rank;
     return line;
 }
@@ -157,21 +189,38 @@ static void put_user(indexing_t *indexing, const match_t *match, const log_user_
     if (line && match_is_over(match)) {
         add_member(&script, INDEX_MINE, CLASS_OVER, TIME_MAX - match->opened_ms, match->id);
     } else if (line) {
-        int64_t deadline_ms = clock_deadline_ms(match, access_user_seat(match, user->id));
+        unsigned seat = access_user_seat(match, user->id);
+        int64_t deadline_ms = clock_deadline_ms(match, seat);
         bool waits = line->n_owed > 0 && deadline_ms;
         add_member(&script, INDEX_MINE, waits ? CLASS_WAITS_FOR_ME : CLASS_GOES_ON,
                    waits ? deadline_ms : TIME_MAX - match->created_ms, match->id);
         if (line->host) script_text(&script, arena_printf(arena, "%c%s", INDEX_HOSTED, match->id));
+        if (seat != NOBODY && queue_exit_is_queue(match))
+            script_text(&script, arena_printf(arena, "%c%s", INDEX_QUEUED, match->id));
     }
     index_run(indexing->lobby, &script, "put", on_written, write_new(indexing, user->id));
+}
+
+static void follow_up(indexing_t *indexing, const match_t *match) {
+    const lobby_t *lobby = indexing->lobby;
+    for (const seat_t *seat = match->seats; seat < match->seats + match->seat_count; seat++) {
+        if (!queue_exit_is_due(lobby, match, seat)) continue;
+        indexing->writes_left++;
+        queue_exit(lobby, indexing->arena, match, seat, write_finish, indexing);
+    }
+    if (!rematch_has_lapsed(match)) return;
+    indexing->writes_left++;
+    rematch_note_lapse(lobby, indexing->arena, match, write_finish, indexing);
 }
 
 static void index_match(indexing_t *indexing, const worker_result_t *seen) {
     const match_t *match = seen->match;
     log_users_t found = log_users(seen->entries, seen->arena);
-    bool expired = indexing->request->expired;
-    indexing->response.has_webhook = *text_or_empty(match->settings.webhook_url) != '\0';
-    indexing->response.has_result = summary_has_result(match);
+    bool expired = indexing->expired;
+    if (indexing->response) {
+        indexing->response->has_webhook = *text_or_empty(match->settings.webhook_url) != '\0';
+        indexing->response->has_result = rating_has_result(match);
+    }
     indexing->revision = found.revision;
     if (match->settings.listed && expired) drop(indexing, NULL);
     if (match->settings.listed && !expired) put_public(indexing, match, seen->arena);
@@ -181,6 +230,7 @@ static void index_match(indexing_t *indexing, const worker_result_t *seen) {
         else
             put_user(indexing, match, &found.users[i], seen->arena);
     }
+    if (!expired) follow_up(indexing, match);
 }
 
 static void on_seen(void *context, const worker_result_t *seen) {
@@ -191,16 +241,55 @@ static void on_seen(void *context, const worker_result_t *seen) {
     write_finish(indexing, is_lost ? STATUS_OK : seen->status, seen->problem);
 }
 
+static void start(indexing_t wanted) {
+    indexing_t *indexing = arena_copy(wanted.arena, &wanted, sizeof wanted);
+    indexing->fresh_until_ms = store_now_ms(wanted.lobby->service->store) + DERIVED_FRESH_MS;
+    indexing->writes_left = 1; /* For the read. */
+    worker_inspect(wanted.lobby->worker, wanted.match_id, true, on_seen, indexing);
+}
+
+void indexer_run(const lobby_t *lobby, arena_t *arena, const char *match_id, lobby_done_fn *done,
+                 void *context) {
+    start((indexing_t){lobby, arena, match_id, .done = done, .context = context});
+}
+
+/* --- For the outbox ------------------------------------------------------------------------- */
+
+static void answer_outbox(void *context, status_t status, const problem_t *problem) {
+    rpc_call_t *call = context;
+    if (status == STATUS_OK)
+        rpc_reply(call, call->data);
+    else
+        rpc_refuse(call, status, problem);
+}
+
 void indexer_handle(rpc_call_t *call, void *context) {
-    const lobby_t *lobby = context;
-    indexing_t *indexing = ARENA_ARRAY(&call->arena, indexing_t, 1);
-    *indexing = (indexing_t){
-        .lobby = lobby,
-        .call = call,
-        .request = call->request,
-        .response = HAP__INTERNAL__V1__INDEX_MATCH_RESPONSE__INIT,
-        .fresh_until_ms = store_now_ms(lobby->service->store) + DERIVED_FRESH_MS,
-        .writes_left = 1, /* For the read. */
-    };
-    worker_inspect(lobby->worker, indexing->request->match_id, true, on_seen, indexing);
+    const Hap__Internal__V1__IndexMatchRequest *request = call->request;
+    call->data = MESSAGE_NEW(&call->arena, hap__internal__v1__index_match_response);
+    start((indexing_t){context, &call->arena, request->match_id, request->expired, call->data,
+                       answer_outbox, call});
+}
+
+/* --- For a call that seats or unseats somebody ---------------------------------------------- */
+
+static void answer_caller(void *context, status_t status, const problem_t *problem) {
+    (void)status;
+    (void)problem;
+    rpc_call_t *call = context;
+    rpc_reply_bytes(call, *(const bytes_t *)call->data);
+}
+
+void indexer_then_reply(const lobby_t *lobby, rpc_call_t *call, const char *match_id,
+                        bytes_t reply) {
+    call->data = arena_copy(&call->arena, &reply, sizeof reply);
+    indexer_run(lobby, &call->arena, match_id, answer_caller, call);
+}
+
+static void on_stored(rpc_call_t *call, bytes_t reply) {
+    indexer_then_reply(call->data, call, message_string(call->request, "match_id"), reply);
+}
+
+void indexer_take_call(rpc_call_t *call, void *context) {
+    const lobby_t *lobby = call->data = context;
+    worker_take_call_then(lobby->worker, call, on_stored);
 }

@@ -1,7 +1,23 @@
-/* IndexMatch: derives a match's lines in the public listing and in each of its users' lists. */
+/* Bringing the lobby up to date with a match: its lines in the public listing and in its users'
+ * lists, the queues that its players no longer wait in, and the offer of a rematch that has lapsed.
+ *
+ * The outbox has this done after every change. A call that seats or unseats somebody also does it
+ * before it answers, so whatever its caller does next, an erasure included, finds it done. */
 #pragma once
 
 #include "services/lobby/lobby.h"
 
-/* The context is a lobby_t. */
+/* IndexMatch. The context is a lobby_t. */
 void indexer_handle(rpc_call_t *call, void *context);
+
+/* It is safe to repeat. `arena` and the id must last until `done`. */
+void indexer_run(const lobby_t *lobby, arena_t *arena, const char *match_id, lobby_done_fn *done,
+                 void *context);
+
+/* Answers a call whose command has been stored, once its match has been indexed. If that fails, the
+ * call is answered all the same, and the outbox tries again. */
+void indexer_then_reply(const lobby_t *lobby, rpc_call_t *call, const char *match_id,
+                        bytes_t reply);
+
+/* Has the worker run a command, and then does the same. The context is a lobby_t. */
+void indexer_take_call(rpc_call_t *call, void *context);

@@ -12,6 +12,18 @@
 #include "services/lobby/rematch.h"
 #include "services/lobby/users.h"
 
+bool lobby_is_settled(status_t status) {
+    return status == STATUS_OK || status == STATUS_NOT_FOUND || status == STATUS_DATA_LOSS ||
+           status == STATUS_FAILED_PRECONDITION || status == STATUS_UNAUTHENTICATED;
+}
+
+rpc_caller_t lobby_user_caller(const char *user_id) {
+    rpc_caller_t caller = HAP__INTERNAL__V1__CALLER__INIT;
+    caller.role = HAP__V1__ROLE__ROLE_USER;
+    caller.user_id = (char *)user_id;
+    return caller;
+}
+
 static void enter_match(rpc_call_t *call, void *lobby) {
     worker_take_call(((lobby_t *)lobby)->worker, call);
 }
@@ -23,6 +35,12 @@ static const struct {
 } HANDLERS[] = {
     {&hap__v1__lobby_service__descriptor, "CreateMatch", creation_handle},
     {&hap__v1__lobby_service__descriptor, "EnterMatch", enter_match},
+    {&hap__v1__lobby_service__descriptor, "JoinMatch", indexer_take_call},
+    {&hap__v1__lobby_service__descriptor, "ClaimSeat", indexer_take_call},
+    {&hap__v1__lobby_service__descriptor, "LeaveMatch", indexer_take_call},
+    {&hap__v1__lobby_service__descriptor, "StartMatch", indexer_take_call},
+    {&hap__v1__host_service__descriptor, "RemovePlayer", indexer_take_call},
+    {&hap__v1__host_service__descriptor, "ReplacePlayer", indexer_take_call},
     {&hap__v1__directory_service__descriptor, "ListMatches", listings_public},
     {&hap__v1__directory_service__descriptor, "ListMyMatches", listings_mine},
     {&hap__v1__directory_service__descriptor, "QuickMatch", quick_match_handle},

@@ -8,6 +8,15 @@ typedef struct {
     worker_t *worker;
 } lobby_t;
 
-/* Call it after worker_new(), as it replaces CreateMatch's handler. `lobby` must last
+/* Call it after worker_new(), as it replaces some of the worker's handlers. `lobby` must last
  * until the service stops. */
 void lobby_serve(lobby_t *lobby);
+
+typedef void lobby_done_fn(void *context, status_t status, const problem_t *problem);
+
+/* Whether a command that the lobby sent by itself needs no second try: it was stored, or the match
+ * has no use for it. */
+bool lobby_is_settled(status_t status);
+
+/* The caller of such a command. The id may be a person's, or a stand-in that starts with "s:". */
+rpc_caller_t lobby_user_caller(const char *user_id);

@@ -9,6 +9,7 @@
 #include "common/games/games.h"
 #include "common/store/script.h"
 #include "hap/v1/directory.pb-c.h"
+#include "services/lobby/indexer.h"
 #include "services/lobby/seating.h"
 
 enum {
@@ -20,6 +21,8 @@ enum {
     /* How long after its match's wait a resent request still finds its seat. */
     TICKET_GRACE_MS = 60000,
 };
+
+static const char CREATOR[] = "s:queue";
 
 extern const char matchmaking_lua[];
 static redis_library_t library = {.source = matchmaking_lua};
@@ -33,6 +36,10 @@ typedef struct {
     bool is_recent;
     unsigned tries;
 } queuing_t;
+
+bool quick_match_made(const match_t *match) {
+    return match->settings.creator && strcmp(match->settings.creator, CREATOR) == 0;
+}
 
 static const char *queue_key(const queuing_t *queuing, const char *name) {
     return arena_printf(&queuing->call->arena, "hap:{queue:%s:%s}:%s", queuing->creation->game,
@@ -135,7 +142,8 @@ static void on_seated(seating_t *seating, status_t status) {
     response.match_id = seating->match_id;
     response.name = seating->name;
     response.token = seating->token;
-    rpc_reply(queuing->call, &response.base);
+    indexer_then_reply(seating->lobby, queuing->call, seating->match_id,
+                       message_encode(seating->arena, &response.base));
 }
 
 static status_t describe_match(const lobby_t *lobby, rpc_call_t *call,
@@ -169,7 +177,7 @@ void quick_match_handle(rpc_call_t *call, void *context) {
     queuing->creation = MESSAGE_NEW(&call->arena, hap__v1__create_match_request);
     queuing->seating = (seating_t){.lobby = context,
                                    .arena = &call->arena,
-                                   .creator = "s:queue",
+                                   .creator = CREATOR,
                                    .creation = queuing->creation,
                                    .user_id = call->caller->user_id,
                                    .user_name = call->caller->name,

@@ -6,3 +6,6 @@
 
 /* The context is a lobby_t. */
 void quick_match_handle(rpc_call_t *call, void *context);
+
+/* Whether the match is one that a queue made. */
+bool quick_match_made(const match_t *match);

@@ -2,79 +2,117 @@
 
 #include <string.h>
 
+#include "common/auth/user.h"
 #include "common/base/message.h"
 #include "common/base/refusal.h"
 #include "common/match/access.h"
+#include "common/match/limits.h"
+#include "common/match/people.h"
 #include "common/match/seats.h"
 #include "hap/v1/directory.pb-c.h"
+#include "services/lobby/indexer.h"
+#include "services/lobby/quick_match.h"
 #include "services/lobby/seating.h"
 
 enum { LIVE_WAIT_SECONDS = 120 };
+
+/* A rematch's creator is this and the old match's id. */
+static const char CREATOR_PREFIX[] = "s:rematch:";
 
 /* Lives in its call's arena. */
 typedef struct {
     seating_t seating;
     rpc_call_t *call;
     char *old_id;
+    Hap__V1__CreateMatchRequest *creation;
+    unsigned lapsed_count; /* Of the old match's rematches. */
 } rematch_t;
+
+/* Goes on to the rematch that follows the match `before`: the old match, or a lapsed rematch. */
+static void try_after(rematch_t *rematch, const char *before) {
+    if (rematch->lapsed_count >= REMATCHES_MAX) {
+        rpc_refuse(rematch->call, STATUS_RESOURCE_EXHAUSTED,
+                   PROBLEM(KEY_REMATCH_TOO_MANY, .max = REMATCHES_MAX));
+        return;
+    }
+    rematch->creation->request_id = arena_string(&rematch->call->arena, before);
+    rematch->seating.creation = rematch->creation;
+    seating_start(&rematch->seating);
+}
 
 static void on_noted(void *context, const worker_result_t *result) {
     rematch_t *rematch = context;
+    seating_t *seating = &rematch->seating;
     if (result->status != STATUS_OK) {
         rpc_refuse(rematch->call, result->status, result->problem);
         return;
     }
     Hap__V1__RematchResponse response = HAP__V1__REMATCH_RESPONSE__INIT;
-    response.match_id = rematch->seating.match_id;
-    response.name = rematch->seating.name;
-    response.token = rematch->seating.token;
-    rpc_reply(rematch->call, &response.base);
+    response.match_id = seating->match_id;
+    response.name = seating->name;
+    response.token = seating->token;
+    indexer_then_reply(seating->lobby, rematch->call, seating->match_id,
+                       message_encode(seating->arena, &response.base));
 }
 
 static void on_seated(seating_t *seating, status_t status) {
     rematch_t *rematch = CONTAINER_OF(seating, rematch_t, seating);
+    bool has_lapsed = status == STATUS_OK && seating->is_over && !seating->has_started;
+    if (has_lapsed || status == STATUS_NOT_FOUND) {
+        rematch->lapsed_count++;
+        try_after(rematch, seating->match_id);
+        return;
+    }
     if (status == STATUS_OK && !seating->token)
         status = REFUSE(&seating->problem, STATUS_FAILED_PRECONDITION, KEY_REMATCH_CLOSED);
     if (status != STATUS_OK) {
         rpc_refuse(rematch->call, status, &seating->problem);
         return;
     }
-    /* The others learn of it from the old match's view. A fixed request id keeps it to one entry
-     * for each seat. */
+    /* The others learn of it from the old match's view. This request id keeps it to one entry for
+     * each seat and each rematch. */
     Hap__V1__NoteRematchRequest note = HAP__V1__NOTE_REMATCH_REQUEST__INIT;
     note.match_id = rematch->old_id;
-    note.request_id = "rematch";
-    note.rematch_id = seating->match_id;
+    note.request_id = note.rematch_id = seating->match_id;
     worker_call(seating->lobby->worker, rematch->call->caller, &note.base, on_noted, rematch);
 }
 
-/* The old request, without its seed, boards, links and webhook. A bot
- * gets a new name, as it may bear that of a user who resigned. */
-static Hap__V1__CreateMatchRequest *creation_after(const rematch_t *rematch,
-                                                   const worker_result_t *seen) {
+/* A bot keeps its name, unless that was the name of a person whose seat it took. */
+static void copy_seats(const match_t *match, Hap__V1__CreateMatchRequest *request, arena_t *arena) {
+    request->seats = NULL;
+    request->n_seats = 0;
+    for (unsigned i = 0; i < match->seat_count; i++) {
+        const seat_t *held = &match->seats[i];
+        const former_t *starter = people_starter(match, i);
+        Hap__V1__SeatSpec *seat = MESSAGE_NEW(arena, hap__v1__seat_spec);
+        if (held->is_bot) seat->bot = seats_bot_name(held->bot_kind);
+        if (held->is_bot && !(starter && strcmp(starter->name, held->name) == 0))
+            seat->name = arena_string(arena, held->name);
+        ARENA_PUSH(arena, request, seats, seat);
+    }
+}
+
+/* The old request, without its seed, boards, links and webhook. */
+static Hap__V1__CreateMatchRequest *creation_after(const worker_result_t *seen, arena_t *arena) {
     const match_t *match = seen->match;
-    arena_t *arena = &rematch->call->arena;
     Hap__V1__CreateMatchRequest *request =
         message_copy(arena, &seen->entries.items[0]->created->request->base);
-    request->request_id = rematch->old_id;
     request->game = (char *)match->game->name;
     request->seed = "";
     request->title = "Rematch";
     request->n_gyul_boards = 0;
     request->links = request->listed = false;
     request->webhook = NULL;
-    request->fill_with = "nobody";
-    if (!request->phase_lengths)
+    /* It never starts with one player out of several. Two must both come, so it needs no filling.
+     */
+    unsigned people = seats_people(match, NOBODY);
+    request->fill_with = people > 2 ? "nobody" : "";
+    request->min_players = people > 2 ? 2 : 0;
+    if (!request->phase_lengths || quick_match_made(match))
         request->phase_lengths = MESSAGE_NEW(arena, hap__v1__phase_lengths);
     if (!request->phase_lengths->open && !match->settings.correspondence)
         request->phase_lengths->open = LIVE_WAIT_SECONDS;
-    request->seats = NULL;
-    request->n_seats = 0;
-    for (size_t i = 0; i < match->seat_count; i++) {
-        Hap__V1__SeatSpec *seat = MESSAGE_NEW(arena, hap__v1__seat_spec);
-        if (match->seats[i].is_bot) seat->bot = seats_bot_name(match->seats[i].bot_kind);
-        ARENA_PUSH(arena, request, seats, seat);
-    }
+    copy_seats(match, request, arena);
     return request;
 }
 
@@ -88,12 +126,14 @@ static status_t prepare(rematch_t *rematch, const worker_result_t *seen, problem
         return REFUSE(problem, STATUS_FAILED_PRECONDITION, KEY_REMATCH_NOT_OVER);
     const seat_t *seat = &seen->match->seats[access_viewer_seat(seen->match, &viewer)];
     seating_t *seating = &rematch->seating;
-    seating->creation = creation_after(rematch, seen);
+    rematch->creation = creation_after(seen, arena);
+    rematch->lapsed_count = seen->match->rematches_ended;
     seating->user_name = arena_string(arena, seat->name);
     /* A seat that no user holds gets a made-up user id, so that its player is recognised if they
      * ask again. */
-    seating->user_id = seat->user_id ? arena_string(arena, seat->user_id)
-                                     : arena_printf(arena, "s:%s:%u", rematch->old_id, viewer.slot);
+    bool is_users = seat->user_id && !user_is_erased(seat->user_id);
+    seating->user_id = is_users ? arena_string(arena, seat->user_id)
+                                : arena_printf(arena, "s:%s:%u", rematch->old_id, viewer.slot);
     return STATUS_OK;
 }
 
@@ -104,10 +144,15 @@ static void on_seen(void *context, const worker_result_t *seen) {
         return;
     }
     status_t status = prepare(rematch, seen, &rematch->seating.problem);
-    if (status == STATUS_OK)
-        seating_start(&rematch->seating);
-    else
+    const match_t *old = seen->match;
+    if (status != STATUS_OK) {
         rpc_refuse(rematch->call, status, &rematch->seating.problem);
+    } else if (old->rematch_id[0]) {
+        memcpy(rematch->seating.match_id, old->rematch_id, MATCH_ID_SIZE);
+        seating_start(&rematch->seating);
+    } else {
+        try_after(rematch, old->ended_rematch_id[0] ? old->ended_rematch_id : old->id);
+    }
 }
 
 void rematch_handle(rpc_call_t *call, void *context) {
@@ -117,10 +162,39 @@ void rematch_handle(rpc_call_t *call, void *context) {
     *rematch = (rematch_t){
         .seating = {.lobby = lobby,
                     .arena = &call->arena,
-                    .creator = "s:rematch",
+                    .creator =
+                        arena_printf(&call->arena, "%s%s", CREATOR_PREFIX, request->match_id),
                     .done = on_seated},
         .call = call,
         .old_id = request->match_id,
     };
     worker_inspect(lobby->worker, request->match_id, true, on_seen, rematch);
+}
+
+bool rematch_has_lapsed(const match_t *match) {
+    const char *creator = match->settings.creator;
+    return match_is_over(match) && !match->has_started && creator &&
+           strncmp(creator, CREATOR_PREFIX, strlen(CREATOR_PREFIX)) == 0;
+}
+
+typedef struct {
+    lobby_done_fn *done;
+    void *context;
+} lapse_t;
+
+static void on_lapse_noted(void *context, const worker_result_t *result) {
+    const lapse_t *lapse = context;
+    lapse->done(lapse->context, lobby_is_settled(result->status) ? STATUS_OK : result->status,
+                result->problem);
+}
+
+void rematch_note_lapse(const lobby_t *lobby, arena_t *arena, const match_t *match,
+                        lobby_done_fn *done, void *context) {
+    rpc_caller_t caller = lobby_user_caller(match->settings.creator);
+    Hap__V1__NoteRematchEndedRequest note = HAP__V1__NOTE_REMATCH_ENDED_REQUEST__INIT;
+    note.match_id = match->settings.creator + strlen(CREATOR_PREFIX);
+    note.request_id = note.rematch_id = (char *)match->id;
+    lapse_t lapse = {done, context};
+    worker_call(lobby->worker, &caller, &note.base, on_lapse_noted,
+                arena_copy(arena, &lapse, sizeof lapse));
 }

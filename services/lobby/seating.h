@@ -14,7 +14,8 @@ struct seating {
     arena_t *arena;
     const char *creator; /* A user id that belongs to no person. With the request's id it names the
                             match. */
-    const Hap__V1__CreateMatchRequest *creation;
+    const Hap__V1__CreateMatchRequest
+        *creation; /* If NULL, set `match_id` to a match that was made. */
     const char *user_id;
     const char *user_name; /* Gets a number if another player has it. */
     seating_done_fn *done;
@@ -25,6 +26,7 @@ struct seating {
     char *token;     /* NULL if there was no seat to be had. */
     bool has_joined; /* In this call, rather than before it. */
     bool is_open;
+    bool has_started;
     bool is_over;
 
     problem_t problem;

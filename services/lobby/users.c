@@ -3,7 +3,7 @@
 #include <sodium.h>
 
 #include "common/auth/user.h"
-#include "common/base/notation.h"
+#include "common/base/names.h"
 #include "common/base/refusal.h"
 #include "hap/v1/user.pb-c.h"
 
@@ -26,7 +26,7 @@ static status_t guest_claims(const lobby_t *lobby, const Hap__V1__SignInGuestReq
         sodium_bin2hex(claims->user_id + 2, sizeof claims->user_id - 2, id, sizeof id);
     }
     claims->expires_ms = now_ms + GUEST_TOKEN_LIFETIME_MS;
-    return player_name_parse(request->name, claims->name, problem);
+    return name_parse(request->name, claims->name, problem);
 }
 
 void users_sign_in_guest(rpc_call_t *call, void *context) {

@@ -2,7 +2,7 @@
 
 #include "common/base/refusal.h"
 #include "common/games/games.h"
-#include "common/match/summary.h"
+#include "common/match/rating.h"
 #include "common/runtime/log.h"
 #include "hap/internal/v1/platform.pb-c.h"
 #include "services/scoring/leaderboard.h"
@@ -20,9 +20,10 @@ typedef struct {
     int64_t fresh_until_ms;
     int64_t ended_ms;
     size_t count;
-    player_key_t players[MATCH_SEATS_MAX];
-    bool is_guest[MATCH_SEATS_MAX];
-    const Hap__V1__Standing *standings[MATCH_SEATS_MAX];
+    rated_player_t *seats;
+    /* The seats' users, in order, without those who have been erased. */
+    size_t user_count;
+    player_key_t users[MATCH_SEATS_MAX];
     unsigned tries;
 } rating_job_t;
 
@@ -48,27 +49,27 @@ static void on_written(void *context, const redis_result_t *result) {
 /* Brings a seat's record up to date, and adds it and its line of history to the call. */
 static void add_result(script_t *script, const rating_job_t *job, size_t seat,
                        Hap__V1__Rating *rating, skill_t skill) {
-    const Hap__V1__Standing *standing = job->standings[seat];
+    const rated_player_t *player = &job->seats[seat];
     Hap__V1__RatedMatch line = HAP__V1__RATED_MATCH__INIT;
     line.match_id = (char *)job->id;
     line.finished = timestamp_new(script->arena, job->ended_ms);
-    line.rank = standing->rank;
+    line.rank = player->rank;
     line.players = job->count;
-    line.score = standing->score;
+    line.score = player->score;
     line.rating_before = rating->rating;
     line.rating_after = skill_rating(skill);
 
-    rating->name = standing->name;
+    rating->name = (char *)player->name;
     rating->mu = skill.mu;
     rating->sigma = skill.sigma;
     rating->rating = line.rating_after;
     rating->matches++;
-    rating->wins += standing->rank == 1;
+    rating->wins += player->rank == 1;
 
     script_message(script, &rating->base);
     script_text(script, arena_printf(script->arena, "%.17g", rating->rating));
     script_message(script, &line.base);
-    script_number(script, job->is_guest[seat]);
+    script_number(script, user_is_guest(player->user_id));
 }
 
 static void on_read(void *context, const redis_result_t *result) {
@@ -83,54 +84,61 @@ static void on_read(void *context, const redis_result_t *result) {
     skill_t before[MATCH_SEATS_MAX] = {0};
     skill_t after[MATCH_SEATS_MAX];
     uint32_t ranks[MATCH_SEATS_MAX] = {0};
-    for (size_t i = 0; i < count; i++) {
-        ratings[i] = rating_store_read(arena, result->reply->element[i]);
-        before[i] = (skill_t){ratings[i]->mu, ratings[i]->sigma};
-        ranks[i] = job->standings[i]->rank;
+    for (size_t seat = 0, user = 0; seat < count; seat++) {
+        /* An erased player's rating is gone, so they count as a newcomer. */
+        bool is_user = user_is_person(job->seats[seat].user_id);
+        ratings[seat] = is_user ? rating_store_read(arena, result->reply->element[user++]) : NULL;
+        before[seat] =
+            is_user ? (skill_t){ratings[seat]->mu, ratings[seat]->sigma} : SKILL_AT_FIRST;
+        ranks[seat] = job->seats[seat].rank;
     }
     skill_update(before, ranks, count, after);
 
-    script_t script = rating_store_script(arena, job->game, job->players, count);
+    script_t script = rating_store_script(arena, job->game, job->users, job->user_count);
     script.writes = true;
     script_text(&script, job->id);
     script_number(&script, job->fresh_until_ms);
     script_number(&script, job->ended_ms);
     script_number(&script, HISTORY_MAX);
-    for (size_t i = 0; i < count; i++) {
-        script_text(&script, job->players[i].text);
-        script_bytes(&script, redis_reply_bytes(result->reply->element[i]));
-        add_result(&script, job, i, ratings[i], after[i]);
+    for (size_t seat = 0, user = 0; seat < count; seat++) {
+        if (!ratings[seat]) continue;
+        script_text(&script, job->users[user].text);
+        script_bytes(&script, redis_reply_bytes(result->reply->element[user++]));
+        if (job->seats[seat].has_forfeited) after[seat] = skill_forfeit(before, ranks, count, seat);
+        add_result(&script, job, seat, ratings[seat], after[seat]);
     }
     rating_store_run(job->ratings, &script, "rate", on_written, job);
 }
 
 static void rate_read(rating_job_t *job) {
     script_t script = rating_store_script(&job->call->arena, job->game, NULL, 0);
-    for (size_t i = 0; i < job->count; i++) script_text(&script, job->players[i].text);
+    for (size_t i = 0; i < job->user_count; i++) script_text(&script, job->users[i].text);
     rating_store_run(job->ratings, &script, "read", on_read, job);
 }
 
 static void on_seen(void *context, const worker_result_t *seen) {
     rating_job_t *job = context;
     const match_t *match = seen->match;
-    if (seen->status != STATUS_OK || !summary_has_result(match)) {
+    if (seen->status != STATUS_OK || !rating_has_result(match)) {
         rate_finish(job, seen->status, seen->problem);
         return;
     }
     job->game = match->game;
     job->ended_ms = match->opened_ms;
     job->count = match->seat_count;
-    for (unsigned seat = 0; seat < match->seat_count; seat++) {
-        job->players[seat] = player_key(match->seats[seat].user_id);
-        job->is_guest[seat] = user_is_guest(match->seats[seat].user_id);
-        const Hap__V1__Standing *standing = summary_standing_of(match, seat, seen->arena);
-        if (!standing) {
-            log_error("match %s is not rated: %s gave no standing for seat %u", match->id,
-                      match->game->name, seat + 1);
-            rate_finish(job, STATUS_OK, NULL);
-            return;
-        }
-        job->standings[seat] = message_copy(&job->call->arena, &standing->base);
+    arena_t *arena = &job->call->arena;
+    job->seats = rating_players(match, arena);
+    if (!job->seats) {
+        log_error("match %s is not rated: %s left a seat out of its standings", match->id,
+                  match->game->name);
+        rate_finish(job, STATUS_OK, NULL);
+        return;
+    }
+    for (rated_player_t *player = job->seats; player < job->seats + job->count; player++) {
+        player->name = arena_string(arena, player->name);
+        player->user_id = arena_string(arena, player->user_id);
+        if (user_is_person(player->user_id))
+            job->users[job->user_count++] = player_key(player->user_id);
     }
     rate_read(job);
 }

@@ -1,6 +1,8 @@
 #include "services/scoring/skill.h"
 
+#include <assert.h>
 #include <math.h>
+#include <stdbool.h>
 
 /* How far a performance strays from the skill behind it. */
 static const double BETA = 25.0 / 6;
@@ -33,24 +35,42 @@ static draw_t draw_for(uint32_t rank, const skill_t *skills, const uint32_t *ran
     return draw;
 }
 
-void skill_update(const skill_t *before, const uint32_t *ranks, size_t count, skill_t *after) {
+static skill_t updated(const skill_t *before, const uint32_t *ranks, size_t count, size_t player) {
     double total_variance = 0;
     for (size_t i = 0; i < count; i++) total_variance += variance_of(before[i]) + BETA * BETA;
     double spread = sqrt(total_variance);
 
-    for (size_t i = 0; i < count; i++) {
-        double surprise = 0;
-        double information = 0;
-        for (size_t other = 0; other < count; other++) {
-            if (ranks[other] > ranks[i]) continue;
-            draw_t draw = draw_for(ranks[other], before, ranks, count, spread);
-            double chance = exp(before[i].mu / spread) / draw.strength;
-            surprise += ((other == i) - chance) / draw.ties;
-            information += chance * (1 - chance) / draw.ties;
-        }
-        double variance = variance_of(before[i]);
-        double shrink = pow(sqrt(variance) / spread, 3) * information;
-        after[i].mu = before[i].mu + variance / spread * surprise;
-        after[i].sigma = sqrt(variance * fmax(1 - shrink, KAPPA));
+    double surprise = 0;
+    double information = 0;
+    for (size_t other = 0; other < count; other++) {
+        if (ranks[other] > ranks[player]) continue;
+        draw_t draw = draw_for(ranks[other], before, ranks, count, spread);
+        double chance = exp(before[player].mu / spread) / draw.strength;
+        surprise += ((other == player) - chance) / draw.ties;
+        information += chance * (1 - chance) / draw.ties;
     }
+    double variance = variance_of(before[player]);
+    double shrink = pow(sqrt(variance) / spread, 3) * information;
+    return (skill_t){before[player].mu + variance / spread * surprise,
+                     sqrt(variance * fmax(1 - shrink, KAPPA))};
+}
+
+void skill_update(const skill_t *before, const uint32_t *ranks, size_t count, skill_t *after) {
+    for (size_t i = 0; i < count; i++) after[i] = updated(before, ranks, count, i);
+}
+
+/* Ties go to the stronger player, which is the order that costs the last one most. */
+static bool is_ahead(const skill_t *skills, const uint32_t *ranks, size_t one, size_t other) {
+    if (ranks[one] != ranks[other]) return ranks[one] < ranks[other];
+    return skills[one].mu != skills[other].mu ? skills[one].mu > skills[other].mu : one < other;
+}
+
+skill_t skill_forfeit(const skill_t *before, const uint32_t *ranks, size_t count, size_t player) {
+    assert(count <= SKILL_PLAYERS_MAX);
+    uint32_t order[SKILL_PLAYERS_MAX] = {0};
+    for (size_t i = 0; i < count; i++)
+        for (size_t other = 0; other < count; other++)
+            order[i] += is_ahead(before, ranks, other, i);
+    order[player] = count;
+    return updated(before, order, count, player);
 }

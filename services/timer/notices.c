@@ -2,7 +2,8 @@
 
 #include "common/json/json.h"
 #include "common/match/clock.h"
-#include "common/match/summary.h"
+#include "common/match/rating.h"
+#include "common/match/result.h"
 #include "common/record/report.h"
 #include "hap/v1/webhook.pb-c.h"
 #include "services/timer/discord.h"
@@ -37,7 +38,9 @@ static void add_standard(reading_t *reading, const char *type) {
     data.deadline = timestamp_new(scratch, clock_deadline_ms(match, NOBODY));
     for (unsigned seat = 0; seat < match->seat_count; seat++)
         ARENA_PUSH(scratch, &data, players, match->seats[seat].name);
-    data.standings = summary_standings(match, scratch, &data.n_standings);
+    data.standings = result_final_standings(match, scratch, &data.n_standings);
+    data.rated = match->unrated == RATED;
+    data.unrated_reason = rating_reason_name(match->unrated);
 
     Hap__V1__WebhookPayload payload = HAP__V1__WEBHOOK_PAYLOAD__INIT;
     payload.type = (char *)type;
@@ -65,10 +68,14 @@ static void tell_discord(reading_t *reading) {
     arena_t *scratch = &reading->replay.scratch;
     if (reading->position_end <= reading->from) return;
     buffer_t text = {0};
-    if (match->phase == &PHASE_ABORTED)
-        buffer_append_text(&text, "The match was aborted.");
-    else if (reading->replay.effects.closed == match->game->record->round_phase)
-        report_public(match, scratch, &text);
+    if (reading->replay.effects.closed == match->game->record->round_phase) {
+        report_for_chat(match, scratch, &text);
+    } else if (match_is_over(match)) {
+        bool is_aborted = match->phase == &PHASE_ABORTED;
+        buffer_append_text(&text,
+                           is_aborted ? "The match was aborted." : "The match was conceded.");
+        report_standings(match, scratch, &text);
+    }
     discord_messages_t messages = discord_messages(buffer_text(&text), scratch);
     for (size_t i = 0; i < messages.n_bodies; i++) add(reading, messages.bodies[i]);
     buffer_fini(&text);

@@ -14,6 +14,7 @@ import {
   checkWatch,
 } from "./frozen/checks.mjs";
 import { readCorpus } from "./frozen/corpus.mjs";
+import { correctRated } from "./frozen/corrections.mjs";
 import { differences } from "./frozen/difference.mjs";
 import { ratedSince } from "./frozen/ratings.mjs";
 import { Receiver } from "./frozen/receiver.mjs";
@@ -41,6 +42,7 @@ const checkEach = async (items, check) => (await mapConcurrently(items, check)).
 for (const folder of folders) {
   const format = basename(folder);
   const corpus = readCorpus(folder);
+  correctRated(corpus.expected);
   const schema = new Schema(corpus.schema);
   const { matches, platform, webhookPort, frozenMs } = corpus.expected;
 

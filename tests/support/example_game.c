@@ -95,7 +95,7 @@ static status_t picture(const match_t *match, arena_t *arena, buffer_t *out, pro
 /* The hooks that this game has little or no use for. */
 
 static uint32_t rules_version(void) {
-    return 1;
+    return SHARED_RULES_VERSION;
 }
 
 static status_t admit_settings(const entry_t *entry, Hap__V1__DecidedSettings *decided,

@@ -49,6 +49,8 @@ static Hap__Internal__V1__Caller caller_of(sandbox_t *sandbox, int who) {
         caller.role = who >= AS_CLAIM ? HAP__V1__ROLE__ROLE_CLAIM : HAP__V1__ROLE__ROLE_SEAT;
         caller.seat = who % AS_CLAIM;
         caller.generation = sandbox->generations[caller.seat];
+        if (who >= AS_CLAIM && sandbox->claiming_user)
+            caller.user_id = (char *)sandbox->claiming_user;
     } else {
         caller.role = who == AS_HOST        ? HAP__V1__ROLE__ROLE_HOST
                       : who == AS_SPECTATOR ? HAP__V1__ROLE__ROLE_SPECTATOR
@@ -58,7 +60,7 @@ static Hap__Internal__V1__Caller caller_of(sandbox_t *sandbox, int who) {
 }
 
 static void hear(sandbox_t *sandbox, int who, const void *message) {
-    if (who < SANDBOX_VIEWERS) message_pack(message, &sandbox->heard[who]);
+    if (who < SANDBOX_VIEWERS && message) message_pack(message, &sandbox->heard[who]);
 }
 
 /* Takes up any seat token or claim code in a reply, as its new holder would. */
@@ -251,7 +253,11 @@ status_t sandbox_try(sandbox_t *sandbox, int who, const char *method, const char
     if (json_read(&sandbox->arena, spec->request, (bytes_t){(const uint8_t *)json, strlen(json)},
                   &request, &sandbox->problem) != STATUS_OK)
         fail_msg("%s: %s", json, sandbox->problem.text);
+    return sandbox_send(sandbox, who, request);
+}
 
+status_t sandbox_send(sandbox_t *sandbox, int who, const ProtobufCMessage *request) {
+    const method_spec_t *spec = method_of_request(request->descriptor);
     Hap__Internal__V1__Caller caller = caller_of(sandbox, who);
     match_call_t call = {.caller = &caller,
                          .request = request,

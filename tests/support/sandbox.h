@@ -46,6 +46,7 @@ typedef struct {
     size_t n_log;
     entry_t **log;
     uint32_t generations[SANDBOX_SEATS_MAX]; /* Of the latest token handed out for each slot. */
+    const char *claiming_user; /* The id of the user whose token comes with a claim; may be NULL. */
 
     /* Of the last call or entry. */
     problem_t problem;
@@ -68,6 +69,9 @@ sandbox_t *sandbox_open(const char *game, const char *settings, ...) PRINTF_LIKE
 /* Any call by its method's name, with its fields. After a command, whatever falls due is done. */
 status_t sandbox_try(sandbox_t *sandbox, int who, const char *method, const char *fields, ...)
     PRINTF_LIKE(4, 5);
+
+/* The same for a request that is made already, such as one that only the lobby sends. */
+status_t sandbox_send(sandbox_t *sandbox, int who, const ProtobufCMessage *request);
 
 void *sandbox_accepted(sandbox_t *sandbox, status_t status, int line);
 void sandbox_refused(const sandbox_t *sandbox, status_t status, status_t expected,

@@ -91,6 +91,7 @@ test("listed matches are paged, the newest first, and leave the list as they sta
     phase: "open",
     players: ["ann"],
     freeSeats: 1,
+    unratedReason: "no-user",
   });
   const paged = await pages(LIST, jwt("reader"), { pageSize: 2 });
   assert.deepEqual(

@@ -101,7 +101,10 @@ test("a series of matches, with ties, gives openskill's numbers", async () => {
 
 test("Hap Hunt has ratings of its own", async () => {
   const seats = ["a", "b"].map((name) => ({ name, userId: name }));
-  const { standings } = await (await stack.create({ seats })).skipTo("finished");
+  const match = await stack.create({ seats });
+  await match.skipTo("round", 1);
+  await match.orderAll();
+  const { standings } = await match.skipTo("finished");
   const [[winner]] = rate([[rating()], [rating()]], {
     rank: standings.map(({ rank }) => rank),
     tau: 25 / 300,
@@ -142,7 +145,7 @@ test("matches that end together count once each, though the outbox repeats and s
   near(busy.mu, expected.mu);
 });
 
-test("a bot, a chosen seed, a stranger, a resignation, solitude or an abort means unrated", async () => {
+test("a bot, a chosen seed, a stranger, solitude or an abort means unrated", async () => {
   const unrated = [
     shortGyul(["plain", "other", { bot: "random" }]),
     shortGyul(["plain", "other"], { seed: "chosen" }),
@@ -150,9 +153,6 @@ test("a bot, a chosen seed, a stranger, a resignation, solitude or an abort mean
     shortGyul(["plain"]),
   ];
   await Promise.all(unrated.map(async (settings) => playGyul(await stack.create(settings))));
-  const resigned = await stack.create(shortGyul(["plain", "other", "quitter"]));
-  await resigned.send("quitter", "TableService/Resign");
-  await playGyul(resigned);
   await (await stack.create(shortGyul(["plain", "other"]))).send(HOST, "HostService/AbortMatch");
   await outboxIsEmpty();
   const { rating: plain, history } = await playerOf("plain");

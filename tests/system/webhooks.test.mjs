@@ -63,6 +63,8 @@ describe("webhooks", { concurrency: true }, () => {
       round: 1,
       players: ["ann", "bob"],
       standings: [],
+      rated: true,
+      unratedReason: "",
     });
     const places = (lines) => lines.map(({ name, rank, score }) => [name, rank, score ?? 0]);
     assert.deepEqual(places(payloads[3].data.standings), places(standings));

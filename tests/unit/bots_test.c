@@ -320,8 +320,9 @@ static void greedy_takes_good_offers_only(void **state) {
     assert_false(accepts(BOT_GREEDY, "'cards':['CRB']", "'cards':['CGW']"));
     assert_false(accepts(BOT_GREEDY, "'powers':['restriction-2']", ""));
     assert_false(accepts(BOT_GREEDY, "'powers':['bonus-2']", ""));
-    /* Taking a useless 1 would free a rival's jammed hand for nothing. */
-    assert_false(accepts(BOT_GREEDY, "'moves':[1]", ""));
+    /* P10. These do it no harm. */
+    assert_true(accepts(BOT_GREEDY, "'moves':[1]", ""));
+    assert_true(accepts(BOT_GREEDY, "'cardinals':['NS']", ""));
     assert_true(accepts(BOT_GREEDY, "'moves':[1],'cards':['?\?\?','?\?\?']", ""));
     for (bot_kind_t kind = 0; kind < BOT_KIND_COUNT; kind++) {
         assert_false(accepts(kind, "'cards':['CRB']", "'powers':['bonus-1']"));

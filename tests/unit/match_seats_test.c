@@ -3,7 +3,6 @@
 
 #include "common/base/memory.h"
 #include "common/match/limits.h"
-#include "common/match/summary.h"
 #include "tests/support/sandbox.h"
 
 #define HUNT "'game':'hap-hunt',"
@@ -112,7 +111,7 @@ static void an_open_match_starts_when_its_seats_are_filled(void **state) {
     CALL(s, AS_USER + 1, "JoinMatch", "'invitation':'%s'", invitation);
     CALL(s, AS_USER + 2, "JoinMatch", "'invitation':'%s'", invitation);
     assert_phase(s, "pregame", 0);
-    assert_true(summary_is_rated(s->match));
+    assert_true(s->match->unrated == RATED);
     REFUSED(s, FAILED_PRECONDITION, "all taken", AS_USER + 3, "JoinMatch", "'invitation':'%s'",
             invitation);
     REFUSED(s, FAILED_PRECONDITION, "resign", ANN, "LeaveMatch", NO_FIELDS);

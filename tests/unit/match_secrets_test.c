@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "common/base/memory.h"
-#include "common/match/summary.h"
+#include "common/match/result.h"
 #include "tests/support/sandbox.h"
 
 enum { ROUNDS = 5, ANN_AND_BOB = 1 << ANN | 1 << BOB };
@@ -185,7 +185,7 @@ static void pry(sandbox_t *s, int who) {
 static void overhear_summary(sandbox_t *s) {
     match_t *match = s->match;
     size_t standing_count;
-    summary_standings(match, &s->arena, &standing_count);
+    result_final_standings(match, &s->arena, &standing_count);
     buffer_printf(&s->heard[AS_SPECTATOR], "%s %u %u %d %ld %zu %ld\n", match->phase->name,
                   match->round, match->phases_opened, match->reminded, (long)match->deadline_ms,
                   standing_count, (long)due_time_ms(match));

@@ -169,8 +169,8 @@ static void r9_names_stay_text_in_a_report(void **state) {
                            "```\n<a ```@everyone\n<b **b**\n```\n",
                            names, COUNT_OF(names), &out);
     assert_string_equal(buffer_text(&out),
-                        "- \\*\\*b\\*\\* takes SRB* from mary_jane.\n- \\# \\[x](y) waits.\n"
-                        "```\n<a ˋˋˋ@\u200Beveryone\n<b **b**\n```\n");
+                        "- ∗∗b∗∗ takes SRB* from mary_jane.\n- ♯ ［x](y) waits.\n"
+                        "```\n<a ˋˋˋ＠everyone\n<b ∗∗b∗∗\n```\n");
     buffer_fini(&out);
 }
 

@@ -11,7 +11,7 @@
 _Static_assert((int)GYUL_PLAYERS_MAX <= (int)MATCH_SEATS_MAX, "a match has room for every player");
 
 static uint32_t rules_version(void) {
-    return GYUL_RULES_VERSION;
+    return SHARED_RULES_VERSION;
 }
 
 static bot_move_t bot_move(const match_t *match, const bot_situation_t *situation, arena_t *arena) {
@@ -44,6 +44,7 @@ const game_t gyul_game = {
 
     .check_close = gyul_check_close,
     .close = gyul_close,
+    .conceded = gyul_conceded,
     .may_act = gyul_may_act,
     .readiness = gyul_readiness,
     .interrupted = gyul_interrupted,

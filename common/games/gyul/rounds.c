@@ -3,6 +3,7 @@
 #include "common/games/gyul/state.h"
 #include "common/match/events.h"
 #include "common/match/phase.h"
+#include "common/match/result.h"
 #include "common/match/seats.h"
 
 /* Y7. A longer outage voids the round. This is a rule, and changing it needs a new version. */
@@ -39,16 +40,38 @@ static void open_round(match_t *match, effects_t *effects) {
     phase_open(match, effects, &GYUL_PHASE_ROUND, match->round);
 }
 
-/* Who plays on: everybody until the scored rounds are over, and then those tied at the top. */
+/* Who plays on: everybody until the scored rounds are over, and then those tied at the top, among
+ * the seats that have not forfeited (G8). */
 static gyul_seats_t contenders(const match_t *match) {
     const gyul_state_t *state = gyul_state(match);
     if (match->round < state->settings.rounds) return state->last.players;
-    if (match->round == state->settings.rounds)
-        return gyul_leaders(state->totals, state->last.players);
+    gyul_seats_t staying = (seat_bit(match->seat_count) - 1) & ~result_forfeits(match, NULL);
+    gyul_seats_t tied = state->last.players & staying;
+    if (match->round == state->settings.rounds || !tied)
+        return gyul_leaders(state->totals, staying);
     int32_t points[GYUL_PLAYERS_MAX] = {0};
     for (unsigned seat = 0; seat < match->seat_count; seat++)
         points[seat] = state->last.sheets[seat].sheet.points;
-    return gyul_leaders(points, state->last.players);
+    return gyul_leaders(points, tied);
+}
+
+/* `left` is the winner, or those whom the seed decides between, or nobody if all have forfeited. */
+static void finish(match_t *match, gyul_seats_t left, effects_t *effects) {
+    gyul_state_t *state = match->state;
+    if (!left) {
+        state->winner = NOBODY;
+        phase_end_match(match, effects, &PHASE_FINISHED, KEY_EVENT_FINISHED, PARAMS());
+        return;
+    }
+    bool is_alone = (left & (left - 1)) == 0;
+    state->winner = is_alone ? (unsigned)__builtin_ctzll(left) : gyul_draw_winner(&state->seed, left);
+    phase_end_match(match, effects, &PHASE_FINISHED,
+                    is_alone ? KEY_GYUL_EVENT_WON : KEY_GYUL_EVENT_WON_BY_DRAW,
+                    PARAMS(.player = match->seats[state->winner].name));
+}
+
+void gyul_conceded(match_t *match, unsigned winner) {
+    ((gyul_state_t *)match->state)->winner = winner;
 }
 
 static void close_round(match_t *match, effects_t *effects) {
@@ -65,13 +88,9 @@ static void close_round(match_t *match, effects_t *effects) {
 
     gyul_seats_t left = state->present.players = contenders(match);
     uint32_t rounds = state->settings.rounds;
-    bool is_alone = (left & (left - 1)) == 0;
-    if (match->round >= rounds && (is_alone || match->round == rounds + GYUL_TIEBREAKERS_MAX)) {
-        state->winner =
-            is_alone ? (unsigned)__builtin_ctzll(left) : gyul_draw_winner(&state->seed, left);
-        phase_end_match(match, effects, &PHASE_FINISHED,
-                        is_alone ? KEY_GYUL_EVENT_WON : KEY_GYUL_EVENT_WON_BY_DRAW,
-                        PARAMS(.player = match->seats[state->winner].name));
+    bool is_tied = (left & (left - 1)) != 0;
+    if (match->round >= rounds && (!is_tied || match->round == rounds + GYUL_TIEBREAKERS_MAX)) {
+        finish(match, left, effects);
         return;
     }
     for (unsigned seat = 0; is_scored && seat < match->seat_count; seat++)

@@ -38,12 +38,13 @@ void gyul_private_view(const match_t *match, unsigned seat, Hap__V1__View *view,
 
 Hap__V1__Standing **gyul_standings(const match_t *match, arena_t *arena, size_t *count) {
     const gyul_state_t *state = gyul_state(match);
-    *count = state->last.players && match->phase != &PHASE_ABORTED ? match->seat_count : 0;
+    bool is_finished = match->phase == &PHASE_FINISHED;
+    *count = is_finished || (state->last.players && !match_is_over(match)) ? match->seat_count : 0;
     if (*count == 0) return NULL;
     Hap__V1__Standing **standings = ARENA_ARRAY(arena, Hap__V1__Standing *, *count);
     for (unsigned seat = 0; seat < *count; seat++)
         standings[seat] = standing_new(match, seat, state->totals[seat], arena);
-    if (match->phase == &PHASE_FINISHED) standings[state->winner]->head_of_household = true;
+    if (is_finished && state->winner != NOBODY) standings[state->winner]->head_of_household = true;
     standings_rank(standings, *count);
     return standings;
 }

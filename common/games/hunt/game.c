@@ -57,6 +57,7 @@ const game_t hunt_game = {
     .check_close = hunt_check_close,
     .resume_check = hunt_resume_check,
     .close = hunt_close,
+    .conceded = hunt_conceded,
     .readiness = hunt_readiness,
     .renamed = hunt_renamed,
     .bot_move = bot_move,

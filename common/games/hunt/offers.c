@@ -1,8 +1,12 @@
 #include "common/games/hunt/offers.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 
+#include "common/base/memory.h"
 #include "common/base/message.h"
+#include "common/match/bots.h"
+#include "common/match/events.h"
 
 word_t offer_id(const offer_t *offer) {
     word_t id;
@@ -40,4 +44,44 @@ phrase_key_t offer_as_done(const match_t *match, const offer_t *offer, arena_t *
     params->parts = hunt_items_parts(&offer->trade.give, arena, &params->n_parts);
     params->other_parts = hunt_items_parts(&offer->trade.take, arena, &params->n_other_parts);
     return offer_is_gift(offer) ? KEY_HUNT_EVENT_GAVE : KEY_HUNT_EVENT_TRADED;
+}
+
+void offer_tell_parties(match_t *match, effects_t *effects, unsigned actor, const offer_t *offer,
+                         const char *kind, phrase_key_t key) {
+    const unsigned parties[] = {offer->trade.from, offer->trade.to};
+    unsigned other = parties[actor == offer->trade.from];
+    bots_wake(match, other);
+    for (size_t i = 0; i < COUNT_OF(parties); i++) {
+        Hap__V1__Event *event = EVENT(match, effects, seat_bit(parties[i]), kind, actor, key,
+                                      .other_player = match->seats[other].name);
+        if (!event) continue;
+        event->to = (char *)event->params->other_player;
+        event->offer = offer_message(match, offer, parties[i], effects->arena);
+    }
+}
+
+void offers_lapse(match_t *match, effects_t *effects) {
+    hunt_state_t *state = match->state;
+    for (size_t i = 0; i < state->offer_count && !match_is_version_1(match); i++)
+        offer_tell_parties(match, effects, state->offers[i].trade.from, &state->offers[i],
+                           "offer-lapsed", KEY_HUNT_EVENT_OFFER_LAPSED);
+    free(state->offers);
+    state->offers = NULL;
+    state->offer_count = 0;
+}
+
+phrases_t offers_order_warnings(const match_t *match, unsigned seat, const hunt_order_t *order,
+                                arena_t *arena) {
+    const hunt_state_t *state = hunt_state(match);
+    phrases_t warnings = hunt_warnings(&state->game, seat, order, arena);
+    for (size_t i = 0; order && i < state->offer_count && !match_is_version_1(match); i++) {
+        const offer_t *offer = &state->offers[i];
+        problem_t why;
+        if (offer->trade.from == seat &&
+            hunt_trade_spoils(&state->game, &offer->trade, seat, order, &why))
+            PHRASES_ADD(&warnings, KEY_HUNT_OFFER_WOULD_SPOIL,
+                        .player = match->seats[offer->trade.to].name,
+                        .value = offer_id(offer).text, .cause = problem_phrase(&why, arena));
+    }
+    return warnings;
 }

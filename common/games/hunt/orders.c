@@ -1,6 +1,6 @@
 /* What a player submits: a tome taken, picks, a start square and orders. */
 #include "common/games/hunt/commands.h"
-#include "common/games/hunt/state.h"
+#include "common/games/hunt/offers.h"
 #include "common/match/access.h"
 #include "common/match/events.h"
 #include "common/match/phase.h"
@@ -73,6 +73,28 @@ static status_t read_order(const match_t *match, unsigned seat, const Hap__V1__O
     return hunt_order_parse_for(&hunt_state(match)->game, seat, message, order, problem);
 }
 
+/* A trade may have made one of the standing order's extras void. Clients send it again with each new
+ * move, which it must not block, so this takes it out and says whether it did. */
+static bool drop_void_extras(const match_t *match, unsigned seat, hunt_order_t *order) {
+    const hunt_order_t *standing = hunt_standing_order(match, seat);
+    unsigned dropped = hunt_void_extras(&hunt_state(match)->game, seat, standing);
+    if (dropped) dropped &= ~order_parts_with_dependants(hunt_order_changes(standing, order));
+    if (!dropped || dropped == order->parts) return false;
+    order->parts &= ~dropped;
+    return true;
+}
+
+static status_t admit_order(const match_t *match, command_t *command, problem_t *problem) {
+    (void)problem; /* The check refuses whatever is wrong. */
+    Hap__V1__SubmitOrderRequest *request = command->entry->submit_order;
+    hunt_order_t order;
+    if (hunt_standing_order(match, command->seat) &&
+        read_order(match, command->seat, request->order, &order, NULL) == STATUS_OK &&
+        drop_void_extras(match, command->seat, &order))
+        request->order = hunt_order_message(&hunt_state(match)->game, &order, command->arena);
+    return STATUS_OK;
+}
+
 static status_t check_order(const match_t *match, command_t *command, problem_t *problem) {
     const Hap__V1__SubmitOrderRequest *request = command->entry->submit_order;
     hunt_order_t *order = COMMAND_KEEP(command, hunt_order_t);
@@ -91,7 +113,7 @@ static void apply_order(match_t *match, const command_t *command, effects_t *eff
                        (progress_t){true, ready, "order", KEY_HUNT_EVENT_ORDER_CHANGED});
     Hap__V1__SubmitOrderResponse *reply = effects->reply;
     if (reply)
-        SET_WARNINGS(reply, hunt_warnings(&state->game, command->seat, order, effects->arena));
+        SET_WARNINGS(reply, offers_order_warnings(match, command->seat, order, effects->arena));
 }
 
 /* AmendOrder */
@@ -113,6 +135,20 @@ static status_t read_cleared(const Hap__V1__AmendOrderRequest *request, arena_t 
         *parts |= part;
     }
     *parts = order_parts_with_dependants(*parts);
+    return STATUS_OK;
+}
+
+/* Clears the standing order's void extras too, as they would block any change. */
+static status_t admit_amend(const match_t *match, command_t *command, problem_t *problem) {
+    (void)problem;
+    Hap__V1__AmendOrderRequest *request = command->entry->amend_order;
+    unsigned parts = hunt_void_extras(&hunt_state(match)->game, command->seat,
+                                      hunt_standing_order(match, command->seat));
+    if (!parts || (!request->set && request->n_clear == 0)) return STATUS_OK;
+    char **clear = ARENA_ARRAY(command->arena, char *, request->n_clear + ORDER_PARTS_MAX);
+    for (size_t i = 0; i < request->n_clear; i++) clear[i] = request->clear[i];
+    for (request->clear = clear; parts; parts &= parts - 1)
+        clear[request->n_clear++] = order_part_name(parts);
     return STATUS_OK;
 }
 
@@ -155,7 +191,7 @@ static void apply_amend(match_t *match, const command_t *command, effects_t *eff
     Hap__V1__AmendOrderResponse *reply = effects->reply;
     if (!reply) return;
     reply->order = hunt_order_message(&state->game, order, effects->arena);
-    SET_WARNINGS(reply, hunt_warnings(&state->game, command->seat,
+    SET_WARNINGS(reply, offers_order_warnings(match, command->seat,
                                       hunt_standing_order(match, command->seat), effects->arena));
 }
 
@@ -174,8 +210,8 @@ static void apply_withdraw(match_t *match, const command_t *command, effects_t *
 }
 
 const handler_t hunt_order_handlers[] = {
-    {COMMAND(SUBMIT_ORDER), COMMAND_SUBMISSION, check_order, apply_order},
-    {COMMAND(AMEND_ORDER), COMMAND_SUBMISSION, check_amend, apply_amend},
+    {COMMAND(SUBMIT_ORDER), COMMAND_SUBMISSION, check_order, apply_order, admit_order},
+    {COMMAND(AMEND_ORDER), COMMAND_SUBMISSION, check_amend, apply_amend, admit_amend},
     {COMMAND(WITHDRAW_ORDER), COMMAND_SUBMISSION, check_withdraw, apply_withdraw},
     {COMMAND(CHOOSE_START), COMMAND_SUBMISSION, check_start, apply_start},
     {COMMAND(PICK_POWERS), COMMAND_SUBMISSION, check_picks, apply_picks},
@@ -192,6 +228,7 @@ static status_t preview_order(const read_t *read, problem_t *problem) {
     hunt_order_t order;
     TRY(phase_expect(read->match, &HUNT_PHASE_ROUND, request->round, problem));
     TRY_UNDER(read_order(read->match, seat, request->order, &order, problem), "order");
+    drop_void_extras(read->match, seat, &order);
     if (order.parts) TRY_UNDER(hunt_order_check(game, seat, &order, problem), "order");
 
     Hap__V1__PreviewOrderResponse *reply = read->reply;
@@ -199,7 +236,7 @@ static status_t preview_order(const read_t *read, problem_t *problem) {
     if (reply->forecast->n_to == 1) reply->to = reply->forecast->to[0];
     reply->n_outcomes = reply->forecast->n_notes;
     reply->outcomes = reply->forecast->notes;
-    SET_WARNINGS(reply, hunt_warnings(game, seat, order.parts ? &order : NULL, read->arena));
+    SET_WARNINGS(reply, offers_order_warnings(read->match, seat, order.parts ? &order : NULL, read->arena));
     return STATUS_OK;
 }
 

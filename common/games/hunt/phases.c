@@ -1,10 +1,11 @@
 #include "common/games/hunt/phases.h"
 
-#include <stdlib.h>
-
+#include "common/games/hunt/offers.h"
+#include "common/games/hunt/rules/ending.h"
 #include "common/games/hunt/score_call.h"
 #include "common/games/hunt/state.h"
 #include "common/match/phase.h"
+#include "common/match/result.h"
 #include "common/match/seats.h"
 
 /* The close of a round, as its check leaves it. */
@@ -47,6 +48,30 @@ readiness_t hunt_readiness(const match_t *match, unsigned seat) {
     return has_all_powers ? READY_ALREADY : READY_WHEN_SAID;
 }
 
+static void mark_forfeits(hunt_t *game, audience_t forfeits) {
+    for (unsigned seat = 0; seat < game->player_count; seat++)
+        game->players[seat].forfeited = (forfeits & seat_bit(seat)) != 0;
+}
+
+void hunt_conceded(match_t *match, unsigned winner) {
+    hunt_state_t *state = match->state;
+    mark_forfeits(&state->game, ~seat_bit(winner));
+    ending_concede(&state->game);
+}
+
+static bool is_last_round(const hunt_t *game) {
+    return game->phase == HUNT_ROUND && game->round == game->last_round;
+}
+
+/* The game that a round's close starts from. Only the last round's needs to know who forfeited. */
+static const hunt_t *game_to_update(const match_t *match, const command_t *command) {
+    const hunt_t *game = &hunt_state(match)->game;
+    if (!is_last_round(game)) return game;
+    hunt_t *marked = arena_copy(command->arena, game, sizeof *game);
+    mark_forfeits(marked, result_forfeits(match, command->entry));
+    return marked;
+}
+
 static bool read_haps(const entry_t *entry, hunt_haps_t *haps) {
     return entry->decided && hunt_haps_parse(entry->decided->haps, entry->decided->n_haps, haps);
 }
@@ -65,7 +90,8 @@ status_t hunt_check_close(const match_t *match, command_t *command, problem_t *p
     const hunt_state_t *state = hunt_state(match);
     closing_t *closing = COMMAND_KEEP(command, closing_t);
     closing->log.arena = command->arena;
-    hunt_update_begin(&closing->update, &state->game, state->submitted.orders, &closing->log);
+    hunt_update_begin(&closing->update, game_to_update(match, command), state->submitted.orders,
+                      &closing->log);
     if (command->entry->decided) return finish_update(command, problem);
     command->subcall = (subcall_t){
         .to = SERVICE_SCORING,
@@ -98,6 +124,8 @@ static void keep_history(const match_t *match, const command_t *command, hunt_hi
     history->opened = history->opening;
     for (unsigned seat = 0; seat < match->seat_count; seat++)
         memcpy(history->opened.players[seat].name, match->seats[seat].name, sizeof(name_t));
+    if (is_last_round(&history->opened))
+        mark_forfeits(&history->opened, result_forfeits(match, NULL));
     history->submitted = hunt_state(match)->submitted;
     if (match->phase->is_in_lobby) return;
     history->first_trade += history->trade_count;
@@ -128,11 +156,9 @@ static void play_phase(match_t *match, const command_t *command) {
 void hunt_close(match_t *match, const command_t *command, effects_t *effects) {
     hunt_state_t *state = match->state;
     if (state->history) keep_history(match, command, state->history);
+    offers_lapse(match, effects);
     play_phase(match, command);
     memset(&state->submitted, 0, sizeof state->submitted);
-    free(state->offers);
-    state->offers = NULL;
-    state->offer_count = 0;
 
     if (state->game.phase == HUNT_FINISHED) {
         phase_end_match(match, effects, &PHASE_FINISHED, KEY_EVENT_FINISHED, PARAMS());

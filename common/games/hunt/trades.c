@@ -22,21 +22,6 @@ static status_t expect_trading(const match_t *match, uint32_t round, problem_t *
     return phase_expect(match, meant, round, problem);
 }
 
-/* Each of the two gets the offer as they may see it. The phrase must name no card. */
-static void tell_parties(match_t *match, effects_t *effects, unsigned actor, const offer_t *offer,
-                         const char *kind, phrase_key_t key) {
-    const unsigned parties[] = {offer->trade.from, offer->trade.to};
-    unsigned other = parties[actor == offer->trade.from];
-    bots_wake(match, other);
-    for (size_t i = 0; i < COUNT_OF(parties); i++) {
-        Hap__V1__Event *event = EVENT(match, effects, seat_bit(parties[i]), kind, actor, key,
-                                      .other_player = match->seats[other].name);
-        if (!event) continue;
-        event->to = (char *)event->params->other_player;
-        event->offer = offer_message(match, offer, parties[i], effects->arena);
-    }
-}
-
 /* OfferTrade */
 
 static status_t check_offer(const match_t *match, command_t *command, problem_t *problem) {
@@ -69,7 +54,7 @@ static void apply_offer(match_t *match, const command_t *command, effects_t *eff
     offer.serial = state->offers_ever++;
     state->offers = memory_resize(state->offers, (state->offer_count + 1) * sizeof offer);
     state->offers[state->offer_count++] = offer;
-    tell_parties(match, effects, command->seat, &offer, "offer",
+    offer_tell_parties(match, effects, command->seat, &offer, "offer",
                  offer_is_gift(&offer) ? KEY_HUNT_EVENT_OFFERS_GIFT : KEY_HUNT_EVENT_OFFERS_TRADE);
     Hap__V1__OfferTradeResponse *reply = effects->reply;
     if (reply) reply->offer = offer_message(match, &offer, command->seat, effects->arena);
@@ -184,7 +169,7 @@ static status_t check_decline(const match_t *match, command_t *command, problem_
 
 static void apply_decline(match_t *match, const command_t *command, effects_t *effects) {
     offer_t offer = take_offer(match->state, command->checked);
-    tell_parties(match, effects, command->seat, &offer, "declined", KEY_HUNT_EVENT_DECLINED);
+    offer_tell_parties(match, effects, command->seat, &offer, "declined", KEY_HUNT_EVENT_DECLINED);
 }
 
 /* WithdrawTrade */
@@ -196,7 +181,7 @@ static status_t check_withdraw(const match_t *match, command_t *command, problem
 
 static void apply_withdraw(match_t *match, const command_t *command, effects_t *effects) {
     offer_t offer = take_offer(match->state, command->checked);
-    tell_parties(match, effects, command->seat, &offer, "offer-withdrawn",
+    offer_tell_parties(match, effects, command->seat, &offer, "offer-withdrawn",
                  KEY_HUNT_EVENT_OFFER_WITHDRAWN);
 }
 

@@ -3,7 +3,9 @@
 #include "common/base/message.h"
 #include "common/match/access.h"
 #include "common/match/commands/dispatch.h"
+#include "common/match/commands/naming.h"
 #include "common/match/commands/quota.h"
+#include "common/match/controls.h"
 #include "common/match/limits.h"
 
 /* A shallow copy, without the fields that served only to get the request here. */
@@ -38,6 +40,7 @@ static status_t check_invitation(const match_t *match, const match_call_t *call,
 status_t match_admit_entry(const match_t *match, command_t *command, problem_t *problem) {
     TRY(quota_check(match, command->entry, problem));
     TRY(match_dispatch(match, command, problem));
+    if (command->handler->flags & COMMAND_CONTROL) TRY(controls_admit(match, command, problem));
     return command->handler->admit ? command->handler->admit(match, command, problem) : STATUS_OK;
 }
 
@@ -57,7 +60,10 @@ status_t match_admit(const match_t *match, const match_call_t *call, entry_t **e
     if (sender & BY_HOST) TRY(access_find_viewer(match, caller, &(viewer_t){0}, problem));
     if (sender & (BY_USER | BY_CLAIM)) made->user_id = caller->user_id;
 
-    void *request = without_credentials(call->request, spec, call->arena);
+    const ProtobufCMessage *named = call->request;
+    if (!is_creation && (spec->holds & 1U << HAP__V1__HOLDS__HOLDS_PLAYER_NAME))
+        TRY(naming_resolve(match, &named, call->arena, problem));
+    void *request = without_credentials(named, spec, call->arena);
     TRY(check_size(request, is_creation ? CREATE_BYTES_MAX : COMMAND_BYTES_MAX, problem));
     made->command_case = spec->command;
     if (is_creation) {

@@ -2,6 +2,7 @@
 #include "common/match/commands/handlers.h"
 #include "common/match/events.h"
 #include "common/match/limits.h"
+#include "common/match/people.h"
 #include "common/match/talk.h"
 #include "common/match/text.h"
 
@@ -40,11 +41,9 @@ static status_t check_mute(const match_t *match, command_t *command, problem_t *
 
 static void apply_mute(match_t *match, const command_t *command, effects_t *effects) {
     unsigned other = *(const unsigned *)command->checked;
-    uint64_t *muted = &match->seats[command->seat].muted_slots;
-    uint64_t bit = seat_bit(match->seats[other].slot);
     bool unmutes = command->entry->mute->unmute;
-    if (((*muted & bit) != 0) != unmutes) return;
-    *muted ^= bit;
+    if (((people_muted_by(match, command->seat) & seat_bit(other)) != 0) != unmutes) return;
+    people_switch_mute(match, command->seat, other);
     EVENT(match, effects, seat_bit(command->seat), unmutes ? "unmuted" : "muted", other,
           unmutes ? KEY_EVENT_UNMUTED : KEY_EVENT_MUTED);
 }

@@ -116,11 +116,11 @@ static match_settings_t settings_of(const entry_t *entry, fill_t fill) {
         .rules_version = entry->created->rules_version,
         .extension_seconds = decided->extension_seconds,
         .replace_after_missed = request->replace_after_missed,
+        .min_players = request->min_players,
         .fill = fill,
         .correspondence = strcmp(decided->pace, "correspondence") == 0,
         .waits_for_claims = decided->waits_for_claims,
         .seed_chosen = request->seed[0] != '\0',
-        .rated = decided->rated,
         .listed = request->listed,
     };
     settings.lengths.base.n_unknown_fields = 0; /* They lie in the entry's arena. */
@@ -130,6 +130,17 @@ static match_settings_t settings_of(const entry_t *entry, fill_t fill) {
             strcmp(notation_word(request->webhook->format).text, "discord") == 0;
     }
     return settings;
+}
+
+/* Admission has decided whether the settings allow a rating. This says which of them does not. */
+static unrated_t unrated_by_settings(const entry_t *entry) {
+    const request_t *request = entry->created->request;
+    if (entry->decided->settings->rated) return RATED;
+    if (request->unrated) return UNRATED_ASKED;
+    if (request->seed[0]) return UNRATED_SEED;
+    for (size_t i = 0; i < request->n_seats; i++)
+        if (!notation_is_blank(request->seats[i]->bot)) return UNRATED_BOT;
+    return request->n_seats < 2 ? UNRATED_ONE_PLAYER : UNRATED_BOARDS;
 }
 
 static void reply_to_creator(const match_t *match, const effects_t *effects) {
@@ -154,6 +165,7 @@ static void apply_created(match_t *match, const command_t *command, effects_t *e
     size_t count = command->entry->created->request->n_seats;
     match->game = creation->game;
     match->settings = settings_of(command->entry, creation->fill);
+    match->unrated_for_good = unrated_by_settings(command->entry);
     match->created_ms = match->now_ms;
     match->has_users = match->settings.creator != NULL;
     match->seats = memory_dup(creation->seats, count * sizeof *match->seats);

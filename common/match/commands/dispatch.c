@@ -7,11 +7,12 @@
 #include "common/match/clock.h"
 #include "common/match/commands/handlers.h"
 #include "common/match/commands/quota.h"
+#include "common/match/controls.h"
 #include "common/match/phase.h"
+#include "common/match/rating.h"
 
 static const handler_t *const shared_commands[] = {
-    progress_handlers, chat_handlers, timing_handlers, seating_handlers, create_handlers,
-    reissue_handlers,  NULL,
+    progress_handlers, chat_handlers, timing_handlers, joining_handlers, leaving_handlers, create_handlers, reissue_handlers, rematch_handlers, NULL,
 };
 
 static const handler_t *find_in(const handler_t *const *tables, const entry_t *entry) {
@@ -68,6 +69,7 @@ status_t match_dispatch(const match_t *match, command_t *command, problem_t *pro
 
     const game_t *game = match->game;
     const handler_t *own = game ? find_in(game->commands, entry) : NULL;
+    command->is_games_own = own != NULL;
     command->handler = own ? own : find_in(shared_commands, entry);
     if (!command->handler)
         return REFUSE(problem, STATUS_FAILED_PRECONDITION, KEY_CALL_NOT_IN_GAME,
@@ -79,6 +81,7 @@ status_t match_dispatch(const match_t *match, command_t *command, problem_t *pro
 
 status_t match_check(const match_t *match, command_t *command, problem_t *problem) {
     TRY(match_dispatch(match, command, problem));
+    if (command->handler->flags & COMMAND_CONTROL) TRY(controls_check(match, command, problem));
     return command->handler->check ? command->handler->check(match, command, problem) : STATUS_OK;
 }
 
@@ -114,8 +117,15 @@ void match_apply(match_t *match, const command_t *command, effects_t *effects) {
         match->seats[command->seat].bot_steps++;
         match->seats[command->seat].wake_ms = WAKE_UNKNOWN;
     }
+    unsigned flags = command->handler->flags;
+    if (command->is_games_own && entry->role == HAP__V1__ROLE__ROLE_SEAT) match->has_acted = true;
+    if (flags & COMMAND_CONTROL) controls_apply(match, command, effects);
     command->handler->apply(match, command, effects);
+    /* Moves and talk are most of a log, and cannot change whether the match is rated. */
+    bool is_talk = command->spec->cost == HAP__V1__COST__COST_TALK;
+    if (match->phases_opened != phases_before || !(is_talk || (flags & COMMAND_PLAY)))
+        match->unrated = rating_decide(match);
 
     effects->marks_outbox = marks_outbox(match, command, effects, phases_before);
-    if (!(command->handler->flags & COMMAND_QUIET)) effects->is_urgent = true;
+    if (!(flags & COMMAND_QUIET)) effects->is_urgent = true;
 }

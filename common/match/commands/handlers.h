@@ -4,7 +4,9 @@
 #include "common/match/match.h"
 
 extern const handler_t create_handlers[];
-extern const handler_t seating_handlers[];
+extern const handler_t joining_handlers[];
+extern const handler_t leaving_handlers[];
+extern const handler_t rematch_handlers[];
 extern const handler_t progress_handlers[];
 extern const handler_t timing_handlers[];
 extern const handler_t chat_handlers[];

@@ -80,9 +80,10 @@ static status_t check_closed(const match_t *match, command_t *command, problem_t
 static void apply_closed(match_t *match, const command_t *command, effects_t *effects) {
     fill_t fill = match->settings.fill;
     bool is_empty = seats_free(match) == match->seat_count;
+    bool has_enough = !is_empty && seats_people(match, NOBODY) >= match->settings.min_players;
     if (match->phase != &PHASE_OPEN)
         close_game_phase(match, command, effects);
-    else if (fill != FILL_NEVER && !is_empty && seats_can_start(match, fill))
+    else if (fill != FILL_NEVER && has_enough && seats_can_start(match, fill))
         seats_start(match, effects, fill);
     else
         phase_end_match(match, effects, &PHASE_ABORTED, KEY_EVENT_EXPIRED, PARAMS());
@@ -125,6 +126,7 @@ static status_t admit_abort(const match_t *match, command_t *command, problem_t 
 
 static void apply_abort(match_t *match, const command_t *command, effects_t *effects) {
     const char *reason = command->entry->abort_match->reason;
+    match->is_spoiled_by_host = effects->is_by_playing_host;
     if (notation_is_blank(reason))
         phase_end_match(match, effects, &PHASE_ABORTED, KEY_EVENT_ABORTED, PARAMS());
     else
@@ -135,8 +137,8 @@ static void apply_abort(match_t *match, const command_t *command, effects_t *eff
 const handler_t progress_handlers[] = {
     {COMMAND(CLOSED), 0, check_closed, apply_closed},
     {COMMAND(SET_READY), COMMAND_SUBMISSION, check_ready, apply_ready},
-    {COMMAND(CLOSE_PHASE), 0, check_close_phase, apply_close_phase},
+    {COMMAND(CLOSE_PHASE), COMMAND_CONTROL, check_close_phase, apply_close_phase},
     {COMMAND(START_MATCH), 0, check_start, apply_start},
-    {COMMAND(ABORT_MATCH), 0, NULL, apply_abort, admit_abort},
+    {COMMAND(ABORT_MATCH), COMMAND_CONTROL, NULL, apply_abort, admit_abort},
     {0},
 };

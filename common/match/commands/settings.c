@@ -4,6 +4,7 @@
 
 #include "common/base/format.h"
 #include "common/base/message.h"
+#include "common/match/commands/naming.h"
 #include "common/match/limits.h"
 #include "common/match/seats.h"
 #include "common/match/text.h"
@@ -100,8 +101,6 @@ static status_t admit_webhook(const entry_t *entry, const Hap__V1__Webhook *webh
 
 static status_t admit_seat(const game_t *const *games, const game_t *game, const entry_t *entry,
                            const Hap__V1__SeatSpec *spec, problem_t *problem) {
-    if (!notation_is_blank(spec->name) || spec->me || spec->user_id[0])
-        TRY(seats_admit_name(spec->name, problem));
     bool is_bot = !notation_is_blank(spec->bot);
     if (is_bot) TRY(seats_read_bot(spec->bot, &(bot_kind_t){0}, problem));
     TRY(admit_own_fields(games, game, &spec->base, problem));
@@ -113,20 +112,28 @@ static status_t admit_seat(const game_t *const *games, const game_t *game, const
     return STATUS_OK;
 }
 
-/* Gives the creator's own seat their name, if it has none. The request's list is copied first. */
-static void name_creator(request_t *request, const match_call_t *call) {
-    request->seats = arena_copy(call->arena, request->seats, request->n_seats * sizeof(void *));
+/* Admits the names that were given, and then fits the creator's own in among them. The request's
+ * seats are copied first. */
+static status_t admit_names(request_t *request, const match_call_t *call, problem_t *problem) {
+    arena_t *arena = call->arena;
+    taken_names_t taken = {0};
+    request->seats = arena_copy(arena, request->seats, request->n_seats * sizeof(void *));
     for (size_t i = 0; i < request->n_seats; i++) {
-        if (!request->seats[i]->me || !notation_is_blank(request->seats[i]->name)) continue;
-        request->seats[i] = arena_copy(call->arena, request->seats[i], sizeof **request->seats);
-        request->seats[i]->name = call->caller->name;
+        Hap__V1__SeatSpec *spec = request->seats[i] = arena_copy(arena, request->seats[i], sizeof *spec);
+        if (notation_is_blank(spec->name) && !spec->user_id[0]) continue;
+        TRY_FIELD(naming_admit(&taken, &spec->name, !notation_is_blank(spec->bot), arena, problem),
+                  "seats[%zu]", i);
     }
+    for (size_t i = 0; i < request->n_seats; i++)
+        if (request->seats[i]->me && notation_is_blank(request->seats[i]->name))
+            request->seats[i]->name = naming_fit(&taken, call->caller->name, arena);
+    return STATUS_OK;
 }
 
 static bool is_rated(const request_t *request) {
     for (size_t i = 0; i < request->n_seats; i++)
         if (!notation_is_blank(request->seats[i]->bot)) return false;
-    return !request->seed[0] && request->n_seats > 1;
+    return !request->unrated && !request->seed[0] && request->n_seats > 1;
 }
 
 status_t settings_admit(const game_t *const *games, const game_t *game, command_t *command,
@@ -134,7 +141,6 @@ status_t settings_admit(const game_t *const *games, const game_t *game, command_
     entry_t *entry = command->entry;
     arena_t *arena = command->arena;
     request_t *request = entry->created->request;
-    name_creator(request, command->call);
     entry->created->rules_version = game->rules_version();
     entry->created->seed = request->seed[0]
                                ? request->seed
@@ -156,9 +162,12 @@ status_t settings_admit(const game_t *const *games, const game_t *game, command_
         return REFUSE(problem, STATUS_INVALID_ARGUMENT, KEY_SETTING_MISSED_ROUNDS,
                       .field = "replaceAfterMissed", .max = MISSED_ROUNDS_MAX);
     TRY(seats_read_fill(request->fill_with, &(fill_t){0}, problem));
+    if (request->min_players > request->n_seats)
+        return REFUSE(problem, STATUS_INVALID_ARGUMENT, KEY_NUMBER_OUT_OF_RANGE,
+                      .field = "minPlayers", .min = 1, .max = request->n_seats);
     /* The check refuses a wrong number of seats, which is the first thing to mend. */
     if (request->n_seats < game->seats_min || request->n_seats > game->seats_max) return STATUS_OK;
     for (size_t i = 0; i < request->n_seats; i++)
         TRY_FIELD(admit_seat(games, game, entry, request->seats[i], problem), "seats[%zu]", i);
-    return STATUS_OK;
+    return admit_names(request, command->call, problem);
 }

@@ -49,6 +49,7 @@ static status_t admit_extend(const match_t *match, command_t *command, problem_t
 static void apply_extend(match_t *match, const command_t *command, effects_t *effects) {
     uint32_t seconds = command->entry->extend_phase->seconds;
     extend(match, seconds);
+    match->is_waiting_for_claims = false; /* The host's deadline stands, whenever the links are claimed. */
     EVENT(match, effects, EVERYBODY, "extended", NOBODY, KEY_EVENT_HOST_EXTENDED,
           .seconds = seconds);
     Hap__V1__ExtendPhaseResponse *reply = effects->reply;
@@ -77,7 +78,13 @@ static status_t admit_extension(const match_t *match, command_t *command, proble
 
 static void apply_extension(match_t *match, const command_t *command, effects_t *effects) {
     extend(match, match->settings.extension_seconds);
-    match->seats[command->seat].extension_used = true;
+    seat_t *seat = &match->seats[command->seat];
+    seat->extension_used = true;
+    /* G3. Otherwise the next "ready" could close the phase, and the time would be lost. */
+    if (!match_is_version_1(match) && phase_seat_is_ready(match, command->seat)) {
+        seat->ready = false;
+        seat->wants_time = true;
+    }
     EVENT(match, effects, EVERYBODY, "extended", command->seat, KEY_EVENT_PLAYER_EXTENDED,
           .seconds = match->settings.extension_seconds);
     Hap__V1__RequestExtensionResponse *reply = effects->reply;
@@ -96,8 +103,8 @@ static status_t check_pause(const match_t *match, command_t *command, problem_t 
 }
 
 static void apply_pause(match_t *match, const command_t *command, effects_t *effects) {
-    (void)command;
     match->paused_ms = match->now_ms;
+    match->is_paused_by_host = command->entry->role == HAP__V1__ROLE__ROLE_HOST;
     EVENT(match, effects, EVERYBODY, "paused", NOBODY, KEY_EVENT_PAUSED);
     if (match->game->interrupted) match->game->interrupted(match, 0, effects);
 }
@@ -210,10 +217,10 @@ static void apply_timed_out(match_t *match, const command_t *command, effects_t 
 }
 
 const handler_t timing_handlers[] = {
-    {COMMAND(EXTEND_PHASE), 0, check_extend, apply_extend, admit_extend},
+    {COMMAND(EXTEND_PHASE), COMMAND_CONTROL, check_extend, apply_extend, admit_extend},
     {COMMAND(REQUEST_EXTENSION), COMMAND_TIMED, check_extension, apply_extension, admit_extension},
-    {COMMAND(PAUSE_MATCH), COMMAND_TIMED, check_pause, apply_pause},
-    {COMMAND(RESUME_MATCH), 0, check_resume, apply_resume},
+    {COMMAND(PAUSE_MATCH), COMMAND_CONTROL | COMMAND_TIMED, check_pause, apply_pause},
+    {COMMAND(RESUME_MATCH), COMMAND_CONTROL, check_resume, apply_resume},
     {COMMAND(OUTAGE), 0, check_outage, apply_outage},
     {COMMAND(CLOCK_STEPPED), 0, check_clock_stepped, apply_clock_stepped},
     {COMMAND(REMINDED), 0, check_reminded, apply_reminded},

@@ -6,7 +6,7 @@
 #include "common/games/cards.h"
 #include "common/games/random.h"
 
-enum { GYUL_RULES_VERSION = 1, GYUL_SYMBOLS = 9, GYUL_HAPS_MAX = 12, GYUL_PLAYERS_MAX = 50 };
+enum { GYUL_SYMBOLS = 9, GYUL_HAPS_MAX = 12, GYUL_PLAYERS_MAX = 50 };
 
 /* Three places on the board: bit 0 is symbol 1. */
 typedef uint16_t gyul_triple_t;

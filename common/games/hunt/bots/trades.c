@@ -4,11 +4,12 @@
 
 #include "common/games/bot.h"
 
-/* Whoever proposes a swap, or gives away anything but Hap Cards, gains by it. So breaking even is
+/* Whoever proposes a swap, or gives away a power, gains by it. So breaking even is
  * not enough. */
 enum {
     SWAP_GAIN_MIN = WORTH_POINT / 3,
     GIFT_GAIN_MIN = WORTH_POINT / 6,
+    GIFT_HARM_MAX = WORTH_POINT / 6, /* The lookahead cannot tell a smaller loss from none. */
     OFFER_EVERY_ROUNDS = 3,
     UNJAMMING_CARDS = 2,
 };
@@ -78,12 +79,15 @@ static bool wants(arena_t *arena, const bot_situation_t *situation, const lookah
     if (is_gift && is_cards_only) return true;
     if (situation->kind == BOT_RANDOM) return is_cards_only && random_below(random, 2);
 
-    /* Until it has a square, a bot cannot tell what moves and powers would do for it. */
-    if (situation->view->round == 0) return false;
     if (!is_cards_only && offer->n_warnings) return false;
-    worth_t least =
-        lookahead_worth(lookahead, LOOKAHEAD_ROUNDS) + (is_gift ? GIFT_GAIN_MIN : SWAP_GAIN_MIN);
-    return worth_after(lookahead, &trade, LOOKAHEAD_ROUNDS) >= least;
+    /* Move cards and cardinal cards only add to the choice of moves, so a gift of them is taken
+     * unless it does harm, as by putting off a refill. */
+    bool is_harmless_kind = is_gift && !trade.give.powers;
+    /* Until it has a square, a bot cannot tell what moves and powers would do for it. */
+    if (situation->view->round == 0) return is_harmless_kind;
+    worth_t gain_min = is_harmless_kind ? -GIFT_HARM_MAX : is_gift ? GIFT_GAIN_MIN : SWAP_GAIN_MIN;
+    return worth_after(lookahead, &trade, LOOKAHEAD_ROUNDS) >=
+           lookahead_worth(lookahead, LOOKAHEAD_ROUNDS) + gain_min;
 }
 
 Hap__V1__Entry *trades_answer(arena_t *arena, const bot_situation_t *situation,

@@ -126,7 +126,10 @@ static status_t judge_shuffle(plan_t *plan, problem_t *problem) {
 }
 
 static void list_shuffle(const plan_t *plan, choices_t *choices) {
-    choices_add_cards(choices, ORDER_SHUFFLE, &plan->player->hand);
+    const hand_t *hand = &plan->player->hand;
+    if (hand_size(hand) == 0) return;
+    Hap__V1__Choice *choice = choices_add(choices, ORDER_SHUFFLE, false);
+    choice->options = hand_names(hand, choices->arena, &choice->n_options);
 }
 
 static void shuffle(hunt_update_t *update, const plan_t *plan) {

@@ -12,6 +12,10 @@ bool ending_tome_is_lost(const hunt_player_t *player) {
     return player->gave_tome;
 }
 
+static bool fails_challenge(const hunt_player_t *player) {
+    return ending_tome_is_lost(player) || (player->tome && !player->visits[SPACE_SHRINE]);
+}
+
 static void pay(hunt_t *game, const logger_t *logger, unsigned seat, points_t points) {
     game->players[seat].score += points.tenths;
     line_set_points(LOG_PUBLIC(logger, seat, "end", points.line,
@@ -23,7 +27,7 @@ static void pay(hunt_t *game, const logger_t *logger, unsigned seat, points_t po
 /* Judges the tome's challenge, and pays the powers' final points unless it failed (E2, E3). */
 static void settle_powers_and_tome(hunt_t *game, const logger_t *logger, unsigned seat) {
     hunt_player_t *player = &game->players[seat];
-    bool fails = ending_tome_is_lost(player) || (player->tome && !player->visits[SPACE_SHRINE]);
+    bool fails = fails_challenge(player);
     player->moe = fails;
     if (fails) {
         LOG_PUBLIC(logger, seat, "tome", KEY_HUNT_END_TOME_FAILED);
@@ -61,22 +65,27 @@ static void settle_landmark(hunt_t *game, const logger_t *logger) {
     }
 }
 
-/* Gives ToLs for the highest score, and a ToD for the lowest (E4). */
+/* Gives ToLs for the highest score, and a ToD for the lowest (E4), among those who stayed. Whoever
+ * forfeited is last, and gets a ToD too. One player who stays alone has only won (G8). */
 static void give_awards(hunt_t *game, const logger_t *logger) {
     /* By whether the player gets a ToL, and a ToD. */
     static const phrase_key_t keys[2][2] = {{KEY_HUNT_END_SCORE, KEY_HUNT_END_SCORE_TOD},
                                             {KEY_HUNT_END_SCORE_TOL, KEY_HUNT_END_SCORE_TOL_TOD}};
     tenths_t most = 0;
     tenths_t fewest = INT32_MAX;
+    unsigned stayed = 0;
     for (unsigned seat = 0; seat < game->player_count; seat++) {
+        if (game->players[seat].forfeited) continue;
+        stayed++;
         tenths_t score = game->players[seat].score;
         if (score > most) most = score;
         if (score < fewest) fewest = score;
     }
     for (unsigned seat = 0; seat < game->player_count; seat++) {
         hunt_player_t *player = &game->players[seat];
-        player->tol = player->score == most ? 1 + powers_extra_tol(game, seat) : 0;
-        player->tod = player->score == fewest;
+        bool wins = !player->forfeited && player->score == most;
+        player->tol = wins ? 1 + powers_extra_tol(game, seat) : 0;
+        player->tod = player->forfeited || (stayed > 1 && player->score == fewest);
         LOG_PUBLIC(logger, seat, "standing", keys[player->tol > 0][player->tod],
                    .points = tenths_as_points(player->score), .count = player->tol);
     }
@@ -89,4 +98,10 @@ void ending_run(hunt_t *game, const logger_t *logger) {
     settle_landmark(game, logger);
     give_awards(game, logger);
     game->phase = HUNT_FINISHED;
+}
+
+void ending_concede(hunt_t *game) {
+    for (hunt_player_t *player = game->players; player < game->players + game->player_count; player++)
+        player->moe = player->forfeited ? fails_challenge(player) : ending_tome_is_lost(player);
+    give_awards(game, &(logger_t){NULL, game});
 }

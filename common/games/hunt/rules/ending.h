@@ -8,3 +8,7 @@ bool ending_tome_is_lost(const hunt_player_t *player);
 
 /* Pays the end's points, gives the awards and finishes the game. */
 void ending_run(hunt_t *game, const logger_t *logger);
+
+/* Gives the awards of a game that ends early, as all but one have forfeited. It pays no points, and
+ * the winner fails a challenge only if it is lost already. */
+void ending_concede(hunt_t *game);

@@ -46,6 +46,7 @@ typedef struct {
     uint8_t rounds_held;             /* How long the player has held `restriction-1`. */
     bool tome;
     bool gave_tome;
+    bool forfeited; /* The player is last whatever their score (G8). */
     uint8_t tol, tod, moe;
     char name[NAME_BYTES_MAX + 1];
 } hunt_player_t;

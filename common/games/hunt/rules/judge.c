@@ -87,3 +87,11 @@ status_t hunt_extras_check(const hunt_t *game, unsigned seat, const hunt_order_t
     plan_init(&plan, game, seat, order);
     return check_extras(&plan, problem);
 }
+
+unsigned hunt_void_extras(const hunt_t *game, unsigned seat, const hunt_order_t *order) {
+    if (!order || !(order->parts & ~ORDER_MOVE_PARTS)) return 0;
+    plan_t plan;
+    plan_init(&plan, game, seat, order);
+    if (check_extras(&plan, NULL) == STATUS_OK) return 0;
+    return order->parts & ~ORDER_MOVE_PARTS & ~plan.valid;
+}

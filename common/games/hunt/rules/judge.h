@@ -25,3 +25,6 @@ MUST_CHECK status_t hunt_order_check(const hunt_t *game, unsigned seat, const hu
  * an order counts as none for the move (V3), and its extras act. */
 MUST_CHECK status_t hunt_extras_check(const hunt_t *game, unsigned seat, const hunt_order_t *order,
                                       problem_t *problem);
+
+/* The parts of an order, which may be NULL, that are extras and would now be void (V5). */
+unsigned hunt_void_extras(const hunt_t *game, unsigned seat, const hunt_order_t *order);

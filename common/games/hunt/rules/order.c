@@ -89,6 +89,15 @@ void hunt_order_merge(hunt_order_t *order, const hunt_order_t *set) {
     }
 }
 
+unsigned hunt_order_changes(const hunt_order_t *before, const hunt_order_t *after) {
+    unsigned parts = before->parts ^ after->parts;
+    for (const field_t *field = fields; field < fields + COUNT_OF(fields); field++)
+        if (memcmp((const char *)before + field->order_offset,
+                   (const char *)after + field->order_offset, field->size) != 0)
+            parts |= part_of(field);
+    return parts;
+}
+
 static status_t parse_text(const hunt_t *game, value_t value, const char *text, uint8_t *byte,
                            problem_t *problem) {
     if (value == VALUE_CARD) return card_parse(text, byte, problem);

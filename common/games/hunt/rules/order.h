@@ -71,5 +71,8 @@ unsigned order_parts_with_dependants(unsigned parts);
  * the other. The fields of the parts that the result lacks are zeroed. */
 void hunt_order_merge(hunt_order_t *order, const hunt_order_t *set);
 
+/* The parts in which two orders differ. */
+unsigned hunt_order_changes(const hunt_order_t *before, const hunt_order_t *after);
+
 /* The order that makes a legal move. It points into `move`. */
 Hap__V1__Order legal_move_order(const Hap__V1__LegalMove *move);

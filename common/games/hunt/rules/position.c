@@ -56,6 +56,7 @@ Hap__V1__Player *hunt_holdings(const hunt_t *game, unsigned seat, arena_t *arena
     message->rounds_held = player->rounds_held;
     message->tome = player->tome;
     message->gave_tome = player->gave_tome;
+    message->forfeited = player->forfeited;
     message->tol = player->tol;
     message->tod = player->tod;
     message->moe = player->moe;

@@ -201,6 +201,7 @@ static status_t read_player(hunt_t *game, unsigned seat, const Hap__V1__Player *
     TRY_FIELD(read_small(given->moe, 1, &player->moe, problem), "moe");
     player->tome = given->tome;
     player->gave_tome = given->gave_tome;
+    player->forfeited = given->forfeited;
     return STATUS_OK;
 }
 

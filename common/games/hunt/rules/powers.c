@@ -6,8 +6,7 @@
 #include "common/base/memory.h"
 #include "common/base/message.h"
 #include "common/games/hunt/powers/definition.h"
-
-enum { BASE_RULES_VERSION = 1 };
+#include "common/match/game.h"
 
 static const struct {
     char *name;
@@ -27,7 +26,7 @@ static struct {
     power_set_t in_category[COUNT_OF(categories)];
     power_set_t all;
     uint32_t newest_version;
-} registry = {.newest_version = BASE_RULES_VERSION};
+} registry = {.newest_version = SHARED_RULES_VERSION};
 
 __attribute__((constructor)) static void build_registry(void) {
     for (size_t category = 0; category < COUNT_OF(categories); category++) {

@@ -4,6 +4,7 @@
 
 #include "common/base/message.h"
 #include "common/games/hunt/powers/dispatch.h"
+#include "common/games/hunt/rules/judge.h"
 #include "common/games/hunt/rules/lists.h"
 #include "common/games/hunt/rules/view.h"
 
@@ -232,4 +233,20 @@ phrases_t hunt_trade_warnings(const hunt_t *game, const hunt_trade_t *trade, uns
         PHRASES_ADD(&warnings, KEY_HUNT_WARNING_TRADE_SPOILS,
                     .power = power_name(powers_pop(&spoiled)));
     return warnings;
+}
+
+static status_t check_order_so_far(const hunt_t *game, unsigned seat, const hunt_order_t *order,
+                                   problem_t *problem) {
+    return order->parts & ORDER_MOVE_PARTS ? hunt_order_check(game, seat, order, problem)
+                                           : hunt_extras_check(game, seat, order, problem);
+}
+
+bool hunt_trade_spoils(const hunt_t *game, const hunt_trade_t *trade, unsigned seat,
+                       const hunt_order_t *order, problem_t *why) {
+    if (hunt_trade_check(game, trade, seat, NULL) != STATUS_OK ||
+        check_order_so_far(game, seat, order, NULL) != STATUS_OK)
+        return false;
+    hunt_t after;
+    simulate_side(game, side_of(trade, seat), &after);
+    return check_order_so_far(&after, seat, order, why) != STATUS_OK;
 }

@@ -49,3 +49,7 @@ MUST_CHECK status_t hunt_trade_apply(hunt_t *game, const hunt_trade_t *trade, ru
  * no Hap Card to be received. There are none if hunt_trade_check() fails. */
 phrases_t hunt_trade_warnings(const hunt_t *game, const hunt_trade_t *trade, unsigned seat,
                               const hunt_order_t *order, arena_t *arena);
+
+/* Whether the trade would spoil a sound order of this party's, and if so why. */
+bool hunt_trade_spoils(const hunt_t *game, const hunt_trade_t *trade, unsigned seat,
+                       const hunt_order_t *order, problem_t *why);

@@ -1,0 +1,38 @@
+#include "common/match/claims.h"
+
+#include "common/match/clock.h"
+
+static bool is_any_unclaimed(const match_t *match) {
+    for (unsigned seat = 0; seat < match->seat_count; seat++)
+        if (match->seats[seat].unclaimed) return true;
+    return false;
+}
+
+bool claims_are_awaited(const match_t *match, const phase_t *phase) {
+    if (match->has_started || phase == &PHASE_OPEN || !is_any_unclaimed(match)) return false;
+    return !match_is_version_1(match) || (!match->phase && match->settings.waits_for_claims);
+}
+
+/* Version 1 only ever shortened the wait of a live match, and only on a claim. */
+static void stop_waiting_in_version_1(match_t *match, const command_t *command, int64_t usual_ms) {
+    if (command->entry->command_case != COMMAND(CLAIM_SEAT) || match->phases_opened != 1 ||
+        match->phase == &PHASE_OPEN || match->host_controls > 0 ||
+        !match->settings.waits_for_claims || match->settings.correspondence)
+        return;
+    if (match->now_ms + usual_ms < match->deadline_ms)
+        match->deadline_ms = match->now_ms + usual_ms;
+}
+
+void claims_note_change(match_t *match, const command_t *command) {
+    if (!match_is_in_play(match) || is_any_unclaimed(match)) return;
+    int64_t length_ms = (int64_t)clock_phase_seconds(match, match->phase) * SECOND_MS;
+    if (match_is_version_1(match)) {
+        stop_waiting_in_version_1(match, command, length_ms);
+    } else if (match->is_waiting_for_claims) {
+        match->is_waiting_for_claims = false;
+        for (unsigned seat = 0; seat < match->seat_count; seat++)
+            if (match->seats[seat].extension_used)
+                length_ms += (int64_t)match->settings.extension_seconds * SECOND_MS;
+        clock_set_deadline(match, clock_now_ms(match) + length_ms);
+    }
+}

@@ -1,0 +1,12 @@
+/* Waiting for links to be claimed. Links take time to hand out, and nobody should be played at
+ * random meanwhile, so the game's first phase lasts as long as the open phase would. */
+#pragma once
+
+#include "common/match/match.h"
+
+/* For a phase that is about to open: whether it waits. */
+bool claims_are_awaited(const match_t *match, const phase_t *phase);
+
+/* After a link has been claimed, or has lapsed: if it was the last, the phase gets its usual time
+ * from now on. */
+void claims_note_change(match_t *match, const command_t *command);

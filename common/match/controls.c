@@ -1,0 +1,68 @@
+#include "common/match/controls.h"
+
+#include "common/auth/user.h"
+#include "common/match/events.h"
+#include "common/match/limits.h"
+#include "common/match/people.h"
+#include "common/match/rating.h"
+
+/* Whether the host is a user with a rating to win or to give away. */
+static bool has_stake(const match_t *match) {
+    const char *creator = match->settings.creator;
+    return match->unrated == RATED && !match_is_version_1(match) && creator &&
+           (user_is_person(creator) || user_is_erased(creator));
+}
+
+static bool is_charged(const match_t *match, const entry_t *entry) {
+    /* Ending a pause that she made before the match was rated wins her nothing. */
+    if (entry->command_case == COMMAND(RESUME_MATCH) && match->is_paused_by_host) return false;
+    return entry->role == HAP__V1__ROLE__ROLE_HOST && match_is_in_play(match) && has_stake(match);
+}
+
+static bool is_delay(const entry_t *entry) {
+    return entry->command_case == COMMAND(PAUSE_MATCH) ||
+           entry->command_case == COMMAND(EXTEND_PHASE);
+}
+
+status_t controls_admit(const match_t *match, command_t *command, problem_t *problem) {
+    entry_t *entry = command->entry;
+    if (!is_charged(match, entry)) return STATUS_OK;
+    unsigned seat = people_starting_seat(match, match->settings.creator);
+    if (seat == NOBODY) return STATUS_OK;
+    entry->host_seat = seat + 1;
+    if (!is_delay(entry) || match->playing_host_delays < PLAYING_HOST_DELAYS_MAX) return STATUS_OK;
+    return REFUSE(problem, STATUS_RESOURCE_EXHAUSTED, KEY_QUOTA_DELAYS,
+                  .max = PLAYING_HOST_DELAYS_MAX);
+}
+
+status_t controls_check(const match_t *match, const command_t *command, problem_t *problem) {
+    uint32_t seat = command->entry->host_seat;
+    if (seat == 0 || (seat <= match->seat_count && match_is_in_play(match))) return STATUS_OK;
+    return REFUSE(problem, STATUS_INVALID_ARGUMENT, KEY_ENTRY_UNDECIDED, .field = "hostSeat");
+}
+
+void controls_apply(match_t *match, const command_t *command, effects_t *effects) {
+    const entry_t *entry = command->entry;
+    if (!entry->host_seat) {
+        if (is_charged(match, entry)) rating_cancel(match, UNRATED_HOST_CONTROL);
+        return;
+    }
+    unsigned seat = entry->host_seat - 1;
+    effects->is_by_playing_host = true;
+    match->has_acted = true;
+    match->playing_host_delays += is_delay(entry);
+    if (match->seats[seat].forfeit == EXIT_HOST_CONTROL) return;
+    match->seats[seat].forfeit = EXIT_HOST_CONTROL;
+    EVENT(match, effects, EVERYBODY, "forfeit", seat, KEY_EVENT_HOST_FORFEITS);
+}
+
+phrases_t controls_warnings(const match_t *match, arena_t *arena) {
+    phrases_t warnings = {.arena = arena};
+    if (!match_is_in_play(match) || !has_stake(match)) return warnings;
+    unsigned seat = people_starting_seat(match, match->settings.creator);
+    if (seat == NOBODY)
+        PHRASES_ADD(&warnings, KEY_WARNING_CONTROL_UNRATES);
+    else if (match->seats[seat].forfeit != EXIT_HOST_CONTROL)
+        PHRASES_ADD(&warnings, KEY_WARNING_CONTROL_FORFEITS);
+    return warnings;
+}

@@ -1,0 +1,17 @@
+/* What a control costs a user who hosts a rated match (G8). One who plays in it takes last place,
+ * and one who only watches makes it unrated. A platform pays nothing, whichever token it uses.
+ *
+ * Exports hold no user's id, so admission notes the host's seat in the entry. */
+#pragma once
+
+#include "common/match/match.h"
+
+/* These three are for a command whose handler has the flag COMMAND_CONTROL. The last runs just
+ * before the handler's own apply. */
+MUST_CHECK status_t controls_admit(const match_t *match, command_t *command, problem_t *problem);
+MUST_CHECK status_t controls_check(const match_t *match, const command_t *command,
+                                   problem_t *problem);
+void controls_apply(match_t *match, const command_t *command, effects_t *effects);
+
+/* What the host should know before using one. */
+phrases_t controls_warnings(const match_t *match, arena_t *arena);

@@ -1,0 +1,34 @@
+/* The people of a match, as apart from its seats: who has left one and why, and who mutes whom.
+ *
+ * Everybody who takes a seat gets a number, and a user who comes back gets their old one again. */
+#pragma once
+
+#include "common/match/match.h"
+
+/* Notes that a seat's player is leaving it, unless it is a bot's or nobody has ever come for it. */
+void people_note_exit(match_t *match, unsigned seat, exit_reason_t reason);
+
+/* Gives a seat's new player a number. Call it again if the seat gets its user later. */
+void people_note_arrival(match_t *match, seat_t *seat);
+
+/* The latest time that this user left a seat; NULL if they never have. */
+const former_t *people_last_exit(const match_t *match, const char *user_id);
+
+/* The person to whom a revoked token belonged, or NULL. */
+const former_t *people_token_holder(const match_t *match, uint32_t slot, uint32_t generation);
+
+/* The person who began the match in this seat, if they have left it; otherwise NULL. */
+const former_t *people_starter(const match_t *match, unsigned seat);
+
+/* The user who began the match in this seat, or before the start sits there; NULL for none. */
+const char *people_starting_user(const match_t *match, unsigned seat);
+
+/* The reverse; NOBODY if there is no such seat. */
+unsigned people_starting_seat(const match_t *match, const char *user_id);
+
+/* The seats whose players this seat's player has muted, and those whose players have muted them. */
+audience_t people_muted_by(const match_t *match, unsigned seat);
+audience_t people_muting(const match_t *match, unsigned seat);
+
+/* Starts a mute, or ends it if there is one. */
+void people_switch_mute(match_t *match, unsigned listener, unsigned speaker);

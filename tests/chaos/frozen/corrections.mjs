@@ -1,0 +1,16 @@
+// What a release answered wrongly, and this build must therefore answer otherwise.
+
+/**
+ * Release 0.1.0's views called a match rated although its own lists did not, or although it had been
+ * aborted (R4). This takes the flag out of those views.
+ */
+export function correctRated({ matches, platform }) {
+  const lines = platform.reads.flatMap(({ answer }) => answer.matches ?? []);
+  const summaries = lines.map((line) => line.match ?? line);
+  const unrated = new Set(summaries.filter(({ rated }) => !rated).map(({ matchId }) => matchId));
+  for (const { matchId, reads } of matches) {
+    for (const { view } of reads.map(({ answer }) => answer)) {
+      if (view && (unrated.has(matchId) || view.phase === "aborted")) delete view.settings.rated;
+    }
+  }
+}
