@@ -99,9 +99,14 @@ static void add_viewer(const match_t *match, const viewer_t *viewer, Hap__V1__Vi
     view->role = viewer->role == HAP__V1__ROLE__ROLE_SEAT   ? "seat"
                  : viewer->role == HAP__V1__ROLE__ROLE_HOST ? "host"
                                                             : "spectator";
-    if (viewer->role == HAP__V1__ROLE__ROLE_HOST && viewer->generation != API_KEY_GENERATION)
+    unsigned seat = access_viewer_seat(match, viewer);
+    const char *user_id = seat == NOBODY ? NULL : match->seats[seat].user_id;
+    const char *creator = match->settings.creator;
+    if (viewer->role == HAP__V1__ROLE__ROLE_HOST
+            ? viewer->generation != API_KEY_GENERATION
+            : user_id && creator && strcmp(user_id, creator) == 0)
         SET_WARNINGS(view, controls_warnings(match, arena));
-    add_seat(match, access_viewer_seat(match, viewer), view, arena);
+    add_seat(match, seat, view, arena);
 }
 
 Hap__V1__View *view_private(const match_t *match, const viewer_t *viewer, const keys_t *keys,

@@ -80,8 +80,13 @@ test("the hall", async (t) => {
     await bob.getByLabel("Type your answers").fill("123 124 125");
     await click(bob, "Answer");
     await sees(region(bob, "My sheet"), "Not a hap");
-    await openTab(ann, "Host");
-    await click(ann, "Close phase");
+    // Ann would lose by closing the round herself, so the platform does it.
+    const matchId = ann.url().match(/#\/play\/(\w+)/)[1];
+    await stack.command("HostService/ClosePhase", stack.apiKey, {
+      matchId,
+      phase: "round",
+      round: 1,
+    });
     await sees(ann, "You win!");
     await ann.getByRole("link", { name: "Leaders" }).click();
     await until("the ratings", async () => {

@@ -160,7 +160,13 @@ test("my matches: those that wait for me come first, by deadline, with what is o
   ]);
   await open.send("Mia", "LobbyService/LeaveMatch");
   await later.send(stack.apiKey, "HostService/ReplacePlayer", { player: "Mia", userId: "sub" });
-  await mineAre("mia", [soon, over]);
+  await mineAre("mia", [
+    ...newestFirst(
+      lines.map(({ match }) => match),
+      [later, soon],
+    ),
+    over,
+  ]);
   await mineAre("sub", [later]);
 });
 

@@ -302,6 +302,8 @@ static void r2_a_host_who_plays_is_warned_and_then_last(void **state) {
     (void)state;
     sandbox_t *s = table_of(2, 0, SHORT_GYUL ",'replaceAfterMissed':1");
     assert_contains(sandbox_view(s, AS_HOST)->warnings[0], "you take last place");
+    assert_int_equal(sandbox_view(s, ANN)->n_warnings, 1);
+    assert_int_equal(sandbox_view(s, BOB)->n_warnings, 0);
     assert_int_equal(sandbox_view(s, AS_PLATFORM)->n_warnings, 0);
     wait_for_round(s, 1);
     answer_all_haps(s, ANN);

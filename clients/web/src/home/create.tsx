@@ -1,6 +1,5 @@
 import { useState } from "preact/hooks";
 import { useTitle } from "../app/hooks";
-import { user } from "../app/user";
 import type { GameForm } from "../games/game";
 import { DEFAULT_GAME, findGame, GAME_OPTIONS } from "../games/list";
 import { Form, Panel } from "../ui/controls";
@@ -160,15 +159,16 @@ export function Create() {
   return (
     <div class="page narrow">
       <h1>Create a match</h1>
-      <Form
-        kind="stack loose"
-        run={async () => createMatch(requestOf(game, form, (await user()).name))}
-      >
+      <Form kind="stack loose" run={() => createMatch(requestOf(game, form))}>
         <div class="panel">
           <Segments label="Game" options={GAME_OPTIONS} value={game.name} onChange={chooseGame} />
           <Segments label="Pace" options={PACES} {...bind("pace")} />
           <TextField label="Title" placeholder="Optional" {...bind("title")} />
           <CheckField label="List it for anybody to join or watch" {...bind("listed")} />
+          <CheckField
+            label="Unrated, so that the host's controls cost nothing"
+            {...bind("unrated")}
+          />
         </div>
         <Panel title="Seats">
           <Seats option={game.form.seatOption} {...bind("seats")} />

@@ -29,6 +29,7 @@ export const EMPTY_FORM = {
   title: "",
   pace: "live",
   listed: false,
+  unrated: false,
   fillWith: "nobody",
   seats: ["me", "open", "open", "open"].map(emptySeat),
   phaseSeconds: "",
@@ -49,15 +50,15 @@ export function phasesOf({ phases }: GameForm): GameForm["phases"] {
   return [["open", "Filling seats"], ...phases, ["round", "Each round"]];
 }
 
-function seatOf({ kind, name }: SeatForm, index: number, myName: string) {
-  if (kind === "me") return { name: myName, me: true };
+function seatOf({ kind, name }: SeatForm, index: number) {
+  if (kind === "me") return { me: true };
   if (kind === "open") return {};
   if (kind === "link") return { name: name.trim() || `Player ${index + 1}` };
   return { name: name.trim() || `Bot ${index + 1}`, bot: kind };
 }
 
-export function requestOf(game: Game, form: MatchForm, myName: string): MatchRequest {
-  const { title, pace, listed, seed, fillWith, texts } = form;
+export function requestOf(game: Game, form: MatchForm): MatchRequest {
+  const { title, pace, listed, unrated, seed, fillWith, texts } = form;
   const { seatOption } = game.form;
   const lengths = phasesOf(game.form).map(([key]) => [key, Number(texts[key] ?? "")] as const);
   return {
@@ -65,13 +66,14 @@ export function requestOf(game: Game, form: MatchForm, myName: string): MatchReq
     title,
     pace,
     listed,
+    unrated,
     seed,
     fillWith,
     phaseSeconds: +form.phaseSeconds,
     phaseLengths: Object.fromEntries(lengths),
     replaceAfterMissed: +form.replaceAfterMissed,
     seats: form.seats.map((seat, index) => ({
-      ...seatOf(seat, index, myName),
+      ...seatOf(seat, index),
       ...(seatOption && { [seatOption.field]: seat.option }),
     })),
     ...game.form.request(form),

@@ -142,7 +142,7 @@ export function Leaderboards() {
       <div class="panel">
         <Segments bare label="Game" value={game} onChange={setGame} options={GAME_OPTIONS} />
         <Leaderboard key={game} game={game} />
-        <p class="soft">Matches with bots or a chosen seed are unrated.</p>
+        <p class="soft">A match's Table tab says whether it is rated, and why not.</p>
       </div>
     </div>
   );

@@ -49,10 +49,13 @@ export function usePages<Page extends { nextPageToken: string }>(
 function MatchRow({
   match,
   href,
+  notice,
   children,
 }: {
   match: MatchSummary;
   href: string;
+  /** Why the user has lost their seat or their place. */
+  notice?: string;
   children: ComponentChildren;
 }) {
   const { title, players, phase, round, pace } = match;
@@ -71,6 +74,7 @@ function MatchRow({
         <span class="grow">
           <b>{title || game.title}</b>
           <small>{facts.filter(Boolean).join(" · ")}</small>
+          {notice && <small>{notice}</small>}
         </span>
         {children}
       </a>
@@ -90,9 +94,14 @@ export function MyMatches() {
       )}
       <ul class="rows">
         {page?.matches.map(
-          ({ match, owed, rank }) =>
+          ({ match, owed, rank, notice }) =>
             match && (
-              <MatchRow key={match.matchId} match={match} href={`#/match/${match.matchId}`}>
+              <MatchRow
+                key={match.matchId}
+                match={match}
+                href={`#/match/${match.matchId}`}
+                notice={notice}
+              >
                 <span class="state">
                   {owed.length > 0 && (
                     <span class="badge" title={owed.join(" ")}>

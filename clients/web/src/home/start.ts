@@ -25,7 +25,7 @@ export async function playBots(game: Game): Promise<void> {
     name: bot.toLowerCase() === name.toLowerCase() ? `${bot} II` : bot,
     bot: "greedy",
   }));
-  const seats = [{ name, me: true }, ...bots];
+  const seats = [{ me: true }, ...bots];
   const { matchId, seatToken } = await create({
     ...request,
     game: game.name,

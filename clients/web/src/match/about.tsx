@@ -8,10 +8,12 @@ import { Action, Copyable, DialogButton, Problem } from "../ui/controls";
 import { TextField } from "../ui/fields";
 import { count } from "../ui/format";
 import { Primer } from "../ui/primer";
+import { ExitTags, ratingText } from "./result";
 import { useMatch } from "./state";
 import { PlayerName } from "./status";
 
-function SeatRow({ seat: { name, bot, tome, unclaimed } }: { seat: Seat }) {
+function SeatRow({ seat }: { seat: Seat }) {
+  const { name, bot, tome, unclaimed } = seat;
   const { view, client } = useMatch();
   const unmute = view.muted.includes(name);
   const action = unmute ? "Unmute" : "Mute";
@@ -26,6 +28,7 @@ function SeatRow({ seat: { name, bot, tome, unclaimed } }: { seat: Seat }) {
       <span class="row grow">
         <PlayerName name={name} />
         {tags.map((tag) => tag && <span class="tag">{tag}</span>)}
+        <ExitTags {...seat} />
       </span>
       {view.you && name !== view.you.name && !bot && (
         <Action
@@ -41,13 +44,14 @@ function SeatRow({ seat: { name, bot, tome, unclaimed } }: { seat: Seat }) {
 }
 
 function factsOf(game: Game, settings: Settings) {
-  const { pace, rated, seedChosen, replaceAfterMissed } = settings;
+  const { pace, seedChosen, replaceAfterMissed } = settings;
   return [
-    `${pace === "live" ? "Live" : "By correspondence"}, ${rated ? "rated" : "unrated"}.`,
+    pace === "live" ? "Live." : "By correspondence.",
+    ratingText(settings),
     ...game.facts(settings),
     replaceAfterMissed > 0 &&
       `A bot takes a seat after ${count(replaceAfterMissed, "missed round")}.`,
-    seedChosen && "The creator chose the seed, and could know every draw.",
+    seedChosen && "The creator could know every draw.",
   ].filter(Boolean);
 }
 
@@ -90,6 +94,9 @@ function OwnSeat() {
   const { view, client, currentPhase } = useMatch();
   const { matchId } = view;
   const extended = view.seats.find(({ name }) => name === view.you?.name)?.extensionUsed;
+  const rivals = view.seats.filter(({ name, forfeit }) => name !== view.you?.name && !forfeit);
+  // Version 1 of the rules has no conceding, and does not put a player last for resigning.
+  const hasForfeits = view.settings?.rulesVersion !== 1;
   const resign = async () => {
     await client.table.resign({ matchId });
     leaveSeat(matchId, "");
@@ -115,10 +122,19 @@ function OwnSeat() {
       {view.phase !== "open" && (
         <Action
           kind="danger"
-          confirm="A bot takes your seat for the rest of the match."
+          confirm={`A bot takes your seat for the rest of the match${hasForfeits ? ", and you take last place" : ""}.`}
           run={resign}
         >
           Resign
+        </Action>
+      )}
+      {view.phase !== "open" && hasForfeits && rivals.length === 1 && (
+        <Action
+          kind="danger"
+          confirm="The match ends now, and you lose it."
+          run={() => client.table.concede({ matchId })}
+        >
+          Concede
         </Action>
       )}
     </>

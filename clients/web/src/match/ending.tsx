@@ -6,12 +6,14 @@ import { Action, Panel } from "../ui/controls";
 import { saveFile } from "../ui/download";
 import { list } from "../ui/format";
 import { Replay } from "./replay";
+import { ratingText } from "./result";
 import { Standings } from "./standings";
 import { useMatch, type MatchState } from "./state";
 
 function headline({ game, view: { standings, you } }: MatchState): string {
   const best = game.winners?.(standings) ?? standings.filter(({ rank }) => rank === 1);
   const winners = best.map(({ name }) => name);
+  if (winners.length === 0) return "Nobody wins";
   if (you && winners.includes(you.name))
     return winners.length === 1 ? "You win!" : "You share the win!";
   return `${list(winners)} ${winners.length === 1 ? "wins" : "share the win"}`;
@@ -43,8 +45,9 @@ export function Ending() {
   };
   if (view.phase === "aborted") {
     return (
-      <Panel title="No result">
+      <Panel title={view.standings.length > 0 ? "The host forfeits" : "No result"}>
         <p>{events.findLast(({ kind }) => kind === "phase")?.text}</p>
+        {view.standings.length > 0 && <Standings columns={[]} />}
         <div class="row">
           <Rematch />
         </div>
@@ -60,6 +63,7 @@ export function Ending() {
     <>
       <Panel title={headline(match)} kind="ending">
         <Standings />
+        <p class="soft">{view.settings && ratingText(view.settings)}</p>
         <div class="buttons">
           <Rematch />
           <button type="button" onClick={() => setReplayed(first)}>

@@ -144,7 +144,7 @@ function Abort({ host }: { host: HapClient }) {
   const [reason, setReason] = useState("");
   return (
     <Form run={() => host.host.abortMatch({ matchId, reason })}>
-      <p>The match ends for everybody, with no result.</p>
+      <p>The match ends for everybody, and nobody gets an award.</p>
       <TextField label="Reason, shown to all" value={reason} onChange={setReason} />
       <button class="primary">End it for good</button>
     </Form>
@@ -190,11 +190,32 @@ function Controls({ host }: { host: HapClient }) {
   );
 }
 
+/** In a rated match a control costs the host something, so the controls stay shut until she agrees. */
+function WarnedControls({ host }: { host: HapClient }) {
+  const [warning] = useMatch().view.warnings;
+  const [accepted, accept] = useState("");
+  if (!warning) return <Controls host={host} />;
+  return (
+    <>
+      <p class="warning">{warning}</p>
+      {accepted === warning ? (
+        <Controls host={host} />
+      ) : (
+        <div class="buttons">
+          <button type="button" onClick={() => accept(warning)}>
+            Show the controls anyway
+          </button>
+        </div>
+      )}
+    </>
+  );
+}
+
 export function HostPanel({ host }: { host: HapClient }) {
   const { view } = useMatch();
   return (
     <>
-      {!isOver(view) && <Controls host={host} />}
+      {!isOver(view) && <WarnedControls host={host} />}
       <OtherLinks host={host} />
     </>
   );

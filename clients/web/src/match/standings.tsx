@@ -1,5 +1,6 @@
 import type { StandingsColumn } from "../games/game";
 import { points } from "../ui/format";
+import { ExitTags } from "./result";
 import { useMatch } from "./state";
 import { PlayerName } from "./status";
 
@@ -31,6 +32,7 @@ export function Standings(props: { columns?: readonly StandingsColumn[] }) {
                   {game.awards(standing).map((award) => (
                     <span class={rank === 1 ? "badge" : "tag"}>{award}</span>
                   ))}
+                  <ExitTags {...standing} />
                 </span>
               </th>
               {columns.map(({ cell }) => (

@@ -34,6 +34,16 @@ export function WaitingRoom() {
             )}
             {bot && <span class="tag">bot</span>}
             {name && name === view.you?.name && <span class="tag">you</span>}
+            {host && name && name !== view.you?.name && (
+              <Action
+                kind="quiet"
+                label={`Remove ${name}`}
+                confirm={`${name} loses the seat, and cannot join this match again.`}
+                run={() => host.host.removePlayer({ matchId, player: name })}
+              >
+                Remove
+              </Action>
+            )}
           </li>
         ))}
       </ul>
