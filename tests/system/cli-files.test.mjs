@@ -35,6 +35,7 @@ test("a file written by hand makes the match that it says back", async () => {
   );
   assert.match(text, /^Match \w+ is made\.\nHap Hunt, played by correspondence/);
   assert.match(text, /Cy, with a Challenge Tome[^]*draft lasts 12 hours[^]*has 12 rounds/);
+  assert.match(text, /Play waits up to 7 days for the seats' links/);
   assert.match(text, /Placement lasts 24 hours/);
   assert.deepEqual(text.match(/^ {2}\S+(?=: )/gm), ["  Ann", "  Bob", "  Cy"]);
 
@@ -59,6 +60,30 @@ test("--check fills in the defaults, with no server and no key", async () => {
   const hooked = await check('{"game": "gyul", "seats": "Ann", "webhook": "https://a.example/x"}');
   assert.match(hooked, /takes an API key/);
   assert.doesNotMatch(hooked, /a\.example/);
+});
+
+test("it says whether the match is rated, and why not", async () => {
+  for (const [settings, said] of [
+    ['"seats": 2', "is rated."],
+    ['"seats": 2, "rated": "no"', "is not rated. Its creator asked for an unrated match."],
+    ['"seats": 2, "seed": 7', "is not rated. Its creator chose the seed."],
+    ['"seats": ["Ann", "Bob"]', "is not rated. Not every seat is held by a signed-in user."],
+  ]) {
+    const input = `{"game": "Hap Hunt", ${settings}}`;
+    for (const text of [await check(input), await ok(["create", "-"], { ...operator, input })]) {
+      assert.ok(text.includes(`- As things stand, the match ${said}\n`), text);
+    }
+  }
+});
+
+test("a user who hosts a rated match is shown what a control would cost", async () => {
+  const guest = { env: { HAP_URL: stack.url } };
+  const input =
+    '{"game": "hunt", "pace": "correspondence", "seats": [{"name": "Ann", "me": yes}, {}]}';
+  const text = await ok(["create", "-"], { ...guest, input });
+  assert.match(text, /- Ann \(you\)\n- 1 free seat\n/);
+  await ok(["claim", linkIn(text, "join"), "--name", "Bob"], guest);
+  assert.match(await person(linkIn(text, "host"))("view"), /Mind: You play in this rated match/);
 });
 
 test("--check makes no match, and with --json prints a request that the API takes", async () => {

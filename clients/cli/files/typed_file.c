@@ -126,6 +126,27 @@ static status_t check_seat_settings(walk_t *walk, json_t *settings) {
     return STATUS_OK;
 }
 
+/* People write "rated": "no" where the API has "unrated": true. */
+static status_t invert_rated(walk_t *walk, json_t *settings) {
+    place_t place = {&walk->scratch, walk->problem, &hap__v1__create_match_request__descriptor};
+    place.field = json_file_field(place.owner, "unrated", &place.name);
+    for (void *at = json_object_iter(settings); at; at = json_object_iter_next(settings, at)) {
+        const char *key = json_object_iter_key(at);
+        if (strcmp(notation_word(key).text, "rated") != 0) continue;
+        json_t *is_rated = NULL;
+        TRY(form_of_item(&place, json_object_iter_value(at), &is_rated));
+        if (!is_rated || value_of(place.owner, settings, place.name)) {
+            buffer_append_text(&walk->path, "rated");
+            return problem_set(walk->problem, STATUS_INVALID_ARGUMENT,
+                               "give yes or no, and leave out \"unrated\".");
+        }
+        json_object_del(settings, key);
+        json_object_set_new(settings, place.name, json_boolean(json_is_false(is_rated)));
+        break;
+    }
+    return STATUS_OK;
+}
+
 static status_t gather_settings(walk_t *walk, json_t *settings) {
     json_t *name = value_of(&hap__v1__create_match_request__descriptor, settings, "game");
     const cli_game_t *game =
@@ -135,6 +156,7 @@ static status_t gather_settings(walk_t *walk, json_t *settings) {
     for (const cli_game_t *const *each = cli_games; *each; each++) {
         if (!game || game == *each) TRY(gather_group(walk, settings, (*each)->rules_field));
     }
+    TRY(invert_rated(walk, settings));
     return check_seat_settings(walk, settings);
 }
 

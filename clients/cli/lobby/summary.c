@@ -4,6 +4,7 @@
 
 #include "clients/cli/base/duration.h"
 #include "clients/cli/match/show.h"
+#include "common/match/rating.h"
 #include "common/match/seats.h"
 
 typedef Hap__V1__CreateMatchRequest request_t;
@@ -35,9 +36,15 @@ static const char *fate_of_free_seats(arena_t *arena, const request_t *request) 
     fill_t fill = FILL_NEVER;
     if (seats_read_fill(request->fill_with, &fill, NULL) != STATUS_OK || fill == FILL_NEVER)
         return "the match expires";
-    if (fill == FILL_NOBODY) return "the match starts without them, if enough are seated";
-    return arena_printf(arena, "%s bots take them, unless nobody has joined",
-                        notation_word(request->fill_with).text);
+    const char *fate = fill == FILL_NOBODY ? "the match starts without them"
+                                           : arena_printf(arena, "%s bots take them",
+                                                          notation_word(request->fill_with).text);
+    if (request->min_players > 1) {
+        return arena_printf(arena, "%s, provided that at least %u people are seated", fate,
+                            request->min_players);
+    }
+    return arena_printf(arena, "%s, provided that %s seated", fate,
+                        fill == FILL_NOBODY ? "enough are" : "somebody is");
 }
 
 static void show_start(arena_t *arena, const Hap__V1__View *view, const request_t *request) {
@@ -46,6 +53,9 @@ static void show_start(arena_t *arena, const Hap__V1__View *view, const request_
         show_setting("Seats stay open for %s. If some are still free then, %s.", wait,
                      fate_of_free_seats(arena, request));
     }
+    bool has_links = false;
+    for (size_t i = 0; i < view->n_seats; i++) has_links |= view->seats[i]->unclaimed;
+    if (has_links) show_setting("Play waits up to %s for the seats' links to be claimed.", wait);
 }
 
 static void show_shared_rules(arena_t *arena, const Hap__V1__View *view, const request_t *request) {
@@ -64,6 +74,15 @@ static void show_shared_rules(arena_t *arena, const Hap__V1__View *view, const r
     if (request->webhook) show_setting("News of the match goes to the file's webhook.");
 }
 
+/* Who claims a link or takes a free seat may still change the answer. */
+static void show_rating(arena_t *arena, const Hap__V1__View *view) {
+    const char *reason = rating_reason_text(view->settings->unrated_reason, arena);
+    show_setting("As things stand, the match is %s.%s%s",
+                 view->settings->rated ? "rated" : "not rated", reason ? " " : "",
+                 reason ? reason : "");
+    show_warnings(view->warnings, view->n_warnings);
+}
+
 void summary_show(arena_t *arena, const Hap__V1__View *view, const request_t *request) {
     const Hap__V1__Settings *settings = view->settings;
     if (!settings || !settings->phase_lengths) return;
@@ -80,4 +99,5 @@ void summary_show(arena_t *arena, const Hap__V1__View *view, const request_t *re
     show_heading("Rules");
     if (game->show_rules) game->show_rules(arena, view, request);
     show_shared_rules(arena, view, request);
+    show_rating(arena, view);
 }

@@ -74,6 +74,7 @@ void show_view(arena_t *arena, const Hap__V1__View *view, int64_t now_ms, bool w
     }
     if (!view_is_in(view, "round") || !view->you) show_standings(arena, view);
     if (game->show_offers) game->show_offers(arena, view);
+    show_warnings(view->warnings, view->n_warnings);
     show_duties(view);
 }
 
