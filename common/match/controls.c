@@ -37,7 +37,9 @@ status_t controls_admit(const match_t *match, command_t *command, problem_t *pro
 
 status_t controls_check(const match_t *match, const command_t *command, problem_t *problem) {
     uint32_t seat = command->entry->host_seat;
-    if (seat == 0 || (seat <= match->seat_count && match_is_in_play(match))) return STATUS_OK;
+    bool is_control = command->handler->flags & COMMAND_CONTROL;
+    if (seat == 0 || (is_control && seat <= match->seat_count && match_is_in_play(match)))
+        return STATUS_OK;
     return REFUSE(problem, STATUS_INVALID_ARGUMENT, KEY_ENTRY_UNDECIDED, .field = "hostSeat");
 }
 

@@ -6,12 +6,14 @@
 
 #include "common/match/match.h"
 
-/* These three are for a command whose handler has the flag COMMAND_CONTROL. The last runs just
- * before the handler's own apply. */
+/* For a command whose handler has the flag COMMAND_CONTROL. The second runs just before the
+ * handler's own apply. */
 MUST_CHECK status_t controls_admit(const match_t *match, command_t *command, problem_t *problem);
+void controls_apply(match_t *match, const command_t *command, effects_t *effects);
+
+/* For any command: refuses a `host_seat` that admission cannot have written. */
 MUST_CHECK status_t controls_check(const match_t *match, const command_t *command,
                                    problem_t *problem);
-void controls_apply(match_t *match, const command_t *command, effects_t *effects);
 
 /* What the host should know before using one. */
 phrases_t controls_warnings(const match_t *match, arena_t *arena);

@@ -13,4 +13,4 @@ MUST_CHECK status_t format_check(const match_t *match, command_t *command, probl
  * match is made in that, and an entry that would shut a live copy out of an older match is refused
  * as UNAVAILABLE. */
 MUST_CHECK status_t format_prepare(const match_t *match, entry_t *entry, uint32_t readable,
-                                   uint32_t *record_format, problem_t *problem);
+                                   arena_t *arena, uint32_t *record_format, problem_t *problem);

@@ -96,7 +96,7 @@ static status_t add_entry(cached_t *cached, entry_t *entry, job_t *job, problem_
     pending_entry_t *pending = ARENA_ARRAY(&worker->scratch, pending_entry_t, 1);
     *pending = (pending_entry_t){.entry = entry, .command = {entry, &worker->scratch}, .job = job};
     TRY(format_prepare(cached->match, entry, registry_oldest_format(worker->service->registry),
-                       &pending->record_format, problem));
+                       &worker->scratch, &pending->record_format, problem));
     TRY(format_check(cached->match, &pending->command, problem));
     if (!pending->command.subcall.request) {
         apply_entry(cached, pending);

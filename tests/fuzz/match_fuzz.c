@@ -45,8 +45,9 @@ static bool apply(play_t *play, entry_t *entry) {
 static bool add_new(play_t *play, entry_t *entry) {
     uint32_t format;
     problem_t problem;
-    return fuzz_passed(format_prepare(play->match, entry, play->format, &format, &problem),
-                       &problem) &&
+    return fuzz_passed(
+               format_prepare(play->match, entry, play->format, play->arena, &format, &problem),
+               &problem) &&
            apply(play, entry);
 }
 
@@ -193,6 +194,9 @@ static void seed_matches(arena_t *arena, bool as_export) {
         "h ExtendPhase {\"seconds\":5}\ns1 Resign {}\nwait 99999",
         "p CreateMatch {\"game\":\"gyul-hap\",\"phaseSeconds\":20,\"seats\":"
         "[{\"name\":\"a\"},{\"bot\":\"greedy\"}]}\nwait 99999",
+        "u0 CreateMatch {\"game\":\"gyul-hap\",\"listed\":true,\"seats\":[{\"me\":true},{}]}\n"
+        "u1 JoinMatch {}\nh PauseMatch {}\nh ReplacePlayer {\"player\":\"guest 1\"}\nh AbortMatch "
+        "{}",
     };
     for (size_t i = 0; i < RECORD_FORMAT * COUNT_OF(scripts); i++) {
         play_t play = {.arena = arena, .format = 1 + i / COUNT_OF(scripts)};

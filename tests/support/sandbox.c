@@ -172,7 +172,8 @@ status_t sandbox_apply(sandbox_t *sandbox, entry_t *entry) {
 
 static status_t add_new_entry(sandbox_t *sandbox, entry_t *entry) {
     uint32_t format;
-    TRY(format_prepare(sandbox->match, entry, sandbox->readable, &format, &sandbox->problem));
+    TRY(format_prepare(sandbox->match, entry, sandbox->readable, &sandbox->arena, &format,
+                       &sandbox->problem));
     return sandbox_apply(sandbox, entry);
 }
 

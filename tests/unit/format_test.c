@@ -168,12 +168,14 @@ static void a_match_of_format_1_gets_nothing_that_a_live_old_copy_cannot_read(vo
 
     entry_t *chat = last_of(sandbox_log_copy(s));
     uint32_t format = 0;
-    assert_int_equal(format_prepare(s->match, chat, RECORD_FORMAT, &format, NULL), STATUS_OK);
+    assert_int_equal(format_prepare(s->match, chat, RECORD_FORMAT, &s->arena, &format, NULL),
+                     STATUS_OK);
     assert_int_equal(format, RECORD_FORMAT_1);
     chat->send_chat->text = arena_printf(&s->arena, "%0501d", 0);
-    assert_int_equal(format_prepare(s->match, chat, RECORD_FORMAT_1, &format, NULL),
+    assert_int_equal(format_prepare(s->match, chat, RECORD_FORMAT_1, &s->arena, &format, NULL),
                      STATUS_UNAVAILABLE);
-    assert_int_equal(format_prepare(s->match, chat, RECORD_FORMAT, &format, NULL), STATUS_OK);
+    assert_int_equal(format_prepare(s->match, chat, RECORD_FORMAT, &s->arena, &format, NULL),
+                     STATUS_OK);
     assert_int_equal(format, RECORD_FORMAT);
     sandbox_destroy(&s);
 }

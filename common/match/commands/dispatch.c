@@ -12,7 +12,9 @@
 #include "common/match/rating.h"
 
 static const handler_t *const shared_commands[] = {
-    progress_handlers, chat_handlers, timing_handlers, joining_handlers, leaving_handlers, create_handlers, reissue_handlers, rematch_handlers, NULL,
+    progress_handlers, chat_handlers,    timing_handlers,
+    joining_handlers,  leaving_handlers, create_handlers,
+    reissue_handlers,  rematch_handlers, NULL,
 };
 
 static const handler_t *find_in(const handler_t *const *tables, const entry_t *entry) {
@@ -81,7 +83,7 @@ status_t match_dispatch(const match_t *match, command_t *command, problem_t *pro
 
 status_t match_check(const match_t *match, command_t *command, problem_t *problem) {
     TRY(match_dispatch(match, command, problem));
-    if (command->handler->flags & COMMAND_CONTROL) TRY(controls_check(match, command, problem));
+    TRY(controls_check(match, command, problem));
     return command->handler->check ? command->handler->check(match, command, problem) : STATUS_OK;
 }
 

@@ -158,21 +158,14 @@ static bool read_alike(const Hap__V1__Decisions *one, const Hap__V1__Decisions *
 }
 
 /* A replay reads the text with format 1's parser. If that would not give the answers that were
- * admitted, as with a numbered list, the entry gets those answers in place of what was typed.
- *
- * The typed text belongs to the call, which may be tried again, so it must not be overwritten. The
- * new text goes into the memory of the admitted list, which format 1 does not store. */
-static void keep_answers_as_read(entry_t *entry, Hap__V1__Decisions *admitted) {
-    _Static_assert(sizeof(char *) >= sizeof "GYUL", "an answer must fit where its pointer was");
-    arena_t arena = {0};
-    if (!read_alike(format1_read_answers(entry->submit_answer->text, &arena), admitted)) {
-        buffer_t text = {0};
-        for (size_t i = 0; i < admitted->n_answers; i++)
-            buffer_printf(&text, "%s%s", i ? " " : "", admitted->answers[i]);
-        entry->submit_answer->text = memcpy(admitted->answers, buffer_text(&text), text.size + 1);
-        buffer_fini(&text);
-    }
-    arena_fini(&arena);
+ * admitted, as with a numbered list, the entry gets those answers in place of what was typed. */
+static void keep_answers_as_read(entry_t *entry, const Hap__V1__Decisions *admitted,
+                                 arena_t *arena) {
+    char **text = &entry->submit_answer->text;
+    if (read_alike(format1_read_answers(*text, arena), admitted)) return;
+    for (size_t i = 0; i < admitted->n_answers; i++)
+        *text =
+            i ? arena_printf(arena, "%s %s", *text, admitted->answers[i]) : admitted->answers[0];
 }
 
 static bool answers_fit(const match_t *match, const entry_t *entry) {
@@ -189,9 +182,9 @@ static bool reminder_fits(const match_t *match, const entry_t *entry) {
     return entry->at_ms >= match->deadline_ms - (seconds < 4 * HOUR ? seconds : 4 * HOUR) * 1000;
 }
 
-bool format1_convert(const match_t *match, entry_t *entry) {
+bool format1_convert(const match_t *match, entry_t *entry, arena_t *arena) {
     if (entry->command_case > (unsigned)LAST_COMMAND) return false;
-    Hap__V1__Decisions *admitted = entry->decided;
+    const Hap__V1__Decisions *admitted = entry->decided;
     entry->decided = NULL;
     switch (entry->command_case) {
     case COMMAND(CREATED):
@@ -214,7 +207,7 @@ bool format1_convert(const match_t *match, entry_t *entry) {
     case COMMAND(OFFER_TRADE):
         return offer_fits(match, entry);
     case COMMAND(SUBMIT_ANSWER):
-        if (admitted) keep_answers_as_read(entry, admitted);
+        if (admitted) keep_answers_as_read(entry, admitted, arena);
         return answers_fit(match, entry);
     case COMMAND(REMINDED):
         return reminder_fits(match, entry);

@@ -16,4 +16,4 @@ MUST_CHECK status_t format1_check(const match_t *match, command_t *command, prob
 /* Takes out of a newly admitted entry what format 1 does not store. Returns whether a release that
  * reads only format 1 would replay it: that one knows no later command, and its replay enforces the
  * limits that it had. */
-bool format1_convert(const match_t *match, entry_t *entry);
+bool format1_convert(const match_t *match, entry_t *entry, arena_t *arena);
