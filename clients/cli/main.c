@@ -29,7 +29,7 @@ static const subcommand_t subcommands[] = {
 
     /* Without a server. */
     {"replay", "Audit an exported match", replay_main},
-    {"adjudicate", "Play a scenario by the rules, and print its report", adjudicate_main},
+    {"adjudicate", "Judge mail or a scenario by the rules, and print the report", adjudicate_main},
 
     {"help", "List the commands, or explain one", help_main},
     {0},

@@ -28,6 +28,15 @@ void standings_rank(Hap__V1__Standing **standings, size_t count) {
             i > 0 && !is_ahead(standings[i - 1], standings[i]) ? standings[i - 1]->rank : i + 1;
 }
 
+char *standing_notes(const Hap__V1__Standing *standing, arena_t *arena) {
+    const char *forfeit = result_reason_text(standing->forfeit, arena);
+    char *notes = forfeit ? arena_printf(arena, " (%s)", forfeit) : "";
+    if (!standing->substitute_for[0]) return notes;
+    params_t *params = PARAMS(.other_player = standing->substitute_for);
+    return arena_printf(arena, "%s (%s)", notes,
+                        phrase_text(arena, KEY_STANDING_SUBSTITUTE, params));
+}
+
 void standings_text(Hap__V1__Standing *const *standings, size_t count, buffer_t *out) {
     arena_t arena = {0};
     for (size_t i = 0; i < count; i++) {
@@ -37,12 +46,7 @@ void standings_text(Hap__V1__Standing *const *standings, size_t count, buffer_t 
         if (standing->tod) buffer_printf(out, ", %u ToD", standing->tod);
         if (standing->moe) buffer_printf(out, ", %u MoE", standing->moe);
         if (standing->head_of_household) buffer_append_text(out, ", Head of Household");
-        const char *forfeit = result_reason_text(standing->forfeit, &arena);
-        if (forfeit) buffer_printf(out, " (%s)", forfeit);
-        if (standing->substitute_for[0])
-            buffer_printf(out, " (%s)", phrase_text(&arena, KEY_STANDING_SUBSTITUTE,
-                                                    PARAMS(.other_player = standing->substitute_for)));
-        buffer_append_text(out, "\n");
+        buffer_printf(out, "%s\n", standing_notes(standing, &arena));
     }
     arena_fini(&arena);
 }

@@ -9,5 +9,8 @@ Hap__V1__Standing *standing_new(const match_t *match, unsigned seat, double scor
 /* Sorts the lines, keeping tied players in the order given, and ranks them. */
 void standings_rank(Hap__V1__Standing **standings, size_t count);
 
+/* What follows a line that is a forfeit's or a substitute's, such as " (resigned)"; or "". */
+char *standing_notes(const Hap__V1__Standing *standing, arena_t *arena);
+
 /* Appends one line for each, such as "1. ann: 7.5, 1 ToL". */
 void standings_text(Hap__V1__Standing *const *standings, size_t count, buffer_t *out);

@@ -1,4 +1,5 @@
 /* The JSON mapping, protobuf from outside, files and tokens. */
+#include "clients/cli/files/typed_file.h"
 #include "common/auth/credentials.h"
 #include "common/json/json.h"
 #include "common/json/json_file.h"
@@ -49,8 +50,8 @@ void fuzz_wire(arena_t *arena, bytes_t input) {
 void fuzz_file(arena_t *arena, bytes_t input) {
     ProtobufCMessage *message = NULL;
     problem_t problem;
-    status_t status = json_file_parse(arena, &hap__v1__create_match_request__descriptor, input,
-                                      JSON_FILE_TRIMMED, &message, &problem);
+    status_t status = typed_file_parse(arena, &hap__v1__create_match_request__descriptor, input,
+                                       NULL, &message, &problem);
     if (fuzz_passed(status, &problem)) {
         check_round_trip(arena, message, message_encode(arena, message));
     } else {

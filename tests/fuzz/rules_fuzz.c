@@ -1,10 +1,11 @@
 /* The rules' notation, Gyul! Hap! answers, Redis URLs, and scenarios played through the engine. */
 #include "clients/cli/offline/scenario.h"
+#include "clients/cli/offline/scenario_file.h"
 #include "common/base/match_id.h"
+#include "common/base/names.h"
 #include "common/games/games.h"
 #include "common/games/gyul/rules/gyul.h"
 #include "common/games/hunt/rules/hunt.h"
-#include "common/json/json_file.h"
 #include "common/store/redis_url.h"
 #include "tests/fuzz/fuzz.h"
 
@@ -33,6 +34,10 @@ void fuzz_notation(arena_t *arena, bytes_t input) {
     fuzz_passed(power_parse(text, &(power_t){0}, &problem), &problem);
     fuzz_passed(redis_url_parse(text, &(redis_url_t){0}, &problem), &problem);
     game_find(all_games, text);
+    name_t fitted;
+    name_t again;
+    name_fit(text, 0, fitted);
+    assert(name_parse(fitted, again, NULL) == STATUS_OK && strcmp(fitted, again) == 0);
     char name[NAME_BYTES_MAX + 1];
     if (fuzz_passed(player_name_parse(text, name, &problem), &problem)) {
         assert(*name && utf8_is_valid(name, strlen(name)) && player_name_matches(name, text));
@@ -41,11 +46,9 @@ void fuzz_notation(arena_t *arena, bytes_t input) {
 }
 
 void fuzz_scenario(arena_t *arena, bytes_t input) {
-    Hap__V1__Scenario *scenario = NULL;
-    if (json_file_parse(arena, &hap__v1__scenario__descriptor, input, JSON_FILE_TRIMMED, &scenario,
-                        NULL) != STATUS_OK) {
-        return;
-    }
+    scenario_file_t file;
+    if (scenario_file_read(&file, arena, input, &(problem_t){0}) != STATUS_OK) return;
+    const Hap__V1__Scenario *scenario = file.scenario;
     buffer_t text = {0};
     adjudication_t output = {{.arena = arena}, &text, true};
     problem_t problem;

@@ -4,7 +4,7 @@ import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { after, before, describe, test } from "node:test";
 import { converse, fails, ok, person } from "./cli-rig.mjs";
-import { ROOT, hap, scratch, startStack, until } from "./harness/index.mjs";
+import { BIN, ROOT, hap, run, scratch, startStack, until } from "./harness/index.mjs";
 
 let stack;
 let operator;
@@ -224,15 +224,15 @@ describe("commands at a match", () => {
     await host("close");
     const { text, yours } = JSON.parse(await ann("report", "1", "--json"));
     assert.ok(yours.length > 0);
-    const { stdout, stderr } = await hap(["report", "1"], ann.options);
-    for (const line of yours) assert.ok(stderr.includes(`- ${line.text}\n`), stderr);
-    assert.match(stderr, /Secret, for you alone/);
-    assert.equal(stdout.trim(), text.trim());
-    assert.deepEqual(await hap(["report", "1"], spectator.options), {
-      code: 0,
-      stdout,
-      stderr: "",
-    });
+    const [posted, secret] = (await ann("report", "1")).split("Secret, for you alone");
+    for (const line of yours) assert.ok(secret.includes(`- ${line.text}\n`), secret);
+    assert.equal(posted.trim(), text.trim());
+    assert.equal((await spectator("report", "1")).trim(), text.trim());
+
+    const file = join(scratch(), "report.txt");
+    const saving = ["-c", '"$0" report 1 > "$1"', join(BIN, "hap"), file];
+    assert.match((await run("sh", saving, ann.options)).stderr, /Secret, for you alone/);
+    assert.equal(readFileSync(file, "utf8").trim(), text.trim());
   });
 
   test("P9: a picture is not saved under another format's name", async () => {

@@ -4,7 +4,6 @@
 
 #include "clients/cli/base/duration.h"
 #include "clients/cli/match/show.h"
-#include "common/match/rating.h"
 #include "common/match/seats.h"
 
 typedef Hap__V1__CreateMatchRequest request_t;
@@ -76,10 +75,7 @@ static void show_shared_rules(arena_t *arena, const Hap__V1__View *view, const r
 
 /* Who claims a link or takes a free seat may still change the answer. */
 static void show_rating(arena_t *arena, const Hap__V1__View *view) {
-    const char *reason = rating_reason_text(view->settings->unrated_reason, arena);
-    show_setting("As things stand, the match is %s.%s%s",
-                 view->settings->rated ? "rated" : "not rated", reason ? " " : "",
-                 reason ? reason : "");
+    show_setting("As things stand, the match is %s", rating_text(arena, view->settings));
     show_warnings(view->warnings, view->n_warnings);
 }
 

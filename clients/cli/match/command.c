@@ -3,6 +3,7 @@
 #include <assert.h>
 #include <stdio.h>
 #include <strings.h>
+#include <unistd.h>
 
 #include "clients/cli/match/show.h"
 #include "common/base/memory.h"
@@ -99,6 +100,18 @@ static void print_deadline_and_warnings(const command_run_t *run) {
     }
 }
 
+/* A person at a terminal is asked. A script cannot be, and the REPL shows the warning with each
+ * phase, so those two are only told. */
+static status_t warn_of_control(const command_run_t *run) {
+    if (run->view->n_warnings == 0 || run->view->you) return STATUS_OK;
+    fprintf(stderr, "Mind: %s\n", run->view->warnings[0]);
+    if (run->in_repl || !isatty(STDIN_FILENO)) return STATUS_OK;
+    fputs("Go on? [y/N] ", stderr);
+    char answer[8];
+    if (fgets(answer, sizeof answer, stdin) && strchr("yY", answer[0])) return STATUS_OK;
+    return problem_set(run->problem, STATUS_FAILED_PRECONDITION, "Nothing was sent.");
+}
+
 status_t cli_command_run(const cli_command_t *command, command_run_t *run) {
     problem_t *problem = run->problem;
     if (run->words.count < command->words_min || run->words.count > command->words_max) {
@@ -115,6 +128,7 @@ status_t cli_command_run(const cli_command_t *command, command_run_t *run) {
             *(protobuf_c_boolean *)message_field(run->request, command->true_field) = true;
         }
         if (command->fill) TRY(command->fill(run));
+        if (command->is_control) TRY(warn_of_control(run));
         TRY(client_call(run->client, run->arena, run->method, run->request, &run->reply, problem));
         if (run->as_json && !run->path) {
             print_json(run->reply, JSON_INDENTED);

@@ -36,6 +36,7 @@ typedef struct {
     bool is_offline;        /* It needs no match and no server. */
     bool needs_no_view;     /* The shell does not fetch one for it, and `view` may be NULL. */
     bool is_move;     /* From a pipe, the REPL holds it back until the match asks for a move. */
+    bool is_control;  /* It may cost the host something, of which the view warns. */
     bool leaves_seat; /* The REPL ends after it. */
     status_t (*fill)(command_run_t *run);  /* Completes the request; may be NULL. */
     status_t (*print)(command_run_t *run); /* Shows the result; may be NULL. */

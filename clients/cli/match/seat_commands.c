@@ -8,7 +8,9 @@ const cli_command_t seat_commands[] = {
     {"extension", "", "Add 12 hours, once, in correspondence", "TableService/RequestExtension"},
     {"leave", "", "Give up your seat before the match starts", "LobbyService/LeaveMatch",
      "You have left.", .leaves_seat = true},
-    {"resign", "", "Leave your seat to a bot, for good", "TableService/Resign",
+    {"resign", "", "Leave your seat to a bot, and take last place", "TableService/Resign",
      "You have resigned. A bot plays on.", .leaves_seat = true},
+    {"concede", "", "End the match now and lose it, with one rival left", "TableService/Concede",
+     "You have conceded. The match is over."},
     {0},
 };

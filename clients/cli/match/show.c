@@ -2,6 +2,9 @@
 
 #include <stdio.h>
 
+#include "common/games/standings.h"
+#include "common/match/rating.h"
+
 bool view_is_over(const Hap__V1__View *view) {
     return view_is_in(view, "finished") || view_is_in(view, "aborted");
 }
@@ -56,12 +59,19 @@ void show_standings(arena_t *arena, const Hap__V1__View *view) {
     for (size_t i = 0; i < view->n_standings; i++) {
         const Hap__V1__Standing *line = view->standings[i];
         bool is_you = view->you && strcmp(view->you->name, line->name) == 0;
-        print_line(is_you ? STYLE_ACCENT : STYLE_PLAIN, "  %2u. %5g  %s%s%s%s%s", line->rank,
+        print_line(is_you ? STYLE_ACCENT : STYLE_PLAIN, "  %2u. %5g  %s%s%s%s%s%s", line->rank,
                    line->score, line->name,
                    line->tol ? arena_printf(arena, ", Token of Life x%u", line->tol) : "",
                    line->tod ? ", Token of Death" : "", line->moe ? ", MoE" : "",
-                   line->head_of_household ? ", Head of Household" : "");
+                   line->head_of_household ? ", Head of Household" : "",
+                   standing_notes(line, arena));
     }
+}
+
+const char *rating_text(arena_t *arena, const Hap__V1__Settings *settings) {
+    const char *reason = rating_reason_text(settings->unrated_reason, arena);
+    if (settings->rated) return "rated.";
+    return reason ? arena_printf(arena, "not rated. %s", reason) : "not rated.";
 }
 
 void show_view(arena_t *arena, const Hap__V1__View *view, int64_t now_ms, bool with_outcome) {
@@ -73,6 +83,8 @@ void show_view(arena_t *arena, const Hap__V1__View *view, int64_t now_ms, bool w
         game->show_phase(arena, view);
     }
     if (!view_is_in(view, "round") || !view->you) show_standings(arena, view);
+    if (view_is_over(view) && view->settings)
+        print_line(STYLE_PLAIN, "It is %s", rating_text(arena, view->settings));
     if (game->show_offers) game->show_offers(arena, view);
     show_warnings(view->warnings, view->n_warnings);
     show_duties(view);

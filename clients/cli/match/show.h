@@ -35,3 +35,6 @@ bool view_is_over(const Hap__V1__View *view);
 
 /* Prints one sentence in the account of a match's settings. */
 #define show_setting(...) print_line(STYLE_PLAIN, "- " __VA_ARGS__)
+
+/* "rated.", or "not rated." and the reason. */
+const char *rating_text(arena_t *arena, const Hap__V1__Settings *settings);

@@ -1,6 +1,8 @@
 /* The commands that read a match and change nothing. */
 #include <errno.h>
 #include <stdio.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 #include "clients/cli/match/show.h"
 #include "common/base/memory.h"
@@ -42,14 +44,14 @@ static status_t fill_report(command_run_t *run) {
     return problem_set(run->problem, STATUS_INVALID_ARGUMENT, "Give a round's number, or none.");
 }
 
-/* A player's secrets go to standard error, so that whatever takes the report from a file or a pipe
- * can post it. */
+/* A report that is saved to a file is there to be posted, so a player's secrets stay out of it. */
 static status_t print_report_reply(command_run_t *run) {
     Hap__V1__GetReportResponse *report = run->reply;
     print_text(report->text);
     if (report->n_yours == 0) return STATUS_OK;
     fflush(stdout);
-    FILE *out = run->in_repl ? stdout : stderr;
+    struct stat output;
+    FILE *out = fstat(STDOUT_FILENO, &output) == 0 && S_ISREG(output.st_mode) ? stderr : stdout;
     fputs("\nSecret, for you alone. Do not post this part:\n", out);
     for (size_t i = 0; i < report->n_yours; i++) {
         message_make_printable(&report->yours[i]->base);
@@ -131,8 +133,8 @@ const cli_command_t view_commands[] = {
     {"events", "", "List all that has happened, chat included", .print = print_events},
     {"report", "[ROUND]", "Print a round's public report, ready to post", "MatchService/GetReport",
      .words_max = 1, .is_verbatim = true, .fill = fill_report, .print = print_report_reply,
-     .more = "A player also gets their own secret lines. Those go to standard error, so that\n"
-             "`hap report > FILE` saves only what is public."},
+     .more = "A player also gets their own secret lines, under a heading. `hap report > FILE`\n"
+             "saves only what is public."},
     {"picture", "[EVENT] [FILE]", "Save the board, or cards shown, as an SVG",
      "MatchService/GetPicture", .words_max = 2, .is_verbatim = true, .fill = fill_picture,
      .print = print_picture_reply,

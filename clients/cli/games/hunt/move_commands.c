@@ -1,13 +1,13 @@
 /* The commands for a player's own moves: picks, the start square and orders. */
 #include "clients/cli/games/hunt/hunt.h"
 #include "clients/cli/games/hunt/spellings.h"
-#include "common/json/json_file.h"
 
 static const char ORDER_HELP[] =
     "  3                 the third move in `view`'s list\n"
     "  E 2               east with the move card 2; `E 1+2` with movement-5\n"
     "  E free 4          movement-2's free move\n"
-    "  C4                the first listed move that ends there\n"
+    "  N2                the same as `N 2`\n"
+    "  C4, to E2         the first listed move that ends there\n"
     "  stay              no move, at a cost of 0.5\n"
     "  attack=bob        an extra that `view` lists; `shuffle=SRB,TGW` takes several\n"
     "  no-attack         without that extra; a new move keeps the stored ones\n"
@@ -41,23 +41,9 @@ static status_t fill_start(command_run_t *run) {
     return STATUS_OK;
 }
 
-static void spell_extras(arena_t *arena, Hap__V1__Order *order) {
-    for (const spelling_t *row = hunt_spellings; row->field; row++) {
-        const ProtobufCFieldDescriptor *field =
-            json_file_field(order->base.descriptor, row->field, NULL);
-        if (!field || field->label == PROTOBUF_C_LABEL_REPEATED) continue;
-        char **text = message_field(&order->base, field->name);
-        *text = spell_or_keep(arena, row->spell, *text);
-    }
-}
-
 static status_t read_order(command_run_t *run, typed_order_t *typed) {
     const Hap__V1__View *view = run->view;
-    if (view->you) {
-        TRY(order_read(run->arena, view, run->words, typed, run->problem));
-        spell_extras(run->arena, typed->order);
-        return STATUS_OK;
-    }
+    if (view->you) return order_read(run->arena, view, run->words, typed, run->problem);
     problem_set(run->problem, STATUS_PERMISSION_DENIED,
                 "Only a player gives orders. Use a seat's link or token, not the %s's.",
                 view->role);

@@ -2,6 +2,7 @@
 #include <strings.h>
 
 #include "clients/cli/games/hunt/hunt.h"
+#include "clients/cli/games/hunt/spellings.h"
 
 void show_power(const Hap__V1__PowerInfo *power, size_t number, bool with_warning) {
     with_warning = with_warning && *power->warning;
@@ -12,7 +13,9 @@ void show_power(const Hap__V1__PowerInfo *power, size_t number, bool with_warnin
 }
 
 static status_t print_rules(command_run_t *run) {
-    const char *topic = run->words.count ? run->words.at[0] : NULL;
+    const char *topic = run->words.count ? spell_or_keep(run->arena, spell_power,
+                                                         words_joined(run->arena, run->words, 0))
+                                         : NULL;
     size_t count = 0;
     Hap__V1__PowerInfo **powers = power_infos(run->arena, &count);
     power_t power;
@@ -36,7 +39,7 @@ static status_t print_rules(command_run_t *run) {
 }
 
 const cli_command_t hunt_rules_commands[] = {
-    {"rules", "[powers|spaces|POWER]", "Explain Hap Hunt's powers and spaces", .words_max = 1,
-     .is_offline = true, .print = print_rules},
+    {"rules", "[powers|spaces|POWER]", "Explain Hap Hunt's powers and spaces",
+     .words_max = WORDS_ANY, .is_offline = true, .print = print_rules},
     {0},
 };
