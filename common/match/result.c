@@ -46,7 +46,8 @@ audience_t result_forfeits(const match_t *match, const entry_t *entry) {
 char *result_substitute_for(const match_t *match, unsigned seat) {
     const former_t *starter = people_starter(match, seat);
     const seat_t *held = &match->seats[seat];
-    bool is_other = starter && !held->is_bot && starter->person != held->person;
+    /* Where a bot plays on for somebody who forfeited, the forfeit says so already. */
+    bool is_other = starter && (held->is_bot ? !held->forfeit : starter->person != held->person);
     return is_other && !match_is_version_1(match) ? (char *)starter->name : "";
 }
 

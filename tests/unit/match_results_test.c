@@ -255,6 +255,7 @@ static void no_trick_at_any_moment_beats_playing_on_and_coming_last(void **state
 
 /* --- The rows ------------------------------------------------------------------------------- */
 
+/* Rules: G8. */
 static void r1_a_leader_who_resigns_is_last_and_the_rest_break_their_own_tie(void **state) {
     (void)state;
     sandbox_t *s = table_of(3, NO_HOST, SHORT_GYUL);
@@ -329,6 +330,15 @@ static void r2_a_host_who_plays_takes_no_seat_unnoticed_and_cannot_stall_for_eve
     const rated_player_t *players = rating_players(s->match, &s->arena);
     assert_string_equal(players[BOB].user_id, "u:id-1");
     assert_true(players[BOB].rank == 1 && players[ANN].rank == 2 && rating_has_result(s->match));
+    sandbox_destroy(&s);
+}
+
+static void r2_the_result_names_a_rival_whom_the_host_gave_to_a_bot(void **state) {
+    (void)state;
+    sandbox_t *s = table_of(2, 0, SHORT_HUNT);
+    CALL(s, AS_HOST, "ReplacePlayer", "'player':'user1','bot':'random'");
+    play_out(s);
+    assert_string_equal(standings_of(s), "1 user1 wins for user1; 2 user0 ToD host-control; ");
     sandbox_destroy(&s);
 }
 
@@ -447,6 +457,7 @@ int main(void) {
         cmocka_unit_test(conceding_ends_a_match_of_two_at_once),
         cmocka_unit_test(r2_a_host_who_plays_is_warned_and_then_last),
         cmocka_unit_test(r2_a_host_who_plays_takes_no_seat_unnoticed_and_cannot_stall_for_ever),
+        cmocka_unit_test(r2_the_result_names_a_rival_whom_the_host_gave_to_a_bot),
         cmocka_unit_test(r3_a_match_in_which_nobody_acts_is_unrated),
         cmocka_unit_test(r4_each_reason_is_given_and_has_a_sentence),
         cmocka_unit_test(a_link_that_is_claimed_late_hands_nobody_a_loss),
