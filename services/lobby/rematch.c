@@ -6,8 +6,8 @@
 #include "common/base/message.h"
 #include "common/base/refusal.h"
 #include "common/match/access.h"
+#include "common/match/commands/naming.h"
 #include "common/match/limits.h"
-#include "common/match/people.h"
 #include "common/match/seats.h"
 #include "hap/v1/directory.pb-c.h"
 #include "services/lobby/indexer.h"
@@ -77,18 +77,28 @@ static void on_seated(seating_t *seating, status_t status) {
     worker_call(seating->lobby->worker, rematch->call->caller, &note.base, on_noted, rematch);
 }
 
-/* A bot keeps its name, unless that was the name of a person whose seat it took. */
+static bool was_a_persons_name(const match_t *match, const char *name) {
+    for (size_t i = 0; i < match->former_count; i++)
+        if (strcmp(match->formers[i].name, name) == 0) return true;
+    return false;
+}
+
+/* A bot keeps its name, unless it took that over from a person, or the old match was made under
+ * rules that allowed more names. */
 static void copy_seats(const match_t *match, Hap__V1__CreateMatchRequest *request, arena_t *arena) {
     request->seats = NULL;
     request->n_seats = 0;
+    taken_names_t taken = {0};
     for (unsigned i = 0; i < match->seat_count; i++) {
         const seat_t *held = &match->seats[i];
-        const former_t *starter = people_starter(match, i);
         Hap__V1__SeatSpec *seat = MESSAGE_NEW(arena, hap__v1__seat_spec);
-        if (held->is_bot) seat->bot = seats_bot_name(held->bot_kind);
-        if (held->is_bot && !(starter && strcmp(starter->name, held->name) == 0))
-            seat->name = arena_string(arena, held->name);
         ARENA_PUSH(arena, request, seats, seat);
+        if (!held->is_bot) continue;
+        seat->bot = seats_bot_name(held->bot_kind);
+        char *name = (char *)held->name;
+        if (!was_a_persons_name(match, name) &&
+            naming_admit(&taken, &name, true, arena, NULL) == STATUS_OK)
+            seat->name = name;
     }
 }
 
