@@ -54,7 +54,7 @@ typedef struct {
     const handler_t *handler;
     bool is_games_own; /* The handler is the game's, and not one that all games share. */
     unsigned seat;     /* Who acts, or NOBODY. */
-    void *checked; /* Whatever the check worked out for the apply. */
+    void *checked;     /* Whatever the check worked out for the apply. */
     subcall_t subcall;
     /* The entry may be stored only while not_before_ms <= the store's clock < not_after_ms. Either
      * is 0 where there is no such limit. */
@@ -86,9 +86,9 @@ typedef struct {
     const phase_t *closed; /* The game's phase that this closed, or NULL. */
     uint32_t closed_round;
     bool is_by_playing_host; /* The command is a control that a player of a rated match used. */
-    bool keeps_duties; /* A handler sets it if what every player owes is as it was. */
-    bool marks_outbox; /* Listings, ratings or webhooks need to hear of it. */
-    bool is_urgent;    /* Watchers should hear at once, and not after a moment of gathering. */
+    bool keeps_duties;       /* A handler sets it if what every player owes is as it was. */
+    bool marks_outbox;       /* Listings, ratings or webhooks need to hear of it. */
+    bool is_urgent; /* Watchers should hear at once, and not after a moment of gathering. */
 } effects_t;
 
 /* When a command may come, and what it changes. */

@@ -150,7 +150,7 @@ typedef struct game {
     /* Closes the phase, and opens the next or ends the match. Awards and tiebreaks leave out the
      * seats that result_forfeits() gives. */
     apply_fn *close;
-    /* Gives the awards of a match that ends now, as every other seat has forfeited. It may be NULL. */
+    /* Gives the awards of a match that ends because all but one have forfeited. May be NULL. */
     void (*conceded)(match_t *match, unsigned winner);
     /* Refuses the game's own commands from a seat whose turn it is not. It may be NULL. */
     status_t (*may_act)(const match_t *match, unsigned seat, problem_t *problem);

@@ -39,9 +39,10 @@ enum {
     FRESH_TALK_BYTES = 10 * 1000,
     /* Extensions, pauses and replacements. Closing, resuming and aborting are free. */
     HOST_CONTROLS_MAX = 300,
-    /* Of those, the pauses and extensions of a host who plays, so that she cannot put off a loss. */
+    /* The pauses and extensions of a host who plays, so that she cannot put off a loss. */
     PLAYING_HOST_DELAYS_MAX = 5,
-    /* The API key has as many reissues again, so that a leaked host's token cannot use up its remedy. */
+    /* The API key has as many reissues again, so that a leaked host's token cannot use up its
+     * remedy. */
     REISSUES_MAX = 100,
     REISSUE_SECRET_CHARACTERS_MIN = 16,
     REISSUE_SECRET_CHARACTERS_MAX = 128,

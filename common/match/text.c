@@ -16,7 +16,7 @@ static status_t check(const char *field, const char *text, size_t characters_max
         if (size == 0)
             return REFUSE(problem, STATUS_INVALID_ARGUMENT, KEY_TEXT_NOT_UTF8, .field = field);
         bool is_control = character < 0x20 || (character >= 0x7f && character < 0xa0);
-        /* These turn round whatever follows them, which on one line is not the writer's own text. */
+        /* These turn round whatever follows them, which may not be the writer's own text. */
         bool reorders = (character >= 0x202A && character <= 0x202E) ||
                         (character >= 0x2066 && character <= 0x2069);
         if ((is_control && !strchr(allowed, *text)) || (reorders && !*allowed)) {

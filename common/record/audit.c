@@ -74,7 +74,8 @@ static void append_opening(const match_t *match, buffer_t *text) {
 /* Appends what the host did, and changes of player. */
 static void append_notices(const effects_t *effects, buffer_t *text) {
     static const char *const kinds[] = {"extended", "paused",   "resumed", "closed",   "outage",
-                                        "clock",    "replaced", "void",    "resigned", "reissued", "conceded", "forfeit", "removed"};
+                                        "clock",    "replaced", "void",    "resigned", "reissued",
+                                        "conceded", "forfeit",  "removed"};
     for (size_t i = 0; i < effects->n_events; i++) {
         const Hap__V1__Event *event = effects->events[i].event;
         bool is_notice = strcmp(event->phase, "aborted") == 0;
@@ -88,7 +89,7 @@ static bool standings_equal(const Hap__V1__Standing *one, const Hap__V1__Standin
     return strcmp(one->name, other->name) == 0 && one->score == other->score &&
            one->rank == other->rank && one->tol == other->tol && one->tod == other->tod &&
            one->moe == other->moe && one->head_of_household == other->head_of_household &&
- strcmp(one->forfeit, other->forfeit) == 0;
+           strcmp(one->forfeit, other->forfeit) == 0;
 }
 
 static status_t check_standings(const Hap__V1__MatchRecord *record, const match_t *match,

@@ -71,7 +71,8 @@ bool log_drop_user(entries_t entries, const char *user_id, arena_t *arena) {
     mentions_t found = mentions_in(entries, arena);
     /* The first release must still read its own matches, and takes any id for a real user's. */
     bool is_version_1 = entries.items[0]->created->rules_version == 1;
-    char *mark = is_version_1 ? "" : arena_printf(arena, ERASED_USER_PREFIX "%zu", found.erased_count);
+    char *mark =
+        is_version_1 ? "" : arena_printf(arena, ERASED_USER_PREFIX "%zu", found.erased_count);
     bool was_there = false;
     for (size_t i = 0; i < found.n_items; i++) {
         if (strcmp(found.items[i].user_id, user_id) != 0) continue;

@@ -19,5 +19,6 @@ typedef struct {
 /* The entries must replay. The result points into them and the arena. */
 log_users_t log_users(entries_t entries, arena_t *arena);
 
-/* Replaces the user's id by a mark that tells nothing of them (see user_is_erased()), and says whether it was there. */
+/* Replaces the user's id by a mark that tells nothing of them (see user_is_erased()), and says
+ * whether it was there. */
 bool log_drop_user(entries_t entries, const char *user_id, arena_t *arena);

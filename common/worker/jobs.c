@@ -52,7 +52,8 @@ static void answer(job_t *job, cached_t *cached) {
     else if (job->kind == JOB_WATCH)
         watchers_accept(cached, job->call, job->turn.priority);
     else if (job->then)
-        job->then(job->call, (bytes_t){arena_copy(job->arena, job->reply.data, job->reply.size), job->reply.size});
+        job->then(job->call, (bytes_t){arena_copy(job->arena, job->reply.data, job->reply.size),
+                                       job->reply.size});
     else
         rpc_reply_bytes(job->call, job->reply);
 }

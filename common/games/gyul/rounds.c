@@ -64,7 +64,8 @@ static void finish(match_t *match, gyul_seats_t left, effects_t *effects) {
         return;
     }
     bool is_alone = (left & (left - 1)) == 0;
-    state->winner = is_alone ? (unsigned)__builtin_ctzll(left) : gyul_draw_winner(&state->seed, left);
+    state->winner =
+        is_alone ? (unsigned)__builtin_ctzll(left) : gyul_draw_winner(&state->seed, left);
     phase_end_match(match, effects, &PHASE_FINISHED,
                     is_alone ? KEY_GYUL_EVENT_WON : KEY_GYUL_EVENT_WON_BY_DRAW,
                     PARAMS(.player = match->seats[state->winner].name));

@@ -47,7 +47,7 @@ phrase_key_t offer_as_done(const match_t *match, const offer_t *offer, arena_t *
 }
 
 void offer_tell_parties(match_t *match, effects_t *effects, unsigned actor, const offer_t *offer,
-                         const char *kind, phrase_key_t key) {
+                        const char *kind, phrase_key_t key) {
     const unsigned parties[] = {offer->trade.from, offer->trade.to};
     unsigned other = parties[actor == offer->trade.from];
     bots_wake(match, other);
@@ -80,8 +80,8 @@ phrases_t offers_order_warnings(const match_t *match, unsigned seat, const hunt_
         if (offer->trade.from == seat &&
             hunt_trade_spoils(&state->game, &offer->trade, seat, order, &why))
             PHRASES_ADD(&warnings, KEY_HUNT_OFFER_WOULD_SPOIL,
-                        .player = match->seats[offer->trade.to].name,
-                        .value = offer_id(offer).text, .cause = problem_phrase(&why, arena));
+                        .player = match->seats[offer->trade.to].name, .value = offer_id(offer).text,
+                        .cause = problem_phrase(&why, arena));
     }
     return warnings;
 }

@@ -22,7 +22,7 @@ Hap__V1__Trade *offer_terms(const match_t *match, const offer_t *offer, arena_t 
 phrase_key_t offer_as_done(const match_t *match, const offer_t *offer, arena_t *arena,
                            params_t *params);
 
-/* Each of the two gets an event, with the offer as they may see it. The phrase must name no card. */
+/* Both get an event, with the offer as they may see it. The phrase must name no card. */
 void offer_tell_parties(match_t *match, effects_t *effects, unsigned actor, const offer_t *offer,
                         const char *kind, phrase_key_t key);
 

@@ -73,8 +73,8 @@ static status_t read_order(const match_t *match, unsigned seat, const Hap__V1__O
     return hunt_order_parse_for(&hunt_state(match)->game, seat, message, order, problem);
 }
 
-/* A trade may have made one of the standing order's extras void. Clients send it again with each new
- * move, which it must not block, so this takes it out and says whether it did. */
+/* A trade may have made one of the standing order's extras void. Clients send it again with each
+ * new move, which it must not block, so this takes it out and says whether it did. */
 static bool drop_void_extras(const match_t *match, unsigned seat, hunt_order_t *order) {
     const hunt_order_t *standing = hunt_standing_order(match, seat);
     unsigned dropped = hunt_void_extras(&hunt_state(match)->game, seat, standing);
@@ -191,8 +191,9 @@ static void apply_amend(match_t *match, const command_t *command, effects_t *eff
     Hap__V1__AmendOrderResponse *reply = effects->reply;
     if (!reply) return;
     reply->order = hunt_order_message(&state->game, order, effects->arena);
-    SET_WARNINGS(reply, offers_order_warnings(match, command->seat,
-                                      hunt_standing_order(match, command->seat), effects->arena));
+    SET_WARNINGS(reply,
+                 offers_order_warnings(match, command->seat,
+                                       hunt_standing_order(match, command->seat), effects->arena));
 }
 
 /* WithdrawOrder */
@@ -236,7 +237,8 @@ static status_t preview_order(const read_t *read, problem_t *problem) {
     if (reply->forecast->n_to == 1) reply->to = reply->forecast->to[0];
     reply->n_outcomes = reply->forecast->n_notes;
     reply->outcomes = reply->forecast->notes;
-    SET_WARNINGS(reply, offers_order_warnings(read->match, seat, order.parts ? &order : NULL, read->arena));
+    SET_WARNINGS(
+        reply, offers_order_warnings(read->match, seat, order.parts ? &order : NULL, read->arena));
     return STATUS_OK;
 }
 

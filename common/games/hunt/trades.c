@@ -55,7 +55,8 @@ static void apply_offer(match_t *match, const command_t *command, effects_t *eff
     state->offers = memory_resize(state->offers, (state->offer_count + 1) * sizeof offer);
     state->offers[state->offer_count++] = offer;
     offer_tell_parties(match, effects, command->seat, &offer, "offer",
-                 offer_is_gift(&offer) ? KEY_HUNT_EVENT_OFFERS_GIFT : KEY_HUNT_EVENT_OFFERS_TRADE);
+                       offer_is_gift(&offer) ? KEY_HUNT_EVENT_OFFERS_GIFT
+                                             : KEY_HUNT_EVENT_OFFERS_TRADE);
     Hap__V1__OfferTradeResponse *reply = effects->reply;
     if (reply) reply->offer = offer_message(match, &offer, command->seat, effects->arena);
 }
@@ -182,7 +183,7 @@ static status_t check_withdraw(const match_t *match, command_t *command, problem
 static void apply_withdraw(match_t *match, const command_t *command, effects_t *effects) {
     offer_t offer = take_offer(match->state, command->checked);
     offer_tell_parties(match, effects, command->seat, &offer, "offer-withdrawn",
-                 KEY_HUNT_EVENT_OFFER_WITHDRAWN);
+                       KEY_HUNT_EVENT_OFFER_WITHDRAWN);
 }
 
 /* ShowCards */

@@ -8,9 +8,9 @@
 #include "common/match/seats.h"
 
 /* What the server and its clients write where a player's name could stand. */
-static const char *const SPEAKERS[] = {
-    "host",     "the host",  "(host)",    "(the host)", "server",  "the server",
-    "hap hall", "spectator", "everybody", "everyone",   "(erased)"};
+static const char *const SPEAKERS[] = {"host",      "the host",   "(host)",   "(the host)",
+                                       "server",    "the server", "hap hall", "spectator",
+                                       "everybody", "everyone",   "(erased)"};
 
 /* The looks of the server's own names. The bots' come last. */
 enum {
@@ -57,11 +57,10 @@ static status_t take(taken_names_t *taken, const char *name, bool is_bot, proble
                       .player = (char *)name);
     size_t twin = find_look(taken->looks, taken->count, look);
     if (twin < taken->count)
-        return REFUSE(problem, STATUS_INVALID_ARGUMENT,
-                      player_name_matches(taken->names[twin], name) ? KEY_NAME_TAKEN
-                                                                    : KEY_NAME_LOOKS_TAKEN,
-                      .field = "name", .player = (char *)name,
-                      .other_player = (char *)taken->names[twin]);
+        return REFUSE(
+            problem, STATUS_INVALID_ARGUMENT,
+            player_name_matches(taken->names[twin], name) ? KEY_NAME_TAKEN : KEY_NAME_LOOKS_TAKEN,
+            .field = "name", .player = (char *)name, .other_player = (char *)taken->names[twin]);
     add(taken, name, look);
     return STATUS_OK;
 }
@@ -108,7 +107,8 @@ static void resolve(void *context, const ProtobufCFieldDescriptor *field, Hap__V
         return;
     unsigned seat;
     problem_t why;
-    status_t status = name_find(resolving->names, resolving->count, field->name, *text, &seat, &why);
+    status_t status =
+        name_find(resolving->names, resolving->count, field->name, *text, &seat, &why);
     if (status == STATUS_OK && !player_name_matches(resolving->names[seat], *text)) {
         resolving->is_loose = true;
         if (resolving->may_write) *text = resolving->names[seat];

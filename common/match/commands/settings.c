@@ -119,7 +119,8 @@ static status_t admit_names(request_t *request, const match_call_t *call, proble
     taken_names_t taken = {0};
     request->seats = arena_copy(arena, request->seats, request->n_seats * sizeof(void *));
     for (size_t i = 0; i < request->n_seats; i++) {
-        Hap__V1__SeatSpec *spec = request->seats[i] = arena_copy(arena, request->seats[i], sizeof *spec);
+        Hap__V1__SeatSpec *spec = request->seats[i] =
+            arena_copy(arena, request->seats[i], sizeof *spec);
         if (notation_is_blank(spec->name) && !spec->user_id[0]) continue;
         TRY_FIELD(naming_admit(&taken, &spec->name, !notation_is_blank(spec->bot), arena, problem),
                   "seats[%zu]", i);

@@ -101,7 +101,8 @@ void ending_run(hunt_t *game, const logger_t *logger) {
 }
 
 void ending_concede(hunt_t *game) {
-    for (hunt_player_t *player = game->players; player < game->players + game->player_count; player++)
+    for (hunt_player_t *player = game->players; player < game->players + game->player_count;
+         player++)
         player->moe = player->forfeited ? fails_challenge(player) : ending_tome_is_lost(player);
     give_awards(game, &(logger_t){NULL, game});
 }
