@@ -50,14 +50,28 @@ static const USpoofChecker *spoof_checker(void) {
     return checker;
 }
 
-static const UCollator *collator_of(UColAttributeValue strength) {
+/* Each of these overlooks more than the one before. */
+typedef enum {
+    SEES_ALL,
+    IGNORES_CASE,
+    IGNORES_ACCENTS,
+    IGNORES_PUNCTUATION,
+    LENIENCY_COUNT
+} leniency_t;
+
+static const UCollator *collator_of(leniency_t leniency) {
+    static const UColAttributeValue strengths[LENIENCY_COUNT] = {UCOL_TERTIARY, UCOL_SECONDARY,
+                                                                 UCOL_PRIMARY, UCOL_PRIMARY};
     static UCollator *collator;
     if (!collator) {
         collator = ucol_open("", &(UErrorCode){0});
         assert(collator);
         ucol_setAttribute(collator, UCOL_NORMALIZATION_MODE, UCOL_ON, &(UErrorCode){0});
     }
-    ucol_setStrength(collator, strength);
+    ucol_setStrength(collator, strengths[leniency]);
+    ucol_setAttribute(collator, UCOL_ALTERNATE_HANDLING,
+                      leniency == IGNORES_PUNCTUATION ? UCOL_SHIFTED : UCOL_NON_IGNORABLE,
+                      &(UErrorCode){0});
     return collator;
 }
 
@@ -244,8 +258,8 @@ void name_fit(const char *text, unsigned number, name_t name) {
 
 /* --- Comparing names ------------------------------------------------------------------------ */
 
-/* Hashes the name's skeleton (Unicode's report 39), in which like shapes are the same character. */
-static uint64_t hash_shapes(const char *name, const UNormalizer2 *(*form)(UErrorCode *)) {
+/* The name's skeleton (Unicode's report 39), in which like shapes are the same character. */
+static void read_shapes(const char *name, const UNormalizer2 *(*form)(UErrorCode *), wide_t *out) {
     wide_t wide;
     read_wide(name, form, &wide);
     for (int32_t at = wide.count; at > 0;) {
@@ -256,34 +270,51 @@ static uint64_t hash_shapes(const char *name, const UNormalizer2 *(*form)(UError
     }
     tidy(&wide);
 
-    wide_t skeleton;
     UErrorCode error = U_ZERO_ERROR;
-    skeleton.count = uspoof_getSkeleton(spoof_checker(), 0, wide.units, wide.count, skeleton.units,
-                                        UNITS_MAX, &error);
-    const wide_t *hashed = U_SUCCESS(error) ? &skeleton : &wide;
+    out->count = uspoof_getSkeleton(spoof_checker(), 0, wide.units, wide.count, out->units,
+                                    UNITS_MAX, &error);
+    if (U_FAILURE(error)) *out = wide;
+}
+
+static uint64_t hash_of(const wide_t *text) {
     static const uint8_t key[crypto_shorthash_KEYBYTES];
     uint64_t hash;
-    crypto_shorthash((uint8_t *)&hash, (const uint8_t *)hashed->units,
-                     (size_t)hashed->count * sizeof(UChar), key);
+    crypto_shorthash((uint8_t *)&hash, (const uint8_t *)text->units,
+                     (size_t)text->count * sizeof(UChar), key);
     return hash;
 }
 
 name_look_t name_look(const char *name) {
-    return (name_look_t){hash_shapes(name, unorm2_getNFCInstance),
-                         hash_shapes(name, unorm2_getNFKCCasefoldInstance)};
+    name_look_t look;
+    wide_t shapes;
+    read_shapes(name, unorm2_getNFCInstance, &shapes);
+    look.written = hash_of(&shapes);
+    read_shapes(name, unorm2_getNFKCCasefoldInstance, &shapes);
+    look.lower = hash_of(&shapes);
+
+    wide_t letters;
+    letters.count = 0;
+    for (int32_t at = 0; at < shapes.count;) {
+        UChar32 character = character_at(&shapes, at);
+        at += U16_LENGTH(character);
+        if (u_isalnum(character))
+            U16_APPEND_UNSAFE(letters.units, letters.count, u_tolower(character));
+    }
+    look.letters = hash_of(&letters);
+    return look;
 }
 
-static bool reads_alike(const char *name, const wide_t *typed, UColAttributeValue strength) {
+static bool reads_alike(const char *name, const wide_t *typed, leniency_t leniency) {
+    const UCollator *collator = collator_of(leniency);
+    if (ucol_equal(collator, typed->units, typed->count, typed->units, 0)) return false;
     wide_t wide;
     read_wide(name, unorm2_getNFCInstance, &wide);
     tidy(&wide);
-    return ucol_equal(collator_of(strength), wide.units, wide.count, typed->units, typed->count);
+    return ucol_equal(collator, wide.units, wide.count, typed->units, typed->count);
 }
 
 status_t name_find(char *const *names, size_t count, const char *field, const char *text,
                    unsigned *index, problem_t *problem) {
-    /* The first tells accents and case apart, the second only accents, and the third neither. */
-    static const UColAttributeValue strengths[] = {UCOL_TERTIARY, UCOL_SECONDARY, UCOL_PRIMARY};
     char *found[64];
     assert(count <= COUNT_OF(found));
     for (*index = 0; *index < count; ++*index)
@@ -293,9 +324,9 @@ status_t name_find(char *const *names, size_t count, const char *field, const ch
     read_wide(text, unorm2_getNFCInstance, &typed);
     tidy(&typed);
     size_t found_count = 0;
-    for (size_t step = 0; step < COUNT_OF(strengths) && typed.count && !found_count; step++) {
+    for (leniency_t leniency = 0; leniency < LENIENCY_COUNT && !found_count; leniency++) {
         for (unsigned i = 0; i < count; i++) {
-            if (!reads_alike(names[i], &typed, strengths[step])) continue;
+            if (!reads_alike(names[i], &typed, leniency)) continue;
             found[found_count++] = names[i];
             *index = i;
         }

@@ -15,10 +15,11 @@ MUST_CHECK status_t name_parse(const char *text, name_t name, problem_t *problem
  * It drops what is not allowed and shortens the rest. Unless `number` is 0, it goes at the end. */
 void name_fit(const char *text, unsigned number, name_t name);
 
-/* What a name looks like: a hash of its shapes as written, and one of its shapes in lower case. */
+/* What a name looks like, as hashes of its shapes. */
 typedef struct {
     uint64_t written;
-    uint64_t lower;
+    uint64_t lower;   /* In lower case. */
+    uint64_t letters; /* In lower case, and without accents, spaces, punctuation or symbols. */
 } name_look_t;
 
 name_look_t name_look(const char *name);
@@ -33,7 +34,7 @@ static inline bool names_look_alike(const char *one, const char *other) {
 }
 
 /* Finds the name that a person typed, among at most 64; empty ones are skipped. An exact match wins
- * over one in another case, and that over one with other accents. The refusal is about `field`, and
- * lists the names that could be meant. */
+ * over one in another case, that over one with other accents, and that over one with other
+ * punctuation. The refusal is about `field`, and lists the names that could be meant. */
 MUST_CHECK status_t name_find(char *const *names, size_t count, const char *field, const char *text,
                               unsigned *index, problem_t *problem);

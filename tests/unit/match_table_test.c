@@ -16,6 +16,9 @@ static void r7_no_way_into_a_seat_takes_a_name_that_passes_for_another(void **st
         {"ZOÉ", "looks like \"Zoé\""},
         {"Host", "could pass for"},
         {"The H\u043Est", "could pass for"},
+        {"[Host]", "could pass for"},
+        {"(the h0st):", "could pass for"},
+        {"👑 Hóst", "could pass for"},
         {"Erased 1", "could pass for"},
         {"greedy-l", "could pass for"},
     };

@@ -138,13 +138,14 @@ static void a_fitted_name_is_always_accepted_unchanged(void **state) {
 
 static void p9_a_typed_name_finds_its_player_unless_it_could_mean_two(void **state) {
     (void)state;
-    char *names[] = {"José", "", "Zoe", "Zoé", "René", "Renè", "Søren", "김지수", "Ann\u200B"};
+    char *names[] = {"José",  "",       "Zoe",       "Zoé",        "René", "Renè",
+                     "Søren", "김지수", "Ann\u200B", "Zoë O’Neil", "???"};
     static const struct {
         const char *typed;
         unsigned index;
-    } rows[] = {{"jose", 0}, {" JOSÉ ", 0}, {"Jose\u0301", 0}, {"zoe", 2},
-                {"ZOÉ", 3},  {"renè", 5},   {"soren", 6},      {"\u1100\u1175\u11B7지수", 7},
-                {"ann", 8}};
+    } rows[] = {{"jose", 0}, {" JOSÉ ", 0},     {"Jose\u0301", 0}, {"zoe", 2},
+                {"ZOÉ", 3},  {"renè", 5},       {"soren", 6},      {"\u1100\u1175\u11B7지수", 7},
+                {"ann", 8},  {"zoe o'neil", 9}, {"ZoeONeil", 9},   {"???", 10}};
     unsigned index;
     problem_t problem;
     for (size_t i = 0; i < COUNT_OF(rows); i++) {
@@ -153,7 +154,7 @@ static void p9_a_typed_name_finds_its_player_unless_it_could_mean_two(void **sta
     }
     assert_int_not_equal(name_find(names, COUNT_OF(names), "to", "rene", &index, &problem), 0);
     assert_contains(problem.text, "could be René or Renè");
-    static const char *const unknown[] = {"", "\u200B", "jos", "김지소"};
+    static const char *const unknown[] = {"", "\u200B", "jos", "김지소", "!"};
     for (size_t i = 0; i < COUNT_OF(unknown); i++) {
         assert_int_not_equal(name_find(names, COUNT_OF(names), "to", unknown[i], &index, &problem),
                              STATUS_OK);

@@ -7,14 +7,14 @@
 #include "common/base/message.h"
 #include "common/match/seats.h"
 
-/* What the server and its clients write where a player's name could stand. */
-static const char *const SPEAKERS[] = {"host",      "the host",   "(host)",   "(the host)",
-                                       "server",    "the server", "hap hall", "spectator",
-                                       "everybody", "everyone",   "(erased)"};
+/* What the server and its clients write where a player's name could stand. The first list speaks
+ * with authority, so no decoration makes one of those a player's name. */
+static const char *const SPEAKERS[] = {"host", "the host", "server", "the server", "hap hall"};
+static const char *const LABELS[] = {"spectator", "everybody", "everyone", "(erased)"};
 
 /* The looks of the server's own names. The bots' come last. */
 enum {
-    BOTS_FROM = COUNT_OF(SPEAKERS) + MATCH_SEATS_MAX,
+    BOTS_FROM = COUNT_OF(SPEAKERS) + COUNT_OF(LABELS) + MATCH_SEATS_MAX,
     RESERVED_COUNT = BOTS_FROM + BOT_KIND_COUNT * MATCH_SEATS_MAX,
 };
 
@@ -23,6 +23,7 @@ static const name_look_t *reserved_looks(void) {
     static size_t count;
     if (count) return looks;
     for (; count < COUNT_OF(SPEAKERS); count++) looks[count] = name_look(SPEAKERS[count]);
+    for (size_t i = 0; i < COUNT_OF(LABELS); i++) looks[count++] = name_look(LABELS[i]);
     name_t name;
     for (unsigned number = 1; number <= MATCH_SEATS_MAX; number++) {
         snprintf(name, sizeof name, ERASED_NAME_FORMAT, number);
@@ -43,6 +44,14 @@ static size_t find_look(const name_look_t *looks, size_t count, name_look_t look
     return index;
 }
 
+static bool is_reserved(name_look_t look, bool is_bot) {
+    const name_look_t *reserved = reserved_looks();
+    for (size_t i = 0; i < COUNT_OF(SPEAKERS); i++)
+        if (reserved[i].letters == look.letters) return true;
+    size_t count = is_bot ? BOTS_FROM : RESERVED_COUNT;
+    return find_look(reserved, count, look) < count;
+}
+
 static void add(taken_names_t *taken, const char *name, name_look_t look) {
     assert(taken->count < MATCH_SEATS_MAX);
     taken->names[taken->count] = name;
@@ -51,8 +60,7 @@ static void add(taken_names_t *taken, const char *name, name_look_t look) {
 
 static status_t take(taken_names_t *taken, const char *name, bool is_bot, problem_t *problem) {
     name_look_t look = name_look(name);
-    size_t reserved = is_bot ? BOTS_FROM : RESERVED_COUNT;
-    if (find_look(reserved_looks(), reserved, look) < reserved)
+    if (is_reserved(look, is_bot))
         return REFUSE(problem, STATUS_INVALID_ARGUMENT, KEY_NAME_RESERVED, .field = "name",
                       .player = (char *)name);
     size_t twin = find_look(taken->looks, taken->count, look);
