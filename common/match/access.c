@@ -29,6 +29,8 @@ static phrase_key_t revocation_key(const match_t *match, uint32_t slot, uint32_t
     const former_t *holder = people_token_holder(match, slot, generation);
     if (holder && holder->reason == EXIT_ABSENT && !match_is_version_1(match))
         return KEY_TOKEN_REVOKED_ABSENT;
+    if (holder && holder->reason == EXIT_LEFT && !match_is_version_1(match))
+        return KEY_TOKEN_REVOKED_LEFT;
     return holder && holder->reason == EXIT_REMOVED ? KEY_TOKEN_REVOKED_REMOVED : KEY_TOKEN_REVOKED;
 }
 

@@ -151,7 +151,7 @@ typedef struct game {
      * seats that result_forfeits() gives. */
     apply_fn *close;
     /* Gives the awards of a match that ends because all but one have forfeited. May be NULL. */
-    void (*conceded)(match_t *match, unsigned winner);
+    void (*won_by_forfeit)(match_t *match, unsigned winner);
     /* Refuses the game's own commands from a seat whose turn it is not. It may be NULL. */
     status_t (*may_act)(const match_t *match, unsigned seat, problem_t *problem);
     readiness_t (*readiness)(const match_t *match, unsigned seat);

@@ -43,6 +43,12 @@ audience_t result_forfeits(const match_t *match, const entry_t *entry) {
     return seats;
 }
 
+bool result_is_last_left(const match_t *match, unsigned seat) {
+    audience_t forfeits = result_forfeits(match, NULL);
+    return forfeits && !(forfeits & seat_bit(seat)) &&
+           __builtin_popcountll(forfeits) == match->seat_count - 1;
+}
+
 char *result_substitute_for(const match_t *match, unsigned seat) {
     const former_t *starter = people_starter(match, seat);
     const seat_t *held = &match->seats[seat];

@@ -17,6 +17,9 @@ void result_forfeit(match_t *match, unsigned seat, exit_reason_t reason);
  * entry, as that may be a host's control that adds her seat; otherwise pass NULL. */
 audience_t result_forfeits(const match_t *match, const entry_t *entry);
 
+/* Whether the seat had rivals, and is the only one that has not forfeited. */
+bool result_is_last_left(const match_t *match, unsigned seat);
+
 /* The name of the person who began the match in a seat that a substitute now has; or "". */
 char *result_substitute_for(const match_t *match, unsigned seat);
 

@@ -152,15 +152,22 @@ void seats_start(match_t *match, effects_t *effects, fill_t fill) {
     match->game->start(match, effects);
 }
 
-void seats_count_round(match_t *match, effects_t *effects, unsigned seat, bool missed) {
-    seat_t *held = &match->seats[seat];
+void seats_count_round(match_t *match, effects_t *effects, audience_t missed) {
+    /* A rival who closes the round early does not make anybody absent, and a player who is the last
+     * one left has won already. Two who go absent in the same round are treated alike. */
+    audience_t excused = effects->is_by_playing_host ? missed : 0;
+    for (unsigned seat = 0; seat < match->seat_count; seat++)
+        if (result_is_last_left(match, seat)) excused |= missed & seat_bit(seat);
+
     uint32_t limit = match->settings.replace_after_missed;
-    /* A rival who closes the round early does not make anybody absent. */
-    if (missed && effects->is_by_playing_host) return;
-    held->missed = missed && !held->is_bot ? held->missed + 1 : 0;
-    if (limit == 0 || held->missed < limit) return;
-    result_forfeit(match, seat, EXIT_ABSENT);
-    seats_hand_to_bot(match, seat, EXIT_ABSENT, BOT_GREEDY);
-    EVENT(match, effects, EVERYBODY, "replaced", seat, KEY_EVENT_REPLACED_FOR_ABSENCE,
-          .count = limit);
+    for (unsigned seat = 0; seat < match->seat_count; seat++) {
+        seat_t *held = &match->seats[seat];
+        if (excused & seat_bit(seat)) continue;
+        held->missed = (missed & seat_bit(seat)) && !held->is_bot ? held->missed + 1 : 0;
+        if (limit == 0 || held->missed < limit) continue;
+        result_forfeit(match, seat, EXIT_ABSENT);
+        seats_hand_to_bot(match, seat, EXIT_ABSENT, BOT_GREEDY);
+        EVENT(match, effects, EVERYBODY, "replaced", seat, KEY_EVENT_REPLACED_FOR_ABSENCE,
+              .count = limit);
+    }
 }

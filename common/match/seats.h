@@ -51,5 +51,6 @@ bool seats_can_start(const match_t *match, fill_t fill);
 /* Fills or drops the free seats, and starts the game. */
 void seats_start(match_t *match, effects_t *effects, fill_t fill);
 
-/* After a round: counts it as missed or not, and gives the seat to a bot if the setting says so. */
-void seats_count_round(match_t *match, effects_t *effects, unsigned seat, bool missed);
+/* After a round: counts it against the seats that missed it, and gives them to bots if the setting
+ * says so. */
+void seats_count_round(match_t *match, effects_t *effects, audience_t missed);

@@ -148,14 +148,22 @@ static void add_notice(Hap__V1__MyMatch *line, exit_reason_t reason, arena_t *ar
     line->notice = phrase_text(arena, notices[reason], NULL);
 }
 
-/* For a user who has lost their seat in play. A seat that is last is still their result. */
+/* For a user who has lost their seat in play. They still have a result if they forfeited, or if a
+ * rival who hosts threw them out. */
 static void add_former(Hap__V1__MyMatch *line, const match_t *match, const former_t *former,
                        arena_t *arena) {
     line->name = (char *)former->name;
-    add_notice(line, former->reason, arena);
     unsigned seat = access_slot_seat(match, former->slot);
+    exit_reason_t forfeit = match->seats[seat].forfeit;
+    bool is_starter = former == people_starter(match, seat);
+    add_notice(line, is_starter && forfeit == EXIT_HOST_CONTROL ? forfeit : former->reason, arena);
     const Hap__V1__Standing *standing = result_standing_of(match, seat, arena);
-    if (standing && standing->forfeit[0] && former->has_forfeited) line->rank = standing->rank;
+    if (standing && match->is_spoiled_by_host && is_starter)
+        line->rank = rating_players(match, arena)[seat].rank;
+    else if (standing && forfeit && former->has_forfeited)
+        line->rank = standing->rank;
+    if (former->reason == EXIT_REPLACED && !former->has_forfeited && !forfeit)
+        line->forfeit = result_reason_name(EXIT_SUBSTITUTED);
 }
 
 /* NULL for a user who left before the match began. */

@@ -73,7 +73,7 @@ static void tell_discord(reading_t *reading) {
     } else if (match_is_over(match)) {
         bool is_aborted = match->phase == &PHASE_ABORTED;
         buffer_append_text(&text,
-                           is_aborted ? "The match was aborted." : "The match was conceded.");
+                           is_aborted ? "The match was aborted." : "The match was won by forfeit.");
         report_standings(match, scratch, &text);
     }
     discord_messages_t messages = discord_messages(buffer_text(&text), scratch);

@@ -51,4 +51,22 @@ test("results in the browser", async (t) => {
     await bob.getByRole("link", { name: "Hap Hall" }).click();
     await sees(region(bob, "My matches"), "You conceded.");
   });
+
+  await step("the last player left claims the win", async () => {
+    await ann.getByRole("link", { name: "Hap Hall" }).click();
+    await ann.getByRole("link", { name: "Create a match" }).click();
+    await click(ann, "Create the match");
+    await join(bob);
+    await click(ann, "Start as we are");
+    await openTab(ann, "Table");
+    await button(ann, "Concede").waitFor();
+    assert.equal(await button(ann, "Claim the win").count(), 0);
+    await openTab(bob, "Table");
+    await click(bob, "Resign");
+    await click(bob.getByRole("dialog"), "Resign");
+    await click(ann, "Claim the win");
+    await checkScreen(ann, "claim-win");
+    await click(ann.getByRole("dialog"), "Claim the win");
+    await sees(region(ann, "You win!"), "resigned");
+  });
 });

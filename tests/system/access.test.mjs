@@ -50,6 +50,7 @@ const ROWS = {
   "TableService/RequestExtension": ["seat", OVER],
   "TableService/Resign": ["seat", OVER],
   "TableService/Concede": ["seat", OVER],
+  "TableService/ClaimWin": ["seat", OVER],
   "TableService/SendChat": ["seat host key", "ok", { text: "Good game." }],
   "TableService/Mute": ["seat", INVALID],
   "HostService/ClosePhase": ["host key", OVER],

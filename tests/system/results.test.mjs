@@ -131,6 +131,19 @@ test("results", { concurrency: true }, async (t) => {
         await assertLost(`host-${name}`);
         assert.equal((await rated(`rival-${name}`)).wins, 1);
       }
+      const thrownOut = await until("the rank", async () => {
+        const line = await lineOf("rival-ReplacePlayer");
+        return line.rank && line;
+      });
+      assert.deepEqual([thrownOut.rank, thrownOut.forfeit], [1, "substituted"]);
+    },
+
+    async "R2: the rival of a host who has paused claims the win"() {
+      const match = await hostedBy("staller", "claimer");
+      await match.send(HOST, "HostService/PauseMatch");
+      await match.send("claimer", "TableService/ClaimWin");
+      await assertLost("staller");
+      assert.equal((await rated("claimer")).wins, 1);
     },
 
     async "R3: two users who queue and never answer are not rated"() {

@@ -91,9 +91,10 @@ typedef enum {
     SUBSTITUTES,
     SUBSTITUTES_AND_CLAIMS,
     SUBSTITUTES_HERSELF,
-    /* These two cost nothing, and must not end or unrate the match either. */
+    /* These cost nothing, and must not unrate the match either. */
     ASKS_FOR_TIME,
     WAITS,
+    CLAIMS_THE_WIN,
     TRICK_COUNT,
 } trick_t;
 
@@ -107,6 +108,7 @@ static bool try_trick(sandbox_t *s, trick_t trick, int seat, int rival) {
     static const char *const methods[TRICK_COUNT] = {[RESIGNS] = "Resign",
                                                      [CONCEDES] = "Concede",
                                                      [ASKS_FOR_TIME] = "RequestExtension",
+                                                     [CLAIMS_THE_WIN] = "ClaimWin",
                                                      [ABORTS] = "AbortMatch",
                                                      [PAUSES] = "PauseMatch"};
     int who = trick >= ABORTS && trick < ASKS_FOR_TIME ? AS_HOST : seat;
@@ -243,7 +245,8 @@ static void no_trick_at_any_moment_beats_playing_on_and_coming_last(void **state
     const char *const games[] = {SHORT_HUNT, SHORT_GYUL};
     uint32_t seed = getenv("HAP_SEED") ? (uint32_t)strtoul(getenv("HAP_SEED"), NULL, 10) << 16 : 0;
     for (size_t pass = 0; pass < 6; pass++) {
-        for (trick_t trick = 0; trick < TRICK_COUNT; trick++) {
+        /* A claim of the win can only follow other tricks. */
+        for (trick_t trick = 0; trick < CLAIMS_THE_WIN; trick++) {
             unsigned used = 0;
             unsigned moment = 0;
             while (run_trial(games[pass % COUNT_OF(games)], trick, moment, seed++, &used)) moment++;
@@ -296,6 +299,40 @@ static void conceding_ends_a_match_of_two_at_once(void **state) {
     assert_string_equal(standings_of(s),
                         "1 user1 wins; 2 user0 ToD conceded; 2 user2 ToD resigned; ");
     assert_true(rating_has_result(s->match));
+    sandbox_destroy(&s);
+}
+
+static void the_last_player_left_claims_the_win_even_in_a_pause(void **state) {
+    (void)state;
+    sandbox_t *s = table_of(3, 0, SHORT_GYUL);
+    CALL(s, AS_HOST, "PauseMatch", NO_FIELDS);
+    REFUSED(s, FAILED_PRECONDITION, "every other player", BOB, "ClaimWin", NO_FIELDS);
+    CALL(s, CY, "Resign", NO_FIELDS);
+    REFUSED(s, FAILED_PRECONDITION, "every other player", ANN, "ClaimWin", NO_FIELDS);
+    CALL(s, BOB, "ClaimWin", NO_FIELDS);
+    assert_string_equal(standings_of(s), "1 user1 wins; 2 user0 host-control; 2 user2 resigned; ");
+    assert_true(rating_has_result(s->match));
+    assert_export_verifies(s);
+    sandbox_destroy(&s);
+
+    s = table_of(1, NO_HOST, SHORT_GYUL);
+    REFUSED(s, FAILED_PRECONDITION, "every other player", ANN, "ClaimWin", NO_FIELDS);
+    sandbox_destroy(&s);
+}
+
+static void r1_a_resignation_cannot_drag_down_a_winner_who_then_walks_away(void **state) {
+    (void)state;
+    sandbox_t *s = table_of(2, NO_HOST, SHORT_HUNT ",'replaceAfterMissed':1");
+    CALL(s, ANN, "Resign", NO_FIELDS);
+    play_out(s);
+    assert_string_equal(standings_of(s), "1 user1 wins; 2 user0 ToD resigned; ");
+    sandbox_destroy(&s);
+
+    s = table_of(3, NO_HOST, SHORT_GYUL ",'replaceAfterMissed':1");
+    CALL(s, ANN, "Resign", NO_FIELDS);
+    play_out(s);
+    assert_contains(standings_of(s), "3 user1 absent; ");
+    assert_contains(standings_of(s), "3 user2 absent; ");
     sandbox_destroy(&s);
 }
 
@@ -455,6 +492,8 @@ int main(void) {
         cmocka_unit_test(r1_a_leader_who_resigns_is_last_and_the_rest_break_their_own_tie),
         cmocka_unit_test(r1_when_everybody_leaves_nobody_wins),
         cmocka_unit_test(conceding_ends_a_match_of_two_at_once),
+        cmocka_unit_test(the_last_player_left_claims_the_win_even_in_a_pause),
+        cmocka_unit_test(r1_a_resignation_cannot_drag_down_a_winner_who_then_walks_away),
         cmocka_unit_test(r2_a_host_who_plays_is_warned_and_then_last),
         cmocka_unit_test(r2_a_host_who_plays_takes_no_seat_unnoticed_and_cannot_stall_for_ever),
         cmocka_unit_test(r2_the_result_names_a_rival_whom_the_host_gave_to_a_bot),

@@ -12,5 +12,7 @@ const cli_command_t seat_commands[] = {
      "You have resigned. A bot plays on.", .leaves_seat = true},
     {"concede", "", "End the match now and lose it, with one rival left", "TableService/Concede",
      "You have conceded. The match is over."},
+    {"claim-win", "", "End the match now and win it, if all others have forfeited",
+     "TableService/ClaimWin", "You have won. The match is over."},
     {0},
 };

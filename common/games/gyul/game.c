@@ -44,7 +44,7 @@ const game_t gyul_game = {
 
     .check_close = gyul_check_close,
     .close = gyul_close,
-    .conceded = gyul_conceded,
+    .won_by_forfeit = gyul_won_by_forfeit,
     .may_act = gyul_may_act,
     .readiness = gyul_readiness,
     .interrupted = gyul_interrupted,

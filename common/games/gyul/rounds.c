@@ -71,7 +71,7 @@ static void finish(match_t *match, gyul_seats_t left, effects_t *effects) {
                     PARAMS(.player = match->seats[state->winner].name));
 }
 
-void gyul_conceded(match_t *match, unsigned winner) {
+void gyul_won_by_forfeit(match_t *match, unsigned winner) {
     ((gyul_state_t *)match->state)->winner = winner;
 }
 
@@ -94,8 +94,10 @@ static void close_round(match_t *match, effects_t *effects) {
         finish(match, left, effects);
         return;
     }
-    for (unsigned seat = 0; is_scored && seat < match->seat_count; seat++)
-        seats_count_round(match, effects, seat, state->last.sheets[seat].mark_count == 0);
+    audience_t missed = 0;
+    for (unsigned seat = 0; seat < match->seat_count; seat++)
+        if (state->last.sheets[seat].mark_count == 0) missed |= seat_bit(seat);
+    if (is_scored) seats_count_round(match, effects, missed);
     phase_open(match, effects, &GYUL_PHASE_BREAK, match->round + 1);
 }
 

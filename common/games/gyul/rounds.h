@@ -9,4 +9,4 @@ apply_fn gyul_close;
 MUST_CHECK status_t gyul_may_act(const match_t *match, unsigned seat, problem_t *problem);
 readiness_t gyul_readiness(const match_t *match, unsigned seat);
 void gyul_interrupted(match_t *match, int64_t lost_ms, effects_t *effects);
-void gyul_conceded(match_t *match, unsigned winner);
+void gyul_won_by_forfeit(match_t *match, unsigned winner);

@@ -53,7 +53,7 @@ static void mark_forfeits(hunt_t *game, audience_t forfeits) {
         game->players[seat].forfeited = (forfeits & seat_bit(seat)) != 0;
 }
 
-void hunt_conceded(match_t *match, unsigned winner) {
+void hunt_won_by_forfeit(match_t *match, unsigned winner) {
     hunt_state_t *state = match->state;
     mark_forfeits(&state->game, ~seat_bit(winner));
     ending_concede(&state->game);
@@ -165,8 +165,9 @@ void hunt_close(match_t *match, const command_t *command, effects_t *effects) {
         return;
     }
     /* Only what everybody can see counts as missing a round, since everybody sees what follows. */
-    for (unsigned seat = 0; match->phase == &HUNT_PHASE_ROUND && seat < match->seat_count; seat++)
-        seats_count_round(match, effects, seat,
-                          !match->seats[seat].submitted && !match->seats[seat].ready);
+    audience_t missed = 0;
+    for (unsigned seat = 0; seat < match->seat_count; seat++)
+        if (!match->seats[seat].submitted && !match->seats[seat].ready) missed |= seat_bit(seat);
+    if (match->phase == &HUNT_PHASE_ROUND) seats_count_round(match, effects, missed);
     open_next(match, effects);
 }

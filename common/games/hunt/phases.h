@@ -4,7 +4,7 @@
 #include "common/match/match.h"
 
 void hunt_start_play(match_t *match, effects_t *effects);
-void hunt_conceded(match_t *match, unsigned winner);
+void hunt_won_by_forfeit(match_t *match, unsigned winner);
 void hunt_renamed(match_t *match, unsigned seat);
 readiness_t hunt_readiness(const match_t *match, unsigned seat);
 

@@ -1,4 +1,5 @@
-/* Getting out of a match that has begun: resigning, conceding and being replaced. */
+/* Getting out of a match that has begun: resigning, conceding, claiming the win and being
+ * replaced. */
 #include "common/match/access.h"
 #include "common/match/claims.h"
 #include "common/match/commands/handlers.h"
@@ -38,14 +39,30 @@ static status_t check_concede(const match_t *match, command_t *command, problem_
                   rivals ? KEY_CONCEDE_TOO_MANY : KEY_CONCEDE_TO_NOBODY, .count = rivals);
 }
 
-static void apply_concede(match_t *match, const command_t *command, effects_t *effects) {
+static void finish_early(match_t *match, unsigned winner, effects_t *effects) {
     match->has_acted = true;
+    if (match->game->won_by_forfeit) match->game->won_by_forfeit(match, winner);
+    phase_end_match(match, effects, &PHASE_FINISHED, KEY_EVENT_FINISHED, PARAMS());
+}
+
+static void apply_concede(match_t *match, const command_t *command, effects_t *effects) {
     result_forfeit(match, command->seat, EXIT_CONCEDED);
     unsigned winner = (unsigned)__builtin_ctzll(~result_forfeits(match, NULL));
-    if (match->game->conceded) match->game->conceded(match, winner);
     EVENT(match, effects, EVERYBODY, "conceded", command->seat, KEY_EVENT_CONCEDED,
           .other_player = match->seats[winner].name);
-    phase_end_match(match, effects, &PHASE_FINISHED, KEY_EVENT_FINISHED, PARAMS());
+    finish_early(match, winner, effects);
+}
+
+/* ClaimWin */
+
+static status_t check_claim_win(const match_t *match, command_t *command, problem_t *problem) {
+    if (result_is_last_left(match, command->seat)) return STATUS_OK;
+    return REFUSE(problem, STATUS_FAILED_PRECONDITION, KEY_WIN_HAS_RIVALS);
+}
+
+static void apply_claim_win(match_t *match, const command_t *command, effects_t *effects) {
+    EVENT(match, effects, EVERYBODY, "win-claimed", command->seat, KEY_EVENT_WIN_CLAIMED);
+    finish_early(match, command->seat, effects);
 }
 
 /* ReplacePlayer */
@@ -143,6 +160,7 @@ static void apply_replace(match_t *match, const command_t *command, effects_t *e
 const handler_t leaving_handlers[] = {
     {COMMAND(RESIGN), 0, check_resign, apply_resign},
     {COMMAND(CONCEDE), 0, check_concede, apply_concede},
+    {COMMAND(CLAIM_WIN), 0, check_claim_win, apply_claim_win},
     {COMMAND(REPLACE_PLAYER), COMMAND_CONTROL, check_replace, apply_replace, admit_replace},
     {0},
 };

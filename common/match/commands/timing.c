@@ -49,8 +49,8 @@ static status_t admit_extend(const match_t *match, command_t *command, problem_t
 static void apply_extend(match_t *match, const command_t *command, effects_t *effects) {
     uint32_t seconds = command->entry->extend_phase->seconds;
     extend(match, seconds);
-    match->is_waiting_for_claims =
-        false; /* The host's deadline stands, whenever the links are claimed. */
+    /* The host's deadline stands, whenever the links are claimed. */
+    match->is_waiting_for_claims = false;
     EVENT(match, effects, EVERYBODY, "extended", NOBODY, KEY_EVENT_HOST_EXTENDED,
           .seconds = seconds);
     Hap__V1__ExtendPhaseResponse *reply = effects->reply;

@@ -93,8 +93,9 @@ function Help() {
 function OwnSeat() {
   const { view, client, currentPhase } = useMatch();
   const { matchId } = view;
-  const extended = view.seats.find(({ name }) => name === view.you?.name)?.extensionUsed;
-  const rivals = view.seats.filter(({ name, forfeit }) => name !== view.you?.name && !forfeit);
+  const own = view.seats.find(({ name }) => name === view.you?.name);
+  const rivals = view.seats.filter((seat) => seat !== own && !seat.forfeit);
+  const isLastLeft = view.seats.length > 1 && rivals.length === 0 && !own?.forfeit;
   // Version 1 of the rules has no conceding, and does not put a player last for resigning.
   const hasForfeits = view.settings?.rulesVersion !== 1;
   const resign = async () => {
@@ -111,12 +112,20 @@ function OwnSeat() {
           />
         )}
       </DialogButton>
-      {view.settings?.pace !== "live" && !extended && (
+      {view.settings?.pace !== "live" && !own?.extensionUsed && (
         <Action
           confirm="You may add 12 hours to a deadline once in a match."
           run={() => client.table.requestExtension(currentPhase)}
         >
           Add 12 hours
+        </Action>
+      )}
+      {isLastLeft && (
+        <Action
+          confirm="Everybody else has forfeited. The match ends now, and you win it."
+          run={() => client.table.claimWin({ matchId })}
+        >
+          Claim the win
         </Action>
       )}
       {view.phase !== "open" && (
