@@ -5,6 +5,7 @@
 #include "services/lobby/index.h"
 #include "services/lobby/indexer.h"
 #include "services/lobby/quick_match.h"
+#include "services/lobby/rematch.h"
 
 /* A user waits at one table, or for a moment at two. */
 enum { TABLES_MAX = 8 };
@@ -82,7 +83,7 @@ static void on_tables_listed(void *context, const redis_result_t *result) {
 
 bool queue_exit_is_queue(const match_t *match) {
     return match->phase == &PHASE_OPEN && !match->settings.correspondence &&
-           quick_match_made(match);
+           (quick_match_made(match) || rematch_made(match));
 }
 
 bool queue_exit_is_due(const lobby_t *lobby, const match_t *match, const seat_t *seat) {

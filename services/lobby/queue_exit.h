@@ -1,4 +1,5 @@
-/* Taking a user out of the live queues once they have another live match to play. */
+/* Taking a user out of the live queues once they have another live match to play. A rematch that
+ * waits for its players counts as a queue here. */
 #pragma once
 
 #include "services/lobby/lobby.h"

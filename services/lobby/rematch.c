@@ -181,10 +181,13 @@ void rematch_handle(rpc_call_t *call, void *context) {
     worker_inspect(lobby->worker, request->match_id, true, on_seen, rematch);
 }
 
-bool rematch_has_lapsed(const match_t *match) {
+bool rematch_made(const match_t *match) {
     const char *creator = match->settings.creator;
-    return match_is_over(match) && !match->has_started && creator &&
-           strncmp(creator, CREATOR_PREFIX, strlen(CREATOR_PREFIX)) == 0;
+    return creator && strncmp(creator, CREATOR_PREFIX, strlen(CREATOR_PREFIX)) == 0;
+}
+
+bool rematch_has_lapsed(const match_t *match) {
+    return match_is_over(match) && !match->has_started && rematch_made(match);
 }
 
 typedef struct {

@@ -7,6 +7,9 @@
 /* The context is a lobby_t. */
 void rematch_handle(rpc_call_t *call, void *context);
 
+/* Whether the match is a rematch. */
+bool rematch_made(const match_t *match);
+
 /* Whether this is a rematch that ended before it began. */
 bool rematch_has_lapsed(const match_t *match);
 

@@ -51,8 +51,11 @@ test("listings, the queue, ratings, webhooks, erasure and retention work on a cl
 
   assert.deepEqual(await stack.retry("UserService/EraseUser", jwt("bob")), { matches: 3 });
   assert.equal(await leaders(), 1);
+  const deserted = { matchId: rematch.matchId };
+  const { view } = await stack.retry("MatchService/GetView", stack.apiKey, deserted);
+  assert.equal(view.phase, "aborted");
 
-  for (const { matchId } of [open, seats[0], rematch]) {
+  for (const { matchId } of [open, seats[0]]) {
     await stack.command("HostService/AbortMatch", stack.apiKey, { matchId });
   }
   await stack.stop();

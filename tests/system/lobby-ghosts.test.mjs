@@ -141,13 +141,10 @@ class Run {
   async runOut() {
     for (const table of this.model.open.sort((a, b) => a.deadline - b.deadline)) {
       await sleep(Math.max(0, table.deadline - Date.now()));
-      const { phase, seats } = await until("the table to close", async () => {
+      const { phase } = await until("the table to close", async () => {
         const view = await this.view(table.id);
         return view.phase !== "open" && view;
       });
-      // A table that starts takes its players out of the queues, but only a moment later.
-      if (table.kind === "queue")
-        table.seated = table.seated.filter((user) => seats.some(({ name }) => name === user));
       this.model.runOut(table);
       assert.equal(phase === "aborted", table.state === "over", `the end of a ${table.kind} table`);
     }

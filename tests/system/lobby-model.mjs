@@ -25,10 +25,10 @@ export class LobbyModel {
     return this.tables.get(id);
   }
 
-  /** The user now has a live match to play other than any queue's table but `table`. */
+  /** The user now has `table` to play at, and so waits in no other queue and for no other rematch. */
   leaveQueues(user, table) {
     for (const other of this.open)
-      if (other.kind === "queue" && other !== table) this.unseat(other, user);
+      if (other.kind !== "hosted" && other !== table) this.unseat(other, user);
   }
 
   seat(table, user) {

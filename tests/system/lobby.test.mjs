@@ -102,6 +102,16 @@ test("R10: a rematch of a quick match waits two minutes, and there can be only s
   await refused(old.read("fast1", REMATCH), "resource_exhausted", /20 rematches/);
 });
 
+test("R10: a user who goes to another live match no longer offers a rematch", async () => {
+  const old = await stack.create(shortGyul(["restless", "slow"]));
+  await old.send("slow", "TableService/Concede");
+  const offered = await old.read("restless", REMATCH);
+  const table = await quick("restless");
+  assert.equal((await old.view("slow")).rematchId, undefined);
+  await refused(leave(offered), "unauthenticated", /another live match/);
+  await leave(table);
+});
+
 test("R11: every way into another live match leaves the queue, and an empty table is not listed", async () => {
   const ways = {
     join: async (user) =>
