@@ -24,7 +24,10 @@ async function assertAllRead(texts, flags = BY_9_05) {
 test("the sample inbox gives the report that the manual shows", async () => {
   const { stdout, stderr } = await report(readFileSync(sample("inbox.txt")));
   const manual = readFileSync(sample("../../adjudicate.md"), "utf8");
-  assert.match(stdout, /\nTiebreak: Ava and Ben are tied, and play tiebreaker 1\.\n$/);
+  assert.match(
+    stdout,
+    /\nTiebreak: Ava and Ben are tied, and play tiebreaker 1\.\nNot final: .* 1 line .*\n$/,
+  );
   assert.ok(manual.includes(stdout.slice(stdout.indexOf("Standings"))));
   assert.ok(manual.includes(stderr.replaceAll("standard input", "inbox.txt")));
   assert.match(stdout, /Not counted: 민수's mail of 9:06 was late/);
@@ -75,7 +78,7 @@ test("times are compared however they are written", async () => {
     ["12:02 AM", "Yesterday at 11:59 PM", "Today at 12:01 AM", "Today at 12:03 AM"],
     ["0:02", "28/02/2026 23:59", "01/03/2026 00:01", "01/03/2026 00:03"],
     ["0:02", "3/1/2026 23:59", "4/1/2026 00:01", "4/1/2026 00:03"],
-    ["9:05", "Mar 1, 2026, 9:02 PM", "Sun, 1 March 2026 21:03", "2.3.2026 21:01"],
+    ["Mar 1 9:05", "Mar 1, 2026, 9:02 PM", "Sun, 1 March 2026 21:03", "2.3.2026 21:01"],
     ["2026-03-01 21:05", "9:02 PM", "21:03", "21:06"],
     [
       "12:05 UTC",
@@ -109,11 +112,14 @@ test("a spreadsheet is read however it was saved", async () => {
     `9:03,Ben,246,359,gyul\n9:02,Ava,2,4,6,3,5,9,gyul\n9:06,Cy,246.0,,`,
     `Name,Time,Hap 1,Hap 2,GYUL?\nBen,9:03,246.0,'359,yes\nAva,9:02,642,953,TRUE\nCy,9:06,246,,no`,
     `Name,Time,Answer\nBen,9:03,246,359,gyul\nAva,9:02,"246,\n359",gyul\nCy,9:06,246`,
-    `Date,Time,Name,Text\n1/3/26,9:03,Ben,${ALL}\n1/3/26,9:02,Ava,${ALL}\n2/3/26,9:01,Cy,246`,
     `Time,Name,Text\n46082.377083,Ben,${ALL}\n46082.376389,Ava,${ALL}\n46082.379167,Cy,246`,
     `Timestamp,Email Address,Your name,What did you find?\n9:03,b@example.com,Ben,${ALL}\n` +
       `9:02,a@example.com,Ava,${ALL}\n9:06,c@example.com,Cy,246`,
   ]);
+  await assertAllRead(
+    [`Date,Time,Name,Text\n1/3/26,9:03,Ben,${ALL}\n1/3/26,9:02,Ava,${ALL}\n2/3/26,9:01,Cy,246`],
+    [...ON_BOARD, "--deadline", "1/3/26 9:05"],
+  );
   const wrapped = await judged(
     '"Mary\nJane",9:01,246\nMary Jane,9:02,359\nTest,9:02,246',
     ...BY_9_05,

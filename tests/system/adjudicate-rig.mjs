@@ -20,11 +20,14 @@ export function saved(name, contents) {
 const asInput = (input) =>
   typeof input === "string" || Buffer.isBuffer(input) ? input : JSON.stringify(input);
 
-/** Judges text, bytes or a scenario, and gives `{ stdout, stderr }`. */
+const PLAYERS_NOTE = /^hap adjudicate: No `players:` line is given, so the players are: (.*)\.\n/;
+
+/** Judges text, bytes or a scenario. The note on who the `players` are is taken out of `stderr`. */
 export async function report(input, ...flags) {
   const { code, ...output } = await hap(["adjudicate", "-", ...flags], { input: asInput(input) });
   assert.equal(code, 0, output.stderr);
-  return output;
+  const [note = "", players] = PLAYERS_NOTE.exec(output.stderr) ?? [];
+  return { stdout: output.stdout, stderr: output.stderr.slice(note.length), players };
 }
 
 /** The same with --json: what it printed, and `scores` by name, `winner` and `stderr`. */

@@ -159,6 +159,31 @@ test("P2: of mailed orders the last in time stands, and the rest are named", asy
   await refused(/line 1: the mail is for round 4/, "Round 4\nAnn: S 1", sample("position.json"));
 });
 
+test("a name with spaces needs no quotes in a trade or an attack", async () => {
+  const position = structuredClone(given);
+  Object.assign(position.players[1], { name: "Mary Ann", cards: ["SRB"] });
+  const play = (mail) =>
+    judged(`${mail}\nMary Ann: stay`, saved("named.json", JSON.stringify(position)));
+  for (const name of ["mary ann", "with Mary Ann:", '"Mary Ann"']) {
+    const { position: next, stderr } = await play(`ann: trade ${name} 1 for 2\nAnn: S 2`);
+    assert.deepEqual([next.players[0].at, next.players[1].moves, stderr], ["B4", [1], ""], name);
+  }
+  const attack = await play("Ann: S 1 attack=mary ann");
+  assert.equal(squares(attack), "B3 E5");
+  assert.equal(attack.stderr, (await play('Ann: S 1 attack="Mary Ann"')).stderr);
+
+  position.players.push({ ...position.players[1], name: "Bob" });
+  position.players.push({ ...position.players[1], name: "Bob 1" });
+  assert.match((await play("Ann: trade Bob 1 for 2")).stderr, /CHECK: .* with Bob 1, not Bob/);
+  assert.doesNotMatch((await play('Ann: trade "Bob" 1 for 2')).stderr, /CHECK/);
+});
+
+test("a number alone is no order, as mail has no list of moves", async () => {
+  const result = await judged("Ann: S 1\nBob: stay\nAnn: 1", sample("position.json"));
+  assert.equal(squares(result), "B3 E5");
+  assert.match(result.stderr, /CHECK: .*line 3: Ann's "1" does not count: .* as in `N 1`/);
+});
+
 test("a draft can be run by mail", async () => {
   const start = saved("draft.json", '{"phase": "draft", "players": ["Ann Lee", "Ann"]}');
   const { position, stderr } = await judged(

@@ -62,6 +62,19 @@ test("--check fills in the defaults, with no server and no key", async () => {
   assert.doesNotMatch(hooked, /a\.example/);
 });
 
+test("rounds of hours at the live pace get a warning that names the fix", async () => {
+  const summary = (more) => check(`{"game": "hunt", "seats": 2, ${more}}`);
+  assert.match(await summary('"round": "24h"'), /Mind: .*the draft.*"pace": "correspondence"/);
+  for (const meant of [
+    '"round": "5 min"',
+    '"round": "24h", "pace": "correspondence"',
+    '"round": "24h", "pace": "live"',
+    '"round": "24h", "pregame": "1h", "draft": "1h", "placement": "1h"',
+  ]) {
+    assert.doesNotMatch(await summary(meant), /"pace"/, meant);
+  }
+});
+
 test("it says whether the match is rated, and why not", async () => {
   for (const [settings, said] of [
     ['"seats": 2', "is rated."],

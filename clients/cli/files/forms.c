@@ -1,6 +1,8 @@
 #include "clients/cli/files/forms.h"
 
 #include <ctype.h>
+#include <math.h>
+#include <stdlib.h>
 
 #include "clients/cli/base/duration.h"
 #include "clients/cli/games/game.h"
@@ -58,6 +60,14 @@ static bool read_count(const char *text, uint32_t *count) {
     return word_number(word.text, count);
 }
 
+/* The strict reader takes these in quotes too, and with an exponent. */
+static bool is_whole_number(const char *text) {
+    word_t word = notation_word(text);
+    char *end;
+    double number = strtod(word.text, &end);
+    return end != word.text && !*end && number >= 0 && number == floor(number);
+}
+
 static status_t form_of_number(const place_t *place, json_t *value, json_t **strict) {
     if (is_field(place, "replaceAfterMissed") &&
         (json_is_false(read_switch(place, value)) ||
@@ -65,10 +75,10 @@ static status_t form_of_number(const place_t *place, json_t *value, json_t **str
         *strict = json_integer(0);
         return STATUS_OK;
     }
-    const char *text = text_of(place, value);
-    /* The strict reader takes digits in quotes, with an exponent too. */
-    if (!text || !strpbrk(text, ":abcdfghijklmnopqrstuvwxyzABCDFGHIJKLMNOPQRSTUVWXYZ"))
-        return STATUS_OK;
+    const char *text = json_is_real(value)
+                           ? arena_printf(place->arena, "%.15g", json_real_value(value))
+                           : text_of(place, value);
+    if (!text || is_whole_number(text)) return STATUS_OK;
     uint32_t number = 0;
     if (place->owner == &hap__v1__phase_lengths__descriptor || is_field(place, "phaseSeconds")) {
         TRY(duration_parse(text, &number, place->problem));
@@ -165,6 +175,16 @@ static status_t check_lone_name(const place_t *place, const char *text) {
                        excerpt(text, 40).text);
 }
 
+/* A list's only name may be a whole list in one pair of quotes. */
+static status_t check_only_name(const place_t *place, const char *text) {
+    if (!text || !(strpbrk(text, ",;") || strstr(text, " and ") || strstr(text, " & ")))
+        return STATUS_OK;
+    return problem_set(place->problem, STATUS_INVALID_ARGUMENT,
+                       "\"%s\" could be one player or several. Give each name its own quotes, as "
+                       "in [\"Ann\", \"Bob\"], or write [{\"name\": ...}] for one player.",
+                       excerpt(text, 40).text);
+}
+
 /* Splits text that holds several numbers or several of a game's things. Otherwise returns NULL. */
 static json_t *split_text(const place_t *place, char *text) {
     spell_fn *spell = spell_of(place);
@@ -191,6 +211,8 @@ status_t form_of_list(const place_t *place, json_t *value, json_t **strict) {
     const char *field = is_message ? main_field(place) : NULL;
     bool are_people = field && strcmp(field, "name") == 0;
     if (json_is_array(value)) {
+        if (are_people && json_array_size(value) == 1)
+            TRY(check_only_name(place, text_of(place, json_array_get(value, 0))));
         /* Where each item is itself a list, as a board is, a list of texts is one item. */
         if (field && !are_people && json_is_string(json_array_get(value, 0)))
             *strict = json_pack("[O]", value);

@@ -4,6 +4,8 @@
 
 #include "clients/cli/files/forms.h"
 #include "clients/cli/games/game.h"
+#include "clients/cli/mail/decode.h"
+#include "common/base/memory.h"
 #include "common/base/notation.h"
 #include "common/json/json.h"
 #include "common/json/json_file.h"
@@ -126,6 +128,19 @@ static status_t check_seat_settings(walk_t *walk, json_t *settings) {
     return STATUS_OK;
 }
 
+/* A scenario has "players", so people expect the same of a settings file. */
+static status_t check_for_players(walk_t *walk, json_t *settings) {
+    static char *const names[] = {"players", "houseguests", "participants", "names"};
+    for (void *at = json_object_iter(settings); at; at = json_object_iter_next(settings, at)) {
+        const char *key = json_object_iter_key(at);
+        if (!has_text(names, COUNT_OF(names), notation_word(key).text)) continue;
+        buffer_append_text(&walk->path, key);
+        return problem_set(walk->problem, STATUS_INVALID_ARGUMENT,
+                           "there is no such setting; did you mean \"seats\"?");
+    }
+    return STATUS_OK;
+}
+
 /* People write "rated": "no" where the API has "unrated": true. */
 static status_t invert_rated(walk_t *walk, json_t *settings) {
     place_t place = {&walk->scratch, walk->problem, &hap__v1__create_match_request__descriptor};
@@ -157,17 +172,27 @@ static status_t gather_settings(walk_t *walk, json_t *settings) {
         if (!game || game == *each) TRY(gather_group(walk, settings, (*each)->rules_field));
     }
     TRY(invert_rated(walk, settings));
+    TRY(check_for_players(walk, settings));
     return check_seat_settings(walk, settings);
+}
+
+/* The parser's advice on a missing comma is of no use for a file in another format. */
+static status_t read_tree(bytes_t contents, bool is_settings, json_t **tree, problem_t *problem) {
+    status_t status = json_file_tree(contents, JSON_FILE_TRIMMED, tree, problem);
+    if (status == STATUS_OK || !is_settings || looks_like_json(contents)) return status;
+    return problem_set(problem, status,
+                       "line 1: the file is empty or is not JSON. It must hold one JSON object, in "
+                       "braces, such as {\"game\": \"Hap Hunt\", \"seats\": [\"Ann\", \"Bob\"]}.");
 }
 
 status_t typed_file_parse(arena_t *arena, const ProtobufCMessageDescriptor *descriptor,
                           bytes_t contents, const char *const *skipped, void *message,
                           problem_t *problem) {
     json_t *tree = NULL;
-    TRY(json_file_tree(contents, JSON_FILE_TRIMMED, &tree, problem));
+    bool is_settings = descriptor == &hap__v1__create_match_request__descriptor;
+    TRY(read_tree(contents, is_settings, &tree, problem));
     for (; skipped && *skipped; skipped++) json_object_del(tree, *skipped);
     walk_t walk = {.problem = problem};
-    bool is_settings = descriptor == &hap__v1__create_match_request__descriptor;
     status_t status = is_settings ? gather_settings(&walk, tree) : STATUS_OK;
     if (status == STATUS_OK) status = mend_object(&walk, descriptor, tree);
     if (status == STATUS_OK) {

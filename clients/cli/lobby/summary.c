@@ -6,6 +6,8 @@
 #include "clients/cli/match/show.h"
 #include "common/match/seats.h"
 
+enum { HOUR_SECONDS = 3600 };
+
 typedef Hap__V1__CreateMatchRequest request_t;
 
 static void show_heading(const char *heading) {
@@ -57,6 +59,25 @@ static void show_start(arena_t *arena, const Hap__V1__View *view, const request_
     if (has_links) show_setting("Play waits up to %s for the seats' links to be claimed.", wait);
 }
 
+/* A host who sets rounds of hours rarely wants the other phases to keep their live lengths. */
+static void warn_of_pace(arena_t *arena, const Hap__V1__View *view, const request_t *request) {
+    static const Hap__V1__PhaseLengths none = HAP__V1__PHASE_LENGTHS__INIT;
+    const Hap__V1__PhaseLengths *lengths = view->settings->phase_lengths;
+    const Hap__V1__PhaseLengths *given = request->phase_lengths ? request->phase_lengths : &none;
+    if (*request->pace || request->phase_seconds || lengths->round < HOUR_SECONDS) return;
+    words_t brief = {0};
+    if (lengths->pregame && !given->pregame) words_push(arena, &brief, "the pregame");
+    if (lengths->draft && !given->draft) words_push(arena, &brief, "the draft");
+    if (lengths->placement && !given->placement) words_push(arena, &brief, "placement");
+    if (!brief.count) return;
+    char *warning = arena_printf(arena,
+                                 "A round lasts %s, but the pace is live, which keeps these short: "
+                                 "%s. For play over days, add \"pace\": \"correspondence\".",
+                                 duration_text(arena, lengths->round),
+                                 list_text(arena, brief.at, brief.count, ", "));
+    show_warnings(&warning, 1);
+}
+
 static void show_shared_rules(arena_t *arena, const Hap__V1__View *view, const request_t *request) {
     const Hap__V1__Settings *settings = view->settings;
     if (settings->replace_after_missed) {
@@ -92,6 +113,7 @@ void summary_show(arena_t *arena, const Hap__V1__View *view, const request_t *re
     show_heading("Schedule");
     show_start(arena, view, request);
     if (game->show_schedule) game->show_schedule(arena, view);
+    warn_of_pace(arena, view, request);
     show_heading("Rules");
     if (game->show_rules) game->show_rules(arena, view, request);
     show_shared_rules(arena, view, request);

@@ -3,14 +3,31 @@
 #include "clients/cli/mail/host_lines.h"
 #include "clients/cli/mail/scan.h"
 
+#define ANSWER_WORDS "answer|answers|hap|haps|guess|guesses|response|message|text|답|답변|정답|합"
+
 static const char *const titles[COLUMN_KINDS] = {
     [COLUMN_NAME] = "name|player|houseguest|sender|from|who|user|username|author|nickname|이름",
     [COLUMN_TIME] = "time|timestamp|datetime|sent|received|when|타임스탬프|시간",
     [COLUMN_DATE] = "date|day|날짜",
     [COLUMN_ROUND] = "round|라운드",
-    [COLUMN_TEXT] = ("answer|answers|hap|haps|gyul|guess|guesses|response|message|text|mail|body|"
-                     "content|order|orders|move|moves|direction|card|extras|답|답변|정답"),
+    [COLUMN_TEXT] =
+        (ANSWER_WORDS "|" GYUL_WORDS
+                      "|mail|body|content|order|orders|move|moves|direction|card|extras"),
 };
+
+static bool has_word(const char *title, const char *words) {
+    for (const char *at = title; *at; at++)
+        if ((at == title || !is_letter(at[-1])) && scan_word(&at, words)) return true;
+    return false;
+}
+
+bool title_asks_for_gyul(const char *title) {
+    return has_word(title, GYUL_WORDS) && !has_word(title, "gyul! hap|gyul hap");
+}
+
+bool title_asks_only_for_gyul(const char *title) {
+    return title_asks_for_gyul(title) && !has_word(title, ANSWER_WORDS);
+}
 
 /* The first word that names a kind decides, as in "Your answers for this round". But in two words
  * such as "Player answer" or "Message time", the second does. */
@@ -53,9 +70,11 @@ static void drop_doubles(column_t *columns, size_t count) {
 column_t *columns_of_header(arena_t *arena, words_t cells) {
     column_t *columns = ARENA_ARRAY(arena, column_t, cells.count);
     bool has[COLUMN_KINDS] = {0};
+    bool has_answers = false;
     for (size_t i = 0; i < cells.count; i++) {
         if (is_digit(cells.at[i][0]) && cell_is_stamp(cells.at[i])) return NULL;
         has[columns[i] = column_titled(cells.at[i])] = true;
+        has_answers |= columns[i] == COLUMN_TEXT && !title_asks_only_for_gyul(cells.at[i]);
         if (columns[i] == COLUMN_NAME && strpbrk(cells.at[i], "0123456789")) return NULL;
     }
     for (size_t i = 0; i < cells.count && !has[COLUMN_NAME]; i++) {
@@ -66,8 +85,7 @@ column_t *columns_of_header(arena_t *arena, words_t cells) {
     /* A form's question can be anything, and cells of text can run on under no title. */
     for (size_t i = 1; i < cells.count; i++) {
         if (columns[i] || strcasestr(cells.at[i], "mail")) continue;
-        if (*cells.at[i] ? !has[COLUMN_TEXT] : columns[i - 1] == COLUMN_TEXT)
-            columns[i] = COLUMN_TEXT;
+        if (*cells.at[i] ? !has_answers : columns[i - 1] == COLUMN_TEXT) columns[i] = COLUMN_TEXT;
     }
     drop_doubles(columns, cells.count);
     return columns;

@@ -3,6 +3,8 @@
 
 #include "clients/cli/base/text.h"
 
+#define GYUL_WORDS "gyul|gyeol|결"
+
 typedef enum {
     COLUMN_OTHER,
     COLUMN_NAME,
@@ -19,6 +21,10 @@ column_t *columns_of_header(arena_t *arena, words_t cells);
 /* The same for a row that has no header: a time where there is one, the first word as the name, and
  * the rest as text. */
 column_t *columns_of_row(arena_t *arena, words_t cells);
+
+/* Whether the title asks for a GYUL, as "Do you call GYUL?" does; and whether for nothing else. */
+bool title_asks_for_gyul(const char *title);
+bool title_asks_only_for_gyul(const char *title);
 
 /* Whether the cell holds a time and nothing else. */
 bool cell_is_stamp(const char *cell);

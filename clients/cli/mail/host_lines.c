@@ -1,6 +1,7 @@
 #include "clients/cli/mail/host_lines.h"
 
 #include "clients/cli/mail/scan.h"
+#include "common/base/memory.h"
 
 #define DECORATION " \t#*=-_~:.,()[]"
 
@@ -77,6 +78,14 @@ static status_t read_setting(mail_t *mail, const char *line, unsigned number, ma
                        settings[key].name);
 }
 
+static bool scan_round_number(const char **at, int *number) {
+    static const char *const names[] = {"one", "two",   "three", "four", "five",
+                                        "six", "seven", "eight", "nine", "ten"};
+    for (*number = 1; *number <= (int)COUNT_OF(names); ++*number)
+        if (scan_word(at, names[*number - 1])) return true;
+    return scan_number(at, 1, 3, number);
+}
+
 bool round_name_scan(const char **at, round_kind_t *kind, int *number) {
     const char *end = *at;
     *number = 0;
@@ -90,7 +99,7 @@ bool round_name_scan(const char **at, round_kind_t *kind, int *number) {
         return false;
     }
     const char *digits = end + strspn(end, " \t:#,");
-    bool has_number = *kind != ROUND_TEST && scan_number(&digits, 1, 3, number) &&
+    bool has_number = *kind != ROUND_TEST && scan_round_number(&digits, number) &&
                       !(digits[0] == ':' && is_digit(digits[1]));
     if (!has_number) *number = 0;
     if (*kind == ROUND_SCORED && !has_number) return false;

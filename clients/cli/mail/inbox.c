@@ -1,5 +1,6 @@
 #include "clients/cli/mail/inbox.h"
 
+#include "clients/cli/mail/decoration.h"
 #include "clients/cli/mail/host_lines.h"
 #include "clients/cli/mail/scan.h"
 
@@ -73,7 +74,14 @@ status_t inbox_read_line(inbox_t *inbox, const char *line, unsigned number, prob
     if (is_read) inbox->last = NULL;
     if (is_read || is_comment(line)) return STATUS_OK;
 
-    mail_message_t message = {number, .text = (char *)line};
+    mail_message_t message = {number};
+    char *plain = without_decoration(arena, line, &message.is_edited);
+    if (!*plain && last) {
+        last->is_edited = true;
+        return STATUS_OK;
+    }
+    if (*plain) line = plain;
+    message.text = (char *)line;
     const char *rest;
     const char *start = stamp_find(line, &message.stamp, &rest);
     bool goes_on =
@@ -85,5 +93,6 @@ status_t inbox_read_line(inbox_t *inbox, const char *line, unsigned number, prob
                      : add(inbox, message, problem);
     }
     last->text = text_extended(arena, last->text, &inbox->room, "\n", line);
+    last->is_edited |= message.is_edited;
     return STATUS_OK;
 }

@@ -53,6 +53,7 @@ typedef struct {
     unsigned seat;
     int64_t time_ms;
     mail_timing_t timing;
+    bool is_edited; /* The chat says that it was changed after its time. */
 } mail_message_t;
 
 typedef struct mail_round {

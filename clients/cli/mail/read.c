@@ -38,11 +38,21 @@ status_t mail_read(mail_t *mail, problem_t *problem) {
     return STATUS_OK;
 }
 
+/* "From Cy" is Cy, and so is "Cy said". With a capital, "Said" is a surname. */
+static char *without_narration(char *name) {
+    if (strncasecmp(name, "from ", strlen("from ")) == 0) name += strlen("from ");
+    char *last = strrchr(name, ' ');
+    if (last && (!strcmp(last, " said") || !strcmp(last, " says") || !strcmp(last, " wrote")))
+        *last = '\0';
+    return name;
+}
+
 char *mail_sender_name(arena_t *arena, const char *sender) {
     const char *address = strstr(sender, " <");
     size_t size = address && strchr(address, '@') ? (size_t)(address - sender) : strlen(sender);
     char *name = trimmed(arena, sender, size, " \t\n:\"");
     for (char *at = name; (at = strpbrk(at, "\t\n"));) *at = ' ';
+    name = without_narration(name);
     size = strlen(name);
     if (size > 4 && strspn(name, "*") == 2 && strcmp(name + size - 2, "**") == 0)
         name = arena_text(arena, name + 2, size - 4);

@@ -14,5 +14,5 @@ bool mail_find_sender(arena_t *arena, mail_message_t *message, char *const *name
 void mail_find_senders(mail_t *mail, char *const *names, size_t count);
 
 /* The name in what a mail program shows as the sender, such as `"Ava" <ava@example.com>`, `[Ava]`,
- * `**Ava**` or `@Ava`. */
+ * `**Ava**`, `@Ava` or `From Ava`. */
 char *mail_sender_name(arena_t *arena, const char *sender);

@@ -58,6 +58,59 @@ static status_t add_test_round(mail_t *mail, problem_t *problem) {
                        "write `test: yes` if the first round is the unscored test");
 }
 
+/* Whether the round's name has a line of its own, and is not just a cell in a row of mail. */
+static bool has_heading(const mail_t *mail, const mail_round_t *round) {
+    for (size_t i = 0; i < mail->n_messages; i++)
+        if (mail->messages[i]->line == round->source.line) return false;
+    return round->source.line && round->source.line != mail->settings[SETTING_TEST].source.line;
+}
+
+static bool has_times(const setting_t *settings) {
+    return settings[SETTING_START].text || settings[SETTING_DEADLINE].text;
+}
+
+/* Hosts often write their first heading only when the second round begins, so mail above it is for
+ * the round before. That round is added, unless the mail can be sorted into the others by time.
+ * `is_lone` says that the host's settings leave room for just one scored round. */
+static status_t place_mail_above_headings(mail_t *mail, bool is_lone, problem_t *problem) {
+    if (!mail->n_rounds || !has_heading(mail, mail->rounds[0])) return STATUS_OK;
+    const mail_round_t *first = mail->rounds[0];
+    size_t above = 0;
+    while (above < mail->n_messages && !mail->messages[above]->round) above++;
+    if (!above || mail->messages[above - 1]->line > first->source.line) return STATUS_OK;
+    bool is_all = above == mail->n_messages;
+    bool can_sort = first->settings[SETTING_START].text ||
+                    (first->settings[SETTING_DEADLINE].text && mail->n_rounds > 1);
+    if (is_all && can_sort) return STATUS_OK;
+
+    source_t source = AT_LINE(mail->messages[0]->line);
+    const char *name = mail_round_name(mail, first);
+    bool is_tiebreaker = first->kind == ROUND_TIEBREAKER;
+    if (!is_tiebreaker && first->number <= mail->first_round) {
+        if (is_all || mail->n_rounds > 1 || can_sort) return STATUS_OK;
+        WARN_TO_MEND(mail->warnings, source,
+                     "the mail above the first heading is counted for %s. Move it below that "
+                     "heading, or give it its own.",
+                     name);
+        return STATUS_OK;
+    }
+    if (is_tiebreaker ? !is_lone || first->number > 1 : first->number > mail->first_round + 1) {
+        return mail_refuse(mail, source, problem,
+                           "this mail could be for any round before %s; put it under a heading "
+                           "such as `Round %u`",
+                           name, mail->first_round);
+    }
+    mail_round_t *before;
+    TRY(mail_add_round(mail, ROUND_SCORED, mail->first_round, source, &before, problem));
+    qsort(mail->rounds, mail->n_rounds, sizeof *mail->rounds, compare_rounds);
+    for (size_t i = 0; i < above; i++) mail->messages[i]->round = before;
+    bool is_doubtful = is_all || (has_times(first->settings) && !has_times(mail->settings));
+    warnings_add(mail->warnings, is_doubtful, source,
+                 "the mail above the first heading is taken for %s. To be sure, give it a heading.",
+                 mail_round_name(mail, before));
+    return STATUS_OK;
+}
+
 /* Adds rounds after the last until there are `count`. A scored round beyond those that the host
  * has set is a tiebreaker. */
 static status_t complete_rounds(mail_t *mail, size_t count, problem_t *problem) {
@@ -65,6 +118,9 @@ static status_t complete_rounds(mail_t *mail, size_t count, problem_t *problem) 
     TRY(mail_number(mail, &mail->settings[SETTING_ROUNDS], MAIL_ROUNDS_MAX, &scored, problem));
     TRY(add_test_round(mail, problem));
     if (mail->n_rounds) qsort(mail->rounds, mail->n_rounds, sizeof *mail->rounds, compare_rounds);
+    bool is_lone =
+        mail->first_round == 1 && (mail->settings[SETTING_ROUNDS].text ? scored == 1 : count == 1);
+    TRY(place_mail_above_headings(mail, is_lone, problem));
     while (mail->n_rounds < count) {
         const mail_round_t *last = mail->n_rounds ? mail->rounds[mail->n_rounds - 1] : NULL;
         round_kind_t kind = last && last->kind == ROUND_TIEBREAKER ? last->kind : ROUND_SCORED;

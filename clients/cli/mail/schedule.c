@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "clients/cli/mail/host_lines.h"
 #include "clients/cli/mail/rounds.h"
 #include "clients/cli/mail/timeline.h"
 
@@ -9,6 +10,9 @@ enum { MINUTES_MAX = 30 * 24 * 60 };
 
 /* A longer round that seems to end before it starts is more likely a slip of the host's. */
 #define OVERNIGHT_MAX_MS (11 * HOUR_MS)
+
+/* Mail that spans no more than this is of one evening, even if midnight falls within it. */
+#define EVENING_MS (6 * HOUR_MS)
 
 typedef struct {
     mail_t *mail;
@@ -37,22 +41,29 @@ static int compare_times(const void *one, const void *other) {
            (*(const int64_t *)one < *(const int64_t *)other);
 }
 
-/* The median time of the mail that could be for the round; of the dated mail, if there is any. */
+/* The median time of the mail that could be for the round. Only the fullest stamps are heeded:
+ * those with a date, and of these the ones with AM or PM. Where they are split evenly between the
+ * same hour of two days, the later day is taken. */
 static int64_t usual_time(const schedule_t *schedule, const mail_round_t *round, bool *is_dated) {
     const mail_t *mail = schedule->mail;
     int64_t *times = ARENA_ARRAY(mail_arena(mail), int64_t, mail->n_messages + 1);
     size_t count = 0;
-    *is_dated = false;
+    int fullest = 0;
     for (size_t i = 0; i < mail->n_messages; i++) {
         const mail_message_t *message = mail->messages[i];
         if (!mail_is_timed(message) || (message->round && message->round != round)) continue;
-        if (message->stamp.date.kind && !*is_dated) count = 0;
-        *is_dated |= message->stamp.date.kind != DATE_NONE;
-        if (message->stamp.date.kind || !*is_dated)
-            times[count++] = timeline_literal(&schedule->timeline, &message->stamp);
+        int fullness = 2 * (message->stamp.date.kind != DATE_NONE) +
+                       (message->stamp.has_meridiem || schedule->timeline.mail_has_24_hours);
+        if (fullness < fullest) continue;
+        if (fullness > fullest) count = 0;
+        fullest = fullness;
+        times[count++] = timeline_literal(&schedule->timeline, &message->stamp);
     }
+    *is_dated = fullest >= 2;
     qsort(times, count, sizeof *times, compare_times);
-    return times[count ? (count - 1) / 2 : 0];
+    int64_t lower_ms = times[count ? (count - 1) / 2 : 0];
+    int64_t apart_ms = times[count / 2] - lower_ms + HOUR_MS;
+    return apart_ms > DAY_MS && apart_ms % DAY_MS < 2 * HOUR_MS ? times[count / 2] : lower_ms;
 }
 
 /* The moment of the round's other stamp: after `known_ms` if `direction` is 1, before it if -1. */
@@ -181,6 +192,43 @@ static void judge_timing(mail_t *mail, const mail_round_t *round, mail_message_t
     }
 }
 
+/* Times without a date were put on one day, which is a guess if the mail is of several. A chat that
+ * says "Yesterday" shows today's mail with no date, so that mix is of several days too. */
+static void warn_of_several_days(const schedule_t *schedule, const mail_round_t *round) {
+    if (!has_times(round) || round->start.date.kind || round->deadline.date.kind) return;
+    int64_t due_ms = round->deadline.text[0] ? round->deadline_ms : round->start_ms;
+    const mail_message_t *first = NULL, *last = NULL, *nearest = NULL;
+    bool says_yesterday = false, puts_undated_on_yesterday = false;
+    for (size_t i = 0; i < round->n_messages && mail_is_timed(round->messages[i]); i++) {
+        const mail_message_t *message = round->messages[i];
+        date_kind_t kind = message->stamp.date.kind;
+        says_yesterday |= kind == DATE_YESTERDAY;
+        puts_undated_on_yesterday |= !kind && message->time_ms < schedule->timeline.today * DAY_MS;
+        if (!kind) continue;
+        if (!first) first = nearest = message;
+        if (llabs(message->time_ms - due_ms) < llabs(nearest->time_ms - due_ms)) nearest = message;
+        last = message;
+    }
+    if (!first) return;
+    bool spans_days = last->time_ms - first->time_ms > EVENING_MS &&
+                      timeline_day(last->time_ms) != timeline_day(first->time_ms);
+    if (!spans_days && !(says_yesterday && puts_undated_on_yesterday)) return;
+    setting_key_t key = round->deadline.text[0] ? SETTING_DEADLINE : SETTING_START;
+    WARN_TO_MEND(schedule->mail->warnings, round->settings[key].source,
+                 "the mail for %s is of several days, and the %s has no date. It is put next to "
+                 "line %u's \"%s\". Give its day, as in `Today at 9:05 PM` or `2026-03-01 21:05`.",
+                 mail_round_name(schedule->mail, round), setting_name(key), nearest->line,
+                 nearest->stamp.text);
+}
+
+static void warn_of_edit(mail_t *mail, const mail_message_t *message) {
+    if (!message->is_edited || message->timing != MAIL_ON_TIME) return;
+    WARN_TO_MEND(mail->warnings, AT_LINE(message->line),
+                 "%s's %s was edited, perhaps after the deadline, and is read as it stands. To "
+                 "accept that, delete the chat's note of the edit.",
+                 message->sender, quoted(mail_arena(mail), message->text));
+}
+
 static void judge_round(const schedule_t *schedule, mail_round_t *round) {
     mail_t *mail = schedule->mail;
     const char *name = mail_round_name(mail, round);
@@ -188,8 +236,10 @@ static void judge_round(const schedule_t *schedule, mail_round_t *round) {
     size_t on_time = 0;
     for (size_t i = 0; i < round->n_messages; i++) {
         judge_timing(mail, round, round->messages[i]);
+        warn_of_edit(mail, round->messages[i]);
         on_time += round->messages[i]->timing == MAIL_ON_TIME;
     }
+    warn_of_several_days(schedule, round);
     if (round->deadline_ms == INT64_MAX && mail_is_timed(round->messages[0])) {
         WARN(mail->warnings, round->source,
              "%s has no deadline, so no mail is late. To set one, add a line such as "

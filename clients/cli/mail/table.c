@@ -2,6 +2,7 @@
 
 #include "clients/cli/mail/columns.h"
 #include "clients/cli/mail/csv.h"
+#include "clients/cli/mail/decoration.h"
 #include "clients/cli/mail/host_lines.h"
 #include "clients/cli/mail/inbox.h"
 #include "clients/cli/mail/scan.h"
@@ -10,8 +11,9 @@ typedef struct {
     inbox_t inbox; /* It reads the rows that hold no message, such as a title or a setting. */
     const csv_row_t *header;
     column_t *columns;
-    bool *is_told; /* For each column that is not read, whether a warning has said so. */
-    size_t room;   /* Of the text of the row that is being read, for text_extended(). */
+    bool *is_told;   /* For each column that is not read, whether a warning has said so. */
+    size_t room;     /* Of the text of the row that is being read, for text_extended(). */
+    bool calls_gyul; /* That row does, in a column for it. */
     bool has_messages;
 } table_t;
 
@@ -125,17 +127,27 @@ static const char *as_typed(mail_t *mail, const char *cell, unsigned line) {
     return cell;
 }
 
+static bool is_one_of(const char *cell, const char *words) {
+    return scan_word(&cell, words) && !cell[strspn(cell, " .!")];
+}
+
 /* Cells of one digit each make up one answer, and so stay on one line. A ticked box stands for its
- * title, as under "GYUL?". */
+ * title, as under "keepMoves?", or else for the GYUL that its title asks about. */
 static void add_text(table_t *table, mail_message_t *message, const char *cell, size_t column) {
     arena_t *arena = mail_arena(table->inbox.mail);
     const char *title =
         table->header && column < table->header->cells.count ? table->header->cells.at[column] : "";
-    const char *end = cell;
-    if (*title && scan_word(&end, "no|false|n/a|none") && !*end) return;
-    end = cell;
-    if (*title && scan_word(&end, "yes|true|x") && !*end)
-        cell = trimmed(arena, title, strlen(title), " ?");
+    cell = without_decoration(arena, cell, &message->is_edited);
+    bool is_for_gyul = title_asks_only_for_gyul(title);
+    if (*title && is_one_of(cell, "no|false|n/a|none")) return;
+    if (is_for_gyul && is_one_of(cell, "n|0|아니요|아니오")) return;
+    bool is_ticked = *title && is_one_of(cell, "yes|true|x");
+    if ((is_ticked && title_asks_for_gyul(title)) ||
+        (is_for_gyul && is_one_of(cell, GYUL_WORDS "|y|1|예|네|✓|✔|✅"))) {
+        table->calls_gyul = true;
+        return;
+    }
+    if (is_ticked) cell = trimmed(arena, title, strlen(title), " ?");
     cell = as_typed(table->inbox.mail, cell, message->line);
     const char *joint = strlen(cell) > 2 ? "\n" : " ";
     message->text = text_extended(arena, message->text, &table->room, joint, cell);
@@ -180,6 +192,7 @@ static status_t read_message(table_t *table, const csv_row_t *row, problem_t *pr
     mail_message_t message = {row->line, "", "", .round = table->inbox.heading};
     char *cells[COLUMN_KINDS] = {0};
     table->room = 0;
+    table->calls_gyul = false;
     table->has_messages = true;
     for (size_t i = 0; i < row->cells.count; i++) {
         column_t column = i < width ? columns[i] : COLUMN_TEXT;
@@ -188,6 +201,9 @@ static status_t read_message(table_t *table, const csv_row_t *row, problem_t *pr
         if (column == COLUMN_TEXT) add_text(table, &message, cells[column], i);
         if (column == COLUMN_OTHER) tell_of_unread_column(table, i);
     }
+    /* The order of a form's columns is not the player's choice, so the GYUL comes last. */
+    if (table->calls_gyul)
+        message.text = text_extended(arena, message.text, &table->room, "\n", "gyul");
     if (cells[COLUMN_NAME]) message.sender = cells[COLUMN_NAME];
     if (cells[COLUMN_ROUND]) TRY(read_round(mail, cells[COLUMN_ROUND], &message, problem));
 

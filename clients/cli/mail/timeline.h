@@ -8,6 +8,11 @@
 #define HOUR_MS (60 * MINUTE_MS)
 #define DAY_MS (24 * HOUR_MS)
 
+/* In days since 1970. */
+static inline int64_t timeline_day(int64_t time_ms) {
+    return time_ms / DAY_MS - (time_ms % DAY_MS < 0);
+}
+
 /* What the stamps of a file, taken together, show about each of them. */
 typedef struct {
     bool is_day_first;

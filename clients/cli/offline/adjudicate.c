@@ -123,8 +123,20 @@ static char *warning_text(const run_t *run, size_t index) {
     return (char *)text;
 }
 
+static words_t player_names(const run_t *run) {
+    const Hap__V1__Position *position = run->output.position;
+    words_t names = {0};
+    for (size_t i = 0; i < position->n_players; i++)
+        words_push(run->arena, &names, position->players[i]->name);
+    return names;
+}
+
 static void print_warnings(const run_t *run, bool has_result) {
-    size_t to_mend = 0;
+    if (has_result && run->mail.players_are_senders) {
+        words_t names = player_names(run);
+        fprintf(stderr, "hap adjudicate: No `players:` line is given, so the players are: %s.\n",
+                list_text(run->arena, names.at, names.count, ", "));
+    }
     for (size_t i = 0; i < run->output.warnings.n_items; i++) {
         const warning_t *warning = &run->output.warnings.items[i];
         const char *file = warning->source.field  ? run->scenario_name
@@ -132,8 +144,8 @@ static void print_warnings(const run_t *run, bool has_result) {
                                                   : NULL;
         fprintf(stderr, "hap adjudicate: %s%s%s%s\n", warning->needs_mending ? "CHECK: " : "",
                 file ? excerpt(file, 100).text : "", file ? ": " : "", warning_text(run, i));
-        to_mend += warning->needs_mending;
     }
+    size_t to_mend = warnings_to_mend(&run->output.warnings);
     if (!to_mend || !has_result) return;
     fprintf(stderr,
             "hap adjudicate: The standings may be wrong until you mend the %zu line%s marked "
@@ -158,15 +170,17 @@ static void append_json(const run_t *run, buffer_t *text) {
 }
 
 static void append_report(run_t *run, buffer_t *text) {
-    const Hap__V1__Position *position = run->output.position;
     if (run->output.dealt) {
         buffer_append_text(text, buffer_text(&run->report));
         return;
     }
-    words_t typed = {0};
+    size_t to_mend = warnings_to_mend(&run->output.warnings);
+    if (to_mend) {
+        buffer_printf(&run->report, "Not final: the host has %s to check.\n",
+                      count_text(run->arena, to_mend, "line"));
+    }
+    words_t typed = player_names(run);
     words_push(run->arena, &typed, run->output.title);
-    for (size_t i = 0; i < position->n_players; i++)
-        words_push(run->arena, &typed, position->players[i]->name);
     markdown_append_report(buffer_text(&run->report), typed.at, typed.count, text);
 }
 

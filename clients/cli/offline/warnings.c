@@ -21,6 +21,12 @@ void warnings_add(warnings_t *warnings, bool needs_mending, source_t source, con
     ARENA_PUSH(warnings->arena, warnings, items, warning);
 }
 
+size_t warnings_to_mend(const warnings_t *warnings) {
+    size_t count = 0;
+    for (size_t i = 0; i < warnings->n_items; i++) count += warnings->items[i].needs_mending;
+    return count;
+}
+
 char *quoted(arena_t *arena, const char *text) {
     return arena_printf(arena, "\"%s%s\"", excerpt(text, QUOTED_BYTES_MAX).text,
                         strlen(text) > QUOTED_BYTES_MAX ? "..." : "");

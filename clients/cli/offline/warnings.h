@@ -38,5 +38,7 @@ typedef struct {
 void warnings_add(warnings_t *warnings, bool needs_mending, source_t source, const char *format,
                   ...) PRINTF_LIKE(4, 5);
 
+size_t warnings_to_mend(const warnings_t *warnings);
+
 /* What somebody typed, in quotes and on one line. Long text is cut short. */
 char *quoted(arena_t *arena, const char *text);

@@ -91,6 +91,29 @@ static status_t read_listed(mail_t *mail, roster_t *roster, problem_t *problem) 
     return STATUS_OK;
 }
 
+/* Whether `part` stands in the name as whole words, as "Cy" does in "Cy [HOH]". */
+static bool name_contains(const char *name, const char *part) {
+    for (const char *at = name; (at = strcasestr(at, part)); at++) {
+        if ((at == name || !isalnum((unsigned char)at[-1])) &&
+            !isalnum((unsigned char)at[strlen(part)]))
+            return true;
+    }
+    return false;
+}
+
+static void warn_of_nested_names(mail_t *mail, const roster_t *roster, const char *name,
+                                 source_t source) {
+    for (size_t i = 0; i < roster->count; i++) {
+        const char *other = roster->names[i];
+        if (!name_contains(name, other) && !name_contains(other, name)) continue;
+        WARN_TO_MEND(mail->warnings, source,
+                     "\"%s\" and \"%s\" are taken for two players. If they are one, write the name "
+                     "one way. If not, list the players after `players:`.",
+                     name, other);
+        return;
+    }
+}
+
 static status_t note_sender(mail_t *mail, roster_t *roster, const mail_message_t *message,
                             problem_t *problem) {
     arena_t *arena = mail_arena(mail);
@@ -105,6 +128,8 @@ static status_t note_sender(mail_t *mail, roster_t *roster, const mail_message_t
             WARN_TO_MEND(mail->warnings, source,
                          "\"%s\" and \"%s\" look alike, and are taken for two players.", name,
                          other);
+        } else {
+            warn_of_nested_names(mail, roster, name, source);
         }
         return add_name(mail, roster, name, source, problem);
     }

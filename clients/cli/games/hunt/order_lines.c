@@ -5,6 +5,8 @@
 #include "common/base/message.h"
 #include "common/base/names.h"
 
+enum { NAME_WORDS_MAX = 16 };
+
 size_t hunt_names(const hunt_t *game, char *names[HUNT_PLAYERS_MAX]) {
     for (unsigned seat = 0; seat < game->player_count; seat++)
         names[seat] = (char *)game->players[seat].name;
@@ -29,13 +31,43 @@ static words_t words_after(arena_t *arena, const char *text, const char *command
     return words_read(arena, at, 0);
 }
 
-Hap__V1__Trade *line_read_trade(arena_t *arena, const hunt_t *game, unsigned seat,
-                                const char *text) {
+static bool is_player(const hunt_t *game, const char *typed) {
+    char *names[HUNT_PLAYERS_MAX];
+    size_t count = hunt_names(game, names);
+    return name_find(names, count, "", typed, &(unsigned){0}, NULL) == STATUS_OK;
+}
+
+/* Makes one word of the longest player's name that begins `offset` bytes into word `first`. */
+static void join_name(arena_t *arena, const hunt_t *game, words_t *words, size_t first,
+                      size_t offset) {
+    char **at = words->at + first;
+    size_t left = words->count - first;
+    for (size_t count = left < NAME_WORDS_MAX ? left : NAME_WORDS_MAX; count > 1; count--) {
+        char *joined = list_text(arena, at, count, " ");
+        joined = trimmed(arena, joined, strlen(joined), ":,");
+        if (!is_player(game, joined + offset)) continue;
+        *at = joined;
+        memmove(at + 1, at + count, (left - count) * sizeof *at);
+        words->count -= count - 1;
+        return;
+    }
+}
+
+Hap__V1__Trade *line_read_trade(arena_t *arena, const hunt_t *game, unsigned seat, const char *text,
+                                char **caution) {
     if (!scan_word(&text, "trade|trades")) return NULL;
     words_t words = words_after(arena, text, "with");
     Hap__V1__Trade *trade = MESSAGE_NEW(arena, hap__v1__trade);
     trade->from = (char *)game->players[seat].name;
     if (words.count == 0) return trade;
+    const char *first = words.at[0];
+    bool number_follows = words.count > 1 && word_number(words.at[1], &(uint32_t){0});
+    if (!strchr(text, '"')) join_name(arena, game, &words, 0, 0);
+    if (words.at[0] != first && number_follows && is_player(game, first)) {
+        *caution =
+            arena_printf(arena, "the trade is taken to be with %s, not %s. Put the name in quotes.",
+                         words.at[0], first);
+    }
     trade->to = trimmed(arena, words.at[0], strlen(words.at[0]), ":,");
     size_t end = 1;
     while (end < words.count && strcasecmp(words.at[end], "for") != 0) end++;
@@ -70,8 +102,12 @@ status_t line_read_order(arena_t *arena, const hunt_t *game, unsigned seat, cons
         (game->phase == HUNT_DRAFT ? read_picks : read_start)(arena, text, typed->order);
         return STATUS_OK;
     }
-    TRY(order_parse(arena, hunt_view(game, seat, NULL, arena),
-                    words_after(arena, text, "order|amend"), typed, problem));
+    words_t words = words_after(arena, text, "order|amend");
+    for (size_t i = 0; i < words.count && !strchr(text, '"'); i++) {
+        const char *name = words.at[i];
+        if (scan_text(&name, "attack=")) join_name(arena, game, &words, i, strlen("attack="));
+    }
+    TRY(order_parse(arena, hunt_view(game, seat, NULL, arena), words, false, typed, problem));
     order_keep_extras(arena, typed, earlier);
     Hap__V1__Order *order = typed->order;
     if (!earlier || order_has_move(order) || has_text(typed->cleared, typed->n_cleared, "move"))

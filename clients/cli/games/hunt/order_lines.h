@@ -10,9 +10,10 @@ size_t hunt_names(const hunt_t *game, char *names[HUNT_PLAYERS_MAX]);
 /* The name of the player whom `typed` means, or `typed` if there is no one such player. */
 char *hunt_name_meant(const hunt_t *game, char *typed);
 
-/* The trade in a line such as `trade Bob TGW for 3`, or NULL if the line is no trade. */
-Hap__V1__Trade *line_read_trade(arena_t *arena, const hunt_t *game, unsigned seat,
-                                const char *text);
+/* The trade in a line such as `trade Bob TGW for 3`, or NULL if the line is no trade. `*caution` is
+ * set if the partner's name could be read in two ways. */
+Hap__V1__Trade *line_read_trade(arena_t *arena, const hunt_t *game, unsigned seat, const char *text,
+                                char **caution);
 
 /* Reads what the phase asks for. `earlier` is the player's last order or NULL: as with `hap order`,
  * a new move keeps its extras, and extras alone keep its move. */

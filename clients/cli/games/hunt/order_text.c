@@ -172,7 +172,7 @@ static status_t read_square(arena_t *arena, const Hap__V1__Player *you, const ch
                        name);
 }
 
-static status_t read_move(arena_t *arena, const Hap__V1__Player *you, words_t words,
+static status_t read_move(arena_t *arena, const Hap__V1__Player *you, words_t words, bool has_list,
                           typed_order_t *typed, problem_t *problem) {
     Hap__V1__Order *order = typed->order;
     uint32_t number;
@@ -185,7 +185,12 @@ static status_t read_move(arena_t *arena, const Hap__V1__Player *you, words_t wo
     if (words.count == 1) {
         order->stay = strcasecmp(words.at[0], "stay") == 0;
         if (order->stay) return STATUS_OK;
-        if (word_number(words.at[0], &number)) return read_listed(you, number, order, problem);
+        if (word_number(words.at[0], &number)) {
+            if (has_list) return read_listed(you, number, order, problem);
+            return problem_set(problem, STATUS_INVALID_ARGUMENT,
+                               "a number alone is no move. Give its direction too, as in `N %u`.",
+                               number);
+        }
         if (square_parse(words.at[0], &square, NULL) == STATUS_OK) {
             return read_square(arena, you, square_name(square), follows_to, typed, problem);
         }
@@ -205,16 +210,16 @@ static status_t read_move(arena_t *arena, const Hap__V1__Player *you, words_t wo
         } else {
             return problem_set(
                 problem, STATUS_INVALID_ARGUMENT,
-                "\"%.40s\" is no part of an order. Give a move's number, a direction "
+                "\"%.40s\" is no part of an order. Give %sa direction "
                 "and a move card (`E 2`), a square (`C4`) or `stay`; then any extras "
                 "(`attack=NAME`).",
-                word);
+                word, has_list ? "a move's number, " : "");
         }
     }
     return STATUS_OK;
 }
 
-status_t order_parse(arena_t *arena, const Hap__V1__Player *you, words_t words,
+status_t order_parse(arena_t *arena, const Hap__V1__Player *you, words_t words, bool has_list,
                      typed_order_t *typed, problem_t *problem) {
     *typed = (typed_order_t){.order = MESSAGE_NEW(arena, hap__v1__order)};
     words_t move = {ARENA_ARRAY(arena, char *, words.count + 1), 0};
@@ -237,13 +242,13 @@ status_t order_parse(arena_t *arena, const Hap__V1__Player *you, words_t words,
             move.at[move.count++] = word;
         }
     }
-    return read_move(arena, you, move, typed, problem);
+    return read_move(arena, you, move, has_list, typed, problem);
 }
 
 status_t order_read(arena_t *arena, const Hap__V1__View *view, words_t words, typed_order_t *typed,
                     problem_t *problem) {
     const Hap__V1__Player *you = view->you ? view->you : MESSAGE_NEW(arena, hap__v1__player);
-    TRY(order_parse(arena, you, words, typed, problem));
+    TRY(order_parse(arena, you, words, true, typed, problem));
     if (typed->caution && problem) fprintf(stderr, "%s\n", typed->caution);
     return STATUS_OK;
 }

@@ -15,9 +15,9 @@ typedef struct {
 
 /* Reads a move (`3` from the player's list, `N 2`, `N2`, `N 1+2`, `N free 4`, `C4` or `stay`),
  * extras (`attack=bob`, `keepMoves`, `no-attack`) and `wait`, in any order. The rules judge them.
- */
+ * A number alone is refused unless the player `has_list` of numbered moves. */
 MUST_CHECK status_t order_parse(arena_t *arena, const Hap__V1__Player *you, words_t words,
-                                typed_order_t *typed, problem_t *problem);
+                                bool has_list, typed_order_t *typed, problem_t *problem);
 
 /* The same for the viewer. Any caution goes to standard error, unless `problem` is NULL. */
 MUST_CHECK status_t order_read(arena_t *arena, const Hap__V1__View *view, words_t words,

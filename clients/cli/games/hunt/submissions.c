@@ -132,8 +132,10 @@ void submissions_read_mail(submissions_t *all, const mail_round_t *round) {
     for (size_t i = 0; i < round->n_messages; i++) {
         const mail_message_t *message = round->messages[i];
         if (message->timing != MAIL_ON_TIME) continue;
+        char *caution = NULL;
         const Hap__V1__Trade *trade =
-            line_read_trade(arena, all->game, message->seat, message->text);
+            line_read_trade(arena, all->game, message->seat, message->text, &caution);
+        if (caution) WARN_TO_MEND(&all->output->warnings, AT_LINE(message->line), "%s", caution);
         problem_t why;
         is_order[i] = !trade;
         if (trade && run_trade(all, trade, AT_LINE(message->line), &why) != STATUS_OK)
