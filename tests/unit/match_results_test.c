@@ -244,14 +244,17 @@ static void no_trick_at_any_moment_beats_playing_on_and_coming_last(void **state
     (void)state;
     const char *const games[] = {SHORT_HUNT, SHORT_GYUL};
     uint32_t seed = getenv("HAP_SEED") ? (uint32_t)strtoul(getenv("HAP_SEED"), NULL, 10) << 16 : 0;
-    for (size_t pass = 0; pass < 6; pass++) {
+    enum { PASSES = 3 };
+    for (size_t game = 0; game < COUNT_OF(games); game++) {
         /* A claim of the win can only follow other tricks. */
         for (trick_t trick = 0; trick < CLAIMS_THE_WIN; trick++) {
             unsigned used = 0;
-            unsigned moment = 0;
-            while (run_trial(games[pass % COUNT_OF(games)], trick, moment, seed++, &used)) moment++;
-            assert_true(moment >= 8);
-            assert_true(used >= 2);
+            for (int pass = 0; pass < PASSES; pass++) {
+                unsigned moment = 0;
+                while (run_trial(games[game], trick, moment, seed++, &used)) moment++;
+                assert_true(moment >= 8);
+            }
+            assert_true(used >= 2 * PASSES);
         }
     }
 }
