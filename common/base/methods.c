@@ -33,21 +33,30 @@ static Hap__V1__Holds holds_of(const ProtobufCMessageDescriptor *message, uint32
     return row->holds;
 }
 
+/* Whether a field that is not repeated has a value of a type that can be marked or hold marks. */
+static bool has_content(const ProtobufCFieldDescriptor *field, const void *member) {
+    if (field->type == PROTOBUF_C_TYPE_STRING) {
+        const char *text = *(char *const *)member;
+        return text && text[0];
+    }
+    if (field->type == PROTOBUF_C_TYPE_MESSAGE) return *(void *const *)member != NULL;
+    return field->type == PROTOBUF_C_TYPE_BYTES;
+}
+
 void marked_values_each(ProtobufCMessage *message, marked_value_fn *visit, void *context) {
     for (unsigned i = 0; message && i < message->descriptor->n_fields; i++) {
         const ProtobufCFieldDescriptor *field = &message->descriptor->fields[i];
         const void *quantifier = (char *)message + field->quantifier_offset;
         bool is_in_oneof = field->flags & PROTOBUF_C_FIELD_FLAG_ONEOF;
         if (is_in_oneof && *(const uint32_t *)quantifier != field->id) continue;
-        Hap__V1__Holds holds = holds_of(message->descriptor, field->id);
-        if (!holds && field->type != PROTOBUF_C_TYPE_MESSAGE) continue;
 
         void **values = (void **)((char *)message + field->offset);
-        size_t count = 1;
-        if (field->label == PROTOBUF_C_LABEL_REPEATED) {
-            values = *values;
-            count = *(const size_t *)quantifier;
-        }
+        bool is_repeated = field->label == PROTOBUF_C_LABEL_REPEATED;
+        size_t count = is_repeated ? *(const size_t *)quantifier : has_content(field, values);
+        if (count == 0) continue; /* Most fields are empty, and so need no search of the table. */
+        if (is_repeated) values = *values;
+        Hap__V1__Holds holds = holds_of(message->descriptor, field->id);
+        if (!holds && field->type != PROTOBUF_C_TYPE_MESSAGE) continue;
         for (size_t n = 0; n < count; n++) {
             if (holds)
                 visit(context, field, holds, &values[n]);

@@ -70,5 +70,5 @@ extern const marked_field_t marked_fields[];
 typedef void marked_value_fn(void *context, const ProtobufCFieldDescriptor *field,
                              Hap__V1__Holds holds, void *value);
 
-/* Visits every marked field of a message and of those within it. */
+/* Visits every marked field of a message and of those within it. It may skip empty ones. */
 void marked_values_each(ProtobufCMessage *message, marked_value_fn *visit, void *context);
