@@ -32,7 +32,7 @@ async function crash(group, meanwhile) {
 /** The operator's own failover, during which the old primary goes on answering. */
 async function handOver(group) {
   const [primary] = await group.settled();
-  await group.askForFailover();
+  await group.askForFailover(primary);
   await group.replaced(primary);
   await group.settled();
 }

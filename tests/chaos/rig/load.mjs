@@ -25,6 +25,8 @@ export async function underLoad(deployment, options, disturb) {
   };
   const playing = playTables(deployment, { width, style, gyulShare, goesOn, newTable, onPlayed });
   const disturbing = disturb(progress, () => started).finally(() => (isDisturbing = false));
+  // Play that outlived a failed test would retry against stopped servers for minutes.
+  await Promise.race([playing, disturbing.catch(() => playing)]);
   const [tables] = await Promise.all([playing, disturbing]);
   assert.equal(problemsOf(tables).length, 0, problemsOf(tables).join("\n"));
   assert.deepEqual(await checkRatings(deployment, tables), []);

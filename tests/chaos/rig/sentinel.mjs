@@ -111,10 +111,20 @@ export class SentinelGroup {
     }
   }
 
-  /** A Sentinel refuses until it has seen that the replica is fit to take over. */
-  askForFailover() {
-    const ask = () => this.sentinels[0].ask("SENTINEL", "FAILOVER", "main");
-    return until("a Sentinel to start a failover", ask, { everyMs: 200 });
+  /**
+   * A Sentinel refuses until it has seen that the replica is fit to take over, and may give up a
+   * failover that it has begun. So this asks for as long as it is idle and names that primary.
+   */
+  askForFailover(primary) {
+    const [sentinel] = this.sentinels;
+    const ask = async () => {
+      const { port, flags } = await sentinel.primary();
+      if (Number(port) !== primary.tlsPort) return true;
+      if (!flags.includes("failover_in_progress"))
+        await sentinel.ask("SENTINEL", "FAILOVER", "main");
+      return false;
+    };
+    return until("a Sentinel to make a failover", ask, { everyMs: 200 });
   }
 
   stop() {
