@@ -10,9 +10,14 @@ enum {
     KEPT_SIZE_MAX = 16 << 20,
     POOLED_BLOCK_SIZE_MAX = 4 << 20,
     CHECK_EVERY_MS = 500,
-    IDLE_CPU_MS = 5,       /* The process is idle if it used at most this between two checks. */
-    TRIM_AFTER_CPU_MS = 50 /* Less work than this frees too little memory to be worth a trim. */
+    IDLE_CPU_MS = 5, /* The process is idle if it used at most this between two checks. */
+    /* A trim is worth its cost after this much work, or once this much is known to be freed. */
+    TRIM_AFTER_CPU_MS = 50,
+    TRIM_AFTER_FREED_SIZE = 1 << 20,
 };
+
+/* What heap_note_freed() has been told since the last trim. */
+static size_t freed_size;
 
 struct heap_trimmer {
     alarm_t *check;
@@ -29,13 +34,19 @@ static int64_t cpu_ms(void) {
 static void check(void *context) {
     heap_trimmer_t *trimmer = context;
     int64_t used_ms = cpu_ms();
-    if (used_ms - trimmer->checked_cpu_ms <= IDLE_CPU_MS &&
-        used_ms - trimmer->trimmed_cpu_ms >= TRIM_AFTER_CPU_MS) {
+    bool is_worth_it = used_ms - trimmer->trimmed_cpu_ms >= TRIM_AFTER_CPU_MS ||
+                       freed_size >= TRIM_AFTER_FREED_SIZE;
+    if (is_worth_it && used_ms - trimmer->checked_cpu_ms <= IDLE_CPU_MS) {
         malloc_trim(0);
+        freed_size = 0;
         trimmer->trimmed_cpu_ms = used_ms = cpu_ms();
     }
     trimmer->checked_cpu_ms = used_ms;
     alarm_set(trimmer->check, CHECK_EVERY_MS);
+}
+
+void heap_note_freed(size_t size) {
+    freed_size += size;
 }
 
 heap_trimmer_t *heap_trimmer_new(loop_t *loop) {

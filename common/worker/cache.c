@@ -5,6 +5,7 @@
 
 #include "common/base/memory.h"
 #include "common/games/games.h"
+#include "common/runtime/heap.h"
 
 enum { BYTES_PER_MEGABYTE = 1 << 20 };
 
@@ -47,6 +48,7 @@ static void count_size(cached_t *cached) {
 
 void cache_drop_history(cached_t *cached) {
     if (!cached->history) return;
+    heap_note_freed(history_size(cached->history));
     history_destroy(&cached->history);
     cached->history_place = (journal_place_t){0};
     list_remove(&cached->history_link);
