@@ -43,6 +43,9 @@ void seed_rpc(arena_t *arena);
 void fuzz_notation(arena_t *arena, bytes_t input);
 void fuzz_scenario(arena_t *arena, bytes_t input);
 
+/* mail_fuzz.c */
+void fuzz_mail(arena_t *arena, bytes_t input);
+
 /* match_fuzz.c */
 void fuzz_calls(arena_t *arena, bytes_t input);
 void fuzz_record(arena_t *arena, bytes_t input);

@@ -22,6 +22,7 @@ static const target_t targets[] = {
     {"file", fuzz_file},
     {"http", fuzz_http, seed_http},
     {"json", fuzz_json},
+    {"mail", fuzz_mail},
     {"notation", fuzz_notation},
     {"record", fuzz_record, seed_record},
     {"rpc", fuzz_rpc, seed_rpc},
