@@ -33,8 +33,9 @@ char *standing_notes(const Hap__V1__Standing *standing, arena_t *arena) {
     char *notes = forfeit ? arena_printf(arena, " (%s)", forfeit) : "";
     if (!standing->substitute_for[0]) return notes;
     params_t *params = PARAMS(.other_player = standing->substitute_for);
-    return arena_printf(arena, "%s (%s)", notes,
-                        phrase_text(arena, KEY_STANDING_SUBSTITUTE, params));
+    bool is_renamed = strcmp(standing->name, standing->substitute_for) != 0;
+    phrase_key_t key = is_renamed ? KEY_STANDING_SUBSTITUTE : KEY_STANDING_SUBSTITUTE_SAME_NAME;
+    return arena_printf(arena, "%s (%s)", notes, phrase_text(arena, key, params));
 }
 
 void standings_text(Hap__V1__Standing *const *standings, size_t count, buffer_t *out) {

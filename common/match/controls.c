@@ -6,17 +6,26 @@
 #include "common/match/people.h"
 #include "common/match/rating.h"
 
-/* Whether the host is a user with a rating to win or to give away. */
-static bool has_stake(const match_t *match) {
+/* Whether the host is a user, with a rating to win or to give away if the match is rated. */
+static bool is_hosted_by_user(const match_t *match) {
     const char *creator = match->settings.creator;
-    return match->unrated == RATED && !match_is_version_1(match) && creator &&
+    return !match_is_version_1(match) && creator &&
            (user_is_person(creator) || user_is_erased(creator));
 }
 
-static bool is_charged(const match_t *match, const entry_t *entry) {
-    /* Ending a pause that she made before the match was rated wins her nothing. */
-    if (entry->command_case == COMMAND(RESUME_MATCH) && match->is_paused_by_host) return false;
-    return entry->role == HAP__V1__ROLE__ROLE_HOST && match_is_in_play(match) && has_stake(match);
+static bool has_stake(const match_t *match) {
+    return match->unrated == RATED && is_hosted_by_user(match);
+}
+
+static bool is_by_user_in_play(const match_t *match, const entry_t *entry) {
+    return entry->role == HAP__V1__ROLE__ROLE_HOST && match_is_in_play(match) &&
+           is_hosted_by_user(match);
+}
+
+/* That either swaps an unused link, which harms nobody, or unrates the match by itself. */
+static bool gives_new_link(const entry_t *entry) {
+    return entry->command_case == COMMAND(REPLACE_PLAYER) &&
+           notation_is_blank(entry->replace_player->bot);
 }
 
 static bool is_delay(const entry_t *entry) {
@@ -26,7 +35,7 @@ static bool is_delay(const entry_t *entry) {
 
 status_t controls_admit(const match_t *match, command_t *command, problem_t *problem) {
     entry_t *entry = command->entry;
-    if (!is_charged(match, entry)) return STATUS_OK;
+    if (!is_by_user_in_play(match, entry) || !has_stake(match)) return STATUS_OK;
     unsigned seat = people_starting_seat(match, match->settings.creator);
     if (seat == NOBODY) return STATUS_OK;
     entry->host_seat = seat + 1;
@@ -46,7 +55,11 @@ status_t controls_check(const match_t *match, const command_t *command, problem_
 void controls_apply(match_t *match, const command_t *command, effects_t *effects) {
     const entry_t *entry = command->entry;
     if (!entry->host_seat) {
-        if (is_charged(match, entry)) rating_cancel(match, UNRATED_HOST_CONTROL);
+        if (!is_by_user_in_play(match, entry)) return;
+        if (has_stake(match))
+            rating_cancel(match, UNRATED_HOST_CONTROL);
+        else if (!gives_new_link(entry))
+            match->had_free_control = true;
         return;
     }
     unsigned seat = entry->host_seat - 1;
@@ -55,6 +68,7 @@ void controls_apply(match_t *match, const command_t *command, effects_t *effects
     match->playing_host_delays += is_delay(entry);
     if (match->seats[seat].forfeit == EXIT_HOST_CONTROL) return;
     match->seats[seat].forfeit = EXIT_HOST_CONTROL;
+    match->seats[seat].forfeited_by = people_starting_person(match, seat);
     EVENT(match, effects, EVERYBODY, "forfeit", seat, KEY_EVENT_HOST_FORFEITS);
 }
 

@@ -1,5 +1,6 @@
 /* What a control costs a user who hosts a rated match (G8). One who plays in it takes last place,
  * and one who only watches makes it unrated. A platform pays nothing, whichever token it uses.
+ * A control is free while links are still to be claimed, but the match then never becomes rated.
  *
  * Exports hold no user's id, so admission notes the host's seat in the entry. */
 #pragma once

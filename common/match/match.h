@@ -70,7 +70,8 @@ typedef struct {
     uint32_t inherited_seq; /* The events up to here were a former player's. */
     uint32_t generation;    /* Rises whenever the seat's token is revoked. */
     talk_spent_t talk;
-    uint16_t person; /* See people.h. */
+    uint16_t person;       /* See people.h. */
+    uint16_t forfeited_by; /* The person whose `forfeit` it is. */
     uint16_t actions;
     uint16_t bot_steps;
     uint8_t slot; /* Its index at creation, which tokens hold. Starting drops the free seats. */
@@ -167,12 +168,13 @@ struct match {
     bool has_started; /* One of the game's own phases has opened. */
     bool has_users;   /* A user made it, or has ever had a seat. */
     bool is_waiting_for_claims;
-    bool is_paused_by_host; /* With the host's token, and not with an API key. */
 
     unrated_t unrated;          /* See rating.h. */
     unrated_t unrated_for_good; /* For a reason that nothing can undo. */
     bool has_acted;             /* Some person has made a move, or given up. */
     bool is_spoiled_by_host;    /* A host who plays has aborted it, or replaced a player. */
+    bool had_free_control;      /* A user who hosts used one in play, before it was rated. */
+    bool is_won_by_forfeit;     /* A concession or a claim of the win ended it. */
     uint16_t playing_host_delays;
 
     links_t links;

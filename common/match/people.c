@@ -53,6 +53,11 @@ const char *people_starting_user(const match_t *match, unsigned seat) {
     return starter ? starter->user_id : match->seats[seat].user_id;
 }
 
+uint16_t people_starting_person(const match_t *match, unsigned seat) {
+    const former_t *starter = people_starter(match, seat);
+    return starter ? starter->person : match->seats[seat].person;
+}
+
 unsigned people_starting_seat(const match_t *match, const char *user_id) {
     for (unsigned seat = 0; seat < match->seat_count; seat++) {
         const char *starter = people_starting_user(match, seat);

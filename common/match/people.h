@@ -23,7 +23,10 @@ const former_t *people_starter(const match_t *match, unsigned seat);
 /* The user who began the match in this seat, or before the start sits there; NULL for none. */
 const char *people_starting_user(const match_t *match, unsigned seat);
 
-/* The reverse; NOBODY if there is no such seat. */
+/* The number of the person who began it there. */
+uint16_t people_starting_person(const match_t *match, unsigned seat);
+
+/* The seat in which a user began; NOBODY if there is no such seat. */
 unsigned people_starting_seat(const match_t *match, const char *user_id);
 
 /* The seats whose players this seat's player has muted, and those whose players have muted them. */

@@ -56,6 +56,7 @@ unrated_t rating_decide(const match_t *match) {
         unrated_t reason = decide_seat(match, seat);
         if (reason) return reason;
     }
+    if (match->had_free_control) return UNRATED_HOST_CONTROL;
     if (match->phase == &PHASE_ABORTED && !match->is_spoiled_by_host) return UNRATED_ABORTED;
     if (match_is_over(match) && !match->has_acted && !match_is_version_1(match))
         return UNRATED_NOBODY_ACTED;
@@ -74,9 +75,7 @@ rated_player_t *rating_players(const match_t *match, arena_t *arena) {
             .name = starter ? starter->name : match->seats[seat].name,
             .rank = standing->rank,
             .score = standing->score,
-            /* A host cannot undo a resignation by giving the seat to somebody else. */
-            .has_forfeited = standing->forfeit[0] ||
-                             (match->is_spoiled_by_host && starter && starter->has_forfeited),
+            .has_forfeited = result_starter_has_forfeited(match, seat),
         };
         stayed += !players[seat].has_forfeited;
     }

@@ -32,8 +32,15 @@ char *result_reason_text(const char *name, arena_t *arena) {
 }
 
 void result_forfeit(match_t *match, unsigned seat, exit_reason_t reason) {
-    if (!match_is_version_1(match) && match->seats[seat].forfeit == STAYS)
-        match->seats[seat].forfeit = reason;
+    seat_t *held = &match->seats[seat];
+    if (match_is_version_1(match) || held->forfeit != STAYS) return;
+    held->forfeit = reason;
+    held->forfeited_by = held->person;
+}
+
+bool result_starter_has_forfeited(const match_t *match, unsigned seat) {
+    const seat_t *held = &match->seats[seat];
+    return held->forfeit && held->forfeited_by == people_starting_person(match, seat);
 }
 
 audience_t result_forfeits(const match_t *match, const entry_t *entry) {
@@ -53,7 +60,8 @@ char *result_substitute_for(const match_t *match, unsigned seat) {
     const former_t *starter = people_starter(match, seat);
     const seat_t *held = &match->seats[seat];
     /* Where a bot plays on for somebody who forfeited, the forfeit says so already. */
-    bool is_other = starter && (held->is_bot ? !held->forfeit : starter->person != held->person);
+    bool is_other = starter && (held->is_bot ? !result_starter_has_forfeited(match, seat)
+                                             : starter->person != held->person);
     return is_other && !match_is_version_1(match) ? (char *)starter->name : "";
 }
 

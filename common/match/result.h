@@ -13,6 +13,9 @@ char *result_reason_text(const char *name, arena_t *arena);
 /* Puts a seat last, unless it is there already or the match is under version 1 of the rules. */
 void result_forfeit(match_t *match, unsigned seat, exit_reason_t reason);
 
+/* Whether the person who began in the seat has forfeited. A substitute's forfeit is not theirs. */
+bool result_starter_has_forfeited(const match_t *match, unsigned seat);
+
 /* The seats that have forfeited, which get no award and play no tiebreak. In a check, pass the
  * entry, as that may be a host's control that adds her seat; otherwise pass NULL. */
 audience_t result_forfeits(const match_t *match, const entry_t *entry);

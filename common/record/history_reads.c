@@ -8,6 +8,7 @@
 #include "common/match/events.h"
 #include "common/match/limits.h"
 #include "common/match/reads.h"
+#include "common/record/report.h"
 
 /* Encoded messages in a row read as one, so an answer is what the history holds, and `read->reply`
  * for the rest. */
@@ -79,9 +80,20 @@ static status_t get_picture(const read_t *read, const history_t *history, buffer
     return STATUS_OK;
 }
 
+static uint32_t asked_round(const read_t *read) {
+    return ((const Hap__V1__GetReportRequest *)read->request)->round;
+}
+
+/* If a match got its result in the middle of a phase, the latest report is of that result. */
+static bool asks_for_early_end(const read_t *read) {
+    const match_t *match = read->match;
+    bool is_aborted_by_player = match->phase == &PHASE_ABORTED && match->is_spoiled_by_host;
+    return !asked_round(read) && (match->is_won_by_forfeit || is_aborted_by_player);
+}
+
 static status_t check_report(const read_t *read, unsigned *parts, problem_t *problem) {
-    *parts = HISTORY_REPORTS;
-    if (((const Hap__V1__GetReportRequest *)read->request)->round || read->match->reported_phase)
+    *parts = asks_for_early_end(read) ? 0 : HISTORY_REPORTS;
+    if (asked_round(read) || asks_for_early_end(read) || read->match->reported_phase)
         return STATUS_OK;
     return REFUSE(problem, STATUS_FAILED_PRECONDITION, KEY_REPORT_NONE_YET);
 }
@@ -89,7 +101,16 @@ static status_t check_report(const read_t *read, unsigned *parts, problem_t *pro
 static status_t get_report(const read_t *read, const history_t *history, buffer_t *out,
                            problem_t *problem) {
     const match_t *match = read->match;
-    uint32_t asked = ((const Hap__V1__GetReportRequest *)read->request)->round;
+    if (asks_for_early_end(read)) {
+        buffer_t text = {0};
+        report_early_end(match, read->arena, &text);
+        Hap__V1__GetReportResponse *reply = (Hap__V1__GetReportResponse *)read->reply;
+        reply->text = arena_string(read->arena, buffer_text(&text));
+        reply->round = match->round;
+        buffer_fini(&text);
+        return STATUS_OK;
+    }
+    uint32_t asked = asked_round(read);
     return history_report(history, asked ? match->game->record->round_phase : match->reported_phase,
                           asked ? asked : match->reported_round,
                           access_viewer_seat(match, &read->viewer), out, problem);

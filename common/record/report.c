@@ -8,7 +8,7 @@
 #include "common/match/result.h"
 #include "common/match/text.h"
 
-void report_standings(const match_t *match, arena_t *arena, buffer_t *out) {
+static void report_standings(const match_t *match, arena_t *arena, buffer_t *out) {
     size_t count = 0;
     Hap__V1__Standing **standings = result_standings(match, arena, &count);
     if (count == 0) return;
@@ -26,17 +26,30 @@ static void report_public(const match_t *match, arena_t *arena, buffer_t *out) {
     report_standings(match, arena, out);
 }
 
-void report_for_chat(const match_t *match, arena_t *arena, buffer_t *out) {
+/* Appends the report, with the names and the title kept as text, and frees it. */
+static void move_to_chat(const match_t *match, buffer_t *report, buffer_t *out) {
     char *texts[2 * MATCH_SEATS_MAX + 1] = {text_or_empty(match->settings.title)};
     size_t count = 1;
     for (unsigned seat = 0; seat < match->seat_count; seat++) {
         texts[count++] = match->seats[seat].name;
         texts[count++] = result_substitute_for(match, seat);
     }
-    buffer_t plain = {0};
-    report_public(match, arena, &plain);
-    markdown_append_report(buffer_text(&plain), texts, count, out);
-    buffer_fini(&plain);
+    markdown_append_report(buffer_text(report), texts, count, out);
+    buffer_fini(report);
+}
+
+void report_for_chat(const match_t *match, arena_t *arena, buffer_t *out) {
+    buffer_t report = {0};
+    report_public(match, arena, &report);
+    move_to_chat(match, &report, out);
+}
+
+void report_early_end(const match_t *match, arena_t *arena, buffer_t *out) {
+    buffer_t report = {0};
+    buffer_append_text(&report, match->is_won_by_forfeit ? "The match was won by forfeit."
+                                                         : "The match was aborted.");
+    report_standings(match, arena, &report);
+    move_to_chat(match, &report, out);
 }
 
 void report_revealed(const match_t *match, arena_t *arena, buffer_t *out) {

@@ -11,5 +11,6 @@ void report_for_chat(const match_t *match, arena_t *arena, buffer_t *out);
 /* The same with every submission, trade and secret. It is only for a match that is over. */
 void report_revealed(const match_t *match, arena_t *arena, buffer_t *out);
 
-/* The standings under their heading, as a report ends; nothing while they are secret. */
-void report_standings(const match_t *match, arena_t *arena, buffer_t *out);
+/* For a match that was aborted or won by forfeit, which need not be a replay: how it ended and any
+ * standings, ready to post. */
+void report_early_end(const match_t *match, arena_t *arena, buffer_t *out);

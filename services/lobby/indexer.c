@@ -162,7 +162,7 @@ static void add_former(Hap__V1__MyMatch *line, const match_t *match, const forme
         line->rank = rating_players(match, arena)[seat].rank;
     else if (standing && forfeit && former->has_forfeited)
         line->rank = standing->rank;
-    if (former->reason == EXIT_REPLACED && !former->has_forfeited && !forfeit)
+    if (former->reason == EXIT_REPLACED && !former->has_forfeited)
         line->forfeit = result_reason_name(EXIT_SUBSTITUTED);
 }
 
@@ -177,8 +177,9 @@ static Hap__V1__MyMatch *line_of(const match_t *match, const char *user_id, aren
         if (former && former->has_played) add_former(line, match, former, arena);
         return line->host || line->name[0] ? line : NULL;
     }
-    line->name = match->seats[seat].name;
-    add_notice(line, match->seats[seat].forfeit, arena);
+    const seat_t *held = &match->seats[seat];
+    line->name = (char *)held->name;
+    if (held->forfeited_by == held->person) add_notice(line, held->forfeit, arena);
     size_t count = 0;
     Hap__V1__Duty **duties = view_duties(match, seat, arena, &count);
     for (size_t i = 0; i < count; i++) {

@@ -71,10 +71,7 @@ static void tell_discord(reading_t *reading) {
     if (reading->replay.effects.closed == match->game->record->round_phase) {
         report_for_chat(match, scratch, &text);
     } else if (match_is_over(match)) {
-        bool is_aborted = match->phase == &PHASE_ABORTED;
-        buffer_append_text(&text,
-                           is_aborted ? "The match was aborted." : "The match was won by forfeit.");
-        report_standings(match, scratch, &text);
+        report_early_end(match, scratch, &text);
     }
     discord_messages_t messages = discord_messages(buffer_text(&text), scratch);
     for (size_t i = 0; i < messages.n_bodies; i++) add(reading, messages.bodies[i]);

@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { join } from "node:path";
 import { test } from "node:test";
 import { converse, ok, person } from "./cli-rig.mjs";
-import { BIN, JWT_SECRET, Match, hap, jwt, startStack } from "./harness/index.mjs";
+import { BIN, JWT_SECRET, Match, hap, jwt, shortGyul, startStack } from "./harness/index.mjs";
 
 test("a host who plays is warned, and a player concedes", async (t) => {
   const stack = await startStack({ env: { HAP_JWT_SECRET: JWT_SECRET } });
@@ -39,6 +39,23 @@ test("a host who plays is warned, and a player concedes", async (t) => {
   await jose("concede");
   assert.match(await jose("view"), /2\. +0 +José, Token of Death \(conceded\)\nIt is rated\./);
   assert.equal((await hap(["pause"], host.options)).code, 1);
+});
+
+test("the last player left is told to claim the win, and the report gives it", async (t) => {
+  const stack = await startStack();
+  t.after(() => stack.stop());
+  const match = await stack.create(shortGyul(["ann", "bob"]));
+  const [ann, bob] = ["ann", "bob"].map((name) =>
+    person(match.token(name), { HAP_URL: stack.url }),
+  );
+  assert.doesNotMatch(await bob("view"), /claim-win/);
+  await ann("resign");
+  assert.match(await bob("view"), /`claim-win` ends the match now/);
+  await bob("claim-win");
+  assert.match(
+    await bob("report"),
+    /won by forfeit\.\nFinal standings\n1\. bob: .*\n2\. ann: .*resigned/,
+  );
 });
 
 test("a power is explained under any of its names", async () => {

@@ -7,6 +7,7 @@
 #include "common/base/message.h"
 #include "common/games/gyul/rules/board.h"
 #include "common/match/rating.h"
+#include "common/match/result.h"
 #include "common/record/audit.h"
 #include "common/record/erase.h"
 #include "services/scoring/skill.h"
@@ -90,6 +91,7 @@ typedef enum {
     PUTS_IN_A_BOT,
     SUBSTITUTES,
     SUBSTITUTES_AND_CLAIMS,
+    SUBSTITUTES_AND_RESIGNS,
     SUBSTITUTES_HERSELF,
     /* These cost nothing, and must not unrate the match either. */
     ASKS_FOR_TIME,
@@ -128,8 +130,10 @@ static bool try_trick(sandbox_t *s, trick_t trick, int seat, int rival) {
     } else if (trick != GOES_ABSENT) {
         status = sandbox_try(s, who, "ReplacePlayer", "'player':'%s'%s", victim,
                              trick == PUTS_IN_A_BOT ? ",'bot':'greedy'" : "");
-        if (status == STATUS_OK && trick == SUBSTITUTES_AND_CLAIMS)
-            CALL(s, AS_CLAIM + rival, "ClaimSeat", NO_FIELDS);
+        bool claims = trick == SUBSTITUTES_AND_CLAIMS || trick == SUBSTITUTES_AND_RESIGNS;
+        if (status == STATUS_OK && claims) CALL(s, AS_CLAIM + rival, "ClaimSeat", NO_FIELDS);
+        if (status == STATUS_OK && trick == SUBSTITUTES_AND_RESIGNS)
+            CALL(s, rival, "Resign", NO_FIELDS);
     }
     return status == STATUS_OK && s->n_log > entries_before;
 }
@@ -180,12 +184,22 @@ static void assert_no_better_than_last(sandbox_t *s, int seat, random_t *random)
     }
 }
 
+/* The standings must bear out each forfeit that is rated, and name whoever is spared one. */
+static void assert_standings_explain_rating(sandbox_t *s, int seat) {
+    const Hap__V1__Standing *line = result_standing_of(s->match, seat, &s->arena);
+    if (rating_players(s->match, &s->arena)[seat].has_forfeited)
+        assert_true(line->forfeit[0]);
+    else
+        assert_true(!line->forfeit[0] || line->substitute_for[0]);
+}
+
 typedef struct {
     sandbox_t *s;
     random_t random;
     int host;
     bool has_quit[PLAYERS_MAX];
     bool is_absent[PLAYERS_MAX];
+    bool is_thrown_out[PLAYERS_MAX]; /* By the host, before they had forfeited. */
 } trial_t;
 
 static bool use_trick(trial_t *trial, trick_t trick, int seat) {
@@ -194,7 +208,11 @@ static bool use_trick(trial_t *trial, trick_t trick, int seat) {
     bool is_hosts = trick >= ABORTS && trick < ASKS_FOR_TIME;
     /* Once a seat has changed hands, its token is no longer this user's. */
     if (is_hosts ? seat != trial->host : trial->s->match->seats[seat].generation != 1) return false;
+    const seat_t *victim = &trial->s->match->seats[rival];
+    bool is_blameless = victim->generation == 1 && victim->forfeit == STAYS;
     bool is_allowed = try_trick(trial->s, trick, seat, rival);
+    trial->is_thrown_out[rival] |=
+        is_hosts && is_blameless && victim->generation != 1 && trick != CLOSES;
     trial->is_absent[seat] |= trick == GOES_ABSENT;
     trial->has_quit[seat] |= is_allowed && trick < ASKS_FOR_TIME;
     return is_allowed;
@@ -233,6 +251,9 @@ static bool run_trial(const char *game, trick_t trick, unsigned moment, uint32_t
     for (int seat = 0; seat < count && s->match->unrated == RATED; seat++) {
         bool is_out = s->match->seats[seat].forfeit == EXIT_ABSENT && trial.is_absent[seat];
         if (trial.has_quit[seat] || is_out) assert_no_better_than_last(s, seat, random);
+        if (trial.is_thrown_out[seat])
+            assert_int_equal(rating_players(s->match, &s->arena)[seat].rank, 1);
+        assert_standings_explain_rating(s, seat);
         *used += is_out && seat == 0 && trick == GOES_ABSENT;
     }
     assert_export_verifies(s);
@@ -382,6 +403,86 @@ static void r2_the_result_names_a_rival_whom_the_host_gave_to_a_bot(void **state
     sandbox_destroy(&s);
 }
 
+static void r2_a_host_cannot_resign_for_a_rival_or_undo_a_resignation(void **state) {
+    (void)state;
+    sandbox_t *s = table_of(3, 0, SHORT_GYUL);
+    CALL(s, AS_HOST, "ReplacePlayer", "'player':'user1'");
+    CALL(s, AS_CLAIM + BOB, "ClaimSeat", NO_FIELDS);
+    CALL(s, BOB, "Resign", NO_FIELDS);
+    CALL(s, CY, "ClaimWin", NO_FIELDS);
+    assert_string_equal(standings_of(s),
+                        "1 user2 wins; 2 user0 host-control; 2 user1 resigned for user1; ");
+    assert_int_equal(rating_players(s->match, &s->arena)[BOB].rank, 1);
+    sandbox_destroy(&s);
+
+    s = table_of(3, 0, SHORT_GYUL);
+    CALL(s, BOB, "Resign", NO_FIELDS);
+    CALL(s, AS_HOST, "ReplacePlayer", "'player':'user1'");
+    s->claiming_user = "u:id-1";
+    CALL(s, AS_CLAIM + BOB, "ClaimSeat", NO_FIELDS);
+    REFUSED(s, FAILED_PRECONDITION, "every other player", BOB, "ClaimWin", NO_FIELDS);
+    CALL(s, CY, "ClaimWin", NO_FIELDS);
+    assert_string_equal(standings_of(s), "1 user2 wins; 2 user0 host-control; 2 user1 resigned; ");
+    sandbox_destroy(&s);
+}
+
+static void r2_a_match_does_not_become_rated_after_a_control_that_was_free(void **state) {
+    (void)state;
+    static const struct {
+        int who;
+        const char *method, *fields, *reason;
+    } rows[] = {
+        {AS_HOST, "PauseMatch", "", "host-control"},
+        {AS_HOST, "ExtendPhase", "'seconds':2000000", "host-control"},
+        {AS_HOST, "ReplacePlayer", "'player':'bob','bot':'random'", "host-control"},
+        {AS_HOST, "ReplacePlayer", "'player':'cy'", ""},
+        {AS_PLATFORM, "PauseMatch", "", ""},
+    };
+    for (size_t i = 0; i < COUNT_OF(rows); i++) {
+        sandbox_t *s = sandbox_new("gyul-hap");
+        CALL(s, AS_USER, "CreateMatch",
+             SHORT_GYUL ",'seats':[{'me':true},{'name':'bob'},{'name':'cy'}]");
+        s->claiming_user = "u:id-1";
+        CALL(s, AS_CLAIM + BOB, "ClaimSeat", NO_FIELDS);
+        CALL(s, rows[i].who, rows[i].method, "%s", rows[i].fields);
+        assert_string_equal(reason_of(s), "no-user");
+        s->claiming_user = "u:id-2";
+        CALL(s, AS_CLAIM + CY, "ClaimSeat", NO_FIELDS);
+        assert_string_equal(reason_of(s), rows[i].reason);
+        sandbox_destroy(&s);
+    }
+}
+
+static void players_who_are_replaced_for_absence_play_no_tiebreaker(void **state) {
+    (void)state;
+    sandbox_t *s = table_of(3, NO_HOST, SHORT_GYUL ",'replaceAfterMissed':2");
+    wait_for_round(s, 2);
+    CALL(s, CY, "SubmitAnswer", "'round':2,'text':'gyul'");
+    sandbox_wait(s, sandbox_time_left(s));
+    assert_string_equal(standings_of(s), "1 user2 wins; 2 user0 absent; 2 user1 absent; ");
+    assert_true(rating_has_result(s->match));
+    sandbox_destroy(&s);
+}
+
+static char *report_of(sandbox_t *s, uint32_t round) {
+    return ((Hap__V1__GetReportResponse *)CALL(s, AS_SPECTATOR, "GetReport", "'round':%u", round))
+        ->text;
+}
+
+static void the_latest_report_tells_of_a_win_by_forfeit(void **state) {
+    (void)state;
+    for (uint32_t round = 1; round <= 2; round++) {
+        sandbox_t *s = table_of(2, NO_HOST, SHORT_GYUL);
+        wait_for_round(s, 1);
+        answer_all_haps(s, ANN);
+        wait_for_round(s, round);
+        CALL(s, ANN, "Concede", NO_FIELDS);
+        assert_contains(report_of(s, 0), "won by forfeit.\nFinal standings\n1. user1: 0, Head");
+        if (round == 2) assert_contains(report_of(s, 1), "\nStandings\n1. user0");
+        sandbox_destroy(&s);
+    }
+}
+
 static void r3_a_match_in_which_nobody_acts_is_unrated(void **state) {
     (void)state;
     sandbox_t *s = table_of(2, NO_HOST, SHORT_GYUL);
@@ -500,6 +601,10 @@ int main(void) {
         cmocka_unit_test(r2_a_host_who_plays_is_warned_and_then_last),
         cmocka_unit_test(r2_a_host_who_plays_takes_no_seat_unnoticed_and_cannot_stall_for_ever),
         cmocka_unit_test(r2_the_result_names_a_rival_whom_the_host_gave_to_a_bot),
+        cmocka_unit_test(r2_a_host_cannot_resign_for_a_rival_or_undo_a_resignation),
+        cmocka_unit_test(r2_a_match_does_not_become_rated_after_a_control_that_was_free),
+        cmocka_unit_test(players_who_are_replaced_for_absence_play_no_tiebreaker),
+        cmocka_unit_test(the_latest_report_tells_of_a_win_by_forfeit),
         cmocka_unit_test(r3_a_match_in_which_nobody_acts_is_unrated),
         cmocka_unit_test(r4_each_reason_is_given_and_has_a_sentence),
         cmocka_unit_test(a_link_that_is_claimed_late_hands_nobody_a_loss),

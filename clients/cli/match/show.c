@@ -74,6 +74,16 @@ const char *rating_text(arena_t *arena, const Hap__V1__Settings *settings) {
     return reason ? arena_printf(arena, "not rated. %s", reason) : "not rated.";
 }
 
+static bool is_last_left(const Hap__V1__View *view) {
+    if (!view->you || view_is_over(view)) return false;
+    for (size_t i = 0; i < view->n_seats; i++) {
+        bool is_you = strcmp(view->seats[i]->name, view->you->name) == 0;
+        bool has_forfeited = view->seats[i]->forfeit[0] != '\0';
+        if (is_you == has_forfeited) return false;
+    }
+    return view->n_seats > 1;
+}
+
 void show_view(arena_t *arena, const Hap__V1__View *view, int64_t now_ms, bool with_outcome) {
     const cli_game_t *game = cli_game_of(view);
     if (with_outcome) game->show_outcome(arena, view);
@@ -87,6 +97,8 @@ void show_view(arena_t *arena, const Hap__V1__View *view, int64_t now_ms, bool w
         print_line(STYLE_PLAIN, "It is %s", rating_text(arena, view->settings));
     if (game->show_offers) game->show_offers(arena, view);
     show_warnings(view->warnings, view->n_warnings);
+    if (is_last_left(view))
+        print_line(STYLE_ACCENT, "Everybody else has forfeited. `claim-win` ends the match now.");
     show_duties(view);
 }
 

@@ -71,6 +71,18 @@ static void finish(match_t *match, gyul_seats_t left, effects_t *effects) {
                     PARAMS(.player = match->seats[state->winner].name));
 }
 
+/* After a round: notes who plays on, and ends the match if no further round is needed. */
+static bool finish_if_decided(match_t *match, effects_t *effects) {
+    gyul_state_t *state = match->state;
+    gyul_seats_t left = state->present.players = contenders(match);
+    uint32_t rounds = state->settings.rounds;
+    bool is_tied = (left & (left - 1)) != 0;
+    if (match->round < rounds || (is_tied && match->round != rounds + GYUL_TIEBREAKERS_MAX))
+        return false;
+    finish(match, left, effects);
+    return true;
+}
+
 void gyul_won_by_forfeit(match_t *match, unsigned winner) {
     ((gyul_state_t *)match->state)->winner = winner;
 }
@@ -87,17 +99,13 @@ static void close_round(match_t *match, effects_t *effects) {
     for (unsigned seat = 0; is_scored && seat < match->seat_count; seat++)
         state->totals[seat] += state->last.sheets[seat].sheet.points;
 
-    gyul_seats_t left = state->present.players = contenders(match);
-    uint32_t rounds = state->settings.rounds;
-    bool is_tied = (left & (left - 1)) != 0;
-    if (match->round >= rounds && (!is_tied || match->round == rounds + GYUL_TIEBREAKERS_MAX)) {
-        finish(match, left, effects);
-        return;
-    }
+    if (finish_if_decided(match, effects)) return;
     audience_t missed = 0;
     for (unsigned seat = 0; seat < match->seat_count; seat++)
         if (state->last.sheets[seat].mark_count == 0) missed |= seat_bit(seat);
     if (is_scored) seats_count_round(match, effects, missed);
+    /* Whoever has just been replaced for absence is out of a tie. */
+    if (finish_if_decided(match, effects)) return;
     phase_open(match, effects, &GYUL_PHASE_BREAK, match->round + 1);
 }
 

@@ -40,7 +40,7 @@ static status_t check_concede(const match_t *match, command_t *command, problem_
 }
 
 static void finish_early(match_t *match, unsigned winner, effects_t *effects) {
-    match->has_acted = true;
+    match->has_acted = match->is_won_by_forfeit = true;
     if (match->game->won_by_forfeit) match->game->won_by_forfeit(match, winner);
     phase_end_match(match, effects, &PHASE_FINISHED, KEY_EVENT_FINISHED, PARAMS());
 }
@@ -143,8 +143,9 @@ static void apply_replace(match_t *match, const command_t *command, effects_t *e
         seats_hand_to_bot(match, next->seat, EXIT_REPLACED, next->kind);
     } else {
         seats_hand_over(match, next->seat, EXIT_SUBSTITUTED, next->user_id);
-        /* A substitute can win, unless the host has only passed her own last place on. */
-        if (seat->forfeit != EXIT_HOST_CONTROL) seat->forfeit = STAYS;
+        /* A substitute can win. But a host who plays lifts no forfeit, and nobody lifts hers. */
+        if (!effects->is_by_playing_host && seat->forfeit != EXIT_HOST_CONTROL)
+            seat->forfeit = STAYS;
     }
     seat->unclaimed = !next->is_bot && command->entry->role != HAP__V1__ROLE__ROLE_PLATFORM;
     memcpy(seat->name, next->name, sizeof seat->name);

@@ -104,8 +104,8 @@ static status_t check_pause(const match_t *match, command_t *command, problem_t 
 }
 
 static void apply_pause(match_t *match, const command_t *command, effects_t *effects) {
+    (void)command;
     match->paused_ms = match->now_ms;
-    match->is_paused_by_host = command->entry->role == HAP__V1__ROLE__ROLE_HOST;
     EVENT(match, effects, EVERYBODY, "paused", NOBODY, KEY_EVENT_PAUSED);
     if (match->game->interrupted) match->game->interrupted(match, 0, effects);
 }

@@ -8,8 +8,13 @@ export function ratingText({ rated, unratedReason }: Settings): string {
 }
 
 /** For a seat or a line of the standings. */
-export function ExitTags({ forfeit, substituteFor }: Pick<Seat, "forfeit" | "substituteFor">) {
-  const substitute = { key: "standing.substitute", params: { otherPlayer: substituteFor } };
+export function ExitTags({
+  name,
+  forfeit,
+  substituteFor,
+}: Pick<Seat, "name" | "forfeit" | "substituteFor">) {
+  const key = name === substituteFor ? "standing.substitute.same-name" : "standing.substitute";
+  const substitute = { key, params: { otherPlayer: substituteFor } };
   return (
     <>
       {forfeit && <span class="tag">{render({ key: `forfeit.${forfeit}` }, forfeit)}</span>}
