@@ -136,6 +136,19 @@ static const char *advice_for(const char *text, json_file_mode_t mode, const jso
     return "The file must hold one JSON object; look for a missing comma, quote or bracket.";
 }
 
+/* Where a value follows another, the parser says that it expected the closing bracket. This gives
+ * that value as the parser quotes it, or NULL if the error is of another kind. */
+static const char *value_without_comma(const json_error_t *error) {
+    static const char expected[] = "' expected near ";
+    const char *text = error->text;
+    if (text[0] != '\'' || !text[1] || !strchr("}]", text[1]) ||
+        strncmp(text + 2, expected, strlen(expected)) != 0)
+        return NULL;
+    const char *value = text + 2 + strlen(expected);
+    bool is_value = *value == '\'' && value[1] && strchr("\"{[0123456789", value[1]);
+    return is_value ? value : NULL;
+}
+
 status_t json_file_tree(bytes_t contents, json_file_mode_t mode, json_t **tree,
                         problem_t *problem) {
     buffer_t decoded = {0};
@@ -146,6 +159,10 @@ status_t json_file_tree(bytes_t contents, json_file_mode_t mode, json_t **tree,
     if (!*tree && strspn(text, spaces) == decoded.size) {
         problem_set(problem, STATUS_INVALID_ARGUMENT,
                     "line 1: the file is empty; it must hold one JSON object.");
+    } else if (!*tree && value_without_comma(&error)) {
+        problem_set(problem, STATUS_INVALID_ARGUMENT,
+                    "line %d: there is a missing comma, or a missing bracket, before %s.",
+                    error.line, value_without_comma(&error));
     } else if (!*tree) {
         problem_set(problem, STATUS_INVALID_ARGUMENT, "line %d: %s. %s", error.line,
                     reader_parse_cause(&error), advice_for(text, mode, &error));

@@ -75,6 +75,21 @@ test("rounds of hours at the live pace get a warning that names the fix", async 
   }
 });
 
+test("a phase of a few seconds is accepted, with a warning that it may lack its unit", async () => {
+  const warned = async (more) =>
+    (await check(`{"game": "hunt", "seats": 2, ${more}}`)).match(/"\w+" is only [^.]*/g);
+  assert.deepEqual(await warned('"pace": "correspondence", "pregame": 36, "placement": "6"'), [
+    '"pregame" is only 36 seconds',
+    '"placement" is only 6 seconds',
+  ]);
+  assert.deepEqual(await warned('"pace": "correspondence", "phaseLengths": {"round": 48}'), [
+    '"round" is only 48 seconds',
+  ]);
+  assert.deepEqual(await warned('"round": "1 day", "draft": 12'), ['"draft" is only 12 seconds']);
+  assert.deepEqual(await warned('"draft": 2, "placement": 30'), ['"draft" is only 2 seconds']);
+  assert.equal(await warned('"pace": "correspondence", "draft": "12h"'), null);
+});
+
 test("it says whether the match is rated, and why not", async () => {
   for (const [settings, said] of [
     ['"seats": 2', "is rated."],

@@ -87,6 +87,8 @@ static void names_the_line_the_field_and_the_cause(void **state) {
         {"{\n'title': 'the boys' #1 cup'\n}", "line 2:", "not clear which quote"},
         {"{\n\"title\": \"C:\\games\"}", "line 2:", "Write a backslash as"},
         {"{\n'seats': ['Ann' 'Bob']}", "line 2:", "missing comma"},
+        {"{'seats': [{}\n{}]}", "line 2: there is a missing comma", "before '{'"},
+        {"{'listed': true\n'seed': 'y'}", "line 2: there is a missing comma", "before '\"seed\"'"},
         {"{\n\"seats\": [,]}", "line 2:", "missing comma"},
         {"# a \"{\n{'seats': [ // ],\n{},\n{“tome”: 3},]}", "line 4: seats[1].tome:", "found 3"},
         {"{\n\n\"title\":\"caf\xe9\"}", "line 3:", "Save the file as UTF-8"},

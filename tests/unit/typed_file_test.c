@@ -62,6 +62,8 @@ static void settings_are_read_as_hosts_write_them(void **state) {
         {"{'seats': 'Zoë'}", "{'seats':[{'name':'Zoë'}]}"},
         {"{'seats': {'name': 'Ann', 'tome': 1}}", "{'seats':[{'name':'Ann','tome':true}]}"},
         {"{'listed': 'No', 'replaceAfterMissed': 'never'}", "{}"},
+        {"{'minPlayers': '2\xc2\xa0', 'phaseSeconds': '6e1', 'phaseLengths': {'round': 24.0}}",
+         "{'phaseSeconds':60,'phaseLengths':{'round':24},'minPlayers':2}"},
         {"{'Rated': 'no'}", "{'unrated':true}"},
         {"{'rated': true}", "{}"},
         {"{'listed': on, 'phaseSeconds': '5 min'}", "{'phaseSeconds':300,'listed':true}"},
@@ -155,6 +157,14 @@ static void what_could_mean_two_things_is_refused_with_its_line_and_a_fix(void *
         {"{\n'seats': 999999999}", "line 2: seats: 999999999", "more than 50"},
         {"{'seats':\n{'name': 'Ann',\n'tome': 'maybe'}}", "line 3: seats[0].tome:", "true or"},
         {"{'game': 'hunt',\n'rounds': '24h'}", "line 2: houseRules.rounds:", "whole number"},
+        {"{'rounds': 'twelve'}", "line 1: houseRules.rounds: \"twelve\"", "in digits"},
+        {"{'minPlayers': -2}", "line 1: minPlayers: \"-2\"", "no sign"},
+        {"{'minPlayers': 5000000000}", "line 1: minPlayers: \"5000000000\"", "too large"},
+        {"{'replaceAfterMissed': 'yes'}", "line 1: replaceAfterMissed: \"yes\"", "missed rounds"},
+        {"{'replaceAfterMissed': true}", "line 1: replaceAfterMissed: this", "\"never\""},
+        {"{'round': 0}", "line 1: round: 0 has no unit", "\"90s\""},
+        {"{'round': 1.5}", "line 1: round: 1.5 has no unit", "\"90s\""},
+        {"{'round': '300'}", "line 1: round: 300 has no unit", "\"90s\""},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         const char *found = outcome(SETTINGS, cases[i][0]);

@@ -1,12 +1,11 @@
 #include "clients/cli/files/forms.h"
 
 #include <ctype.h>
-#include <math.h>
-#include <stdlib.h>
 
 #include "clients/cli/base/duration.h"
 #include "clients/cli/games/game.h"
 #include "common/base/memory.h"
+#include "common/json/json_file.h"
 #include "common/match/seats.h"
 
 /* Longer text is no name of a thing and no short list, so the strict reader gets it as it is. */
@@ -60,12 +59,31 @@ static bool read_count(const char *text, uint32_t *count) {
     return word_number(word.text, count);
 }
 
-/* The strict reader takes these in quotes too, and with an exponent. */
-static bool is_whole_number(const char *text) {
-    word_t word = notation_word(text);
-    char *end;
-    double number = strtod(word.text, &end);
-    return end != word.text && !*end && number >= 0 && number == floor(number);
+/* The strict reader takes a number in quotes too, and with an exponent, so it is asked. Any field
+ * of this type would do for that. */
+static bool is_strict_number(const place_t *place, json_t *value) {
+    json_t *sample = json_pack("{sO}", "round", value);
+    Hap__V1__PhaseLengths *read;
+    status_t status = json_file_read_tree(place->arena, &hap__v1__phase_lengths__descriptor,
+                                          text_bytes(""), JSON_FILE_TRIMMED, sample, &read, NULL);
+    json_decref(sample);
+    return status == STATUS_OK;
+}
+
+/* The strict reader would name the range of the type, which is not the range that the rules allow.
+ */
+static status_t refuse_number(const place_t *place, const char *text) {
+    const char *found =
+        text ? arena_printf(place->arena, "\"%s\"", excerpt(text, 40).text) : "this";
+    bool is_too_large = text && *text && !text[strspn(text, "0123456789")];
+    if (is_too_large)
+        return problem_set(place->problem, STATUS_INVALID_ARGUMENT, "%s is too large.", found);
+    return problem_set(
+        place->problem, STATUS_INVALID_ARGUMENT, "%s cannot be read as a whole number. Write %s.",
+        found,
+        is_field(place, "replaceAfterMissed")
+            ? "the number of missed rounds after which a bot takes the seat, or \"never\""
+            : "it in digits alone, with no sign or fraction");
 }
 
 static status_t form_of_number(const place_t *place, json_t *value, json_t **strict) {
@@ -75,15 +93,16 @@ static status_t form_of_number(const place_t *place, json_t *value, json_t **str
         *strict = json_integer(0);
         return STATUS_OK;
     }
+    if (is_strict_number(place, value)) return STATUS_OK;
     const char *text = json_is_real(value)
                            ? arena_printf(place->arena, "%.15g", json_real_value(value))
                            : text_of(place, value);
-    if (!text || is_whole_number(text)) return STATUS_OK;
     uint32_t number = 0;
-    if (place->owner == &hap__v1__phase_lengths__descriptor || is_field(place, "phaseSeconds")) {
+    if (text &&
+        (place->owner == &hap__v1__phase_lengths__descriptor || is_field(place, "phaseSeconds"))) {
         TRY(duration_parse(text, &number, place->problem));
-    } else if (!read_count(text, &number)) {
-        return STATUS_OK;
+    } else if (!text || !read_count(text, &number)) {
+        return refuse_number(place, text);
     }
     *strict = json_integer(number);
     return STATUS_OK;

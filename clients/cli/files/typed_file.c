@@ -10,6 +10,9 @@
 #include "common/json/json.h"
 #include "common/json/json_file.h"
 
+/* No game has more rounds than this. */
+enum { ROUNDS_MAX = 100 };
+
 /* One reading of a file. After a refusal, `path` names the value at fault. */
 typedef struct {
     arena_t scratch;
@@ -84,10 +87,17 @@ static status_t check_loose_setting(walk_t *walk, const ProtobufCMessageDescript
         snprintf(word.text, sizeof word.text, "%.15g", json_number_value(value));
     bool is_number = *word.text && !word.text[strspn(word.text, "0123456789+-.e")];
     if (strcmp(name, "round") != 0 || !is_number) return STATUS_OK;
+    uint32_t count = 0;
+    if (!word_number(word.text, &count) || count < 1 || count > ROUNDS_MAX) {
+        return problem_set(walk->problem, STATUS_INVALID_ARGUMENT,
+                           "%s has no unit, and is no number of rounds. Write a length such as "
+                           "\"round\": \"90s\" or \"24h\", or leave it out for the usual one.",
+                           word.text);
+    }
     return problem_set(walk->problem, STATUS_INVALID_ARGUMENT,
                        "%s could be a round's length or the number of rounds. Write \"round\": "
-                       "\"%ss\", or \"rounds\": %s.",
-                       word.text, word.text, word.text);
+                       "\"%ss\" or \"%sh\", or \"rounds\": %s.",
+                       word.text, word.text, word.text, word.text);
 }
 
 /* Moves the settings that belong in a group, such as "phaseLengths", from beside it into it. */

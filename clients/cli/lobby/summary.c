@@ -4,9 +4,15 @@
 
 #include "clients/cli/base/duration.h"
 #include "clients/cli/match/show.h"
+#include "common/base/memory.h"
 #include "common/match/seats.h"
 
-enum { HOUR_SECONDS = 3600 };
+enum {
+    HOUR_SECONDS = 3600,
+    /* A phase that is shorter than these was more likely meant in minutes or hours. */
+    BRIEF_LIVE_SECONDS = 10,
+    BRIEF_SLOW_SECONDS = 600,
+};
 
 typedef Hap__V1__CreateMatchRequest request_t;
 
@@ -78,6 +84,33 @@ static void warn_of_pace(arena_t *arena, const Hap__V1__View *view, const reques
     show_warnings(&warning, 1);
 }
 
+/* A number alone is seconds, but a host who plays over days thinks in hours. */
+static void warn_of_brief_phases(arena_t *arena, const Hap__V1__View *view,
+                                 const request_t *request) {
+    const Hap__V1__PhaseLengths *given = request->phase_lengths;
+    if (!given) return;
+    bool is_slow = strcmp(view->settings->pace, "live") != 0 ||
+                   view->settings->phase_lengths->round >= HOUR_SECONDS;
+    const struct {
+        const char *name;
+        uint32_t seconds;
+    } phases[] = {{"open", given->open},
+                  {"pregame", given->pregame},
+                  {"draft", given->draft},
+                  {"placement", given->placement},
+                  {"round", given->round}};
+    for (size_t i = 0; i < COUNT_OF(phases); i++) {
+        uint32_t seconds = phases[i].seconds;
+        if (!seconds || seconds >= (is_slow ? BRIEF_SLOW_SECONDS : BRIEF_LIVE_SECONDS)) continue;
+        char *warning =
+            arena_printf(arena,
+                         "\"%s\" is only %s. A number alone is seconds; for more, give "
+                         "its unit, as in \"%s\".",
+                         phases[i].name, duration_text(arena, seconds), is_slow ? "24h" : "5 min");
+        show_warnings(&warning, 1);
+    }
+}
+
 static void show_shared_rules(arena_t *arena, const Hap__V1__View *view, const request_t *request) {
     const Hap__V1__Settings *settings = view->settings;
     if (settings->replace_after_missed) {
@@ -114,6 +147,7 @@ void summary_show(arena_t *arena, const Hap__V1__View *view, const request_t *re
     show_start(arena, view, request);
     if (game->show_schedule) game->show_schedule(arena, view);
     warn_of_pace(arena, view, request);
+    warn_of_brief_phases(arena, view, request);
     show_heading("Rules");
     if (game->show_rules) game->show_rules(arena, view, request);
     show_shared_rules(arena, view, request);
