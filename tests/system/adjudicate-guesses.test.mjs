@@ -1,7 +1,7 @@
 // Mail that could be read in more than one way: `hap adjudicate` reads it rightly, or says so.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { judged, refused, report } from "./adjudicate-rig.mjs";
+import { BOARD, judged, refused, report } from "./adjudicate-rig.mjs";
 
 // This seed's haps are 256, 278 and 689 in round 1, and 134 and 578 in round 2.
 const SEED = ["--seed", "tulip"];
@@ -92,4 +92,38 @@ test("a chat's marks are not the player's words, and an edit is marked", async (
   const struck = await judged("Ava 9:01 ~~256~~ 278", ...FIVE_MINUTES);
   assert.deepEqual(struck.scores, { Ava: 0 });
   assert.match(struck.stderr, /CHECK: .* refused whole/);
+});
+
+test("a listed player may have the name of any setting", async () => {
+  const names = "Board Start Deadline Due End Minutes Players Seed Title Rounds Test Dates".split(
+    " ",
+  );
+  const expected = Object.fromEntries(names.map((name) => [name, 1]));
+  const host = `seed: tulip\ntitle: Week 3\ndeadline: 9:05\n`;
+  const list = `\nplayers: ${names.join(", ")}`;
+  for (const [top, layout] of [
+    [host, (name) => `${name}: 256 (9:03)`],
+    [host, (name) => `${name.toLowerCase()} 9:03 256`],
+    [`${host}Name,Time,Answer\n`, (name) => `${name},9:03,256`],
+    ["seed: tulip\n", (name) => `${name}: 256`],
+    ["seed: tulip\nName,Answer\n", (name) => `${name},256`],
+  ]) {
+    const mail = top + names.map(layout).join("\n") + list;
+    const { scores, stderr } = await judged(mail);
+    assert.deepEqual([scores, stderr], [expected, ""], mail);
+  }
+});
+
+test("a line that could be a setting or mail is marked", async () => {
+  for (const [mail, reason] of [
+    ["Seed: 256 (9:03)", /CHECK: .*line 2: .* a player called Seed/],
+    ["Title: 256", /CHECK: .*line 2: .* a player called Title/],
+    ["Title: no idea\nplayers: Ava, Title", /CHECK: .*line 2: .* not for Title's mail/],
+    ["seed: 246\nplayers: Ava, Seed", /CHECK: .*line 2: "246" is taken for Seed's mail/],
+  ]) {
+    assert.match((await judged(`Ava: 246\n${mail}`, "--board", BOARD)).stderr, reason);
+  }
+  for (const host of ["seed: 123", "Seed: 123\nplayers: Ava", "Title: Gyul! Hap! 3"]) {
+    assert.equal((await judged(`${host}\nAva: 246`, "--board", BOARD)).stderr, "", host);
+  }
 });

@@ -1,5 +1,6 @@
 #include "clients/cli/mail/host_lines.h"
 
+#include "clients/cli/mail/namesakes.h"
 #include "clients/cli/mail/scan.h"
 #include "common/base/memory.h"
 
@@ -66,12 +67,19 @@ static status_t read_setting(mail_t *mail, const char *line, unsigned number, ma
                              bool *is_read, problem_t *problem) {
     *is_read = mail->is_board_line && mail->is_board_line(line);
     if (*is_read) return store(mail, heading, SETTING_BOARD, line, number, problem);
+    const char *start = line;
     setting_key_t key = setting_scan(&line);
     if (key == SETTING_COUNT) return STATUS_OK;
+    const char *word = arena_text(mail_arena(mail), start, (size_t)(line - start));
+    if (namesake_sent(mail, word, line)) {
+        if (key == SETTING_SEED) namesake_check_seed(mail, word, line, number);
+        return STATUS_OK;
+    }
     scan_any(&line, " \t");
     bool is_marked = strspn(line, ":=,;") > 0;
     const char *value = trimmed(mail_arena(mail), line, strlen(line), " \t:=,;\"");
     *is_read = is_marked || reads_as_value(mail, key, value);
+    if (*is_read) namesake_check_setting(mail, word, value, number);
     if (!*is_read || (!*value && key == SETTING_BOARD)) return STATUS_OK;
     if (*value) return store(mail, heading, key, value, number, problem);
     return mail_refuse(mail, AT_LINE(number), problem, "give the %s on this line, after the colon",

@@ -2,6 +2,7 @@
 
 #include <stdarg.h>
 #include <stdio.h>
+#include <strings.h>
 
 status_t mail_refuse(mail_t *mail, source_t source, problem_t *problem, const char *format, ...) {
     char text[PROBLEM_SIZE];
@@ -29,6 +30,13 @@ status_t mail_add_round(mail_t *mail, round_kind_t kind, unsigned number, source
     return STATUS_OK;
 }
 
+status_t mail_add_named_round(mail_t *mail, round_kind_t kind, unsigned number, unsigned line,
+                              mail_round_t **round, problem_t *problem) {
+    if (number == 0 && kind == ROUND_SCORED) kind = ROUND_TEST;
+    if (number == 0 && kind == ROUND_TIEBREAKER) number = 1;
+    return mail_add_round(mail, kind, number, AT_LINE(line), round, problem);
+}
+
 status_t mail_add_message(mail_t *mail, mail_message_t message, problem_t *problem) {
     if (mail->n_messages == MAIL_MESSAGES_MAX) {
         return mail_refuse(mail, AT_LINE(message.line), problem, "a file may have %d messages",
@@ -37,6 +45,22 @@ status_t mail_add_message(mail_t *mail, mail_message_t message, problem_t *probl
     arena_t *arena = mail_arena(mail);
     ARENA_PUSH(arena, mail, messages, arena_copy(arena, &message, sizeof message));
     return STATUS_OK;
+}
+
+bool mail_is_hinted_at(const mail_t *mail, const char *text) {
+    arena_t arena = {0};
+    words_t words = words_split(&arena, (words_t){(char **)&text, 1}, " \t\n,;!?()*|");
+    bool is_hinted = mail->reads_as_mail(mail, text);
+    for (size_t i = 0; i < words.count && !is_hinted; i++)
+        is_hinted = mail->reads_as_mail(mail, words.at[i]);
+    arena_fini(&arena);
+    return is_hinted;
+}
+
+const char *mail_known_name(const mail_t *mail, const char *text) {
+    for (size_t i = 0; i < mail->names.count; i++)
+        if (strcasecmp(mail->names.at[i], text) == 0) return mail->names.at[i];
+    return NULL;
 }
 
 char *round_name(arena_t *arena, round_kind_t kind, unsigned number) {

@@ -8,6 +8,7 @@
  * Whatever a step leaves out gets a warning. Everything lies in the warnings' arena. */
 #pragma once
 
+#include "clients/cli/base/text.h"
 #include "clients/cli/mail/stamp.h"
 #include "clients/cli/offline/warnings.h"
 
@@ -53,7 +54,8 @@ typedef struct {
     unsigned seat;
     int64_t time_ms;
     mail_timing_t timing;
-    bool is_edited; /* The chat says that it was changed after its time. */
+    bool is_edited;   /* The chat says that it was changed after its time. */
+    bool names_round; /* Its row or its column gives its round, and no heading does. */
 } mail_message_t;
 
 typedef struct mail_round {
@@ -72,8 +74,12 @@ typedef struct mail {
     warnings_t *warnings;
     const char *text; /* From mail_decode(). */
     bool deals;       /* The host asked for boards. */
+    words_t names;    /* The position's players. mail_read() adds those that the host lists. */
 
-    /* The game sets these. */
+    /* The game sets these. The first says whether a text is nothing but answers or orders. */
+    bool (*reads_as_mail)(const struct mail *mail, const char *text);
+    /* Optional: the part of an order that a column's title names, or NULL. */
+    const char *(*field_titled)(arena_t *arena, const char *title);
     bool (*is_board_line)(const char *line); /* Optional: it holds nothing but symbols. */
     const char *heading_prefix; /* Optional: what its own printed headings begin with. */
     bool players_are_senders;   /* Nobody listed them. */
@@ -85,7 +91,8 @@ typedef struct mail {
     unsigned unplayed; /* The scored rounds that were dropped from the end, as they have no mail. */
     size_t n_messages;
     mail_message_t **messages; /* In the order of their lines. */
-    bool is_at_fault;          /* The last problem is about the mail, and not about a scenario. */
+    bool is_table;
+    bool is_at_fault; /* The last problem is about the mail, and not about a scenario. */
 } mail_t;
 
 static inline arena_t *mail_arena(const mail_t *mail) {
@@ -104,7 +111,18 @@ status_t mail_refuse(mail_t *mail, source_t source, problem_t *problem, const ch
 MUST_CHECK status_t mail_add_round(mail_t *mail, round_kind_t kind, unsigned number,
                                    source_t source, mail_round_t **round, problem_t *problem);
 
+/* The same for a round as a spreadsheet names it. Round 0 is the test round, and a tiebreaker with
+ * the number 0 is the first. */
+MUST_CHECK status_t mail_add_named_round(mail_t *mail, round_kind_t kind, unsigned number,
+                                         unsigned line, mail_round_t **round, problem_t *problem);
+
 MUST_CHECK status_t mail_add_message(mail_t *mail, mail_message_t message, problem_t *problem);
+
+/* Whether the text, or any word of it, reads as an answer or an order. */
+bool mail_is_hinted_at(const mail_t *mail, const char *text);
+
+/* The one of `names` that the text is, in any letter case, or NULL. */
+const char *mail_known_name(const mail_t *mail, const char *text);
 
 /* "the test round", "round 2" or "tiebreaker 1". */
 char *round_name(arena_t *arena, round_kind_t kind, unsigned number);

@@ -1,11 +1,15 @@
 #include "clients/cli/mail/read.h"
 
+#include "clients/cli/mail/host_lines.h"
 #include "clients/cli/mail/inbox.h"
 #include "clients/cli/mail/scan.h"
 #include "clients/cli/mail/table.h"
 #include "common/base/names.h"
 
 #define AFTER_NAME " \t\n:,;|-"
+
+/* This is more than any game has players, so a longer list is refused later. */
+enum { NAMES_MAX = 100 };
 
 /* Refuses a line that is too long, and gives each other to `inbox` unless that is NULL. */
 static status_t read_lines(mail_t *mail, inbox_t *inbox, problem_t *problem) {
@@ -23,8 +27,29 @@ static status_t read_lines(mail_t *mail, inbox_t *inbox, problem_t *problem) {
     return STATUS_OK;
 }
 
+static void note_names(mail_t *mail, const char *list) {
+    arena_t *arena = mail_arena(mail);
+    words_t typed = words_split(arena, (words_t){(char **)&list, 1}, ",;\t:=");
+    for (size_t i = 0; i < typed.count && mail->names.count < NAMES_MAX; i++) {
+        const char *name = mail_sender_name(arena, typed.at[i]);
+        if (*name) words_push(arena, &mail->names, name);
+    }
+}
+
+/* The list of players may stand anywhere, and decides how the lines above it are read too. */
+static void find_listed_names(mail_t *mail) {
+    if (mail->settings[SETTING_PLAYERS].text)
+        note_names(mail, mail->settings[SETTING_PLAYERS].text);
+    for (const char *at = mail->text; *at; at += strcspn(at, "\n")) {
+        scan_any(&at, " \t\n\",;");
+        if (setting_scan(&at) == SETTING_PLAYERS)
+            note_names(mail, arena_text(mail_arena(mail), at, strcspn(at, "\n")));
+    }
+}
+
 status_t mail_read(mail_t *mail, problem_t *problem) {
     TRY(read_lines(mail, NULL, problem));
+    find_listed_names(mail);
     char delimiter = table_delimiter(mail->text);
     if (delimiter) return table_read(mail, delimiter, problem);
     TRY(read_lines(mail, &(inbox_t){mail}, problem));
@@ -114,13 +139,14 @@ static void warn_of_stranger(mail_t *mail, const mail_message_t *message, char *
         if (name_find(names, count, "name", message->sender, &(unsigned){0}, &why) != STATUS_OK)
             WARN_TO_MEND(mail->warnings, source, "%s does not count: %s.", text,
                          why.text + strlen("name: "));
-    } else if (is_above_mail && could_be_title(message)) {
+    } else if (is_above_mail && could_be_title(message) &&
+               !mail->reads_as_mail(mail, message->text)) {
         WARN(mail->warnings, source, "%s is no player's mail, and is passed over.", text);
     } else {
-        WARN_TO_MEND(mail->warnings, source,
-                     "%s does not count, as it names no player. If it goes on from the line above, "
-                     "indent it.",
-                     text);
+        WARN_TO_MEND(mail->warnings, source, "%s does not count, as it names no player. %s", text,
+                     mail->is_table
+                         ? "Put the name in its row, even if it is that of the row above."
+                         : "If it goes on from the line above, indent it.");
     }
 }
 

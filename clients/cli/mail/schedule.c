@@ -27,9 +27,9 @@ static bool has_times(const mail_round_t *round) {
  * heading, below the times of every round, it is sorted into the rounds by its time. */
 static void release_from_last_heading(mail_t *mail) {
     const mail_round_t *heading = mail->n_messages ? mail->messages[0]->round : NULL;
-    if (!heading || heading->source.line >= mail->messages[0]->line) return;
+    if (!heading) return;
     for (size_t i = 0; i < mail->n_messages; i++)
-        if (mail->messages[i]->round != heading) return;
+        if (mail->messages[i]->round != heading || mail->messages[i]->names_round) return;
     for (size_t i = 0; i < mail->n_rounds; i++)
         if (mail->rounds[i]->source.line > heading->source.line || !has_times(mail->rounds[i]))
             return;

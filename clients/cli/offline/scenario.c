@@ -19,6 +19,8 @@ status_t adjudicate_scenario(const Hap__V1__Scenario *scenario, adjudication_t *
                            "given: it is missing; give a position with players");
     }
     output->warnings.arena = output->log.arena;
+    for (size_t i = 0; output->mail && scenario->given && i < scenario->given->n_players; i++)
+        words_push(output->log.arena, &output->mail->names, scenario->given->players[i]->name);
     return game->adjudicate(scenario, output, problem);
 }
 

@@ -39,7 +39,13 @@ static bool is_board_line(const char *line) {
     return known > 0 && known == symbols.count;
 }
 
+static bool reads_as_answers(const mail_t *mail, const char *text) {
+    (void)mail;
+    return gyul_answers_parse(text, &(gyul_answers_t){0}, NULL) == STATUS_OK;
+}
+
 status_t gyul_mail_read(mail_t *mail, problem_t *problem) {
+    mail->reads_as_mail = reads_as_answers;
     mail->is_board_line = is_board_line;
     mail->heading_prefix = "Gyul! Hap!";
     return mail_read(mail, problem);

@@ -103,6 +103,8 @@ static status_t read_mail(mail_t *mail, const Hap__V1__Scenario *scenario, probl
                            "given: it is missing; give a position with players");
     if (mail->deals)
         return mail_refuse(mail, (source_t){.flag = "deal"}, problem, "Hap Hunt has no use for it");
+    mail->reads_as_mail = line_reads_as_mail;
+    mail->field_titled = extra_titled;
     TRY(mail_read(mail, problem));
     for (size_t i = 0; i < COUNT_OF(unused); i++) {
         const setting_t *setting = &mail->settings[unused[i]];

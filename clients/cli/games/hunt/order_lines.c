@@ -2,6 +2,7 @@
 
 #include "clients/cli/games/hunt/spellings.h"
 #include "clients/cli/mail/scan.h"
+#include "clients/cli/mail/titles.h"
 #include "common/base/message.h"
 #include "common/base/names.h"
 
@@ -118,4 +119,30 @@ status_t line_read_order(arena_t *arena, const hunt_t *game, unsigned seat, cons
     order->distance = earlier->distance;
     order->stay = earlier->stay;
     return STATUS_OK;
+}
+
+bool line_reads_as_mail(const mail_t *mail, const char *text) {
+    if (mail_known_name(mail, text)) return true;
+    if (scan_word(&text, "trade|trades|pick|picks|start|order|amend")) return *text != '\0';
+    arena_t arena = {0};
+    words_t words = words_split(&arena, words_after(&arena, text, "to"), ",+");
+    bool reads = words.count > 0;
+    /* A name with spaces may follow an extra, so the first extra settles it. */
+    for (size_t i = 0; reads && i < words.count && !strchr(words.at[i], '='); i++) {
+        const char *word = words.at[i];
+        reads = order_begins_with(word) || power_parse(word, &(power_t){0}, NULL) == STATUS_OK ||
+                card_parse(word, &(card_t){0}, NULL) == STATUS_OK;
+    }
+    arena_fini(&arena);
+    return reads;
+}
+
+/* "Square" is left out, since a host more likely means where the move ends. */
+const char *extra_titled(arena_t *arena, const char *title) {
+    unsigned part =
+        order_part_named(spelling_letters(arena, title)) & ~(ORDER_MOVE_PARTS | ORDER_SQUARE);
+    column_kind_t kind = title_kind(arena, title);
+    bool asks_whom = kind == COLUMN_OTHER || kind == COLUMN_NAME || kind == COLUMN_ROUND;
+    if (!part && asks_whom && title_has(title, "attack")) part = ORDER_ATTACK;
+    return part ? order_part_name(part) : NULL;
 }

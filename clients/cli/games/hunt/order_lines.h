@@ -3,6 +3,7 @@
 #pragma once
 
 #include "clients/cli/games/hunt/order_text.h"
+#include "clients/cli/mail/mail.h"
 
 /* Lists the players' names by seat, and returns their number. */
 size_t hunt_names(const hunt_t *game, char *names[HUNT_PLAYERS_MAX]);
@@ -20,3 +21,8 @@ Hap__V1__Trade *line_read_trade(arena_t *arena, const hunt_t *game, unsigned sea
 MUST_CHECK status_t line_read_order(arena_t *arena, const hunt_t *game, unsigned seat,
                                     const char *text, const Hap__V1__Order *earlier,
                                     typed_order_t *typed, problem_t *problem);
+
+/* For mail.h: whether the text is like a trade, a pick or an order, or like a part of one; and the
+ * extra that a column's title names, as "Who do you attack?" does. */
+bool line_reads_as_mail(const mail_t *mail, const char *text);
+const char *extra_titled(arena_t *arena, const char *title);
