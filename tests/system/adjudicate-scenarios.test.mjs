@@ -178,6 +178,33 @@ test("a name with spaces needs no quotes in a trade or an attack", async () => {
   assert.doesNotMatch((await play('Ann: trade "Bob" 1 for 2')).stderr, /CHECK/);
 });
 
+test("a trade that both players send is made once", async () => {
+  const position = structuredClone(given);
+  Object.assign(position.players[0], { moves: [1, 1, 3] });
+  Object.assign(position.players[1], { moves: [2, 2] });
+  const file = saved("trades.json", JSON.stringify(position));
+  const play = (...trades) => judged(`${trades.join("\n")}\nAnn: S 3\nBob: N 1`, file);
+  const bobsMoves = (result) => result.position.players[1].moves;
+
+  const once = await play("Ann: trade Bob 1 for 2", "Bob: trade with ann 2 for 1");
+  assert.deepEqual(bobsMoves(once), [2]);
+  assert.match(once.stderr, /^hap adjudicate: standard input: line 2: .* line 1 .* made once\.\n$/);
+  const gift = await play("Ann: trade Bob 1", "Bob: trade Ann for 1");
+  assert.deepEqual(bobsMoves(gift), [2, 2]);
+  const twice = await play("Ann: trade Bob 1 for 2", "Ann: trade Bob 1 for 2");
+  assert.deepEqual(bobsMoves(twice), [1]);
+  assert.match(twice.stderr, /CHECK: .*line 2: Ann's trade repeats line 1/);
+});
+
+test("a player of Hap Hunt may have the name of a setting", async () => {
+  const position = structuredClone(given);
+  position.players[0].name = "Seed";
+  position.players[1].name = "Start";
+  const file = saved("namesakes.json", JSON.stringify(position));
+  const result = await judged("seed: tulip\nSeed: S 1\nStart: N2", file);
+  assert.deepEqual([squares(result), result.stderr], ["B3 E3", ""]);
+});
+
 test("a number alone is no order, as mail has no list of moves", async () => {
   const result = await judged("Ann: S 1\nBob: stay\nAnn: 1", sample("position.json"));
   assert.equal(squares(result), "B3 E5");

@@ -5,6 +5,46 @@
 #include "clients/cli/mail/scan.h"
 #include "common/base/refusal.h"
 
+/* A trade that a line of mail has made. */
+typedef struct made_trade {
+    const char *terms; /* They read the same from either side. */
+    unsigned from;
+    unsigned line;
+    bool is_confirmed; /* The other player has sent it too. */
+} made_trade_t;
+
+static const char *terms_of(arena_t *arena, const hunt_trade_t *trade) {
+    char *give = arena_printf(arena, "%u: %s", trade->from, hunt_items_text(&trade->give, arena));
+    char *take = arena_printf(arena, "%u: %s", trade->to, hunt_items_text(&trade->take, arena));
+    bool is_first = trade->from < trade->to;
+    return arena_printf(arena, "%s; %s", is_first ? give : take, is_first ? take : give);
+}
+
+/* Whether the line is the other player's side of a trade that has been made. Any further line with
+ * the same terms may be a second trade or a copy, so it is marked. */
+static bool confirms_trade(submissions_t *all, const made_trade_t *trade) {
+    const char *name = all->game->players[trade->from].name;
+    const made_trade_t *same = NULL;
+    for (size_t i = 0; i < all->n_trades; i++) {
+        made_trade_t *made = &all->trades[i];
+        if (strcmp(made->terms, trade->terms) != 0) continue;
+        same = made;
+        if (made->from == trade->from || made->is_confirmed) continue;
+        made->is_confirmed = true;
+        WARN(&all->output->warnings, AT_LINE(trade->line),
+             "%s's trade is that of line %u from the other side, so it is made once.", name,
+             made->line);
+        return true;
+    }
+    if (same) {
+        WARN_TO_MEND(&all->output->warnings, AT_LINE(trade->line),
+                     "%s's trade repeats line %u, and is taken for a second one. Delete it, or "
+                     "write both as one trade.",
+                     name, same->line);
+    }
+    return false;
+}
+
 static status_t run_trade(submissions_t *all, const Hap__V1__Trade *given, source_t source,
                           problem_t *problem) {
     hunt_t *game = all->game;
@@ -14,10 +54,15 @@ static status_t run_trade(submissions_t *all, const Hap__V1__Trade *given, sourc
     message.to = hunt_name_meant(game, message.to);
     hunt_trade_t trade;
     TRY(hunt_trade_parse(game, &message, &trade, problem));
+    made_trade_t made = {terms_of(log->arena, &trade), trade.from, source.line};
+    if (all->is_mail && confirms_trade(all, &made)) return STATUS_OK;
     problem_t why;
     unsigned at_fault = trade.from;
     if (hunt_trade_check(game, &trade, trade.from, &why) == STATUS_OK) {
-        if (hunt_trade_apply(game, &trade, log, &why) == STATUS_OK) return STATUS_OK;
+        if (hunt_trade_apply(game, &trade, log, &why) == STATUS_OK) {
+            ARENA_PUSH(log->arena, all, trades, made);
+            return STATUS_OK;
+        }
         at_fault = trade.to;
     }
     const char *name = game->players[at_fault].name;

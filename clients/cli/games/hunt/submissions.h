@@ -16,6 +16,8 @@ typedef struct {
     power_set_t picks[HUNT_PLAYERS_MAX];
     hunt_start_t starts[HUNT_PLAYERS_MAX];
     bool is_mail;
+    size_t n_trades;
+    struct made_trade *trades;
 } submissions_t;
 
 /* Makes the entry's trades and reads its orders. `index` is its place among the rounds. */
