@@ -123,7 +123,8 @@ static void damaged_orders_are_judged_or_refused(void **state) {
     buffer_t position = {0};
     scenario_file_t file;
     load("position.json", &position);
-    assert_int_equal(scenario_file_read(&file, &arena, buffer_bytes(&position), NULL), STATUS_OK);
+    status_t status = scenario_file_read(&file, &arena, buffer_bytes(&position), &(problem_t){0});
+    assert_int_equal(status, STATUS_OK);
     judge_damaged("orders.txt", file.scenario);
     buffer_fini(&position);
     arena_fini(&arena);

@@ -67,25 +67,38 @@ async function checkEnding(asker, match) {
   return [...problems, ...differences(`${match.name}: the ending`, ending, match.ending)];
 }
 
+/** How long a live table that is still filling waits for players; 0 for any other match. */
+function liveWaitOf(match) {
+  const { phase, settings } = frozenAnswer(match, "spectator", "GetView").view;
+  return phase === "open" && settings.pace === "live" ? settings.phaseLengths.open : 0;
+}
+
 /** Sends each match's commands again, and finishes those that were running. The timer must run. */
 export async function checkPlayingOn(asker, matches) {
   const problems = [];
   const finished = [];
-  // All at once, as the clocks are running in all of them.
-  await Promise.all(
-    matches
-      .filter(({ exported }) => !exported)
-      .map(async (match) => {
-        problems.push(...(await checkCalls(asker, match, match.resends)));
-        try {
-          const { phase } = await finish(asker, match);
-          problems.push(...differences(`${match.name}: the last phase`, phase, "finished"));
-          finished.push(match);
-        } catch (error) {
-          problems.push(`${match.name} could not be finished: ${error.message}`);
-        }
-      }),
-  );
+  async function playOn(match) {
+    problems.push(...(await checkCalls(asker, match, match.resends)));
+    try {
+      const { phase } = await finish(asker, match);
+      problems.push(...differences(`${match.name}: the last phase`, phase, "finished"));
+      finished.push(match);
+    } catch (error) {
+      problems.push(`${match.name} could not be finished: ${error.message}`);
+    }
+  }
+  async function playInTurn(tables) {
+    for (const table of tables) await playOn(table);
+  }
+  // A user leaves a live queue or rematch when another live match of theirs begins (R11), and the
+  // live tables share users. So those go in turn, the queues and rematches first, as they wait the
+  // least. The rest go all at once, as their clocks are running.
+  const running = matches.filter(({ exported }) => !exported);
+  const waiting = running.filter(liveWaitOf).sort((a, b) => liveWaitOf(a) - liveWaitOf(b));
+  await Promise.all([
+    playInTurn(waiting),
+    ...running.filter((match) => !liveWaitOf(match)).map(playOn),
+  ]);
   const over = matches.filter(({ exported }) => exported);
   return [
     problems,
