@@ -249,7 +249,9 @@ static bool run_trial(const char *game, trick_t trick, unsigned moment, uint32_t
     if (has_played && strcmp(reason_of(s), "") != 0)
         fail_msg("seed %u, trick %d at %u: unrated, as %s", seed, trick, moment, reason_of(s));
     for (int seat = 0; seat < count && s->match->unrated == RATED; seat++) {
-        bool is_out = s->match->seats[seat].forfeit == EXIT_ABSENT && trial.is_absent[seat];
+        /* Once a player has been thrown out, the rounds that their seat misses are not theirs. */
+        bool is_out = s->match->seats[seat].forfeit == EXIT_ABSENT && trial.is_absent[seat] &&
+                      !trial.is_thrown_out[seat];
         if (trial.has_quit[seat] || is_out) assert_no_better_than_last(s, seat, random);
         if (trial.is_thrown_out[seat])
             assert_int_equal(rating_players(s->match, &s->arena)[seat].rank, 1);
