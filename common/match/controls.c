@@ -13,10 +13,6 @@ static bool is_hosted_by_user(const match_t *match) {
            (user_is_person(creator) || user_is_erased(creator));
 }
 
-static bool has_stake(const match_t *match) {
-    return match->unrated == RATED && is_hosted_by_user(match);
-}
-
 static bool is_by_user_in_play(const match_t *match, const entry_t *entry) {
     return entry->role == HAP__V1__ROLE__ROLE_HOST && match_is_in_play(match) &&
            is_hosted_by_user(match);
@@ -35,7 +31,7 @@ static bool is_delay(const entry_t *entry) {
 
 status_t controls_admit(const match_t *match, command_t *command, problem_t *problem) {
     entry_t *entry = command->entry;
-    if (!is_by_user_in_play(match, entry) || !has_stake(match)) return STATUS_OK;
+    if (!is_by_user_in_play(match, entry) || match->unrated != RATED) return STATUS_OK;
     unsigned seat = people_starting_seat(match, match->settings.creator);
     if (seat == NOBODY) return STATUS_OK;
     entry->host_seat = seat + 1;
@@ -56,7 +52,7 @@ void controls_apply(match_t *match, const command_t *command, effects_t *effects
     const entry_t *entry = command->entry;
     if (!entry->host_seat) {
         if (!is_by_user_in_play(match, entry)) return;
-        if (has_stake(match))
+        if (match->unrated == RATED)
             rating_cancel(match, UNRATED_HOST_CONTROL);
         else if (!gives_new_link(entry))
             match->had_free_control = true;
@@ -74,7 +70,8 @@ void controls_apply(match_t *match, const command_t *command, effects_t *effects
 
 phrases_t controls_warnings(const match_t *match, arena_t *arena) {
     phrases_t warnings = {.arena = arena};
-    if (!match_is_in_play(match) || !has_stake(match)) return warnings;
+    if (!match_is_in_play(match) || !is_hosted_by_user(match) || match->unrated != RATED)
+        return warnings;
     unsigned seat = people_starting_seat(match, match->settings.creator);
     if (seat == NOBODY)
         PHRASES_ADD(&warnings, KEY_WARNING_CONTROL_UNRATES);

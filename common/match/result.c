@@ -106,7 +106,7 @@ static void put_forfeits_last(Hap__V1__Standing **lines, size_t count) {
 }
 
 Hap__V1__Standing **result_standings(const match_t *match, arena_t *arena, size_t *count) {
-    Hap__V1__Standing **lines = match->phase == &PHASE_ABORTED && match->is_spoiled_by_host
+    Hap__V1__Standing **lines = result_is_aborted_by_player(match)
                                     ? level_standings(match, arena, count)
                                     : match->game->standings(match, arena, count);
     if (match->former_count == 0 && !result_forfeits(match, NULL)) return lines;

@@ -26,6 +26,11 @@ bool result_is_last_left(const match_t *match, unsigned seat);
 /* The name of the person who began the match in a seat that a substitute now has; or "". */
 char *result_substitute_for(const match_t *match, unsigned seat);
 
+/* Whether a host who plays has aborted the match, which then has a result all the same. */
+static inline bool result_is_aborted_by_player(const match_t *match) {
+    return match->phase == &PHASE_ABORTED && match->is_spoiled_by_host;
+}
+
 /* Best first; none while they are secret. */
 Hap__V1__Standing **result_standings(const match_t *match, arena_t *arena, size_t *count);
 

@@ -8,6 +8,7 @@
 #include "common/match/events.h"
 #include "common/match/limits.h"
 #include "common/match/reads.h"
+#include "common/match/result.h"
 #include "common/record/report.h"
 
 /* Encoded messages in a row read as one, so an answer is what the history holds, and `read->reply`
@@ -87,8 +88,7 @@ static uint32_t asked_round(const read_t *read) {
 /* If a match got its result in the middle of a phase, the latest report is of that result. */
 static bool asks_for_early_end(const read_t *read) {
     const match_t *match = read->match;
-    bool is_aborted_by_player = match->phase == &PHASE_ABORTED && match->is_spoiled_by_host;
-    return !asked_round(read) && (match->is_won_by_forfeit || is_aborted_by_player);
+    return !asked_round(read) && (match->is_won_by_forfeit || result_is_aborted_by_player(match));
 }
 
 static status_t check_report(const read_t *read, unsigned *parts, problem_t *problem) {

@@ -21,6 +21,9 @@ void fuzz_add_seed(bytes_t seed);
 /* The input up to its first NUL. */
 char *fuzz_text(arena_t *arena, bytes_t input);
 
+/* The text must be one line that is fit to print. */
+void fuzz_assert_printable(const char *text);
+
 /* Whether the call succeeded. A failure must come with a sentence that is fit to print. */
 bool fuzz_passed(status_t status, const problem_t *problem);
 

@@ -15,10 +15,6 @@ static const char *const scenarios[] = {
     "{name: 'Bob', at: 'E5', cardinals: ['NW'], moves: [2], cards: ['TGW']}]}}",
 };
 
-static bool is_one_printable_line(const char *text) {
-    return *text && utf8_is_valid(text, strlen(text)) && !strpbrk(text, "\r\n\x1b");
-}
-
 static void judge(arena_t *arena, const char *scenario, bytes_t input) {
     scenario_file_t file;
     problem_t problem;
@@ -36,7 +32,7 @@ static void judge(arena_t *arena, const char *scenario, bytes_t input) {
         assert(output.position && utf8_is_valid(buffer_text(&text), text.size));
     }
     for (size_t i = 0; i < output.warnings.n_items; i++)
-        assert(is_one_printable_line(output.warnings.items[i].text));
+        fuzz_assert_printable(output.warnings.items[i].text);
     buffer_fini(&text);
 }
 

@@ -51,10 +51,14 @@ char *fuzz_text(arena_t *arena, bytes_t input) {
     return memcpy(arena_alloc(arena, input.size + 1), input.data, input.size);
 }
 
+void fuzz_assert_printable(const char *text) {
+    assert(text[0] && utf8_is_valid(text, strlen(text)));
+    assert(!strpbrk(text, "\r\n\x1b"));
+}
+
 bool fuzz_passed(status_t status, const problem_t *problem) {
     if (status == STATUS_OK) return true;
-    assert(problem->text[0] && utf8_is_valid(problem->text, strlen(problem->text)));
-    assert(!strpbrk(problem->text, "\r\n\x1b"));
+    fuzz_assert_printable(problem->text);
     return false;
 }
 

@@ -39,9 +39,13 @@ static bool is_board_line(const char *line) {
     return known > 0 && known == symbols.count;
 }
 
+bool gyul_mail_reads_whole(const char *text) {
+    return gyul_answers_parse(text, &(gyul_answers_t){0}, NULL) == STATUS_OK;
+}
+
 static bool reads_as_answers(const mail_t *mail, const char *text) {
     (void)mail;
-    return gyul_answers_parse(text, &(gyul_answers_t){0}, NULL) == STATUS_OK;
+    return gyul_mail_reads_whole(text);
 }
 
 status_t gyul_mail_read(mail_t *mail, problem_t *problem) {

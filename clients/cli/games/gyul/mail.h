@@ -19,3 +19,6 @@ MUST_CHECK status_t gyul_mail_seat(mail_t *mail, referee_t *referee, problem_t *
 /* Plays the rounds, and finishes the match. `seed` is NULL if the host gave none. */
 MUST_CHECK status_t gyul_mail_judge(mail_t *mail, referee_t *referee, const char *seed,
                                     problem_t *problem);
+
+/* Whether the text is nothing but answers. */
+bool gyul_mail_reads_whole(const char *text);

@@ -12,15 +12,11 @@ typedef struct {
     char *names[GYUL_PLAYERS_MAX];
 } roster_t;
 
-static bool reads_whole(const char *text) {
-    return gyul_answers_parse(text, &(gyul_answers_t){0}, NULL) == STATUS_OK;
-}
-
 /* Whether the text has an answer in it, if perhaps among chatter. */
 static bool hints_at_answer(const char *text) {
     size_t digits = 0;
     for (const char *at = text; *at; at++) digits += is_digit(*at);
-    return digits >= 3 || reads_whole(text) || strcasestr(text, "gyul");
+    return digits >= 3 || gyul_mail_reads_whole(text) || strcasestr(text, "gyul");
 }
 
 /* The name that a message is signed with, if its sender seems to be playing; otherwise NULL. A line
@@ -34,15 +30,15 @@ static char *name_of_player(arena_t *arena, const mail_message_t *message) {
         const char *end = colon ? colon : text;
         while (!colon && *end &&
                (end == text || !strchr(" \t\n,;", end[-1]) ||
-                (!is_digit(*end) && !strchr("[\"", *end) && !reads_whole(end))))
+                (!is_digit(*end) && !strchr("[\"", *end) && !gyul_mail_reads_whole(end))))
             end++;
         name = trimmed(arena, text, (size_t)(end - text), " \t\n,;-");
         text = end + (colon != NULL);
-        if (!colon && (reads_whole(message->text) || is_digit(*name))) return NULL;
+        if (!colon && (gyul_mail_reads_whole(message->text) || is_digit(*name))) return NULL;
         text = trimmed(arena, text, strlen(text), " \"");
     }
     bool is_signed = mail_is_timed(message) || message->sender;
-    if (!*name || !(is_signed ? hints_at_answer(text) : reads_whole(text))) return NULL;
+    if (!*name || !(is_signed ? hints_at_answer(text) : gyul_mail_reads_whole(text))) return NULL;
     return mail_sender_name(arena, name);
 }
 
@@ -156,7 +152,8 @@ static status_t gather_senders(mail_t *mail, roster_t *roster, problem_t *proble
     for (size_t i = 0; i < mail->n_messages; i++) {
         const mail_message_t *message = mail->messages[i];
         /* Such as a spreadsheet's row of totals. */
-        if (message->sender && has_times && !mail_is_timed(message) && !reads_whole(message->text))
+        if (message->sender && has_times && !mail_is_timed(message) &&
+            !gyul_mail_reads_whole(message->text))
             continue;
         if (message->sender || strchr(message->text, ':'))
             TRY(note_sender(mail, roster, message, problem));
@@ -165,7 +162,7 @@ static status_t gather_senders(mail_t *mail, roster_t *roster, problem_t *proble
         mail_message_t copy = *mail->messages[i];
         if (copy.sender || strchr(copy.text, ':') || (has_times && !mail_is_timed(&copy))) continue;
         if (!mail_find_sender(mail_arena(mail), &copy, roster->names, roster->count) ||
-            !reads_whole(copy.text))
+            !gyul_mail_reads_whole(copy.text))
             TRY(note_sender(mail, roster, mail->messages[i], problem));
     }
     qsort(roster->names, roster->count, sizeof *roster->names, compare_names);
