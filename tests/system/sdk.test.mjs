@@ -1,5 +1,5 @@
 // The SDK against the real server, and the guide that installs it outside the checkout.
-import { HapError, createHapClient } from "@hap-hall/client";
+import { HapError, createHapClient, createRenderer } from "@hap-hall/client";
 import assert from "node:assert/strict";
 import { after, before, test } from "node:test";
 import { WebSocket } from "ws";
@@ -88,6 +88,33 @@ test("a refusal is thrown at once, as a code and a sentence", async () => {
   });
 });
 
+test("a request that cannot be encoded is refused by its field, and never sent", async () => {
+  let tries = 0;
+  const { matchId, ann } = await create({ fetch: (...request) => (tries++, fetch(...request)) });
+  const refusal = (call) => call.then(assert.fail, (error) => error);
+  for (const seconds of [1e20, -1, 1.5, NaN]) {
+    const error = await refusal(ann.host.extendPhase({ matchId, seconds }));
+    assert.ok(error instanceof HapError);
+    const { code, key, field, params, message } = error;
+    assert.deepEqual([code, key, field], ["invalid_argument", "number.out-of-range", "seconds"]);
+    assert.deepEqual([params.field, params.min, params.max], ["seconds", 0, 2 ** 32 - 1]);
+    assert.equal(message, createRenderer()(error, "an unknown key"));
+  }
+  for (const [call, field, key] of [
+    [ann.lobby.createMatch({ phaseLengths: { round: -1 } }), "phaseLengths.round"],
+    [ann.hunt.submitOrder({ matchId, order: { moves: [1, 2.5] } }), "order.moves[1]"],
+    [ann.lobby.createMatch({ phaseSeconds: "soon" }), "phaseSeconds", ""],
+    [ann.lobby.createMatch({ seats: [{}, null] }), "seats[1]", ""],
+  ].map(([call, ...rest]) => [refusal(call), ...rest])) {
+    const error = await call;
+    assert.deepEqual(
+      [error.code, error.field, error.key],
+      ["invalid_argument", field, key ?? "number.out-of-range"],
+    );
+  }
+  assert.equal(tries, 0);
+});
+
 test("a watch goes on without its cursor at a gateway that does not know the field", async (t) => {
   let cursor;
   let refusals = 0;
@@ -135,6 +162,12 @@ for (const [name, options] of [
     assert.deepEqual(events, (await ann.match.listEvents({ matchId })).events);
     assert.deepEqual(watch.view, (await ann.match.getView({ matchId })).view);
     assert.ok(watch.now() <= Date.now() + 50 && watch.now() > Date.now() - 30_000);
+  });
+
+  test(`a watch over ${name} refuses an \`after\` that cannot be encoded`, async () => {
+    const { matchId, ann } = await create(options);
+    const updates = ann.watch(matchId, { after: -1 })[Symbol.asyncIterator]();
+    await assert.rejects(updates.next(), { code: "invalid_argument", field: "after" });
   });
 
   test(`a watch over ${name} ends with the reason when its token is revoked`, async () => {

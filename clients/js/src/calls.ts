@@ -1,4 +1,4 @@
-import { create } from "@bufbuild/protobuf";
+import { create, fromBinary, getOption } from "@bufbuild/protobuf";
 import type {
   DescMessage,
   DescMethodUnary,
@@ -8,8 +8,12 @@ import type {
 } from "@bufbuild/protobuf";
 import type { Transport } from "@connectrpc/connect";
 import { backOff } from "./backoff.js";
+import { encode } from "./encode.js";
 import { HapError } from "./error.js";
 import { MatchService } from "./gen/hap/v1/match_pb.js";
+import { Cost, call as callOption } from "./gen/hap/v1/options_pb.js";
+import { RECOVERY_GRACE_MS } from "./online.js";
+import type { WatchSockets } from "./watch-sockets.js";
 
 const TRY_TIMEOUT_MS = 10_000;
 /** An export can run to tens of megabytes, which a slow link needs longer for. */
@@ -37,6 +41,8 @@ export type Calls<Service extends DescService> = {
 /** How calls reach the server, and as whom. */
 export interface Link {
   transport: Transport;
+  sockets: WatchSockets;
+  isHttpOnly: boolean;
   token: TokenSource;
   retryMs: number;
 }
@@ -57,8 +63,65 @@ export function newRequestId(): string {
     .join("");
 }
 
+/** What all the tries of one call have in common. */
+interface Call {
+  link: Link;
+  method: DescMethodUnary;
+  request: Record<string, unknown>;
+  body: Uint8Array;
+  /** Empty if the request names no match. */
+  matchId: string;
+  signal?: AbortSignal;
+  /** When the tries stop, by `Date.now()`. */
+  endMs: number;
+}
+
+/**
+ * The answer of a call that replays the match grows with the match. On a socket it could pass the
+ * limit on waiting output, and would hold up the views and replies behind it.
+ */
+const isLargeRead = (method: DescMethodUnary) => getOption(method, callOption).cost === Cost.REPLAY;
+
+/** @param recovered Aborts when a link comes back, after which this try may be on a dead one. */
+async function tryOverHttp(call: Call, token: string, recovered: AbortSignal): Promise<unknown> {
+  const { link, method, request, signal, endMs } = call;
+  const timeoutMs = method === MatchService.method.export ? EXPORT_TRY_TIMEOUT_MS : TRY_TIMEOUT_MS;
+  const attempt = new AbortController();
+  const abort = () => attempt.abort();
+  let timer: ReturnType<typeof setTimeout> | undefined;
+  signal?.addEventListener("abort", abort);
+  recovered.onabort = () => {
+    const willResend = Date.now() + RECOVERY_GRACE_MS < endMs;
+    if (willResend && !isLargeRead(method)) timer = setTimeout(abort, RECOVERY_GRACE_MS);
+  };
+  try {
+    const headers = bearer(token);
+    return (await link.transport.unary(method, attempt.signal, timeoutMs, headers, request))
+      .message;
+  } catch (cause) {
+    if (!attempt.signal.aborted) throw cause;
+    throw new HapError("unavailable", "The connection was lost.", { cause });
+  } finally {
+    clearTimeout(timer);
+    recovered.onabort = null;
+    signal?.removeEventListener("abort", abort);
+  }
+}
+
+/** Takes the socket of a watch on the call's match if there is one, and otherwise HTTP. */
+async function tryOnce(call: Call, token: string, recovered: AbortSignal): Promise<unknown> {
+  const { link, method, body, matchId, signal } = call;
+  if (signal?.aborted) throw signal.reason;
+  const connection = link.sockets.of(matchId).find((one) => one.canCarry(token, body));
+  if (!connection || link.isHttpOnly || isLargeRead(method)) {
+    return tryOverHttp(call, token, recovered);
+  }
+  const reply = await connection.call({ method, body, token, timeoutMs: TRY_TIMEOUT_MS, signal });
+  return fromBinary(method.output, reply);
+}
+
 /** Every try carries the same request id, so the server applies a command once. */
-async function call(
+async function send(
   link: Link,
   method: DescMethodUnary,
   init: MessageInitShape<DescMessage> = {},
@@ -66,13 +129,16 @@ async function call(
 ): Promise<unknown> {
   const request: Record<string, unknown> = { ...create(method.input, init) };
   if (request.requestId === "") request.requestId = newRequestId();
-  const end = Date.now() + link.retryMs;
-  const timeoutMs = method === MatchService.method.export ? EXPORT_TRY_TIMEOUT_MS : TRY_TIMEOUT_MS;
+  const body = encode(method.input, request);
+  const matchId = String(request.matchId ?? "");
+  const call = { link, method, request, body, matchId, signal, endMs: Date.now() + link.retryMs };
   let uncertain: HapError | undefined;
   for (let failures = 0; ; failures++) {
-    const headers = bearer(await tokenOf(link.token));
+    const token = await tokenOf(link.token);
+    const recovery = new AbortController();
+    const stopListening = link.sockets.onRecovery(matchId, () => recovery.abort());
     try {
-      return (await link.transport.unary(method, signal, timeoutMs, headers, request)).message;
+      return await tryOnce(call, token, recovery.signal);
     } catch (cause) {
       if (signal?.aborted) throw new HapError("canceled", "The call was canceled.", { cause });
       const error = HapError.from(cause);
@@ -80,15 +146,17 @@ async function call(
       const isResendOverLimit = error.code === "resource_exhausted" && "requestId" in request;
       if (error.transient) uncertain = error;
       else if (!uncertain || !isResendOverLimit) throw error;
-      if (Date.now() >= end) throw uncertain;
+      if (Date.now() >= call.endMs) throw uncertain;
+      await backOff(failures, signal, recovery.signal);
+    } finally {
+      stopListening();
     }
-    await backOff(failures, signal);
   }
 }
 
 export function callsOf<Service extends DescService>(service: Service, link: Link): Calls<Service> {
   const entries = service.methods
     .filter((method) => method.methodKind === "unary")
-    .map((method) => [method.localName, call.bind(null, link, method as DescMethodUnary)]);
+    .map((method) => [method.localName, send.bind(null, link, method as DescMethodUnary)]);
   return Object.fromEntries(entries) as Calls<Service>;
 }

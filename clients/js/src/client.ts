@@ -1,6 +1,7 @@
 import { createConnectTransport } from "@connectrpc/connect-web";
 import { callsOf } from "./calls.js";
 import type { Calls, TokenSource } from "./calls.js";
+import type { WebSocketClass } from "./connection.js";
 import { DirectoryService } from "./gen/hap/v1/directory_pb.js";
 import { GyulService } from "./gen/hap/v1/gyul_pb.js";
 import { HostService } from "./gen/hap/v1/host_pb.js";
@@ -11,7 +12,7 @@ import { RatingService } from "./gen/hap/v1/rating_pb.js";
 import { TableService } from "./gen/hap/v1/table_pb.js";
 import { UserService } from "./gen/hap/v1/user_pb.js";
 import { httpStream, socketStream } from "./streams.js";
-import type { WebSocketClass } from "./streams.js";
+import { WatchSockets } from "./watch-sockets.js";
 import { Watch } from "./watch.js";
 import type { WatchOptions } from "./watch.js";
 
@@ -22,9 +23,12 @@ export interface ClientOptions {
   token?: TokenSource;
   /** How long a call is sent again while the server is away; 30 seconds if left out. */
   retryMs?: number;
-  /** What `watch` connects with. If left out: the browser's own, and elsewhere an HTTP stream. */
+  /**
+   * What `watch` connects with, and what then carries the calls about its match. If left out: the
+   * browser's own, and elsewhere an HTTP stream.
+   */
   WebSocket?: WebSocketClass;
-  /** In place of the global `fetch`. */
+  /** In place of the global `fetch`. Every call then goes through it, and none over a WebSocket. */
   fetch?: typeof fetch;
 }
 
@@ -41,11 +45,15 @@ export interface HapClient {
   host: Calls<typeof HostService>;
   /** Follows a match, reconnecting and resuming by itself. */
   watch(matchId: string, options?: WatchOptions): Watch;
-  /** A client of the same server under another token. */
+  /** A client of the same server under another token. The two share their watches' sockets. */
   withToken(token: TokenSource): HapClient;
 }
 
 export function createHapClient(options: ClientOptions): HapClient {
+  return clientOf(options, new WatchSockets());
+}
+
+function clientOf(options: ClientOptions, sockets: WatchSockets): HapClient {
   const { token = "", retryMs = 30_000 } = options;
   const url = new URL(options.url).href.replace(/\/+$/, "");
   const transport = createConnectTransport({
@@ -53,9 +61,10 @@ export function createHapClient(options: ClientOptions): HapClient {
     useBinaryFormat: true,
     fetch: options.fetch,
   });
-  const link = { transport, token, retryMs };
+  // A program's own `fetch` may add headers or keep count, so no call may go round it.
+  const link = { transport, sockets, isHttpOnly: Boolean(options.fetch), token, retryMs };
   const Socket = options.WebSocket ?? (typeof document === "undefined" ? undefined : WebSocket);
-  const stream = Socket ? socketStream(url, Socket) : httpStream(transport);
+  const stream = Socket ? socketStream(url, Socket, sockets) : httpStream(transport);
   return {
     users: callsOf(UserService, link),
     lobby: callsOf(LobbyService, link),
@@ -67,6 +76,6 @@ export function createHapClient(options: ClientOptions): HapClient {
     table: callsOf(TableService, link),
     host: callsOf(HostService, link),
     watch: (matchId, watchOptions = {}) => new Watch(stream, token, matchId, watchOptions),
-    withToken: (other) => createHapClient({ ...options, token: other }),
+    withToken: (other) => clientOf({ ...options, token: other }, sockets),
   };
 }

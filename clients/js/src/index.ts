@@ -6,10 +6,10 @@ export type { Timestamp } from "@bufbuild/protobuf/wkt";
 export { newRequestId } from "./calls.js";
 export type { CallOptions, Calls, TokenSource } from "./calls.js";
 export * from "./client.js";
+export type { WebSocketClass } from "./connection.js";
 export * from "./error.js";
 export { englishCatalogue } from "./gen/catalogue.js";
 export * from "./render.js";
-export type { WebSocketClass } from "./streams.js";
 export * from "./watch.js";
 
 export * from "./gen/hap/v1/directory_pb.js";
