@@ -11,8 +11,8 @@ BUILD_PACKAGES=(
 
 TEST_PACKAGES=(
     chromium clang clang-format clang-tidy docker-compose dpkg-dev fakeroot file
-    fonts-dejavu-core git haproxy libclang-rt-dev libcmocka-dev openssl procps prometheus
-    redis-sentinel shellcheck systemd
+    fonts-dejavu-core fonts-nanum git haproxy libclang-rt-dev libcmocka-dev openssl procps
+    prometheus redis-sentinel shellcheck systemd
 )
 
 # For `tests/run --long`, which builds and runs the images, and gets a test certificate.
