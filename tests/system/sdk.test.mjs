@@ -104,7 +104,7 @@ test("a request that cannot be encoded is refused by its field, and never sent",
     [ann.lobby.createMatch({ phaseLengths: { round: -1 } }), "phaseLengths.round"],
     [ann.hunt.submitOrder({ matchId, order: { moves: [1, 2.5] } }), "order.moves[1]"],
     [ann.lobby.createMatch({ phaseSeconds: "soon" }), "phaseSeconds", ""],
-    [ann.lobby.createMatch({ seats: [{}, null] }), "seats[1]", ""],
+    [ann.lobby.createMatch({ spaces: [{}, { number: -1 }] }), "spaces[1].number"],
   ].map(([call, ...rest]) => [refusal(call), ...rest])) {
     const error = await call;
     assert.deepEqual(
