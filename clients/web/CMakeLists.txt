@@ -18,7 +18,7 @@ endif()
 set(root ${PROJECT_SOURCE_DIR})
 file(GLOB_RECURSE web_inputs CONFIGURE_DEPENDS RELATIVE ${root}
     ${root}/clients/web/src/* ${root}/clients/web/public/* ${root}/proto/hap/v1/*.proto
-    ${root}/catalogue/en/*.json)
+    ${root}/catalogue/en/*.json ${root}/clients/web/locales/*.json)
 file(GLOB sdk_inputs CONFIGURE_DEPENDS RELATIVE ${root} ${root}/clients/js/src/*.ts)
 list(APPEND web_inputs ${sdk_inputs}
     package.json package-lock.json proto/buf.yaml clients/js/package.json clients/js/buf.gen.yaml

@@ -21,7 +21,11 @@ const { outputFiles } = await build({
   conditions: ["hap-source"],
 });
 
+const locale = (name) => JSON.parse(readFileSync(join(here, "locales", `${name}.json`), "utf8"));
+
 const files = [
+  // English is in the script. Only a reader of another language fetches that language's file.
+  ["ko.json", JSON.stringify({ page: locale("page.ko"), server: locale("server.ko") })],
   ...outputFiles.map(({ path, contents }) => [basename(path), contents]),
   ...readdirSync(join(here, "public")).map((name) => [
     name,

@@ -2,7 +2,7 @@
 # into OUT. Working on a copy leaves the checkout, and its own node_modules, as they are.
 
 file(REMOVE_RECURSE ${WORK}/proto ${WORK}/catalogue ${WORK}/clients/js/src
-    ${WORK}/clients/web/src ${WORK}/clients/web/public)
+    ${WORK}/clients/web/src ${WORK}/clients/web/public ${WORK}/clients/web/locales)
 file(READ ${INPUT_LIST} inputs)
 string(STRIP "${inputs}" inputs)
 foreach(input IN LISTS inputs)

@@ -1,13 +1,14 @@
 // A real Chromium in front of a real server.
 import assert from "node:assert/strict";
 import { existsSync, mkdirSync } from "node:fs";
-import { delimiter, join } from "node:path";
+import { delimiter, join, resolve } from "node:path";
 import axe from "axe-core";
 import { chromium } from "playwright-core";
-import { startStack, until } from "../system/harness/index.mjs";
+import { sleep, startStack, until } from "../system/harness/index.mjs";
 import { addLag } from "./lag.mjs";
 
 export * from "../system/harness/index.mjs";
+export * from "./link.mjs";
 
 export const PHONE = { width: 360, height: 740 };
 export const DESKTOP = { width: 1280, height: 800 };
@@ -15,6 +16,9 @@ export const DESKTOP = { width: 1280, height: 800 };
 const PATIENCE_MS = Number(process.env.HAP_PATIENCE_MS ?? 60_000);
 /** A folder. If it is set, every screen that is checked is also saved there. */
 const SHOTS = process.env.HAP_SHOTS;
+/** A bundle to serve in place of the build's own, such as clients/web/dist. */
+const WEB_DIR = process.env.HAP_WEB_DIR && resolve(process.env.HAP_WEB_DIR);
+const TARGET_PX = 44;
 const LOOKS = [
   { name: "phone-dark", size: PHONE, colorScheme: "dark" },
   { name: "desktop-light", size: DESKTOP, colorScheme: "light" },
@@ -39,7 +43,8 @@ export function findChromium() {
  * breaks the content security policy.
  */
 export async function openHall(t, options) {
-  const stack = await startStack(options);
+  const env = { ...(WEB_DIR && { HAP_WEB_DIR: WEB_DIR }), ...options?.env };
+  const stack = await startStack({ ...options, env });
   const faults = [];
   const launching = chromium.launch({
     executablePath: findChromium(),
@@ -68,6 +73,9 @@ export async function openHall(t, options) {
       if (/Content Security Policy/.test(text) && !/frame-ancestors/.test(text)) faults.push(text);
     });
     await addLag(context);
+    await context.addInitScript(() =>
+      addEventListener("click", (event) => (window.lastClick = event), true),
+    );
     const page = await context.newPage();
     await page.goto(link);
     return page;
@@ -87,8 +95,42 @@ export const seatLink = (match, name) => `/#/play/${match.id}/${match.token(name
 
 export const button = (scope, name) => scope.getByRole("button", { name, exact: true });
 export const region = (scope, name) => scope.getByRole("region", { name });
-export const click = (scope, name) => button(scope, name).click();
+export const click = (scope, name) => tap(button(scope, name));
 export const openTab = (page, name) => page.getByRole("tab", { name }).click();
+
+/** Clicks once. A person pauses before tapping the same spot again, or it would be a double tap. */
+export async function tap(target) {
+  await target.evaluate(async (element) => {
+    const { clientX: x, clientY: y, timeStamp = -Infinity } = window.lastClick ?? {};
+    element.scrollIntoView({ block: "nearest" });
+    const { left, right, top, bottom } = element.getBoundingClientRect();
+    if (x < left - 40 || x > right + 40 || y < top - 40 || y > bottom + 40) return;
+    await new Promise((resolve) => setTimeout(resolve, timeStamp + 700 - performance.now()));
+  });
+  await target.click();
+}
+
+/** Taps twice on one spot, with time between for the server to answer and the page to change. */
+export async function doubleTap(target, gapMs = 150) {
+  await target.click({ trial: true });
+  const { x, y, width, height } = await target.boundingBox();
+  const session = await target.page().context().newCDPSession(target.page());
+  // The events carry their own times, so a slow machine cannot turn them into two single taps.
+  const startMs = Date.now();
+  for (const afterMs of [0, gapMs]) {
+    await sleep(startMs + afterMs - Date.now());
+    const press = {
+      x: x + width / 2,
+      y: y + height / 2,
+      button: "left",
+      clickCount: afterMs ? 2 : 1,
+    };
+    const timestamp = (startMs + afterMs) / 1000;
+    for (const type of ["mousePressed", "mouseReleased"])
+      await session.send("Input.dispatchMouseEvent", { ...press, type, timestamp });
+  }
+  await session.detach();
+}
 
 /** Waits until some text is in sight. */
 export const sees = (scope, text) => scope.getByText(text).first().waitFor();
@@ -105,6 +147,7 @@ export async function tabTo(page, target, key = "Enter") {
   await target.first().waitFor();
   for (let presses = 0; presses < 80; presses++) {
     if (await target.evaluateAll((found) => found.includes(document.activeElement))) {
+      await page.locator(":focus:not([aria-disabled])").waitFor();
       return page.keyboard.press(key);
     }
     await page.keyboard.press("Tab");
@@ -115,7 +158,7 @@ export async function tabTo(page, target, key = "Enter") {
 async function faultsOf(page) {
   // Evaluated rather than added as a script, which the page's policy would rightly refuse.
   if (!(await page.evaluate(() => "axe" in window))) await page.evaluate(axe.source);
-  return page.evaluate(async () => {
+  return page.evaluate(async (targetPx) => {
     const options = { resultTypes: ["violations"], preload: false };
     const { violations } = await window.axe.run(options);
     const found = violations.flatMap(({ id, nodes }) =>
@@ -124,11 +167,18 @@ async function faultsOf(page) {
     for (const box of [document.documentElement, ...document.querySelectorAll("dialog")]) {
       if (box.scrollWidth > box.clientWidth) found.push(`${box.tagName} scrolls sideways`);
     }
+    // A link within a sentence may be smaller, and a checkbox is tapped by its label.
+    for (const control of document.querySelectorAll("button, a, input, select, summary")) {
+      const { width, height } = (control.closest("label") ?? control).getBoundingClientRect();
+      const isSmall = control.checkVisibility() && Math.min(width, height) < targetPx - 0.5;
+      if (isSmall && !control.matches("p a"))
+        found.push(`${width} by ${height} px: ${control.outerHTML.slice(0, 160)}`);
+    }
     return found;
-  });
+  }, TARGET_PX);
 }
 
-/** At both sizes and in both themes, axe-core finds nothing and the page fits its width. */
+/** At both sizes and in both themes, axe-core finds nothing, the page fits, and no control is small. */
 export async function checkScreen(page, screen) {
   const before = page.viewportSize();
   for (const { name, size, colorScheme } of LOOKS) {

@@ -26,6 +26,16 @@ export interface Renderable {
  */
 export type Renderer = (item: Renderable, serverText?: string) => string;
 
+export interface RendererOptions {
+  /**
+   * Puts a text parameter into words, such as a power's id into its title. `style` is as written in
+   * the sentence, or `plain`; this function may give meaning to styles of its own.
+   */
+  word?(text: string, parameter: string, style: string): string;
+  /** Joins plain and `or` lists with `Intl.ListFormat`, and not with the `list.*` keys. */
+  intlLists?: boolean;
+}
+
 type Value = string | number | Phrase | undefined;
 
 const PLACEHOLDER = /\{([A-Za-z]\w*)(?::(\w+))?\}/g;
@@ -37,6 +47,8 @@ const SEPARATORS: Record<string, [string, string]> = {
   comma: ["list.comma", "list.comma"],
   space: ["list.space", "list.space"],
 };
+
+const LIST_TYPES: Record<string, Intl.ListFormatType> = { plain: "conjunction", or: "disjunction" };
 
 const UNITS = { days: 86_400, hours: 3600, minutes: 60 };
 
@@ -62,7 +74,11 @@ type Language = ReturnType<typeof languageOf>;
  * A renderer for the language `locale`, such as `ko`. A key that `catalogue` lacks is rendered in
  * English, so with no arguments it gives the server's own sentences.
  */
-export function createRenderer(locale = "en", catalogue: Catalogue = {}): Renderer {
+export function createRenderer(
+  locale = "en",
+  catalogue: Catalogue = {},
+  { word, intlLists }: RendererOptions = {},
+): Renderer {
   const languages = [languageOf(locale, catalogue), languageOf("en", englishCatalogue)];
 
   function phrase({ key = "", params }: Renderable): string {
@@ -79,7 +95,10 @@ export function createRenderer(locale = "en", catalogue: Catalogue = {}): Render
     return sentence.replace(PLACEHOLDER, (_, name: string, style = "plain") => {
       if (!Object.hasOwn(ParamsSchema.field, name)) throw new Unknown();
       const value = values[name as keyof typeof ParamsSchema.field];
-      return Array.isArray(value) ? list(value, style, language) : single(value, style, language);
+      const worded = (item: Value) =>
+        word && typeof item === "string" ? word(item, name, style) : item;
+      if (Array.isArray(value)) return list(value.map(worded), style, language);
+      return single(worded(value), style, language);
     });
   }
 
@@ -89,16 +108,21 @@ export function createRenderer(locale = "en", catalogue: Catalogue = {}): Render
     const text = typeof value === "object" ? phrase(value) : (value ?? "");
     if (style === "plain") return text;
     if (style === "brief") return text.replace(/;.*/s, "");
-    if (style !== "capital") throw new Unknown();
-    return text.replace(/^./u, (first) => first.toLocaleUpperCase(language.locale));
+    if (style === "capital")
+      return text.replace(/^./u, (first) => first.toLocaleUpperCase(language.locale));
+    if (word && typeof value === "string") return text;
+    throw new Unknown();
   }
 
   function list(values: Value[], style: string, language: Language): string {
     if (!Object.hasOwn(SEPARATORS, style)) throw new Unknown();
     if (values.length === 0 && style === "plain") return phrase({ key: "list.nothing" });
+    const items = values.map((value) => single(value, "plain", language));
+    const type = LIST_TYPES[style];
+    if (intlLists && type) return new Intl.ListFormat(language.locale, { type }).format(items);
     const before = (index: number) =>
       index === 0 ? "" : phrase({ key: SEPARATORS[style]?.[index === values.length - 1 ? 1 : 0] });
-    return values.map((value, index) => before(index) + single(value, "plain", language)).join("");
+    return items.map((item, index) => before(index) + item).join("");
   }
 
   return (item, serverText = item.text ?? item.message ?? item.key ?? "") => {

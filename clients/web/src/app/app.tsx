@@ -7,7 +7,8 @@ import { ClaimPage, EnterPage, JoinPage } from "../match/links";
 import { MatchPage } from "../match/page";
 import { CardPatterns } from "../ui/card";
 import { Notice } from "../ui/controls";
-import { errorText } from "./api";
+import { errorText } from "../words/server";
+import { LanguageSwitch } from "../words/switch";
 import { useRoute, type Route } from "./router";
 import { ThemeSwitch } from "./theme";
 
@@ -55,6 +56,7 @@ export function App() {
           <a href="#/learn">Learn</a>
           <a href="#/leaders">Leaders</a>
         </nav>
+        <LanguageSwitch />
         <ThemeSwitch />
       </header>
       <main>

@@ -1,111 +1,120 @@
-import { createContext } from "preact";
-import { useContext, useEffect, useRef, useState } from "preact/hooks";
-import { errorText } from "./api";
+import { useEffect, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
+import { errorText } from "../words/server";
+import { mayPass } from "./api";
 import { storeInTab, readStored } from "./storage";
+
+const RETRY_PAUSE_MS = 1500;
+const REACHED = "hap-server-reached";
+
+/** Says that the server answers again, which clears every error that said it did not. */
+export function noteServerReached(): void {
+  dispatchEvent(new Event(REACHED));
+}
 
 export interface ActionState {
   busy: boolean;
   /** Why the last call failed, as a sentence. */
   problem: string;
+  error?: unknown;
   start: (call: () => Promise<unknown>) => void;
 }
 
-/** The last call that was started. The next one waits for it. */
-interface Queue {
-  current?: Promise<unknown>;
-}
-
-/** One queue for all the controls inside. Without it, each control has its own. */
-export const QueueContext = createContext<Queue | undefined>(undefined);
-
-/** Runs calls one after another, so that quick taps reach the server in the order made. */
+/** The state of a call that a control makes. A match's commands go through its queue instead. */
 export function useAction(): ActionState {
-  const [waiting, setWaiting] = useState(0);
-  const [problem, setProblem] = useState("");
-  const own: Queue = useRef();
-  const queue = useContext(QueueContext) ?? own;
+  const [state, setState] = useState<{ busy: boolean; error?: unknown }>({ busy: false });
+  useEffect(() => {
+    const clear = () => setState((old) => (mayPass(old.error) ? { busy: false } : old));
+    addEventListener(REACHED, clear);
+    return () => removeEventListener(REACHED, clear);
+  }, []);
   const start = (call: () => Promise<unknown>) => {
-    setWaiting((calls) => calls + 1);
-    setProblem("");
-    queue.current = (queue.current ?? Promise.resolve())
-      .then(call)
-      .catch((error: unknown) => {
-        setProblem(errorText(error));
-      })
-      .finally(() => {
-        setWaiting((calls) => calls - 1);
-      });
+    setState({ busy: true });
+    // Within a promise, so that a call that throws at once is reported too.
+    new Promise((resolve) => resolve(call())).then(
+      () => setState({ busy: false }),
+      (error: unknown) => setState({ busy: false, error }),
+    );
   };
-  return { busy: waiting > 0, problem, start };
+  return { ...state, problem: state.error ? errorText(state.error) : "", start };
 }
 
 export interface Loaded<Value> {
   value?: Value;
+  /** Why the last try failed, as a sentence. */
   problem?: string;
+  error?: unknown;
+}
+
+export interface LoadOptions {
+  /** Loads again this often, while the page is visible. */
+  refreshMs?: number;
+  /** Loads again whenever this changes. The value stays meanwhile, and goes if that is refused. */
+  version?: unknown;
 }
 
 /**
- * Loads when `inputs` change, and again every `refreshMs` while the page is visible. The old value
- * stays until the new one comes, and the reply to an outdated request is dropped.
+ * Loads a value for `inputs`, and never gives one that was loaded for others. While the server is
+ * away it reports the problem and keeps trying.
  */
 export function useLoad<Value>(
   load: () => Promise<Value>,
   inputs: readonly unknown[],
-  refreshMs?: number,
+  { refreshMs, version }: LoadOptions = {},
 ): Loaded<Value> {
-  const [loaded, setLoaded] = useState<Loaded<Value>>({});
+  const subject = useMemo(() => ({}), inputs);
+  const [loaded, setLoaded] = useState<Loaded<Value> & { subject?: object }>({});
   useEffect(() => {
     let wanted = true;
     let timer: number | undefined;
-    const again = () => {
-      if (!wanted || !refreshMs) return;
-      timer = window.setTimeout(document.hidden ? again : fetchNow, refreshMs);
+    const again = (pauseMs = refreshMs) => {
+      if (!pauseMs) return;
+      timer = window.setTimeout(() => (document.hidden ? again(pauseMs) : fetchNow()), pauseMs);
     };
-    const fetchNow = () => {
-      load()
-        .then((value) => {
-          if (wanted) setLoaded({ value });
-        })
-        .catch((error: unknown) => {
-          if (wanted) setLoaded((old) => ({ ...old, problem: errorText(error) }));
-        })
-        .finally(again);
+    const succeed = (value: Value) => {
+      if (!wanted) return;
+      setLoaded({ subject, value });
+      noteServerReached();
+      again();
     };
+    const fail = (error: unknown) => {
+      if (!wanted) return;
+      const failure = { subject, error, problem: errorText(error) };
+      setLoaded((old) => ({ ...(mayPass(error) && old.subject === subject && old), ...failure }));
+      again(mayPass(error) ? RETRY_PAUSE_MS : refreshMs);
+    };
+    const fetchNow = () => void load().then(succeed, fail);
     fetchNow();
     return () => {
       wanted = false;
       clearTimeout(timer);
     };
-  }, inputs);
-  return loaded;
+  }, [subject, version]);
+  return loaded.subject === subject ? loaded : {};
 }
 
-/** Like `useState`, but the value survives a reload of this tab. `key` must not change. */
+/** Like `useState`, but the value is kept under `key`, and survives a reload of this tab. */
 export function useTabState(key: string): [string, (value: string) => void] {
-  const [value, setValue] = useState(() => readStored(key));
+  const [, redraw] = useState({});
   return [
-    value,
+    readStored(key),
     (next) => {
       storeInTab(key, next);
-      setValue(next);
+      redraw({});
     },
   ];
 }
 
-/** Listens for keys pressed outside fields and dialogs. `onKey` returns whether it used the key. */
-export function useKeys(onKey: (key: string) => boolean): void {
+/** Listens for keys that no field, dialog or control uses. `onKey` returns whether it used the key. */
+export function useKeys(onKey: (key: string, event: KeyboardEvent) => boolean): void {
   const latest = useRef(onKey);
   latest.current = onKey;
-  useEffect(() => {
+  useLayoutEffect(() => {
     const listener = (event: KeyboardEvent) => {
-      const { target } = event;
-      if (event.ctrlKey || event.metaKey || event.altKey || event.repeat) return;
-      if (
-        target instanceof Element &&
-        target.closest("input, textarea, select, dialog, [role=tablist]")
-      )
-        return;
-      if (latest.current(event.key)) event.preventDefault();
+      const { target, ctrlKey, metaKey, altKey, repeat, defaultPrevented } = event;
+      if (ctrlKey || metaKey || altKey || repeat || defaultPrevented) return;
+      const owners = "input:not([type=checkbox]), textarea, select, dialog";
+      if (target instanceof Element && target.closest(owners)) return;
+      if (latest.current(event.key, event)) event.preventDefault();
     };
     addEventListener("keydown", listener);
     return () => {

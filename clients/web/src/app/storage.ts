@@ -17,6 +17,15 @@ function read(area: Area, key: string): string | undefined {
   }
 }
 
+function keysOf(area: Area): string[] {
+  try {
+    const keys = Object.keys(window[area]).filter((key) => key.startsWith(PREFIX));
+    return keys.map((key) => key.slice(PREFIX.length));
+  } catch {
+    return [];
+  }
+}
+
 function write(area: Area, key: string, value: string): void {
   try {
     if (value) window[area].setItem(PREFIX + key, value);
@@ -29,6 +38,18 @@ function write(area: Area, key: string, value: string): void {
 /** Returns an empty string if nothing is stored. */
 export function readStored(key: string): string {
   return memory.get(key) ?? read("sessionStorage", key) ?? read("localStorage", key) ?? "";
+}
+
+/** The keys that begin with `start`, and that have a value. */
+export function storedKeys(start: string): string[] {
+  const keys = [...memory.keys(), ...keysOf("sessionStorage"), ...keysOf("localStorage")];
+  return [...new Set(keys)].filter((key) => key.startsWith(start) && readStored(key));
+}
+
+/** Whether what is stored will outlast a reload. */
+export function canStore(): boolean {
+  write("sessionStorage", "probe", "1");
+  return read("sessionStorage", "probe") === "1";
 }
 
 /** Stores a value for this tab only. An empty value removes it. */

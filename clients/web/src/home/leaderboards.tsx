@@ -5,7 +5,7 @@ import { asUser, user } from "../app/user";
 import { GAME_OPTIONS, GAMES } from "../games/list";
 import { Dialog, Problem } from "../ui/controls";
 import { Segments } from "../ui/fields";
-import { points, signed } from "../ui/format";
+import { points, signed } from "../ui/untranslated";
 import { usePages } from "./listings";
 
 function History({ game, playerId }: { game: string; playerId: string }) {

@@ -2,11 +2,12 @@
 import { useLoad, useTitle } from "../app/hooks";
 import { asUser } from "../app/user";
 import { GAMES } from "../games/list";
+import { loadRules } from "../match/rules";
 import { Panel } from "../ui/controls";
 import { Primer } from "../ui/primer";
 
 export function Learn() {
-  const { value: rules, problem } = useLoad(() => asUser.match.getRules(), []);
+  const { value: rules, problem } = useLoad(() => loadRules(asUser), []);
   useTitle("Learn");
   return (
     <div class="page narrow">

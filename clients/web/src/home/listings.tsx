@@ -7,7 +7,7 @@ import { findGame, GAMES } from "../games/list";
 import { Countdown } from "../ui/clock";
 import { Action, Panel, Problem } from "../ui/controls";
 import { Segments } from "../ui/fields";
-import { count, list } from "../ui/format";
+import { count, list } from "../ui/untranslated";
 import { quickMatch } from "./start";
 
 const REFRESH_MS = 4000;
@@ -21,7 +21,7 @@ export function usePages<Page extends { nextPageToken: string }>(
 ) {
   const [tokens, setTokens] = useState<string[]>([]);
   const token = tokens.at(-1) ?? "";
-  const { value: page, problem } = useLoad(() => load(token), [token], refreshMs);
+  const { value: page, problem } = useLoad(() => load(token), [token], { refreshMs });
   const next = page?.nextPageToken;
   const pager = (token || next) && (
     <div class="spread">

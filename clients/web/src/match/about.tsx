@@ -6,7 +6,7 @@ import { leaveSeat, linkTo, secretOf } from "../app/router";
 import type { Game } from "../games/game";
 import { Action, Copyable, DialogButton, Problem } from "../ui/controls";
 import { TextField } from "../ui/fields";
-import { count } from "../ui/format";
+import { count } from "../ui/untranslated";
 import { Primer } from "../ui/primer";
 import { ExitTags, ratingText } from "./result";
 import { useMatch } from "./state";

@@ -1,19 +1,27 @@
 /** Follows one match under one token, and picks the screen for its phase. */
 import { isOver } from "@hap-hall/client";
-import { useEffect, useMemo, useRef } from "preact/hooks";
-import { errorText, server } from "../app/api";
-import { QueueContext, useLoad } from "../app/hooks";
-import { storeSecret, secretOf } from "../app/router";
+import { useEffect, useLayoutEffect, useMemo, useState } from "preact/hooks";
+import { server } from "../app/api";
+import { useLoad } from "../app/hooks";
+import { go, storeSecret, secretOf } from "../app/router";
 import { findGame } from "../games/list";
 import { Loading, Notice } from "../ui/controls";
+import { errorText } from "../words/server";
+import { t } from "../words/text";
+import { Alerts } from "./alerts";
 import { Ending } from "./ending";
 import { useHostToken } from "./host-token";
 import { EnterPage } from "./links";
+import { queueOf } from "./queue";
+import { loadRules } from "./rules";
 import { SidePanel } from "./side";
-import { MatchContext, useMatch } from "./state";
+import { MatchContext, useMatch, type MatchState } from "./state";
 import { StatusBar } from "./status";
 import { WaitingRoom } from "./waiting";
 import { useWatch } from "./watch";
+
+/** So many of a seat token's last characters tell it from another seat's, and sign nothing. */
+const VIEWER_CHARACTERS = 10;
 
 function PhaseScreen() {
   const { game, view } = useMatch();
@@ -31,71 +39,92 @@ function WentBack({ onClose }: { onClose: () => void }) {
   return (
     <div class="went-back spread" role="alert">
       <p>
-        The server went back to an earlier state of this match.{" "}
+        {t("The server went back to an earlier state of this match.")}{" "}
         {you
-          ? "Check your orders, and send again what is missing."
-          : "The latest moves and messages may be missing."}
+          ? t("Check your orders, and send again what is missing.")
+          : t("The latest moves and messages may be missing.")}
       </p>
       <button type="button" onClick={onClose}>
-        Got it
+        {t("Got it")}
       </button>
     </div>
   );
 }
 
+/** The viewer's queue. The page is drawn again whenever a command in it changes its state. */
+function useQueue(matchId: string, viewer: string, token: string) {
+  const queue = queueOf(matchId, viewer);
+  const [, redraw] = useState({});
+  useLayoutEffect(() => queue.open(token, () => redraw({})), [queue, token]);
+  const [refusalsShown, setShown] = useState<readonly string[]>([]);
+  const showRefusalsOf = (control: string) => {
+    setShown((old) => [...old, control]);
+    return () => setShown((old) => old.filter((_, index) => index !== old.indexOf(control)));
+  };
+  return { queue, refusalsShown, showRefusalsOf };
+}
+
 function Match({ kind, matchId, token: given }: MatchProps & { token: string }) {
   const { hostToken, renewHostToken } = useHostToken(matchId, kind !== "watch");
   const token = kind === "host" ? hostToken || given : given;
+  const viewer = kind === "play" ? token.slice(-VIEWER_CHARACTERS) : kind;
   const client = useMemo(() => server.withToken(token), [token]);
   const host = useMemo(() => (hostToken ? server.withToken(hostToken) : undefined), [hostToken]);
-  const { view, events, lost, refusal, now, history, wentBack, dismissWentBack } = useWatch(
-    client,
-    matchId,
-  );
+  const commands = useQueue(matchId, viewer, token);
+  const watch = useWatch(client, matchId, commands.queue);
+  const { view, events, lost, refusal, now } = watch;
   // A revoked host's stream ends, and a player who also hosts gets an event.
   const reissues = events.filter((event) => event.kind === "reissued").length;
   const isRevoked = refusal?.code === "unauthenticated";
   useEffect(() => {
     if (kind === "host" ? isRevoked : reissues > 0) renewHostToken();
   }, [refusal, reissues]);
-  // A move or "ready" can close the phase, so it must not overtake another control's command.
-  const queue = useRef<Promise<unknown>>();
-  // If the rules failed to load during an outage, they are loaded again on reconnecting.
-  const { value: rules, problem } = useLoad(() => client.match.getRules(), [client, !lost]);
+  // A host who loses her seat is still the host.
+  const staysAsHost = kind !== "watch" && isRevoked && hostToken !== "";
+  useEffect(() => {
+    if (kind === "play" && staysAsHost) go(`host/${matchId}`, true);
+  }, [staysAsHost]);
+  const { value: rules, problem } = useLoad(() => loadRules(client), [], { version: client });
   useEffect(() => {
     if (view) storeSecret(kind, matchId, token);
   }, [view === undefined]);
-  const isRenewing = kind === "host" && isRevoked && hostToken !== "";
-  if (refusal && !isRenewing)
-    return <Notice title="This match is closed to you">{errorText(refusal)}</Notice>;
-  const banner = (
-    <p class="offline" role="status">
-      {lost && "Connection lost. Reconnecting…"}
-    </p>
-  );
-  if (!view || !rules)
-    return (
-      <>
-        {banner}
-        {problem && !lost ? <Notice title="The match did not load">{problem}</Notice> : <Loading />}
-      </>
-    );
+  if (refusal && !staysAsHost)
+    return <Notice title={t("This match is closed to you")}>{errorText(refusal)}</Notice>;
+  if (!view || !rules) {
+    const trouble = lost ? t("Connection lost. Reconnecting…") : problem;
+    return trouble ? <Notice title={t("The match has not loaded")}>{trouble}</Notice> : <Loading />;
+  }
+  const send: MatchState["send"] = (command) => {
+    const isHosts = command.method.startsWith("host.") || command.method === "lobby.startMatch";
+    return commands.queue.add(command, view, isHosts ? hostToken : token);
+  };
   const game = findGame(view.game);
   const currentPhase = { matchId, phase: view.phase, round: view.round };
+  const match = {
+    game,
+    view,
+    events,
+    rules,
+    client,
+    host,
+    now,
+    viewer,
+    send,
+    currentPhase,
+    ...commands,
+  };
   return (
-    <MatchContext.Provider value={{ game, view, events, rules, client, host, now, currentPhase }}>
-      {banner}
-      {wentBack && <WentBack onClose={dismissWentBack} />}
-      <QueueContext.Provider value={queue}>
-        {/* The key drops all that the screens remember of a history that is gone. */}
-        <div key={history} class={`match ${view.game}`}>
-          <StatusBar />
-          <div class="stage">
-            <PhaseScreen />
-          </div>
-          <SidePanel />
+    <MatchContext.Provider value={match}>
+      {watch.wentBack && <WentBack onClose={watch.dismissWentBack} />}
+      {/* The key drops all that the screens remember of a history that is gone. */}
+      <div key={watch.history} class={`match ${view.game}`}>
+        <StatusBar isOffline={lost} />
+        <div class="stage">
+          <PhaseScreen />
         </div>
-      </QueueContext.Provider>
+        <SidePanel />
+        <Alerts />
+      </div>
     </MatchContext.Provider>
   );
 }

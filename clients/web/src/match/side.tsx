@@ -31,14 +31,14 @@ export function SidePanel() {
   const gameTab = game.sideTab?.(view);
   const tabs: Tab[] = [
     ...(gameTab ? [gameTab] : []),
-    { name: "Chat", badge: unread.length, body: <Chat /> },
-    { name: "Table", body: <About /> },
-    ...(host ? [{ name: "Host", body: <HostPanel host={host} /> }] : []),
+    { id: "Chat", name: "Chat", badge: unread.length, body: <Chat /> },
+    { id: "Table", name: "Table", body: <About /> },
+    ...(host ? [{ id: "Host", name: "Host", body: <HostPanel host={host} /> }] : []),
   ];
   const hosting =
     host && view.phase !== "open" && (!view.you || view.seats.some((seat) => seat.unclaimed));
-  const usual = hosting ? "Host" : (gameTab?.name ?? "Chat");
-  const current = tabs.some(({ name }) => name === chosen) ? chosen : usual;
+  const usual = hosting ? "Host" : (gameTab?.id ?? "Chat");
+  const current = tabs.some(({ id }) => id === chosen) ? chosen : usual;
   useEffect(() => {
     if (current === "Chat") setRead(markOf(events.at(-1)));
   }, [current, view.seq]);

@@ -1,5 +1,5 @@
 import type { StandingsColumn } from "../games/game";
-import { points } from "../ui/format";
+import { points } from "../ui/untranslated";
 import { ExitTags } from "./result";
 import { useMatch } from "./state";
 import { PlayerName } from "./status";

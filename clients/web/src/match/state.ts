@@ -3,20 +3,29 @@ import type { Event, GetRulesResponse, HapClient, Player, View } from "@hap-hall
 import { createContext } from "preact";
 import { useContext } from "preact/hooks";
 import type { Game } from "../games/game";
+import type { Command, CommandQueue, Method } from "./queue";
 
 export interface MatchState {
   game: Game;
   view: View;
   events: readonly Event[];
   rules: GetRulesResponse;
-  /** Calls as the viewer. */
+  /** Reads as the viewer. */
   client: HapClient;
-  /** Calls as the host, if this browser holds that token too. */
+  /** Reads as the host, if this browser holds that token too. */
   host?: HapClient;
   /** The server's clock. */
   now: () => number;
-  /** Sent with a command, so that the server refuses it if the match has moved on. */
   currentPhase: { matchId: string; phase: string; round: number };
+  queue: CommandQueue;
+  /** Queues a command for this view's step. It resolves to whether the server stored it. */
+  send: <Name extends Method>(command: Command<Name>) => Promise<boolean>;
+  /** The controls that are on screen to show their own refusals. */
+  refusalsShown: readonly string[];
+  /** Adds one to them, until the returned function is called. */
+  showRefusalsOf: (control: string) => () => void;
+  /** Tells this viewer from others who use the same browser, in the keys of what is stored. */
+  viewer: string;
 }
 
 export const MatchContext = createContext<MatchState | undefined>(undefined);

@@ -3,10 +3,10 @@ import { isOver } from "@hap-hall/client";
 import type { ComponentChildren } from "preact";
 import { useTitle } from "../app/hooks";
 import { Countdown } from "../ui/clock";
-import { Action } from "../ui/controls";
 import { capital, list } from "../ui/format";
 import { Pawn } from "../ui/pawn";
-import { Prose } from "./prose";
+import { t } from "../words/text";
+import { CommandButton } from "./commands";
 import { useMatch, type MatchState } from "./state";
 
 const ROLES: Record<string, string> = { host: "hosting", spectator: "watching" };
@@ -16,7 +16,7 @@ function headingOf({ game, view }: MatchState): string {
   return isOver(view) ? capital(view.phase) : game.heading(view);
 }
 
-export function StatusBar() {
+export function StatusBar({ isOffline }: { isOffline?: boolean }) {
   const match = useMatch();
   const { game, view, now } = match;
   const heading = headingOf(match);
@@ -28,6 +28,7 @@ export function StatusBar() {
         <h1 aria-live="polite">{heading}</h1>
         <p class="soft">{about.filter(Boolean).join(" · ")}</p>
       </div>
+      {isOffline && <span class="offline">Connection lost. Reconnecting…</span>}
       {view.paused && <span class="clock">Paused</span>}
       {view.deadline && <Countdown deadline={view.deadline} now={now} />}
     </div>
@@ -68,16 +69,17 @@ export function Players() {
 }
 
 /** Says that the phase may close, or takes that back. */
-export function ReadyButton({ text = "I'm ready" }: { text?: string }) {
-  const { view, client, currentPhase } = useMatch();
+export function ReadyButton() {
+  const { view } = useMatch();
   if (!view.you) return null;
   return (
-    <Action
+    <CommandButton
+      method="table.setReady"
+      request={{ wait: view.ready }}
       kind={view.ready ? undefined : "primary"}
-      run={() => client.table.setReady({ ...currentPhase, wait: view.ready })}
     >
-      {view.ready ? "Wait for me" : text}
-    </Action>
+      {view.ready ? t("Wait for me") : t("I'm ready")}
+    </CommandButton>
   );
 }
 
@@ -88,12 +90,18 @@ export function waitingText({ game, view }: MatchState): string {
 }
 
 /** One line that says what to do now. It glows while the match waits for the viewer. */
-export function Prompt({ text, children }: { text: string; children?: ComponentChildren }) {
+export function Prompt({
+  text,
+  children,
+}: {
+  text: ComponentChildren;
+  children?: ComponentChildren;
+}) {
   const { view } = useMatch();
   return (
     <div class={view.owed.length > 0 ? "prompt owed" : "prompt"}>
       <p class="grow" role="status">
-        <Prose text={text} />
+        {text}
       </p>
       {children}
     </div>

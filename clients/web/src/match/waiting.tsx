@@ -1,7 +1,7 @@
 /** The screen of a match that still has free seats. */
 import { leaveSeat } from "../app/router";
 import { Action, Panel } from "../ui/controls";
-import { count } from "../ui/format";
+import { count } from "../ui/untranslated";
 import { Links } from "./host";
 import { PlayerName } from "./status";
 import { useMatch } from "./state";

@@ -1,7 +1,9 @@
 /** Keeps a match's view and events up to date. */
 import type { Event, HapClient, HapError, Update, View, Watch } from "@hap-hall/client";
 import { useEffect, useRef, useState } from "preact/hooks";
+import { noteServerReached } from "../app/hooks";
 import { store, storeInTab } from "../app/storage";
+import type { CommandQueue } from "./queue";
 
 interface WatchState {
   view?: View;
@@ -28,7 +30,7 @@ function updated(old: WatchState, { view, events, startOver }: Update): WatchSta
 }
 
 /** A new `client`, as after a reissued link, goes on from where the last one had got to. */
-export function useWatch(client: HapClient, matchId: string) {
+export function useWatch(client: HapClient, matchId: string, queue: CommandQueue) {
   const [state, setState] = useState<WatchState>({ events: [], history: 0 });
   const watch = useRef<Watch>();
   const position = useRef<{ after?: number; cursor?: string }>({});
@@ -39,14 +41,17 @@ export function useWatch(client: HapClient, matchId: string) {
       onUpdate: (update) => {
         position.current = { after: update.view.seq, cursor: update.cursor };
         if (update.startOver) forgetLostHistory(update.view);
+        queue.see(update.view, update.startOver !== undefined);
         setState((old) => updated(old, update));
       },
-      onState: (state, error) =>
+      onState: (state, error) => {
+        if (state === "connected") noteServerReached();
         setState((old) => ({
           ...old,
           lost: state === "reconnecting",
           refusal: state === "closed" ? error : undefined,
-        })),
+        }));
+      },
     });
     return () => watch.current?.close();
   }, [client, matchId]);

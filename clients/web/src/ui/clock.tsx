@@ -1,6 +1,7 @@
 import { timestampMs, type Timestamp } from "@hap-hall/client";
 import { useEffect, useState } from "preact/hooks";
-import { timeLeft } from "./format";
+import { t } from "../words/text";
+import { dateAndTime, timeLeft } from "./format";
 
 const SECOND_MS = 1000;
 const HURRY_SECONDS = 10;
@@ -16,9 +17,13 @@ export function Countdown({ deadline, now }: { deadline: Timestamp; now: () => n
   });
   const seconds = Math.ceil(leftMs / SECOND_MS);
   return (
-    <span class={seconds <= HURRY_SECONDS ? "clock hurry" : "clock"} role="timer">
+    <span
+      class={seconds <= HURRY_SECONDS ? "clock hurry" : "clock"}
+      role="timer"
+      title={dateAndTime(deadline)}
+    >
       {timeLeft(seconds)}
-      <span class="unseen"> left</span>
+      <span class="unseen"> {t("left")}</span>
     </span>
   );
 }

@@ -1,7 +1,9 @@
 /** The controls that every screen is made of. */
 import type { ComponentChildren } from "preact";
-import { useEffect, useId, useRef, useState } from "preact/hooks";
+import { useEffect, useId, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { useAction } from "../app/hooks";
+import { t } from "../words/text";
+import { markActed, useTap } from "./taps";
 
 interface Parent {
   children: ComponentChildren;
@@ -30,56 +32,74 @@ export function Panel({ title, kind = "", children }: Parent & { title: string; 
   );
 }
 
-interface ActionProps extends Parent {
-  run: () => Promise<unknown>;
+export interface ButtonProps extends Parent {
   kind?: string;
   label?: string;
   disabled?: boolean;
-  /** A question to ask first, for what cannot be undone. */
-  confirm?: string;
+  /** Enter in a field of the form around it presses it too. */
+  submits?: boolean;
+  /** What to say before asking "Are you sure?", for what does harm or cannot be undone. */
+  confirm?: ComponentChildren;
 }
 
-/** A button that makes a call, and says beside itself why the call failed. */
-export function Action({ run, kind, label, disabled, confirm, children }: ActionProps) {
-  const action = useAction();
-  const [asking, setAsking] = useState(false);
-  const go = () => {
-    setAsking(false);
-    if (!action.busy) action.start(run);
+interface ActingProps extends ButtonProps {
+  act: () => void;
+  /** It changes whenever a tap would do something else. */
+  meaning?: string;
+  /** The last tap is still being carried out. */
+  busy?: boolean;
+}
+
+/** A button that acts once for each tap that the player meant. */
+export function ActingButton(props: ActingProps) {
+  const { act, meaning = "", busy, kind, label, disabled, submits, confirm, children } = props;
+  const tap = useTap(meaning);
+  const [askedAbout, askAbout] = useState<string>();
+  const onClick = (event: Event) => {
+    event.preventDefault();
+    if (busy || !tap.accept()) return;
+    if (confirm) askAbout(meaning);
+    else act();
   };
+  const close = () => askAbout(undefined);
+  const goAhead = () => {
+    close();
+    act();
+  };
+  // A question that outlives what it was about is dropped, and does not come back.
+  useLayoutEffect(close, [meaning]);
   return (
     <>
       <button
-        type="button"
+        type={submits ? "submit" : "button"}
         class={kind}
         aria-label={label}
-        aria-busy={action.busy}
-        aria-disabled={action.busy || undefined}
+        aria-busy={busy}
+        aria-disabled={busy || !tap.isArmed || undefined}
         disabled={disabled}
-        onClick={
-          confirm
-            ? () => {
-                setAsking(true);
-              }
-            : go
-        }
+        onClick={onClick}
       >
         {children}
       </button>
-      <Problem urgent text={action.problem} />
-      {asking && (
-        <Dialog
-          title="Are you sure?"
-          onClose={() => {
-            setAsking(false);
-          }}
-        >
-          <p>{confirm}</p>
-          <button type="button" class="primary" onClick={go}>
+      {askedAbout === meaning && (
+        <Dialog title={t("Are you sure?")} onClose={close}>
+          <div class="stack">{confirm}</div>
+          <ActingButton kind="primary" act={goAhead} disabled={disabled}>
             {children}
-          </button>
+          </ActingButton>
         </Dialog>
       )}
+    </>
+  );
+}
+
+/** A button that makes a call, and says beside itself why the call failed. */
+export function Action({ run, ...button }: ButtonProps & { run: () => Promise<unknown> }) {
+  const action = useAction();
+  return (
+    <>
+      <ActingButton {...button} busy={action.busy} act={() => action.start(run)} />
+      <Problem urgent text={action.problem} />
     </>
   );
 }
@@ -98,6 +118,7 @@ export function Form({ run, kind = "stack", children }: FormProps) {
       aria-busy={action.busy}
       onSubmit={(event) => {
         event.preventDefault();
+        markActed();
         if (!action.busy) action.start(run);
       }}
     >
@@ -114,10 +135,12 @@ export function Dialog({
 }: Parent & { title: string; onClose: () => void }) {
   const dialog = useRef<HTMLDialogElement>(null);
   const id = useId();
-  useEffect(() => {
+  useLayoutEffect(() => {
     const opener = document.activeElement;
     dialog.current?.showModal();
+    markActed();
     return () => {
+      markActed();
       dialog.current?.close();
       if (opener instanceof HTMLElement) opener.focus();
     };
@@ -127,7 +150,7 @@ export function Dialog({
       <div class="spread dialog-head">
         <h2 id={id}>{title}</h2>
         <button type="button" class="quiet" onClick={onClose}>
-          Close
+          {t("Close")}
         </button>
       </div>
       {children}
@@ -179,7 +202,9 @@ export function Copyable({ label, text, long }: { label: string; text: string; l
     try {
       await navigator.clipboard.writeText(text);
     } catch {
-      throw new Error("This browser will not copy for us. The text is selected: copy it by hand.");
+      throw new Error(
+        t("This browser will not copy for us. The text is selected: copy it by hand."),
+      );
     }
     setCopied(text);
   };
@@ -191,7 +216,7 @@ export function Copyable({ label, text, long }: { label: string; text: string; l
       ) : (
         <input ref={field} id={id} readOnly value={text} />
       )}
-      <Action run={copy}>{copied === text ? "Copied" : "Copy"}</Action>
+      <Action run={copy}>{copied === text ? t("Copied") : t("Copy")}</Action>
     </div>
   );
 }
@@ -203,7 +228,9 @@ export function Notice({ title, children }: Parent & { title: string }) {
       <div class="panel">
         <h1>{title}</h1>
         <p role="alert">{children}</p>
-        <a href="#/">Back to the hall</a>
+        <a class="button" href="#/">
+          {t("Back to the hall")}
+        </a>
       </div>
     </div>
   );
@@ -212,7 +239,7 @@ export function Notice({ title, children }: Parent & { title: string }) {
 export function Loading() {
   return (
     <p class="loading soft" role="status">
-      Loading…
+      {t("Loading…")}
     </p>
   );
 }

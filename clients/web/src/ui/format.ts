@@ -1,25 +1,25 @@
-/** Numbers, times and lists as people read them. */
+/** Numbers, times and lists as people read them, by the browser's rules for the page's language. */
+import { timestampDate, type Timestamp } from "@hap-hall/client";
+import { locale } from "../words/language";
+import { number, t } from "../words/text";
 
 const MINUTE = 60;
 const HOUR = 60 * MINUTE;
 const DAY = 24 * HOUR;
-const LIST = new Intl.ListFormat("en-GB");
-
-export function points(value: number): string {
-  return String(Math.round(value * 10) / 10).replace("-", "−");
-}
+const LIST = new Intl.ListFormat(locale);
 
 export function signed(value: number): string {
-  return value > 0 ? `+${points(value)}` : points(value);
+  return value > 0 ? `+${number(value)}` : number(value);
+}
+
+/** Such as `2.5 points`. */
+export function points(count: number): string {
+  return t(["{count} point", "{count} points"], { count });
 }
 
 /** The class that colours a change of points. */
 export function toneOf(value: number): string {
   return value > 0 ? "gain" : value < 0 ? "loss" : "";
-}
-
-export function count(value: number, noun: string): string {
-  return `${points(value)} ${noun}${Math.abs(value) === 1 ? "" : "s"}`;
 }
 
 export function list(items: readonly string[]): string {
@@ -30,20 +30,39 @@ export function capital(text: string): string {
   return text.charAt(0).toUpperCase() + text.slice(1);
 }
 
+export function date(at: Timestamp): string {
+  return timestampDate(at).toLocaleDateString(locale, { dateStyle: "medium" });
+}
+
+export function dateAndTime(at: Timestamp): string {
+  return timestampDate(at).toLocaleString(locale, { dateStyle: "medium", timeStyle: "short" });
+}
+
+/** Such as `5 minutes`, or in the narrow form `5m`. */
+export function duration(
+  count: number,
+  unit: "minute" | "hour" | "day",
+  unitDisplay: "long" | "narrow" = "long",
+): string {
+  return count.toLocaleString(locale, { style: "unit", unit, unitDisplay });
+}
+
 /** `4:05` within the hour; `3h 20m` or `2d 4h` beyond it. */
 export function timeLeft(seconds: number): string {
   const whole = (unit: number, within = Infinity) => Math.floor((seconds % within) / unit);
-  if (seconds >= 2 * DAY) return `${whole(DAY)}d ${whole(HOUR, DAY)}h`;
-  if (seconds >= HOUR) return `${whole(HOUR)}h ${whole(MINUTE, HOUR)}m`;
+  if (seconds >= 2 * DAY)
+    return `${duration(whole(DAY), "day", "narrow")} ${duration(whole(HOUR, DAY), "hour", "narrow")}`;
+  if (seconds >= HOUR)
+    return `${duration(whole(HOUR), "hour", "narrow")} ${duration(whole(MINUTE, HOUR), "minute", "narrow")}`;
   return `${whole(MINUTE)}:${String(whole(1, MINUTE)).padStart(2, "0")}`;
 }
 
 /** Such as `Round 3 of 20`, or `Round 3` if the number of rounds is unknown. */
 export function roundOf(round: number, rounds?: number): string {
-  return rounds ? `Round ${round} of ${rounds}` : `Round ${round}`;
+  return rounds ? t("Round {round} of {rounds}", { round, rounds }) : t("Round {round}", { round });
 }
 
 export const BOT_OPTIONS = [
-  ["greedy", "A clever bot"],
-  ["random", "A random bot"],
+  ["greedy", t("A clever bot")],
+  ["random", t("A random bot")],
 ] as const;

@@ -1,4 +1,5 @@
 /** Turns the API's notation for cards into things to draw and words to say. */
+import { t } from "../words/text";
 
 export interface Face {
   shape: string;
@@ -10,6 +11,21 @@ export interface Face {
 const SHAPES: Record<string, string> = { T: "triangle", S: "square", C: "circle" };
 const COLOURS: Record<string, string> = { R: "red", B: "blue", G: "green" };
 const BACKGROUNDS: Record<string, string> = { B: "black", G: "grey", W: "white" };
+
+const WORDS: Record<string, string> = {
+  triangle: t("triangle"),
+  square: t("square"),
+  circle: t("circle"),
+  star: t("star"),
+  moon: t("moon"),
+  sun: t("sun"),
+  red: t("red"),
+  blue: t("blue"),
+  green: t("green"),
+  black: t("black"),
+  grey: t("grey"),
+  white: t("white"),
+};
 
 export const ALL_CARDS = Object.keys(SHAPES).flatMap((shape) =>
   Object.keys(COLOURS).flatMap((colour) =>
@@ -28,6 +44,11 @@ export function faceOf(card: string): Face | undefined {
 
 export function cardName(card: string): string {
   const face = faceOf(card);
-  if (!face) return "a card face down";
-  return `${face.colour} ${face.shape} on ${face.background}${face.marked ? ", marked" : ""}`;
+  if (!face) return t("a card face down");
+  const name = t("{colour} {shape} on {background}", {
+    colour: WORDS[face.colour] ?? face.colour,
+    shape: WORDS[face.shape] ?? face.shape,
+    background: WORDS[face.background] ?? face.background,
+  });
+  return face.marked ? t("{card}, marked", { card: name }) : name;
 }

@@ -1,7 +1,7 @@
 import type { GetHistoryResponse } from "@hap-hall/client";
 import { PlayerName } from "../../match/status";
 import { Panel } from "../../ui/controls";
-import { count, list } from "../../ui/format";
+import { count, list } from "../../ui/untranslated";
 import { RoundResult } from "./result";
 import { Verdicts } from "./sheet";
 

@@ -1,7 +1,7 @@
 import type { GyulResult } from "@hap-hall/client";
 import { useState } from "preact/hooks";
 import { Panel } from "../../ui/controls";
-import { count } from "../../ui/format";
+import { count } from "../../ui/untranslated";
 import { GyulBoard } from "./board";
 import { Answer, Verdicts } from "./sheet";
 

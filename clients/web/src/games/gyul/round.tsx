@@ -6,7 +6,7 @@ import { Prompt } from "../../match/status";
 import { onlyBotsAgainst, useMatch } from "../../match/state";
 import { Action, Panel, Problem } from "../../ui/controls";
 import { TextField } from "../../ui/fields";
-import { count, list, toneOf } from "../../ui/format";
+import { count, list, toneOf } from "../../ui/untranslated";
 import { GyulBoard } from "./board";
 import { Verdicts, verdictText } from "./sheet";
 

@@ -66,7 +66,7 @@ export const hunt: Game = {
     phase === "round" ? roundOf(round, settings?.houseRules?.rounds) : phaseName(phase, round),
   Screen,
   sideTab: ({ phase }) =>
-    phase === "round" ? { name: "Update", body: <LastUpdate /> } : undefined,
+    phase === "round" ? { id: "update", name: "Update", body: <LastUpdate /> } : undefined,
   // In the draft, the server does not say who has yet to pick.
   awaited: (view) => (["pregame", "placement", "round"].includes(view.phase) ? notReady(view) : []),
   showsLinks: ({ phase }) => phase === "pregame",

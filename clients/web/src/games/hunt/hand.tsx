@@ -3,7 +3,7 @@ import type { PowerInfo } from "@hap-hall/client";
 import { useSeat } from "../../match/state";
 import { Cards } from "../../ui/card";
 import { Panel } from "../../ui/controls";
-import { count } from "../../ui/format";
+import { count } from "../../ui/untranslated";
 import { Extra, isUsed } from "./extras";
 import type { Orders } from "./orders";
 import { Cardinal, MoveCard } from "./pieces";

@@ -2,7 +2,7 @@ import type { GetHistoryResponse, Order, Player } from "@hap-hall/client";
 import { PlayerName } from "../../match/status";
 import { useMatch } from "../../match/state";
 import { Panel } from "../../ui/controls";
-import { count } from "../../ui/format";
+import { count } from "../../ui/untranslated";
 import { Board } from "./board";
 import { hasMove, moveName } from "./orders";
 import { ItemList } from "./trade";
