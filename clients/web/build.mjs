@@ -4,15 +4,17 @@ import { basename, join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { gzipSync } from "node:zlib";
 import { build } from "esbuild";
+import { noticesOf } from "./notices.mjs";
 
 const here = fileURLToPath(new URL(".", import.meta.url));
 const out = resolve(process.argv[2] ?? join(here, "dist"));
 
-const { outputFiles } = await build({
+const { outputFiles, metafile } = await build({
   absWorkingDir: here,
   entryPoints: { app: "src/main.tsx" },
   outdir: out,
   write: false,
+  metafile: true,
   bundle: true,
   minify: true,
   format: "esm",
@@ -27,6 +29,7 @@ const files = [
   // English is in the script. Only a reader of another language fetches that language's file.
   ["ko.json", JSON.stringify({ page: locale("page.ko"), server: locale("server.ko") })],
   ...outputFiles.map(({ path, contents }) => [basename(path), contents]),
+  ["notices.txt", noticesOf(metafile, here)],
   ...readdirSync(join(here, "public")).map((name) => [
     name,
     readFileSync(join(here, "public", name)),

@@ -171,6 +171,7 @@ test("settings survive an upgrade, and matches and their links even a purge", as
   const stop = await machine.start(t, "hap-hall.service");
   await until("the server", () => client.isReady());
   assert.match(await (await fetch(`${client.url}/app.js`)).text(), /Hap Hunt/);
+  assert.match(await (await fetch(`${client.url}/notices.txt`)).text(), /^preact \d/m);
   const match = await client.create();
   await match.skipTo("round", 1);
   await stop();
