@@ -43,6 +43,13 @@ const char *message_string(const ProtobufCMessage *message, const char *name) {
     return text ? text : "";
 }
 
+uint32_t *message_number(ProtobufCMessage *message, const char *name) {
+    const ProtobufCFieldDescriptor *field =
+        protobuf_c_message_descriptor_get_field_by_name(message->descriptor, name);
+    if (!field || field->type != PROTOBUF_C_TYPE_UINT32) return NULL;
+    return (uint32_t *)((char *)message + field->offset);
+}
+
 bool message_has(const ProtobufCMessage *message, const char *name) {
     const ProtobufCFieldDescriptor *field =
         protobuf_c_message_descriptor_get_field_by_name(message->descriptor, name);

@@ -81,6 +81,12 @@ typedef struct {
     /* Adds what only this seat may know. It may be NULL. */
     void (*report_for_seat)(const match_t *match, unsigned seat, Hap__V1__GetReportResponse *reply,
                             arena_t *arena);
+    /* Adds to an item of ListRounds what a viewer may know. `seat` may be NOBODY. It may be NULL.
+     */
+    void (*played_round)(const match_t *match, unsigned seat, Hap__V1__PlayedRound *round,
+                         arena_t *arena);
+    /* The same for what every viewer gets instead once the match is over. It may be NULL. */
+    void (*revealed_round)(const match_t *match, Hap__V1__PlayedRound *round, arena_t *arena);
     /* Appends every submission and secret, one on each line. */
     void (*reveal)(const match_t *match, arena_t *arena, buffer_t *out);
     void (*history)(const match_t *match, Hap__V1__GetHistoryResponse *reply, arena_t *arena);
@@ -162,8 +168,8 @@ typedef struct game {
     void (*interrupted)(match_t *match, int64_t lost_ms, effects_t *effects);
     /* A substitute has given a seat a new name. It may be NULL. */
     void (*renamed)(match_t *match, unsigned seat);
-    /* Apart from the seed, it must read nothing that the view does not show. The move may point
-     * into the view. */
+    /* Apart from the seed, nothing that the view does not show may decide which move it makes. The
+     * move may point into the view. */
     bot_move_t (*bot_move)(const match_t *match, const bot_situation_t *situation, arena_t *arena);
 
     /* --- Views. These run in every phase, `open` and the end included. */

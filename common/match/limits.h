@@ -52,4 +52,5 @@ enum {
     REMATCHES_MAX = 20,
 
     EVENTS_PAGE_SIZE = 200,
+    ROUNDS_PAGE_SIZE = 25,
 };

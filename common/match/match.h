@@ -219,6 +219,12 @@ static inline bool match_is_in_play(const match_t *match) {
     return match_exists(match) && match->phase != &PHASE_OPEN && !match_is_over(match);
 }
 
+/* The number that a view shows as `step`, and by which a command names the moment it is meant for.
+ * Everybody sees it, so nothing secret may raise it. */
+static inline uint32_t match_step(const match_t *match) {
+    return match->phases_opened;
+}
+
 /* Whether it is played under the first release's rules, which stored matches keep. */
 static inline bool match_is_version_1(const match_t *match) {
     return match->settings.rules_version == 1;

@@ -2,6 +2,8 @@
 
 #include "common/base/message.h"
 #include "common/match/access.h"
+#include "common/match/commands/admit.h"
+#include "common/match/commands/dispatch.h"
 #include "common/match/commands/naming.h"
 #include "common/match/people.h"
 #include "common/match/view.h"
@@ -46,10 +48,39 @@ static status_t enter_match(const read_t *read, problem_t *problem) {
     return STATUS_OK;
 }
 
+status_t read_try_command(const read_t *read, const ProtobufCMessage *request, command_t *command,
+                          problem_t *problem) {
+    match_call_t call = *read->call;
+    call.request = request;
+    *command = (command_t){.arena = read->arena};
+    TRY(match_admit(read->match, &call, &command->entry, problem));
+    return match_check(read->match, command, problem);
+}
+
+static status_t preview_link(const read_t *read, problem_t *problem) {
+    Hap__V1__PreviewLinkResponse *reply = read->reply;
+    const Hap__Internal__V1__Caller *caller = read->call->caller;
+    bool is_claim = caller->role == HAP__V1__ROLE__ROLE_CLAIM;
+    unsigned seat = is_claim ? NOBODY : access_user_seat(read->match, caller->user_id);
+    reply->seated = seat != NOBODY;
+    if (!reply->seated) {
+        Hap__V1__ClaimSeatRequest claim = HAP__V1__CLAIM_SEAT_REQUEST__INIT;
+        Hap__V1__JoinMatchRequest join = HAP__V1__JOIN_MATCH_REQUEST__INIT;
+        join.invitation = ((const Hap__V1__PreviewLinkRequest *)read->request)->invitation;
+        command_t command;
+        TRY(read_try_command(read, is_claim ? &claim.base : &join.base, &command, problem));
+        seat = command.seat;
+    }
+    if (seat != NOBODY) reply->seat = read->match->seats[seat].name;
+    reply->match = view_summary(read->match, read->arena);
+    return STATUS_OK;
+}
+
 static const reader_t readers[] = {
     {&hap__v1__get_view_request__descriptor, get_view},
     {&hap__v1__get_links_request__descriptor, get_links},
     {&hap__v1__enter_match_request__descriptor, enter_match},
+    {&hap__v1__preview_link_request__descriptor, preview_link},
     {0},
 };
 

@@ -7,6 +7,12 @@
 MUST_CHECK status_t read_begin(const match_t *match, const match_call_t *call, read_t *read,
                                problem_t *problem);
 
-/* Checks the caller, and answers GetView, GetLinks, EnterMatch or one of the game's own reads. */
+/* For a preview: admits and checks a command as if the read's caller had sent it, and so refuses it
+ * in the same words. Nothing is applied. */
+MUST_CHECK status_t read_try_command(const read_t *read, const ProtobufCMessage *request,
+                                     command_t *command, problem_t *problem);
+
+/* Checks the caller, and answers GetView, GetLinks, EnterMatch, PreviewLink or one of the game's
+ * own reads. */
 MUST_CHECK status_t match_read(const match_t *match, const match_call_t *call,
                                ProtobufCMessage **reply, problem_t *problem);

@@ -53,6 +53,7 @@ Hap__V1__View *view_public(const match_t *match, arena_t *arena) {
     view->game = (char *)match->game->name;
     view->phase = (char *)match->phase->name;
     view->round = match->round;
+    view->step = match_step(match);
     view->paused = match->paused_ms != 0;
     for (unsigned seat = 0; seat < match->seat_count; seat++)
         ARENA_PUSH(arena, view, seats, seat_message(match, seat, arena));
@@ -61,6 +62,26 @@ Hap__V1__View *view_public(const match_t *match, arena_t *arena) {
     view->rematch_id = (char *)match->rematch_id;
     match->game->public_view(match, view, arena);
     return view;
+}
+
+Hap__V1__MatchSummary *view_summary(const match_t *match, arena_t *arena) {
+    Hap__V1__MatchSummary *summary = MESSAGE_NEW(arena, hap__v1__match_summary);
+    summary->match_id = (char *)match->id;
+    summary->game = (char *)match->game->name;
+    summary->pace = match_pace(match);
+    summary->title = text_or_empty(match->settings.title);
+    summary->phase = (char *)match->phase->name;
+    summary->round = match->round;
+    summary->deadline = timestamp_new(arena, clock_deadline_ms(match, NOBODY));
+    summary->free_seats = seats_free(match);
+    summary->created = timestamp_new(arena, match->created_ms);
+    summary->rated = match->unrated == RATED;
+    summary->unrated_reason = rating_reason_name(match->unrated);
+    summary->paused = match->paused_ms != 0;
+    for (unsigned seat = 0; seat < match->seat_count; seat++)
+        if (match->seats[seat].name[0])
+            ARENA_PUSH(arena, summary, players, match->seats[seat].name);
+    return summary;
 }
 
 void view_add_duty(Hap__V1__View *view, arena_t *arena, const char *kind, phrase_key_t key,

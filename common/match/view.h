@@ -2,6 +2,7 @@
 #pragma once
 
 #include "common/match/match.h"
+#include "hap/v1/directory.pb-c.h"
 
 /* The two halves of a view. No field is set in both, so their wire forms may be joined. The
  * viewer's half holds the settings if `keys` is not NULL. */
@@ -12,6 +13,9 @@ Hap__V1__View *view_private(const match_t *match, const viewer_t *viewer, const 
 /* Both halves, with the settings. `keys` may be NULL, which leaves out the server's key. */
 Hap__V1__View *view_whole(const match_t *match, const viewer_t *viewer, const keys_t *keys,
                           arena_t *arena);
+
+/* What a listing or a link shows of the match. */
+Hap__V1__MatchSummary *view_summary(const match_t *match, arena_t *arena);
 
 /* What a seat should do before the deadline, which is that seat's secret. Saying ready is last. */
 Hap__V1__Duty **view_duties(const match_t *match, unsigned seat, arena_t *arena, size_t *count);

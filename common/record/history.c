@@ -12,11 +12,15 @@ typedef struct {
     buffer_t ends; /* Of size_t. */
 } shelf_t;
 
+/* The order of a close's items on the shelf `rounds`. */
+enum { ROUND_FOR_ONLOOKERS, ROUND_REVEALED, ROUND_FOR_FIRST_SEAT };
+
 /* A phase that closed with a report. */
 typedef struct {
     const phase_t *phase;
     uint32_t round;
     size_t report; /* On the shelf `reports`. What only one seat may know follows, seat by seat. */
+    size_t played; /* On the shelf `rounds`. */
 } close_t;
 
 struct history {
@@ -27,6 +31,7 @@ struct history {
     shelf_t replies; /* By entry. */
     buffer_t closes; /* Of close_t. */
     shelf_t reports;
+    shelf_t rounds;
     shelf_t secrets; /* By close. */
     export_t export;
 };
@@ -73,6 +78,7 @@ void history_destroy(history_t **history) {
     shelf_fini(&self->replies);
     buffer_fini(&self->closes);
     shelf_fini(&self->reports);
+    shelf_fini(&self->rounds);
     shelf_fini(&self->secrets);
     export_fini(&self->export);
     free(self);
@@ -87,8 +93,8 @@ size_t history_size(const history_t *history) {
     return sizeof *history + match_size(history->replay.match) +
            arena_size(&history->replay.scratch) + event_log_size(&history->events) +
            shelf_size(&history->replies) + history->closes.capacity +
-           shelf_size(&history->reports) + shelf_size(&history->secrets) +
-           export_size(&history->export);
+           shelf_size(&history->reports) + shelf_size(&history->rounds) +
+           shelf_size(&history->secrets) + export_size(&history->export);
 }
 
 static void add_report(history_t *history, uint32_t round, arena_t *arena) {
@@ -109,12 +115,40 @@ static void add_report(history_t *history, uint32_t round, arena_t *arena) {
     }
 }
 
+static void shelve_round(history_t *history, Hap__V1__PlayedRound round, unsigned seat,
+                         arena_t *arena) {
+    const match_t *match = history->replay.match;
+    const game_record_t *record = match->game->record;
+    if (record->played_round) record->played_round(match, seat, &round, arena);
+    shelf_add(&history->rounds, &round.base);
+}
+
+/* Each viewer gets a copy of their own, since their secret lines lie among the public ones. */
+static void add_round(history_t *history, const close_t *close, arena_t *arena) {
+    const match_t *match = history->replay.match;
+    Hap__V1__PlayedRound heading = HAP__V1__PLAYED_ROUND__INIT;
+    heading.phase = (char *)close->phase->name;
+    heading.round = close->round;
+    for (unsigned seat = 0; seat < match->seat_count; seat++)
+        ARENA_PUSH(arena, &heading, players, match->seats[seat].name);
+
+    shelve_round(history, heading, NOBODY, arena);
+    Hap__V1__PlayedRound revealed = heading;
+    const game_record_t *record = match->game->record;
+    if (record->revealed_round) record->revealed_round(match, &revealed, arena);
+    shelf_add(&history->rounds, &revealed.base);
+    for (unsigned seat = 0; seat < match->seat_count; seat++)
+        shelve_round(history, heading, seat, arena);
+}
+
 static void add_close(history_t *history) {
     replay_t *replay = &history->replay;
     const effects_t *effects = &replay->effects;
-    close_t close = {effects->closed, effects->closed_round, shelf_count(&history->reports)};
+    close_t close = {effects->closed, effects->closed_round, shelf_count(&history->reports),
+                     shelf_count(&history->rounds)};
     buffer_append(&history->closes, &close, sizeof close);
     if (history->parts & HISTORY_REPORTS) add_report(history, close.round, &replay->scratch);
+    if (history->parts & HISTORY_ROUNDS) add_round(history, &close, &replay->scratch);
     if (history->parts & HISTORY_SECRETS) {
         Hap__V1__GetHistoryResponse secrets = HAP__V1__GET_HISTORY_RESPONSE__INIT;
         replay->match->game->record->history(replay->match, &secrets, &replay->scratch);
@@ -150,10 +184,21 @@ static const close_t *close_at(const history_t *history, size_t index) {
     return (const close_t *)history->closes.data + index;
 }
 
+size_t history_round_count(const history_t *history) {
+    return history->closes.size / sizeof(close_t);
+}
+
+bytes_t history_round(const history_t *history, size_t index, unsigned seat) {
+    const match_t *match = history->replay.match;
+    size_t item = seat == NOBODY ? ROUND_FOR_ONLOOKERS : ROUND_FOR_FIRST_SEAT + seat;
+    if (match_is_over(match) && match->game->record->revealed_round) item = ROUND_REVEALED;
+    return shelf_get(&history->rounds, close_at(history, index)->played + item);
+}
+
 static status_t find_close(const history_t *history, const phase_t *phase, uint32_t round,
                            size_t *index, problem_t *problem) {
     uint32_t last = 0;
-    for (*index = 0; *index < history->closes.size / sizeof(close_t); ++*index) {
+    for (*index = 0; *index < history_round_count(history); ++*index) {
         const close_t *close = close_at(history, *index);
         if (close->phase == phase && close->round == round) return STATUS_OK;
         if (close->phase == history->replay.match->game->record->round_phase) last = close->round;

@@ -13,6 +13,7 @@ enum {
     HISTORY_REPORTS = 1 << 2,
     HISTORY_SECRETS = 1 << 3, /* What GetHistory shows of each round. */
     HISTORY_EXPORT = 1 << 4,
+    HISTORY_ROUNDS = 1 << 5, /* What ListRounds shows to each viewer. */
 };
 
 typedef struct history history_t;
@@ -42,6 +43,11 @@ MUST_CHECK status_t history_report(const history_t *history, const phase_t *phas
                                    unsigned seat, buffer_t *out, problem_t *problem);
 MUST_CHECK status_t history_secrets(const history_t *history, const phase_t *phase, uint32_t round,
                                     buffer_t *out, problem_t *problem);
+
+/* How many phases have closed with a report, and the PlayedRound of each as a viewer may see it
+ * now. `seat` may be NOBODY. */
+size_t history_round_count(const history_t *history);
+bytes_t history_round(const history_t *history, size_t index, unsigned seat);
 
 /* Empty until the match is over. */
 bytes_t history_export(const history_t *history);

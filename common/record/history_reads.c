@@ -4,6 +4,7 @@
 
 #include "common/base/memory.h"
 #include "common/base/message.h"
+#include "common/base/wire.h"
 #include "common/match/access.h"
 #include "common/match/events.h"
 #include "common/match/limits.h"
@@ -40,6 +41,26 @@ static status_t list_events(const read_t *read, const history_t *history, buffer
     uint32_t after = ((const Hap__V1__ListEventsRequest *)read->request)->after;
     if (events_after(read)) append_events(read, history, after, EVENTS_PAGE_SIZE, out);
     ((Hap__V1__ListEventsResponse *)read->reply)->more = events_after(read) > EVENTS_PAGE_SIZE;
+    return STATUS_OK;
+}
+
+static status_t check_rounds(const read_t *read, unsigned *parts, problem_t *problem) {
+    (void)problem;
+    *parts = read->match->reported_phase ? HISTORY_ROUNDS : 0;
+    return STATUS_OK;
+}
+
+static status_t list_rounds(const read_t *read, const history_t *history, buffer_t *out,
+                            problem_t *problem) {
+    (void)problem;
+    enum { ROUNDS_FIELD = 1 };
+    size_t count = read->match->reported_phase ? history_round_count(history) : 0;
+    size_t after = ((const Hap__V1__ListRoundsRequest *)read->request)->after;
+    unsigned seat = access_viewer_seat(read->match, &read->viewer);
+    size_t index = after;
+    for (; index < count && index - after < ROUNDS_PAGE_SIZE; index++)
+        wire_append_bytes(out, ROUNDS_FIELD, history_round(history, index, seat));
+    ((Hap__V1__ListRoundsResponse *)read->reply)->more = index < count;
     return STATUS_OK;
 }
 
@@ -81,19 +102,35 @@ static status_t get_picture(const read_t *read, const history_t *history, buffer
     return STATUS_OK;
 }
 
-static uint32_t asked_round(const read_t *read) {
-    return ((const Hap__V1__GetReportRequest *)read->request)->round;
+/* The phase that a request's `phase` names, which must be one that closes with a report. */
+static status_t find_reported_phase(const read_t *read, const char *name, const phase_t **phase,
+                                    problem_t *problem) {
+    params_t *params = PARAMS(.field = "phase");
+    for (const phase_t *const *each = read->match->game->phases; *each; each++) {
+        *phase = *each;
+        if (!(*phase)->has_report) continue;
+        if (strcmp((*phase)->name, notation_word(name).text) == 0) return STATUS_OK;
+        ARENA_PUSH(read->arena, params, values, (char *)(*phase)->name);
+    }
+    problem_refuse(problem, STATUS_INVALID_ARGUMENT, KEY_HISTORY_NO_SUCH_PHASE, params);
+    return STATUS_INVALID_ARGUMENT;
+}
+
+static bool asks_for_latest(const read_t *read) {
+    const Hap__V1__GetReportRequest *request = read->request;
+    return !request->round && notation_is_blank(request->phase);
 }
 
 /* If a match got its result in the middle of a phase, the latest report is of that result. */
 static bool asks_for_early_end(const read_t *read) {
     const match_t *match = read->match;
-    return !asked_round(read) && (match->is_won_by_forfeit || result_is_aborted_by_player(match));
+    return asks_for_latest(read) &&
+           (match->is_won_by_forfeit || result_is_aborted_by_player(match));
 }
 
 static status_t check_report(const read_t *read, unsigned *parts, problem_t *problem) {
     *parts = asks_for_early_end(read) ? 0 : HISTORY_REPORTS;
-    if (asked_round(read) || asks_for_early_end(read) || read->match->reported_phase)
+    if (!asks_for_latest(read) || asks_for_early_end(read) || read->match->reported_phase)
         return STATUS_OK;
     return REFUSE(problem, STATUS_FAILED_PRECONDITION, KEY_REPORT_NONE_YET);
 }
@@ -110,10 +147,15 @@ static status_t get_report(const read_t *read, const history_t *history, buffer_
         buffer_fini(&text);
         return STATUS_OK;
     }
-    uint32_t asked = asked_round(read);
-    return history_report(history, asked ? match->game->record->round_phase : match->reported_phase,
-                          asked ? asked : match->reported_round,
-                          access_viewer_seat(match, &read->viewer), out, problem);
+    unsigned seat = access_viewer_seat(match, &read->viewer);
+    if (asks_for_latest(read))
+        return history_report(history, match->reported_phase, match->reported_round, seat, out,
+                              problem);
+    const Hap__V1__GetReportRequest *request = read->request;
+    const phase_t *phase = match->game->record->round_phase;
+    if (!notation_is_blank(request->phase))
+        TRY(find_reported_phase(read, request->phase, &phase, problem));
+    return history_report(history, phase, request->round, seat, out, problem);
 }
 
 static status_t check_secrets(const read_t *read, unsigned *parts, problem_t *problem) {
@@ -124,11 +166,15 @@ static status_t check_secrets(const read_t *read, unsigned *parts, problem_t *pr
 
 static status_t get_secrets(const read_t *read, const history_t *history, buffer_t *out,
                             problem_t *problem) {
-    const game_record_t *record = read->match->game->record;
-    uint32_t round = ((const Hap__V1__GetHistoryRequest *)read->request)->round;
-    ((Hap__V1__GetHistoryResponse *)read->reply)->rounds = read->match->reported_round;
-    return history_secrets(history, round ? record->round_phase : record->round_zero, round, out,
-                           problem);
+    const match_t *match = read->match;
+    const game_record_t *record = match->game->record;
+    const Hap__V1__GetHistoryRequest *request = read->request;
+    const phase_t *phase = request->round ? record->round_phase : record->round_zero;
+    if (!notation_is_blank(request->phase))
+        TRY(find_reported_phase(read, request->phase, &phase, problem));
+    if (match->reported_phase == record->round_phase)
+        ((Hap__V1__GetHistoryResponse *)read->reply)->rounds = match->reported_round;
+    return history_secrets(history, phase, request->round, out, problem);
 }
 
 static status_t check_export(const read_t *read, unsigned *parts, problem_t *problem) {
@@ -154,6 +200,7 @@ typedef struct {
 
 static const history_reader_t readers[] = {
     {&hap__v1__list_events_request__descriptor, check_events, list_events},
+    {&hap__v1__list_rounds_request__descriptor, check_rounds, list_rounds},
     {&hap__v1__get_report_request__descriptor, check_report, get_report},
     {&hap__v1__get_picture_request__descriptor, check_picture, get_picture},
     {&hap__v1__get_history_request__descriptor, check_secrets, get_secrets},

@@ -1,4 +1,5 @@
-/* The reads of a match's past: ListEvents, GetReport, GetPicture, GetHistory and Export. */
+/* The reads of a match's past: ListEvents, ListRounds, GetReport, GetPicture, GetHistory and
+ * Export. */
 #pragma once
 
 #include "common/record/history.h"

@@ -34,7 +34,8 @@ void methods_init(methods_t *methods) {
             .spec = spec,
             .match_id_field = field_number(request, "match_id"),
             .request_id_field = field_number(request, "request_id"),
-            .phase_field = field_number(request, "phase"),
+            /* A read names a phase of the past, which says nothing of who has the match now. */
+            .phase_field = spec->command ? field_number(request, "phase") : 0,
             .user_token_field = field_number(request, "user_token"),
         };
         hash_map_put(&methods->by_name, text_bytes(name), &methods->all[i]);

@@ -103,31 +103,11 @@ static void add_member(script_t *script, char first, char second, int64_t time, 
                 arena_printf(script->arena, "%c%c%012" PRIx64 "%s", first, second, time, id));
 }
 
-static Hap__V1__MatchSummary *summary_of(const match_t *match, arena_t *arena) {
-    Hap__V1__MatchSummary *summary = MESSAGE_NEW(arena, hap__v1__match_summary);
-    summary->match_id = (char *)match->id;
-    summary->game = (char *)match->game->name;
-    summary->pace = match_pace(match);
-    summary->title = text_or_empty(match->settings.title);
-    summary->phase = (char *)match->phase->name;
-    summary->round = match->round;
-    summary->deadline = timestamp_new(arena, clock_deadline_ms(match, NOBODY));
-    summary->free_seats = seats_free(match);
-    summary->created = timestamp_new(arena, match->created_ms);
-    summary->rated = match->unrated == RATED;
-    summary->unrated_reason = rating_reason_name(match->unrated);
-    summary->paused = match->paused_ms != 0;
-    for (unsigned seat = 0; seat < match->seat_count; seat++)
-        if (match->seats[seat].name[0])
-            ARENA_PUSH(arena, summary, players, match->seats[seat].name);
-    return summary;
-}
-
 static void put_public(indexing_t *indexing, const match_t *match, arena_t *arena) {
     bool is_deserted = !match_has_host(match) && seats_free(match) == match->seat_count;
     bool is_shown = !match_is_over(match) && !is_deserted;
     script_t script = put_begin(indexing, arena, &(log_user_t){0},
-                                is_shown ? &summary_of(match, arena)->base : NULL);
+                                is_shown ? &view_summary(match, arena)->base : NULL);
     if (is_shown) {
         char state = match->phase == &PHASE_OPEN ? INDEX_OPEN : INDEX_RUNNING;
         int64_t age = TIME_MAX - match->created_ms;
@@ -169,7 +149,7 @@ static void add_former(Hap__V1__MyMatch *line, const match_t *match, const forme
 /* NULL for a user who left before the match began. */
 static Hap__V1__MyMatch *line_of(const match_t *match, const char *user_id, arena_t *arena) {
     Hap__V1__MyMatch *line = MESSAGE_NEW(arena, hap__v1__my_match);
-    line->match = summary_of(match, arena);
+    line->match = view_summary(match, arena);
     line->host = strcmp(text_or_empty(match->settings.creator), user_id) == 0;
     unsigned seat = access_user_seat(match, user_id);
     if (seat == NOBODY) {

@@ -24,7 +24,7 @@ rpc_caller_t lobby_user_caller(const char *user_id) {
     return caller;
 }
 
-static void enter_match(rpc_call_t *call, void *lobby) {
+static void read_match(rpc_call_t *call, void *lobby) {
     worker_take_call(((lobby_t *)lobby)->worker, call);
 }
 
@@ -34,7 +34,8 @@ static const struct {
     rpc_handler_fn *handler;
 } HANDLERS[] = {
     {&hap__v1__lobby_service__descriptor, "CreateMatch", creation_handle},
-    {&hap__v1__lobby_service__descriptor, "EnterMatch", enter_match},
+    {&hap__v1__lobby_service__descriptor, "EnterMatch", read_match},
+    {&hap__v1__lobby_service__descriptor, "PreviewLink", read_match},
     {&hap__v1__lobby_service__descriptor, "JoinMatch", indexer_take_call},
     {&hap__v1__lobby_service__descriptor, "ClaimSeat", indexer_take_call},
     {&hap__v1__lobby_service__descriptor, "LeaveMatch", indexer_take_call},

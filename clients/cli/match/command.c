@@ -75,6 +75,9 @@ void *cli_command_set_method(command_run_t *run, const char *method) {
     if (!run->view) return run->request;
     uint32_t *round = message_field(run->request, "round");
     if (round) *round = run->view->round;
+    uint32_t *step = message_field(run->request, "step");
+    if (!step) return run->request; /* A read's `phase` names one of the past. */
+    *step = run->view->step;
     message_default_text(run->request, "phase", run->view->phase);
     return run->request;
 }

@@ -16,7 +16,7 @@ typedef struct {
     bool in_repl; /* The match's events will show what the command did, so it need not. */
     words_t words;
     const char *method;
-    void *request; /* Its phase and round are filled in from the view. */
+    void *request; /* Its phase, round and step are filled in from the view. */
     void *reply;
     const char *path; /* Where `print` should save the reply, if anywhere. */
 } command_run_t;

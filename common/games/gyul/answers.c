@@ -3,6 +3,7 @@
 #include "common/base/memory.h"
 #include "common/base/message.h"
 #include "common/games/gyul/state.h"
+#include "common/match/bots.h"
 #include "common/match/events.h"
 #include "common/match/phase.h"
 
@@ -10,6 +11,8 @@ enum {
     SHEET_ANSWERS_MAX = 200,
     WAIT_ERROR_MS = 50, /* How far out the estimate of a call's wait may be. */
 };
+
+/* SubmitAnswer */
 
 /* Y7. A replayed round has the number of the void one. An answer that was on its way before the
  * new board was shown is meant for the old one. */
@@ -90,7 +93,29 @@ static void apply_answer(match_t *match, const command_t *command, effects_t *ef
             gyul_verdicts(sheet, first, held_back, effects->arena, &reply->n_verdicts);
 }
 
+/* HurryBots. The caller's correct GYUL has settled who gets the bonus, so the order in which the
+ * bots then answer changes nobody's points. */
+
+static status_t check_hurry(const match_t *match, command_t *command, problem_t *problem) {
+    const gyul_state_t *state = gyul_state(match);
+    TRY(phase_expect(match, &GYUL_PHASE_ROUND, command->entry->hurry_bots->round, problem));
+    /* Y9. Whether another person has finished is a secret, so it must make no difference here. */
+    for (unsigned seat = 0; seat < match->seat_count; seat++)
+        if (seat != command->seat && gyul_plays(state, seat) && !match->seats[seat].is_bot)
+            return REFUSE(problem, STATUS_FAILED_PRECONDITION, KEY_GYUL_CALL_HURRY_WITH_PEOPLE);
+    if (gyul_is_done(state, command->seat)) return STATUS_OK;
+    return REFUSE(problem, STATUS_FAILED_PRECONDITION, KEY_GYUL_CALL_HURRY_TOO_SOON);
+}
+
+static void apply_hurry(match_t *match, const command_t *command, effects_t *effects) {
+    (void)command;
+    ((gyul_state_t *)match->state)->bots_hurry = true;
+    for (unsigned seat = 0; seat < match->seat_count; seat++) bots_wake(match, seat);
+    effects->keeps_duties = true;
+}
+
 const handler_t gyul_answer_handlers[] = {
     {COMMAND(SUBMIT_ANSWER), COMMAND_MOVE, check_answer, apply_answer, admit_answer},
+    {COMMAND(HURRY_BOTS), COMMAND_MOVE, check_hurry, apply_hurry},
     {0},
 };

@@ -17,7 +17,10 @@ static uint32_t rules_version(void) {
 static bot_move_t bot_move(const match_t *match, const bot_situation_t *situation, arena_t *arena) {
     random_t random;
     bot_random(&gyul_state(match)->seed, situation, &random);
-    return gyul_bot_act(arena, situation, &random);
+    /* Every answer that a bot has planned is due by the deadline. */
+    bot_situation_t timed = *situation;
+    if (gyul_state(match)->bots_hurry) timed.now_ms = match->deadline_ms;
+    return gyul_bot_act(arena, &timed, &random);
 }
 
 const game_t gyul_game = {

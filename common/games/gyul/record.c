@@ -20,6 +20,11 @@ static void report(const match_t *match, const char *heading, arena_t *arena, bu
     standings_text(result->points, result->n_points, out);
 }
 
+static void played_round(const match_t *match, unsigned seat, Hap__V1__PlayedRound *round,
+                         arena_t *arena) {
+    round->result = gyul_last_round(match, seat, arena);
+}
+
 static void reveal(const match_t *match, arena_t *arena, buffer_t *out) {
     (void)arena;
     const gyul_round_t *round = &gyul_state(match)->last;
@@ -102,6 +107,7 @@ const game_record_t gyul_record = {
     .round_phase = &GYUL_PHASE_ROUND,
     .round_zero = &GYUL_PHASE_ROUND,
     .report = report,
+    .played_round = played_round,
     .reveal = reveal,
     .history = history,
     .scenario = scenario,

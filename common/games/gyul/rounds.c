@@ -36,7 +36,7 @@ static void open_round(match_t *match, effects_t *effects) {
     else
         gyul_board_draw(&state->present.board, &state->seed, match->round, state->voids);
     state->present.number = match->round;
-    state->bonus_taken = false;
+    state->bonus_taken = state->bots_hurry = false;
     phase_open(match, effects, &GYUL_PHASE_ROUND, match->round);
 }
 

@@ -47,6 +47,7 @@ typedef struct {
     gyul_round_t present; /* In a break only `players` means anything. */
     gyul_round_t last;    /* Without players before the first round is over. */
     bool bonus_taken;
+    bool bots_hurry; /* In this round they no longer pause between answers. */
     uint8_t winner;  /* At the end; NOBODY if everybody has forfeited. */
     uint32_t voids;  /* How often the present round has been void. */
     int32_t *totals; /* By seat, of the scored rounds. A tiebreaker adds nothing. */

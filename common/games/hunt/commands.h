@@ -1,8 +1,12 @@
-/* Hap Hunt's own commands and reads, in one table for each file. */
+/* Hap Hunt's own commands, in one table for each file, and their previews. */
 #pragma once
 
 #include "common/match/match.h"
 
-extern const handler_t hunt_order_handlers[]; /* orders.c */
-extern const reader_t hunt_readers[];         /* orders.c */
-extern const handler_t hunt_trade_handlers[]; /* trades.c */
+/* orders.c */
+extern const handler_t hunt_order_handlers[];
+MUST_CHECK status_t hunt_preview_order(const read_t *read, problem_t *problem);
+
+/* trades.c */
+extern const handler_t hunt_trade_handlers[];
+MUST_CHECK status_t hunt_preview_trade(const read_t *read, problem_t *problem);

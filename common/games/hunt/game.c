@@ -29,6 +29,13 @@ static bot_move_t bot_move(const match_t *match, const bot_situation_t *situatio
     return move;
 }
 
+static const reader_t readers[] = {
+    {&hap__v1__preview_order_request__descriptor, hunt_preview_order,
+     KEY_HUNT_CALL_ONLY_HUNT_HAS_ORDERS},
+    {&hap__v1__preview_trade_request__descriptor, hunt_preview_trade},
+    {0},
+};
+
 const game_t hunt_game = {
     .name = "hap-hunt",
     .code = 'h',
@@ -45,7 +52,7 @@ const game_t hunt_game = {
                                        &HUNT_PHASE_PLACEMENT, &HUNT_PHASE_ROUND, NULL},
     .settings = hunt_own_settings,
     .commands = (const handler_t *const[]){hunt_order_handlers, hunt_trade_handlers, NULL},
-    .reads = hunt_readers,
+    .reads = readers,
 
     .admit_settings = hunt_admit_settings,
     .check_settings = hunt_check_settings,

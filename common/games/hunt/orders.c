@@ -222,7 +222,7 @@ const handler_t hunt_order_handlers[] = {
 
 /* PreviewOrder */
 
-static status_t preview_order(const read_t *read, problem_t *problem) {
+status_t hunt_preview_order(const read_t *read, problem_t *problem) {
     const Hap__V1__PreviewOrderRequest *request = read->request;
     const hunt_t *game = &hunt_state(read->match)->game;
     unsigned seat = access_viewer_seat(read->match, &read->viewer);
@@ -241,9 +241,3 @@ static status_t preview_order(const read_t *read, problem_t *problem) {
         reply, offers_order_warnings(read->match, seat, order.parts ? &order : NULL, read->arena));
     return STATUS_OK;
 }
-
-const reader_t hunt_readers[] = {
-    {&hap__v1__preview_order_request__descriptor, preview_order,
-     KEY_HUNT_CALL_ONLY_HUNT_HAS_ORDERS},
-    {0},
-};

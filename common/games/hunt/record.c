@@ -8,6 +8,9 @@
 #include "common/games/hunt/picture.h"
 #include "common/games/hunt/score_call.h"
 
+/* The number of the field `log` of PlayedRound. */
+enum { PLAYED_ROUND_LOG = 4 };
+
 static const hunt_history_t *history_of(const match_t *match) {
     return hunt_state(match)->history;
 }
@@ -55,6 +58,17 @@ static void report(const match_t *match, const char *heading, arena_t *arena, bu
 static void report_for_seat(const match_t *match, unsigned seat, Hap__V1__GetReportResponse *reply,
                             arena_t *arena) {
     reply->yours = update_lines_read(&hunt_state(match)->lines, 1U << seat, arena, &reply->n_yours);
+}
+
+static void played_round(const match_t *match, unsigned seat, Hap__V1__PlayedRound *round,
+                         arena_t *arena) {
+    unsigned whose = LINES_PUBLIC | (seat == NOBODY ? 0 : 1U << seat);
+    update_lines_attach(&hunt_state(match)->lines, whose, &round->base, PLAYED_ROUND_LOG, arena);
+}
+
+static void revealed_round(const match_t *match, Hap__V1__PlayedRound *round, arena_t *arena) {
+    update_lines_attach(&hunt_state(match)->lines, LINES_ALL, &round->base, PLAYED_ROUND_LOG,
+                        arena);
 }
 
 /* Appends each field that is set, as its name and its value. */
@@ -190,6 +204,8 @@ const game_record_t hunt_record = {
     .round_zero = &HUNT_PHASE_PLACEMENT,
     .report = report,
     .report_for_seat = report_for_seat,
+    .played_round = played_round,
+    .revealed_round = revealed_round,
     .reveal = reveal,
     .history = history,
     .scenario = scenario,

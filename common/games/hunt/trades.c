@@ -6,6 +6,7 @@
 #include "common/match/bots.h"
 #include "common/match/events.h"
 #include "common/match/phase.h"
+#include "common/match/reads.h"
 #include "common/match/seats.h"
 #include "common/match/talk.h"
 
@@ -222,8 +223,6 @@ static void apply_show(match_t *match, const command_t *command, effects_t *effe
         event->cards = params->cards;
         event->n_cards = params->n_cards;
     }
-    Hap__V1__ShowCardsResponse *reply = effects->reply;
-    if (reply) reply->seq = match->seats[command->seat].seq;
 }
 
 const handler_t hunt_trade_handlers[] = {
@@ -234,3 +233,22 @@ const handler_t hunt_trade_handlers[] = {
     {COMMAND(SHOW_CARDS), 0, check_show, apply_show},
     {0},
 };
+
+/* PreviewTrade */
+
+status_t hunt_preview_trade(const read_t *read, problem_t *problem) {
+    const Hap__V1__PreviewTradeRequest *request = read->request;
+    Hap__V1__OfferTradeRequest offer = HAP__V1__OFFER_TRADE_REQUEST__INIT;
+    offer.round = request->round;
+    offer.to = request->to;
+    offer.give = request->give;
+    offer.take = request->take;
+    command_t command;
+    TRY(read_try_command(read, &offer.base, &command, problem));
+
+    Hap__V1__PreviewTradeResponse *reply = read->reply;
+    SET_WARNINGS(reply,
+                 hunt_trade_warnings(&hunt_state(read->match)->game, command.checked, command.seat,
+                                     hunt_standing_order(read->match, command.seat), read->arena));
+    return STATUS_OK;
+}

@@ -7,6 +7,7 @@
 #include "common/match/commands/quota.h"
 #include "common/match/controls.h"
 #include "common/match/limits.h"
+#include "common/match/phase.h"
 
 /* A shallow copy, without the fields that served only to get the request here. */
 static void *without_credentials(const ProtobufCMessage *request, const method_spec_t *spec,
@@ -19,6 +20,18 @@ static void *without_credentials(const ProtobufCMessage *request, const method_s
         if (field->id < 64 && (spec->unstored_fields >> field->id & 1))
             *(const char **)((char *)copy + field->offset) = protobuf_c_empty_string;
     return copy;
+}
+
+/* Checks the step that a request may name, and takes it out, since the log need not keep it. A
+ * match that is over has a plainer refusal of its own. */
+static status_t take_step(const match_t *match, ProtobufCMessage *request, problem_t *problem) {
+    uint32_t *step = message_number(request, "step");
+    if (!step) return STATUS_OK;
+    if (*step && *step != match_step(match) && !match_is_over(match))
+        return REFUSE(problem, STATUS_FAILED_PRECONDITION, KEY_CALL_OLD_STEP,
+                      .phase = PHASE_LABEL(match->phase, match->round));
+    *step = 0;
+    return STATUS_OK;
 }
 
 static status_t check_size(const ProtobufCMessage *request, size_t size_max, problem_t *problem) {
@@ -64,6 +77,7 @@ status_t match_admit(const match_t *match, const match_call_t *call, entry_t **e
     if (!is_creation && (spec->holds & 1U << HAP__V1__HOLDS__HOLDS_PLAYER_NAME))
         TRY(naming_resolve(match, &named, call->arena, problem));
     void *request = without_credentials(named, spec, call->arena);
+    TRY(take_step(match, request, problem));
     TRY(check_size(request, is_creation ? CREATE_BYTES_MAX : COMMAND_BYTES_MAX, problem));
     made->command_case = spec->command;
     if (is_creation) {

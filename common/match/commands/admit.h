@@ -4,8 +4,8 @@
 
 #include "common/match/match.h"
 
-/* Checks the caller's role, token and quota, and makes the entry for a command, with what was
- * decided. The entry holds no credential, and the request is left as it was. Look for a resend
+/* Checks the caller's role, token, step and quota, and makes the entry for a command, with what
+ * was decided. The entry holds no credential, and the request is left as it was. Look for a resend
  * first, since the command may have revoked the caller's own token. */
 MUST_CHECK status_t match_admit(const match_t *match, const match_call_t *call, entry_t **entry,
                                 problem_t *problem);

@@ -105,6 +105,13 @@ static bool marks_outbox(const match_t *match, const command_t *command, const e
     return match->has_users && !effects->keeps_duties;
 }
 
+/* Gives a reply the number of its caller's last event. A command that changes its caller's view
+ * also gives them an event, so any view that has come that far includes the command. */
+static void number_reply(const match_t *match, const command_t *command, ProtobufCMessage *reply) {
+    uint32_t *seq = message_number(reply, "seq");
+    if (seq) *seq = command->seat == NOBODY ? match->onlooker_seq : match->seats[command->seat].seq;
+}
+
 void match_apply(match_t *match, const command_t *command, effects_t *effects) {
     assert(!command->subcall.request);
     const entry_t *entry = command->entry;
@@ -123,6 +130,7 @@ void match_apply(match_t *match, const command_t *command, effects_t *effects) {
     if (command->is_games_own && entry->role == HAP__V1__ROLE__ROLE_SEAT) match->has_acted = true;
     if (flags & COMMAND_CONTROL) controls_apply(match, command, effects);
     command->handler->apply(match, command, effects);
+    if (effects->reply) number_reply(match, command, effects->reply);
     /* Moves and talk are most of a log, and cannot change whether the match is rated. */
     bool is_talk = command->spec->cost == HAP__V1__COST__COST_TALK;
     if (match->phases_opened != phases_before || !(is_talk || (flags & COMMAND_PLAY)))

@@ -13,6 +13,8 @@ static status_t print_answer_reply(command_run_t *run) {
 static const cli_command_t commands[] = {
     {"answer", "TEXT", "Answer in Gyul! Hap!: `3 5 2` or `gyul`", "GyulService/SubmitAnswer", NULL,
      1, WORDS_ANY, 1, .text_field = "text", .is_move = true, .print = print_answer_reply},
+    {"hurry", "", "After your GYUL, have the bots finish at once", "GyulService/HurryBots",
+     "The bots have given their answers."},
     {0},
 };
 

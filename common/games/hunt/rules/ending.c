@@ -12,6 +12,10 @@ bool ending_tome_is_lost(const hunt_player_t *player) {
     return player->gave_tome;
 }
 
+bool ending_landing_loses_tome(const hunt_player_t *player, unsigned space) {
+    return player->tome && space && space != SPACE_SHRINE && !ending_tome_is_lost(player);
+}
+
 static bool fails_challenge(const hunt_player_t *player) {
     return ending_tome_is_lost(player) || (player->tome && !player->visits[SPACE_SHRINE]);
 }

@@ -6,6 +6,9 @@
 /* Whether nothing can save the player's challenge any more. */
 bool ending_tome_is_lost(const hunt_player_t *player);
 
+/* Whether landing on this special space, or 0 for none, would be what loses it. */
+bool ending_landing_loses_tome(const hunt_player_t *player, unsigned space);
+
 /* Pays the end's points, gives the awards and finishes the game. */
 void ending_run(hunt_t *game, const logger_t *logger);
 

@@ -6,6 +6,7 @@
 #include "common/base/message.h"
 #include "common/games/haps/haps.h"
 #include "common/games/hunt/powers/dispatch.h"
+#include "common/games/hunt/rules/ending.h"
 #include "common/games/hunt/rules/moves.h"
 #include "common/games/hunt/rules/spaces.h"
 
@@ -13,6 +14,7 @@ typedef struct {
     Hap__V1__Forecast *message;
     phrases_t notes;
     tenths_t tenths;
+    bool loses_points, loses_cards, fails_tome;
 } forecast_t;
 
 static void note_points(void *context, const plan_t *plan, points_t points) {
@@ -20,6 +22,7 @@ static void note_points(void *context, const plan_t *plan, points_t points) {
     forecast_t *forecast = context;
     if (!points.tenths) return;
     forecast->tenths += points.tenths;
+    forecast->loses_points |= points.tenths < 0;
     PHRASES_ADD(&forecast->notes, points.note, .points = tenths_as_points(abs(points.tenths)),
                 .power = points.power, .space = points.space);
 }
@@ -53,6 +56,7 @@ static void forecast_move(forecast_t *forecast, plan_t *plan) {
 static void forecast_landing(forecast_t *forecast, plan_t *plan) {
     if (!plan_lands(plan)) return;
     unsigned space = forecast->message->space = plan_space(plan);
+    forecast->fails_tome = ending_landing_loses_tome(plan->player, space);
     if (space)
         PHRASES_ADD(&forecast->notes, KEY_HUNT_FORECAST_SPACE, .space = space,
                     .cause = PHRASE(space_text_key(space)));
@@ -82,7 +86,9 @@ static void forecast_haps(forecast_t *forecast, const plan_t *plan) {
     note_points(forecast, plan, (points_t){tenths, .note = note, .power = plan->hap.power});
     unsigned left = hand_size(&hand) - message->haps * (plan->traits[TRAIT_KEEPS_CARD] ? 2 : 3);
     if (plan->valid & ORDER_SHUFFLE) left += hand_size(&plan->order->shuffle);
-    if (plan_space(plan) == SPACE_MARKET) note_points(forecast, plan, spaces_market_points(left));
+    if (plan_space(plan) != SPACE_MARKET) return;
+    note_points(forecast, plan, spaces_market_points(left));
+    forecast->loses_cards = left > 0;
 }
 
 static void forecast_choices(forecast_t *forecast, const plan_t *plan) {
@@ -98,6 +104,12 @@ static void forecast_choices(forecast_t *forecast, const plan_t *plan) {
         PHRASES_ADD(&forecast->notes, KEY_HUNT_FORECAST_TAKE_POWER,
                     .power = power_name(order->take_power),
                     .count = powers_count(plan->player->powers) + 1, .space = SPACE_POWER);
+}
+
+static void list_costs(const forecast_t *forecast, arena_t *arena) {
+    if (forecast->loses_points) ARENA_PUSH(arena, forecast->message, costs, "points");
+    if (forecast->loses_cards) ARENA_PUSH(arena, forecast->message, costs, "cards");
+    if (forecast->fails_tome) ARENA_PUSH(arena, forecast->message, costs, "tome");
 }
 
 Hap__V1__Forecast *hunt_forecast(const hunt_t *game, unsigned seat, const hunt_order_t *order,
@@ -117,6 +129,7 @@ Hap__V1__Forecast *hunt_forecast(const hunt_t *game, unsigned seat, const hunt_o
     forecast_choices(&forecast, &plan);
     powers_count_points(&plan, note_points, &forecast);
     powers_note_chances(&plan, &forecast.notes);
+    list_costs(&forecast, arena);
     forecast.message->points = tenths_as_points(forecast.tenths);
     forecast.message->n_notes = forecast.message->n_note_phrases = forecast.notes.count;
     forecast.message->notes = forecast.notes.texts;

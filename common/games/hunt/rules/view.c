@@ -46,11 +46,9 @@ static void warn_of_order(const plan_t *plan, hunt_control_t control, phrases_t 
     } else if (control == CONTROL_DISTANCE && (order->parts & ORDER_STAY)) {
         PHRASES_ADD(warnings, KEY_HUNT_WARNING_CANNOT_STAY);
     } else if (control == CONTROL_FULL && plan->player->tome &&
-               !ending_tome_is_lost(plan->player) &&
-               moves_check_order(plan, &move, NULL) == STATUS_OK && move.to != plan->origin) {
-        unsigned space = plan->game->space_at[move.to];
-        if (space && space != SPACE_SHRINE)
-            PHRASES_ADD(warnings, KEY_HUNT_WARNING_ORDER_FAILS_TOME, .space = SPACE_SHRINE);
+               moves_check_order(plan, &move, NULL) == STATUS_OK && move.to != plan->origin &&
+               ending_landing_loses_tome(plan->player, plan->game->space_at[move.to])) {
+        PHRASES_ADD(warnings, KEY_HUNT_WARNING_ORDER_FAILS_TOME, .space = SPACE_SHRINE);
     }
 }
 
@@ -109,6 +107,7 @@ Hap__V1__Player *hunt_view(const hunt_t *game, unsigned seat, const hunt_order_t
         powers_list_choices(&plan, &choices);
         spaces_list_choices(&plan, &choices);
         view->order = hunt_order_message(game, order, arena);
+        view->cannot_collect = plan.traits[TRAIT_COLLECTS_NOTHING] != NULL;
         hand_t hand = hunt_arriving(plan.player);
         hand_add(&hand, &plan.player->hand);
         view->completing_cards =
