@@ -1,13 +1,11 @@
 /** The seats, the settings, the rules, and what a player may do about their own seat. */
 import { isOver, type Seat, type Settings } from "@hap-hall/client";
-import { useState } from "preact/hooks";
-import { useLoad } from "../app/hooks";
 import { leaveSeat, linkTo, secretOf } from "../app/router";
 import type { Game } from "../games/game";
-import { Action, Copyable, DialogButton, Problem } from "../ui/controls";
-import { TextField } from "../ui/fields";
+import { Action, Copyable, DialogButton } from "../ui/controls";
 import { count } from "../ui/untranslated";
 import { Primer } from "../ui/primer";
+import { Report } from "./report";
 import { ExitTags, ratingText } from "./result";
 import { useMatch } from "./state";
 import { PlayerName } from "./status";
@@ -53,31 +51,6 @@ function factsOf(game: Game, settings: Settings) {
       `A bot takes a seat after ${count(replaceAfterMissed, "missed round")}.`,
     seedChosen && "The creator could know every draw.",
   ].filter(Boolean);
-}
-
-function Report() {
-  const { view, client } = useMatch();
-  const [round, setRound] = useState("");
-  const { value, problem } = useLoad(
-    () => client.match.getReport({ matchId: view.matchId, round: Number(round) }),
-    [round],
-  );
-  return (
-    <>
-      <TextField
-        type="number"
-        label="Round"
-        placeholder="The latest"
-        value={round}
-        onChange={setRound}
-      />
-      {problem ? (
-        <Problem text={problem} />
-      ) : (
-        <Copyable long label="Ready to post" text={value?.text ?? ""} />
-      )}
-    </>
-  );
 }
 
 function Help() {
