@@ -141,14 +141,10 @@ void fuzz_calls(arena_t *arena, bytes_t input) {
 
 /* Everything that a service does with a match that it has loaded. */
 static void use_match(play_t *play) {
-    static const char *const lines[] = {"s0 GetView {}",
-                                        "h ListEvents {}",
-                                        "s0 GetReport {}",
-                                        "h GetPicture {}",
-                                        "wait 100",
-                                        "h AbortMatch {}",
-                                        "h GetHistory {\"round\":1}",
-                                        "h Export {}"};
+    static const char *const lines[] = {
+        "s0 GetView {}",   "h ListEvents {}", "s0 ListRounds {}", "s0 GetReport {}",
+        "h GetPicture {}", "wait 100",        "h AbortMatch {}",  "h GetHistory {\"round\":1}",
+        "h Export {}"};
     for (size_t i = 0; i < COUNT_OF(lines); i++)
         run_line(play, arena_string(play->arena, lines[i]));
     entries_t entries = journal_entries(&play->journal, play->arena);

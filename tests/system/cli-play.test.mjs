@@ -1,9 +1,11 @@
 // `hap play`, from a pipe and on a terminal.
 import assert from "node:assert/strict";
+import { once } from "node:events";
+import { createServer, request } from "node:http";
 import { join } from "node:path";
 import { after, before, test } from "node:test";
 import { converse, fails, ok } from "./cli-rig.mjs";
-import { BIN, HOST, hapsOf, startStack } from "./harness/index.mjs";
+import { BIN, HOST, hapsOf, shortGyul, startStack } from "./harness/index.mjs";
 
 const ESCAPE = "\u001b";
 let stack;
@@ -63,6 +65,35 @@ test("news arrives while a player waits, until the seat is taken away", async ()
   await play.sees(/Round 2 of 20/);
   await match.send(HOST, "HostService/ReplacePlayer", { player: "ann", bot: "random" });
   assert.equal(await play.ended, 1);
+});
+
+test("an answer that is delayed until its round is void does not land on the new board", async (t) => {
+  const match = await stack.create(shortGyul(["ann", "bob"]));
+  await match.skipTo("round", 1);
+  const proxy = createServer(async (incoming, response) => {
+    const { url, method, headers } = incoming;
+    if (url.endsWith("/SubmitAnswer")) {
+      await match.send(HOST, "HostService/PauseMatch");
+      await match.send(HOST, "HostService/ResumeMatch");
+      await match.skipTo("round", 1);
+    }
+    const passed = request(stack.url + url, { method, headers }, (reply) =>
+      reply.pipe(response.writeHead(reply.statusCode, reply.headers)),
+    );
+    response.on("close", () => passed.destroy());
+    incoming.pipe(passed.on("error", () => response.destroy()));
+  }).listen(0, "127.0.0.1");
+  await once(proxy, "listening");
+  t.after(() => proxy.close());
+
+  const HAP_URL = `http://127.0.0.1:${proxy.address().port}`;
+  const play = converse(["play", "--token", match.token("ann")], { HAP_URL });
+  await play.sees(/Type a hap/);
+  play.type("gyul");
+  play.end();
+  assert.equal(await play.ended, 0);
+  assert.match(play.output, /moved on before this arrived/);
+  assert.deepEqual((await match.view("ann")).sheet, {});
 });
 
 for (const noColour of ["", "1"]) {

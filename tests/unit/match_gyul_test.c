@@ -1,7 +1,9 @@
 /* Gyul! Hap!'s phases, clock and result. */
 #include <string.h>
 
+#include "common/base/format.h"
 #include "common/match/limits.h"
+#include "common/record/audit.h"
 #include "tests/support/sandbox.h"
 
 #define SECOND INT64_C(1000)
@@ -184,6 +186,57 @@ static void fifty_play_and_bots_answer_in_their_own_time(void **state) {
     sandbox_destroy(&s);
 }
 
+/* A round in which ann has just finished, and two bots have been answering for `after_ms`. */
+static sandbox_t *finish_among_bots(uint32_t format, uint32_t seed, int64_t after_ms) {
+    sandbox_t *s = sandbox_new("gyul-hap");
+    s->readable = format;
+    CALL(s, AS_PLATFORM, "CreateMatch",
+         "'game':'gyul-hap','seed':'%u','seats':[{'name':'ann'},{'bot':'greedy'},{'bot':'random'}"
+         "]" ONE_ROUND,
+         seed);
+    sandbox_close(s);
+    sandbox_wait(s, after_ms);
+    answer(s, ANN, ALL_HAPS " gyul");
+    return s;
+}
+
+static char *round_1_of(sandbox_t *s) {
+    return sandbox_json(s, CALL(s, AS_HOST, "GetHistory", "'round':1"));
+}
+
+static void hurried_bots_score_just_what_they_would_have_in_their_own_time(void **state) {
+    (void)state;
+    for (uint32_t seed = 0; seed < 20; seed++) {
+        uint32_t format = seed % 2 ? RECORD_FORMAT : RECORD_FORMAT_1;
+        sandbox_t *hurried = finish_among_bots(format, seed, 3 * SECOND * seed);
+        sandbox_t *patient = finish_among_bots(format, seed, 3 * SECOND * seed);
+        if (format == RECORD_FORMAT_1)
+            REFUSED(hurried, UNAVAILABLE, "upgrade", ANN, "HurryBots", "'round':1");
+        hurried->readable = RECORD_FORMAT;
+        CALL(hurried, ANN, "HurryBots", "'round':1");
+        assert_phase(hurried, "finished", 1);
+        assert_phase(patient, "round", 1);
+        sandbox_wait(patient, 300 * SECOND);
+        assert_string_equal(round_1_of(hurried), round_1_of(patient));
+        assert_int_equal(match_audit(CALL(hurried, ANN, "Export", NO_FIELDS), NULL, NULL),
+                         STATUS_OK);
+        sandbox_destroy(&hurried);
+        sandbox_destroy(&patient);
+    }
+}
+
+/* The order of the bots' answers would decide the bonus, and so the tiebreaker. */
+static void whoever_sits_out_a_tiebreaker_cannot_hurry_it(void **state) {
+    (void)state;
+    sandbox_t *s = sandbox_open(
+        "gyul-hap", "'seats':[{'name':'ann'},{'bot':'greedy'},{'bot':'greedy'}]" ONE_ROUND);
+    sandbox_close(s);
+    answer(s, ANN, "124");
+    sandbox_skip_to(s, "round", 2);
+    REFUSED(s, FAILED_PRECONDITION, "tiebreaker", ANN, "HurryBots", "'round':2");
+    sandbox_destroy(&s);
+}
+
 static void a_sheet_and_a_speaker_have_limits(void **state) {
     (void)state;
     sandbox_t *s = sandbox_open("gyul-hap", TWO_SEATS ONE_ROUND);
@@ -208,6 +261,8 @@ int main(void) {
         cmocka_unit_test(only_those_still_tied_play_a_tiebreaker),
         cmocka_unit_test(with_nobody_there_the_seed_decides_after_three_tiebreakers),
         cmocka_unit_test(fifty_play_and_bots_answer_in_their_own_time),
+        cmocka_unit_test(hurried_bots_score_just_what_they_would_have_in_their_own_time),
+        cmocka_unit_test(whoever_sits_out_a_tiebreaker_cannot_hurry_it),
         cmocka_unit_test(a_sheet_and_a_speaker_have_limits),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -167,18 +167,22 @@ static const secret_t secrets[] = {
 static void pry(sandbox_t *s, int who) {
     const Hap__V1__View *view = sandbox_view(s, who);
     static const char *const reads[] = {"GetView",    "ListEvents", "GetReport", "GetPicture",
-                                        "GetHistory", "Export",     "GetLinks"};
+                                        "GetHistory", "Export",     "GetLinks",  "ListRounds"};
     for (size_t i = 0; i < COUNT_OF(reads); i++) sandbox_try(s, who, reads[i], NO_FIELDS);
     sandbox_try(s, who, "GetPicture", "'shownSeq':%u", view->seq + 1);
+    sandbox_try(s, who, "ListRounds", "'after':3");
+    sandbox_try(s, who, "GetReport", "'phase':'draft','round':1");
+    sandbox_try(s, who, "GetHistory", "'phase':'draft','round':1");
     if (!view->you) return;
+    sandbox_try(s, who, "HurryBots", "'round':%u", view->round);
     sandbox_try(s, who, "SendChat", "'to':'ann','text':'what have you got?'");
     sandbox_try(s, who, "PreviewOrder", "'round':%u,'order':{%s}", view->round,
                 sandbox_move(s, view, 0));
     if (who != BOB) sandbox_try(s, who, "AcceptTrade", "'round':%u,'offerId':'1-2-3'", view->round);
     sandbox_try(s, who, "WithdrawTrade", "'round':%u,'offerId':'1-3-1'", view->round);
-    sandbox_try(s, who, "OfferTrade",
-                "'round':%u,'to':'ann','take':{'cards':['SRB'],'moves':[1],'powers':['bonus-1']}",
-                view->round);
+    const char *terms = "'to':'ann','take':{'cards':['SRB'],'moves':[1],'powers':['bonus-1']}";
+    sandbox_try(s, who, "PreviewTrade", "'round':%u,%s", view->round, terms);
+    sandbox_try(s, who, "OfferTrade", "'round':%u,%s", view->round, terms);
 }
 
 /* What listings and webhooks are made of counts as heard by the spectator. */
