@@ -15,8 +15,9 @@ TEST_PACKAGES=(
     prometheus redis-sentinel shellcheck systemd
 )
 
-# For `tests/run --long`, which builds and runs the images, and gets a test certificate.
-LONG_PACKAGES=(buildah certbot iproute2 mmdebstrap pebble)
+# For `tests/run --long`, which builds and runs the images, gets a test certificate, and plays in
+# Firefox.
+LONG_PACKAGES=(buildah certbot firefox-esr iproute2 mmdebstrap pebble)
 
 # install_packages NAME...: installs those that are missing, with sudo unless run as root.
 install_packages() {

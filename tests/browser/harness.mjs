@@ -33,10 +33,12 @@ const LOOKS = [
 /** By browser context: where its faults are gathered, so that one does not stop the play. */
 const faultLists = new WeakMap();
 
-export function findChromium() {
-  const paths = process.env.PATH.split(delimiter).map((folder) => join(folder, "chromium"));
-  return paths.find(existsSync) ?? assert.fail("the browser tests need chromium on the PATH");
+export function findProgram(name) {
+  const paths = process.env.PATH.split(delimiter).map((folder) => join(folder, name));
+  return paths.find(existsSync) ?? assert.fail(`the browser tests need ${name} on the PATH`);
 }
+
+export const findChromium = () => findProgram("chromium");
 
 /**
  * A server and a browser that last as long as the test `t`. The test fails if any page throws, or
