@@ -1,7 +1,8 @@
 // Every extra that an order can hold, each set through its own control.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { button, checkScreen, click, openHall, reaches, region, sees } from "./harness.mjs";
+import { button, checkScreen, click, openHall, reaches, region, sees, tap } from "./harness.mjs";
+import { insist, playMove, question, selection } from "./hunt-controls.mjs";
 import { controlsOf, draftedMatch, place } from "./powers-table.mjs";
 
 test("the controls of an order", async (t) => {
@@ -18,7 +19,8 @@ test("the controls of an order", async (t) => {
     );
     await page.locator(`[data-square=${to}]`).click();
     await checkScreen(page, "hunt-fork");
-    await page.getByRole("button", { name: "1 + 2" }).first().click();
+    await tap(page.getByRole("button", { name: "1 + 2" }).first());
+    await insist(page, "Play this move");
     await orderBecomes("Cy", { moves: [1, 2] });
     await playFirstRound();
     await reaches(page, "Round 2");
@@ -26,7 +28,7 @@ test("the controls of an order", async (t) => {
 
   await step("space 6 holds the round open until its choice is made", async () => {
     await sitAs("Eve");
-    await page.locator(".square.lit").first().click();
+    await playMove(page);
     await region(page, "My order").waitFor();
     assert.equal((await match.view("Eve")).ready, undefined);
     const { moves } = (await match.view("Eve")).you.order;
@@ -37,7 +39,7 @@ test("the controls of an order", async (t) => {
   await step("space 7 takes a power, and a move keeps that", async () => {
     await sitAs("Fay");
     await page.getByLabel("The power to take").selectOption("bonus-1");
-    await page.locator(".square.lit").first().click();
+    await playMove(page);
     await region(page, "My order").waitFor();
     await orderBecomes("Fay", { takePower: "bonus-1" });
     await checkScreen(page, "hunt-space-7");
@@ -78,7 +80,9 @@ test("the controls of an order", async (t) => {
       await offer.waitFor({ state: "detached" });
     }
     await click(page, "Stay put");
-    await click(page.getByRole("dialog"), "Stay put");
+    await click(page, "Play this move");
+    await sees(question(page), "This move costs you points.");
+    await click(question(page), "Play this move");
     await orderBecomes("Ann", { stay: true });
     await match.close();
   });
@@ -100,6 +104,9 @@ test("the controls of an order", async (t) => {
     assert.equal(await page.locator(".square.lit").count(), 0);
     await checkScreen(page, "hunt-overpowered");
     await click(page, `Move ${moves}`);
+    await sees(selection(page), "You end the round on");
+    assert.equal((await match.view("Fay")).you.order?.moves, undefined);
+    await insist(page, "Play this move");
     await orderBecomes("Fay", { moves });
   });
 });

@@ -17,9 +17,8 @@ import {
   tabTo,
   until,
 } from "./harness.mjs";
+import { insist, playMove, power, square, startOn } from "./hunt-controls.mjs";
 
-const power = (page, id) => page.locator(`[data-power="${id}"]`);
-const square = (page, at) => page.locator(`[data-square="${at}"]`);
 const heading = (page) => page.getByRole("heading", { level: 1 }).textContent();
 
 async function draft(page, ...ids) {
@@ -35,9 +34,7 @@ async function playRound(page, round) {
     const lapsing = (await region(page, /this round only/).count()) > 0;
     const withCard = moves.filter({ has: page.locator(".card") });
     const target = ((await withCard.count()) > 0 ? withCard : moves).first();
-    const several = /Several/.test(await target.textContent());
-    await target.click();
-    if (several) await page.locator("dialog .picker button").first().click();
+    await playMove(page, target);
     if (!lapsing) return;
     await region(page, "My order").waitFor();
   }
@@ -103,10 +100,12 @@ test("two people and two bots play a whole match", async (t) => {
   await step("start squares are picked, and a secret card named", async () => {
     await reaches(bob, "Placement");
     await square(bob, "C4").tap();
+    await click(bob, "Start here");
     await sees(bob, "Now name a card");
     await checkScreen(bob, "hunt-placement");
     await click(region(bob, "Name your secret card"), "red square on black");
-    await square(ann, "D3").click();
+    await click(bob, "I'm ready");
+    await startOn(ann, "D3");
     await reaches(ann, "Round 1 of 20");
     assert.equal((await match.view("Bob")).you.chosenCard, "SRB");
     assert.match(await square(ann, "C4").textContent(), /Bob is here/);
@@ -120,12 +119,12 @@ test("two people and two bots play a whole match", async (t) => {
         .locator(".square.lit")
         .evaluateAll((all) => all.map((one) => one.dataset.square));
       assert.deepEqual(lit.sort(), legalMoves.map(({ to }) => to).sort());
-      await square(ann, lit[0]).click();
+      await playMove(ann, square(ann, lit[0]));
       await region(ann, "My order").waitFor();
       await ann.reload();
       await ann.locator(`[data-square="${lit[0]}"][aria-pressed=true]`).waitFor();
       await checkScreen(ann, "hunt-order");
-      await click(ann, "Withdraw");
+      await click(ann, "Withdraw the move");
       await region(ann, "My order").waitFor({ state: "detached" });
       do await playTogether(round++);
       while (!(await match.view("Ann")).you.cards && round < 10);
@@ -136,6 +135,7 @@ test("two people and two bots play a whole match", async (t) => {
   await step("cards are shown, and saved as a picture", async () => {
     await click(ann, "Show cards");
     await ann.locator("dialog .picker button").first().click();
+    await ann.getByLabel("Who sees them").selectOption("To everybody");
     await checkScreen(ann, "hunt-show");
     await click(ann, "Show");
     await openTab(bob, "Chat");
@@ -169,11 +169,11 @@ test("two people and two bots play a whole match", async (t) => {
     const wanted = ["NE", "SW", "NW", "SE", "NS", "EW"].indexOf(bobBefore.cardinals[0]);
     await ann.locator(".take").getByRole("button", { name: "cardinal card" }).nth(wanted).click();
     await checkScreen(ann, "hunt-trade");
-    await click(ann, "Offer the trade");
+    await insist(ann, "Offer the trade");
     await region(ann, "My offer to Bob").waitFor();
     await region(bob, "Offer from Ann").waitFor();
     await checkScreen(bob, "hunt-offer");
-    await click(region(bob, "Offer from Ann"), "Accept");
+    await insist(region(bob, "Offer from Ann"), "Accept", bob);
     await region(ann, "My offer to Bob").waitFor({ state: "detached" });
     await region(bob, "Offer from Ann").waitFor({ state: "detached" });
     assert.deepEqual((await match.view("Ann")).you.cardinals, bobBefore.cardinals);
@@ -285,8 +285,11 @@ test("a new player gets from the hall to round 2 by keyboard alone", async (t) =
   await tabTo(page, square(page, "A1"), "ArrowDown");
   await page.keyboard.press("ArrowRight");
   await page.keyboard.press("Enter");
+  await tabTo(page, button(page, "Start here"));
   await reaches(page, "Round 1 of 20");
   assert.match(await square(page, "B2").textContent(), /is here/);
-  await tabTo(page, page.locator(".square.lit"));
+  // A card costs nothing to land on, and so the move needs no confirming.
+  await tabTo(page, page.locator(".square.lit:has(.card)"));
+  await tabTo(page, button(page, "Play this move"));
   await reaches(page, "Round 2 of 20");
 });

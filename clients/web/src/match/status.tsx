@@ -69,7 +69,7 @@ export function Players() {
 }
 
 /** Says that the phase may close, or takes that back. */
-export function ReadyButton() {
+export function ReadyButton({ confirm }: { confirm?: string }) {
   const { view } = useMatch();
   if (!view.you) return null;
   return (
@@ -77,6 +77,7 @@ export function ReadyButton() {
       method="table.setReady"
       request={{ wait: view.ready }}
       kind={view.ready ? undefined : "primary"}
+      confirm={!view.ready && confirm}
     >
       {view.ready ? t("Wait for me") : t("I'm ready")}
     </CommandButton>

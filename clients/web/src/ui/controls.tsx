@@ -54,14 +54,14 @@ interface ActingProps extends ButtonProps {
 export function ActingButton(props: ActingProps) {
   const { act, meaning = "", busy, kind, label, disabled, submits, confirm, children } = props;
   const tap = useTap(meaning);
-  const [askedAbout, askAbout] = useState<string>();
+  const [asked, ask] = useState<{ meaning: string; question: ComponentChildren }>();
   const onClick = (event: Event) => {
     event.preventDefault();
     if (busy || !tap.accept()) return;
-    if (confirm) askAbout(meaning);
+    if (confirm) ask({ meaning, question: confirm });
     else act();
   };
-  const close = () => askAbout(undefined);
+  const close = () => ask(undefined);
   const goAhead = () => {
     close();
     act();
@@ -81,9 +81,9 @@ export function ActingButton(props: ActingProps) {
       >
         {children}
       </button>
-      {askedAbout === meaning && (
+      {asked?.meaning === meaning && (
         <Dialog title={t("Are you sure?")} onClose={close}>
-          <div class="stack">{confirm}</div>
+          <div class="stack">{confirm || asked.question}</div>
           <ActingButton kind="primary" act={goAhead} disabled={disabled}>
             {children}
           </ActingButton>

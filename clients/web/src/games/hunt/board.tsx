@@ -1,12 +1,13 @@
 /** The 6×6 board. It draws what it is given, and knows nothing of what is legal. */
-import type { BoardCard, LogLine, Space, SpaceInfo } from "@hap-hall/client";
+import type { BoardCard, LogLine, Space } from "@hap-hall/client";
 import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
-import { useMatch } from "../../match/state";
 import { Card } from "../../ui/card";
 import { cardName } from "../../ui/notation";
+import { t } from "../../words/text";
 import { Motion, type Located } from "./motion";
 import { BOARD_SIDE, placeOf, squareAt } from "./notation";
+import { SpaceText, spaceTitle } from "./spaces";
 
 /** A square that can be chosen. */
 export interface Target {
@@ -23,10 +24,14 @@ interface BoardProps {
   /** The update that led here. */
   update?: readonly LogLine[];
   targets?: ReadonlyMap<string, Target>;
+  /** The square of the player's choice that was sent. */
   chosen?: string;
+  /** The square that the player is looking at, and has not sent. */
+  selected?: string;
   /** Cards to point out, as they would make a hap. */
   wanted?: readonly string[];
-  onChoose?: (square: string) => void;
+  /** Hears of a tap on any square, whether it is a target or not. */
+  onSelect?: (square: string) => void;
   /** Drawn over the squares. */
   children?: ComponentChildren;
 }
@@ -41,20 +46,20 @@ const ARROWS: Record<string, [number, number]> = {
 /** With more targets than this, Tab would be slower than the arrow keys. */
 const TAB_STOPS_MAX = 10;
 
-function useContents({ cards, spaces, players, wanted }: BoardProps) {
-  const { rules } = useMatch();
-  return (square: string) => {
-    const card = cards.find(({ at }) => at === square)?.card;
-    const number = spaces.find(({ at }) => at === square)?.number;
-    const space = rules.spaces.find((info) => info.number === number);
-    const completes = card !== undefined && wanted?.includes(card);
-    const words = [
-      card ? cardName(card) : space ? `space ${space.number}, ${space.title}` : "empty",
-      ...(completes ? ["makes a hap"] : []),
-      ...players.filter(({ at }) => at === square).map(({ name }) => `${name} is here`),
-    ];
-    return { card, space, completes, description: `${square}: ${words.join(", ")}` };
-  };
+function contentsOf({ cards, spaces, players, wanted }: BoardProps, square: string) {
+  const card = cards.find(({ at }) => at === square)?.card;
+  const space = spaces.find(({ at }) => at === square)?.number;
+  const completes = card !== undefined && wanted?.includes(card);
+  const words = [
+    card
+      ? cardName(card)
+      : space
+        ? t("space {space}, {title}", { space, title: spaceTitle(space) })
+        : t("empty"),
+    ...(completes ? [t("makes a hap")] : []),
+    ...players.filter(({ at }) => at === square).map(({ name }) => t("{name} is here", { name })),
+  ];
+  return { card, space, completes, description: `${square}: ${words.join(", ")}` };
 }
 
 function stepFocus(event: KeyboardEvent, square: string): void {
@@ -86,19 +91,14 @@ function Coordinates() {
 }
 
 /** Explains the square that is pointed at. Its name is spoken already, but a space's text is not. */
-function Caption({ pointed }: { pointed?: { space?: SpaceInfo; description: string } }) {
+function Caption({ pointed }: { pointed?: { space?: number; description: string } }) {
   return (
     <p class="caption soft" aria-live="polite">
       {pointed?.space ? (
-        <>
-          <b>
-            {pointed.space.number}, {pointed.space.title}.
-          </b>{" "}
-          {pointed.space.text}
-        </>
+        <SpaceText space={pointed.space} />
       ) : (
         <span aria-hidden="true">
-          {pointed?.description ?? "Tap a numbered space to see what it does."}
+          {pointed?.description ?? t("Tap a numbered space to see what it does.")}
         </span>
       )}
     </p>
@@ -106,22 +106,26 @@ function Caption({ pointed }: { pointed?: { space?: SpaceInfo; description: stri
 }
 
 export function Board(props: BoardProps) {
-  const { targets, chosen, onChoose } = props;
-  const contentsOf = useContents(props);
+  const { targets, chosen, selected, onSelect } = props;
   const [focused, setFocused] = useState("");
   const [pointedAt, pointAt] = useState("");
   const fewTargets = targets && targets.size > 0 && targets.size <= TAB_STOPS_MAX;
   const drawSquare = (square: string) => {
-    const { card, space, completes, description } = contentsOf(square);
+    const { card, space, completes, description } = contentsOf(props, square);
     const target = targets?.get(square);
-    const classes = ["square", space && "special", target && "lit", square === chosen && "chosen"];
+    const classes = [
+      "square",
+      space && "special",
+      target && "lit",
+      square === chosen && "chosen",
+      square === selected && "selected",
+    ];
     return (
       <button
         type="button"
         class={classes.filter(Boolean).join(" ")}
         data-square={square}
-
-        aria-pressed={target && square === chosen}
+        aria-pressed={target && square === (selected ?? chosen)}
         tabIndex={(fewTargets ? target : square === (focused || "A1")) ? 0 : -1}
         onFocus={() => {
           setFocused(square);
@@ -129,18 +133,21 @@ export function Board(props: BoardProps) {
         }}
         onPointerEnter={() => pointAt(square)}
         onKeyDown={(event) => stepFocus(event, square)}
-        onClick={() => (target ? onChoose?.(square) : pointAt(square))}
+        onClick={() => {
+          pointAt(square);
+          onSelect?.(square);
+        }}
       >
         <span class="unseen">{target ? `${description}. ${target.label}` : description}</span>
         <span class="face" aria-hidden="true">
           {card && <Card silent card={card} />}
           {space && (
             <>
-              <b>{space.number}</b>
-              <small>{space.title}</small>
+              <b>{space}</b>
+              <small>{spaceTitle(space)}</small>
             </>
           )}
-          {completes && <span class="completes">hap</span>}
+          {completes && <span class="completes">{t("hap")}</span>}
           {target && (target.tag || square === chosen) && (
             <span class="route">{square === chosen ? "✓" : target.tag}</span>
           )}
@@ -150,7 +157,7 @@ export function Board(props: BoardProps) {
   };
   return (
     <div class="board-frame">
-      <div class="board" role="group" aria-label="Board">
+      <div class="board" role="group" aria-label={t("Board")}>
         <Coordinates />
         <div class="squares">
           {LINES.flatMap((row) => LINES.map((column) => drawSquare(squareAt(column, row))))}
@@ -162,7 +169,7 @@ export function Board(props: BoardProps) {
           {props.children}
         </div>
       </div>
-      <Caption pointed={pointedAt ? contentsOf(pointedAt) : undefined} />
+      <Caption pointed={pointedAt ? contentsOf(props, pointedAt) : undefined} />
     </div>
   );
 }

@@ -1,41 +1,40 @@
-import type { PowerInfo } from "@hap-hall/client";
-import { useEffect, useState } from "preact/hooks";
-import { useSeat, useMatch } from "../../match/state";
+/** A round of the draft, in which each player picks powers in secret. */
+import type { PowerInfo, View } from "@hap-hall/client";
+import { useEffect } from "preact/hooks";
+import { CommandButton, usePending } from "../../match/commands";
+import { useMatch, useSeat } from "../../match/state";
 import { Prompt, ReadyButton } from "../../match/status";
-import { Action, Panel } from "../../ui/controls";
+import { Panel } from "../../ui/controls";
 import { list } from "../../ui/format";
 import { Primer } from "../../ui/primer";
-import { PowerList, PowerText, usePowerTitle } from "./powers";
+import { wordFor } from "../../words/server";
+import { rich, t } from "../../words/text";
+import { DrawnForYou } from "./drawn";
+import { useKeptInStep } from "./kept";
+import { PowerList, PowerText } from "./powers";
 import { HuntGuide } from "./rules";
 import { Offers } from "./trade";
+
+const titles = (ids: readonly string[]) => ({ powers: list(ids.map(wordFor)) });
 
 /** What the last draft round did, as far as the viewer may know. */
 function DraftNews() {
   const { draft, you } = useMatch().view;
-  const title = usePowerTitle();
   if (!draft) return null;
-  const lost = you?.barredPicks.filter((id) => !you.powers.includes(id)) ?? [];
+  const held = you?.powers ?? [];
+  const lost = you?.barredPicks.filter((id) => !held.includes(id)) ?? [];
   return (
-    <Panel title="The last picks" kind="news">
+    <Panel title={t("The last picks")} kind="news">
+      <DrawnForYou />
       {lost.length > 0 && (
         <p class="warning">
-          Somebody else also picked {list(lost.map(title))}, so you must pick something else.
+          {t("Somebody else also picked {powers}, so you must pick something else.", titles(lost))}
         </p>
       )}
-      {you && you.powers.length > 0 && (
-        <p>
-          <b>Yours:</b> {list(you.powers.map(title))}
-        </p>
-      )}
-      {draft.taken.length > 0 && (
-        <p>
-          <b>Taken:</b> {list(draft.taken.map(title))}
-        </p>
-      )}
+      {held.length > 0 && <p>{rich("<b>Yours:</b> {powers}", titles(held))}</p>}
+      {draft.taken.length > 0 && <p>{rich("<b>Taken:</b> {powers}", titles(draft.taken))}</p>}
       {draft.contested.length > 0 && (
-        <p>
-          <b>Contested:</b> {list(draft.contested.map(title))}
-        </p>
+        <p>{rich("<b>Contested:</b> {powers}", titles(draft.contested))}</p>
       )}
     </Panel>
   );
@@ -56,92 +55,107 @@ function suggest(legal: readonly PowerInfo[], owed: number): string[] {
     .map(({ id }) => id);
 }
 
-interface PickBarProps {
+interface Picking {
   picks: string[];
-  /** Whether the server has stored exactly these picks. */
-  settled: boolean;
-  onPicks: (picks: string[]) => void;
+  /** Whether the server has stored exactly these picks, and no others are on their way. */
+  isSettled: boolean;
+  setPicks: (picks: string[]) => void;
 }
 
-/** The picks so far, kept in sight while the list scrolls. */
-function PickBar({ picks, settled, onPicks }: PickBarProps) {
-  const { view, client, rules, you } = useSeat();
-  const { matchId, round } = view;
-  const title = usePowerTitle();
+function usePicking(): Picking {
+  const stored = useMatch().view.you?.picks ?? [];
+  const sending = usePending("lobby.pickPowers").at(-1)?.request?.picks;
+  const [picks = sending ?? stored, setPicks] = useKeptInStep<string[]>("picks");
+  const isStored = picks.length === stored.length && picks.every((id) => stored.includes(id));
+  return { picks, isSettled: stored.length > 0 && isStored && !sending, setPicks };
+}
+
+function promptText({ you, ready }: View, isSettled: boolean): string {
+  if (!you) return t("The players are picking powers in secret.");
+  if (you.picksOwed === 0 || isSettled)
+    return ready
+      ? t("Waiting for the others to pick.")
+      : t("Your picks are in. The table waits for you to say that you are ready.");
+  return you.picksOwed === 1
+    ? t("Pick one more power. You get it only if nobody else picks it.")
+    : t("Pick two powers, of different kinds. You get a power only if nobody else picks it.");
+}
+
+/** The picks so far and the next thing to do, kept in sight while the list scrolls. */
+function PickBar({ picks, isSettled, setPicks }: Picking) {
+  const { view, rules, you } = useSeat();
   const owed = you.picksOwed;
   const legal = rules.powers.filter(({ id }) => you.legalPicks.includes(id));
+  const progress = view.ready ? t("Sent, and ready") : t("Sent. The table waits for you.");
   return (
     <div class="panel dock">
       <p class="grow">
         {picks.length > 0 ? (
-          <b>{list(picks.map(title))}</b>
+          <b>{titles(picks).powers}</b>
         ) : (
-          <button type="button" onClick={() => onPicks(suggest(legal, owed))}>
-            Pick for me
+          <button type="button" onClick={() => setPicks(suggest(legal, owed))}>
+            {t("Pick for me")}
           </button>
         )}{" "}
         <small>
-          {picks.length} of {owed}
+          {isSettled ? progress : t("{picked} of {owed}", { picked: picks.length, owed })}
         </small>
       </p>
-      <Action
-        kind="primary"
-        disabled={picks.length < owed || settled}
-        run={() => client.lobby.pickPowers({ matchId, round, picks })}
-      >
-        {settled ? "Sent" : "Confirm"}
-      </Action>
+      {isSettled ? (
+        <ReadyButton />
+      ) : (
+        <CommandButton
+          kind="primary"
+          method="lobby.pickPowers"
+          request={{ picks }}
+          disabled={picks.length < owed}
+        >
+          {t("Confirm")}
+        </CommandButton>
+      )}
     </div>
   );
+}
+
+function noteOn(id: string, { you, pool, draft }: View): string {
+  if (you?.powers.includes(id)) return t("yours");
+  if (!pool.includes(id)) return t("taken");
+  return draft?.contested.includes(id) ? t("contested") : "";
 }
 
 export function Draft() {
   const { view, rules } = useMatch();
   const { you, round } = view;
   const owed = you?.picksOwed ?? 0;
-  const sent = you?.picks ?? [];
-  const [picks, setPicks] = useState(sent);
-  const settled =
-    sent.length > 0 && picks.length === sent.length && picks.every((id) => sent.includes(id));
+  const picking = usePicking();
+  const { picks } = picking;
   useEffect(() => scrollTo(0, 0), []);
   const toggle = ({ id, category }: PowerInfo) => {
     const others = picks.filter(
       (pick) => rules.powers.find((power) => power.id === pick)?.category !== category,
     );
-    setPicks(picks.includes(id) ? others : [...others, id].slice(-owed));
+    picking.setPicks(picks.includes(id) ? others : [...others, id].slice(-owed));
   };
-  const draw = (power: PowerInfo) => {
-    const { id } = power;
-    const note = you?.powers.includes(id)
-      ? "yours"
-      : !view.pool.includes(id)
-        ? "taken"
-        : view.draft?.contested.includes(id)
-          ? "contested"
-          : "";
-    return (
-      <button
-        key={id}
-        type="button"
-        data-power={id}
-        aria-pressed={picks.includes(id)}
-        disabled={owed === 0 || !you?.legalPicks.includes(id)}
-        onClick={() => toggle(power)}
-      >
-        <PowerText power={power} note={note} />
-      </button>
-    );
-  };
-  let text = owed === 1 ? "Pick one more power." : "Pick two powers, of different kinds.";
-  text += " You get a power only if nobody else picks it.";
-  if (owed === 0 || settled)
-    text = you ? "Waiting for the others to pick." : "The players are picking powers in secret.";
+  const draw = (power: PowerInfo) => (
+    <button
+      key={power.id}
+      type="button"
+      data-power={power.id}
+      aria-pressed={picks.includes(power.id)}
+      disabled={owed === 0 || !you?.legalPicks.includes(power.id)}
+      onClick={() => toggle(power)}
+    >
+      <PowerText power={power} notes={[noteOn(power.id, view)]} />
+    </button>
+  );
   return (
     <>
-      <Prompt text={text}>{settled && <ReadyButton />}</Prompt>
+      <Prompt text={promptText(view, picking.isSettled)}>
+        {owed === 0 && !view.ready && <ReadyButton />}
+      </Prompt>
       {round === 1 && (
         <details class="panel">
-          <summary>New to Hap Hunt?</summary>
+          <summary>{t("New to Hap Hunt?")}</summary>
           <div class="stack">
             <Primer />
             <HuntGuide />
@@ -151,7 +165,7 @@ export function Draft() {
       <DraftNews />
       {you && <Offers />}
       <PowerList powers={rules.powers} draw={draw} />
-      {owed > 0 && <PickBar picks={picks} settled={settled} onPicks={setPicks} />}
+      {owed > 0 && <PickBar {...picking} />}
     </>
   );
 }

@@ -3,6 +3,8 @@ import type { Standing } from "@hap-hall/client";
 import { notReady, useMatch } from "../../match/state";
 import { Panel } from "../../ui/controls";
 import { capital, roundOf } from "../../ui/format";
+import { wordFor } from "../../words/server";
+import { t } from "../../words/text";
 import type { Game } from "../game";
 import { Draft } from "./draft";
 import { huntForm } from "./form";
@@ -16,22 +18,24 @@ import { LastUpdate, UpdateLines } from "./update";
 import "./hunt.css";
 
 function phaseName(phase: string, round: number): string {
-  if (phase === "draft") return `Draft, round ${round}`;
-  return phase === "round" ? roundOf(round) : capital(phase);
+  if (phase === "draft") return t("Draft, round {round}", { round });
+  if (phase === "pregame") return t("Pregame");
+  if (phase === "placement") return t("Placement");
+  return phase === "round" ? roundOf(round) : capital(wordFor(phase));
 }
 
 function Screen() {
-  const { phase, round } = useMatch().view;
+  const { phase, step } = useMatch().view;
   if (phase === "pregame") return <Pregame />;
-  if (phase === "draft") return <Draft key={round} />;
+  if (phase === "draft") return <Draft key={step} />;
   return phase === "placement" ? <Placement /> : <HuntRound />;
 }
 
 function awards({ tol, tod, moe }: Standing): string[] {
   const counts = [
-    [tol, "Token of Life"],
-    [tod, "Token of Death"],
-    [moe, "MoE: tome failed"],
+    [tol, t("Token of Life")],
+    [tod, t("Token of Death")],
+    [moe, t("MoE: tome failed")],
   ] as const;
   return counts
     .filter(([held]) => held > 0)
@@ -50,15 +54,15 @@ function LastRound() {
 
 export const hunt: Game = {
   name: "hap-hunt",
-  title: "Hap Hunt",
+  title: t("Hap Hunt"),
   tile: {
     cards: ["TGW", "SBG", "CRB"],
-    blurb: "Draft two powers, roam the board for cards, and trade your way to the most haps.",
-    size: "2 to 6 players · 15 minutes, or a month",
+    blurb: t("Draft two powers, roam the board for cards, and trade your way to the most haps."),
+    size: t("2 to 6 players · 15 minutes, or a month"),
   },
   // Bots move at once, so a long deadline costs nothing and gives a new player time to read.
   botMatch: { request: { phaseSeconds: 600 }, bots: ["Ada", "Bo", "Cy"], skippedPhase: "pregame" },
-  correspondenceLabel: "Queue for a Hap Hunt at a move a day",
+  correspondenceLabel: t("Queue for a Hap Hunt at a move a day"),
   form: huntForm,
   Rules: HuntRules,
   phaseName,
@@ -66,13 +70,13 @@ export const hunt: Game = {
     phase === "round" ? roundOf(round, settings?.houseRules?.rounds) : phaseName(phase, round),
   Screen,
   sideTab: ({ phase }) =>
-    phase === "round" ? { id: "update", name: "Update", body: <LastUpdate /> } : undefined,
+    phase === "round" ? { id: "update", name: t("Update"), body: <LastUpdate /> } : undefined,
   // In the draft, the server does not say who has yet to pick.
   awaited: (view) => (["pregame", "placement", "round"].includes(view.phase) ? notReady(view) : []),
   showsLinks: ({ phase }) => phase === "pregame",
   facts: ({ houseRules }) => [
-    houseRules?.refillDeadHand && "A move hand that cannot be spent is replaced.",
-    houseRules?.openTomes && "Anybody may take a tome in the pregame.",
+    houseRules?.refillDeadHand && t("A move hand that cannot be spent is replaced."),
+    houseRules?.openTomes && t("Anybody may take a tome in the pregame."),
   ],
   hiddenEvents: ["order", "picks", "start"],
   messageEvents: ["shown"],

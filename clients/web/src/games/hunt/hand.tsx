@@ -3,13 +3,16 @@ import type { PowerInfo } from "@hap-hall/client";
 import { useSeat } from "../../match/state";
 import { Cards } from "../../ui/card";
 import { Panel } from "../../ui/controls";
-import { count } from "../../ui/untranslated";
+import { list, points } from "../../ui/format";
+import { wordFor } from "../../words/server";
+import { t } from "../../words/text";
 import { Extra, isUsed } from "./extras";
+import { OfferButton } from "./offer";
 import type { Orders } from "./orders";
 import { Cardinal, MoveCard } from "./pieces";
 import { PowerText } from "./powers";
 import { ShowButton } from "./show";
-import { OfferButton } from "./trade";
+import { TomeHolders } from "./terms";
 
 export function Hand() {
   const { you } = useSeat();
@@ -21,37 +24,37 @@ export function Hand() {
       </div>
     );
   return (
-    <section class="panel hand" aria-label="My hand">
+    <section class="panel hand" aria-label={t("My hand")}>
       <div class="spread">
-        <h2>My hand</h2>
-        <b class="score">{count(you.score, "point")}</b>
+        <h2>{t("My hand")}</h2>
+        <b class="score">{points(you.score)}</b>
       </div>
       {you.cards.length > 0 ? (
         <Cards cards={you.cards} />
       ) : (
-        <p class="soft">No Hap Cards yet. Land on one to take it.</p>
+        <p class="soft">{t("No Hap Cards yet. Land on one to take it.")}</p>
       )}
-      {aside("Any of these makes a hap", you.completingCards)}
-      {aside("Arriving in the next update", you.arrivingCards)}
+      {aside(t("Any of these makes a hap"), you.completingCards)}
+      {aside(t("Arriving in the next update"), you.arrivingCards)}
       <dl class="movement">
         <div>
-          <dt>Move cards</dt>
+          <dt>{t("Move cards")}</dt>
           <dd>
             {you.moves.length > 0
               ? you.moves.map((length) => <MoveCard length={length} />)
-              : "None"}
+              : t("None")}
           </dd>
         </div>
         <div>
-          <dt>Ways now</dt>
+          <dt>{t("Ways now")}</dt>
           <dd>
             {you.cardinals.length > 0
               ? you.cardinals.map((side) => <Cardinal side={side} />)
-              : "None"}
+              : t("None")}
           </dd>
         </div>
         <div class="later">
-          <dt>Next</dt>
+          <dt>{t("After the flip")}</dt>
           <dd>
             {you.nextCardinals.map((side) => (
               <Cardinal side={side} />
@@ -59,8 +62,17 @@ export function Hand() {
           </dd>
         </div>
       </dl>
-      {aside("My secret card", you.chosenCard ? [you.chosenCard] : [])}
-      {you.visits.length > 0 && <p class="soft">Spaces landed on: {you.visits.join(", ")}</p>}
+      <p class="soft">
+        {t("A move uses up its move card, and you get new ones when the last is gone.")}{" "}
+        {t("Your cardinal card shows the ways that are open, and flips after every round.")}
+      </p>
+      {aside(t("My secret card"), you.chosenCard ? [you.chosenCard] : [])}
+      {you.visits.length > 0 && (
+        <p class="soft">
+          {t("Spaces landed on: {spaces}", { spaces: list(you.visits.map(String)) })}
+        </p>
+      )}
+      <TomeHolders />
       <div class="buttons">
         <OfferButton />
         <ShowButton />
@@ -76,20 +88,23 @@ function HeldPower({ power, orders }: { power: PowerInfo; orders?: Orders }) {
   const used = you.uses.find(mine)?.used;
   const choices = you.choices.filter(({ source, expires }) => source === power.id && !expires);
   const notes = [
-    off && `off through round ${off.throughRound}`,
-    you.spoiled.includes(power.id) && "spoiled",
-    used && `used ${used}×`,
+    off ? t("off through round {round}", { round: off.throughRound }) : "",
+    you.spoiled.includes(power.id) ? t("spoiled") : "",
+    used ? t("used {count}×", { count: used }) : "",
   ];
   return (
     <li>
-      <PowerText power={{ ...power, warning: "" }} note={notes.filter(Boolean).join(", ")} />
+      <PowerText power={{ ...power, warning: "" }} notes={notes} />
       {orders && choices.length > 0 && (
         <details>
           <summary>
-            Use {power.title}{" "}
-            {isUsed(choices, orders.stored) && <span class="badge">in my order</span>}
+            {t("Use {power}", { power: wordFor(power.id) })}{" "}
+            {isUsed(choices, orders.order) && <span class="badge">{t("in my order")}</span>}
+            {choices.some(({ field }) => field in orders.halves) && (
+              <span class="badge">{t("half chosen")}</span>
+            )}
           </summary>
-          <Extra choices={choices} orders={orders} />
+          <Extra source={power.id} choices={choices} orders={orders} />
         </details>
       )}
     </li>
@@ -102,10 +117,10 @@ export function MyPowers({ orders }: { orders?: Orders }) {
   const held = rules.powers.filter(({ id }) => you.powers.includes(id));
   if (held.length === 0) return null;
   return (
-    <Panel title="My powers">
+    <Panel title={t("My powers")}>
       <ul class="held">
         {held.map((power) => (
-          <HeldPower key={`${power.id}/${view.round}`} power={power} orders={orders} />
+          <HeldPower key={`${power.id}/${view.step}`} power={power} orders={orders} />
         ))}
       </ul>
     </Panel>

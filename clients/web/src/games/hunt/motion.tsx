@@ -76,11 +76,16 @@ export function Motion({ players, update, isFilled }: MotionProps) {
         if (!at) return null;
         const mine = journeys.filter(({ player }) => player === name);
         const crowd = players.filter((other) => other.at === at);
+        const slot = crowd.findIndex((other) => other.name === name);
+        // Pawns that share a square stand side by side, in up to two rows.
+        const columns = crowd.length > 4 ? 3 : 2;
         const style = {
           ...place("from", mine[0]?.from ?? at),
           ...place("via", mine.at(-1)?.from ?? at),
           ...place("to", at),
-          "--slot": crowd.findIndex((other) => other.name === name) / Math.max(1, crowd.length - 1),
+          "--column": slot % columns,
+          "--row": Math.floor(slot / columns),
+          "--columns": columns,
         };
         return (
           <div

@@ -1,17 +1,17 @@
-/** The API's notation for squares, directions and cardinal cards. */
+/** The API's notation for squares, directions and cardinal cards, and what a list of cards holds. */
+import { say } from "../../words/server";
 
-const POINTS: Record<string, string> = { N: "north", E: "east", S: "south", W: "west" };
 const COLUMNS = "ABCDEF";
 
 export const BOARD_SIDE = COLUMNS.length;
 export const CARDINALS = ["NE", "SW", "NW", "SE", "NS", "EW"];
 
 export function directionName(direction: string): string {
-  return Array.from(direction, (point) => POINTS[point]).join("-");
+  return say({ key: `word.direction.${direction}` });
 }
 
 export function cardinalName(side: string): string {
-  return Array.from(side, (point) => POINTS[point]).join(" or ");
+  return say({ key: `word.cardinal.${side}` });
 }
 
 export function squareAt(column: number, row: number): string {
@@ -20,4 +20,16 @@ export function squareAt(column: number, row: number): string {
 
 export function placeOf(square: string): { column: number; row: number } {
   return { column: COLUMNS.indexOf(square.charAt(0)), row: Number(square.charAt(1)) - 1 };
+}
+
+/** Splits `items` into those that `held` has, copy for copy, and the rest. */
+export function splitByHeld<Item>(items: readonly Item[], held: readonly Item[]) {
+  const left = [...held];
+  const split = { kept: [] as Item[], gone: [] as Item[] };
+  for (const item of items) {
+    const index = left.indexOf(item);
+    if (index >= 0) left.splice(index, 1);
+    split[index >= 0 ? "kept" : "gone"].push(item);
+  }
+  return split;
 }

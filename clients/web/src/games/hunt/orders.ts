@@ -1,16 +1,26 @@
-/** Sends the viewer's order. The server keeps it, so a reload or a second device sees the same. */
-import type { LegalMove, MessageInitShape, Order, OrderSchema, View } from "@hap-hall/client";
-import { useRef, useState } from "preact/hooks";
+/** The viewer's order: what the server has stored, and the commands that are on their way to it. */
+import type { LegalMove, Order, View } from "@hap-hall/client";
+import { usePending } from "../../match/commands";
+import type { Queued } from "../../match/queue";
 import { useSeat } from "../../match/state";
+import { t } from "../../words/text";
+import { useKeptInStep } from "./kept";
 import { directionName } from "./notation";
 
-export type OrderPart = MessageInitShape<typeof OrderSchema>;
+export type OrderPart = Partial<Omit<Order, "$typeName" | "$unknown">>;
 export type Move = Pick<Order, "direction" | "moves" | "distance"> & { stay?: boolean };
+/** The values picked for some fields of an order, as text. */
+export type Picks = Record<string, readonly string[]>;
 
 export const NO_MOVE: Move = { direction: "", moves: [], distance: 0, stay: false };
+/** The control beside which a move's refusal is shown. */
+export const MOVE_CONTROL = "move";
 
-export function hasMove(order: Order | undefined): order is Order {
-  return order !== undefined && (order.stay || order.distance > 0 || order.moves.length > 0);
+/** Any other kind of duty is a choice that is lost if the round closes before it is made. */
+const PLAIN_DUTIES = ["order", "ready", "offer"];
+
+export function hasMove<Given extends Move>(order: Given | undefined): order is Given {
+  return order !== undefined && Boolean(order.stay || order.distance || order.moves.length);
 }
 
 export function sameMove(one: Move, other: Move): boolean {
@@ -20,51 +30,78 @@ export function sameMove(one: Move, other: Move): boolean {
 }
 
 export function moveName({ direction, moves, distance, stay }: Move): string {
-  if (stay) return "stay";
-  const length = distance ? `${distance}, free` : moves.join(" + ");
-  return `${directionName(direction) || "move"} ${length}`;
+  if (stay) return t("stay put");
+  const length = distance || moves.join(" + ");
+  if (!direction)
+    return distance ? t("move {length}, free", { length }) : t("move {length}", { length });
+  const values = { direction: directionName(direction), length };
+  return distance ? t("{direction} {length}, free", values) : t("{direction} {length}", values);
 }
 
 export function moveTag({ moves, distance }: LegalMove): string {
-  return distance ? "free" : moves.join("+");
+  return distance ? t("free") : moves.join("+");
 }
 
-/** Call these through `useAction`, which sends them one at a time and in order. */
+/** The order with another move, and the same extras. */
+export function withMove(order: OrderPart, { direction, moves, distance, stay = false }: Move) {
+  return { ...order, direction, moves, distance, stay };
+}
+
+export function lapsingDuty(view: View) {
+  return view.owed.find(({ kind }) => !PLAIN_DUTIES.includes(kind));
+}
+
+/** Whether an offer of the viewer's awaits its answer. It would lapse if the phase closed. */
+export function useHasOpenOffer(): boolean {
+  const { view, you } = useSeat();
+  const isSending = usePending("hunt.offerTrade").length > 0;
+  return isSending || view.offers.some(({ trade }) => trade?.from === you.name);
+}
+
+function without(order: OrderPart, fields: readonly string[]): OrderPart {
+  return Object.fromEntries(Object.entries(order).filter(([field]) => !fields.includes(field)));
+}
+
+/** The view may include the command already, if its reply was lost. The result is the same. */
+function applied(order: OrderPart, command: Queued<"hunt.submitOrder" | "hunt.amendOrder">) {
+  const request = command.request as { order?: OrderPart; set?: OrderPart; clear?: string[] };
+  const { set, clear = [] } = request;
+  const rest = without(order, clear.includes("move") ? Object.keys(NO_MOVE) : clear);
+  return request.order ?? { ...rest, ...set };
+}
+
 export interface Orders {
-  /** The order that the server has stored, even if the stream has not delivered it yet. */
-  stored?: Order;
-  /** Stores a move, and keeps the extras. */
-  move: (move: Move, wait: boolean) => Promise<unknown>;
-  /** Sets some extras and removes others. */
-  amend: (set: OrderPart, clear: string[]) => Promise<unknown>;
-  withdraw: () => Promise<unknown>;
-}
-
-function newer(watched: View, fetched: View | undefined): View {
-  return fetched?.round === watched.round && fetched.seq > watched.seq ? fetched : watched;
+  /** The order as it will stand once everything that was sent has been counted. */
+  order: OrderPart & Move;
+  isSending: boolean;
+  /** Picks that wait for their other half, and that the server therefore does not have. */
+  halves: Picks;
+  setHalves: (halves: Picks) => void;
+  /** Gives a move, and keeps the extras. With `wait`, it does not make the player ready. */
+  move: (move: Move, wait: boolean) => void;
 }
 
 export function useOrders(): Orders {
-  const { client, view } = useSeat();
-  const { matchId, round } = view;
-  const [fetched, setFetched] = useState<View>();
-  const latest = useRef(view);
-  latest.current = newer(view, fetched);
-  // The stream may deliver an older view after a command's reply, so this fetches the current one,
-  // and `seq` decides which is newer.
-  const catchUp = async () => {
-    const reply = await client.match.getView({ matchId });
-    latest.current = newer(latest.current, reply.view);
-    setFetched(reply.view);
-  };
+  const { you, send } = useSeat();
+  const pending = usePending("hunt.submitOrder", "hunt.amendOrder");
+  const [halves = {}, setHalves] = useKeptInStep<Picks>("halves");
+  const stored = without(you.order ?? {}, ["$typeName", "$unknown"]);
+  const order = { ...NO_MOVE, ...pending.reduce(applied, stored) };
+  // A trade may have taken away the card that was picked, or the power.
+  const stillOffered = Object.entries(halves).filter(([name, [value = ""]]) =>
+    you.choices.some(({ field, options }) => field === name && options.includes(value)),
+  );
   return {
-    stored: latest.current.you?.order,
-    move: ({ direction, moves, distance, stay = false }, wait) => {
-      const extras = latest.current.you?.order;
-      const order = { ...extras, $typeName: undefined, direction, moves, distance, stay };
-      return client.hunt.submitOrder({ matchId, round, order, wait });
-    },
-    amend: (set, clear) => client.hunt.amendOrder({ matchId, round, set, clear }).then(catchUp),
-    withdraw: () => client.hunt.withdrawOrder({ matchId, round }).then(catchUp),
+    order,
+    isSending: pending.length > 0,
+    halves: Object.fromEntries(stillOffered),
+    setHalves,
+    move: (move, wait) =>
+      void send({
+        method: "hunt.submitOrder",
+        request: { order: withMove(order, move), wait },
+        label: t("My move: {move}", { move: moveName(move) }),
+        control: MOVE_CONTROL,
+      }),
   };
 }

@@ -1,11 +1,12 @@
 /** Move cards and cardinal cards. */
+import { t } from "../../words/text";
 import { cardinalName } from "./notation";
 
 const ANGLES: Record<string, number> = { N: 0, E: 90, S: 180, W: 270 };
 
 export function MoveCard({ length }: { length: number }) {
   return (
-    <span class="move-card" role="img" aria-label={`move card ${length}`}>
+    <span class="move-card" role="img" aria-label={t("move card {length}", { length })}>
       {length}
     </span>
   );
@@ -17,7 +18,7 @@ export function Cardinal({ side }: { side: string }) {
       class="cardinal"
       viewBox="0 0 48 48"
       role="img"
-      aria-label={`cardinal card, ${cardinalName(side)}`}
+      aria-label={t("cardinal card, {ways}", { ways: cardinalName(side) })}
     >
       <rect x=".5" y=".5" width="47" height="47" rx="6" />
       {Object.entries(ANGLES).map(([point, angle]) => (

@@ -1,73 +1,129 @@
-import { useEffect, useState } from "preact/hooks";
-import { useAction } from "../../app/hooks";
-import { useMatch } from "../../match/state";
+/** Choosing a start square, and the secret card of the power that has one. */
+import { useEffect } from "preact/hooks";
+import { Refusal, usePending } from "../../match/commands";
+import { useMatch, useSeat } from "../../match/state";
 import { Players, Prompt, ReadyButton, waitingText } from "../../match/status";
-import { Panel, Problem } from "../../ui/controls";
+import { ActingButton, Panel } from "../../ui/controls";
 import { CardPicker } from "../../ui/fields";
 import { ALL_CARDS } from "../../ui/notation";
+import { t } from "../../words/text";
 import { Board } from "./board";
+import { DrawnForYou } from "./drawn";
 import { Hand, MyPowers } from "./hand";
+import { useHasOpenOffer } from "./orders";
+import { SelectionPanel, useSelection } from "./selection";
 import { Offers } from "./trade";
 
-export function Placement() {
-  const match = useMatch();
-  const { view, client } = match;
-  const { you, matchId } = view;
-  const sending = useAction();
-  const [chosenCard, setChosenCard] = useState(you?.chosenCard ?? "");
-  const mustName = view.owed.some(({ kind }) => kind === "chosen-card");
-  const send = (at: string, card: string) =>
-    // A player who still has to name a card waits, so that the phase does not close first.
-    sending.start(() =>
-      client.hunt.chooseStart({ matchId, at, chosenCard: card, wait: mustName && !card }),
-    );
-  const name = ([card]: readonly string[]) => {
-    // A named card can be changed, but not taken back.
-    if (!card) return;
-    setChosenCard(card);
-    // No square is sent, so the server keeps the one that was chosen before.
-    send("", card);
+/** The square and the card as they will stand once everything that was sent has been counted. */
+function useStart() {
+  const { view, you } = useSeat();
+  const requests = usePending("hunt.chooseStart").map(({ request }) => request);
+  const card = requests.findLast((one) => one?.chosenCard)?.chosenCard ?? you.chosenCard;
+  return {
+    start: requests.findLast((one) => one?.at)?.at ?? you.start,
+    card,
+    mustName: !card && view.owed.some(({ kind }) => kind === "chosen-card"),
   };
-  useEffect(() => scrollTo(0, 0), []);
-  let text = you?.start
-    ? `You start on ${you.start}.`
-    : "Pick a card to start on. You do not collect it.";
-  if (you?.start && mustName) text += " Now name a card below.";
-  if (!you || view.ready) text = waitingText(match);
+}
+
+function PlacementPrompt() {
+  const match = useMatch();
+  const { start: square, mustName } = useStart();
+  let text = t("You start on {square}. Say when you are ready.", { square });
+  if (mustName) text = t("You start on {square}. Now name a card below.", { square });
+  if (!square) text = t("Pick a card to start on. You do not collect it.");
+  if (match.view.ready) text = waitingText(match);
+  return <Prompt text={text}>{(square || match.view.ready) && <ReadyButton />}</Prompt>;
+}
+
+function SecretCard() {
+  const { view, send } = useSeat();
+  const { card, mustName } = useStart();
+  const title = t("Name your secret card");
+  const name = ([chosenCard]: readonly string[]) => {
+    // A named card can be changed, but not taken back.
+    if (!chosenCard) return;
+    // It makes nobody ready, so that a slip of the finger can still be put right.
+    const request = { chosenCard, wait: !view.ready };
+    void send({ method: "hunt.chooseStart", request, label: title, control: "secret-card" });
+  };
+  if (!card && !mustName) return null;
   return (
-    <div class="duo">
+    <Panel title={title} kind="urgent">
+      <CardPicker
+        bare
+        single
+        label={t("Secret card")}
+        options={ALL_CARDS}
+        value={[card]}
+        onChange={name}
+      />
+      <Refusal control="secret-card" />
+    </Panel>
+  );
+}
+
+function Placing() {
+  const { view, send } = useSeat();
+  const { start, mustName } = useStart();
+  const hasOpenOffer = useHasOpenOffer();
+  const [selected, select] = useSelection<string>();
+  const targets = new Map(view.board.map(({ at }) => [at, { label: t("Select as my start") }]));
+  const title = t("Start on {square}", { square: selected ?? "" });
+  const choose = () => {
+    select();
+    const request = { at: selected, wait: mustName || hasOpenOffer };
+    void send({ method: "hunt.chooseStart", request, label: title, control: "start" });
+  };
+  return (
+    <div class="duo choosing">
       <div class="stack">
-        <Prompt text={text}>{you?.start && <ReadyButton />}</Prompt>
+        <PlacementPrompt />
         <Players />
-        <Problem text={sending.problem} />
         <Board
           cards={view.board}
           spaces={view.spaces}
           players={[]}
-          targets={you && new Map(view.board.map(({ at }) => [at, { label: "Start here" }]))}
-          chosen={you?.start}
-          onChoose={(at) => send(at, mustName ? chosenCard : "")}
+          targets={targets}
+          chosen={start}
+          selected={selected}
+          onSelect={(at) => select(targets.has(at) ? at : undefined)}
         />
       </div>
-      {you && (
-        <div class="stack">
-          <Offers />
-          {(mustName || you.chosenCard) && (
-            <Panel title="Name your secret card" kind="urgent">
-              <CardPicker
-                bare
-                single
-                label="Secret card"
-                options={ALL_CARDS}
-                value={[chosenCard]}
-                onChange={name}
-              />
-            </Panel>
-          )}
-          <Hand />
-          <MyPowers />
-        </div>
-      )}
+      <div class="stack">
+        {selected && (
+          <SelectionPanel
+            key={selected}
+            title={title}
+            onCancel={() => select()}
+            action={
+              <ActingButton kind="primary" act={choose}>
+                {t("Start here")}
+              </ActingButton>
+            }
+          />
+        )}
+        <Refusal control="start" />
+        <DrawnForYou />
+        <Offers />
+        <SecretCard />
+        <Hand />
+        <MyPowers />
+      </div>
+    </div>
+  );
+}
+
+export function Placement() {
+  const match = useMatch();
+  const { view } = match;
+  useEffect(() => scrollTo(0, 0), []);
+  if (view.you) return <Placing />;
+  return (
+    <div class="stack solo">
+      <Prompt text={waitingText(match)} />
+      <Players />
+      <Board cards={view.board} spaces={view.spaces} players={[]} />
     </div>
   );
 }

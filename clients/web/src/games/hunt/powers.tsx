@@ -1,29 +1,29 @@
-/** Draws powers, with the titles and texts that the server gives. */
+/** Draws powers, with the server's titles and texts in the page's language. */
 import type { PowerInfo } from "@hap-hall/client";
 import type { ComponentChildren } from "preact";
-import { useMatch } from "../../match/state";
-import { capital } from "../../ui/format";
+import { say, wordFor } from "../../words/server";
+import { rich, t } from "../../words/text";
 
-/** Finds a power's title from its id. */
-export function usePowerTitle(): (id: string) => string {
-  const { powers } = useMatch().rules;
-  return (id) => powers.find((power) => power.id === id)?.title ?? id;
-}
+const CATEGORIES: Record<string, string> = {
+  card: t("Card powers"),
+  movement: t("Movement powers"),
+  bonus: t("Bonus powers"),
+  restriction: t("Restriction powers"),
+  interaction: t("Interaction powers"),
+};
 
-export function PowerText({ power, note }: { power: PowerInfo; note?: string }) {
+export function PowerText({ power, notes = [] }: { power: PowerInfo; notes?: readonly string[] }) {
+  const words = (part: string) => say({ key: `hunt.power.${power.id}.${part}` });
   return (
     <span class="power">
       <span class="row">
-        <b>{power.title}</b>
-        <small>{power.id}</small>
-        {power.active && <span class="tag">active</span>}
-        {note && <span class="badge">{note}</span>}
+        <b>{wordFor(power.id)}</b>
+        {power.active && <span class="tag">{t("used by choice")}</span>}
+        {notes.map((note) => note && <span class="badge">{note}</span>)}
       </span>
-      <span>{power.text}</span>
+      <span>{words("text")}</span>
       {power.warning && (
-        <span class="trap">
-          <b>Careful:</b> {power.warning}
-        </span>
+        <span class="trap">{rich("<b>Careful:</b> {warning}", { warning: words("warning") })}</span>
       )}
     </span>
   );
@@ -41,7 +41,7 @@ export function PowerList({ powers, draw = (power) => <PowerText power={power} /
     <div class="stack loose">
       {categories.map((category) => (
         <fieldset key={category}>
-          <legend>{capital(category)} powers</legend>
+          <legend>{CATEGORIES[category]}</legend>
           <div class="power-list">
             {powers.filter((power) => power.category === category).map(draw)}
           </div>

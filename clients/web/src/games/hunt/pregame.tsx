@@ -1,21 +1,49 @@
+import { CommandButton } from "../../match/commands";
 import { UnclaimedLinks } from "../../match/host";
 import { useMatch } from "../../match/state";
 import { Players, Prompt, ReadyButton, waitingText } from "../../match/status";
-import { Action, Panel } from "../../ui/controls";
+import { Panel } from "../../ui/controls";
 import { Primer } from "../../ui/primer";
+import { t } from "../../words/text";
+import { OfferButton } from "./offer";
 import { HuntRules } from "./rules";
-import { OfferButton, Offers } from "./trade";
+import { TomeText } from "./terms";
+import { Offers } from "./trade";
+
+function Tome() {
+  const { you, seats, settings } = useMatch().view;
+  const isOpen = settings?.houseRules?.openTomes;
+  if (!isOpen && !seats.some(({ tome }) => tome)) return null;
+  return (
+    <Panel title={t("The Challenge Tome")}>
+      <TomeText />
+      {you && (you.tome || isOpen) && (
+        <div class="row">
+          {you.tome ? (
+            <OfferButton />
+          ) : (
+            <CommandButton
+              method="lobby.takeTome"
+              confirm={t("You take up the tome's challenge, and cannot put the tome back.")}
+            >
+              {t("Take a tome")}
+            </CommandButton>
+          )}
+        </div>
+      )}
+    </Panel>
+  );
+}
 
 export function Pregame() {
   const match = useMatch();
-  const { view, client, rules } = match;
-  const { you, matchId } = view;
+  const { view, rules } = match;
   return (
     <>
       <Prompt
         text={
-          you && !view.ready
-            ? "Read up and say hello. The draft starts when everybody is ready."
+          view.you && !view.ready
+            ? t("Read up and say hello. The draft starts when everybody is ready.")
             : waitingText(match)
         }
       >
@@ -23,23 +51,9 @@ export function Pregame() {
       </Prompt>
       <Players />
       <UnclaimedLinks />
-      {you && <Offers />}
-      {you && (you.tome || view.settings?.houseRules?.openTomes) && (
-        <Panel title="The Challenge Tome">
-          <p>
-            Its holder wins clashes for powers and cards, but must land on space 9 and on no other
-            special space.
-          </p>
-          <div class="row">
-            {you.tome ? (
-              <OfferButton />
-            ) : (
-              <Action run={() => client.lobby.takeTome({ matchId })}>Take a tome</Action>
-            )}
-          </div>
-        </Panel>
-      )}
-      <Panel title="How to play">
+      {view.you && <Offers />}
+      <Tome />
+      <Panel title={t("How to play")}>
         <Primer />
         <HuntRules rules={rules} />
       </Panel>

@@ -1,18 +1,22 @@
 /** How to play Hap Hunt. The texts of the powers and spaces come from the server. */
 import type { GetRulesResponse } from "@hap-hall/client";
 import { Problem } from "../../ui/controls";
+import { t } from "../../words/text";
 import { PowerList } from "./powers";
+import { spaceText, spaceTitle } from "./spaces";
+import { TokenLegend, TomeText } from "./terms";
 
 export function HuntGuide() {
   return (
     <ol class="steps">
-      <li>Draft two powers, then pick a square to start on.</li>
+      <li>{t("Draft two powers, then pick a square to start on.")}</li>
       <li>
-        Each round everybody moves at once, in secret. A move card says how far, and your cardinal
-        card says which ways are open. It flips every round.
+        {t(
+          "Each round everybody moves at once, in secret. A move card says how far, and your cardinal card says which ways are open. It flips every round.",
+        )}
       </li>
-      <li>Land alone on a card and it is yours. Each hap in your hand scores a point.</li>
-      <li>Trade whatever you hold. The most points after the last round wins.</li>
+      <li>{t("Land alone on a card and it is yours. Each hap in your hand scores a point.")}</li>
+      <li>{t("Trade whatever you hold. The most points after the last round wins.")}</li>
     </ol>
   );
 }
@@ -21,21 +25,28 @@ function HuntReference({ rules }: { rules: GetRulesResponse }) {
   return (
     <>
       <details>
-        <summary>The special spaces</summary>
+        <summary>{t("The special spaces")}</summary>
         <ul class="rows">
-          {rules.spaces.map(({ number, title, text }) => (
+          {rules.spaces.map(({ number }) => (
             <li>
               <span class="space-number">{number}</span>
               <p class="grow">
-                <b>{title}.</b> {text}
+                <b>{spaceTitle(number)}.</b> {spaceText(number)}
               </p>
             </li>
           ))}
         </ul>
       </details>
       <details>
-        <summary>The powers</summary>
+        <summary>{t("The powers")}</summary>
         <PowerList powers={rules.powers} />
+      </details>
+      <details>
+        <summary>{t("Tomes and tokens")}</summary>
+        <div class="stack">
+          <TomeText />
+          <TokenLegend />
+        </div>
       </details>
     </>
   );
