@@ -141,7 +141,7 @@ test("two people and two bots play a whole match", async (t) => {
     await openTab(bob, "Chat");
     for (const name of ["Save picture", "Save the board"]) {
       assert.equal(readFileSync(await savedFile(bob, name)).toString("latin1", 1, 4), "PNG");
-      await openTab(bob, "Update");
+      await openTab(bob, "History");
     }
   });
 
@@ -230,13 +230,13 @@ test("two people and two bots play a whole match", async (t) => {
 
   await step("the replay reveals every hand, and a reload keeps its place", async () => {
     await click(ann, "Replay");
-    await sees(ann, "The start");
+    await sees(ann, "Draft, round 1");
     await ann.getByRole("slider").waitFor();
     await region(ann, "Every hand").waitFor();
-    await ann.getByRole("slider").fill("8");
-    await click(ann, "Next round");
+    await ann.getByRole("slider").press("End");
+    await click(ann, "Previous round");
     await ann.reload();
-    await ann.getByRole("heading", { name: "Round 9" }).waitFor();
+    await ann.getByRole("heading", { name: "Round 19" }).waitFor();
     await region(ann, "What happened").waitFor();
     assert.equal(await region(ann, "Every hand").getByRole("listitem").count(), 4);
     await checkScreen(ann, "hunt-replay");

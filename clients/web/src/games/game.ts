@@ -1,15 +1,9 @@
 /** What the shared pages need from a game. Each game fills this in, and `list.ts` lists them. */
-import type {
-  Event,
-  GetHistoryResponse,
-  GetRulesResponse,
-  Settings,
-  Standing,
-  View,
-} from "@hap-hall/client";
+import type { Event, GetRulesResponse, Settings, Standing, View } from "@hap-hall/client";
 import type { ComponentChildren, ComponentType } from "preact";
 import type { FormFields, MatchForm, MatchRequest } from "../home/form";
 import type { Tab } from "../ui/tabs";
+import type { GameRecord } from "./record";
 
 export interface Game {
   /** The game's name in the API, such as `hap-hunt`. The match page also has it as a class. */
@@ -35,8 +29,8 @@ export interface Game {
   heading: (view: View) => string;
   /** The screen for the current phase, from the start of the match until it is over. */
   Screen: ComponentType;
-  /** A tab that comes before Chat, and is the default one while it is there. */
-  sideTab?: (view: View) => Tab | undefined;
+  /** A tab that comes before Chat. It is the default one while it is there, unless it is `lazy`. */
+  sideTab?: (view: View) => (Tab & { lazy?: boolean }) | undefined;
   /** The players whom the phase is known to wait for. */
   awaited: (view: View) => string[];
   /** Whether the screen is showing the host's links, so that the Host tab need not. */
@@ -51,19 +45,11 @@ export interface Game {
   /** Drawn below an event's text in the chat. */
   EventActions?: ComponentType<{ event: Event }>;
 
-  /** The labels beside a player's name in the standings. */
-  awards: (standing: Standing) => string[];
   /** Columns that the standings have besides rank, player and points. */
   standingsColumns?: readonly StandingsColumn[];
   /** Who won, if that is not simply everybody of rank 1. */
   winners?: (standings: readonly Standing[]) => Standing[];
-  /** Drawn below the final standings. */
-  LastRound: ComponentType;
-  replay: {
-    firstRound: (settings?: Settings) => number;
-    roundName: (round: number) => string;
-    Round: ComponentType<{ history: GetHistoryResponse }>;
-  };
+  record: GameRecord;
 }
 
 /** A game's part of the form for a new match. */

@@ -1,22 +1,29 @@
-/** The screen of a match that is over: the result, the replay and the rematch. */
+/** The screen of a match that is over: the result, the score sheets, the replay and the rematch. */
 import { ExportResponseSchema, toJson } from "@hap-hall/client";
 import { useTabState } from "../app/hooks";
 import { go, storeSecret } from "../app/router";
 import { Action, Panel } from "../ui/controls";
 import { saveFile } from "../ui/download";
 import { list } from "../ui/format";
-import { Replay } from "./replay";
+import { say } from "../words/server";
+import { t } from "../words/text";
+import { FIRST_PHASE, Replay } from "./replay";
 import { ratingText } from "./result";
+import { ScoreSheet } from "./score-sheet";
 import { Standings } from "./standings";
 import { useMatch, type MatchState } from "./state";
 
-function headline({ game, view: { standings, you } }: MatchState): string {
+function headline({ game, view: { phase, standings, you } }: MatchState): string {
+  if (phase === "aborted") return standings.length > 0 ? t("The host forfeits") : t("No result");
   const best = game.winners?.(standings) ?? standings.filter(({ rank }) => rank === 1);
   const winners = best.map(({ name }) => name);
-  if (winners.length === 0) return "Nobody wins";
+  if (winners.length === 0) return t("Nobody wins");
   if (you && winners.includes(you.name))
-    return winners.length === 1 ? "You win!" : "You share the win!";
-  return `${list(winners)} ${winners.length === 1 ? "wins" : "share the win"}`;
+    return winners.length === 1 ? t("You win!") : t("You share the win!");
+  const names = list(winners);
+  return winners.length === 1
+    ? t("{names} wins", { names })
+    : t("{names} share the win", { names });
 }
 
 function Rematch() {
@@ -29,7 +36,7 @@ function Rematch() {
   if (!view.you) return null;
   return (
     <Action kind="primary" run={rematch}>
-      {view.rematchId ? "Join the rematch" : "Rematch"}
+      {view.rematchId ? t("Join the rematch") : t("Rematch")}
     </Action>
   );
 }
@@ -43,38 +50,30 @@ export function Ending() {
     const record = toJson(ExportResponseSchema, await client.match.export({ matchId }));
     saveFile(`${matchId}.json`, new Blob([JSON.stringify(record)], { type: "application/json" }));
   };
-  if (view.phase === "aborted") {
-    return (
-      <Panel title={view.standings.length > 0 ? "The host forfeits" : "No result"}>
-        <p>{events.findLast(({ kind }) => kind === "phase")?.text}</p>
-        {view.standings.length > 0 && <Standings columns={[]} />}
-        <div class="row">
-          <Rematch />
-        </div>
-      </Panel>
-    );
-  }
-  if (replayed)
-    return (
-      <Replay round={Number(replayed)} onRound={(round) => setReplayed(String(round ?? ""))} />
-    );
-  const first = String(game.replay.firstRound(view.settings));
+  if (replayed) return <Replay at={replayed} onMove={setReplayed} />;
+  const isAborted = view.phase === "aborted";
+  const lastNews = events.findLast(({ kind }) => kind === "phase");
+  const reason = isAborted ? lastNews && say(lastNews) : game.record.decider?.(match);
   return (
     <>
       <Panel title={headline(match)} kind="ending">
-        <Standings />
+        {reason && <p>{reason}</p>}
+        {view.standings.length > 0 && <Standings columns={isAborted ? [] : undefined} />}
         <p class="soft">{view.settings && ratingText(view.settings)}</p>
         <div class="buttons">
           <Rematch />
-          <button type="button" onClick={() => setReplayed(first)}>
-            Replay
+          <button type="button" onClick={() => setReplayed(FIRST_PHASE)}>
+            {t("Replay")}
           </button>
           <Action kind="quiet" run={saveRecord}>
-            Save the record
+            {t("Save the record")}
           </Action>
         </div>
       </Panel>
-      <game.LastRound />
+      <div class="columns after-match">
+        <ScoreSheet />
+        <game.record.LastRound />
+      </div>
     </>
   );
 }

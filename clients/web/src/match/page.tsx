@@ -12,7 +12,9 @@ import { Alerts } from "./alerts";
 import { Ending } from "./ending";
 import { useHostToken } from "./host-token";
 import { EnterPage } from "./links";
+import { Missed } from "./missed";
 import { queueOf } from "./queue";
+import { PlayedRounds } from "./rounds";
 import { loadRules } from "./rules";
 import { SidePanel } from "./side";
 import { MatchContext, useMatch, type MatchState } from "./state";
@@ -73,6 +75,7 @@ function Match({ kind, matchId, token: given }: MatchProps & { token: string }) 
   const commands = useQueue(matchId, viewer, token);
   const watch = useWatch(client, matchId, commands.queue);
   const { view, events, lost, refusal, now } = watch;
+  const rounds = useMemo(() => new PlayedRounds(client), [client, watch.history]);
   // A revoked host's stream ends, and a player who also hosts gets an event.
   const reissues = events.filter((event) => event.kind === "reissued").length;
   const isRevoked = refusal?.code === "unauthenticated";
@@ -105,6 +108,7 @@ function Match({ kind, matchId, token: given }: MatchProps & { token: string }) 
     view,
     events,
     rules,
+    rounds,
     client,
     host,
     now,
@@ -120,6 +124,7 @@ function Match({ kind, matchId, token: given }: MatchProps & { token: string }) 
       <div key={watch.history} class={`match ${view.game}`}>
         <StatusBar isOffline={lost} />
         <div class="stage">
+          <Missed />
           <PhaseScreen />
         </div>
         <SidePanel />

@@ -1,30 +1,39 @@
-/** A round's public report, as text that is ready to post. */
+/** A played phase's public report, as text that is ready to post. */
 import { useState } from "preact/hooks";
 import { useLoad } from "../app/hooks";
-import { Copyable, Problem } from "../ui/controls";
-import { TextField } from "../ui/fields";
+import { Copyable, Loading, Problem } from "../ui/controls";
+import { SelectField, type Option } from "../ui/fields";
+import { language } from "../words/language";
+import { t } from "../words/text";
+import { idOf, useRounds } from "./rounds";
 import { useMatch } from "./state";
 
 export function Report() {
-  const { view, client } = useMatch();
-  const [round, setRound] = useState("");
-  const { value, problem } = useLoad(
-    () => client.match.getReport({ matchId: view.matchId, round: Number(round) }),
-    [round],
+  const { game, view, client } = useMatch();
+  const { value: rounds = [], problem: listProblem } = useRounds();
+  const [chosen, choose] = useState("");
+  const played = rounds.find((other) => idOf(other) === chosen);
+  const { value, problem = listProblem } = useLoad(
+    () =>
+      client.match.getReport({ matchId: view.matchId, phase: played?.phase, round: played?.round }),
+    [chosen],
+    { version: !played && `${view.step}/${view.phase}` },
   );
+  const options = rounds.map((one): Option => [idOf(one), game.record.nameOf(one, view.settings)]);
   return (
     <>
-      <TextField
-        type="number"
-        label="Round"
-        placeholder="The latest"
-        value={round}
-        onChange={setRound}
+      <SelectField
+        label={t("Report on")}
+        value={chosen}
+        options={[["", t("The latest")], ...options.reverse()]}
+        onChange={choose}
       />
-      {problem ? (
-        <Problem text={problem} />
+      {language !== "en" && <p class="soft">{t("The report is written in English only.")}</p>}
+      <Problem text={problem} />
+      {value ? (
+        <Copyable long label={t("Ready to post")} text={value.text} />
       ) : (
-        <Copyable long label="Ready to post" text={value?.text ?? ""} />
+        !problem && <Loading />
       )}
     </>
   );

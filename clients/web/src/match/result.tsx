@@ -1,10 +1,12 @@
 /** Why a match is unrated, and why a player is last, in the catalogue's words. */
-import { createRenderer, type Seat, type Settings } from "@hap-hall/client";
-
-const render = createRenderer();
+import type { Seat, Settings } from "@hap-hall/client";
+import { say } from "../words/server";
+import { t } from "../words/text";
 
 export function ratingText({ rated, unratedReason }: Settings): string {
-  return rated ? "Rated." : `Unrated. ${render({ key: `unrated.${unratedReason}` }, "")}`.trim();
+  if (rated) return t("Rated.");
+  const reason = say({ key: `unrated.${unratedReason}`, text: "" });
+  return t("Unrated. {reason}", { reason }).trim();
 }
 
 /** For a seat or a line of the standings. */
@@ -17,8 +19,8 @@ export function ExitTags({
   const substitute = { key, params: { otherPlayer: substituteFor } };
   return (
     <>
-      {forfeit && <span class="tag">{render({ key: `forfeit.${forfeit}` }, forfeit)}</span>}
-      {substituteFor && <span class="tag">{render(substitute)}</span>}
+      {forfeit && <span class="tag">{say({ key: `forfeit.${forfeit}`, text: forfeit })}</span>}
+      {substituteFor && <span class="tag">{say(substitute)}</span>}
     </>
   );
 }

@@ -37,7 +37,7 @@ export function SidePanel() {
   ];
   const hosting =
     host && view.phase !== "open" && (!view.you || view.seats.some((seat) => seat.unclaimed));
-  const usual = hosting ? "Host" : (gameTab?.id ?? "Chat");
+  const usual = hosting ? "Host" : gameTab && !gameTab.lazy ? gameTab.id : "Chat";
   const current = tabs.some(({ id }) => id === chosen) ? chosen : usual;
   useEffect(() => {
     if (current === "Chat") setRead(markOf(events.at(-1)));

@@ -4,12 +4,14 @@ import { createContext } from "preact";
 import { useContext } from "preact/hooks";
 import type { Game } from "../games/game";
 import type { Command, CommandQueue, Method } from "./queue";
+import type { PlayedRounds } from "./rounds";
 
 export interface MatchState {
   game: Game;
   view: View;
   events: readonly Event[];
   rules: GetRulesResponse;
+  rounds: PlayedRounds;
   /** Reads as the viewer. */
   client: HapClient;
   /** Reads as the host, if this browser holds that token too. */

@@ -35,10 +35,10 @@ export function StatusBar({ isOffline }: { isOffline?: boolean }) {
   );
 }
 
-/** A name with its pawn. */
-export function PlayerName({ name }: { name: string }) {
+/** A name with its pawn. `seat` finds the pawn for a name that its seat may since have lost. */
+export function PlayerName({ name, seat: given }: { name: string; seat?: number }) {
   const { view } = useMatch();
-  const seat = view.seats.findIndex((other) => other.name === name);
+  const seat = given ?? view.seats.findIndex((other) => other.name === name);
   return (
     <span class="who">
       {seat >= 0 && <Pawn name={name} seat={seat} mine={name === view.you?.name} />}

@@ -1,12 +1,14 @@
 /** Gyul! Hap!'s descriptor. */
-import type { Standing, View } from "@hap-hall/client";
+import { isOver, type Standing, type View } from "@hap-hall/client";
+import { History } from "../../match/history";
 import { notReady, useMatch } from "../../match/state";
 import { capital, roundOf } from "../../ui/format";
+import { t } from "../../words/text";
 import type { Game } from "../game";
 import { GyulBreak } from "./break";
 import { gyulForm } from "./form";
-import { GyulReplay } from "./replay";
-import { roundName, RoundResult } from "./result";
+import { gyulRecord } from "./record";
+import { roundName } from "./result";
 import { GyulRound } from "./round";
 import { asSymbol, GyulRules } from "./rules";
 import "./gyul.css";
@@ -33,11 +35,6 @@ function winners(standings: readonly Standing[]): Standing[] {
   return heads.length > 0 ? heads : standings.filter(({ rank }) => rank === 1);
 }
 
-function LastRound() {
-  const { lastRound } = useMatch().view;
-  return lastRound ? <RoundResult result={lastRound} /> : null;
-}
-
 export const gyul: Game = {
   name: "gyul-hap",
   title: "Gyul! Hap!",
@@ -53,17 +50,15 @@ export const gyul: Game = {
   phaseName,
   heading,
   Screen,
+  sideTab: (view) =>
+    view.lastRound && !isOver(view)
+      ? { id: "history", name: t("History"), body: <History />, lazy: true }
+      : undefined,
   // During a round, the server does not say who has finished.
   awaited: (view) => (view.phase === "break" ? notReady(view) : []),
   showsLinks: ({ phase, lastRound }) => phase === "break" && !lastRound,
   facts: ({ gyulRules }) => [gyulRules?.verdictsAtEnd && "Verdicts come when the round ends."],
   hiddenEvents: ["answer"],
-  awards: ({ headOfHousehold }) => (headOfHousehold ? ["Head of Household"] : []),
   winners,
-  LastRound,
-  replay: {
-    firstRound: (settings) => (settings?.gyulRules?.skipTest ? 1 : 0),
-    roundName,
-    Round: GyulReplay,
-  },
+  record: gyulRecord,
 };

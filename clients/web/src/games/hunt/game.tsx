@@ -1,7 +1,5 @@
 /** Hap Hunt's descriptor. */
-import type { Standing } from "@hap-hall/client";
 import { notReady, useMatch } from "../../match/state";
-import { Panel } from "../../ui/controls";
 import { capital, roundOf } from "../../ui/format";
 import { wordFor } from "../../words/server";
 import { t } from "../../words/text";
@@ -10,11 +8,11 @@ import { Draft } from "./draft";
 import { huntForm } from "./form";
 import { Placement } from "./placement";
 import { Pregame } from "./pregame";
-import { HuntReplay } from "./replay";
+import { huntRecord } from "./record";
 import { HuntRound } from "./round";
 import { HuntRules } from "./rules";
 import { SavePicture } from "./show";
-import { LastUpdate, UpdateLines } from "./update";
+import { HuntHistory } from "./update";
 import "./hunt.css";
 
 function phaseName(phase: string, round: number): string {
@@ -29,27 +27,6 @@ function Screen() {
   if (phase === "pregame") return <Pregame />;
   if (phase === "draft") return <Draft key={step} />;
   return phase === "placement" ? <Placement /> : <HuntRound />;
-}
-
-function awards({ tol, tod, moe }: Standing): string[] {
-  const counts = [
-    [tol, t("Token of Life")],
-    [tod, t("Token of Death")],
-    [moe, t("MoE: tome failed")],
-  ] as const;
-  return counts
-    .filter(([held]) => held > 0)
-    .map(([held, name]) => (held > 1 ? `${name} ×${held}` : name));
-}
-
-function LastRound() {
-  const { yourUpdate } = useMatch().view;
-  if (yourUpdate.length === 0) return null;
-  return (
-    <Panel title="Your last round">
-      <UpdateLines lines={yourUpdate} />
-    </Panel>
-  );
 }
 
 export const hunt: Game = {
@@ -70,7 +47,7 @@ export const hunt: Game = {
     phase === "round" ? roundOf(round, settings?.houseRules?.rounds) : phaseName(phase, round),
   Screen,
   sideTab: ({ phase }) =>
-    phase === "round" ? { id: "update", name: t("Update"), body: <LastUpdate /> } : undefined,
+    phase === "round" ? { id: "update", name: t("History"), body: <HuntHistory /> } : undefined,
   // In the draft, the server does not say who has yet to pick.
   awaited: (view) => (["pregame", "placement", "round"].includes(view.phase) ? notReady(view) : []),
   showsLinks: ({ phase }) => phase === "pregame",
@@ -82,11 +59,5 @@ export const hunt: Game = {
   messageEvents: ["shown"],
   EventActions: ({ event }) =>
     event.kind === "shown" ? <SavePicture shownSeq={event.seq} /> : null,
-  awards,
-  LastRound,
-  replay: {
-    firstRound: () => 0,
-    roundName: (round) => (round === 0 ? "The start" : roundOf(round)),
-    Round: HuntReplay,
-  },
+  record: huntRecord,
 };
