@@ -1,37 +1,24 @@
 /** Routes live in the fragment, which browsers never send, so no server or proxy logs a secret. */
 import { useEffect, useState } from "preact/hooks";
 import { site } from "./site";
-import { store, storeInTab, readStored } from "./storage";
-import { adoptUser } from "./user";
-
-/** The pages whose links carry a secret: `#/PAGE/MATCH/SECRET`. */
-const LINK_KINDS = ["play", "host", "watch", "claim", "join"] as const;
-export type LinkKind = (typeof LINK_KINDS)[number];
+import { forgetSecret, isLinkKind, secretOf, tryInTab, type LinkKind } from "./secrets";
 
 export interface Route {
   page: string;
   matchId: string;
   /** Counts navigations, so that a link to the same page with a new secret reloads it. */
   visit: number;
+  /** The page is one of the hall's own, or was reached from one and not by a link from outside. */
+  viaHall: boolean;
 }
 
 let visits = 0;
-
-function isLinkKind(page: string): page is LinkKind {
-  return (LINK_KINDS as readonly string[]).includes(page);
-}
-
-export function secretOf(kind: LinkKind, matchId: string): string {
-  return readStored(`${kind}.${matchId}`);
-}
-
-export function storeSecret(kind: LinkKind, matchId: string, secret: string): void {
-  store(`${kind}.${matchId}`, secret);
-}
+/** It is kept in the history's state too, so that it survives a reload. */
+let viaHall = history.state === "via-hall";
 
 export function linkTo(kind: LinkKind, matchId: string, secret: string): string {
   return new URL(
-    `#/${kind}/${matchId}/${secret}`,
+    `./#/${kind}/${matchId}/${secret}`,
     site.publicUrl ? `${site.publicUrl}/` : location.href,
   ).href;
 }
@@ -45,25 +32,18 @@ export function go(path: string, replace = false): void {
 
 /** Forgets a seat that was given up, and goes to `path` unless the player has moved on already. */
 export function leaveSeat(matchId: string, path: string): void {
-  storeSecret("play", matchId, "");
+  forgetSecret("play", matchId, secretOf("play", matchId));
   if (location.hash === `#/play/${matchId}`) go(path);
 }
 
 /** Reads the address, and moves any secret out of it and out of the history. */
 function takeRoute(): Route {
   const [, page = "", matchId = "", secret] = location.hash.split("/");
-  if (page === "user" && matchId) {
-    adoptUser(matchId);
-    history.replaceState(null, "", "#/");
-    return takeRoute();
-  }
-  if (secret && isLinkKind(page)) {
-    // The secret is stored for this tab only until it is known to work, so that a broken link
-    // cannot replace a good token.
-    storeInTab(`${page}.${matchId}`, secret);
-    history.replaceState(null, "", `#/${page}/${matchId}`);
-  }
-  return { page, matchId, visit: visits++ };
+  const isLink = secret && isLinkKind(page);
+  if (isLink) tryInTab(page, matchId, secret);
+  viaHall = !isLink && (viaHall || matchId === "");
+  history.replaceState(viaHall ? "via-hall" : null, "", isLink ? `#/${page}/${matchId}` : null);
+  return { page, matchId, visit: visits++, viaHall };
 }
 
 export function useRoute(): Route {

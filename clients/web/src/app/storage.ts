@@ -1,49 +1,40 @@
 /**
- * Values that survive a reload. sessionStorage is read before localStorage, so that two tabs can
- * hold two seats of one match. If the browser refuses storage, as it may in a frame, values last
- * only as long as the page.
+ * Values that survive a reload. Each belongs to the page's user, and no other user's page can read
+ * it. A tab's own value comes before the browser's, so that two tabs can hold two seats of one
+ * match. If the browser refuses storage, values last only as long as the page.
  */
+import { isVerified, keyPrefix } from "./member";
+import { keysOf, read, write } from "./web-storage";
 
-type Area = "sessionStorage" | "localStorage";
+/** These are the browser's settings, whoever uses it. */
+const SHARED_KEYS = ["theme", "language"];
 
-const PREFIX = "hap.";
 const memory = new Map<string, string>();
 
-function read(area: Area, key: string): string | undefined {
-  try {
-    return window[area].getItem(PREFIX + key) ?? undefined;
-  } catch {
-    return undefined;
-  }
+const fullKey = (key: string) => (SHARED_KEYS.includes(key) ? key : keyPrefix + key);
+
+/** What this tab itself has stored. */
+export function readFromTab(key: string): string | undefined {
+  return memory.get(key) ?? read("sessionStorage", fullKey(key));
 }
 
-function keysOf(area: Area): string[] {
-  try {
-    const keys = Object.keys(window[area]).filter((key) => key.startsWith(PREFIX));
-    return keys.map((key) => key.slice(PREFIX.length));
-  } catch {
-    return [];
-  }
-}
-
-function write(area: Area, key: string, value: string): void {
-  try {
-    if (value) window[area].setItem(PREFIX + key, value);
-    else window[area].removeItem(PREFIX + key);
-  } catch {
-    // Storage is refused or full, so only the copy in memory is kept.
-  }
+/** What any tab last stored for later visits. */
+export function readFromBrowser(key: string): string | undefined {
+  return isVerified() || SHARED_KEYS.includes(key) ? read("localStorage", fullKey(key)) : undefined;
 }
 
 /** Returns an empty string if nothing is stored. */
 export function readStored(key: string): string {
-  return memory.get(key) ?? read("sessionStorage", key) ?? read("localStorage", key) ?? "";
+  return readFromTab(key) ?? readFromBrowser(key) ?? "";
 }
 
 /** The keys that begin with `start`, and that have a value. */
 export function storedKeys(start: string): string[] {
-  const keys = [...memory.keys(), ...keysOf("sessionStorage"), ...keysOf("localStorage")];
-  return [...new Set(keys)].filter((key) => key.startsWith(start) && readStored(key));
+  const saved = [...keysOf("sessionStorage"), ...keysOf("localStorage")]
+    .filter((key) => key.startsWith(keyPrefix))
+    .map((key) => key.slice(keyPrefix.length));
+  const keys = new Set([...memory.keys(), ...saved]);
+  return [...keys].filter((key) => key.startsWith(start) && readStored(key));
 }
 
 /** Whether what is stored will outlast a reload. */
@@ -55,11 +46,19 @@ export function canStore(): boolean {
 /** Stores a value for this tab only. An empty value removes it. */
 export function storeInTab(key: string, value: string): void {
   memory.set(key, value);
-  write("sessionStorage", key, value);
+  write("sessionStorage", fullKey(key), value);
 }
 
 /** Stores a value for this tab and for later visits. An empty value removes it. */
 export function store(key: string, value: string): void {
   storeInTab(key, value);
-  write("localStorage", key, value);
+  write("localStorage", fullKey(key), value);
+}
+
+/** Removes `value` from the tab and from the browser, and leaves any other value of the key. */
+export function unstore(key: string, value: string): void {
+  if (readFromBrowser(key) === value) write("localStorage", fullKey(key), "");
+  if (readFromTab(key) !== value) return;
+  memory.delete(key);
+  write("sessionStorage", fullKey(key), "");
 }

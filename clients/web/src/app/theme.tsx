@@ -1,4 +1,5 @@
 import { useLayoutEffect, useState } from "preact/hooks";
+import { t } from "../words/text";
 import { store, readStored } from "./storage";
 
 const SYSTEM_IS_DARK = matchMedia("(prefers-color-scheme: dark)");
@@ -20,8 +21,9 @@ export function ThemeSwitch() {
     store("theme", choice);
     setChosen(choice);
   };
+  const label = other === "dark" ? t("Use the dark theme") : t("Use the light theme");
   return (
-    <button type="button" class="quiet" aria-label={`Use the ${other} theme`} onClick={change}>
+    <button type="button" class="quiet" aria-label={label} onClick={change}>
       <svg viewBox="0 0 20 20" aria-hidden="true">
         <path fill-rule="evenodd" d="M10 1a9 9 0 1 0 0 18a9 9 0 0 0 0-18Zm0 2a7 7 0 0 1 0 14Z" />
       </svg>

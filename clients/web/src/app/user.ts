@@ -1,7 +1,12 @@
-/** The current user: a platform's user, or a guest account that is made on the first visit. */
-import { HapError } from "@hap-hall/client";
+/** The current user: a platform's member, or a guest account that is made on the first visit. */
+import { HapError, type HapClient } from "@hap-hall/client";
+import { useEffect, useState } from "preact/hooks";
+import { t } from "../words/text";
 import { server } from "./api";
-import { store, storeInTab, readStored } from "./storage";
+import { awaitRenewal } from "./frame";
+import { useLoad, type Loaded } from "./hooks";
+import { isMember, markVerified, memberToken, renewals } from "./member";
+import { store, readStored } from "./storage";
 
 export interface User {
   token: string;
@@ -10,10 +15,63 @@ export interface User {
   guest: boolean;
 }
 
-const ADJECTIVES = ["Brisk", "Calm", "Clever", "Keen", "Lucky", "Merry", "Nimble", "Quiet", "Sly"];
-const ANIMALS = ["Badger", "Crane", "Fox", "Hare", "Heron", "Lynx", "Magpie", "Otter", "Tiger"];
+/** The server does not accept the member's token, and only the platform can give another. */
+export class SignInError extends Error {}
+
+type Call<Reply> = (client: HapClient) => Promise<Reply>;
+
+const ADJECTIVES = [
+  t("Brisk"),
+  t("Calm"),
+  t("Keen"),
+  t("Lucky"),
+  t("Merry"),
+  t("Nimble"),
+  t("Sly"),
+];
+const ANIMALS = [t("Badger"), t("Crane"), t("Fox"), t("Hare"), t("Magpie"), t("Otter"), t("Tiger")];
 
 let current: Promise<User> | undefined;
+const listeners = new Set<() => void>();
+
+function replaceUser(next: Promise<User> | undefined): void {
+  current = next;
+  for (const listener of listeners) listener();
+}
+
+renewals.addEventListener("change", () => replaceUser(undefined));
+
+const isUnauthenticated = (error: unknown): error is HapError =>
+  error instanceof HapError && error.code === "unauthenticated";
+
+function signInError(key = ""): SignInError {
+  if (key === "jwt.expired")
+    return new SignInError(t("Your sign-in has expired. Sign in again through the platform."));
+  return new SignInError(t("Your sign-in is not valid. Sign in again through the platform."));
+}
+
+/** If the token is refused, a framing site gets one chance to renew it before the call fails. */
+async function asMember<Reply>(call: Call<Reply>, mayRenew = true): Promise<Reply> {
+  const token = memberToken();
+  try {
+    return await call(server.withToken(token));
+  } catch (error) {
+    if (!isUnauthenticated(error)) throw error;
+    if (mayRenew) await awaitRenewal(token);
+    if (token !== memberToken()) return asMember(call, false);
+    const refusal = Promise.reject(signInError(error.key));
+    replaceUser(refusal);
+    return refusal;
+  }
+}
+
+async function signInMember(): Promise<User> {
+  const member = await asMember((client) => client.users.whoAmI());
+  // The server also knows a guest's token and a match's, neither of which signs a member in.
+  if (member.guest || !member.playerId) throw signInError();
+  markVerified();
+  return { ...member, token: memberToken() };
+}
 
 function anyOf(words: readonly string[]): string {
   return words[Math.floor(Math.random() * words.length)] ?? "";
@@ -26,32 +84,40 @@ async function signInGuest(name: string, earlierToken: string): Promise<User> {
   return { ...guest, guest: true };
 }
 
-/** Returns the token's user, or nothing if the token has expired or is from another server. */
-async function identify(token: string): Promise<User | undefined> {
-  if (!token) return undefined;
+/** Each visit renews a guest's token, so a regular keeps their matches and rating. */
+async function renewGuest(): Promise<User> {
+  const anyName = t("{adjective} {animal}", {
+    adjective: anyOf(ADJECTIVES),
+    animal: anyOf(ANIMALS),
+  });
+  const name = readStored("name") || anyName;
   try {
-    return { ...(await server.withToken(token).users.whoAmI()), token };
+    return await signInGuest(name, readStored("guest"));
   } catch (error) {
-    if (error instanceof HapError && error.code === "unauthenticated") return undefined;
+    // The token has expired, or is from another server.
+    if (isUnauthenticated(error)) return signInGuest(name, "");
     throw error;
   }
 }
 
-async function signIn(): Promise<User> {
-  const member = await identify(readStored("member"));
-  if (member && !member.guest) return member;
-  // Each visit renews a guest's token, so a regular keeps their matches and rating.
-  const guest = await identify(readStored("guest"));
-  const name = readStored("name") || `${anyOf(ADJECTIVES)} ${anyOf(ANIMALS)}`;
-  return signInGuest(name, guest?.token ?? "");
-}
-
+/** A sign-in that fails is tried afresh by the next call, unless it needs a new token. */
 export function user(): Promise<User> {
-  current ??= signIn().catch((error: unknown) => {
-    current = undefined;
+  current ??= (isMember ? signInMember() : renewGuest()).catch((error: unknown) => {
+    if (!(error instanceof SignInError)) current = undefined;
     throw error;
   });
   return current;
+}
+
+/** The user, loaded again whenever a member's token is renewed or refused. */
+export function useUser(): Loaded<User> {
+  const [version, setVersion] = useState({});
+  useEffect(() => {
+    const listener = () => setVersion({});
+    listeners.add(listener);
+    return () => void listeners.delete(listener);
+  }, []);
+  return useLoad(user, [], { version });
 }
 
 /** Calls that are made meanwhile wait for the new name, and keep the old one if it is refused. */
@@ -62,10 +128,8 @@ export function rename(name: string): Promise<User> {
   return after;
 }
 
-/** Switches this tab to the user whom a platform's token names. Other tabs keep their guest. */
-export function adoptUser(token: string): void {
-  storeInTab("member", token);
-  current = undefined;
+/** Makes a call under the user's own token. */
+export async function asUser<Reply>(call: Call<Reply>): Promise<Reply> {
+  const { token } = await user();
+  return isMember ? asMember(call) : call(server.withToken(token));
 }
-
-export const asUser = server.withToken(async () => (await user()).token);

@@ -1,7 +1,7 @@
 /** What the shared pages need from a game. Each game fills this in, and `list.ts` lists them. */
 import type { Event, GetRulesResponse, Settings, Standing, View } from "@hap-hall/client";
 import type { ComponentChildren, ComponentType } from "preact";
-import type { FormFields, MatchForm, MatchRequest } from "../home/form";
+import type { FieldSource, FormFields, MatchForm, MatchRequest } from "../home/form";
 import type { Tab } from "../ui/tabs";
 import type { GameRecord } from "./record";
 
@@ -56,14 +56,14 @@ export interface Game {
 export interface GameForm {
   /** The game's phases before a round, each with its key in `phaseLengths` and its label. */
   phases: readonly (readonly [key: string, label: string])[];
-  /** Choosing the game drops the seats beyond this number. */
-  seatsMax?: number;
   /** A checkbox on each seat, which sets the seat's field of this name. */
   seatOption?: { field: string; label: string; hint: string };
   /** The game's own fields under "More settings". */
   Fields: ComponentType<FormFields>;
-  /** Returns the game's own part of the request. It may throw, to refuse the form. */
+  /** Returns the game's own part of the request. It may throw a `FieldError`. */
   request: (form: MatchForm) => MatchRequest;
+  /** Says which of the game's fields gave the request's `field`, or the item `index` of it. */
+  sourceOf: (field: string, index: number | undefined, form: MatchForm) => FieldSource | undefined;
 }
 
 export interface StandingsColumn {

@@ -1,181 +1,178 @@
-import { useState } from "preact/hooks";
-import { useTitle } from "../app/hooks";
+/** The page that makes a match. It has no `<form>`, so that Enter in a field makes none. */
+import { HapError } from "@hap-hall/client";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { useAction, useTabState, useTitle } from "../app/hooks";
+import { isUnanswered } from "../app/request-id";
 import type { GameForm } from "../games/game";
-import { DEFAULT_GAME, findGame, GAME_OPTIONS } from "../games/list";
-import { Form, Panel } from "../ui/controls";
+import { findGame, GAME_OPTIONS } from "../games/list";
+import { ActingButton, Panel, Problem } from "../ui/controls";
 import { CheckField, Segments, SelectField, TextField } from "../ui/fields";
-import { BOT_OPTIONS } from "../ui/format";
+import { t } from "../words/text";
 import {
   EMPTY_FORM,
-  emptySeat,
+  FieldError,
   phasesOf,
+  placed,
   requestOf,
   type Binding,
   type FormFields,
   type MatchForm,
-  type SeatForm,
 } from "./form";
-import { createMatch } from "./start";
+import { Seats } from "./seats";
+import { createMatch, FROM_FORM } from "./start";
 
-/** Gives a field of the form as an input's `value` and `onChange`. */
+/** Gives a field of the form as an input's props. */
 type Bind = <Key extends keyof MatchForm>(key: Key) => Binding<MatchForm[Key]>;
 
-const SEAT_KINDS = [
-  ["me", "Me"],
-  ["open", "Anybody invited"],
-  ["link", "A named player"],
-  ...BOT_OPTIONS,
-] as const;
 const FILLINGS = [
-  ["nobody", "Start without them"],
-  ["greedy", "Seat clever bots"],
-  ["random", "Seat random bots"],
-  ["", "Call the match off"],
+  ["nobody", t("Start without them")],
+  ["greedy", t("Seat clever bots")],
+  ["random", t("Seat random bots")],
+  ["", t("Call the match off")],
 ] as const;
 const PACES = [
-  ["live", "Live"],
-  ["correspondence", "A move a day"],
+  ["live", t("Live")],
+  ["correspondence", t("A move a day")],
 ] as const;
 
-function Seats({
-  value: seats,
-  onChange,
-  option,
-}: Binding<SeatForm[]> & { option: GameForm["seatOption"] }) {
-  return (
-    <>
-      <ol class="rows">
-        {seats.map((seat, index) => {
-          const label = `Seat ${index + 1}`;
-          const change = (part: Partial<SeatForm>) =>
-            onChange(seats.map((other) => (other === seat ? { ...seat, ...part } : other)));
-          return (
-            <li class="seat-draft">
-              <SelectField
-                bare
-                label={label}
-                value={seat.kind}
-                options={SEAT_KINDS}
-                onChange={(kind) => change({ kind })}
-              />
-              {!["me", "open"].includes(seat.kind) && (
-                <TextField
-                  bare
-                  label={`${label}: name`}
-                  placeholder="Name"
-                  value={seat.name}
-                  onChange={(name) => change({ name })}
-                />
-              )}
-              {option && (
-                <CheckField
-                  label={option.label}
-                  value={seat.option}
-                  onChange={(on) => change({ option: on })}
-                />
-              )}
-              <button
-                type="button"
-                class="quiet"
-                aria-label={`Remove seat ${index + 1}`}
-                onClick={() => onChange(seats.filter((other) => other !== seat))}
-              >
-                ✕
-              </button>
-            </li>
-          );
-        })}
-      </ol>
-      <button type="button" onClick={() => onChange([...seats, emptySeat("open")])}>
-        Add a seat
-      </button>
-      <p class="soft">
-        Free seats share one invitation, and a named player gets a link of their own.
-        {option && ` ${option.hint}`}
-      </p>
-    </>
-  );
+function hasMoreSettings({ fillWith, texts, checks }: MatchForm): boolean {
+  return fillWith !== EMPTY_FORM.fillWith || Object.values({ ...texts, ...checks }).some(Boolean);
 }
 
-function MoreSettings({ game, bind, text, check }: FormFields & { game: GameForm; bind: Bind }) {
+interface MoreProps extends FormFields {
+  game: GameForm;
+  form: MatchForm;
+  bind: Bind;
+}
+
+function MoreSettings({ game, form, bind, text, check }: MoreProps) {
+  // It starts open if it holds anything, so that no setting that was kept is hidden.
+  const [isOpen, setOpen] = useState(hasMoreSettings(form));
   return (
-    <details class="panel">
-      <summary>More settings</summary>
+    <details class="panel" open={isOpen} onToggle={(event) => setOpen(event.currentTarget.open)}>
+      <summary>{t("More settings")}</summary>
       <div class="stack">
         <fieldset>
-          <legend>Lengths in seconds. Empty ones follow the pace.</legend>
+          <legend>{t("Lengths in seconds. Empty ones follow the pace.")}</legend>
           <div class="fields">
-            <TextField type="number" label="Every phase" {...bind("phaseSeconds")} />
+            <TextField inputMode="numeric" label={t("Every phase")} {...text("phaseSeconds")} />
             {phasesOf(game).map(([key, label]) => (
-              <TextField key={key} type="number" label={label} {...text(key)} />
+              <TextField key={key} inputMode="numeric" label={label} {...text(key)} />
             ))}
           </div>
         </fieldset>
         <SelectField
-          label="If seats are still free when the time is up"
+          label={t("If seats are still free when the time is up")}
           options={FILLINGS}
           {...bind("fillWith")}
         />
-        <TextField type="number" label="Number of rounds" {...bind("rounds")} />
+        <TextField inputMode="numeric" label={t("Number of rounds")} {...text("rounds")} />
         <TextField
-          type="number"
-          label="Missed rounds before a bot takes the seat"
-          placeholder="Never"
-          {...bind("replaceAfterMissed")}
+          inputMode="numeric"
+          label={t("Missed rounds before a bot takes the seat")}
+          placeholder={t("Never")}
+          {...text("replaceAfterMissed")}
         />
         <game.Fields text={text} check={check} />
         <TextField
-          label="Seed"
-          placeholder="Random"
-          hint="A chosen seed is flagged to all, and the match is unrated."
-          {...bind("seed")}
+          label={t("Seed")}
+          placeholder={t("Random")}
+          hint={t("A chosen seed is flagged to all, and the match is unrated.")}
+          {...text("seed")}
         />
       </div>
     </details>
   );
 }
 
-export function Create() {
-  const [game, setGame] = useState(DEFAULT_GAME);
-  const [form, setForm] = useState(EMPTY_FORM);
-  const bind: Bind = (key) => ({
-    value: form[key],
-    onChange: (value) => setForm((old) => ({ ...old, [key]: value })),
+/** The form's values, which this tab keeps, and the refusal that stands until its field changes. */
+function useDraft(error: unknown) {
+  const [draft, setDraft] = useTabState("new-match");
+  const form = { ...EMPTY_FORM, ...(JSON.parse(draft || "{}") as Partial<MatchForm>) };
+  const [mended, setMended] = useState<unknown>();
+  const refusal = error instanceof FieldError && error !== mended ? error : undefined;
+  const problemOf = (key: string) => (refusal?.key === key ? refusal.message : undefined);
+  const field = <Value,>(key: string, value: Value, put: (value: Value) => Partial<MatchForm>) => ({
+    value,
+    problem: problemOf(key),
+    onChange: (next: Value) => {
+      if (key === "game" || refusal?.key.split(".")[0] === key) setMended(error);
+      setDraft(JSON.stringify({ ...form, ...put(next) }));
+    },
   });
-  const text: FormFields["text"] = (key) => ({
-    value: form.texts[key] ?? "",
-    onChange: (value) => setForm((old) => ({ ...old, texts: { ...old.texts, [key]: value } })),
-  });
-  const check: FormFields["check"] = (key) => ({
-    value: form.checks[key] ?? false,
-    onChange: (value) => setForm((old) => ({ ...old, checks: { ...old.checks, [key]: value } })),
-  });
-  const chooseGame = (name: string) => {
-    const chosen = findGame(name);
-    setGame(chosen);
-    setForm((old) => ({ ...old, seats: old.seats.slice(0, chosen.form.seatsMax) }));
+  const { texts, checks } = form;
+  const bind: Bind = (key) => field(key, form[key], (value) => ({ [key]: value }));
+  const text: FormFields["text"] = (key) =>
+    field(key, texts[key] ?? "", (value) => ({ texts: { ...texts, [key]: value } }));
+  const check: FormFields["check"] = (key) =>
+    field(key, checks[key] ?? false, (value) => ({ checks: { ...checks, [key]: value } }));
+  const clear = () => {
+    setMended(error);
+    setDraft("");
   };
-  useTitle("Create a match");
+  return { form, bind, text, check, problemOf, clear, isEmpty: draft === "" };
+}
+
+/** Opens the section that holds a refusal, and moves the focus to the field that it is about. */
+function revealProblem(page: HTMLElement | null): void {
+  const problem = page?.querySelector(".problem");
+  const section = problem?.closest("details");
+  if (section) section.open = true;
+  problem?.parentElement?.querySelector<HTMLElement>("input, textarea, select, button")?.focus();
+  problem?.scrollIntoView({ block: "center" });
+}
+
+export function Create() {
+  const page = useRef<HTMLDivElement>(null);
+  const { error, problem, busy, start } = useAction();
+  const { form, bind, text, check, problemOf, clear, isEmpty } = useDraft(error);
+  const game = findGame(form.game);
+  const create = () =>
+    createMatch(requestOf(game, form)).catch((refusal: unknown) => {
+      throw placed(refusal, game.form, form);
+    });
+  useLayoutEffect(() => {
+    if (error instanceof FieldError) revealProblem(page.current);
+  }, [error]);
+  useTitle(t("Create a match"));
+  const isShownElsewhere =
+    error instanceof FieldError || (error instanceof HapError && error.transient);
   return (
-    <div class="page narrow">
-      <h1>Create a match</h1>
-      <Form kind="stack loose" run={() => createMatch(requestOf(game, form))}>
-        <div class="panel">
-          <Segments label="Game" options={GAME_OPTIONS} value={game.name} onChange={chooseGame} />
-          <Segments label="Pace" options={PACES} {...bind("pace")} />
-          <TextField label="Title" placeholder="Optional" {...bind("title")} />
-          <CheckField label="List it for anybody to join or watch" {...bind("listed")} />
-          <CheckField
-            label="Unrated, so that the host's controls cost nothing"
-            {...bind("unrated")}
-          />
-        </div>
-        <Panel title="Seats">
-          <Seats option={game.form.seatOption} {...bind("seats")} />
-        </Panel>
-        <MoreSettings game={game.form} bind={bind} text={text} check={check} />
-        <button class="primary large">Create the match</button>
-      </Form>
+    <div ref={page} class="page narrow">
+      <div class="spread">
+        <h1>{t("Create a match")}</h1>
+        <ActingButton
+          kind="quiet"
+          disabled={isEmpty}
+          confirm={t("Everything that you have entered is lost.")}
+          act={clear}
+        >
+          {t("Clear the form")}
+        </ActingButton>
+      </div>
+      <div class="panel">
+        <Segments label={t("Game")} options={GAME_OPTIONS} {...bind("game")} value={game.name} />
+        <Segments label={t("Pace")} options={PACES} {...bind("pace")} />
+        <TextField label={t("Title")} placeholder={t("Optional")} {...bind("title")} />
+        <CheckField label={t("List it for anybody to join or watch")} {...bind("listed")} />
+        <CheckField
+          label={t("Unrated, so that the host's controls cost nothing")}
+          {...bind("unrated")}
+        />
+      </div>
+      <Panel title={t("Seats")}>
+        <Seats option={game.form.seatOption} problemOf={problemOf} {...bind("seats")} />
+      </Panel>
+      <MoreSettings game={game.form} form={form} bind={bind} text={text} check={check} />
+      <ActingButton kind="primary large" busy={busy} act={() => start(create)}>
+        {t("Create the match")}
+      </ActingButton>
+      {!busy && isUnanswered(FROM_FORM) && (
+        <p class="warning" role="status">
+          {t("The last try got no answer. Try again: it cannot make the match twice.")}
+        </p>
+      )}
+      {!isShownElsewhere && <Problem urgent text={problem} />}
     </div>
   );
 }

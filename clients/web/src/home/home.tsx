@@ -1,18 +1,19 @@
-import { useLoad, useTitle } from "../app/hooks";
+import type { ComponentChildren } from "preact";
+import { mayPass } from "../app/api";
+import { useTitle } from "../app/hooks";
+import { isMember } from "../app/member";
 import { site } from "../app/site";
-import { user } from "../app/user";
+import { useUser } from "../app/user";
 import type { Game } from "../games/game";
 import { GAMES } from "../games/list";
 import { Cards } from "../ui/card";
 import { Action, Loading, Panel, Problem } from "../ui/controls";
 import { Primer } from "../ui/primer";
-import { ListedMatches, MyMatches } from "./listings";
+import { rich, t } from "../words/text";
+import { ListedMatches } from "./listings";
+import { MyMatches, useMyMatches } from "./my-matches";
 import { NameField } from "./name";
 import { playBots, quickMatch } from "./start";
-
-const GAME_COUNT = ["Two", "Three", "Four", "Five"][GAMES.length - 2] ?? GAMES.length;
-const LEAD = `${GAME_COUNT} games of spotting them.`;
-const LEARN_LINK = `How ${GAMES.length === 2 ? "both" : "the"} games are played`;
 
 function GameTile({ game }: { game: Game }) {
   const { cards, blurb, size } = game.tile;
@@ -28,10 +29,10 @@ function GameTile({ game }: { game: Game }) {
       <p class="soft">{size}</p>
       <div class="row">
         <Action kind="primary large" run={() => playBots(game)}>
-          Play against bots
+          {t("Play against bots")}
         </Action>
         <Action kind="large" run={() => quickMatch(game)}>
-          Quick match
+          {t("Quick match")}
         </Action>
       </div>
     </section>
@@ -39,33 +40,36 @@ function GameTile({ game }: { game: Game }) {
 }
 
 /** For a visitor who is nobody's user, on a server that admits no guests. */
-function WayIn({ refusal }: { refusal: string }) {
+function WayIn({ refusal, children }: { refusal: string; children: ComponentChildren }) {
   return (
     <div class="page">
       <div class="welcome">
         <div class="stack tight">
-          <h1>This hall is by invitation.</h1>
+          <h1>{t("This hall is by invitation.")}</h1>
           <p class="lead" role="alert">
             {refusal}
           </p>
         </div>
       </div>
+      {children}
       <div class="columns">
-        <Panel title="To play">
+        <Panel title={t("To play")}>
           <p>
-            Open the seat link that your host sent you. It needs no account, and in the same browser
-            it also takes you back to your match.
+            {t(
+              "Open the seat link that your host sent you. It needs no account, and in the same browser it also takes you back to your match.",
+            )}
           </p>
-          <p>If you play through a club or another site, sign in there and follow its link.</p>
+          <p>
+            {t("If you play through a club or another site, sign in there and follow its link.")}
+          </p>
         </Panel>
-        <Panel title="To host">
+        <Panel title={t("To host")}>
           <p>
-            Whoever runs this server makes a match with <code>hap create</code>, which prints a link
-            for each player and one for the host.
+            {rich(
+              "Whoever runs this server makes a match with <code>hap create</code>, which prints a link for each player and one for the host.",
+            )}
           </p>
-          <p>
-            They can also let anybody in, by setting <code>HAP_GUESTS=on</code>.
-          </p>
+          <p>{rich("They can also let anybody in, by setting <code>HAP_GUESTS=on</code>.")}</p>
         </Panel>
       </div>
       <WhatIsAHap />
@@ -75,25 +79,33 @@ function WayIn({ refusal }: { refusal: string }) {
 
 function WhatIsAHap() {
   return (
-    <Panel title="What is a hap?">
+    <Panel title={t("What is a hap?")}>
       <Primer />
-      <a href="#/learn">{LEARN_LINK}</a>
+      <a class="more" href="#/learn">
+        {t("How the games are played")}
+      </a>
     </Panel>
   );
 }
 
 export function Home() {
-  const { value: me, problem } = useLoad(user, []);
-  useTitle("");
-  if (!site.guests && !me) return problem ? <WayIn refusal={problem} /> : <Loading />;
+  const { value: me, problem, error } = useUser();
+  const mine = useMyMatches(me);
+  useTitle(mine.isWaiting ? `● ${t("Your turn")}` : "");
+  if (!site.guests && !me && !mayPass(error)) {
+    if (!problem) return <Loading />;
+    return <WayIn refusal={problem}>{mine.rows.length > 0 && <MyMatches {...mine} />}</WayIn>;
+  }
   return (
     <div class="page">
       <div class="welcome">
         <div class="stack tight">
-          <h1>Three cards make a hap.</h1>
+          <h1>{t("Three cards make a hap.")}</h1>
           <p class="lead">
-            {LEAD}
-            {!problem && " No account needed."}
+            {t(["{count} game of spotting them.", "{count} games of spotting them."], {
+              count: GAMES.length,
+            })}{" "}
+            {site.guests && !isMember && t("No account needed.")}
           </p>
         </div>
         {me ? <NameField me={me} /> : <Problem text={problem} />}
@@ -103,18 +115,18 @@ export function Home() {
           <GameTile game={game} />
         ))}
       </div>
-      <section class="panel invite" aria-label="Play with friends">
+      <section class="panel invite" aria-label={t("Play with friends")}>
         <div>
-          <h2>Play with friends</h2>
-          <p class="soft">Set the table and the pace, then share a link.</p>
+          <h2>{t("Play with friends")}</h2>
+          <p class="soft">{t("Set the table and the pace, then share a link.")}</p>
         </div>
         <a class="button" href="#/new">
-          Create a match
+          {t("Create a match")}
         </a>
       </section>
       {me && (
         <div class="columns">
-          <MyMatches />
+          <MyMatches {...mine} />
           <ListedMatches />
         </div>
       )}

@@ -1,36 +1,37 @@
-import { timestampDate, type Rating } from "@hap-hall/client";
+import type { Rating } from "@hap-hall/client";
 import { useState } from "preact/hooks";
 import { useLoad, useTitle } from "../app/hooks";
-import { asUser, user } from "../app/user";
+import { asUser, useUser } from "../app/user";
 import { GAME_OPTIONS, GAMES } from "../games/list";
 import { Dialog, Problem } from "../ui/controls";
 import { Segments } from "../ui/fields";
-import { points, signed } from "../ui/untranslated";
-import { usePages } from "./listings";
+import { date, signed } from "../ui/format";
+import { number, t } from "../words/text";
+import { usePages } from "./pages";
 
 function History({ game, playerId }: { game: string; playerId: string }) {
   const { page, problem, pager } = usePages((pageToken) =>
-    asUser.ratings.getPlayer({ game, playerId, pageToken }),
+    asUser(({ ratings }) => ratings.getPlayer({ game, playerId, pageToken })),
   );
   return (
     <>
       <table>
         <thead>
           <tr>
-            <th>Finished</th>
-            <th class="number">Place</th>
-            <th class="number">Points</th>
-            <th class="number">Rating</th>
+            <th>{t("Date")}</th>
+            <th class="number">{t("Place")}</th>
+            <th class="number">{t("Points")}</th>
+            <th class="number">{t("Rating")}</th>
           </tr>
         </thead>
         <tbody>
           {page?.history.map((match) => (
             <tr>
-              <td>{match.finished && timestampDate(match.finished).toLocaleDateString()}</td>
+              <td>{match.finished && date(match.finished)}</td>
               <td class="number">
-                {match.rank} of {match.players}
+                {t("{rank} of {players}", { rank: match.rank, players: match.players })}
               </td>
-              <td class="number">{points(match.score)}</td>
+              <td class="number">{number(match.score)}</td>
               <td class="number">{signed(match.ratingAfter - match.ratingBefore)}</td>
             </tr>
           ))}
@@ -43,7 +44,7 @@ function History({ game, playerId }: { game: string; playerId: string }) {
 }
 
 const Provisional = () => (
-  <span class="tag" role="img" aria-label="Provisional" title="Provisional">
+  <span class="tag" role="img" aria-label={t("Provisional")} title={t("Provisional")}>
     ?
   </span>
 );
@@ -51,19 +52,19 @@ const Provisional = () => (
 function Ranking({ game, around, myId }: { game: string; around: boolean; myId?: string }) {
   const [opened, setOpened] = useState<Rating>();
   const { page, problem, pager } = usePages((pageToken) =>
-    asUser.ratings.getLeaderboard({ game, around, pageToken }),
+    asUser(({ ratings }) => ratings.getLeaderboard({ game, around, pageToken })),
   );
   if (page?.ratings.length === 0 && !pager)
-    return <p>Nobody is rated yet. Win a match against people to be the first.</p>;
+    return <p>{t("Nobody is rated yet. Win a match against people to be the first.")}</p>;
   return (
     <>
       <table>
         <thead>
           <tr>
             <th class="rank">#</th>
-            <th>Player</th>
-            <th class="number">Won</th>
-            <th class="number">Rating</th>
+            <th>{t("Player")}</th>
+            <th class="number">{t("Wins")}</th>
+            <th class="number">{t("Rating")}</th>
           </tr>
         </thead>
         <tbody>
@@ -72,7 +73,7 @@ function Ranking({ game, around, myId }: { game: string; around: boolean; myId?:
               <td class="rank">
                 {rating.place}
                 {page.ratings.some((other) => other !== rating && other.place === rating.place) && (
-                  <span title="A shared place">=</span>
+                  <span title={t("A shared place")}>=</span>
                 )}
               </td>
               <th scope="row">
@@ -81,10 +82,10 @@ function Ranking({ game, around, myId }: { game: string; around: boolean; myId?:
                 </button>
               </th>
               <td class="number">
-                {rating.wins} of {rating.matches}
+                {t("{wins} of {matches}", { wins: rating.wins, matches: rating.matches })}
               </td>
               <td class="number">
-                {rating.provisional && <Provisional />} <b>{points(rating.rating)}</b>
+                {rating.provisional && <Provisional />} <b>{number(rating.rating)}</b>
               </td>
             </tr>
           ))}
@@ -93,7 +94,7 @@ function Ranking({ game, around, myId }: { game: string; around: boolean; myId?:
       {pager}
       {page?.ratings.some((rating) => rating.provisional) && (
         <p class="soft">
-          A rating marked ? is provisional: it takes more matches to be sure of it.
+          {t("A rating marked ? is provisional: it takes more matches to be sure of it.")}
         </p>
       )}
       <Problem text={problem} />
@@ -107,8 +108,11 @@ function Ranking({ game, around, myId }: { game: string; around: boolean; myId?:
 }
 
 function Leaderboard({ game }: { game: string }) {
-  const { value: me } = useLoad(user, []);
-  const { value: own } = useLoad(() => asUser.ratings.getPlayer({ game, pageSize: 1 }), []);
+  const { value: me } = useUser();
+  const { value: own } = useLoad(
+    () => asUser(({ ratings }) => ratings.getPlayer({ game, pageSize: 1 })),
+    [],
+  );
   const [start, setStart] = useState("top");
   const { place = 0, matches = 0, rating = 0 } = own?.rating ?? {};
   return (
@@ -116,17 +120,17 @@ function Leaderboard({ game }: { game: string }) {
       {place > 0 && (
         <Segments
           bare
-          label="Show"
+          label={t("Which places")}
           value={start}
           onChange={setStart}
           options={[
-            ["top", "From the top"],
-            ["around", "Around me"],
+            ["top", t("From the top")],
+            ["around", t("Around me")],
           ]}
         />
       )}
       {place === 0 && matches > 0 && (
-        <p>Your rating is {points(rating)}, but this leaderboard does not list you.</p>
+        <p>{t("Your rating is {rating}, but this leaderboard does not list you.", { rating })}</p>
       )}
       <Ranking key={start} game={game} around={start === "around"} myId={me?.playerId} />
     </>
@@ -135,14 +139,14 @@ function Leaderboard({ game }: { game: string }) {
 
 export function Leaderboards() {
   const [game, setGame] = useState(GAMES[0].name);
-  useTitle("Leaderboards");
+  useTitle(t("Leaderboards"));
   return (
     <div class="page narrow">
-      <h1>Leaderboards</h1>
+      <h1>{t("Leaderboards")}</h1>
       <div class="panel">
-        <Segments bare label="Game" value={game} onChange={setGame} options={GAME_OPTIONS} />
+        <Segments bare label={t("Game")} value={game} onChange={setGame} options={GAME_OPTIONS} />
         <Leaderboard key={game} game={game} />
-        <p class="soft">A match's Table tab says whether it is rated, and why not.</p>
+        <p class="soft">{t("A match's Table tab says whether it is rated, and why not.")}</p>
       </div>
     </div>
   );

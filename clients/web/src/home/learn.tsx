@@ -5,16 +5,17 @@ import { GAMES } from "../games/list";
 import { loadRules } from "../match/rules";
 import { Panel } from "../ui/controls";
 import { Primer } from "../ui/primer";
+import { t } from "../words/text";
 
 export function Learn() {
-  const { value: rules, problem } = useLoad(() => loadRules(asUser), []);
-  useTitle("Learn");
+  const { value: rules, problem } = useLoad(() => asUser(loadRules), []);
+  useTitle(t("Learn"));
   return (
     <div class="page narrow">
-      <h1>How to play</h1>
-      <Panel title="What is a hap?">
+      <h1>{t("How to play")}</h1>
+      <Panel title={t("What is a hap?")}>
         <Primer />
-        <p class="soft">Red is always solid, blue striped and green dotted.</p>
+        <p class="soft">{t("Red is always solid, blue striped and green dotted.")}</p>
       </Panel>
       {GAMES.map(({ title, Rules }) => (
         <Panel title={title}>

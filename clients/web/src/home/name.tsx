@@ -2,6 +2,7 @@ import { useId, useState } from "preact/hooks";
 import { useAction } from "../app/hooks";
 import { rename, type User } from "../app/user";
 import { Problem } from "../ui/controls";
+import { t } from "../words/text";
 
 /** A guest's name is saved on leaving the field, so the next click already plays under it. */
 export function NameField({ me }: { me: User }) {
@@ -14,7 +15,7 @@ export function NameField({ me }: { me: User }) {
   };
   return (
     <div class="field name-field">
-      <label for={id}>Your name</label>
+      <label for={id}>{t("Your name")}</label>
       <input
         id={id}
         value={name}

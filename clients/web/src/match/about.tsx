@@ -1,6 +1,7 @@
 /** The seats, the settings, the rules, and what a player may do about their own seat. */
 import { isOver, type Seat, type Settings } from "@hap-hall/client";
-import { leaveSeat, linkTo, secretOf } from "../app/router";
+import { leaveSeat, linkTo } from "../app/router";
+import { secretOf } from "../app/secrets";
 import type { Game } from "../games/game";
 import { Action, Copyable, DialogButton } from "../ui/controls";
 import { count } from "../ui/untranslated";

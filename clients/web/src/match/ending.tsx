@@ -1,7 +1,8 @@
 /** The screen of a match that is over: the result, the score sheets, the replay and the rematch. */
 import { ExportResponseSchema, toJson } from "@hap-hall/client";
 import { useTabState } from "../app/hooks";
-import { go, storeSecret } from "../app/router";
+import { go } from "../app/router";
+import { storeSecret } from "../app/secrets";
 import { Action, Panel } from "../ui/controls";
 import { saveFile } from "../ui/download";
 import { list } from "../ui/format";

@@ -2,7 +2,8 @@
 import { isOver, type HapClient } from "@hap-hall/client";
 import { useState } from "preact/hooks";
 import { useLoad } from "../app/hooks";
-import { linkTo, secretOf } from "../app/router";
+import { linkTo } from "../app/router";
+import { secretOf } from "../app/secrets";
 import { Action, Copyable, Form, DialogButton, Panel, Problem } from "../ui/controls";
 import { SelectField, TextField } from "../ui/fields";
 import { BOT_OPTIONS, list } from "../ui/format";

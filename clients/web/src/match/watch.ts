@@ -2,7 +2,7 @@
 import type { Event, HapClient, HapError, Update, View, Watch } from "@hap-hall/client";
 import { useEffect, useRef, useState } from "preact/hooks";
 import { noteServerReached } from "../app/hooks";
-import { store, storeInTab } from "../app/storage";
+import { storeInTab } from "../app/storage";
 import type { CommandQueue } from "./queue";
 
 interface WatchState {
@@ -18,10 +18,8 @@ interface WatchState {
 }
 
 /** Forgets what this browser has stored about a history that is gone. */
-function forgetLostHistory({ matchId, seats, you }: View): void {
+function forgetLostHistory({ matchId }: View): void {
   storeInTab(`replay.${matchId}`, "");
-  if (seats.some(({ name, unclaimed }) => unclaimed && name === you?.name))
-    store(`claimed.${matchId}`, "");
 }
 
 function updated(old: WatchState, { view, events, startOver }: Update): WatchState {

@@ -2,6 +2,7 @@
 import type { ComponentChildren } from "preact";
 import { useEffect, useId } from "preact/hooks";
 import { Card } from "./card";
+import { Problem } from "./controls";
 
 export type Option = readonly [value: string, label: string];
 
@@ -16,6 +17,9 @@ interface FieldProps<Value> {
 interface TextProps extends FieldProps<string> {
   placeholder?: string;
   hint?: string;
+  /** Why the value was refused. */
+  problem?: string;
+  inputMode?: "numeric";
   required?: boolean;
   /** Takes the focus on appearing. */
   focused?: boolean;
@@ -28,6 +32,7 @@ export function TextField({
   onChange,
   bare,
   hint,
+  problem,
   type,
   focused,
   ...rest
@@ -41,6 +46,7 @@ export function TextField({
     id,
     value,
     autocomplete: "off",
+    "aria-invalid": problem ? true : undefined,
     "aria-describedby": hint ? `${id}-hint` : undefined,
     onInput: (event: { currentTarget: { value: string } }) => {
       onChange(event.currentTarget.value);
@@ -54,6 +60,7 @@ export function TextField({
       {type === "lines" && <textarea {...common} rows={3} spellcheck={false} />}
       {type === "number" && <input {...common} type="number" min={1} max={2 ** 31} />}
       {!type && <input {...common} type="text" />}
+      <Problem text={problem} />
       {hint && <small id={`${id}-hint`}>{hint}</small>}
     </div>
   );

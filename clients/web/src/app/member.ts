@@ -1,0 +1,113 @@
+/**
+ * A member is a platform's user, who signs a tab in with a JWT. A page belongs to one member, or to
+ * none, for as long as it lives. Changing to another user reloads it, so that nothing in memory and
+ * no late reply can pass from one user to the next.
+ */
+import { keysOf, read, write } from "./web-storage";
+
+const SIGN_IN_LINK = /^#\/user\/([^/]+)/;
+const MEMBER_KEYS = "user.";
+
+interface Payload {
+  sub: string;
+  exp: number;
+}
+
+interface Claims {
+  /** The start of each key that is stored for this user. A guest's keys have none. */
+  keyPrefix: string;
+  expiresMs?: number;
+}
+
+/** What a token says of itself. Only the server can tell whether it is true. */
+function claimsOf(jwt = ""): Claims {
+  if (!jwt) return { keyPrefix: "" };
+  try {
+    const base64 = (jwt.split(".")[1] ?? "").replaceAll("-", "+").replaceAll("_", "/");
+    const bytes = Uint8Array.from(atob(base64), (letter) => letter.charCodeAt(0));
+    const { sub, exp } = JSON.parse(new TextDecoder().decode(bytes)) as Payload;
+    return { keyPrefix: `${MEMBER_KEYS}${encodeURIComponent(sub)}/`, expiresMs: exp * 1000 };
+  } catch {
+    return { keyPrefix: `${MEMBER_KEYS}/` };
+  }
+}
+
+const tabToken = () => read("sessionStorage", "member");
+const isSameUser = (one?: string, other?: string) =>
+  claimsOf(one).keyPrefix === claimsOf(other).keyPrefix;
+
+/** A tab forgets all that it held for one member when it passes to somebody else. */
+function storeToken(jwt: string): void {
+  if (!isSameUser(jwt, tabToken()))
+    for (const key of keysOf("sessionStorage"))
+      if (key.startsWith(MEMBER_KEYS)) write("sessionStorage", key, "");
+  write("sessionStorage", "member", jwt);
+}
+
+/** Moves a token out of the address and out of the history. */
+function takeFromAddress(): string | undefined {
+  const jwt = SIGN_IN_LINK.exec(location.hash)?.[1];
+  if (jwt) history.replaceState(null, "", "#/");
+  return jwt;
+}
+
+let token = takeFromAddress() ?? tabToken() ?? "";
+storeToken(token);
+
+export const { keyPrefix } = claimsOf(token);
+export const isMember = token !== "";
+
+/** Fires `change` when the member has a new token. */
+export const renewals = new EventTarget();
+
+let isAccepted = !isMember || read("sessionStorage", `${keyPrefix}accepted`) !== undefined;
+let isLeaving = false;
+
+export const memberToken = () => token;
+export const expiresMs = () => claimsOf(token).expiresMs;
+
+/**
+ * Whether the page is known to be its user's. It is false until the server has accepted one of the
+ * member's tokens in this tab, so that an old or made-up token opens nothing that they left here.
+ */
+export const isVerified = () => isAccepted;
+
+export function markVerified(): void {
+  isAccepted = true;
+  write("sessionStorage", `${keyPrefix}accepted`, "1");
+}
+
+function reloadHidden(): void {
+  isLeaving = true;
+  document.body.hidden = true;
+  location.reload();
+}
+
+/** Renews the member's token, or changes to the user whom it names. An empty one signs out. */
+export function adoptToken(jwt: string): void {
+  storeToken(jwt);
+  if (isSameUser(jwt, token) && !isLeaving) {
+    token = jwt;
+    renewals.dispatchEvent(new Event("change"));
+    return;
+  }
+  // The address carries the token over the reload, even where storage is refused.
+  history.replaceState(null, "", jwt ? `#/user/${jwt}` : "#/");
+  reloadHidden();
+}
+
+// This listener is added before the router's, which must not act for a user who is leaving.
+addEventListener("hashchange", (event) => {
+  const jwt = takeFromAddress();
+  if (jwt) adoptToken(jwt);
+  // A change of address cancels a reload that is under way.
+  else if (isLeaving) reloadHidden();
+  if (isLeaving) event.stopImmediatePropagation();
+});
+
+// Back can revive a page that the browser kept whole, after the tab has passed to another user.
+let tokenWhenHidden: string | undefined;
+addEventListener("pagehide", () => (tokenWhenHidden = tabToken()));
+addEventListener("pageshow", ({ persisted }) => {
+  if (persisted && !isSameUser(tokenWhenHidden, tabToken())) reloadHidden();
+});

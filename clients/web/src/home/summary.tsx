@@ -1,0 +1,74 @@
+/** Names a match to somebody who is not inside it. */
+import type { MatchSummary, View } from "@hap-hall/client";
+import type { ComponentChildren } from "preact";
+import { findGame } from "../games/list";
+import { list } from "../ui/format";
+import { t } from "../words/text";
+
+export type Summary = Pick<
+  MatchSummary,
+  "matchId" | "game" | "title" | "pace" | "phase" | "round" | "players" | "deadline"
+>;
+
+const NAMES_SHOWN = 4;
+
+export function summaryOf(view: View): Summary {
+  const { title = "", pace = "" } = view.settings ?? {};
+  return { ...view, title, pace, players: view.seats.map(({ name }) => name).filter(Boolean) };
+}
+
+function phaseOf({ game, phase, round }: Summary): string {
+  if (phase === "open") return "";
+  if (phase === "finished") return t("Finished");
+  return phase === "aborted" ? t("Aborted") : findGame(game).phaseName(phase, round);
+}
+
+function namesOf({ players }: Summary, most: number): string {
+  const count = players.length - most;
+  return list(count > 0 ? [...players.slice(0, most), t("{count} more", { count })] : players);
+}
+
+const titleOf = ({ title, game }: Summary) => title || findGame(game).title;
+
+function factsOf(match: Summary, ...more: string[]): string {
+  const { title, game, pace } = match;
+  const facts = [title && findGame(game).title, pace !== "live" && t("A move a day")];
+  return [...facts, phaseOf(match), ...more].filter(Boolean).join(" · ");
+}
+
+/** For a page that is about this one match. */
+export function MatchFacts({ match }: { match: Summary }) {
+  return (
+    <div class="match-facts">
+      <b>{titleOf(match)}</b>
+      <small>{factsOf(match)}</small>
+      {match.players.length > 0 && (
+        <small>{t("Players: {names}", { names: namesOf(match, 2 * NAMES_SHOWN) })}</small>
+      )}
+    </div>
+  );
+}
+
+interface RowProps {
+  match: Summary;
+  /** The page that the row opens. */
+  page: "match" | "join";
+  /** Why the user has lost their seat or their place. */
+  notice?: string;
+  children: ComponentChildren;
+}
+
+export function MatchRow({ match, page, notice, children }: RowProps) {
+  return (
+    <li>
+      <a class="match-row" href={`#/${page}/${match.matchId}`}>
+        <span class="grow">
+          <b>{titleOf(match)}</b>
+          <small>{factsOf(match, namesOf(match, NAMES_SHOWN))}</small>
+          {notice && <small>{notice}</small>}
+        </span>
+        {children}
+      </a>
+    </li>
+  );
+}

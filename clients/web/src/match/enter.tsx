@@ -1,0 +1,78 @@
+/** The page that takes the user into a match by the best way that they have. */
+import { useEffect } from "preact/hooks";
+import { mayPass } from "../app/api";
+import { useLoad, useTitle } from "../app/hooks";
+import { go } from "../app/router";
+import { seatTokens, secretOf, storeSecret } from "../app/secrets";
+import { SignedIn } from "../app/sign-in";
+import { readFromTab } from "../app/storage";
+import { asUser, SignInError, useUser } from "../app/user";
+import { summaryOf, MatchFacts } from "../home/summary";
+import { Loading, Notice } from "../ui/controls";
+import { t } from "../words/text";
+import { AccessCheck, type Access } from "./access";
+
+/** Leaves the present page out of the history, since it would only lead here again. */
+export function enter(kind: Access["kind"], matchId: string, token: string): void {
+  storeSecret(kind, matchId, token);
+  go(`${kind}/${matchId}`, true);
+}
+
+/** The user's seats, or else the host's view, or else a spectator's. */
+async function waysIn(matchId: string): Promise<Access[]> {
+  const check = new AccessCheck(matchId);
+  let notGranted: unknown;
+  const granted = await asUser(({ lobby }) => lobby.enterMatch({ matchId })).catch(
+    (error: unknown) => {
+      if (mayPass(error)) throw error;
+      notGranted = error;
+    },
+  );
+  if (granted?.hostToken) storeSecret("host", matchId, granted.hostToken);
+  const tabSeat = await check.token("play", readFromTab(`play.${matchId}`));
+  if (tabSeat) return [tabSeat];
+  const seats = await check.seats([...seatTokens(matchId), granted?.seatToken ?? ""]);
+  if (seats.length > 0) return seats;
+  const other =
+    (await check.host()) ??
+    (await check.token("watch", secretOf("watch", matchId))) ??
+    (await check.token("watch", granted?.spectatorToken));
+  if (other) return [other];
+  throw notGranted instanceof SignInError ? notGranted : (check.refusal ?? notGranted);
+}
+
+function SeatChoice({ matchId, seats }: { matchId: string; seats: readonly Access[] }) {
+  useTitle(t("Which seat?"));
+  return (
+    <div class="page slim">
+      <div class="panel">
+        <h1>{t("Which seat?")}</h1>
+        {seats[0] && <MatchFacts match={summaryOf(seats[0].view)} />}
+        <p>{t("More than one seat of this match has been opened in this browser.")}</p>
+        {seats.map(({ token, view }) => (
+          <button type="button" class="large" onClick={() => enter("play", matchId, token)}>
+            {t("Play as {name}", { name: view.you?.name ?? "" })}
+          </button>
+        ))}
+      </div>
+    </div>
+  );
+}
+
+export function EnterPage({ matchId }: { matchId: string }) {
+  // A member who signs in again may find a way in that was shut before.
+  const isSignedOut = useUser().error instanceof SignInError;
+  const { value: ways, problem, error } = useLoad(() => waysIn(matchId), [matchId, isSignedOut]);
+  const only = ways?.length === 1 ? ways[0] : undefined;
+  useEffect(() => {
+    if (only) enter(only.kind, matchId, only.token);
+  }, [only]);
+  if (ways && !only) return <SeatChoice matchId={matchId} seats={ways} />;
+  if (!problem) return <Loading />;
+  const title = mayPass(error) ? t("The match has not loaded") : t("This match is closed to you");
+  return (
+    <SignedIn>
+      <Notice title={title}>{problem}</Notice>
+    </SignedIn>
+  );
+}
