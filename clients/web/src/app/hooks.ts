@@ -1,9 +1,11 @@
+import type { RefObject } from "preact";
 import { useEffect, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import { errorText } from "../words/server";
 import { mayPass } from "./api";
 import { storeInTab, readStored } from "./storage";
 
 const RETRY_PAUSE_MS = 1500;
+const STORED = "hap-stored";
 const REACHED = "hap-server-reached";
 
 /** Says that the server answers again, which clears every error that said it did not. */
@@ -92,16 +94,46 @@ export function useLoad<Value>(
   return loaded.subject === subject ? loaded : {};
 }
 
+/** Draws the component again whenever `saveAndShow` changes a stored value. */
+export function useStorage(): void {
+  const [, redraw] = useState({});
+  useLayoutEffect(() => {
+    const listener = () => redraw({});
+    addEventListener(STORED, listener);
+    return () => removeEventListener(STORED, listener);
+  }, []);
+}
+
+/** Stores a value by `save`, which is `store` or `storeInTab`, and redraws what shows such values. */
+export function saveAndShow(save: typeof storeInTab, key: string, value: string): void {
+  save(key, value);
+  dispatchEvent(new Event(STORED));
+}
+
 /** Like `useState`, but the value is kept under `key`, and survives a reload of this tab. */
 export function useTabState(key: string): [string, (value: string) => void] {
-  const [, redraw] = useState({});
-  return [
-    readStored(key),
-    (next) => {
-      storeInTab(key, next);
-      redraw({});
-    },
-  ];
+  useStorage();
+  return [readStored(key), (value) => saveAndShow(storeInTab, key, value)];
+}
+
+/** Whether most of the element is on screen, in a tab that is being looked at. */
+export function useIsInSight(element: RefObject<Element>): boolean {
+  const [isOnScreen, setOnScreen] = useState(false);
+  const [isHidden, setHidden] = useState(document.hidden);
+  useEffect(() => {
+    const observer = new IntersectionObserver(
+      (entries) => setOnScreen(entries.at(-1)?.isIntersecting ?? false),
+      { threshold: 0.5 },
+    );
+    const onChange = () => setHidden(document.hidden);
+    if (element.current) observer.observe(element.current);
+    document.addEventListener("visibilitychange", onChange);
+    return () => {
+      observer.disconnect();
+      document.removeEventListener("visibilitychange", onChange);
+    };
+  }, []);
+  return isOnScreen && !isHidden;
 }
 
 /** Listens for keys that no field, dialog or control uses. `onKey` returns whether it used the key. */

@@ -31,8 +31,12 @@ export interface Game {
   Screen: ComponentType;
   /** A tab that comes before Chat. It is the default one while it is there, unless it is `lazy`. */
   sideTab?: (view: View) => (Tab & { lazy?: boolean }) | undefined;
-  /** The players whom the phase is known to wait for. */
-  awaited: (view: View) => string[];
+  /** What everybody can see of the players' progress in this phase. */
+  progress: (view: View) => "nothing" | "readiness" | "submissions";
+  /** What closing this phase does to a player who has not finished, if it does them harm. */
+  closeWarning: (view: View) => string | undefined;
+  /** What a pause would destroy now, if anything. */
+  pauseWarning?: (view: View) => string | undefined;
   /** Whether the screen is showing the host's links, so that the Host tab need not. */
   showsLinks: (view: View) => boolean;
   /** Sentences about the game's own settings, for the Table tab. */
@@ -42,6 +46,8 @@ export interface Game {
   hiddenEvents: readonly string[];
   /** The kinds of event that count as unread messages, as chat does. */
   messageEvents?: readonly string[];
+  /** The kinds of event that are shown at once, wherever on the page the viewer is looking. */
+  urgentEvents: readonly string[];
   /** Drawn below an event's text in the chat. */
   EventActions?: ComponentType<{ event: Event }>;
 

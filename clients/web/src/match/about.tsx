@@ -3,9 +3,11 @@ import { isOver, type Seat, type Settings } from "@hap-hall/client";
 import { leaveSeat, linkTo } from "../app/router";
 import { secretOf } from "../app/secrets";
 import type { Game } from "../games/game";
-import { Action, Copyable, DialogButton } from "../ui/controls";
-import { count } from "../ui/untranslated";
+import { Copyable, DialogButton } from "../ui/controls";
 import { Primer } from "../ui/primer";
+import { rich, t } from "../words/text";
+import { NotifySwitch } from "./attention";
+import { CommandButton } from "./commands";
 import { Report } from "./report";
 import { ExitTags, ratingText } from "./result";
 import { useMatch } from "./state";
@@ -13,14 +15,14 @@ import { PlayerName } from "./status";
 
 function SeatRow({ seat }: { seat: Seat }) {
   const { name, bot, tome, unclaimed } = seat;
-  const { view, client } = useMatch();
+  const { view } = useMatch();
   const unmute = view.muted.includes(name);
-  const action = unmute ? "Unmute" : "Mute";
+  const player = { player: name };
   const tags = [
-    name === view.you?.name && "you",
-    bot && "bot",
-    tome && "tome",
-    unclaimed && "not here yet",
+    name === view.you?.name && t("you"),
+    bot && t("bot"),
+    tome && t("tome"),
+    unclaimed && t("not here yet"),
   ];
   return (
     <li>
@@ -30,13 +32,15 @@ function SeatRow({ seat }: { seat: Seat }) {
         <ExitTags {...seat} />
       </span>
       {view.you && name !== view.you.name && !bot && (
-        <Action
+        <CommandButton
           kind="quiet"
-          label={`${action} ${name}`}
-          run={() => client.table.mute({ matchId: view.matchId, player: name, unmute })}
+          method="table.mute"
+          request={{ ...player, unmute }}
+          subject={name}
+          label={unmute ? t("Unmute {player}", player) : t("Mute {player}", player)}
         >
-          {action}
-        </Action>
+          {unmute ? t("Unmute") : t("Mute")}
+        </CommandButton>
       )}
     </li>
   );
@@ -45,12 +49,18 @@ function SeatRow({ seat }: { seat: Seat }) {
 function factsOf(game: Game, settings: Settings) {
   const { pace, seedChosen, replaceAfterMissed } = settings;
   return [
-    pace === "live" ? "Live." : "By correspondence.",
+    pace === "live" ? t("Live.") : t("By correspondence."),
     ratingText(settings),
     ...game.facts(settings),
     replaceAfterMissed > 0 &&
-      `A bot takes a seat after ${count(replaceAfterMissed, "missed round")}.`,
-    seedChosen && "The creator could know every draw.",
+      t(
+        [
+          "A bot takes a seat after {count} missed round.",
+          "A bot takes a seat after {count} missed rounds.",
+        ],
+        { count: replaceAfterMissed },
+      ),
+    seedChosen && t("The creator could know every draw."),
   ].filter(Boolean);
 }
 
@@ -65,60 +75,60 @@ function Help() {
 }
 
 function OwnSeat() {
-  const { view, client, currentPhase } = useMatch();
+  const { view, host } = useMatch();
   const { matchId } = view;
   const own = view.seats.find(({ name }) => name === view.you?.name);
   const rivals = view.seats.filter((seat) => seat !== own && !seat.forfeit);
   const isLastLeft = view.seats.length > 1 && rivals.length === 0 && !own?.forfeit;
   // Version 1 of the rules has no conceding, and does not put a player last for resigning.
   const hasForfeits = view.settings?.rulesVersion !== 1;
-  const resign = async () => {
-    await client.table.resign({ matchId });
-    leaveSeat(matchId, "");
-  };
+  const resigning = hasForfeits
+    ? t("A bot takes your seat for the rest of the match, and you take last place.")
+    : t("A bot takes your seat for the rest of the match.");
   return (
     <>
-      <DialogButton title="Other device">
+      <DialogButton title={t("Other device")}>
         {() => (
           <Copyable
-            label="Whoever has this link plays your seat"
+            label={t("Whoever has this link plays your seat")}
             text={linkTo("play", matchId, secretOf("play", matchId))}
           />
         )}
       </DialogButton>
       {view.settings?.pace !== "live" && !own?.extensionUsed && (
-        <Action
-          confirm="You may add 12 hours to a deadline once in a match."
-          run={() => client.table.requestExtension(currentPhase)}
+        <CommandButton
+          method="table.requestExtension"
+          confirm={t("You may add 12 hours to a deadline once in a match.")}
         >
-          Add 12 hours
-        </Action>
+          {t("Add 12 hours")}
+        </CommandButton>
       )}
       {isLastLeft && (
-        <Action
-          confirm="Everybody else has forfeited. The match ends now, and you win it."
-          run={() => client.table.claimWin({ matchId })}
+        <CommandButton
+          method="table.claimWin"
+          confirm={t("Everybody else has forfeited. The match ends now, and you win it.")}
         >
-          Claim the win
-        </Action>
+          {t("Claim the win")}
+        </CommandButton>
       )}
       {view.phase !== "open" && (
-        <Action
+        <CommandButton
           kind="danger"
-          confirm={`A bot takes your seat for the rest of the match${hasForfeits ? ", and you take last place" : ""}.`}
-          run={resign}
+          method="table.resign"
+          confirm={resigning}
+          onStored={() => leaveSeat(matchId, host ? `host/${matchId}` : "")}
         >
-          Resign
-        </Action>
+          {t("Resign")}
+        </CommandButton>
       )}
       {view.phase !== "open" && hasForfeits && rivals.length === 1 && (
-        <Action
+        <CommandButton
           kind="danger"
-          confirm="The match ends now, and you lose it."
-          run={() => client.table.concede({ matchId })}
+          method="table.concede"
+          confirm={t("The match ends now, and you lose it.")}
         >
-          Concede
-        </Action>
+          {t("Concede")}
+        </CommandButton>
       )}
     </>
   );
@@ -131,21 +141,19 @@ export function About() {
       <ul class="rows">{view.seats.map((seat) => seat.name && <SeatRow seat={seat} />)}</ul>
       <p class="soft">{view.settings && factsOf(game, view.settings).join(" ")}</p>
       <div class="buttons">
-        <DialogButton title="How to play">{() => <Help />}</DialogButton>
-        <DialogButton title="Round report">{() => <Report />}</DialogButton>
+        <DialogButton title={t("How to play")}>{() => <Help />}</DialogButton>
+        <DialogButton title={t("Round report")}>{() => <Report />}</DialogButton>
         {view.you && !isOver(view) && <OwnSeat />}
       </div>
+      {view.you && !isOver(view) && <NotifySwitch />}
       <details>
-        <summary class="soft">Fair draws</summary>
+        <summary class="soft">{t("Fair draws")}</summary>
         <p class="soft">
-          Every draw comes from one seed, which is revealed at the end. Its SHA-256 is{" "}
-          <code>{view.settings?.seedHash}</code>.
-          {view.seed && (
-            <>
-              {" "}
-              The seed is <code>{view.seed}</code>.
-            </>
-          )}
+          {rich(
+            "Every draw comes from one seed, which is revealed at the end. Its SHA-256 is <code>{hash}</code>.",
+            { hash: view.settings?.seedHash },
+          )}{" "}
+          {view.seed && rich("The seed is <code>{seed}</code>.", { seed: view.seed })}
         </p>
       </details>
     </>

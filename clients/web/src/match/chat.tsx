@@ -1,136 +1,154 @@
-/** The Chat tab: players' messages, and the events that no other part of the screen shows. */
+/** The Chat tab: the table's conversation, and a private one with each other player. */
 import type { Event } from "@hap-hall/client";
-import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
+import { useIsInSight, useTabState } from "../app/hooks";
+import { SelectField } from "../ui/fields";
+import { Unread } from "../ui/tabs";
+import { Prose } from "../words/server";
+import { t } from "../words/text";
+import { LineForm } from "./commands";
+import {
+  conversationOf,
+  conversationsOf,
+  EVERYBODY,
+  isListed,
+  readMark,
+  setMark,
+  unreadIn,
+} from "./conversations";
+import type { Queued } from "./queue";
+import { rivalsOf, useMatch, viewerKey } from "./state";
 
-import { Form } from "../ui/controls";
-import { SelectField, TextField } from "../ui/fields";
-import { Prose } from "./prose";
-import { rivalsOf, useMatch } from "./state";
-
-/** The screen already shows these events, so the chat leaves them out. It lists unknown kinds. */
-const HIDDEN_EVENTS = [
-  "phase",
-  "submitted",
-  "withdrawn",
-  "ready",
-  "waiting",
-  "reminder",
-  "withheld",
-];
 const LINES_SHOWN = 300;
 const NEAR_END_PX = 80;
 
+function Message({ player, text }: { player: string; text: string }) {
+  return (
+    <>
+      <b class={player ? undefined : "tag"}>
+        <bdi>{player || t("Host")}</bdi>
+      </b>{" "}
+      <bdi>{text}</bdi>
+    </>
+  );
+}
+
 function Line({ event }: { event: Event }) {
   const { EventActions } = useMatch().game;
-  const { kind, player, to, text } = event;
-  if (kind === "chat") {
+  if (event.kind === "chat")
     return (
       <p>
-        <b class={player ? undefined : "tag"}>
-          <bdi>{player || "Host"}</bdi>
-        </b>{" "}
-        {to && (
-          <>
-            <span class="tag private">
-              to <bdi>{to}</bdi>
-            </span>{" "}
-          </>
-        )}
-        <bdi>{text}</bdi>
+        <Message {...event} />
       </p>
     );
-  }
   return (
     <div class="notice">
       <p class="soft">
-        <Prose text={text} />
+        <Prose of={event} />
       </p>
       {EventActions && <EventActions event={event} />}
     </div>
   );
 }
 
-/** Chooses whether a message goes to everybody or to one player. */
-export function Audience({
-  value,
-  onChange,
-  bare,
-}: {
-  value: string;
-  onChange: (to: string) => void;
-  bare?: boolean;
-}) {
-  const rivals = rivalsOf(useMatch().view).map((name) => [name, `Only to ${name}`] as const);
+/** Chooses whether something goes to everybody or to one player. */
+export function Audience({ value, onChange }: { value: string; onChange: (to: string) => void }) {
+  const rivals = rivalsOf(useMatch().view).map(
+    (player) => [player, t("Only to {player}", { player })] as const,
+  );
   return (
     <SelectField
-      bare={bare}
-      label="Audience"
+      label={t("Audience")}
       value={value}
       onChange={onChange}
-      options={[["", "To everybody"], ...rivals]}
+      options={[[EVERYBODY, t("To everybody")], ...rivals]}
     />
   );
 }
 
-function Composer() {
-  const { view, client } = useMatch();
-  const [text, setText] = useState("");
-  const [to, setTo] = useState("");
-  const send = async () => {
-    await client.table.sendChat({ matchId: view.matchId, text, to });
-    setText((typed) => (typed.startsWith(text) ? typed.slice(text.length) : typed));
-  };
-  return (
-    <Form kind="stack tight" run={send}>
-      {view.you && <Audience bare value={to} onChange={setTo} />}
-      <div class="inline">
-        <TextField
-          bare
-          required
-          label="Message"
-          placeholder="Say something"
-          value={text}
-          onChange={setText}
-        />
-        <button>Send</button>
-      </div>
-    </Form>
-  );
-}
-
-export function Chat() {
-  const { game, view, events } = useMatch();
-  const hidden = [...HIDDEN_EVENTS, ...game.hiddenEvents];
+function Log({ conversation }: { conversation: string }) {
+  const match = useMatch();
+  const { view, events, queue } = match;
   const lines = events
-    .filter(
-      (event) =>
-        !hidden.includes(event.kind) &&
-        !(event.kind === "chat" && view.muted.includes(event.player)),
-    )
+    .filter((event) => isListed(match, event) && conversationOf(match, event) === conversation)
     .slice(-LINES_SHOWN);
+  const unsent = queue.commands.filter(
+    ({ control, state }) => control === `chat.${conversation}` && state !== "refused",
+  ) as Queued<"table.sendChat">[];
   const log = useRef<HTMLDivElement>(null);
   const following = useRef(true);
   useLayoutEffect(() => {
     if (following.current) log.current?.scrollTo(0, log.current.scrollHeight);
-  }, [lines.at(-1)]);
+  }, [lines.at(-1), unsent.length]);
+  const isInSight = useIsInSight(log);
+  useEffect(() => {
+    if (isInSight) setMark(match, readMark(conversation));
+  }, [isInSight, lines.at(-1)]);
+  return (
+    <div
+      ref={log}
+      class={conversation ? "chat private" : "chat"}
+      role="log"
+      aria-label={t("Messages")}
+      tabIndex={0}
+      onScroll={({ currentTarget: { scrollHeight, scrollTop, clientHeight } }) => {
+        following.current = scrollHeight - scrollTop - clientHeight < NEAR_END_PX;
+      }}
+    >
+      {lines.length === 0 && <p class="soft">{t("Nothing has been said yet.")}</p>}
+      {lines.map((event) => (
+        <Line key={event.seq} event={event} />
+      ))}
+      {unsent.map(({ id, request }) => (
+        <div key={id}>
+          <Message player={view.you?.name ?? ""} text={request.text ?? ""} />{" "}
+          <small>{t("Sending…")}</small>
+        </div>
+      ))}
+    </div>
+  );
+}
+
+function Composer({ to }: { to: string }) {
+  const { view } = useMatch();
+  if (to && !rivalsOf(view).includes(to))
+    return <p class="soft">{t("{player} is no longer in this match.", { player: to })}</p>;
+  const audience = to ? t("Only to {player}", { player: to }) : t("To everybody");
+  return (
+    <LineForm
+      control={`chat.${to}`}
+      label={t("Message")}
+      placeholder={audience}
+      button={to ? t("Send privately") : t("Send")}
+      commandFor={(text) => ({ method: "table.sendChat", request: { text, to } })}
+    />
+  );
+}
+
+export function Chat() {
+  const match = useMatch();
+  const [current, choose] = useTabState(viewerKey(match, "conversation"));
+  // The chosen one stays even if its player has gone, so that no draft changes its audience.
+  const conversations = [...new Set([...conversationsOf(match), current])];
   return (
     <>
-      <div
-        ref={log}
-        class="chat"
-        role="log"
-        aria-label="Messages"
-        tabIndex={0}
-        onScroll={({ currentTarget: { scrollHeight, scrollTop, clientHeight } }) => {
-          following.current = scrollHeight - scrollTop - clientHeight < NEAR_END_PX;
-        }}
-      >
-        {lines.length === 0 && <p class="soft">Nothing has been said yet.</p>}
-        {lines.map((event) => (
-          <Line key={event.seq} event={event} />
-        ))}
-      </div>
-      {view.role !== "spectator" && <Composer />}
+      {conversations.length > 1 && (
+        <div class="conversations" role="group" aria-label={t("Conversations")}>
+          {conversations.map((name) => (
+            <button
+              key={name}
+              type="button"
+              aria-pressed={name === current}
+              onClick={() => choose(name)}
+            >
+              <bdi>{name || t("Everybody")}</bdi>
+              <Unread count={unreadIn(match, name).length} />
+            </button>
+          ))}
+        </div>
+      )}
+      <Log key={current} conversation={current} />
+      {match.view.role !== "spectator" && <Composer to={current} />}
     </>
   );
 }

@@ -1,9 +1,15 @@
 /** The controls that give a match's commands, and show how each one fares. */
 import { useLayoutEffect } from "preact/hooks";
+import { useTabState } from "../app/hooks";
+import { readStored } from "../app/storage";
 import { ActingButton, Problem, type ButtonProps } from "../ui/controls";
+import { TextField } from "../ui/fields";
+import { markActed } from "../ui/taps";
 import { t } from "../words/text";
 import type { Command, Method, Queued } from "./queue";
-import { useMatch } from "./state";
+import { useMatch, viewerKey } from "./state";
+
+const QUOTE_LENGTH = 40;
 
 /** The commands of these methods that were given in this step, and that the view lacks so far. */
 export function usePending<Name extends Method>(...methods: Name[]): Queued<Name>[] {
@@ -13,8 +19,20 @@ export function usePending<Name extends Method>(...methods: Name[]): Queued<Name
   return queue.commands.filter(isWanted) as Queued<Name>[];
 }
 
-export function refusalText({ label, problem = "" }: Queued): string {
-  return t("Not counted: {label}. {problem}", { label, problem });
+/** Names the commands, and gives each reason once. */
+export function refusalText(refused: readonly Queued[]): string {
+  const problems = new Set(refused.map(({ problem = "" }) => problem));
+  const sentences = [...problems].map((problem) => {
+    const labels = refused.filter((one) => one.problem === problem).map(({ label }) => label);
+    return t("Not counted: {commands}. {problem}", { commands: labels.join(", "), problem });
+  });
+  return sentences.join(" ");
+}
+
+/** The start of what somebody typed, to name a command by. */
+function quoted(text: string): string {
+  const letters = Array.from(text.trim());
+  return `“${letters.slice(0, QUOTE_LENGTH).join("")}${letters.length > QUOTE_LENGTH ? "…" : ""}”`;
 }
 
 /**
@@ -28,7 +46,7 @@ export function Refusal({ control }: { control: string }) {
     (command) =>
       command.state === "refused" && command.control === control && command.step === view.step,
   );
-  return <Problem urgent text={refused.map(refusalText).join(" ")} />;
+  return <Problem urgent text={refusalText(refused)} />;
 }
 
 interface CommandButtonProps<Name extends Method>
@@ -64,5 +82,45 @@ export function CommandButton<Name extends Method>(props: CommandButtonProps<Nam
       />
       <Refusal control={control} />
     </>
+  );
+}
+
+interface LineFormProps<Name extends Method> {
+  /** It also names the draft, which survives a reload and a visit to another tab. */
+  control: string;
+  label: string;
+  placeholder: string;
+  button: string;
+  focused?: boolean;
+  commandFor: (text: string) => Pick<Command<Name>, "method" | "request">;
+}
+
+/** A field that gives a command for each line. A line comes back only if it was refused. */
+export function LineForm<Name extends Method>(props: LineFormProps<Name>) {
+  const { control, button, commandFor, ...field } = props;
+  const match = useMatch();
+  const key = viewerKey(match, `draft.${control}`);
+  const [draft, setDraft] = useTabState(key);
+  const submit = async () => {
+    // Keys can come faster than the page is drawn, so the draft is read afresh.
+    const text = readStored(key);
+    if (!text.trim()) return;
+    setDraft("");
+    markActed();
+    if (await match.send({ ...commandFor(text), control, label: quoted(text) })) return;
+    setDraft([text, readStored(key)].filter(Boolean).join(" "));
+  };
+  return (
+    <form
+      class="inline"
+      onSubmit={(event) => {
+        event.preventDefault();
+        void submit();
+      }}
+    >
+      <TextField bare {...field} value={draft} onChange={setDraft} />
+      <button>{button}</button>
+      <Refusal control={control} />
+    </form>
   );
 }

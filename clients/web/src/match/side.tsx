@@ -1,47 +1,36 @@
 /** The tabs beside the game. */
-import { timestampMs, type Event } from "@hap-hall/client";
-import { useEffect } from "preact/hooks";
-import { useTabState } from "../app/hooks";
+import { saveAndShow, useTabState } from "../app/hooks";
+import { storeInTab } from "../app/storage";
 import { Tabs, type Tab } from "../ui/tabs";
+import { t } from "../words/text";
 import { About } from "./about";
 import { Chat } from "./chat";
+import { conversationsOf, unreadIn } from "./conversations";
 import { HostPanel } from "./host";
-import { useMatch } from "./state";
+import { useMatch, viewerKey, type MatchState } from "./state";
 
-const timeOf = ({ at }: Event) => (at ? timestampMs(at) : 0);
-/** An event's time is noted beside its number, which a restore may give to another event. */
-const markOf = (event?: Event) => (event ? `${event.seq}@${timeOf(event)}` : "");
-
-/** The events after the marked one, or after its time if it is gone. */
-function eventsAfter(events: readonly Event[], mark: string): readonly Event[] {
-  const [seq = 0, time = 0] = mark.split("@").map(Number);
-  if (markOf(events[seq - 1]) === mark) return events.slice(seq);
-  return events.filter((event) => timeOf(event) > time);
+export function openConversation(match: MatchState, conversation: string): void {
+  storeInTab(viewerKey(match, "conversation"), conversation);
+  saveAndShow(storeInTab, viewerKey(match, "tab"), "chat");
+  document.querySelector(".side")?.scrollIntoView({ block: "start" });
 }
 
 export function SidePanel() {
-  const { game, view, events, host } = useMatch();
-  const [chosen, choose] = useTabState(`tab.${view.role}.${view.matchId}`);
-  const [read, setRead] = useTabState(`read.${view.role}.${view.matchId}`);
-  const unread = eventsAfter(events, read).filter(
-    (event) =>
-      (event.kind === "chat" || game.messageEvents?.includes(event.kind)) &&
-      event.player !== view.you?.name,
-  );
+  const match = useMatch();
+  const { game, view, host } = match;
+  const [chosen, choose] = useTabState(viewerKey(match, "tab"));
+  const unread = conversationsOf(match).flatMap((name) => unreadIn(match, name));
   const gameTab = game.sideTab?.(view);
   const tabs: Tab[] = [
     ...(gameTab ? [gameTab] : []),
-    { id: "Chat", name: "Chat", badge: unread.length, body: <Chat /> },
-    { id: "Table", name: "Table", body: <About /> },
-    ...(host ? [{ id: "Host", name: "Host", body: <HostPanel host={host} /> }] : []),
+    { id: "chat", name: t("Chat"), badge: unread.length, body: <Chat /> },
+    { id: "table", name: t("Table"), body: <About /> },
+    ...(host ? [{ id: "host", name: t("Host"), body: <HostPanel /> }] : []),
   ];
   const hosting =
     host && view.phase !== "open" && (!view.you || view.seats.some((seat) => seat.unclaimed));
-  const usual = hosting ? "Host" : gameTab && !gameTab.lazy ? gameTab.id : "Chat";
+  const usual = hosting ? "host" : gameTab && !gameTab.lazy ? gameTab.id : "chat";
   const current = tabs.some(({ id }) => id === chosen) ? chosen : usual;
-  useEffect(() => {
-    if (current === "Chat") setRead(markOf(events.at(-1)));
-  }, [current, view.seq]);
   return (
     // Typing in a tab selects it, so that a new phase does not switch to another default.
     <div class="side" onInput={() => choose(current)}>

@@ -54,9 +54,7 @@ export function onlyBotsAgainst(view: View): boolean {
   return view.seats.every(({ name, bot }) => bot || name === view.you?.name);
 }
 
-/** The names of the people, bots aside, who have not said that they are ready. */
-export function notReady(view: View): string[] {
-  return view.seats
-    .filter(({ name, bot, ready }) => name && !bot && !ready)
-    .map(({ name }) => name);
+/** The key under which this browser keeps something for this viewer of this match. */
+export function viewerKey({ view, viewer }: MatchState, name: string): string {
+  return `${name}.${view.matchId}.${viewer}`;
 }

@@ -1,110 +1,146 @@
 /** The status bar, the list of players, and the line that tells the viewer what to do. */
 import { isOver } from "@hap-hall/client";
 import type { ComponentChildren } from "preact";
-import { useTitle } from "../app/hooks";
+import { useEffect, useState } from "preact/hooks";
 import { Countdown } from "../ui/clock";
-import { capital, list } from "../ui/format";
+import { list } from "../ui/format";
 import { Pawn } from "../ui/pawn";
 import { t } from "../words/text";
+import { useAttention } from "./attention";
 import { CommandButton } from "./commands";
+import { playersWho, PROGRESS_WORDS, progressOf } from "./progress";
 import { useMatch, type MatchState } from "./state";
 
-const ROLES: Record<string, string> = { host: "hosting", spectator: "watching" };
+const ROLES: Record<string, string> = { host: t("hosting"), spectator: t("watching") };
+const COUNTED_SHOWN_MS = 2500;
 
 function headingOf({ game, view }: MatchState): string {
-  if (view.phase === "open") return "Waiting for players";
-  return isOver(view) ? capital(view.phase) : game.heading(view);
+  if (view.phase === "open") return t("Waiting for players");
+  if (!isOver(view)) return game.heading(view);
+  return view.phase === "finished" ? t("Finished") : t("Aborted");
+}
+
+/** Says how the link and the commands fare, and what the match is while there is nothing to say. */
+function StatusLine({ isOffline }: { isOffline?: boolean }) {
+  const { game, view, queue } = useMatch();
+  const { counted } = queue;
+  const [shownEnough, setShownEnough] = useState(counted);
+  useEffect(() => {
+    const timer = setTimeout(() => setShownEnough(counted), COUNTED_SHOWN_MS);
+    return () => clearTimeout(timer);
+  }, [counted]);
+  const labels = queue.commands
+    .filter(({ state }) => state !== "refused")
+    .map(({ label }) => label);
+  const commands = labels.join(", ");
+  let tone = "soft";
+  let news = "";
+  if (isOffline) {
+    tone = "soft trouble";
+    news = commands
+      ? t("Reconnecting. Still sending: {commands}", { commands })
+      : t("Connection lost. Reconnecting…");
+  } else if (commands) {
+    tone = "soft sending";
+    news = t("Sending: {commands}", { commands });
+  } else if (counted && counted !== shownEnough) {
+    news = `✓ ${t("Counted: {command}", { command: counted.label })}`;
+  }
+  return (
+    <p class={tone}>
+      <span role="status">{news}</span>
+      {!news && [game.title, view.settings?.title, ROLES[view.role]].filter(Boolean).join(" · ")}
+    </p>
+  );
 }
 
 export function StatusBar({ isOffline }: { isOffline?: boolean }) {
   const match = useMatch();
-  const { game, view, now } = match;
+  const { view, now } = match;
   const heading = headingOf(match);
-  const about = [game.title, view.settings?.title, ROLES[view.role]];
-  useTitle(`${view.owed.length > 0 ? "● " : ""}${heading}`);
+  useAttention(heading);
   return (
     <div class="status">
       <div class="grow">
         <h1 aria-live="polite">{heading}</h1>
-        <p class="soft">{about.filter(Boolean).join(" · ")}</p>
+        <StatusLine isOffline={isOffline} />
       </div>
-      {isOffline && <span class="offline">Connection lost. Reconnecting…</span>}
-      {view.paused && <span class="clock">Paused</span>}
+      {view.paused && <span class="clock">{t("Paused")}</span>}
       {view.deadline && <Countdown deadline={view.deadline} now={now} />}
     </div>
   );
 }
 
-/** A name with its pawn. `seat` finds the pawn for a name that its seat may since have lost. */
-export function PlayerName({ name, seat: given }: { name: string; seat?: number }) {
-  const { view } = useMatch();
-  const seat = given ?? view.seats.findIndex((other) => other.name === name);
+/** A name with its pawn. `seat` is for a name from the past, which no seat may have now. */
+export function PlayerName(props: { name: string; seat?: number }) {
+  const { seats, you } = useMatch().view;
+  const { name, seat = seats.findIndex((other) => other.name === name) } = props;
   return (
     <span class="who">
-      {seat >= 0 && <Pawn name={name} seat={seat} mine={name === view.you?.name} />}
+      {seat >= 0 && <Pawn name={name} seat={seat} mine={seats[seat]?.name === you?.name} />}
       <bdi>{name}</bdi>
     </span>
   );
 }
 
 export function Players() {
-  const { view } = useMatch();
+  const match = useMatch();
   return (
-    <ul class="players" aria-label="Players">
-      {view.seats.map(({ name, tome, ready, submitted }) => (
-        <li>
-          <PlayerName name={name} />
-          {tome && <span class="tag">tome</span>}
-          <span class={ready ? "tick gain" : "tick"}>
-            {(ready || submitted) && (
-              <span role="img" aria-label={ready ? "ready" : "has submitted"}>
-                {ready ? "✓" : "…"}
-              </span>
-            )}
-          </span>
-        </li>
-      ))}
+    <ul class="players" aria-label={t("Players")}>
+      {match.view.seats.map((seat) => {
+        const progress = progressOf(match, seat);
+        const notes = [progress && PROGRESS_WORDS[progress], seat.tome && t("tome")];
+        return (
+          <li>
+            <PlayerName name={seat.name} />{" "}
+            <small class={progress === "ready" ? "gain" : undefined}>
+              {notes.filter(Boolean).join(" · ")}
+            </small>
+          </li>
+        );
+      })}
     </ul>
   );
 }
 
 /** Says that the phase may close, or takes that back. */
-export function ReadyButton({ confirm }: { confirm?: string }) {
-  const { view } = useMatch();
-  if (!view.you) return null;
+export function ReadyButton({ confirm }: { confirm?: ComponentChildren }) {
+  const { you, ready } = useMatch().view;
+  if (!you) return null;
   return (
     <CommandButton
       method="table.setReady"
-      request={{ wait: view.ready }}
-      kind={view.ready ? undefined : "primary"}
-      confirm={!view.ready && confirm}
+      request={{ wait: ready }}
+      kind={ready ? undefined : "primary"}
+      confirm={!ready && confirm}
     >
-      {view.ready ? t("Wait for me") : t("I'm ready")}
+      {ready ? t("Wait for me") : t("I'm ready")}
     </CommandButton>
   );
 }
 
-export function waitingText({ game, view }: MatchState): string {
-  const names = game.awaited(view).map((name) => (name === view.you?.name ? "you" : name));
-  if (view.paused) return "The host has paused the match.";
-  return names.length > 0 ? `Waiting for ${list(names)}.` : "Waiting for the others.";
+export function waitingText(match: MatchState): string {
+  const { paused, you, ready } = match.view;
+  if (paused) return t("The host has paused the match.");
+  if (you && !ready) return t("The table waits for you to say that you are ready.");
+  const missing = playersWho(match, "missing");
+  const unready = playersWho(match, "submitted", "unready");
+  const sentences = [
+    missing.length > 0 && t("Waiting for {players} to submit.", { players: list(missing) }),
+    unready.length > 0 && t("Waiting for {players} to say ready.", { players: list(unready) }),
+  ];
+  return sentences.filter(Boolean).join(" ") || t("Waiting for the others.");
 }
 
 /** One line that says what to do now. It glows while the match waits for the viewer. */
-export function Prompt({
-  text,
-  children,
-}: {
-  text: ComponentChildren;
-  children?: ComponentChildren;
-}) {
+export function Prompt(props: { text: ComponentChildren; children?: ComponentChildren }) {
   const { view } = useMatch();
   return (
     <div class={view.owed.length > 0 ? "prompt owed" : "prompt"}>
       <p class="grow" role="status">
-        {text}
+        {props.text}
       </p>
-      {children}
+      {props.children}
     </div>
   );
 }

@@ -1,65 +1,86 @@
 /** The screen of a match that still has free seats. */
+import type { Seat } from "@hap-hall/client";
 import { leaveSeat } from "../app/router";
-import { Action, Panel } from "../ui/controls";
-import { count } from "../ui/untranslated";
-import { Links } from "./host";
+import { Panel } from "../ui/controls";
+import { t } from "../words/text";
+import { CommandButton } from "./commands";
+import { SeatLinks } from "./host-links";
 import { PlayerName } from "./status";
 import { useMatch } from "./state";
 
-export function WaitingRoom() {
-  const { view, client, host } = useMatch();
-  const { matchId } = view;
-  const free = view.seats.filter(({ name }) => !name).length;
-  const leave = async () => {
-    await client.lobby.leaveMatch({ matchId });
-    leaveSeat(matchId, host ? `host/${matchId}` : "");
-  };
+function SeatRow({ seat: { name, bot } }: { seat: Seat }) {
+  const { view, host } = useMatch();
+  const isMine = name === view.you?.name;
+  if (!name)
+    return (
+      <li>
+        <span class="who soft">
+          <span class="pawn free" />
+          {t("Free seat")}
+        </span>
+      </li>
+    );
   return (
-    <Panel title={`${count(free, "seat")} to fill`}>
+    <li>
+      <PlayerName name={name} />
+      {bot && <span class="tag">{t("bot")}</span>}
+      {isMine && <span class="tag">{t("you")}</span>}
+      {host && !isMine && (
+        <CommandButton
+          kind="quiet"
+          method="host.removePlayer"
+          request={{ player: name }}
+          subject={name}
+          label={t("Remove {player}", { player: name })}
+          confirm={t("{player} loses the seat, and cannot join this match again.", {
+            player: name,
+          })}
+        >
+          {t("Remove")}
+        </CommandButton>
+      )}
+    </li>
+  );
+}
+
+export function WaitingRoom() {
+  const { view, host } = useMatch();
+  const { matchId, seats } = view;
+  const count = seats.filter(({ name }) => !name).length;
+  return (
+    <Panel title={t(["{count} seat to fill", "{count} seats to fill"], { count })}>
       {host ? (
-        <Links />
+        <SeatLinks />
       ) : (
-        <p>The match starts when the table is full, or when the clock runs out.</p>
+        <p>{t("The match starts when the table is full, or when the clock runs out.")}</p>
       )}
       <ul class="rows">
-        {view.seats.map(({ name, bot }) => (
-          <li>
-            {name ? (
-              <PlayerName name={name} />
-            ) : (
-              <span class="who soft">
-                <span class="pawn free" />
-                Free seat
-              </span>
-            )}
-            {bot && <span class="tag">bot</span>}
-            {name && name === view.you?.name && <span class="tag">you</span>}
-            {host && name && name !== view.you?.name && (
-              <Action
-                kind="quiet"
-                label={`Remove ${name}`}
-                confirm={`${name} loses the seat, and cannot join this match again.`}
-                run={() => host.host.removePlayer({ matchId, player: name })}
-              >
-                Remove
-              </Action>
-            )}
-          </li>
+        {seats.map((seat) => (
+          <SeatRow seat={seat} />
         ))}
       </ul>
       <div class="buttons">
         {host && (
           <>
-            <Action
+            <CommandButton
               kind="primary wide"
-              run={() => host.lobby.startMatch({ matchId, fillWith: "greedy" })}
+              method="lobby.startMatch"
+              request={{ fillWith: "greedy" }}
+              subject="bots"
             >
-              Fill with bots and start
-            </Action>
-            <Action run={() => host.lobby.startMatch({ matchId })}>Start as we are</Action>
+              {t("Fill with bots and start")}
+            </CommandButton>
+            <CommandButton method="lobby.startMatch">{t("Start as we are")}</CommandButton>
           </>
         )}
-        {view.you && <Action run={leave}>Leave</Action>}
+        {view.you && (
+          <CommandButton
+            method="lobby.leaveMatch"
+            onStored={() => leaveSeat(matchId, host ? `host/${matchId}` : "")}
+          >
+            {t("Leave")}
+          </CommandButton>
+        )}
       </div>
     </Panel>
   );

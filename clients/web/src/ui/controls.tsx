@@ -82,7 +82,7 @@ export function ActingButton(props: ActingProps) {
         {children}
       </button>
       {asked?.meaning === meaning && (
-        <Dialog title={t("Are you sure?")} onClose={close}>
+        <Dialog title={t("Are you sure?")} closeText={t("Cancel")} onClose={close}>
           <div class="stack">{confirm || asked.question}</div>
           <ActingButton kind="primary" act={goAhead} disabled={disabled}>
             {children}
@@ -130,9 +130,10 @@ export function Form({ run, kind = "stack", children }: FormProps) {
 
 export function Dialog({
   title,
+  closeText = t("Close"),
   onClose,
   children,
-}: Parent & { title: string; onClose: () => void }) {
+}: Parent & { title: string; closeText?: string; onClose: () => void }) {
   const dialog = useRef<HTMLDialogElement>(null);
   const id = useId();
   useLayoutEffect(() => {
@@ -150,7 +151,7 @@ export function Dialog({
       <div class="spread dialog-head">
         <h2 id={id}>{title}</h2>
         <button type="button" class="quiet" onClick={onClose}>
-          {t("Close")}
+          {closeText}
         </button>
       </div>
       {children}

@@ -1,5 +1,6 @@
 /** The server's sentences, rendered from their keys in a player's words. */
-import { createRenderer, englishCatalogue, HapError, type Renderable } from "@hap-hall/client";
+import { create, createRenderer, englishCatalogue, HapError, ParamsSchema } from "@hap-hall/client";
+import type { Params, Phrase, Renderable } from "@hap-hall/client";
 import playersEnglish from "../../locales/server.en.json";
 import { Card } from "../ui/card";
 import { capital } from "../ui/format";
@@ -33,10 +34,18 @@ function word(given: string, parameter: string, style: string): string {
 
 const render = createRenderer(locale, CATALOGUE, { word, intlLists: true });
 
+/** A phase whose round is 0 may have a name of its own, as a test round does. */
+function named(phase?: Phrase): Phrase | undefined {
+  const key = `word.zero.${phase?.key}`;
+  return phase && !phase.params?.round && lookUp(key) ? { ...phase, key } : phase;
+}
+
 /** Text and cards in turn. A refusal's prefix names fields of the API, and is left out. */
 function partsOf({ key, params, text, message }: Renderable): string[] {
   const unknown = (text ?? message ?? key ?? "").replaceAll(CARD_MARK, "");
-  return render({ key, params }, unknown).split(CARD_MARK);
+  const { phase, otherPhase } = create(ParamsSchema, params);
+  const values = { ...params, phase: named(phase), otherPhase: named(otherPhase) } as Params;
+  return render({ key, params: values }, unknown).split(CARD_MARK);
 }
 
 /** A phrase, an event, a log line or a duty as plain text, with its cards named. */

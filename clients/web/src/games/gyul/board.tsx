@@ -1,5 +1,10 @@
+import { useRef } from "preact/hooks";
 import { Card } from "../../ui/card";
 import { cardName } from "../../ui/notation";
+import { t } from "../../words/text";
+
+/** One answer may begin with the symbol that ended the last, so only a very quick repeat is a slip. */
+const SLIP_MS = 250;
 
 interface BoardProps {
   symbols: readonly string[];
@@ -9,8 +14,14 @@ interface BoardProps {
 }
 
 export function GyulBoard({ symbols, picked, onPick }: BoardProps) {
+  const lastTapMs = useRef(0);
+  const onTap = (number: number, { detail, timeStamp }: MouseEvent) => {
+    const isSlip = detail > 1 && timeStamp - lastTapMs.current < SLIP_MS;
+    lastTapMs.current = timeStamp;
+    if (!isSlip) onPick?.(number);
+  };
   return (
-    <div class="gyul-board" role="group" aria-label="Board">
+    <div class="gyul-board" role="group" aria-label={t("Board")}>
       {symbols.map((symbol, index) => {
         const number = index + 1;
         const label = `${number}: ${cardName(symbol)}`;
@@ -27,7 +38,7 @@ export function GyulBoard({ symbols, picked, onPick }: BoardProps) {
             type="button"
             aria-label={label}
             aria-pressed={picked?.includes(number)}
-            onClick={() => onPick(number)}
+            onClick={(event) => onTap(number, event)}
           >
             {face}
           </button>

@@ -1,12 +1,13 @@
 /** The countdown before a round: the last round's result, or at first, how to play. */
 import type { GyulResult, Standing } from "@hap-hall/client";
-import { UnclaimedLinks } from "../../match/host";
+import { UnclaimedLinks } from "../../match/host-links";
 import { Standings } from "../../match/standings";
 import { useMatch } from "../../match/state";
 import { Prompt, ReadyButton, waitingText } from "../../match/status";
 import { Panel } from "../../ui/controls";
 import { list, signed } from "../../ui/format";
 import { Primer } from "../../ui/primer";
+import { t } from "../../words/text";
 import type { StandingsColumn } from "../game";
 import { RoundResult } from "./result";
 import { asSymbol, GyulRules } from "./rules";
@@ -16,15 +17,17 @@ function pointsColumn({ points }: GyulResult): StandingsColumn {
     const gain = points.find((line) => line.name === name);
     return gain && signed(gain.score);
   };
-  return { title: "Round", cell };
+  return { title: t("Last round"), cell };
 }
 
 export function GyulBreak() {
   const match = useMatch();
   const { view } = match;
   const { lastRound, tiebreak } = view;
-  let text = view.round === 0 ? "The first board is for practice." : "The next board is coming.";
-  if (tiebreak.length > 0) text = `${list(tiebreak)} are tied, and play again.`;
+  let text =
+    view.round === 0 ? t("The first board is for practice.") : t("The next board is coming.");
+  if (tiebreak.length > 0)
+    text = t("{players} are tied, and play again.", { players: list(tiebreak) });
   return (
     <>
       <Prompt text={view.ready || view.paused ? waitingText(match) : text}>
@@ -34,13 +37,13 @@ export function GyulBreak() {
       {lastRound ? (
         <div class="duo">
           <RoundResult result={lastRound} />
-          <Panel title="Standings">
+          <Panel title={t("Standings")}>
             <Standings columns={[pointsColumn(lastRound)]} />
-            {lastRound.round === 0 && <p class="soft">The test round does not count.</p>}
+            {lastRound.round === 0 && <p class="soft">{t("The test round does not count.")}</p>}
           </Panel>
         </div>
       ) : (
-        <Panel title="How to play">
+        <Panel title={t("How to play")}>
           <Primer exampleCard={asSymbol} />
           <GyulRules />
         </Panel>

@@ -1,5 +1,6 @@
 /** How to play Gyul! Hap!. */
 import { faceOf } from "../../ui/notation";
+import { rich, t } from "../../words/text";
 
 const GYUL_SHAPES: Record<string, string> = { triangle: "star", square: "moon", circle: "sun" };
 
@@ -13,13 +14,14 @@ export function GyulRules() {
   return (
     <ol class="steps">
       <li>
-        Pick three symbols that make a hap: <b>+1</b>. A wrong three costs <b>1</b>.
+        {rich("Pick three symbols that make a hap: <b>+1</b>. A wrong three costs <b>1</b>.")}
       </li>
       <li>
-        When you have found them all, call GYUL: <b>+3</b>, and <b>+1</b> for being first. Too early
-        costs <b>2</b>.
+        {rich(
+          "When you have found them all, call GYUL: <b>+3</b>, and <b>+1</b> for being first. Too early costs <b>2</b>.",
+        )}
       </li>
-      <li>Everybody has a sheet of their own, and some boards have no hap at all.</li>
+      <li>{t("Everybody has a sheet of their own, and some boards have no hap at all.")}</li>
     </ol>
   );
 }

@@ -1,24 +1,26 @@
 import type { Verdict } from "@hap-hall/client";
 import { Cards } from "../../ui/card";
 import { signed, toneOf } from "../../ui/format";
+import { t } from "../../words/text";
 
 const RESULTS: Record<string, string> = {
-  hap: "Hap",
-  repeat: "Already found",
-  "not-hap": "Not a hap",
-  gyul: "All found",
-  "first-gyul": "All found, and first",
-  "early-gyul": "Too early",
-  closed: "Sheet closed",
-  received: "Received",
+  hap: t("Hap"),
+  repeat: t("Already found"),
+  "not-hap": t("Not a hap"),
+  gyul: t("All found"),
+  "first-gyul": t("All found, and first"),
+  "early-gyul": t("Too early"),
+  closed: t("Sheet closed"),
+  received: t("Received"),
 };
 
 export function verdictText({ answer, result, points }: Verdict): string {
   return `${spaced(answer)}: ${RESULTS[result] ?? result}${points ? `, ${signed(points)}` : ""}`;
 }
 
-function spaced(answer: string): string {
-  return answer.replace(/\d(?=\d)/g, "$& ");
+/** Such as `1 4 7`, from `147`. */
+export function spaced(answer: string): string {
+  return answer === "GYUL" ? t("GYUL") : answer.replace(/\d(?=\d)/g, "$& ");
 }
 
 /** An answer as its numbers and their symbols. */

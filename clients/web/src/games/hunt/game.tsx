@@ -1,5 +1,5 @@
 /** Hap Hunt's descriptor. */
-import { notReady, useMatch } from "../../match/state";
+import { useMatch } from "../../match/state";
 import { capital, roundOf } from "../../ui/format";
 import { wordFor } from "../../words/server";
 import { t } from "../../words/text";
@@ -14,6 +14,19 @@ import { HuntRules } from "./rules";
 import { SavePicture } from "./show";
 import { HuntHistory } from "./update";
 import "./hunt.css";
+
+/** In the draft, the server does not say who has yet to pick. */
+const PROGRESS: Record<string, ReturnType<Game["progress"]>> = {
+  pregame: "readiness",
+  placement: "submissions",
+  round: "submissions",
+};
+
+const CLOSE_WARNINGS: Record<string, string> = {
+  draft: t("Whoever has not picked yet has their picks drawn at random."),
+  placement: t("Whoever has not chosen a square starts on a random one."),
+  round: t("Whoever owes a move loses half a point, and moves at random."),
+};
 
 function phaseName(phase: string, round: number): string {
   if (phase === "draft") return t("Draft, round {round}", { round });
@@ -48,14 +61,15 @@ export const hunt: Game = {
   Screen,
   sideTab: ({ phase }) =>
     phase === "round" ? { id: "update", name: t("History"), body: <HuntHistory /> } : undefined,
-  // In the draft, the server does not say who has yet to pick.
-  awaited: (view) => (["pregame", "placement", "round"].includes(view.phase) ? notReady(view) : []),
+  progress: ({ phase }) => PROGRESS[phase] ?? "nothing",
+  closeWarning: ({ phase }) => CLOSE_WARNINGS[phase],
   showsLinks: ({ phase }) => phase === "pregame",
   facts: ({ houseRules }) => [
     houseRules?.refillDeadHand && t("A move hand that cannot be spent is replaced."),
     houseRules?.openTomes && t("Anybody may take a tome in the pregame."),
   ],
   hiddenEvents: ["order", "picks", "start"],
+  urgentEvents: ["spoiled"],
   messageEvents: ["shown"],
   EventActions: ({ event }) =>
     event.kind === "shown" ? <SavePicture shownSeq={event.seq} /> : null,

@@ -1,5 +1,5 @@
 import { CommandButton } from "../../match/commands";
-import { UnclaimedLinks } from "../../match/host";
+import { UnclaimedLinks } from "../../match/host-links";
 import { useMatch } from "../../match/state";
 import { Players, Prompt, ReadyButton, waitingText } from "../../match/status";
 import { Panel } from "../../ui/controls";

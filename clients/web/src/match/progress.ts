@@ -1,0 +1,28 @@
+/** Who has submitted and who is ready, where the phase shows that. The two differ in correspondence. */
+import type { Seat } from "@hap-hall/client";
+import { t } from "../words/text";
+import type { MatchState } from "./state";
+
+export type Progress = "missing" | "unready" | "submitted" | "ready";
+
+/** Short enough to stand under a player's name. */
+export const PROGRESS_WORDS: Record<Progress, string> = {
+  missing: t("deciding"),
+  unready: t("not ready"),
+  submitted: t("submitted"),
+  ready: t("ready"),
+};
+
+export function progressOf({ game, view }: MatchState, seat: Seat): Progress | undefined {
+  const shown = game.progress(view);
+  if (shown === "nothing" || !seat.name) return undefined;
+  if (seat.ready) return "ready";
+  if (shown === "readiness") return "unready";
+  return seat.submitted ? "submitted" : "missing";
+}
+
+export function playersWho(match: MatchState, ...states: Progress[]): string[] {
+  return match.view.seats
+    .filter((seat) => states.some((state) => state === progressOf(match, seat)))
+    .map(({ name }) => name);
+}
