@@ -16,30 +16,10 @@ import {
   tabTo,
   valueOf,
 } from "./harness.mjs";
+import { spokenHaps, symbol, tapAnswer, typeAnswer } from "./gyul-table.mjs";
 
 const BOARD =
   "star-red-black moon-red-black sun-red-black star-blue-grey moon-green-white sun-blue-white star-green-white moon-blue-grey sun-green-grey";
-
-const symbol = (page, number) => page.getByRole("button", { name: new RegExp(`^${number}: `) });
-const gyul = (page) => page.getByRole("button", { name: "GYUL!" });
-
-/** The board's haps, worked out from the names that a screen reader would speak. */
-async function spokenHaps(page) {
-  await symbol(page, 9).waitFor();
-  const names = await page
-    .locator(".gyul-board button")
-    .evaluateAll((all) => all.map((one) => one.ariaLabel));
-  return hapsOf(names.map((name) => name.replace(/^\d: (\w+) (\w+) on (\w+)$/, "$2-$1-$3")));
-}
-
-async function tap(page, answer) {
-  for (const number of answer) await symbol(page, number).click();
-}
-
-async function type(page, text) {
-  await page.getByLabel("Type your answers").fill(text);
-  await page.keyboard.press("Enter");
-}
 
 test("two people and a bot go from the hall to the standings", async (t) => {
   const { visit, step } = await openHall(t);
@@ -55,6 +35,7 @@ test("two people and a bot go from the hall to the standings", async (t) => {
   const closeRound = async () => {
     await openTab(ann, "Host");
     await click(ann, "Close phase");
+    await click(ann.getByRole("dialog"), "Close phase");
   };
 
   await step("one creates the match, and the other joins by its link", async () => {
@@ -85,20 +66,20 @@ test("two people and a bot go from the hall to the standings", async (t) => {
 
   await step("each answer is judged, and one that cannot be read says why", async () => {
     assert.deepEqual(await spokenHaps(ann), haps);
-    await tap(ann, haps[0]);
+    await tapAnswer(ann, haps[0]);
     await sees(ann, "1 2 3: Hap, +1");
-    await tap(ann, "124");
+    await tapAnswer(ann, "124");
     await sees(ann, "1 2 4: Not a hap, −1");
-    await gyul(ann).click();
+    await tapAnswer(ann, "GYUL");
     await sees(ann, "GYUL: Too early, −2");
-    await type(ann, "1 1 2");
+    await typeAnswer(ann, "1 1 2");
     await ann
       .locator("form", { has: ann.getByLabel("Type your answers") })
       .getByRole("alert")
       .waitFor();
     await ann.reload();
     await sees(region(ann, "My sheet"), "−2 points");
-    await tap(ann, "47");
+    await tapAnswer(ann, "47");
     await checkScreen(ann, "gyul-round");
     assert.equal(await region(bob, "My sheet").getByRole("listitem").count(), 0);
   });
@@ -116,10 +97,10 @@ test("two people and a bot go from the hall to the standings", async (t) => {
     for (const name of ["Round 1", "Round 2"]) {
       await open(name);
       const found = await spokenHaps(bob);
-      await type(bob, `${found.join(" ")} gyul`);
+      await typeAnswer(bob, `${found.join(" ")} gyul`);
       await sees(region(bob, "My sheet"), "All found");
-      for (const hap of await spokenHaps(ann)) await tap(ann, hap);
-      await gyul(ann).click();
+      for (const hap of await spokenHaps(ann)) await tapAnswer(ann, hap);
+      await tapAnswer(ann, "GYUL");
       await sees(region(ann, "My sheet"), "All found");
       await closeRound();
     }

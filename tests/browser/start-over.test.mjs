@@ -38,6 +38,7 @@ test("an open page starts over when the server goes back, and says so", async (t
     const page = pages[i];
     await page.getByLabel("Wait after I move").check();
     await page.locator(".square.lit").first().click();
+    await click(page, "Play this move");
     await button(page, "Withdraw").waitFor();
     await say(match, "lost 1", "lost 2", "lost 3");
     await openTab(page, "Chat");
@@ -67,5 +68,6 @@ test("an open page starts over when the server goes back, and says so", async (t
   await click(page, "Got it");
   await page.getByText(WENT_BACK).waitFor({ state: "detached" });
   await page.locator(".square.lit").first().click();
+  await click(page, "Play this move");
   await until("the order", async () => (await near.view("ann")).you.order);
 });

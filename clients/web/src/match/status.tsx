@@ -9,9 +9,11 @@ import { t } from "../words/text";
 import { useAttention } from "./attention";
 import { CommandButton } from "./commands";
 import { playersWho, PROGRESS_WORDS, progressOf } from "./progress";
+import type { Queued } from "./queue";
 import { useMatch, type MatchState } from "./state";
 
 const ROLES: Record<string, string> = { host: t("hosting"), spectator: t("watching") };
+/** How long a command is said to have counted, if the phase has moved on since. */
 const COUNTED_SHOWN_MS = 2500;
 
 function headingOf({ game, view }: MatchState): string {
@@ -24,7 +26,7 @@ function headingOf({ game, view }: MatchState): string {
 function StatusLine({ isOffline }: { isOffline?: boolean }) {
   const { game, view, queue } = useMatch();
   const { counted } = queue;
-  const [shownEnough, setShownEnough] = useState(counted);
+  const [shownEnough, setShownEnough] = useState<Queued>();
   useEffect(() => {
     const timer = setTimeout(() => setShownEnough(counted), COUNTED_SHOWN_MS);
     return () => clearTimeout(timer);
@@ -43,7 +45,7 @@ function StatusLine({ isOffline }: { isOffline?: boolean }) {
   } else if (commands) {
     tone = "soft sending";
     news = t("Sending: {commands}", { commands });
-  } else if (counted && counted !== shownEnough) {
+  } else if (counted && (counted.step === view.step || counted !== shownEnough)) {
     news = `✓ ${t("Counted: {command}", { command: counted.label })}`;
   }
   return (

@@ -1,0 +1,176 @@
+// What surrounds the game: private talk, news, the host's view of the table, and the tab's title.
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import {
+  button,
+  checkScreen,
+  click,
+  firstOrder,
+  HOST,
+  openHall,
+  openTab,
+  PHONE,
+  reaches,
+  region,
+  seatLink,
+  sees,
+  tap,
+  until,
+} from "./harness.mjs";
+
+const hostLink = (match) => `/#/host/${match.id}/${match.token(HOST)}`;
+const conversation = (page, name) =>
+  page.getByRole("group", { name: "Conversations" }).getByRole("button", { name });
+
+async function isInSight(target) {
+  const { y, height } = await target.boundingBox();
+  return y >= 0 && y + height <= target.page().viewportSize().height;
+}
+
+test("the table", async (t) => {
+  const { stack, visit } = await openHall(t);
+  async function open(t, link, settings) {
+    const page = await visit(link, settings);
+    t.after(() => page.context().close());
+    return page;
+  }
+  const chatOf = async (match, name) =>
+    (await match.read(name, "MatchService/ListEvents")).events
+      .filter(({ kind }) => kind === "chat")
+      .map(({ text }) => text);
+
+  await t.test("a private draft keeps its reader through another tab and a reload", async (t) => {
+    const match = await stack.create({ seats: ["Ann", "Bob", "Cy"] });
+    const page = await open(t, seatLink(match, "Ann"));
+    const field = page.getByLabel("Message", { exact: true });
+    await field.fill("hello all");
+    await tap(conversation(page, "Bob"));
+    await field.fill("let us rob Cy");
+    await openTab(page, "Table");
+    await page.reload();
+    await openTab(page, "Chat");
+    await click(page, "Send privately");
+    await sees(page, "Counted");
+    await checkScreen(page, "private-talk");
+    assert.deepEqual(await chatOf(match, "Bob"), ["let us rob Cy"]);
+    assert.deepEqual(await chatOf(match, "Cy"), []);
+    await tap(conversation(page, "Everybody"));
+    assert.equal(await field.inputValue(), "hello all");
+    assert.equal(await page.getByRole("log").getByText("rob").count(), 0);
+  });
+
+  await t.test("a draft for a player who is replaced goes to nobody", async (t) => {
+    const match = await stack.create({ seats: ["Ann", "Bob", "Cy"] });
+    const page = await open(t, seatLink(match, "Ann"));
+    await tap(conversation(page, "Bob"));
+    await page.getByLabel("Message", { exact: true }).fill("a secret");
+    await match.send(HOST, "HostService/ReplacePlayer", { player: "Bob", name: "Dee" });
+    await sees(page, "Bob is no longer in this match.");
+    assert.equal(await page.getByRole("button", { name: "Send" }).count(), 0);
+  });
+
+  await t.test("a phone shows private messages and news without scrolling", async (t) => {
+    const match = await stack.create({ game: "gyul-hap", seats: ["Ann", "Bob", "Cy", "Dee"] });
+    await match.skipTo("round");
+    const page = await open(t, seatLink(match, "Ann"), { viewport: PHONE });
+    await reaches(page, "Test round");
+    for (const name of ["Bob", "Cy"])
+      await match.send(name, "TableService/SendChat", { to: "Ann", text: `psst from ${name}` });
+    await match.send(HOST, "HostService/ReplacePlayer", { player: "Dee", bot: "random" });
+    await match.send(HOST, "HostService/PauseMatch");
+    await match.send(HOST, "HostService/ExtendPhase", { seconds: 300 });
+    const alerts = region(page, "Alerts");
+    for (const text of ["from Bob and Cy", "Dee's seat", "is void", "added 5 minutes"]) {
+      await sees(alerts, text);
+      assert.ok(await isInSight(alerts.getByText(text)), text);
+    }
+    await checkScreen(page, "alerts");
+
+    await click(alerts, "Read");
+    await sees(page, "psst from Bob");
+    await sees(alerts, "A private message from Cy.");
+    await page.reload();
+    await conversation(page, "Cy 1 new").waitFor();
+    assert.equal(await conversation(page, "new").count(), 1);
+    await tap(button(alerts, "Dismiss").first());
+    await alerts.getByText("is void").waitFor({ state: "detached" });
+  });
+
+  await t.test(
+    "the host sees submitted and ready apart, and is asked before closing",
+    async (t) => {
+      const seats = ["Ann", "Bob", "Cy", "Dee", "Eve", "Fay"];
+      const match = await stack.create({ seats, pace: "correspondence" });
+      await match.skipTo("round", 1);
+      const order = async (name) =>
+        match.send(name, "HuntService/SubmitOrder", {
+          round: 1,
+          order: firstOrder(await match.view(name)),
+        });
+      for (const name of seats.slice(0, 4)) await order(name);
+      await match.send("Dee", "TableService/SetReady");
+      const page = await open(t, hostLink(match));
+      await sees(page, "Waiting for Eve and Fay to submit.");
+      assert.deepEqual(await page.locator(".progress > *").allTextContents(), [
+        ...["Not submitted", "Eve and Fay"],
+        ...["Submitted, not ready", "Ann, Bob, and Cy"],
+        ...["Ready", "Dee"],
+      ]);
+      const states = await page.locator(".players small").allTextContents();
+      assert.equal(states.join(), "submitted,submitted,submitted,ready,deciding,deciding");
+      await checkScreen(page, "host-progress");
+
+      await click(page, "Close phase");
+      await sees(page.getByRole("dialog"), "Nothing has come yet from Eve and Fay.");
+      await checkScreen(page, "close-question");
+      await click(page.getByRole("dialog"), "Close");
+      assert.equal((await match.view()).round, 1);
+      for (const name of seats.slice(4)) await order(name);
+      await sees(page.locator(".progress"), "Ann, Bob, Cy, Eve, and Fay");
+      await click(page, "Close phase");
+      await reaches(page, "Round 2 of 20");
+    },
+  );
+
+  await t.test("pausing a Gyul round asks first, and a stale question goes", async (t) => {
+    const match = await stack.create({ game: "gyul-hap" });
+    await match.skipTo("round");
+    const page = await open(t, hostLink(match));
+    await click(page, "Pause");
+    await sees(page.getByRole("dialog"), "A pause voids this round.");
+    assert.equal((await match.view()).phase, "round");
+    await match.close();
+    await page.getByRole("dialog").waitFor({ state: "detached" });
+    await click(page, "Pause");
+    await button(page, "Resume").waitFor();
+  });
+
+  await t.test("a tab that waits for its player says so, and notifies if asked", async (t) => {
+    const match = await stack.create({ game: "gyul-hap" });
+    await match.send("ann", "TableService/SetReady");
+    const page = await open(t, "about:blank");
+    // A headless page always has the focus, and may not notify, so the browser is stood in for.
+    await page.addInitScript(() => {
+      document.hasFocus = () => false;
+      window.notices = [];
+      window.Notification = class {
+        static permission = "default";
+        static requestPermission = async () => (this.permission = "granted");
+        constructor(title) {
+          window.notices.push(title);
+        }
+        close() {}
+      };
+    });
+    await page.goto(seatLink(match, "ann"));
+    await openTab(page, "Table");
+    assert.equal(await page.title(), "Test round is next · Hap Hall");
+    await page.getByLabel("Notify me").check();
+    await match.skipTo("round");
+    await until("the title", async () =>
+      (await page.title()).startsWith("● Your turn: Test round"),
+    );
+    await page.waitForFunction(() => window.notices.length > 0);
+    assert.deepEqual(await page.evaluate(() => window.notices), ["Your turn: Test round"]);
+  });
+});
