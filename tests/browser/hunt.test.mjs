@@ -187,19 +187,15 @@ test("two people and two bots play a whole match", async (t) => {
       await reaches(ann, `Round ${round} of`);
       // The notice may be gone within milliseconds, so it is recorded as it appears.
       await ann.evaluate(() => {
-        const notice = document.querySelector(".offline");
-        const record = () => (window.noticed ||= notice.textContent);
-        new MutationObserver(record).observe(notice, {
+        const record = () => (window.noticed ||= /Connection lost/.test(document.body.textContent));
+        new MutationObserver(record).observe(document.body, {
           childList: true,
           characterData: true,
           subtree: true,
         });
       });
       await stack.kill("gateway");
-      assert.match(
-        await until("the notice", () => ann.evaluate(() => window.noticed)),
-        /Connection lost/,
-      );
+      await until("the notice", () => ann.evaluate(() => window.noticed));
       await playTogether(round++);
       await reaches(ann, `Round ${round} of`);
       assert.equal(await ann.getByText("Connection lost").count(), 0);

@@ -1,6 +1,6 @@
 // A Hap Hunt whose six players hold every power that has a control, and a page to sit at it.
 import { inspect, isDeepStrictEqual } from "node:util";
-import { click, region, seatLink, until } from "./harness.mjs";
+import { click, linkOf, region, seatLink, until } from "./harness.mjs";
 
 const SPACES = ["A1", "F1", "A6", "F6", "C1", "C3", "D4", "D1", "C6"];
 const STEPS = { N: [0, -1], E: [1, 0], S: [0, 1], W: [-1, 0] };
@@ -32,12 +32,13 @@ function layout() {
   };
 }
 
-/** A new match, drafted and at its placement. */
-export async function draftedMatch(stack) {
-  const match = await stack.create({ seed: "extras", seats: Object.keys(PLAYERS), ...layout() });
+/** A new match, drafted and at its placement. `picks` gives some players other powers. */
+export async function draftedMatch(stack, { picks: others = {}, tome } = {}) {
+  const seats = Object.keys(PLAYERS).map((name) => ({ name, tome: name === tome }));
+  const match = await stack.create({ seed: "extras", seats, ...layout() });
   await match.skipTo("draft");
   for (const [name, { picks }] of Object.entries(PLAYERS)) {
-    await match.send(name, "LobbyService/PickPowers", { round: 1, picks });
+    await match.send(name, "LobbyService/PickPowers", { round: 1, picks: others[name] ?? picks });
   }
   await match.reach("placement");
   return match;
@@ -47,13 +48,14 @@ export async function draftedMatch(stack) {
 export async function place(match) {
   const directions = {};
   for (const [name, { to }] of Object.entries(PLAYERS)) {
-    const direction = (directions[name] = (await match.view(name)).you.cardinals[0][0]);
+    const { you, owed } = await match.view(name);
+    const direction = (directions[name] = you.cardinals[0][0]);
     const at = String.fromCharCode(
       ...STEPS[direction].map((step, axis) => to.charCodeAt(axis) - step),
     );
     await match.send(name, "HuntService/ChooseStart", {
       at,
-      chosenCard: name === "Ann" ? "TRB" : "",
+      chosenCard: owed.some(({ kind }) => kind === "chosen-card") ? "TRB" : "",
     });
   }
   await match.reach("round", 1);
@@ -65,6 +67,27 @@ export async function place(match) {
       });
     }
     await match.reach("round", 2);
+  };
+}
+
+/** A match in its second round, in which four players hold a card. */
+export async function matchInRound2(stack, options) {
+  const match = await draftedMatch(stack, options);
+  const playFirstRound = await place(match);
+  await playFirstRound();
+  return match;
+}
+
+/** Returns a function that opens a seat on a new page with a `link`, and closes the last one. */
+export function oneSeatAtATime(visit) {
+  let page;
+  return async (match, name, settings) => {
+    await page?.context().close();
+    page = await visit("about:blank", settings);
+    const link = await linkOf(page);
+    const controls = controlsOf(page, match);
+    await controls.sitAs(name);
+    return { match, page, link, ...controls };
   };
 }
 

@@ -54,7 +54,7 @@ export function Hand() {
           </dd>
         </div>
         <div class="later">
-          <dt>{t("After the flip")}</dt>
+          <dt>{t("Flipped")}</dt>
           <dd>
             {you.nextCardinals.map((side) => (
               <Cardinal side={side} />
