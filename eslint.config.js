@@ -3,6 +3,8 @@ import { defineConfig, globalIgnores } from "eslint/config";
 import globals from "globals";
 import typescript from "typescript-eslint";
 
+const WORDS = "[value=/[a-z]{2}/]";
+
 export default defineConfig(
   globalIgnores(["build*/", "data/", "**/dist/", "clients/js/src/gen/"]),
   js.configs.recommended,
@@ -14,6 +16,20 @@ export default defineConfig(
     languageOptions: { globals: globals.browser },
   },
   { files: ["**/*.{ts,tsx}"], extends: [typescript.configs.strict] },
+  {
+    // Words that a person sees or hears go through `t`, so that they can be translated.
+    files: ["clients/web/src/**/*.tsx"],
+    rules: {
+      "no-restricted-syntax": [
+        "error",
+        ...[
+          `JSXText${WORDS}`,
+          `:matches(JSXElement, JSXFragment) > JSXExpressionContainer > Literal${WORDS}`,
+          `JSXAttribute[name.name=/^(aria-label|label|title|placeholder|hint|confirm|text)$/] > Literal${WORDS}`,
+        ].map((selector) => ({ selector, message: "Put these words in t()." })),
+      ],
+    },
+  },
   {
     // Shared web code reaches a game only through the list of games.
     files: ["clients/web/src/**/*.{ts,tsx}"],

@@ -6,6 +6,7 @@ import {
   button,
   checkScreen,
   click,
+  linkOf,
   openHall,
   openTab,
   reaches,
@@ -68,23 +69,28 @@ test("the Host tab", async (t) => {
 
   await t.test("gets a playing host back in after a lost reply and a reload", async () => {
     const match = await stack.create();
-    const page = await visit(hostLink(match));
+    const page = await visit("about:blank");
+    const link = await linkOf(page);
+    await page.goto(hostLink(match));
     await reaches(page, "Pregame");
     await page.goto(seatLink(match, "ann"));
     await page.getByRole("button", { name: /ready/i }).waitFor();
     await openTab(page, "Host");
     await valueOf(page, "For spectators");
-    await page.route(/GetLinks$/, (route) => route.abort());
-    await page.route(/ReissueLinks$/, (route) => route.fetch().then(() => route.abort()));
+    link.replies.hold();
+    link.views.hold();
     await reissue(page, "The host's");
     await until("the revocation", () => refused(match.view(HOST), "unauthenticated"));
 
+    link.cut();
     await page.goto("about:blank");
-    await page.unrouteAll({ behavior: "ignoreErrors" });
+    link.heal();
     await page.goto(`/#/play/${match.id}`);
     await newToken(page, HOST_LINK, match.token(HOST));
     await click(page, "Pause");
     await button(page, "Resume").waitFor();
+    const { events } = await match.read("ann", "MatchService/ListEvents");
+    assert.equal(events.filter(({ kind }) => kind === "reissued").length, 1);
     await page.close();
   });
 });

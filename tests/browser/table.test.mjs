@@ -123,7 +123,7 @@ test("the table", async (t) => {
       await click(page, "Close phase");
       await sees(page.getByRole("dialog"), "Nothing has come yet from Eve and Fay.");
       await checkScreen(page, "close-question");
-      await click(page.getByRole("dialog"), "Close");
+      await click(page.getByRole("dialog"), "Cancel");
       assert.equal((await match.view()).round, 1);
       for (const name of seats.slice(4)) await order(name);
       await sees(page.locator(".progress"), "Ann, Bob, Cy, Eve, and Fay");
