@@ -33,6 +33,9 @@ function useForecast(order: OrderPart) {
 function Forecast({ preview: { reply, refusal } }: { preview: Preview<PreviewOrderResponse> }) {
   const shownElsewhere = useSeat().you.warningPhrases.map(say);
   if (!reply) return <Problem text={refusal} />;
+  // A selected move names the loss of the tome among its costs, and a stored one warns of it.
+  const isNews = (warning: Phrase) =>
+    warning.key !== "hunt.warning.order-fails-tome" && !shownElsewhere.includes(say(warning));
   return (
     <>
       <p>
@@ -42,9 +45,7 @@ function Forecast({ preview: { reply, refusal } }: { preview: Preview<PreviewOrd
           </>
         ))}
       </p>
-      <Warnings
-        phrases={reply.warningPhrases.filter((one) => !shownElsewhere.includes(say(one)))}
-      />
+      <Warnings phrases={reply.warningPhrases.filter(isNews)} />
     </>
   );
 }

@@ -1,12 +1,13 @@
 /** Hap Hunt's part of the history, the score sheets and the replay. */
-import type { LogLine, Standing, View } from "@hap-hall/client";
+import type { LogLine, View } from "@hap-hall/client";
 import { useMatch } from "../../match/state";
 import { Panel } from "../../ui/controls";
 import { list, points, roundOf } from "../../ui/format";
-import { rich, t } from "../../words/text";
-import type { Award, GameRecord, Played, ScoreEntry } from "../record";
+import { t } from "../../words/text";
+import type { GameRecord, Played, ScoreEntry } from "../record";
 import { sumOf, withLossesPaid } from "./points";
 import { HuntReplay } from "./replay";
+import { awards } from "./terms";
 import { Update, UpdateLines } from "./update";
 
 const NO_ORDER_KEYS = ["hunt.ruling.no-order", "hunt.ruling.no-pick"];
@@ -61,32 +62,6 @@ function missedText(missed: readonly Played[], seat: number): string {
       ? t("That cost you {points}.", { points: points(cost) })
       : t("You had no points to pay the penalty with.");
   return `${closed} ${price}`;
-}
-
-function awards({ tol, tod, moe }: Standing): Award[] {
-  return [
-    {
-      name: t("Token of Life"),
-      count: tol,
-      meaning: rich(
-        "A <b>Token of Life</b> goes to whoever has the most points. It is a prize to keep count of over a series of matches.",
-      ),
-    },
-    {
-      name: t("Token of Death"),
-      count: tod,
-      meaning: rich(
-        "A <b>Token of Death</b> goes to whoever comes last. It counts against them over a series of matches.",
-      ),
-    },
-    {
-      name: t("MoE: tome failed"),
-      count: moe,
-      meaning: rich(
-        "A <b>MoE</b> is a black mark for failing a Challenge Tome. Its holder gets no points from powers at the end.",
-      ),
-    },
-  ].filter(({ count }) => count > 0);
 }
 
 function LastRound() {

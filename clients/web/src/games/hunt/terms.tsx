@@ -3,12 +3,13 @@ import type { Standing } from "@hap-hall/client";
 import { useMatch } from "../../match/state";
 import { list } from "../../ui/format";
 import { rich, t } from "../../words/text";
+import type { Award } from "../record";
 
 export function TomeText() {
   return (
     <p>
       {t(
-        "The holder of a Challenge Tome wins clashes for powers and cards, but must land on space 9 and on no other special space. Failing that gives a MoE, and no points from powers at the end.",
+        "The holder of a Challenge Tome wins clashes for powers and cards, but must land on space 9 and on no other special space. Failing that gives a black mark, called a MoE, and no points from powers at the end.",
       )}
     </p>
   );
@@ -26,15 +27,39 @@ export function TomeHolders() {
   );
 }
 
-/** Explains every token or, given the standings, those that somebody got. */
-export function TokenLegend({ standings }: { standings?: readonly Standing[] }) {
-  const shows = (token: "tol" | "tod" | "moe") => standings?.some((one) => one[token] > 0) ?? true;
+/** The tokens that a player got, each with what it means. */
+export function awards({ tol, tod, moe }: Pick<Standing, "tol" | "tod" | "moe">): Award[] {
+  return [
+    {
+      name: t("Token of Life"),
+      count: tol,
+      meaning: rich(
+        "A <b>Token of Life</b> goes to whoever has the most points. It is a prize to keep count of over a series of matches.",
+      ),
+    },
+    {
+      name: t("Token of Death"),
+      count: tod,
+      meaning: rich(
+        "A <b>Token of Death</b> goes to whoever comes last. It counts against them over a series of matches.",
+      ),
+    },
+    {
+      name: t("MoE: tome failed"),
+      count: moe,
+      meaning: rich(
+        "A <b>MoE</b> is a black mark for failing a Challenge Tome. Its holder gets no points from powers at the end.",
+      ),
+    },
+  ].filter(({ count }) => count > 0);
+}
+
+export function TokenLegend() {
   return (
-    <p class="soft">
-      {shows("tol") && rich("The most points earn a <b>Token of Life</b>.")}{" "}
-      {shows("tod") && rich("The fewest points earn a <b>Token of Death</b>.")}{" "}
-      {shows("moe") && rich("A <b>MoE</b> marks a failed tome's challenge.")}{" "}
-      {t("Tokens are worth no points: they count only in a series that a host runs.")}
-    </p>
+    <>
+      {awards({ tol: 1, tod: 1, moe: 1 }).map(({ meaning }) => (
+        <p>{meaning}</p>
+      ))}
+    </>
   );
 }
