@@ -12,8 +12,14 @@ export interface Game {
 
   /** The game's tile in the hall. */
   tile: { cards: readonly string[]; blurb: string; size: string };
-  /** The match that "Play against bots" makes. The player is made ready in `skippedPhase`. */
-  botMatch: { request: MatchRequest; bots: readonly string[]; skippedPhase?: string };
+  /** The match that "Play against bots" makes. */
+  botMatch: BotMatch;
+  /** The match that "Learn by playing" makes. `Coach` is drawn around the screens of such a match. */
+  tutorial?: {
+    match: BotMatch;
+    recognises: (view: View) => boolean;
+    Coach: ComponentType<{ children: ComponentChildren }>;
+  };
   /** The label of a button that queues for a match by correspondence, if the hall offers one. */
   correspondenceLabel?: string;
   form: GameForm;
@@ -56,6 +62,13 @@ export interface Game {
   /** Who won, if that is not simply everybody of rank 1. */
   winners?: (standings: readonly Standing[]) => Standing[];
   record: GameRecord;
+}
+
+export interface BotMatch {
+  request: MatchRequest;
+  bots: readonly string[];
+  /** The player is made ready in this phase. */
+  skippedPhase?: string;
 }
 
 /** A game's part of the form for a new match. */

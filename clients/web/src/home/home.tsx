@@ -34,6 +34,11 @@ function GameTile({ game }: { game: Game }) {
         <Action kind="large" run={() => quickMatch(game)}>
           {t("Quick match")}
         </Action>
+        {game.tutorial && (
+          <Action kind="large" run={() => playBots(game, game.tutorial?.match)}>
+            {t("Learn by playing")}
+          </Action>
+        )}
       </div>
     </section>
   );

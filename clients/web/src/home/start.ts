@@ -46,15 +46,16 @@ export async function createMatch(request: MatchRequest): Promise<void> {
   go(`${seatToken ? "play" : "host"}/${matchId}`);
 }
 
-export async function playBots(game: Game): Promise<void> {
-  const { request, skippedPhase } = game.botMatch;
+export async function playBots(game: Game, botMatch = game.botMatch): Promise<void> {
+  const { request, skippedPhase } = botMatch;
   const { name } = await user();
-  const bots = game.botMatch.bots.map((bot) => ({
+  const bots = botMatch.bots.map((bot) => ({
     name: bot.toLowerCase() === name.toLowerCase() ? `${bot} II` : bot,
     bot: "greedy",
   }));
+  const purpose = botMatch === game.botMatch ? "bots" : "tutorial";
   const seats = [{ me: true }, ...bots];
-  const { matchId, seatToken } = await create(`bots.${game.name}`, {
+  const { matchId, seatToken } = await create(`${purpose}.${game.name}`, {
     ...request,
     game: game.name,
     seats,

@@ -5,6 +5,7 @@ import { useLoad } from "../app/hooks";
 import { readStored, store } from "../app/storage";
 import type { Played } from "../games/record";
 import { DialogButton, Problem } from "../ui/controls";
+import { signed } from "../ui/format";
 import { t } from "../words/text";
 import { History } from "./history";
 import { entriesOf, ownSeat, totalOf } from "./rounds";
@@ -40,6 +41,18 @@ function useSeen(latest: number, wasMissed: boolean): [number | undefined, () =>
   return [stored ? Number(stored) : undefined, dismiss];
 }
 
+function sinceText(count: number, change: number): string {
+  const closed = t(
+    [
+      "{count} round has closed since you last looked.",
+      "{count} rounds have closed since you last looked.",
+    ],
+    { count },
+  );
+  if (change === 0) return `${closed} ${t("In all, your score has not changed.")}`;
+  return `${closed} ${t("In all, your score has changed by {change}.", { change: signed(change) })}`;
+}
+
 function Summary({
   latest,
   seen,
@@ -67,22 +80,11 @@ function Summary({
   if (!unseen) return <Problem text={problem} />;
   const missed = unseen.filter(wasMissed);
   const change = totalOf(entriesOf(match, unseen, seat));
-  const count = unseen.length;
   return (
     <section ref={notice} class="missed" aria-label={t("What you missed")}>
       <p role="status">
         {missed.length > 0 && <b>{game.record.missedText(missed, seat, view.settings)} </b>}
-        {missed.length < count &&
-          t(
-            [
-              "{count} round has closed since you last looked.",
-              "{count} rounds have closed since you last looked.",
-            ],
-            { count },
-          )}{" "}
-        {change > 0 && t("In all, your score rose by {change}.", { change })}
-        {change < 0 && t("In all, your score fell by {change}.", { change: -change })}
-        {change === 0 && t("Your score is as it was.")}
+        {missed.length < unseen.length && sinceText(unseen.length, change)}
       </p>
       <div class="row">
         <DialogButton kind="quiet" title={t("What happened")}>

@@ -1,5 +1,6 @@
 /** Follows one match under one token, and picks the screen for its phase. */
 import { isOver } from "@hap-hall/client";
+import { Fragment } from "preact";
 import { useEffect, useLayoutEffect, useMemo, useState } from "preact/hooks";
 import { server } from "../app/api";
 import { useLoad } from "../app/hooks";
@@ -103,6 +104,7 @@ function Match({ kind, matchId, token: given }: MatchProps & { token: string }) 
     return commands.queue.add(command, view, isHosts ? hostToken : token);
   };
   const game = findGame(view.game);
+  const Coach = game.tutorial?.recognises(view) ? game.tutorial.Coach : Fragment;
   const currentPhase = { matchId, phase: view.phase, round: view.round };
   const match = {
     game,
@@ -126,7 +128,9 @@ function Match({ kind, matchId, token: given }: MatchProps & { token: string }) 
         <StatusBar isOffline={lost} />
         <div class="stage">
           <Missed />
-          <PhaseScreen />
+          <Coach>
+            <PhaseScreen />
+          </Coach>
         </div>
         <SidePanel />
         <Alerts />

@@ -12,6 +12,8 @@ import { huntRecord } from "./record";
 import { HuntRound } from "./round";
 import { HuntRules } from "./rules";
 import { SavePicture } from "./show";
+import { Coach, isTutorial } from "./tutorial/coach";
+import { TUTORIAL_MATCH } from "./tutorial/script";
 import { HuntHistory } from "./update";
 import "./hunt.css";
 
@@ -52,6 +54,7 @@ export const hunt: Game = {
   },
   // Bots move at once, so a long deadline costs nothing and gives a new player time to read.
   botMatch: { request: { phaseSeconds: 600 }, bots: ["Ada", "Bo", "Cy"], skippedPhase: "pregame" },
+  tutorial: { match: TUTORIAL_MATCH, recognises: isTutorial, Coach },
   correspondenceLabel: t("Queue for a Hap Hunt at a move a day"),
   form: huntForm,
   Rules: HuntRules,

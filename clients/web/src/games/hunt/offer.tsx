@@ -13,6 +13,7 @@ import { CARDINALS, splitByHeld } from "./notation";
 import { Cardinal, MoveCard } from "./pieces";
 import { usePreview } from "./preview";
 import { isEmpty, ItemList, NOTHING, Terms, type Goods } from "./trade";
+import { CoachsTask } from "./tutorial/coach";
 
 const MOVE_CARDS = [1, 2, 3, 4];
 const CONTROL = "offer";
@@ -181,6 +182,7 @@ function OfferForm({ draft, onChange, onSend }: FormProps) {
         />
       </details>
       <div class="dialog-foot stack">
+        <CoachsTask />
         {[give.gone, take.gone].map(
           (gone) =>
             !isEmpty(gone) && (
