@@ -98,11 +98,17 @@ function Summary({
   );
 }
 
-export function Missed() {
+function Unseen() {
   const { game, view } = useMatch();
   const latest = game.record.latest(view);
   const wasMissed = latest !== undefined && game.record.wasMissed(latest, ownSeat(view));
   const [seen, dismiss] = useSeen(latest?.round ?? NO_ROUND, wasMissed);
-  if (!view.you || isOver(view) || !latest || seen === latest.round) return null;
+  if (!latest || seen === latest.round) return null;
   return <Summary latest={latest} seen={seen} onClose={dismiss} />;
+}
+
+/** Once the match is over, the score sheet says it all. */
+export function Missed() {
+  const { view } = useMatch();
+  return view.you && !isOver(view) ? <Unseen /> : null;
 }
