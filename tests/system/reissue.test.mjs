@@ -53,13 +53,13 @@ test("only the host who revoked their token gets the new one, however often they
   const [host, key] = await Promise.all([HOST, stack.apiKey].map((who) => watching(match, who)));
   const secret = randomUUID();
   const request = { requestId: "1", host: true, spectators: true, secret };
-  assert.deepEqual(await match.send(HOST, REISSUE, request), {});
+  assert.deepEqual(await match.send(HOST, REISSUE, request), { seq: 2 });
   assert.match((await host.done).error.message, HOST_REVOKED[1]);
   await key.until("the event", (stream) => reissuesIn(stream).length);
   key.close();
 
   // All that the old token can try without the secret, and the resends that it can still make.
-  assert.deepEqual(await match.send(HOST, REISSUE, request), {});
+  assert.deepEqual(await match.send(HOST, REISSUE, request), { seq: 2 });
   assert.deepEqual((await stack.create(creation)).created, match.created);
   await refused(match.read(HOST, LINKS), ...HOST_REVOKED);
   await refused(match.read(HOST, LINKS, { secret: randomUUID() }), ...HOST_REVOKED);

@@ -192,7 +192,7 @@ test("SIGTERM ends streams, closes sockets and still answers a call in progress"
   } finally {
     process.kill(lobby, "SIGCONT");
   }
-  assert.deepEqual(await chat, {});
+  assert.deepEqual(await chat, { seq: 2 });
   assert.deepEqual([await idle.closed(), await busy.closed()], [1001, 1001]);
   assert.equal(idle.replies.at(-1).error.code, "unavailable");
   assert.equal((await stream.done).error.code, "unavailable");
