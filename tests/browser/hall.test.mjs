@@ -1,5 +1,6 @@
 // The hall, the host's controls and spectators.
 import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import {
   checkScreen,
@@ -14,6 +15,10 @@ import {
   until,
   valueOf,
 } from "./harness.mjs";
+
+const playersEnglish = JSON.parse(
+  readFileSync(new URL("../../clients/web/locales/server.en.json", import.meta.url)),
+);
 
 const goHome = (page) => page.getByRole("link", { name: "Hap Hall" }).click();
 
@@ -53,7 +58,12 @@ test("the hall", async (t) => {
     await ann.getByText("The powers").click();
     const { powers, spaces } = await stack.call("MatchService/GetRules", stack.apiKey);
     const text = await ann.getByRole("main").textContent();
-    for (const rule of [...powers, ...spaces]) assert.ok(text.includes(rule.text), rule.text);
+    const worded = (key, rule) => playersEnglish[`${key}.text`] ?? rule.text;
+    const rules = [
+      ...powers.map((power) => worded(`hunt.power.${power.id}`, power)),
+      ...spaces.map((space) => worded(`hunt.space.${space.number}`, space)),
+    ];
+    for (const rule of rules) assert.ok(text.includes(rule), rule);
     await checkScreen(ann, "learn");
     await goHome(ann);
   });
@@ -158,15 +168,14 @@ test("a host", async (t) => {
       await checkScreen(host, "create");
       await click(host, "Create the match");
       link = await valueOf(host, "Seat link for Ann");
-      await sees(host, "Missing: Ann, Bob and Cy");
+      await sees(host, "Ann, Bob, and Cy");
       await checkScreen(host, "host");
       const preview = await visit(link);
       await checkScreen(preview, "claim");
       player = await visit(link);
       await click(player, "Take my seat");
       await reaches(player, "Pregame");
-      await click(preview, "Take my seat");
-      assert.match(await preview.getByRole("alert").textContent(), /claimed|used/);
+      await reaches(preview, "This link has been used");
       await preview.close();
       await player.goto(link);
       await click(player, "I'm ready");

@@ -1,11 +1,10 @@
 // What the page must never do: run a player's text, leak a token, load from elsewhere, or grow fat.
 import assert from "node:assert/strict";
-import { once } from "node:events";
 import { readdirSync, readFileSync } from "node:fs";
-import { createServer } from "node:http";
 import { join } from "node:path";
 import { test } from "node:test";
 import { gunzipSync } from "node:zlib";
+import { framingSite } from "./framing-site.mjs";
 import {
   BIN,
   checkScreen,
@@ -34,21 +33,6 @@ test("the compressed JavaScript is under 150 KB", () => {
   }
   assert.ok(total > 0 && total < SCRIPT_LIMIT_BYTES, `${total} bytes`);
 });
-
-/** Another site, whose page frames the address in its `frame` parameter. */
-async function framingSite(t) {
-  const site = createServer((request, response) => {
-    const frame = new URL(request.url, "http://site").searchParams.get("frame");
-    response.setHeader("content-type", "text/html");
-    response.end(`<iframe width="900" height="700" src="${frame}"></iframe>`);
-  }).listen(0, "127.0.0.1");
-  await once(site, "listening");
-  t.after(() => {
-    site.close();
-    site.closeAllConnections();
-  });
-  return `http://localhost:${site.address().port}`;
-}
 
 test("the page", async (t) => {
   const [allowed, stranger] = [await framingSite(t), await framingSite(t)];
@@ -112,7 +96,7 @@ test("the page", async (t) => {
       const match = await stack.create();
       const page = await visit(seatLink(match, "ann").slice(0, -4));
       await reaches(page, "This match is closed to you");
-      assert.match(await page.getByRole("alert").textContent(), /token/i);
+      assert.match(await page.getByRole("alert").textContent(), /link .* cut short/);
       await page.goto("/#/nowhere");
       await reaches(page, "No such page");
       await page.goto(seatLink(match, "ann"));

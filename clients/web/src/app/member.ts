@@ -61,7 +61,8 @@ export const isMember = token !== "";
 export const renewals = new EventTarget();
 
 let isAccepted = !isMember || read("sessionStorage", `${keyPrefix}accepted`) !== undefined;
-let isLeaving = false;
+/** It is set while the page reloads for another user. */
+let nextToken: string | undefined;
 
 export const memberToken = () => token;
 export const expiresMs = () => claimsOf(token).expiresMs;
@@ -77,8 +78,10 @@ export function markVerified(): void {
   write("sessionStorage", `${keyPrefix}accepted`, "1");
 }
 
-function reloadHidden(): void {
-  isLeaving = true;
+function leaveFor(jwt: string, keepsAddress = false): void {
+  nextToken = jwt;
+  // The address carries the token over the reload, even where storage is refused.
+  if (!keepsAddress) history.replaceState(null, "", jwt ? `#/user/${jwt}` : "#/");
   document.body.hidden = true;
   location.reload();
 }
@@ -86,28 +89,24 @@ function reloadHidden(): void {
 /** Renews the member's token, or changes to the user whom it names. An empty one signs out. */
 export function adoptToken(jwt: string): void {
   storeToken(jwt);
-  if (isSameUser(jwt, token) && !isLeaving) {
-    token = jwt;
-    renewals.dispatchEvent(new Event("change"));
-    return;
-  }
-  // The address carries the token over the reload, even where storage is refused.
-  history.replaceState(null, "", jwt ? `#/user/${jwt}` : "#/");
-  reloadHidden();
+  if (!isSameUser(jwt, token) || nextToken !== undefined) return leaveFor(jwt);
+  token = jwt;
+  renewals.dispatchEvent(new Event("change"));
 }
 
 // This listener is added before the router's, which must not act for a user who is leaving.
 addEventListener("hashchange", (event) => {
   const jwt = takeFromAddress();
   if (jwt) adoptToken(jwt);
-  // A change of address cancels a reload that is under way.
-  else if (isLeaving) reloadHidden();
-  if (isLeaving) event.stopImmediatePropagation();
+  // A change of address cancels the reload. One that the page itself made, on a late reply to the
+  // old user, is also undone.
+  else if (nextToken !== undefined) leaveFor(nextToken, event.isTrusted);
+  if (nextToken !== undefined) event.stopImmediatePropagation();
 });
 
 // Back can revive a page that the browser kept whole, after the tab has passed to another user.
 let tokenWhenHidden: string | undefined;
 addEventListener("pagehide", () => (tokenWhenHidden = tabToken()));
 addEventListener("pageshow", ({ persisted }) => {
-  if (persisted && !isSameUser(tokenWhenHidden, tabToken())) reloadHidden();
+  if (persisted && !isSameUser(tokenWhenHidden, tabToken())) leaveFor(tabToken() ?? "");
 });
