@@ -86,6 +86,7 @@ test("in Firefox", { skip: !LONG }, async (t) => {
     const square = await find(page, ".square.lit");
     const at = await square.evaluate((one) => one.dataset.square);
     await square.click();
+    await press(page, "Play this move");
     await until("the order", async () => (await match.view("ann")).you.order);
     assert.equal((await match.skipTo("round", 2)).seats[0].at, at);
     await find(page, "h1", "Round 2");

@@ -53,8 +53,8 @@ test("the Host tab", async (t) => {
     await click(host, "Close");
     await reissue(host, "Both");
 
-    await sees(others[0], "This host's link was revoked");
-    await sees(others[1], "This spectators' link was revoked; ask the host for the new one.");
+    await sees(others[0], "This host's link was replaced");
+    await sees(others[1], "This spectators' link was replaced; ask the host for the new one.");
     await match.view(await newToken(host, HOST_LINK, hostToken));
     await match.view(await newToken(host, "For spectators", spectatorToken));
     await click(host, "Pause");

@@ -60,7 +60,7 @@ function Masthead() {
     <header class="masthead">
       <a class="brand" href="#/">
         <img src="icon.svg" alt="" width="26" height="26" />
-        Hap Hall
+        {t("Hap Hall")}
       </a>
       <nav aria-label={t("Site")}>
         <a href="#/learn">{t("Learn")}</a>

@@ -7,7 +7,7 @@ import { isVerified, keyPrefix } from "./member";
 import { keysOf, read, write } from "./web-storage";
 
 /** These are the browser's settings, whoever uses it. */
-const SHARED_KEYS = ["theme", "language"];
+const SHARED_KEYS = ["theme", "language", "notify"];
 
 const memory = new Map<string, string>();
 

@@ -5,7 +5,7 @@ import { useEffect, useLayoutEffect, useMemo, useState } from "preact/hooks";
 import { server } from "../app/api";
 import { useLoad } from "../app/hooks";
 import { go } from "../app/router";
-import { secretOf, storeSecret } from "../app/secrets";
+import { secretOf, storeSecret, tagOf } from "../app/secrets";
 import { findGame } from "../games/list";
 import { Loading, Notice } from "../ui/controls";
 import { errorText } from "../words/server";
@@ -23,9 +23,6 @@ import { MatchContext, useMatch, type MatchState } from "./state";
 import { StatusBar } from "./status";
 import { WaitingRoom } from "./waiting";
 import { useWatch } from "./watch";
-
-/** So many of a seat token's last characters tell it from another seat's, and sign nothing. */
-const VIEWER_CHARACTERS = 10;
 
 function PhaseScreen() {
   const { game, view } = useMatch();
@@ -71,7 +68,7 @@ function useQueue(matchId: string, viewer: string, token: string) {
 function Match({ kind, matchId, token: given }: MatchProps & { token: string }) {
   const { hostToken, renewHostToken } = useHostToken(matchId, kind !== "watch");
   const token = kind === "host" ? hostToken || given : given;
-  const viewer = kind === "play" ? token.slice(-VIEWER_CHARACTERS) : kind;
+  const viewer = kind === "play" ? tagOf(token) : kind;
   const client = useMemo(() => server.withToken(token), [token]);
   const host = useMemo(() => (hostToken ? server.withToken(hostToken) : undefined), [hostToken]);
   const commands = useQueue(matchId, viewer, token);
@@ -105,7 +102,6 @@ function Match({ kind, matchId, token: given }: MatchProps & { token: string }) 
   };
   const game = findGame(view.game);
   const Coach = game.tutorial?.recognises(view) ? game.tutorial.Coach : Fragment;
-  const currentPhase = { matchId, phase: view.phase, round: view.round };
   const match = {
     game,
     view,
@@ -117,7 +113,6 @@ function Match({ kind, matchId, token: given }: MatchProps & { token: string }) 
     now,
     viewer,
     send,
-    currentPhase,
     ...commands,
   };
   return (

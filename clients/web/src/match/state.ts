@@ -18,7 +18,6 @@ export interface MatchState {
   host?: HapClient;
   /** The server's clock. */
   now: () => number;
-  currentPhase: { matchId: string; phase: string; round: number };
   queue: CommandQueue;
   /** Queues a command for this view's step. It resolves to whether the server stored it. */
   send: <Name extends Method>(command: Command<Name>) => Promise<boolean>;
