@@ -107,7 +107,7 @@ test("moving in Hap Hunt", async (t) => {
       await page.reload();
       await click(page, "I'm ready");
       await sees(question(page), halfMade);
-      await click(question(page), "Close");
+      await page.keyboard.press("Escape");
       await page.getByText("Use Transformer").click();
       await pick("What it becomes", "red circle on black");
       await orderBecomes("Dee", { transformFrom: "TGW", transformTo: "CRB" });

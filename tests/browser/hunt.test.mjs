@@ -104,6 +104,7 @@ test("two people and two bots play a whole match", async (t) => {
     await sees(bob, "Now name a card");
     await checkScreen(bob, "hunt-placement");
     await click(region(bob, "Name your secret card"), "red square on black");
+    await sees(bob, "You start on C4. Say when you are ready.");
     await click(bob, "I'm ready");
     await startOn(ann, "D3");
     await reaches(ann, "Round 1 of 20");

@@ -33,7 +33,10 @@ function PlacementPrompt() {
   if (mustName) text = t("You start on {square}. Now name a card below.", { square });
   if (!square) text = t("Pick a card to start on. You do not collect it.");
   if (match.view.ready) text = waitingText(match);
-  return <Prompt text={text}>{(square || match.view.ready) && <ReadyButton />}</Prompt>;
+  const doubt = mustName ? t("You have not named a secret card, so one is drawn for you.") : "";
+  return (
+    <Prompt text={text}>{(square || match.view.ready) && <ReadyButton confirm={doubt} />}</Prompt>
+  );
 }
 
 function SecretCard() {
