@@ -179,7 +179,7 @@ static void the_host_closes_only_the_phase_named_and_may_abort(void **state) {
     REFUSED(s, INVALID_ARGUMENT, "no phase", AS_HOST, "ClosePhase", "'phase':'lunch'");
     assert_string_equal(
         sandbox_json(s, CALL(s, AS_HOST, "ClosePhase", "'phase':' Round','round':1")),
-        "{'phase':'round','round':2}");
+        "{'phase':'round','round':2,'seq':9}");
     REFUSED(s, FAILED_PRECONDITION, "in round 2", AS_HOST, "ClosePhase",
             "'phase':'round','round':1");
     assert_string_equal(sandbox_event(s, BOB, "closed")->text, "The host closed round 1.");
