@@ -74,7 +74,7 @@ test("two people and two bots play a whole match", async (t) => {
     await reaches(ann, "Pregame");
     await checkScreen(ann, "hunt-pregame");
     await click(ann, "I'm ready");
-    await sees(ann, "Waiting for Bob.");
+    await sees(ann, "Waiting for Bob to say ready.");
     await click(bob, "I'm ready");
   });
 
