@@ -64,10 +64,7 @@ test("two people and two bots play a whole match", async (t) => {
   });
   const ann = await visit(seatLink(match, "Ann"));
   const bob = await visit(seatLink(match, "Bob"), { viewport: PHONE, hasTouch: true });
-  const playTogether = async (round) => {
-    await playRound(ann, round);
-    await playRound(bob, round);
-  };
+  const playTogether = (round) => Promise.all([playRound(ann, round), playRound(bob, round)]);
   let round = 1;
 
   await step("the pregame waits for both", async () => {

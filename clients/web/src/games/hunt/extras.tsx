@@ -1,5 +1,5 @@
 /** The controls for active powers and for spaces 6 and 7, made from the view's choices. */
-import type { Choice, Player } from "@hap-hall/client";
+import type { Choice } from "@hap-hall/client";
 import { CommandButton, Refusal } from "../../match/commands";
 import { useSeat } from "../../match/state";
 import { Panel } from "../../ui/controls";
@@ -121,7 +121,7 @@ function IfAllowed({ trial, ...control }: ControlProps & { input: Input; trial: 
 }
 
 /** Says that a choice has only one of its two halves, or gives an empty string. */
-export function halfMadeWarning({ choices }: Pick<Player, "choices">, { halves }: Orders): string {
+export function halfMadeWarning(choices: readonly Choice[], { halves }: Orders): string {
   const half = choices.find(({ field }) => field in halves);
   if (!half) return "";
   return t("{power} is only half chosen, and does nothing until you pick both cards.", {
@@ -165,7 +165,7 @@ export function Extra(props: { source: string; choices: readonly Choice[]; order
     const trial = { [follows]: leader, [field]: options[0] };
     return leader && <IfAllowed key={field} trial={trial} {...control} />;
   };
-  const unfinished = halfMadeWarning({ choices: [...choices] }, orders);
+  const unfinished = halfMadeWarning(choices, orders);
   return (
     <div class="stack extra">
       {choices.map(draw)}

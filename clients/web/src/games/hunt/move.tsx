@@ -93,7 +93,7 @@ export function SelectedMove({ move, routes, space, orders, onSelect, onPlay }: 
   const doubts = [
     ...(forecast?.costs.map((cost) => COSTS[cost] ?? t("This move has a cost.")) ?? []),
     preview.isUnavailable && unchecked,
-    halfMadeWarning(you, orders),
+    halfMadeWarning(you.choices, orders),
   ].filter(Boolean);
   const outlook = (
     <>
@@ -139,7 +139,7 @@ export function StandingOrder({ orders }: { orders: Orders }) {
   const { order, isSending } = orders;
   const spoiled = isSending ? [] : you.warningPhrases.filter(tellsOfSpoiling);
   const move = moveName(order);
-  if (!hasMove<Move>(order)) return <Warnings phrases={spoiled} />;
+  if (!hasMove(order)) return <Warnings phrases={spoiled} />;
   return (
     <section
       class={spoiled.length > 0 ? "panel order urgent" : "panel order"}

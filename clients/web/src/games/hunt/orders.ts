@@ -19,7 +19,7 @@ export const MOVE_CONTROL = "move";
 /** Any other kind of duty is a choice that is lost if the round closes before it is made. */
 const PLAIN_DUTIES = ["order", "ready", "offer"];
 
-export function hasMove<Given extends Move>(order: Given | undefined): order is Given {
+export function hasMove(order: Move | undefined): order is Move {
   return order !== undefined && Boolean(order.stay || order.distance || order.moves.length);
 }
 

@@ -32,7 +32,7 @@ function usePromptText(orders: Orders): string {
   const match = useSeat();
   const { view, you } = match;
   const hasOpenOffer = useHasOpenOffer();
-  const isOrdered = hasMove<Move>(orders.order);
+  const isOrdered = hasMove(orders.order);
   const lapsing = lapsingDuty(view);
   const name = view.offers.find(({ trade }) => trade?.to === you.name)?.trade?.from;
   if (orders.isSending && isOrdered) return t("Your order is on its way.");
@@ -51,11 +51,11 @@ function usePromptText(orders: Orders): string {
 
 function RoundPrompt({ orders, selected }: { orders: Orders; selected?: Move }) {
   const { view, you } = useSeat();
-  const mustMove = ["full", "distance"].includes(you.control) && !hasMove<Move>(orders.order);
-  const isUnplayed = selected && !(hasMove<Move>(orders.order) && sameMove(selected, orders.order));
+  const mustMove = ["full", "distance"].includes(you.control) && !hasMove(orders.order);
+  const isUnplayed = selected && !(hasMove(orders.order) && sameMove(selected, orders.order));
   const doubts = [
     isUnplayed && t("The move that you selected has not been played."),
-    halfMadeWarning(you, orders),
+    halfMadeWarning(you.choices, orders),
     ...(orders.isSending ? [] : you.warningPhrases.filter(tellsOfSpoiling).map(say)),
   ];
   return (
