@@ -22,6 +22,7 @@ import {
   tap,
   until,
 } from "./harness.mjs";
+import { power, square } from "./hunt-controls.mjs";
 
 const LONGEST_CUT_MS = 60_000;
 /** Outside the long run, one cut in each match has the longest length, and the others are brief. */
@@ -140,14 +141,14 @@ async function playHunt(match, ann) {
   await reaches(page, "Draft, round 1");
   await match.send("Bob", "LobbyService/PickPowers", { round: 1, picks: ["card-1", "bonus-1"] });
   await ann.give({ pickPowers: { picks: ["card-2", "bonus-2"] } }, async () => {
-    for (const id of ["card-2", "bonus-2"]) await tap(page.locator(`[data-power=${id}]`));
+    for (const id of ["card-2", "bonus-2"]) await tap(power(page, id));
     await press(button(page, "Confirm"));
   });
   await reaches(page, "Placement");
   const { at } = random.pick((await match.view()).board);
   await match.send("Bob", "HuntService/ChooseStart", { at });
   await ann.give({ chooseStart: { at } }, async () => {
-    await press(page.locator(`[data-square=${at}]`));
+    await press(square(page, at));
     await press(button(page, "Start here"));
   });
 
@@ -171,7 +172,7 @@ async function playHunt(match, ann) {
     await match.send("Bob", "HuntService/SubmitOrder", { round, order });
     const { to, ...move } = random.pick((await match.view("Ann")).you.legalMoves);
     await ann.give({ submitOrder: { round, order: move } }, async () => {
-      await press(page.locator(`[data-square=${to}]`));
+      await press(square(page, to));
       await confirm("Play this move");
     });
   }

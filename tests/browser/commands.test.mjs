@@ -17,6 +17,7 @@ import {
   doubleTap,
   HOST,
   linkOf,
+  hostLink,
   openHall,
   openTab,
   PHONE,
@@ -159,7 +160,7 @@ test("commands", async (t) => {
     await drain(ann);
     assert.equal((await match.view("ann")).ready, true);
 
-    const { page: host } = await open(t, `/#/host/${match.id}/${match.token(HOST)}`);
+    const { page: host } = await open(t, hostLink(match));
     const before = Date.parse((await match.view()).deadline);
     await doubleTap(button(host, "Extend"), 300);
     await sees(host, "The host added 1 minute.");
@@ -177,7 +178,7 @@ test("commands", async (t) => {
 
   await t.test("a press that began before the phase changed does nothing", async (t) => {
     const match = await stack.create({ game: "gyul-hap" });
-    const { page } = await open(t, `/#/host/${match.id}/${match.token(HOST)}`);
+    const { page } = await open(t, hostLink(match));
     await button(page, "Extend").click({ trial: true });
     await button(page, "Extend").hover();
     await page.mouse.down();

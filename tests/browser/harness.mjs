@@ -4,7 +4,7 @@ import { existsSync, mkdirSync } from "node:fs";
 import { delimiter, join, resolve } from "node:path";
 import axe from "axe-core";
 import { chromium } from "playwright-core";
-import { sleep, startStack, until } from "../system/harness/index.mjs";
+import { HOST, sleep, startStack, until } from "../system/harness/index.mjs";
 import { addLag } from "./lag.mjs";
 
 export * from "../system/harness/index.mjs";
@@ -94,6 +94,7 @@ export async function openHall(t, options) {
 }
 
 export const seatLink = (match, name) => `/#/play/${match.id}/${match.token(name)}`;
+export const hostLink = (match) => `/#/host/${match.id}/${match.token(HOST)}`;
 
 export const button = (scope, name) => scope.getByRole("button", { name, exact: true });
 export const region = (scope, name) => scope.getByRole("region", { name });
@@ -202,4 +203,12 @@ export async function checkScreen(page, screen) {
 /** The text of a read-only field, once it has one. */
 export function valueOf(page, label) {
   return until(label, () => page.getByLabel(label).inputValue());
+}
+
+/** Whether all of an element is within the window, as the page is scrolled now. */
+export function isInSight(target) {
+  return target.evaluate((element) => {
+    const { top, bottom } = element.getBoundingClientRect();
+    return top >= 0 && bottom <= innerHeight;
+  });
 }

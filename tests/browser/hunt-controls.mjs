@@ -24,11 +24,3 @@ export async function startOn(page, at) {
   await tap(square(page, at));
   await click(page, "Start here");
 }
-
-/** Whether all of an element is within the window, as the page is scrolled now. */
-export function isInSight(target) {
-  return target.evaluate((element) => {
-    const { top, bottom } = element.getBoundingClientRect();
-    return top >= 0 && bottom <= innerHeight;
-  });
-}

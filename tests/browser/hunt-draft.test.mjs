@@ -1,9 +1,18 @@
 // Hap Hunt before its first round: the pregame, the draft and the start squares.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { button, checkScreen, click, doubleTap, linkOf, openHall, PHONE } from "./harness.mjs";
+import {
+  button,
+  checkScreen,
+  click,
+  doubleTap,
+  linkOf,
+  isInSight,
+  openHall,
+  PHONE,
+} from "./harness.mjs";
 import { reaches, seatLink, sees, tap, until } from "./harness.mjs";
-import { isInSight, power, selection } from "./hunt-controls.mjs";
+import { power, selection } from "./hunt-controls.mjs";
 
 test("before the first round of a Hap Hunt by correspondence", async (t) => {
   const { stack, visit, step } = await openHall(t);

@@ -1,9 +1,9 @@
 // A Hap Hunt move is shown before it is sent, and the screen tells the truth about the order.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { button, checkScreen, click, doubleTap, openHall, PHONE } from "./harness.mjs";
+import { button, checkScreen, click, doubleTap, isInSight, openHall, PHONE } from "./harness.mjs";
 import { reaches, region, sees, tabTo, tap, until } from "./harness.mjs";
-import { isInSight, playMove, question, selection, square } from "./hunt-controls.mjs";
+import { playMove, question, selection, square } from "./hunt-controls.mjs";
 import { draftedMatch, matchInRound2, place, oneSeatAtATime } from "./powers-table.mjs";
 
 const ON_PHONE = { viewport: PHONE, hasTouch: true };

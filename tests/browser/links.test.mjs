@@ -10,6 +10,7 @@ import {
   doubleTap,
   jwt,
   many,
+  hostLink,
   openHall,
   openTab,
   reaches,
@@ -21,7 +22,6 @@ import {
 
 const myMatches = (page) => region(page, "My matches").getByRole("link");
 const myMatch = (page, name) => region(page, "My matches").getByRole("link", { name });
-const hostLink = (match) => `/#/host/${match.id}/${match.token(HOST)}`;
 const joinLink = (match) => `/#/join/${match.id}/${match.created.invitation}`;
 const goHome = (page) => page.getByRole("link", { name: "Hap Hall" }).click();
 

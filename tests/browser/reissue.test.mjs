@@ -7,6 +7,7 @@ import {
   checkScreen,
   click,
   linkOf,
+  hostLink,
   openHall,
   openTab,
   reaches,
@@ -19,7 +20,6 @@ import {
 
 const HOST_LINK = "For the host, on another device";
 
-const hostLink = (match) => `/#/host/${match.id}/${match.token(HOST)}`;
 const tokenIn = (link) => link.split("/").at(-1);
 
 async function reissue(page, label) {

@@ -13,6 +13,7 @@ import {
   sees,
   until,
 } from "./harness.mjs";
+import { playMove } from "./hunt-controls.mjs";
 
 const WENT_BACK = "The server went back to an earlier state of this match.";
 
@@ -37,9 +38,8 @@ test("an open page starts over when the server goes back, and says so", async (t
   for (const [i, match] of [near, far].entries()) {
     const page = pages[i];
     await page.getByLabel("Wait after I move").check();
-    await page.locator(".square.lit").first().click();
-    await click(page, "Play this move");
-    await button(page, "Withdraw").waitFor();
+    await playMove(page);
+    await button(page, "Withdraw the move").waitFor();
     await say(match, "lost 1", "lost 2", "lost 3");
     await openTab(page, "Chat");
     await sees(page, "lost 3");
@@ -58,7 +58,7 @@ test("an open page starts over when the server goes back, and says so", async (t
   for (const [i, page] of pages.entries()) {
     await sees(page.getByRole("alert"), `${WENT_BACK} Check your orders`);
     await page.getByRole("tab", { name: new RegExp(`^Chat.*${news[i].length}`) }).waitFor();
-    assert.equal(await button(page, "Withdraw").count(), 0);
+    assert.equal(await button(page, "Withdraw the move").count(), 0);
     await openTab(page, "Chat");
     await sees(page, news[i].at(-1));
     assert.deepEqual(await messages(page), ["kept", ...news[i]]);
@@ -67,7 +67,6 @@ test("an open page starts over when the server goes back, and says so", async (t
   await checkScreen(page, "went-back");
   await click(page, "Got it");
   await page.getByText(WENT_BACK).waitFor({ state: "detached" });
-  await page.locator(".square.lit").first().click();
-  await click(page, "Play this move");
+  await playMove(page);
   await until("the order", async () => (await near.view("ann")).you.order);
 });

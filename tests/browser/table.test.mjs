@@ -7,6 +7,8 @@ import {
   click,
   firstOrder,
   HOST,
+  isInSight,
+  hostLink,
   openHall,
   openTab,
   PHONE,
@@ -18,14 +20,8 @@ import {
   until,
 } from "./harness.mjs";
 
-const hostLink = (match) => `/#/host/${match.id}/${match.token(HOST)}`;
 const conversation = (page, name) =>
   page.getByRole("group", { name: "Conversations" }).getByRole("button", { name });
-
-async function isInSight(target) {
-  const { y, height } = await target.boundingBox();
-  return y >= 0 && y + height <= target.page().viewportSize().height;
-}
 
 test("the table", async (t) => {
   const { stack, visit } = await openHall(t);

@@ -308,6 +308,16 @@ test("a translation follows its own language's plurals and numbers, and English 
   assert.equal(russian({ key: "hunt.penalty.note", params }), "You lose 0.5 as a penalty.");
 });
 
+test("a renderer can word its parameters, and join lists by the language's own rules", () => {
+  const word = (text, parameter, style) => `${parameter}:${style}:${text}`;
+  const catalogue = { "event.left": "{player:bold} {values:or} {count}" };
+  const params = { player: "ann", values: ["a", "b", "c"], count: 2 };
+  assert.equal(
+    createRenderer("de", catalogue, { word, intlLists: true })({ key: "event.left", params }),
+    "player:bold:ann values:or:a, values:or:b oder values:or:c 2",
+  );
+});
+
 test("what no catalogue can render is given as the server's text", () => {
   const later = { key: "event.from-a-later-release" };
   assert.equal(render({ ...later, text: "It snows." }), "It snows.");

@@ -2,7 +2,6 @@
 import type { Event } from "@hap-hall/client";
 import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
 import { useIsInSight, useTabState } from "../app/hooks";
-import { SelectField } from "../ui/fields";
 import { Unread } from "../ui/tabs";
 import { Prose } from "../words/server";
 import { t } from "../words/text";
@@ -10,7 +9,6 @@ import { LineForm } from "./commands";
 import {
   conversationOf,
   conversationsOf,
-  EVERYBODY,
   isListed,
   readMark,
   setMark,
@@ -48,21 +46,6 @@ function Line({ event }: { event: Event }) {
       </p>
       {EventActions && <EventActions event={event} />}
     </div>
-  );
-}
-
-/** Chooses whether something goes to everybody or to one player. */
-export function Audience({ value, onChange }: { value: string; onChange: (to: string) => void }) {
-  const rivals = rivalsOf(useMatch().view).map(
-    (player) => [player, t("Only to {player}", { player })] as const,
-  );
-  return (
-    <SelectField
-      label={t("Audience")}
-      value={value}
-      onChange={onChange}
-      options={[[EVERYBODY, t("To everybody")], ...rivals]}
-    />
   );
 }
 

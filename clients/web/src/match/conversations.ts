@@ -7,7 +7,7 @@ import { saveAndShow } from "../app/hooks";
 import { readStored, store } from "../app/storage";
 import { viewerKey, type MatchState } from "./state";
 
-export const EVERYBODY = "";
+const EVERYBODY = "";
 
 /** The screen already shows these events, so the chat leaves them out. It lists unknown kinds. */
 const HIDDEN_EVENTS = [
