@@ -132,7 +132,7 @@ test("the hall", async (t) => {
     await bob.goto(seatLink(match, "Bob"));
     await ann.getByLabel("Audience").selectOption("Cy");
     await ann.getByLabel("Message", { exact: true }).fill("for Cy alone");
-    await click(ann, "Send");
+    await click(ann, "Send privately");
     await sees(ann.getByRole("log"), "for Cy alone");
     await openTab(bob, "Table");
     await click(bob, "Mute Cy");
@@ -149,6 +149,7 @@ test("the hall", async (t) => {
 test("a host", async (t) => {
   const { visit, step } = await openHall(t);
   const host = await visit();
+  const notReady = host.locator("dt:text-is('Not ready') + dd");
   let player;
   let link;
 
@@ -168,7 +169,7 @@ test("a host", async (t) => {
       await checkScreen(host, "create");
       await click(host, "Create the match");
       link = await valueOf(host, "Seat link for Ann");
-      await sees(host, "Ann, Bob, and Cy");
+      await sees(notReady, /^Ann, Bob, and Cy$/);
       await checkScreen(host, "host");
       const preview = await visit(link);
       await checkScreen(preview, "claim");
@@ -179,7 +180,7 @@ test("a host", async (t) => {
       await preview.close();
       await player.goto(link);
       await click(player, "I'm ready");
-      await sees(host, "Missing: Bob and Cy");
+      await sees(notReady, /^Bob and Cy$/);
     },
   );
 
@@ -188,6 +189,7 @@ test("a host", async (t) => {
     const heading = host.getByRole("heading", { level: 1 });
     for (let at; (at = await heading.textContent()) !== "Round 2 of 5";) {
       await click(host, "Close phase");
+      await click(host.getByRole("dialog"), "Close phase");
       await until("the next phase", async () => (await heading.textContent()) !== at);
     }
     await reaches(spectator, "Round 2 of 5");

@@ -20,7 +20,7 @@ import {
   sees,
 } from "./harness.mjs";
 
-const WEB = join(BIN, "../share/hap-hall/web");
+const WEB = process.env.HAP_WEB_DIR ?? join(BIN, "../share/hap-hall/web");
 const SCRIPT_LIMIT_BYTES = 150_000;
 
 test("the compressed JavaScript is under 150 KB", () => {
@@ -52,7 +52,7 @@ test("the page", async (t) => {
     const page = await visit(seatLink(match, names[1]));
     await reaches(page, "Round 2");
     assert.deepEqual(await page.locator(".players bdi").allTextContents(), names);
-    for (const tab of ["Update", "Table", "Chat"]) {
+    for (const tab of ["History", "Table", "Chat"]) {
       await openTab(page, tab);
       assert.equal(await page.locator("main :is(#planted, img, script)").count(), 0);
     }
@@ -77,9 +77,9 @@ test("the page", async (t) => {
       assert.match(policy, /default-src '(self|none)'/);
       assert.doesNotMatch(policy, /unsafe/);
       await click(page, "I'm ready");
-      await sees(page, "Waiting for bob.");
+      await sees(page, "Waiting for bob to say ready.");
       await page.reload();
-      await sees(page, "Waiting for bob.");
+      await sees(page, "Waiting for bob to say ready.");
       assert.equal(page.url(), `${stack.url}/#/play/${match.id}`);
       assert.deepEqual(
         asked.filter((url) => !url.startsWith(stack.url)),
@@ -120,7 +120,7 @@ test("the page", async (t) => {
     assert.equal(page.url(), `${stack.url}/#/`);
     await region(page, "My matches").getByRole("link", { name: "Club night" }).click();
     await click(page, "I'm ready");
-    await sees(page, "Waiting for Vic.");
+    await sees(page, "Waiting for Vic to say ready.");
     await page.close();
   });
 
@@ -130,7 +130,7 @@ test("the page", async (t) => {
     const page = await visit(allowed + query);
     const frame = page.frameLocator("iframe");
     await click(frame, "I'm ready");
-    await sees(frame, "Waiting for bob.");
+    await sees(frame, "Waiting for bob to say ready.");
     assert.equal(await frame.getByRole("link", { name: "Hap Hall" }).count(), 0);
     const refused = (request) => /BLOCKED_BY_RESPONSE/.test(request.failure().errorText);
     await Promise.all([page.waitForEvent("requestfailed", refused), page.goto(stranger + query)]);

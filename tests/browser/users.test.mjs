@@ -245,6 +245,11 @@ test("users", async (t) => {
       await frame.getByRole("link", { name: "Hap Hall" }).click();
       await showsUser(frame, "Jo");
 
+      await frame.locator("body").evaluate(() => location.reload());
+      await sees(frame, SIGN_IN_AGAIN);
+      await post(jwt("Jo"));
+      await showsUser(frame, "Jo");
+
       await post(jwt("Lee"));
       await showsUser(frame, "Lee");
       await sees(frame, "The matches that you play will wait for you here.");

@@ -51,7 +51,16 @@ function takeFromAddress(): string | undefined {
   return jwt;
 }
 
-let token = takeFromAddress() ?? tabToken() ?? "";
+/** What the router keeps with each entry in the history, which outlasts a reload without storage. */
+export interface HistoryState {
+  isMember?: boolean;
+  viaHall?: boolean;
+}
+
+export const historyState = () => (history.state ?? {}) as HistoryState;
+
+/** A member whose token a reload has lost gets one that the server refuses, and so is no guest. */
+let token = takeFromAddress() ?? tabToken() ?? (historyState().isMember ? "lost" : "");
 storeToken(token);
 
 export const { keyPrefix } = claimsOf(token);

@@ -1,6 +1,7 @@
 /** Routes live in the fragment, which browsers never send, so no server or proxy logs a secret. */
 import { useEffect, useState } from "preact/hooks";
 import { site } from "./site";
+import { historyState, isMember, type HistoryState } from "./member";
 import { forgetSecret, isLinkKind, secretOf, tryInTab, type LinkKind } from "./secrets";
 
 export interface Route {
@@ -13,8 +14,7 @@ export interface Route {
 }
 
 let visits = 0;
-/** It is kept in the history's state too, so that it survives a reload. */
-let viaHall = history.state === "via-hall";
+let viaHall = historyState().viaHall ?? false;
 
 export function linkTo(kind: LinkKind, matchId: string, secret: string): string {
   return new URL(
@@ -42,7 +42,8 @@ function takeRoute(): Route {
   const isLink = secret && isLinkKind(page);
   if (isLink) tryInTab(page, matchId, secret);
   viaHall = !isLink && (viaHall || matchId === "");
-  history.replaceState(viaHall ? "via-hall" : null, "", isLink ? `#/${page}/${matchId}` : null);
+  const state: HistoryState = { isMember, viaHall };
+  history.replaceState(state, "", isLink ? `#/${page}/${matchId}` : null);
   return { page, matchId, visit: visits++, viaHall };
 }
 

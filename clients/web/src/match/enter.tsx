@@ -42,6 +42,8 @@ async function waysIn(matchId: string): Promise<Access[]> {
 }
 
 function SeatChoice({ matchId, seats }: { matchId: string; seats: readonly Access[] }) {
+  const nameOf = ({ view }: Access) => view.you?.name ?? "";
+  const sorted = [...seats].sort((one, other) => nameOf(one).localeCompare(nameOf(other)));
   useTitle(t("Which seat?"));
   return (
     <div class="page slim">
@@ -49,9 +51,9 @@ function SeatChoice({ matchId, seats }: { matchId: string; seats: readonly Acces
         <h1>{t("Which seat?")}</h1>
         {seats[0] && <MatchFacts match={summaryOf(seats[0].view)} />}
         <p>{t("More than one seat of this match has been opened in this browser.")}</p>
-        {seats.map(({ token, view }) => (
-          <button type="button" class="large" onClick={() => enter("play", matchId, token)}>
-            {t("Play as {name}", { name: view.you?.name ?? "" })}
+        {sorted.map((seat) => (
+          <button type="button" class="large" onClick={() => enter("play", matchId, seat.token)}>
+            {t("Play as {name}", { name: nameOf(seat) })}
           </button>
         ))}
       </div>
