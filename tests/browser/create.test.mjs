@@ -102,6 +102,7 @@ test("the form for a new match", async (t) => {
     for (const pasted of [
       `${grid(ENTRIES, "\t", "\r\n")}\r\n\r\n`,
       grid(quoted, ";"),
+      ["```csv", grid(ENTRIES, ","), "```"].join("\n"),
       grid(ENTRIES, " | ").replaceAll("-", "—").replaceAll("S", "Ｓ"),
       `\ufeff${grid(ENTRIES, "\u00a0\u200b").toLowerCase().replaceAll("-", "–")}`,
     ]) {

@@ -130,7 +130,7 @@ test("the hall", async (t) => {
     const say = (name, text, to) => match.send(name, "TableService/SendChat", { text, to });
     await ann.goto(seatLink(match, "Ann"));
     await bob.goto(seatLink(match, "Bob"));
-    await ann.getByLabel("Audience").selectOption("Cy");
+    await click(ann.getByRole("group", { name: "Conversations" }), "Cy");
     await ann.getByLabel("Message", { exact: true }).fill("for Cy alone");
     await click(ann, "Send privately");
     await sees(ann.getByRole("log"), "for Cy alone");
@@ -189,7 +189,7 @@ test("a host", async (t) => {
     const heading = host.getByRole("heading", { level: 1 });
     for (let at; (at = await heading.textContent()) !== "Round 2 of 5";) {
       await click(host, "Close phase");
-      await click(host.getByRole("dialog"), "Close phase");
+      if (at !== "Pregame") await click(host.getByRole("dialog"), "Close phase");
       await until("the next phase", async () => (await heading.textContent()) !== at);
     }
     await reaches(spectator, "Round 2 of 5");

@@ -1,10 +1,14 @@
 /** Reads a layout as people type it, or paste it from a spreadsheet, a document or a chat. */
 import { faceOf } from "../ui/notation";
 
+/** The line with which a chat opens a block of code, such as "```csv". */
+const CODE_FENCE = /^```\w*$/gm;
+
 /** The entries in a text. Wide letters become plain ones, and every kind of dash a hyphen. */
 export function entriesOf(text: string): string[] {
   return text
     .normalize("NFKC")
+    .replace(CODE_FENCE, "")
     .replace(/\p{Cf}/gu, "")
     .replace(/[\p{Pd}−]+/gu, "-")
     .split(/[\s,;|"'`\p{Pi}\p{Pf}]+/u)
