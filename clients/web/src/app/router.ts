@@ -1,5 +1,5 @@
 /** Routes live in the fragment, which browsers never send, so no server or proxy logs a secret. */
-import { useEffect, useState } from "preact/hooks";
+import { useLayoutEffect, useState } from "preact/hooks";
 import { site } from "./site";
 import { historyState, isMember, type HistoryState } from "./member";
 import { forgetSecret, isLinkKind, secretOf, tryInTab, type LinkKind } from "./secrets";
@@ -49,7 +49,8 @@ function takeRoute(): Route {
 
 export function useRoute(): Route {
   const [route, setRoute] = useState(takeRoute);
-  useEffect(() => {
+  // An ordinary effect runs only after the first paint, and would miss a link opened before it.
+  useLayoutEffect(() => {
     const onChange = () => {
       setRoute(takeRoute());
       scrollTo(0, 0);

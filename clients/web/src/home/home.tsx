@@ -107,7 +107,10 @@ export function Home() {
         <div class="stack tight">
           <h1>{t("Three cards make a hap.")}</h1>
           <p class="lead">
-            {t("Games of spotting them.")} {site.guests && !isMember && t("No account needed.")}
+            {t(["{count} game of spotting them.", "{count} games of spotting them."], {
+              count: GAMES.length,
+            })}{" "}
+            {site.guests && !isMember && t("No account needed.")}
           </p>
         </div>
         {me ? <NameField me={me} /> : <Problem text={problem} />}
