@@ -1,6 +1,7 @@
 import type { RefObject } from "preact";
 import { useEffect, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import { errorText } from "../words/server";
+import { t } from "../words/text";
 import { mayPass } from "./api";
 import { storeInTab, readStored } from "./storage";
 
@@ -157,6 +158,6 @@ export function useKeys(onKey: (key: string, event: KeyboardEvent) => boolean): 
 
 export function useTitle(title: string): void {
   useEffect(() => {
-    document.title = title ? `${title} · Hap Hall` : "Hap Hall";
+    document.title = [title, t("Hap Hall")].filter(Boolean).join(" · ");
   }, [title]);
 }

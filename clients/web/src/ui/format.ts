@@ -62,6 +62,8 @@ export function roundOf(round: number, rounds?: number): string {
   return rounds ? t("Round {round} of {rounds}", { round, rounds }) : t("Round {round}", { round });
 }
 
+export const BOT_NAMES = [t("Ada"), t("Bo"), t("Cy")];
+
 export const BOT_OPTIONS = [
   ["greedy", t("A clever bot")],
   ["random", t("A random bot")],

@@ -2,7 +2,7 @@
 import { isOver, type Standing, type View } from "@hap-hall/client";
 import { History } from "../../match/history";
 import { useMatch } from "../../match/state";
-import { capital, roundOf } from "../../ui/format";
+import { BOT_NAMES, capital, roundOf } from "../../ui/format";
 import { wordFor } from "../../words/server";
 import { t } from "../../words/text";
 import type { Game } from "../game";
@@ -44,7 +44,7 @@ export const gyul: Game = {
     blurb: t("Find every hap among nine symbols, then be the first to call GYUL. Start here."),
     size: t("1 to 50 players · about 10 minutes"),
   },
-  botMatch: { request: { phaseLengths: { countdown: 20, round: 180 } }, bots: ["Ada", "Bo", "Cy"] },
+  botMatch: { request: { phaseLengths: { countdown: 20, round: 180 } }, bots: BOT_NAMES },
   form: gyulForm,
   Rules: GyulRules,
   exampleCard: asSymbol,

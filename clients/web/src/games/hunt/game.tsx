@@ -1,6 +1,6 @@
 /** Hap Hunt's descriptor. */
 import { useMatch } from "../../match/state";
-import { capital, roundOf } from "../../ui/format";
+import { BOT_NAMES, capital, roundOf } from "../../ui/format";
 import { wordFor } from "../../words/server";
 import { t } from "../../words/text";
 import type { Game } from "../game";
@@ -53,7 +53,7 @@ export const hunt: Game = {
     size: t("2 to 6 players · 15 minutes, or a month"),
   },
   // Bots move at once, so a long deadline costs nothing and gives a new player time to read.
-  botMatch: { request: { phaseSeconds: 600 }, bots: ["Ada", "Bo", "Cy"], skippedPhase: "pregame" },
+  botMatch: { request: { phaseSeconds: 600 }, bots: BOT_NAMES, skippedPhase: "pregame" },
   tutorial: { match: TUTORIAL_MATCH, recognises: isTutorial, Coach },
   correspondenceLabel: t("Queue for a Hap Hunt at a move a day"),
   form: huntForm,

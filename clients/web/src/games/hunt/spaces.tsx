@@ -1,5 +1,6 @@
 /** The special spaces' titles and texts, in the page's language. */
 import { say } from "../../words/server";
+import { t } from "../../words/text";
 
 export function spaceTitle(space: number): string {
   return say({ key: `hunt.space.${space}.title` });
@@ -12,10 +13,7 @@ export function spaceText(space: number): string {
 export function SpaceText({ space }: { space: number }) {
   return (
     <>
-      <b>
-        {space}, {spaceTitle(space)}.
-      </b>{" "}
-      {spaceText(space)}
+      <b>{t("{space}, {title}.", { space, title: spaceTitle(space) })}</b> {spaceText(space)}
     </>
   );
 }

@@ -3,6 +3,7 @@
  * who follows the coach every card named here. A change to the bots or to the draws may need
  * another seed, and tests/browser/tutorial.test.mjs then fails.
  */
+import { BOT_NAMES } from "../../../ui/format";
 import type { BotMatch } from "../../game";
 
 const SEED = "learn-by-playing-734";
@@ -29,7 +30,7 @@ export const SWAP = { give: "TGW", take: "TBG" };
 export const CHANGE = { from: "CGB", to: "CBB" };
 
 export const TUTORIAL_MATCH: BotMatch = {
-  bots: ["Ada", "Bo"],
+  bots: BOT_NAMES.slice(0, 2),
   request: {
     seed: SEED,
     phaseSeconds: DAY_SECONDS,
