@@ -32,8 +32,9 @@ export function SidePanel() {
   const usual = hosting ? "host" : gameTab && !gameTab.lazy ? gameTab.id : "chat";
   const current = tabs.some(({ id }) => id === chosen) ? chosen : usual;
   return (
-    // Typing in a tab selects it, so that a new phase does not switch to another default.
-    <div class="side" onInput={() => choose(current)}>
+    // Typing in a tab selects it, so that a new phase does not switch to another default. This must
+    // not redraw the tab, which would undo a checkbox between its input and change events.
+    <div class="side" onInput={() => storeInTab(viewerKey(match, "tab"), current)}>
       <Tabs tabs={tabs} current={current} onChange={choose} />
     </div>
   );
