@@ -2,7 +2,7 @@
 import type { MatchSummary, View } from "@hap-hall/client";
 import type { ComponentChildren } from "preact";
 import { findGame } from "../games/list";
-import { list } from "../ui/format";
+import { list, matchTitle } from "../ui/format";
 import { t } from "../words/text";
 
 export type Summary = Pick<
@@ -28,7 +28,7 @@ function namesOf({ players }: Summary, most: number): string {
   return list(count > 0 ? [...players.slice(0, most), t("{count} more", { count })] : players);
 }
 
-const titleOf = ({ title, game }: Summary) => title || findGame(game).title;
+const titleOf = ({ title, game }: Summary) => matchTitle(title) || findGame(game).title;
 
 function factsOf(match: Summary, ...more: string[]): string {
   const { title, game, pace } = match;

@@ -3,7 +3,7 @@ import { isOver } from "@hap-hall/client";
 import type { ComponentChildren } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import { Countdown } from "../ui/clock";
-import { list } from "../ui/format";
+import { list, matchTitle } from "../ui/format";
 import { Pawn } from "../ui/pawn";
 import { t } from "../words/text";
 import { useAttention } from "./attention";
@@ -51,7 +51,10 @@ function StatusLine({ isOffline }: { isOffline?: boolean }) {
   return (
     <p class={tone}>
       <span role="status">{news}</span>
-      {!news && [game.title, view.settings?.title, ROLES[view.role]].filter(Boolean).join(" · ")}
+      {!news &&
+        [game.title, matchTitle(view.settings?.title), ROLES[view.role]]
+          .filter(Boolean)
+          .join(" · ")}
     </p>
   );
 }

@@ -64,6 +64,11 @@ export function roundOf(round: number, rounds?: number): string {
 
 export const BOT_NAMES = [t("Ada"), t("Bo"), t("Cy")];
 
+/** A match's title is its creator's own words, unless it is the one that the server gives. */
+export function matchTitle(title = ""): string {
+  return title === "Quick match" ? t("Quick match") : title;
+}
+
 export const BOT_OPTIONS = [
   ["greedy", t("A clever bot")],
   ["random", t("A random bot")],
