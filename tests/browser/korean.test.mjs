@@ -285,12 +285,12 @@ test("the page in Korean", async (t) => {
   await t.test("the tutorial", async () => {
     const coach = region(page, ko("Coach"));
     const teaches = (english) => coach.getByRole("heading", { name: ko(english) }).waitFor();
-    /** Taps the first control that the coach rings. */
+    /** Taps the first control off the board that the coach rings. */
     const tapRinged = async () => {
       const ringed = await until("a ringed control", async () => {
         const handle = await page.evaluateHandle(() =>
           [...(document.querySelector("dialog") ?? document).querySelectorAll("button, summary")]
-            .filter((control) => control.checkVisibility())
+            .filter((control) => control.checkVisibility() && !control.matches(".square"))
             .find((control) => getComputedStyle(control).outlineStyle === "dashed"),
         );
         return handle.asElement();
