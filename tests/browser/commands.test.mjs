@@ -25,6 +25,7 @@ import {
   region,
   seatLink,
   sees,
+  sleep,
   until,
 } from "./harness.mjs";
 
@@ -111,6 +112,11 @@ test("commands", async (t) => {
     await sees(page.locator("form").getByRole("alert"), "Not counted: “what”");
     assert.equal(await page.getByLabel("Type your answers").inputValue(), "what");
     assert.deepEqual(await answersOf(match, "Ann"), ["123", "456"]);
+    await checkScreen(page, "gyul-refused");
+    await sleep(2000);
+    await match.close();
+    await reaches(page, "Round 2 is next");
+    assert.equal(await page.getByRole("alert").count(), 0, "a refusal that was read is gone");
   });
 
   await t.test("an answer is still sending until the view includes it", async (t) => {

@@ -10,6 +10,7 @@ import type { Command, Method, Queued } from "./queue";
 import { useMatch, viewerKey } from "./state";
 
 const QUOTE_LENGTH = 40;
+const READING_MS = 2000;
 
 /** The commands of these methods that were given in this step, and that the view lacks so far. */
 export function usePending<Name extends Method>(...methods: Name[]): Queued<Name>[] {
@@ -46,6 +47,13 @@ export function Refusal({ control }: { control: string }) {
     (command) =>
       command.state === "refused" && command.control === control && command.step === view.step,
   );
+  // One that has been on screen for long enough to read leaves with its control.
+  useLayoutEffect(() => {
+    const shownMs = performance.now();
+    return () => {
+      if (refused.length > 0 && performance.now() - shownMs > READING_MS) queue.dismiss(refused);
+    };
+  }, [refused.at(-1)]);
   return <Problem urgent text={refusalText(refused)} />;
 }
 
