@@ -35,6 +35,8 @@ export interface Game {
   heading: (view: View) => string;
   /** The screen for the current phase, from the start of the match until it is over. */
   Screen: ComponentType;
+  /** Whether every second counts now, so that nothing may be put above the game's own screen. */
+  isRace?: (view: View) => boolean;
   /** A tab that comes before Chat. It is the default one while it is there, unless it is `lazy`. */
   sideTab?: (view: View) => (Tab & { lazy?: boolean }) | undefined;
   /** What everybody can see of the players' progress in this phase. */

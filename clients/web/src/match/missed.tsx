@@ -103,7 +103,7 @@ function Unseen() {
   const latest = game.record.latest(view);
   const wasMissed = latest !== undefined && game.record.wasMissed(latest, ownSeat(view));
   const [seen, dismiss] = useSeen(latest?.round ?? NO_ROUND, wasMissed);
-  if (!latest || seen === latest.round) return null;
+  if (!latest || seen === latest.round || game.isRace?.(view)) return null;
   return <Summary latest={latest} seen={seen} onClose={dismiss} />;
 }
 

@@ -51,6 +51,7 @@ export const gyul: Game = {
   phaseName,
   heading,
   Screen,
+  isRace: ({ phase }) => phase === "round",
   sideTab: (view) =>
     view.lastRound && !isOver(view)
       ? { id: "history", name: t("History"), body: <History />, lazy: true }
