@@ -207,7 +207,10 @@ test("commands", async (t) => {
       await openTab(page, "Table");
       await page.getByText("Fair draws").scrollIntoViewIfNeeded();
       assert.ok((await page.evaluate(() => scrollY)) > 100);
-      await match.skipTo("round");
+      // The notice of the round that she missed must not push the board down either.
+      await match.skipTo("round", 2);
+      await reaches(page, "Round 2 of 3");
+
       const [first, last] = [
         await symbol(page, 1).boundingBox(),
         await symbol(page, 9).boundingBox(),
@@ -217,6 +220,7 @@ test("commands", async (t) => {
       await page.keyboard.type("147");
       await drain(page);
       assert.deepEqual(await answersOf(match, "ann"), ["147"]);
+      assert.equal(await region(page, "What you missed").count(), 0);
     },
   );
 
