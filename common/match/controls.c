@@ -70,8 +70,9 @@ void controls_apply(match_t *match, const command_t *command, effects_t *effects
 
 phrases_t controls_warnings(const match_t *match, arena_t *arena) {
     phrases_t warnings = {.arena = arena};
-    if (!match_is_in_play(match) || !is_hosted_by_user(match) || match->unrated != RATED)
-        return warnings;
+    if (!match_is_in_play(match) || !is_hosted_by_user(match)) return warnings;
+    if (rating_awaits_claims(match)) PHRASES_ADD(&warnings, KEY_WARNING_CONTROL_PREVENTS_RATING);
+    if (match->unrated != RATED) return warnings;
     unsigned seat = people_starting_seat(match, match->settings.creator);
     if (seat == NOBODY)
         PHRASES_ADD(&warnings, KEY_WARNING_CONTROL_UNRATES);

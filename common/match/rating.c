@@ -63,6 +63,14 @@ unrated_t rating_decide(const match_t *match) {
     return RATED;
 }
 
+bool rating_awaits_claims(const match_t *match) {
+    if (match->unrated != UNRATED_NO_USER || match->had_free_control) return false;
+    if (match->phases_opened > match->first_phase_of_play) return false;
+    for (unsigned seat = 0; seat < match->seat_count; seat++)
+        if (!match->seats[seat].unclaimed && decide_seat(match, seat) != RATED) return false;
+    return true;
+}
+
 rated_player_t *rating_players(const match_t *match, arena_t *arena) {
     rated_player_t *players = ARENA_ARRAY(arena, rated_player_t, match->seat_count);
     uint32_t stayed = 0;

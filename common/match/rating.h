@@ -7,6 +7,9 @@
 /* Why the match is not rated as things stand, or RATED. */
 unrated_t rating_decide(const match_t *match);
 
+/* Whether the match would become rated if users claimed its remaining seat links now. */
+bool rating_awaits_claims(const match_t *match);
+
 /* Makes a match unrated for good, for something that has just happened. The first reason stays. */
 void rating_cancel(match_t *match, unrated_t reason);
 

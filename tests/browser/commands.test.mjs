@@ -169,9 +169,12 @@ test("commands", async (t) => {
     const { page: host } = await open(t, hostLink(match));
     const before = Date.parse((await match.view()).deadline);
     await doubleTap(button(host, "Extend"), 300);
-    await sees(host, "The host added 1 minute.");
+    await sees(host, "Counted: Extend");
     assert.equal(Date.parse((await match.view()).deadline) - before, 60_000);
     await doubleTap(button(host, "Close phase"), 300);
+    await sees(host.getByRole("dialog"), "Not ready yet: bob.");
+    assert.equal((await match.view()).phase, "pregame");
+    await doubleTap(button(host.getByRole("dialog"), "Close phase"), 300);
     await reaches(host, "Draft, round 1");
     await drain(host);
     const { events } = await match.read(HOST, "MatchService/ListEvents");

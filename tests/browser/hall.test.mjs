@@ -189,7 +189,7 @@ test("a host", async (t) => {
     const heading = host.getByRole("heading", { level: 1 });
     for (let at; (at = await heading.textContent()) !== "Round 2 of 5";) {
       await click(host, "Close phase");
-      if (at !== "Pregame") await click(host.getByRole("dialog"), "Close phase");
+      await click(host.getByRole("dialog"), "Close phase");
       await until("the next phase", async () => (await heading.textContent()) !== at);
     }
     await reaches(spectator, "Round 2 of 5");

@@ -99,7 +99,7 @@ export const hostLink = (match) => `/#/host/${match.id}/${match.token(HOST)}`;
 export const button = (scope, name) => scope.getByRole("button", { name, exact: true });
 export const region = (scope, name) => scope.getByRole("region", { name });
 export const click = (scope, name) => tap(button(scope, name));
-export const openTab = (page, name) => page.getByRole("tab", { name }).click();
+export const openTab = (page, name) => tap(page.getByRole("tab", { name }));
 
 /** Clicks once. A person pauses before tapping the same spot again, or it would be a double tap. */
 export async function tap(target) {

@@ -77,6 +77,28 @@ test("links", async (t) => {
     assert.equal(await button(page, "Take my seat").count(), 0);
   });
 
+  await t.test("a browser that has a seat is asked before it uses another's link", async () => {
+    const [ann, bob] = (await withLinks()).created.seats;
+    const own = await visit(ann.link);
+    await click(own, "Take my seat");
+    await reaches(own, "Pregame");
+    await own.goto(bob.link);
+    await click(own, "Take my seat");
+    await sees(own.getByRole("dialog"), "its link no longer works for Bob");
+    await own.context().close();
+  });
+
+  await t.test("Enter in the name field joins under that name", async () => {
+    const match = await withFreeSeat();
+    const own = await visit(joinLink(match));
+    await own.getByLabel("Your name").fill("Zoe");
+    await button(own, "Join the match").click({ trial: true });
+    await own.getByLabel("Your name").press("Enter");
+    await reaches(own, "Pregame");
+    assert.equal((await match.view()).seats[1].name, "Zoe");
+    await own.context().close();
+  });
+
   await t.test("an invitation names its match, or says why it is no good", async () => {
     const [match, over] = [await withFreeSeat("Open table"), await withFreeSeat()];
     await open(joinLink(match));
@@ -196,6 +218,8 @@ test("links", async (t) => {
     };
     await myMatch(eve, "Eve's table").click();
     await openTab(eve, "Host");
+    await sees(eve, "This match becomes rated once every seat link is claimed.");
+    await click(eve, "Show the controls anyway");
     await click(eve, "Replace a player");
     await eve.getByLabel("Player", { exact: true }).selectOption("Eve");
     await eve.getByLabel("Replacement").selectOption("greedy");

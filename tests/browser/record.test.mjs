@@ -74,7 +74,7 @@ test("a Hap Hunt's past", async (t) => {
     await play();
     await play();
     await come("Round 6");
-    await sees(missed, "Rounds 4 and 5 closed without your order");
+    await sees(missed, "Rounds 4 and 5 closed without your move");
     await sees(missed, "That cost you 0.5 points.");
     await sees(missed, "3 rounds have closed since you last looked.");
     const { y, height } = await missed.boundingBox();
@@ -89,7 +89,7 @@ test("a Hap Hunt's past", async (t) => {
 
   await step("another device names the missed rounds too, until that is dismissed", async () => {
     const other = await visit(seatLink(match, "Ann"));
-    await sees(region(other, "What you missed"), "Rounds 4 and 5 closed without your order");
+    await sees(region(other, "What you missed"), "Rounds 4 and 5 closed without your move");
     await click(region(other, "What you missed"), "Got it");
     await other.reload();
     await reaches(other, "Round 6");

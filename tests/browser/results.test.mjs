@@ -37,7 +37,11 @@ test("results in the browser", async (t) => {
     assert.equal(await button(ann, "Close phase").count(), 0);
     await checkScreen(ann, "host-warning");
     await click(ann, "Show the controls anyway");
-    await button(ann, "Close phase").waitFor();
+    for (const control of ["Close phase", "Replace a player", "Abort the match"]) {
+      await click(ann, control);
+      await sees(ann.getByRole("dialog"), /you take last place/);
+      await ann.keyboard.press("Escape");
+    }
   });
 
   await step("conceding ends the match, and the result and the list say so", async () => {

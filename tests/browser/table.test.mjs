@@ -5,6 +5,7 @@ import {
   button,
   checkScreen,
   click,
+  doubleTap,
   firstOrder,
   HOST,
   isInSight,
@@ -121,12 +122,61 @@ test("the table", async (t) => {
       await checkScreen(page, "close-question");
       await click(page.getByRole("dialog"), "Cancel");
       assert.equal((await match.view()).round, 1);
-      for (const name of seats.slice(4)) await order(name);
-      await sees(page.locator(".progress"), "Ann, Bob, Cy, Eve, and Fay");
+      await order("Eve");
+      await match.send("Fay", "TableService/SetReady");
+      await sees(page.locator(".progress"), "Ready, not submitted");
       await click(page, "Close phase");
+      await sees(page.getByRole("dialog"), "Nothing has come yet from Fay.");
+      await click(page.getByRole("dialog"), "Close phase");
       await reaches(page, "Round 2 of 20");
     },
   );
+
+  await t.test("nobody is chosen to be replaced, or stays chosen after leaving", async (t) => {
+    const match = await stack.create();
+    const page = await open(t, hostLink(match));
+    await click(page, "Replace a player");
+    assert.equal(await button(page, "Replace").getAttribute("disabled"), "");
+    await page.getByLabel("Player", { exact: true }).selectOption("bob");
+    await button(page, "Replace").click({ trial: true });
+    await match.send(HOST, "HostService/ReplacePlayer", { player: "bob", name: "dee" });
+    await button(page, "Replace").and(page.locator(":disabled")).waitFor();
+    assert.equal(await page.locator(".alert").count(), 0, "the host's own doing is no news");
+  });
+
+  await t.test("a phone shows an offer, a dialog's clock and a new phase's top", async (t) => {
+    const match = await stack.create({ houseRules: { rounds: 2 } });
+    await match.skipTo("round", 1);
+    const page = await open(t, seatLink(match, "ann"), { viewport: { ...PHONE, height: 600 } });
+    await reaches(page, "Round 1 of 2");
+    const give = { moves: (await match.view("bob")).you.moves.slice(0, 1) };
+    await match.send("bob", "HuntService/OfferTrade", { round: 1, to: "ann", give });
+    await sees(region(page, "Alerts"), "An offer has come from bob.");
+    await click(page, "Read");
+    await page.getByText("An offer has come").waitFor({ state: "detached" });
+    assert.ok(await isInSight(button(page, "Decline")));
+
+    await click(page, "Trade or give");
+    const dialog = page.getByRole("dialog");
+    await doubleTap(dialog.getByRole("button", { name: "move card" }).first());
+    assert.equal(await dialog.getByRole("button", { pressed: true }).count(), 1);
+    await match.close();
+    await sees(dialog, "The match has moved on: Round 2 of 2");
+    assert.ok(await isInSight(dialog.getByRole("timer")));
+    await checkScreen(page, "dialog-moved-on");
+    await click(dialog, "Close");
+
+    await openTab(page, "Table");
+    await match.close();
+    await reaches(page, "Finished");
+    assert.ok(await isInSight(page.locator(".ending h2")));
+  });
+
+  await t.test("a double tap removes one seat from the form", async (t) => {
+    const page = await open(t, "/#/new");
+    await doubleTap(button(page, "Remove seat 2"));
+    assert.equal(await page.locator(".seat-draft").count(), 3);
+  });
 
   await t.test("pausing a Gyul round asks first, and a stale question goes", async (t) => {
     const match = await stack.create({ game: "gyul-hap" });

@@ -159,6 +159,36 @@ test("users", async (t) => {
     await playsAs(page, match, "Ann");
   });
 
+  await inBrowser("a framed seat outlasts a reload, and is left to nobody else", async (page) => {
+    const match = await table("Framed", "Ann", "Bob");
+    const frame = page.frameLocator("iframe");
+    await page.goto(framing(seatLink(match, "Ann")));
+    await playsAs(frame, match, "Ann");
+    await page.goto(framing(seatLink(match, "Bob")));
+    await reaches(frame, "Pregame");
+    await Promise.all([
+      page.waitForEvent("framenavigated"),
+      page.frames()[1].evaluate(() => location.reload()),
+    ]);
+    await click(frame, "I'm ready");
+    await match.reach("draft");
+    for (const address of [`/#/play/${match.id}/`, `/#/match/${match.id}`]) {
+      await page.goto(framing(address));
+      await reaches(frame, CLOSED);
+    }
+    await reaches(await newTab(page, `/#/play/${match.id}`), CLOSED);
+  });
+
+  await inBrowser("a renewal that is no JWT leaves the user signed in", async (page) => {
+    const frame = page.frameLocator("iframe");
+    await page.goto(framing(`/#/user/${jwt("Ann")}`));
+    await showsUser(frame, "Ann");
+    const warned = page.waitForEvent("console", (message) => /no JWT/.test(message.text()));
+    await page.evaluate(() => frames[0].postMessage({ type: "hap.token", token: "<html>" }, "*"));
+    await warned;
+    await showsUser(frame, "Ann");
+  });
+
   await inBrowser("a bad or expired sign-in says so, and makes no guest unasked", async (page) => {
     const guests = [];
     page.on("request", (request) => /SignInGuest/.test(request.url()) && guests.push(request));

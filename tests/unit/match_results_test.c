@@ -446,8 +446,10 @@ static void r2_a_match_does_not_become_rated_after_a_control_that_was_free(void 
              SHORT_GYUL ",'seats':[{'me':true},{'name':'bob'},{'name':'cy'}]");
         s->claiming_user = "u:id-1";
         CALL(s, AS_CLAIM + BOB, "ClaimSeat", NO_FIELDS);
+        assert_contains(sandbox_view(s, AS_HOST)->warnings[0], "it stays unrated");
         CALL(s, rows[i].who, rows[i].method, "%s", rows[i].fields);
         assert_string_equal(reason_of(s), "no-user");
+        assert_int_equal(sandbox_view(s, AS_HOST)->n_warnings, rows[i].reason[0] ? 0 : 1);
         s->claiming_user = "u:id-2";
         CALL(s, AS_CLAIM + CY, "ClaimSeat", NO_FIELDS);
         assert_string_equal(reason_of(s), rows[i].reason);

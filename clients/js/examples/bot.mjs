@@ -22,12 +22,12 @@ function findHaps(symbols) {
 const hap = createHapClient({ url, token });
 let answered;
 for await (const { view } of hap.watch(matchId)) {
-  const board = view.symbols.join();
+  const { round, step } = view;
   const sitsOut = view.tiebreak.length > 0 && !view.tiebreak.includes(view.you.name);
-  if (view.phase === "round" && !view.paused && !sitsOut && board !== answered) {
-    answered = board;
+  if (view.phase === "round" && !view.paused && !sitsOut && step !== answered) {
+    answered = step;
     for (const text of [...findHaps(view.symbols), "gyul"]) {
-      await hap.gyul.submitAnswer({ matchId, round: view.round, text }).catch((error) => {
+      await hap.gyul.submitAnswer({ matchId, round, step, text }).catch((error) => {
         if (error.code !== "failed_precondition") throw error; // The round may have just closed.
       });
     }

@@ -6,6 +6,7 @@ import { adoptToken, expiresMs, memberToken, renewals } from "./member";
 
 export const isFramed = window.parent !== window;
 
+const JWT = /^[\w-]+\.[\w-]+\.[\w-]+$/;
 const EXPIRY_NOTICE_MS = 60_000;
 /** A site that fails to answer, or answers with a bad token, is asked no more often than this. */
 const ASK_AGAIN_MS = 10_000;
@@ -26,8 +27,10 @@ function askIfNeeded(): void {
 
 function onMessage({ source, data }: MessageEvent<unknown>): void {
   const { type, token } = Object(data) as Record<string, unknown>;
-  if (source === window.parent && type === "hap.token" && typeof token === "string" && token)
-    adoptToken(token);
+  if (source !== window.parent || type !== "hap.token") return;
+  // A site whose own session has ended may post its login page, which must not sign the user out.
+  if (typeof token === "string" && JWT.test(token.trim())) adoptToken(token.trim());
+  else console.warn("Hap Hall ignored a hap.token message whose token is no JWT.");
 }
 
 if (isFramed) {

@@ -1,4 +1,3 @@
-import type { RefObject } from "preact";
 import { useEffect, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import { errorText } from "../words/server";
 import { t } from "../words/text";
@@ -118,7 +117,7 @@ export function useTabState(key: string): [string, (value: string) => void] {
 }
 
 /** Whether most of the element is on screen, in a tab that is being looked at. */
-export function useIsInSight(element: RefObject<Element>): boolean {
+export function useIsInSight(find: () => Element | null): boolean {
   const [isOnScreen, setOnScreen] = useState(false);
   const [isHidden, setHidden] = useState(document.hidden);
   useEffect(() => {
@@ -127,7 +126,8 @@ export function useIsInSight(element: RefObject<Element>): boolean {
       { threshold: 0.5 },
     );
     const onChange = () => setHidden(document.hidden);
-    if (element.current) observer.observe(element.current);
+    const element = find();
+    if (element) observer.observe(element);
     document.addEventListener("visibilitychange", onChange);
     return () => {
       observer.disconnect();

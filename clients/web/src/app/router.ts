@@ -1,8 +1,9 @@
 /** Routes live in the fragment, which browsers never send, so no server or proxy logs a secret. */
 import { useLayoutEffect, useState } from "preact/hooks";
+import { isFramed } from "./frame";
 import { site } from "./site";
 import { historyState, isMember, type HistoryState } from "./member";
-import { forgetSecret, isLinkKind, secretOf, tryInTab, type LinkKind } from "./secrets";
+import { forgetSecret, isLinkKind, lend, secretOf, tryInTab, type LinkKind } from "./secrets";
 
 export interface Route {
   page: string;
@@ -33,17 +34,19 @@ export function go(path: string, replace = false): void {
 /** Forgets a seat that was given up, and goes to `path` unless the player has moved on already. */
 export function leaveSeat(matchId: string, path: string): void {
   forgetSecret("play", matchId, secretOf("play", matchId));
-  if (location.hash === `#/play/${matchId}`) go(path);
+  if (location.hash.startsWith(`#/play/${matchId}`)) go(path);
 }
 
 /** Reads the address, and moves any secret out of it and out of the history. */
 function takeRoute(): Route {
   const [, page = "", matchId = "", secret] = location.hash.split("/");
   const isLink = secret && isLinkKind(page);
-  if (isLink) tryInTab(page, matchId, secret);
+  // Nobody sees a frame's address, so a token can stay there, and be there again after Back.
+  const isLent = isLink && isFramed && page !== "claim" && page !== "join";
+  if (isLink) (isLent ? lend : tryInTab)(page, matchId, secret);
   viaHall = !isLink && (viaHall || matchId === "");
   const state: HistoryState = { isMember, viaHall };
-  history.replaceState(state, "", isLink ? `#/${page}/${matchId}` : null);
+  history.replaceState(state, "", isLink && !isLent ? `#/${page}/${matchId}` : null);
   return { page, matchId, visit: visits++, viaHall };
 }
 

@@ -17,6 +17,16 @@ export type LinkKind = (typeof LINK_KINDS)[number];
 const OPENED_MAX = 12;
 const OPENED = "opened.";
 
+/**
+ * The tokens in the address of a frame. The site around it decides who may have them, and gives
+ * them on each visit, so they are never stored, and the browser's next user cannot find them.
+ */
+const lent = new Map<string, string>();
+
+export function lend(kind: LinkKind, matchId: string, token: string): void {
+  lent.set(`${kind}.${matchId}`, token);
+}
+
 export function isLinkKind(page: string): page is LinkKind {
   return (LINK_KINDS as readonly string[]).includes(page);
 }
@@ -37,7 +47,7 @@ export function seatTokens(matchId: string): string[] {
 export function secretOf(kind: LinkKind, matchId: string): string {
   const key = `${kind}.${matchId}`;
   const hasChoice = kind === "play" && seatTokens(matchId).length > 1;
-  return hasChoice ? (readFromTab(key) ?? "") : readStored(key);
+  return lent.get(key) ?? (hasChoice ? (readFromTab(key) ?? "") : readStored(key));
 }
 
 /** For a secret that is not yet known to work, so that a broken link replaces no good token. */
@@ -60,6 +70,8 @@ export function unlistMatch(matchId: string): void {
 /** For a secret that works. */
 export function storeSecret(kind: LinkKind, matchId: string, secret: string): void {
   const key = `${kind}.${matchId}`;
+  if (lent.get(key) === secret) return;
+  lent.delete(key);
   if (kind === "play")
     for (const token of [readFromBrowser(key), secret])
       if (token) store(seatKey(matchId, token), token);
@@ -71,6 +83,7 @@ export function storeSecret(kind: LinkKind, matchId: string, secret: string): vo
 
 /** For a secret that works no more. Others of its kind stay. */
 export function forgetSecret(kind: LinkKind, matchId: string, secret: string): void {
+  if (lent.get(`${kind}.${matchId}`) === secret) lent.delete(`${kind}.${matchId}`);
   unstore(`${kind}.${matchId}`, secret);
   unstore(seatKey(matchId, secret), secret);
 }

@@ -56,6 +56,8 @@ export interface Game {
   messageEvents?: readonly string[];
   /** The kinds of event that are shown at once, wherever on the page the viewer is looking. */
   urgentEvents: readonly string[];
+  /** The game's own alerts, for the bottom of the screen. */
+  Alerts?: ComponentType;
   /** Drawn below an event's text in the chat. */
   EventActions?: ComponentType<{ event: Event }>;
 

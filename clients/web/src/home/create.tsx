@@ -3,6 +3,7 @@ import { HapError } from "@hap-hall/client";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { useAction, useTabState, useTitle } from "../app/hooks";
 import { isUnanswered } from "../app/request-id";
+import { useUser } from "../app/user";
 import type { GameForm } from "../games/game";
 import { findGame, GAME_OPTIONS } from "../games/list";
 import { ActingButton, Panel, Problem } from "../ui/controls";
@@ -18,6 +19,7 @@ import {
   type FormFields,
   type MatchForm,
 } from "./form";
+import { NameField } from "./name";
 import { Seats } from "./seats";
 import { createMatch, FROM_FORM } from "./start";
 
@@ -126,7 +128,9 @@ export function Create() {
   const page = useRef<HTMLDivElement>(null);
   const { error, problem, busy, start } = useAction();
   const { form, bind, text, check, problemOf, clear, isEmpty } = useDraft(error);
+  const { value: me } = useUser();
   const game = findGame(form.game);
+  const lengths = ["phaseSeconds", ...phasesOf(game.form).map(([key]) => key)];
   const create = () =>
     createMatch(requestOf(game, form)).catch((refusal: unknown) => {
       throw placed(refusal, game.form, form);
@@ -153,6 +157,9 @@ export function Create() {
       <div class="panel">
         <Segments label={t("Game")} options={GAME_OPTIONS} {...bind("game")} value={game.name} />
         <Segments label={t("Pace")} options={PACES} {...bind("pace")} />
+        {lengths.some((key) => form.texts[key]) && (
+          <p class="warning">{t("The lengths under More settings replace those of the pace.")}</p>
+        )}
         <TextField label={t("Title")} placeholder={t("Optional")} {...bind("title")} />
         <CheckField label={t("List it for anybody to join or watch")} {...bind("listed")} />
         <CheckField
@@ -161,6 +168,7 @@ export function Create() {
         />
       </div>
       <Panel title={t("Seats")}>
+        {me && form.seats.some(({ kind }) => kind === "me") && <NameField me={me} />}
         <Seats option={game.form.seatOption} problemOf={problemOf} {...bind("seats")} />
       </Panel>
       <MoreSettings game={game.form} form={form} bind={bind} text={text} check={check} />

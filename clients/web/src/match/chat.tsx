@@ -63,7 +63,7 @@ function Log({ conversation }: { conversation: string }) {
   useLayoutEffect(() => {
     if (following.current) log.current?.scrollTo(0, log.current.scrollHeight);
   }, [lines.at(-1), unsent.length]);
-  const isInSight = useIsInSight(log);
+  const isInSight = useIsInSight(() => log.current);
   useEffect(() => {
     if (isInSight) setMark(match, readMark(conversation));
   }, [isInSight, lines.at(-1)]);

@@ -4,7 +4,6 @@ import { useTabState } from "../app/hooks";
 import { readStored } from "../app/storage";
 import { ActingButton, Problem, type ButtonProps } from "../ui/controls";
 import { TextField } from "../ui/fields";
-import { markActed } from "../ui/taps";
 import { t } from "../words/text";
 import type { Command, Method, Queued } from "./queue";
 import { useMatch, viewerKey } from "./state";
@@ -36,6 +35,18 @@ function quoted(text: string): string {
   return `“${letters.slice(0, QUOTE_LENGTH).join("")}${letters.length > QUOTE_LENGTH ? "…" : ""}”`;
 }
 
+/** Refusals that have been on screen for long enough go when their place or the phase does. */
+export function useDismissOnceRead(refused: readonly Queued[]): void {
+  const { queue, view } = useMatch();
+  useLayoutEffect(() => {
+    if (refused.length === 0 || document.hidden) return;
+    const shownMs = performance.now();
+    return () => {
+      if (performance.now() - shownMs > READING_MS) queue.dismiss(refused);
+    };
+  }, [refused.at(-1), view.step]);
+}
+
 /**
  * Shows why the last command of `control` was refused. The refusals that nothing shows in this way,
  * and those from an earlier step, go to the bottom of the screen.
@@ -47,21 +58,15 @@ export function Refusal({ control }: { control: string }) {
     (command) =>
       command.state === "refused" && command.control === control && command.step === view.step,
   );
-  // One that has been on screen for long enough to read leaves with its control.
-  useLayoutEffect(() => {
-    const shownMs = performance.now();
-    return () => {
-      if (refused.length > 0 && performance.now() - shownMs > READING_MS) queue.dismiss(refused);
-    };
-  }, [refused.at(-1)]);
+  useDismissOnceRead(refused);
   return <Problem urgent text={refusalText(refused)} />;
 }
 
 interface CommandButtonProps<Name extends Method>
   extends Omit<Command<Name>, "label" | "control">, Omit<ButtonProps, "children"> {
   children: string;
-  /** Names the command, to the player and to a screen reader, if the button's text is too little. */
-  label?: string;
+  /** Names the command while it is sent, if the button's label or text is too little. */
+  name?: string;
   /** Tells apart the buttons of one method, as an offer's id does. */
   subject?: string;
   /** Called once the server has stored the command, unless the page was reloaded meanwhile. */
@@ -70,14 +75,14 @@ interface CommandButtonProps<Name extends Method>
 
 /** A button that gives a command, and takes no other tap until the view shows what came of it. */
 export function CommandButton<Name extends Method>(props: CommandButtonProps<Name>) {
-  const { method, request, subject = "", onStored, ...button } = props;
+  const { method, request, name, subject = "", onStored, ...button } = props;
   const { view, queue, send } = useMatch();
   const control = `${method}/${subject}`;
   const isSending = queue.commands.some(
     (command) => command.control === control && command.state !== "refused",
   );
   const give = async () => {
-    if (await send({ method, request, control, label: props.label ?? props.children }))
+    if (await send({ method, request, control, label: name ?? props.label ?? props.children }))
       onStored?.();
   };
   return (
@@ -114,7 +119,6 @@ export function LineForm<Name extends Method>(props: LineFormProps<Name>) {
     const text = readStored(key);
     if (!text.trim()) return;
     setDraft("");
-    markActed();
     if (await match.send({ ...commandFor(text), control, label: quoted(text) })) return;
     setDraft([text, readStored(key)].filter(Boolean).join(" "));
   };

@@ -73,7 +73,8 @@ function Reissue({ onDone }: { onDone: () => void }) {
       <p class="soft">
         {t(
           "The old link stops working at once, for everybody who has it. This browser stays in, and shows the new one.",
-        )}
+        )}{" "}
+        {t("Seat links and the invitation stay as they are.")}
       </p>
       <CommandButton
         kind="primary"

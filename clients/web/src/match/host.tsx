@@ -9,7 +9,8 @@ import { t } from "../words/text";
 import { CommandButton } from "./commands";
 import { OtherLinks, SeatLinks } from "./host-links";
 import { playersWho, type Progress } from "./progress";
-import { useMatch, type MatchState } from "./state";
+import { Report } from "./report";
+import { useMatch } from "./state";
 
 const EXTENSIONS = new Map([
   ["60", duration(1, "minute")],
@@ -22,6 +23,7 @@ const EXTENSIONS = new Map([
 const PROGRESS_TITLES: [Progress, string][] = [
   ["missing", t("Not submitted")],
   ["submitted", t("Submitted, not ready")],
+  ["passed", t("Ready, not submitted")],
   ["unready", t("Not ready")],
   ["ready", t("Ready")],
 ];
@@ -33,7 +35,8 @@ function ProgressList() {
     names: playersWho(match, state),
   }));
   const filled = rows.filter(({ names }) => names.length > 0);
-  if (filled.length === 0) return null;
+  if (filled.length === 0)
+    return <p class="soft">{t("In this phase it is secret who has finished.")}</p>;
   return (
     <dl class="progress">
       {filled.map(({ title, names }) => (
@@ -47,12 +50,11 @@ function ProgressList() {
 }
 
 function Replace({ onDone }: { onDone: () => void }) {
-  const match = useMatch();
-  const { seats, you } = match.view;
+  const { seats, you, warningPhrases } = useMatch().view;
   const names = seats.map((seat) => seat.name).filter(Boolean);
-  const [player, setPlayer] = useState(
-    playersWho(match, "missing", "unready")[0] ?? names[0] ?? "",
-  );
+  const [chosen, choose] = useState("");
+  // The chosen player may be replaced from elsewhere meanwhile.
+  const player = names.includes(chosen) ? chosen : "";
   const [bot, setBot] = useState("");
   const [name, setName] = useState("");
   return (
@@ -60,8 +62,8 @@ function Replace({ onDone }: { onDone: () => void }) {
       <SelectField
         label={t("Player")}
         value={player}
-        onChange={setPlayer}
-        options={names.map((other) => [other, other])}
+        onChange={choose}
+        options={[["", t("Choose a player")], ...names.map((other) => [other, other] as const)]}
       />
       <SelectField
         label={t("Replacement")}
@@ -80,8 +82,11 @@ function Replace({ onDone }: { onDone: () => void }) {
       ) : (
         <p class="soft">{t("The player's link stops working at once.")}</p>
       )}
+      <Warnings phrases={warningPhrases} />
       <CommandButton
         submits
+        subject={player}
+        disabled={!player}
         kind="primary"
         method="host.replacePlayer"
         request={{ player, bot, name }}
@@ -94,10 +99,12 @@ function Replace({ onDone }: { onDone: () => void }) {
 }
 
 function Abort() {
+  const { warningPhrases } = useMatch().view;
   const [reason, setReason] = useState("");
   return (
     <>
       <p>{t("The match ends for everybody, and nobody gets an award.")}</p>
+      <Warnings phrases={warningPhrases} />
       <TextField label={t("Reason, shown to all")} value={reason} onChange={setReason} />
       <CommandButton kind="primary" method="host.abortMatch" request={{ reason }}>
         {t("End it for good")}
@@ -106,24 +113,32 @@ function Abort() {
   );
 }
 
-/** Closing does no harm once everybody is known to have submitted. */
-function closeQuestion(match: MatchState) {
+/** A phase closes by itself once everybody is ready, so a host's close always cuts somebody short. */
+function CloseQuestion() {
+  const match = useMatch();
   const { game, view } = match;
-  const harm = game.closeWarning(view);
-  const missing = playersWho(match, "missing");
-  if (game.progress(view) === "nothing") return harm;
-  if (missing.length === 0) return undefined;
+  const missing = playersWho(match, "missing", "passed");
+  const unready = playersWho(match, "submitted", "unready");
+  const absent = view.seats.filter(({ unclaimed }) => unclaimed).map(({ name }) => name);
+  const doesHarm = missing.length > 0 || game.progress(view) === "nothing";
+  const sentences = [
+    t("The phase closes now, and cannot be opened again."),
+    absent.length > 0 &&
+      t("The seat link is still unused for {players}.", { players: list(absent) }),
+    unready.length > 0 && t("Not ready yet: {players}.", { players: list(unready) }),
+    missing.length > 0 && t("Nothing has come yet from {players}.", { players: list(missing) }),
+    doesHarm && game.closeWarning(view),
+  ];
   return (
     <>
-      <p>{t("Nothing has come yet from {players}.", { players: list(missing) })}</p>
-      <p>{harm}</p>
+      {sentences.map((sentence) => sentence && <p>{sentence}</p>)}
+      <Warnings phrases={view.warningPhrases} />
     </>
   );
 }
 
 function Controls() {
-  const match = useMatch();
-  const { game, view } = match;
+  const { game, view } = useMatch();
   const [seconds, setSeconds] = useState(view.settings?.pace === "live" ? "60" : "43200");
   return (
     <>
@@ -146,7 +161,7 @@ function Controls() {
             {t("Pause")}
           </CommandButton>
         )}
-        <CommandButton method="host.closePhase" confirm={closeQuestion(match)}>
+        <CommandButton method="host.closePhase" confirm={<CloseQuestion />}>
           {t("Close phase")}
         </CommandButton>
         <DialogButton title={t("Replace a player")}>
@@ -187,11 +202,14 @@ export function HostPanel() {
     <>
       {!isOver(view) && (
         <>
-          <ProgressList />
+          {view.phase !== "open" && <ProgressList />}
           {view.phase !== "open" && !game.showsLinks(view) && <SeatLinks />}
           <WarnedControls />
         </>
       )}
+      <div class="buttons">
+        <DialogButton title={t("Round report")}>{() => <Report />}</DialogButton>
+      </div>
       <OtherLinks />
     </>
   );

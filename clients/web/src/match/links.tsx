@@ -84,6 +84,14 @@ class SeatLink {
   }
 }
 
+/** Whoever plays or hosts a match already has most likely opened somebody else's link. */
+function doubtAbout(matchId: string, name: string): string | undefined {
+  const loss = t("If you take this seat, its link no longer works for {name}.", { name });
+  if (seatTokens(matchId).length > 0)
+    return `${t("This browser has a seat in this match already.")} ${loss}`;
+  return secretOf("host", matchId) ? `${t("You are this match's host.")} ${loss}` : undefined;
+}
+
 function Claim({ link }: { link: SeatLink }) {
   const { matchId } = link;
   const { value, error } = useLoad(() => link.preview(), [], { refreshMs: REFRESH_MS });
@@ -95,6 +103,7 @@ function Claim({ link }: { link: SeatLink }) {
   if (!offer?.match) return <Unusable error={error} />;
   const { match, seat: name } = offer;
   const hasEnded = isOver(match);
+  const doubt = !hasEnded && doubtAbout(matchId, name);
   return (
     <div class="page slim">
       <div class="panel">
@@ -107,7 +116,12 @@ function Claim({ link }: { link: SeatLink }) {
                 "This link works once. After that the seat belongs to this browser, and not even the host can play it.",
               )}
         </p>
-        <Action kind="primary large" run={async () => enter("play", matchId, await link.claim())}>
+        {doubt && <p class="warning">{doubt}</p>}
+        <Action
+          kind="primary large"
+          confirm={doubt}
+          run={async () => enter("play", matchId, await link.claim())}
+        >
           {hasEnded ? t("See the result") : t("Take my seat")}
         </Action>
       </div>
@@ -141,7 +155,7 @@ export function JoinPage({ matchId }: { matchId: string }) {
   if (!offer?.match || !me) return <Unusable error={error} />;
   return (
     <div class="page slim">
-      <div class="panel">
+      <form class="panel">
         <h1>{t("Join the table")}</h1>
         <MatchFacts match={offer.match} />
         <p>
@@ -151,10 +165,10 @@ export function JoinPage({ matchId }: { matchId: string }) {
           {t("You can leave again until the match starts.")}
         </p>
         <NameField me={me} />
-        <Action kind="primary large" run={join}>
+        <Action submits kind="primary large" run={join}>
           {t("Join the match")}
         </Action>
-      </div>
+      </form>
     </div>
   );
 }

@@ -7,7 +7,7 @@ import { useLoad } from "../app/hooks";
 import { go } from "../app/router";
 import { secretOf, storeSecret, tagOf } from "../app/secrets";
 import { findGame } from "../games/list";
-import { Loading, Notice } from "../ui/controls";
+import { DialogNote, Loading, Notice } from "../ui/controls";
 import { errorText } from "../words/server";
 import { t } from "../words/text";
 import { Alerts } from "./alerts";
@@ -20,12 +20,16 @@ import { PlayedRounds } from "./rounds";
 import { loadRules } from "./rules";
 import { SidePanel } from "./side";
 import { MatchContext, useMatch, type MatchState } from "./state";
-import { StatusBar } from "./status";
+import { DialogStatus, StatusBar } from "./status";
 import { WaitingRoom } from "./waiting";
 import { useWatch } from "./watch";
 
 function PhaseScreen() {
   const { game, view } = useMatch();
+  // A new phase starts at the top of the page. Only a race takes a player away from their typing.
+  useLayoutEffect(() => {
+    if (game.isRace?.(view) || !document.activeElement?.matches("input[type=text]")) scrollTo(0, 0);
+  }, [view.step]);
   if (isOver(view)) return <Ending />;
   return view.phase === "open" ? <WaitingRoom /> : <game.Screen />;
 }
@@ -119,17 +123,19 @@ function Match({ kind, matchId, token: given }: MatchProps & { token: string }) 
     <MatchContext.Provider value={match}>
       {watch.wentBack && <WentBack onClose={watch.dismissWentBack} />}
       {/* The key drops all that the screens remember of a history that is gone. */}
-      <div key={watch.history} class={`match ${view.game}`}>
-        <StatusBar isOffline={lost} />
-        <div class="stage">
-          <Missed />
-          <Coach>
-            <PhaseScreen />
-          </Coach>
+      <DialogNote.Provider key={watch.history} value={<DialogStatus />}>
+        <div class={`match ${view.game}`}>
+          <StatusBar isOffline={lost} />
+          <div class="stage">
+            <Missed />
+            <Coach>
+              <PhaseScreen />
+            </Coach>
+          </div>
+          <SidePanel />
+          <Alerts />
         </div>
-        <SidePanel />
-        <Alerts />
-      </div>
+      </DialogNote.Provider>
     </MatchContext.Provider>
   );
 }

@@ -3,21 +3,23 @@ import type { Seat } from "@hap-hall/client";
 import { t } from "../words/text";
 import type { MatchState } from "./state";
 
-export type Progress = "missing" | "unready" | "submitted" | "ready";
+/** A player has `passed` who is ready without having submitted anything. */
+export type Progress = "missing" | "unready" | "submitted" | "passed" | "ready";
 
 /** Short enough to stand under a player's name. */
 export const PROGRESS_WORDS: Record<Progress, string> = {
   missing: t("deciding"),
   unready: t("not ready"),
   submitted: t("submitted"),
+  passed: t("passed"),
   ready: t("ready"),
 };
 
 export function progressOf({ game, view }: MatchState, seat: Seat): Progress | undefined {
   const shown = game.progress(view);
   if (shown === "nothing" || !seat.name) return undefined;
-  if (seat.ready) return "ready";
-  if (shown === "readiness") return "unready";
+  if (shown === "readiness") return seat.ready ? "ready" : "unready";
+  if (seat.ready) return seat.submitted || seat.bot ? "ready" : "passed";
   return seat.submitted ? "submitted" : "missing";
 }
 

@@ -40,6 +40,7 @@ function Stepper({ index, last, name, onMove }: StepperProps) {
     <div class="row">
       <button
         type="button"
+        data-repeats
         aria-label={t("Previous round")}
         aria-disabled={index === 0}
         onClick={() => step(-1)}
@@ -58,6 +59,7 @@ function Stepper({ index, last, name, onMove }: StepperProps) {
       />
       <button
         type="button"
+        data-repeats
         aria-label={t("Next round")}
         aria-disabled={index === last}
         onClick={() => step(1)}

@@ -40,7 +40,7 @@ function StatusLine({ isOffline }: { isOffline?: boolean }) {
   if (isOffline) {
     tone = "soft trouble";
     news = commands
-      ? t("Reconnecting. Still sending: {commands}", { commands })
+      ? t("Still sending: {commands}. Reconnecting…", { commands })
       : t("Connection lost. Reconnecting…");
   } else if (commands) {
     tone = "soft sending";
@@ -73,6 +73,24 @@ export function StatusBar({ isOffline }: { isOffline?: boolean }) {
       {view.paused && <span class="clock">{t("Paused")}</span>}
       {view.deadline && <Countdown deadline={view.deadline} now={now} />}
     </div>
+  );
+}
+
+/** The status bar's place in a dialog, which covers the bar. */
+export function DialogStatus() {
+  const match = useMatch();
+  const { view, now } = match;
+  const [openedInStep] = useState(view.step);
+  const heading = headingOf(match);
+  const hasMovedOn = view.step !== openedInStep;
+  if (!view.deadline && !hasMovedOn) return null;
+  return (
+    <p class={hasMovedOn ? "dialog-status warning" : "dialog-status soft"}>
+      <span role="status">
+        {hasMovedOn ? t("The match has moved on: {heading}", { heading }) : heading}
+      </span>
+      {view.deadline && <Countdown deadline={view.deadline} now={now} />}
+    </p>
   );
 }
 

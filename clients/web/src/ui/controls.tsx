@@ -1,9 +1,9 @@
 /** The controls that every screen is made of. */
-import type { ComponentChildren } from "preact";
-import { useEffect, useId, useLayoutEffect, useRef, useState } from "preact/hooks";
+import { createContext, type ComponentChildren } from "preact";
+import { useContext, useEffect, useId, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { useAction } from "../app/hooks";
 import { t } from "../words/text";
-import { markActed, useTap } from "./taps";
+import { useTap } from "./taps";
 
 interface Parent {
   children: ComponentChildren;
@@ -118,7 +118,6 @@ export function Form({ run, kind = "stack", children }: FormProps) {
       aria-busy={action.busy}
       onSubmit={(event) => {
         event.preventDefault();
-        markActed();
         if (!action.busy) action.start(run);
       }}
     >
@@ -127,6 +126,9 @@ export function Form({ run, kind = "stack", children }: FormProps) {
     </form>
   );
 }
+
+/** What every dialog shows under its title, since it hides the page: a match's clock, say. */
+export const DialogNote = createContext<ComponentChildren>(null);
 
 export function Dialog({
   title,
@@ -139,9 +141,7 @@ export function Dialog({
   useLayoutEffect(() => {
     const opener = document.activeElement;
     dialog.current?.showModal();
-    markActed();
     return () => {
-      markActed();
       dialog.current?.close();
       if (opener instanceof HTMLElement) opener.focus();
     };
@@ -153,6 +153,7 @@ export function Dialog({
         <button type="button" class="quiet" onClick={onClose}>
           {closeText}
         </button>
+        {useContext(DialogNote)}
       </div>
       {children}
     </dialog>

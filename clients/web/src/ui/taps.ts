@@ -3,13 +3,14 @@
  * than a finger comes down again, so two rules are needed:
  *
  * - A control that acts takes no tap until it has been on screen, unchanged, for a moment.
- * - After a tap that acted, another on the same spot is ignored, whatever has moved there.
+ * - After a tap on a button, another on the same spot is ignored, whatever has moved there. A button
+ *   that is meant to be tapped quickly says so with `data-repeats`.
  */
 import { useEffect, useRef, useState } from "preact/hooks";
 
 /** The usual limit of a double click. */
 const DOUBLE_TAP_MS = 500;
-const SAME_SPOT_PX = 30;
+const SAME_SPOT_PX = 24;
 
 interface Tap {
   x: number;
@@ -20,19 +21,24 @@ interface Tap {
 let pressedMs = 0;
 /** When the click that is being handled began. */
 let beganMs = 0;
-let latest: Tap | undefined;
-let acted: Tap | undefined;
+let last: Tap | undefined;
 
 function onClick(event: MouseEvent): void {
+  const { clientX: x, clientY: y, target } = event;
   // A click that a key or a screen reader made has no count, no spot and no press before it.
   const byPointer = event.detail > 0;
-  const { clientX: x, clientY: y } = event;
   beganMs = byPointer ? pressedMs : performance.now();
-  latest = byPointer ? { x, y, atMs: performance.now() } : undefined;
-  if (!byPointer || !acted || beganMs - acted.atMs > DOUBLE_TAP_MS) return;
-  if (Math.hypot(x - acted.x, y - acted.y) > SAME_SPOT_PX) return;
-  event.preventDefault();
-  event.stopPropagation();
+  if (!byPointer) return;
+  if (
+    last &&
+    beganMs - last.atMs < DOUBLE_TAP_MS &&
+    Math.hypot(x - last.x, y - last.y) < SAME_SPOT_PX
+  ) {
+    event.preventDefault();
+    event.stopPropagation();
+  } else if (target instanceof Element && target.closest("button:not([data-repeats])")) {
+    last = { x, y, atMs: performance.now() };
+  }
 }
 
 /** A key that is held down would press whichever button has the focus, again and again. */
@@ -44,11 +50,6 @@ function onKeyDown(event: KeyboardEvent): void {
 addEventListener("pointerdown", (event) => (pressedMs = event.timeStamp), true);
 addEventListener("click", onClick, true);
 addEventListener("keydown", onKeyDown, true);
-
-/** Notes that the click being handled has acted, so that its double is ignored. */
-export function markActed(): void {
-  acted = latest;
-}
 
 /** For a control that acts. `meaning` must change whenever a tap would do something else. */
 export function useTap(meaning: string) {
@@ -69,7 +70,6 @@ export function useTap(meaning: string) {
     accept(): boolean {
       if (beganMs < state.armedMs) return false;
       state.armedMs = performance.now() + DOUBLE_TAP_MS;
-      markActed();
       redraw({});
       return true;
     },

@@ -4,7 +4,7 @@ import { cardName } from "../../ui/notation";
 import { t } from "../../words/text";
 
 /** One answer may begin with the symbol that ended the last, so only a very quick repeat is a slip. */
-const SLIP_MS = 250;
+const SLIP_MS = 350;
 
 interface BoardProps {
   symbols: readonly string[];
@@ -36,6 +36,7 @@ export function GyulBoard({ symbols, picked, onPick }: BoardProps) {
         return onPick ? (
           <button
             type="button"
+            data-repeats
             aria-label={label}
             aria-pressed={picked?.includes(number)}
             onClick={(event) => onTap(number, event)}

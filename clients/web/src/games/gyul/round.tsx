@@ -1,5 +1,5 @@
 /** A round of Gyul! Hap!, played by tap, by the keys 1 to 9, or by typing. */
-import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { useRef, useState } from "preact/hooks";
 import { useKeys } from "../../app/hooks";
 import { CommandButton, LineForm, usePending } from "../../match/commands";
 import { Standings } from "../../match/standings";
@@ -95,9 +95,7 @@ function Playing() {
       <GyulBoard symbols={view.symbols} picked={picked} onPick={pick} />
       <ActingButton kind="primary large" disabled={hasCalled} act={() => answer(GYUL)}>
         {t("GYUL!")}{" "}
-        <span class="aside">
-          {hasCalled ? t("Called. Another hap comes first") : t("I have found them all")}
-        </span>
+        <span class="aside">{hasCalled ? t("Called") : t("I have found them all")}</span>
       </ActingButton>
       <Typing />
       <p class="soft keys">
@@ -154,10 +152,6 @@ function MySheet() {
 export function GyulRound() {
   const { you, sheet, tiebreak, round } = useMatch().view;
   const inRound = you && (tiebreak.length === 0 || tiebreak.includes(you.name));
-  // The race has begun, wherever on the page the player was reading.
-  useLayoutEffect(() => {
-    if (inRound) scrollTo(0, 0);
-  }, []);
   return (
     <div class="duo">
       <div class="stack">{inRound && !sheet?.closed ? <Playing /> : <Watching />}</div>

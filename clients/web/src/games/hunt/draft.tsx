@@ -1,6 +1,5 @@
 /** A round of the draft, in which each player picks powers in secret. */
 import type { PowerInfo, View } from "@hap-hall/client";
-import { useEffect } from "preact/hooks";
 import { CommandButton, usePending } from "../../match/commands";
 import { useMatch, useSeat } from "../../match/state";
 import { Prompt, ReadyButton } from "../../match/status";
@@ -108,6 +107,7 @@ function PickBar({ picks, isSettled, setPicks }: Picking) {
           kind="primary"
           method="lobby.pickPowers"
           request={{ picks }}
+          name={t("My picks")}
           disabled={picks.length < owed}
         >
           {t("Confirm")}
@@ -129,7 +129,6 @@ export function Draft() {
   const owed = you?.picksOwed ?? 0;
   const picking = usePicking();
   const { picks } = picking;
-  useEffect(() => scrollTo(0, 0), []);
   const toggle = ({ id, category }: PowerInfo) => {
     const others = picks.filter(
       (pick) => rules.powers.find((power) => power.id === pick)?.category !== category,
@@ -148,6 +147,7 @@ export function Draft() {
       <PowerText power={power} notes={[noteOn(power.id, view)]} />
     </button>
   );
+  const powers = <PowerList powers={rules.powers} draw={draw} />;
   return (
     <>
       <Prompt text={promptText(view, picking.isSettled)}>
@@ -164,7 +164,14 @@ export function Draft() {
       )}
       <DraftNews />
       {you && <Offers />}
-      <PowerList powers={rules.powers} draw={draw} />
+      {you ? (
+        powers
+      ) : (
+        <details class="panel">
+          <summary>{t("The powers")}</summary>
+          {powers}
+        </details>
+      )}
       {owed > 0 && <PickBar {...picking} />}
     </>
   );

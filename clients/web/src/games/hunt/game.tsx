@@ -6,6 +6,7 @@ import { t } from "../../words/text";
 import type { Game } from "../game";
 import { Draft } from "./draft";
 import { huntForm } from "./form";
+import { OfferAlert } from "./offer-alert";
 import { Placement } from "./placement";
 import { Pregame } from "./pregame";
 import { huntRecord } from "./record";
@@ -72,6 +73,7 @@ export const hunt: Game = {
     houseRules?.openTomes && t("Anybody may take a tome in the pregame."),
   ],
   hiddenEvents: ["order", "picks", "start"],
+  Alerts: OfferAlert,
   urgentEvents: ["spoiled"],
   messageEvents: ["shown"],
   EventActions: ({ event }) =>

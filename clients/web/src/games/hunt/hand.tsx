@@ -8,13 +8,14 @@ import { wordFor } from "../../words/server";
 import { t } from "../../words/text";
 import { Extra, isUsed } from "./extras";
 import { OfferButton } from "./offer";
-import type { Orders } from "./orders";
+import { hapHints, type OrderPart, type Orders } from "./orders";
 import { Cardinal, MoveCard } from "./pieces";
 import { PowerText } from "./powers";
 import { ShowButton } from "./show";
+import { spaceTitle } from "./spaces";
 import { TomeHolders } from "./terms";
 
-export function Hand() {
+export function Hand({ order }: { order?: OrderPart }) {
   const { you } = useSeat();
   const aside = (title: string, cards: readonly string[]) =>
     cards.length > 0 && (
@@ -34,7 +35,7 @@ export function Hand() {
       ) : (
         <p class="soft">{t("No Hap Cards yet. Land on one to take it.")}</p>
       )}
-      {aside(t("Any of these makes a hap"), you.completingCards)}
+      {aside(t("Any of these makes a hap"), hapHints(you, order))}
       {aside(t("Arriving in the next update"), you.arrivingCards)}
       <dl class="movement">
         <div>
@@ -69,7 +70,7 @@ export function Hand() {
       {aside(t("My secret card"), you.chosenCard ? [you.chosenCard] : [])}
       {you.visits.length > 0 && (
         <p class="soft">
-          {t("Spaces landed on: {spaces}", { spaces: list(you.visits.map(String)) })}
+          {t("Spaces landed on: {spaces}", { spaces: list(you.visits.map(spaceTitle)) })}
         </p>
       )}
       <TomeHolders />

@@ -176,7 +176,7 @@ function OfferForm({ draft, onChange, onSend }: FormProps) {
         <summary>{t("What to ask for")}</summary>
         <GoodsPicker
           options={theirs}
-          wanted={you.completingCards}
+          wanted={terms.give.cards.length > 0 ? [] : you.completingCards}
           value={terms.take}
           onChange={(goods) => change({ take: goods })}
         />

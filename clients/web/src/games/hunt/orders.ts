@@ -1,5 +1,5 @@
 /** The viewer's order: what the server has stored, and the commands that are on their way to it. */
-import type { LegalMove, Order, View } from "@hap-hall/client";
+import type { LegalMove, Order, Player, View } from "@hap-hall/client";
 import { usePending } from "../../match/commands";
 import type { Queued } from "../../match/queue";
 import { useSeat } from "../../match/state";
@@ -45,6 +45,11 @@ export function moveTag({ moves, distance }: LegalMove): string {
 /** The order with another move, and the same extras. */
 export function withMove(order: OrderPart, { direction, moves, distance, stay = false }: Move) {
   return { ...order, direction, moves, distance, stay };
+}
+
+/** The cards that would make a hap. They are for the hand as it is, so not if an order changes it. */
+export function hapHints(you: Player, order: OrderPart = {}): readonly string[] {
+  return order.square || order.transformFrom || order.shuffle?.length ? [] : you.completingCards;
 }
 
 export function lapsingDuty(view: View) {

@@ -1,5 +1,4 @@
 /** Choosing a start square, and the secret card of the power that has one. */
-import { useEffect } from "preact/hooks";
 import { Refusal, usePending } from "../../match/commands";
 import { useMatch, useSeat } from "../../match/state";
 import { Players, Prompt, ReadyButton, waitingText } from "../../match/status";
@@ -120,7 +119,6 @@ function Placing() {
 export function Placement() {
   const match = useMatch();
   const { view } = match;
-  useEffect(() => scrollTo(0, 0), []);
   if (view.you) return <Placing />;
   return (
     <div class="stack solo">

@@ -11,6 +11,8 @@ import { awards } from "./terms";
 import { Update, UpdateLines } from "./update";
 
 const NO_ORDER_KEYS = ["hunt.ruling.no-order", "hunt.ruling.no-pick"];
+/** A power that is switched off pays nothing, which a score sheet has to explain. */
+const DISABLED_KEY = "hunt.power.interaction-2.disabled";
 
 function nameOf({ phase, round }: Played): string {
   if (phase === "draft") return t("Draft, round {round}", { round });
@@ -33,7 +35,8 @@ function entries(played: Played, seat: number): ScoreEntry[] {
   const lines = linesOf(played, seat);
   const ending = lines.filter(({ kind }) => kind === "end" || kind === "tome");
   const hasPenalty = lines.some(({ kind }) => kind === "penalty");
-  const isReason = (line: LogLine) => line.points !== 0 || (hasPenalty && line.kind === "ruling");
+  const isReason = (line: LogLine) =>
+    line.points !== 0 || line.key === DISABLED_KEY || (hasPenalty && line.kind === "ruling");
   const parts = [
     [nameOf(played), lines.filter((line) => isReason(line) && !ending.includes(line))],
     [t("The end of the match"), ending],
@@ -52,8 +55,8 @@ function missedText(missed: readonly Played[], seat: number): string {
   const cost = -sumOf(lines.filter(({ kind }) => kind === "penalty"));
   const closed = t(
     [
-      "Round {rounds} closed without your order, so you moved at random.",
-      "Rounds {rounds} closed without your order, so you moved at random.",
+      "Round {rounds} closed without your move, so you moved at random.",
+      "Rounds {rounds} closed without your move, so you moved at random.",
     ],
     { count: missed.length, rounds: list(missed.map(({ round }) => String(round))) },
   );

@@ -14,7 +14,7 @@ import { halfMadeWarning, LapsingChoices } from "./extras";
 import { Hand, MyPowers } from "./hand";
 import { MoveButtons, SelectedMove, StandingOrder, tellsOfSpoiling } from "./move";
 import { hasMove, lapsingDuty, MOVE_CONTROL, moveName, moveTag, NO_MOVE } from "./orders";
-import { sameMove, useHasOpenOffer, useOrders, type Move, type Orders } from "./orders";
+import { hapHints, sameMove, useHasOpenOffer, useOrders, type Move, type Orders } from "./orders";
 import { useSelection } from "./selection";
 import { Offers } from "./trade";
 import { Gains } from "./update";
@@ -101,6 +101,8 @@ function Playing() {
   const square = squareOf(selected);
   const play = (move: Move) => {
     select();
+    // The prompt may now ask the player to say ready.
+    scrollTo(0, 0);
     orders.move(move, waits || hasOpenOffer || lapsingDuty(view) !== undefined);
   };
   return (
@@ -116,7 +118,7 @@ function Playing() {
           targets={targetsOf(onBoard)}
           chosen={squareOf(orders.order)}
           selected={square}
-          wanted={you.cannotCollect ? [] : you.completingCards}
+          wanted={you.cannotCollect ? [] : hapHints(you, orders.order)}
           onSelect={(at) => select(onBoard.find(({ to }) => to === at))}
         >
           <Gains />
@@ -145,7 +147,7 @@ function Playing() {
         <LapsingChoices orders={orders} />
         <StandingOrder orders={orders} />
         <Warnings phrases={you.warningPhrases.filter((phrase) => !tellsOfSpoiling(phrase))} />
-        <Hand />
+        <Hand order={orders.order} />
         <MyPowers orders={orders} />
         <div class="spread soft">
           {view.settings?.pace === "live" && (

@@ -3,7 +3,6 @@ import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { useKeys } from "../../app/hooks";
 import { useMatch } from "../../match/state";
-import { markActed } from "../../ui/taps";
 import { t } from "../../words/text";
 
 /** Like `useState`, for what the player has selected. It is forgotten when the phase closes. */
@@ -32,8 +31,6 @@ export function SelectionPanel({ title, action, onCancel, children }: SelectionP
     return key === "Escape";
   });
   useLayoutEffect(() => {
-    // The panel may appear under the finger, where the second half of a double tap would hit it.
-    markActed();
     const [own, opener] = [panel.current, document.activeElement];
     if (!(opener instanceof HTMLElement) || !opener.matches(":focus-visible")) return;
     own?.querySelector<HTMLElement>(".primary")?.focus({ preventScroll: true });

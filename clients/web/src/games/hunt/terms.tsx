@@ -34,7 +34,7 @@ export function awards({ tol, tod, moe }: Pick<Standing, "tol" | "tod" | "moe">)
       name: t("Token of Life"),
       count: tol,
       meaning: rich(
-        "A <b>Token of Life</b> goes to whoever has the most points. It is a prize to keep count of over a series of matches.",
+        "A <b>Token of Life</b> goes to whoever has the most points, of those who stayed to the end. It is a prize to keep count of over a series of matches.",
       ),
     },
     {

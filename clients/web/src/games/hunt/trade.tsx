@@ -71,7 +71,7 @@ function OpenOffer({ offer: { id, trade, warningPhrases } }: { offer: Offer }) {
       {rules.powers.map((power) => get?.powers.includes(power.id) && <PowerText power={power} />)}
       {get?.tome && <TomeText />}
       {warnings}
-      <div class="buttons">
+      <div class="buttons" data-offer={id}>
         {mine ? (
           <CommandButton method="hunt.withdrawTrade" {...about}>
             {t("Withdraw the offer")}
