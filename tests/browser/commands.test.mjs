@@ -11,6 +11,7 @@ import {
   typeAnswer,
 } from "./gyul-table.mjs";
 import {
+  aimAt,
   button,
   checkScreen,
   click,
@@ -188,8 +189,7 @@ test("commands", async (t) => {
   await t.test("a press that began before the phase changed does nothing", async (t) => {
     const match = await stack.create({ game: "gyul-hap" });
     const { page } = await open(t, hostLink(match));
-    await button(page, "Extend").click({ trial: true });
-    await button(page, "Extend").hover();
+    await aimAt(button(page, "Extend"));
     await page.mouse.down();
     await match.skipTo("break", 1);
     await reaches(page, "Round 1 is next");

@@ -31,7 +31,7 @@ test("the form for a new match", async (t) => {
   async function isRefused(label, value, reason) {
     const before = await field(label).inputValue();
     await field(label).fill(value);
-    await page.getByText("More settings").click();
+    await page.getByText("More settings", { exact: true }).click();
     await click(page, "Create the match");
     const alert = field(label).locator("..").getByRole("alert");
     assert.match(await alert.textContent(), reason);
@@ -46,7 +46,7 @@ test("the form for a new match", async (t) => {
     await page.getByRole("link", { name: "Create a match" }).click();
     await field("Seat 3").selectOption("link");
     await field("Seat 3: name").fill("Cy");
-    await page.getByText("More settings").click();
+    await page.getByText("More settings", { exact: true }).click();
     await field("Number of rounds").fill("5");
     await field("Title").fill("League");
     await page.keyboard.press("Enter");

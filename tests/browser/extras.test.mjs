@@ -55,7 +55,7 @@ test("the controls of an order", async (t) => {
   await step("card-3 and restriction-3, and taking one back", async () => {
     await sitAs("Bob");
     await pick("The cards to change at random", "red square on black");
-    await page.getByLabel("Keep the move cards").click();
+    await tap(page.getByLabel("Keep the move cards"));
     await orderBecomes("Bob", { shuffle: ["SRB"], keepMoves: true });
     await page.getByRole("checkbox", { name: "Keep the move cards", checked: true }).waitFor();
     await pick("The cards to change at random", "red square on black");

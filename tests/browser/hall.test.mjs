@@ -187,6 +187,8 @@ test("a host", async (t) => {
   await step("closes phases, while a spectator sees only the board", async () => {
     const spectator = await visit(await valueOf(host, "For spectators"));
     const heading = host.getByRole("heading", { level: 1 });
+    // Two links are unclaimed, so a control would keep the match from becoming rated.
+    await click(host, "Show the controls anyway");
     for (let at; (at = await heading.textContent()) !== "Round 2 of 5";) {
       await click(host, "Close phase");
       await click(host.getByRole("dialog"), "Close phase");

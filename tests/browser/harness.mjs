@@ -76,7 +76,11 @@ export async function openHall(t, options) {
     });
     await addLag(context);
     await context.addInitScript(() =>
-      addEventListener("click", (event) => (window.lastClick = event), true),
+      addEventListener(
+        "click",
+        (event) => event.target.closest("button:not([data-repeats])") && (window.lastClick = event),
+        true,
+      ),
     );
     const page = await context.newPage();
     await page.goto(link);
@@ -101,8 +105,13 @@ export const region = (scope, name) => scope.getByRole("region", { name });
 export const click = (scope, name) => tap(button(scope, name));
 export const openTab = (page, name) => tap(page.getByRole("tab", { name }));
 
-/** Clicks once. A person pauses before tapping the same spot again, or it would be a double tap. */
-export async function tap(target) {
+/** Waits until a control takes taps, and puts the pointer on it. */
+export async function aimAt(target) {
+  await target.and(target.page().locator(":not(:disabled, [aria-disabled])")).hover();
+}
+
+/** A person pauses before tapping the same spot again, or it would be a double tap. */
+async function pauseBefore(target) {
   await target.evaluate(async (element) => {
     const { clientX: x, clientY: y, timeStamp = -Infinity } = window.lastClick ?? {};
     element.scrollIntoView({ block: "nearest" });
@@ -110,12 +119,17 @@ export async function tap(target) {
     if (x < left - 40 || x > right + 40 || y < top - 40 || y > bottom + 40) return;
     await new Promise((resolve) => setTimeout(resolve, timeStamp + 700 - performance.now()));
   });
+}
+
+export async function tap(target) {
+  await pauseBefore(target);
   await target.click();
 }
 
 /** Taps twice on one spot, with time between for the server to answer and the page to change. */
 export async function doubleTap(target, gapMs = 150) {
-  await target.click({ trial: true });
+  await pauseBefore(target);
+  await aimAt(target);
   const { x, y, width, height } = await target.boundingBox();
   const session = await target.page().context().newCDPSession(target.page());
   // The events carry their own times, so a slow machine cannot turn them into two single taps.

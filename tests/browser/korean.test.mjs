@@ -81,7 +81,7 @@ test("the page in Korean", async (t) => {
 
     await page.goto("/#/new");
     await page.getByLabel(ko("Hap Hunt")).check();
-    await page.getByText(ko("More settings")).click();
+    await page.getByText(ko("More settings"), { exact: true }).click();
     await field("Special spaces").fill("A1 F6 E2 B5 D1 F3 A4 C3 D4");
     for (const number of [2, 3]) {
       await field("Seat {number}", { number }).selectOption(ko("A named player"));
@@ -120,6 +120,8 @@ test("the page in Korean", async (t) => {
     await look("waiting");
     await page.goto(match.created.seats[0].link);
     await press("Take my seat");
+    await look("second-seat");
+    await click(page.getByRole("dialog"), ko("Take my seat"));
     await arrives("Waiting for players");
 
     const tab = await page.context().newPage();

@@ -4,6 +4,7 @@ import { test } from "node:test";
 import {
   HOST,
   JWT_SECRET,
+  aimAt,
   button,
   checkScreen,
   click,
@@ -92,7 +93,7 @@ test("links", async (t) => {
     const match = await withFreeSeat();
     const own = await visit(joinLink(match));
     await own.getByLabel("Your name").fill("Zoe");
-    await button(own, "Join the match").click({ trial: true });
+    await aimAt(button(own, "Join the match"));
     await own.getByLabel("Your name").press("Enter");
     await reaches(own, "Pregame");
     assert.equal((await match.view()).seats[1].name, "Zoe");

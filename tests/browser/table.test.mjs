@@ -2,6 +2,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import {
+  aimAt,
   button,
   checkScreen,
   click,
@@ -138,7 +139,7 @@ test("the table", async (t) => {
     await click(page, "Replace a player");
     assert.equal(await button(page, "Replace").getAttribute("disabled"), "");
     await page.getByLabel("Player", { exact: true }).selectOption("bob");
-    await button(page, "Replace").click({ trial: true });
+    await aimAt(button(page, "Replace"));
     await match.send(HOST, "HostService/ReplacePlayer", { player: "bob", name: "dee" });
     await button(page, "Replace").and(page.locator(":disabled")).waitFor();
     assert.equal(await page.locator(".alert").count(), 0, "the host's own doing is no news");
@@ -152,7 +153,7 @@ test("the table", async (t) => {
     const give = { moves: (await match.view("bob")).you.moves.slice(0, 1) };
     await match.send("bob", "HuntService/OfferTrade", { round: 1, to: "ann", give });
     await sees(region(page, "Alerts"), "An offer has come from bob.");
-    await click(page, "Read");
+    await click(page, "See it");
     await page.getByText("An offer has come").waitFor({ state: "detached" });
     assert.ok(await isInSight(button(page, "Decline")));
 

@@ -80,7 +80,7 @@ export function Alerts() {
       )}
       {writers.length > 0 && (
         <Alert
-          onRead={() => openConversation(match, writers[0] ?? "")}
+          link={{ text: t("Read"), follow: () => openConversation(match, writers[0] ?? "") }}
           onDismiss={() => setMark(match, "private-news")}
         >
           {t("A private message from {players}.", { players: list(writers) })}

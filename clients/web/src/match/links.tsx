@@ -15,6 +15,7 @@ import { MatchFacts } from "../home/summary";
 import { Action, Loading, Notice } from "../ui/controls";
 import { errorText } from "../words/server";
 import { t } from "../words/text";
+import { AccessCheck } from "./access";
 import { enter, EnterPage } from "./enter";
 
 /** A link can be used up, and a table can fill, while its page is open. */
@@ -85,25 +86,32 @@ class SeatLink {
 }
 
 /** Whoever plays or hosts a match already has most likely opened somebody else's link. */
-function doubtAbout(matchId: string, name: string): string | undefined {
-  const loss = t("If you take this seat, its link no longer works for {name}.", { name });
-  if (seatTokens(matchId).length > 0)
-    return `${t("This browser has a seat in this match already.")} ${loss}`;
-  return secretOf("host", matchId) ? `${t("You are this match's host.")} ${loss}` : undefined;
+async function partInMatch(matchId: string): Promise<string | undefined> {
+  const check = new AccessCheck(matchId);
+  if ((await check.seats(seatTokens(matchId))).length > 0)
+    return t("This browser has a seat in this match already.");
+  return (await check.host()) && t("You are this match's host.");
 }
 
 function Claim({ link }: { link: SeatLink }) {
   const { matchId } = link;
   const { value, error } = useLoad(() => link.preview(), [], { refreshMs: REFRESH_MS });
   const { offer, token } = value ?? {};
+  const { value: own, error: ownError } = useLoad(
+    async () => ({ part: await partInMatch(matchId) }),
+    [],
+  );
   useEffect(() => {
     if (token) enter("play", matchId, token);
   }, [token]);
   useTitle(t("Your seat"));
-  if (!offer?.match) return <Unusable error={error} />;
+  if (!offer?.match || !own) return <Unusable error={error ?? ownError} />;
   const { match, seat: name } = offer;
   const hasEnded = isOver(match);
-  const doubt = !hasEnded && doubtAbout(matchId, name);
+  const doubt =
+    !hasEnded &&
+    own.part &&
+    `${own.part} ${t("If you take this seat, its link no longer works for {name}.", { name })}`;
   return (
     <div class="page slim">
       <div class="panel">

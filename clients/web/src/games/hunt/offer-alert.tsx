@@ -13,8 +13,9 @@ function Unseen({ id, name, onSeen }: { id: string; name: string; onSeen: () => 
   useEffect(() => {
     if (isInSight) onSeen();
   }, [isInSight]);
+  const follow = () => panelOf(id)?.scrollIntoView({ block: "center" });
   return (
-    <Alert onRead={() => panelOf(id)?.scrollIntoView({ block: "center" })} onDismiss={onSeen}>
+    <Alert link={{ text: t("See it"), follow }} onDismiss={onSeen}>
       {t("An offer has come from {name}.", { name })}
     </Alert>
   );
