@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { button, checkScreen, click, openHall, reaches, region, sees, tap } from "./harness.mjs";
 import { insist, playMove, question, selection } from "./hunt-controls.mjs";
-import { controlsOf, draftedMatch, place } from "./powers-table.mjs";
+import { controlsOf, draftedMatch, matchInRound2, place } from "./powers-table.mjs";
 
 test("the controls of an order", async (t) => {
   const { stack, visit, step } = await openHall(t);
@@ -109,4 +109,26 @@ test("the controls of an order", async (t) => {
     await insist(page, "Play this move");
     await orderBecomes("Fay", { moves });
   });
+
+  await step(
+    "a hint goes when the hand is to change, and a sheet says what was switched off",
+    async () => {
+      const other = await matchInRound2(stack);
+      const gift = { round: 2, to: "Bob", give: { cards: ["TRB"] } };
+      const { offer } = await other.send("Ann", "HuntService/OfferTrade", gift);
+      await other.send("Bob", "HuntService/AcceptTrade", { round: 2, offerId: offer.id });
+      const controls = controlsOf(page, other);
+      await controls.sitAs("Bob");
+      await sees(page, "Any of these makes a hap");
+      await controls.pick("The cards to change at random", "red square on black");
+      await page.getByText("Any of these makes a hap").waitFor({ state: "detached" });
+
+      await other.send("Dee", "HuntService/AmendOrder", {
+        round: 2,
+        set: { disable: "restriction-3" },
+      });
+      await other.skipTo("finished");
+      await sees(region(page, "Score sheet"), /is off through round \d/);
+    },
+  );
 });

@@ -3,14 +3,14 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import puppeteer from "puppeteer-core";
-import { DESKTOP, LONG, findProgram, hapsOf, seatLink, startStack, until } from "./harness.mjs";
+import { DESKTOP, LONG, findProgram, hapsOf, seatLink, startHall, until } from "./harness.mjs";
 
 const SYMBOLS = ".gyul-board button";
 const SHEET_ROWS = 'xpath///section[h2="My sheet"]//li';
 
 /** A server, and a page that lasts as long as the test `t`, which fails if the page throws. */
 async function openFirefox(t) {
-  const stack = await startStack();
+  const stack = await startHall();
   const faults = [];
   const launching = puppeteer.launch({
     browser: "firefox",

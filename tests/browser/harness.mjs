@@ -40,13 +40,19 @@ export function findProgram(name) {
 
 export const findChromium = () => findProgram("chromium");
 
+export function startHall(options) {
+  return startStack({
+    ...options,
+    env: { ...(WEB_DIR && { HAP_WEB_DIR: WEB_DIR }), ...options?.env },
+  });
+}
+
 /**
  * A server and a browser that last as long as the test `t`. The test fails if any page throws, or
  * breaks the content security policy.
  */
 export async function openHall(t, options) {
-  const env = { ...(WEB_DIR && { HAP_WEB_DIR: WEB_DIR }), ...options?.env };
-  const stack = await startStack({ ...options, env });
+  const stack = await startHall(options);
   const faults = [];
   const launching = chromium.launch({
     executablePath: findChromium(),
