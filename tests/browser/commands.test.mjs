@@ -148,6 +148,17 @@ test("commands", async (t) => {
       await checkScreen(page, "refused");
       await click(page, "Dismiss");
       await page.getByRole("alert").waitFor({ state: "detached" });
+
+      // One that is not dismissed goes with the next phase, once there has been time to read it.
+      link.cut();
+      await tapAnswer(page, "369");
+      await match.close();
+      link.heal();
+      await sees(region(page, "Alerts"), "Not counted: 3 6 9.");
+      await reaches(page, "Round 2 is next");
+      await sleep(2100);
+      await match.close();
+      await page.getByRole("alert").waitFor({ state: "detached" });
     },
   );
 

@@ -265,7 +265,6 @@ test("the page in Korean", async (t) => {
     await match.close();
     await sees(page, ko("The test round does not count."));
     await look("gyul-break");
-    await press("Dismiss");
     await openTab(page, ko("Table"));
     await lookInto("How to play", "gyul-help");
 

@@ -59,6 +59,7 @@ test("an open page starts over when the server goes back, and says so", async (t
     await sees(page.getByRole("alert"), `${WENT_BACK} Check your orders`);
     await page.getByRole("tab", { name: new RegExp(`^Chat.*${news[i].length}`) }).waitFor();
     assert.equal(await button(page, "Withdraw the move").count(), 0);
+    assert.equal(await page.getByText("Counted:").count(), 0);
     await openTab(page, "Chat");
     await sees(page, news[i].at(-1));
     assert.deepEqual(await messages(page), ["kept", ...news[i]]);

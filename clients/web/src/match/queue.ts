@@ -123,7 +123,10 @@ export class CommandQueue {
   see(view: View, hasGoneBack: boolean): void {
     this.#viewSeq = view.seq;
     // The history that included them is gone, and the page says so.
-    if (hasGoneBack) this.#remove(this.#inState("acknowledged"));
+    if (hasGoneBack) {
+      this.#remove(this.#inState("acknowledged"));
+      this.counted = undefined;
+    }
     this.#count();
   }
 

@@ -117,7 +117,7 @@ export function Players() {
           <li>
             <PlayerName name={seat.name} />{" "}
             <small class={progress === "ready" ? "gain" : undefined}>
-              {notes.filter(Boolean).join(" · ")}
+              {notes.filter(Boolean).join("\n")}
             </small>
           </li>
         );
