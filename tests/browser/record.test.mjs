@@ -185,7 +185,8 @@ test("a Hap Hunt's past", async (t) => {
   });
 
   await step("an aborted match has its replay and its record", async () => {
-    const aborted = await stack.create({ seats: ["Ann", "Bob"] });
+    // Some draws leave Bob no legal move, and the replay then says that instead.
+    const aborted = await stack.create({ seats: ["Ann", "Bob"], seed: "a" });
     await aborted.skipTo("round", 2);
     await aborted.send(HOST, "HostService/AbortMatch", { reason: "rain" });
     await ann.goto(seatLink(aborted, "Ann"));
