@@ -13,6 +13,10 @@ bool claims_are_awaited(const match_t *match, const phase_t *phase) {
     return !match_is_version_1(match) || (!match->phase && match->settings.waits_for_claims);
 }
 
+bool claims_are_late(const match_t *match) {
+    return match->has_started && match->phases_opened > match->first_phase_of_play;
+}
+
 /* Version 1 only ever shortened the wait of a live match, and only on a claim. */
 static void stop_waiting_in_version_1(match_t *match, const command_t *command, int64_t usual_ms) {
     if (command->entry->command_case != COMMAND(CLAIM_SEAT) || match->phases_opened != 1 ||

@@ -10,3 +10,6 @@ bool claims_are_awaited(const match_t *match, const phase_t *phase);
 /* After a link has been claimed, or has lapsed: if it was the last, the phase gets its usual time
  * from now on. */
 void claims_note_change(match_t *match, const command_t *command);
+
+/* Whether the first phase of play is over, so that a user who claims a link now is late. */
+bool claims_are_late(const match_t *match);

@@ -2,6 +2,7 @@
 
 #include "common/auth/user.h"
 #include "common/base/memory.h"
+#include "common/match/claims.h"
 #include "common/match/people.h"
 #include "common/match/result.h"
 
@@ -65,7 +66,7 @@ unrated_t rating_decide(const match_t *match) {
 
 bool rating_awaits_claims(const match_t *match) {
     if (match->unrated != UNRATED_NO_USER || match->had_free_control) return false;
-    if (match->phases_opened > match->first_phase_of_play) return false;
+    if (claims_are_late(match)) return false;
     for (unsigned seat = 0; seat < match->seat_count; seat++)
         if (!match->seats[seat].unclaimed && decide_seat(match, seat) != RATED) return false;
     return true;

@@ -3,7 +3,8 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import puppeteer from "puppeteer-core";
-import { DESKTOP, LONG, findProgram, hapsOf, seatLink, startHall, until } from "./harness.mjs";
+import { hapsOfNames } from "./gyul-table.mjs";
+import { DESKTOP, LONG, findProgram, seatLink, startHall, until } from "./harness.mjs";
 
 const SYMBOLS = ".gyul-board button";
 const SHEET_ROWS = 'xpath///section[h2="My sheet"]//li';
@@ -57,7 +58,7 @@ function seesOnSheet(page, text) {
 async function spokenHaps(page) {
   await find(page, SYMBOLS, "9: ");
   const names = await page.$$eval(SYMBOLS, (all) => all.map((one) => one.ariaLabel));
-  return hapsOf(names.map((name) => name.replace(/^\d: (\w+) (\w+) on (\w+)$/, "$2-$1-$3")));
+  return hapsOfNames(names);
 }
 
 test("in Firefox", { skip: !LONG }, async (t) => {

@@ -18,13 +18,18 @@ export const symbol = (page, number) =>
   page.getByRole("button", { name: new RegExp(`^${number}: `) });
 export const gyulButton = (page) => page.getByRole("button", { name: "GYUL!" });
 
+/** The haps among symbols that are named as in `1: red star on black`. */
+export function hapsOfNames(names) {
+  return hapsOf(names.map((name) => name.replace(/^\d: (\w+) (\w+) on (\w+)$/, "$2-$1-$3")));
+}
+
 /** The board's haps, worked out from the names that a screen reader would speak. */
 export async function spokenHaps(page) {
   await symbol(page, 9).waitFor();
   const names = await page
     .locator(".gyul-board button")
     .evaluateAll((all) => all.map((one) => one.ariaLabel));
-  return hapsOf(names.map((name) => name.replace(/^\d: (\w+) (\w+) on (\w+)$/, "$2-$1-$3")));
+  return hapsOfNames(names);
 }
 
 export async function tapAnswer(page, answer) {

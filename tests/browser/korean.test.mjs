@@ -4,7 +4,17 @@ import { test } from "node:test";
 import { play } from "../system/leaderboard-rig.mjs";
 import { BOARD, symbol } from "./gyul-table.mjs";
 import { button, click, hapsOf, HOST, jwt, JWT_SECRET, openHall, openTab } from "./harness.mjs";
-import { PHONE, reaches, region, seatLink, sees, tap, until, valueOf } from "./harness.mjs";
+import {
+  hostLink,
+  PHONE,
+  reaches,
+  region,
+  seatLink,
+  sees,
+  tap,
+  until,
+  valueOf,
+} from "./harness.mjs";
 import { power, square } from "./hunt-controls.mjs";
 import { checkKorean, englishOn, ko, KOREAN } from "./korean.mjs";
 
@@ -12,7 +22,6 @@ const [ME, RIVAL, THIRD] = ["민준", "서연", "지우"];
 const NOTICE = "This translation is machine-written, and no native speaker has checked it.";
 
 const speaks = (page, language) => page.locator(`html[lang=${language}] h1`).waitFor();
-const hostLink = (match) => `/#/host/${match.id}/${match.token(HOST)}`;
 
 test("the page in Korean", async (t) => {
   const { stack, visit } = await openHall(t, { env: { HAP_JWT_SECRET: JWT_SECRET } });

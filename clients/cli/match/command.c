@@ -73,9 +73,9 @@ void *cli_command_set_method(command_run_t *run, const char *method) {
     run->method = method;
     run->request = message_new(run->arena, found.method->input);
     if (!run->view) return run->request;
-    uint32_t *round = message_field(run->request, "round");
+    uint32_t *round = message_number(run->request, "round");
     if (round) *round = run->view->round;
-    uint32_t *step = message_field(run->request, "step");
+    uint32_t *step = message_number(run->request, "step");
     if (!step) return run->request; /* A read's `phase` names one of the past. */
     *step = run->view->step;
     message_default_text(run->request, "phase", run->view->phase);

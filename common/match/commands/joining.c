@@ -88,8 +88,8 @@ static void apply_claim(match_t *match, const command_t *command, effects_t *eff
     seat->since_ms = match->now_ms;
     if (!seat->user_id && user_id[0] && access_user_seat(match, user_id) == NOBODY) {
         /* Otherwise a host could play against an empty seat, and then hand somebody the loss. */
-        bool is_late = match->has_started && match->phases_opened > match->first_phase_of_play;
-        if (is_late && !people_starter(match, command->seat) && !match_is_version_1(match))
+        if (claims_are_late(match) && !people_starter(match, command->seat) &&
+            !match_is_version_1(match))
             rating_cancel(match, UNRATED_LATE_CLAIM);
         seats_set_user(match, seat, user_id);
     }

@@ -7,7 +7,7 @@ import { hunt } from "./hunt/game";
 export const GAMES: readonly [Game, ...Game[]] = [gyul, hunt];
 
 /** The form for a new match starts with this one. */
-export const DEFAULT_GAME = hunt;
+const DEFAULT_GAME = hunt;
 
 export const GAME_OPTIONS = GAMES.map(({ name, title }) => [name, title] as const);
 

@@ -2,13 +2,12 @@
 import { useLoad, useTitle } from "../app/hooks";
 import { asUser } from "../app/user";
 import { GAMES } from "../games/list";
-import { loadRules } from "../match/rules";
 import { Panel } from "../ui/controls";
 import { Primer } from "../ui/primer";
 import { t } from "../words/text";
 
 export function Learn() {
-  const { value: rules, problem } = useLoad(() => asUser(loadRules), []);
+  const { value: rules, problem } = useLoad(() => asUser(({ match }) => match.getRules()), []);
   useTitle(t("Learn"));
   return (
     <div class="page narrow">

@@ -9,7 +9,7 @@ import { signed } from "../ui/format";
 import { t } from "../words/text";
 import { History } from "./history";
 import { entriesOf, ownSeat, totalOf } from "./rounds";
-import { useMatch } from "./state";
+import { useMatch, viewerKey } from "./state";
 
 /** Comes before every round, of which a game's first may have the number 0. */
 const NO_ROUND = -1;
@@ -19,8 +19,7 @@ const NO_ROUND = -1;
  * It is unknown if this browser is new to the match, and the viewer missed the latest round.
  */
 function useSeen(latest: number, wasMissed: boolean): [number | undefined, () => void] {
-  const { view, viewer } = useMatch();
-  const key = `seen.${view.matchId}.${viewer}`;
+  const key = viewerKey(useMatch(), "seen");
   const [, redraw] = useState({});
   const drawn = useRef(latest);
   const markSeen = () => store(key, String(latest));

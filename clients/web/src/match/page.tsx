@@ -17,7 +17,6 @@ import { Missed } from "./missed";
 import { EnterPage } from "./enter";
 import { queueOf } from "./queue";
 import { PlayedRounds } from "./rounds";
-import { loadRules } from "./rules";
 import { SidePanel } from "./side";
 import { MatchContext, useMatch, type MatchState } from "./state";
 import { DialogStatus, StatusBar } from "./status";
@@ -90,7 +89,7 @@ function Match({ kind, matchId, token: given }: MatchProps & { token: string }) 
   useEffect(() => {
     if (kind === "play" && staysAsHost) go(`host/${matchId}`, true);
   }, [staysAsHost]);
-  const { value: rules, problem } = useLoad(() => loadRules(client), [], { version: client });
+  const { value: rules, problem } = useLoad(() => client.match.getRules(), [], { version: client });
   useEffect(() => {
     if (view) storeSecret(kind, matchId, token);
   }, [view === undefined]);

@@ -104,29 +104,6 @@ export function Action({ run, ...button }: ButtonProps & { run: () => Promise<un
   );
 }
 
-interface FormProps extends Parent {
-  run: () => Promise<unknown>;
-  kind?: string;
-}
-
-/** A form whose submission is a call. The reason for a refusal follows its last control. */
-export function Form({ run, kind = "stack", children }: FormProps) {
-  const action = useAction();
-  return (
-    <form
-      class={kind}
-      aria-busy={action.busy}
-      onSubmit={(event) => {
-        event.preventDefault();
-        if (!action.busy) action.start(run);
-      }}
-    >
-      {children}
-      <Problem urgent text={action.problem} />
-    </form>
-  );
-}
-
 /** What every dialog shows under its title, since it hides the page: a match's clock, say. */
 export const DialogNote = createContext<ComponentChildren>(null);
 

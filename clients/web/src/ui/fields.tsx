@@ -20,10 +20,9 @@ interface TextProps extends FieldProps<string> {
   /** Why the value was refused. */
   problem?: string;
   inputMode?: "numeric";
-  required?: boolean;
   /** Takes the focus on appearing. */
   focused?: boolean;
-  type?: "number" | "lines";
+  type?: "lines";
 }
 
 export function TextField({
@@ -58,7 +57,6 @@ export function TextField({
         {label}
       </label>
       {type === "lines" && <textarea {...common} rows={3} spellcheck={false} />}
-      {type === "number" && <input {...common} type="number" min={1} max={2 ** 31} />}
       {!type && <input {...common} type="text" />}
       <Problem text={problem} />
       {hint && <small id={`${id}-hint`}>{hint}</small>}

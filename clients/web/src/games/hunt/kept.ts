@@ -1,11 +1,10 @@
 /** What a player has chosen but not sent yet, kept through a reload of the tab. */
 import { useTabState } from "../../app/hooks";
-import { useMatch } from "../../match/state";
+import { useMatch, viewerKey } from "../../match/state";
 
 /** Like `useState`, for plain data of this viewer in this match. `undefined` forgets it. */
 export function useKept<Value>(name: string): [Value | undefined, (value?: Value) => void] {
-  const { view, viewer } = useMatch();
-  const [text, setText] = useTabState(`${name}.${view.matchId}.${viewer}`);
+  const [text, setText] = useTabState(viewerKey(useMatch(), name));
   return [
     text ? (JSON.parse(text) as Value) : undefined,
     (value) => setText(value === undefined ? "" : JSON.stringify(value)),
