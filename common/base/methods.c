@@ -11,6 +11,7 @@ phrase_t **sender_phrases(unsigned senders, arena_t *arena, size_t *count) {
         [HAP__V1__SENDER__SENDER_SPECTATOR] = KEY_SENDER_SPECTATOR,
         [HAP__V1__SENDER__SENDER_CLAIM] = KEY_SENDER_CLAIM,
         [HAP__V1__SENDER__SENDER_SERVER] = KEY_SENDER_SERVER,
+        [HAP__V1__SENDER__SENDER_MODERATOR] = KEY_SENDER_MODERATOR,
     };
     if (senders & BY_TOKEN) senders &= BY_TOKEN;
     phrase_t **phrases = ARENA_ARRAY(arena, phrase_t *, COUNT_OF(keys));

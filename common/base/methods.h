@@ -19,12 +19,14 @@ enum {
     BY_BOT = 1 << HAP__V1__SENDER__SENDER_BOT,
     BY_SERVER = 1 << HAP__V1__SENDER__SENDER_SERVER,
     BY_ANYBODY = 1 << HAP__V1__SENDER__SENDER_ANYBODY,
+    BY_MODERATOR = 1 << HAP__V1__SENDER__SENDER_MODERATOR,
     BY_VIEWER = BY_API_KEY | BY_HOST | BY_SEAT | BY_SPECTATOR,
-    BY_TOKEN = BY_VIEWER | BY_USER | BY_CLAIM,
+    BY_TOKEN = BY_VIEWER | BY_USER | BY_CLAIM | BY_MODERATOR,
 };
 
 /* The bit of a role that a token or an entry gives; 0 if there is no such role. */
 static inline unsigned sender_of(Hap__V1__Role role) {
+    if (role == HAP__V1__ROLE__ROLE_MODERATOR) return BY_MODERATOR;
     if ((unsigned)role > HAP__V1__ROLE__ROLE_BOT) return 0;
     return role == HAP__V1__ROLE__ROLE_UNSPECIFIED ? BY_SERVER : 1U << role;
 }

@@ -80,13 +80,18 @@ static int command_number(const message_t *request) {
     return 0;
 }
 
+/* A time is a message too, but it comes from another package and holds nothing to mark. */
+static bool is_own_message(const field_t *field) {
+    return field->type == FIELD_TYPE(MESSAGE) &&
+           strcmp(field->type_name, ".google.protobuf.Timestamp") != 0;
+}
+
 static unsigned holds_within(const message_t *message) {
     unsigned holds = 0;
     for (size_t i = 0; i < message->n_field; i++) {
         const field_t *field = message->field[i];
         holds |= 1U << holds_of(field);
-        if (field->type == FIELD_TYPE(MESSAGE))
-            holds |= holds_within(message_named(field->type_name));
+        if (is_own_message(field)) holds |= holds_within(message_named(field->type_name));
     }
     return holds;
 }
@@ -184,7 +189,7 @@ static void put_marked_fields(const message_t *message) {
             fputs("    {", out);
             put_descriptor(message->name);
             fprintf(out, ", %d, %d},\n", field->number, holds);
-        } else if (field->type == FIELD_TYPE(MESSAGE)) {
+        } else if (is_own_message(field)) {
             put_marked_fields(message_named(field->type_name));
         } else if (!holds &&
                    (field->type == FIELD_TYPE(STRING) || field->type == FIELD_TYPE(BYTES))) {

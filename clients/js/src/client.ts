@@ -2,6 +2,7 @@ import { createConnectTransport } from "@connectrpc/connect-web";
 import { callsOf } from "./calls.js";
 import type { Calls, TokenSource } from "./calls.js";
 import type { WebSocketClass } from "./connection.js";
+import { AdminService } from "./gen/hap/v1/admin_pb.js";
 import { DirectoryService } from "./gen/hap/v1/directory_pb.js";
 import { GyulService } from "./gen/hap/v1/gyul_pb.js";
 import { HostService } from "./gen/hap/v1/host_pb.js";
@@ -43,6 +44,7 @@ export interface HapClient {
   gyul: Calls<typeof GyulService>;
   table: Calls<typeof TableService>;
   host: Calls<typeof HostService>;
+  admin: Calls<typeof AdminService>;
   /** Follows a match, reconnecting and resuming by itself. */
   watch(matchId: string, options?: WatchOptions): Watch;
   /** A client of the same server under another token. The two share their watches' sockets. */
@@ -75,6 +77,7 @@ function clientOf(options: ClientOptions, sockets: WatchSockets): HapClient {
     gyul: callsOf(GyulService, link),
     table: callsOf(TableService, link),
     host: callsOf(HostService, link),
+    admin: callsOf(AdminService, link),
     watch: (matchId, watchOptions = {}) => new Watch(stream, token, matchId, watchOptions),
     withToken: (other) => clientOf({ ...options, token: other }, sockets),
   };

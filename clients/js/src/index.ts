@@ -12,6 +12,7 @@ export { englishCatalogue } from "./gen/catalogue.js";
 export * from "./render.js";
 export * from "./watch.js";
 
+export * from "./gen/hap/v1/admin_pb.js";
 export * from "./gen/hap/v1/directory_pb.js";
 export * from "./gen/hap/v1/game_pb.js";
 export * from "./gen/hap/v1/gyul_pb.js";
