@@ -23,9 +23,11 @@ add_library(hap_proto STATIC ${sources})
 target_include_directories(hap_proto SYSTEM PUBLIC ${generated})
 target_link_libraries(hap_proto PUBLIC PkgConfig::PROTOBUF_C)
 
-# Two small programs write the tables that come from the options and from the English catalogue.
-foreach(tool method_table catalogue_table)
-    add_executable(${tool} generate/${tool}.c)
+# Small programs write what else comes from proto/ and from the English catalogue. They are in C,
+# since a build without the web client has no other language at hand.
+foreach(tool method_table catalogue_table descriptor_set)
+    add_executable(${tool} generate/${tool}.c generate/descriptors.c)
+    target_include_directories(${tool} PRIVATE ${PROJECT_SOURCE_DIR})
     set_target_properties(${tool} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
     target_compile_options(${tool} PRIVATE ${HAP_WARNINGS})
     target_link_libraries(${tool} PRIVATE hap_proto PkgConfig::JANSSON)
@@ -43,3 +45,19 @@ add_custom_command(
 add_library(hap_tables STATIC ${generated}/method_table.c ${generated}/catalogue_table.c)
 target_include_directories(hap_tables PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(hap_tables PUBLIC hap_proto)
+
+# What the gateway says of its API, for services/gateway/schema.h.
+set(public ${own})
+list(FILTER public INCLUDE REGEX "^hap/v1/")
+add_custom_command(
+    OUTPUT ${generated}/schema.c
+    COMMAND ${PROTOC} -I . -I ${PROTO_INCLUDE} --include_imports --include_source_info
+        --descriptor_set_out=${generated}/public.binpb ${public}
+    COMMAND descriptor_set ${generated}/public.binpb ${generated}/schema.binpb
+    COMMAND ${CMAKE_COMMAND} -D DIRECTORY=${generated} -P generate/embed_schema.cmake
+    WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}
+    DEPENDS ${public} descriptor_set generate/embed_schema.cmake
+    COMMENT "Generating the gateway's schema"
+    VERBATIM)
+add_library(hap_schema STATIC ${generated}/schema.c)
+target_include_directories(hap_schema PRIVATE ${PROJECT_SOURCE_DIR})

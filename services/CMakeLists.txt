@@ -1,4 +1,4 @@
-hap_program(hap-gateway gateway hap_service hap_games)
+hap_program(hap-gateway gateway hap_service hap_games hap_schema)
 hap_program(hap-lobby lobby hap_worker)
 hap_program(hap-timer timer hap_worker PkgConfig::CURL)
 hap_program(hap-resolver resolver hap_worker)

@@ -8,35 +8,12 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "hap/v1/options.pb-c.h"
+#include "proto/generate/descriptors.h"
 
-typedef Google__Protobuf__FileDescriptorProto file_t;
-typedef Google__Protobuf__DescriptorProto message_t;
-typedef Google__Protobuf__FieldDescriptorProto field_t;
-typedef Google__Protobuf__MethodDescriptorProto method_t;
+enum { MESSAGES_MAX = 1024 };
 
-#define PACKAGE ".hap.v1."
-#define FIELD_TYPE(name) GOOGLE__PROTOBUF__FIELD_DESCRIPTOR_PROTO__TYPE__TYPE_##name
-enum { CALL_OPTION = 51000, HOLDS_OPTION = 51001, INPUT_SIZE_MAX = 1 << 20, MESSAGES_MAX = 1024 };
-
-static Google__Protobuf__FileDescriptorSet *set;
 static const message_t *entry;
 static FILE *out;
-
-static bool is_public(const file_t *file) {
-    return strcmp(file->package, "hap.v1") == 0;
-}
-
-/* Finds a public message by its full name, such as ".hap.v1.Entry". */
-static const message_t *message_named(const char *name) {
-    for (size_t f = 0; f < set->n_file; f++) {
-        const file_t *file = set->file[f];
-        for (size_t m = 0; is_public(file) && m < file->n_message_type; m++)
-            if (strcmp(file->message_type[m]->name, name + strlen(PACKAGE)) == 0)
-                return file->message_type[m];
-    }
-    errx(1, "%s is stored or called, so it must be in the package hap.v1", name);
-}
 
 /* Writes the address of a message's or a service's descriptor, as protoc-c spells it. */
 static void put_descriptor(const char *name) {
@@ -46,14 +23,6 @@ static void put_descriptor(const char *name) {
         fputc(tolower(*letter), out);
     }
     fputs("__descriptor", out);
-}
-
-/* protobuf-c does not know extensions, so it leaves an option among the unknown fields. */
-static const ProtobufCMessageUnknownField *find_option(const void *options, uint32_t number) {
-    const ProtobufCMessage *message = options;
-    for (unsigned i = 0; message && i < message->n_unknown_fields; i++)
-        if (message->unknown_fields[i].tag == number) return &message->unknown_fields[i];
-    return NULL;
 }
 
 static Hap__V1__Holds holds_of(const field_t *field) {
@@ -99,12 +68,7 @@ static unsigned holds_within(const message_t *message) {
 /* Ends a row with what the options say. */
 static void put_options(const char *name, const void *options, const message_t *request,
                         bool is_method) {
-    const ProtobufCMessageUnknownField *option = find_option(options, CALL_OPTION);
-    if (!option) errx(1, "%s needs the option (call); see proto/hap/v1/options.proto", name);
-    /* The bytes start with their length, which is below 128. */
-    Hap__V1__CallOptions *call =
-        hap__v1__call_options__unpack(NULL, option->len - 1, option->data + 1);
-    if (!call || !call->n_roles) errx(1, "%s must state its roles", name);
+    Hap__V1__CallOptions *call = call_options_of(name, options);
     if (is_method && !call->route) errx(1, "%s must state its route", name);
     int command = command_number(request);
     if (command && !call->visibility)
@@ -199,13 +163,9 @@ static void put_marked_fields(const message_t *message) {
 }
 
 int main(int argc, char **argv) {
-    static uint8_t input[INPUT_SIZE_MAX];
-    FILE *in = argc == 3 ? fopen(argv[1], "rb") : NULL;
-    if (!in || !(out = fopen(argv[2], "w"))) errx(2, "usage: method_table DESCRIPTOR_SET OUTPUT");
-    size_t size = fread(input, 1, sizeof input, in);
-    set = (void *)protobuf_c_message_unpack(&google__protobuf__file_descriptor_set__descriptor,
-                                            NULL, size, input);
-    if (!set) errx(1, "%s is no descriptor set", argv[1]);
+    out = argc == 3 ? fopen(argv[2], "w") : NULL;
+    if (!out) errx(2, "usage: method_table DESCRIPTOR_SET OUTPUT");
+    descriptors_load(argv[1]);
     entry = message_named(PACKAGE "Entry");
 
     fputs("/* Generated from the options in proto/hap/v1. */\n#include \"common/base/methods.h\"\n",
@@ -219,5 +179,5 @@ int main(int argc, char **argv) {
     fputs("const marked_field_t marked_fields[] = {\n", out);
     put_marked_fields(entry);
     fputs("    {0},\n};\n", out);
-    return fclose(in) != 0 || fclose(out) != 0;
+    return fclose(out) != 0;
 }

@@ -1,0 +1,8 @@
+/* The API's description, which the build makes from proto/hap/v1 (see proto/CMakeLists.txt). */
+#pragma once
+
+#include "common/base/buffer.h"
+
+/* A packed google.protobuf.FileDescriptorSet: the public files with their comments, and the files
+ * that they import. Each file comes after those that it imports. */
+extern const bytes_t schema_descriptor_set;
