@@ -22,6 +22,11 @@ typedef struct {
 bool user_is_person(const char *user_id);
 bool user_is_guest(const char *user_id);
 
+/* The stand-ins that make QuickMatch's tables and rematches. The old match's id follows the second.
+ */
+#define QUEUE_CREATOR "s:queue"
+#define REMATCH_CREATOR "s:rematch:"
+
 /* In a log, an erased user's id becomes this and a number, so that the seat is still known to have
  * been a user's. No real id can start like it, as those hold no control character. */
 #define ERASED_USER_PREFIX "\x7f"

@@ -47,7 +47,7 @@ static bool has_content(const ProtobufCFieldDescriptor *field, const void *membe
 void marked_values_each(ProtobufCMessage *message, marked_value_fn *visit, void *context) {
     for (unsigned i = 0; message && i < message->descriptor->n_fields; i++) {
         const ProtobufCFieldDescriptor *field = &message->descriptor->fields[i];
-        const void *quantifier = (char *)message + field->quantifier_offset;
+        void *quantifier = (char *)message + field->quantifier_offset;
         bool is_in_oneof = field->flags & PROTOBUF_C_FIELD_FLAG_ONEOF;
         if (is_in_oneof && *(const uint32_t *)quantifier != field->id) continue;
 
@@ -64,5 +64,8 @@ void marked_values_each(ProtobufCMessage *message, marked_value_fn *visit, void 
             else
                 marked_values_each(values[n], visit, context);
         }
+        /* A list cannot hold NULL, so a list of messages that the visitor has cleared is empty. */
+        if (is_repeated && field->type == PROTOBUF_C_TYPE_MESSAGE && !values[0])
+            *(size_t *)quantifier = 0;
     }
 }

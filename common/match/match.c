@@ -29,6 +29,11 @@ void match_destroy(match_t **match) {
     free(self->settings.title);
     free(self->settings.creator);
     free(self->settings.webhook_url);
+    for (uint32_t i = 0; i < self->settings.label_count; i++) {
+        free(self->settings.labels[i].key);
+        free(self->settings.labels[i].value);
+    }
+    free(self->settings.labels);
     if (self->game) self->game->state_free(self->state);
     free(self);
     *match = NULL;
@@ -43,6 +48,9 @@ size_t match_size(const match_t *match) {
     size_t size = sizeof *match + match->slot_count * sizeof *match->seats;
     size += text_size(settings->seed) + text_size(settings->title) + text_size(settings->creator) +
             text_size(settings->webhook_url);
+    for (uint32_t i = 0; i < settings->label_count; i++)
+        size += sizeof *settings->labels + text_size(settings->labels[i].key) +
+                text_size(settings->labels[i].value);
     for (unsigned seat = 0; seat < match->seat_count; seat++)
         size += text_size(match->seats[seat].user_id);
     for (size_t i = 0; i < match->former_count; i++)

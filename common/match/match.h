@@ -114,6 +114,9 @@ typedef struct {
     char *title;
     char *creator;
     char *webhook_url;
+    Hap__V1__Label *labels; /* The platform's `metadata`, which no player may see. */
+    uint32_t label_count;
+    uint32_t webhook_types; /* Those that its own webhook wants: see webhook_types.h. */
     Hap__V1__PhaseLengths lengths;
     uint32_t format; /* Of its log. */
     uint32_t rules_version;

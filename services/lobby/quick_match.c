@@ -22,8 +22,6 @@ enum {
     TICKET_GRACE_MS = 60000,
 };
 
-static const char CREATOR[] = "s:queue";
-
 extern const char matchmaking_lua[];
 static redis_library_t library = {.source = matchmaking_lua};
 
@@ -38,7 +36,7 @@ typedef struct {
 } queuing_t;
 
 bool quick_match_made(const match_t *match) {
-    return match->settings.creator && strcmp(match->settings.creator, CREATOR) == 0;
+    return match->settings.creator && strcmp(match->settings.creator, QUEUE_CREATOR) == 0;
 }
 
 static const char *queue_key(const queuing_t *queuing, const char *name) {
@@ -177,7 +175,7 @@ void quick_match_handle(rpc_call_t *call, void *context) {
     queuing->creation = MESSAGE_NEW(&call->arena, hap__v1__create_match_request);
     queuing->seating = (seating_t){.lobby = context,
                                    .arena = &call->arena,
-                                   .creator = CREATOR,
+                                   .creator = QUEUE_CREATOR,
                                    .creation = queuing->creation,
                                    .user_id = call->caller->user_id,
                                    .user_name = call->caller->name,

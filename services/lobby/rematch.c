@@ -16,9 +16,6 @@
 
 enum { LIVE_WAIT_SECONDS = 120 };
 
-/* A rematch's creator is this and the old match's id. */
-static const char CREATOR_PREFIX[] = "s:rematch:";
-
 /* Lives in its call's arena. */
 typedef struct {
     seating_t seating;
@@ -102,7 +99,7 @@ static void copy_seats(const match_t *match, Hap__V1__CreateMatchRequest *reques
     }
 }
 
-/* The old request, without its seed, boards, links and webhook. */
+/* The old request, without its seed, boards, links, webhook and metadata. */
 static Hap__V1__CreateMatchRequest *creation_after(const worker_result_t *seen, arena_t *arena) {
     const match_t *match = seen->match;
     Hap__V1__CreateMatchRequest *request =
@@ -113,6 +110,7 @@ static Hap__V1__CreateMatchRequest *creation_after(const worker_result_t *seen, 
     request->n_gyul_boards = 0;
     request->links = request->listed = false;
     request->webhook = NULL;
+    request->n_metadata = 0;
     /* It never starts with one player out of several. Two must both come, so it needs no filling.
      */
     unsigned people = seats_people(match, NOBODY);
@@ -173,7 +171,7 @@ void rematch_handle(rpc_call_t *call, void *context) {
         .seating = {.lobby = lobby,
                     .arena = &call->arena,
                     .creator =
-                        arena_printf(&call->arena, "%s%s", CREATOR_PREFIX, request->match_id),
+                        arena_printf(&call->arena, "%s%s", REMATCH_CREATOR, request->match_id),
                     .done = on_seated},
         .call = call,
         .old_id = request->match_id,
@@ -183,7 +181,7 @@ void rematch_handle(rpc_call_t *call, void *context) {
 
 bool rematch_made(const match_t *match) {
     const char *creator = match->settings.creator;
-    return creator && strncmp(creator, CREATOR_PREFIX, strlen(CREATOR_PREFIX)) == 0;
+    return creator && strncmp(creator, REMATCH_CREATOR, strlen(REMATCH_CREATOR)) == 0;
 }
 
 bool rematch_has_lapsed(const match_t *match) {
@@ -205,7 +203,7 @@ void rematch_note_lapse(const lobby_t *lobby, arena_t *arena, const match_t *mat
                         lobby_done_fn *done, void *context) {
     rpc_caller_t caller = lobby_user_caller(match->settings.creator);
     Hap__V1__NoteRematchEndedRequest note = HAP__V1__NOTE_REMATCH_ENDED_REQUEST__INIT;
-    note.match_id = match->settings.creator + strlen(CREATOR_PREFIX);
+    note.match_id = match->settings.creator + strlen(REMATCH_CREATOR);
     note.request_id = note.rematch_id = (char *)match->id;
     lapse_t lapse = {done, context};
     worker_call(lobby->worker, &caller, &note.base, on_lapse_noted,

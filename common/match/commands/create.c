@@ -7,6 +7,7 @@
 #include "common/match/commands/settings.h"
 #include "common/match/phase.h"
 #include "common/match/seats.h"
+#include "common/match/webhook_types.h"
 
 typedef Hap__V1__CreateMatchRequest request_t;
 
@@ -104,6 +105,17 @@ static char *text_dup(const char *text) {
     return text[0] ? string_dup(text) : NULL;
 }
 
+static void copy_labels(const request_t *request, match_settings_t *settings) {
+    if (request->n_metadata == 0) return;
+    settings->label_count = request->n_metadata;
+    settings->labels = memory_new(request->n_metadata * sizeof *settings->labels);
+    for (size_t i = 0; i < request->n_metadata; i++) {
+        hap__v1__label__init(&settings->labels[i]);
+        settings->labels[i].key = string_dup(request->metadata[i]->key);
+        settings->labels[i].value = string_dup(request->metadata[i]->value);
+    }
+}
+
 static match_settings_t settings_of(const entry_t *entry, fill_t fill) {
     const request_t *request = entry->created->request;
     const Hap__V1__DecidedSettings *decided = entry->decided->settings;
@@ -124,7 +136,10 @@ static match_settings_t settings_of(const entry_t *entry, fill_t fill) {
         .listed = request->listed,
     };
     settings.lengths.base.n_unknown_fields = 0; /* They lie in the entry's arena. */
+    copy_labels(request, &settings);
     if (request->webhook) {
+        settings.webhook_types =
+            webhook_types_named(request->webhook->types, request->webhook->n_types);
         settings.webhook_url = string_dup(request->webhook->url);
         settings.webhook_is_discord =
             strcmp(notation_word(request->webhook->format).text, "discord") == 0;

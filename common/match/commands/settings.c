@@ -1,9 +1,8 @@
 #include "common/match/commands/settings.h"
 
-#include <strings.h>
-
 #include "common/base/format.h"
 #include "common/base/message.h"
+#include "common/match/commands/integration.h"
 #include "common/match/commands/naming.h"
 #include "common/match/limits.h"
 #include "common/match/seats.h"
@@ -82,23 +81,6 @@ static status_t decide_lengths(const game_t *game, const request_t *request,
     return STATUS_OK;
 }
 
-static status_t admit_webhook(const entry_t *entry, const Hap__V1__Webhook *webhook,
-                              problem_t *problem) {
-    if (!webhook) return STATUS_OK;
-    if (entry->role != HAP__V1__ROLE__ROLE_PLATFORM)
-        return REFUSE(problem, STATUS_PERMISSION_DENIED, KEY_WEBHOOK_NEEDS_KEY, .field = "webhook");
-    TRY(text_check_line("webhook.url", webhook->url, URL_CHARACTERS_MAX, problem));
-    if (strncasecmp(webhook->url, "http://", 7) != 0 &&
-        strncasecmp(webhook->url, "https://", 8) != 0)
-        return REFUSE(problem, STATUS_INVALID_ARGUMENT, KEY_WEBHOOK_SCHEME, .field = "webhook.url");
-    word_t format = notation_word(webhook->format);
-    if (format.text[0] && strcmp(format.text, "standard") != 0 &&
-        strcmp(format.text, "discord") != 0)
-        return REFUSE(problem, STATUS_INVALID_ARGUMENT, KEY_WEBHOOK_FORMAT,
-                      .field = "webhook.format");
-    return STATUS_OK;
-}
-
 static status_t admit_seat(const game_t *const *games, const game_t *game, const entry_t *entry,
                            const Hap__V1__SeatSpec *spec, problem_t *problem) {
     bool is_bot = !notation_is_blank(spec->bot);
@@ -158,7 +140,7 @@ status_t settings_admit(const game_t *const *games, const game_t *game, command_
     TRY(decide_lengths(game, request, decided, arena, problem));
     TRY(admit_own_fields(games, game, &request->base, problem));
     TRY(game->admit_settings(entry, decided, arena, problem));
-    TRY(admit_webhook(entry, request->webhook, problem));
+    TRY(integration_admit(entry, arena, problem));
     if (request->replace_after_missed > MISSED_ROUNDS_MAX)
         return REFUSE(problem, STATUS_INVALID_ARGUMENT, KEY_SETTING_MISSED_ROUNDS,
                       .field = "replaceAfterMissed", .max = MISSED_ROUNDS_MAX);
