@@ -24,6 +24,9 @@ enum { NOBODY = 0xff };
 
 enum { MATCH_ENTROPY_SIZE = 32 };
 
+/* How much the players of a match may write, from the most to the least. */
+typedef enum { CHAT_ON, CHAT_TABLE, CHAT_OFF } chat_level_t;
+
 /* A client's call. */
 typedef struct {
     const Hap__Internal__V1__Caller *caller;
@@ -33,7 +36,8 @@ typedef struct {
     arena_t *arena;
     /* For CreateMatch alone: MATCH_ENTROPY_SIZE random bytes, of which the seed is made. */
     const uint8_t *entropy;
-    int64_t waited_ms; /* How long ago a gateway took it. */
+    int64_t waited_ms;         /* How long ago a gateway took it. */
+    chat_level_t chat_allowed; /* For CreateMatch alone: the most that the deployment allows. */
 } match_call_t;
 
 /* A call to another service, for a decision that a command needs before it can be applied. */
@@ -55,6 +59,7 @@ typedef struct {
     bool is_games_own; /* The handler is the game's, and not one that all games share. */
     unsigned seat;     /* Who acts, or NOBODY. */
     void *checked;     /* Whatever the check worked out for the apply. */
+    bool is_repeat; /* Set by a check: what it asks for is so already. See match_skip_repeat(). */
     subcall_t subcall;
     /* The entry may be stored only while not_before_ms <= the store's clock < not_after_ms. Either
      * is 0 where there is no such limit. */

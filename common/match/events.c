@@ -50,8 +50,10 @@ int64_t event_last_ms(const match_t *match, const viewer_t *viewer) {
 
 void event_withhold_if_personal(Hap__V1__Event *event, arena_t *arena) {
     bool is_private_message = strcmp(event->kind, "chat") == 0 && event->to[0];
-    if (!is_private_message && !strstr(event->kind, "muted")) return;
+    bool is_personal = is_private_message || strcmp(event->key, "event.deleted-private") == 0 ||
+                       strstr(event->kind, "muted") || strstr(event->kind, "silenced");
+    if (!is_personal) return;
     event->kind = "withheld";
-    event->player = event->to = "";
+    event->player = event->to = event->message_id = "";
     PHRASE_SET(arena, event, KEY_EVENT_WITHHELD, PARAMS());
 }

@@ -18,5 +18,5 @@ uint32_t event_last_seq(const match_t *match, const viewer_t *viewer);
 int64_t event_last_ms(const match_t *match, const viewer_t *viewer);
 
 /* For an event of a seat's former player. A substitute takes over the seat's game, but not that
- * player's private messages and mutes. */
+ * player's private messages, mutes and silences. */
 void event_withhold_if_personal(Hap__V1__Event *event, arena_t *arena);

@@ -53,7 +53,14 @@ enum {
     LEAVES_MAX = 100,
     /* After this many rematches have ended before they began, no more can be asked for. */
     REMATCHES_MAX = 20,
+    /* The messages that one person may report in a match. */
+    ABUSE_REPORTS_MAX = 20,
+    /* The messages that a moderator may read on each side of a reported one (rule K). */
+    ABUSE_CONTEXT_LINES = 10,
+    /* Only undoing is counted, which bounds the log and still lets anybody be silenced. */
+    SILENCES_UNDONE_MAX = 300,
 
+    ABUSE_PAGE_SIZE = 200,
     EVENTS_PAGE_SIZE = 200,
     ROUNDS_PAGE_SIZE = 25,
 };

@@ -6,6 +6,7 @@
 #include "common/auth/user.h"
 #include "common/base/memory.h"
 #include "common/base/message.h"
+#include "common/match/abuse.h"
 
 _Static_assert(MATCH_SEATS_MAX < 63, "an audience has a bit for each seat, and one more");
 
@@ -25,6 +26,9 @@ void match_destroy(match_t **match) {
     for (size_t i = 0; i < self->former_count; i++) free(self->formers[i].user_id);
     free(self->formers);
     free(self->mutes);
+    buffer_fini(&self->chat.messages);
+    for (size_t i = 0; i < self->chat.report_count; i++) free(self->chat.reports[i].reason);
+    free(self->chat.reports);
     free(self->settings.seed);
     free(self->settings.title);
     free(self->settings.creator);
@@ -55,7 +59,9 @@ size_t match_size(const match_t *match) {
         size += text_size(match->seats[seat].user_id);
     for (size_t i = 0; i < match->former_count; i++)
         size += sizeof *match->formers + text_size(match->formers[i].user_id);
-    size += match->mute_count * sizeof *match->mutes;
+    size += match->mute_count * sizeof *match->mutes + match->chat.messages.capacity;
+    for (size_t i = 0; i < match->chat.report_count; i++)
+        size += sizeof *match->chat.reports + text_size(match->chat.reports[i].reason);
     return size + (match->game ? match->game->state_size(match->state) : 0);
 }
 

@@ -65,10 +65,11 @@ typedef struct {
     int64_t deadline_ms; /* The seat's own, or 0 if only the phase's holds. */
     /* When the bot acts next, or 0 for not now. It is only a note: no replay depends on it. */
     int64_t wake_ms;
-    int64_t event_ms;       /* The time of its last event, */
-    uint32_t seq;           /* and that event's number. */
-    uint32_t inherited_seq; /* The events up to here were a former player's. */
-    uint32_t generation;    /* Rises whenever the seat's token is revoked. */
+    int64_t event_ms;            /* The time of its last event, */
+    uint32_t seq;                /* and that event's number. */
+    uint32_t inherited_seq;      /* The events up to here were a former player's. */
+    uint32_t inherited_messages; /* Likewise the match's messages, by their count. */
+    uint32_t generation;         /* Rises whenever the seat's token is revoked. */
     talk_spent_t talk;
     uint16_t person;       /* See people.h. */
     uint16_t forfeited_by; /* The person whose `forfeit` it is. */
@@ -83,6 +84,7 @@ typedef struct {
     bool extension_used;
     bool submitted;
     bool ready;
+    bool is_silenced;
     bool wants_time; /* It has asked for more time in this phase, and not said ready since. */
     char name[NAME_BYTES_MAX + 1]; /* Empty while the seat is free. */
 } seat_t;
@@ -96,6 +98,7 @@ typedef struct {
     uint8_t reason;  /* An exit_reason_t. */
     bool has_played; /* The match had begun. */
     bool has_forfeited;
+    bool was_silenced;
     char name[NAME_BYTES_MAX + 1];
 } former_t;
 
@@ -124,6 +127,7 @@ typedef struct {
     uint32_t replace_after_missed;
     uint32_t min_players; /* These two are for when the open phase runs out. */
     fill_t fill;
+    chat_level_t chat;
     bool correspondence;
     bool waits_for_claims; /* Under version 1 of the rules. */
     bool seed_chosen;
@@ -140,6 +144,19 @@ typedef struct {
     /* In hex, of the secret with which the host's last token revoked itself; otherwise empty. */
     char secret_digest[2 * REQUEST_DIGEST_SIZE + 1];
 } links_t;
+
+typedef struct abuse_report abuse_report_t;
+
+/* A match's messages, and what moderators have to do with them. See messages.h and abuse.h. */
+typedef struct {
+    buffer_t messages;        /* Of chat_message_t. */
+    int64_t set_back_from_ms; /* The latest time of a message that an earlier time followed. */
+    abuse_report_t *reports;
+    size_t report_count;
+    uint16_t silences_undone;
+    bool is_host_silenced;
+    bool holds_deleted_text; /* The log has yet to be rewritten after a deletion. */
+} match_chat_t;
 
 struct match {
     char id[MATCH_ID_SIZE];
@@ -195,6 +212,7 @@ struct match {
     former_t *formers; /* In the order in which they left. */
     size_t mute_count;
     mute_t *mutes;
+    match_chat_t chat;
 };
 
 /* A match with an empty log. `id` must be valid, and `games` ends with NULL. */

@@ -14,7 +14,8 @@ void people_note_exit(match_t *match, unsigned seat, exit_reason_t reason) {
                          .slot = held->slot,
                          .reason = reason,
                          .has_played = match->has_started,
-                         .has_forfeited = held->forfeit != STAYS};
+                         .has_forfeited = held->forfeit != STAYS,
+                         .was_silenced = held->is_silenced};
     memcpy(former->name, held->name, sizeof former->name);
 }
 
@@ -25,6 +26,14 @@ void people_note_arrival(match_t *match, seat_t *seat) {
         seat->person = before->person;
     else if (!seat->person)
         seat->person = ++match->person_count;
+    if (seat->user_id) seat->is_silenced |= people_is_silenced(match, seat->user_id);
+}
+
+bool people_is_silenced(const match_t *match, const char *user_id) {
+    const char *creator = match->settings.creator;
+    if (creator && strcmp(creator, user_id) == 0) return match->chat.is_host_silenced;
+    const former_t *before = people_last_exit(match, user_id);
+    return before && before->was_silenced;
 }
 
 const former_t *people_last_exit(const match_t *match, const char *user_id) {

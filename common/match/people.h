@@ -11,6 +11,9 @@ void people_note_exit(match_t *match, unsigned seat, exit_reason_t reason);
 /* Gives a seat's new player a number. Call it again if the seat gets its user later. */
 void people_note_arrival(match_t *match, seat_t *seat);
 
+/* Whether a user who is about to take a seat was silenced, as the host or in an earlier seat. */
+bool people_is_silenced(const match_t *match, const char *user_id);
+
 /* The latest time that this user left a seat; NULL if they never have. */
 const former_t *people_last_exit(const match_t *match, const char *user_id);
 

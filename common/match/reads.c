@@ -1,6 +1,7 @@
 #include "common/match/reads.h"
 
 #include "common/base/message.h"
+#include "common/match/abuse.h"
 #include "common/match/access.h"
 #include "common/match/commands/admit.h"
 #include "common/match/commands/dispatch.h"
@@ -81,6 +82,7 @@ static const reader_t readers[] = {
     {&hap__v1__get_links_request__descriptor, get_links},
     {&hap__v1__enter_match_request__descriptor, enter_match},
     {&hap__v1__preview_link_request__descriptor, preview_link},
+    {&hap__v1__list_reports_request__descriptor, abuse_list},
     {0},
 };
 

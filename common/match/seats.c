@@ -7,6 +7,7 @@
 #include "common/base/memory.h"
 #include "common/match/events.h"
 #include "common/match/limits.h"
+#include "common/match/messages.h"
 #include "common/match/people.h"
 #include "common/match/rating.h"
 #include "common/match/result.h"
@@ -111,11 +112,13 @@ void seats_hand_over(match_t *match, unsigned seat, exit_reason_t reason, const 
     people_note_exit(match, seat, reason);
     uint16_t person_before = held->person;
     held->person = 0;
+    held->is_silenced = false;
     free(held->user_id);
     seats_set_user(match, held, user_id);
     if (held->person != person_before && !match_is_version_1(match)) held->extension_used = false;
     held->generation++;
     held->inherited_seq = held->seq;
+    held->inherited_messages = (uint32_t)messages_count(match);
     held->is_bot = held->unclaimed = held->ready = held->wants_time = false;
     held->missed = 0;
     held->actions = held->talk.in_phase = 0;

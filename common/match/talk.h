@@ -1,13 +1,27 @@
-/* Who hears a message, or anything else that a player says. */
+/* Who may write, and who hears a message or anything else that a player says. */
 #pragma once
 
 #include "common/match/match.h"
+
+/* "on", "table" or "off", typed to fit protobuf fields. */
+char *talk_level_name(chat_level_t level);
+
+/* Reads one of those names, for the field `chat`. */
+MUST_CHECK status_t talk_read_level(const char *text, chat_level_t *level, problem_t *problem);
+
+/* For the admission of any command: refuses a silenced sender's free text, if others would see it.
+ */
+MUST_CHECK status_t talk_admit_writing(const match_t *match, const command_t *command,
+                                       problem_t *problem);
 
 /* Finds a player, other than the speaker, by the name in a request's field. */
 MUST_CHECK status_t talk_find_other(const match_t *match, unsigned speaker, const char *field,
                                     const char *name, unsigned *seat, problem_t *problem);
 
-/* Gives an event to the speaker and the player `to`, or with NOBODY to everybody. Either way, those
- * who have muted the speaker do not get it. Returns as event_add() does. */
+/* The speaker and the player `to`, or with NOBODY everybody. Either way, it leaves out those who
+ * have muted the speaker. */
+audience_t talk_audience(const match_t *match, unsigned speaker, unsigned to);
+
+/* Gives that audience an event. Returns as event_add() does. */
 Hap__V1__Event *talk_send(match_t *match, effects_t *effects, unsigned speaker, unsigned to,
                           const char *kind, phrase_key_t key, params_t *params);

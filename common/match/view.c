@@ -10,6 +10,7 @@
 #include "common/match/rating.h"
 #include "common/match/result.h"
 #include "common/match/seats.h"
+#include "common/match/talk.h"
 #include "common/match/text.h"
 
 static Hap__V1__Settings *settings_message(const match_t *match, const keys_t *keys,
@@ -25,6 +26,7 @@ static Hap__V1__Settings *settings_message(const match_t *match, const keys_t *k
     message->rated = match->unrated == RATED;
     message->unrated_reason = rating_reason_name(match->unrated);
     message->listed = settings->listed;
+    if (settings->chat != CHAT_ON) message->chat = talk_level_name(settings->chat);
     message->rules_version = settings->rules_version;
     if (keys) message->server_key = text_hex(keys->export_public, KEY_SIZE, arena);
     match->game->settings_view(match, message, arena);
@@ -105,6 +107,7 @@ static void add_seat(const match_t *match, unsigned index, Hap__V1__View *view, 
     match->game->private_view(match, index, view, arena);
     if (index == NOBODY) return;
 
+    view->silenced = match->seats[index].is_silenced;
     view->ready = phase_seat_is_ready(match, index);
     bool may_say_ready = match_is_in_play(match) && !view->ready && !match->phase->refuses_ready;
     /* At the live pace, submitting is what makes a player ready. */

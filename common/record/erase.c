@@ -1,6 +1,7 @@
 #include "common/record/erase.h"
 
 #include "common/match/access.h"
+#include "common/match/messages.h"
 #include "common/match/seats.h"
 #include "common/record/users.h"
 
@@ -66,7 +67,8 @@ static void erase_writing(void *context, const ProtobufCFieldDescriptor *field,
                           Hap__V1__Holds holds, void *value) {
     (void)context;
     (void)field;
-    if (holds == HAP__V1__HOLDS__HOLDS_CHAT) *(char **)value = "(erased)";
+    if (holds == HAP__V1__HOLDS__HOLDS_CHAT && strcmp(*(char **)value, DELETED_TEXT) != 0)
+        *(char **)value = "(erased)";
     if (holds == HAP__V1__HOLDS__HOLDS_WRITING) *(char **)value = "";
 }
 
@@ -112,4 +114,14 @@ bool log_erase(const char *match_id, entries_t entries, const char *user_id, are
             marked_values_each(&entries.items[i]->base, erase_name, span);
     }
     return log_drop_user(entries, user_id, arena);
+}
+
+bool log_drop_deleted_texts(const match_t *match, entries_t entries) {
+    if (!match->chat.holds_deleted_text) return false;
+    size_t message = 0;
+    for (entry_t **entry = entries.items; entry < entries.items + entries.count; entry++)
+        if ((*entry)->command_case == COMMAND(SEND_CHAT) &&
+            messages_at(match, message++)->is_deleted)
+            (*entry)->send_chat->text = DELETED_TEXT;
+    return true;
 }

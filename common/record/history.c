@@ -4,6 +4,8 @@
 
 #include "common/base/memory.h"
 #include "common/base/message.h"
+#include "common/match/access.h"
+#include "common/match/messages.h"
 #include "common/record/report.h"
 
 /* Encoded messages in a row, which are found by their index. */
@@ -33,6 +35,7 @@ struct history {
     shelf_t reports;
     shelf_t rounds;
     shelf_t secrets; /* By close. */
+    shelf_t chat;    /* By message. */
     export_t export;
 };
 
@@ -80,6 +83,7 @@ void history_destroy(history_t **history) {
     shelf_fini(&self->reports);
     shelf_fini(&self->rounds);
     shelf_fini(&self->secrets);
+    shelf_fini(&self->chat);
     export_fini(&self->export);
     free(self);
     *history = NULL;
@@ -94,7 +98,8 @@ size_t history_size(const history_t *history) {
            arena_size(&history->replay.scratch) + event_log_size(&history->events) +
            shelf_size(&history->replies) + history->closes.capacity +
            shelf_size(&history->reports) + shelf_size(&history->rounds) +
-           shelf_size(&history->secrets) + export_size(&history->export);
+           shelf_size(&history->secrets) + shelf_size(&history->chat) +
+           export_size(&history->export);
 }
 
 static void add_report(history_t *history, uint32_t round, arena_t *arena) {
@@ -156,6 +161,15 @@ static void add_close(history_t *history) {
     }
 }
 
+static void add_chat_line(history_t *history, const Hap__V1__SendChatRequest *request) {
+    const match_t *match = history->replay.match;
+    unsigned to = access_slot_seat(match, messages_at(match, messages_count(match) - 1)->to);
+    Hap__V1__ChatLine line = HAP__V1__CHAT_LINE__INIT;
+    if (to != NOBODY) line.to = match->seats[to].name;
+    line.text = request->text;
+    shelf_add(&history->chat, &line.base);
+}
+
 status_t history_add(history_t *history, entry_t *entry, problem_t *problem) {
     replay_t *replay = &history->replay;
     bool may_be_resent = (history->parts & HISTORY_REPLIES) && entry->request_digest.len > 0;
@@ -168,6 +182,8 @@ status_t history_add(history_t *history, entry_t *entry, problem_t *problem) {
     event_log_add(&history->events, replay->match, effects);
     if (history->parts & HISTORY_REPLIES) shelf_add(&history->replies, effects->reply);
     if (effects->closed && effects->closed->has_report) add_close(history);
+    if ((history->parts & HISTORY_CHAT) && entry->command_case == COMMAND(SEND_CHAT))
+        add_chat_line(history, entry->send_chat);
     if (history->parts & HISTORY_EXPORT) export_add(&history->export, replay, history->keys);
     return STATUS_OK;
 }
@@ -226,6 +242,10 @@ status_t history_secrets(const history_t *history, const phase_t *phase, uint32_
     TRY(find_close(history, phase, round, &index, problem));
     append(out, shelf_get(&history->secrets, index));
     return STATUS_OK;
+}
+
+bytes_t history_chat_line(const history_t *history, size_t index) {
+    return shelf_get(&history->chat, index);
 }
 
 bytes_t history_export(const history_t *history) {

@@ -14,6 +14,7 @@ enum {
     HISTORY_SECRETS = 1 << 3, /* What GetHistory shows of each round. */
     HISTORY_EXPORT = 1 << 4,
     HISTORY_ROUNDS = 1 << 5, /* What ListRounds shows to each viewer. */
+    HISTORY_CHAT = 1 << 6,   /* Every message's text, of which ReadReport shows a few. */
 };
 
 typedef struct history history_t;
@@ -48,6 +49,9 @@ MUST_CHECK status_t history_secrets(const history_t *history, const phase_t *pha
  * now. `seat` may be NOBODY. */
 size_t history_round_count(const history_t *history);
 bytes_t history_round(const history_t *history, size_t index, unsigned seat);
+
+/* A ChatLine with the `to` and the `text` of the match's message of this index. */
+bytes_t history_chat_line(const history_t *history, size_t index);
 
 /* Empty until the match is over. */
 bytes_t history_export(const history_t *history);

@@ -10,6 +10,7 @@
 #include "common/match/limits.h"
 #include "common/match/reads.h"
 #include "common/match/result.h"
+#include "common/record/conversation.h"
 #include "common/record/report.h"
 
 /* Encoded messages in a row read as one, so an answer is what the history holds, and `read->reply`
@@ -205,6 +206,7 @@ static const history_reader_t readers[] = {
     {&hap__v1__get_picture_request__descriptor, check_picture, get_picture},
     {&hap__v1__get_history_request__descriptor, check_secrets, get_secrets},
     {&hap__v1__export_request__descriptor, check_export, get_export},
+    {&hap__v1__read_report_request__descriptor, conversation_check, conversation_read},
 };
 
 static const history_reader_t *reader_of(const ProtobufCMessage *request) {

@@ -1,5 +1,5 @@
-/* The reads of a match's past: ListEvents, ListRounds, GetReport, GetPicture, GetHistory and
- * Export. */
+/* The reads of a match's past: ListEvents, ListRounds, GetReport, GetPicture, GetHistory, Export
+ * and ReadReport. */
 #pragma once
 
 #include "common/record/history.h"

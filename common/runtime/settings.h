@@ -67,6 +67,7 @@ typedef struct {
 
     /* Matches. */
     int64_t cache_megabytes;
+    int64_t chat; /* A chat_level_t. */
 
     /* Platforms. */
     text_list_t webhook_hosts;

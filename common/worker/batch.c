@@ -74,9 +74,11 @@ static void apply_entry(cached_t *cached, const pending_entry_t *pending) {
                          .wants_reply = pending->job != NULL,
                          .wants_events = cached->watcher_count > 0};
     const phase_t *phase_before = cached->match->phase;
-    match_apply(cached->match, command, &effects);
-    journal_add(&cached->journal, pending->entry, pending->record_format);
-    watchers_add_events(cached, &effects);
+    if (!match_skip_repeat(cached->match, command, &effects)) {
+        match_apply(cached->match, command, &effects);
+        journal_add(&cached->journal, pending->entry, pending->record_format);
+        watchers_add_events(cached, &effects);
+    }
     if (pending->job) pending->job->reply = message_encode(pending->job->arena, effects.reply);
 
     store_commit_t *commit = &cached->batch.commit;
@@ -133,6 +135,7 @@ static status_t run_command(cached_t *cached, job_t *job, match_call_t *call, pr
         uint8_t *entropy = arena_alloc(call->arena, MATCH_ENTROPY_SIZE);
         randombytes_buf(entropy, MATCH_ENTROPY_SIZE);
         call->entropy = entropy;
+        call->chat_allowed = (chat_level_t)cached->worker->service->settings->chat;
     }
     entry_t *entry;
     TRY(match_admit(cached->match, call, &entry, problem));

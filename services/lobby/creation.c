@@ -72,7 +72,8 @@ static bool would_be_accepted(const lobby_t *lobby, rpc_call_t *call, const char
                           .now_ms = store_now_ms(lobby->service->store),
                           .keys = worker_keys(lobby->worker),
                           .arena = &call->arena,
-                          .entropy = ENTROPY};
+                          .entropy = ENTROPY,
+                          .chat_allowed = (chat_level_t)lobby->service->settings->chat};
     match_t *match = match_new(id, all_games);
     Hap__V1__Entry *entry = NULL;
     bool is_accepted = match_admit(match, &trial, &entry, NULL) == STATUS_OK &&

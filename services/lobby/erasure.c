@@ -52,7 +52,8 @@ static void on_rewritten(void *context, const worker_result_t *result) {
 static void on_noted(void *context, const worker_result_t *result) {
     removal_t *removal = context;
     if (lobby_is_settled(result->status) || result->status == STATUS_RESOURCE_EXHAUSTED)
-        rewrite_match(removal->lobby, removal->match_id, edit_log, on_rewritten, removal);
+        rewrite_match(removal->lobby, removal->match_id, REWRITE_ANYTHING, edit_log, on_rewritten,
+                      removal);
     else
         removal->done(removal->context, result->status, result->problem);
 }

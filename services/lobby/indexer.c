@@ -18,6 +18,7 @@
 #include "hap/v1/directory.pb-c.h"
 #include "services/lobby/erasure.h"
 #include "services/lobby/index.h"
+#include "services/lobby/moderation.h"
 #include "services/lobby/queue_exit.h"
 #include "services/lobby/rematch.h"
 
@@ -196,6 +197,10 @@ static void follow_up(indexing_t *indexing, const match_t *match) {
         if (!queue_exit_is_due(lobby, match, seat)) continue;
         indexing->writes_left++;
         queue_exit(lobby, indexing->arena, match, seat, write_finish, indexing);
+    }
+    if (match->chat.holds_deleted_text) {
+        indexing->writes_left++;
+        moderation_drop_texts(lobby, indexing->arena, match->id, write_finish, indexing);
     }
     if (!rematch_has_lapsed(match)) return;
     indexing->writes_left++;

@@ -2,12 +2,14 @@
 
 #include "common/base/memory.h"
 #include "hap/internal/v1/platform.pb-c.h"
+#include "hap/v1/admin.pb-c.h"
 #include "hap/v1/directory.pb-c.h"
 #include "hap/v1/user.pb-c.h"
 #include "services/lobby/creation.h"
 #include "services/lobby/erasure.h"
 #include "services/lobby/indexer.h"
 #include "services/lobby/listings.h"
+#include "services/lobby/moderation.h"
 #include "services/lobby/quick_match.h"
 #include "services/lobby/rematch.h"
 #include "services/lobby/users.h"
@@ -49,6 +51,9 @@ static const struct {
     {&hap__v1__user_service__descriptor, "SignInGuest", users_sign_in_guest},
     {&hap__v1__user_service__descriptor, "WhoAmI", users_who_am_i},
     {&hap__v1__user_service__descriptor, "EraseUser", erasure_handle},
+    {&hap__v1__admin_service__descriptor, "ListReports", read_match},
+    {&hap__v1__admin_service__descriptor, "ReadReport", moderation_read},
+    {&hap__v1__admin_service__descriptor, "DeleteMessage", moderation_delete},
     {&hap__internal__v1__index_service__descriptor, "IndexMatch", indexer_handle},
 };
 

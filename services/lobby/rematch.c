@@ -9,6 +9,7 @@
 #include "common/match/commands/naming.h"
 #include "common/match/limits.h"
 #include "common/match/seats.h"
+#include "common/match/talk.h"
 #include "hap/v1/directory.pb-c.h"
 #include "services/lobby/indexer.h"
 #include "services/lobby/quick_match.h"
@@ -23,6 +24,7 @@ typedef struct {
     char *old_id;
     Hap__V1__CreateMatchRequest *creation;
     unsigned lapsed_count; /* Of the old match's rematches. */
+    bool is_silenced;      /* The caller is, in the old match. */
 } rematch_t;
 
 /* Goes on to the rematch that follows the match `before`: the old match, or a lapsed rematch. */
@@ -52,6 +54,37 @@ static void on_noted(void *context, const worker_result_t *result) {
                        message_encode(seating->arena, &response.base));
 }
 
+static void note_offer(rematch_t *rematch) {
+    seating_t *seating = &rematch->seating;
+    /* The others learn of it from the old match's view. This request id keeps it to one entry for
+     * each seat and each rematch. */
+    Hap__V1__NoteRematchRequest note = HAP__V1__NOTE_REMATCH_REQUEST__INIT;
+    note.match_id = rematch->old_id;
+    note.request_id = note.rematch_id = seating->match_id;
+    worker_call(seating->lobby->worker, rematch->call->caller, &note.base, on_noted, rematch);
+}
+
+static void on_silenced(void *context, const worker_result_t *result) {
+    rematch_t *rematch = context;
+    if (result->status == STATUS_OK)
+        note_offer(rematch);
+    else
+        rpc_refuse(rematch->call, result->status, result->problem);
+}
+
+/* A silence follows its player to the same opponents. With this request id it is passed on only
+ * once, so a moderator can undo it there. */
+static void silence(rematch_t *rematch) {
+    const seating_t *seating = &rematch->seating;
+    rpc_caller_t caller = HAP__INTERNAL__V1__CALLER__INIT;
+    caller.role = HAP__V1__ROLE__ROLE_MODERATOR;
+    Hap__V1__SilenceSeatRequest request = HAP__V1__SILENCE_SEAT_REQUEST__INIT;
+    request.match_id = (char *)seating->match_id;
+    request.request_id = arena_printf(seating->arena, "silence:%s", seating->name);
+    request.player = seating->name;
+    worker_call(seating->lobby->worker, &caller, &request.base, on_silenced, rematch);
+}
+
 static void on_seated(seating_t *seating, status_t status) {
     rematch_t *rematch = CONTAINER_OF(seating, rematch_t, seating);
     bool has_lapsed = status == STATUS_OK && seating->is_over && !seating->has_started;
@@ -66,12 +99,10 @@ static void on_seated(seating_t *seating, status_t status) {
         rpc_refuse(rematch->call, status, &seating->problem);
         return;
     }
-    /* The others learn of it from the old match's view. This request id keeps it to one entry for
-     * each seat and each rematch. */
-    Hap__V1__NoteRematchRequest note = HAP__V1__NOTE_REMATCH_REQUEST__INIT;
-    note.match_id = rematch->old_id;
-    note.request_id = note.rematch_id = seating->match_id;
-    worker_call(seating->lobby->worker, rematch->call->caller, &note.base, on_noted, rematch);
+    if (rematch->is_silenced)
+        silence(rematch);
+    else
+        note_offer(rematch);
 }
 
 static bool was_a_persons_name(const match_t *match, const char *name) {
@@ -135,6 +166,10 @@ static status_t prepare(rematch_t *rematch, const worker_result_t *seen, problem
     const seat_t *seat = &seen->match->seats[access_viewer_seat(seen->match, &viewer)];
     seating_t *seating = &rematch->seating;
     rematch->creation = creation_after(seen, arena);
+    chat_level_t allowed = (chat_level_t)seating->lobby->service->settings->chat;
+    chat_level_t chat = seen->match->settings.chat;
+    rematch->creation->chat = talk_level_name(chat < allowed ? allowed : chat);
+    rematch->is_silenced = seat->is_silenced;
     rematch->lapsed_count = seen->match->rematches_ended;
     seating->user_name = arena_string(arena, seat->name);
     /* A seat that no user holds gets a made-up user id, so that its player is recognised if they

@@ -11,6 +11,7 @@ typedef struct {
     const lobby_t *lobby;
     char id[MATCH_ID_SIZE];
     unsigned try_count;
+    rewrite_scope_t scope;
     rewrite_edit_fn *edit;
     worker_done_fn *done;
     void *context;
@@ -50,7 +51,7 @@ static void on_seen(void *context, const worker_result_t *seen) {
         finish(rewrite, seen->status, seen->problem);
         return;
     }
-    if (!replays(rewrite->id, seen->entries)) {
+    if (rewrite->scope == REWRITE_ANYTHING && !replays(rewrite->id, seen->entries)) {
         finish(rewrite, STATUS_INTERNAL,
                PROBLEM(KEY_ERASURE_WOULD_NOT_REPLAY, .value = rewrite->id));
         return;
@@ -64,10 +65,11 @@ static void on_seen(void *context, const worker_result_t *seen) {
     journal_fini(&edited);
 }
 
-void rewrite_match(const lobby_t *lobby, const char *id, rewrite_edit_fn *edit,
-                   worker_done_fn *done, void *context) {
+void rewrite_match(const lobby_t *lobby, const char *id, rewrite_scope_t scope,
+                   rewrite_edit_fn *edit, worker_done_fn *done, void *context) {
     rewrite_t *rewrite = memory_new(sizeof *rewrite);
-    *rewrite = (rewrite_t){.lobby = lobby, .edit = edit, .done = done, .context = context};
+    *rewrite =
+        (rewrite_t){.lobby = lobby, .scope = scope, .edit = edit, .done = done, .context = context};
     snprintf(rewrite->id, sizeof rewrite->id, "%s", id);
     worker_inspect(lobby->worker, id, true, on_seen, rewrite);
 }

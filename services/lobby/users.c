@@ -5,6 +5,7 @@
 #include "common/auth/user.h"
 #include "common/base/names.h"
 #include "common/base/refusal.h"
+#include "common/match/talk.h"
 #include "hap/v1/user.pb-c.h"
 
 enum { GUEST_ID_BYTES = 12 };
@@ -52,6 +53,7 @@ void users_who_am_i(rpc_call_t *call, void *context) {
     Hap__V1__WhoAmIResponse response = HAP__V1__WHO_AM_IRESPONSE__INIT;
     response.role = caller->role;
     response.version = HAP_VERSION;
+    response.chat = talk_level_name((chat_level_t)lobby->service->settings->chat);
     response.guests_allowed = lobby->service->settings->guests;
     if (user_is_person(caller->user_id)) {
         response.name = caller->name;

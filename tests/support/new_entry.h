@@ -17,6 +17,6 @@ static inline status_t new_entry_apply(match_t *match, command_t *command, effec
                               effects->arena, &response, problem));
         TRY(match_resume_check(match, command, &response->base, problem));
     }
-    match_apply(match, command, effects);
+    if (!match_skip_repeat(match, command, effects)) match_apply(match, command, effects);
     return STATUS_OK;
 }

@@ -162,7 +162,7 @@ status_t sandbox_apply(sandbox_t *sandbox, entry_t *entry) {
     sandbox->command = (command_t){entry, arena};
     status_t status =
         new_entry_apply(sandbox->match, &sandbox->command, &sandbox->effects, &sandbox->problem);
-    if (status == STATUS_OK) ARENA_PUSH(arena, sandbox, log, entry);
+    if (status == STATUS_OK && !sandbox->command.is_repeat) ARENA_PUSH(arena, sandbox, log, entry);
     if (sandbox->effects.reply) take_tokens(sandbox, sandbox->effects.reply);
     arena_t scratch = {0};
     for (int who = 0; who < SANDBOX_VIEWERS; who++) check_viewer(sandbox, who, &scratch);

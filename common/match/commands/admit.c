@@ -8,6 +8,7 @@
 #include "common/match/controls.h"
 #include "common/match/limits.h"
 #include "common/match/phase.h"
+#include "common/match/talk.h"
 
 /* A shallow copy, without the fields that served only to get the request here. */
 static void *without_credentials(const ProtobufCMessage *request, const method_spec_t *spec,
@@ -53,6 +54,7 @@ static status_t check_invitation(const match_t *match, const match_call_t *call,
 status_t match_admit_entry(const match_t *match, command_t *command, problem_t *problem) {
     TRY(quota_check(match, command->entry, problem));
     TRY(match_dispatch(match, command, problem));
+    TRY(talk_admit_writing(match, command, problem));
     if (command->handler->flags & COMMAND_CONTROL) TRY(controls_admit(match, command, problem));
     return command->handler->admit ? command->handler->admit(match, command, problem) : STATUS_OK;
 }

@@ -2,6 +2,7 @@
 #include "common/match/commands/handlers.h"
 #include "common/match/events.h"
 #include "common/match/limits.h"
+#include "common/match/messages.h"
 #include "common/match/people.h"
 #include "common/match/talk.h"
 #include "common/match/text.h"
@@ -9,8 +10,12 @@
 /* SendChat */
 
 static status_t admit_chat(const match_t *match, command_t *command, problem_t *problem) {
-    (void)match;
     const char *text = command->entry->send_chat->text;
+    chat_level_t level = match->settings.chat;
+    if (level == CHAT_OFF && command->entry->role != HAP__V1__ROLE__ROLE_PLATFORM)
+        return REFUSE(problem, STATUS_FAILED_PRECONDITION, KEY_CHAT_OFF);
+    if (level == CHAT_TABLE && !notation_is_blank(command->entry->send_chat->to))
+        return REFUSE(problem, STATUS_FAILED_PRECONDITION, KEY_CHAT_TABLE_ONLY, .field = "to");
     if (notation_is_blank(text))
         return REFUSE(problem, STATUS_INVALID_ARGUMENT, KEY_CHAT_EMPTY, .field = "text",
                       .max = CHAT_CHARACTERS_MAX);
@@ -28,8 +33,12 @@ static status_t check_chat(const match_t *match, command_t *command, problem_t *
 }
 
 static void apply_chat(match_t *match, const command_t *command, effects_t *effects) {
-    talk_send(match, effects, command->seat, *(const unsigned *)command->checked, "chat",
-              KEY_EVENT_CHAT, PARAMS(.text = command->entry->send_chat->text));
+    unsigned to = *(const unsigned *)command->checked;
+    const chat_message_t *message =
+        messages_add(match, command, to, talk_audience(match, command->seat, to));
+    Hap__V1__Event *event = talk_send(match, effects, command->seat, to, "chat", KEY_EVENT_CHAT,
+                                      PARAMS(.text = command->entry->send_chat->text));
+    if (event) event->message_id = messages_id(message, effects->arena);
 }
 
 /* Mute */

@@ -7,6 +7,7 @@
 #include "common/match/commands/settings.h"
 #include "common/match/phase.h"
 #include "common/match/seats.h"
+#include "common/match/talk.h"
 #include "common/match/webhook_types.h"
 
 typedef Hap__V1__CreateMatchRequest request_t;
@@ -14,6 +15,7 @@ typedef Hap__V1__CreateMatchRequest request_t;
 typedef struct {
     const game_t *game;
     fill_t fill;
+    chat_level_t chat;
     seat_t *seats; /* Their user ids are lent. */
     void *game_settings;
 } creation_t;
@@ -97,6 +99,7 @@ static status_t check_created(const match_t *match, command_t *command, problem_
                       .max = RECORD_FORMAT);
 
     TRY(seats_read_fill(created->request->fill_with, &creation->fill, problem));
+    if (decided->chat[0]) TRY(talk_read_level(decided->chat, &creation->chat, problem));
     TRY(read_seats(command, creation, problem));
     return creation->game->check_settings(entry, command->arena, &creation->game_settings, problem);
 }
@@ -180,6 +183,7 @@ static void apply_created(match_t *match, const command_t *command, effects_t *e
     size_t count = command->entry->created->request->n_seats;
     match->game = creation->game;
     match->settings = settings_of(command->entry, creation->fill);
+    match->settings.chat = creation->chat;
     match->unrated_for_good = unrated_by_settings(command->entry);
     match->created_ms = match->now_ms;
     match->has_users = match->settings.creator != NULL;

@@ -12,9 +12,8 @@
 #include "common/match/rating.h"
 
 static const handler_t *const shared_commands[] = {
-    progress_handlers, chat_handlers,    timing_handlers,
-    joining_handlers,  leaving_handlers, create_handlers,
-    reissue_handlers,  rematch_handlers, NULL,
+    progress_handlers, chat_handlers,    timing_handlers,  joining_handlers,    leaving_handlers,
+    create_handlers,   reissue_handlers, rematch_handlers, moderation_handlers, NULL,
 };
 
 static const handler_t *find_in(const handler_t *const *tables, const entry_t *entry) {
@@ -112,6 +111,13 @@ static void number_reply(const match_t *match, const command_t *command, Protobu
     if (seq) *seq = command->seat == NOBODY ? match->onlooker_seq : match->seats[command->seat].seq;
 }
 
+bool match_skip_repeat(const match_t *match, const command_t *command, effects_t *effects) {
+    if (!command->is_repeat) return false;
+    effects->reply = message_new(effects->arena, command->spec->response);
+    number_reply(match, command, effects->reply);
+    return true;
+}
+
 void match_apply(match_t *match, const command_t *command, effects_t *effects) {
     assert(!command->subcall.request);
     const entry_t *entry = command->entry;
@@ -136,6 +142,6 @@ void match_apply(match_t *match, const command_t *command, effects_t *effects) {
     if (match->phases_opened != phases_before || !(is_talk || (flags & COMMAND_PLAY)))
         match->unrated = rating_decide(match);
 
-    effects->marks_outbox = marks_outbox(match, command, effects, phases_before);
+    effects->marks_outbox |= marks_outbox(match, command, effects, phases_before);
     if (!(flags & COMMAND_QUIET)) effects->is_urgent = true;
 }

@@ -17,3 +17,8 @@ MUST_CHECK status_t match_resume_check(const match_t *match, command_t *command,
 
 /* Applies a command that has passed its check. The match must not have changed since. */
 void match_apply(match_t *match, const command_t *command, effects_t *effects);
+
+/* For a client's new command that has passed its check. If it would change nothing, this gives its
+ * reply, and it must be neither applied nor stored, so that repeating it cannot fill the log. A
+ * replay never asks: it applies whatever was stored. */
+bool match_skip_repeat(const match_t *match, const command_t *command, effects_t *effects);

@@ -10,4 +10,5 @@ extern const handler_t rematch_handlers[];
 extern const handler_t progress_handlers[];
 extern const handler_t timing_handlers[];
 extern const handler_t chat_handlers[];
+extern const handler_t moderation_handlers[];
 extern const handler_t reissue_handlers[];

@@ -6,6 +6,7 @@
 #include "common/match/commands/naming.h"
 #include "common/match/limits.h"
 #include "common/match/seats.h"
+#include "common/match/talk.h"
 #include "common/match/text.h"
 
 typedef Hap__V1__CreateMatchRequest request_t;
@@ -113,6 +114,20 @@ static status_t admit_names(request_t *request, const match_call_t *call, proble
     return STATUS_OK;
 }
 
+/* The request's own field is emptied. A match that has all its chat is then stored exactly as one
+ * that never asked, and so still fits format 1. */
+static status_t decide_chat(request_t *request, chat_level_t allowed,
+                            Hap__V1__DecidedSettings *decided, problem_t *problem) {
+    chat_level_t level = allowed;
+    if (!notation_is_blank(request->chat)) TRY(talk_read_level(request->chat, &level, problem));
+    if (level < allowed)
+        return REFUSE(problem, STATUS_INVALID_ARGUMENT, KEY_SETTING_CHAT_NOT_ALLOWED,
+                      .field = "chat", .value = talk_level_name(allowed));
+    request->chat = "";
+    if (level != CHAT_ON) decided->chat = talk_level_name(level);
+    return STATUS_OK;
+}
+
 static bool is_rated(const request_t *request) {
     for (size_t i = 0; i < request->n_seats; i++)
         if (!notation_is_blank(request->seats[i]->bot)) return false;
@@ -138,6 +153,7 @@ status_t settings_admit(const game_t *const *games, const game_t *game, command_
     TRY(text_check_line("seed", request->seed, SEED_CHARACTERS_MAX, problem));
     TRY(text_check_line("title", request->title, TITLE_CHARACTERS_MAX, problem));
     TRY(decide_lengths(game, request, decided, arena, problem));
+    TRY(decide_chat(request, command->call->chat_allowed, decided, problem));
     TRY(admit_own_fields(games, game, &request->base, problem));
     TRY(game->admit_settings(entry, decided, arena, problem));
     TRY(integration_admit(entry, arena, problem));

@@ -191,6 +191,7 @@ bool format1_convert(const match_t *match, entry_t *entry, arena_t *arena) {
     switch (entry->command_case) {
     case COMMAND(CREATED):
         entry->created->rules_version = 1;
+        if (admitted && admitted->settings->chat[0]) return false;
         return creation_fits(match, entry->created->request);
     case COMMAND(JOIN_MATCH):
         return person_fits(entry->join_match->name, "");

@@ -1,0 +1,151 @@
+/* Reporting a message, and what a moderator does about it. No export shows these commands, so they
+ * change nothing that a result depends on. */
+#include "common/base/memory.h"
+#include "common/match/abuse.h"
+#include "common/match/access.h"
+#include "common/match/commands/handlers.h"
+#include "common/match/events.h"
+#include "common/match/limits.h"
+#include "common/match/seats.h"
+#include "common/match/text.h"
+
+/* ReportMessage. It gives nobody an event, so nobody's numbers show it. */
+
+static bool has_reported(const match_t *match, unsigned seat, size_t message) {
+    for (size_t i = 0; i < match->chat.report_count; i++) {
+        const abuse_report_t *report = &match->chat.reports[i];
+        if (report->reporter == match->seats[seat].person && report->message == message)
+            return true;
+    }
+    return false;
+}
+
+static status_t check_report(const match_t *match, command_t *command, problem_t *problem) {
+    size_t *message = COMMAND_KEEP(command, size_t);
+    TRY(messages_find(match, command->entry->report_message->message_id, command->seat, message,
+                      problem));
+    command->is_repeat = has_reported(match, command->seat, *message);
+    return STATUS_OK;
+}
+
+static status_t admit_report(const match_t *match, command_t *command, problem_t *problem) {
+    TRY(text_check_line("reason", command->entry->report_message->reason, REASON_CHARACTERS_MAX,
+                        problem));
+    TRY(check_report(match, command, problem));
+    uint16_t person = match->seats[command->seat].person;
+    if (messages_at(match, *(const size_t *)command->checked)->author == person)
+        return REFUSE(problem, STATUS_INVALID_ARGUMENT, KEY_MESSAGE_IS_YOURS, .field = "messageId");
+    unsigned made = 0;
+    for (size_t i = 0; i < match->chat.report_count; i++)
+        made += match->chat.reports[i].reporter == person;
+    if (made < ABUSE_REPORTS_MAX || command->is_repeat) return STATUS_OK;
+    return REFUSE(problem, STATUS_RESOURCE_EXHAUSTED, KEY_QUOTA_REPORTS, .max = ABUSE_REPORTS_MAX);
+}
+
+static void apply_report(match_t *match, const command_t *command, effects_t *effects) {
+    match_chat_t *chat = &match->chat;
+    size_t message = *(const size_t *)command->checked;
+    chat->reports = memory_resize(chat->reports, (chat->report_count + 1) * sizeof *chat->reports);
+    chat->reports[chat->report_count++] =
+        (abuse_report_t){.at_ms = match->now_ms,
+                         .reason = string_dup(command->entry->report_message->reason),
+                         .message = message,
+                         .reporter = match->seats[command->seat].person,
+                         .is_closed = messages_at(match, message)->is_deleted};
+    effects->marks_outbox = true;
+}
+
+/* CloseReport */
+
+static status_t check_close(const match_t *match, command_t *command, problem_t *problem) {
+    uint32_t id = command->entry->close_report->report_id;
+    TRY(abuse_check_id(match, id, problem));
+    command->is_repeat = match->chat.reports[id - 1].is_closed;
+    return STATUS_OK;
+}
+
+static void apply_close(match_t *match, const command_t *command, effects_t *effects) {
+    match->chat.reports[command->entry->close_report->report_id - 1].is_closed = true;
+    effects->marks_outbox = true;
+}
+
+/* DeleteMessage. The lobby takes the text out of the log afterwards: see
+ * services/lobby/moderation.h.
+ */
+
+static status_t check_delete(const match_t *match, command_t *command, problem_t *problem) {
+    size_t *message = COMMAND_KEEP(command, size_t);
+    TRY(messages_find(match, command->entry->delete_message->message_id, NOBODY, message, problem));
+    command->is_repeat = messages_at(match, *message)->is_deleted;
+    return STATUS_OK;
+}
+
+static void apply_delete(match_t *match, const command_t *command, effects_t *effects) {
+    size_t index = *(const size_t *)command->checked;
+    const chat_message_t *message = messages_at(match, index);
+    messages_delete(match, index);
+    for (size_t i = 0; i < match->chat.report_count; i++)
+        match->chat.reports[i].is_closed |= match->chat.reports[i].message == index;
+    Hap__V1__Event *event =
+        EVENT(match, effects, messages_audience(match, index), "deleted", NOBODY,
+              message->to == NOBODY ? KEY_EVENT_DELETED : KEY_EVENT_DELETED_PRIVATE);
+    if (event) event->message_id = messages_id(message, effects->arena);
+    effects->marks_outbox = true;
+}
+
+/* SilenceSeat */
+
+static status_t check_silence(const match_t *match, command_t *command, problem_t *problem) {
+    const Hap__V1__SilenceSeatRequest *request = command->entry->silence_seat;
+    unsigned *seat = COMMAND_KEEP(command, unsigned);
+    *seat = NOBODY;
+    if (!request->host || !notation_is_blank(request->player))
+        TRY(seats_find(match, "player", request->player, seat, problem));
+    command->is_repeat = (*seat == NOBODY || match->seats[*seat].is_silenced != request->undo) &&
+                         (!request->host || match->chat.is_host_silenced != request->undo);
+    return STATUS_OK;
+}
+
+/* A user who both hosts and plays has two tokens to talk with, so the entry gets to name both. */
+static status_t admit_silence(const match_t *match, command_t *command, problem_t *problem) {
+    Hap__V1__SilenceSeatRequest *request = command->entry->silence_seat;
+    TRY(check_silence(match, command, problem));
+    unsigned seat = *(const unsigned *)command->checked;
+    if (seat != NOBODY && match->seats[seat].is_bot)
+        return REFUSE(problem, STATUS_FAILED_PRECONDITION, KEY_SILENCE_BOT, .field = "player",
+                      .player = match->seats[seat].name);
+    const char *creator = match->settings.creator;
+    unsigned hosts_seat = creator ? access_user_seat(match, creator) : NOBODY;
+    if (hosts_seat != NOBODY && (seat == NOBODY || seat == hosts_seat)) {
+        request->host = true;
+        request->player = arena_string(command->arena, match->seats[hosts_seat].name);
+    } else if (request->host && seat != NOBODY) {
+        return REFUSE(problem, STATUS_INVALID_ARGUMENT, KEY_SILENCE_BOTH, .field = "host");
+    }
+    if (!request->undo || match->chat.silences_undone < SILENCES_UNDONE_MAX) return STATUS_OK;
+    return REFUSE(problem, STATUS_RESOURCE_EXHAUSTED, KEY_QUOTA_SILENCES,
+                  .max = SILENCES_UNDONE_MAX);
+}
+
+/* The host gets no event, since the spectators share the host's events. */
+static void apply_silence(match_t *match, const command_t *command, effects_t *effects) {
+    const Hap__V1__SilenceSeatRequest *request = command->entry->silence_seat;
+    unsigned seat = *(const unsigned *)command->checked;
+    match->chat.silences_undone += request->undo;
+    effects->keeps_duties = true;
+    if (request->host) match->chat.is_host_silenced = !request->undo;
+    if (seat == NOBODY) return;
+    match->seats[seat].is_silenced = !request->undo;
+    EVENT(match, effects, seat_bit(seat), request->undo ? "unsilenced" : "silenced", seat,
+          request->undo ? KEY_EVENT_UNSILENCED : KEY_EVENT_SILENCED);
+}
+
+enum { MODERATION = COMMAND_AFTER_END | COMMAND_PLAY };
+
+const handler_t moderation_handlers[] = {
+    {COMMAND(REPORT_MESSAGE), MODERATION | COMMAND_QUIET, check_report, apply_report, admit_report},
+    {COMMAND(CLOSE_REPORT), MODERATION | COMMAND_QUIET, check_close, apply_close},
+    {COMMAND(DELETE_MESSAGE), MODERATION, check_delete, apply_delete},
+    {COMMAND(SILENCE_SEAT), MODERATION, check_silence, apply_silence, admit_silence},
+    {0},
+};
