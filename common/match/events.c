@@ -50,7 +50,8 @@ int64_t event_last_ms(const match_t *match, const viewer_t *viewer) {
 
 void event_withhold_if_personal(Hap__V1__Event *event, arena_t *arena) {
     bool is_private_message = strcmp(event->kind, "chat") == 0 && event->to[0];
-    bool is_personal = is_private_message || strcmp(event->key, "event.deleted-private") == 0 ||
+    bool is_personal = is_private_message ||
+                       strcmp(event->key, phrase_key_name(KEY_EVENT_DELETED_PRIVATE)) == 0 ||
                        strstr(event->kind, "muted") || strstr(event->kind, "silenced");
     if (!is_personal) return;
     event->kind = "withheld";

@@ -34,11 +34,10 @@ static bool apply(play_t *play, entry_t *entry) {
     effects_t effects = {
         .arena = play->arena, .keys = &fuzz_keys, .wants_reply = true, .wants_events = true};
     problem_t problem;
-    if (!fuzz_passed(
-            new_entry_apply(play->match, &(command_t){entry, play->arena}, &effects, &problem),
-            &problem))
+    command_t command = {entry, play->arena};
+    if (!fuzz_passed(new_entry_apply(play->match, &command, &effects, &problem), &problem))
         return false;
-    journal_add(&play->journal, entry, play->match->settings.format);
+    if (!command.is_repeat) journal_add(&play->journal, entry, play->match->settings.format);
     return true;
 }
 
@@ -88,8 +87,10 @@ static ProtobufCMessage *call(play_t *play, const Hap__Internal__V1__Caller *cal
 /* The request of a call that a worker answers, or NULL. */
 static const ProtobufCMessageDescriptor *request_of(const char *method) {
     for (const method_spec_t *spec = method_specs; spec < method_specs + method_count; spec++) {
-        bool is_workers =
-            !spec->is_stream && (spec->command || spec->route == HAP__V1__ROUTE__ROUTE_MATCH);
+        bool reads_reports = spec->request == &hap__v1__list_reports_request__descriptor ||
+                             spec->request == &hap__v1__read_report_request__descriptor;
+        bool is_workers = !spec->is_stream && (spec->command || reads_reports ||
+                                               spec->route == HAP__V1__ROUTE__ROUTE_MATCH);
         if (is_workers && strcmp(spec->service->methods[spec->index].name, method) == 0)
             return spec->request;
     }
@@ -97,9 +98,10 @@ static const ProtobufCMessageDescriptor *request_of(const char *method) {
 }
 
 /* A line is `wait SECONDS`, or `WHO METHOD JSON`. WHO is a letter for the role (p, u, h, s, w or c,
- * in the order of Role), and then a digit for the seat or the user. Returns a read's reply. */
+ * in the order of Role, or m for a moderator), and then a digit for the seat or the user. Returns a
+ * read's reply. */
 static ProtobufCMessage *run_line(play_t *play, char *line) {
-    static const char roles[] = "puhswc";
+    static const char roles[] = "puhswcm";
     const char *who = strsep(&line, " ");
     const char *method = strsep(&line, " ");
     if (method && strcmp(who, "wait") == 0) {
@@ -113,6 +115,7 @@ static ProtobufCMessage *run_line(play_t *play, char *line) {
     }
     Hap__Internal__V1__Caller caller = HAP__INTERNAL__V1__CALLER__INIT;
     caller.role = (Hap__V1__Role)(strchr(roles, *who) - roles + 1);
+    if (*who == 'm') caller.role = HAP__V1__ROLE__ROLE_MODERATOR;
     caller.seat = who[1] & 7;
     if (caller.role == HAP__V1__ROLE__ROLE_USER) {
         caller.user_id = arena_printf(play->arena, "g:%u", caller.seat);
@@ -149,6 +152,7 @@ static void use_match(play_t *play) {
         run_line(play, arena_string(play->arena, lines[i]));
     entries_t entries = journal_entries(&play->journal, play->arena);
     log_users_t named = log_users(entries, play->arena);
+    log_drop_deleted_texts(play->match, entries);
     if (named.n_users) log_erase(play->match->id, entries, named.users[0].id, play->arena);
 }
 

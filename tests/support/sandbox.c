@@ -54,6 +54,7 @@ static Hap__Internal__V1__Caller caller_of(sandbox_t *sandbox, int who) {
     } else {
         caller.role = who == AS_HOST        ? HAP__V1__ROLE__ROLE_HOST
                       : who == AS_SPECTATOR ? HAP__V1__ROLE__ROLE_SPECTATOR
+                      : who == AS_MODERATOR ? HAP__V1__ROLE__ROLE_MODERATOR
                                             : HAP__V1__ROLE__ROLE_PLATFORM;
     }
     return caller;

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "common/base/memory.h"
+#include "common/match/messages.h"
 #include "common/match/result.h"
 #include "tests/support/sandbox.h"
 
@@ -126,6 +127,7 @@ static void offers_not_taken(sandbox_t *s, bool is_twin, random_t *random) {
 static void private_talk(sandbox_t *s, bool is_twin, random_t *random) {
     if (!is_twin) return;
     CALL(s, ANN, "SendChat", "'to':'bob','text':'%u'", random_below(random, 1000));
+    assert_int_equal(messages_at(s->match, 0)->at_ms, SANDBOX_START_MS); /* As pry() guesses. */
     CALL(s, ANN, "ShowCards", "'round':%u,'to':'bob','cards':['%s']", round_of(s),
          sandbox_view(s, ANN)->you->cards[0]);
 }
@@ -133,6 +135,31 @@ static void private_talk(sandbox_t *s, bool is_twin, random_t *random) {
 static void mute(sandbox_t *s, bool is_twin, random_t *random) {
     (void)random;
     if (is_twin) CALL(s, ANN, "Mute", "'player':'cy'");
+}
+
+/* In both matches Ann gets a message from each of Bob and the host. */
+static void a_report(sandbox_t *s, bool is_twin, random_t *random) {
+    const char *ids[2];
+    for (int i = 0; i < 2; i++) {
+        CALL(s, i ? AS_HOST : BOB, "SendChat", "'to':'%s','text':'rude'", i ? "" : "ann");
+        ids[i] = s->effects.events[0].event->message_id;
+    }
+    if (!is_twin) return;
+    CALL(s, ANN, "ReportMessage", "'messageId':'%s','reason':'why'", ids[random_below(random, 2)]);
+    CALL(s, AS_MODERATOR, "ReadReport", "'reportId':1");
+    CALL(s, AS_MODERATOR, "CloseReport", "'reportId':1");
+}
+
+static void private_deletion(sandbox_t *s, bool is_twin, random_t *random) {
+    (void)random;
+    CALL(s, BOB, "SendChat", "'to':'ann','text':'rude'");
+    const char *id = s->effects.events[0].event->message_id;
+    if (is_twin) CALL(s, AS_MODERATOR, "DeleteMessage", "'messageId':'%s'", id);
+}
+
+static void silence(sandbox_t *s, bool is_twin, random_t *random) {
+    (void)random;
+    if (is_twin) CALL(s, AS_MODERATOR, "SilenceSeat", "'player':'ann'");
 }
 
 static void flood(sandbox_t *s, bool is_twin, random_t *random) {
@@ -159,6 +186,9 @@ static const secret_t secrets[] = {
     {"offers not taken", "hap-hunt", "round", ANN_AND_BOB, FOR_EVER, offers_not_taken},
     {"private talk", "hap-hunt", "round", ANN_AND_BOB, FOR_EVER, private_talk},
     {"a mute", "hap-hunt", "round", 1 << ANN, FOR_EVER, mute},
+    {"a report", "hap-hunt", "round", 1 << ANN, FOR_EVER, a_report},
+    {"a deleted private message", "hap-hunt", "round", ANN_AND_BOB, FOR_EVER, private_deletion},
+    {"a silence", "hap-hunt", "round", 1 << ANN, FOR_EVER, silence},
     {"answers", "gyul-hap", "round", 1 << ANN, UNTIL_CLOSE, whether_answered},
     {"spent quotas", "gyul-hap", "round", ANN_AND_BOB, UNTIL_CLOSE, flood},
 };
@@ -176,6 +206,11 @@ static void pry(sandbox_t *s, int who) {
     if (!view->you) return;
     sandbox_try(s, who, "HurryBots", "'round':%u", view->round);
     sandbox_try(s, who, "SendChat", "'to':'ann','text':'what have you got?'");
+    sandbox_try(s, who, "SendChat", "'text':'hello'");
+    /* A lucky guess: the id that Ann's first message to Bob has, if she sent one. */
+    chat_message_t guess = {.at_ms = SANDBOX_START_MS, .from = ANN, .to = BOB};
+    if (who != BOB)
+        sandbox_try(s, who, "ReportMessage", "'messageId':'%s'", messages_id(&guess, &s->arena));
     sandbox_try(s, who, "PreviewOrder", "'round':%u,'order':{%s}", view->round,
                 sandbox_move(s, view, 0));
     if (who != BOB) sandbox_try(s, who, "AcceptTrade", "'round':%u,'offerId':'1-2-3'", view->round);

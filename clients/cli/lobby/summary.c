@@ -124,6 +124,10 @@ static void show_shared_rules(arena_t *arena, const Hap__V1__View *view, const r
                            : "The seed is random.");
     show_setting("%s", settings->listed ? "The match is listed, so anybody may join or watch."
                                         : "The match is not listed, so only its links lead to it.");
+    if (*settings->chat) {
+        show_setting("%s", strcmp(settings->chat, "off") == 0 ? "Chat is off."
+                                                              : "There are no private messages.");
+    }
     if (request->webhook) show_setting("News of the match goes to the file's webhook.");
 }
 

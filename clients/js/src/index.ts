@@ -5,6 +5,7 @@ export type { Timestamp } from "@bufbuild/protobuf/wkt";
 
 export { newRequestId } from "./calls.js";
 export type { CallOptions, Calls, TokenSource } from "./calls.js";
+export * from "./chat.js";
 export * from "./client.js";
 export type { WebSocketClass } from "./connection.js";
 export * from "./error.js";

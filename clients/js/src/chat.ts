@@ -1,0 +1,10 @@
+import type { Event } from "./gen/hap/v1/view_pb.js";
+
+/**
+ * The events without the messages that a moderator has deleted since. A `deleted` event comes after
+ * its message, so pass every event that you show, and not only the latest.
+ */
+export function withoutDeleted(events: readonly Event[]): Event[] {
+  const ids = new Set(events.filter(({ kind }) => kind === "deleted").map((e) => e.messageId));
+  return events.filter(({ kind, messageId }) => kind !== "chat" || !ids.has(messageId));
+}
