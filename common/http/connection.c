@@ -5,11 +5,12 @@
 #include <string.h>
 
 #include "common/base/memory.h"
+#include "common/http/http2.h"
 
-/* How much may wait for one stream or WebSocket, and how much once it has stopped reading. */
-enum { OUTPUT_SIZE_MAX = 16 << 20, STALLED_OUTPUT_SIZE_MAX = 4 << 20, STALLED_AFTER_MS = 5000 };
+/* How much may wait for a stream or a WebSocket that has stopped reading. */
+enum { STALLED_OUTPUT_SIZE_MAX = 4 << 20, STALLED_AFTER_MS = 5000 };
 
-/* A large answer leaves this much of those limits for what follows it. */
+/* A large answer leaves this much of the limit for what follows it. */
 enum { SPARE_OUTPUT_SIZE = 1 << 20 };
 
 /* Output that the kernel would not take at once. */
@@ -31,17 +32,11 @@ static void release_buffers(http_connection_t *connection) {
     buffer_fini(&connection->message);
 }
 
-void connection_notify_closed(http_connection_t *connection) {
-    const http_events_t *events = connection->events;
-    connection->events = NULL;
-    if (events) events->closed(connection->owner);
-}
-
 static void on_closed(uv_handle_t *handle) {
     http_connection_t *connection = handle->data;
     http_server_t *server = connection->server;
-    connection_notify_closed(connection);
-    list_remove(&connection->link);
+    exchange_notify_closed(&connection->exchange);
+    list_remove(&connection->exchange.link);
     flush_cancel(&connection->flush);
     release_buffers(connection);
     free(connection);
@@ -54,9 +49,9 @@ void connection_drop(http_connection_t *connection) {
     connection->state = STATE_DEAD;
     server->stats.connections--;
     server->stats.sockets -= connection->is_socket;
-    server->stats.buffered_size -= connection->held_size;
+    server_count_held(server, &connection->exchange, 0);
     server_report(server);
-    list_append(&server->dead, &connection->link);
+    list_append(&server->dead, &connection->exchange.link);
     flush_cancel(&connection->flush);
     uv_close((uv_handle_t *)&connection->tcp, on_closed);
 }
@@ -67,7 +62,7 @@ buffer_t *connection_output(http_connection_t *connection) {
 }
 
 void connection_finish(http_connection_t *connection) {
-    connection->events = NULL;
+    connection->exchange.events = NULL;
     if (connection->state >= STATE_CLOSING) return;
     connection->state = STATE_CLOSING;
     flush_request(connection->server->loop, &connection->flush);
@@ -107,22 +102,35 @@ static void update_queue(http_connection_t *connection, bool progress) {
     size_t held = connection->input.capacity + connection->frames.fragments.capacity;
     if (connection->reader) held += http_reader_size(connection->reader);
     if (connection->write) held += connection->write->bytes.capacity + connection->output.capacity;
-    if (held != connection->held_size) server_report(server);
-    server->stats.buffered_size += held - connection->held_size;
-    connection->held_size = held;
+    server_count_held(server, &connection->exchange, held);
 
     queue_t queue = connection->state == STATE_READING ? QUEUE_IDLE : QUEUE_QUIET;
+    if (connection->state == STATE_HTTP2) {
+        queue = http2_is_idle(connection) ? QUEUE_IDLE : QUEUE_QUIET;
+        progress = false; /* Pings do not keep an unused connection. */
+    }
     if (held || !connection->is_trusted || connection->state >= STATE_CLOSING) queue = QUEUE_SLOW;
-    if (queue != connection->queue || (progress && connection->is_trusted && !connection->write)) {
-        server_enqueue(connection, queue);
+    if (queue != connection->exchange.queue ||
+        (progress && connection->is_trusted && !connection->write)) {
+        server_enqueue(server, &connection->exchange, queue);
     }
     if (server->stats.buffered_size > server->options.buffered_size_max) server_shed_memory(server);
 }
 
 static size_t consume_input(http_connection_t *connection, uint8_t *input, size_t size) {
+    if (connection->state == STATE_READING && !connection->is_trusted && !connection->reader) {
+        if (http2_may_be_preface((bytes_t){input, size})) {
+            if (size < HTTP2_PREFACE_SIZE) return 0;
+            http2_begin(connection);
+        }
+    }
+    if (connection->state == STATE_HTTP2) {
+        http2_read(connection, (bytes_t){input, size});
+        return size;
+    }
     size_t used = 0;
     if (connection->state == STATE_READING && !connection->write && !connection->output.size) {
-        used = exchange_read(connection, (bytes_t){input, size});
+        used = http1_read(connection, (bytes_t){input, size});
     }
     if (connection->state == STATE_SOCKET)
         used += upgrade_read(connection, input + used, size - used);
@@ -147,7 +155,7 @@ static void take_input(http_connection_t *connection, uint8_t *fresh, size_t siz
         connection_drop(connection);
     }
     bool is_midway = connection->reader || connection->frames.fragments_kind != WEBSOCKET_NONE;
-    update_queue(connection, used && !is_midway && connection->queue == QUEUE_SLOW &&
+    update_queue(connection, used && !is_midway && connection->exchange.queue == QUEUE_SLOW &&
                                  connection->state < STATE_CLOSING);
 }
 
@@ -180,7 +188,7 @@ static void on_written(uv_write_t *request, int error) {
     connection->write = NULL;
     if (error) connection_drop(connection);
     if (connection->state == STATE_DEAD) return;
-    server_enqueue(connection, QUEUE_SLOW);
+    server_enqueue(connection->server, &connection->exchange, QUEUE_SLOW);
     flush_request(connection->server->loop, &connection->flush);
 }
 
@@ -225,10 +233,12 @@ static size_t unsent_size(const http_connection_t *connection) {
 
 static bool has_stalled(const http_connection_t *connection) {
     return connection->write &&
-           loop_now_ms(connection->server->loop) - connection->queued_ms >= STALLED_AFTER_MS;
+           loop_now_ms(connection->server->loop) - connection->exchange.queued_ms >=
+               STALLED_AFTER_MS;
 }
 
-bool http_has_room(const http_connection_t *connection, size_t size) {
+bool http_has_room(const http_exchange_t *exchange, size_t size) {
+    const http_connection_t *connection = connection_of(exchange);
     const http_server_t *server = connection->server;
     size_t limit = has_stalled(connection) ? STALLED_OUTPUT_SIZE_MAX : OUTPUT_SIZE_MAX;
     /* A buffer may take twice the memory of what it holds. */
@@ -236,26 +246,15 @@ bool http_has_room(const http_connection_t *connection, size_t size) {
            server->stats.buffered_size + 2 * size <= server->options.buffered_size_max;
 }
 
-bool http_is_backed_up(const http_connection_t *connection) {
-    return connection->is_backed_up;
-}
-
-static void report_backing_up(http_connection_t *connection) {
-    bool is_backed_up = connection->write != NULL;
-    if (connection->is_backed_up == is_backed_up) return;
-    connection->is_backed_up = is_backed_up;
-    if (connection->events && connection->events->backed_up)
-        connection->events->backed_up(connection->owner, is_backed_up);
-}
-
-/* Drops a stream or a WebSocket that has fallen too far behind. One that is still reading may fall
+/* Drops a lasting connection that has fallen too far behind. One that is still reading may fall
  * further, since a single export can take several megabytes. */
 static void limit_output(http_connection_t *connection) {
-    if (connection->state != STATE_SOCKET && connection->state != STATE_STREAMING) return;
+    if (connection->state < STATE_STREAMING || connection->state > STATE_HTTP2) return;
     http_server_t *server = connection->server;
     size_t unsent = unsent_size(connection);
     if (unsent <= STALLED_OUTPUT_SIZE_MAX) return;
-    if (connection_took_output(connection)) server_enqueue(connection, QUEUE_SLOW);
+    if (connection_took_output(connection))
+        server_enqueue(server, &connection->exchange, QUEUE_SLOW);
     if (has_stalled(connection) || unsent > OUTPUT_SIZE_MAX) {
         server->stats.dropped++;
         connection_drop(connection);
@@ -263,7 +262,8 @@ static void limit_output(http_connection_t *connection) {
 }
 
 static void after_output(http_connection_t *connection) {
-    bool no_more = connection->server->is_draining || connection->input_ended;
+    bool no_more =
+        (connection->server->is_draining && !connection->must_linger) || connection->input_ended;
     if (connection->state == STATE_READING && connection->input.size) {
         take_input(connection, NULL, 0);
         if (connection->output.size) return;
@@ -287,11 +287,13 @@ static void after_output(http_connection_t *connection) {
 static void on_flush(flush_t *flush) {
     http_connection_t *connection = CONTAINER_OF(flush, http_connection_t, flush);
     if (connection->state == STATE_DEAD) return;
+    if (connection->state == STATE_HTTP2) http2_write(connection);
     bool sent = send_output(connection);
+    if (connection->state == STATE_HTTP2) http2_after_write(connection);
     if (!connection->write) after_output(connection);
-    update_queue(connection, sent && connection->queue != QUEUE_SLOW);
+    update_queue(connection, sent && connection->exchange.queue != QUEUE_SLOW);
     if (connection->write) limit_output(connection);
-    report_backing_up(connection);
+    exchange_set_backed_up(&connection->exchange, connection->write != NULL);
 }
 
 http_connection_t *connection_accept(http_server_t *server) {
@@ -300,7 +302,7 @@ http_connection_t *connection_accept(http_server_t *server) {
     uv_tcp_init(&server->loop->uv, &connection->tcp);
     connection->tcp.data = connection;
     flush_init(&connection->flush, on_flush);
-    list_init(&connection->link);
+    list_init(&connection->exchange.link);
     server->handles++;
     server->stats.connections++;
     server_report(server);
@@ -309,11 +311,6 @@ http_connection_t *connection_accept(http_server_t *server) {
         connection_drop(connection);
         return NULL;
     }
-    server_enqueue(connection, QUEUE_SLOW);
+    server_enqueue(server, &connection->exchange, QUEUE_SLOW);
     return connection;
-}
-
-bool http_peer_address(const http_connection_t *connection, struct sockaddr_storage *address) {
-    int size = sizeof *address;
-    return uv_tcp_getpeername(&connection->tcp, (struct sockaddr *)address, &size) == 0;
 }

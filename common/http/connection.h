@@ -1,15 +1,21 @@
 /* What the parts of the server share. Private to common/http. */
 #pragma once
 
+#include <assert.h>
+
 #include "common/http/server.h"
 
 enum { READ_BUFFER_SIZE = 64 * 1024 };
+
+/* How much may wait for one stream or WebSocket. */
+enum { OUTPUT_SIZE_MAX = 16 << 20 };
 
 typedef enum {
     STATE_READING,   /* A request is awaited. */
     STATE_ANSWERING, /* The handler has a request. */
     STATE_STREAMING,
     STATE_SOCKET,
+    STATE_HTTP2,   /* Its owner is its HTTP/2 session. */
     STATE_CLOSING, /* The last output is on its way. */
     /* The output is sent. Input is read and dropped until the client closes, since closing with
      * unread input resets the connection, and the client could lose the output. */
@@ -17,7 +23,7 @@ typedef enum {
     STATE_DEAD, /* libuv is closing the handle. */
 } connection_state_t;
 
-/* Every connection waits in one queue. A queue has one time limit, so it is in order of expiry, and
+/* Every exchange waits in one queue. A queue has one time limit, so it is in order of expiry, and
  * one timer serves them all. */
 typedef enum {
     QUEUE_SLOW,  /* The client owes input, or has not taken its output. */
@@ -42,36 +48,51 @@ struct http_server {
     uint8_t read_buffer[READ_BUFFER_SIZE];
 };
 
-struct http_connection {
-    uv_tcp_t tcp;
-    http_server_t *server;
+/* What a connection and an HTTP/2 stream have in common, so that the same limits hold for both. */
+struct http_exchange {
     const http_events_t *events;
     void *owner;
-    flush_t flush;
     list_t link;
     int64_t queued_ms;
+    uint32_t held_size; /* Its share of the server's buffered_size. */
+    uint8_t queue;
+    bool is_http2_stream;
+    bool is_head;
+    bool is_backed_up;
+};
+
+typedef struct {
+    http_exchange_t exchange;
+    uv_tcp_t tcp;
+    http_server_t *server;
+    flush_t flush;
     http_reader_t *reader;
     websocket_reader_t frames;
     buffer_t input;   /* Received, and not yet used. */
     buffer_t output;  /* Written in this iteration, or while `write` is under way. */
     buffer_t message; /* The WebSocket message that follows `output`. */
     struct write *write;
-    size_t held_size; /* Its share of the server's buffered_size. */
     uint8_t state;
-    uint8_t queue;
     uint8_t message_kind;
     uint8_t pipelined;
     bool is_socket : 1;
-    bool is_trusted : 1; /* It has sent a request, or as a socket has been admitted. */
+    bool
+        is_trusted : 1; /* It has sent a request or HTTP/2's settings, or its socket is admitted. */
     bool keep_alive : 1;
-    bool is_head : 1;
     bool is_http_1_0 : 1;
     bool input_ended : 1;
-    bool is_backed_up : 1;
-};
+    bool must_linger : 1; /* Even while the server drains. */
+} http_connection_t;
+
+/* For an exchange that is no HTTP/2 stream. */
+static inline http_connection_t *connection_of(const http_exchange_t *exchange) {
+    assert(!exchange->is_http2_stream);
+    return CONTAINER_OF(exchange, http_connection_t, exchange);
+}
 
 /* server.c */
-void server_enqueue(http_connection_t *connection, queue_t queue);
+void server_enqueue(http_server_t *server, http_exchange_t *exchange, queue_t queue);
+void server_count_held(http_server_t *server, http_exchange_t *exchange, size_t size);
 void server_report(http_server_t *server);
 void server_shed_memory(http_server_t *server);
 void server_handle_closed(http_server_t *server);
@@ -91,19 +112,31 @@ void connection_finish(http_connection_t *connection);
 /* Closes now. The owner is notified when libuv has closed the handle. */
 void connection_drop(http_connection_t *connection);
 
-/* Tells the owner, if there still is one, that the connection is gone. */
-void connection_notify_closed(http_connection_t *connection);
-
 /* Whether the client has taken output since this was last asked. */
 bool connection_took_output(http_connection_t *connection);
 
-/* exchange.c and upgrade.c. Each uses what it can of the input, and returns how much that was. */
-size_t exchange_read(http_connection_t *connection, bytes_t input);
+/* http1.c and upgrade.c. Each uses what it can of the input, and returns how much that was. */
+size_t http1_read(http_connection_t *connection, bytes_t input);
 size_t upgrade_read(http_connection_t *connection, uint8_t *input, size_t size);
 
-/* Answers with an error in the Connect protocol's form, and closes. */
-void exchange_refuse(http_connection_t *connection, unsigned http_status, status_t status,
+/* http1.c: the functions of server.h, for HTTP/1.1. */
+void http1_respond(http_connection_t *connection, const http_response_t *response);
+void http1_stream_begin(http_connection_t *connection, const http_response_t *head);
+void http1_stream_write(http_connection_t *connection, bytes_t piece);
+void http1_stream_end(http_connection_t *connection);
+
+/* exchange.c. Answers with an error in the Connect protocol's form, and closes an HTTP/1.1
+ * connection. */
+void exchange_refuse(http_exchange_t *exchange, unsigned http_status, status_t status,
                      const char *headers, const problem_t *problem);
+void exchange_refuse_big_head(http_exchange_t *exchange);
+void exchange_refuse_slow(http_exchange_t *exchange);
+
+/* Tells the owner, if there still is one, that the exchange is gone. */
+void exchange_notify_closed(http_exchange_t *exchange);
+
+/* Tells the owner, if that has changed. */
+void exchange_set_backed_up(http_exchange_t *exchange, bool is_backed_up);
 
 /* Tells the owner, and closes the socket. A reason has at most 123 bytes. */
 void upgrade_refuse(http_connection_t *connection, websocket_code_t code, const char *reason);

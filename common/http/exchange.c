@@ -1,118 +1,94 @@
-/* Requests and their responses, one at a time on a connection. */
-#include <http_parser.h>
-#include <string.h>
-
-#include "common/base/hash_map.h"
+/* Answering a request, in whichever version of HTTP it came. */
 #include "common/http/connect_error.h"
-#include "common/http/connection.h"
+#include "common/http/http2.h"
 
-enum { PIPELINED_MAX = 32, USUAL_HEAD_SIZE = 400, NO_CONTENT = 204, NOT_MODIFIED = 304 };
-
-static void dispatch(http_connection_t *connection) {
-    const http_request_t *request = http_reader_request(connection->reader);
-    const http_options_t *options = &connection->server->options;
-    connection->pipelined = connection->input.size ? connection->pipelined + 1 : 0;
-    connection->keep_alive = request->keep_alive && connection->pipelined < PIPELINED_MAX;
-    connection->is_head = strcmp(request->method, "HEAD") == 0;
-    connection->is_http_1_0 = request->is_http_1_0;
-    connection->is_trusted = true;
-    connection->state = STATE_ANSWERING;
-    options->handle(connection, request, options->context);
+void http_hold(http_exchange_t *exchange, const http_events_t *events, void *owner) {
+    exchange->events = events;
+    exchange->owner = owner;
 }
 
-size_t exchange_read(http_connection_t *connection, bytes_t input) {
-    if (!connection->reader) {
-        connection->reader = http_reader_new(connection->server->options.body_size_max);
+void http_respond(http_exchange_t *exchange, const http_response_t *response) {
+    if (exchange->is_http2_stream) {
+        http2_respond(http2_stream_of(exchange), response);
+    } else {
+        http1_respond(connection_of(exchange), response);
     }
-    size_t used = 0;
-    switch (http_reader_feed(connection->reader, input, &used)) {
-    case HTTP_READ_MORE:
-        return used;
-    case HTTP_READ_CONTINUE:
-        buffer_append_text(connection_output(connection), "HTTP/1.1 100 Continue\r\n\r\n");
-        return used;
-    case HTTP_READ_DONE:
-        dispatch(connection);
-        break;
-    case HTTP_READ_HEAD_TOO_BIG:
-        exchange_refuse(connection, 431, STATUS_RESOURCE_EXHAUSTED, NULL,
-                        PROBLEM(KEY_HTTP_HEAD_TOO_BIG, .max = HTTP_HEADERS_MAX,
-                                .count = HTTP_HEAD_SIZE_MAX / 1024));
-        break;
-    case HTTP_READ_MALFORMED:
-        exchange_refuse(connection, 400, STATUS_INVALID_ARGUMENT, NULL,
-                        PROBLEM(KEY_HTTP_MALFORMED));
-        break;
-    }
-    http_reader_destroy(&connection->reader);
-    return used;
 }
 
-void exchange_refuse(http_connection_t *connection, unsigned http_status, status_t status,
+void http_stream_begin(http_exchange_t *exchange, const http_response_t *head) {
+    if (exchange->is_http2_stream) {
+        http2_stream_begin(http2_stream_of(exchange), head);
+    } else {
+        http1_stream_begin(connection_of(exchange), head);
+    }
+}
+
+void http_stream_write(http_exchange_t *exchange, bytes_t piece) {
+    if (piece.size == 0) return;
+    if (exchange->is_http2_stream) {
+        http2_stream_write(http2_stream_of(exchange), piece);
+    } else {
+        http1_stream_write(connection_of(exchange), piece);
+    }
+}
+
+void http_stream_end(http_exchange_t *exchange, const char *trailers) {
+    if (exchange->is_http2_stream) {
+        http2_stream_end(http2_stream_of(exchange), trailers);
+    } else {
+        http1_stream_end(connection_of(exchange));
+    }
+}
+
+bool http_is_crowded(const http_exchange_t *exchange) {
+    return exchange->is_http2_stream &&
+           http2_stream_of(exchange)->session->stream_counts[STREAM_ANSWERING] >
+               HTTP2_LASTING_STREAMS_MAX;
+}
+
+bool http_is_backed_up(const http_exchange_t *exchange) {
+    return exchange->is_backed_up;
+}
+
+bool http_peer_address(const http_exchange_t *exchange, struct sockaddr_storage *address) {
+    const http_connection_t *connection = exchange->is_http2_stream
+                                              ? http2_stream_of(exchange)->session->connection
+                                              : connection_of(exchange);
+    int size = sizeof *address;
+    return uv_tcp_getpeername(&connection->tcp, (struct sockaddr *)address, &size) == 0;
+}
+
+void exchange_refuse(http_exchange_t *exchange, unsigned http_status, status_t status,
                      const char *headers, const problem_t *problem) {
     buffer_t body = {0};
     connect_write_error(status, problem, &body);
     buffer_append_text(&body, "\n");
-    connection->keep_alive = false;
-    http_respond(connection,
+    if (!exchange->is_http2_stream) connection_of(exchange)->keep_alive = false;
+    http_respond(exchange,
                  &(http_response_t){http_status, "application/json", headers, buffer_bytes(&body)});
     buffer_fini(&body);
 }
 
-/* Writes the status line and the headers, but not the blank line that ends them. */
-static buffer_t *write_head(http_connection_t *connection, const http_response_t *response) {
-    buffer_t *out = connection_output(connection);
-    buffer_reserve(out, USUAL_HEAD_SIZE + response->body.size);
-    buffer_printf(out, "HTTP/1.1 %u %s\r\n", response->status,
-                  response->status == 499 ? "Client Closed Request"
-                                          : http_status_str(response->status));
-    if (response->content_type) buffer_printf(out, "Content-Type: %s\r\n", response->content_type);
-    if (response->headers) buffer_append_text(out, response->headers);
-    if (connection->server->is_draining) connection->keep_alive = false;
-    if (!connection->keep_alive) buffer_append_text(out, "Connection: close\r\n");
-    return out;
+void exchange_refuse_big_head(http_exchange_t *exchange) {
+    exchange_refuse(exchange, 431, STATUS_RESOURCE_EXHAUSTED, NULL,
+                    PROBLEM(KEY_HTTP_HEAD_TOO_BIG, .max = HTTP_HEADERS_MAX,
+                            .count = HTTP_HEAD_SIZE_MAX / 1024));
 }
 
-static void end_response(http_connection_t *connection) {
-    connection->events = NULL;
-    if (connection->state == STATE_DEAD) return;
-    connection->state = STATE_READING;
-    if (!connection->keep_alive) connection_finish(connection);
+void exchange_refuse_slow(http_exchange_t *exchange) {
+    exchange_refuse(exchange, 408, STATUS_DEADLINE_EXCEEDED, NULL, PROBLEM(KEY_HTTP_TOO_SLOW));
 }
 
-void http_hold(http_connection_t *connection, const http_events_t *events, void *owner) {
-    connection->events = events;
-    connection->owner = owner;
+void exchange_notify_closed(http_exchange_t *exchange) {
+    const http_events_t *events = exchange->events;
+    exchange->events = NULL;
+    if (events) events->closed(exchange->owner);
 }
 
-void http_respond(http_connection_t *connection, const http_response_t *response) {
-    buffer_t *out = write_head(connection, response);
-    if (response->status != NO_CONTENT && response->status != NOT_MODIFIED) {
-        buffer_printf(out, "Content-Length: %zu\r\n", response->body.size);
+void exchange_set_backed_up(http_exchange_t *exchange, bool is_backed_up) {
+    if (exchange->is_backed_up == is_backed_up) return;
+    exchange->is_backed_up = is_backed_up;
+    if (exchange->events && exchange->events->backed_up) {
+        exchange->events->backed_up(exchange->owner, is_backed_up);
     }
-    buffer_append_text(out, "\r\n");
-    if (!connection->is_head) buffer_append(out, response->body.data, response->body.size);
-    end_response(connection);
-}
-
-/* HTTP/1.0, which nginx speaks unless told otherwise, has no chunks: the close ends the body. */
-void http_stream_begin(http_connection_t *connection, const http_response_t *head) {
-    buffer_t *out = write_head(connection, head);
-    if (!connection->is_http_1_0) buffer_append_text(out, "Transfer-Encoding: chunked\r\n");
-    buffer_append_text(out, "\r\n");
-    if (connection->state != STATE_DEAD) connection->state = STATE_STREAMING;
-}
-
-void http_stream_write(http_connection_t *connection, bytes_t piece) {
-    if (piece.size == 0) return;
-    buffer_t *out = connection_output(connection);
-    if (!connection->is_http_1_0) buffer_printf(out, "%zx\r\n", piece.size);
-    buffer_append(out, piece.data, piece.size);
-    if (!connection->is_http_1_0) buffer_append_text(out, "\r\n");
-}
-
-void http_stream_end(http_connection_t *connection) {
-    buffer_t *out = connection_output(connection);
-    if (!connection->is_http_1_0) buffer_append_text(out, "0\r\n\r\n");
-    end_response(connection);
 }

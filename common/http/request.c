@@ -121,7 +121,7 @@ static int refuse_body(http_parser *parser) {
     return stop(parser, HTTP_READ_DONE);
 }
 
-static void split_target(char *target, http_request_t *request) {
+void http_request_set_target(http_request_t *request, char *target) {
     char *question = strchr(target, '?');
     if (question) *question = '\0';
     request->query = question ? question + 1 : "";
@@ -152,7 +152,7 @@ static int on_head_end(http_parser *parser) {
     request->headers = (bytes_t){reader->head.data + target_size, reader->head.size - target_size};
     request->is_http_1_0 = parser->http_minor == 0;
     request->keep_alive = !request->is_http_1_0 && http_should_keep_alive(parser);
-    split_target((char *)reader->head.data, request);
+    http_request_set_target(request, (char *)reader->head.data);
     if (has_ambiguous_length(request)) return stop(parser, HTTP_READ_MALFORMED);
     if ((parser->flags & F_CONTENTLENGTH) && parser->content_length > reader->body_size_max) {
         return refuse_body(parser);

@@ -1,4 +1,4 @@
-/* Reads HTTP/1.1 requests from bytes, without I/O. */
+/* A request of any version of HTTP, and reading those of HTTP/1.1 from bytes, without I/O. */
 #pragma once
 
 #include <stdbool.h>
@@ -13,9 +13,10 @@ typedef struct {
     const char *query; /* What follows the '?', or "". */
     bytes_t headers;   /* Name, NUL, value, NUL, and so on. */
     bytes_t body;
-    bool body_too_big; /* The body is then left out, and the connection will close. */
+    bool body_too_big; /* The body is then left out, and an HTTP/1.1 connection will close. */
     bool keep_alive;
     bool is_http_1_0;
+    bool is_http2;
 } http_request_t;
 
 /* The value of the first header of that name, in any letter case; NULL if there is none. */
@@ -32,6 +33,9 @@ const char *http_request_next_item(const http_request_t *request, const char *na
 
 /* Whether a comma-separated header holds `item`, in any letter case, and not with "q=0". */
 bool http_request_lists(const http_request_t *request, const char *name, const char *item);
+
+/* Sets the request's path and query. They point into `target`, which is cut at its '?'. */
+void http_request_set_target(http_request_t *request, char *target);
 
 typedef enum {
     HTTP_READ_MORE,     /* All of the input was used. */

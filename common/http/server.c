@@ -6,7 +6,7 @@
 
 #include "common/base/memory.h"
 #include "common/base/refusal.h"
-#include "common/http/connection.h"
+#include "common/http/http2.h"
 
 enum {
     BACKLOG = 4096,
@@ -17,64 +17,84 @@ enum {
     UNACKNOWLEDGED_MAX_MS = 60 * 1000,
 };
 
-static http_connection_t *first_in(const http_server_t *server, queue_t queue) {
+static http_exchange_t *first_in(const http_server_t *server, queue_t queue) {
     const list_t *head = &server->queues[queue];
-    return list_is_empty(head) ? NULL : CONTAINER_OF(head->next, http_connection_t, link);
+    return list_is_empty(head) ? NULL : CONTAINER_OF(head->next, http_exchange_t, link);
 }
 
-static int64_t time_left_ms(const http_connection_t *connection) {
-    const http_options_t *options = &connection->server->options;
-    uint32_t seconds = connection->queue == QUEUE_SLOW   ? options->slow_client_seconds
-                       : connection->queue == QUEUE_IDLE ? options->idle_seconds
-                                                         : options->keepalive_seconds;
-    return connection->queued_ms + (int64_t)seconds * 1000 - loop_now_ms(connection->server->loop);
+static int64_t time_left_ms(const http_server_t *server, const http_exchange_t *exchange) {
+    const http_options_t *options = &server->options;
+    uint32_t seconds = exchange->queue == QUEUE_SLOW   ? options->slow_client_seconds
+                       : exchange->queue == QUEUE_IDLE ? options->idle_seconds
+                                                       : options->keepalive_seconds;
+    return exchange->queued_ms + (int64_t)seconds * 1000 - loop_now_ms(server->loop);
 }
 
-static void plan_sweep(const http_connection_t *first) {
-    int64_t left_ms = time_left_ms(first);
-    alarm_set_within(first->server->sweep, left_ms > SWEEP_STEP_MS ? left_ms : SWEEP_STEP_MS);
+static void plan_sweep(http_server_t *server, const http_exchange_t *first) {
+    int64_t left_ms = time_left_ms(server, first);
+    alarm_set_within(server->sweep, left_ms > SWEEP_STEP_MS ? left_ms : SWEEP_STEP_MS);
 }
 
-void server_enqueue(http_connection_t *connection, queue_t queue) {
-    http_server_t *server = connection->server;
+void server_enqueue(http_server_t *server, http_exchange_t *exchange, queue_t queue) {
     bool was_empty = list_is_empty(&server->queues[queue]);
-    connection->queue = (uint8_t)queue;
-    connection->queued_ms = loop_now_ms(server->loop);
-    list_append(&server->queues[queue], &connection->link);
-    if (was_empty) plan_sweep(connection);
+    exchange->queue = (uint8_t)queue;
+    exchange->queued_ms = loop_now_ms(server->loop);
+    list_append(&server->queues[queue], &exchange->link);
+    if (was_empty) plan_sweep(server, exchange);
 }
 
-static void expire(http_connection_t *connection) {
-    if (connection->queue == QUEUE_QUIET) {
-        server_enqueue(connection, QUEUE_QUIET);
-        if (connection->events && connection->events->idle) {
-            connection->events->idle(connection->owner);
-        }
-    } else if (connection_took_output(connection)) {
-        server_enqueue(connection, QUEUE_SLOW);
+static void drop(http_exchange_t *exchange) {
+    if (exchange->is_http2_stream) {
+        http2_stream_drop(http2_stream_of(exchange));
+    } else {
+        connection_drop(connection_of(exchange));
+    }
+}
+
+static void expire_connection(http_connection_t *connection) {
+    http_server_t *server = connection->server;
+    http_exchange_t *exchange = &connection->exchange;
+    if (connection_took_output(connection)) {
+        server_enqueue(server, exchange, QUEUE_SLOW);
+    } else if (connection->state == STATE_HTTP2 && exchange->queue == QUEUE_IDLE) {
+        server_enqueue(server, exchange, QUEUE_IDLE);
+        http2_go_away(connection);
     } else if (!connection->write && (connection->reader || connection->state == STATE_SOCKET)) {
-        connection->server->stats.dropped++;
-        server_enqueue(connection, QUEUE_SLOW);
+        server->stats.dropped++;
+        server_enqueue(server, exchange, QUEUE_SLOW);
         if (connection->is_socket) {
             upgrade_refuse(connection, WEBSOCKET_POLICY,
                            "A valid token, or the rest of a message, did not come in time.");
         } else {
             http_reader_destroy(&connection->reader);
-            exchange_refuse(connection, 408, STATUS_DEADLINE_EXCEEDED, NULL,
-                            PROBLEM(KEY_HTTP_TOO_SLOW));
+            exchange_refuse_slow(exchange);
         }
     } else {
-        connection->server->stats.dropped +=
-            connection->queue == QUEUE_SLOW && connection->state != STATE_LINGERING;
+        server->stats.dropped +=
+            exchange->queue == QUEUE_SLOW && connection->state != STATE_LINGERING;
         connection_drop(connection);
     }
 }
 
+static void expire(http_server_t *server, http_exchange_t *exchange) {
+    if (exchange->queue == QUEUE_QUIET) {
+        server_enqueue(server, exchange, QUEUE_QUIET);
+        if (exchange->events && exchange->events->idle) exchange->events->idle(exchange->owner);
+    } else if (exchange->is_http2_stream) {
+        http2_stream_expire(http2_stream_of(exchange));
+    } else {
+        expire_connection(connection_of(exchange));
+    }
+}
+
 static void sweep(void *context) {
+    http_server_t *server = context;
     for (queue_t queue = 0; queue < QUEUE_COUNT; queue++) {
-        http_connection_t *first;
-        while ((first = first_in(context, queue)) && time_left_ms(first) <= 0) expire(first);
-        if (first) plan_sweep(first);
+        http_exchange_t *first;
+        while ((first = first_in(server, queue)) && time_left_ms(server, first) <= 0) {
+            expire(server, first);
+        }
+        if (first) plan_sweep(server, first);
     }
 }
 
@@ -87,26 +107,36 @@ void server_report(http_server_t *server) {
     if (server->options.report) flush_request(server->loop, &server->report);
 }
 
-/* Drops connections until the buffers are within their limit. Only slow clients hold memory between
+void server_count_held(http_server_t *server, http_exchange_t *exchange, size_t size) {
+    if (size == exchange->held_size) return;
+    assert(size <= UINT32_MAX);
+    server->stats.buffered_size += size - exchange->held_size;
+    exchange->held_size = (uint32_t)size;
+    server_report(server);
+}
+
+/* Drops exchanges until the buffers are within their limit. Only slow clients hold memory between
  * iterations, and those that have held it longest go first. */
 void server_shed_memory(http_server_t *server) {
     LIST_EACH(link, &server->queues[QUEUE_SLOW]) {
         if (server->stats.buffered_size <= server->options.buffered_size_max) return;
-        http_connection_t *connection = CONTAINER_OF(link, http_connection_t, link);
-        if (connection->held_size == 0) continue;
+        http_exchange_t *exchange = CONTAINER_OF(link, http_exchange_t, link);
+        if (exchange->held_size == 0) continue;
         server->stats.dropped++;
-        connection_drop(connection);
+        drop(exchange);
     }
 }
 
-/* Drops the oldest slow or idle connection, so that those cannot keep new clients out. */
+/* Drops the oldest slow or idle connection, so that those cannot keep new clients out. Slow HTTP/2
+ * streams that are older go too, or each new client would have to look past them again. */
 static void make_room(http_server_t *server) {
     for (queue_t queue = QUEUE_SLOW; queue <= QUEUE_IDLE; queue++) {
-        http_connection_t *first = first_in(server, queue);
-        if (first && loop_now_ms(server->loop) - first->queued_ms >= EVICTABLE_AFTER_MS) {
+        for (http_exchange_t *first; (first = first_in(server, queue));) {
+            if (loop_now_ms(server->loop) - first->queued_ms < EVICTABLE_AFTER_MS) break;
+            bool is_connection = !first->is_http2_stream;
             server->stats.dropped++;
-            connection_drop(first);
-            return;
+            drop(first);
+            if (is_connection) return;
         }
     }
 }
@@ -123,7 +153,7 @@ static void on_connection(uv_stream_t *listener, int error) {
         connection_drop(connection);
         return;
     }
-    exchange_refuse(connection, 429, STATUS_RESOURCE_EXHAUSTED, "Retry-After: 1\r\n",
+    exchange_refuse(&connection->exchange, 429, STATUS_RESOURCE_EXHAUSTED, "Retry-After: 1\r\n",
                     PROBLEM(KEY_HTTP_TOO_MANY_CONNECTIONS));
 }
 
@@ -204,7 +234,11 @@ void http_server_drain(http_server_t *server) {
     uv_close((uv_handle_t *)&server->listener, on_listener_closed);
     for (queue_t queue = 0; queue < QUEUE_COUNT; queue++) {
         LIST_EACH(link, &server->queues[queue]) {
-            flush_request(server->loop, &CONTAINER_OF(link, http_connection_t, link)->flush);
+            const http_exchange_t *exchange = CONTAINER_OF(link, http_exchange_t, link);
+            if (exchange->is_http2_stream) continue;
+            http_connection_t *connection = connection_of(exchange);
+            if (connection->state == STATE_HTTP2) http2_go_away(connection);
+            flush_request(server->loop, &connection->flush);
         }
     }
 }
@@ -215,10 +249,10 @@ void http_server_destroy(http_server_t **server) {
     *server = NULL;
     http_server_drain(ending);
     for (queue_t queue = 0; queue < QUEUE_COUNT; queue++) {
-        for (http_connection_t *first; (first = first_in(ending, queue));) connection_drop(first);
+        for (http_exchange_t *first; (first = first_in(ending, queue));) drop(first);
     }
     LIST_EACH(link, &ending->dead) {
-        connection_notify_closed(CONTAINER_OF(link, http_connection_t, link));
+        exchange_notify_closed(CONTAINER_OF(link, http_exchange_t, link));
     }
     alarm_destroy(&ending->sweep);
     flush_cancel(&ending->report);

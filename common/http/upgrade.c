@@ -11,25 +11,27 @@ enum { MESSAGE_SIZE_GOAL = 32 * 1024 };
 /* A round's events and a view, in JSON. */
 enum { USUAL_MESSAGE_SIZE = 7000 };
 
-bool http_upgrade(http_connection_t *connection, const http_request_t *request,
+bool http_upgrade(http_exchange_t *exchange, const http_request_t *request,
                   const http_events_t *events, void *owner) {
     const char *key = http_request_header(request, "sec-websocket-key");
     char accept[WEBSOCKET_ACCEPT_SIZE];
-    if (strcmp(request->method, "GET") != 0 || request->is_http_1_0 || request->body_too_big ||
-        !http_request_lists(request, "upgrade", "websocket") ||
+    if (strcmp(request->method, "GET") != 0 || request->is_http_1_0 || request->is_http2 ||
+        request->body_too_big || !http_request_lists(request, "upgrade", "websocket") ||
         !http_request_lists(request, "connection", "upgrade") ||
         !http_request_lists(request, "sec-websocket-version", "13") || !key ||
         !websocket_accept(key, accept)) {
-        exchange_refuse(connection, 426, STATUS_INVALID_ARGUMENT,
-                        "Upgrade: websocket\r\nSec-WebSocket-Version: 13\r\n",
+        exchange_refuse(exchange, 426, STATUS_INVALID_ARGUMENT,
+                        request->is_http2 ? NULL
+                                          : "Upgrade: websocket\r\nSec-WebSocket-Version: 13\r\n",
                         PROBLEM(KEY_HTTP_NOT_A_HANDSHAKE));
         return false;
     }
+    http_connection_t *connection = connection_of(exchange);
     buffer_printf(connection_output(connection),
                   "HTTP/1.1 101 Switching Protocols\r\nUpgrade: websocket\r\n"
                   "Connection: Upgrade\r\nSec-WebSocket-Accept: %s\r\n\r\n",
                   accept);
-    http_hold(connection, events, owner);
+    http_hold(exchange, events, owner);
     connection->state = STATE_SOCKET;
     connection->is_socket = true;
     connection->is_trusted = false;
@@ -40,11 +42,12 @@ bool http_upgrade(http_connection_t *connection, const http_request_t *request,
     return true;
 }
 
-void http_socket_admit(http_connection_t *connection) {
-    connection->is_trusted = true;
+void http_socket_admit(http_exchange_t *exchange) {
+    connection_of(exchange)->is_trusted = true;
 }
 
-buffer_t *http_socket_message(http_connection_t *connection, websocket_kind_t kind) {
+buffer_t *http_socket_message(http_exchange_t *exchange, websocket_kind_t kind) {
+    http_connection_t *connection = connection_of(exchange);
     if (kind != connection->message_kind || connection->message.size >= MESSAGE_SIZE_GOAL) {
         connection_end_message(connection);
         connection->message_kind = (uint8_t)kind;
@@ -69,12 +72,12 @@ static void close_socket(http_connection_t *connection, websocket_code_t code, c
     connection_finish(connection);
 }
 
-void http_socket_close(http_connection_t *connection, websocket_code_t code) {
-    close_socket(connection, code, "");
+void http_socket_close(http_exchange_t *exchange, websocket_code_t code) {
+    close_socket(connection_of(exchange), code, "");
 }
 
 void upgrade_refuse(http_connection_t *connection, websocket_code_t code, const char *reason) {
-    connection_notify_closed(connection);
+    exchange_notify_closed(&connection->exchange);
     close_socket(connection, code, reason);
 }
 
@@ -104,7 +107,8 @@ size_t upgrade_read(http_connection_t *connection, uint8_t *input, size_t size) 
         } else if (message.kind == WEBSOCKET_PING) {
             send_control(connection, WEBSOCKET_PONG, message.payload);
         } else if (message.kind == WEBSOCKET_TEXT || message.kind == WEBSOCKET_BINARY) {
-            connection->events->message(connection->owner, message.kind, message.payload);
+            connection->exchange.events->message(connection->exchange.owner, message.kind,
+                                                 message.payload);
         }
         used += message.consumed;
     }

@@ -9,10 +9,10 @@
 #include "common/runtime/metrics.h"
 #include "common/store/store.h"
 
-static void respond(http_connection_t *connection, unsigned status, const char *text) {
+static void respond(http_exchange_t *exchange, unsigned status, const char *text) {
     char line[PROBLEM_SIZE + 1];
     snprintf(line, sizeof line, "%s\n", text);
-    http_respond(connection,
+    http_respond(exchange,
                  &(http_response_t){status, "text/plain; charset=utf-8", .body = text_bytes(line)});
 }
 
@@ -60,7 +60,7 @@ static void sample_metrics(const service_t *service) {
 }
 
 struct admin_scrape {
-    http_connection_t *connection; /* NULL once it has closed. */
+    http_exchange_t *exchange; /* NULL once it has closed. */
 };
 
 static admin_collect_fn *collector;
@@ -69,49 +69,49 @@ void admin_port_collect(admin_collect_fn *collect) {
     collector = collect;
 }
 
-static void respond_metrics(http_connection_t *connection, bytes_t more) {
+static void respond_metrics(http_exchange_t *exchange, bytes_t more) {
     buffer_t text = {0};
     metrics_render(&text);
     buffer_append(&text, more.data, more.size);
-    http_respond(connection, &(http_response_t){200, "text/plain; version=0.0.4; charset=utf-8",
-                                                .body = buffer_bytes(&text)});
+    http_respond(exchange, &(http_response_t){200, "text/plain; version=0.0.4; charset=utf-8",
+                                              .body = buffer_bytes(&text)});
     buffer_fini(&text);
 }
 
 void admin_scrape_finish(admin_scrape_t *scrape, bytes_t more) {
-    if (scrape->connection) respond_metrics(scrape->connection, more);
+    if (scrape->exchange) respond_metrics(scrape->exchange, more);
     free(scrape);
 }
 
 static void on_scrape_closed(void *owner) {
     admin_scrape_t *scrape = owner;
-    scrape->connection = NULL;
+    scrape->exchange = NULL;
 }
 
-static void start_scrape(const service_t *service, http_connection_t *connection) {
+static void start_scrape(const service_t *service, http_exchange_t *exchange) {
     static const http_events_t events = {.closed = on_scrape_closed};
     sample_metrics(service);
     if (!collector) {
-        respond_metrics(connection, (bytes_t){0});
+        respond_metrics(exchange, (bytes_t){0});
         return;
     }
-    admin_scrape_t *scrape = memory_dup(&(admin_scrape_t){connection}, sizeof *scrape);
-    http_hold(connection, &events, scrape);
+    admin_scrape_t *scrape = memory_dup(&(admin_scrape_t){exchange}, sizeof *scrape);
+    http_hold(exchange, &events, scrape);
     collector(service, scrape);
 }
 
-static void serve(http_connection_t *connection, const http_request_t *request, void *context) {
+static void serve(http_exchange_t *exchange, const http_request_t *request, void *context) {
     const service_t *service = context;
     if (strcmp(request->path, "/healthz") == 0) {
-        respond(connection, 200, "alive");
+        respond(exchange, 200, "alive");
     } else if (strcmp(request->path, "/readyz") == 0) {
         problem_t problem;
         bool is_ready = service_is_ready(service, &problem);
-        respond(connection, is_ready ? 200 : 503, is_ready ? "ready" : problem.text);
+        respond(exchange, is_ready ? 200 : 503, is_ready ? "ready" : problem.text);
     } else if (strcmp(request->path, "/metrics") == 0) {
-        start_scrape(service, connection);
+        start_scrape(service, exchange);
     } else {
-        respond(connection, 404, "This port serves /healthz, /readyz and /metrics.");
+        respond(exchange, 404, "This port serves /healthz, /readyz and /metrics.");
     }
 }
 

@@ -14,7 +14,7 @@ enum { OK = 200, NO_CONTENT = 204, NOT_FOUND = 404, BAD_METHOD = 405, BAD_MEDIA_
 
 typedef struct {
     call_t call;
-    http_connection_t *connection;
+    http_exchange_t *connection;
     const char *foreign_origin;
     bool is_json;
 } exchange_t;
@@ -71,7 +71,7 @@ static void send_error(const exchange_t *exchange, unsigned http_status, status_
                                     buffer_bytes(body)});
 }
 
-void connect_refuse(gateway_t *gateway, http_connection_t *connection, status_t status,
+void connect_refuse(gateway_t *gateway, http_exchange_t *connection, status_t status,
                     const problem_t *problem) {
     exchange_t exchange = {.call.gateway = gateway, .connection = connection};
     send_error(&exchange, http_status_of(status), status, problem);
@@ -119,7 +119,7 @@ static void end_stream(const exchange_t *exchange, const rpc_result_t *result) {
     }
     buffer_append_text(envelope, "}");
     send_envelope(exchange, envelope);
-    http_stream_end(exchange->connection);
+    http_stream_end(exchange->connection, NULL);
 }
 
 static void deliver_stream(call_t *call, const rpc_result_t *result) {
@@ -221,7 +221,7 @@ static void answer_preflight(const exchange_t *exchange) {
     http_respond(exchange->connection, &(http_response_t){NO_CONTENT, .headers = headers});
 }
 
-void connect_handle(gateway_t *gateway, http_connection_t *connection,
+void connect_handle(gateway_t *gateway, http_exchange_t *connection,
                     const http_request_t *request) {
     exchange_t exchange = {.call.gateway = gateway, .connection = connection};
     const char *name = request->path + (request->path[0] == '/');

@@ -3,9 +3,8 @@
 
 #include "services/gateway/gateway.h"
 
-void connect_handle(gateway_t *gateway, http_connection_t *connection,
-                    const http_request_t *request);
+void connect_handle(gateway_t *gateway, http_exchange_t *exchange, const http_request_t *request);
 
 /* Answers with the protocol's error, under the HTTP status that goes with it. */
-void connect_refuse(gateway_t *gateway, http_connection_t *connection, status_t status,
+void connect_refuse(gateway_t *gateway, http_exchange_t *exchange, status_t status,
                     const problem_t *problem);

@@ -80,7 +80,7 @@ status_t connect_read_request(const http_request_t *request, bool is_stream,
     const char *coding =
         http_request_header(request, is_stream ? "connect-content-encoding" : "content-encoding");
     if (coding && *coding && strcasecmp(coding, "identity") != 0) {
-        return REFUSE(problem, STATUS_UNIMPLEMENTED, KEY_HTTP_COMPRESSED);
+        return REFUSE(problem, STATUS_UNIMPLEMENTED, KEY_HTTP_COMPRESSED, .text = excerpt(coding, 40).text);
     }
     TRY(read_timeout(request, &read->timeout_ms, problem));
     TRY(read_token(request, &read->token, problem));

@@ -16,29 +16,29 @@ enum {
     CONNECTIONS_AMPLE = 10000, /* A limit on files that leaves this many is not worth a warning. */
 };
 
-static void answer_probe(http_connection_t *connection, bool is_well, const char *text) {
+static void answer_probe(http_exchange_t *exchange, bool is_well, const char *text) {
     char body[PROBLEM_SIZE + 1];
     snprintf(body, sizeof body, "%s\n", text);
-    http_respond(connection, &(http_response_t){is_well ? 200 : 503, "text/plain; charset=utf-8",
-                                                "Cache-Control: no-store\r\n", text_bytes(body)});
+    http_respond(exchange, &(http_response_t){is_well ? 200 : 503, "text/plain; charset=utf-8",
+                                              "Cache-Control: no-store\r\n", text_bytes(body)});
 }
 
-static void handle(http_connection_t *connection, const http_request_t *request, void *context) {
+static void handle(http_exchange_t *exchange, const http_request_t *request, void *context) {
     gateway_t *gateway = context;
     const char *path = request->path;
     bool is_read = strcmp(request->method, "GET") == 0 || strcmp(request->method, "HEAD") == 0;
     problem_t problem;
     if (strcmp(path, "/ws") == 0) {
-        session_accept(gateway, connection, request);
+        session_accept(gateway, exchange, request);
     } else if (!is_read || strncmp(path, "/hap.", strlen("/hap.")) == 0) {
-        connect_handle(gateway, connection, request);
+        connect_handle(gateway, exchange, request);
     } else if (strcmp(path, "/healthz") == 0) {
-        answer_probe(connection, true, "ok");
+        answer_probe(exchange, true, "ok");
     } else if (strcmp(path, "/readyz") == 0) {
         bool is_ready = service_is_ready(gateway->service, &problem);
-        answer_probe(connection, is_ready, is_ready ? "ready" : problem.text);
+        answer_probe(exchange, is_ready, is_ready ? "ready" : problem.text);
     } else {
-        site_serve(&gateway->site, connection, request);
+        site_serve(&gateway->site, exchange, request);
     }
 }
 

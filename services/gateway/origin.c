@@ -65,15 +65,14 @@ static bool parse_address(const char *item, struct in6_addr *address, bool *is_i
     return inet_pton(*is_ipv4 ? AF_INET : AF_INET6, text, address) == 1;
 }
 
-uint64_t origin_address(const access_t *access, const http_connection_t *connection,
+uint64_t origin_address(const access_t *access, const http_exchange_t *exchange,
                         const http_request_t *request) {
     int64_t proxies = access->settings->trusted_proxies;
     const char *item = proxies ? forwarded_item(request, proxies) : NULL;
     struct in6_addr address = {0};
     bool is_ipv4 = false;
     struct sockaddr_storage peer;
-    if (!(item && parse_address(item, &address, &is_ipv4)) &&
-        http_peer_address(connection, &peer)) {
+    if (!(item && parse_address(item, &address, &is_ipv4)) && http_peer_address(exchange, &peer)) {
         is_ipv4 = peer.ss_family == AF_INET;
         if (is_ipv4) memcpy(&address, &((struct sockaddr_in *)&peer)->sin_addr, IPV4_SIZE);
         if (!is_ipv4) address = ((struct sockaddr_in6 *)&peer)->sin6_addr;

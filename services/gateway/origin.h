@@ -10,5 +10,5 @@ MUST_CHECK status_t origin_check(const settings_t *settings, const http_request_
                                  const char **foreign, problem_t *problem);
 
 /* A hash of the client's IPv4 address or IPv6 /64, as the outermost trusted proxy saw it. */
-uint64_t origin_address(const access_t *access, const http_connection_t *connection,
+uint64_t origin_address(const access_t *access, const http_exchange_t *exchange,
                         const http_request_t *request);

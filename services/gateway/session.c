@@ -18,7 +18,7 @@ enum { UNPAID_PER_SECOND = 200, UNPAID_BURST_SECONDS = 25 };
 typedef struct {
     list_t link;
     gateway_t *gateway;
-    http_connection_t *connection;
+    http_exchange_t *exchange;
     list_t calls;
     identity_t identity;
     uint64_t address;
@@ -41,7 +41,7 @@ static bool is_json(const session_t *session) {
 }
 
 static buffer_t *next_frame(const session_t *session) {
-    return http_socket_message(session->connection, session->kind);
+    return http_socket_message(session->exchange, session->kind);
 }
 
 static void forget(open_call_t *open) {
@@ -63,7 +63,7 @@ static void on_closed(void *owner) {
 }
 
 static void close_session(session_t *session, websocket_code_t code) {
-    http_socket_close(session->connection, code);
+    http_socket_close(session->exchange, code);
     on_closed(session);
 }
 
@@ -77,7 +77,7 @@ static void close_if_drained(session_t *session) {
 static bool is_too_large(const open_call_t *open, bytes_t body) {
     const method_spec_t *spec = open->call.method->spec;
     return body.size > BODY_SIZE_MAX && !spec->command && !spec->is_stream &&
-           !http_has_room(open->session->connection, body.size);
+           !http_has_room(open->session->exchange, body.size);
 }
 
 static void deliver(call_t *call, const rpc_result_t *result) {
@@ -131,7 +131,7 @@ static status_t charge_unpaid(session_t *session, size_t weight, problem_t *prob
 static status_t identify(const session_t *session, const char *token, identity_t *identity,
                          problem_t *problem) {
     TRY(access_identify(&session->gateway->access, token, identity, problem));
-    http_socket_admit(session->connection);
+    http_socket_admit(session->exchange);
     return STATUS_OK;
 }
 
@@ -167,7 +167,7 @@ static status_t begin_call(session_t *session, const Hap__V1__SocketCall *asked,
                           .tree = body};
     status_t status = call_begin(&open->call, &input, problem);
     if (status == STATUS_OK)
-        watch_set_paused(open->call.watch, http_is_backed_up(session->connection));
+        watch_set_paused(open->call.watch, http_is_backed_up(session->exchange));
     else
         forget(open);
     identity_fini(&own);
@@ -249,8 +249,7 @@ static void on_backed_up(void *owner, bool is_backed_up) {
     watch_set_paused(CONTAINER_OF(link, open_call_t, link)->call.watch, is_backed_up);
 }
 
-void session_accept(gateway_t *gateway, http_connection_t *connection,
-                    const http_request_t *request) {
+void session_accept(gateway_t *gateway, http_exchange_t *exchange, const http_request_t *request) {
     static const http_events_t events = {on_closed, on_idle, on_message, on_backed_up};
     const char *foreign = NULL;
     problem_t problem;
@@ -259,7 +258,7 @@ void session_accept(gateway_t *gateway, http_connection_t *connection,
         status = REFUSE(&problem, STATUS_UNAVAILABLE, KEY_GATEWAY_STOPPING_SOCKET);
     }
     if (status != STATUS_OK) {
-        connect_refuse(gateway, connection, status, &problem);
+        connect_refuse(gateway, exchange, status, &problem);
         return;
     }
     char traceparent[TRACEPARENT_SIZE];
@@ -268,12 +267,12 @@ void session_accept(gateway_t *gateway, http_connection_t *connection,
     session_t *session = memory_new(sizeof *session + trace_size);
     memcpy(session->traceparent, traceparent, trace_size);
     session->gateway = gateway;
-    session->connection = connection;
-    session->address = origin_address(&gateway->access, connection, request);
+    session->exchange = exchange;
+    session->address = origin_address(&gateway->access, exchange, request);
     list_init(&session->calls);
     list_init(&session->link);
     list_append(&gateway->sessions, &session->link);
-    if (!http_upgrade(connection, request, &events, session)) on_closed(session);
+    if (!http_upgrade(exchange, request, &events, session)) on_closed(session);
 }
 
 void sessions_drain(gateway_t *gateway) {

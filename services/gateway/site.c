@@ -147,7 +147,7 @@ void site_fini(site_t *site) {
     arena_fini(&site->arena);
 }
 
-void site_serve(const site_t *site, http_connection_t *connection, const http_request_t *request) {
+void site_serve(const site_t *site, http_exchange_t *exchange, const http_request_t *request) {
     const char *name = request->path + (request->path[0] == '/');
     const file_t *file = hash_map_get(&site->files, text_bytes(*name ? name : "index.html"));
     if (!file) {
@@ -155,17 +155,17 @@ void site_serve(const site_t *site, http_connection_t *connection, const http_re
                                    "POST /hap.v1.SERVICE/METHOD.\n"
                                  : "Hap Hall is running, but was built without its web client, "
                                    "which needs npm. Calls are POST /hap.v1.SERVICE/METHOD.\n";
-        http_respond(connection, &(http_response_t){NOT_FOUND, "text/plain; charset=utf-8", NULL,
-                                                    text_bytes(text)});
+        http_respond(exchange, &(http_response_t){NOT_FOUND, "text/plain; charset=utf-8", NULL,
+                                                  text_bytes(text)});
         return;
     }
     bool takes_gzip = file->gzip.tag && http_request_lists(request, "accept-encoding", "gzip");
     const variant_t *variant = takes_gzip ? &file->gzip : &file->plain;
     const char *known = http_request_header(request, "if-none-match");
     if (known && strstr(known, variant->tag)) {
-        http_respond(connection,
+        http_respond(exchange,
                      &(http_response_t){NOT_MODIFIED, .headers = variant->response.headers});
     } else {
-        http_respond(connection, &variant->response);
+        http_respond(exchange, &variant->response);
     }
 }

@@ -17,4 +17,4 @@ MUST_CHECK status_t site_load(site_t *site, const settings_t *settings, problem_
 void site_fini(site_t *site);
 
 /* Answers a GET or a HEAD. */
-void site_serve(const site_t *site, http_connection_t *connection, const http_request_t *request);
+void site_serve(const site_t *site, http_exchange_t *exchange, const http_request_t *request);

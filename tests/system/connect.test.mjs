@@ -347,11 +347,11 @@ test("HTTP/1.0 gets a stream with no chunks, and what is not HTTP/1 is told so",
     "/connect+json",
   );
   const old = await openTcp(stack.port, `${head.replace("HTTP/1.1", "HTTP/1.0")}\0\0\0\0\x02{}`);
-  const other = await openTcp(stack.port, "PRI * HTTP/2.0\r\n\r\nSM\r\n\r\n");
+  const other = await openTcp(stack.port, "GET / HTTP/2.0\r\n\r\n");
   await Promise.all([old.untilEnded(), other.untilEnded()]);
   const body = bytes(old.text.split("Connection: close\r\n\r\n")[1]);
   assert.deepEqual([body[0], body.readUInt32BE(1)], [2, body.length - 5], old.text);
-  assert.match(other.text, /^HTTP\/1.1 400 [^]*neither HTTP\/2 nor TLS/);
+  assert.match(other.text, /^HTTP\/1.1 400 [^]*HTTP\/2 by prior knowledge, but no TLS/);
 });
 
 test("a stream outlives its worker, with each event once and in order", async () => {

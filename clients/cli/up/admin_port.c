@@ -19,7 +19,7 @@ struct up_admin_port {
 /* One request, which is passed on to every copy. */
 typedef struct {
     up_admin_port_t *port;
-    http_connection_t *connection; /* NULL once the client has gone. */
+    http_exchange_t *exchange; /* NULL once the client has gone. */
     bool is_for_metrics;
     size_t answers_left;
     merged_metrics_t metrics;
@@ -32,8 +32,8 @@ typedef struct {
     const child_t *child;
 } question_t;
 
-static void respond(http_connection_t *connection, unsigned status, const char *text) {
-    http_respond(connection,
+static void respond(http_exchange_t *exchange, unsigned status, const char *text) {
+    http_respond(exchange,
                  &(http_response_t){status, "text/plain; charset=utf-8", .body = text_bytes(text)});
 }
 
@@ -41,12 +41,12 @@ static void finish(request_t *request) {
     buffer_t page = {0};
     merged_metrics_take(&request->metrics, &page);
     bool is_ready = request->reasons.size == 0;
-    if (request->connection && request->is_for_metrics) {
-        http_respond(request->connection,
+    if (request->exchange && request->is_for_metrics) {
+        http_respond(request->exchange,
                      &(http_response_t){200, "text/plain; version=0.0.4; charset=utf-8",
                                         .body = buffer_bytes(&page)});
-    } else if (request->connection) {
-        respond(request->connection, is_ready ? 200 : 503,
+    } else if (request->exchange) {
+        respond(request->exchange, is_ready ? 200 : 503,
                 is_ready ? "ready\n" : buffer_text(&request->reasons));
     }
     request->port->request_count--;
@@ -79,16 +79,16 @@ static void on_answer(void *context, const char *reply) {
 }
 
 static void on_client_gone(void *request) {
-    ((request_t *)request)->connection = NULL;
+    ((request_t *)request)->exchange = NULL;
 }
 
-static void ask_copies(up_admin_port_t *port, http_connection_t *connection, bool is_for_metrics) {
+static void ask_copies(up_admin_port_t *port, http_exchange_t *exchange, bool is_for_metrics) {
     static const http_events_t events = {.closed = on_client_gone};
     const supervisor_t *supervisor = port->supervisor;
     request_t *request = memory_new(sizeof *request);
-    *request = (request_t){port, connection, is_for_metrics};
+    *request = (request_t){port, exchange, is_for_metrics};
     port->request_count++;
-    http_hold(connection, &events, request);
+    http_hold(exchange, &events, request);
     for (size_t i = 0; i < supervisor->count; i++) {
         question_t question = {request, supervisor->children[i]};
         if (!question.child->service) continue;
@@ -103,17 +103,17 @@ static void ask_copies(up_admin_port_t *port, http_connection_t *connection, boo
     finish(request);
 }
 
-static void serve(http_connection_t *connection, const http_request_t *request, void *context) {
+static void serve(http_exchange_t *exchange, const http_request_t *request, void *context) {
     up_admin_port_t *port = context;
     bool is_for_metrics = strcmp(request->path, "/metrics") == 0;
     if (strcmp(request->path, "/healthz") == 0) {
-        respond(connection, 200, "alive\n");
+        respond(exchange, 200, "alive\n");
     } else if (!is_for_metrics && strcmp(request->path, "/readyz") != 0) {
-        respond(connection, 404, "This port serves /healthz, /readyz and /metrics.\n");
+        respond(exchange, 404, "This port serves /healthz, /readyz and /metrics.\n");
     } else if (port->request_count == REQUESTS_MAX) {
-        respond(connection, 429, "Too many requests are being answered; try again.\n");
+        respond(exchange, 429, "Too many requests are being answered; try again.\n");
     } else {
-        ask_copies(port, connection, is_for_metrics);
+        ask_copies(port, exchange, is_for_metrics);
     }
 }
 
