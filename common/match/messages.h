@@ -3,6 +3,7 @@
  * A message's id is made of its time, its sender and its receiver, which whoever got the message
  * knows already. It counts nothing but that sender's messages to that receiver in the same
  * millisecond, so it tells nothing of other talk, and editing the log's texts does not change it.
+ * Reports and deletions store ids, so their form must never change.
  */
 #pragma once
 

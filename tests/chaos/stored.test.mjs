@@ -43,6 +43,14 @@ async function reissue(match) {
   return (await match.read(first, "HostService/GetLinks", { secret })).hostToken;
 }
 
+async function deleteFirstMessage(match) {
+  const firstMessage = async () => (await allEvents(match, "ann")).find((e) => e.kind === "chat");
+  const { seq, messageId } = await firstMessage();
+  await match.send(HOST, "AdminService/DeleteMessage", { messageId });
+  const now = await firstMessage();
+  assert.deepEqual([now.seq, now.messageId, now.text], [seq, messageId, "(deleted)"]);
+}
+
 async function finish(match, seen) {
   const now = essentials(await match.view("ann"));
   // The years since the dump are an outage: they come back, and a Gyul! Hap! round starts again.
@@ -50,6 +58,7 @@ async function finish(match, seen) {
   if (isVoid) assert.equal(now.round, seen.round);
   else assert.deepEqual(now, seen);
   if (seen.phase === "aborted") return;
+  if (seen.paused) await deleteFirstMessage(match);
   if (seen.paused) await match.send(await reissue(match), "HostService/ResumeMatch");
   await match.skipTo("finished");
   assert.deepEqual(await checkReplay(await match.read(HOST, "MatchService/Export")), []);

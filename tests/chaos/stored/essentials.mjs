@@ -1,11 +1,12 @@
 /** The part of a player's view that no later release may change for a stored match. */
-export function essentials({ phase, round, paused, you, sheet, standings }) {
+export function essentials({ phase, round, paused, silenced, you, sheet, standings }) {
   const { at, cards, score, powers, order } = you ?? {};
   const scores = standings?.map((standing) => standing.score ?? 0);
   const parts = {
     phase,
     round,
     paused,
+    silenced,
     at,
     cards,
     score,

@@ -35,6 +35,17 @@ async function answer(match) {
   });
 }
 
+async function moderate(match) {
+  await playRounds(match, 1);
+  const { events } = await match.read("bob", "MatchService/ListEvents");
+  const { messageId } = events.find(({ kind }) => kind === "chat");
+  await match.send("bob", "TableService/ReportMessage", { messageId, reason: "loud" });
+  const key = match.client.apiKey;
+  await match.send(key, "AdminService/CloseReport", { reportId: 1 });
+  await match.send(key, "AdminService/DeleteMessage", { messageId });
+  await match.send(key, "AdminService/SilenceSeat", { player: "ann" });
+}
+
 const STAGES = {
   open: [{ ...HUNT, seats: [...PEOPLE, {}] }, () => {}],
   pregame: [HUNT, () => {}],
@@ -63,6 +74,7 @@ const STAGES = {
       await match.send(HOST, "HostService/PauseMatch");
     },
   ],
+  moderated: [{ ...HUNT, chat: "table" }, moderate],
   finished: [HUNT, (match) => playRounds(match, HUNT.houseRules.rounds)],
   aborted: [HUNT, (match) => match.send(HOST, "HostService/AbortMatch")],
   "gyul-break": [GYUL, () => {}],
