@@ -6,6 +6,7 @@
 #include "common/base/hash_map.h"
 #include "common/base/memory.h"
 #include "common/store/schema.h"
+#include "common/store/search_index.h"
 
 /* Goes through the primaries or the shards one at a time, a page at a time. */
 typedef struct {
@@ -30,6 +31,11 @@ static void ask(scan_t *scan, const char *cursor) {
                            text_bytes("COUNT"), text_bytes("1000")};
         redis_call_t call = {.name = "SCAN", .arguments = words, .count = COUNT_OF(words)};
         redis_call_slot(redis, scan->slots[scan->part], &call, on_page, scan);
+        return;
+    }
+    if (scan->kind == STORE_SCAN_INDEXED) {
+        redis_command(redis, on_page, scan, "HSCAN", SEARCH_ITEMS_KEY, cursor, "COUNT", "1000",
+                      NULL);
         return;
     }
     static const char *const names[] = {[STORE_SCAN_OVERDUE] = "due",
@@ -82,5 +88,6 @@ void store_scan(store_t *store, store_scan_kind_t kind, store_scan_item_fn *visi
     if (kind == STORE_SCAN_MATCHES) {
         scan->part_count = redis_primary_slots(store_redis(store), scan->slots);
     }
+    if (kind == STORE_SCAN_INDEXED) scan->part_count = 1;
     ask(scan, "0");
 }

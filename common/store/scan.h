@@ -9,6 +9,7 @@ typedef enum {
     STORE_SCAN_OVERDUE,   /* Matches past their due time, or that a timer is trying to advance. */
     STORE_SCAN_SET_ASIDE, /* Damaged matches. */
     STORE_SCAN_COUNTED,   /* The matches in the census, perhaps more than once. */
+    STORE_SCAN_INDEXED,   /* The matches in the search index, perhaps more than once. */
 } store_scan_kind_t;
 
 typedef struct {

@@ -18,12 +18,9 @@ static void on_created(rpc_call_t *call, bytes_t reply) {
     indexer_then_reply(call->data, call, made->match_id, reply);
 }
 
-/* A match that names a user is in that user's list by the time that its creator is answered. */
+/* A match can be searched for, and is in its users' lists, by the time its creator is answered. */
 static void hand_to_worker(const lobby_t *lobby, rpc_call_t *call) {
-    const Hap__V1__CreateMatchRequest *request = call->request;
-    bool has_user = call->caller->user_id[0];
-    for (size_t i = 0; i < request->n_seats; i++) has_user |= request->seats[i]->user_id[0] != '\0';
-    worker_take_call_then(lobby->worker, call, has_user ? on_created : NULL);
+    worker_take_call_then(lobby->worker, call, on_created);
 }
 
 static void on_reserved(void *context, const redis_result_t *result) {

@@ -14,6 +14,7 @@
 #include "common/match/text.h"
 #include "common/match/view.h"
 #include "common/record/users.h"
+#include "common/worker/search_terms.h"
 #include "hap/internal/v1/platform.pb-c.h"
 #include "hap/v1/directory.pb-c.h"
 #include "services/lobby/erasure.h"
@@ -47,7 +48,7 @@ typedef struct {
 
 typedef struct {
     indexing_t *indexing;
-    const char *user_id; /* NULL for the public listing. */
+    const char *user_id; /* NULL for the public listing and the search index. */
 } write_t;
 
 static void write_finish(void *context, status_t status, const problem_t *problem) {
@@ -116,6 +117,20 @@ static void put_public(indexing_t *indexing, const match_t *match, arena_t *aren
         add_member(&script, state, match->game->code, age, match->id);
     }
     index_run(indexing->lobby, &script, "put", on_written, write_new(indexing, NULL));
+}
+
+static void put_search(indexing_t *indexing, const worker_result_t *seen) {
+    search_entry_t entry = search_entry_of(seen->match, seen->arena);
+    entry.version = seen->version;
+    entry.revision = indexing->revision;
+    entry.fresh_until_ms = indexing->fresh_until_ms;
+    search_index_put(indexing->lobby->service->store, &entry, on_written,
+                     write_new(indexing, NULL));
+}
+
+static void drop_search(indexing_t *indexing) {
+    search_index_drop(indexing->lobby->service->store, indexing->match_id, on_written,
+                      write_new(indexing, NULL));
 }
 
 static void add_notice(Hap__V1__MyMatch *line, exit_reason_t reason, arena_t *arena) {
@@ -216,6 +231,8 @@ static void index_match(indexing_t *indexing, const worker_result_t *seen) {
         indexing->response->has_result = rating_has_result(match);
     }
     indexing->revision = found.revision;
+    if (expired) drop_search(indexing);
+    if (!expired) put_search(indexing, seen);
     if (match->settings.listed && expired) drop(indexing, NULL);
     if (match->settings.listed && !expired) put_public(indexing, match, seen->arena);
     for (size_t i = 0; i < found.n_users; i++) {
@@ -232,6 +249,7 @@ static void on_seen(void *context, const worker_result_t *seen) {
     bool is_lost = seen->status == STATUS_NOT_FOUND || seen->status == STATUS_DATA_LOSS;
     if (seen->status == STATUS_OK) index_match(indexing, seen);
     if (is_lost) drop(indexing, NULL);
+    if (is_lost) drop_search(indexing);
     write_finish(indexing, is_lost ? STATUS_OK : seen->status, seen->problem);
 }
 

@@ -1,5 +1,6 @@
 /* Bringing the lobby up to date with a match: its lines in the public listing and in its users'
- * lists, the queues that its players no longer wait in, and the offer of a rematch that has lapsed.
+ * lists, its entry in the search index, the queues that its players no longer wait in, and the
+ * offer of a rematch that has lapsed.
  *
  * The outbox has this done after every change. A call that seats or unseats somebody also does it
  * before it answers, so whatever its caller does next, an erasure included, finds it done. */

@@ -12,6 +12,7 @@
 #include "services/lobby/moderation.h"
 #include "services/lobby/quick_match.h"
 #include "services/lobby/rematch.h"
+#include "services/lobby/search.h"
 #include "services/lobby/users.h"
 
 bool lobby_is_settled(status_t status) {
@@ -46,6 +47,8 @@ static const struct {
     {&hap__v1__host_service__descriptor, "ReplacePlayer", indexer_take_call},
     {&hap__v1__directory_service__descriptor, "ListMatches", listings_public},
     {&hap__v1__directory_service__descriptor, "ListMyMatches", listings_mine},
+    {&hap__v1__admin_service__descriptor, "SearchMatches", search_matches},
+    {&hap__v1__admin_service__descriptor, "ListEndedMatches", search_ended},
     {&hap__v1__directory_service__descriptor, "QuickMatch", quick_match_handle},
     {&hap__v1__directory_service__descriptor, "Rematch", rematch_handle},
     {&hap__v1__user_service__descriptor, "SignInGuest", users_sign_in_guest},
@@ -58,6 +61,7 @@ static const struct {
 };
 
 void lobby_serve(lobby_t *lobby) {
+    list_init(&lobby->search.waiting);
     for (size_t i = 0; i < COUNT_OF(HANDLERS); i++) {
         rpc_server_handle(lobby->service->server,
                           rpc_method(HANDLERS[i].service, HANDLERS[i].method), HANDLERS[i].handler,

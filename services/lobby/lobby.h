@@ -1,11 +1,17 @@
 /* The lobby's calls that are more than one command to one match. */
 #pragma once
 
+#include "common/base/list.h"
 #include "common/worker/worker.h"
 
 typedef struct {
     service_t *service;
     worker_t *worker;
+    struct {
+        list_t waiting; /* The pages that wait for their turn: see search_page.h. */
+        size_t page_count;
+        size_t read_count;
+    } search;
 } lobby_t;
 
 /* Call it after worker_new(), as it replaces some of the worker's handlers. `lobby` must last

@@ -59,6 +59,8 @@ const ROWS = {
   "TableService/SendChat": ["seat host key", "ok", { text: "Good game." }],
   "TableService/Mute": ["seat", INVALID],
   "TableService/ReportMessage": ["seat", "not_found"],
+  "AdminService/SearchMatches": ["key moderator", INVALID, { pageToken: "?" }],
+  "AdminService/ListEndedMatches": ["key moderator", INVALID, { cursor: "?" }],
   "AdminService/ListReports": ["key moderator", "ok"],
   "AdminService/ReadReport": ["key moderator", "not_found"],
   "AdminService/CloseReport": ["key moderator", "not_found"],

@@ -15,11 +15,9 @@ static const struct {
     const char *pattern;
     stored_kind_t kind;
 } KINDS[] = {
-    {"hap:{[0-9]*}:log:*", STORED_LOG},
-    {"hap:{[0-9]*}:progress:*", STORED_OF_MATCH},
-    {"hap:{*}:order", STORED_INDEX},
-    {"hap:{*}:items", STORED_INDEX},
-    {"hap:{ratings:*}:history:*", STORED_HISTORY},
+    {"hap:{[0-9]*}:log:*", STORED_LOG},   {"hap:{[0-9]*}:progress:*", STORED_OF_MATCH},
+    {"hap:{search}:*", STORED_SEARCH},    {"hap:{*}:order", STORED_INDEX},
+    {"hap:{*}:items", STORED_INDEX},      {"hap:{ratings:*}:history:*", STORED_HISTORY},
     {"hap:{registry}:*", STORED_RUNNING},
 };
 

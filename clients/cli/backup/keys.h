@@ -17,6 +17,7 @@ typedef enum {
     STORED_RATINGS,  /* One of a game's RATING_KEYS. */
     STORED_HISTORY,  /* A player's rated matches. */
     STORED_RUNNING,  /* It describes running processes, and is never backed up. */
+    STORED_SEARCH,   /* Of the search index, which is not backed up: a timer fills it again. */
     STORED_ALONE,    /* Any other key. It depends on none. */
 } stored_kind_t;
 

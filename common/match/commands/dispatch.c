@@ -94,7 +94,7 @@ status_t match_resume_check(const match_t *match, command_t *command,
 }
 
 /* Listings show the seats and the clock, webhooks tell of phases and reminders, and a user's own
- * list also shows what they owe. A match that has none of these followers never marks. */
+ * list also shows what they owe. */
 static bool marks_outbox(const match_t *match, const command_t *command, const effects_t *effects,
                          uint32_t phases_before) {
     if (!match->settings.listed && !match->settings.webhook_url && !match->has_users) return false;
@@ -126,6 +126,7 @@ void match_apply(match_t *match, const command_t *command, effects_t *effects) {
         effects->reply = message_new(effects->arena, command->spec->response);
 
     uint32_t phases_before = match->phases_opened;
+    bool was_in_play = match_is_in_play(match);
     match->now_ms = entry->at_ms;
     quota_spend(match, command);
     if (entry->role == HAP__V1__ROLE__ROLE_BOT) {
@@ -143,5 +144,8 @@ void match_apply(match_t *match, const command_t *command, effects_t *effects) {
         match->unrated = rating_decide(match);
 
     effects->marks_outbox |= marks_outbox(match, command, effects, phases_before);
+    /* The search index has every match, followed or not, and files it by its state. */
+    if (match->phases_opened != phases_before && !(was_in_play && match_is_in_play(match)))
+        effects->marks_outbox = true;
     if (!(flags & COMMAND_QUIET)) effects->is_urgent = true;
 }
