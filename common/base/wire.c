@@ -9,6 +9,8 @@ static bool take_varint(bytes_t *rest, size_t size_max, uint64_t *value) {
     for (size_t i = 0; i < rest->size && i < size_max; i++) {
         sum |= (uint64_t)(rest->data[i] & 0x7f) << (7 * i);
         if (rest->data[i] < 0x80) {
+            /* Parsers disagree about bits past the 64th, so nobody is given any. */
+            if (i == VARINT_SIZE_MAX - 1 && rest->data[i] > 1) return false;
             *value = sum;
             *rest = (bytes_t){rest->data + i + 1, rest->size - i - 1};
             return true;

@@ -44,6 +44,11 @@ static inline const shape_field_t *shape_field(const shape_t *shape, uint32_t nu
     return found ? &shape->fields[found - shape->descriptor->fields] : NULL;
 }
 
+/* Whether the field can come with this wire type: its own, or a packed list's. */
+static inline bool shape_takes(const shape_field_t *field, wire_type_t type) {
+    return type == field->wire_type || (field->repeated && type == WIRE_LENGTH);
+}
+
 /* Whether two names are the same but for letter case, spaces, '_' and '-'. */
 bool shape_names_agree(const char *one, size_t one_length, const char *other, size_t other_length);
 

@@ -57,11 +57,7 @@ static status_t check_packed(const shape_field_t *field, bytes_t rest, const pat
 
 static status_t check_value(const shape_field_t *field, const wire_field_t *value,
                             const path_t *path, unsigned depth, problem_t *problem) {
-    if (value->type != field->wire_type) {
-        return field->repeated && value->type == WIRE_LENGTH
-                   ? check_packed(field, value->bytes, path, problem)
-                   : refuse(path, KEY_PROTOBUF_WIRE_TYPE, problem);
-    }
+    if (value->type != field->wire_type) return check_packed(field, value->bytes, path, problem);
     if (value->type != WIRE_LENGTH) return check_number(field, value->value, path, problem);
     if (field->message) return check_message(field->message, value->bytes, path, depth, problem);
     if (field->type == PROTOBUF_C_TYPE_BYTES) return STATUS_OK;
@@ -81,21 +77,17 @@ static status_t check_message(const shape_t *shape, bytes_t wire, const path_t *
     }
     if (depth == MESSAGE_DEPTH_MAX) return refuse(path, KEY_PROTOBUF_TOO_DEEP, problem);
     uint64_t seen = 0;
-    for (wire_field_t value; wire_next(&wire, &value);) {
-        const shape_field_t *field = shape_field(shape, value.number);
-        if (!field) {
-            return path_refuse(path, KEY_PROTOBUF_UNKNOWN_FIELD,
-                               PARAMS(.count = value.number, .value = type_name), problem);
-        }
+    while (wire.size) {
+        wire_field_t value;
+        const shape_field_t *field =
+            wire_next(&wire, &value) ? shape_field(shape, value.number) : NULL;
+        if (!field || !shape_takes(field, value.type) || (seen & field->conflicts))
+            return path_refuse(path, KEY_PROTOBUF_BROKEN, PARAMS(.value = type_name), problem);
         path_t inner = {.parent = path, .name = field->name};
-        if (seen & field->conflicts) {
-            return refuse(&inner, KEY_PROTOBUF_FIELD_TWICE, problem);
-        }
         seen |= field->bit;
         TRY(check_value(field, &value, &inner, depth + 1, problem));
     }
-    if (wire.size == 0) return STATUS_OK;
-    return path_refuse(path, KEY_PROTOBUF_BROKEN, PARAMS(.value = type_name), problem);
+    return STATUS_OK;
 }
 
 status_t wire_validate(const ProtobufCMessageDescriptor *descriptor, bytes_t wire,

@@ -1,4 +1,5 @@
-/* Checks of protobuf from outside, which protobuf-c does not make. */
+/* Checks of protobuf from outside, which protobuf-c does not make. A client's bytes come here
+ * through wire_canonicalize(). */
 #pragma once
 
 #include "common/base/message.h"

@@ -3,8 +3,8 @@
 #include "common/base/refusal.h"
 #include "common/base/wire.h"
 #include "common/games/games.h"
+#include "common/json/canonical.h"
 #include "common/json/json.h"
-#include "common/json/validate.h"
 #include "common/runtime/log.h"
 #include "services/gateway/watch.h"
 
@@ -53,7 +53,7 @@ rpc_caller_t call_caller(const identity_t *identity) {
     return caller;
 }
 
-/* Gives the request as valid protobuf. A binary one is passed on as it came. */
+/* Gives the request as canonical protobuf, so that the gateway and the services read the same. */
 static status_t read_body(const call_t *call, const call_input_t *input, bytes_t *body,
                           problem_t *problem) {
     gateway_t *gateway = call->gateway;
@@ -61,7 +61,7 @@ static status_t read_body(const call_t *call, const call_input_t *input, bytes_t
     gateway->request.size = 0;
     if (!input->is_json) {
         *body = input->body;
-        return wire_validate(type, *body, problem);
+        return wire_canonicalize(&gateway->arena, type, body, problem);
     }
     ProtobufCMessage *message = NULL;
     TRY(input->tree ? json_read_tree(&gateway->arena, type, input->tree, &message, problem)

@@ -3,8 +3,8 @@
 #include "common/base/hash_map.h"
 #include "common/base/wire.h"
 #include "common/http/connect_error.h"
+#include "common/json/canonical.h"
 #include "common/json/scalars.h"
-#include "common/json/validate.h"
 
 /* Field numbers in socket.proto. */
 enum { FRAME_REPLIES = 1, REPLY_ID = 1, REPLY_BODY = 2, REPLY_ERROR = 3, REPLY_MORE = 4 };
@@ -29,7 +29,7 @@ status_t frame_read(arena_t *arena, bytes_t payload, bool is_json, client_frame_
     const ProtobufCMessageDescriptor *type = &hap__v1__client_frame__descriptor;
     *frame = (client_frame_t){0};
     if (!is_json) {
-        TRY(wire_validate(type, payload, problem));
+        TRY(wire_canonicalize(arena, type, &payload, problem));
         frame->message = message_unpack(arena, type, payload);
         if (frame->message) return STATUS_OK;
         return REFUSE(problem, STATUS_INVALID_ARGUMENT, KEY_SOCKET_BAD_FRAME);

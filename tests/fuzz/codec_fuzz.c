@@ -1,6 +1,7 @@
 /* The JSON mapping, protobuf from outside, files and tokens. */
 #include "clients/cli/files/typed_file.h"
 #include "common/auth/credentials.h"
+#include "common/json/canonical.h"
 #include "common/json/json.h"
 #include "common/json/json_file.h"
 #include "common/json/validate.h"
@@ -40,10 +41,11 @@ void fuzz_wire(arena_t *arena, bytes_t input) {
         if (!json_write_wire(types[i], input, &text)) assert(text.size == 0);
         buffer_fini(&text);
         problem_t problem;
-        if (!fuzz_passed(wire_validate(types[i], input, &problem), &problem)) continue;
-        ProtobufCMessage *message = message_unpack(arena, types[i], input);
-        assert(message);
-        check_round_trip(arena, message, input);
+        bytes_t wire = input;
+        if (!fuzz_passed(wire_canonicalize(arena, types[i], &wire, &problem), &problem)) continue;
+        ProtobufCMessage *message = message_unpack(arena, types[i], wire);
+        assert(message && wire.size <= input.size);
+        check_round_trip(arena, message, wire);
     }
 }
 

@@ -144,12 +144,6 @@ const BAD_REQUESTS = [
     /^400 invalid_argument .*cut short/,
   ],
   [
-    "an unknown protobuf field",
-    VIEW,
-    { headers: PROTO, body: bytes("x\x01") },
-    /^400 invalid_argument Unknown field number 15/,
-  ],
-  [
     "half a character in a name",
     CREATE,
     { headers: PROTO, body: bytes("2\x04\n\x02\xea\xb2") },

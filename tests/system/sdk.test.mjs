@@ -115,7 +115,7 @@ test("a request that cannot be encoded is refused by its field, and never sent",
   assert.equal(tries, 0);
 });
 
-test("a watch goes on without its cursor at a gateway that does not know the field", async (t) => {
+test("a watch goes on without its cursor at a gateway of 0.1.0, which refuses unknown fields", async (t) => {
   let cursor;
   let refusals = 0;
   const oldGateway = (url, request) => {

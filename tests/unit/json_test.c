@@ -10,6 +10,7 @@
 #include "common/base/hash_map.h"
 #include "common/base/memory.h"
 #include "common/base/wire.h"
+#include "common/json/canonical.h"
 #include "common/json/json.h"
 #include "common/json/scalars.h"
 #include "common/json/validate.h"
@@ -166,17 +167,24 @@ static void refuses_protobuf_that_protobuf_c_would_take(void **state) {
         {TYPE(watch_request), BYTES("\x0a\x03\xed\xa0\x80"), "matchId: text must be valid UTF-8"},
         {TYPE(watch_request), BYTES("\x0a\x02x\0"),
          "matchId: text must not hold the character NUL"},
-        {TYPE(watch_request), BYTES("\x78\x01"), "Unknown field number 15"},
-        {TYPE(watch_request), BYTES("\x0a\x01x\x0a\x01y"), "matchId: given twice"},
         {TYPE(watch_request), BYTES("\x10\x80\x80\x80\x80\x10"), "after: the number is not"},
-        {TYPE(watch_request), BYTES("\x08\x01"), "matchId: the wire type"},
         {TYPE(watch_request), BYTES("\x0a\x05x"), "cut short"},
+        /* A bool with a 65th bit, which protobuf-c reads as true and wire_find() as false. */
+        {TYPE(watch_request), BYTES("\x18\x80\x80\x80\x80\x80\x80\x80\x80\x80\x02"), "broken"},
+        /* Groups: unended, ended under another number, never begun, and 17 deep. */
+        {TYPE(watch_request), BYTES("\x7b\x08\x01"), "broken"},
+        {TYPE(watch_request), BYTES("\x7b\x74"), "broken"},
+        {TYPE(watch_request), BYTES("\x7c"), "broken"},
+        {TYPE(watch_request), BYTES("{{{{{{{{{{{{{{{{{|||||||||||||||||"), "broken"},
+        /* Two halves of a time, which would be whole if they were joined. */
+        {TYPE(event), BYTES("\x12\x01\x08\x12\x01\x01"), "at: "},
         {TYPE(entry), BYTES("\x10\x63"), "role: the number is not"},
-        {TYPE(entry), BYTES("\x32\x00\x62\x00"), "reminded: given twice, or with another"},
         {TYPE(event), BYTES("\x12\x06\x10\x80\x94\xeb\xdc\x03"), "at: a time must lie"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
-        assert_problem(wire_validate(cases[i].type, cases[i].given, &problem), cases[i].expected);
+        bytes_t wire = cases[i].given;
+        assert_problem(wire_canonicalize(&arena, cases[i].type, &wire, &problem),
+                       cases[i].expected);
     }
 }
 
@@ -217,7 +225,7 @@ static void limits_nesting(void **state) {
     }
     assert_problem(json_read(&arena, &nest_type, text_bytes(text), &message, &problem),
                    "at most 16 deep");
-    assert_problem(wire_validate(&nest_type, wire, &problem), "nest too deep");
+    assert_problem(wire_canonicalize(&arena, &nest_type, &wire, &problem), "nest too deep");
     assert_false(json_write_wire(&nest_type, wire, &out));
 }
 

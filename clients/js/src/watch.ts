@@ -199,7 +199,7 @@ export class Watch implements AsyncIterable<Update> {
         if (!stayOpen && this.view && isOver(this.view)) break;
       } catch (cause) {
         const error = HapError.from(cause);
-        // A gateway of release 0.1.0 refuses a request that has a cursor.
+        // A gateway of release 0.1.0 refuses fields that it does not know, such as the cursor.
         if (error.code === "invalid_argument" && this.#cursor && this.view) {
           this.#cursor = "";
         } else if (REFUSALS.includes(error.code)) {
