@@ -45,8 +45,8 @@ static const char *headers_for(const exchange_t *exchange, const char *more) {
     if (!origin && !*more) return usual;
     arena_t *arena = &exchange->call.gateway->arena;
     arena_reset(arena);
-    return origin ? arena_printf(arena, "%s%sAccess-Control-Allow-Origin: %s\r\nVary: Origin\r\n",
-                                 usual, more, origin)
+    return origin ? arena_printf(arena, "%s%sAccess-Control-Allow-Origin: %s\r\nVary: Origin\r\n%s",
+                                 usual, more, origin, origin_exposed_headers)
                   : arena_printf(arena, "%s%s", usual, more);
 }
 
@@ -210,15 +210,17 @@ static void start(exchange_t *exchange, const http_request_t *request) {
     call->deliver(call, &failure);
 }
 
-static void answer_preflight(const exchange_t *exchange) {
-    const char *headers =
-        headers_for(exchange, "Allow: POST\r\n"
-                              "Access-Control-Allow-Methods: POST\r\n"
-                              "Access-Control-Allow-Headers: Authorization, Content-Type, "
-                              "Connect-Protocol-Version, Connect-Timeout-Ms, X-User-Agent, "
-                              "Traceparent, Tracestate\r\n"
-                              "Access-Control-Max-Age: 7200\r\n");
-    http_respond(exchange->connection, &(http_response_t){NO_CONTENT, .headers = headers});
+static void answer_preflight(const exchange_t *exchange, const http_request_t *request) {
+    buffer_t more = {0};
+    problem_t problem;
+    status_t status = origin_answer_preflight(request, &more, &problem);
+    if (status == STATUS_OK) {
+        const char *headers = headers_for(exchange, buffer_text(&more));
+        http_respond(exchange->connection, &(http_response_t){NO_CONTENT, .headers = headers});
+    } else {
+        send_error(exchange, http_status_of(status), status, &problem);
+    }
+    buffer_fini(&more);
 }
 
 void connect_handle(gateway_t *gateway, http_exchange_t *connection,
@@ -229,7 +231,7 @@ void connect_handle(gateway_t *gateway, http_exchange_t *connection,
     if (origin_check(gateway->service->settings, request, &exchange.foreign_origin, &problem)) {
         connect_refuse(gateway, connection, STATUS_PERMISSION_DENIED, &problem);
     } else if (strcmp(request->method, "OPTIONS") == 0) {
-        answer_preflight(&exchange);
+        answer_preflight(&exchange, request);
     } else if (methods_find(&gateway->methods, name, &exchange.call.method, &problem)) {
         send_error(&exchange, NOT_FOUND, STATUS_UNIMPLEMENTED, &problem);
     } else if (strcmp(request->method, "POST") != 0) {

@@ -5,7 +5,11 @@
 
 #include "common/base/refusal.h"
 
-enum { IPV4_SIZE = 4, IPV6_NETWORK_SIZE = 8 };
+enum { IPV4_SIZE = 4, IPV6_NETWORK_SIZE = 8, ASKED_HEADERS_SIZE_MAX = 2048 };
+
+const char origin_exposed_headers[] =
+    "Access-Control-Expose-Headers: Content-Encoding, Connect-Content-Encoding, Grpc-Status, "
+    "Grpc-Message, Grpc-Status-Details-Bin, WWW-Authenticate\r\n";
 
 /* The scheme is not compared, as a proxy that ends TLS hides it. */
 static bool is_same_origin(const http_request_t *request, const char *origin) {
@@ -41,6 +45,28 @@ status_t origin_check(const settings_t *settings, const http_request_t *request,
     }
     return REFUSE(problem, STATUS_PERMISSION_DENIED, KEY_HTTP_FOREIGN_ORIGIN,
                   .text = excerpt(origin, 100).text);
+}
+
+status_t origin_answer_preflight(const http_request_t *request, buffer_t *headers,
+                                 problem_t *problem) {
+    static const char usual[] = "Authorization, Content-Type, Connect-Protocol-Version, "
+                                "Connect-Timeout-Ms, X-User-Agent, Traceparent, Tracestate";
+    /* What HTTP allows in the name of a header, and between the items of a list. */
+    static const char allowed[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
+                                  "0123456789!#$%&'*+-.^_`|~, \t";
+    const char *asked = http_request_header(request, "access-control-request-headers");
+    if (!asked) asked = usual;
+    size_t size = strspn(asked, allowed);
+    if (asked[size] || size > ASKED_HEADERS_SIZE_MAX) {
+        return REFUSE(problem, STATUS_INVALID_ARGUMENT, KEY_HTTP_BAD_PREFLIGHT,
+                      .max = ASKED_HEADERS_SIZE_MAX);
+    }
+    buffer_printf(headers,
+                  "Allow: POST\r\nAccess-Control-Allow-Methods: POST\r\n"
+                  "Access-Control-Allow-Headers: %s\r\nAccess-Control-Max-Age: 7200\r\n"
+                  "Vary: Access-Control-Request-Headers\r\n",
+                  asked);
+    return STATUS_OK;
 }
 
 /* Each proxy adds the address that it saw at the end, to the same line or on a new one. Anything

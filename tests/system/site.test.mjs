@@ -3,6 +3,7 @@ import assert from "node:assert/strict";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { after, before, test } from "node:test";
+import { cors } from "@connectrpc/connect";
 import { gzipSync } from "node:zlib";
 import { BIN, run, scratch, startStack } from "./harness/index.mjs";
 import { Socket, openTcp } from "./harness/socket.mjs";
@@ -92,7 +93,33 @@ test("only the gateway's own pages and allowed origins may call it", async () =>
   }
 });
 
-test("the same holds for the WebSocket", async () => {
+test("an allowed page may send the headers that it asks for, and read Connect's", async () => {
+  const ask = (names, origin = FRIEND) =>
+    fetch(`${stack.url}/hap.v1.LobbyService/ListMatches`, {
+      method: "OPTIONS",
+      headers: { origin, "access-control-request-headers": names },
+    });
+  for (const names of [cors.allowedHeaders.join(), "baggage,sentry-trace", "x".repeat(2048)]) {
+    const { status, headers } = await ask(names);
+    assert.deepEqual([status, headers.get("access-control-allow-headers")], [204, names]);
+  }
+  for (const names of ["x".repeat(2049), "a: b", "<script>", "caf\xe9"]) {
+    const answer = await ask(names);
+    assert.equal(answer.headers.get("access-control-allow-headers"), null);
+    assert.match(await answer.text(), /invalid_argument.*Access-Control-Request-Headers.*2,?048/);
+  }
+  const stranger = await ask("baggage", STRANGERS[0]);
+  assert.equal(stranger.headers.get("access-control-allow-headers"), null);
+
+  const { headers } = await fetch(`${stack.url}/hap.v1.LobbyService/ListMatches`, {
+    method: "POST",
+    headers: { origin: FRIEND, "content-type": "application/json" },
+  });
+  const exposed = headers.get("access-control-expose-headers").split(", ");
+  for (const name of cors.exposedHeaders) assert.ok(exposed.includes(name), name);
+});
+
+test("the WebSocket takes the same origins", async () => {
   for (const origin of [FRIEND, stack.url, undefined])
     (await Socket.open(stack.url, { origin })).close();
   for (const origin of STRANGERS) await assert.rejects(Socket.open(stack.url, { origin }), /403/);
