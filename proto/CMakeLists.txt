@@ -25,7 +25,7 @@ target_link_libraries(hap_proto PUBLIC PkgConfig::PROTOBUF_C)
 
 # Small programs write what else comes from proto/ and from the English catalogue. They are in C,
 # since a build without the web client has no other language at hand.
-foreach(tool method_table catalogue_table descriptor_set)
+foreach(tool method_table catalogue_table descriptor_set openapi)
     add_executable(${tool} generate/${tool}.c generate/descriptors.c)
     target_include_directories(${tool} PRIVATE ${PROJECT_SOURCE_DIR})
     set_target_properties(${tool} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
@@ -54,9 +54,11 @@ add_custom_command(
     COMMAND ${PROTOC} -I . -I ${PROTO_INCLUDE} --include_imports --include_source_info
         --descriptor_set_out=${generated}/public.binpb ${public}
     COMMAND descriptor_set ${generated}/public.binpb ${generated}/schema.binpb
+    COMMAND openapi ${generated}/public.binpb generate/openapi_base.json ${PROJECT_VERSION}
+        ${generated}/openapi.json
     COMMAND ${CMAKE_COMMAND} -D DIRECTORY=${generated} -P generate/embed_schema.cmake
     WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}
-    DEPENDS ${public} descriptor_set generate/embed_schema.cmake
+    DEPENDS ${public} descriptor_set openapi generate/openapi_base.json generate/embed_schema.cmake
     COMMENT "Generating the gateway's schema"
     VERBATIM)
 add_library(hap_schema STATIC ${generated}/schema.c)

@@ -33,6 +33,10 @@ const message_t *message_named(const char *name) {
     errx(1, "%s is stored or called, so it must be in the package hap.v1", name);
 }
 
+bool is_time(const field_t *field) {
+    return field->type_name && strcmp(field->type_name, ".google.protobuf.Timestamp") == 0;
+}
+
 const ProtobufCMessageUnknownField *find_option(const void *options, uint32_t number) {
     const ProtobufCMessage *message = options;
     for (unsigned i = 0; message && i < message->n_unknown_fields; i++)
@@ -48,4 +52,11 @@ Hap__V1__CallOptions *call_options_of(const char *name, const void *options) {
         hap__v1__call_options__unpack(NULL, option->len - 1, option->data + 1);
     if (!call || !call->n_roles) errx(1, "%s must state its roles", name);
     return call;
+}
+
+unsigned roles_of(const Hap__V1__CallOptions *call) {
+    unsigned roles = 0;
+    for (size_t i = 0; i < call->n_roles; i++) roles |= 1U << call->roles[i];
+    if (roles & 1U << HAP__V1__SENDER__SENDER_HOST) roles |= 1U << HAP__V1__SENDER__SENDER_API_KEY;
+    return roles;
 }

@@ -25,8 +25,14 @@ bool is_public(const file_t *file);
 /* Finds a public message by its full name, such as ".hap.v1.Entry". */
 const message_t *message_named(const char *name);
 
+/* Whether the field holds a google.protobuf.Timestamp. */
+bool is_time(const field_t *field);
+
 /* protobuf-c does not know extensions, so it leaves an option among the unknown fields. */
 const ProtobufCMessageUnknownField *find_option(const void *options, uint32_t number);
 
 /* The option (call) of the method or command of that name. The caller frees it. */
 Hap__V1__CallOptions *call_options_of(const char *name, const void *options);
+
+/* Who may make the call, as a bit for each Sender. An API key may do whatever a host may. */
+unsigned roles_of(const Hap__V1__CallOptions *call);

@@ -9,3 +9,4 @@ endfunction()
 
 file(WRITE ${DIRECTORY}/schema.c "#include \"services/gateway/schema.h\"\n")
 embed(schema.binpb schema_descriptor_set)
+embed(openapi.json schema_openapi)

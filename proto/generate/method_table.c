@@ -51,8 +51,7 @@ static int command_number(const message_t *request) {
 
 /* A time is a message too, but it comes from another package and holds nothing to mark. */
 static bool is_own_message(const field_t *field) {
-    return field->type == FIELD_TYPE(MESSAGE) &&
-           strcmp(field->type_name, ".google.protobuf.Timestamp") != 0;
+    return field->type == FIELD_TYPE(MESSAGE) && !is_time(field);
 }
 
 static unsigned holds_within(const message_t *message) {
@@ -76,9 +75,6 @@ static void put_options(const char *name, const void *options, const message_t *
     if (!command && call->visibility)
         errx(1, "%s has a visibility, so Entry in record.proto needs a field for it", name);
 
-    unsigned roles = 0;
-    for (size_t i = 0; i < call->n_roles; i++) roles |= 1U << call->roles[i];
-    if (roles & 1U << HAP__V1__SENDER__SENDER_HOST) roles |= 1U << HAP__V1__SENDER__SENDER_API_KEY;
     unsigned long long unstored = 0;
     for (size_t i = 0; i < request->n_field; i++)
         if (holds_of(request->field[i]) == HAP__V1__HOLDS__HOLDS_CREDENTIAL)
@@ -89,7 +85,7 @@ static void put_options(const char *name, const void *options, const message_t *
     fprintf(out,
             ", .roles = %#x, .route = %d, .cost = %d, .visibility = %d, .command = %d, "
             ".unstored_fields = %#llx, .holds = %#x},\n",
-            roles, call->route, call->cost, call->visibility, command, unstored,
+            roles_of(call), call->route, call->cost, call->visibility, command, unstored,
             command ? holds_within(request) : 0);
     hap__v1__call_options__free_unpacked(call, NULL);
 }

@@ -6,3 +6,6 @@
 /* A packed google.protobuf.FileDescriptorSet: the public files with their comments, and the files
  * that they import. Each file comes after those that it imports. */
 extern const bytes_t schema_descriptor_set;
+
+/* The same API as an OpenAPI 3.1 document, in JSON. */
+extern const bytes_t schema_openapi;

@@ -8,6 +8,7 @@
 
 #include "common/base/memory.h"
 #include "common/runtime/log.h"
+#include "services/gateway/schema.h"
 
 enum { FILE_SIZE_MAX = 8 << 20, TAG_BYTES = 16, OK = 200, NOT_MODIFIED = 304, NOT_FOUND = 404 };
 
@@ -116,14 +117,26 @@ static const char *default_folder(arena_t *arena) {
     return arena_printf(arena, "%s/../share/hap-hall/web", program);
 }
 
+static void add_file(site_t *site, const char *name, bytes_t contents, const char *type,
+                     const char *headers) {
+    file_t *file = ARENA_ARRAY(&site->arena, file_t, 1);
+    file->plain = make_variant(&site->arena, contents, type, headers);
+    hash_map_put(&site->files, text_bytes(name), file);
+}
+
+/* These are the same in every deployment, so a viewer on any site may read them. */
+static void add_schema(site_t *site, const char *shared) {
+    const char *headers =
+        arena_printf(&site->arena, "%sAccess-Control-Allow-Origin: *\r\n", shared);
+    add_file(site, "openapi.json", schema_openapi, "application/json", headers);
+    add_file(site, "schema.binpb", schema_descriptor_set, "application/x-protobuf", headers);
+}
+
 /* What the web client and `hap` need to know of the settings, and may know without a token. */
 static void add_description(site_t *site, const settings_t *settings, const char *headers) {
-    static const char name[] = "site.json";
     const char *json = arena_printf(&site->arena, "{\"publicUrl\":\"%s\",\"guests\":%s}\n",
                                     settings->public_url, settings->guests ? "true" : "false");
-    file_t *file = ARENA_ARRAY(&site->arena, file_t, 1);
-    file->plain = make_variant(&site->arena, text_bytes(json), type_of(name), headers);
-    hash_map_put(&site->files, text_bytes(name), file);
+    add_file(site, "site.json", text_bytes(json), "application/json", headers);
 }
 
 status_t site_load(site_t *site, const settings_t *settings, problem_t *problem) {
@@ -139,6 +152,7 @@ status_t site_load(site_t *site, const settings_t *settings, problem_t *problem)
     }
     if (listing) closedir(listing);
     add_description(site, settings, headers);
+    add_schema(site, headers);
     return STATUS_OK;
 }
 

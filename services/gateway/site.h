@@ -1,5 +1,5 @@
-/* The web client's files, and /site.json. They are read once, so no request ever names a path on
- * the disk. */
+/* The web client's files, /site.json and the API's schema. The files are read once, so no request
+ * ever names a path on the disk. */
 #pragma once
 
 #include "common/base/hash_map.h"
