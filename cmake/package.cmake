@@ -1,7 +1,8 @@
 # `cmake --install` and `cpack`. The programs and the web client add their own install rules.
 install(DIRECTORY proto/hap/v1 DESTINATION share/hap-hall/proto/hap)
 install(DIRECTORY catalogue DESTINATION share/hap-hall)
-install(FILES deploy/prometheus/alerts.yml deploy/grafana/dashboard.json DESTINATION share/hap-hall)
+install(FILES deploy/prometheus/alerts.yml deploy/grafana/dashboard.json deploy/proxy/nginx.conf
+        DESTINATION share/hap-hall)
 install(FILES README.md DESTINATION share/doc/hap-hall OPTIONAL)
 install(DIRECTORY docs DESTINATION share/doc/hap-hall OPTIONAL)
 
