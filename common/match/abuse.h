@@ -5,15 +5,6 @@
 #include "common/match/messages.h"
 #include "hap/v1/admin.pb-c.h"
 
-/* A report's id is its index plus 1. */
-struct abuse_report {
-    int64_t at_ms;
-    char *reason;
-    size_t message;    /* Its index among the messages. */
-    uint16_t reporter; /* A person: see people.h. */
-    bool is_closed;
-};
-
 /* How many reports are still open. */
 size_t abuse_open_count(const match_t *match);
 

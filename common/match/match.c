@@ -6,7 +6,6 @@
 #include "common/auth/user.h"
 #include "common/base/memory.h"
 #include "common/base/message.h"
-#include "common/match/abuse.h"
 
 _Static_assert(MATCH_SEATS_MAX < 63, "an audience has a bit for each seat, and one more");
 

@@ -145,7 +145,14 @@ typedef struct {
     char secret_digest[2 * REQUEST_DIGEST_SIZE + 1];
 } links_t;
 
-typedef struct abuse_report abuse_report_t;
+/* A player's report of a message. Its id is its index plus 1. */
+typedef struct {
+    int64_t at_ms;
+    char *reason;
+    size_t message;    /* Its index among the messages. */
+    uint16_t reporter; /* A person: see people.h. */
+    bool is_closed;
+} abuse_report_t;
 
 /* A match's messages, and what moderators have to do with them. See messages.h and abuse.h. */
 typedef struct {

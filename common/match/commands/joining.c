@@ -35,8 +35,7 @@ static status_t admit_join(const match_t *match, command_t *command, problem_t *
         return REFUSE(problem, STATUS_PERMISSION_DENIED, KEY_JOIN_REMOVED);
     taken_names_t taken;
     naming_list_seats(match, NOBODY, &taken);
-    /* Somebody who was silenced could otherwise go on talking through one new name after another.
-     */
+    /* A silenced user could otherwise go on writing, in one new name after another. */
     if (before && people_is_silenced(match, command->entry->user_id)) {
         request->name = naming_fit(&taken, before->name, command->arena);
         return STATUS_OK;

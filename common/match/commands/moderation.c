@@ -69,9 +69,7 @@ static void apply_close(match_t *match, const command_t *command, effects_t *eff
     effects->marks_outbox = true;
 }
 
-/* DeleteMessage. The lobby takes the text out of the log afterwards: see
- * services/lobby/moderation.h.
- */
+/* DeleteMessage. The lobby takes the text out of the log afterwards. */
 
 static status_t check_delete(const match_t *match, command_t *command, problem_t *problem) {
     size_t *message = COMMAND_KEEP(command, size_t);
