@@ -72,7 +72,11 @@ x-service: &service
     HAP_TOKEN_CALLS_PER_SECOND:
     HAP_TOKEN_STREAMS_MAX:
     HAP_WAIT_REPLICAS:
+    HAP_WEBHOOK_CA_FILE:
     HAP_WEBHOOK_HOSTS:
+    HAP_WEBHOOK_SECRET:
+    HAP_WEBHOOK_TYPES:
+    HAP_WEBHOOK_URL:
 
 services:
   # Makes the secrets at the first start, and ends.

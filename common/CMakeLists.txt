@@ -7,7 +7,7 @@ hap_library(games hap_match)
 hap_library(record hap_games)
 
 # On the event loop.
-hap_library(runtime hap_json hap_auth PkgConfig::UV)
+hap_library(runtime hap_json hap_match PkgConfig::UV)
 hap_library(http hap_runtime PkgConfig::MD PkgConfig::NGHTTP2 PkgConfig::ZLIB ${HTTP_PARSER_LIBRARY})
 hap_library(rpc hap_runtime ${ZMQ_LIBRARY})
 hap_library(store hap_runtime PkgConfig::HIREDIS PkgConfig::OPENSSL)

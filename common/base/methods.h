@@ -41,6 +41,7 @@ typedef struct {
     const ProtobufCMessageDescriptor *request;
     const ProtobufCMessageDescriptor *response; /* NULL if no method sends it. */
     bool is_stream;
+    bool match_is_optional;
     unsigned roles;
     Hap__V1__Route route;
     Hap__V1__Cost cost;

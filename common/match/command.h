@@ -93,10 +93,11 @@ typedef struct {
     /* A bit for each seat that has something new to attend to, which only it may know. The
      * platform hears of it as `user.waiting`, without being told what it is. */
     uint64_t notified;
+    uint64_t replaced; /* A bit for each seat whose player a bot or a substitute has replaced. */
     bool is_by_playing_host; /* The command is a control that a player of a rated match used. */
     bool keeps_duties;       /* A handler sets it if what every player owes is as it was. */
     bool marks_outbox;       /* Listings, ratings or webhooks need to hear of it. */
-    bool is_news;            /* A webhook may have something to tell of it. */
+    bool is_news;            /* The deployment's webhook may have something to tell of it. */
     bool is_urgent; /* Watchers should hear at once, and not after a moment of gathering. */
 } effects_t;
 

@@ -170,6 +170,7 @@ void seats_count_round(match_t *match, effects_t *effects, audience_t missed) {
         if (limit == 0 || held->missed < limit) continue;
         result_forfeit(match, seat, EXIT_ABSENT);
         seats_hand_to_bot(match, seat, EXIT_ABSENT, BOT_GREEDY);
+        effects->replaced |= seat_bit(seat);
         EVENT(match, effects, EVERYBODY, "replaced", seat, KEY_EVENT_REPLACED_FOR_ABSENCE,
               .count = limit);
     }

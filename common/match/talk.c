@@ -51,6 +51,7 @@ audience_t talk_audience(const match_t *match, unsigned speaker, unsigned to) {
 Hap__V1__Event *talk_send(match_t *match, effects_t *effects, unsigned speaker, unsigned to,
                           const char *kind, phrase_key_t key, params_t *params) {
     audience_t audience = talk_audience(match, speaker, to);
+    if (to != NOBODY) effects->notified |= audience & seat_bit(to);
     if (to != NOBODY) params->other_player = match->seats[to].name;
     Hap__V1__Event *event = event_add(match, effects, audience, kind, speaker, key, params);
     if (event && to != NOBODY) event->to = (char *)event->params->other_player;

@@ -70,7 +70,11 @@ typedef struct {
     int64_t chat; /* A chat_level_t. */
 
     /* Platforms. */
+    const char *webhook_url;
+    text_list_t webhook_secrets;
+    text_list_t webhook_types;
     text_list_t webhook_hosts;
+    const char *webhook_ca_file;
     int64_t guest_matches;
     bool leaderboard_guests;
     int64_t queue_seconds;

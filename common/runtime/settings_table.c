@@ -3,7 +3,9 @@
 #include "common/auth/keys.h"
 #include <string.h>
 
+#include "common/auth/webhook_secret.h"
 #include "common/base/memory.h"
+#include "common/match/webhook_types.h"
 
 #define FIELD(name) offsetof(settings_t, name)
 
@@ -44,6 +46,33 @@ static status_t check_webhook_host(const char *value, problem_t *problem) {
     return problem_set(problem, STATUS_INVALID_ARGUMENT,
                        "write each host as example.com, localhost:3000 or *.example.com, with no "
                        "scheme or path");
+}
+
+static status_t check_webhook_url(const char *value, problem_t *problem) {
+    const char *host = strncmp(value, "https://", 8) == 0  ? value + 8
+                       : strncmp(value, "http://", 7) == 0 ? value + 7
+                                                           : "";
+    const char *end = host;
+    while (*end > ' ' && *end <= '~') end++;
+    if (*host && !strchr("/:?#", *host) && *end == '\0') return STATUS_OK;
+    return problem_set(problem, STATUS_INVALID_ARGUMENT,
+                       "write it as https://example.com/hooks, in ASCII and with no space");
+}
+
+static status_t check_webhook_secret(const char *value, problem_t *problem) {
+    if (webhook_secret_parse(value, &(webhook_key_t){0})) return STATUS_OK;
+    return problem_set(problem, STATUS_INVALID_ARGUMENT,
+                       "write each secret as whsec_ and %d to %d random bytes in base64, as `echo "
+                       "whsec_$(openssl rand -base64 32)` does",
+                       WEBHOOK_KEY_SIZE_MIN, WEBHOOK_KEY_SIZE_MAX);
+}
+
+static status_t check_webhook_type(const char *value, problem_t *problem) {
+    arena_t arena = {0};
+    status_t status = webhook_types_check("type", (char *[]){(char *)value}, 1, WEBHOOK_TYPES_ALL,
+                                          &arena, problem);
+    arena_fini(&arena);
+    return status;
 }
 
 const setting_t SETTINGS[] = {
@@ -163,9 +192,22 @@ const setting_t SETTINGS[] = {
      .choices = "on, table, off"},
 
     /* Platforms. */
+    {"HAP_WEBHOOK_URL", SETTING_TEXT, FIELD(webhook_url), FOR_WORKERS, "",
+     "The deployment's webhook, which hears of every match.", .is_secret = true,
+     .check = check_webhook_url},
+    {"HAP_WEBHOOK_SECRET", SETTING_LIST, FIELD(webhook_secrets), FOR_TIMER, "",
+     "What that webhook is signed with: whsec_ and base64. To rotate it, list the new one beside "
+     "the old.",
+     .is_secret = true, .check = check_webhook_secret},
+    {"HAP_WEBHOOK_TYPES", SETTING_LIST, FIELD(webhook_types), FOR_TIMER, "",
+     "The types that it is sent, such as match.finished. By default, all.",
+     .check = check_webhook_type},
     {"HAP_WEBHOOK_HOSTS", SETTING_LIST, FIELD(webhook_hosts), FOR_LOBBY | FOR_TIMER, "",
-     "Where webhooks may go: each item is HOST, HOST:PORT or *.DOMAIN. With none, they are off.",
+     "Where a match's own webhook may go: each item is HOST, HOST:PORT or *.DOMAIN. With none, a "
+     "match cannot have one.",
      .check = check_webhook_host},
+    {"HAP_WEBHOOK_CA_FILE", SETTING_TEXT, FIELD(webhook_ca_file), FOR_TIMER, "",
+     "A PEM file of authorities that may sign a webhook's certificate, besides the system's."},
     {"HAP_GUEST_MATCHES", SETTING_NUMBER, FIELD(guest_matches), FOR_LOBBY, "20",
      "How many unfinished matches one guest may have made.", .min = 0, .max = 100000},
     {"HAP_LEADERBOARD_GUESTS", SETTING_SWITCH, FIELD(leaderboard_guests), FOR_SCORING, "on",

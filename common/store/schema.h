@@ -9,7 +9,7 @@
 /* A queue's score is SCORE_UNIT times a time in milliseconds, plus flags. As in store.lua. */
 enum { SCORE_IN_LOBBY = 1, SCORE_CLAIMED = 2, SCORE_UNIT = 4 };
 
-enum { SCHEMA_WORDS_MAX = 15 };
+enum { SCHEMA_WORDS_MAX = 17 };
 
 /* A call of store.lua about one shard, put together word by word, keys first. */
 typedef struct {

@@ -11,6 +11,7 @@
 #include "common/base/memory.h"
 #include "common/base/refusal.h"
 #include "common/store/census.h"
+#include "common/store/progress.h"
 #include "common/store/pulse.h"
 #include "common/store/schema.h"
 
@@ -293,7 +294,7 @@ static void pack_conditions(uint8_t conditions[CONDITIONS_SIZE], const store_com
         memcpy(&bits, &(double){(double)times[i]}, sizeof bits);
         put_u64(conditions + TAG_SIZE + i * sizeof bits, bits);
     }
-    conditions[CONDITIONS_SIZE - 1] = commit->marks_outbox;
+    conditions[CONDITIONS_SIZE - 1] = commit->marks_outbox + commit->tells_deployment;
 }
 
 void store_commit(store_t *store, const store_commit_t *commit, store_committed_fn *done,
@@ -314,6 +315,7 @@ void store_commit(store_t *store, const store_commit_t *commit, store_committed_
         schema_add_key(&call, "census");
         schema_add_key(&call, "totals");
     }
+    if (commit->tells_deployment) schema_add_match_key(&call, commit->id, "progress");
 
     uint8_t conditions[CONDITIONS_SIZE];
     pack_conditions(conditions, commit, store_clock_recent_leap_ms(&store->clock));
@@ -341,6 +343,8 @@ void store_commit(store_t *store, const store_commit_t *commit, store_committed_
         schema_add(&call, text_bytes(commit->stage.game));
         schema_add(&call, text_bytes(commit->stage.phase));
     }
+    if (commit->tells_deployment)
+        schema_add_number(&call, commit->entries_before * POSITIONS_PER_ENTRY);
     send_write(store, &call, commit->id, commit->expected, version, commit->shift_ms, done,
                context);
 }

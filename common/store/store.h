@@ -102,6 +102,10 @@ typedef struct {
     bool is_due_in_lobby; /* The timer is to call the lobby, not the game's service. */
 
     bool marks_outbox;
+    /* With marks_outbox: unless the deployment's webhook follows the match already, it does so from
+     * this record on, which comes after that many entries. */
+    bool tells_deployment;
+    size_t entries_before;
     bool is_over; /* Starts the retention period, unless it has begun. */
 
     store_stage_t stage; /* Zeroed, unless the record takes the match into another kind of phase. */

@@ -52,6 +52,7 @@ end
 -- Keys: log, pulse, shifts, due, and as needed outbox, over.
 -- Arguments: conditions, id, record, due score.
 -- A new stage adds the keys census and totals, and the arguments score, game and phase.
+-- News for the deployment's webhook, for which `marks` is 2, then adds the key progress and a position.
 local function commit(keys, args)
   local tag, not_before, not_after, seen, made, lag_max, leap, expected_shift, shift, marks =
     struct.unpack('<c8ddddddddB', args[1])
@@ -79,7 +80,8 @@ local function commit(keys, args)
   elseif due ~= '' then
     redis.call('ZADD', keys[4], due, id)
   end
-  if marks == 1 then redis.call('ZADD', keys[5], now * 4, id) end
+  if marks > 0 then redis.call('ZADD', keys[5], now * 4, id) end
+  if marks == 2 then redis.call('HSETNX', table.remove(keys), 'deployment:next', table.remove(args)) end
   local count = #keys
   if args[5] then
     enter_stage(keys[count - 1], keys[count], id, args[5], args[6], args[7])
@@ -127,12 +129,13 @@ register('mark', function(keys, args)
   return 1
 end, {})
 
--- Keys: log, due, outbox, over, aside, progress, census, shifts. Arguments: id.
+-- Keys: log, due, outbox, over, aside, progress, census, shifts, failing. Arguments: id.
 register('delete', function(keys, args)
   for i = 2, 4 do redis.call('ZREM', keys[i], args[1]) end
   redis.call('HDEL', keys[5], args[1])
   redis.call('HDEL', keys[8], args[1])
   redis.call('ZREM', keys[7], args[1])
+  redis.call('ZREM', keys[9], args[1])
   return redis.call('DEL', keys[1], keys[6])
 end, { 'allow-oom' })
 

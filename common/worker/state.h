@@ -1,4 +1,4 @@
-/* The structures that the worker's modules share. Services use worker.h alone.
+/* The structures that the worker's modules share. Services use only worker.h and slices.h.
  *
  * A cached match has one transaction at a time, which goes through these states:
  *

@@ -80,6 +80,7 @@ static void put_options(const char *name, const void *options, const message_t *
         if (holds_of(request->field[i]) == HAP__V1__HOLDS__HOLDS_CREDENTIAL)
             unstored |= 1ULL << request->field[i]->number;
 
+    if (call->match_is_optional) fputs(".match_is_optional = true, ", out);
     fputs(".request = ", out);
     put_descriptor(request->name);
     fprintf(out,

@@ -119,9 +119,9 @@ static status_t check(const call_t *call, const call_input_t *input, checked_t *
                      loop_now_ms(gateway->service->loop), problem));
     TRY(read_body(call, input, &checked->body, problem));
     if (method->match_id_field) {
-        TRY(access_check_match(input->identity,
-                               wire_find(checked->body, method->match_id_field).bytes,
-                               checked->match_id, problem));
+        bytes_t asked = wire_find(checked->body, method->match_id_field).bytes;
+        if (asked.size > 0 || !method->spec->match_is_optional)
+            TRY(access_check_match(input->identity, asked, checked->match_id, problem));
     }
     bool takes_token = method_takes_token(method);
     checked->caller = call_caller(takes_token ? input->identity : &(identity_t){0});

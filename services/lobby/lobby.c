@@ -6,6 +6,7 @@
 #include "hap/v1/directory.pb-c.h"
 #include "hap/v1/user.pb-c.h"
 #include "services/lobby/creation.h"
+#include "services/lobby/deliveries.h"
 #include "services/lobby/erasure.h"
 #include "services/lobby/indexer.h"
 #include "services/lobby/listings.h"
@@ -57,6 +58,8 @@ static const struct {
     {&hap__v1__admin_service__descriptor, "ListReports", read_match},
     {&hap__v1__admin_service__descriptor, "ReadReport", moderation_read},
     {&hap__v1__admin_service__descriptor, "DeleteMessage", moderation_delete},
+    {&hap__v1__admin_service__descriptor, "ListFailedDeliveries", deliveries_list},
+    {&hap__v1__admin_service__descriptor, "Redeliver", deliveries_redeliver},
     {&hap__internal__v1__index_service__descriptor, "IndexMatch", indexer_handle},
 };
 

@@ -18,7 +18,9 @@ static status_t start(service_t *service, void **state, problem_t *problem) {
     (void)problem;
     timer_state_t *timer = memory_new(sizeof *timer);
     timer->worker = worker_new(service);
-    timer->relay = (relay_t){service, webhooks_new(service, timer->worker)};
+    timer->relay.service = service;
+    for (webhook_kind_t kind = 0; kind < WEBHOOK_KINDS; kind++)
+        timer->relay.webhooks[kind] = webhooks_new(service, timer->worker, kind);
     timer->schedule = schedule_new(service, relay_consumer(&timer->relay));
     timer->recount = recount_new(service);
     admin_port_collect(match_metrics_collect);
@@ -33,14 +35,16 @@ static void drain(void *state) {
 
 static bool is_idle(void *state) {
     timer_state_t *timer = state;
-    return schedule_is_idle(timer->schedule) && worker_is_idle(timer->worker) &&
-           webhooks_is_idle(timer->relay.webhooks);
+    for (size_t kind = 0; kind < WEBHOOK_KINDS; kind++)
+        if (!webhooks_is_idle(timer->relay.webhooks[kind])) return false;
+    return schedule_is_idle(timer->schedule) && worker_is_idle(timer->worker);
 }
 
 static void stop(void *state) {
     timer_state_t *timer = state;
+    for (size_t kind = 0; kind < WEBHOOK_KINDS; kind++)
+        webhooks_destroy(&timer->relay.webhooks[kind]);
     worker_destroy(&timer->worker);
-    webhooks_destroy(&timer->relay.webhooks);
     schedule_destroy(&timer->schedule);
     recount_destroy(&timer->recount);
     free(timer);

@@ -11,6 +11,7 @@ enum { ANSWER_SIZE_MAX = 64 * 1024, IDLE_CONNECTIONS_MAX = 32 };
 
 struct poster {
     loop_t *loop;
+    const char *ca_file;
     CURLM *multi; /* Made at the first post: most servers send none. */
     alarm_t *alarm;
     list_t posts;
@@ -137,9 +138,10 @@ static void start_curl(poster_t *poster) {
     curl_multi_setopt(poster->multi, CURLMOPT_MAXCONNECTS, (long)IDLE_CONNECTIONS_MAX);
 }
 
-poster_t *poster_new(loop_t *loop) {
+poster_t *poster_new(loop_t *loop, const char *ca_file) {
     poster_t *poster = memory_new(sizeof *poster);
     poster->loop = loop;
+    poster->ca_file = ca_file;
     poster->alarm = alarm_new(loop, on_alarm, poster);
     list_init(&poster->posts);
     list_init(&poster->sockets);
@@ -179,6 +181,8 @@ void poster_post(poster_t *poster, const char *url, const char *const *headers, 
     curl_easy_setopt(easy, CURLOPT_PROTOCOLS_STR, "http,https");
     curl_easy_setopt(easy, CURLOPT_FOLLOWLOCATION, 0L);
     curl_easy_setopt(easy, CURLOPT_PROXY, ""); /* Overrides http_proxy and its like. */
+    /* This replaces the system's bundle, but not its folder of the same certificates. */
+    if (poster->ca_file[0]) curl_easy_setopt(easy, CURLOPT_CAINFO, poster->ca_file);
     curl_easy_setopt(easy, CURLOPT_NOSIGNAL, 1L);
     curl_easy_setopt(easy, CURLOPT_TIMEOUT_MS, (long)POST_TIMEOUT_MS);
     /* Otherwise a timeout would block the loop until a hung name look-up had returned. */

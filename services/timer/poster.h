@@ -4,7 +4,7 @@
 
 #include "common/runtime/loop.h"
 
-enum { POST_TIMEOUT_MS = 10000 };
+enum { POST_TIMEOUT_MS = 20000 };
 
 typedef struct poster poster_t;
 
@@ -17,7 +17,8 @@ typedef struct {
 /* Called once, and never from within poster_post(). */
 typedef void post_done_fn(void *context, const post_result_t *result);
 
-poster_t *poster_new(loop_t *loop);
+/* `ca_file` is lent, and may be empty. Its authorities are trusted besides the system's. */
+poster_t *poster_new(loop_t *loop, const char *ca_file);
 
 /* Drops the requests under way, without their callbacks. */
 void poster_destroy(poster_t **poster);

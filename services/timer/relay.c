@@ -9,17 +9,35 @@ typedef struct {
     const relay_t *relay;
     char *id;
     bool expired;
-    bool wants_webhooks;
+    bool wants_webhooks[WEBHOOK_KINDS];
     consumer_done_fn *done;
     void *job;
+
+    /* What the webhooks have answered so far. */
+    unsigned unanswered;
+    status_t status;
+    int64_t again_ms;
 } change_t;
 
-static void finish(change_t *change, status_t status) {
-    if (status == STATUS_OK && change->wants_webhooks)
-        webhooks_send(change->relay->webhooks, change->id, change->done, change->job);
-    else
-        change->done(change->job, status, 0);
+/* The match comes up again as soon as either webhook wants it to. */
+static void on_answer(void *context, status_t status, int64_t again_ms) {
+    change_t *change = context;
+    if (status != STATUS_OK && status != STATUS_NOT_FOUND) change->status = status;
+    if (again_ms && (!change->again_ms || again_ms < change->again_ms)) change->again_ms = again_ms;
+    if (--change->unanswered > 0) return;
+    change->done(change->job, change->status, change->again_ms);
     free(change);
+}
+
+static void finish(change_t *change, status_t status) {
+    change->status = status;
+    change->unanswered = 1; /* The one below, as a webhook may answer at once. */
+    for (size_t kind = 0; status == STATUS_OK && kind < WEBHOOK_KINDS; kind++) {
+        if (!change->wants_webhooks[kind]) continue;
+        change->unanswered++;
+        webhooks_send(change->relay->webhooks[kind], change->id, on_answer, change);
+    }
+    on_answer(change, STATUS_OK, 0);
 }
 
 static void call(change_t *change, service_kind_t to, rpc_method_t method,
@@ -41,7 +59,9 @@ static void on_indexed(const rpc_result_t *result, void *context) {
     }
     const Hap__Internal__V1__IndexMatchResponse *response = result->message;
     const ProtobufCServiceDescriptor *ledger = &hap__internal__v1__ledger_service__descriptor;
-    change->wants_webhooks = response->has_webhook && !change->expired;
+    change->wants_webhooks[WEBHOOK_OF_MATCH] = response->has_webhook && !change->expired;
+    change->wants_webhooks[WEBHOOK_OF_DEPLOYMENT] =
+        change->relay->service->settings->webhook_url[0] && !change->expired;
     if (change->expired) {
         /* Scoring is told even if there is no result, since an erasure may have made the match
          * unrated after it was counted. */

@@ -1,12 +1,12 @@
 /* The outbox's consumer. It passes a change on to the lobby's indexes, then to the ratings, then to
- * the match's webhook; each of them reads the match itself, and may be told twice. */
+ * the webhooks; each of them reads the match itself, and may be told twice. */
 #pragma once
 
 #include "services/timer/webhooks.h"
 
 typedef struct {
     service_t *service;
-    webhooks_t *webhooks;
+    webhooks_t *webhooks[WEBHOOK_KINDS];
 } relay_t;
 
 /* `relay` must outlast the consumer. */

@@ -1,16 +1,17 @@
-/* Sends each match's webhooks in order, at least once, signed as Standard Webhooks specifies. How
- * far a match has got is kept in Redis under a lease, so any timer can go on where another stopped.
- */
+/* Sends one kind of webhook: every match's own, or the deployment's. Each match's go in order, and
+ * at least once. How far a match has got is kept in Redis under a lease, so any timer can go on
+ * where another stopped. The two kinds share nothing, so neither holds up the other. */
 #pragma once
 
+#include "common/store/progress.h"
 #include "common/worker/worker.h"
 #include "services/timer/consumer.h"
 
 typedef struct webhooks webhooks_t;
 
-webhooks_t *webhooks_new(service_t *service, worker_t *worker);
+webhooks_t *webhooks_new(service_t *service, worker_t *worker, webhook_kind_t kind);
 
-/* After worker_destroy(). Posts under way are dropped, and sent again when their lease ends. */
+/* Before worker_destroy(). Posts under way are dropped, and sent again when their lease ends. */
 void webhooks_destroy(webhooks_t **webhooks);
 
 bool webhooks_is_idle(const webhooks_t *webhooks);

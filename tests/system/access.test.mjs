@@ -65,6 +65,8 @@ const ROWS = {
   "AdminService/ReadReport": ["key moderator", "not_found"],
   "AdminService/CloseReport": ["key moderator", "not_found"],
   "AdminService/DeleteMessage": ["key moderator", "not_found"],
+  "AdminService/ListFailedDeliveries": ["key moderator", "ok"],
+  "AdminService/Redeliver": ["key", "ok"],
   "AdminService/SilenceSeat": ["key moderator", "ok", { player: "dan" }],
   "HostService/ClosePhase": ["host key", OVER],
   "HostService/ExtendPhase": ["host key", OVER],

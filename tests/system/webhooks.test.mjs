@@ -53,8 +53,14 @@ describe("webhooks", { concurrency: true }, () => {
       payloads.map(({ type, data }) => [data.seq, type, data.phase]),
       ["break", "break", "round", "finished"].map((phase, i) => [i + 1, SHORT_MATCH[i], phase]),
     );
-    const { deadline, ...data } = payloads[2].data;
+    const { deadline, created, seats, waitingFor, ...data } = payloads[2].data;
     assert.ok(deadline > payloads[2].timestamp);
+    assert.equal(created, payloads[0].timestamp);
+    assert.deepEqual(
+      seats.map(({ userId }) => userId),
+      ["ann", "bob"],
+    );
+    assert.deepEqual(waitingFor, seats);
     assert.deepEqual(data, {
       matchId: match.id,
       seq: 3,
@@ -65,6 +71,14 @@ describe("webhooks", { concurrency: true }, () => {
       standings: [],
       rated: true,
       unratedReason: "",
+      metadata: [],
+      departures: [],
+      state: "running",
+      origin: "key",
+      rematchOf: "",
+      paused: false,
+      title: "",
+      pace: "live",
     });
     const places = (lines) => lines.map(({ name, rank, score }) => [name, rank, score ?? 0]);
     assert.deepEqual(places(payloads[3].data.standings), places(standings));

@@ -5,7 +5,7 @@
 #include "clients/cli/admin/calls.h"
 #include "clients/cli/backup/file.h"
 
-enum { GROUP_KEYS_MAX = 8, COPIER_GROUPS_MAX = 32, LOG_TAG_SIZE = 8 };
+enum { GROUP_KEYS_MAX = 9, COPIER_GROUPS_MAX = 32, LOG_TAG_SIZE = 8 };
 
 /* One key as it was read. A hash or a sorted set has two values for each member. */
 typedef struct {

@@ -8,8 +8,9 @@
 #include "common/store/redis_info.h"
 
 const char *const SHARD_KEYS[] = {
-    [SHARD_DUE] = "due",     [SHARD_OUTBOX] = "outbox", [SHARD_OVER] = "over",
-    [SHARD_ASIDE] = "aside", [SHARD_CENSUS] = "census", [SHARD_SHIFTS] = "shifts"};
+    [SHARD_DUE] = "due",        [SHARD_OUTBOX] = "outbox", [SHARD_OVER] = "over",
+    [SHARD_ASIDE] = "aside",    [SHARD_CENSUS] = "census", [SHARD_SHIFTS] = "shifts",
+    [SHARD_FAILING] = "failing"};
 
 static const struct {
     const char *pattern;

@@ -31,6 +31,7 @@ typedef enum {
     SHARD_ASIDE,
     SHARD_CENSUS,
     SHARD_SHIFTS,
+    SHARD_FAILING,
     SHARD_KEY_COUNT
 } shard_key_t;
 extern const char *const SHARD_KEYS[SHARD_KEY_COUNT];

@@ -58,6 +58,7 @@ static void apply_offer(match_t *match, const command_t *command, effects_t *eff
     offer_tell_parties(match, effects, command->seat, &offer, "offer",
                        offer_is_gift(&offer) ? KEY_HUNT_EVENT_OFFERS_GIFT
                                              : KEY_HUNT_EVENT_OFFERS_TRADE);
+    effects->notified |= seat_bit(offer.trade.to);
     Hap__V1__OfferTradeResponse *reply = effects->reply;
     if (reply) reply->offer = offer_message(match, &offer, command->seat, effects->arena);
 }
@@ -156,9 +157,10 @@ static void apply_accept(match_t *match, const command_t *command, effects_t *ef
         bots_wake(match, parties[i]);
         /* V3. An order that the trade has spoiled stays, and nobody else can tell. */
         problem_t why;
-        if (was_sound[i] && check_standing_order(match, parties[i], &why) != STATUS_OK)
-            EVENT(match, effects, seat_bit(parties[i]), "spoiled", NOBODY, KEY_HUNT_EVENT_SPOILED,
-                  .cause = problem_phrase(&why, effects->arena));
+        if (!was_sound[i] || check_standing_order(match, parties[i], &why) == STATUS_OK) continue;
+        EVENT(match, effects, seat_bit(parties[i]), "spoiled", NOBODY, KEY_HUNT_EVENT_SPOILED,
+              .cause = problem_phrase(&why, effects->arena));
+        effects->notified |= seat_bit(parties[i]);
     }
 }
 

@@ -138,11 +138,13 @@ void match_apply(match_t *match, const command_t *command, effects_t *effects) {
     if (flags & COMMAND_CONTROL) controls_apply(match, command, effects);
     command->handler->apply(match, command, effects);
     if (effects->reply) number_reply(match, command, effects->reply);
-    /* Moves and talk are most of a log, and cannot change whether the match is rated. */
+    /* Moves and talk are most of a log, and change no seat, clock or rating. */
     bool is_talk = command->spec->cost == HAP__V1__COST__COST_TALK;
-    if (match->phases_opened != phases_before || !(is_talk || (flags & COMMAND_PLAY)))
-        match->unrated = rating_decide(match);
+    bool may_change_more =
+        match->phases_opened != phases_before || !(is_talk || (flags & COMMAND_PLAY));
+    if (may_change_more) match->unrated = rating_decide(match);
 
+    effects->is_news |= may_change_more || effects->notified;
     effects->marks_outbox |= marks_outbox(match, command, effects, phases_before);
     /* The search index has every match, followed or not, and files it by its state. */
     if (match->phases_opened != phases_before && !(was_in_play && match_is_in_play(match)))

@@ -23,6 +23,7 @@ static void apply_resign(match_t *match, const command_t *command, effects_t *ef
     match->has_acted = true;
     result_forfeit(match, command->seat, EXIT_RESIGNED);
     seats_hand_to_bot(match, command->seat, EXIT_RESIGNED, BOT_GREEDY);
+    effects->replaced |= seat_bit(command->seat);
     EVENT(match, effects, EVERYBODY, "resigned", command->seat, KEY_EVENT_RESIGNED);
 }
 
@@ -151,6 +152,7 @@ static void apply_replace(match_t *match, const command_t *command, effects_t *e
     memcpy(seat->name, next->name, sizeof seat->name);
     if (match->game->renamed) match->game->renamed(match, next->seat);
     claims_note_change(match, command);
+    effects->replaced |= seat_bit(next->seat);
 
     EVENT(match, effects, EVERYBODY, "replaced", next->seat, key, .other_player = former,
           .value = next->is_bot ? seats_bot_name(next->kind) : NULL);

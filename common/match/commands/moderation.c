@@ -52,7 +52,7 @@ static void apply_report(match_t *match, const command_t *command, effects_t *ef
                          .message = message,
                          .reporter = match->seats[command->seat].person,
                          .is_closed = messages_at(match, message)->is_deleted};
-    effects->marks_outbox = true;
+    effects->marks_outbox = effects->is_news = true;
 }
 
 /* CloseReport */

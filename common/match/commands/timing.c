@@ -186,6 +186,7 @@ static void remind(match_t *match, unsigned seat, effects_t *effects) {
     /* Saying ready is a courtesy, of which nobody is reminded. */
     if (count > 0 && strcmp(duties[count - 1]->kind, "ready") == 0) count--;
     if (count == 0) return;
+    effects->notified |= seat_bit(seat);
     phrase_t **owed = ARENA_ARRAY(effects->arena, phrase_t *, count);
     for (size_t i = 0; i < count; i++) owed[i] = view_duty_phrase(duties[i], effects->arena);
     EVENT(match, effects, seat_bit(seat), "reminder", NOBODY, KEY_EVENT_REMINDER,

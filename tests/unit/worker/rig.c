@@ -33,7 +33,9 @@ int rig_setup(void **state) {
     fake_runtime_init();
     fake_store_init(START_MS);
     fake_rpc_init();
-    rig = (rig_t){.settings = {.secret = "the secret of these tests", .cache_megabytes = 128}};
+    rig = (rig_t){.settings = {.secret = "the secret of these tests",
+                               .cache_megabytes = 128,
+                               .webhook_url = ""}};
     assert_true(sodium_init() >= 0);
     for (const service_kind_t *kind = KINDS; kind < KINDS + COUNT_OF(KINDS); kind++) {
         rig.services[*kind] = (service_t){.kind = *kind,
