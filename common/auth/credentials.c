@@ -1,9 +1,11 @@
 #include "common/auth/credentials.h"
 
+#include <assert.h>
 #include <sodium.h>
 #include <string.h>
 
 #include "common/auth/platform_jwt.h"
+#include "common/base/memory.h"
 #include "common/base/refusal.h"
 
 /* Keys are compared by their hashes, so that not even their lengths show in the time taken. */
@@ -11,49 +13,49 @@ static void hash_api_key(const char *key, size_t length, uint8_t hash[KEY_SIZE])
     crypto_generichash(hash, KEY_SIZE, (const uint8_t *)key, length, NULL, 0);
 }
 
-static status_t add_api_key(credentials_t *credentials, const char *key, size_t length,
-                            problem_t *problem) {
-    if (credentials->api_key_count == API_KEYS_MAX) {
-        return problem_set(problem, STATUS_INVALID_ARGUMENT, "HAP_API_KEY takes at most %d keys.",
-                           API_KEYS_MAX);
+/* The role of the key with this text; unspecified if there is none. */
+static Hap__V1__Role role_of_key(const credentials_t *credentials, const char *text,
+                                 size_t length) {
+    uint8_t hash[KEY_SIZE];
+    hash_api_key(text, length, hash);
+    Hap__V1__Role role = HAP__V1__ROLE__ROLE_UNSPECIFIED;
+    for (size_t i = 0; i < credentials->api_key_count; i++) {
+        if (crypto_verify_32(hash, credentials->api_keys[i].hash) == 0) {
+            role = credentials->api_keys[i].role;
+        }
     }
+    return role;
+}
+
+static status_t add_key(credentials_t *credentials, Hap__V1__Role role, const char *key,
+                        problem_t *problem) {
+    size_t length = strlen(key);
     bool fits_a_header = length <= API_KEY_LENGTH_MAX;
     for (size_t i = 0; i < length; i++) fits_a_header &= key[i] >= ' ' && key[i] <= '~';
     if (!fits_a_header) {
         return problem_set(problem, STATUS_INVALID_ARGUMENT,
-                           "Each key in HAP_API_KEY must be at most %d printable ASCII characters.",
+                           "each key must be at most %d printable ASCII characters",
                            API_KEY_LENGTH_MAX);
     }
-    hash_api_key(key, length, credentials->api_key_hashes[credentials->api_key_count++]);
+    Hap__V1__Role earlier = role_of_key(credentials, key, length);
+    if (earlier && earlier != role) {
+        return problem_set(problem, STATUS_INVALID_ARGUMENT,
+                           "a moderator's key must differ from every API key");
+    }
+    api_key_t *added = &credentials->api_keys[credentials->api_key_count++];
+    hash_api_key(key, length, added->hash);
+    added->role = role;
     return STATUS_OK;
 }
 
-status_t credentials_init(credentials_t *credentials, const keys_t *keys,
-                          const char *const *api_keys, size_t api_key_count, const char *jwt_secret,
-                          problem_t *problem) {
-    *credentials = (credentials_t){.keys = keys};
-    if (*jwt_secret) {
-        if (strlen(jwt_secret) < JWT_SECRET_LENGTH_MIN) {
-            return problem_set(problem, STATUS_INVALID_ARGUMENT,
-                               "HAP_JWT_SECRET must be at least %d characters long.",
-                               JWT_SECRET_LENGTH_MIN);
-        }
-        credentials->jwt_secret = jwt_secret;
+status_t credentials_add_keys(credentials_t *credentials, Hap__V1__Role role,
+                              const char *const *keys, size_t count, problem_t *problem) {
+    if (count > API_KEYS_MAX) {
+        return problem_set(problem, STATUS_INVALID_ARGUMENT, "give at most %d keys", API_KEYS_MAX);
     }
-    for (size_t i = 0; i < api_key_count; i++) {
-        TRY(add_api_key(credentials, api_keys[i], strlen(api_keys[i]), problem));
-    }
+    assert(credentials->api_key_count + count <= COUNT_OF(credentials->api_keys));
+    for (size_t i = 0; i < count; i++) TRY(add_key(credentials, role, keys[i], problem));
     return STATUS_OK;
-}
-
-static bool is_api_key(const credentials_t *credentials, const char *bearer, size_t length) {
-    uint8_t hash[KEY_SIZE];
-    hash_api_key(bearer, length, hash);
-    bool found = false;
-    for (size_t i = 0; i < credentials->api_key_count; i++) {
-        found |= crypto_verify_32(hash, credentials->api_key_hashes[i]) == 0;
-    }
-    return found;
 }
 
 static bool looks_like_jwt(const char *bearer) {
@@ -72,15 +74,13 @@ status_t credentials_check(const credentials_t *credentials, const char *bearer,
     if (ours && token_read(credentials->keys, bearer, now_ms, claims, problem) == STATUS_OK) {
         return STATUS_OK;
     }
-    if (is_api_key(credentials, bearer, length)) {
-        *claims = (claims_t){.role = HAP__V1__ROLE__ROLE_PLATFORM};
-        return STATUS_OK;
-    }
+    *claims = (claims_t){.role = role_of_key(credentials, bearer, length)};
+    if (claims->role) return STATUS_OK;
     if (ours) return STATUS_UNAUTHENTICATED;
     if (!looks_like_jwt(bearer)) {
         return REFUSE(problem, STATUS_UNAUTHENTICATED, KEY_TOKEN_UNKNOWN);
     }
-    if (!credentials->jwt_secret) {
+    if (!*credentials->jwt_secret) {
         return REFUSE(problem, STATUS_UNAUTHENTICATED, KEY_JWT_NOT_ENABLED);
     }
     return platform_jwt_read(credentials->jwt_secret, bearer, now_ms, claims, problem);

@@ -23,7 +23,8 @@ bool user_is_person(const char *user_id) {
 
 status_t user_of_call(const Hap__Internal__V1__Caller *caller, const char *named, arena_t *arena,
                       const char **user_id, problem_t *problem) {
-    if (caller->role == HAP__V1__ROLE__ROLE_PLATFORM) {
+    if (caller->role == HAP__V1__ROLE__ROLE_PLATFORM ||
+        caller->role == HAP__V1__ROLE__ROLE_MODERATOR) {
         if (!*named)
             return REFUSE(problem, STATUS_INVALID_ARGUMENT, KEY_USER_ID_MISSING, .field = "userId");
         *user_id = arena_printf(arena, "u:%s", named);

@@ -32,7 +32,7 @@ bool user_is_guest(const char *user_id);
 #define ERASED_USER_PREFIX "\x7f"
 bool user_is_erased(const char *user_id);
 
-/* Whom a call is about: the user who calls, or the one that a platform names as `named`. */
+/* Whom a call is about: the user who calls, or the one that a key names as `named`. */
 MUST_CHECK status_t user_of_call(const Hap__Internal__V1__Caller *caller, const char *named,
                                  arena_t *arena, const char **user_id, problem_t *problem);
 

@@ -20,8 +20,8 @@ enum {
     BY_SERVER = 1 << HAP__V1__SENDER__SENDER_SERVER,
     BY_ANYBODY = 1 << HAP__V1__SENDER__SENDER_ANYBODY,
     BY_MODERATOR = 1 << HAP__V1__SENDER__SENDER_MODERATOR,
-    BY_VIEWER = BY_API_KEY | BY_HOST | BY_SEAT | BY_SPECTATOR,
-    BY_TOKEN = BY_VIEWER | BY_USER | BY_CLAIM | BY_MODERATOR,
+    BY_VIEWER = BY_API_KEY | BY_HOST | BY_SEAT | BY_SPECTATOR | BY_MODERATOR,
+    BY_TOKEN = BY_VIEWER | BY_USER | BY_CLAIM,
 };
 
 /* The bit of a role that a token or an entry gives; 0 if there is no such role. */

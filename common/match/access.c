@@ -80,6 +80,8 @@ status_t access_find_viewer(const match_t *match, const Hap__Internal__V1__Calle
     *viewer = (viewer_t){caller->role, caller->seat, caller->generation};
     if (caller->role == HAP__V1__ROLE__ROLE_PLATFORM)
         *viewer = (viewer_t){HAP__V1__ROLE__ROLE_HOST, .generation = API_KEY_GENERATION};
+    if (caller->role == HAP__V1__ROLE__ROLE_MODERATOR)
+        *viewer = (viewer_t){HAP__V1__ROLE__ROLE_SPECTATOR, .generation = API_KEY_GENERATION};
     return access_check_viewer(match, viewer, problem);
 }
 

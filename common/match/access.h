@@ -10,7 +10,8 @@ MUST_CHECK status_t access_check_role(unsigned roles, Hap__V1__Role role, proble
 MUST_CHECK status_t access_find_seat(const match_t *match, uint32_t slot, uint32_t generation,
                                      uint32_t *seat, problem_t *problem);
 
-/* Who a caller is to this match. An API key sees what the host sees. */
+/* Who a caller is to this match. An API key sees what the host sees, and a moderator's key what a
+ * spectator sees. */
 MUST_CHECK status_t access_find_viewer(const match_t *match,
                                        const Hap__Internal__V1__Caller *caller, viewer_t *viewer,
                                        problem_t *problem);

@@ -135,7 +135,7 @@ typedef struct {
     uint32_t generation; /* Of the token, or API_KEY_GENERATION. */
 } viewer_t;
 
-/* An API key views a match as its host, but is not revoked with the host's token. */
+/* A key views a match as its host or as a spectator, but is not revoked with their tokens. */
 #define API_KEY_GENERATION UINT32_MAX
 
 /* A read whose caller has been checked. */

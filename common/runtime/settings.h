@@ -50,6 +50,7 @@ typedef struct {
     bool reuse_port;
     const char *public_url; /* Without a slash at the end. */
     text_list_t api_keys;
+    text_list_t moderator_keys;
     bool guests;
     const char *jwt_secret;
     text_list_t allowed_origins;

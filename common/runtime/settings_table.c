@@ -139,6 +139,8 @@ const setting_t SETTINGS[] = {
     {"HAP_API_KEY", SETTING_LIST, FIELD(api_keys), FOR_GATEWAY, "",
      "The keys with which platforms call. List the old and the new one while rotating.",
      .is_secret = true},
+    {"HAP_MODERATOR_KEY", SETTING_LIST, FIELD(moderator_keys), FOR_GATEWAY, "",
+     "Keys that can only read and moderate. None may be an API key too.", .is_secret = true},
     {"HAP_GUESTS", SETTING_SWITCH, FIELD(guests), FOR_GATEWAY | FOR_LOBBY, "off",
      "Lets anybody play under a name of their choice. `hap up` turns it on unless it is set."},
     {"HAP_JWT_SECRET", SETTING_TEXT, FIELD(jwt_secret), FOR_GATEWAY, "",

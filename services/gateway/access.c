@@ -9,12 +9,22 @@
 
 enum { BURST_SECONDS = 5, MINUTE = 60 };
 
+static status_t add_keys(credentials_t *credentials, const char *setting, Hap__V1__Role role,
+                         text_list_t keys, problem_t *problem) {
+    status_t status = credentials_add_keys(credentials, role, keys.items, keys.count, problem);
+    return status == STATUS_OK ? status : problem_prefix(problem, status, "%s", setting);
+}
+
 status_t access_init(access_t *access, const settings_t *settings, problem_t *problem) {
     access->settings = settings;
     keys_derive(&access->keys, settings->secret);
     randombytes_buf(access->hash_key, sizeof access->hash_key);
-    return credentials_init(&access->credentials, &access->keys, settings->api_keys.items,
-                            settings->api_keys.count, settings->jwt_secret, problem);
+    credentials_t *credentials = &access->credentials;
+    *credentials = (credentials_t){.keys = &access->keys, .jwt_secret = settings->jwt_secret};
+    TRY(add_keys(credentials, "HAP_API_KEY", HAP__V1__ROLE__ROLE_PLATFORM, settings->api_keys,
+                 problem));
+    return add_keys(credentials, "HAP_MODERATOR_KEY", HAP__V1__ROLE__ROLE_MODERATOR,
+                    settings->moderator_keys, problem);
 }
 
 void access_fini(access_t *access) {

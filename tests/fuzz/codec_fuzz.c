@@ -64,10 +64,11 @@ void fuzz_file(arena_t *arena, bytes_t input) {
 
 void fuzz_token(arena_t *arena, bytes_t input) {
     static const char *const api_keys[] = {"key"};
-    credentials_t credentials;
+    credentials_t credentials = {.keys = &fuzz_keys,
+                                 .jwt_secret = "a secret of thirty-two characters"};
     problem_t problem;
-    status_t status = credentials_init(&credentials, &fuzz_keys, api_keys, 1,
-                                       "a secret of thirty-two characters", &problem);
+    status_t status =
+        credentials_add_keys(&credentials, HAP__V1__ROLE__ROLE_PLATFORM, api_keys, 1, &problem);
     assert(status == STATUS_OK);
     const char *text = fuzz_text(arena, input);
     claims_t claims;

@@ -13,7 +13,7 @@ const EXPIRED = "seat_ABBeXwBoYWJjZGVmZ2hpamtsbW5vAAAAAACLGp0Hzry-wir3HzNvIsvq";
 
 const OVER = "failed_precondition";
 const INVALID = "invalid_argument";
-const VIEWERS = "seat host key spectator";
+const VIEWERS = "seat host key spectator moderator";
 const ANYBODY = `${VIEWERS} user claim`;
 
 // Who may call, what they are answered, and what the request holds beside the match's id. The match
@@ -81,13 +81,17 @@ const ROWS = {
   "UserService/WhoAmI": [ANYBODY, "ok"],
   // Users may erase only themselves.
   "UserService/EraseUser": ["key", "ok", { userId: "somebody else" }],
-  "DirectoryService/ListMatches": ["key user", "ok"],
-  "DirectoryService/ListMyMatches": ["key user", INVALID, { pageToken: "?" }],
+  "DirectoryService/ListMatches": ["key user moderator", "ok"],
+  "DirectoryService/ListMyMatches": ["key user moderator", INVALID, { pageToken: "?" }],
   "DirectoryService/QuickMatch": ["user", INVALID],
   "DirectoryService/Rematch": ["seat", "ok"],
-  "RatingService/GetLeaderboard": ["key user", "ok", { game: "hap-hunt" }],
-  "RatingService/GetPlayer": ["key user", INVALID],
-  "RatingService/SetPlayerHidden": ["key", "ok", { game: "hap-hunt", userId: "somebody else" }],
+  "RatingService/GetLeaderboard": ["key user moderator", "ok", { game: "hap-hunt" }],
+  "RatingService/GetPlayer": ["key user moderator", INVALID],
+  "RatingService/SetPlayerHidden": [
+    "key moderator",
+    "ok",
+    { game: "hap-hunt", userId: "somebody else" },
+  ],
 };
 
 const userJwt = (claims, secret) => jwt("7", "Uma", claims, secret);
@@ -143,6 +147,7 @@ before(async () => {
     },
     key: { token: KEYS[0], role: "key" },
     "the key being rotated out": { token: KEYS[1], role: "key" },
+    moderator: { token: stack.moderatorKey, role: "moderator" },
     guest: { token: guest.token, role: "user" },
     "a platform's user": { token: userJwt(), role: "user" },
   };
@@ -205,6 +210,15 @@ test("a seat's token shows that seat, and the others show none", async () => {
     undefined,
     undefined,
   ]);
+});
+
+test("a moderator sees just what a spectator sees", async () => {
+  const seen = async ({ token }) => [
+    await match.view(token),
+    await match.read(token, "MatchService/ListEvents"),
+    await match.read(token, "MatchService/Export"),
+  ];
+  assert.deepEqual(await seen(kinds.moderator), await seen(kinds.spectator));
 });
 
 test("a refusal says which token would do", async () => {

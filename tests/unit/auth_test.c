@@ -29,7 +29,8 @@ static int set_up(void **state) {
     static const char *const api_keys[] = {"old-key", "seat_new.key.too"};
     keys_derive(&keys, "a secret for tests");
     keys_derive(&other_keys, "another secret");
-    return credentials_init(&credentials, &keys, api_keys, 2, jwt_secret, &problem);
+    credentials = (credentials_t){.keys = &keys, .jwt_secret = jwt_secret};
+    return credentials_add_keys(&credentials, HAP__V1__ROLE__ROLE_PLATFORM, api_keys, 2, &problem);
 }
 
 static int tear_down(void **state) {
@@ -104,6 +105,17 @@ static void each_api_key_passes_and_nothing_like_it(void **state) {
     }
 }
 
+static void a_moderators_key_is_no_api_key(void **state) {
+    (void)state;
+    const char *const given[] = {"a moderator's", "old-key"};
+    credentials_t both = credentials;
+    assert_int_equal(credentials_add_keys(&both, HAP__V1__ROLE__ROLE_MODERATOR, given, 2, &problem),
+                     STATUS_INVALID_ARGUMENT);
+    assert_non_null(strstr(problem.text, "must differ"));
+    assert_int_equal(credentials_check(&both, given[0], NOW_MS, &claims, &problem), STATUS_OK);
+    assert_int_equal(claims.role, HAP__V1__ROLE__ROLE_MODERATOR);
+}
+
 static const char *base64(bytes_t bytes) {
     size_t size = 2 * bytes.size + 4;
     return sodium_bin2base64(arena_alloc(&arena, size), size, bytes.data, bytes.size,
@@ -142,8 +154,7 @@ static void a_jwt_passes_only_as_hs256_with_the_secret(void **state) {
     assert_int_equal(check(jwt(hs256, payload, NULL)), STATUS_UNAUTHENTICATED);
     assert_int_equal(check(jwt(hs256, payload, "another")), STATUS_UNAUTHENTICATED);
 
-    credentials_t without;
-    assert_int_equal(credentials_init(&without, &keys, NULL, 0, "", &problem), STATUS_OK);
+    credentials_t without = {.keys = &keys, .jwt_secret = ""};
     assert_int_equal(
         credentials_check(&without, jwt(hs256, payload, ""), NOW_MS, &claims, &problem),
         STATUS_UNAUTHENTICATED);
@@ -201,6 +212,7 @@ int main(void) {
         cmocka_unit_test(a_guest_token_holds_the_longest_id_and_name),
         cmocka_unit_test(no_changed_token_passes),
         cmocka_unit_test(each_api_key_passes_and_nothing_like_it),
+        cmocka_unit_test(a_moderators_key_is_no_api_key),
         cmocka_unit_test(a_jwt_passes_only_as_hs256_with_the_secret),
         cmocka_unit_test(a_jwt_needs_a_user_a_name_and_a_near_expiry),
         cmocka_unit_test(what_derives_from_the_secret_is_bound_to_it),

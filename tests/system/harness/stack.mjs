@@ -22,8 +22,8 @@ export class Stack extends Client {
 
   constructor({ port, replicas = 1, env = {}, dir = scratch(), bin = BIN }) {
     super(`http://127.0.0.1:${port}`);
-    const apiKey = `key-${randomUUID()}`;
-    Object.assign(this, { port, replicas, dir, bin, env: { HAP_API_KEY: apiKey, ...env } });
+    const keys = { HAP_API_KEY: `key-${randomUUID()}`, HAP_MODERATOR_KEY: `mod-${randomUUID()}` };
+    Object.assign(this, { port, replicas, dir, bin, env: { ...keys, ...env } });
     // Other programs may be of a release that sends no keys.
     if (bin === BIN) phraseChecks.set(this.url, new PhraseCheck());
     process.on("exit", () => this.#child?.kill("SIGKILL"));
@@ -31,6 +31,10 @@ export class Stack extends Client {
 
   get apiKey() {
     return this.env.HAP_API_KEY?.split(",")[0];
+  }
+
+  get moderatorKey() {
+    return this.env.HAP_MODERATOR_KEY?.split(",")[0];
   }
 
   /** Starts it, or starts it again on the same port and data after `stop`. */
