@@ -49,6 +49,13 @@ target_link_libraries(hap_tables PUBLIC hap_proto)
 # What the gateway says of its API, for services/gateway/schema.h.
 set(public ${own})
 list(FILTER public INCLUDE REGEX "^hap/v1/")
+set(health ${PROJECT_SOURCE_DIR}/services/gateway/grpc/health.proto)
+add_custom_command(
+    OUTPUT ${generated}/health.binpb
+    COMMAND ${PROTOC} -I grpc/health/v1/health.proto=${health}
+        --descriptor_set_out=${generated}/health.binpb grpc/health/v1/health.proto
+    DEPENDS ${health}
+    VERBATIM)
 add_custom_command(
     OUTPUT ${generated}/schema.c
     COMMAND ${PROTOC} -I . -I ${PROTO_INCLUDE} --include_imports --include_source_info
@@ -59,6 +66,7 @@ add_custom_command(
     COMMAND ${CMAKE_COMMAND} -D DIRECTORY=${generated} -P generate/embed_schema.cmake
     WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}
     DEPENDS ${public} descriptor_set openapi generate/openapi_base.json generate/embed_schema.cmake
+    DEPENDS ${generated}/health.binpb
     COMMENT "Generating the gateway's schema"
     VERBATIM)
 add_library(hap_schema STATIC ${generated}/schema.c)

@@ -5,7 +5,7 @@
 
 #include "common/json/json.h"
 
-static void append_base64(bytes_t bytes, buffer_t *out) {
+void connect_write_base64(bytes_t bytes, buffer_t *out) {
     enum { VARIANT = sodium_base64_VARIANT_ORIGINAL_NO_PADDING };
     size_t size = sodium_base64_encoded_len(bytes.size, VARIANT);
     char *end = (char *)buffer_reserve(out, size);
@@ -19,7 +19,7 @@ void connect_write_error(status_t status, const problem_t *problem, buffer_t *ou
     buffer_printf(out, "{\"code\":\"%s\",\"message\":", status_name(status));
     json_write_string(problem->text, strlen(problem->text), out);
     buffer_printf(out, ",\"details\":[{\"type\":\"%s\",\"value\":\"", type->name);
-    append_base64(buffer_bytes(&refusal), out);
+    connect_write_base64(buffer_bytes(&refusal), out);
     buffer_append_text(out, "\",\"debug\":");
     if (!json_write_wire(type, buffer_bytes(&refusal), out)) buffer_append_text(out, "{}");
     buffer_append_text(out, "}]}");

@@ -23,6 +23,11 @@ void http_stream_begin(http_exchange_t *exchange, const http_response_t *head) {
     }
 }
 
+bool http_stream_has_begun(const http_exchange_t *exchange) {
+    return exchange->is_http2_stream ? http2_stream_of(exchange)->has_begun
+                                     : connection_of(exchange)->state == STATE_STREAMING;
+}
+
 void http_stream_write(http_exchange_t *exchange, bytes_t piece) {
     if (piece.size == 0) return;
     if (exchange->is_http2_stream) {

@@ -43,6 +43,7 @@ typedef struct {
     int32_t id;
     uint8_t state;
     bool is_duplex;
+    bool has_begun;
     bool took_output; /* Since it was last settled. */
 } http2_stream_t;
 

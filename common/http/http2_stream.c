@@ -210,6 +210,7 @@ void http2_respond(http2_stream_t *stream, const http_response_t *response) {
 }
 
 void http2_stream_begin(http2_stream_t *stream, const http_response_t *head) {
+    stream->has_begun = true;
     send_head(stream, head, 0, true);
 }
 

@@ -95,6 +95,7 @@ void http_respond(http_exchange_t *exchange, const http_response_t *response);
 /* A response in pieces. After its end the exchange must not be used again. `trailers` are lines
  * like a response's headers, or NULL, and are sent only over HTTP/2. */
 void http_stream_begin(http_exchange_t *exchange, const http_response_t *head);
+bool http_stream_has_begun(const http_exchange_t *exchange);
 void http_stream_write(http_exchange_t *exchange, bytes_t piece);
 void http_stream_end(http_exchange_t *exchange, const char *trailers);
 

@@ -8,5 +8,6 @@ function(embed file name)
 endfunction()
 
 file(WRITE ${DIRECTORY}/schema.c "#include \"services/gateway/schema.h\"\n")
+embed(health.binpb schema_health_descriptor_set)
 embed(schema.binpb schema_descriptor_set)
 embed(openapi.json schema_openapi)

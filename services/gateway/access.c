@@ -93,6 +93,12 @@ static status_t refuse_role(const method_t *method, unsigned role, problem_t *pr
     return role ? STATUS_PERMISSION_DENIED : STATUS_UNAUTHENTICATED;
 }
 
+bool access_allows(access_t *access, uint64_t key, int64_t per_second, int64_t weight,
+                   int64_t now_ms) {
+    rate_t rate = rate_weighed(rate_of(per_second, 1, BURST_SECONDS), weight);
+    return rate_table_allows(&access->tokens, rate, key, now_ms);
+}
+
 static status_t check_rate(access_t *access, const identity_t *identity, uint64_t key,
                            int64_t weight, int64_t now_ms, problem_t *problem) {
     bool is_key = identity->role == HAP__V1__ROLE__ROLE_PLATFORM;
@@ -158,26 +164,32 @@ static bool has_stream_limit(const identity_t *identity) {
     return identity->role == HAP__V1__ROLE__ROLE_SEAT || identity->role == HAP__V1__ROLE__ROLE_HOST;
 }
 
-static bytes_t key_of(const identity_t *identity) {
-    return (bytes_t){(const uint8_t *)&identity->key, sizeof identity->key};
+bool access_count_stream(access_t *access, uint64_t key, int64_t max) {
+    bytes_t key_bytes = {(const uint8_t *)&key, sizeof key};
+    int64_t *count = hash_map_get(&access->stream_counts, key_bytes);
+    if (!count) {
+        count = memory_new(sizeof *count);
+        hash_map_put(&access->stream_counts, key_bytes, count);
+    }
+    if (*count >= max) return false;
+    ++*count;
+    return true;
+}
+
+void access_uncount_stream(access_t *access, uint64_t key) {
+    bytes_t key_bytes = {(const uint8_t *)&key, sizeof key};
+    int64_t *count = hash_map_get(&access->stream_counts, key_bytes);
+    if (--*count == 0) free(hash_map_remove(&access->stream_counts, key_bytes));
 }
 
 status_t access_open_stream(access_t *access, const identity_t *identity, problem_t *problem) {
-    if (!has_stream_limit(identity)) return STATUS_OK;
-    int64_t *count = hash_map_get(&access->stream_counts, key_of(identity));
-    if (!count) {
-        count = memory_new(sizeof *count);
-        hash_map_put(&access->stream_counts, key_of(identity), count);
+    int64_t max = access->settings->token_streams_max;
+    if (!has_stream_limit(identity) || access_count_stream(access, identity->key, max)) {
+        return STATUS_OK;
     }
-    if (*count >= access->settings->token_streams_max) {
-        return REFUSE(problem, STATUS_RESOURCE_EXHAUSTED, KEY_RATE_STREAMS, .count = *count);
-    }
-    ++*count;
-    return STATUS_OK;
+    return REFUSE(problem, STATUS_RESOURCE_EXHAUSTED, KEY_RATE_STREAMS, .count = max);
 }
 
 void access_close_stream(access_t *access, const identity_t *identity) {
-    if (!has_stream_limit(identity)) return;
-    int64_t *count = hash_map_get(&access->stream_counts, key_of(identity));
-    if (--*count == 0) free(hash_map_remove(&access->stream_counts, key_of(identity)));
+    if (has_stream_limit(identity)) access_uncount_stream(access, identity->key);
 }

@@ -23,7 +23,7 @@ typedef struct {
     credentials_t credentials;
     uint8_t hash_key[16];
     uint64_t request_count;
-    hash_map_t stream_counts; /* By identity's key. */
+    hash_map_t stream_counts; /* By an identity's key, or an address's hash. */
     int64_t key_used_until_ns;
     rate_table_t tokens;
     rate_table_t addresses;
@@ -58,6 +58,13 @@ MUST_CHECK status_t access_admit(access_t *access, const method_t *method,
 /* Checks a request's match id, and that the token is good for that match, and copies it. */
 MUST_CHECK status_t access_check_match(const identity_t *identity, bytes_t asked,
                                        char match_id[MATCH_ID_SIZE], problem_t *problem);
+
+/* The limits for callers that have no token. `key` comes from access_hash(). The first two return
+ * false, and count nothing, if the limit is reached. */
+bool access_allows(access_t *access, uint64_t key, int64_t per_second, int64_t weight,
+                   int64_t now_ms);
+bool access_count_stream(access_t *access, uint64_t key, int64_t max);
+void access_uncount_stream(access_t *access, uint64_t key);
 
 /* A stream that was counted as open must be counted as closed, once. */
 MUST_CHECK status_t access_open_stream(access_t *access, const identity_t *identity,

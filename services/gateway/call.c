@@ -3,6 +3,7 @@
 #include "common/base/refusal.h"
 #include "common/base/wire.h"
 #include "common/games/games.h"
+#include "common/http/gzip.h"
 #include "common/json/canonical.h"
 #include "common/json/json.h"
 #include "common/runtime/log.h"
@@ -108,6 +109,12 @@ static status_t add_user(const call_t *call, checked_t *checked, problem_t *prob
     return STATUS_OK;
 }
 
+/* A compressed request is paid for before it is inflated, so a refused one costs little. */
+static size_t size_for_rate(const call_input_t *input) {
+    size_t inflated = input->is_gzip ? gzip_inflated_size(input->body, BODY_SIZE_MAX) : 0;
+    return inflated > input->body.size ? inflated : input->body.size;
+}
+
 static status_t check(const call_t *call, const call_input_t *input, checked_t *checked,
                       problem_t *problem) {
     gateway_t *gateway = call->gateway;
@@ -115,9 +122,11 @@ static status_t check(const call_t *call, const call_input_t *input, checked_t *
     if (gateway->service->is_draining) {
         return REFUSE(problem, STATUS_UNAVAILABLE, KEY_GATEWAY_STOPPING_CALL);
     }
-    TRY(access_admit(&gateway->access, method, input->identity, input->address, input->body.size,
-                     loop_now_ms(gateway->service->loop), problem));
-    TRY(read_body(call, input, &checked->body, problem));
+    TRY(access_admit(&gateway->access, method, input->identity, input->address,
+                     size_for_rate(input), loop_now_ms(gateway->service->loop), problem));
+    call_input_t plain = *input;
+    if (input->is_gzip) TRY(gzip_inflate(&gateway->arena, &plain.body, BODY_SIZE_MAX, problem));
+    TRY(read_body(call, &plain, &checked->body, problem));
     if (method->match_id_field) {
         bytes_t asked = wire_find(checked->body, method->match_id_field).bytes;
         if (asked.size > 0 || !method->spec->match_is_optional)

@@ -31,6 +31,7 @@ typedef struct {
     int64_t timeout_ms;      /* 0 if the client gave none. */
     const char *traceparent; /* From traceparent_read(). NULL or empty for none. */
     bool is_json;
+    bool is_gzip;
     bytes_t body;
     json_t *tree; /* In place of a JSON `body`, if that is parsed already. */
 } call_input_t;

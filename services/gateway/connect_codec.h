@@ -1,15 +1,7 @@
 /* The parts of the Connect protocol that need no I/O. */
 #pragma once
 
-#include "common/http/request.h"
-
-enum { ENVELOPE_HEAD_SIZE = 5, ENVELOPE_END_OF_STREAM = 2 };
-
-typedef struct {
-    const char *token;  /* NULL if there is no Authorization header. */
-    int64_t timeout_ms; /* 0 for none. */
-    bytes_t message;
-} connect_request_t;
+#include "services/gateway/codec.h"
 
 /* The Content-Type of a call's request, which is that of its response too. */
 const char *connect_content_type(bool is_stream, bool is_json);
@@ -18,6 +10,6 @@ const char *connect_content_type(bool is_stream, bool is_json);
 MUST_CHECK status_t connect_read_codec(const http_request_t *request, bool is_stream, bool *is_json,
                                        problem_t *problem);
 
-/* Reads the token, the timeout and the body. The result points into `request`. */
+/* A call_reader_t. */
 MUST_CHECK status_t connect_read_request(const http_request_t *request, bool is_stream,
-                                         connect_request_t *read, problem_t *problem);
+                                         call_request_t *read, problem_t *problem);

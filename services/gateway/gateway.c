@@ -7,6 +7,8 @@
 #include "common/base/memory.h"
 #include "common/runtime/log.h"
 #include "services/gateway/connect.h"
+#include "services/gateway/grpc/grpc.h"
+#include "services/gateway/grpc/health.h"
 #include "services/gateway/session.h"
 #include "services/gateway/watch.h"
 
@@ -28,7 +30,9 @@ static void handle(http_exchange_t *exchange, const http_request_t *request, voi
     const char *path = request->path;
     bool is_read = strcmp(request->method, "GET") == 0 || strcmp(request->method, "HEAD") == 0;
     problem_t problem;
-    if (strcmp(path, "/ws") == 0) {
+    if (grpc_is_request(request)) {
+        grpc_handle(gateway, exchange, request);
+    } else if (strcmp(path, "/ws") == 0) {
         session_accept(gateway, exchange, request);
     } else if (!is_read || strncmp(path, "/hap.", strlen("/hap.")) == 0) {
         connect_handle(gateway, exchange, request);
@@ -62,8 +66,9 @@ static void make_metrics(gateway_t *gateway) {
         metric_gauge("hap_gateway_buffered_bytes", "Memory held for slow clients.", NULL);
     gateway->metrics.refused = metric_counter("hap_gateway_refused_connections_total",
                                               "Connections refused at the limit.", NULL);
-    gateway->metrics.dropped = metric_counter("hap_gateway_dropped_connections_total",
-                                              "Connections dropped as slow or silent.", NULL);
+    gateway->metrics.dropped =
+        metric_counter("hap_gateway_dropped_connections_total",
+                       "Connections and HTTP/2 streams dropped as slow or silent.", NULL);
     gateway->metrics.watches = metric_gauge("hap_gateway_watches", "Open Watch streams.", NULL);
     gateway->metrics.reopened = metric_counter("hap_gateway_reopened_watches_total",
                                                "Streams opened again after losing a worker.", NULL);
@@ -97,6 +102,7 @@ static status_t open_door(gateway_t *gateway, problem_t *problem) {
         .port = (uint16_t)settings->port,
         .reuse_port = settings->reuse_port,
         .handle = handle,
+        .is_duplex = grpc_is_duplex,
         .report = report,
         .context = gateway,
         .body_size_max = BODY_SIZE_MAX,
@@ -119,6 +125,9 @@ status_t gateway_start(service_t *service, void **state, problem_t *problem) {
     list_init(&gateway->watches);
     list_init(&gateway->reopening);
     gateway->reopen_alarm = alarm_new(service->loop, watches_reopen, gateway);
+    list_init(&gateway->standard_calls);
+    list_init(&gateway->health_watches);
+    gateway->health_alarm = alarm_new(service->loop, health_poll, gateway);
     gateway->shared_json = json_cache_new(service->loop);
     methods_init(&gateway->methods);
     make_metrics(gateway);
@@ -135,6 +144,7 @@ void gateway_drain(void *state) {
     gateway_t *gateway = state;
     http_server_drain(gateway->server);
     watches_drain(gateway);
+    standard_drain(gateway);
     sessions_drain(gateway);
 }
 
@@ -147,6 +157,7 @@ void gateway_stop(void *state) {
     gateway_t *gateway = state;
     http_server_destroy(&gateway->server);
     alarm_destroy(&gateway->reopen_alarm);
+    alarm_destroy(&gateway->health_alarm);
     json_cache_destroy(&gateway->shared_json);
     methods_fini(&gateway->methods);
     access_fini(&gateway->access);

@@ -19,6 +19,9 @@ typedef struct {
     list_t watches;   /* Open at a worker. */
     list_t reopening; /* Waiting for `reopen_alarm`. */
     alarm_t *reopen_alarm;
+    list_t standard_calls; /* Of gRPC's health and reflection, but for the next. */
+    list_t health_watches; /* Waiting for `health_alarm` to find a change. */
+    alarm_t *health_alarm;
     pace_t pace;
     json_cache_t *shared_json;
     /* Scratch space for one call at a time. Empty each before use, and keep nothing in it. */
@@ -30,6 +33,12 @@ typedef struct {
     } metrics;
     access_t access;
 } gateway_t;
+
+static inline buffer_t *gateway_empty_reply(gateway_t *gateway) {
+    if (gateway->reply.capacity > BODY_SIZE_MAX) buffer_fini(&gateway->reply);
+    gateway->reply.size = 0;
+    return &gateway->reply;
+}
 
 /* The parts of a service_spec_t. */
 MUST_CHECK status_t gateway_start(service_t *service, void **state, problem_t *problem);

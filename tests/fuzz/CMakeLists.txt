@@ -12,7 +12,7 @@ endforeach()
 file(GLOB sources CONFIGURE_DEPENDS *_fuzz.c)
 foreach(source common/http/request.c common/http/websocket.c common/rpc/frame.c
                common/store/redis_url.c services/gateway/connect_codec.c
-               services/gateway/frames.c)
+               services/gateway/codec.c services/gateway/frames.c)
     list(APPEND sources ${PROJECT_SOURCE_DIR}/${source})
 endforeach()
 

@@ -23,7 +23,7 @@ static void check_request(const http_request_t *request) {
     for (int is_stream = 0; is_stream < 2; is_stream++) {
         problem_t problem;
         bool is_json = false;
-        connect_request_t read;
+        call_request_t read;
         fuzz_passed(connect_read_codec(request, is_stream, &is_json, &problem), &problem);
         if (!fuzz_passed(connect_read_request(request, is_stream, &read, &problem), &problem))
             continue;

@@ -173,10 +173,10 @@ const BAD_REQUESTS = [
   ],
   ["an internal method", "WorkerService/Advance", {}, /^404 unimplemented .*The services are/],
   [
-    "compression",
+    "an unknown encoding",
     VIEW,
-    { headers: { "content-encoding": "gzip" } },
-    /^501 unimplemented .*identity/,
+    { headers: { "content-encoding": "br" } },
+    /^501 unimplemented .*gzip or identity/,
   ],
   [
     "a bad timeout",
@@ -206,12 +206,12 @@ const BAD_REQUESTS = [
     "two envelopes",
     WATCH,
     { headers: STREAM, body: "\0\0\0\0\x02{}".repeat(2) },
-    /^200 invalid_argument .*one uncompressed envelope/,
+    /^200 invalid_argument .*one envelope/,
   ],
   [
-    "a compressed stream",
+    "a stream in an unknown encoding",
     WATCH,
-    { headers: { ...STREAM, "connect-content-encoding": "gzip" } },
+    { headers: { ...STREAM, "connect-content-encoding": "br" } },
     /^200 unimplemented/,
   ],
 ];
