@@ -64,14 +64,15 @@ for (const version of ["v1", "v1alpha"]) {
       assert.ok(imports.every((file) => !files.has(file.name)));
       for (const file of [own, ...imports]) files.set(file.name, file);
     }
-    for (const file of files.values()) {
-      const known = createFileRegistry(file, (name) => files.get(name));
-      for (const service of known.getFile(file.name).services) {
-        for (const { name, input } of service.methods.filter(() => file.package === "hap.v1")) {
-          const declared = methods.get(`${service.name}/${name}`).input;
-          assert.deepEqual(Object.keys(input.field), Object.keys(declared.field));
-        }
-      }
+    const withImports = (file) => [
+      ...file.dependency.flatMap((name) => withImports(files.get(name))),
+      file,
+    ];
+    const file = [...new Set([...files.values()].flatMap(withImports))];
+    const known = createFileRegistry({ $typeName: "google.protobuf.FileDescriptorSet", file });
+    for (const { parent, localName, input } of methods.values()) {
+      const described = known.getService(parent.typeName).method[localName].input;
+      assert.deepEqual(Object.keys(described.field), Object.keys(input.field));
     }
     assert.deepEqual(await stream.end().done, {});
   });
