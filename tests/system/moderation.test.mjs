@@ -18,19 +18,20 @@ import {
   until,
 } from "./harness/index.mjs";
 
+const MODERATOR = "the-moderators-key-in-these-tests";
 const SEATS = ["ann", "bob", "cy"].map((name) => ({ name, userId: name }));
 
 let stack;
 
 before(async () => {
-  stack = await startStack({ env: { HAP_JWT_SECRET: JWT_SECRET } });
+  stack = await startStack({ env: { HAP_JWT_SECRET: JWT_SECRET, HAP_MODERATOR_KEY: MODERATOR } });
 });
 
 after(() => stack.stop());
 
 const admin = (match, method, body) => {
   const send = /^(List|Read)/.test(method) ? match.read : match.send;
-  return send.call(match, stack.apiKey, `AdminService/${method}`, body);
+  return send.call(match, MODERATOR, `AdminService/${method}`, body);
 };
 const eventsOf = async (match, who) => (await match.read(who, "MatchService/ListEvents")).events;
 
@@ -65,12 +66,19 @@ test("a reported message is read, and deleted from Redis, streams and the export
     reports.map(({ reporter, author, reason }) => [reporter.userId, author.userId, reason]),
     [["ann", "bob", "It is rude."]],
   );
+  const isFound = async () => {
+    const found = await stack.retry("AdminService/SearchMatches", MODERATOR, { reported: true });
+    return found.matches?.[0].matchId === match.id;
+  };
+  await until("a search to find the report", isFound);
   const { lines } = await admin(match, "ReadReport", { reportId: 1 });
   assert.deepEqual(
     lines.map(({ author, to, text }) => `${author.name} to ${to}: ${text}`),
     ["ann to bob: No deal.", "bob to ann: a private slur"],
   );
-  await until("the read to be logged", () => /around report 1 were read/.test(stack.output));
+  await until("the read to be logged", () =>
+    /report 1 were read with a moderator/.test(stack.output),
+  );
   assert.doesNotMatch(stack.output, /slur|No deal/);
 
   const numbers = (events) => events.map(({ seq, kind, messageId }) => [seq, kind, messageId]);
@@ -83,6 +91,7 @@ test("a reported message is read, and deleted from Redis, streams and the export
   const later = await eventsOf(match, "ann");
   assert.deepEqual(numbers(later.slice(0, -2)), numbers(earlier));
   assert.ok((await admin(match, "ListReports")).reports[0].closed);
+  await until("a search to find no open report", async () => !(await isFound()));
 
   const again = match.watch("ann");
   await again.done;
