@@ -5,6 +5,7 @@
 #include "common/auth/token.h"
 #include "common/base/memory.h"
 #include "common/base/message.h"
+#include "common/match/bans.h"
 #include "common/match/people.h"
 #include "common/match/text.h"
 
@@ -38,8 +39,10 @@ status_t access_find_seat(const match_t *match, uint32_t slot, uint32_t generati
                           problem_t *problem) {
     unsigned found = access_slot_seat(match, slot);
     if (found == NOBODY || match->seats[found].generation != generation ||
-        match->seats[found].is_bot || !match->seats[found].name[0])
+        match->seats[found].is_bot || !match->seats[found].name[0]) {
+        TRY(bans_check_token(match, slot, generation, problem));
         return REFUSE(problem, STATUS_UNAUTHENTICATED, revocation_key(match, slot, generation));
+    }
     *seat = found;
     return STATUS_OK;
 }
@@ -69,6 +72,7 @@ status_t access_check_viewer(const match_t *match, const viewer_t *viewer, probl
     /* A later generation is one whose reissue was lost in a restore. Its holder stays in. */
     if (viewer->generation >= onlooker_generation(match, viewer->role)) return STATUS_OK;
     bool is_host = viewer->role == HAP__V1__ROLE__ROLE_HOST;
+    if (is_host) TRY(bans_check_token(match, HOST_SLOT, viewer->generation, problem));
     return REFUSE(problem, STATUS_UNAUTHENTICATED,
                   is_host ? KEY_TOKEN_REVOKED_HOST : KEY_TOKEN_REVOKED_SPECTATOR);
 }

@@ -51,6 +51,8 @@ enum {
     REISSUE_SECRET_CHARACTERS_MAX = 128,
     /* After this many have left an open match, those who are seated have to stay. */
     LEAVES_MAX = 100,
+    /* After a seat's blocks have changed this often, the match follows no more of its unblocks. */
+    BLOCK_CHANGES_MAX = 100,
     /* After this many rematches have ended before they began, no more can be asked for. */
     REMATCHES_MAX = 20,
     /* The messages that one person may report in a match. */

@@ -20,11 +20,15 @@ match_t *match_new(const char *id, const game_t *const *games) {
 void match_destroy(match_t **match) {
     match_t *self = *match;
     if (!self) return;
-    for (unsigned seat = 0; seat < self->seat_count; seat++) free(self->seats[seat].user_id);
+    for (unsigned seat = 0; seat < self->seat_count; seat++) {
+        free(self->seats[seat].user_id);
+        free(self->seats[seat].claimant);
+    }
     free(self->seats);
     for (size_t i = 0; i < self->former_count; i++) free(self->formers[i].user_id);
     free(self->formers);
     free(self->mutes);
+    free(self->banned_tokens);
     buffer_fini(&self->chat.messages);
     for (size_t i = 0; i < self->chat.report_count; i++) free(self->chat.reports[i].reason);
     free(self->chat.reports);
@@ -55,7 +59,7 @@ size_t match_size(const match_t *match) {
         size += sizeof *settings->labels + text_size(settings->labels[i].key) +
                 text_size(settings->labels[i].value);
     for (unsigned seat = 0; seat < match->seat_count; seat++)
-        size += text_size(match->seats[seat].user_id);
+        size += text_size(match->seats[seat].user_id) + text_size(match->seats[seat].claimant);
     for (size_t i = 0; i < match->former_count; i++)
         size += sizeof *match->formers + text_size(match->formers[i].user_id);
     size += match->mute_count * sizeof *match->mutes + match->chat.messages.capacity;

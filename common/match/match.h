@@ -16,6 +16,9 @@ typedef uint64_t audience_t;
 #define ONLOOKERS ((audience_t)1 << 63)
 #define EVERYBODY (~(audience_t)0)
 
+/* Stands for the host where seats are named by their slots. */
+enum { HOST_SLOT = 63 };
+
 static inline audience_t seat_bit(unsigned seat) {
     return (audience_t)1 << seat;
 }
@@ -61,6 +64,8 @@ typedef enum {
 
 typedef struct {
     char *user_id;       /* NULL if no user sits here. */
+    char *claimant;      /* A user who claimed its link, but did not become the seat's user. */
+    audience_t blocked;  /* By slot, those whom its user has blocked. See blocks.h. */
     int64_t since_ms;    /* When its player took it or, if that is later, when the match started. */
     int64_t deadline_ms; /* The seat's own, or 0 if only the phase's holds. */
     /* When the bot acts next, or 0 for not now. It is only a note: no replay depends on it. */
@@ -75,6 +80,7 @@ typedef struct {
     uint16_t forfeited_by; /* The person whose `forfeit` it is. */
     uint16_t actions;
     uint16_t bot_steps;
+    uint16_t block_changes;
     uint8_t slot; /* Its index at creation, which tokens hold. Starting drops the free seats. */
     uint8_t missed;
     uint8_t bot_kind;
@@ -107,6 +113,15 @@ typedef struct {
     uint16_t listener;
     uint16_t speaker;
 } mute_t;
+
+/* A token that a ban has revoked. */
+typedef struct {
+    int64_t from_ms;
+    int64_t until_ms;
+    uint32_t generation;
+    uint8_t slot; /* Or HOST_SLOT. */
+    bool was_unclaimed;
+} banned_token_t;
 
 /* What becomes of the free seats when a match starts early. */
 typedef enum { FILL_NEVER, FILL_NOBODY, FILL_RANDOM, FILL_GREEDY } fill_t;
@@ -219,6 +234,8 @@ struct match {
     former_t *formers; /* In the order in which they left. */
     size_t mute_count;
     mute_t *mutes;
+    size_t banned_token_count;
+    banned_token_t *banned_tokens;
     match_chat_t chat;
 };
 

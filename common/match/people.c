@@ -1,6 +1,7 @@
 #include "common/match/people.h"
 
 #include "common/base/memory.h"
+#include "common/match/blocks.h"
 
 void people_note_exit(match_t *match, unsigned seat, exit_reason_t reason) {
     const seat_t *held = &match->seats[seat];
@@ -83,7 +84,7 @@ static audience_t seat_of_person(const match_t *match, uint16_t person) {
 }
 
 audience_t people_muted_by(const match_t *match, unsigned seat) {
-    audience_t seats = 0;
+    audience_t seats = blocks_made_by(match, seat);
     for (size_t i = 0; i < match->mute_count; i++)
         if (match->mutes[i].listener == match->seats[seat].person)
             seats |= seat_of_person(match, match->mutes[i].speaker);
@@ -91,7 +92,7 @@ audience_t people_muted_by(const match_t *match, unsigned seat) {
 }
 
 audience_t people_muting(const match_t *match, unsigned seat) {
-    audience_t seats = 0;
+    audience_t seats = blocks_against(match, match->seats[seat].slot);
     for (size_t i = 0; i < match->mute_count; i++)
         if (match->mutes[i].speaker == match->seats[seat].person)
             seats |= seat_of_person(match, match->mutes[i].listener);
@@ -99,6 +100,8 @@ audience_t people_muting(const match_t *match, unsigned seat) {
 }
 
 void people_switch_mute(match_t *match, unsigned listener, unsigned speaker) {
+    bool was_blocked = blocks_made_by(match, listener) & seat_bit(speaker);
+    match->seats[listener].blocked &= ~seat_bit(match->seats[speaker].slot);
     mute_t mute = {match->seats[listener].person, match->seats[speaker].person};
     for (size_t i = 0; i < match->mute_count; i++) {
         if (match->mutes[i].listener != mute.listener || match->mutes[i].speaker != mute.speaker)
@@ -106,6 +109,7 @@ void people_switch_mute(match_t *match, unsigned listener, unsigned speaker) {
         match->mutes[i] = match->mutes[--match->mute_count];
         return;
     }
+    if (was_blocked) return;
     match->mutes = memory_resize(match->mutes, (match->mute_count + 1) * sizeof mute);
     match->mutes[match->mute_count++] = mute;
 }

@@ -36,5 +36,5 @@ unsigned people_starting_seat(const match_t *match, const char *user_id);
 audience_t people_muted_by(const match_t *match, unsigned seat);
 audience_t people_muting(const match_t *match, unsigned seat);
 
-/* Starts a mute, or ends it if there is one. */
+/* Starts a mute, or ends it if there is one. Here, as above, a block counts as a mute. */
 void people_switch_mute(match_t *match, unsigned listener, unsigned speaker);

@@ -5,6 +5,7 @@
 
 #include "common/auth/user.h"
 #include "common/base/memory.h"
+#include "common/match/blocks.h"
 #include "common/match/events.h"
 #include "common/match/limits.h"
 #include "common/match/messages.h"
@@ -114,6 +115,9 @@ void seats_hand_over(match_t *match, unsigned seat, exit_reason_t reason, const 
     held->person = 0;
     held->is_silenced = false;
     free(held->user_id);
+    free(held->claimant);
+    held->claimant = NULL;
+    blocks_clear_seat(match, seat);
     seats_set_user(match, held, user_id);
     if (held->person != person_before && !match_is_version_1(match)) held->extension_used = false;
     held->generation++;

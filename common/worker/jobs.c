@@ -86,11 +86,13 @@ void jobs_take_advance(rpc_call_t *call, void *worker) {
     if (request->only_if_watched) {
         cached_t *cached = cache_find(worker, request->match_id);
         if (cached) transaction_refresh(cached);
-        rpc_reply(call, NULL);
-        return;
+        if (!request->waits_for_watchers || !cached || cached->watcher_count == 0) {
+            rpc_reply(call, NULL);
+            return;
+        }
     }
     job_t *job = job_of(call);
-    job->kind = JOB_ADVANCE;
+    job->kind = request->only_if_watched ? JOB_INSPECT : JOB_ADVANCE;
     problem_t problem;
     status_t status = transaction_add_job(worker, request->match_id, job, &problem);
     if (status != STATUS_OK) rpc_refuse(call, status, &problem);

@@ -4,6 +4,8 @@
 #include "common/record/erase.h"
 #include "hap/internal/v1/platform.pb-c.h"
 #include "hap/v1/user.pb-c.h"
+#include "services/lobby/bans.h"
+#include "services/lobby/block_store.h"
 #include "services/lobby/index.h"
 #include "services/lobby/indexer.h"
 #include "services/lobby/rewrite.h"
@@ -74,28 +76,23 @@ typedef struct {
     rpc_call_t *call;
     const char *user_id;
     Hap__V1__EraseUserResponse response;
-    size_t removals_left;
-    status_t status;
-    problem_t problem;
+    gather_t removals; /* From each match, */
+    gather_t records;  /* and then from the bans and blocks. */
 } erasure_t;
 
 static void on_ratings_erased(const rpc_result_t *result, void *context) {
     const erasure_t *erasure = context;
     if (result->status != STATUS_OK)
         rpc_refuse(erasure->call, result->status, result->problem);
-    else if (erasure->status != STATUS_OK)
-        rpc_refuse(erasure->call, erasure->status, &erasure->problem);
+    else if (erasure->records.status != STATUS_OK)
+        rpc_refuse(erasure->call, erasure->records.status, &erasure->records.problem);
     else
         rpc_reply(erasure->call, &erasure->response.base);
 }
 
-static void on_removed(void *context, status_t status, const problem_t *problem) {
+static void erase_ratings(void *context, status_t status, const problem_t *problem) {
+    (void)status, (void)problem;
     erasure_t *erasure = context;
-    if (status != STATUS_OK) {
-        erasure->status = status;
-        erasure->problem = *problem;
-    }
-    if (--erasure->removals_left > 0) return;
     Hap__Internal__V1__ForgetPlayerRequest message = HAP__INTERNAL__V1__FORGET_PLAYER_REQUEST__INIT;
     message.user_id = (char *)erasure->user_id;
     rpc_request_t request = {
@@ -108,6 +105,18 @@ static void on_removed(void *context, status_t status, const problem_t *problem)
     rpc_call(erasure->lobby->service->client, &request, on_ratings_erased, erasure);
 }
 
+/* A block copies a name from a match, so the blocks go after the matches. */
+static void erase_records(void *context, status_t status, const problem_t *problem) {
+    erasure_t *erasure = context;
+    arena_t *arena = &erasure->call->arena;
+    const char *key = arena_string(arena, player_key(erasure->user_id).text);
+    gather_t *records = &erasure->records;
+    gather_begin(records, erase_ratings, erasure);
+    bans_erase(erasure->lobby, arena, key, records);
+    block_store_erase(erasure->lobby, arena, key, records);
+    gather_finish(records, status, problem);
+}
+
 static void on_listed(void *context, const redis_result_t *result) {
     erasure_t *erasure = context;
     if (result->status != STATUS_OK) {
@@ -117,13 +126,13 @@ static void on_listed(void *context, const redis_result_t *result) {
     arena_t *arena = &erasure->call->arena;
     erasure->response.more = result->reply->elements > MATCHES_PER_CALL;
     erasure->response.matches = result->reply->elements - erasure->response.more;
-    erasure->removals_left = erasure->response.matches + 1;
+    gather_begin(&erasure->removals, erase_records, erasure);
     for (size_t i = 0; i < erasure->response.matches; i++) {
         erasure_from_match(erasure->lobby, arena, erasure->user_id,
-                           arena_string(arena, result->reply->element[i]->str), on_removed,
-                           erasure);
+                           arena_string(arena, result->reply->element[i]->str), gather_finish,
+                           gather_add(&erasure->removals));
     }
-    on_removed(erasure, STATUS_OK, NULL);
+    gather_finish(&erasure->removals, STATUS_OK, NULL);
 }
 
 void erasure_handle(rpc_call_t *call, void *context) {
@@ -131,10 +140,11 @@ void erasure_handle(rpc_call_t *call, void *context) {
     erasure_t *erasure = ARENA_ARRAY(&call->arena, erasure_t, 1);
     *erasure =
         (erasure_t){.lobby = context, .call = call, .response = HAP__V1__ERASE_USER_RESPONSE__INIT};
-    status_t status = user_of_call(call->caller, request->user_id, &call->arena, &erasure->user_id,
-                                   &erasure->problem);
+    problem_t problem;
+    status_t status =
+        user_of_call(call->caller, request->user_id, &call->arena, &erasure->user_id, &problem);
     if (status != STATUS_OK) {
-        rpc_refuse(call, status, &erasure->problem);
+        rpc_refuse(call, status, &problem);
         return;
     }
     script_t script = index_script(&call->arena, erasure->user_id);

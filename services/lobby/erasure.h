@@ -1,4 +1,4 @@
-/* Erasing a user: from each match in their list, then from the ratings. */
+/* Erasing a user: from each match in their list, then from the bans, blocks and ratings. */
 #pragma once
 
 #include "services/lobby/lobby.h"

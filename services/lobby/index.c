@@ -6,8 +6,13 @@
 extern const char index_lua[];
 static redis_library_t library = {.source = index_lua};
 
+const char *index_user_key(arena_t *arena, const char *player_key, const char *kind) {
+    return arena_printf(arena, "hap:{user:%s}:%s", player_key, kind);
+}
+
 script_t index_script(arena_t *arena, const char *user_id) {
-    static const char *const KINDS[] = {"order", "items", "pending", "erased"};
+    static const char *const KINDS[] = {"order",  "items", "pending",
+                                        "erased", "ban",   "blocks-changed"};
     const char *tag = user_id ? arena_printf(arena, "user:%s", player_key(user_id).text) : "listed";
     script_t script = {.arena = arena};
     for (size_t i = 0; i < COUNT_OF(KINDS); i++)

@@ -18,6 +18,9 @@ enum {
     INDEX_QUEUED = 'q',
 };
 
+/* The name of one of a user's keys, such as "items". They are all in one slot of a cluster. */
+const char *index_user_key(arena_t *arena, const char *player_key, const char *kind);
+
 /* Begins a call with the keys of a user's index, or of the public one if `user_id` is NULL. */
 script_t index_script(arena_t *arena, const char *user_id);
 

@@ -1,6 +1,7 @@
 -- An index of matches: the public listing, or one user's. Its keys are `order` (members in the
 -- order of their text, each ending in a match id), `items` (by match id: the revision, the members
--- and what to show), `pending` (matches about to be made) and `erased` (when the user was).
+-- and what to show), `pending` (matches about to be made) and `erased` (when the user was). The last
+-- two, `ban` and `blocks-changed`, belong to bans.lua and blocks.lua.
 
 local ID_LENGTH = 16
 local HOSTED_FROM, HOSTED_TO = '[c', '(d'
@@ -17,16 +18,18 @@ end
 
 -- args: match, revision, fresh until, when the user entered the match, what to show, member...
 -- An item with no member stays until the match expires, to turn away older revisions.
+-- The answer 'enforce' says that a ban or a block may have missed the match, as it was not here yet.
 register('put', function(keys, args)
   if now_ms() > tonumber(args[3]) then return 'stale' end
   if tonumber(redis.call('GET', keys[4]) or -1) >= tonumber(args[4]) then return 'erased' end
   local id, revision, members = args[1], tonumber(args[2]), {unpack(args, 6)}
   local item = item_of(keys, id)
-  if item and item[1] >= revision then return 'done' end
+  local answer = redis.call('EXISTS', keys[5], keys[6]) > 0 and 'enforce' or 'done'
+  if item and item[1] >= revision then return answer end
   redis.call('HSET', keys[2], id, cmsgpack.pack({revision, members, args[5]}))
   unlist(keys, id, item)
   for _, member in ipairs(members) do redis.call('ZADD', keys[1], 0, member) end
-  return 'done'
+  return answer
 end, {})
 
 -- args: match

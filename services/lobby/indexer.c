@@ -17,6 +17,7 @@
 #include "common/worker/search_terms.h"
 #include "hap/internal/v1/platform.pb-c.h"
 #include "hap/v1/directory.pb-c.h"
+#include "services/lobby/enforce.h"
 #include "services/lobby/erasure.h"
 #include "services/lobby/index.h"
 #include "services/lobby/moderation.h"
@@ -68,6 +69,9 @@ static void on_written(void *context, const redis_result_t *result) {
     if (script_said(result, "erased"))
         erasure_from_match(indexing->lobby, indexing->arena, write->user_id, indexing->match_id,
                            write_finish, indexing);
+    else if (script_said(result, "enforce"))
+        enforce_user(indexing->lobby, indexing->arena, player_key(write->user_id).text,
+                     indexing->match_id, write_finish, indexing);
     else if (script_said(result, "stale"))
         write_finish(indexing, STATUS_ABORTED, PROBLEM(KEY_LISTING_STALE));
     else

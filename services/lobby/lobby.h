@@ -26,3 +26,10 @@ bool lobby_is_settled(status_t status);
 
 /* The caller of such a command. The id may be a person's, or a stand-in that starts with "s:". */
 rpc_caller_t lobby_user_caller(const char *user_id);
+
+/* Sends LeaveMatch on behalf of a seat's player. */
+void lobby_leave(const lobby_t *lobby, const match_t *table, unsigned seat, worker_done_fn *done,
+                 void *context);
+
+/* UNAVAILABLE while a copy of the first release is live, which would ignore a ban or a block. */
+MUST_CHECK status_t lobby_check_upgraded(const lobby_t *lobby, problem_t *problem);

@@ -19,10 +19,17 @@ local function hold(keys, name, seats, now)
   return true
 end
 
-local function pick(keys, fresh, seats, wait_ms, now)
+local function release(keys, name)
+  local packed = redis.call('HGET', keys[2], name)
+  if not packed then return end
+  local held = cmsgpack.unpack(packed)
+  redis.call('HSET', keys[2], name, cmsgpack.pack({math.max(held[1] - 1, 0), held[2]}))
+end
+
+local function pick(keys, fresh, seats, wait_ms, skipped, now)
   for _, name in ipairs(redis.call('ZRANGEBYSCORE', keys[1], 0, now - wait_ms)) do close(keys, name) end
   for _, name in ipairs(redis.call('ZRANGE', keys[1], 0, 255)) do
-    if hold(keys, name, seats, now) then return name end
+    if not skipped[name] and hold(keys, name, seats, now) then return name end
   end
   redis.call('ZADD', keys[1], now, fresh)
   hold(keys, fresh, seats, now)
@@ -31,17 +38,19 @@ local function pick(keys, fresh, seats, wait_ms, now)
   return fresh
 end
 
--- args: request id, a match found closed, a name for a new match, its seats, how long it waits, how
--- long a ticket lasts. Gives the user's match, whether this request was sent there before, and how
--- many milliseconds ago the user was.
+-- args: request id, the match tried last, a name for a new match, its seats, how long it waits, how
+-- long a ticket lasts, then the matches that turned this user away but stay open for others. Gives the
+-- user's match, whether this request was sent there before, and how many milliseconds ago the user was.
 register('assign', function(keys, args)
   local now = now_ms()
-  close(keys, args[2])
+  local skipped = {}
+  for i = 7, #args do skipped[args[i]] = true end
+  if skipped[args[2]] then release(keys, args[2]) else close(keys, args[2]) end
   local ticket = redis.call('HMGET', keys[3], 'table', 'request', 'at')
   if ticket[1] and ticket[1] ~= args[2] then
     return {ticket[1], ticket[2] == args[1] and 1 or 0, now - ticket[3]}
   end
-  local name = pick(keys, args[3], tonumber(args[4]), tonumber(args[5]), now)
+  local name = pick(keys, args[3], tonumber(args[4]), tonumber(args[5]), skipped, now)
   redis.call('HSET', keys[3], 'table', name, 'request', args[1], 'at', string.format('%d', now))
   redis.call('PEXPIRE', keys[3], args[6])
   return {name, 1, 0}

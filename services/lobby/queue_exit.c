@@ -62,13 +62,7 @@ static void on_table_seen(void *context, const worker_result_t *seen) {
         go_on(leaving, seen->status, seen->problem);
         return;
     }
-    rpc_caller_t caller = HAP__INTERNAL__V1__CALLER__INIT;
-    caller.role = HAP__V1__ROLE__ROLE_SEAT;
-    caller.seat = table->seats[seat].slot;
-    caller.generation = table->seats[seat].generation;
-    Hap__V1__LeaveMatchRequest request = HAP__V1__LEAVE_MATCH_REQUEST__INIT;
-    request.match_id = leaving->table_id;
-    worker_call(leaving->lobby->worker, &caller, &request.base, on_left, leaving);
+    lobby_leave(leaving->lobby, table, seat, on_left, leaving);
 }
 
 static void on_tables_listed(void *context, const redis_result_t *result) {

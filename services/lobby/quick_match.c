@@ -33,6 +33,8 @@ typedef struct {
     bool is_same_request;
     bool is_recent;
     unsigned tries;
+    char **skipped; /* The names of open matches that have turned the user away. */
+    size_t n_skipped;
 } queuing_t;
 
 bool quick_match_made(const match_t *match) {
@@ -113,6 +115,7 @@ static void assign(queuing_t *queuing) {
     script_number(&script, (int64_t)queuing->creation->n_seats);
     script_number(&script, wait_ms);
     script_number(&script, wait_ms + TICKET_GRACE_MS);
+    for (size_t i = 0; i < queuing->n_skipped; i++) script_text(&script, queuing->skipped[i]);
     queue_run(queuing, &script, "assign", on_assigned);
 }
 
@@ -125,6 +128,8 @@ static void on_seated(seating_t *seating, status_t status) {
     bool is_wanted = seating->has_joined || seating->is_open || queuing->is_same_request ||
                      (queuing->is_recent && !seating->is_over);
     if (!seating->token || !is_wanted) {
+        if (seating->is_open)
+            ARENA_PUSH(seating->arena, queuing, skipped, queuing->creation->request_id);
         if (++queuing->tries < MATCHES_TRIED_MAX)
             assign(queuing);
         else

@@ -5,7 +5,9 @@
 
 #include "common/base/message.h"
 #include "common/match/access.h"
+#include "common/match/bans.h"
 #include "common/match/people.h"
+#include "services/lobby/screen.h"
 
 /* Each lost race costs a step. */
 enum { STEPS_MAX = 12 };
@@ -22,7 +24,7 @@ static void on_stepped(void *context, const worker_result_t *result) {
     seating_t *seating = context;
     bool is_refusal = result->status == STATUS_FAILED_PRECONDITION ||
                       result->status == STATUS_ALREADY_EXISTS ||
-                      result->status == STATUS_INVALID_ARGUMENT;
+                      result->status == STATUS_INVALID_ARGUMENT || result->status == STATUS_ABORTED;
     if (result->status == STATUS_OK || (is_refusal && ++seating->steps < STEPS_MAX))
         worker_inspect(seating->lobby->worker, seating->match_id, false, on_seen, seating);
     else
@@ -32,21 +34,46 @@ static void on_stepped(void *context, const worker_result_t *result) {
 static void on_joined(void *context, const worker_result_t *result) {
     seating_t *seating = context;
     seating->has_joined = result->status == STATUS_OK;
+    /* If the next look finds the match still open, this refusal was for a block. */
+    seating->was_turned_away =
+        !seating->has_joined && problem_is(result->problem, KEY_JOIN_STARTED);
     on_stepped(seating, result);
 }
 
-static void join(seating_t *seating, arena_t *arena) {
+static void join(seating_t *seating, screening_t *screening) {
     char invitation[INVITATION_SIZE];
     keys_invitation(worker_keys(seating->lobby->worker), seating->match_id, invitation);
     Hap__V1__JoinMatchRequest request = HAP__V1__JOIN_MATCH_REQUEST__INIT;
     request.match_id = seating->match_id;
     /* Any id will do, as a match refuses to seat a user twice. */
     request.request_id =
-        arena_printf(arena, "%08x%08x", randombytes_random(), randombytes_random());
+        arena_printf(seating->arena, "%08x%08x", randombytes_random(), randombytes_random());
     request.invitation = invitation;
     rpc_caller_t caller = lobby_user_caller(seating->user_id);
     caller.name = (char *)seating->user_name;
+    caller.screening = screening;
     worker_call(seating->lobby->worker, &caller, &request.base, on_joined, seating);
+}
+
+static void on_screened(void *context, status_t status, const problem_t *problem,
+                        screening_t *screening) {
+    seating_t *seating = context;
+    if (status != STATUS_OK)
+        finish(seating, status, problem);
+    else if (!seating->token)
+        join(seating, screening);
+    else
+        seating->done(seating,
+                      bans_check_user(screening, seating->user_id, false, &seating->problem));
+}
+
+/* It comes before a join, and again once the token has been read: a ban revokes only the tokens
+ * that were handed out before it. */
+static void screen(seating_t *seating) {
+    screening_t *screening = screen_new(seating->arena);
+    screen_add_user(screening, seating->user_id, seating->arena);
+    screen_run(seating->lobby, seating->arena, screening, seating->token ? NULL : seating->match_id,
+               on_screened, seating);
 }
 
 static void on_seen(void *context, const worker_result_t *seen) {
@@ -66,23 +93,22 @@ static void on_seen(void *context, const worker_result_t *seen) {
     seating->is_over = match_is_over(match);
     seating->has_started = match->has_started;
     const former_t *before = people_last_exit(match, seating->user_id);
-    bool is_barred = before && before->reason != EXIT_LEFT;
+    bool is_barred = seating->was_turned_away || (before && before->reason != EXIT_LEFT);
     unsigned seat = access_user_seat(match, seating->user_id);
     if (seat != NOBODY) {
         seating->name = arena_string(seating->arena, match->seats[seat].name);
         seating->token = access_token(match, HAP__V1__ROLE__ROLE_SEAT, seat,
                                       worker_keys(seating->lobby->worker), seating->arena);
-        seating->done(seating, STATUS_OK);
-    } else if (seating->is_open && !is_barred) {
-        join(seating, seen->arena);
-    } else {
-        seating->done(seating, STATUS_OK);
     }
+    if (seat != NOBODY || (seating->is_open && !is_barred))
+        screen(seating);
+    else
+        seating->done(seating, STATUS_OK);
 }
 
 void seating_start(seating_t *seating) {
     seating->token = NULL;
-    seating->has_joined = false;
+    seating->has_joined = seating->was_turned_away = false;
     seating->steps = 0;
     rpc_caller_t creator = lobby_user_caller(seating->creator);
     worker_t *worker = seating->lobby->worker;

@@ -31,6 +31,7 @@ struct seating {
 
     problem_t problem;
     unsigned steps;
+    bool was_turned_away;
 };
 
 /* `done` comes exactly once, perhaps from within this call. */

@@ -7,6 +7,8 @@ extern const handler_t create_handlers[];
 extern const handler_t joining_handlers[];
 extern const handler_t leaving_handlers[];
 extern const handler_t rematch_handlers[];
+extern const handler_t ban_handlers[];
+extern const handler_t block_handlers[];
 extern const handler_t progress_handlers[];
 extern const handler_t timing_handlers[];
 extern const handler_t chat_handlers[];

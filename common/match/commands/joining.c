@@ -1,7 +1,9 @@
 /* Getting into a seat, and out of it again before the match starts. */
 #include "common/auth/user.h"
+#include "common/base/memory.h"
 #include "common/base/message.h"
 #include "common/match/access.h"
+#include "common/match/bans.h"
 #include "common/match/claims.h"
 #include "common/match/commands/handlers.h"
 #include "common/match/commands/naming.h"
@@ -97,6 +99,8 @@ static void apply_claim(match_t *match, const command_t *command, effects_t *eff
             !match_is_version_1(match))
             rating_cancel(match, UNRATED_LATE_CLAIM);
         seats_set_user(match, seat, user_id);
+    } else if (user_id[0]) {
+        seat->claimant = string_dup(user_id);
     }
     claims_note_change(match, command);
 
@@ -144,7 +148,7 @@ static status_t check_leave(const match_t *match, command_t *command, problem_t 
 static status_t admit_leave(const match_t *match, command_t *command, problem_t *problem) {
     TRY(check_leave(match, command, problem));
     decide_if_deserted(match, command->seat, match_has_host(match), command);
-    if (match->leaves < LEAVES_MAX) return STATUS_OK;
+    if (match->leaves < LEAVES_MAX || bans_hold_seat(match, command->seat)) return STATUS_OK;
     return REFUSE(problem, STATUS_RESOURCE_EXHAUSTED, KEY_QUOTA_LEAVES, .max = LEAVES_MAX);
 }
 

@@ -185,7 +185,7 @@ static bool reminder_fits(const match_t *match, const entry_t *entry) {
 }
 
 bool format1_convert(const match_t *match, entry_t *entry, arena_t *arena) {
-    if (entry->command_case > (unsigned)LAST_COMMAND) return false;
+    if (entry->command_case > (unsigned)LAST_COMMAND || entry->blocks) return false;
     const Hap__V1__Decisions *admitted = entry->decided;
     entry->decided = NULL;
     switch (entry->command_case) {
