@@ -60,6 +60,7 @@ size_t match_size(const match_t *match) {
                 text_size(settings->labels[i].value);
     for (unsigned seat = 0; seat < match->seat_count; seat++)
         size += text_size(match->seats[seat].user_id) + text_size(match->seats[seat].claimant);
+    size += match->banned_token_count * sizeof *match->banned_tokens;
     for (size_t i = 0; i < match->former_count; i++)
         size += sizeof *match->formers + text_size(match->formers[i].user_id);
     size += match->mute_count * sizeof *match->mutes + match->chat.messages.capacity;

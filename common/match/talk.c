@@ -1,5 +1,6 @@
 #include "common/match/talk.h"
 
+#include "common/match/blocks.h"
 #include "common/match/events.h"
 #include "common/match/people.h"
 #include "common/match/seats.h"
@@ -43,17 +44,19 @@ status_t talk_find_other(const match_t *match, unsigned speaker, const char *fie
     return REFUSE(problem, STATUS_INVALID_ARGUMENT, KEY_PLAYER_IS_YOU, .field = field);
 }
 
-audience_t talk_audience(const match_t *match, unsigned speaker, unsigned to) {
+audience_t talk_audience(const match_t *match, const command_t *command, unsigned to) {
+    if (command->entry->role == HAP__V1__ROLE__ROLE_HOST) return ~blocks_against(match, HOST_SLOT);
+    unsigned speaker = command->seat;
     audience_t audience = to == NOBODY ? EVERYBODY : seat_bit(speaker) | seat_bit(to);
     return speaker == NOBODY ? audience : audience & ~people_muting(match, speaker);
 }
 
-Hap__V1__Event *talk_send(match_t *match, effects_t *effects, unsigned speaker, unsigned to,
+Hap__V1__Event *talk_send(match_t *match, effects_t *effects, const command_t *command, unsigned to,
                           const char *kind, phrase_key_t key, params_t *params) {
-    audience_t audience = talk_audience(match, speaker, to);
+    audience_t audience = talk_audience(match, command, to);
     if (to != NOBODY) effects->notified |= audience & seat_bit(to);
     if (to != NOBODY) params->other_player = match->seats[to].name;
-    Hap__V1__Event *event = event_add(match, effects, audience, kind, speaker, key, params);
+    Hap__V1__Event *event = event_add(match, effects, audience, kind, command->seat, key, params);
     if (event && to != NOBODY) event->to = (char *)event->params->other_player;
     return event;
 }

@@ -17,10 +17,10 @@ MUST_CHECK status_t talk_admit_writing(const match_t *match, const command_t *co
 MUST_CHECK status_t talk_find_other(const match_t *match, unsigned speaker, const char *field,
                                     const char *name, unsigned *seat, problem_t *problem);
 
-/* The speaker and the player `to`, or with NOBODY everybody. Either way, it leaves out those who
- * have muted the speaker. */
-audience_t talk_audience(const match_t *match, unsigned speaker, unsigned to);
+/* The command's sender and the player `to`, or with NOBODY everybody. Either way, it leaves out
+ * those who have muted or blocked the sender. */
+audience_t talk_audience(const match_t *match, const command_t *command, unsigned to);
 
 /* Gives that audience an event. Returns as event_add() does. */
-Hap__V1__Event *talk_send(match_t *match, effects_t *effects, unsigned speaker, unsigned to,
+Hap__V1__Event *talk_send(match_t *match, effects_t *effects, const command_t *command, unsigned to,
                           const char *kind, phrase_key_t key, params_t *params);

@@ -220,7 +220,7 @@ static void apply_show(match_t *match, const command_t *command, effects_t *effe
     params->cards = hand_names(&showing->cards, effects->arena, &params->n_cards);
     phrase_key_t key = showing->to == NOBODY ? KEY_HUNT_EVENT_SHOWN_TO_ALL : KEY_HUNT_EVENT_SHOWN;
     Hap__V1__Event *event =
-        talk_send(match, effects, command->seat, showing->to, "shown", key, params);
+        talk_send(match, effects, command, showing->to, "shown", key, params);
     if (event) {
         event->cards = params->cards;
         event->n_cards = params->n_cards;

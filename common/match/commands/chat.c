@@ -35,8 +35,8 @@ static status_t check_chat(const match_t *match, command_t *command, problem_t *
 static void apply_chat(match_t *match, const command_t *command, effects_t *effects) {
     unsigned to = *(const unsigned *)command->checked;
     const chat_message_t *message =
-        messages_add(match, command, to, talk_audience(match, command->seat, to));
-    Hap__V1__Event *event = talk_send(match, effects, command->seat, to, "chat", KEY_EVENT_CHAT,
+        messages_add(match, command, to, talk_audience(match, command, to));
+    Hap__V1__Event *event = talk_send(match, effects, command, to, "chat", KEY_EVENT_CHAT,
                                       PARAMS(.text = command->entry->send_chat->text));
     if (event) event->message_id = messages_id(message, effects->arena);
 }
