@@ -44,6 +44,7 @@ typedef struct {
     const screening_t *screening;
     member_t members[MATCH_SEATS_MAX + 1];
     size_t count;
+    unsigned given; /* The seat that the command gives to one of them, or NOBODY. */
 } roster_t;
 
 /* Only users count, as nobody else can block or be blocked. */
@@ -81,10 +82,10 @@ static void list_members(roster_t *roster, const match_t *match, const entry_t *
         return;
     }
     const char *newcomer;
-    unsigned given = seat_given(match, entry, arena, &newcomer);
+    roster->given = seat_given(match, entry, arena, &newcomer);
     for (unsigned i = 0; i < match->seat_count; i++) {
         const seat_t *seat = &match->seats[i];
-        add_member(roster, i == given ? newcomer : screening_seat_holder(seat), seat->slot);
+        add_member(roster, i == roster->given ? newcomer : screening_seat_holder(seat), seat->slot);
     }
     add_member(roster, match->settings.creator, HOST_SLOT);
 }
@@ -132,14 +133,13 @@ static bool is_kept_out(const roster_t *roster, const match_t *match, const char
     return false;
 }
 
-/* The listener's blocks from now on. Where neither of two was looked up, they stay as they are. */
-static audience_t blocked_by(const roster_t *roster, const member_t *listener, audience_t before) {
-    audience_t slots = 0;
-    for (const member_t *other = roster->members; other < roster->members + roster->count;
-         other++) {
-        bool is_known = listener->screened || other->screened;
-        if (is_known ? has_blocked(listener, other) : (before & seat_bit(other->slot)) != 0)
-            slots |= seat_bit(other->slot);
+/* The listener's blocks from now on. One stays as it is if neither user was looked up, or if the
+ * other has been erased: erasing oneself is no way to be heard again. */
+static audience_t blocked_by(const roster_t *roster, const member_t *listener, audience_t slots) {
+    for (size_t i = 0; i < roster->count; i++) {
+        const member_t *other = &roster->members[i];
+        if (listener->screened || other->screened) slots &= ~seat_bit(other->slot);
+        if (has_blocked(listener, other)) slots |= seat_bit(other->slot);
     }
     return slots;
 }
@@ -150,7 +150,8 @@ static void decide(const roster_t *roster, const match_t *match, entry_t *entry,
          member++) {
         if (member->slot == HOST_SLOT) continue;
         unsigned seat = access_slot_seat(match, member->slot);
-        audience_t before = seat == NOBODY ? 0 : match->seats[seat].blocked;
+        audience_t before =
+            seat == NOBODY || seat == roster->given ? 0 : match->seats[seat].blocked;
         audience_t after = blocked_by(roster, member, before);
         if (is_note && match->seats[seat].block_changes >= BLOCK_CHANGES_MAX) after |= before;
         /* A seat that changes hands loses its blocks, so such a command sets them all again. */
@@ -166,7 +167,7 @@ static void decide(const roster_t *roster, const match_t *match, entry_t *entry,
 status_t blocks_admit(const match_t *match, entry_t *entry, const match_call_t *call,
                       problem_t *problem) {
     if (!call->caller->screening) return STATUS_OK;
-    roster_t roster = {call->caller->screening};
+    roster_t roster = {.screening = call->caller->screening, .given = NOBODY};
     list_members(&roster, match, entry, call->arena);
     TRY(check_complete(&roster, problem));
 
