@@ -10,13 +10,9 @@
 MUST_CHECK status_t bans_check_user(const screening_t *screening, const char *user_id,
                                     bool is_by_key, problem_t *problem);
 
-/* Admission's refusal of a command that would seat a banned user, or make them a host. */
-MUST_CHECK status_t bans_admit(const match_t *match, const entry_t *entry, const match_call_t *call,
-                               problem_t *problem);
-
 /* For a token that has been revoked: UNAUTHENTICATED, with the ban's end, if a ban revoked it. */
 MUST_CHECK status_t bans_check_token(const match_t *match, uint32_t slot, uint32_t generation,
                                      problem_t *problem);
 
-/* Whether it was a ban that revoked the seat's last token. */
-bool bans_hold_seat(const match_t *match, unsigned seat);
+/* The seat's token before its present one, if a ban revoked that; otherwise NULL. */
+const banned_token_t *bans_last_token(const match_t *match, const seat_t *seat);

@@ -4,14 +4,7 @@
  * gives the same events after an erasure. */
 #pragma once
 
-#include "common/match/screening.h"
-
-/* The last step of admission: refuses a seat that a block forbids, and fills in `entry->blocks`. */
-MUST_CHECK status_t blocks_admit(const match_t *match, entry_t *entry, const match_call_t *call,
-                                 problem_t *problem);
-
-/* After the entry's command has been applied. */
-void blocks_apply(match_t *match, const Hap__V1__Blocks *blocks, effects_t *effects);
+#include "common/match/match.h"
 
 /* For a seat that changes hands: drops the blocks by it and against it. */
 void blocks_clear_seat(match_t *match, unsigned seat);

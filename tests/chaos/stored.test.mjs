@@ -28,9 +28,9 @@ test("the present format has its dump", () => {
 });
 
 /** Tokens that were stored with the dump would expire. */
-async function enter(deployment, matchId) {
-  const { seatToken } = await deployment.retry("LobbyService/EnterMatch", jwt("ann"), { matchId });
-  const seats = [{ name: "ann", token: seatToken }];
+async function enter(deployment, matchId, user = "ann") {
+  const { seatToken } = await deployment.retry("LobbyService/EnterMatch", jwt(user), { matchId });
+  const seats = [{ name: user, token: seatToken }];
   return new Match(deployment, { matchId, hostToken: deployment.apiKey, seats });
 }
 
@@ -49,6 +49,17 @@ async function deleteFirstMessage(match) {
   await match.send(HOST, "AdminService/DeleteMessage", { messageId });
   const now = await firstMessage();
   assert.deepEqual([now.seq, now.messageId, now.text], [seq, messageId, "(deleted)"]);
+}
+
+/** Blocks and bans bob, through the lists of matches that were stored with the dump. */
+async function shutOutBob(deployment, matchIds) {
+  const bobs = await Promise.all(matchIds.map((id) => enter(deployment, id, "bob")));
+  await bobs[0].read(jwt("ann"), "UserService/BlockUser", { player: "bob" });
+  await deployment.retry("AdminService/BanUser", deployment.apiKey, { userId: "bob", seconds: 60 });
+  for (const match of bobs) {
+    await refused(match.view("bob"), "unauthenticated", /banned/);
+    assert.ok((await (await enter(deployment, match.id)).view("ann")).muted.includes("bob"));
+  }
 }
 
 async function finish(match, seen) {
@@ -76,9 +87,14 @@ for (const format of formats) {
       redis,
       env: { HAP_RETENTION_SECONDS: CENTURY_SECONDS, HAP_JWT_SECRET: JWT_SECRET },
     });
-    for (const { name, matchId, seen } of JSON.parse(readFileSync(join(folder, "matches.json")))) {
+    const matches = JSON.parse(readFileSync(join(folder, "matches.json")));
+    for (const { name, matchId, seen } of matches) {
       await t.test(name, async () => finish(await enter(deployment, matchId), seen));
     }
+    await shutOutBob(
+      deployment,
+      matches.map(({ matchId }) => matchId),
+    );
   });
 
   test(`${format}: its exports replay`, async () => {

@@ -1,5 +1,5 @@
-// Seeded sequences of joining, leaving, removing, erasing and running out of time. After every step
-// the listing, each user's list and each offer of a rematch must be what the model says.
+// Seeded sequences of joining, leaving, removing, erasing, banning, blocking and running out of time.
+// After every step the listing, each user's list and each offer of a rematch must be what the model says.
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { randomFor } from "../chaos/rig/random.mjs";
@@ -60,6 +60,7 @@ class Run {
       this.model.tables.get(matchId) ??
       (await this.addTable(matchId, { kind: "queue", game, size: QUEUE_SEATS[game] }));
     assert.ok(table.game === game && !table.barred.includes(user));
+    assert.ok(table.seated.includes(user) || !this.model.keepsOut(table, user));
     this.queuedAt.set(user + game, table);
     // A second call this soon is taken for a repeat, even if the match has begun.
     if (!table.seated.includes(user)) this.model.seat(table, user);
@@ -81,6 +82,7 @@ class Run {
     if (!table) return false;
     const joining = this.send("LobbyService/JoinMatch", user, { matchId: table.id });
     if (table.barred.includes(user)) return refused(joining, "permission_denied", /removed/);
+    if (this.model.keepsOut(table, user)) return refused(joining, "failed_precondition", /taken/);
     await joining;
     this.model.seat(table, user);
   }
@@ -108,6 +110,23 @@ class Run {
     this.users[this.users.indexOf(user)] = `u${++this.lastUser}`;
   }
 
+  async ban(user) {
+    const { stack } = this;
+    await stack.retry("AdminService/BanUser", stack.apiKey, { userId: user, seconds: 600 });
+    for (const table of this.model.open) this.model.unseat(table, user);
+    this.users[this.users.indexOf(user)] = `u${++this.lastUser}`;
+  }
+
+  async block(user) {
+    const shared = [...this.model.finished.values()].findLast(({ players }) =>
+      players.includes(user),
+    );
+    const player = shared?.players.find((other) => other !== user && this.users.includes(other));
+    if (!player) return false;
+    await shared.match.read(jwt(user), "UserService/BlockUser", { player });
+    this.model.blocks.add(`${user} ${player}`);
+  }
+
   /** Plays a match of two or three to its end, for which a rematch can then be asked. */
   async finish() {
     const players = this.random.shuffled(this.users).slice(0, this.random.between(2, 3));
@@ -124,7 +143,9 @@ class Run {
     const old = this.random.pick(recent.filter(({ players }) => players.includes(user)));
     if (!old) return false;
     const asking = old.match.read(user, "DirectoryService/Rematch");
-    if (old.rematch?.state === "started" && !old.rematch.seated.includes(user)) {
+    const table = old.rematch;
+    const isClosed = table && (table.state === "started" || this.model.keepsOut(table, user));
+    if (isClosed && !table.seated.includes(user)) {
       return refused(asking, "failed_precondition", /no longer waits/);
     }
     const { matchId } = await asking;
@@ -197,6 +218,8 @@ const WEIGHTS = {
   leave: 4,
   remove: 2,
   erase: 1,
+  ban: 1,
+  block: 2,
   finish: 1,
   rematch: 5,
 };

@@ -7,6 +7,8 @@ export class LobbyModel {
   tables = new Map();
   /** By the id of each match that is over: its players and, while one is offered, its `rematch`. */
   finished = new Map();
+  /** Each is the blocker and the blocked user, with a space between. */
+  blocks = new Set();
 
   get open() {
     return [...this.tables.values()].filter(({ state }) => state === "open");
@@ -17,6 +19,13 @@ export class LobbyModel {
     return this.open.filter(
       ({ kind, seated, host }) => kind !== "rematch" && (seated.length || host),
     );
+  }
+
+  /** A host's block keeps a user out; at any other table, a block either way with a player does. */
+  keepsOut({ kind, host, seated }, user) {
+    const hasBlocked = (blocker, other) => this.blocks.has(`${blocker} ${other}`);
+    if (kind === "hosted") return hasBlocked(host, user);
+    return seated.some((other) => hasBlocked(other, user) || hasBlocked(user, other));
   }
 
   add(id, table) {

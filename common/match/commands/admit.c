@@ -2,8 +2,8 @@
 
 #include "common/base/message.h"
 #include "common/match/access.h"
-#include "common/match/bans.h"
-#include "common/match/blocks.h"
+#include "common/match/commands/banning.h"
+#include "common/match/commands/blocking.h"
 #include "common/match/commands/dispatch.h"
 #include "common/match/commands/naming.h"
 #include "common/match/commands/quota.h"
@@ -92,7 +92,7 @@ status_t match_admit(const match_t *match, const match_call_t *call, entry_t **e
     }
     if (spec->command == COMMAND(JOIN_MATCH)) TRY(check_invitation(match, call, problem));
     *entry = made;
-    TRY(bans_admit(match, made, call, problem));
+    TRY(banning_admit(match, made, call, problem));
     TRY(match_admit_entry(match, &(command_t){made, call->arena, call}, problem));
-    return blocks_admit(match, made, call, problem);
+    return blocking_admit(match, made, call, problem);
 }

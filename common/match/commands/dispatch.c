@@ -4,8 +4,8 @@
 
 #include "common/base/message.h"
 #include "common/match/access.h"
-#include "common/match/blocks.h"
 #include "common/match/clock.h"
+#include "common/match/commands/blocking.h"
 #include "common/match/commands/handlers.h"
 #include "common/match/commands/quota.h"
 #include "common/match/controls.h"
@@ -13,9 +13,9 @@
 #include "common/match/rating.h"
 
 static const handler_t *const shared_commands[] = {
-    progress_handlers, chat_handlers,   timing_handlers,     joining_handlers,
-    leaving_handlers,  create_handlers, reissue_handlers,    rematch_handlers,
-    ban_handlers,      block_handlers,  moderation_handlers, NULL,
+    progress_handlers, chat_handlers,     timing_handlers,     joining_handlers,
+    leaving_handlers,  create_handlers,   reissue_handlers,    rematch_handlers,
+    banning_handlers,  blocking_handlers, moderation_handlers, NULL,
 };
 
 static const handler_t *find_in(const handler_t *const *tables, const entry_t *entry) {
@@ -139,7 +139,7 @@ void match_apply(match_t *match, const command_t *command, effects_t *effects) {
     if (command->is_games_own && entry->role == HAP__V1__ROLE__ROLE_SEAT) match->has_acted = true;
     if (flags & COMMAND_CONTROL) controls_apply(match, command, effects);
     command->handler->apply(match, command, effects);
-    if (entry->blocks) blocks_apply(match, entry->blocks, effects);
+    if (entry->blocks) blocking_apply(match, entry->blocks, effects);
     if (effects->reply) number_reply(match, command, effects->reply);
     /* Moves and talk are most of a log, and change no seat, clock or rating. */
     bool is_talk = command->spec->cost == HAP__V1__COST__COST_TALK;

@@ -148,7 +148,8 @@ static status_t check_leave(const match_t *match, command_t *command, problem_t 
 static status_t admit_leave(const match_t *match, command_t *command, problem_t *problem) {
     TRY(check_leave(match, command, problem));
     decide_if_deserted(match, command->seat, match_has_host(match), command);
-    if (match->leaves < LEAVES_MAX || bans_hold_seat(match, command->seat)) return STATUS_OK;
+    if (match->leaves < LEAVES_MAX || bans_last_token(match, &match->seats[command->seat]))
+        return STATUS_OK;
     return REFUSE(problem, STATUS_RESOURCE_EXHAUSTED, KEY_QUOTA_LEAVES, .max = LEAVES_MAX);
 }
 

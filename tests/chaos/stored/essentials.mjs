@@ -1,5 +1,5 @@
 /** The part of a player's view that no later release may change for a stored match. */
-export function essentials({ phase, round, paused, silenced, you, sheet, standings }) {
+export function essentials({ phase, round, paused, silenced, muted, you, sheet, standings }) {
   const { at, cards, score, powers, order } = you ?? {};
   const scores = standings?.map((standing) => standing.score ?? 0);
   const parts = {
@@ -7,6 +7,7 @@ export function essentials({ phase, round, paused, silenced, you, sheet, standin
     round,
     paused,
     silenced,
+    muted,
     at,
     cards,
     score,

@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { copyFileSync, mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { HOST, ROOT, hapsOf } from "../../system/harness/index.mjs";
+import { HOST, JWT_SECRET, ROOT, hapsOf, jwt } from "../../system/harness/index.mjs";
 import { Deployment } from "../rig/deployment.mjs";
 import { FORMAT, RELEASED_FORMAT } from "../rig/formats.mjs";
 import { essentials } from "./essentials.mjs";
@@ -46,6 +46,12 @@ async function moderate(match) {
   await match.send(key, "AdminService/SilenceSeat", { player: "ann" });
 }
 
+async function blockAndBan(match) {
+  await match.read(jwt("ann"), "UserService/BlockUser", { player: "cy" });
+  const { client } = match;
+  await client.retry("AdminService/BanUser", client.apiKey, { userId: "cy", seconds: 1 });
+}
+
 const STAGES = {
   open: [{ ...HUNT, seats: [...PEOPLE, {}] }, () => {}],
   pregame: [HUNT, () => {}],
@@ -75,6 +81,7 @@ const STAGES = {
     },
   ],
   moderated: [{ ...HUNT, chat: "table" }, moderate],
+  banned: [{ ...HUNT, seats: [...PEOPLE, { name: "cy", userId: "cy" }] }, blockAndBan],
   finished: [HUNT, (match) => playRounds(match, HUNT.houseRules.rounds)],
   aborted: [HUNT, (match) => match.send(HOST, "HostService/AbortMatch")],
   "gyul-break": [GYUL, () => {}],
@@ -83,7 +90,7 @@ const STAGES = {
 };
 
 const save = (name, value) => writeFileSync(join(folder, name), `${JSON.stringify(value)}\n`);
-const deployment = await Deployment.start({ copies: 1 });
+const deployment = await Deployment.start({ copies: 1, env: { HAP_JWT_SECRET: JWT_SECRET } });
 await deployment.pulsed();
 const matches = [];
 for (const [name, [settings, stage]] of Object.entries(STAGES)) {

@@ -1,0 +1,195 @@
+#include "common/match/commands/blocking.h"
+
+#include "common/auth/user.h"
+#include "common/base/message.h"
+#include "common/match/access.h"
+#include "common/match/commands/handlers.h"
+#include "common/match/events.h"
+#include "common/match/limits.h"
+#include "common/match/people.h"
+#include "common/match/screening.h"
+#include "common/match/seats.h"
+
+/* --- Admission ------------------------------------------------------------------------------ */
+
+/* Somebody in the match, as it will be after the command. */
+typedef struct {
+    player_key_t key;
+    const screened_user_t *screened; /* NULL if the lobby did not look them up. */
+    uint8_t slot;
+} member_t;
+
+typedef struct {
+    const screening_t *screening;
+    member_t members[MATCH_SEATS_MAX + 1];
+    size_t count;
+    unsigned given; /* The seat that the command gives to one of them, or NOBODY. */
+} roster_t;
+
+/* Only users count, as nobody else can block or be blocked. */
+static void add_member(roster_t *roster, const char *user_id, unsigned slot) {
+    if (!user_id || !user_is_person(user_id)) return;
+    member_t *member = &roster->members[roster->count++];
+    *member = (member_t){.key = player_key(user_id), .slot = slot};
+    member->screened = screening_find(roster->screening, member->key.text);
+}
+
+/* The seat that the command gives to a user, who goes in `user_id`; or NOBODY. */
+static unsigned seat_given(const match_t *match, const entry_t *entry, arena_t *arena,
+                           const char **user_id) {
+    unsigned seat = NOBODY;
+    *user_id = entry->user_id;
+    if (entry->command_case == COMMAND(JOIN_MATCH)) {
+        for (seat = 0; seat < match->seat_count && match->seats[seat].name[0]; seat++) continue;
+    } else if (entry->command_case == COMMAND(CLAIM_SEAT) && !match->seats[entry->seat].user_id) {
+        seat = entry->seat;
+    } else if (entry->command_case == COMMAND(REPLACE_PLAYER) &&
+               seats_find(match, "player", entry->replace_player->player, &seat, NULL) ==
+                   STATUS_OK) {
+        *user_id = seats_platform_user(entry->replace_player->user_id, arena);
+    }
+    return seat;
+}
+
+static void list_members(roster_t *roster, const match_t *match, const entry_t *entry,
+                         arena_t *arena) {
+    if (entry->command_case == COMMAND(CREATED)) {
+        /* A user who makes a match can seat no other, so its host has nobody to block yet. */
+        const Hap__V1__CreateMatchRequest *request = entry->created->request;
+        for (size_t i = 0; i < request->n_seats && i < MATCH_SEATS_MAX; i++)
+            add_member(roster, seats_platform_user(request->seats[i]->user_id, arena), i);
+        return;
+    }
+    const char *newcomer;
+    roster->given = seat_given(match, entry, arena, &newcomer);
+    for (unsigned i = 0; i < match->seat_count; i++) {
+        const seat_t *seat = &match->seats[i];
+        add_member(roster, i == roster->given ? newcomer : screening_seat_holder(seat), seat->slot);
+    }
+    add_member(roster, match->settings.creator, HOST_SLOT);
+}
+
+static bool is_among(const member_t *member, char *const *keys, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        if (strcmp(keys[i], member->key.text) == 0) return true;
+    return false;
+}
+
+/* False too if neither has been looked up. */
+static bool has_blocked(const member_t *blocker, const member_t *other) {
+    if (blocker->screened)
+        return is_among(other, blocker->screened->blocked, blocker->screened->n_blocked);
+    return other->screened &&
+           is_among(blocker, other->screened->blockers, other->screened->n_blockers);
+}
+
+/* A list of blockers that was cut down to the match's users says nothing of one who came later. */
+static status_t check_complete(const roster_t *roster, problem_t *problem) {
+    const screening_t *screening = roster->screening;
+    bool is_cut = false;
+    for (size_t i = 0; i < screening->n_users; i++)
+        is_cut |= screening->users[i]->has_more_blockers;
+    for (size_t i = 0; is_cut && i < roster->count; i++) {
+        const member_t *member = &roster->members[i];
+        if (!member->screened && !is_among(member, screening->compared, screening->n_compared))
+            return REFUSE(problem, STATUS_ABORTED, KEY_JOIN_SEATS_CHANGED);
+    }
+    return STATUS_OK;
+}
+
+/* A host keeps out whom they have blocked. At a table that the server has made for whoever comes,
+ * a block either way keeps out the later of the two. */
+static bool is_kept_out(const roster_t *roster, const match_t *match, const char *user_id) {
+    member_t newcomer = {player_key(user_id)};
+    newcomer.screened = screening_find(roster->screening, newcomer.key.text);
+    const char *creator = match->settings.creator;
+    bool is_servers = creator && !user_is_person(creator) && !user_is_erased(creator);
+    for (const member_t *other = roster->members; other < roster->members + roster->count;
+         other++) {
+        if ((is_servers || other->slot == HOST_SLOT) && has_blocked(other, &newcomer)) return true;
+        if (is_servers && has_blocked(&newcomer, other)) return true;
+    }
+    return false;
+}
+
+/* The listener's blocks from now on. One stays as it is if neither user was looked up, or if the
+ * other has been erased: erasing oneself is no way to be heard again. */
+static audience_t blocked_by(const roster_t *roster, const member_t *listener, audience_t slots) {
+    for (size_t i = 0; i < roster->count; i++) {
+        const member_t *other = &roster->members[i];
+        if (listener->screened || other->screened) slots &= ~seat_bit(other->slot);
+        if (has_blocked(listener, other)) slots |= seat_bit(other->slot);
+    }
+    return slots;
+}
+
+static void decide(const roster_t *roster, const match_t *match, entry_t *entry, arena_t *arena) {
+    bool is_note = entry->command_case == COMMAND(NOTE_BLOCKS);
+    for (const member_t *member = roster->members; member < roster->members + roster->count;
+         member++) {
+        if (member->slot == HOST_SLOT) continue;
+        unsigned seat = access_slot_seat(match, member->slot);
+        audience_t before =
+            seat == NOBODY || seat == roster->given ? 0 : match->seats[seat].blocked;
+        audience_t after = blocked_by(roster, member, before);
+        if (is_note && match->seats[seat].block_changes >= BLOCK_CHANGES_MAX) after |= before;
+        /* A seat that changes hands loses its blocks, so such a command sets them all again. */
+        if (after == before && (is_note || !after)) continue;
+        Hap__V1__SeatBlocks *blocks = MESSAGE_NEW(arena, hap__v1__seat_blocks);
+        blocks->slot = member->slot;
+        blocks->blocked_slots = after;
+        if (!entry->blocks) entry->blocks = MESSAGE_NEW(arena, hap__v1__blocks);
+        ARENA_PUSH(arena, entry->blocks, seats, blocks);
+    }
+}
+
+status_t blocking_admit(const match_t *match, entry_t *entry, const match_call_t *call,
+                        problem_t *problem) {
+    if (!call->caller->screening) return STATUS_OK;
+    roster_t roster = {.screening = call->caller->screening, .given = NOBODY};
+    list_members(&roster, match, entry, call->arena);
+    TRY(check_complete(&roster, problem));
+
+    /* The refusals are those that anybody gets who comes too late, so they give no block away. */
+    bool is_claim = entry->command_case == COMMAND(CLAIM_SEAT);
+    bool seats_themselves = (is_claim || entry->command_case == COMMAND(JOIN_MATCH)) &&
+                            call->caller->role != HAP__V1__ROLE__ROLE_PLATFORM;
+    if (seats_themselves && is_kept_out(&roster, match, entry->user_id))
+        return REFUSE(problem, STATUS_FAILED_PRECONDITION,
+                      is_claim ? KEY_CLAIM_USED : KEY_JOIN_STARTED);
+
+    decide(&roster, match, entry, call->arena);
+    if (entry->blocks || entry->command_case != COMMAND(NOTE_BLOCKS)) return STATUS_OK;
+    return REFUSE(problem, STATUS_FAILED_PRECONDITION, KEY_ENTRY_NOTHING_TO_NOTE);
+}
+
+/* --- Applying ------------------------------------------------------------------------------- */
+
+void blocking_apply(match_t *match, const Hap__V1__Blocks *blocks, effects_t *effects) {
+    for (size_t i = 0; i < blocks->n_seats; i++) {
+        unsigned seat = access_slot_seat(match, blocks->seats[i]->slot);
+        if (seat == NOBODY) continue;
+        seat_t *held = &match->seats[seat];
+        audience_t before = people_muted_by(match, seat);
+        held->blocked = blocks->seats[i]->blocked_slots;
+        held->block_changes += held->block_changes < UINT16_MAX;
+        for (audience_t changed = before ^ people_muted_by(match, seat); changed;
+             changed &= changed - 1) {
+            unsigned other = __builtin_ctzll(changed);
+            bool was_muted = before & seat_bit(other);
+            EVENT(match, effects, seat_bit(seat), was_muted ? "unmuted" : "muted", other,
+                  was_muted ? KEY_EVENT_UNMUTED : KEY_EVENT_MUTED);
+        }
+    }
+}
+
+/* All that it does is in the entry's `blocks`. */
+static void apply_note(match_t *match, const command_t *command, effects_t *effects) {
+    (void)match, (void)command;
+    effects->keeps_duties = true;
+}
+
+const handler_t blocking_handlers[] = {
+    {COMMAND(NOTE_BLOCKS), COMMAND_PLAY | COMMAND_AFTER_END, NULL, apply_note},
+    {0},
+};
