@@ -10,7 +10,8 @@ from collections.abc import Sequence
 
 import grpc
 from hap.v1 import gyul_pb2, gyul_pb2_grpc, lobby_pb2, lobby_pb2_grpc
-from hap.v1 import match_pb2, match_pb2_grpc, user_pb2, user_pb2_grpc, view_pb2
+from hap.v1 import match_pb2, match_pb2_grpc, table_pb2, table_pb2_grpc
+from hap.v1 import user_pb2, user_pb2_grpc, view_pb2
 
 
 def bearer(token: str) -> list[tuple[str, str]]:
@@ -30,27 +31,28 @@ def find_haps(symbols: Sequence[str]) -> list[str]:
 def play(channel: grpc.Channel, match_id: str, seat_token: str) -> view_pb2.View:
     """Watches the match and answers each round. Returns the last view."""
     matches = match_pb2_grpc.MatchServiceStub(channel)
+    table = table_pb2_grpc.TableServiceStub(channel)
     gyul = gyul_pb2_grpc.GyulServiceStub(channel)
+    token = bearer(seat_token)
     view = view_pb2.View()
-    answered_step = 0
     update: match_pb2.WatchResponse
-    for update in matches.Watch(
-        match_pb2.WatchRequest(match_id=match_id), metadata=bearer(seat_token)
-    ):
+    for update in matches.Watch(match_pb2.WatchRequest(match_id=match_id), metadata=token):
         for event in update.events:
             print(event.text)
-        if update.HasField("view"):
-            view = update.view
-        if view.phase == "round" and view.step != answered_step:
-            answered_step = view.step
+        # A view's step rises with each phase, and we act once in each.
+        if update.view.step <= view.step:
+            continue
+        view = update.view
+        if view.phase == "break":
+            ready = table_pb2.SetReadyRequest(match_id=match_id, step=view.step)
+            table.SetReady(ready, metadata=token, timeout=10)
+        elif view.phase == "round":
             answer = gyul_pb2.SubmitAnswerRequest(
                 match_id=match_id,
-                request_id=str(uuid.uuid4()),
                 round=view.round,
-                step=view.step,
                 text=" ".join([*find_haps(view.symbols), "gyul"]),
             )
-            gyul.SubmitAnswer(answer, metadata=bearer(seat_token), timeout=10)
+            gyul.SubmitAnswer(answer, metadata=token, timeout=10)
     return view
 
 
@@ -64,7 +66,6 @@ def main(address: str) -> None:
             game="gyul-hap",
             seats=[lobby_pb2.SeatSpec(me=True)],
             gyul_rules=view_pb2.GyulRules(rounds=1, skip_test=True),
-            phase_lengths=view_pb2.PhaseLengths(countdown=1),
         )
         match: lobby_pb2.CreateMatchResponse = lobby_pb2_grpc.LobbyServiceStub(channel).CreateMatch(
             request, metadata=bearer(guest.token), timeout=10
