@@ -18,7 +18,7 @@ static const subcommand_t subcommands[] = {
     /* Serving. */
     {"up", "Run a whole server on this machine", up_main},
     {"bench", "Measure a server under load", bench_main},
-    {"admin", "Look into a deployment, or back it up", admin_main},
+    {"admin", "Search matches, moderate, look into a deployment, or back it up", admin_main},
 
     /* Playing and hosting. */
     {"play", "Play against bots, or sit down at a match", play_main},

@@ -2,8 +2,9 @@
  * lists, its entry in the search index, the queues that its players no longer wait in, and the
  * offer of a rematch that has lapsed.
  *
- * The outbox has this done after every change. A call that seats or unseats somebody also does it
- * before it answers, so whatever its caller does next, an erasure included, finds it done. */
+ * The outbox has this done after every change. A call that makes a match, or seats or unseats
+ * somebody, also does it before it answers, so whatever its caller does next, an erasure included,
+ * finds it done. */
 #pragma once
 
 #include "services/lobby/lobby.h"

@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "clients/cli/admin/admin.h"
+#include "clients/cli/admin/remote.h"
 #include "clients/cli/client/readiness.h"
 #include "clients/cli/subcommand.h"
 #include "common/runtime/log.h"
@@ -74,7 +75,13 @@ static int read_flags(admin_t *admin, int argc, char **argv) {
         {"json", NULL, "Print JSON", .on = &admin->is_json},
         {0},
     };
-    const char *about = "Looks into a deployment through its Redis.\n\nActions:";
+    const char *about = arena_printf(
+        &admin->arena,
+        "These actions call a gateway with an API key or a moderator's key, and need no access to\n"
+        "Redis. `hap admin ACTION --help` explains each, with its flags.\n%s\n\n"
+        "These need access to the deployment's Redis, apart from `ready`, and no key. The flags\n"
+        "below are theirs.\n",
+        remote_help(&admin->arena));
     for (const action_t *action = ACTIONS; action->name; action++) {
         const char *usage = arena_printf(&admin->arena, "%s %s", action->name, action->argument);
         about = arena_printf(&admin->arena, "%s\n  %-13s %s", about, usage, action->help);
@@ -84,6 +91,8 @@ static int read_flags(admin_t *admin, int argc, char **argv) {
 }
 
 int admin_main(cli_t *cli) {
+    int exit_code;
+    if (remote_try(cli, &exit_code)) return exit_code;
     admin_t admin = {0};
     int words = read_flags(&admin, cli->argc, cli->argv);
     log_setup("admin", LOG_LEVEL_ERROR);

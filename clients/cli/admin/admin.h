@@ -1,5 +1,5 @@
-/* One run of `hap admin`. It talks to the deployment's Redis directly, one call at a time, so it
- * works while no service is running. */
+/* One run of an action of `hap admin` that talks to the deployment's Redis directly, one call at a
+ * time, and so works while no service is running. remote.h has the other actions. */
 #pragma once
 
 #include <jansson.h>
@@ -42,8 +42,11 @@ void admin_print_json(json_t *value);
 MUST_CHECK status_t admin_find_damaged(admin_t *admin, void (*found)(void *context, const char *id),
                                        void *context);
 
-/* Prints `rows` if `status` is STATUS_OK, and returns `status`. Their values must be strings or
- * integers. Without --json, `if_empty` is printed where there is no row. */
+/* Prints objects that have the same keys in columns, or `if_empty` if there are none. Their values
+ * must be strings or integers. */
+void admin_print_table(json_t *rows, const char *if_empty);
+
+/* Prints `rows` as a table or as JSON if `status` is STATUS_OK, and returns `status`. */
 status_t admin_print_rows(admin_t *admin, status_t status, const char *if_empty);
 
 /* The actions. Each prints its result, or sets `problem`. */

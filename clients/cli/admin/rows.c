@@ -57,14 +57,8 @@ void admin_print_json(json_t *value) {
     json_decref(value);
 }
 
-status_t admin_print_rows(admin_t *admin, status_t status, const char *if_empty) {
-    if (status != STATUS_OK) return status;
-    json_t *rows = admin->rows;
+void admin_print_table(json_t *rows, const char *if_empty) {
     size_t count = json_array_size(rows);
-    if (admin->is_json) {
-        admin_print_json(json_incref(rows));
-        return STATUS_OK;
-    }
     if (count == 0) puts(if_empty);
     int widths[COLUMNS_MAX] = {0};
     /* The first pass measures the columns, and the second prints them. */
@@ -72,5 +66,13 @@ status_t admin_print_rows(admin_t *admin, status_t status, const char *if_empty)
         lay_out(json_array_get(rows, 0), true, widths, prints);
         for (size_t i = 0; i < count; i++) lay_out(json_array_get(rows, i), false, widths, prints);
     }
+}
+
+status_t admin_print_rows(admin_t *admin, status_t status, const char *if_empty) {
+    if (status != STATUS_OK) return status;
+    if (admin->is_json)
+        admin_print_json(json_incref(admin->rows));
+    else
+        admin_print_table(admin->rows, if_empty);
     return STATUS_OK;
 }

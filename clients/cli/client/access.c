@@ -78,13 +78,19 @@ static status_t read_link(access_t *access, arena_t *arena, problem_t *problem) 
                        DEFAULT_URL);
 }
 
+/* During a rotation the variable or its file lists several keys. The first one is used. */
+static const char *key_in(const char *name, arena_t *arena) {
+    char *keys = (char *)variable(name);
+    const char *file = variable(arena_printf(arena, "%s_FILE", name));
+    if (!keys && file && settings_read_file(arena, file, &keys, NULL) != STATUS_OK) keys = NULL;
+    return keys ? arena_text(arena, keys, strcspn(keys, ",\r\n")) : NULL;
+}
+
 /* The key in ./data is sent only to that folder's own server, so that no other learns it. */
 static const char *find_api_key(const access_t *access, arena_t *arena) {
-    char *keys = (char *)variable("HAP_API_KEY");
-    const char *file = variable("HAP_API_KEY_FILE");
-    if (!keys && file && settings_read_file(arena, file, &keys, NULL) != STATUS_OK) keys = NULL;
-    /* During a rotation the variable or the file lists several keys. The first one is used. */
-    if (keys) return arena_text(arena, keys, strcspn(keys, ",\r\n"));
+    const char *key = key_in("HAP_API_KEY", arena);
+    if (!key && access->takes_moderator_key) key = key_in("HAP_MODERATOR_KEY", arena);
+    if (key) return key;
     const char *url = access->url ? access->url : variable("HAP_URL");
     const char *own_url = data_file(access, arena, "url");
     bool is_own = access->data || !url || (own_url && strcmp(trim_url(arena, url), own_url) == 0);

@@ -13,6 +13,7 @@ typedef struct {
     const char *token; /* For ACCESS_JOIN, the invitation. */
     const char *match_id;
     const char *data;
+    bool takes_moderator_key; /* Where the environment has no API key. It is ACCESS_API_KEY too. */
     access_kind_t kind;
 } access_t;
 

@@ -108,7 +108,19 @@ static status_t form_of_number(const place_t *place, json_t *value, json_t **str
     return STATUS_OK;
 }
 
+/* A label's text is kept as it is typed. Of what has no quotes, only a whole number still shows
+ * that.
+ */
+static status_t form_of_label_text(const place_t *place, const json_t *value, json_t **strict) {
+    if (json_is_integer(value)) *strict = json_string(text_of(place, value));
+    if (*strict || json_is_string(value)) return STATUS_OK;
+    return problem_set(place->problem, STATUS_INVALID_ARGUMENT,
+                       "a label holds only text. Put it in quotes.");
+}
+
 static json_t *form_of_text(const place_t *place, json_t *value) {
+    json_t *wants_chat = is_field(place, "chat") ? read_switch(place, value) : NULL;
+    if (wants_chat) return json_string(json_is_true(wants_chat) ? "on" : "off");
     json_t *wants_bot = is_field(place, "bot") ? read_switch(place, value) : NULL;
     if (wants_bot) return json_string(json_is_true(wants_bot) ? seats_bot_name(BOT_GREEDY) : "");
     const char *text = text_of(place, value);
@@ -160,6 +172,8 @@ status_t form_of_item(const place_t *place, json_t *value, json_t **strict) {
     case PROTOBUF_C_TYPE_MESSAGE:
         return form_of_message(place, value, strict);
     case PROTOBUF_C_TYPE_STRING:
+        if (place->owner == &hap__v1__label__descriptor)
+            return form_of_label_text(place, value, strict);
         *strict = form_of_text(place, value);
         return STATUS_OK;
     case PROTOBUF_C_TYPE_BOOL:
@@ -225,7 +239,26 @@ static json_t *split_text(const place_t *place, char *text) {
     return list;
 }
 
+/* Turns {"cup": "winter"} into a list of labels. {"key": ..., "value": ...} is one label. */
+static json_t *list_labels(const place_t *place, json_t *object) {
+    json_t *labels = json_array();
+    size_t field_count = 0;
+    const char *key;
+    json_t *value;
+    json_object_foreach(object, key, value) {
+        field_count += json_file_field(place->field->descriptor, key, NULL) != NULL;
+        json_array_append_new(labels, json_pack("{ss sO}", "key", key, "value", value));
+    }
+    if (field_count != 2 || json_object_size(object) != 2) return labels;
+    json_decref(labels);
+    return json_pack("[O]", object);
+}
+
 status_t form_of_list(const place_t *place, json_t *value, json_t **strict) {
+    if (holds(place, &hap__v1__label__descriptor) && json_is_object(value)) {
+        *strict = list_labels(place, value);
+        return STATUS_OK;
+    }
     bool is_message = place->field->type == PROTOBUF_C_TYPE_MESSAGE;
     const char *field = is_message ? main_field(place) : NULL;
     bool are_people = field && strcmp(field, "name") == 0;

@@ -128,6 +128,10 @@ static void show_shared_rules(arena_t *arena, const Hap__V1__View *view, const r
         show_setting("%s", strcmp(settings->chat, "off") == 0 ? "Chat is off."
                                                               : "There are no private messages.");
     }
+    for (size_t i = 0; i < request->n_metadata; i++) {
+        show_setting("It has the label %s=%s, which players do not see.", request->metadata[i]->key,
+                     request->metadata[i]->value);
+    }
     if (request->webhook) show_setting("News of the match goes to the file's webhook.");
 }
 

@@ -1,6 +1,10 @@
 /* The commands for chat. */
-#include "clients/cli/match/command.h"
+#include <stdio.h>
+
+#include "clients/cli/match/show.h"
 #include "common/base/notation.h"
+#include "common/base/refusal.h"
+#include "common/json/json.h"
 
 static status_t fill_tell(command_run_t *run) {
     Hap__V1__SendChatRequest *request = run->request;
@@ -8,6 +12,66 @@ static status_t fill_tell(command_run_t *run) {
     request->text = words_joined(run->arena, run->words, 1);
     if (!notation_is_blank(request->to)) return STATUS_OK;
     return problem_set(run->problem, STATUS_INVALID_ARGUMENT, "Name the player to tell.");
+}
+
+typedef struct {
+    Hap__V1__Event **items; /* The oldest first, made printable. */
+    size_t n_items;
+} messages_t;
+
+static status_t fetch_messages(command_run_t *run, messages_t *messages) {
+    Hap__V1__ListEventsRequest request = HAP__V1__LIST_EVENTS_REQUEST__INIT;
+    Hap__V1__ListEventsResponse *page;
+    do {
+        TRY(client_call(run->client, run->arena, "MatchService/ListEvents", &request, &page,
+                        run->problem));
+        message_make_printable(&page->base);
+        for (size_t i = 0; i < page->n_events; i++) {
+            Hap__V1__Event *event = page->events[i];
+            if (strcmp(event->kind, "chat") == 0) ARENA_PUSH(run->arena, messages, items, event);
+            request.after = event->seq;
+        }
+    } while (page->more && page->n_events);
+    return STATUS_OK;
+}
+
+static status_t print_messages(command_run_t *run) {
+    messages_t messages = {0};
+    TRY(fetch_messages(run, &messages));
+    for (size_t i = 0; i < messages.n_items; i++) {
+        if (run->as_json) {
+            print_json(&messages.items[i]->base, JSON_ONE_LINE);
+            continue;
+        }
+        printf("%4u  ", messages.items[i]->seq);
+        show_event(messages.items[i], (event_context_t){run->arena, run->view});
+    }
+    if (messages.n_items == 0 && !run->as_json) print_line(STYLE_PLAIN, "Nobody has written yet.");
+    return STATUS_OK;
+}
+
+/* A message's number is that of the caller's event, which is shorter to type than its id. */
+static status_t fill_report(command_run_t *run) {
+    Hap__V1__ReportMessageRequest *request = run->request;
+    messages_t messages = {0};
+    uint32_t number = 0;
+    if (word_number(run->words.at[0], &number)) TRY(fetch_messages(run, &messages));
+    request->reason = words_joined(run->arena, run->words, 1);
+    for (size_t i = 0; i < messages.n_items; i++) {
+        if (messages.items[i]->seq != number) continue;
+        request->message_id = messages.items[i]->message_id;
+        return STATUS_OK;
+    }
+    return problem_set(run->problem, STATUS_INVALID_ARGUMENT,
+                       "\"%s\" is not the number of a message. `messages` lists them.",
+                       excerpt(run->words.at[0], 40).text);
+}
+
+/* A report makes no event, so this is said in the REPL too. */
+static status_t print_reported(command_run_t *run) {
+    (void)run;
+    print_line(STYLE_PLAIN, "Reported to the moderators. No other player is told.");
+    return STATUS_OK;
 }
 
 const cli_command_t chat_commands[] = {
@@ -19,5 +83,9 @@ const cli_command_t chat_commands[] = {
      WORDS_ANY, .text_field = "player"},
     {"unmute", "PLAYER", "Get them again", "TableService/Mute", "No longer muted.", 1, WORDS_ANY,
      .text_field = "player", .true_field = "unmute"},
+    {"messages", "", "List the chat, with a number for each message", .print = print_messages},
+    {"report-message", "NUMBER [REASON]", "Report that message to the moderators",
+     "TableService/ReportMessage", NULL, 1, WORDS_ANY, 2, .fill = fill_report,
+     .print = print_reported},
     {0},
 };

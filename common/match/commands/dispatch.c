@@ -95,10 +95,12 @@ status_t match_resume_check(const match_t *match, command_t *command,
     return STATUS_OK;
 }
 
-/* Listings show the seats and the clock, webhooks tell of phases and reminders, and a user's own
- * list also shows what they owe. */
+/* The search index files every match by its state. Listings show the seats and the clock, webhooks
+ * tell of phases and reminders, and a user's own list also shows what they owe. */
 static bool marks_outbox(const match_t *match, const command_t *command, const effects_t *effects,
-                         uint32_t phases_before) {
+                         uint32_t phases_before, bool was_in_play) {
+    bool is_still_in_play = was_in_play && match_is_in_play(match);
+    if (match->phases_opened != phases_before && !is_still_in_play) return true;
     if (!match->settings.listed && !match->settings.webhook_url && !match->has_users) return false;
     if (match->phases_opened != phases_before) return true;
     if (command->spec->cost == HAP__V1__COST__COST_TALK) return false;
@@ -148,9 +150,6 @@ void match_apply(match_t *match, const command_t *command, effects_t *effects) {
     if (may_change_more) match->unrated = rating_decide(match);
 
     effects->is_news |= may_change_more || effects->notified;
-    effects->marks_outbox |= marks_outbox(match, command, effects, phases_before);
-    /* The search index has every match, followed or not, and files it by its state. */
-    if (match->phases_opened != phases_before && !(was_in_play && match_is_in_play(match)))
-        effects->marks_outbox = true;
+    effects->marks_outbox |= marks_outbox(match, command, effects, phases_before, was_in_play);
     if (!(flags & COMMAND_QUIET)) effects->is_urgent = true;
 }
