@@ -5,12 +5,15 @@
 #include "common/base/memory.h"
 #include "common/worker/slices.h"
 
+/* A match comes up once more after its last webhook, and then only if its players talk. */
+enum { ENDED_KEPT_MS = 60 * 1000 };
+
 struct readers {
     service_t *service;
     worker_t *worker;
     webhook_kind_t kind;
-    hash_map_t idle; /* By match id. */
-    list_t by_use;   /* The same, the least recently used first. */
+    hash_map_t idle;       /* By match id. */
+    list_t running, ended; /* The same, the least recently used first. */
     size_t idle_size;
     metric_t *replayed;
 };
@@ -20,6 +23,7 @@ struct log_reader {
     char id[MATCH_ID_SIZE];
     list_t link;
     size_t counted_size;
+    int64_t used_ms;
 
     store_version_t version; /* Of the records that have been fetched. */
     bool is_fresh;           /* They have been fetched since it was taken. */
@@ -61,10 +65,12 @@ static void leave_idle(log_reader_t *reader) {
     reader->readers->idle_size -= reader->counted_size;
 }
 
-static void shrink_to(readers_t *readers, size_t size) {
-    LIST_EACH(link, &readers->by_use) {
-        if (readers->idle_size <= size) break;
+/* Drops a list's readers until all take at most `size`, and any that were last used before a time.
+ */
+static void shrink(readers_t *readers, list_t *list, size_t size, int64_t used_before_ms) {
+    LIST_EACH(link, list) {
         log_reader_t *oldest = CONTAINER_OF(link, log_reader_t, link);
+        if (readers->idle_size <= size && oldest->used_ms >= used_before_ms) break;
         leave_idle(oldest);
         destroy(oldest);
     }
@@ -172,7 +178,7 @@ void readers_put_back(log_reader_t *reader) {
     notices_t *notices = &reader->notices;
     list_remove(&reader->task.link);
     bool is_at_end = !has_unread(reader) && !find_in_entry(reader);
-    if (reader->is_broken || (is_at_end && match_is_over(notices->replay.match))) {
+    if (reader->is_broken) {
         destroy(reader);
         return;
     }
@@ -187,8 +193,12 @@ void readers_put_back(log_reader_t *reader) {
                            arena_size(&notices->replay.scratch);
     readers->idle_size += reader->counted_size;
     hash_map_put(&readers->idle, text_bytes(reader->id), reader);
-    list_append(&readers->by_use, &reader->link);
-    shrink_to(readers, ((size_t)readers->service->settings->cache_megabytes << 20) / 2);
+    bool has_ended = is_at_end && match_is_over(notices->replay.match);
+    list_append(has_ended ? &readers->ended : &readers->running, &reader->link);
+    reader->used_ms = loop_now_ms(readers->service->loop);
+    size_t size_max = ((size_t)readers->service->settings->cache_megabytes << 20) / 2;
+    shrink(readers, &readers->ended, size_max, reader->used_ms - ENDED_KEPT_MS);
+    shrink(readers, &readers->running, size_max, 0);
 }
 
 readers_t *readers_new(service_t *service, worker_t *worker, webhook_kind_t kind) {
@@ -196,13 +206,15 @@ readers_t *readers_new(service_t *service, worker_t *worker, webhook_kind_t kind
     *readers = (readers_t){.service = service, .worker = worker, .kind = kind};
     readers->replayed =
         metric_counter("hap_webhook_entries_total", "Entries replayed to work out webhooks.", NULL);
-    list_init(&readers->by_use);
+    list_init(&readers->running);
+    list_init(&readers->ended);
     return readers;
 }
 
 void readers_destroy(readers_t **readers) {
     if (!*readers) return;
-    shrink_to(*readers, 0);
+    shrink(*readers, &(*readers)->running, 0, 0);
+    shrink(*readers, &(*readers)->ended, 0, 0);
     hash_map_fini(&(*readers)->idle);
     free(*readers);
     *readers = NULL;

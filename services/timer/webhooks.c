@@ -131,6 +131,7 @@ static void note_failure(delivery_t *delivery, const char *error, bool was_tried
     failure_t failure = {notice->position, (earlier ? earlier->attempts : 0) + was_tried,
                          now_ms(delivery), notice->discord ? "" : webhook_type_name(notice->type),
                          (char *)error};
+    if (earlier && !was_tried) failure = *earlier;
     delivery->failure = arena_copy(&delivery->arena, &failure, sizeof failure);
 }
 

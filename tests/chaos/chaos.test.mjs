@@ -2,7 +2,7 @@
 // link and clock fails in turn.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { JWT_SECRET, LONG } from "../system/harness/index.mjs";
+import { JWT_SECRET, LONG, deploymentWebhook, startReceiver } from "../system/harness/index.mjs";
 import { acknowledgedIn, checkListings } from "./rig/checker.mjs";
 import { deploy } from "./rig/deployment.mjs";
 import { DECK_SIZE, makeTrouble } from "./rig/faults.mjs";
@@ -13,6 +13,7 @@ import { Redis } from "./rig/redis.mjs";
 import { usualTable } from "./rig/table.mjs";
 import { UserTable } from "./rig/user-table.mjs";
 import { WallClock } from "./rig/wall-clock.mjs";
+import { checkWebhooks } from "./rig/webhooks.mjs";
 
 const MONTH = { rounds: 20, messages: 3000, changes: 1000 };
 /** One brief match in so many is made and joined by users themselves. */
@@ -62,10 +63,11 @@ const sum = (numbers) => numbers.reduce((total, number) => total + number, 0);
 test(`nothing is lost, doubled, or refused and stored under chaos (HAP_SEED=${SEED})`, async (t) => {
   const { goal, play, months, pace } = LONG ? LONG_RUN : SHORT_RUN;
   const clock = new WallClock();
+  const receiver = await startReceiver(t);
   const deployment = await deploy(t, {
     hasLinks: true,
     redis: await Redis.start({}, clock.env),
-    env: { HAP_JWT_SECRET: JWT_SECRET },
+    env: { HAP_JWT_SECRET: JWT_SECRET, ...deploymentWebhook(receiver) },
   });
   const enough = (tables) =>
     tables.length >= goal.matches && acknowledgedIn(tables) >= goal.commands;
@@ -81,6 +83,7 @@ test(`nothing is lost, doubled, or refused and stored under chaos (HAP_SEED=${SE
     faults = await makeTrouble(deployment, { ...pace, clock, goesOn });
   });
   assert.deepEqual(await checkListings(deployment, tables), []);
+  assert.deepEqual(await checkWebhooks(receiver, tables), []);
 
   const commands = tables.flatMap(({ ledger }) => ledger);
   const figures = {
@@ -92,6 +95,7 @@ test(`nothing is lost, doubled, or refused and stored under chaos (HAP_SEED=${SE
     monthLong: tables.filter((table) => table instanceof MonthTable).length,
     madeByUsers: tables.filter((table) => table instanceof UserTable).length,
     spectators: sum(tables.map(({ audience }) => audience?.size ?? 0)),
+    webhooks: receiver.requests.length,
     outagesGivenBack: sum(tables.map(({ outages }) => outages)),
     clockStepsLogged: sum(tables.map(({ clockSteps }) => clockSteps)),
     faults,

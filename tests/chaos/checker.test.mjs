@@ -19,6 +19,7 @@ import { MonthTable } from "./rig/month-table.mjs";
 import { randomFor } from "./rig/random.mjs";
 import { HOST_SEAT, Table } from "./rig/table.mjs";
 import { UserTable } from "./rig/user-table.mjs";
+import { checkWebhooks } from "./rig/webhooks.mjs";
 
 const STYLE = { rounds: 2, phaseSeconds: 600, extras: 6, absence: 0 };
 
@@ -168,6 +169,21 @@ test("the checker", async (t) => {
     assert.deepEqual(await checkListings(deployment, [users]), []);
     const unlisted = { seats: users.seats, match: month.match };
     assert.match((await checkListings(deployment, [users, unlisted], 0)).join(), /lacks \[h/);
+  });
+
+  await t.test("fails webhooks that are lost, changed or about other users", async () => {
+    const table = { match: { id: "m" }, seats: [{ userId: "ann" }] };
+    const post = (seq, type, userId = "ann") => ({
+      headers: { "webhook-id": `msg_${seq}` },
+      body: JSON.stringify({ type, data: { matchId: "m", seq, standings: [{ userId }] } }),
+    });
+    const check = async (...requests) => (await checkWebhooks({ requests }, [table], 0)).join();
+    const [first, last] = [post(1, "match.created"), post(2, "match.finished")];
+    assert.equal(await check(first, first, last), "");
+    assert.match(await check(last, first), /out of order/);
+    assert.match(await check(first), /0 results/);
+    assert.match(await check(first, post(1, "match.paused"), last), /another body/);
+    assert.match(await check(first, post(2, "match.finished", "bob")), /other users/);
   });
 
   // The services have no switch for this: the test swaps the function inside its own Redis.

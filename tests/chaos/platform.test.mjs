@@ -3,6 +3,8 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import {
   JWT_SECRET,
+  deploymentWebhook,
+  heardUpTo,
   jwt,
   playGyul,
   shortGyul,
@@ -20,6 +22,7 @@ test("listings, the queue, ratings, webhooks, erasure and retention work on a cl
     HAP_WAIT_REPLICAS: "1",
     HAP_JWT_SECRET: JWT_SECRET,
     HAP_WEBHOOK_HOSTS: receiver.host,
+    ...deploymentWebhook(receiver),
   };
   const stack = await startStack({ replicas: 2, env });
   t.after(() => stack.stop().finally(() => cluster.stop()));
@@ -38,12 +41,20 @@ test("listings, the queue, ratings, webhooks, erasure and retention work on a cl
   const queue = (user) => stack.command("DirectoryService/QuickMatch", jwt(user), { game });
   const seats = [await queue("ann"), await queue("bob")];
   assert.equal(seats[0].matchId, seats[1].matchId);
+  receiver.answer = ({ path }, response) => response.writeHead(path === "/" ? 410 : 200).end();
   const hooked = await stack.create(shortGyul(["ann", "bob"], { webhook: { url: receiver.url } }));
   await playGyul(hooked);
   const rematch = await hooked.read("bob", "DirectoryService/Rematch");
   const leaders = () => count("RatingService/GetLeaderboard", guest.token, { game }, "ratings");
   await until("the ratings", async () => (await leaders()) === 2);
-  await until("the webhooks", () => receiver.requests.at(-1).body.includes("match.finished"));
+  await heardUpTo("match.finished", receiver, hooked.id);
+  const failures = () => count("AdminService/ListFailedDeliveries", stack.apiKey, {}, "deliveries");
+  await until("the webhooks to be given up", async () => (await failures()) === 4);
+  receiver.answer = (_, response) => response.end();
+  await stack.retry("AdminService/Redeliver", stack.apiKey, {});
+  await heardUpTo("match.finished", receiver, hooked.id, "/");
+  // The matches that are aborted below expire with a failure.
+  receiver.answer = (_, response) => response.writeHead(410).end();
   await until(
     "bob's list",
     async () => (await count("DirectoryService/ListMyMatches", jwt("bob"), {}, "matches")) === 3,
@@ -66,7 +77,7 @@ test("listings, the queue, ratings, webhooks, erasure and retention work on a cl
       (await cluster.primaries()).map((node) => node.ask("KEYS", "*")),
     );
     assert.deepEqual(
-      keys.flat().filter((key) => /:(log:|progress:|items|order|counted|census)/.test(key)),
+      keys.flat().filter((key) => /:(log:|progress:|failing|items|order|counted|census)/.test(key)),
       [],
     );
     return true;

@@ -6,7 +6,7 @@
 #include "common/base/memory.h"
 #include "common/match/messages.h"
 #include "common/match/result.h"
-#include "tests/support/sandbox.h"
+#include "tests/support/webhooks.h"
 
 enum { ROUNDS = 5, ANN_AND_BOB = 1 << ANN | 1 << BOB };
 
@@ -220,7 +220,7 @@ static void pry(sandbox_t *s, int who) {
     sandbox_try(s, who, "OfferTrade", "'round':%u,%s", view->round, terms);
 }
 
-/* What listings and webhooks are made of counts as heard by the spectator. */
+/* What listings and Discord's webhooks are made of counts as heard by the spectator. */
 static void overhear_summary(sandbox_t *s) {
     match_t *match = s->match;
     size_t standing_count;
@@ -248,6 +248,7 @@ static void assert_kept(sandbox_t *const pair[2], const secret_t *secret, uint32
         }
         if (!heard_the_same(pair, who))
             fail_msg("seed %u: viewer %d learned of %s", seed, who, secret->name);
+        assert_null(memmem(pair[0]->heard[who].data, pair[0]->heard[who].size, "hush", 4));
     }
 }
 
@@ -260,10 +261,16 @@ static void play_round(sandbox_t *s, uint32_t seed) {
     sandbox_close(s);
 }
 
+/* Nothing that a player or an onlooker hears may hold any of the words that begin "hush". */
+#define PLATFORMS_OWN                                                                              \
+    "'seats':[{'name':'ann','userId':'hush-a'},{'name':'bob','userId':'hush-b'},{'name':'cy'},"    \
+    "{'name':'dee'}],'metadata':[{'key':'hush-key','value':'hush-value'}]"
+
 static sandbox_t *reach(const secret_t *secret, uint32_t seed) {
     bool is_hunt = strcmp(secret->game, "hap-hunt") == 0;
-    sandbox_t *s = sandbox_open(secret->game, FOUR_SEATS ",'seed':'secret %u','%s':{'rounds':%d}",
-                                seed, is_hunt ? "houseRules" : "gyulRules", 2 * ROUNDS);
+    sandbox_t *s =
+        sandbox_open(secret->game, PLATFORMS_OWN ",'seed':'secret %u','%s':{'rounds':%d}", seed,
+                     is_hunt ? "houseRules" : "gyulRules", 2 * ROUNDS);
     if (!is_hunt || strcmp(secret->phase, "draft") == 0) {
         sandbox_skip_to(s, secret->phase, 1);
         return s;
@@ -325,6 +332,43 @@ static void the_comparison_notices_what_is_public(void **state) {
     for (int twin = 0; twin < 2; twin++) sandbox_destroy(&pair[twin]);
 }
 
+/* Somebody acts in both matches, and only what they do differs. */
+static void act_in_secret(sandbox_t *s, bool is_twin) {
+    const Hap__V1__View *view = sandbox_view(s, ANN);
+    const Hap__V1__Player *you = view->you;
+    CALL(s, ANN, "SubmitOrder", "'round':%u,'order':{%s}", view->round,
+         sandbox_move(s, view, is_twin ? you->n_legal_moves - 1 : 0));
+    /* The platform cannot tell an offer from a message, nor who made either. */
+    if (is_twin)
+        offer(s, "'give':{'powers':['bonus-1']}");
+    else
+        CALL(s, CY, "SendChat", "'to':'bob','text':'psst'");
+    CALL(s, DEE, "SendChat", "'to':'cy','text':'%s'", is_twin ? "yes" : "certainly not");
+    sandbox_wait(s, sandbox_time_left(s) - 1); /* Past the reminder. */
+}
+
+/* Rules: K. */
+static void webhooks_tell_who_must_act_and_never_what_or_why(void **state) {
+    (void)state;
+    for (uint32_t seed = 0; seed < 3; seed++) {
+        sandbox_t *pair[2] = {reach(&secrets[4], seed), reach(&secrets[4], seed)};
+        const char *told[2][WEBHOOK_KINDS];
+        for (int twin = 0; twin < 2; twin++) {
+            act_in_secret(pair[twin], twin);
+            sandbox_close(pair[twin]);
+            for (webhook_kind_t kind = 0; kind < WEBHOOK_KINDS; kind++)
+                told[twin][kind] = sandbox_webhooks(pair[twin], kind);
+        }
+        assert_false(heard_the_same(pair, BOB));
+        assert_contains(told[0][WEBHOOK_OF_DEPLOYMENT], "user.waiting");
+        for (webhook_kind_t kind = 0; kind < WEBHOOK_KINDS; kind++) {
+            assert_contains(told[0][kind], "hush-value");
+            assert_string_equal(told[0][kind], told[1][kind]);
+        }
+        for (int twin = 0; twin < 2; twin++) sandbox_destroy(&pair[twin]);
+    }
+}
+
 /* Rules: B1, Y2. */
 static void a_supplied_board_is_secret_from_everybody_until_it_is_in_play(void **state) {
     (void)state;
@@ -375,6 +419,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(no_outsider_can_tell_two_matches_that_differ_in_a_secret),
         cmocka_unit_test(the_comparison_notices_what_is_public),
+        cmocka_unit_test(webhooks_tell_who_must_act_and_never_what_or_why),
         cmocka_unit_test(a_supplied_board_is_secret_from_everybody_until_it_is_in_play),
         cmocka_unit_test(the_seed_appears_only_at_the_end),
     };

@@ -3,10 +3,12 @@ import { createHmac } from "node:crypto";
 import { once } from "node:events";
 import { readFileSync } from "node:fs";
 import { createServer } from "node:http";
+import { createServer as createTlsServer } from "node:https";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { hapsOf } from "./match.mjs";
 import { run } from "./programs.mjs";
+import { until } from "./wait.mjs";
 
 export const JWT_SECRET = "a secret that only the tests use, ever";
 
@@ -42,15 +44,20 @@ export async function playGyul(match, mistakes = {}) {
   return match.skipTo("finished");
 }
 
-/** An HTTP server on loopback. `answer(request, response)` may be replaced at any time. */
-export async function startReceiver(t) {
+/**
+ * A server on loopback, which speaks TLS if given a `cert` and its `key`.
+ * `answer(request, response)` may be replaced at any time.
+ */
+export async function startReceiver(t, tls) {
   const receiver = { requests: [], answer: (_, response) => response.end() };
-  const server = createServer(async (incoming, response) => {
+  const listener = async (incoming, response) => {
     const { url: path, headers } = incoming;
     const request = { path, headers, body: await text(incoming), atMs: Date.now() };
     receiver.requests.push(request);
     receiver.answer(request, response);
-  }).listen(0, "127.0.0.1");
+  };
+  const server = tls ? createTlsServer(tls, listener) : createServer(listener);
+  server.listen(0, "127.0.0.1");
   await once(server, "listening");
   receiver.close = () => {
     server.close();
@@ -58,8 +65,32 @@ export async function startReceiver(t) {
   };
   t.after(receiver.close);
   receiver.host = `127.0.0.1:${server.address().port}`;
-  receiver.url = `http://${receiver.host}`;
+  receiver.url = `${tls ? "https" : "http"}://${receiver.host}`;
   return receiver;
+}
+
+export const WEBHOOK_SECRET = `whsec_${Buffer.from("a webhook secret for tests, only").toString("base64")}`;
+
+/** The settings that make a receiver the deployment's webhook, at the path `/all`. */
+export const deploymentWebhook = (receiver) => ({
+  HAP_WEBHOOK_URL: `${receiver.url}/all`,
+  HAP_WEBHOOK_SECRET: WEBHOOK_SECRET,
+});
+
+/** The payloads that a receiver got about one match at one path, each with its `id`. */
+export function heardBy(receiver, matchId, path = "/all") {
+  return receiver.requests
+    .filter((request) => request.path === path && request.body.includes(matchId))
+    .map(({ body, headers }) => ({ id: headers["webhook-id"], ...JSON.parse(body) }))
+    .filter(({ data }) => data.matchId === matchId);
+}
+
+/** Waits until one of them has this type, and returns them all. */
+export function heardUpTo(type, ...where) {
+  return until(type, () => {
+    const payloads = heardBy(...where);
+    return payloads.some((payload) => payload.type === type) && payloads;
+  });
 }
 
 /** One command to a stack's private Redis; the lines of its reply. */
