@@ -8,7 +8,8 @@ hap_library(record hap_games)
 
 # On the event loop.
 hap_library(runtime hap_json hap_match PkgConfig::UV)
-hap_library(http hap_runtime PkgConfig::MD PkgConfig::NGHTTP2 PkgConfig::ZLIB ${HTTP_PARSER_LIBRARY})
+hap_library(http hap_runtime PkgConfig::CURL PkgConfig::MD PkgConfig::NGHTTP2 PkgConfig::ZLIB
+    ${HTTP_PARSER_LIBRARY})
 hap_library(rpc hap_runtime ${ZMQ_LIBRARY})
 hap_library(store hap_runtime PkgConfig::HIREDIS PkgConfig::OPENSSL)
 hap_library(service hap_rpc hap_store hap_http)

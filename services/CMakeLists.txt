@@ -1,5 +1,5 @@
 hap_program(hap-gateway gateway hap_service hap_games hap_schema)
 hap_program(hap-lobby lobby hap_worker)
-hap_program(hap-timer timer hap_worker PkgConfig::CURL)
+hap_program(hap-timer timer hap_worker)
 hap_program(hap-resolver resolver hap_worker)
 hap_program(hap-scoring scoring hap_worker)

@@ -6,6 +6,9 @@
 #include "common/match/text.h"
 #include "common/service/webhook_url.h"
 
+/* Only the status of an answer counts, so a long one is cut off. */
+enum { POST_TIMEOUT_MS = 20000, ANSWER_SIZE_MAX = 64 * 1024 };
+
 const char *endpoint_url(const endpoint_t *endpoint, const match_t *match) {
     return endpoint->kind == WEBHOOK_OF_MATCH ? text_or_empty(match->settings.webhook_url)
                                               : endpoint->settings->webhook_url;
@@ -33,7 +36,7 @@ static void sign(const endpoint_t *endpoint, const char *match_id, const char *c
 }
 
 status_t endpoint_post(const endpoint_t *endpoint, const notices_t *notices, const notice_t *notice,
-                       int64_t now_ms, post_done_fn *done, void *context, problem_t *problem) {
+                       int64_t now_ms, http_answer_fn *done, void *context, problem_t *problem) {
     const match_t *match = notices->replay.match;
     const char *url = endpoint_url(endpoint, match);
     /* The operator may have changed the list since the match was made, and may change it back. */
@@ -54,7 +57,8 @@ status_t endpoint_post(const endpoint_t *endpoint, const notices_t *notices, con
         buffer_text(&signatures),
         NULL,
     };
-    poster_post(endpoint->poster, url, headers, body, done, context);
+    http_client_request_t request = {url, headers, body, POST_TIMEOUT_MS, ANSWER_SIZE_MAX};
+    http_client_send(endpoint->client, &request, done, context);
     buffer_fini(&signatures);
     arena_fini(&arena);
     return STATUS_OK;

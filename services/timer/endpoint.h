@@ -2,15 +2,15 @@
  */
 #pragma once
 
+#include "common/http/client.h"
 #include "common/runtime/settings.h"
 #include "services/timer/notices.h"
-#include "services/timer/poster.h"
 
 typedef struct {
     webhook_kind_t kind;
     const settings_t *settings;
     const keys_t *keys;
-    poster_t *poster;
+    http_client_t *client;
 } endpoint_t;
 
 const char *endpoint_url(const endpoint_t *endpoint, const match_t *match);
@@ -21,5 +21,5 @@ bool endpoint_wants(const endpoint_t *endpoint, const match_t *match, const noti
 /* Signs and posts one of the notices' `items`. If the URL's host is not allowed it fails instead,
  * and does not call back. */
 MUST_CHECK status_t endpoint_post(const endpoint_t *endpoint, const notices_t *notices,
-                                  const notice_t *notice, int64_t now_ms, post_done_fn *done,
+                                  const notice_t *notice, int64_t now_ms, http_answer_fn *done,
                                   void *context, problem_t *problem);

@@ -159,7 +159,7 @@ static void go_past(delivery_t *delivery) {
         seek(delivery);
 }
 
-static void on_failed(delivery_t *delivery, const post_result_t *result, const char *error) {
+static void on_failed(delivery_t *delivery, const http_answer_t *result, const char *error) {
     webhooks_t *webhooks = delivery->webhooks;
     bool is_own = webhooks->endpoint.kind == WEBHOOK_OF_MATCH;
     bool is_gone = result->http_status == HTTP_GONE;
@@ -182,7 +182,7 @@ static void on_failed(delivery_t *delivery, const post_result_t *result, const c
     }
 }
 
-static void on_posted(void *context, const post_result_t *result) {
+static void on_posted(void *context, const http_answer_t *result) {
     delivery_t *delivery = context;
     alarm_stop(delivery->renewal);
     if (result->http_status / 100 == 2) {
@@ -223,7 +223,7 @@ static void on_leased(void *context, const redis_result_t *result) {
                              &problem) == STATUS_OK) {
         alarm_set(delivery->renewal, RENEW_MS);
     } else {
-        on_failed(delivery, &(post_result_t){.problem = problem.text},
+        on_failed(delivery, &(http_answer_t){.problem = problem.text},
                   "its host is not in HAP_WEBHOOK_HOSTS");
     }
 }
@@ -312,9 +312,9 @@ static metric_t *attempts(const char *labels) {
 
 webhooks_t *webhooks_new(service_t *service, worker_t *worker, webhook_kind_t kind) {
     webhooks_t *webhooks = memory_new(sizeof *webhooks);
-    poster_t *poster = poster_new(service->loop, service->settings->webhook_ca_file);
+    http_client_t *client = http_client_new(service->loop, service->settings->webhook_ca_file);
     *webhooks = (webhooks_t){.service = service,
-                             .endpoint = {kind, service->settings, worker_keys(worker), poster},
+                             .endpoint = {kind, service->settings, worker_keys(worker), client},
                              .readers = readers_new(service, worker, kind),
                              .receivers = receivers_new(),
                              .delivered = attempts("outcome=\"delivered\""),
@@ -339,7 +339,7 @@ static void abandon(void *delivery, void *context) {
 void webhooks_destroy(webhooks_t **webhooks) {
     webhooks_t *self = *webhooks;
     if (!self) return;
-    poster_destroy(&self->endpoint.poster);
+    http_client_destroy(&self->endpoint.client);
     hash_map_each(&self->deliveries, abandon, NULL);
     hash_map_fini(&self->deliveries);
     readers_destroy(&self->readers);
