@@ -11,6 +11,7 @@ import {
   checkExport,
   checkLists,
   checkPlayingOn,
+  checkSearch,
   checkWatch,
 } from "./frozen/checks.mjs";
 import { readCorpus } from "./frozen/corpus.mjs";
@@ -88,6 +89,7 @@ for (const folder of folders) {
       ...rated.problems,
       ...differences("the matches rated since the dump", rated.matchIds, platform.ratedLater),
       ...(await checkLists(asker, platform)),
+      ...(await checkSearch(asker, matches)),
       ...matches
         .filter(({ webhooks }) => webhooks)
         .flatMap((match) => [

@@ -15,7 +15,7 @@ const FILE = "redis/appendonly.aof";
 const RELEASED = join(ROOT, "tests/system/backups/release-0.1.0");
 
 /** One backup that the tests share, and what its deployment said when it was taken. */
-let original, matches, expected;
+let original, matches, expected, cursor;
 process.setMaxListeners(0); // Each stack adds one.
 const cleanUps = [];
 after(() => Promise.all(cleanUps.map((cleanUp) => cleanUp())));
@@ -34,8 +34,23 @@ before(async () => {
   await outboxEmptied(redis, "-n", 3);
   expected = await survey(stack, matches, USERS);
   assert.deepEqual([expected.users[0].rating.matches, expected.listed], [1, [matches[1].id]]);
+  ({ cursor } = await stack.retry("AdminService/ListEndedMatches", stack.apiKey));
   original = await backUp(env);
   await stack.stop();
+});
+
+test("the search index is left out of a backup, and a restored server fills it again", async (t) => {
+  assert.equal(readFileSync(join(original, FILE)).includes("{search}"), false);
+  const stack = await serve(t, {}, copyOf(original));
+  const ask = (method, body) => stack.retry(`AdminService/${method}`, stack.apiKey, body);
+  await until("both matches", async () => {
+    return (await ask("SearchMatches", { userId: USERS[0] })).matches.length === matches.length;
+  });
+  const ended = await ask("ListEndedMatches", { cursor });
+  assert.deepEqual(
+    [ended.matches.map((m) => m.matchId), ended.startedOver],
+    [[matches[0].id], true],
+  );
 });
 
 function copyOf(folder, edit) {

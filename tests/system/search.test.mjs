@@ -299,6 +299,22 @@ test("a timer fills a lost index again, and mends what was changed behind its ba
   await until("the deletion", async () => (await tracesOf(deleted.id)).length === 0);
 });
 
+test("a page that grows too large ends early, and the next goes on from there", async () => {
+  const reader = await followerFromNow();
+  const metadata = many(16, (i) => ({ key: `large-${i}`, value: "🀄".repeat(256) }));
+  const matches = await Promise.all(many(70, () => stack.create({ metadata })));
+  await Promise.all(matches.map(abort));
+  await settled();
+  const query = { metadata: [metadata[0]], pageSize: 100 };
+  const firstPages = [
+    await admin("SearchMatches", query),
+    await admin("ListEndedMatches", { cursor: reader.cursor, pageSize: 100 }),
+  ];
+  for (const page of firstPages) assert.ok(page.matches.length < matches.length);
+  const ids = matches.map(({ id }) => id).sort();
+  assert.deepEqual([(await search(query)).sort(), (await reader.next()).sort()], [ids, ids]);
+});
+
 test("bad conditions, tokens and cursors are refused by name", async () => {
   const bad = (body, reason) => refused(admin("SearchMatches", body), INVALID, reason);
   await bad({ state: "over" }, /state must be open, running, finished or aborted, not "over"/);

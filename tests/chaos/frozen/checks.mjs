@@ -1,6 +1,7 @@
 // Compares what this build makes of a frozen match with what the release did. Each check returns a
 // list of problems.
 import { isDeepStrictEqual } from "node:util";
+import { until } from "../../system/harness/index.mjs";
 import { tokenOf } from "./callers.mjs";
 import { frozenAnswer, isOver, mapConcurrently, replay } from "./calls.mjs";
 import { differences } from "./difference.mjs";
@@ -105,6 +106,32 @@ export async function checkPlayingOn(asker, matches) {
     await mapConcurrently(finished, (match) => checkEnding(asker, match)),
     await mapConcurrently(over, (match) => checkResendsAfterEnd(asker, match)),
   ].flat(2);
+}
+
+/** Once every match has ended, a search finds each, and the cursor of ended matches gives each once. */
+export async function checkSearch({ server }, matches) {
+  const expected = matches.map(({ matchId }) => matchId).sort();
+  const ask = (method, body) =>
+    server.retry(`AdminService/${method}`, server.apiKey, { pageSize: 100, ...body });
+  const [found, ended] = [[], []];
+  const add = (ids, page) => ids.push(...(page.matches ?? []).map(({ matchId }) => matchId));
+  let cursor = "";
+  await until("the index", async () => {
+    const page = await ask("ListEndedMatches", { cursor });
+    add(ended, page);
+    cursor = page.cursor;
+    return !page.more && expected.every((id) => ended.includes(id));
+  });
+  for (let pageToken = ""; pageToken !== undefined;) {
+    const page = await ask("SearchMatches", { pageToken });
+    add(found, page);
+    pageToken = page.nextPageToken;
+  }
+  const frozen = (ids) => ids.filter((id) => expected.includes(id)).sort();
+  return [
+    ...differences("the matches found", frozen(found), expected),
+    ...differences("the ended matches", frozen(ended), expected),
+  ];
 }
 
 /** Once every match has ended, no list may show one as going on, or show one twice. */
