@@ -19,6 +19,7 @@
 #include "hap/v1/directory.pb-c.h"
 #include "services/lobby/enforce.h"
 #include "services/lobby/erasure.h"
+#include "services/lobby/gather.h"
 #include "services/lobby/index.h"
 #include "services/lobby/moderation.h"
 #include "services/lobby/queue_exit.h"
@@ -42,9 +43,7 @@ typedef struct {
 
     int64_t fresh_until_ms;
     int64_t revision;
-    size_t writes_left;
-    status_t status;
-    problem_t problem;
+    gather_t writes;
 } indexing_t;
 
 typedef struct {
@@ -52,37 +51,27 @@ typedef struct {
     const char *user_id; /* NULL for the public listing and the search index. */
 } write_t;
 
-static void write_finish(void *context, status_t status, const problem_t *problem) {
-    indexing_t *indexing = context;
-    if (status != STATUS_OK) {
-        indexing->status = status;
-        indexing->problem = *problem;
-    }
-    if (--indexing->writes_left == 0)
-        indexing->done(indexing->context, indexing->status, &indexing->problem);
-}
-
 static void on_written(void *context, const redis_result_t *result) {
     const write_t *write = context;
     indexing_t *indexing = write->indexing;
     /* The user was erased before this match had reached their list. */
     if (script_said(result, "erased"))
         erasure_from_match(indexing->lobby, indexing->arena, write->user_id, indexing->match_id,
-                           write_finish, indexing);
+                           gather_finish, &indexing->writes);
     else if (script_said(result, "enforce"))
         enforce_user(indexing->lobby, indexing->arena, player_key(write->user_id).text,
-                     indexing->match_id, write_finish, indexing);
+                     indexing->match_id, gather_finish, &indexing->writes);
     else if (script_said(result, "stale"))
-        write_finish(indexing, STATUS_ABORTED, PROBLEM(KEY_LISTING_STALE));
+        gather_finish(&indexing->writes, STATUS_ABORTED, PROBLEM(KEY_LISTING_STALE));
     else
-        write_finish(indexing, result->status, result->problem);
+        gather_finish(&indexing->writes, result->status, result->problem);
 }
 
 static write_t *write_new(indexing_t *indexing, const char *user_id) {
     arena_t *arena = indexing->arena;
     write_t *write = ARENA_ARRAY(arena, write_t, 1);
     *write = (write_t){indexing, user_id ? arena_string(arena, user_id) : NULL};
-    indexing->writes_left++;
+    gather_add(&indexing->writes);
     return write;
 }
 
@@ -214,16 +203,15 @@ static void follow_up(indexing_t *indexing, const match_t *match) {
     const lobby_t *lobby = indexing->lobby;
     for (const seat_t *seat = match->seats; seat < match->seats + match->seat_count; seat++) {
         if (!queue_exit_is_due(lobby, match, seat)) continue;
-        indexing->writes_left++;
-        queue_exit(lobby, indexing->arena, match, seat, write_finish, indexing);
+        queue_exit(lobby, indexing->arena, match, seat, gather_finish,
+                   gather_add(&indexing->writes));
     }
     if (match->chat.holds_deleted_text) {
-        indexing->writes_left++;
-        moderation_drop_texts(lobby, indexing->arena, match->id, write_finish, indexing);
+        moderation_drop_texts(lobby, indexing->arena, match->id, gather_finish,
+                              gather_add(&indexing->writes));
     }
     if (!rematch_has_lapsed(match)) return;
-    indexing->writes_left++;
-    rematch_note_lapse(lobby, indexing->arena, match, write_finish, indexing);
+    rematch_note_lapse(lobby, indexing->arena, match, gather_finish, gather_add(&indexing->writes));
 }
 
 static void index_match(indexing_t *indexing, const worker_result_t *seen) {
@@ -254,13 +242,13 @@ static void on_seen(void *context, const worker_result_t *seen) {
     if (seen->status == STATUS_OK) index_match(indexing, seen);
     if (is_lost) drop(indexing, NULL);
     if (is_lost) drop_search(indexing);
-    write_finish(indexing, is_lost ? STATUS_OK : seen->status, seen->problem);
+    gather_finish(&indexing->writes, is_lost ? STATUS_OK : seen->status, seen->problem);
 }
 
 static void start(indexing_t wanted) {
     indexing_t *indexing = arena_copy(wanted.arena, &wanted, sizeof wanted);
     indexing->fresh_until_ms = store_now_ms(wanted.lobby->service->store) + DERIVED_FRESH_MS;
-    indexing->writes_left = 1; /* For the read. */
+    gather_begin(&indexing->writes, wanted.done, wanted.context);
     worker_inspect(wanted.lobby->worker, wanted.match_id, true, on_seen, indexing);
 }
 

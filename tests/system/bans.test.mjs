@@ -288,7 +288,7 @@ test("a ban of many matches that a crash cuts short is finished by a repeat", as
 
 test("bans and blocks survive a backup, into another namespace", async (t) => {
   const match = await stack.create(shortGyul(["oz", "pia", "quin"]));
-  await ban("oz");
+  await ban("oz", 500);
   const { block } = await match.read(jwt("pia"), "UserService/BlockUser", { player: "quin" });
   const url = ({ port }) => ({ HAP_REDIS_URL: `redis://127.0.0.1:${port}` });
   const folder = await backUp(url(stack.redis));

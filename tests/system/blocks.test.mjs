@@ -19,7 +19,7 @@ let stack;
 
 before(async () => {
   const env = { HAP_JWT_SECRET: JWT_SECRET, HAP_TOKEN_CALLS_PER_SECOND: "10000" };
-  stack = await startStack({ replicas: 2, env });
+  stack = await startStack({ replicas: 2, env: { ...env, HAP_LOG_LEVEL: "info" } });
 });
 
 after(() => stack.stop());
@@ -263,4 +263,24 @@ test("erasing either user drops the block from both sides, and changes no event'
   assert.deepEqual(await stored(), earlier);
   assert.equal((await match.view("cal")).seq, seq);
   assert.deepEqual(await heard(match, "cal"), []);
+});
+
+test("nothing that a copy of the first release would ignore is stored while one is live", async () => {
+  const match = await ended(["fox", "gia", "hob"]);
+  await blockIn(match, "fox", "gia");
+  const entry = "gateway\t0123456789ab\t\t\t";
+  const beat = () => redis(stack, "ZADD", "hap:{registry}:copies", Date.now(), entry);
+  await until("both lobbies to know", async () => {
+    await beat();
+    return stack.output.match(/"lobby".*made in format 1/g).length >= 2;
+  });
+  for (const [method, token, body] of [
+    ["UserService/BlockUser", jwt("fox"), { matchId: match.id, player: "hob" }],
+    ["AdminService/BanUser", stack.apiKey, { userId: "hob", seconds: 60 }],
+    ["LobbyService/CreateMatch", stack.apiKey, { ...shortGyul(["fox", "gia"]), requestId: "a" }],
+  ]) {
+    await beat();
+    await refused(stack.call(method, token, body), "unavailable", /earlier release/);
+  }
+  await stack.create(shortGyul(["fox", "hob"]));
 });
