@@ -16,6 +16,10 @@ enum {
  * with a ping and window updates after almost every answer, so answers add to it. */
 enum { OVERHEAD_PER_SECOND = 200, OVERHEAD_BURST = 10000, OVERHEAD_PER_ANSWER_FRAME = 4 };
 
+/* One byte can stand for a header of 4 KiB, all of which nghttp2 checks. So headers beyond the
+ * limit on their size count as a frame of overhead for each this many bytes. */
+enum { OVERHEAD_HEADER_BYTES = 64 };
+
 static http2_session_t *session_of(const http_connection_t *connection) {
     return connection->exchange.owner;
 }
@@ -29,12 +33,13 @@ static void allow(http2_session_t *session, int64_t frame_count) {
     if (session->allowance > OVERHEAD_BURST) session->allowance = OVERHEAD_BURST;
 }
 
-static int charge(http2_session_t *session) {
+static int charge(http2_session_t *session, size_t frame_count) {
     int64_t seconds =
         (loop_now_ms(session->connection->server->loop) - session->allowance_ms) / 1000;
     session->allowance_ms += seconds * 1000;
     allow(session, seconds * OVERHEAD_PER_SECOND);
-    return --session->allowance < 0 ? NGHTTP2_ERR_CALLBACK_FAILURE : 0;
+    session->allowance -= (int64_t)frame_count;
+    return session->allowance < 0 ? NGHTTP2_ERR_CALLBACK_FAILURE : 0;
 }
 
 static int on_frame_begin(nghttp2_session *nghttp2, const nghttp2_frame_hd *head, void *session) {
@@ -42,31 +47,38 @@ static int on_frame_begin(nghttp2_session *nghttp2, const nghttp2_frame_hd *head
     bool is_request =
         head->type == NGHTTP2_HEADERS ||
         (head->type == NGHTTP2_DATA && (head->length || head->flags & NGHTTP2_FLAG_END_STREAM));
-    return is_request ? 0 : charge(session);
+    return is_request ? 0 : charge(session, 1);
 }
 
 /* A faulty frame makes nghttp2 reset its stream, which costs as much as the client's own reset. */
 static int on_faulty_frame(nghttp2_session *nghttp2, const nghttp2_frame *frame, int error,
                            void *session) {
     (void)nghttp2, (void)frame, (void)error;
-    return charge(session);
+    return charge(session, 1);
 }
 
-static int on_head_begin(nghttp2_session *nghttp2, const nghttp2_frame *frame, void *session) {
+static int on_head_begin(nghttp2_session *nghttp2, const nghttp2_frame *frame, void *context) {
     (void)nghttp2;
+    http2_session_t *session = context;
+    session->head_size = 0;
     if (frame->headers.cat == NGHTTP2_HCAT_REQUEST) {
         http2_request_begin(http2_stream_new(session, frame->hd.stream_id));
     }
     return 0;
 }
 
+/* The name and the value each end in NUL. */
 static int on_header(nghttp2_session *nghttp2, const nghttp2_frame *frame, const uint8_t *name,
                      size_t name_size, const uint8_t *value, size_t value_size, uint8_t flags,
-                     void *session) {
-    (void)name_size, (void)value_size, (void)flags, (void)session; /* Both texts end in NUL. */
+                     void *context) {
+    (void)flags;
+    http2_session_t *session = context;
     http2_stream_t *stream = find_stream(nghttp2, frame->hd.stream_id);
     if (stream) http2_request_add_header(stream, (const char *)name, (const char *)value);
-    return 0;
+    size_t size = name_size + value_size;
+    session->head_size += size;
+    return session->head_size > HTTP_HEAD_SIZE_MAX ? charge(session, size / OVERHEAD_HEADER_BYTES)
+                                                   : 0;
 }
 
 static int on_data(nghttp2_session *nghttp2, uint8_t flags, int32_t id, const uint8_t *data,
@@ -175,9 +187,17 @@ static void finish(http_connection_t *connection) {
 }
 
 void http2_read(http_connection_t *connection, bytes_t input) {
-    nghttp2_session *nghttp2 = session_of(connection)->nghttp2;
+    http2_session_t *session = session_of(connection);
+    nghttp2_session *nghttp2 = session->nghttp2;
     flush_request(connection->server->loop, &connection->flush);
-    if (nghttp2_session_mem_recv(nghttp2, input.data, input.size) >= 0) return;
+    if (nghttp2_session_mem_recv(nghttp2, input.data, input.size) >= 0) {
+        /* Partial requests count towards the limit on memory before any more input is read. */
+        LIST_EACH(link, &session->changed) {
+            http2_stream_t *stream = CONTAINER_OF(link, http2_stream_t, link);
+            if (stream->request) http2_stream_settle(stream);
+        }
+        return;
+    }
     /* nghttp2 answers a breach of the protocol by itself, so this client is over a limit. */
     connection->server->stats.dropped++;
     nghttp2_session_terminate_session(nghttp2, NGHTTP2_ENHANCE_YOUR_CALM);

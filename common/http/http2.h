@@ -28,6 +28,7 @@ typedef struct {
     int64_t allowance; /* How many more frames of overhead the client may send. */
     int64_t allowance_ms;
     int64_t data_sent_ms;
+    size_t head_size;    /* Of the headers that are being read, once decompressed. */
     bool is_out_of_room; /* The last write left data that only the socket held back. */
     bool is_going_away;
 } http2_session_t;
@@ -38,7 +39,7 @@ typedef struct {
     list_t link;                   /* In `settled` or `changed`. */
     struct http2_request *request; /* While it is being read. */
     buffer_t output;
-    size_t sent_size; /* How much of `output` is sent. */
+    bytes_t unsent; /* The end of `output`, or of a lasting body. */
     char *trailers;
     int32_t id;
     uint8_t state;

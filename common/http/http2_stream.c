@@ -99,7 +99,7 @@ void http2_stream_settle(http2_stream_t *stream) {
     http_server_t *server = server_of(stream);
     http_exchange_t *exchange = &stream->exchange;
     list_append(&stream->session->settled, &stream->link);
-    size_t unsent = stream->output.size - stream->sent_size;
+    size_t unsent = stream->unsent.size;
     if (stream->state == STREAM_ANSWERING && unsent > OUTPUT_SIZE_MAX) {
         server->stats.dropped++;
         http2_stream_drop(stream);
@@ -157,7 +157,7 @@ static ssize_t give_data(nghttp2_session *nghttp2, int32_t id, uint8_t *frame, s
     (void)source;
     http2_session_t *session = context;
     http2_stream_t *stream = nghttp2_session_get_stream_user_data(nghttp2, id);
-    if (!stream || (!stream->output.size && stream->state != STREAM_ENDING)) {
+    if (!stream || (!stream->unsent.size && stream->state != STREAM_ENDING)) {
         return NGHTTP2_ERR_DEFERRED;
     }
     const http_connection_t *connection = session->connection;
@@ -165,13 +165,14 @@ static ssize_t give_data(nghttp2_session *nghttp2, int32_t id, uint8_t *frame, s
         session->is_out_of_room = true;
         return NGHTTP2_ERR_PAUSE;
     }
-    size_t size = stream->output.size - stream->sent_size;
-    if (size > room) size = room;
-    if (size) memcpy(frame, stream->output.data + stream->sent_size, size);
-    stream->sent_size += size;
-    if (stream->sent_size == stream->output.size) {
+    bytes_t *unsent = &stream->unsent;
+    size_t size = unsent->size < room ? unsent->size : room;
+    if (size) memcpy(frame, unsent->data, size);
+    if (size < unsent->size) {
+        *unsent = (bytes_t){unsent->data + size, unsent->size - size};
+    } else {
+        *unsent = (bytes_t){0};
         buffer_fini(&stream->output);
-        stream->sent_size = 0;
         if (stream->state == STREAM_ENDING) end_data(stream, flags);
     }
     stream->took_output = true;
@@ -205,7 +206,11 @@ static void send_head(http2_stream_t *stream, const http_response_t *head, size_
 void http2_respond(http2_stream_t *stream, const http_response_t *response) {
     bool has_data = response->body.size && !stream->exchange.is_head;
     send_head(stream, response, response->body.size, has_data);
-    if (has_data) http2_stream_write(stream, response->body);
+    if (has_data && response->is_body_lasting) {
+        stream->unsent = response->body;
+    } else if (has_data) {
+        http2_stream_write(stream, response->body);
+    }
     http2_stream_end(stream, NULL);
 }
 
@@ -221,11 +226,14 @@ static void resume(http2_stream_t *stream) {
 }
 
 void http2_stream_write(http2_stream_t *stream, bytes_t piece) {
-    if (stream->sent_size > stream->output.size / 2) {
-        buffer_consume(&stream->output, stream->sent_size);
-        stream->sent_size = 0;
+    buffer_t *output = &stream->output;
+    size_t sent_size = output->size - stream->unsent.size;
+    if (sent_size > output->size / 2) {
+        buffer_consume(output, sent_size);
+        sent_size = 0;
     }
-    buffer_append(&stream->output, piece.data, piece.size);
+    buffer_append(output, piece.data, piece.size);
+    stream->unsent = (bytes_t){output->data + sent_size, output->size - sent_size};
     resume(stream);
 }
 

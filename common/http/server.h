@@ -68,6 +68,9 @@ typedef struct {
     const char *content_type; /* May be NULL. */
     const char *headers;      /* Whole lines, each ending in CRLF; may be NULL. */
     bytes_t body;
+    /* The body outlives the server. HTTP/2 then needs no copy of it, of which one packet could
+     * otherwise ask for thousands. */
+    bool is_body_lasting;
 } http_response_t;
 
 /* Callbacks for the owner of a response under way, or of a WebSocket. None is called from inside

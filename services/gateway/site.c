@@ -81,7 +81,8 @@ static variant_t make_variant(arena_t *arena, bytes_t contents, const char *type
     crypto_generichash(hash, sizeof hash, contents.data, contents.size, NULL, 0);
     const char *tag =
         arena_printf(arena, "\"%s\"", sodium_bin2hex(hex, sizeof hex, hash, sizeof hash));
-    return (variant_t){{OK, type, arena_printf(arena, "%sETag: %s\r\n", headers, tag), contents},
+    return (variant_t){{OK, type, arena_printf(arena, "%sETag: %s\r\n", headers, tag), contents,
+                        .is_body_lasting = true},
                        tag};
 }
 

@@ -1,6 +1,6 @@
 # The parsers and the pure layers behind them are instrumented. Scenarios are played through the
 # CLI's list of games, so the CLI is linked too.
-foreach(library base json auth match games record cli)
+foreach(library base json auth match games record http cli)
     target_compile_options(hap_${library} PRIVATE -fsanitize=fuzzer-no-link)
 endforeach()
 # Warnings are the main build's concern, as clang's differ from one Debian to the next.
@@ -10,13 +10,14 @@ foreach(library ${libraries} hap_cli)
 endforeach()
 
 file(GLOB sources CONFIGURE_DEPENDS *_fuzz.c)
-foreach(source common/http/request.c common/http/websocket.c common/rpc/frame.c
-               common/store/redis_url.c services/gateway/connect_codec.c
-               services/gateway/codec.c services/gateway/frames.c)
+foreach(source common/rpc/frame.c common/store/redis_url.c services/gateway/codec.c
+               services/gateway/connect_codec.c services/gateway/frames.c
+               services/gateway/grpc/codec.c services/gateway/grpc/reflection.c
+               services/gateway/grpc/response.c)
     list(APPEND sources ${PROJECT_SOURCE_DIR}/${source})
 endforeach()
 
 add_executable(hap-fuzz main.c ${sources})
 target_compile_options(hap-fuzz PRIVATE ${HAP_WARNINGS} -Wno-error -fsanitize=fuzzer)
 target_link_options(hap-fuzz PRIVATE -fsanitize=fuzzer)
-target_link_libraries(hap-fuzz PRIVATE hap_cli PkgConfig::MD ${HTTP_PARSER_LIBRARY})
+target_link_libraries(hap-fuzz PRIVATE hap_cli hap_http hap_schema)

@@ -42,6 +42,10 @@ void seed_socket(arena_t *arena);
 void fuzz_rpc(arena_t *arena, bytes_t input);
 void seed_rpc(arena_t *arena);
 
+/* http2_fuzz.c */
+void fuzz_http2(arena_t *arena, bytes_t input);
+void seed_http2(arena_t *arena);
+
 /* rules_fuzz.c */
 void fuzz_notation(arena_t *arena, bytes_t input);
 void fuzz_scenario(arena_t *arena, bytes_t input);

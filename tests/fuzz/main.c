@@ -21,6 +21,7 @@ static const target_t targets[] = {
     {"export", fuzz_export, seed_export},
     {"file", fuzz_file},
     {"http", fuzz_http, seed_http},
+    {"http2", fuzz_http2, seed_http2},
     {"json", fuzz_json},
     {"mail", fuzz_mail},
     {"notation", fuzz_notation},

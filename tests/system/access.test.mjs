@@ -1,7 +1,10 @@
-// Every public method, with every kind of token, over HTTP and over the WebSocket.
+// Every public method, with every kind of token, over Connect, gRPC and the WebSocket.
 import assert from "node:assert/strict";
 import { randomUUID } from "node:crypto";
 import { after, before, test } from "node:test";
+import { fromJson } from "@bufbuild/protobuf";
+import { Code, createClient } from "@connectrpc/connect";
+import { Http2SessionManager, createGrpcTransport } from "@connectrpc/connect-node";
 import { HOST, JWT_SECRET, jwt, refused, startStack, until } from "./harness/index.mjs";
 import { methods } from "./harness/schema.mjs";
 import { Socket } from "./harness/socket.mjs";
@@ -106,7 +109,7 @@ const unsigned = (token) =>
 
 const alter = (token) => token.slice(0, 12) + (token[12] === "A" ? "B" : "A") + token.slice(13);
 
-let stack, socket, match, kinds;
+let stack, socket, match, kinds, sessionManager;
 
 before(async () => {
   const env = { HAP_SECRET: SECRET, HAP_JWT_SECRET: JWT_SECRET, HAP_API_KEY: KEYS.join(", ") };
@@ -157,6 +160,7 @@ before(async () => {
     guest: { token: guest.token, role: "user" },
     "a platform's user": { token: userJwt(), role: "user" },
   };
+  sessionManager = new Http2SessionManager(stack.url);
   // The socket has no token of its own, and stays open once a call has brought a valid one.
   socket = await Socket.open(stack.url);
   await socket.call("UserService/WhoAmI", KEYS[0]);
@@ -164,6 +168,7 @@ before(async () => {
 
 after(async () => {
   socket?.close();
+  sessionManager?.abort();
   await stack.stop();
 });
 
@@ -178,6 +183,19 @@ async function overHttp(name, token, body) {
   if (methods.get(name).methodKind === "unary") return stack.call(name, token, body);
   const { error } = await stack.watch(token, body).done;
   if (error) throw error;
+}
+
+async function overGrpc(name, token, body) {
+  const { parent, localName, input, methodKind } = methods.get(name);
+  const client = createClient(parent, createGrpcTransport({ baseUrl: stack.url, sessionManager }));
+  const headers = token ? { authorization: `Bearer ${token}` } : {};
+  const reply = client[localName](fromJson(input, body), { headers });
+  try {
+    if (methodKind === "unary") await reply;
+    else for await (const message of reply) assert.ok(message);
+  } catch ({ code }) {
+    throw { code: Code[code].replace(/\B[A-Z]/g, "_$&").toLowerCase() };
+  }
 }
 
 const codeOf = (call) =>
@@ -197,8 +215,10 @@ for (const [name, row] of Object.entries(ROWS)) {
     const [expected, found] = [{}, {}];
     const tries = Object.entries(kinds).map(async ([kind, holder]) => {
       const answer = expectedAnswer(row, holder, isAboutMatch);
-      expected[kind] = `${answer} ${answer}`;
-      const calls = [overHttp(name, holder.token, body), socket.call(name, holder.token, body)];
+      expected[kind] = `${answer} ${answer} ${answer}`;
+      const calls = [overHttp, overGrpc, socket.call.bind(socket)].map((over) =>
+        over(name, holder.token, body),
+      );
       found[kind] = (await Promise.all(calls.map(codeOf))).join(" ");
     });
     await Promise.all(tries);

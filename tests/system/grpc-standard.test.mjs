@@ -171,11 +171,12 @@ test("health follows /readyz, for the server and for each service", async () => 
   const [whole, unknown] = [watch(""), watch("hap.v1.None")];
   assert.deepEqual([await check(""), await check("hap.v1.MatchService")], [SERVING, SERVING]);
   await refused(check("hap.v1.None"), "not_found", /hap.v1.None/);
-  const timer = stack.pid("timer");
-  process.kill(timer, "SIGSTOP");
+  // While `hap up` is frozen, it cannot start another timer.
+  stack.signal("SIGSTOP");
+  process.kill(stack.pid("timer"), "SIGTERM");
   await whole.until("a change", ({ messages }) => messages.length === 2);
   assert.deepEqual([await check(""), await stack.isReady()], [NOT_SERVING, false]);
-  process.kill(timer, "SIGCONT");
+  stack.signal("SIGCONT");
   await whole.until("another", ({ messages }) => messages.length === 3);
   assert.deepEqual(whole.messages.map(statusOf), [SERVING, NOT_SERVING, SERVING]);
   assert.deepEqual([unknown.messages.map(statusOf), unknown.ended], [[SERVICE_UNKNOWN], undefined]);

@@ -7,13 +7,25 @@ import { join } from "node:path";
 import { after, before, test } from "node:test";
 import { makeCertificate } from "./containers/certificate.mjs";
 import { start } from "./containers/process.mjs";
-import { Client, ROOT, freePort, scratch, startStack, until } from "./harness/index.mjs";
-import { openTcp } from "./harness/socket.mjs";
+import { GrpcClient } from "./harness/grpc.mjs";
+import { Http2 } from "./harness/http2.mjs";
+import {
+  Client,
+  HOST,
+  ROOT,
+  freePort,
+  many,
+  refused,
+  scratch,
+  startStack,
+  until,
+} from "./harness/index.mjs";
+import { Socket, openTcp } from "./harness/socket.mjs";
 
 const proxies = [];
-let stack, inner, outer;
+let stack, certificate, inner, innerTls, outer;
 
-/** Runs the shipped settings on loopback, in front of `target`. Gives its port without TLS. */
+/** Runs the shipped settings on loopback, in front of `target`. Gives its two ports, plain and TLS. */
 async function startProxy(target) {
   const [port, tlsPort] = [await freePort(), await freePort()];
   const path = join(scratch(), "haproxy.cfg");
@@ -22,12 +34,15 @@ async function startProxy(target) {
     .replace("bind :8080", `bind 127.0.0.1:${port}`)
     .replace("bind :8443", `bind 127.0.0.1:${tlsPort}`)
     .replace(/^resolvers .*(\n +.*)*/m, "")
-    .replace(/server-template .*/, `server gateway 127.0.0.1:${target}`);
+    .replace(
+      /server-template \S+ \d+ \S+(.*) port 9100(.*) resolvers .*/g,
+      `server gateway 127.0.0.1:${target}$1$2`,
+    );
   writeFileSync(path, local);
-  const env = { TLS_FILE: (await makeCertificate()).path };
+  const env = { TLS_FILE: certificate.path };
   proxies.push(start(["/usr/sbin/haproxy", "-db", "-f", path], { env }));
   await until("HAProxy", async () => (await fetch(`http://127.0.0.1:${port}/readyz`)).ok);
-  return port;
+  return [port, tlsPort];
 }
 
 before(async () => {
@@ -39,8 +54,9 @@ before(async () => {
     HAP_IDLE_SECONDS: "3600",
   };
   stack = await startStack({ env });
-  inner = await startProxy(stack.port);
-  outer = await startProxy(inner);
+  certificate = await makeCertificate();
+  [inner, innerTls] = await startProxy(stack.port);
+  [outer] = await startProxy(inner);
 });
 
 after(async () => {
@@ -69,6 +85,96 @@ test("streams that are dropped behind HAProxy end at once, and do not lock the s
   }
   const metric = await stack.gatewayMetrics();
   await until("no stream to be left", async () => (await metric("watches")) === 0);
+});
+
+function openGrpc(t, port, isTls) {
+  const tls = {
+    ca: Buffer.from(certificate.certificate),
+    "grpc.ssl_target_name_override": "localhost",
+  };
+  const client = new GrpcClient(port, isTls ? tls : {});
+  t.after(() => client.close());
+  return client;
+}
+
+for (const isTls of [false, true]) {
+  test(`HAProxy passes gRPC ${isTls ? "with" : "without"} TLS, and hundreds of streams`, async (t) => {
+    const [match, metric] = [await stack.create(), await stack.gatewayMetrics()];
+    const grpc = openGrpc(t, isTls ? innerTls : inner, isTls);
+    const body = { matchId: match.id };
+    const { details } = await refused(
+      grpc.call("MatchService/GetView", "x", body),
+      "unauthenticated",
+    );
+    assert.equal(details[0].type, "hap.v1.Refusal");
+    const [kept, ...dropped] = many(200, () => grpc.watch(stack.apiKey, body));
+    await until("every view", () => [kept, ...dropped].every(({ view }) => view));
+    for (const stream of dropped) stream.close();
+    await until("one stream to be left", async () => (await metric("watches")) === 1);
+    await grpc.call("HostService/AbortMatch", stack.apiKey, body);
+    assert.deepEqual(await kept.done, {});
+
+    const path = "/grpc.reflection.v1.ServerReflection/ServerReflectionInfo";
+    const duplex = grpc.open(path, undefined, [Buffer.from(":\0")]);
+    assert.match(
+      String(await duplex.until("a list", ({ messages }) => messages[0])),
+      /hap.v1.MatchService/,
+    );
+    assert.deepEqual(await duplex.end().done, {});
+  });
+}
+
+test("HAProxy passes a WebSocket", async () => {
+  const socket = await Socket.open(`http://127.0.0.1:${inner}`);
+  assert.equal((await socket.call("UserService/WhoAmI", stack.apiKey)).role, "ROLE_PLATFORM");
+  socket.close();
+});
+
+test("behind HAProxy too, a gRPC stream that is not read delays no other", async (t) => {
+  const [match, client] = [await stack.create(), await Http2.open(inner, { window: 0 })];
+  t.after(() => client.close());
+  const say = (text) => match.send(HOST, "TableService/SendChat", { text: text.padEnd(500, ".") });
+  await Promise.all(many(150, () => say("backlog")));
+  const watch = () => client.grpc("MatchService/Watch", stack.apiKey, { matchId: match.id });
+  const slow = watch();
+  await slow.until("its headers", ({ hasHead }) => hasHead);
+  const quick = watch();
+  quick.widen();
+  await say("news");
+  await quick.until("the news", ({ text }) => text.includes("news"));
+  slow.widen();
+  await slow.until("the news", ({ text }) => text.includes("news"));
+});
+
+test(
+  "a silent gRPC stream outlasts HAProxy's timeouts",
+  { skip: process.env.HAP_LONG !== "1" },
+  async (t) => {
+    const usual = await startStack();
+    t.after(() => usual.stop());
+    const [match, [, tlsPort]] = [await usual.create(), await startProxy(usual.port)];
+    const stream = openGrpc(t, tlsPort, true).watch(usual.apiKey, { matchId: match.id });
+    // Four keepalives take 100 s.
+    await until("keepalives", () => stream.ended ?? stream.messages.length > 4, {
+      limitMs: 200_000,
+    });
+    await match.send(HOST, "HostService/AbortMatch");
+    assert.deepEqual(await stream.done, {});
+  },
+);
+
+test("behind two proxies each guest has a limit of their own by gRPC", async (t) => {
+  const grpc = openGrpc(t, inner);
+  const signIn = (address) =>
+    grpc.call(
+      "UserService/SignInGuest",
+      undefined,
+      { name: "Gus" },
+      { headers: { "x-forwarded-for": address } },
+    );
+  await signIn("203.0.113.1");
+  await signIn("203.0.113.2");
+  await refused(signIn("203.0.113.1"), "resource_exhausted");
 });
 
 test("behind two proxies each guest has a limit of their own", async () => {

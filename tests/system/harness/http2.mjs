@@ -3,14 +3,13 @@ import { once } from "node:events";
 import { connect } from "node:net";
 import { until } from "./wait.mjs";
 
-export const [DATA, HEADERS, PRIORITY, RESET, SETTINGS] = [0, 1, 2, 3, 4];
+export const [DATA, HEADERS, RESET, SETTINGS] = [0, 1, 3, 4];
 export const [PING, GOAWAY, WINDOW_UPDATE, CONTINUATION] = [6, 7, 8, 9];
 export const [END_STREAM, ACK, END_HEADERS] = [1, 1, 4];
-export const [NO_ERROR, CANCEL, ENHANCE_YOUR_CALM] = [0, 8, 11];
+export const [NO_ERROR, REFUSED_STREAM, CANCEL, ENHANCE_YOUR_CALM] = [0, 7, 8, 11];
 export const PREFACE = "PRI * HTTP/2.0\r\n\r\nSM\r\n\r\n";
 
-const WINDOW_MAX = 2 ** 31 - 1;
-const FIRST_WINDOW = 65535;
+const AMPLE_WINDOW = 2 ** 29;
 const FRAME_SIZE_MAX = 16384;
 
 export function uint32(value) {
@@ -64,7 +63,7 @@ export class Http2 {
   #rest = Buffer.alloc(0);
 
   /** Each stream may be sent `window` bytes, until its `widen` is called. */
-  static async open(port, { window = WINDOW_MAX } = {}) {
+  static async open(port, { window = AMPLE_WINDOW } = {}) {
     const client = new Http2();
     client.tcp = connect({ port, host: "127.0.0.1", noDelay: true });
     await once(client.tcp, "connect");
@@ -73,7 +72,7 @@ export class Http2 {
     client.send(
       Buffer.from(PREFACE),
       frame(SETTINGS, 0, 0, Buffer.concat([Buffer.of(0, 4), uint32(window)])),
-      frame(WINDOW_UPDATE, 0, 0, uint32(WINDOW_MAX - FIRST_WINDOW)),
+      frame(WINDOW_UPDATE, 0, 0, uint32(AMPLE_WINDOW)),
     );
     return client;
   }
@@ -109,7 +108,7 @@ export class Http2 {
     const stream = {
       id,
       text: "",
-      widen: (size = 2 ** 30) => this.send(frame(WINDOW_UPDATE, 0, id, uint32(size))),
+      widen: (size = AMPLE_WINDOW) => this.send(frame(WINDOW_UPDATE, 0, id, uint32(size))),
       until: (what, probe) => until(what, () => probe(stream), { everyMs: 2 }),
       answer: async () => (await stream.until("an answer", ({ ended }) => ended), stream.text),
     };
@@ -130,6 +129,13 @@ export class Http2 {
   /** A gRPC call in JSON. */
   grpc(method, token, body = {}) {
     return this.request(callHeaders(method, token, "grpc+json"), envelope(JSON.stringify(body)));
+  }
+
+  /** Waits until the server has dealt with all that was sent before. */
+  pong() {
+    const count = this.frames.length;
+    this.send(frame(PING, 0, 0, "pingpong"));
+    return until("a pong", () => this.frames.slice(count).some(({ type }) => type === PING));
   }
 
   untilEnded() {

@@ -73,6 +73,11 @@ export class Stack extends Client {
     assert.deepEqual([...(this.phrases?.faults ?? [])], []);
   }
 
+  /** Sends a signal to `hap up` itself. */
+  signal(name) {
+    this.#child.kill(name);
+  }
+
   /** The process id of `redis`, `gateway`, `lobby`, `timer`, `resolver` or `scoring`. */
   pid(name, copy = 1) {
     return Number(readFileSync(join(this.dir, "pids", `${name}-${copy}.pid`), "utf8"));
