@@ -77,7 +77,11 @@ test("listings, the queue, ratings, webhooks, erasure and retention work on a cl
       (await cluster.primaries()).map((node) => node.ask("KEYS", "*")),
     );
     assert.deepEqual(
-      keys.flat().filter((key) => /:(log:|progress:|failing|items|order|counted|census)/.test(key)),
+      keys
+        .flat()
+        .filter((key) =>
+          /:(log:|progress:|failing|items|order|terms|ended|counted|census)/.test(key),
+        ),
       [],
     );
     return true;

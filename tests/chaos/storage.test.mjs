@@ -91,9 +91,12 @@ test("a damaged match is set aside and reported, and the others go on", async (t
 
 test("finished matches expire and leave no key behind", async (t) => {
   const deployment = await deploy(t, { copies: 1, env: { HAP_RETENTION_SECONDS: 2 } });
-  // Each shard's totals of matches started and ended are kept for good.
+  // Each shard's totals of matches started and ended are kept for good, and so is the position that
+  // the list of ended matches has reached.
   const keys = async () =>
-    (await deployment.redis.ask("KEYS", "*")).filter((key) => !key.endsWith(":totals")).sort();
+    (await deployment.redis.ask("KEYS", "*"))
+      .filter((key) => !/(:totals|search}:state)$/.test(key))
+      .sort();
   await deployment.pulsed();
   const before = await keys();
 

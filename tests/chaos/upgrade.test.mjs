@@ -1,7 +1,7 @@
 // The last release is replaced by this build one copy at a time, while matches are played.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { HOST, JWT_SECRET, LONG, Match, jwt, until } from "../system/harness/index.mjs";
+import { Client, HOST, JWT_SECRET, LONG, Match, jwt, until } from "../system/harness/index.mjs";
 import { acknowledgedIn, allEvents } from "./rig/checker.mjs";
 import { FORMAT, RELEASED_FORMAT } from "./rig/formats.mjs";
 import { underLoad } from "./rig/load.mjs";
@@ -165,3 +165,27 @@ test(
     await deployment.assertNoDamage();
   },
 );
+
+test("matches that the release's copies made or ended can be found", { skip: !LONG }, async (t) => {
+  const deployment = await deployRelease(t, { copies: 1 });
+  const abort = (match) => match.send(HOST, "HostService/AbortMatch");
+  const [before, during] = [await deployment.create(), await deployment.create()];
+  await abort(before);
+  for (const copy of deployment.copies.filter(({ service }) => service !== "resolver")) {
+    await deployment.upgrade(copy);
+  }
+  // This client keeps the fields that the release does not know.
+  const client = new Client(deployment.url);
+  t.after(() => client.close());
+  const ids = async (method, body) => {
+    const { matches = [] } = await client.retry(`AdminService/${method}`, deployment.apiKey, body);
+    return matches.map(({ matchId }) => matchId);
+  };
+  await until("both matches", async () => (await ids("SearchMatches")).length === 2);
+  assert.deepEqual(await ids("SearchMatches", { state: "running" }), [during.id]);
+
+  // The release's resolver ends this one, and marks no outbox.
+  await during.skipTo("finished");
+  await until("its end", async () => (await ids("ListEndedMatches")).length > 1);
+  assert.deepEqual(await ids("ListEndedMatches"), [before.id, during.id]);
+});

@@ -2,7 +2,15 @@
 // match, so they never make its cached copy stale.
 import assert from "node:assert/strict";
 import { after, before, test } from "node:test";
-import { HOST, SERVICES, firstOrder, readMetric, startStack, until } from "./harness/index.mjs";
+import {
+  HOST,
+  SERVICES,
+  firstOrder,
+  readMetric,
+  redis,
+  startStack,
+  until,
+} from "./harness/index.mjs";
 
 const TURNS = 10;
 let stack;
@@ -33,6 +41,8 @@ async function counters() {
 async function assertOneWriter(match, move, others) {
   const watcher = match.watch("bob");
   await watcher.until("the first view", ({ view }) => view);
+  // The lobby reads a match once after its start, for the search index.
+  await until("the outbox", async () => (await redis(stack, "KEYS", "*:outbox")).length === 0);
   const start = await counters();
   for (const other of others) {
     await move();

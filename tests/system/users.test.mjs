@@ -255,7 +255,7 @@ test("once matches have expired, only ratings are left", async (t) => {
   t.after(() => brief.stop());
   const keys = async () =>
     (await redis(brief, "KEYS", "*"))
-      .filter((key) => !/pulse|totals|outage|copies|registry/.test(key))
+      .filter((key) => !/pulse|totals|search}:state|outage|copies|registry/.test(key))
       .sort();
   assert.deepEqual(await keys(), []);
 
