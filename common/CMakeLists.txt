@@ -1,7 +1,7 @@
 # Pure: no socket, no Redis, no clock.
 hap_library(base hap_tables PkgConfig::SODIUM PkgConfig::ICU m)
 hap_library(json hap_base PkgConfig::JANSSON)
-hap_library(auth hap_base PkgConfig::JWT PkgConfig::JANSSON)
+hap_library(auth hap_base PkgConfig::CRYPTO PkgConfig::JANSSON)
 hap_library(match hap_auth)
 hap_library(games hap_match)
 hap_library(record hap_games)

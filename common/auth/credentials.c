@@ -2,9 +2,10 @@
 
 #include <assert.h>
 #include <sodium.h>
+#include <stdio.h>
 #include <string.h>
 
-#include "common/auth/platform_jwt.h"
+#include "common/auth/user.h"
 #include "common/base/memory.h"
 #include "common/base/refusal.h"
 
@@ -48,19 +49,23 @@ static status_t add_key(credentials_t *credentials, Hap__V1__Role role, const ch
     return STATUS_OK;
 }
 
-status_t credentials_add_keys(credentials_t *credentials, Hap__V1__Role role,
-                              const char *const *keys, size_t count, problem_t *problem) {
-    if (count > API_KEYS_MAX) {
+status_t credentials_add_keys(credentials_t *credentials, Hap__V1__Role role, text_list_t keys,
+                              problem_t *problem) {
+    if (keys.count > API_KEYS_MAX) {
         return problem_set(problem, STATUS_INVALID_ARGUMENT, "give at most %d keys", API_KEYS_MAX);
     }
-    assert(credentials->api_key_count + count <= COUNT_OF(credentials->api_keys));
-    for (size_t i = 0; i < count; i++) TRY(add_key(credentials, role, keys[i], problem));
+    assert(credentials->api_key_count + keys.count <= COUNT_OF(credentials->api_keys));
+    for (size_t i = 0; i < keys.count; i++) TRY(add_key(credentials, role, keys.items[i], problem));
     return STATUS_OK;
 }
 
-static bool looks_like_jwt(const char *bearer) {
-    const char *dot = strchr(bearer, '.');
-    return dot && strchr(dot + 1, '.');
+/* Access tokens often hold no name. The user's id is not for other players to see, so the name is
+ * made of the start of their public id. */
+static void make_up_name(const keys_t *keys, claims_t *claims) {
+    arena_t arena = {0};
+    snprintf(claims->name, sizeof claims->name, "Player %.4s",
+             player_id_of(keys, player_key(claims->user_id).text, &arena));
+    arena_fini(&arena);
 }
 
 status_t credentials_check(const credentials_t *credentials, const char *bearer, int64_t now_ms,
@@ -77,11 +82,7 @@ status_t credentials_check(const credentials_t *credentials, const char *bearer,
     *claims = (claims_t){.role = role_of_key(credentials, bearer, length)};
     if (claims->role) return STATUS_OK;
     if (ours) return STATUS_UNAUTHENTICATED;
-    if (!looks_like_jwt(bearer)) {
-        return REFUSE(problem, STATUS_UNAUTHENTICATED, KEY_TOKEN_UNKNOWN);
-    }
-    if (!*credentials->jwt_secret) {
-        return REFUSE(problem, STATUS_UNAUTHENTICATED, KEY_JWT_NOT_ENABLED);
-    }
-    return platform_jwt_read(credentials->jwt_secret, bearer, now_ms, claims, problem);
+    TRY(jwt_read(&credentials->jwt, bearer, now_ms, claims, problem));
+    if (!claims->name[0]) make_up_name(credentials->keys, claims);
+    return STATUS_OK;
 }

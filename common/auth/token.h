@@ -21,6 +21,7 @@ typedef struct {
     uint32_t generation;          /* Host, seat, spectator and claim. Revoking raises it. */
     char user_id[USER_ID_SIZE];   /* User: "u:" and the platform's id, or "g:" and a guest's. */
     char name[USER_NAME_SIZE];    /* User. */
+    uint32_t signer;              /* The fingerprint of the provider's key, if one signed. */
     int64_t expires_ms;           /* Kept to the second; 0 for an API key. */
 } claims_t;
 

@@ -131,7 +131,8 @@ static bool parse(settings_t *settings, const setting_t *setting, const char *te
         return true;
     }
     case SETTING_NUMBER:
-        return settings_parse_number(text, setting->min, setting->max, field);
+        *(int64_t *)field = -1;
+        return !*text || settings_parse_number(text, setting->min, setting->max, field);
     case SETTING_CHOICE:
         return parse_choice(&settings->arena, setting->choices, text, field);
     case SETTING_SWITCH:

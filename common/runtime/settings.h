@@ -8,16 +8,13 @@
 #include "common/base/arena.h"
 #include "common/base/buffer.h"
 #include "common/base/service_kind.h"
-
-/* A comma-separated value, trimmed and without empty items. */
-typedef struct {
-    const char **items;
-    size_t count;
-} text_list_t;
+#include "common/base/text_list.h"
 
 typedef enum { ENCRYPTION_AUTO, ENCRYPTION_ON } encryption_t;
+typedef enum { OFFER_AUTO, OFFER_ON, OFFER_OFF } offer_t;
 
-/* Text is never NULL: what is unset and has no default is "". */
+/* Text is never NULL: what is unset and has no default is "", and such a number is -1. A list's
+ * items are trimmed, and none is empty. */
 typedef struct {
     arena_t arena;
 
@@ -53,6 +50,13 @@ typedef struct {
     text_list_t moderator_keys;
     bool guests;
     const char *jwt_secret;
+    const char *jwks_url;
+    const char *jwks_file;
+    const char *jwks_ca_file;
+    int64_t jwks_refresh_seconds;
+    const char *jwt_issuer;
+    text_list_t jwt_audiences;
+    text_list_t jwt_name_claims;
     text_list_t allowed_origins;
     int64_t trusted_proxies;
     const char *web_dir;
@@ -77,6 +81,10 @@ typedef struct {
     text_list_t webhook_hosts;
     const char *webhook_ca_file;
     int64_t guest_matches;
+    int64_t user_matches;
+    int64_t quick_match; /* An offer_t. */
+    int64_t rematch;     /* An offer_t. */
+    bool fixed_names;
     bool leaderboard_guests;
     int64_t queue_seconds;
 

@@ -1,8 +1,10 @@
 #include "common/runtime/settings_table.h"
 
-#include "common/auth/keys.h"
+#include <arpa/inet.h>
+#include <stdio.h>
 #include <string.h>
 
+#include "common/auth/jwt.h"
 #include "common/auth/webhook_secret.h"
 #include "common/base/memory.h"
 #include "common/match/webhook_types.h"
@@ -75,6 +77,33 @@ static status_t check_webhook_type(const char *value, problem_t *problem) {
     return status;
 }
 
+static bool is_loopback(const char *authority, size_t length) {
+    if (strncmp(authority, "[::1]", strlen("[::1]")) == 0) return true;
+    char host[INET_ADDRSTRLEN + 1];
+    size_t host_length = strcspn(authority, ":");
+    snprintf(host, sizeof host, "%.*s", (int)(host_length < length ? host_length : length),
+             authority);
+    uint8_t address[sizeof(struct in_addr)];
+    return strcmp(host, "localhost") == 0 ||
+           (inet_pton(AF_INET, host, address) == 1 && address[0] == IN_LOOPBACKNET);
+}
+
+/* Whoever can change the keys on their way can sign in as anybody. */
+static status_t check_jwks_url(const char *value, problem_t *problem) {
+    bool is_secure = strncmp(value, "https://", 8) == 0;
+    const char *authority = is_secure                           ? value + 8
+                            : strncmp(value, "http://", 7) == 0 ? value + 7
+                                                                : "";
+    size_t length = strspn(authority, host_characters);
+    if (length > 0 && strchr("/?", authority[length]) &&
+        (is_secure || is_loopback(authority, length))) {
+        return STATUS_OK;
+    }
+    return problem_set(problem, STATUS_INVALID_ARGUMENT,
+                       "write it as https://login.example.com/jwks, with no user; http:// is taken "
+                       "only for localhost, 127.0.0.1 and [::1]");
+}
+
 const setting_t SETTINGS[] = {
     /* Every service. */
     {"HAP_SECRET", SETTING_TEXT, FIELD(secret), FOR_SERVICES, NULL,
@@ -144,8 +173,26 @@ const setting_t SETTINGS[] = {
     {"HAP_GUESTS", SETTING_SWITCH, FIELD(guests), FOR_GATEWAY | FOR_LOBBY, "off",
      "Lets anybody play under a name of their choice. `hap up` turns it on unless it is set."},
     {"HAP_JWT_SECRET", SETTING_TEXT, FIELD(jwt_secret), FOR_GATEWAY, "",
-     "The secret with which a platform signs its users' JWTs (HS256). Without it, none is taken.",
-     .min = 32, .is_secret = true},
+     "The secret with which a platform signs its users' JWTs (HS256). While rotating, list the new "
+     "and the old one with a comma.",
+     .min = JWT_SECRET_LENGTH_MIN, .is_secret = true},
+    {"HAP_JWKS_URL", SETTING_TEXT, FIELD(jwks_url), FOR_GATEWAY, "",
+     "Where an identity provider publishes the keys of its RS256 and ES256 tokens: https://, or "
+     "http:// on loopback.",
+     .check = check_jwks_url},
+    {"HAP_JWKS_FILE", SETTING_TEXT, FIELD(jwks_file), FOR_GATEWAY, "",
+     "A file of those keys, in place of the URL."},
+    {"HAP_JWKS_CA_FILE", SETTING_TEXT, FIELD(jwks_ca_file), FOR_GATEWAY, "",
+     "A PEM file of private authorities that may sign the certificate of HAP_JWKS_URL."},
+    {"HAP_JWKS_REFRESH_SECONDS", SETTING_NUMBER, FIELD(jwks_refresh_seconds), FOR_GATEWAY, "300",
+     "How often the keys are read again, so that a withdrawn one stops working.", .min = 1,
+     .max = 86400},
+    {"HAP_JWT_ISSUER", SETTING_TEXT, FIELD(jwt_issuer), FOR_GATEWAY, "",
+     "The exact `iss` of the provider's tokens. Required with a provider."},
+    {"HAP_JWT_AUDIENCE", SETTING_LIST, FIELD(jwt_audiences), FOR_GATEWAY, "",
+     "A JWT's `aud` must hold one of these. Required with a provider, and optional for HS256."},
+    {"HAP_JWT_NAME_CLAIM", SETTING_LIST, FIELD(jwt_name_claims), FOR_GATEWAY, "name",
+     "The claims that may hold a user's name. The first that a token has is used."},
     {"HAP_ALLOWED_ORIGINS", SETTING_LIST, FIELD(allowed_origins), FOR_GATEWAY, "",
      "Other sites whose pages may call the API or frame the web client, such as "
      "https://example.com, or * for all.",
@@ -212,6 +259,17 @@ const setting_t SETTINGS[] = {
      "A PEM file of authorities that may sign a webhook's certificate, besides the system's."},
     {"HAP_GUEST_MATCHES", SETTING_NUMBER, FIELD(guest_matches), FOR_LOBBY, "20",
      "How many unfinished matches one guest may have made.", .min = 0, .max = 100000},
+    {"HAP_USER_MATCHES", SETTING_NUMBER, FIELD(user_matches), FOR_LOBBY, "",
+     "The same for every user, guests included. By default there is no limit. With 0, only the "
+     "API key makes matches.",
+     .min = 0, .max = 100000},
+    {"HAP_QUICK_MATCH", SETTING_CHOICE, FIELD(quick_match), FOR_LOBBY, "auto",
+     "Whether users may call QuickMatch. With auto they may, unless HAP_USER_MATCHES is 0.",
+     .choices = "auto, on, off"},
+    {"HAP_REMATCH", SETTING_CHOICE, FIELD(rematch), FOR_LOBBY, "auto", "The same for Rematch.",
+     .choices = "auto, on, off"},
+    {"HAP_FIXED_NAMES", SETTING_SWITCH, FIELD(fixed_names), FOR_LOBBY, "off",
+     "A platform's user always plays under the name in their token."},
     {"HAP_LEADERBOARD_GUESTS", SETTING_SWITCH, FIELD(leaderboard_guests), FOR_SCORING, "on",
      "Shows guests on the leaderboards. They are rated either way."},
     {"HAP_QUEUE_SECONDS", SETTING_NUMBER, FIELD(queue_seconds), FOR_LOBBY, "30",

@@ -1,5 +1,6 @@
 #include "services/gateway/access.h"
 
+#include <ctype.h>
 #include <sodium.h>
 #include <stdlib.h>
 #include <time.h>
@@ -11,24 +12,54 @@ enum { BURST_SECONDS = 5, MINUTE = 60 };
 
 static status_t add_keys(credentials_t *credentials, const char *setting, Hap__V1__Role role,
                          text_list_t keys, problem_t *problem) {
-    status_t status = credentials_add_keys(credentials, role, keys.items, keys.count, problem);
+    status_t status = credentials_add_keys(credentials, role, keys, problem);
     return status == STATUS_OK ? status : problem_prefix(problem, status, "%s", setting);
 }
 
-status_t access_init(access_t *access, const settings_t *settings, problem_t *problem) {
+static void add_secret(text_list_t *secrets, const char *start, size_t length, arena_t *arena) {
+    while (length > 0 && isspace((unsigned char)start[length - 1])) length--;
+    secrets->items = arena_grow(arena, secrets->items, secrets->count, sizeof *secrets->items);
+    secrets->items[secrets->count++] = arena_text(arena, start, length);
+}
+
+/* A secret may itself hold commas. So a comma divides only where it leaves enough for a secret on
+ * both sides, and the whole text counts as a secret too. */
+static text_list_t list_jwt_secrets(const char *text, arena_t *arena) {
+    text_list_t secrets = {0};
+    const char *start = text;
+    for (const char *comma = text; (comma = strpbrk(comma, ",\n")); comma++) {
+        const char *next = comma + strspn(comma, ", \t\r\n");
+        if (comma - start < JWT_SECRET_LENGTH_MIN || strlen(next) < JWT_SECRET_LENGTH_MIN) continue;
+        add_secret(&secrets, start, (size_t)(comma - start), arena);
+        start = next;
+    }
+    if (*start) add_secret(&secrets, start, strlen(start), arena);
+    if (start != text) add_secret(&secrets, text, strlen(text), arena);
+    return secrets;
+}
+
+status_t access_init(access_t *access, loop_t *loop, const settings_t *settings,
+                     problem_t *problem) {
     access->settings = settings;
     keys_derive(&access->keys, settings->secret);
     randombytes_buf(access->hash_key, sizeof access->hash_key);
     credentials_t *credentials = &access->credentials;
-    *credentials = (credentials_t){.keys = &access->keys, .jwt_secret = settings->jwt_secret};
+    credentials->keys = &access->keys;
+    credentials->jwt =
+        (jwt_rules_t){.secrets = list_jwt_secrets(settings->jwt_secret, &access->arena),
+                      .audiences = settings->jwt_audiences,
+                      .name_claims = settings->jwt_name_claims};
     TRY(add_keys(credentials, "HAP_API_KEY", HAP__V1__ROLE__ROLE_PLATFORM, settings->api_keys,
                  problem));
-    return add_keys(credentials, "HAP_MODERATOR_KEY", HAP__V1__ROLE__ROLE_MODERATOR,
-                    settings->moderator_keys, problem);
+    TRY(add_keys(credentials, "HAP_MODERATOR_KEY", HAP__V1__ROLE__ROLE_MODERATOR,
+                 settings->moderator_keys, problem));
+    return provider_new(loop, settings, &credentials->jwt, &access->provider, problem);
 }
 
 void access_fini(access_t *access) {
+    provider_destroy(&access->provider);
     hash_map_fini(&access->stream_counts);
+    arena_fini(&access->arena);
 }
 
 uint64_t access_hash(const access_t *access, bytes_t bytes) {
@@ -53,7 +84,9 @@ static int64_t wall_clock_ms(void) {
 status_t access_identify(const access_t *access, const char *token, identity_t *identity,
                          problem_t *problem) {
     claims_t claims;
-    TRY(credentials_check(&access->credentials, token, wall_clock_ms(), &claims, problem));
+    status_t status =
+        credentials_check(&access->credentials, token, wall_clock_ms(), &claims, problem);
+    if (status != STATUS_OK) return provider_explain(access->provider, status, problem);
     if (!access->settings->guests && strncmp(claims.user_id, "g:", 2) == 0) {
         return REFUSE(problem, STATUS_UNAUTHENTICATED, KEY_GUEST_NO_LONGER_ADMITTED);
     }
@@ -62,6 +95,7 @@ status_t access_identify(const access_t *access, const char *token, identity_t *
                              .role = (uint8_t)claims.role,
                              .seat = (uint8_t)claims.seat};
     if (claims.role == HAP__V1__ROLE__ROLE_USER) {
+        identity->signer = claims.signer;
         identity->user = memory_new(strlen(claims.user_id) + strlen(claims.name) + 2);
         stpcpy(stpcpy(identity->user, claims.user_id) + 1, claims.name);
         identity->key = access_hash(access, text_bytes(claims.user_id));
@@ -128,6 +162,10 @@ status_t access_admit(access_t *access, const method_t *method, const identity_t
     }
     if (identity->expires_ms && identity->expires_ms <= wall_clock_ms()) {
         return REFUSE(problem, STATUS_UNAUTHENTICATED, KEY_TOKEN_EXPIRED_MEANWHILE);
+    }
+    if (identity->user && identity->signer &&
+        !jwks_has_fingerprint(access->credentials.jwt.provider_keys, identity->signer)) {
+        return REFUSE(problem, STATUS_UNAUTHENTICATED, KEY_JWT_KEY_WITHDRAWN);
     }
     if (!method_allows(method, identity->role)) return refuse_role(method, identity->role, problem);
     /* A whole audience shares one token and arrives at once, so its streams have a rate of their

@@ -4,6 +4,7 @@
 #include "common/auth/credentials.h"
 #include "common/runtime/settings.h"
 #include "services/gateway/methods.h"
+#include "services/gateway/provider.h"
 #include "services/gateway/rate.h"
 
 /* A valid token's claims, small enough for every idle socket to hold. Zeroed, it is nobody. */
@@ -11,7 +12,10 @@ typedef struct {
     uint64_t key; /* The same for every token of one seat, host or user. */
     int64_t expires_ms;
     char *user; /* A user's id, a NUL and their name; otherwise NULL. */
-    uint32_t generation;
+    union {
+        uint32_t signer;     /* For a user: as in claims_t. */
+        uint32_t generation; /* For anybody else. */
+    };
     uint8_t role;
     uint8_t seat;
     char match_id[MATCH_ID_SIZE];
@@ -20,7 +24,9 @@ typedef struct {
 typedef struct {
     const settings_t *settings;
     keys_t keys;
+    arena_t arena;
     credentials_t credentials;
+    provider_t *provider;
     uint8_t hash_key[16];
     uint64_t request_count;
     hash_map_t stream_counts; /* By an identity's key, or an address's hash. */
@@ -35,7 +41,8 @@ enum { REQUEST_ID_SIZE = 25 };
 enum { REPLAY_WEIGHT = 10, WEIGHT_BYTES = 4096 };
 
 /* `access` must be zeroed, and stay where it is. */
-MUST_CHECK status_t access_init(access_t *access, const settings_t *settings, problem_t *problem);
+MUST_CHECK status_t access_init(access_t *access, loop_t *loop, const settings_t *settings,
+                                problem_t *problem);
 void access_fini(access_t *access);
 
 /* On success, release the identity with identity_fini(). */
@@ -49,8 +56,8 @@ uint64_t access_hash(const access_t *access, bytes_t bytes);
 /* A request id that nobody can guess, for a command that came without one. */
 void access_make_request_id(access_t *access, char id[REQUEST_ID_SIZE]);
 
-/* Checks the token's expiry, its rate and its role. A call that takes no token is counted against
- * `address`, a hash of where it came from. `now_ms` is the loop's time. */
+/* Checks the token's expiry, its key, its rate and its role. A call that takes no token is counted
+ * against `address`, a hash of where it came from. `now_ms` is the loop's time. */
 MUST_CHECK status_t access_admit(access_t *access, const method_t *method,
                                  const identity_t *identity, uint64_t address, size_t body_size,
                                  int64_t now_ms, problem_t *problem);

@@ -1,6 +1,10 @@
 #include "services/gateway/call.h"
 
+#include <stdlib.h>
+
+#include "common/base/memory.h"
 #include "common/base/refusal.h"
+#include "common/base/traceparent.h"
 #include "common/base/wire.h"
 #include "common/games/games.h"
 #include "common/http/gzip.h"
@@ -23,6 +27,7 @@ static void count(const call_t *call, status_t status) {
 
 static void release(call_t *call, status_t status) {
     rpc_cancel(call->gateway->service->client, call->rpc);
+    provider_cancel(call->gateway->access.provider, call);
     watch_destroy(&call->watch);
     count(call, status);
 }
@@ -46,7 +51,7 @@ rpc_caller_t call_caller(const identity_t *identity) {
     rpc_caller_t caller = HAP__INTERNAL__V1__CALLER__INIT;
     caller.role = identity->role;
     caller.seat = identity->seat;
-    caller.generation = identity->generation;
+    caller.generation = identity->user ? 0 : identity->generation;
     if (identity->user) {
         caller.user_id = identity->user;
         caller.name = identity->user + strlen(identity->user) + 1;
@@ -132,8 +137,7 @@ static status_t check(const call_t *call, const call_input_t *input, checked_t *
         if (asked.size > 0 || !method->spec->match_is_optional)
             TRY(access_check_match(input->identity, asked, checked->match_id, problem));
     }
-    bool takes_token = method_takes_token(method);
-    checked->caller = call_caller(takes_token ? input->identity : &(identity_t){0});
+    checked->caller = call_caller(input->identity);
     if (method->user_token_field) TRY(add_user(call, checked, problem));
     return method->request_id_field ? settle_request_id(call, checked, problem) : STATUS_OK;
 }
@@ -165,11 +169,7 @@ static void send_unary(call_t *call, const call_input_t *input, checked_t *check
     call->rpc = rpc_call(call->gateway->service->client, &request, on_result, call);
 }
 
-status_t call_begin(call_t *call, const call_input_t *input, problem_t *problem) {
-    gateway_t *gateway = call->gateway;
-    pace_note_call(&gateway->pace, gateway->service->loop,
-                   http_server_stats(gateway->server)->connections);
-    call->started_ns = uv_hrtime();
+static status_t pass_on(call_t *call, const call_input_t *input, problem_t *problem) {
     checked_t checked = {0};
     status_t status = check(call, input, &checked, problem);
     if (status == STATUS_OK && call->method->spec->is_stream) {
@@ -177,10 +177,82 @@ status_t call_begin(call_t *call, const call_input_t *input, problem_t *problem)
     } else if (status == STATUS_OK) {
         send_unary(call, input, &checked);
     }
-    if (status != STATUS_OK) count(call, status);
     /* The log never gets the problem's sentence, which may quote the request. */
     log_traced(LOG_LEVEL_DEBUG, checked.match_id, checked.request_id, input->traceparent, "%s: %s",
                call->method->name, status == STATUS_OK ? "passed on" : status_name(status));
+    return status;
+}
+
+static status_t attempt(call_t *call, const call_input_t *input, problem_t *problem) {
+    bool takes_token = method_takes_token(call->method);
+    bool has_token = takes_token && input->token;
+    identity_t own = {0};
+    if (has_token) TRY(access_identify(&call->gateway->access, input->token, &own, problem));
+    call_input_t known = *input;
+    if (has_token || !takes_token || !input->identity) known.identity = &own;
+    status_t status = pass_on(call, &known, problem);
+    if (has_token && input->on_valid_token) input->on_valid_token(call);
+    identity_fini(&own);
+    return status;
+}
+
+/* A call that waits for the provider's keys, with a copy of its input. */
+typedef struct {
+    waiter_t waiter;
+    call_input_t input;
+    identity_t identity;
+    char traceparent[TRACEPARENT_SIZE];
+    char data[]; /* The token, a NUL and the body. */
+} held_call_t;
+
+static void resume(waiter_t *waiter) {
+    call_t *call = waiter->owner;
+    provider_t *provider = call->gateway->access.provider;
+    problem_t problem;
+    arena_reset(&call->gateway->arena);
+    status_t status = attempt(call, &((held_call_t *)waiter)->input, &problem);
+    bool may_pass = status != STATUS_OK && provider_may_help(provider, &problem);
+    if (may_pass && provider_wait(provider, waiter, &status, &problem)) return;
+    free(waiter);
+    if (status == STATUS_OK) return;
+    rpc_result_t failure = rpc_failure(status, &problem);
+    call_end(call, &failure);
+}
+
+static waiter_t *hold(call_t *call, const call_input_t *input) {
+    char *printed = input->tree ? json_dumps(input->tree, JSON_COMPACT | JSON_ENCODE_ANY) : NULL;
+    bytes_t body = printed ? text_bytes(printed) : input->body;
+    const char *token = input->token ? input->token : "";
+    size_t size = sizeof(held_call_t) + strlen(token) + 1 + body.size;
+    held_call_t *held = memory_new(size);
+    held->waiter = (waiter_t){.owner = call, .size = size, .resume = resume};
+    held->input = *input;
+    held->input.tree = NULL;
+    held->input.token = input->token ? held->data : NULL;
+    uint8_t *copy = (uint8_t *)stpcpy(held->data, token) + 1;
+    held->input.body = (bytes_t){body.size ? memcpy(copy, body.data, body.size) : copy, body.size};
+    /* Without a token of its own, only a claim can wait: for the key of its `userToken`. */
+    if (input->identity && !input->identity->user) held->identity = *input->identity;
+    held->input.identity = &held->identity;
+    held->input.traceparent = held->traceparent;
+    if (input->traceparent) stpcpy(held->traceparent, input->traceparent);
+    free(printed);
+    return &held->waiter;
+}
+
+status_t call_begin(call_t *call, const call_input_t *input, problem_t *problem) {
+    gateway_t *gateway = call->gateway;
+    pace_note_call(&gateway->pace, gateway->service->loop,
+                   http_server_stats(gateway->server)->connections);
+    call->started_ns = uv_hrtime();
+    status_t status = attempt(call, input, problem);
+    if (status == STATUS_OK) return STATUS_OK;
+    if (provider_may_help(gateway->access.provider, problem)) {
+        waiter_t *waiter = hold(call, input);
+        if (provider_wait(gateway->access.provider, waiter, &status, problem)) return STATUS_OK;
+        free(waiter);
+    }
+    count(call, status);
     return status;
 }
 

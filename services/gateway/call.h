@@ -26,7 +26,10 @@ struct call {
 
 /* Lent for call_begin() only. */
 typedef struct {
-    const identity_t *identity;
+    const char *token;          /* May be NULL. */
+    const identity_t *identity; /* Who calls if there is no token. May be NULL. */
+    /* Optional. Called if the token is valid, once the call has begun or is about to be refused. */
+    void (*on_valid_token)(call_t *call);
     uint64_t address;
     int64_t timeout_ms;      /* 0 if the client gave none. */
     const char *traceparent; /* From traceparent_read(). NULL or empty for none. */
@@ -37,8 +40,7 @@ typedef struct {
 } call_input_t;
 
 /* After a failure the call is over, and nothing is delivered. Nothing is ever delivered before it
- * returns.
- */
+ * returns. A call whose JWT names an unknown key first waits for the provider's keys. */
 MUST_CHECK status_t call_begin(call_t *call, const call_input_t *input, problem_t *problem);
 
 /* Ends the call. Nothing more is delivered. */

@@ -95,7 +95,7 @@ static size_t connections_allowed(const settings_t *settings) {
 
 static status_t open_door(gateway_t *gateway, problem_t *problem) {
     const settings_t *settings = gateway->service->settings;
-    TRY(access_init(&gateway->access, settings, problem));
+    TRY(access_init(&gateway->access, gateway->service->loop, settings, problem));
     TRY(site_load(&gateway->site, settings, problem));
     http_options_t options = {
         .host = settings->host,

@@ -43,30 +43,24 @@ static status_t begin(http_call_t *open, const http_request_t *request, call_rea
     gateway_t *gateway = open->call.gateway;
     method_t *method = open->call.method;
     call_request_t asked;
-    identity_t identity = {0};
-    bool takes_token = method_takes_token(method);
     status_t status = check_size(open, request, problem);
     if (status == STATUS_OK) status = read(request, method->spec->is_stream, &asked, problem);
-    if (status == STATUS_OK && takes_token && asked.token) {
-        status = access_identify(&gateway->access, asked.token, &identity, problem);
-    }
     if (status != STATUS_OK) {
         method_note_end(method, status, 0);
         return status;
     }
     char traceparent[TRACEPARENT_SIZE];
     traceparent_read(http_request_only_header(request, "traceparent"), traceparent);
-    call_input_t input = {.identity = &identity,
+    call_input_t input = {.token = asked.token,
                           .traceparent = traceparent,
                           .timeout_ms = asked.timeout_ms,
                           .is_json = open->is_json,
                           .is_gzip = asked.is_gzip,
                           .body = asked.message};
-    if (!takes_token) input.address = origin_address(&gateway->access, open->exchange, request);
+    if (!method_takes_token(method))
+        input.address = origin_address(&gateway->access, open->exchange, request);
     arena_reset(&gateway->arena);
-    status = call_begin(&open->call, &input, problem);
-    identity_fini(&identity);
-    return status;
+    return call_begin(&open->call, &input, problem);
 }
 
 void http_call_start(const http_call_t *prepared, const http_request_t *request,

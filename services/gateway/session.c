@@ -36,6 +36,13 @@ typedef struct {
     uint32_t id;
 } open_call_t;
 
+/* A socket's token that waits for the provider's keys. Meanwhile each call gets a copy of it, and
+ * waits in its turn. */
+typedef struct {
+    waiter_t waiter;
+    char token[];
+} held_token_t;
+
 static bool is_json(const session_t *session) {
     return session->kind == WEBSOCKET_TEXT;
 }
@@ -58,6 +65,7 @@ static void on_closed(void *owner) {
         forget(open);
     }
     list_remove(&session->link);
+    provider_cancel(session->gateway->access.provider, session);
     identity_fini(&session->identity);
     free(session);
 }
@@ -128,11 +136,57 @@ static status_t charge_unpaid(session_t *session, size_t weight, problem_t *prob
                   .max = UNPAID_PER_SECOND);
 }
 
-static status_t identify(const session_t *session, const char *token, identity_t *identity,
-                         problem_t *problem) {
-    TRY(access_identify(&session->gateway->access, token, identity, problem));
-    http_socket_admit(session->exchange);
-    return STATUS_OK;
+static void fail(session_t *session, status_t status, const problem_t *problem) {
+    frame_add_error(next_frame(session), is_json(session), 0, status, problem);
+    close_session(session, WEBSOCKET_POLICY);
+}
+
+/* Makes the token the socket's own, or has it wait. Takes `held`. */
+static status_t identify(session_t *session, held_token_t *held, problem_t *problem) {
+    access_t *access = &session->gateway->access;
+    status_t status = access_identify(access, held->token, &session->identity, problem);
+    if (status == STATUS_OK) {
+        http_socket_admit(session->exchange);
+    } else if (provider_may_help(access->provider, problem) &&
+               provider_wait(access->provider, &held->waiter, &status, problem)) {
+        return STATUS_OK;
+    }
+    free(held);
+    return status;
+}
+
+static void resume(waiter_t *waiter) {
+    session_t *session = waiter->owner;
+    problem_t problem;
+    status_t status = identify(session, (held_token_t *)waiter, &problem);
+    if (status != STATUS_OK) fail(session, status, &problem);
+}
+
+static status_t take_token(session_t *session, const char *token, problem_t *problem) {
+    identity_fini(&session->identity);
+    provider_cancel(session->gateway->access.provider, session);
+    size_t size = sizeof(held_token_t) + strlen(token) + 1;
+    held_token_t *held = memory_new(size);
+    held->waiter = (waiter_t){.owner = session, .size = size, .resume = resume};
+    stpcpy(held->token, token);
+    return identify(session, held, problem);
+}
+
+static const char *token_of_call(const session_t *session, const Hap__V1__SocketCall *asked) {
+    if (*asked->token) return asked->token;
+    if (session->identity.role) return NULL;
+    const waiter_t *waiter = provider_find(session->gateway->access.provider, session);
+    return waiter ? ((const held_token_t *)waiter)->token : NULL;
+}
+
+static void pace_stream(call_t *call) {
+    const session_t *session = CONTAINER_OF(call, open_call_t, call)->session;
+    watch_set_paused(call->watch, http_is_backed_up(session->exchange));
+}
+
+static void on_valid_token(call_t *call) {
+    http_socket_admit(CONTAINER_OF(call, open_call_t, call)->session->exchange);
+    pace_stream(call);
 }
 
 static status_t begin_call(session_t *session, const Hap__V1__SocketCall *asked, json_t *body,
@@ -145,10 +199,6 @@ static status_t begin_call(session_t *session, const Hap__V1__SocketCall *asked,
         return REFUSE(problem, STATUS_RESOURCE_EXHAUSTED, KEY_SOCKET_TOO_MANY_CALLS,
                       .max = SESSION_CALLS_MAX);
     }
-    identity_t own = {0};
-    if (*asked->token && method_takes_token(method)) {
-        TRY(identify(session, asked->token, &own, problem));
-    }
 
     open_call_t *open = memory_new(sizeof *open);
     *open = (open_call_t){.call = {gateway, method, deliver}, .session = session, .id = asked->id};
@@ -158,7 +208,9 @@ static status_t begin_call(session_t *session, const Hap__V1__SocketCall *asked,
     if (asked->id > session->highest_id) session->highest_id = asked->id;
     char traceparent[TRACEPARENT_SIZE];
     bool has_own_trace = traceparent_read(asked->traceparent, traceparent);
-    call_input_t input = {.identity = *asked->token ? &own : &session->identity,
+    call_input_t input = {.token = token_of_call(session, asked),
+                          .identity = &session->identity,
+                          .on_valid_token = on_valid_token,
                           .traceparent = has_own_trace ? traceparent : session->traceparent,
                           .address = session->address,
                           .timeout_ms = asked->timeout_ms,
@@ -167,10 +219,9 @@ static status_t begin_call(session_t *session, const Hap__V1__SocketCall *asked,
                           .tree = body};
     status_t status = call_begin(&open->call, &input, problem);
     if (status == STATUS_OK)
-        watch_set_paused(open->call.watch, http_is_backed_up(session->exchange));
+        pace_stream(&open->call);
     else
         forget(open);
-    identity_fini(&own);
     return status;
 }
 
@@ -199,10 +250,7 @@ static status_t take_cancel(session_t *session, uint32_t id, problem_t *problem)
 
 static status_t take_frame(session_t *session, const client_frame_t *frame, problem_t *problem) {
     const Hap__V1__ClientFrame *message = frame->message;
-    if (*message->token) {
-        identity_fini(&session->identity);
-        TRY(identify(session, message->token, &session->identity, problem));
-    }
+    if (*message->token) TRY(take_token(session, message->token, problem));
     for (size_t i = 0; i < message->n_calls; i++) {
         TRY(take_call(session, message->calls[i], json_array_get(frame->bodies, i), problem));
     }
@@ -229,12 +277,10 @@ static void on_message(void *owner, websocket_kind_t kind, bytes_t payload) {
     }
     if (status == STATUS_OK) status = take_frame(session, &frame, &problem);
     frame_fini(&frame);
-    if (status == STATUS_OK) {
+    if (status == STATUS_OK)
         close_if_drained(session);
-        return;
-    }
-    frame_add_error(next_frame(session), is_json(session), 0, status, &problem);
-    close_session(session, WEBSOCKET_POLICY);
+    else
+        fail(session, status, &problem);
 }
 
 /* A browser's script cannot see pings. The write also detects a client that is gone. */

@@ -63,12 +63,17 @@ void fuzz_file(arena_t *arena, bytes_t input) {
 }
 
 void fuzz_token(arena_t *arena, bytes_t input) {
-    static const char *const api_keys[] = {"key"};
+    static const char *api_keys[] = {"key"};
+    static const char *secrets[] = {"a secret of thirty-two characters"};
     credentials_t credentials = {.keys = &fuzz_keys,
-                                 .jwt_secret = "a secret of thirty-two characters"};
+                                 .jwt = {.secrets = {secrets, 1}, .issuer = "issuer"}};
     problem_t problem;
-    status_t status =
-        credentials_add_keys(&credentials, HAP__V1__ROLE__ROLE_PLATFORM, api_keys, 1, &problem);
+    if (jwks_parse(input, &credentials.jwt.provider_keys, &problem) == STATUS_OK) {
+        assert(jwks_count(credentials.jwt.provider_keys) > 0);
+        jwks_destroy(&credentials.jwt.provider_keys);
+    }
+    status_t status = credentials_add_keys(&credentials, HAP__V1__ROLE__ROLE_PLATFORM,
+                                           (text_list_t){api_keys, 1}, &problem);
     assert(status == STATUS_OK);
     const char *text = fuzz_text(arena, input);
     claims_t claims;

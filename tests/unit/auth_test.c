@@ -26,11 +26,13 @@ static problem_t problem;
 
 static int set_up(void **state) {
     (void)state;
-    static const char *const api_keys[] = {"old-key", "seat_new.key.too"};
+    static const char *api_keys[] = {"old-key", "seat_new.key.too"};
+    static const char *secrets[] = {jwt_secret};
     keys_derive(&keys, "a secret for tests");
     keys_derive(&other_keys, "another secret");
-    credentials = (credentials_t){.keys = &keys, .jwt_secret = jwt_secret};
-    return credentials_add_keys(&credentials, HAP__V1__ROLE__ROLE_PLATFORM, api_keys, 2, &problem);
+    credentials = (credentials_t){.keys = &keys, .jwt.secrets = {secrets, 1}};
+    return credentials_add_keys(&credentials, HAP__V1__ROLE__ROLE_PLATFORM,
+                                (text_list_t){api_keys, 2}, &problem);
 }
 
 static int tear_down(void **state) {
@@ -107,9 +109,10 @@ static void each_api_key_passes_and_nothing_like_it(void **state) {
 
 static void a_moderators_key_is_no_api_key(void **state) {
     (void)state;
-    const char *const given[] = {"a moderator's", "old-key"};
+    const char *given[] = {"a moderator's", "old-key"};
     credentials_t both = credentials;
-    assert_int_equal(credentials_add_keys(&both, HAP__V1__ROLE__ROLE_MODERATOR, given, 2, &problem),
+    assert_int_equal(credentials_add_keys(&both, HAP__V1__ROLE__ROLE_MODERATOR,
+                                          (text_list_t){given, 2}, &problem),
                      STATUS_INVALID_ARGUMENT);
     assert_non_null(strstr(problem.text, "must differ"));
     assert_int_equal(credentials_check(&both, given[0], NOW_MS, &claims, &problem), STATUS_OK);
@@ -154,7 +157,7 @@ static void a_jwt_passes_only_as_hs256_with_the_secret(void **state) {
     assert_int_equal(check(jwt(hs256, payload, NULL)), STATUS_UNAUTHENTICATED);
     assert_int_equal(check(jwt(hs256, payload, "another")), STATUS_UNAUTHENTICATED);
 
-    credentials_t without = {.keys = &keys, .jwt_secret = ""};
+    credentials_t without = {.keys = &keys};
     assert_int_equal(
         credentials_check(&without, jwt(hs256, payload, ""), NOW_MS, &claims, &problem),
         STATUS_UNAUTHENTICATED);
