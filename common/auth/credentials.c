@@ -2,7 +2,6 @@
 
 #include <assert.h>
 #include <sodium.h>
-#include <stdio.h>
 #include <string.h>
 
 #include "common/auth/user.h"
@@ -59,15 +58,6 @@ status_t credentials_add_keys(credentials_t *credentials, Hap__V1__Role role, te
     return STATUS_OK;
 }
 
-/* Access tokens often hold no name. The user's id is not for other players to see, so the name is
- * made of the start of their public id. */
-static void make_up_name(const keys_t *keys, claims_t *claims) {
-    arena_t arena = {0};
-    snprintf(claims->name, sizeof claims->name, "Player %.4s",
-             player_id_of(keys, player_key(claims->user_id).text, &arena));
-    arena_fini(&arena);
-}
-
 status_t credentials_check(const credentials_t *credentials, const char *bearer, int64_t now_ms,
                            claims_t *claims, problem_t *problem) {
     size_t length = strnlen(bearer, BEARER_LENGTH_MAX + 1);
@@ -83,6 +73,6 @@ status_t credentials_check(const credentials_t *credentials, const char *bearer,
     if (claims->role) return STATUS_OK;
     if (ours) return STATUS_UNAUTHENTICATED;
     TRY(jwt_read(&credentials->jwt, bearer, now_ms, claims, problem));
-    if (!claims->name[0]) make_up_name(credentials->keys, claims);
+    if (!claims->name[0]) user_default_name(credentials->keys, claims->user_id, claims->name);
     return STATUS_OK;
 }

@@ -1,6 +1,7 @@
 #include "common/auth/user.h"
 
 #include <sodium.h>
+#include <stdio.h>
 
 #include "common/base/hash_map.h"
 #include "common/base/memory.h"
@@ -17,8 +18,12 @@ bool user_is_erased(const char *user_id) {
     return user_id[0] == ERASED_USER_PREFIX[0];
 }
 
+bool user_is_platforms(const char *user_id) {
+    return strncmp(user_id, "u:", 2) == 0;
+}
+
 bool user_is_person(const char *user_id) {
-    return strncmp(user_id, "u:", 2) == 0 || user_is_guest(user_id);
+    return user_is_platforms(user_id) || user_is_guest(user_id);
 }
 
 status_t user_of_call(const Hap__Internal__V1__Caller *caller, const char *named, arena_t *arena,
@@ -69,6 +74,12 @@ char *player_id_of(const keys_t *keys, const char *key, arena_t *arena) {
     char *id = arena_alloc(arena, PLAYER_ID_LENGTH + 1);
     encipher(keys, key, false, id);
     return id;
+}
+
+void user_default_name(const keys_t *keys, const char *user_id, char name[USER_NAME_SIZE]) {
+    char id[PLAYER_ID_LENGTH + 1];
+    encipher(keys, player_key(user_id).text, false, id);
+    snprintf(name, USER_NAME_SIZE, "Player %.4s", id);
 }
 
 status_t player_id_parse(const keys_t *keys, const char *player_id, player_key_t *key,

@@ -21,6 +21,7 @@ typedef struct {
 /* A platform's user or a guest; not "", nor a stand-in of the server's, which starts with "s:". */
 bool user_is_person(const char *user_id);
 bool user_is_guest(const char *user_id);
+bool user_is_platforms(const char *user_id);
 
 /* The stand-ins that make QuickMatch's tables and rematches. The old match's id follows the second.
  */
@@ -40,6 +41,10 @@ player_key_t player_key(const char *user_id);
 
 /* "" if `key` is not a player key. */
 char *player_id_of(const keys_t *keys, const char *key, arena_t *arena);
+
+/* For a user who comes without a name, such as "Player 3fa9". Their id is not for other players to
+ * see, so it is made of their player id. */
+void user_default_name(const keys_t *keys, const char *user_id, char name[USER_NAME_SIZE]);
 
 MUST_CHECK status_t player_id_parse(const keys_t *keys, const char *player_id, player_key_t *key,
                                     problem_t *problem);

@@ -10,6 +10,8 @@ static bool is_any_unclaimed(const match_t *match) {
 
 bool claims_are_awaited(const match_t *match, const phase_t *phase) {
     if (match->has_started || phase == &PHASE_OPEN || !is_any_unclaimed(match)) return false;
+    /* Those who came at the appointed hour are not kept waiting for those who did not. */
+    if (match->settings.starts_ms && match->now_ms >= match->settings.starts_ms) return false;
     return !match_is_version_1(match) || (!match->phase && match->settings.waits_for_claims);
 }
 

@@ -66,7 +66,16 @@ int64_t clock_reminder_ms(const match_t *match) {
     return lead_ms ? within_range(match->deadline_ms - lead_ms) : 0;
 }
 
+bool clock_keeps_start(const match_t *match, int64_t resumed_ms) {
+    if (!match_awaits_start(match)) return false;
+    bool is_full = true;
+    for (unsigned seat = 0; seat < match->seat_count; seat++)
+        is_full &= match->seats[seat].name[0] != '\0';
+    return is_full || resumed_ms < match->deadline_ms;
+}
+
 int64_t clock_lost_ms(const match_t *match, int64_t from_ms, int64_t to_ms) {
+    if (clock_keeps_start(match, to_ms)) return 0;
     if (from_ms < match->running_ms) from_ms = match->running_ms;
     return from_ms < clock_deadline_ms(match, NOBODY) && from_ms < to_ms ? to_ms - from_ms : 0;
 }

@@ -45,3 +45,7 @@ int64_t clock_reminder_ms(const match_t *match);
 /* The part of an outage that came after the clock last started, and before the phase's deadline
  * would have passed anyway. */
 int64_t clock_lost_ms(const match_t *match, int64_t from_ms, int64_t to_ms);
+
+/* Whether a set start time stands after an outage or a step of the clock that ended at
+ * `resumed_ms`. It moves only if it went by meanwhile, while seats could still have been taken. */
+bool clock_keeps_start(const match_t *match, int64_t resumed_ms);

@@ -38,6 +38,7 @@ typedef struct {
     const uint8_t *entropy;
     int64_t waited_ms;         /* How long ago a gateway took it. */
     chat_level_t chat_allowed; /* For CreateMatch alone: the most that the deployment allows. */
+    bool fixes_names;          /* HAP_FIXED_NAMES. */
 } match_call_t;
 
 /* A call to another service, for a decision that a command needs before it can be applied. */

@@ -12,9 +12,7 @@
 
 /* The id that the platform knows a user by; empty for anybody else. */
 static char *platform_id(const char *user_id) {
-    return user_id && user_is_person(user_id) && !user_is_guest(user_id)
-               ? (char *)user_id + strlen("u:")
-               : "";
+    return user_id && user_is_platforms(user_id) ? (char *)user_id + strlen("u:") : "";
 }
 
 Hap__V1__Person *describe_person(const char *name, const char *user_id, const keys_t *keys,

@@ -136,7 +136,8 @@ typedef struct {
     uint32_t label_count;
     uint32_t webhook_types; /* Those that its own webhook wants: see webhook_types.h. */
     Hap__V1__PhaseLengths lengths;
-    uint32_t format; /* Of its log. */
+    int64_t starts_ms; /* The time for which it was set, or 0. */
+    uint32_t format;   /* Of its log. */
     uint32_t rules_version;
     uint32_t extension_seconds;
     uint32_t replace_after_missed;
@@ -262,6 +263,11 @@ static inline bool match_is_over(const match_t *match) {
 /* Whether one of the game's own phases is open. */
 static inline bool match_is_in_play(const match_t *match) {
     return match_exists(match) && match->phase != &PHASE_OPEN && !match_is_over(match);
+}
+
+/* Whether it is open until a set time, however many seats are taken. */
+static inline bool match_awaits_start(const match_t *match) {
+    return match->phase == &PHASE_OPEN && match->settings.starts_ms;
 }
 
 /* The number that a view shows as `step`, and by which a command names the moment it is meant for.

@@ -57,8 +57,12 @@ void phase_open(match_t *match, effects_t *effects, const phase_t *phase, uint32
     int64_t seconds = clock_phase_seconds(match, phase);
     int64_t wait_seconds = clock_phase_seconds(match, &PHASE_OPEN);
     if (waits && (wait_seconds > seconds || match_is_version_1(match))) seconds = wait_seconds;
-    clock_set_deadline(match, match->now_ms + seconds * SECOND_MS);
-    if (phase == &PHASE_OPEN)
+    bool awaits_start = match_awaits_start(match);
+    clock_set_deadline(match, awaits_start ? match->settings.starts_ms
+                                           : match->now_ms + seconds * SECOND_MS);
+    if (awaits_start)
+        EVENT(match, effects, EVERYBODY, "phase", NOBODY, KEY_EVENT_AWAITS_START);
+    else if (phase == &PHASE_OPEN)
         EVENT(match, effects, EVERYBODY, "phase", NOBODY, KEY_EVENT_SEATS_OPEN);
     else
         EVENT(match, effects, EVERYBODY, "phase", NOBODY, KEY_EVENT_PHASE_BEGINS,

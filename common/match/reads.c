@@ -7,6 +7,7 @@
 #include "common/match/commands/dispatch.h"
 #include "common/match/commands/naming.h"
 #include "common/match/people.h"
+#include "common/match/seats.h"
 #include "common/match/view.h"
 
 static status_t get_view(const read_t *read, problem_t *problem) {
@@ -37,12 +38,15 @@ static status_t get_links(const read_t *read, problem_t *problem) {
 static status_t enter_match(const read_t *read, problem_t *problem) {
     Hap__V1__EnterMatchResponse *reply = read->reply;
     const match_settings_t *settings = &read->match->settings;
-    const char *user_id = read->call->caller->user_id;
+    const char *user_id;
+    TRY(seats_user_of_call(read->call, &user_id, problem));
     unsigned seat = access_user_seat(read->match, user_id);
     bool is_host = settings->creator && strcmp(settings->creator, user_id) == 0;
     const former_t *former = people_last_exit(read->match, user_id);
     if (seat == NOBODY && !is_host && !settings->listed && !(former && former->has_played))
-        return REFUSE(problem, STATUS_PERMISSION_DENIED, KEY_ENTER_PRIVATE);
+        return read->call->caller->role == HAP__V1__ROLE__ROLE_PLATFORM
+                   ? REFUSE(problem, STATUS_NOT_FOUND, KEY_ENTER_NOT_IN_MATCH, .field = "userId")
+                   : REFUSE(problem, STATUS_PERMISSION_DENIED, KEY_ENTER_PRIVATE);
     if (seat != NOBODY) reply->seat_token = token_for(read, HAP__V1__ROLE__ROLE_SEAT, seat);
     if (is_host) reply->host_token = token_for(read, HAP__V1__ROLE__ROLE_HOST, NOBODY);
     reply->spectator_token = token_for(read, HAP__V1__ROLE__ROLE_SPECTATOR, NOBODY);

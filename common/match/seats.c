@@ -5,6 +5,7 @@
 
 #include "common/auth/user.h"
 #include "common/base/memory.h"
+#include "common/base/message.h"
 #include "common/match/blocks.h"
 #include "common/match/events.h"
 #include "common/match/limits.h"
@@ -54,6 +55,14 @@ status_t seats_admit_user_id(const entry_t *entry, const char *id, problem_t *pr
     if (strlen(id) <= USER_ID_BYTES_MAX) return STATUS_OK;
     return REFUSE(problem, STATUS_INVALID_ARGUMENT, KEY_TEXT_TOO_MANY_BYTES, .field = "userId",
                   .max = USER_ID_BYTES_MAX);
+}
+
+status_t seats_user_of_call(const match_call_t *call, const char **user_id, problem_t *problem) {
+    const Hap__Internal__V1__Caller *caller = call->caller;
+    const char *named = message_string(call->request, "user_id");
+    if (*named && strcmp(seats_platform_user(named, call->arena), caller->user_id) == 0) named = "";
+    TRY(user_of_call(caller, named, call->arena, user_id, problem));
+    return seats_admit_user_id(&(entry_t){.role = caller->role}, named, problem);
 }
 
 status_t seats_read_name(const seat_t *seats, size_t count, unsigned own, const char *text,

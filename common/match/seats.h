@@ -20,6 +20,11 @@ unsigned seats_people(const match_t *match, unsigned except);
 /* Admission's check of a request's `userId`. */
 MUST_CHECK status_t seats_admit_user_id(const entry_t *entry, const char *id, problem_t *problem);
 
+/* Whom a JoinMatch or an EnterMatch is for: the `userId` that an API key gives, or else the caller,
+ * who may name nobody else. */
+MUST_CHECK status_t seats_user_of_call(const match_call_t *call, const char **user_id,
+                                       problem_t *problem);
+
 /* Copies an admitted name, which none of the `count` seats but `own` may have. */
 MUST_CHECK status_t seats_read_name(const seat_t *seats, size_t count, unsigned own,
                                     const char *text, name_t name, problem_t *problem);

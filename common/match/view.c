@@ -26,6 +26,7 @@ static Hap__V1__Settings *settings_message(const match_t *match, const keys_t *k
     message->rated = match->unrated == RATED;
     message->unrated_reason = rating_reason_name(match->unrated);
     message->listed = settings->listed;
+    message->starts_at = timestamp_new(arena, settings->starts_ms);
     if (settings->chat != CHAT_ON) message->chat = talk_level_name(settings->chat);
     message->rules_version = settings->rules_version;
     if (keys) message->server_key = text_hex(keys->export_public, KEY_SIZE, arena);

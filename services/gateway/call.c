@@ -110,6 +110,7 @@ static status_t add_user(const call_t *call, checked_t *checked, problem_t *prob
                       .field = "userToken");
     }
     checked->caller.user_id = arena_string(arena, user.user);
+    checked->caller.name = arena_string(arena, call_caller(&user).name);
     identity_fini(&user);
     return STATUS_OK;
 }

@@ -7,8 +7,9 @@
 #include "common/service/webhook_url.h"
 #include "services/lobby/index.h"
 #include "services/lobby/indexer.h"
+#include "services/lobby/policy.h"
 
-/* A guest's new match counts against their limit for this long, by when it has been added to
+/* A user's new match counts against their limit for this long, by when it has been added to
  * their list. */
 enum { RESERVATION_MS = 60000 };
 
@@ -29,29 +30,64 @@ static void on_reserved(void *context, const redis_result_t *result) {
     if (result->status != STATUS_OK) {
         rpc_refuse(call, result->status, result->problem);
     } else if (script_said(result, "full")) {
+        const char *user_id = call->caller->user_id;
         rpc_refuse(
             call, STATUS_RESOURCE_EXHAUSTED,
-            PROBLEM(KEY_GUEST_TOO_MANY_MATCHES, .max = lobby->service->settings->guest_matches));
+            PROBLEM(user_is_guest(user_id) ? KEY_GUEST_TOO_MANY_MATCHES : KEY_USER_TOO_MANY_MATCHES,
+                    .max = policy_matches_max(lobby->service->settings, user_id)));
     } else {
         hand_to_worker(lobby, call);
     }
 }
 
+static status_t try_out(const lobby_t *lobby, rpc_call_t *call, const char *id,
+                        problem_t *problem) {
+    static const uint8_t ENTROPY[MATCH_ENTROPY_SIZE];
+    const settings_t *settings = lobby->service->settings;
+    match_call_t trial = {.caller = call->caller,
+                          .request = call->request,
+                          .now_ms = store_now_ms(lobby->service->store),
+                          .keys = worker_keys(lobby->worker),
+                          .arena = &call->arena,
+                          .entropy = ENTROPY,
+                          .chat_allowed = (chat_level_t)settings->chat,
+                          .fixes_names = settings->fixed_names};
+    match_t *match = match_new(id, all_games);
+    Hap__V1__Entry *entry = NULL;
+    status_t status = match_admit(match, &trial, &entry, problem);
+    if (status == STATUS_OK)
+        status = match_check(match, &(command_t){entry, &call->arena}, problem);
+    match_destroy(&match);
+    return status;
+}
+
+/* A request that the worker would refuse is refused here, so that it uses none of the places. */
+static status_t reserve(const lobby_t *lobby, rpc_call_t *call, problem_t *problem) {
+    const settings_t *settings = lobby->service->settings;
+    if (settings->user_matches == 0)
+        return REFUSE(problem, STATUS_PERMISSION_DENIED, KEY_USER_MAY_NOT_CREATE);
+    char id[MATCH_ID_SIZE];
+    TRY(worker_match_id(lobby->worker, call->caller, call->request, id, problem));
+    TRY(try_out(lobby, call, id, problem));
+    script_t script = index_script(&call->arena, call->caller->user_id);
+    script_text(&script, id);
+    script_number(&script, policy_matches_max(settings, call->caller->user_id));
+    script_number(&script, RESERVATION_MS);
+    index_run(lobby, &script, "reserve", on_reserved, call);
+    return STATUS_OK;
+}
+
+/* A resend must be answered even if the user has no place left, or Redis takes no writes. */
 static void on_log_sought(void *context, const redis_result_t *result) {
     rpc_call_t *call = context;
-    const lobby_t *lobby = call->data;
-    char id[MATCH_ID_SIZE];
     if (result->status != STATUS_OK) {
         rpc_refuse(call, result->status, result->problem);
-    } else if (result->reply->integer ||
-               worker_match_id(lobby->worker, call->caller, call->request, id, NULL) != STATUS_OK) {
-        hand_to_worker(lobby, call);
+    } else if (result->reply->integer) {
+        hand_to_worker(call->data, call);
     } else {
-        script_t script = index_script(&call->arena, call->caller->user_id);
-        script_text(&script, id);
-        script_number(&script, lobby->service->settings->guest_matches);
-        script_number(&script, RESERVATION_MS);
-        index_run(lobby, &script, "reserve", on_reserved, call);
+        problem_t problem;
+        status_t status = reserve(call->data, call, &problem);
+        if (status != STATUS_OK) rpc_refuse(call, status, &problem);
     }
 }
 
@@ -62,29 +98,10 @@ static void seek_log(lobby_t *lobby, rpc_call_t *call, const char *id, redis_don
     redis_command(store_redis(lobby->service->store), done, call, "EXISTS", key, NULL);
 }
 
-static bool would_be_accepted(const lobby_t *lobby, rpc_call_t *call, const char *id) {
-    static const uint8_t ENTROPY[MATCH_ENTROPY_SIZE];
-    match_call_t trial = {.caller = call->caller,
-                          .request = call->request,
-                          .now_ms = store_now_ms(lobby->service->store),
-                          .keys = worker_keys(lobby->worker),
-                          .arena = &call->arena,
-                          .entropy = ENTROPY,
-                          .chat_allowed = (chat_level_t)lobby->service->settings->chat};
-    match_t *match = match_new(id, all_games);
-    Hap__V1__Entry *entry = NULL;
-    bool is_accepted = match_admit(match, &trial, &entry, NULL) == STATUS_OK &&
-                       match_check(match, &(command_t){entry, &call->arena}, NULL) == STATUS_OK;
-    match_destroy(&match);
-    return is_accepted;
-}
-
 static status_t create(lobby_t *lobby, rpc_call_t *call, problem_t *problem) {
     char id[MATCH_ID_SIZE];
     TRY(worker_match_id(lobby->worker, call->caller, call->request, id, problem));
-    /* A request that the worker will refuse uses none of a guest's places. Nor does a resend, which
-     * must be answered even if the guest has no place left or Redis takes no writes. */
-    if (user_is_guest(call->caller->user_id) && would_be_accepted(lobby, call, id)) {
+    if (policy_matches_max(lobby->service->settings, call->caller->user_id) >= 0) {
         seek_log(lobby, call, id, on_log_sought);
     } else {
         hand_to_worker(lobby, call);

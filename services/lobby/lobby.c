@@ -14,6 +14,7 @@
 #include "services/lobby/erasure.h"
 #include "services/lobby/gate.h"
 #include "services/lobby/indexer.h"
+#include "services/lobby/joining.h"
 #include "services/lobby/listings.h"
 #include "services/lobby/moderation.h"
 #include "services/lobby/quick_match.h"
@@ -62,7 +63,7 @@ static const struct {
     {&hap__v1__lobby_service__descriptor, "CreateMatch", creation_handle, GATE_IN_ADMISSION},
     {&hap__v1__lobby_service__descriptor, "EnterMatch", gate_enter_match},
     {&hap__v1__lobby_service__descriptor, "PreviewLink", read_match, GATE_IN_ADMISSION},
-    {&hap__v1__lobby_service__descriptor, "JoinMatch", indexer_take_call, GATE_IN_ADMISSION},
+    {&hap__v1__lobby_service__descriptor, "JoinMatch", joining_handle, GATE_IN_ADMISSION},
     {&hap__v1__lobby_service__descriptor, "ClaimSeat", indexer_take_call, GATE_IN_ADMISSION},
     {&hap__v1__lobby_service__descriptor, "LeaveMatch", indexer_take_call},
     {&hap__v1__lobby_service__descriptor, "StartMatch", indexer_take_call},

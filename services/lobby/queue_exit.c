@@ -81,8 +81,8 @@ bool queue_exit_is_queue(const match_t *match) {
 }
 
 bool queue_exit_is_due(const lobby_t *lobby, const match_t *match, const seat_t *seat) {
-    if (match->settings.correspondence || match_is_over(match) || seat->unclaimed ||
-        !seat->user_id || !user_is_person(seat->user_id))
+    if (match->settings.correspondence || match_is_over(match) || match_awaits_start(match) ||
+        seat->unclaimed || !seat->user_id || !user_is_person(seat->user_id))
         return false;
     int64_t wait_ms = lobby->service->settings->queue_seconds * SECOND_MS;
     return store_now_ms(lobby->service->store) < seat->since_ms + wait_ms;

@@ -10,6 +10,7 @@
 #include "common/store/script.h"
 #include "hap/v1/directory.pb-c.h"
 #include "services/lobby/indexer.h"
+#include "services/lobby/policy.h"
 #include "services/lobby/seating.h"
 
 enum {
@@ -154,6 +155,8 @@ static status_t describe_match(const lobby_t *lobby, rpc_call_t *call,
     const Hap__V1__QuickMatchRequest *request = call->request;
     if (!user_is_person(call->caller->user_id))
         return REFUSE(problem, STATUS_PERMISSION_DENIED, KEY_QUEUE_NEEDS_USER);
+    if (!policy_offers(lobby->service->settings, lobby->service->settings->quick_match))
+        return REFUSE(problem, STATUS_PERMISSION_DENIED, KEY_USER_MAY_NOT_QUEUE);
     const game_t *game;
     TRY(game_parse(all_games, request->game, KEY_GAME_UNKNOWN, &game, problem));
     word_t pace = notation_word(request->pace);

@@ -12,6 +12,7 @@
 #include "common/match/talk.h"
 #include "hap/v1/directory.pb-c.h"
 #include "services/lobby/indexer.h"
+#include "services/lobby/policy.h"
 #include "services/lobby/quick_match.h"
 #include "services/lobby/seating.h"
 
@@ -130,7 +131,7 @@ static void copy_seats(const match_t *match, Hap__V1__CreateMatchRequest *reques
     }
 }
 
-/* The old request, without its seed, boards, links, webhook and metadata. */
+/* The old request, without its seed, boards, links, webhook, metadata and start time. */
 static Hap__V1__CreateMatchRequest *creation_after(const worker_result_t *seen, arena_t *arena) {
     const match_t *match = seen->match;
     Hap__V1__CreateMatchRequest *request =
@@ -141,6 +142,7 @@ static Hap__V1__CreateMatchRequest *creation_after(const worker_result_t *seen, 
     request->n_gyul_boards = 0;
     request->links = request->listed = false;
     request->webhook = NULL;
+    request->starts_at = NULL;
     request->n_metadata = 0;
     /* It never starts with one player out of several. Two must both come, so it needs no filling.
      */
@@ -201,6 +203,10 @@ static void on_seen(void *context, const worker_result_t *seen) {
 void rematch_handle(rpc_call_t *call, void *context) {
     const Hap__V1__RematchRequest *request = call->request;
     const lobby_t *lobby = context;
+    if (!policy_offers(lobby->service->settings, lobby->service->settings->rematch)) {
+        rpc_refuse(call, STATUS_PERMISSION_DENIED, PROBLEM(KEY_USER_MAY_NOT_REMATCH));
+        return;
+    }
     rematch_t *rematch = ARENA_ARRAY(&call->arena, rematch_t, 1);
     *rematch = (rematch_t){
         .seating = {.lobby = lobby,

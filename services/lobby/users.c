@@ -7,6 +7,7 @@
 #include "common/base/refusal.h"
 #include "common/match/talk.h"
 #include "hap/v1/user.pb-c.h"
+#include "services/lobby/policy.h"
 
 enum { GUEST_ID_BYTES = 12 };
 _Static_assert((int)NAME_BYTES_MAX < (int)USER_NAME_SIZE, "a token holds any name");
@@ -47,6 +48,17 @@ void users_sign_in_guest(rpc_call_t *call, void *context) {
     rpc_reply(call, &response.base);
 }
 
+static void add_limits(const settings_t *settings, const char *user_id,
+                       Hap__V1__WhoAmIResponse *response, arena_t *arena) {
+    if (policy_matches_max(settings, user_id) == 0)
+        ARENA_PUSH(arena, response, disallowed, "CreateMatch");
+    if (!policy_offers(settings, settings->quick_match))
+        ARENA_PUSH(arena, response, disallowed, "QuickMatch");
+    if (!policy_offers(settings, settings->rematch))
+        ARENA_PUSH(arena, response, disallowed, "Rematch");
+    response->name_is_fixed = settings->fixed_names && user_is_platforms(user_id);
+}
+
 void users_who_am_i(rpc_call_t *call, void *context) {
     const lobby_t *lobby = context;
     const rpc_caller_t *caller = call->caller;
@@ -55,6 +67,7 @@ void users_who_am_i(rpc_call_t *call, void *context) {
     response.version = HAP_VERSION;
     response.chat = talk_level_name((chat_level_t)lobby->service->settings->chat);
     response.guests_allowed = lobby->service->settings->guests;
+    add_limits(lobby->service->settings, caller->user_id, &response, &call->arena);
     if (user_is_person(caller->user_id)) {
         response.name = caller->name;
         response.guest = user_is_guest(caller->user_id);

@@ -19,17 +19,18 @@ const INVALID = "invalid_argument";
 const VIEWERS = "seat host key spectator moderator";
 const ANYBODY = `${VIEWERS} user claim`;
 
-// Who may call, what they are answered, and what the request holds beside the match's id. The match
-// has been aborted, so most commands that are let through fail for that reason, and change nothing.
+// Who may call, what they are answered, and what the request holds beside the match's id, and what
+// more it holds with an API key. The match has been aborted, so most commands that are let
+// through fail for that reason, and change nothing.
 const ROWS = {
   "LobbyService/CreateMatch": ["key user", INVALID],
   "LobbyService/ClaimSeat": ["claim", "ok", { requestId: "the same claim" }],
-  "LobbyService/JoinMatch": ["user", OVER],
+  "LobbyService/JoinMatch": ["user key", OVER, {}, { userId: "somebody else" }],
   // The row of ClaimSeat has used the link up by now.
   "LobbyService/PreviewLink": ["user claim", OVER],
   "LobbyService/LeaveMatch": ["seat", OVER],
   "LobbyService/StartMatch": ["host key", OVER],
-  "LobbyService/EnterMatch": ["user", "ok"],
+  "LobbyService/EnterMatch": ["user key", "ok", {}, { userId: "somebody else" }],
   "LobbyService/TakeTome": ["seat", OVER],
   "LobbyService/PickPowers": ["seat", OVER],
   "MatchService/GetView": [VIEWERS, "ok"],
@@ -211,9 +212,10 @@ test("every method in proto/ has a row", () => {
 for (const [name, row] of Object.entries(ROWS)) {
   test(`${name} gives each kind of token its answer`, async () => {
     const isAboutMatch = "matchId" in methods.get(name).input.field;
-    const body = { ...(isAboutMatch && { matchId: match.id }), ...row[2] };
+    const shared = { ...(isAboutMatch && { matchId: match.id }), ...row[2] };
     const [expected, found] = [{}, {}];
     const tries = Object.entries(kinds).map(async ([kind, holder]) => {
+      const body = { ...shared, ...(holder.role === "key" && row[3]) };
       const answer = expectedAnswer(row, holder, isAboutMatch);
       expected[kind] = `${answer} ${answer} ${answer}`;
       const calls = [overHttp, overGrpc, socket.call.bind(socket)].map((over) =>

@@ -1,6 +1,7 @@
 #include "clients/cli/lobby/summary.h"
 
 #include <stdio.h>
+#include <time.h>
 
 #include "clients/cli/base/duration.h"
 #include "clients/cli/match/show.h"
@@ -54,8 +55,24 @@ static const char *fate_of_free_seats(arena_t *arena, const request_t *request) 
                         fill == FILL_NOBODY ? "enough are" : "somebody is");
 }
 
+static void show_set_start(arena_t *arena, const Hap__V1__View *view, const request_t *request) {
+    time_t start = view->settings->starts_at->seconds;
+    char when[sizeof "2001-02-03 04:05:06"];
+    strftime(when, sizeof when, "%F %T", gmtime_r(&start, &(struct tm){0}));
+    show_setting("The match starts at %s UTC, which is in %s.", when,
+                 time_left_text(arena, (start - time(NULL)) * SECOND_MS));
+    bool has_free_seats = false;
+    for (size_t i = 0; i < view->n_seats; i++) has_free_seats |= !*view->seats[i]->name;
+    if (has_free_seats)
+        show_setting("If seats are still free then, %s.", fate_of_free_seats(arena, request));
+}
+
 static void show_start(arena_t *arena, const Hap__V1__View *view, const request_t *request) {
     const char *wait = duration_text(arena, view->settings->phase_lengths->open);
+    if (view->settings->starts_at) {
+        show_set_start(arena, view, request);
+        return;
+    }
     if (view_is_in(view, "open")) {
         show_setting("Seats stay open for %s. If some are still free then, %s.", wait,
                      fate_of_free_seats(arena, request));

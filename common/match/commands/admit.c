@@ -10,6 +10,7 @@
 #include "common/match/controls.h"
 #include "common/match/limits.h"
 #include "common/match/phase.h"
+#include "common/match/seats.h"
 #include "common/match/talk.h"
 
 /* A shallow copy, without the fields that served only to get the request here. */
@@ -44,9 +45,13 @@ static status_t check_size(const ProtobufCMessage *request, size_t size_max, pro
                   .max = size_max);
 }
 
-/* It comes before the other checks, whose refusals would tell a stranger how the match stands. */
-static status_t check_invitation(const match_t *match, const match_call_t *call,
-                                 problem_t *problem) {
+/* It comes before the other checks, whose refusals would tell a stranger how the match stands. A
+ * user whom the API key seats is logged as if they had joined by themselves. */
+static status_t admit_newcomer(const match_t *match, const match_call_t *call, entry_t *entry,
+                               problem_t *problem) {
+    TRY(seats_user_of_call(call, (const char **)&entry->user_id, problem));
+    entry->role = HAP__V1__ROLE__ROLE_USER;
+    if (call->caller->role == HAP__V1__ROLE__ROLE_PLATFORM) return STATUS_OK;
     const char *invitation = ((const Hap__V1__JoinMatchRequest *)call->request)->invitation;
     if (match->settings.listed || keys_invitation_is_valid(call->keys, match->id, invitation))
         return STATUS_OK;
@@ -90,7 +95,7 @@ status_t match_admit(const match_t *match, const match_call_t *call, entry_t **e
     } else {
         made->closed = request; /* Every member of the union points at a message. */
     }
-    if (spec->command == COMMAND(JOIN_MATCH)) TRY(check_invitation(match, call, problem));
+    if (spec->command == COMMAND(JOIN_MATCH)) TRY(admit_newcomer(match, call, made, problem));
     *entry = made;
     TRY(banning_admit(match, made, call, problem));
     TRY(match_admit_entry(match, &(command_t){made, call->arena, call}, problem));

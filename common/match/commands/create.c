@@ -3,6 +3,7 @@
 #include "common/base/memory.h"
 #include "common/base/message.h"
 #include "common/match/access.h"
+#include "common/match/clock.h"
 #include "common/match/commands/handlers.h"
 #include "common/match/commands/settings.h"
 #include "common/match/phase.h"
@@ -98,6 +99,9 @@ static status_t check_created(const match_t *match, command_t *command, problem_
         return REFUSE(problem, STATUS_UNAVAILABLE, KEY_LOG_NEWER_FORMAT, .count = decided->format,
                       .max = RECORD_FORMAT);
 
+    int64_t starts_ms = timestamp_ms(created->request->starts_at);
+    if (starts_ms < 0 || starts_ms > TIME_MAX_MS)
+        return REFUSE(problem, STATUS_INVALID_ARGUMENT, KEY_ENTRY_BAD_TIME, .field = "startsAt");
     TRY(seats_read_fill(created->request->fill_with, &creation->fill, problem));
     if (decided->chat[0]) TRY(talk_read_level(decided->chat, &creation->chat, problem));
     TRY(read_seats(command, creation, problem));
@@ -127,6 +131,7 @@ static match_settings_t settings_of(const entry_t *entry, fill_t fill) {
         .title = text_dup(request->title),
         .creator = text_dup(entry->user_id),
         .lengths = *decided->phase_lengths,
+        .starts_ms = timestamp_ms(request->starts_at),
         .format = decided->format,
         .rules_version = entry->created->rules_version,
         .extension_seconds = decided->extension_seconds,
@@ -193,7 +198,7 @@ static void apply_created(match_t *match, const command_t *command, effects_t *e
         seats_set_user(match, &match->seats[i], creation->seats[i].user_id);
     match->state = match->game->state_new(match, creation->game_settings);
 
-    if (seats_free(match) > 0)
+    if (seats_free(match) > 0 || match->settings.starts_ms)
         phase_open(match, effects, &PHASE_OPEN, 0);
     else
         seats_start(match, effects, FILL_NEVER);

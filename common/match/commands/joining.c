@@ -26,14 +26,17 @@ static status_t check_may_join(const match_t *match, const entry_t *entry, probl
         return REFUSE(problem, STATUS_ALREADY_EXISTS, KEY_JOIN_SEATED_ALREADY);
     if (match->phase != &PHASE_OPEN)
         return REFUSE(problem, STATUS_FAILED_PRECONDITION, KEY_JOIN_STARTED);
+    if (seats_free(match) == 0) return REFUSE(problem, STATUS_FAILED_PRECONDITION, KEY_JOIN_FULL);
     return STATUS_OK;
 }
 
 static status_t admit_join(const match_t *match, command_t *command, problem_t *problem) {
     Hap__V1__JoinMatchRequest *request = command->entry->join_match;
+    const match_call_t *call = command->call;
+    bool is_by_key = call->caller->role == HAP__V1__ROLE__ROLE_PLATFORM;
     TRY(check_may_join(match, command->entry, problem));
     const former_t *before = people_last_exit(match, command->entry->user_id);
-    if (before && before->reason != EXIT_LEFT)
+    if (before && before->reason != EXIT_LEFT && !is_by_key)
         return REFUSE(problem, STATUS_PERMISSION_DENIED, KEY_JOIN_REMOVED);
     taken_names_t taken;
     naming_list_seats(match, NOBODY, &taken);
@@ -42,9 +45,11 @@ static status_t admit_join(const match_t *match, command_t *command, problem_t *
         request->name = naming_fit(&taken, before->name, command->arena);
         return STATUS_OK;
     }
-    if (!notation_is_blank(request->name))
+    if (!notation_is_blank(request->name) && !naming_is_fixed(call))
         return naming_admit(&taken, &request->name, false, command->arena, problem);
-    request->name = naming_fit(&taken, command->call->caller->name, command->arena);
+    char made_up[USER_NAME_SIZE];
+    if (is_by_key) user_default_name(call->keys, command->entry->user_id, made_up);
+    request->name = naming_fit(&taken, is_by_key ? made_up : call->caller->name, command->arena);
     return STATUS_OK;
 }
 
@@ -57,7 +62,7 @@ static status_t check_join(const match_t *match, command_t *command, problem_t *
 
 static void apply_join(match_t *match, const command_t *command, effects_t *effects) {
     unsigned seat = 0;
-    while (match->seats[seat].name[0]) seat++; /* An open match has a free seat. */
+    while (match->seats[seat].name[0]) seat++;
     seats_hand_over(match, seat, STAYS, command->entry->user_id);
     memcpy(match->seats[seat].name, command->checked, sizeof(name_t));
     EVENT(match, effects, EVERYBODY, "joined", seat, KEY_EVENT_JOINED);
@@ -67,14 +72,55 @@ static void apply_join(match_t *match, const command_t *command, effects_t *effe
         reply->name = command->checked;
         reply->token = seat_token(match, seat, effects);
     }
-    if (seats_free(match) == 0) seats_start(match, effects, FILL_NEVER);
+    if (seats_free(match) == 0 && !match->settings.starts_ms)
+        seats_start(match, effects, FILL_NEVER);
 }
 
 /* ClaimSeat */
 
+/* The name that admission has given the seat; NULL if it keeps its own. */
+static const char *new_name(const entry_t *entry) {
+    return entry->decided && entry->decided->name[0] ? entry->decided->name : NULL;
+}
+
 static status_t check_claim(const match_t *match, command_t *command, problem_t *problem) {
-    if (match->seats[command->seat].unclaimed) return STATUS_OK;
-    return REFUSE(problem, STATUS_FAILED_PRECONDITION, KEY_CLAIM_USED);
+    if (!match->seats[command->seat].unclaimed)
+        return REFUSE(problem, STATUS_FAILED_PRECONDITION, KEY_CLAIM_USED);
+    if (!new_name(command->entry)) return STATUS_OK;
+    return seats_read_name(match->seats, match->seat_count, command->seat, new_name(command->entry),
+                           *COMMAND_KEEP(command, name_t), problem);
+}
+
+/* Whether the claim makes the seat its user's. */
+static bool seats_claimant(const match_t *match, const command_t *command) {
+    const char *user_id = command->entry->user_id;
+    return !match->seats[command->seat].user_id && user_id[0] &&
+           access_user_seat(match, user_id) == NOBODY;
+}
+
+/* A user could otherwise host a match, and claim a link that they made out to any name. */
+static status_t admit_claim(const match_t *match, command_t *command, problem_t *problem) {
+    (void)problem;
+    const match_call_t *call = command->call;
+    if (!naming_is_fixed(call) || !call->caller->name[0] || !seats_claimant(match, command) ||
+        match_is_over(match) || match_is_version_1(match))
+        return STATUS_OK;
+    taken_names_t taken;
+    naming_list_seats(match, command->seat, &taken);
+    char *name = naming_fit(&taken, call->caller->name, command->arena);
+    if (strcmp(name, match->seats[command->seat].name) == 0) return STATUS_OK;
+    command->entry->decided = MESSAGE_NEW(command->arena, hap__v1__decisions);
+    command->entry->decided->name = name;
+    return STATUS_OK;
+}
+
+static void rename_claimed(match_t *match, const command_t *command, effects_t *effects) {
+    seat_t *seat = &match->seats[command->seat];
+    const char *former = arena_string(effects->arena, seat->name);
+    memcpy(seat->name, command->checked, sizeof seat->name);
+    if (match->game->renamed) match->game->renamed(match, command->seat);
+    EVENT(match, effects, EVERYBODY, "claimed", command->seat, KEY_EVENT_CLAIMED_RENAMED,
+          .other_player = former);
 }
 
 static void tell_claim(match_t *match, const command_t *command, effects_t *effects) {
@@ -90,10 +136,10 @@ static void tell_claim(match_t *match, const command_t *command, effects_t *effe
 static void apply_claim(match_t *match, const command_t *command, effects_t *effects) {
     seat_t *seat = &match->seats[command->seat];
     const char *user_id = command->entry->user_id;
-    tell_claim(match, command, effects);
+    (new_name(command->entry) ? rename_claimed : tell_claim)(match, command, effects);
     seat->unclaimed = false;
     seat->since_ms = match->now_ms;
-    if (!seat->user_id && user_id[0] && access_user_seat(match, user_id) == NOBODY) {
+    if (seats_claimant(match, command)) {
         /* Otherwise a host could play against an empty seat, and then hand somebody the loss. */
         if (claims_are_late(match) && !people_starter(match, command->seat) &&
             !match_is_version_1(match))
@@ -216,7 +262,7 @@ static void apply_erasure(match_t *match, const command_t *command, effects_t *e
 
 const handler_t joining_handlers[] = {
     {COMMAND(JOIN_MATCH), COMMAND_TIMED, check_join, apply_join, admit_join},
-    {COMMAND(CLAIM_SEAT), COMMAND_AFTER_END, check_claim, apply_claim},
+    {COMMAND(CLAIM_SEAT), COMMAND_AFTER_END, check_claim, apply_claim, admit_claim},
     {COMMAND(LEAVE_MATCH), 0, check_leave, apply_leave, admit_leave},
     {COMMAND(REMOVE_PLAYER), 0, check_remove, apply_remove, admit_remove},
     {COMMAND(NOTE_ERASURE), 0, check_erasure, apply_erasure, admit_erasure},

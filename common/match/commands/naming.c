@@ -3,6 +3,7 @@
 #include <assert.h>
 #include <stdio.h>
 
+#include "common/auth/user.h"
 #include "common/base/memory.h"
 #include "common/base/message.h"
 #include "common/match/seats.h"
@@ -71,6 +72,10 @@ static status_t take(taken_names_t *taken, const char *name, bool is_bot, proble
             .field = "name", .player = (char *)name, .other_player = (char *)taken->names[twin]);
     add(taken, name, look);
     return STATUS_OK;
+}
+
+bool naming_is_fixed(const match_call_t *call) {
+    return call->fixes_names && user_is_platforms(call->caller->user_id);
 }
 
 void naming_list_seats(const match_t *match, unsigned own, taken_names_t *taken) {

@@ -26,3 +26,6 @@ char *naming_fit(taken_names_t *taken, const char *wanted, arena_t *arena);
  * them exactly. A name that finds nobody is left for the command's check to refuse. */
 MUST_CHECK status_t naming_resolve(const match_t *match, const ProtobufCMessage **request,
                                    arena_t *arena, problem_t *problem);
+
+/* Whether the caller must play under the name in their token, whatever the request says. */
+bool naming_is_fixed(const match_call_t *call);

@@ -83,7 +83,8 @@ static void apply_closed(match_t *match, const command_t *command, effects_t *ef
     bool has_enough = !is_empty && seats_people(match, NOBODY) >= match->settings.min_players;
     if (match->phase != &PHASE_OPEN)
         close_game_phase(match, command, effects);
-    else if (fill != FILL_NEVER && has_enough && seats_can_start(match, fill))
+    else if (seats_free(match) == 0 ||
+             (fill != FILL_NEVER && has_enough && seats_can_start(match, fill)))
         seats_start(match, effects, fill);
     else
         phase_end_match(match, effects, &PHASE_ABORTED, KEY_EVENT_EXPIRED, PARAMS());

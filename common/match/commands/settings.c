@@ -104,6 +104,7 @@ static status_t admit_names(request_t *request, const match_call_t *call, proble
     for (size_t i = 0; i < request->n_seats; i++) {
         Hap__V1__SeatSpec *spec = request->seats[i] =
             arena_copy(arena, request->seats[i], sizeof *spec);
+        if (spec->me && naming_is_fixed(call)) spec->name = "";
         if (notation_is_blank(spec->name) && !spec->user_id[0]) continue;
         TRY_FIELD(naming_admit(&taken, &spec->name, !notation_is_blank(spec->bot), arena, problem),
                   "seats[%zu]", i);
@@ -126,6 +127,14 @@ static status_t decide_chat(request_t *request, chat_level_t allowed,
     request->chat = "";
     if (level != CHAT_ON) decided->chat = talk_level_name(level);
     return STATUS_OK;
+}
+
+static status_t admit_start(const request_t *request, int64_t now_ms, problem_t *problem) {
+    int64_t starts_ms = timestamp_ms(request->starts_at);
+    int64_t latest_ms = now_ms + (int64_t)PHASE_SECONDS_MAX * SECOND_MS;
+    if (!request->starts_at || (starts_ms > now_ms && starts_ms <= latest_ms)) return STATUS_OK;
+    return REFUSE(problem, STATUS_INVALID_ARGUMENT, KEY_SETTING_START_TIME, .field = "startsAt",
+                  .max = PHASE_SECONDS_MAX / DAY_SECONDS);
 }
 
 static bool is_rated(const request_t *request) {
@@ -153,6 +162,7 @@ status_t settings_admit(const game_t *const *games, const game_t *game, command_
     TRY(text_check_line("seed", request->seed, SEED_CHARACTERS_MAX, problem));
     TRY(text_check_line("title", request->title, TITLE_CHARACTERS_MAX, problem));
     TRY(decide_lengths(game, request, decided, arena, problem));
+    TRY(admit_start(request, entry->at_ms, problem));
     TRY(decide_chat(request, command->call->chat_allowed, decided, problem));
     TRY(admit_own_fields(games, game, &request->base, problem));
     TRY(game->admit_settings(entry, decided, arena, problem));

@@ -166,7 +166,12 @@ static status_t check_clock_stepped(const match_t *match, command_t *command, pr
 
 static void apply_clock_stepped(match_t *match, const command_t *command, effects_t *effects) {
     int64_t by_ms = command->entry->clock_stepped->by_ms;
+    int64_t kept_ms = clock_keeps_start(match, match->now_ms) ? match->deadline_ms : 0;
     clock_step(match, by_ms);
+    if (kept_ms) {
+        clock_set_deadline(match, kept_ms);
+        return;
+    }
     EVENT(match, effects, EVERYBODY, "clock", NOBODY,
           by_ms > 0 ? KEY_EVENT_CLOCK_FORWARD : KEY_EVENT_CLOCK_BACK,
           .seconds = ((by_ms > 0 ? by_ms : -by_ms) + SECOND_MS / 2) / SECOND_MS);

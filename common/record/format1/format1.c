@@ -128,7 +128,7 @@ static bool creation_fits(const match_t *match, const request_t *request) {
         (given->open > 30 * DAY || given->pregame > 30 * DAY || given->draft > 30 * DAY ||
          given->placement > 30 * DAY || given->round > 30 * DAY || given->countdown > 30 * DAY))
         return false;
-    if (request->unrated || request->min_players) return false;
+    if (request->unrated || request->min_players || request->starts_at) return false;
     if (request->n_metadata > 0 || (request->webhook && request->webhook->n_types > 0))
         return false;
     return (game == &hunt_game || game == &gyul_game) && request->phase_seconds <= 30 * DAY &&
