@@ -14,7 +14,7 @@ import {
 } from "../system/harness/index.mjs";
 import { Cluster } from "./rig/redis.mjs";
 
-test("listings, the queue, ratings, webhooks, erasure and retention work on a cluster", async (t) => {
+test("listings, searches, the queue, ratings, webhooks, erasure and retention work on a cluster", async (t) => {
   const cluster = await Cluster.start();
   const receiver = await startReceiver(t);
   const env = {
@@ -59,6 +59,10 @@ test("listings, the queue, ratings, webhooks, erasure and retention work on a cl
     "bob's list",
     async () => (await count("DirectoryService/ListMyMatches", jwt("bob"), {}, "matches")) === 3,
   );
+
+  const search = { userId: "bob", game };
+  assert.equal(await count("AdminService/SearchMatches", stack.apiKey, search, "matches"), 3);
+  assert.equal(await count("AdminService/ListEndedMatches", stack.apiKey, {}, "matches"), 1);
 
   assert.deepEqual(await stack.retry("UserService/EraseUser", jwt("bob")), { matches: 3 });
   assert.equal(await leaders(), 1);

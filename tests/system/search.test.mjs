@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { after, before, test } from "node:test";
 import { HOST, JWT_SECRET, jwt, many, playGyul, redis, refused } from "./harness/index.mjs";
-import { shortGyul, startStack, until } from "./harness/index.mjs";
+import { hap, shortGyul, startStack, until } from "./harness/index.mjs";
 import { snapshot } from "./harness/snapshot.mjs";
 
 const SEED = Number(process.env.HAP_SEED ?? 1);
@@ -137,6 +137,8 @@ test(`searches and the cursor agree with a model (seed ${SEED})`, async () => {
   for (let step = 0; step < 130; step++) {
     if (model.length < 5 || !below(3)) await make();
     else await pick(Object.values(steps))(pick(model));
+    if (step === 60) await stack.kill("lobby");
+    if (step === 90) await stack.kill("timer");
     if (!below(10)) given.push(...(await reader.next()));
   }
   await settled();
@@ -259,6 +261,22 @@ test("an expired match leaves no trace, and the cursor that it ended stays good"
   await abort(later);
   await settled();
   assert.deepEqual([await reader.next(), reader.startedOver], [[later.id], false]);
+});
+
+test("a damaged match holds no page up, and comes once it is put back", async () => {
+  const reader = await followerFromNow();
+  const [damaged, sound] = await Promise.all(many(2, () => stack.create(label("test", "damage"))));
+  await Promise.all([damaged, sound].map(abort));
+  await settled();
+  const [log] = await redis(stack, "KEYS", `*:log:${damaged.id}`);
+  await redis(stack, "RPUSH", log, "not a record at all");
+  assert.deepEqual(await reader.next(), [sound.id]);
+  assert.deepEqual(await search(label("test", "damage")), [sound.id]);
+  await settled();
+  await redis(stack, "RPOP", log);
+  assert.equal((await hap(["admin", "put-back", damaged.id, "--data", stack.dir])).code, 0);
+  await settled();
+  assert.deepEqual(await reader.next(), [damaged.id]);
 });
 
 test("a cursor misses nothing after Redis has lost the endings that it had passed", async () => {
