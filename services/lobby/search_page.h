@@ -2,8 +2,7 @@
  *
  * Each match is read from its log, so what a page says is current. That may take a replay. The
  * pages therefore take turns, a match at a time, and a page that has taken long or grown large ends
- * early.
- */
+ * early. */
 #pragma once
 
 #include "common/store/search_index.h"

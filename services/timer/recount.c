@@ -90,8 +90,7 @@ static void on_counted(void *context, const store_committed_t *committed) {
         check_next(recount, committed->status);
 }
 
-/* The commit comes second, as it also shows whether the log has changed or gone since it was read.
- */
+/* The commit comes second, as it also shows whether the log has changed or gone meanwhile. */
 static void on_indexed(void *context, const redis_result_t *result) {
     recount_t *recount = context;
     if (!script_said(result, "done") || recount->service->is_draining) {

@@ -108,9 +108,7 @@ static status_t form_of_number(const place_t *place, json_t *value, json_t **str
     return STATUS_OK;
 }
 
-/* A label's text is kept as it is typed. Of what has no quotes, only a whole number still shows
- * that.
- */
+/* A label must stay as it was typed, and the parser has by now turned 1.10 into 1.1. */
 static status_t form_of_label_text(const place_t *place, const json_t *value, json_t **strict) {
     if (json_is_integer(value)) *strict = json_string(text_of(place, value));
     if (*strict || json_is_string(value)) return STATUS_OK;
