@@ -242,7 +242,7 @@ describe("slow and silent clients", { concurrency: true }, () => {
   withSettings({ HAP_SLOW_CLIENT_SECONDS: "1", HAP_IDLE_SECONDS: "2", HAP_KEEPALIVE_SECONDS: "1" });
 
   test("each slow stream is dropped in time, while a quiet watcher beside it stays", async (t) => {
-    const [client, match] = [await open(t, { window: 0 }), await stack.create()];
+    const [match, client] = [await stack.create(), await open(t, { window: 0 })];
     const [watcher, unread] = many(2, () =>
       client.grpc(WATCH, stack.apiKey, { matchId: match.id }),
     );

@@ -124,6 +124,13 @@ for (const isTls of [false, true]) {
   });
 }
 
+test("the admin port answers the health check that HAProxy makes over HTTP/2", async (t) => {
+  const { admin } = (await stack.listCopies()).find(({ service }) => service === "gateway");
+  const client = await Http2.open(Number(new URL(admin).port));
+  t.after(() => client.close());
+  assert.equal(await client.request({ ":method": "GET", ":path": "/healthz" }).answer(), "alive\n");
+});
+
 test("HAProxy passes a WebSocket", async () => {
   const socket = await Socket.open(`http://127.0.0.1:${inner}`);
   assert.equal((await socket.call("UserService/WhoAmI", stack.apiKey)).role, "ROLE_PLATFORM");

@@ -10,5 +10,5 @@ MUST_CHECK status_t health_watch(standard_call_t *call, bytes_t request, problem
 /* Sends a call its status once more. */
 void health_repeat(const standard_call_t *call);
 
-/* Tells the watches of any change. For the gateway's `health_alarm`. */
-void health_poll(void *gateway);
+/* Tells the watches of any change. For `health_alarm`, whose context is the gateway. */
+void health_poll(void *context);
