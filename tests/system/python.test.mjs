@@ -1,5 +1,5 @@
-// The examples in Python, with Debian's grpcio. The tournament is a platform's whole job: its own
-// users, the one webhook, search and the list of ended matches.
+// The examples in Python, with Debian's grpcio. The tournament is a platform's whole job: users of
+// its identity provider, the one webhook, search and the list of ended matches.
 import assert from "node:assert/strict";
 import { randomBytes } from "node:crypto";
 import { join } from "node:path";
@@ -8,12 +8,10 @@ import { createClient } from "@connectrpc/connect";
 import { createGrpcTransport } from "@connectrpc/connect-node";
 import { start } from "./containers/process.mjs";
 import {
-  JWT_SECRET,
   ROOT,
   followManual,
   freePort,
   hapsOf,
-  jwt,
   run,
   scratch,
   shortGyul,
@@ -21,6 +19,7 @@ import {
   startStack,
   until,
 } from "./harness/index.mjs";
+import { startProvider } from "./harness/provider.mjs";
 import { registry } from "./harness/schema.mjs";
 
 const SECRET = `whsec_${randomBytes(32).toString("base64")}`;
@@ -31,17 +30,19 @@ const RESULTS = [
   ...["16 1", "9 8", "12 5", "13 4", "14 3", "11 6", "10 7", "15 2"],
 ].map((pair, index) => `Place ${index + 1}: user-${pair.replace(" ", " beat user-")}`);
 
-let stack, receiver, transport;
+let stack, provider, receiver, transport;
 
 before(async () => {
   receiver = await startReceiver({ after() {} });
+  provider = await startProvider();
   const webhook = { HAP_WEBHOOK_URL: receiver.url, HAP_WEBHOOK_SECRET: SECRET };
-  stack = await startStack({ env: { ...webhook, HAP_JWT_SECRET: JWT_SECRET } });
+  stack = await startStack({ env: { ...webhook, ...provider.env } });
   transport = createGrpcTransport({ baseUrl: stack.url });
 });
 
 after(async () => {
   receiver.close();
+  provider.close();
   await stack.stop();
 });
 
@@ -55,9 +56,10 @@ test("the page's commands fetch the schema, make the stubs and play a match", as
   assert.match(outputs.at(-1), /^1\. Ann, with [1-9]\d*$/m);
 });
 
-/** A user follows an invitation with their own token. The one who is to lose makes mistakes. */
+/** A user follows an invitation with their provider's token. The one who is to lose makes mistakes. */
 async function play(userId, matchId) {
-  const { seatToken } = await service("Lobby").enterMatch({ matchId }, bearer(jwt(userId)));
+  const user = bearer(await provider.token(userId));
+  const { seatToken } = await service("Lobby").enterMatch({ matchId }, user);
   const seat = bearer(seatToken);
   let step = 0;
   for await (const { view } of service("Match").watch({ matchId }, seat)) {

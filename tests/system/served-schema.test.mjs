@@ -93,6 +93,7 @@ test("real requests, answers, errors and webhooks fit its schemas", async (t) =>
   for (const match of [gyul, hunt])
     for (const read of ["Export", "ListEvents", "ListRounds"])
       await match.read(HOST, `MatchService/${read}`);
+  await stack.call("AdminService/SearchMatches", stack.apiKey);
   assert.ok(checked.has("MatchService/Export"));
 
   await stream.done;
