@@ -132,7 +132,7 @@ describe("with a quota and fixed names", () => {
     const exported = JSON.stringify(await match.read(HOST, "MatchService/Export"));
     assert.doesNotMatch(exported, /\bCat\b/);
     writeFileSync(file, exported);
-    await ok(["verify", file]);
+    await ok(["replay", file]);
   });
 
   test("a seat in a match that starts later takes nobody out of a queue", async () => {

@@ -126,9 +126,7 @@ static const char *base64(bytes_t bytes) {
 }
 
 /* Signs with HMAC-SHA-256, whatever the header says; with no secret, not at all. */
-static const char *jwt(const char *header, const char *payload, const char *secret) {
-    const char *head =
-        arena_printf(&arena, "%s.%s", base64(text_bytes(header)), base64(text_bytes(payload)));
+static const char *sign(const char *head, const char *secret) {
     if (!secret) return arena_printf(&arena, "%s.", head);
     uint8_t mac[crypto_auth_hmacsha256_BYTES];
     crypto_auth_hmacsha256_state state;
@@ -138,16 +136,26 @@ static const char *jwt(const char *header, const char *payload, const char *secr
     return arena_printf(&arena, "%s.%s", head, base64((bytes_t){mac, sizeof mac}));
 }
 
+static const char *jwt(const char *header, const char *payload, const char *secret) {
+    return sign(
+        arena_printf(&arena, "%s.%s", base64(text_bytes(header)), base64(text_bytes(payload))),
+        secret);
+}
+
 static void a_jwt_passes_only_as_hs256_with_the_secret(void **state) {
     (void)state;
     const char *payload = "{\"sub\":\"7\",\"name\":\"결\",\"exp\":1800000060.5}";
-    const char *const good_headers[] = {hs256, "{\"alg\":\"HS256\"}"};
+    const char *const good_headers[] = {hs256, "{\"alg\":\"hs256\"}", "{\"alg\":\"HS256\"}"};
     for (size_t i = 0; i < COUNT_OF(good_headers); i++) {
         assert_int_equal(check(jwt(good_headers[i], payload, jwt_secret)), STATUS_OK);
         assert_int_equal(claims.role, HAP__V1__ROLE__ROLE_USER);
         assert_string_equal(claims.user_id, "u:7");
         assert_string_equal(claims.name, "결");
     }
+    /* Release 0.1.0 took padding and the other alphabet. */
+    const char *plain_base64 =
+        "eyJhbGciOiJIUzI1NiJ9.eyJzdWIiOiI3IiwibmFtZSI6Ij8/Pz4+PiIsImV4cCI6MTgwMDAwMDA2MH0=";
+    assert_int_equal(check(sign(plain_base64, jwt_secret)), STATUS_OK);
     const char *const headers[] = {"{\"alg\":\"none\"}", "{\"alg\":\"HS512\"}",
                                    "{\"alg\":\"RS256\"}", "{}", "x"};
     for (size_t i = 0; i < COUNT_OF(headers); i++) {
