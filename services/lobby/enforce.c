@@ -1,5 +1,6 @@
 #include "services/lobby/enforce.h"
 
+#include "common/match/seats.h"
 #include "hap/internal/v1/worker.pb-c.h"
 #include "services/lobby/indexer.h"
 #include "services/lobby/screen.h"
@@ -43,8 +44,10 @@ static void on_left(void *context, const worker_result_t *result) {
 static void on_seen(void *context, const worker_result_t *seen) {
     enforcing_t *enforcing = context;
     const match_t *match = seen->match;
-    bool is_open = seen->status == STATUS_OK && match->phase == &PHASE_OPEN;
-    for (unsigned seat = 0; is_open && seat < match->seat_count; seat++) {
+    /* A full table that only waits for its start time is left whole, or it would never start. */
+    bool is_filling =
+        seen->status == STATUS_OK && match->phase == &PHASE_OPEN && seats_free(match) > 0;
+    for (unsigned seat = 0; is_filling && seat < match->seat_count; seat++) {
         if (!screening_is_user(screening_seat_holder(&match->seats[seat]), enforcing->user->key))
             continue;
         lobby_leave(enforcing->lobby, match, seat, on_left, enforcing);
@@ -53,13 +56,13 @@ static void on_seen(void *context, const worker_result_t *seen) {
     finish(enforcing, seen->status, seen->problem);
 }
 
-static void leave_if_open(enforcing_t *enforcing) {
+static void leave_if_filling(enforcing_t *enforcing) {
     worker_inspect(enforcing->lobby->worker, enforcing->match_id, false, on_seen, enforcing);
 }
 
 static void on_watchers_told(const rpc_result_t *result, void *enforcing) {
     (void)result;
-    leave_if_open(enforcing);
+    leave_if_filling(enforcing);
 }
 
 static void tell_watchers(enforcing_t *enforcing, service_kind_t service) {
@@ -83,7 +86,7 @@ static void on_ban_noted(void *context, const worker_result_t *result) {
              rpc_client_live_count(enforcing->lobby->service->client, watched_at) > 0)
         tell_watchers(enforcing, watched_at);
     else
-        leave_if_open(enforcing);
+        leave_if_filling(enforcing);
 }
 
 static void note_ban(enforcing_t *enforcing) {

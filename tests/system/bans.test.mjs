@@ -152,7 +152,12 @@ test("a banned user leaves tables and queues, but keeps a running seat and its l
     game: "hap-hunt",
   });
   const queued = new Match(stack, { ...queue, seats: [] });
+  const startsAt = new Date(Date.now() + 3600_000).toISOString();
+  const scheduled = await stack.create(shortGyul(["fay", "gil"], { startsAt }));
+  const waiting = await scheduled.view();
   await ban("fay");
+  await isVoid(scheduled, "fay");
+  assert.deepEqual(await scheduled.view(), waiting);
   await Promise.all([isVoid(table, "fay"), isVoid(queued, queue.token)]);
   for (const match of [table, queued]) {
     assert.equal((await eventsOf(match, stack.apiKey)).at(-1).text, "fay left.");

@@ -110,6 +110,10 @@ test("the entry that seats either of them holds the mute, however they come to s
   await say(dees, (await join(dees, "flo")).token, "hello");
   assert.deepEqual(await heard(dees, "dee"), ["hello"]);
 
+  const byKey = await open("dee");
+  await byKey.send(stack.apiKey, "LobbyService/JoinMatch", { userId: "ed", name: "ed" });
+  await isMuted(byKey, "dee", "joined");
+
   const replaced = await stack.create(shortGyul(["dee", "flo"]));
   const substitute = { player: "flo", name: "ed", userId: "ed" };
   await replaced.send(stack.apiKey, "HostService/ReplacePlayer", substitute);
@@ -150,7 +154,7 @@ test("blocking and unblocking cannot make a log grow without end", async () => {
   assert.equal(changes.length, 101);
 });
 
-test("the blocked user cannot get into the blocker's match", async () => {
+test("the blocked user cannot get into the blocker's match, unless the key seats them", async () => {
   const made = await block("lou", "mo");
   const table = await hostedBy("lou", [{ name: "link" }, {}, {}, {}]);
   await isTooLate(join(table, "mo"));
@@ -160,6 +164,7 @@ test("the blocked user cannot get into the blocker's match", async () => {
   });
   await refused(claim, "failed_precondition", /claimed already/);
   await join(table, "nia");
+  await table.send(stack.apiKey, "LobbyService/JoinMatch", { userId: "mo" });
   await unblock("lou", made);
   await join(await hostedBy("lou", [{}, {}]), "mo");
 });
