@@ -9,7 +9,7 @@ secrets=$volumes/secrets
 tls=$volumes/tls
 
 ALWAYS_KEPT=(secrets/{secret,api-key,redis-password,redis-url} tls/site.pem)
-SOMETIMES_KEPT=(secrets/{namespace,redis-ca.pem,redis-client.pem})
+SOMETIMES_KEPT=(secrets/{namespace,redis-ca.pem,redis-client.pem,webhook-ca.pem})
 
 usage() {
     cat <<END
@@ -25,6 +25,7 @@ Usage: hap-secrets ACTION
   certificate        Takes the proxy's certificate chain and private key, as PEM on standard input
   redis-ca           Takes the authorities of another Redis likewise, as /secrets/redis-ca.pem
   redis-certificate  Takes a client certificate and its key likewise, as /secrets/redis-client.pem
+  webhook-ca         Takes the authorities of webhooks' receivers likewise, as /secrets/webhook-ca.pem
   backup             Writes all of it to standard output, as a tar file
   restore            Reads such a file from standard input
 END
@@ -190,6 +191,7 @@ drop-old-keys) keep "$secrets/api-key" head -n 1 "$secrets/api-key" ;;
 certificate) keep "$tls/site.pem" checked_certificate ;;
 redis-ca) keep "$secrets/redis-ca.pem" checked_authorities ;;
 redis-certificate) keep "$secrets/redis-client.pem" checked_certificate ;;
+webhook-ca) keep "$secrets/webhook-ca.pem" checked_authorities ;;
 backup) backup ;;
 restore) restore ;;
 --help) usage ;;

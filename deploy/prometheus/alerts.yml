@@ -82,4 +82,4 @@ groups:
         expr: sum by (reason) (increase(hap_webhooks_given_up_total[1h])) > 0
         labels: { severity: ticket }
         annotations:
-          summary: "Webhooks were given up ({{ $labels.reason }}). The timers' logs name the matches."
+          summary: "Webhooks were given up ({{ $labels.reason }}). `hap admin deliveries` lists them."

@@ -83,6 +83,7 @@ test("a backup of the secrets restores whole or not at all, with Redis's certifi
   const { certificate, key } = await makeCertificate();
   await assert.rejects(first.secrets("redis-ca", {}, key), /PEM certificates/);
   await first.secrets("redis-ca", {}, certificate);
+  await first.secrets("webhook-ca", {}, certificate);
   await first.secrets("redis-certificate", {}, certificate + key);
   const [backup, own] = [await first.secrets("backup"), await second.secrets("backup")];
   const before = second.files();
@@ -93,6 +94,7 @@ test("a backup of the secrets restores whole or not at all, with Redis's certifi
   await second.secrets("restore", {}, backup);
   assert.deepEqual(second.files(), first.files());
   assert.equal(second.read("redis-ca.pem"), certificate);
+  assert.equal(second.read("webhook-ca.pem"), certificate);
   await second.secrets("restore", {}, own);
   assert.deepEqual(second.files(), before);
 });

@@ -178,6 +178,8 @@ static void a_user_is_told_of_what_waits_for_them_alone(void **state) {
     CALL(s, CY, "Mute", "'player':'ann'");
     CALL(s, ANN, "SendChat", "'to':'cy','text':'hello?'");
     assert_told(s, "");
+    CALL(s, ANN, "OfferTrade", "'round':1,'to':'cy','give':{'powers':['bonus-1']}");
+    assert_told(s, "");
 
     CALL(s, ANN, "SubmitOrder", "'round':1,'order':{%s}", sandbox_move(s, sandbox_view(s, ANN), 0));
     assert_false(s->effects.is_news);

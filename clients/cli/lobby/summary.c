@@ -150,6 +150,7 @@ static void show_shared_rules(arena_t *arena, const Hap__V1__View *view, const r
                      request->metadata[i]->value);
     }
     if (request->webhook) show_setting("News of the match goes to the file's webhook.");
+    if (request->n_metadata) show_setting("It has the file's metadata, which players do not see.");
 }
 
 /* Who claims a link or takes a free seat may still change the answer. */

@@ -58,7 +58,8 @@ static void apply_offer(match_t *match, const command_t *command, effects_t *eff
     offer_tell_parties(match, effects, command->seat, &offer, "offer",
                        offer_is_gift(&offer) ? KEY_HUNT_EVENT_OFFERS_GIFT
                                              : KEY_HUNT_EVENT_OFFERS_TRADE);
-    effects->notified |= seat_bit(offer.trade.to);
+    effects->notified |=
+        talk_audience(match, command->seat, offer.trade.to) & seat_bit(offer.trade.to);
     Hap__V1__OfferTradeResponse *reply = effects->reply;
     if (reply) reply->offer = offer_message(match, &offer, command->seat, effects->arena);
 }
@@ -219,8 +220,7 @@ static void apply_show(match_t *match, const command_t *command, effects_t *effe
     params_t *params = PARAMS(.round = match->round);
     params->cards = hand_names(&showing->cards, effects->arena, &params->n_cards);
     phrase_key_t key = showing->to == NOBODY ? KEY_HUNT_EVENT_SHOWN_TO_ALL : KEY_HUNT_EVENT_SHOWN;
-    Hap__V1__Event *event =
-        talk_send(match, effects, command, showing->to, "shown", key, params);
+    Hap__V1__Event *event = talk_send(match, effects, command, showing->to, "shown", key, params);
     if (event) {
         event->cards = params->cards;
         event->n_cards = params->n_cards;
