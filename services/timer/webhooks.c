@@ -2,302 +2,37 @@
 
 #include <stdlib.h>
 
-#include "common/base/hash_map.h"
 #include "common/base/memory.h"
-#include "common/runtime/log.h"
-#include "common/runtime/metrics.h"
-#include "common/store/queue.h"
-#include "common/store/script.h"
-#include "services/timer/endpoint.h"
-#include "services/timer/readers.h"
-#include "services/timer/receivers.h"
-#include "services/timer/retries.h"
-
-enum {
-    /* A match that waits for a slot comes up in the outbox this often, in case its timer dies. */
-    SLOT_WAIT_MS = 30 * 1000,
-    LOST_LEASE_WAIT_MS = 1000,
-    /* A lease is renewed during a post, so that a dead timer's ends long before a timeout. */
-    LEASE_MS = 8000,
-    RENEW_MS = 2000,
-    HTTP_GONE = 410,
-};
+#include "services/timer/delivery.h"
 
 struct webhooks {
-    service_t *service;
-    endpoint_t endpoint;
-    readers_t *readers;
-    receivers_t *receivers;
-    hash_map_t deliveries; /* By match id. */
-    size_t waiting_count;  /* Its part of the gauge `waiting`. */
-    metric_t *delivered, *failed, *dropped, *gone, *too_old, *waiting;
+    sender_t sender;
+    metric_t *waiting;
+    size_t waiting_count; /* Its part of that gauge, which both kinds of webhook add to. */
 };
 
-/* One run through a match's unsent notices. It reads the progress, and then for each notice that is
- * wanted takes the lease and posts, until one fails or the log ends. */
-typedef struct {
-    webhooks_t *webhooks;
-    arena_t arena;
+static void start_waiting(sender_t *sender) {
+    if (sender->service->is_draining) return;
     char id[MATCH_ID_SIZE];
-    consumer_done_fn *done; /* NULL once the outbox has been answered. */
-    void *job;
-    bool has_news;    /* The match has come up in the outbox again meanwhile. */
-    receiver_t *slot; /* NULL until it has one. */
-    alarm_t *renewal; /* NULL until it has the lease. */
-    log_reader_t *reader;
-    const notice_t *notice;
-    progress_state_t progress; /* As the next move will store it. */
-    int64_t stored_next;
-    const failure_t *failure, *mended; /* For the next move. */
-} delivery_t;
-
-static store_t *store_of(const delivery_t *delivery) {
-    return delivery->webhooks->service->store;
-}
-
-static int64_t now_ms(const delivery_t *delivery) {
-    return store_match_now_ms(store_of(delivery), delivery->id);
-}
-
-static const match_t *match_of(const delivery_t *delivery) {
-    return reader_notices(delivery->reader)->replay.match;
-}
-
-static void start(delivery_t wanted, const char *id);
-
-static void start_waiting(webhooks_t *webhooks) {
-    char id[MATCH_ID_SIZE];
-    for (receiver_t *slot; (slot = receivers_take_waiting(webhooks->receivers, id));)
-        start((delivery_t){.webhooks = webhooks, .slot = slot}, id);
-    size_t count = receivers_waiting_count(webhooks->receivers);
+    for (receiver_t *slot; (slot = receivers_take_waiting(sender->receivers, id));)
+        delivery_start(sender, id, slot, NULL, NULL);
+    webhooks_t *webhooks = CONTAINER_OF(sender, webhooks_t, sender);
+    size_t count = receivers_waiting_count(sender->receivers);
     metric_add(webhooks->waiting, (double)count - (double)webhooks->waiting_count);
     webhooks->waiting_count = count;
 }
 
-static void release(delivery_t *delivery, status_t status, int64_t again_ms) {
-    webhooks_t *webhooks = delivery->webhooks;
-    hash_map_remove(&webhooks->deliveries, text_bytes(delivery->id));
-    if (delivery->done) delivery->done(delivery->job, status, again_ms);
-    if (delivery->slot) receivers_release(webhooks->receivers, delivery->slot);
-    if (delivery->reader) readers_put_back(delivery->reader);
-    alarm_destroy(&delivery->renewal);
-    arena_fini(&delivery->arena);
-    free(delivery);
-}
-
-/* The outbox entry has been put off if the run took the lease, or if it came up meanwhile. Marking
- * it again brings it up at once, to be removed or put off until the next try. */
-static void finish(delivery_t *delivery, status_t status, int64_t again_ms) {
-    webhooks_t *webhooks = delivery->webhooks;
-    if (status == STATUS_OK && (delivery->renewal || delivery->has_news))
-        queue_mark(store_of(delivery), delivery->id, NULL, NULL);
-    release(delivery, status, again_ms);
-    if (!webhooks->service->is_draining) start_waiting(webhooks);
-}
-
-static void move(delivery_t *delivery, int64_t wait_ms, bool is_lease, redis_done_fn *done) {
-    const progress_state_t *progress = &delivery->progress;
-    progress_move_t move = {.expected_next = delivery->stored_next,
-                            .holds_lease = delivery->renewal != NULL,
-                            .next = progress->next,
-                            .failures = progress->failures,
-                            .is_gone = progress->is_gone,
-                            .wait_ms = wait_ms,
-                            .is_lease = is_lease,
-                            .failure = delivery->failure,
-                            .mended = delivery->mended};
-    delivery->stored_next = progress->next;
-    delivery->failure = delivery->mended = NULL;
-    progress_move(store_of(delivery), delivery->id, delivery->webhooks->endpoint.kind, &move, done,
-                  delivery);
-}
-
-static void on_ended(void *delivery, const redis_result_t *result) {
-    bool is_lost = result->status == STATUS_OK && !script_said(result, "moved");
-    finish(delivery, result->status, is_lost ? now_ms(delivery) + LOST_LEASE_WAIT_MS : 0);
-}
-
-/* The failure that the notice had before this run, or NULL. */
-static const failure_t *earlier_failure(const delivery_t *delivery) {
-    const progress_state_t *progress = &delivery->progress;
-    for (size_t i = 0; i < progress->n_failed; i++)
-        if (progress->failed[i].position == delivery->notice->position) return &progress->failed[i];
-    return NULL;
-}
-
-static void note_failure(delivery_t *delivery, const char *error, bool was_tried) {
-    const notice_t *notice = delivery->notice;
-    const failure_t *earlier = earlier_failure(delivery);
-    failure_t failure = {notice->position, (earlier ? earlier->attempts : 0) + was_tried,
-                         now_ms(delivery), notice->discord ? "" : webhook_type_name(notice->type),
-                         (char *)error};
-    if (earlier && !was_tried) failure = *earlier;
-    delivery->failure = arena_copy(&delivery->arena, &failure, sizeof failure);
-}
-
-static void on_found(void *context, status_t status, const notice_t *notice);
-
-static void seek(delivery_t *delivery) {
-    reader_seek(delivery->reader, delivery->progress.next, on_found, delivery);
-}
-
-static void on_passed(void *delivery, const redis_result_t *result) {
-    if (script_said(result, "moved"))
-        seek(delivery);
-    else
-        on_ended(delivery, result);
-}
-
-/* A move stores one change of the failures at most, so such a change is stored before going on. */
-static void go_past(delivery_t *delivery) {
-    delivery->progress.next = delivery->notice->position + 1;
-    delivery->progress.failures = 0;
-    if (!delivery->failure) delivery->mended = earlier_failure(delivery);
-    if (delivery->failure || delivery->mended)
-        move(delivery, delivery->renewal ? LEASE_MS : 0, delivery->renewal != NULL, on_passed);
-    else
-        seek(delivery);
-}
-
-static void on_failed(delivery_t *delivery, const http_answer_t *result, const char *error) {
-    webhooks_t *webhooks = delivery->webhooks;
-    bool is_own = webhooks->endpoint.kind == WEBHOOK_OF_MATCH;
-    bool is_gone = result->http_status == HTTP_GONE;
-    /* A clock that has just leapt may be wrong, and makes everything look old. */
-    bool is_old = now_ms(delivery) - match_of(delivery)->now_ms > RETRY_GIVE_UP_AFTER_MS &&
-                  !store_has_just_leapt(store_of(delivery));
-    metric_add(is_gone || is_old ? webhooks->dropped : webhooks->failed, 1);
-    log_write(LOG_LEVEL_WARN, delivery->id, NULL, "a webhook failed%s: %s%s",
-              is_gone || is_old ? " for good" : "", result->http_status ? error : result->problem,
-              is_own ? "" : " (HAP_WEBHOOK_URL)");
-    note_failure(delivery, error, true);
-    if (is_gone || is_old) {
-        metric_add(is_gone ? webhooks->gone : webhooks->too_old, 1);
-        /* The operator has chosen the deployment's URL, and only the operator turns it off. */
-        delivery->progress.is_gone = is_gone && is_own;
-        go_past(delivery);
-    } else {
-        int64_t pause_ms = retry_pause_ms(++delivery->progress.failures, result->retry_after_ms);
-        move(delivery, pause_ms, false, on_ended);
-    }
-}
-
-static void on_posted(void *context, const http_answer_t *result) {
-    delivery_t *delivery = context;
-    alarm_stop(delivery->renewal);
-    if (result->http_status / 100 == 2) {
-        metric_add(delivery->webhooks->delivered, 1);
-        go_past(delivery);
-    } else if (result->http_status) {
-        on_failed(delivery, result,
-                  arena_printf(&delivery->arena, "HTTP %ld", result->http_status));
-    } else {
-        on_failed(delivery, result, result->problem);
-    }
-}
-
-static void renew(void *context) {
-    delivery_t *delivery = context;
-    move(delivery, LEASE_MS, true, NULL);
-    alarm_set(delivery->renewal, RENEW_MS);
-}
-
-static void on_leased(void *context, const redis_result_t *result) {
-    delivery_t *delivery = context;
-    webhooks_t *webhooks = delivery->webhooks;
-    if (!script_said(result, "moved")) {
-        on_ended(delivery, result);
-        return;
-    }
-    if (delivery->done) delivery->done(delivery->job, STATUS_OK, now_ms(delivery) + LEASE_MS);
-    delivery->done = NULL;
-    if (!delivery->renewal) delivery->renewal = alarm_new(webhooks->service->loop, renew, delivery);
-
-    problem_t problem;
-    if (delivery->progress.is_gone) {
-        metric_add(webhooks->gone, 1);
-        note_failure(delivery, "not tried after HTTP 410", false);
-        go_past(delivery);
-    } else if (endpoint_post(&webhooks->endpoint, reader_notices(delivery->reader),
-                             delivery->notice, now_ms(delivery), on_posted, delivery,
-                             &problem) == STATUS_OK) {
-        alarm_set(delivery->renewal, RENEW_MS);
-    } else {
-        on_failed(delivery, &(http_answer_t){.problem = problem.text},
-                  "its host is not in HAP_WEBHOOK_HOSTS");
-    }
-}
-
-static bool is_wanted(const delivery_t *delivery) {
-    bool was_dealt_with =
-        delivery->notice->position < delivery->progress.sent && !earlier_failure(delivery);
-    return !was_dealt_with &&
-           endpoint_wants(&delivery->webhooks->endpoint, match_of(delivery), delivery->notice);
-}
-
-static bool has_slot(delivery_t *delivery) {
-    webhooks_t *webhooks = delivery->webhooks;
-    const char *url = endpoint_url(&webhooks->endpoint, match_of(delivery));
-    if (!delivery->slot) delivery->slot = receivers_take(webhooks->receivers, url, delivery->id);
-    return delivery->slot != NULL;
-}
-
-static void on_found(void *context, status_t status, const notice_t *notice) {
-    delivery_t *delivery = context;
-    delivery->notice = notice;
-    if (status != STATUS_OK) {
-        /* A damaged match is set aside, and comes up in the outbox when it is put back. */
-        finish(delivery, status == STATUS_DATA_LOSS ? STATUS_NOT_FOUND : status, 0);
-    } else if (!notice || (delivery->renewal && delivery->webhooks->service->is_draining)) {
-        if (delivery->renewal || delivery->progress.next != delivery->stored_next)
-            move(delivery, 0, false, on_ended);
-        else
-            finish(delivery, STATUS_OK, 0);
-    } else if (!is_wanted(delivery)) {
-        go_past(delivery);
-    } else if (has_slot(delivery)) {
-        move(delivery, LEASE_MS, true, on_leased);
-    } else {
-        finish(delivery, STATUS_OK, now_ms(delivery) + SLOT_WAIT_MS);
-    }
-}
-
-static void on_progress(void *context, const redis_result_t *result) {
-    delivery_t *delivery = context;
-    webhooks_t *webhooks = delivery->webhooks;
-    progress_state_t *progress = &delivery->progress;
-    if (result->status == STATUS_OK)
-        *progress = progress_parse(result->reply, webhooks->endpoint.kind, &delivery->arena);
-    bool is_set_back =
-        progress->is_followed && now_ms(delivery) < progress->since_ms - STORE_STEP_MS;
-    if (!progress->is_followed) {
-        finish(delivery, result->status, 0);
-    } else if (progress->wait_ms > now_ms(delivery) && !is_set_back) {
-        finish(delivery, STATUS_OK, progress->wait_ms);
-    } else {
-        delivery->stored_next = progress->next;
-        delivery->reader = readers_take(webhooks->readers, delivery->id, progress->next);
-        seek(delivery);
-    }
-}
-
-static void start(delivery_t wanted, const char *id) {
-    delivery_t *delivery = memory_dup(&wanted, sizeof wanted);
-    memcpy(delivery->id, id, MATCH_ID_LENGTH);
-    hash_map_put(&wanted.webhooks->deliveries, text_bytes(id), delivery);
-    progress_fetch(store_of(delivery), id, on_progress, delivery);
-}
-
 void webhooks_send(webhooks_t *webhooks, const char *id, consumer_done_fn *done, void *job) {
-    int64_t time_ms = store_match_now_ms(webhooks->service->store, id);
-    delivery_t *running = hash_map_get(&webhooks->deliveries, text_bytes(id));
+    sender_t *sender = &webhooks->sender;
+    int64_t now_ms = store_match_now_ms(sender->service->store, id);
+    delivery_t *running = hash_map_get(&sender->deliveries, text_bytes(id));
     if (running) {
-        running->has_news = true;
-        done(job, STATUS_OK, time_ms + LEASE_MS);
-    } else if (receivers_is_waiting(webhooks->receivers, id)) {
-        done(job, STATUS_OK, time_ms + SLOT_WAIT_MS);
+        delivery_note_news(running);
+        done(job, STATUS_OK, now_ms + LEASE_MS);
+    } else if (receivers_is_waiting(sender->receivers, id)) {
+        done(job, STATUS_OK, now_ms + SLOT_WAIT_MS);
     } else {
-        start((delivery_t){.webhooks = webhooks, .done = done, .job = job}, id);
+        delivery_start(sender, id, NULL, done, job);
     }
 }
 
@@ -313,37 +48,39 @@ static metric_t *attempts(const char *labels) {
 webhooks_t *webhooks_new(service_t *service, worker_t *worker, webhook_kind_t kind) {
     webhooks_t *webhooks = memory_new(sizeof *webhooks);
     http_client_t *client = http_client_new(service->loop, service->settings->webhook_ca_file);
-    *webhooks = (webhooks_t){.service = service,
-                             .endpoint = {kind, service->settings, worker_keys(worker), client},
-                             .readers = readers_new(service, worker, kind),
-                             .receivers = receivers_new(),
-                             .delivered = attempts("outcome=\"delivered\""),
-                             .failed = attempts("outcome=\"failed\""),
-                             .dropped = attempts("outcome=\"dropped\""),
-                             .gone = given_up("reason=\"gone\""),
-                             .too_old = given_up("reason=\"too_old\"")};
+    webhooks->sender =
+        (sender_t){.service = service,
+                   .endpoint = {kind, service->settings, worker_keys(worker), client},
+                   .readers = readers_new(service, worker, kind),
+                   .receivers = receivers_new(),
+                   .after_delivery = start_waiting,
+                   .delivered = attempts("outcome=\"delivered\""),
+                   .failed = attempts("outcome=\"failed\""),
+                   .dropped = attempts("outcome=\"dropped\""),
+                   .gone = given_up("reason=\"gone\""),
+                   .too_old = given_up("reason=\"too_old\"")};
     webhooks->waiting = metric_gauge(
         "hap_webhooks_waiting", "Matches that wait for a slot, as their receiver is slow.", NULL);
     return webhooks;
 }
 
 bool webhooks_is_idle(const webhooks_t *webhooks) {
-    return webhooks->deliveries.count == 0;
+    return webhooks->sender.deliveries.count == 0;
 }
 
 static void abandon(void *delivery, void *context) {
     (void)context;
-    release(delivery, STATUS_UNAVAILABLE, 0);
+    delivery_abandon(delivery);
 }
 
 void webhooks_destroy(webhooks_t **webhooks) {
-    webhooks_t *self = *webhooks;
-    if (!self) return;
-    http_client_destroy(&self->endpoint.client);
-    hash_map_each(&self->deliveries, abandon, NULL);
-    hash_map_fini(&self->deliveries);
-    readers_destroy(&self->readers);
-    receivers_destroy(&self->receivers);
-    free(self);
+    if (!*webhooks) return;
+    sender_t *sender = &(*webhooks)->sender;
+    http_client_destroy(&sender->endpoint.client);
+    hash_map_each(&sender->deliveries, abandon, NULL);
+    hash_map_fini(&sender->deliveries);
+    readers_destroy(&sender->readers);
+    receivers_destroy(&sender->receivers);
+    free(*webhooks);
     *webhooks = NULL;
 }

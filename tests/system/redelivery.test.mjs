@@ -7,11 +7,14 @@ import { DAY_MS, WallClock } from "../chaos/rig/wall-clock.mjs";
 import { admin, backUp, serve } from "./backup-rig.mjs";
 import {
   HOST,
+  LONG,
   deploymentWebhook,
   heardBy,
   heardUpTo,
   many,
+  redis,
   refused,
+  sleep,
   startReceiver,
   until,
 } from "./harness/index.mjs";
@@ -72,6 +75,12 @@ describe("failed webhooks", { concurrency: true }, () => {
     receiver.answer = (_, response) => response.end();
     assert.deepEqual(await call(REDELIVER, { matchId: one.id }), { deliveries: 2 });
     await listed(stack, 78, { pageSize: 100 });
+    // Release 0.1.0 deletes a match and leaves its id here. These come before a real one.
+    const [failing] = await redis(stack, "KEYS", "*:failing");
+    const letters = (i) =>
+      [...`${i}`.padStart(15, "0")].map((digit) => "abcdefghij"[digit]).join("");
+    await redis(stack, "ZADD", failing, ...many(600, (i) => [0, `g${letters(i)}`]).flat());
+    await listed(stack, 78, { pageSize: 100 });
     assert.deepEqual(await call(REDELIVER), { deliveries: 78 });
     for (const { id } of matches) {
       const all = await heardUpTo("phase.opened", receiver, id);
@@ -123,13 +132,13 @@ describe("failed webhooks", { concurrency: true }, () => {
     const receiver = await startReceiver(t);
     receiver.answer = (_, response) => response.writeHead(500, { "retry-after": 3600 }).end();
     const clock = new WallClock();
-    const redis = await Redis.start({}, clock.env);
+    const store = await Redis.start({}, clock.env);
     const env = {
       ...clock.env,
       ...deploymentWebhook(receiver),
       HAP_WEBHOOK_TYPES: "match.aborted",
     };
-    const deployment = await deploy(t, { copies: 1, redis, env });
+    const deployment = await deploy(t, { copies: 1, redis: store, env });
     const [timer] = deployment.of("timer");
     // A timer that sees the clock leap distrusts it, so this one is away while the days pass.
     const restartTimer = async (days, settings) => {
@@ -152,6 +161,26 @@ describe("failed webhooks", { concurrency: true }, () => {
 
     await restartTimer(4.1, { HAP_RETENTION_SECONDS: 1 });
     const isLeft = (key) => /:(log|progress|failing)/.test(key);
-    await until("its expiry", async () => !(await redis.ask("KEYS", "*")).some(isLeft));
+    await until("its expiry", async () => !(await store.ask("KEYS", "*")).some(isLeft));
+  });
+
+  test("are not those answered in 15 s, but those never answered", { skip: !LONG }, async (t) => {
+    const receiver = await startReceiver(t);
+    receiver.answer = ({ path }, response) =>
+      path === "/all" && sleep(15_000).then(() => response.end());
+    const env = {
+      ...deploymentWebhook(receiver),
+      HAP_WEBHOOK_HOSTS: receiver.host,
+      HAP_WEBHOOK_TYPES: "match.created",
+    };
+    const deployment = await deploy(t, { copies: 1, env });
+    const match = await deployment.create({ webhook: { url: `${receiver.url}/silent` } });
+    // A timer that joins takes over some matches, and would post them too if a lease ran out.
+    await until("both posts", () => receiver.requests.length === 2);
+    for (let i = 0; i < 4; i++) await (await deployment.add("timer")).ready();
+    const [failure] = await listed(deployment, 1);
+    assert.match(lineOf(failure), /^match match.started 1 Timeout/);
+    assert.equal(heardBy(receiver, match.id).length, 1);
+    receiver.close();
   });
 });

@@ -58,8 +58,7 @@ static void apply_offer(match_t *match, const command_t *command, effects_t *eff
     offer_tell_parties(match, effects, command->seat, &offer, "offer",
                        offer_is_gift(&offer) ? KEY_HUNT_EVENT_OFFERS_GIFT
                                              : KEY_HUNT_EVENT_OFFERS_TRADE);
-    effects->notified |=
-        talk_audience(match, command->seat, offer.trade.to) & seat_bit(offer.trade.to);
+    effects->notified |= talk_audience(match, command, offer.trade.to) & seat_bit(offer.trade.to);
     Hap__V1__OfferTradeResponse *reply = effects->reply;
     if (reply) reply->offer = offer_message(match, &offer, command->seat, effects->arena);
 }
