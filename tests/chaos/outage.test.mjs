@@ -50,6 +50,11 @@ describe("outages", { concurrency: true }, () => {
     "of Redis, across a deadline",
     withDeployment(async (deployment, clock) => {
       const round = await openRound(deployment);
+      const setFor = (timeMs, seats) =>
+        deployment.create({ startsAt: new Date(timeMs).toISOString(), seats });
+      const full = await setFor(round.deadlineMs, ["ann", "bob"]);
+      const filling = await setFor(round.deadlineMs, ["ann", {}]);
+      const later = await setFor(round.deadlineMs + 86_400_000, ["ann", {}]);
       await deployment.redis.kill();
       const beganMs = clock.nowMs();
       const viewing = deployment.call("MatchService/GetView", round.match.token("ann"), {
@@ -60,6 +65,10 @@ describe("outages", { concurrency: true }, () => {
       await clock.stayDownUntil(round.deadlineMs + 1000);
       const lostMs = clock.nowMs() - beganMs;
       deployment.redis.start();
+      await full.reach("pregame");
+      await filling.send(deployment.apiKey, "LobbyService/JoinMatch", { userId: "bob" });
+      await later.send(deployment.apiKey, "LobbyService/JoinMatch", { userId: "bob" });
+      assert.equal(Date.parse((await later.view()).deadline), round.deadlineMs + 86_400_000);
       await assertTimeCameBack(clock, round, lostMs);
     }),
   );

@@ -64,6 +64,7 @@ test("a guest signs in with a name, and stays the same guest under a new one", a
     playerId: guest.playerId,
     guest: true,
     guestsAllowed: true,
+    chat: "on",
   });
   const renamed = await stack.call(SIGN_IN, undefined, { name: "Hap", token: guest.token });
   assert.deepEqual([renamed.name, renamed.playerId], ["Hap", guest.playerId]);

@@ -52,8 +52,23 @@ async function blockAndBan(match) {
   await client.retry("AdminService/BanUser", client.apiKey, { userId: "cy", seconds: 1 });
 }
 
+/** Under HAP_FIXED_NAMES the claim renames the seat. */
+async function claimUnderOwnName(match) {
+  const { seat } = await match.send(HOST, "HostService/ReplacePlayer", { player: "link" });
+  await match.send(seat.claimCode, "LobbyService/ClaimSeat", { userToken: jwt("dee") });
+}
+
 const STAGES = {
   open: [{ ...HUNT, seats: [...PEOPLE, {}] }, () => {}],
+  scheduled: [
+    {
+      ...HUNT,
+      seats: [...PEOPLE, { name: "link" }, {}],
+      fillWith: "nobody",
+      startsAt: new Date(Date.now() + 3_600_000).toISOString(),
+    },
+    claimUnderOwnName,
+  ],
   pregame: [HUNT, () => {}],
   draft: [
     HUNT,
@@ -90,7 +105,8 @@ const STAGES = {
 };
 
 const save = (name, value) => writeFileSync(join(folder, name), `${JSON.stringify(value)}\n`);
-const deployment = await Deployment.start({ copies: 1, env: { HAP_JWT_SECRET: JWT_SECRET } });
+const env = { HAP_JWT_SECRET: JWT_SECRET, HAP_FIXED_NAMES: "on" };
+const deployment = await Deployment.start({ copies: 1, env });
 await deployment.pulsed();
 const matches = [];
 for (const [name, [settings, stage]] of Object.entries(STAGES)) {
