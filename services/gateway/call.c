@@ -11,6 +11,7 @@
 #include "common/json/canonical.h"
 #include "common/json/json.h"
 #include "common/runtime/log.h"
+#include "services/gateway/old_copies.h"
 #include "services/gateway/watch.h"
 
 /* A checked request, with what is needed to route it. */
@@ -138,6 +139,7 @@ static status_t check(const call_t *call, const call_input_t *input, checked_t *
         if (asked.size > 0 || !method->spec->match_is_optional)
             TRY(access_check_match(input->identity, asked, checked->match_id, problem));
     }
+    TRY(old_copies_check(gateway, method, input->identity->role, checked->body, problem));
     checked->caller = call_caller(input->identity);
     if (method->user_token_field) TRY(add_user(call, checked, problem));
     return method->request_id_field ? settle_request_id(call, checked, problem) : STATUS_OK;
@@ -206,12 +208,22 @@ typedef struct {
     char data[]; /* The token, a NUL and the body. */
 } held_call_t;
 
+/* The wait counts against the client's timeout, so that no command begins after it has given up. */
+static status_t attempt_again(call_t *call, call_input_t input, problem_t *problem) {
+    if (input.timeout_ms) {
+        input.timeout_ms -= (int64_t)((uv_hrtime() - call->started_ns) / 1000000);
+        if (input.timeout_ms <= 0)
+            return REFUSE(problem, STATUS_DEADLINE_EXCEEDED, KEY_CALL_TIMED_OUT);
+    }
+    arena_reset(&call->gateway->arena);
+    return attempt(call, &input, problem);
+}
+
 static void resume(waiter_t *waiter) {
     call_t *call = waiter->owner;
     provider_t *provider = call->gateway->access.provider;
     problem_t problem;
-    arena_reset(&call->gateway->arena);
-    status_t status = attempt(call, &((held_call_t *)waiter)->input, &problem);
+    status_t status = attempt_again(call, ((held_call_t *)waiter)->input, &problem);
     bool may_pass = status != STATUS_OK && provider_may_help(provider, &problem);
     if (may_pass && provider_wait(provider, waiter, &status, &problem)) return;
     free(waiter);

@@ -1,7 +1,16 @@
 // The last release is replaced by this build one copy at a time, while matches are played.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { Client, HOST, JWT_SECRET, LONG, Match, jwt, until } from "../system/harness/index.mjs";
+import {
+  Client,
+  HOST,
+  JWT_SECRET,
+  LONG,
+  Match,
+  jwt,
+  refused,
+  until,
+} from "../system/harness/index.mjs";
 import { acknowledgedIn, allEvents } from "./rig/checker.mjs";
 import { FORMAT, RELEASED_FORMAT } from "./rig/formats.mjs";
 import { underLoad } from "./rig/load.mjs";
@@ -96,6 +105,26 @@ for (const [name, order] of Object.entries(ORDERS)) {
     t.diagnostic(JSON.stringify(figures));
   });
 }
+
+test("a gateway keeps new fields from the release's lobby", { skip: !LONG }, async (t) => {
+  const deployment = await deployRelease(t, { copies: 1 });
+  await deployment.upgrade(deployment.of("gateway")[0]);
+  const { id: matchId } = await deployment.create({ seats: ["ann", {}], chat: "on" });
+  const call = (method, body) => deployment.call(`LobbyService/${method}`, deployment.apiKey, body);
+  for (const setting of [
+    { startsAt: new Date(Date.now() + 3_600_000).toISOString() },
+    { unrated: true },
+    { minPlayers: 2 },
+    { chat: "off" },
+    { metadata: [{ key: "cup", value: "winter" }] },
+  ]) {
+    const body = { game: "hap-hunt", seats: [{}, {}], ...setting };
+    await refused(call("CreateMatch", body), "unavailable", /earlier release/);
+  }
+  for (const method of ["JoinMatch", "EnterMatch"]) {
+    await refused(call(method, { matchId, userId: "bob" }), "unavailable", /earlier release/);
+  }
+});
 
 test("a command that the release's owner does not serve stays here", { skip: !LONG }, async (t) => {
   const env = { HAP_JWT_SECRET: JWT_SECRET };

@@ -12,6 +12,7 @@ import {
   refused,
   run,
   scratch,
+  sleep,
   startStack,
   until,
 } from "./harness/index.mjs";
@@ -78,6 +79,8 @@ describe("keys from a URL", () => {
 
     gone.send({ token, calls: [gone.make(WHO)] });
     shared.send({ token });
+    const hasty = own.make(WHO, {}, { token, timeoutMs: 1 });
+    own.send({ calls: [hasty] });
     const calls = Promise.all([
       stack.call(WHO, token),
       grpc.call(WHO, token),
@@ -92,12 +95,14 @@ describe("keys from a URL", () => {
     gone.close();
     // Other callers are served meanwhile, on the same connections too.
     await Promise.all([own, shared, grpc].map((client) => client.call(WHO, stack.apiKey)));
+    await sleep(2);
     response.end(JSON.stringify({ keys: provider.issuer.keys.toJSON() }));
     assert.deepEqual(
       (await calls).map(({ name }) => name),
       Array(5).fill("bob"),
     );
     assert.equal((await shared.call(WHO)).name, "bob");
+    assert.equal((await own.reply(hasty.id)).error.code, "deadline_exceeded");
     assert.equal(provider.fetches, fetches + 1);
   });
 
