@@ -186,9 +186,9 @@ struct match {
     char rematch_id[MATCH_ID_SIZE];       /* Empty unless one is on offer, or has begun. */
     char ended_rematch_id[MATCH_ID_SIZE]; /* The last that ended before it began. */
     uint16_t rematches_ended;
-    const game_t *const *games; /* Those that the first entry may name. */
     /* Set before the first entry, it has the game keep what its `record` hooks need. */
     bool keeps_history;
+    const game_t *const *games; /* Those that the first entry may name. */
 
     const game_t *game; /* NULL while the log is empty. */
     void *state;        /* The game's own. */
@@ -197,9 +197,9 @@ struct match {
     const phase_t *phase;
     uint32_t round;
     uint32_t phases_opened;
-    uint32_t first_phase_of_play;  /* What that count was when the match started. */
-    const phase_t *reported_phase; /* The last that closed with a report, or NULL. */
+    uint32_t first_phase_of_play; /* What that count was when the match started. */
     uint32_t reported_round;
+    const phase_t *reported_phase; /* The last that closed with a report, or NULL. */
 
     int64_t created_ms;
     int64_t now_ms; /* The time of the last entry, or of the one being applied. */
@@ -228,14 +228,13 @@ struct match {
     uint16_t leaves;
     uint8_t slot_count;
     uint8_t seat_count;
-    seat_t *seats;
-
     uint16_t person_count;
-    size_t former_count;
+    uint32_t former_count;
+    uint32_t mute_count;
+    uint32_t banned_token_count;
+    seat_t *seats;
     former_t *formers; /* In the order in which they left. */
-    size_t mute_count;
     mute_t *mutes;
-    size_t banned_token_count;
     banned_token_t *banned_tokens;
     match_chat_t chat;
 };
