@@ -9,6 +9,7 @@ import { createClient } from "@connectrpc/connect";
 import { createConnectTransport, createGrpcTransport } from "@connectrpc/connect-node";
 import { makeCertificate } from "./containers/certificate.mjs";
 import { start } from "./containers/process.mjs";
+import { GrpcClient } from "./harness/grpc.mjs";
 import { ROOT, freePort, scratch, startStack, until } from "./harness/index.mjs";
 import { registry } from "./harness/schema.mjs";
 import { Socket } from "./harness/socket.mjs";
@@ -97,6 +98,21 @@ Object.entries(TRANSPORTS).forEach(([name, connect], index) => {
     await assert.rejects(signIn(1, "192.0.2.2"), /resource_exhausted/);
     await signIn(2, "192.0.2.1");
   });
+});
+
+test("one gRPC channel holds more watches than nginx allows by default", async (t) => {
+  const match = await stack.create();
+  const client = new GrpcClient(new URL(baseUrl).port, {
+    ca: Buffer.from(tls.ca),
+    "grpc.ssl_target_name_override": tls.servername,
+  });
+  t.after(() => client.close());
+  const watches = Array.from({ length: 150 }, () =>
+    client.watch(stack.apiKey, { matchId: match.id }),
+  );
+  await until("every watch's view", () => watches.every(({ view }) => view));
+  assert.equal((await client.call("UserService/WhoAmI", stack.apiKey)).role, "ROLE_PLATFORM");
+  watches.forEach((watch) => watch.close());
 });
 
 test("a page of the same origin opens the WebSocket, and another site's does not", async (t) => {
