@@ -16,8 +16,9 @@ const korean = read("clients/web/locales/server.ko.json");
 /** The keys that never reach a browser, under the reason why. */
 const NEVER_SHOWN = {
   "The SDK and the browser write the protocol": [
-    /^(json|protobuf|method)\./,
+    /^(json|protobuf|method|grpc)\./,
     /^http\.(content-type|header\.|bad-|zero-|protocol-|compressed|malformed|not-)/,
+    /^http\.(unnamed-encoding|crowded)$/,
     /^socket\.(bad-|mixed-)/,
   ],
   "Only the server's own services make these calls": [
@@ -27,13 +28,18 @@ const NEVER_SHOWN = {
   ],
   "Only the command line adjudicates": [/^(gyul|hunt)\.adjudicate\./, /^hunt\.position\./],
   "The page has no API key, and sets nothing that needs one": [
-    /^(webhook|erasure)\./,
+    /^(webhook|erasure|metadata)\./,
+    /^(ban\.of-user|enter\.not-in-match)$/,
     /^user\.(id-|two-ids)/,
     /^seat\.(user-needs-key|key-is-no-player|bot-and-user)$/,
   ],
+  "Only a moderator makes these calls": [
+    /^(search|silence|abuse)\./,
+    /^(ban\.needs-user|message\.unknown|quota\.silences)$/,
+  ],
   "The page fills in these fields itself, so nobody can mistype them": [
     /^(bot|fill|phase)\.unknown$/,
-    /^history\.no-such-phase$/,
+    /^(history\.no-such-phase|setting\.chat|block\.bad-id)$/,
     /^(setting\.pace|queue\.bad-pace|listing\.bad-state|page\.too-large|leaderboard\.needs-around)$/,
     /^(request-id\.too-long|create\.needs-request-id|reissue\.secret|close\.name-the-phase)$/,
     /^hunt\.call\.(order-is-own|scenario-fields|no-such-part)$/,

@@ -5,7 +5,8 @@
  */
 import { keysOf, read, write } from "./web-storage";
 
-const SIGN_IN_LINK = /^#\/user\/([^/]+)/;
+/** `#/user/JWT`, or `#/user/JWT/PATH` to go on to `#/PATH`. */
+const SIGN_IN_LINK = /^#\/user\/([^/]+)\/?(.*)/;
 const MEMBER_KEYS = "user.";
 
 interface Payload {
@@ -45,10 +46,10 @@ function storeToken(jwt: string): void {
 }
 
 /** Moves a token out of the address and out of the history. */
-function takeFromAddress(): string | undefined {
-  const jwt = SIGN_IN_LINK.exec(location.hash)?.[1];
-  if (jwt) history.replaceState(null, "", "#/");
-  return jwt;
+function takeFromAddress(): { jwt?: string; path?: string } {
+  const [, jwt, path] = SIGN_IN_LINK.exec(location.hash) ?? [];
+  if (jwt) history.replaceState(null, "", `#/${path}`);
+  return { jwt, path };
 }
 
 /** What the router keeps with each entry in the history, which outlasts a reload without storage. */
@@ -60,7 +61,7 @@ export interface HistoryState {
 export const historyState = () => (history.state ?? {}) as HistoryState;
 
 /** A member whose token a reload has lost gets one that the server refuses, and so is no guest. */
-let token = takeFromAddress() ?? tabToken() ?? (historyState().isMember ? "lost" : "");
+let token = takeFromAddress().jwt ?? tabToken() ?? (historyState().isMember ? "lost" : "");
 storeToken(token);
 
 export const { keyPrefix } = claimsOf(token);
@@ -72,6 +73,8 @@ export const renewals = new EventTarget();
 let isAccepted = !isMember || read("sessionStorage", `${keyPrefix}accepted`) !== undefined;
 /** It is set while the page reloads for another user. */
 let nextToken: string | undefined;
+/** Where that user is to arrive. */
+let nextPath = "";
 
 export const memberToken = () => token;
 export const expiresMs = () => claimsOf(token).expiresMs;
@@ -90,14 +93,15 @@ export function markVerified(): void {
 function leaveFor(jwt: string, keepsAddress = false): void {
   nextToken = jwt;
   // The address carries the token over the reload, even where storage is refused.
-  if (!keepsAddress) history.replaceState(null, "", jwt ? `#/user/${jwt}` : "#/");
+  if (!keepsAddress) history.replaceState(null, "", jwt ? `#/user/${jwt}/${nextPath}` : "#/");
   document.body.hidden = true;
   location.reload();
 }
 
 /** Renews the member's token, or changes to the user whom it names. An empty one signs out. */
-export function adoptToken(jwt: string): void {
+export function adoptToken(jwt: string, path = ""): void {
   storeToken(jwt);
+  nextPath = path;
   if (!isSameUser(jwt, token) || nextToken !== undefined) return leaveFor(jwt);
   token = jwt;
   renewals.dispatchEvent(new Event("change"));
@@ -105,8 +109,8 @@ export function adoptToken(jwt: string): void {
 
 // This listener is added before the router's, which must not act for a user who is leaving.
 addEventListener("hashchange", (event) => {
-  const jwt = takeFromAddress();
-  if (jwt) adoptToken(jwt);
+  const { jwt, path } = takeFromAddress();
+  if (jwt) adoptToken(jwt, path);
   // A change of address cancels the reload. One that the page itself made, on a late reply to the
   // old user, is also undone.
   else if (nextToken !== undefined) leaveFor(nextToken, event.isTrusted);
@@ -117,5 +121,7 @@ addEventListener("hashchange", (event) => {
 let tokenWhenHidden: string | undefined;
 addEventListener("pagehide", () => (tokenWhenHidden = tabToken()));
 addEventListener("pageshow", ({ persisted }) => {
-  if (persisted && !isSameUser(tokenWhenHidden, tabToken())) leaveFor(tabToken() ?? "");
+  if (!persisted || isSameUser(tokenWhenHidden, tabToken())) return;
+  nextPath = "";
+  leaveFor(tabToken() ?? "");
 });

@@ -1,5 +1,5 @@
 /** The current user: a platform's member, or a guest account that is made on the first visit. */
-import { HapError, type HapClient } from "@hap-hall/client";
+import { HapError, type HapClient, type WhoAmIResponse } from "@hap-hall/client";
 import { useEffect, useState } from "preact/hooks";
 import { t } from "../words/text";
 import { server } from "./api";
@@ -8,12 +8,18 @@ import { useLoad, type Loaded } from "./hooks";
 import { isMember, markVerified, memberToken, renewals } from "./member";
 import { store, readStored } from "./storage";
 
-export interface User {
-  token: string;
-  name: string;
-  playerId: string;
-  guest: boolean;
+export type User = WhoAmIResponse & { token: string };
+
+/** Whether to offer a call. Until the server has said what it disallows, everything is offered. */
+export function isAllowed(
+  who: WhoAmIResponse | undefined,
+  method: "CreateMatch" | "QuickMatch" | "Rematch",
+): boolean {
+  return !who?.disallowed.includes(method);
 }
+
+/** False for somebody who has only opened a match's link, and for whom no guest was made. */
+export const hasAccount = () => isMember || readStored("guest") !== "";
 
 /** The server does not accept the member's token, and only the platform can give another. */
 export class SignInError extends Error {}
@@ -81,7 +87,7 @@ async function signInGuest(name: string, earlierToken: string): Promise<User> {
   const guest = await server.users.signInGuest({ name, token: earlierToken });
   store("guest", guest.token);
   store("name", guest.name);
-  return { ...guest, guest: true };
+  return { ...(await server.withToken(guest.token).users.whoAmI()), token: guest.token };
 }
 
 /** Each visit renews a guest's token, so a regular keeps their matches and rating. */

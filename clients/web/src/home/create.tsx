@@ -3,10 +3,10 @@ import { HapError } from "@hap-hall/client";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { useAction, useTabState, useTitle } from "../app/hooks";
 import { isUnanswered } from "../app/request-id";
-import { useUser } from "../app/user";
+import { isAllowed, useUser } from "../app/user";
 import type { GameForm } from "../games/game";
 import { findGame, GAME_OPTIONS } from "../games/list";
-import { ActingButton, Panel, Problem } from "../ui/controls";
+import { ActingButton, Notice, Panel, Problem } from "../ui/controls";
 import { CheckField, Segments, SelectField, TextField } from "../ui/fields";
 import { t } from "../words/text";
 import {
@@ -37,6 +37,29 @@ const PACES = [
   ["correspondence", t("A move a day")],
 ] as const;
 
+/** From the most talk to the least. */
+const CHAT_LEVELS = [
+  ["on", t("To the table and in private")],
+  ["table", t("To the table only")],
+  ["off", t("Off")],
+] as const;
+
+/** Offers `most`, which is the server's default, and whatever is less. */
+function ChatField({ most, value, onChange }: Binding<string> & { most?: string }) {
+  const first = CHAT_LEVELS.findIndex(([level]) => level === most);
+  const options = CHAT_LEVELS.slice(first);
+  if (options.length < 2) return null;
+  const choose = (level: string) => onChange(level === most ? "" : level);
+  return (
+    <SelectField
+      label={t("Chat")}
+      options={options}
+      value={value || (most ?? "")}
+      onChange={choose}
+    />
+  );
+}
+
 function hasMoreSettings({ fillWith, texts, checks }: MatchForm): boolean {
   return fillWith !== EMPTY_FORM.fillWith || Object.values({ ...texts, ...checks }).some(Boolean);
 }
@@ -45,15 +68,23 @@ interface MoreProps extends FormFields {
   game: GameForm;
   form: MatchForm;
   bind: Bind;
+  mostChat?: string;
 }
 
-function MoreSettings({ game, form, bind, text, check }: MoreProps) {
+function MoreSettings({ game, form, bind, text, check, mostChat }: MoreProps) {
   // It starts open if it holds anything, so that no setting that was kept is hidden.
   const [isOpen, setOpen] = useState(hasMoreSettings(form));
   return (
     <details class="panel" open={isOpen} onToggle={(event) => setOpen(event.currentTarget.open)}>
       <summary>{t("More settings")}</summary>
       <div class="stack">
+        <TextField
+          type="datetime-local"
+          label={t("Start time")}
+          hint={t("In your own time zone. If this is empty, the match starts once it is full.")}
+          {...text("startsAt")}
+        />
+        <ChatField most={mostChat} {...text("chat")} />
         <fieldset>
           <legend>{t("Lengths in seconds. Empty ones follow the pace.")}</legend>
           <div class="fields">
@@ -131,14 +162,22 @@ export function Create() {
   const { value: me } = useUser();
   const game = findGame(form.game);
   const lengths = ["phaseSeconds", ...phasesOf(game.form).map(([key]) => key)];
-  const create = () =>
-    createMatch(requestOf(game, form)).catch((refusal: unknown) => {
+  const create = () => {
+    // A half-filled time reads as empty, and would start the match at once.
+    if (page.current?.querySelector("[type=datetime-local]:invalid"))
+      throw new FieldError("startsAt", t("Give both a date and a time, or neither."));
+    return createMatch(requestOf(game, form)).catch((refusal: unknown) => {
       throw placed(refusal, game.form, form);
     });
+  };
   useLayoutEffect(() => {
     if (error instanceof FieldError) revealProblem(page.current);
   }, [error]);
   useTitle(t("Create a match"));
+  if (!isAllowed(me, "CreateMatch"))
+    return (
+      <Notice title={t("Create a match")}>{t("You cannot create matches on this server.")}</Notice>
+    );
   const isShownElsewhere =
     error instanceof FieldError || (error instanceof HapError && error.transient);
   return (
@@ -171,7 +210,14 @@ export function Create() {
         {me && form.seats.some(({ kind }) => kind === "me") && <NameField me={me} />}
         <Seats option={game.form.seatOption} problemOf={problemOf} {...bind("seats")} />
       </Panel>
-      <MoreSettings game={game.form} form={form} bind={bind} text={text} check={check} />
+      <MoreSettings
+        game={game.form}
+        form={form}
+        bind={bind}
+        text={text}
+        check={check}
+        mostChat={me?.chat}
+      />
       <ActingButton kind="primary large" busy={busy} act={() => start(create)}>
         {t("Create the match")}
       </ActingButton>

@@ -92,6 +92,11 @@ function seatOf({ kind, name }: SeatForm, index: number) {
   return { name: name.trim() || t("Bot {number}", { number }), bot: kind };
 }
 
+/** The field holds a time without a zone, which `Date` reads as the browser's own. */
+function startOf({ texts: { startsAt } }: MatchForm) {
+  return startsAt ? { seconds: BigInt(Math.floor(Date.parse(startsAt) / 1000)) } : undefined;
+}
+
 /** Throws a `FieldError` for what cannot be put in a request. */
 export function requestOf(game: Game, form: MatchForm): MatchRequest {
   const { title, pace, listed, unrated, fillWith, texts } = form;
@@ -104,6 +109,8 @@ export function requestOf(game: Game, form: MatchForm): MatchRequest {
     unrated,
     seed: texts.seed,
     fillWith,
+    chat: texts.chat,
+    startsAt: startOf(form),
     phaseSeconds: numberIn(form, "phaseSeconds"),
     phaseLengths: Object.fromEntries(
       phasesOf(game.form).map(([key]) => [key, numberIn(form, key)]),
@@ -124,7 +131,7 @@ function sourceOf(path: string, game: GameForm, form: MatchForm): FieldSource | 
   if (field === "seats" && index !== undefined)
     return { key: `seats.${index}`, place: t("Seat {number}", { number: index + 1 }) };
   if (field === "phaseLengths" || inner === "rounds") return { key: inner };
-  if (["title", "seats", "seed", "phaseSeconds", "replaceAfterMissed"].includes(field))
+  if (["title", "seats", "seed", "phaseSeconds", "replaceAfterMissed", "startsAt"].includes(field))
     return { key: field };
   return game.sourceOf(field, index, form);
 }

@@ -1,21 +1,30 @@
 import type { ComponentChildren } from "preact";
+import { useState } from "preact/hooks";
 import { mayPass } from "../app/api";
-import { useTitle } from "../app/hooks";
+import { Ban, isBan } from "../app/ban";
+import { useLoad, useTitle } from "../app/hooks";
 import { isMember } from "../app/member";
 import { site } from "../app/site";
-import { useUser } from "../app/user";
+import { asUser, isAllowed, useUser } from "../app/user";
 import type { Game } from "../games/game";
 import { GAMES } from "../games/list";
 import { Cards } from "../ui/card";
 import { Action, Loading, Panel, Problem } from "../ui/controls";
 import { Primer } from "../ui/primer";
 import { rich, t } from "../words/text";
+import { Blocks } from "./blocks";
 import { ListedMatches } from "./listings";
 import { MyMatches, useMyMatches } from "./my-matches";
 import { NameField } from "./name";
 import { playBots, quickMatch } from "./start";
 
-function GameTile({ game }: { game: Game }) {
+interface TileProps {
+  game: Game;
+  mayCreate: boolean;
+  mayQueue: boolean;
+}
+
+function GameTile({ game, mayCreate, mayQueue }: TileProps) {
   const { cards, blurb, size } = game.tile;
   return (
     <section class="panel game-tile" aria-label={game.title}>
@@ -28,13 +37,17 @@ function GameTile({ game }: { game: Game }) {
       <p class="grow">{blurb}</p>
       <p class="soft">{size}</p>
       <div class="row">
-        <Action kind="primary large" run={() => playBots(game)}>
-          {t("Play against bots")}
-        </Action>
-        <Action kind="large" run={() => quickMatch(game)}>
-          {t("Quick match")}
-        </Action>
-        {game.tutorial && (
+        {mayCreate && (
+          <Action kind="primary large" run={() => playBots(game)}>
+            {t("Play against bots")}
+          </Action>
+        )}
+        {mayQueue && (
+          <Action kind="large" run={() => quickMatch(game)}>
+            {t("Quick match")}
+          </Action>
+        )}
+        {mayCreate && game.tutorial && (
           <Action kind="large" run={() => playBots(game, game.tutorial?.match)}>
             {t("Learn by playing")}
           </Action>
@@ -93,9 +106,23 @@ function WhatIsAHap() {
   );
 }
 
+/** The server tells of a ban only by refusing, so the hall asks to enter one of the user's matches. */
+function useBan(matchId: string | undefined) {
+  const [version, setVersion] = useState({});
+  const { error } = useLoad(
+    async () => matchId && asUser(({ lobby }) => lobby.enterMatch({ matchId })),
+    [Boolean(matchId)],
+    { version },
+  );
+  return { ban: isBan(error) ? error : undefined, retry: () => setVersion({}) };
+}
+
 export function Home() {
   const { value: me, problem, error } = useUser();
   const mine = useMyMatches(me);
+  const { ban, retry } = useBan(me && mine.rows[0]?.match.matchId);
+  const mayCreate = !ban && isAllowed(me, "CreateMatch");
+  const mayQueue = !ban && isAllowed(me, "QuickMatch");
   useTitle(mine.isWaiting ? `● ${t("Your turn")}` : "");
   if (!site.guests && !me && !mayPass(error)) {
     if (!problem) return <Loading />;
@@ -115,26 +142,34 @@ export function Home() {
         </div>
         {me ? <NameField me={me} /> : <Problem text={problem} />}
       </div>
+      {ban && (
+        <Panel title={t("You are banned")} kind="urgent">
+          <Ban ban={ban} retry={retry} />
+        </Panel>
+      )}
       <div class="columns">
         {GAMES.map((game) => (
-          <GameTile game={game} />
+          <GameTile game={game} mayCreate={mayCreate} mayQueue={mayQueue} />
         ))}
       </div>
-      <section class="panel invite" aria-label={t("Play with friends")}>
-        <div>
-          <h2>{t("Play with friends")}</h2>
-          <p class="soft">{t("Set the table and the pace, then share a link.")}</p>
-        </div>
-        <a class="button" href="#/new">
-          {t("Create a match")}
-        </a>
-      </section>
+      {mayCreate && (
+        <section class="panel invite" aria-label={t("Play with friends")}>
+          <div>
+            <h2>{t("Play with friends")}</h2>
+            <p class="soft">{t("Set the table and the pace, then share a link.")}</p>
+          </div>
+          <a class="button" href="#/new">
+            {t("Create a match")}
+          </a>
+        </section>
+      )}
       {me && (
         <div class="columns">
           <MyMatches {...mine} />
-          <ListedMatches />
+          <ListedMatches mayQueue={mayQueue} />
         </div>
       )}
+      {me && <Blocks />}
       <WhatIsAHap />
     </div>
   );

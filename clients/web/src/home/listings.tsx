@@ -12,7 +12,7 @@ import { MatchRow } from "./summary";
 export const REFRESH_MS = 4000;
 export const PAGE_SIZE = 6;
 
-function Listed({ state }: { state: string }) {
+function Listed({ state, mayQueue }: { state: string; mayQueue: boolean }) {
   const { page, problem, pager } = usePages(
     (pageToken) =>
       asUser(({ directory }) => directory.listMatches({ state, pageToken, pageSize: PAGE_SIZE })),
@@ -23,9 +23,8 @@ function Listed({ state }: { state: string }) {
     <>
       {page?.matches.length === 0 && (
         <p class="soft">
-          {open
-            ? t("No table has a free seat. A quick match opens one.")
-            : t("No listed match is being played.")}
+          {open ? t("No table has a free seat.") : t("No listed match is being played.")}{" "}
+          {open && mayQueue && t("A quick match opens one.")}
         </p>
       )}
       <ul class="rows">
@@ -45,7 +44,7 @@ function Listed({ state }: { state: string }) {
   );
 }
 
-export function ListedMatches() {
+export function ListedMatches({ mayQueue }: { mayQueue: boolean }) {
   const [state, setState] = useState("open");
   return (
     <Panel title={t("Open matches")}>
@@ -59,10 +58,11 @@ export function ListedMatches() {
           ["running", t("To watch")],
         ]}
       />
-      <Listed key={state} state={state} />
+      <Listed key={state} state={state} mayQueue={mayQueue} />
       <div>
         {GAMES.map(
           (game) =>
+            mayQueue &&
             game.correspondenceLabel && (
               <Action kind="quiet" run={() => quickMatch(game, "correspondence")}>
                 {game.correspondenceLabel}

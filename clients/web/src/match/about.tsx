@@ -8,6 +8,7 @@ import { Primer } from "../ui/primer";
 import { rich, t } from "../words/text";
 import { NotifySwitch } from "./attention";
 import { CommandButton } from "./commands";
+import { BlockButton, MuteButton } from "./mute";
 import { Report } from "./report";
 import { ExitTags, ratingText } from "./result";
 import { useMatch } from "./state";
@@ -16,8 +17,6 @@ import { PlayerName } from "./status";
 function SeatRow({ seat }: { seat: Seat }) {
   const { name, bot, tome, unclaimed } = seat;
   const { view } = useMatch();
-  const unmute = view.muted.includes(name);
-  const player = { player: name };
   const tags = [
     name === view.you?.name && t("you"),
     bot && t("bot"),
@@ -31,23 +30,18 @@ function SeatRow({ seat }: { seat: Seat }) {
         {tags.map((tag) => tag && <span class="tag">{tag}</span>)}
         <ExitTags {...seat} />
       </span>
-      {view.you && name !== view.you.name && !bot && (
-        <CommandButton
-          kind="quiet"
-          method="table.mute"
-          request={{ ...player, unmute }}
-          subject={name}
-          label={unmute ? t("Unmute {player}", player) : t("Mute {player}", player)}
-        >
-          {unmute ? t("Unmute") : t("Mute")}
-        </CommandButton>
+      {name !== view.you?.name && !bot && (
+        <>
+          <MuteButton kind="quiet" player={name} />
+          <BlockButton kind="quiet" player={name} />
+        </>
       )}
     </li>
   );
 }
 
 function factsOf(game: Game, settings: Settings) {
-  const { pace, seedChosen, replaceAfterMissed } = settings;
+  const { pace, seedChosen, replaceAfterMissed, chat } = settings;
   return [
     pace === "live" ? t("Live.") : t("By correspondence."),
     ratingText(settings),
@@ -60,6 +54,8 @@ function factsOf(game: Game, settings: Settings) {
         ],
         { count: replaceAfterMissed },
       ),
+    chat === "table" && t("This match has no private messages."),
+    chat === "off" && t("Chat is off in this match."),
     seedChosen && t("The creator could know every draw."),
   ].filter(Boolean);
 }

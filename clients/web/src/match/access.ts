@@ -1,6 +1,7 @@
 /** Finds out which of the tokens that the user holds for a match still work. */
 import { HapError, type View } from "@hap-hall/client";
 import { mayPass, server } from "../app/api";
+import { banEndMs, isBan } from "../app/ban";
 import { forgetSecret, secretOf } from "../app/secrets";
 import { validHostToken } from "./host-token";
 
@@ -18,7 +19,10 @@ export class AccessCheck {
 
   constructor(readonly matchId: string) {}
 
-  /** A token that is revoked, or whose match is gone, is forgotten. */
+  /**
+   * A token that is revoked, or whose match is gone, is forgotten. One that a ban revoked is kept
+   * until the ban's end, since it may be all that can tell this browser of the ban.
+   */
   async token(kind: Access["kind"], token = ""): Promise<Access | undefined> {
     if (!token) return undefined;
     try {
@@ -27,6 +31,7 @@ export class AccessCheck {
     } catch (error) {
       if (mayPass(error)) throw error;
       this.refusal ??= error;
+      if (isBan(error) && banEndMs(error) > Date.now()) return undefined;
       // A host's old token may still be exchanged for the one that replaced it.
       const renewed = kind === "host" ? await validHostToken(this.matchId, token) : "";
       if (renewed && renewed !== token) return this.token(kind, renewed);

@@ -1,5 +1,5 @@
 /** The Chat tab: the table's conversation, and a private one with each other player. */
-import type { Event } from "@hap-hall/client";
+import type { Event, View } from "@hap-hall/client";
 import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
 import { useIsInSight, useTabState } from "../app/hooks";
 import { Unread } from "../ui/tabs";
@@ -14,22 +14,13 @@ import {
   setMark,
   unreadIn,
 } from "./conversations";
+import { Message } from "./message";
 import type { Queued } from "./queue";
+import { ReportMessage } from "./report-message";
 import { rivalsOf, useMatch, viewerKey } from "./state";
 
 const LINES_SHOWN = 300;
 const NEAR_END_PX = 80;
-
-function Message({ player, text }: { player: string; text: string }) {
-  return (
-    <>
-      <b class={player ? undefined : "tag"}>
-        <bdi>{player || t("Host")}</bdi>
-      </b>{" "}
-      <bdi>{text}</bdi>
-    </>
-  );
-}
 
 function Line({ event }: { event: Event }) {
   const { EventActions } = useMatch().game;
@@ -92,10 +83,21 @@ function Log({ conversation }: { conversation: string }) {
   );
 }
 
-function Composer({ to }: { to: string }) {
-  const { view } = useMatch();
+/** Why the server would refuse any message to `to`, if it would. */
+function whyClosed(view: View, to: string): string | undefined {
+  const { silenced, settings } = view;
+  if (settings?.chat === "off") return t("Chat is off in this match.");
+  if (silenced) return t("You cannot write here, because a moderator has silenced you.");
+  if (to && settings?.chat === "table") return t("This match has no private messages.");
   if (to && !rivalsOf(view).includes(to))
-    return <p class="soft">{t("{player} is no longer in this match.", { player: to })}</p>;
+    return t("{player} is no longer in this match.", { player: to });
+  return undefined;
+}
+
+/** A draft is stored under its control's name, so it is there again when the field is. */
+function Composer({ to }: { to: string }) {
+  const closed = whyClosed(useMatch().view, to);
+  if (closed) return <p class="warning">{closed}</p>;
   const audience = to ? t("Only to {player}", { player: to }) : t("To everybody");
   return (
     <LineForm
@@ -132,6 +134,7 @@ export function Chat() {
       )}
       <Log key={current} conversation={current} />
       {match.view.role !== "spectator" && <Composer to={current} />}
+      <ReportMessage conversation={current} />
     </>
   );
 }

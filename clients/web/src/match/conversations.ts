@@ -29,7 +29,8 @@ const markOf = (event?: Event) => (event ? `${event.seq}@${timeOf(event)}` : "")
 export function eventsAfterMark(match: MatchState, name: string): readonly Event[] {
   const mark = readStored(viewerKey(match, name));
   const [seq = 0, time = 0] = mark.split("@").map(Number);
-  if (markOf(match.events[seq - 1]) === mark) return match.events.slice(seq);
+  const index = match.events.findLastIndex((event) => event.seq === seq);
+  if (markOf(match.events[index]) === mark) return match.events.slice(index + 1);
   return match.events.filter((event) => timeOf(event) > time);
 }
 
@@ -51,10 +52,11 @@ export function isListed({ game, view }: MatchState, { kind, player }: Event): b
   return !HIDDEN_EVENTS.includes(kind) && !game.hiddenEvents.includes(kind);
 }
 
-/** The table's first, then each person at it, then anybody else with whom there has been talk. */
+/** The table's first, then each person who can be written to, then anybody else who has been in touch. */
 export function conversationsOf(match: MatchState): string[] {
-  const { you, seats } = match.view;
-  const people = you ? seats.filter(({ name, bot }) => !bot && name !== you.name) : [];
+  const { you, seats, settings } = match.view;
+  const people =
+    you && !settings?.chat ? seats.filter(({ name, bot }) => !bot && name !== you.name) : [];
   const earlier = match.events.map((event) => conversationOf(match, event));
   return [...new Set([EVERYBODY, ...people.map(({ name }) => name), ...earlier])];
 }

@@ -1,8 +1,9 @@
 /** The screen of a match that is over: the result, the score sheets, the replay and the rematch. */
 import { ExportResponseSchema, toJson } from "@hap-hall/client";
-import { useTabState } from "../app/hooks";
+import { useLoad, useTabState } from "../app/hooks";
 import { go } from "../app/router";
 import { storeSecret } from "../app/secrets";
+import { isAllowed } from "../app/user";
 import { Action, Panel } from "../ui/controls";
 import { saveFile } from "../ui/download";
 import { list } from "../ui/format";
@@ -29,12 +30,13 @@ function headline({ game, view: { phase, standings, you } }: MatchState): string
 
 function Rematch() {
   const { view, client } = useMatch();
+  const { value: who } = useLoad(() => client.users.whoAmI(), []);
   const rematch = async () => {
     const { matchId, token } = await client.directory.rematch({ matchId: view.matchId });
     storeSecret("play", matchId, token);
     go(`play/${matchId}`);
   };
-  if (!view.you) return null;
+  if (!view.you || !isAllowed(who, "Rematch")) return null;
   return (
     <Action kind="primary" run={rematch}>
       {view.rematchId ? t("Join the rematch") : t("Rematch")}

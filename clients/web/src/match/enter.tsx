@@ -1,6 +1,7 @@
 /** The page that takes the user into a match by the best way that they have. */
-import { useEffect } from "preact/hooks";
+import { useEffect, useState } from "preact/hooks";
 import { mayPass } from "../app/api";
+import { Ban, isBan } from "../app/ban";
 import { useLoad, useTitle } from "../app/hooks";
 import { go } from "../app/router";
 import { seatTokens, secretOf, storeSecret } from "../app/secrets";
@@ -33,11 +34,15 @@ async function waysIn(matchId: string): Promise<Access[]> {
   if (tabSeat) return [tabSeat];
   const seats = await check.seats([...seatTokens(matchId), granted?.seatToken ?? ""]);
   if (seats.length > 0) return seats;
-  const other =
-    (await check.host()) ??
+  const host = await check.host();
+  if (host) return [host];
+  // A banned player is told so, and is not made a spectator without a word.
+  const ban = [notGranted, check.refusal].find(isBan);
+  if (ban && !(notGranted instanceof SignInError)) throw ban;
+  const watcher =
     (await check.token("watch", secretOf("watch", matchId))) ??
     (await check.token("watch", granted?.spectatorToken));
-  if (other) return [other];
+  if (watcher) return [watcher];
   throw notGranted instanceof SignInError ? notGranted : (check.refusal ?? notGranted);
 }
 
@@ -64,13 +69,27 @@ function SeatChoice({ matchId, seats }: { matchId: string; seats: readonly Acces
 export function EnterPage({ matchId }: { matchId: string }) {
   // A member who signs in again may find a way in that was shut before.
   const isSignedOut = useUser().error instanceof SignInError;
-  const { value: ways, problem, error } = useLoad(() => waysIn(matchId), [matchId, isSignedOut]);
+  const [attempt, setAttempt] = useState({});
+  const inputs = [matchId, isSignedOut, attempt];
+  const { value: ways, problem, error } = useLoad(() => waysIn(matchId), inputs);
   const only = ways?.length === 1 ? ways[0] : undefined;
   useEffect(() => {
     if (only) enter(only.kind, matchId, only.token);
   }, [only]);
   if (ways && !only) return <SeatChoice matchId={matchId} seats={ways} />;
   if (!problem) return <Loading />;
+  if (isBan(error))
+    return (
+      <div class="page slim">
+        <div class="panel">
+          <h1>{t("This match is closed to you")}</h1>
+          <Ban ban={error} retry={() => setAttempt({})} />
+          <a class="button" href="#/">
+            {t("Back to the hall")}
+          </a>
+        </div>
+      </div>
+    );
   const title = mayPass(error) ? t("The match has not loaded") : t("This match is closed to you");
   return (
     <SignedIn>

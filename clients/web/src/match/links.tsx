@@ -24,6 +24,7 @@ const REFRESH_MS = 5000;
 const TITLES: Partial<Record<string, string>> = {
   "claim.used": t("This link has been used"),
   "join.started": t("This match is full"),
+  "join.full": t("This match is full"),
   "match.over": t("This match is over"),
 };
 

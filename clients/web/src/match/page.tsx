@@ -3,6 +3,7 @@ import { isOver } from "@hap-hall/client";
 import { Fragment } from "preact";
 import { useEffect, useLayoutEffect, useMemo, useState } from "preact/hooks";
 import { server } from "../app/api";
+import { isBan } from "../app/ban";
 import { useLoad } from "../app/hooks";
 import { go } from "../app/router";
 import { secretOf, storeSecret, tagOf } from "../app/secrets";
@@ -80,7 +81,7 @@ function Match({ kind, matchId, token: given }: MatchProps & { token: string }) 
   const rounds = useMemo(() => new PlayedRounds(client), [client, watch.history]);
   // A revoked host's stream ends, and a player who also hosts gets an event.
   const reissues = events.filter((event) => event.kind === "reissued").length;
-  const isRevoked = refusal?.code === "unauthenticated";
+  const isRevoked = refusal?.code === "unauthenticated" && !isBan(refusal);
   useEffect(() => {
     if (kind === "host" ? isRevoked : reissues > 0) renewHostToken();
   }, [refusal, reissues]);
@@ -93,6 +94,8 @@ function Match({ kind, matchId, token: given }: MatchProps & { token: string }) 
   useEffect(() => {
     if (view) storeSecret(kind, matchId, token);
   }, [view === undefined]);
+  // A ban revokes the token for good. The user gets another by entering again, once it is over.
+  if (isBan(refusal)) return <EnterPage matchId={matchId} />;
   if (refusal && !staysAsHost)
     return <Notice title={t("This match is closed to you")}>{errorText(refusal)}</Notice>;
   if (!view || !rules) {

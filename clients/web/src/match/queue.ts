@@ -130,6 +130,11 @@ export class CommandQueue {
     this.#count();
   }
 
+  /** The status line quotes the viewer's last message, which a moderator may have deleted. */
+  forgetCountedMessage(): void {
+    if (this.counted?.method === "table.sendChat") this.counted = undefined;
+  }
+
   #inState(state: Queued["state"]): Queued[] {
     return this.commands.filter((command) => command.state === state);
   }

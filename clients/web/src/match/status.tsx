@@ -17,7 +17,8 @@ const ROLES: Record<string, string> = { host: t("hosting"), spectator: t("watchi
 const COUNTED_SHOWN_MS = 2500;
 
 function headingOf({ game, view }: MatchState): string {
-  if (view.phase === "open") return t("Waiting for players");
+  if (view.phase === "open")
+    return view.settings?.startsAt ? t("Waiting for the start") : t("Waiting for players");
   if (!isOver(view)) return game.heading(view);
   return view.phase === "finished" ? t("Finished") : t("Aborted");
 }

@@ -1,7 +1,8 @@
-/** The screen of a match that still has free seats. */
+/** The screen of a match that still has free seats, or waits for its start time. */
 import type { Seat } from "@hap-hall/client";
 import { leaveSeat } from "../app/router";
 import { Panel } from "../ui/controls";
+import { dateAndTime } from "../ui/format";
 import { t } from "../words/text";
 import { CommandButton } from "./commands";
 import { SeatLinks } from "./host-links";
@@ -47,11 +48,14 @@ export function WaitingRoom() {
   const { view, host } = useMatch();
   const { matchId, seats } = view;
   const count = seats.filter(({ name }) => !name).length;
+  const seatsToFill = t(["{count} seat to fill", "{count} seats to fill"], { count });
+  // The host can put the start off, which moves only the deadline.
+  const start = view.settings?.startsAt && (view.deadline ?? view.settings.startsAt);
   return (
-    <Panel title={t(["{count} seat to fill", "{count} seats to fill"], { count })}>
-      {host ? (
-        <SeatLinks />
-      ) : (
+    <Panel title={count > 0 ? seatsToFill : t("Every seat is taken")}>
+      {start && <p>{t("The match starts on {time}.", { time: dateAndTime(start) })}</p>}
+      {host && <SeatLinks />}
+      {!host && !start && (
         <p>{t("The match starts when the table is full, or when the clock runs out.")}</p>
       )}
       <ul class="rows">
@@ -60,7 +64,15 @@ export function WaitingRoom() {
         ))}
       </ul>
       <div class="buttons">
-        {host && (
+        {host && count === 0 && (
+          <CommandButton
+            method="lobby.startMatch"
+            confirm={t("The match starts before its time, and some players may not be here yet.")}
+          >
+            {t("Start now")}
+          </CommandButton>
+        )}
+        {host && count > 0 && (
           <>
             <CommandButton
               kind="primary wide"

@@ -1,4 +1,5 @@
 /** Keeps a match's view and events up to date. */
+import { withoutDeleted } from "@hap-hall/client";
 import type { Event, HapClient, HapError, Update, View, Watch } from "@hap-hall/client";
 import { useEffect, useRef, useState } from "preact/hooks";
 import { noteServerReached } from "../app/hooks";
@@ -7,7 +8,7 @@ import type { CommandQueue } from "./queue";
 
 interface WatchState {
   view?: View;
-  /** All of them, from number 1. */
+  /** All of them from number 1, but for the messages that a moderator has deleted. */
   events: Event[];
   /** Rises each time that the match's history is replaced. */
   history: number;
@@ -22,9 +23,20 @@ function forgetLostHistory({ matchId }: View): void {
   storeInTab(`replay.${matchId}`, "");
 }
 
+/** A `deleted` event names no players, so it takes its message's, and stays in that conversation. */
+function afterDeletions(events: readonly Event[]): Event[] {
+  const placed = events.map((event) => {
+    if (event.kind !== "deleted") return event;
+    const { player, to } = events.find(({ messageId }) => messageId === event.messageId) ?? event;
+    return { ...event, player, to };
+  });
+  return withoutDeleted(placed);
+}
+
 function updated(old: WatchState, { view, events, startOver }: Update): WatchState {
-  if (!startOver) return { ...old, view, events: [...old.events, ...events] };
-  return { ...old, view, events: startOver.events, history: old.history + 1, wentBack: true };
+  if (!startOver) return { ...old, view, events: afterDeletions([...old.events, ...events]) };
+  const history = old.history + 1;
+  return { ...old, view, events: afterDeletions(startOver.events), history, wentBack: true };
 }
 
 /** A new `client`, as after a reissued link, goes on from where the last one had got to. */
@@ -40,6 +52,7 @@ export function useWatch(client: HapClient, matchId: string, queue: CommandQueue
         position.current = { after: update.view.seq, cursor: update.cursor };
         if (update.startOver) forgetLostHistory(update.view);
         queue.see(update.view, update.startOver !== undefined);
+        if (update.events.some(({ kind }) => kind === "deleted")) queue.forgetCountedMessage();
         setState((old) => updated(old, update));
       },
       onState: (state, error) => {

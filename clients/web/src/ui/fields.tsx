@@ -22,7 +22,7 @@ interface TextProps extends FieldProps<string> {
   inputMode?: "numeric";
   /** Takes the focus on appearing. */
   focused?: boolean;
-  type?: "lines";
+  type?: "lines" | "datetime-local";
 }
 
 export function TextField({
@@ -57,7 +57,7 @@ export function TextField({
         {label}
       </label>
       {type === "lines" && <textarea {...common} rows={3} spellcheck={false} />}
-      {!type && <input {...common} type="text" />}
+      {type !== "lines" && <input {...common} type={(type ?? "text") as "text"} />}
       <Problem text={problem} />
       {hint && <small id={`${id}-hint`}>{hint}</small>}
     </div>

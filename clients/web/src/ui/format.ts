@@ -34,8 +34,12 @@ export function date(at: Timestamp): string {
   return timestampDate(at).toLocaleDateString(locale, { dateStyle: "medium" });
 }
 
-export function dateAndTime(at: Timestamp): string {
-  return timestampDate(at).toLocaleString(locale, { dateStyle: "medium", timeStyle: "short" });
+/** In the browser's time zone. */
+export function dateAndTime(at: Timestamp | Date): string {
+  return (at instanceof Date ? at : timestampDate(at)).toLocaleString(locale, {
+    dateStyle: "medium",
+    timeStyle: "short",
+  });
 }
 
 /** Such as `5 minutes`, or in the narrow form `5m`. */

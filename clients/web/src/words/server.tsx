@@ -3,7 +3,7 @@ import { create, createRenderer, englishCatalogue, HapError, ParamsSchema } from
 import type { Params, Phrase, Renderable } from "@hap-hall/client";
 import playersEnglish from "../../locales/server.en.json";
 import { Card } from "../ui/card";
-import { capital } from "../ui/format";
+import { capital, dateAndTime } from "../ui/format";
 import { cardName } from "../ui/notation";
 import { locale, translation } from "./language";
 import { t } from "./text";
@@ -12,6 +12,9 @@ const CATALOGUE = { ...playersEnglish, ...translation.server };
 
 /** It stands on each side of a card's notation. Unicode keeps it for such use within a program. */
 const CARD_MARK = "\ufdd0";
+
+/** How the server writes a time, such as the end of a ban. */
+const UTC_TIME = /^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\dZ$/;
 
 function lookUp(key: string): string | undefined {
   const isKnown = Object.hasOwn(CATALOGUE, key) || Object.hasOwn(englishCatalogue, key);
@@ -27,6 +30,7 @@ function word(given: string, parameter: string, style: string): string {
   // A name or a message must not be able to pass for a card.
   const text = given.replaceAll(CARD_MARK, "");
   if (/^(card|otherCard|cards)$/.test(parameter)) return CARD_MARK + text + CARD_MARK;
+  if (parameter === "value" && UTC_TIME.test(text)) return dateAndTime(new Date(text));
   if (/^(power|value)s?$/.test(parameter)) return wordFor(text);
   if (parameter !== "direction") return text;
   return lookUp(`word.${style === "cardinal" ? style : parameter}.${text}`) ?? text;
