@@ -8,16 +8,16 @@ enum { ID_SIZE = 40 };
 
 /* Times rise, so the search back can stop at the first earlier one. That does not hold for a time
  * that the clock may have shown already before it was set back. */
-static uint16_t count_ties(match_t *match, const chat_message_t *new) {
+static uint16_t count_ties(match_t *match, const chat_message_t *added) {
     size_t index = messages_count(match);
     int64_t last_ms = index ? messages_at(match, index - 1)->at_ms : 0;
-    if (new->at_ms < last_ms && last_ms > match->chat.set_back_from_ms)
+    if (added->at_ms < last_ms && last_ms > match->chat.set_back_from_ms)
         match->chat.set_back_from_ms = last_ms;
     while (index-- > 0) {
         const chat_message_t *old = messages_at(match, index);
-        if (old->at_ms == new->at_ms && old->from == new->from && old->to == new->to)
+        if (old->at_ms == added->at_ms && old->from == added->from && old->to == added->to)
             return old->tie + 1;
-        if (old->at_ms<new->at_ms &&new->at_ms> match->chat.set_back_from_ms) break;
+        if (added->at_ms > old->at_ms && added->at_ms > match->chat.set_back_from_ms) break;
     }
     return 0;
 }

@@ -18,14 +18,18 @@ static const cached_t *cached(void) {
     return cache_find(rig.workers[SERVICE_RESOLVER], rig.match->id);
 }
 
-/* A match in its second round with a long log, of which the resolver has a copy and no history. */
-static void open_long_match(void) {
+/* A match in its second round, of which the resolver has a copy and no history. */
+static void open_match_with_talk(int lines) {
     rig_open_round(HUNT);
     rig_call(SERVICE_RESOLVER, ANN, "SubmitOrder", "'requestId':'old'," STAY);
     rig_call(SERVICE_RESOLVER, BOB, "SubmitOrder", STAY);
-    for (int i = 0; i < LONG_LOG; i++) rig_append_chat("a line of talk, to make the log long");
+    for (int i = 0; i < lines; i++) rig_append_chat("a line of talk, to make the log long");
     rig_call(SERVICE_RESOLVER, HOST, "GetView", "");
     rig_clear_traces();
+}
+
+static void open_long_match(void) {
+    open_match_with_talk(LONG_LOG);
 }
 
 /* Lets the store answer, and runs no slice. */
@@ -188,7 +192,8 @@ static void histories_count_against_the_cache_and_go_before_their_copies(void **
     rig.settings.cache_megabytes = 1;
     stored_match_t *matches[2];
     for (size_t i = 0; i < COUNT_OF(matches); i++) {
-        open_long_match();
+        /* At this length the cache has room for both copies and one history, but not for two. */
+        open_match_with_talk(1024);
         matches[i] = rig.match;
         rig_call(SERVICE_RESOLVER, BOB, "ListEvents", "");
         assert_non_null(cached()->history);
