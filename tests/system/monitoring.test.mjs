@@ -6,6 +6,7 @@ import { after, before, test } from "node:test";
 import { Deployment } from "../chaos/rig/deployment.mjs";
 import { Program } from "../chaos/rig/program.mjs";
 import { ROOT, freePort, scratch, startReceiver, startStack, until } from "./harness/index.mjs";
+import { startProvider } from "./harness/provider.mjs";
 
 const ALERTS = join(ROOT, "deploy/prometheus/alerts.yml");
 const read = (path) => readFileSync(join(ROOT, path), "utf8");
@@ -14,7 +15,7 @@ const env = { HAP_WEBHOOK_HOSTS: "127.0.0.1" };
 
 /** Prometheus has a job for each: separate copies, and `hap up` with its one admin port. */
 const servers = {};
-let prometheus;
+let provider, prometheus;
 
 async function startPrometheus(jobs) {
   const dir = scratch();
@@ -49,6 +50,8 @@ const query = async (expression) => (await api("query", { query: expression })).
 const eventually = (what, probe) => until(what, probe, { everyMs: 250 });
 
 before(async () => {
+  provider = await startProvider();
+  Object.assign(env, provider.env);
   const upPort = await freePort();
   servers.copies = await Deployment.start({ copies: 1, env });
   servers.up = await startStack({ env: { ...env, HAP_ADMIN_PORT: upPort } });
@@ -61,9 +64,10 @@ before(async () => {
   });
   await eventually("the first scrapes", async () => (await query("hap_ready == 1")).length >= 10);
 });
-after(() =>
-  Promise.all([prometheus?.kill(), ...Object.values(servers).map((server) => server.stop())]),
-);
+after(async () => {
+  await Promise.all([prometheus?.kill(), ...Object.values(servers).map((server) => server.stop())]);
+  provider.close();
+});
 
 test("each query of the dashboard gives data, for separate copies and for hap up", async (t) => {
   const receiver = await startReceiver(t);
