@@ -145,6 +145,9 @@ async function playHunt(check) {
   await changes("ann", "TableService/Mute", { player: "bob" });
   await changes("ann", "TableService/SendChat", { text: "Hello.", to: "cy" });
   await changes(HOST, "TableService/SendChat", { text: "Hello." });
+  const { events } = await match.read("ann", "MatchService/ListEvents");
+  const { messageId } = events.at(-1);
+  await check.adds(0, match, "ann", "TableService/ReportMessage", { messageId });
   await changes(HOST, "HostService/ExtendPhase", { seconds: 60 });
   await changes(HOST, "HostService/ReissueLinks", { spectators: true });
   await changes(HOST, "HostService/PauseMatch");
@@ -176,7 +179,9 @@ test("every command of a seat or the host gives the number of its sender's last 
   const check = new SeqCheck();
   for (const play of [playHunt, fillTable, playGyul]) await play(check);
   const givesSeat = /CreateMatch|ClaimSeat|JoinMatch|QuickMatch/;
-  const expected = commands.map(([name]) => name).filter((name) => !givesSeat.test(name));
+  const expected = commands
+    .map(([name]) => name)
+    .filter((name) => !givesSeat.test(name) && !name.startsWith("AdminService/"));
   assert.deepEqual([...check.methods].sort(), expected.sort());
 
   // Fresh services make the same replies from the log alone.

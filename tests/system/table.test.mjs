@@ -205,6 +205,7 @@ test("an outsider's stream, reads and errors are the same whatever two others do
     seen.push(await match.send("cy", "HuntService/AcceptTrade", guess).catch(failure));
     return JSON.stringify(seen, null, 1)
       .replaceAll(match.id, "ID")
+      .replace(/(?<="messageId": ")[0-9a-f]+(?=-)/g, "TIME")
       .replace(/\d{4}-\d\d-\d\dT[\d:.]+Z/g, "TIME");
   };
   assert.equal(await outsiders(true), await outsiders(false));
