@@ -130,7 +130,13 @@ static bool read_key(const json_t *jwk, jwk_t *key) {
     return public_key != NULL;
 }
 
-static status_t read_keys(const json_t *list, jwks_t *jwks, problem_t *problem) {
+static status_t read_keys(const json_t *root, jwks_t *jwks, problem_t *problem) {
+    const json_t *list = json_object_get(root, "keys");
+    if (!list && json_object_get(root, "jwks_uri")) {
+        return problem_set(
+            problem, STATUS_INVALID_ARGUMENT,
+            "it is a discovery document; set HAP_JWKS_URL to the \"jwks_uri\" in it");
+    }
     if (!json_is_array(list) || json_array_size(list) > JWKS_KEYS_MAX) {
         return problem_set(problem, STATUS_INVALID_ARGUMENT,
                            "it is not JSON with a list of at most %d \"keys\"", JWKS_KEYS_MAX);
@@ -147,7 +153,7 @@ static status_t read_keys(const json_t *list, jwks_t *jwks, problem_t *problem) 
 status_t jwks_parse(bytes_t json, jwks_t **jwks, problem_t *problem) {
     json_t *root = json_loadb((const char *)json.data, json.size, 0, NULL);
     *jwks = memory_new(sizeof **jwks);
-    status_t status = read_keys(json_object_get(root, "keys"), *jwks, problem);
+    status_t status = read_keys(root, *jwks, problem);
     if (status != STATUS_OK) jwks_destroy(jwks);
     json_decref(root);
     return status;

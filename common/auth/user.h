@@ -7,7 +7,7 @@
 #include "common/auth/token.h"
 #include "hap/internal/v1/caller.pb-c.h"
 
-enum { PLAYER_ID_LENGTH = 32 };
+enum { PLAYER_ID_LENGTH = 32, BAN_SECONDS_MAX = 3650 * 24 * 3600 };
 
 /* How long an erasure is remembered, to stop work that was under way from bringing the user back.
  */

@@ -56,6 +56,11 @@ void rpc_server_handle(rpc_server_t *server, rpc_method_t method, rpc_handler_fn
 void rpc_server_handle_service(rpc_server_t *server, const ProtobufCServiceDescriptor *service,
                                rpc_handler_fn *handler, void *context);
 
+/* Sees each call that succeeds, even if its client has gone. `response` is NULL if it is empty, or
+ * was given as bytes. */
+typedef void rpc_success_fn(const rpc_call_t *call, const ProtobufCMessage *response);
+void rpc_server_on_success(rpc_server_t *server, rpc_success_fn *on_success);
+
 /* Sends clients to other copies, and ends the streams. Calls in progress go on. */
 void rpc_server_drain(rpc_server_t *server);
 

@@ -61,6 +61,10 @@ void rpc_server_handle_service(rpc_server_t *server, const ProtobufCServiceDescr
     }
 }
 
+void rpc_server_on_success(rpc_server_t *server, rpc_success_fn *on_success) {
+    server->on_success = on_success;
+}
+
 static void make_metrics(handler_t *handler, status_t status) {
     char labels[2 * METHOD_NAME_SIZE];
     size_t size =
@@ -133,6 +137,7 @@ static void reply(call_t *call, const ProtobufCMessage *message, bytes_t encoded
         if (encoded.size) memcpy(body, encoded.data, size);
         rpc_peer_count_output(call->peer, size);
     }
+    if (call->peer->server->on_success) call->peer->server->on_success(&call->public, message);
     record_call(call, STATUS_OK, NULL);
     free_call(call);
 }

@@ -19,6 +19,7 @@ struct rpc_server {
     alarm_t *retry;
     alarm_t *peer_check;
     hash_map_t handlers;
+    rpc_success_fn *on_success;
     hash_map_t peers;
     list_t unsent_peers;
     list_t pacing_peers;   /* Those for which turns wait. */

@@ -11,7 +11,7 @@
 
 #define FIELD(name) offsetof(settings_t, name)
 
-enum { PORT_MAX = 65535 };
+enum { PORT_MAX = 65535, MODERATOR_KEY_LENGTH_MIN = 16 };
 
 static const char host_characters[] =
     "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789.-_:[]";
@@ -40,6 +40,14 @@ static status_t check_public_url(const char *value, problem_t *problem) {
     return problem_set(problem, STATUS_INVALID_ARGUMENT,
                        "write it as https://hap.example.com or http://192.0.2.7:8080/hap, in ASCII "
                        "and with no user, query or fragment");
+}
+
+static status_t check_moderator_key(const char *value, problem_t *problem) {
+    if (strlen(value) >= MODERATOR_KEY_LENGTH_MIN) return STATUS_OK;
+    return problem_set(
+        problem, STATUS_INVALID_ARGUMENT,
+        "each key must have at least %d characters; make one with `openssl rand -hex 32`",
+        MODERATOR_KEY_LENGTH_MIN);
 }
 
 static status_t check_webhook_host(const char *value, problem_t *problem) {
@@ -169,9 +177,12 @@ const setting_t SETTINGS[] = {
      "The keys with which platforms call. List the old and the new one while rotating.",
      .is_secret = true},
     {"HAP_MODERATOR_KEY", SETTING_LIST, FIELD(moderator_keys), FOR_GATEWAY, "",
-     "Keys that can only read and moderate. None may be an API key too.", .is_secret = true},
+     "Keys that can only read and moderate. Each has at least 16 characters, and none may be an "
+     "API key too.",
+     .is_secret = true, .check = check_moderator_key},
     {"HAP_GUESTS", SETTING_SWITCH, FIELD(guests), FOR_GATEWAY | FOR_LOBBY, "off",
-     "Lets anybody play under a name of their choice. `hap up` turns it on unless it is set."},
+     "Lets anybody play under a name of their choice. Unless it is set, `hap up` turns it on where "
+     "there is no identity provider."},
     {"HAP_JWT_SECRET", SETTING_TEXT, FIELD(jwt_secret), FOR_GATEWAY, "",
      "The secret with which a platform signs its users' JWTs (HS256). While rotating, list the new "
      "and the old one with a comma.",
@@ -268,8 +279,9 @@ const setting_t SETTINGS[] = {
      .choices = "auto, on, off"},
     {"HAP_REMATCH", SETTING_CHOICE, FIELD(rematch), FOR_LOBBY, "auto", "The same for Rematch.",
      .choices = "auto, on, off"},
-    {"HAP_FIXED_NAMES", SETTING_SWITCH, FIELD(fixed_names), FOR_LOBBY | FOR_RESOLVER | FOR_SCORING,
-     "off", "A platform's user always plays under the name in their token."},
+    {"HAP_FIXED_NAMES", SETTING_SWITCH, FIELD(fixed_names),
+     FOR_GATEWAY | FOR_LOBBY | FOR_RESOLVER | FOR_SCORING, "off",
+     "A platform's user always plays under the name in their token."},
     {"HAP_LEADERBOARD_GUESTS", SETTING_SWITCH, FIELD(leaderboard_guests), FOR_SCORING, "on",
      "Shows guests on the leaderboards. They are rated either way."},
     {"HAP_QUEUE_SECONDS", SETTING_NUMBER, FIELD(queue_seconds), FOR_LOBBY, "30",

@@ -14,6 +14,7 @@
 #include "common/service/address.h"
 #include "common/service/admin_port.h"
 #include "common/service/connect.h"
+#include "common/service/moderation_log.h"
 #include "common/service/redis_check.h"
 
 enum {
@@ -127,6 +128,7 @@ static status_t open_rpc_server(process_t *process, problem_t *problem) {
                                     is_encrypted ? settings->secret : NULL};
     status_t status = rpc_server_new(&process->loop, &options, &process->service.server, problem);
     if (status != STATUS_OK) return problem_prefix(problem, status, "HAP_RPC_HOST, HAP_RPC_PORT");
+    rpc_server_on_success(process->service.server, moderation_log_call);
     int port = (int)settings->advertise_port;
     describe_listener(process, is_encrypted ? "curve" : "tcp", settings->rpc_host,
                       port ? port : rpc_server_port(process->service.server),

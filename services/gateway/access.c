@@ -7,6 +7,7 @@
 
 #include "common/base/memory.h"
 #include "common/base/refusal.h"
+#include "common/runtime/log.h"
 
 enum { BURST_SECONDS = 5, MINUTE = 60 };
 
@@ -53,7 +54,13 @@ status_t access_init(access_t *access, loop_t *loop, const settings_t *settings,
                  problem));
     TRY(add_keys(credentials, "HAP_MODERATOR_KEY", HAP__V1__ROLE__ROLE_MODERATOR,
                  settings->moderator_keys, problem));
-    return provider_new(loop, settings, &credentials->jwt, &access->provider, problem);
+    TRY(provider_new(loop, settings, &credentials->jwt, &access->provider, problem));
+    if (settings->guests && (access->provider || settings->fixed_names)) {
+        log_warn("HAP_GUESTS is on beside %s, so anybody can play without an account and under any "
+                 "name, and a banned user can come back as a guest",
+                 access->provider ? "an identity provider" : "HAP_FIXED_NAMES");
+    }
+    return STATUS_OK;
 }
 
 void access_fini(access_t *access) {

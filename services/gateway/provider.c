@@ -36,7 +36,7 @@ struct provider {
     list_t resuming; /* Those that the last reading has yet to resume. */
     size_t waiter_count;
     size_t waiting_size;
-    metric_t *key_count, *successes, *failures;
+    metric_t *key_count, *failing, *successes, *failures;
 };
 
 static void remove_waiter(provider_t *provider, waiter_t *waiter) {
@@ -70,6 +70,7 @@ static void end_reading(provider_t *provider, jwks_t *keys, const problem_t *fai
     }
     metric_add(keys ? provider->successes : provider->failures, 1);
     metric_set(provider->key_count, (double)jwks_count(*known));
+    metric_set(provider->failing, keys ? 0 : 1);
     provider->is_reading = false;
     alarm_set(provider->alarm, next_ms);
     list_splice(&provider->resuming, &provider->waiters);
@@ -175,6 +176,8 @@ status_t provider_new(loop_t *loop, const settings_t *settings, jwt_rules_t *rul
         .alarm = alarm_new(loop, begin_reading, self),
         .key_count =
             metric_gauge("hap_gateway_jwks_keys", "The identity provider's keys in use.", NULL),
+        .failing = metric_gauge("hap_gateway_jwks_failing",
+                                "1 if the last reading of those keys failed.", NULL),
         .successes = metric_counter(READINGS, HELP, "result=\"ok\""),
         .failures = metric_counter(READINGS, HELP, "result=\"failed\""),
     };

@@ -10,8 +10,6 @@
 #include "services/lobby/enforce.h"
 #include "services/lobby/index.h"
 
-enum { BAN_SECONDS_MAX = 3650 * DAY_SECONDS };
-
 /* A page token is the last ban's end, in this many hex digits, and its player id. */
 enum { TIME_LENGTH = 12 };
 
@@ -37,6 +35,8 @@ typedef struct {
     player_key_t key;
     screened_user_t user;
     const char *unrevoked_key;
+    uint32_t match_count;
+    bool was_banned;
     uint32_t page_size;
 } banning_t;
 
@@ -72,6 +72,10 @@ static const char *user_key(const banning_t *banning, const char *kind) {
     return index_user_key(&banning->call->arena, banning->key.text, kind);
 }
 
+static char *public_id(const banning_t *banning, const char *key) {
+    return player_id_of(worker_keys(banning->lobby->worker), key, &banning->call->arena);
+}
+
 /* --- BanUser -------------------------------------------------------------------------------- */
 
 typedef struct {
@@ -100,6 +104,8 @@ static void on_all_enforced(void *context, status_t status, const problem_t *pro
     const banning_t *banning = context;
     Hap__V1__BanUserResponse response = HAP__V1__BAN_USER_RESPONSE__INIT;
     response.until = timestamp_new(&banning->call->arena, banning->user.ban_until_ms);
+    response.matches = banning->match_count;
+    response.player_id = public_id(banning, banning->key.text);
     if (status == STATUS_OK)
         rpc_reply(banning->call, &response.base);
     else
@@ -122,6 +128,7 @@ static void on_banned(void *context, const redis_result_t *result) {
     banning->user.key = banning->key.text;
     banning->user.ban_from_ms = result->reply->element[0]->integer;
     banning->user.ban_until_ms = result->reply->element[1]->integer;
+    banning->match_count = (uint32_t)result->reply->element[2]->integer;
     script_t script = list_script(&banning->call->arena, true);
     script_text(&script, banning->key.text);
     script_number(&script, banning->user.ban_until_ms);
@@ -154,12 +161,17 @@ void bans_ban(rpc_call_t *call, void *context) {
 
 static void on_unlisted(void *context, const redis_result_t *result) {
     const banning_t *banning = context;
-    if (!refuse_failure(banning, result)) rpc_reply(banning->call, NULL);
+    if (refuse_failure(banning, result)) return;
+    Hap__V1__UnbanUserResponse response = HAP__V1__UNBAN_USER_RESPONSE__INIT;
+    response.was_banned = banning->was_banned;
+    response.player_id = public_id(banning, banning->key.text);
+    rpc_reply(banning->call, &response.base);
 }
 
 static void on_unbanned(void *context, const redis_result_t *result) {
     banning_t *banning = context;
     if (refuse_failure(banning, result)) return;
+    banning->was_banned = result->reply->integer > 0;
     script_t script = list_script(&banning->call->arena, true);
     script_text(&script, banning->key.text);
     run(banning->lobby, &script, "unlist", on_unlisted, banning);
@@ -189,7 +201,7 @@ static void on_page(void *context, const redis_result_t *result) {
         redisReply *const *line = result->reply->element[i]->element;
         Hap__V1__Ban *ban = MESSAGE_NEW(arena, hap__v1__ban);
         ban->until = timestamp_new(arena, line[0]->integer);
-        ban->player_id = player_id_of(worker_keys(banning->lobby->worker), line[1]->str, arena);
+        ban->player_id = public_id(banning, line[1]->str);
         ban->user_id = line[2]->str;
         ARENA_PUSH(arena, &response, bans, ban);
         if (i + 1 == banning->page_size && i + 1 < result->reply->elements)

@@ -4,7 +4,8 @@ local DAY_MS = 24 * 3600 * 1000
 local TIME_LENGTH = 12
 
 -- Keys: `ban` (a hash of `from` and `until`, which expires with the ban), `unrevoked` (the matches
--- that the ban has yet to reach) and the user's index `items`. args: seconds. Gives from and until.
+-- that the ban has yet to reach) and the user's index `items`. args: seconds. Gives from, until
+-- and the number of the user's matches.
 -- A ban that is in force keeps its start and what is left to do, so a repeated call goes on from there.
 register('ban', function(keys, args)
   local now = now_ms()
@@ -17,7 +18,7 @@ register('ban', function(keys, args)
   redis.call('HSET', keys[1], 'from', string.format('%d', from), 'until', string.format('%d', ends))
   redis.call('PEXPIREAT', keys[1], string.format('%d', ends))
   redis.call('PEXPIREAT', keys[2], string.format('%d', ends + DAY_MS))
-  return {from, ends}
+  return {from, ends, redis.call('HLEN', keys[3])}
 end, {})
 
 -- Keys: `ban`.

@@ -85,7 +85,7 @@ static const struct {
     {&hap__v1__admin_service__descriptor, "UnbanUser", bans_unban},
     {&hap__v1__admin_service__descriptor, "ListBans", bans_list},
     {&hap__v1__admin_service__descriptor, "ListReports", read_match},
-    {&hap__v1__admin_service__descriptor, "ReadReport", moderation_read},
+    {&hap__v1__admin_service__descriptor, "ReadReport", read_match},
     {&hap__v1__admin_service__descriptor, "DeleteMessage", moderation_delete},
     {&hap__v1__admin_service__descriptor, "ListFailedDeliveries", deliveries_list},
     {&hap__v1__admin_service__descriptor, "Redeliver", deliveries_redeliver},

@@ -1,7 +1,6 @@
 #include "services/lobby/moderation.h"
 
 #include "common/record/erase.h"
-#include "common/runtime/log.h"
 #include "hap/v1/admin.pb-c.h"
 #include "services/lobby/rewrite.h"
 
@@ -46,18 +45,4 @@ static void on_marked(rpc_call_t *call, bytes_t reply) {
 void moderation_delete(rpc_call_t *call, void *context) {
     const lobby_t *lobby = call->data = context;
     worker_take_call_then(lobby->worker, call, on_marked);
-}
-
-static void on_read(rpc_call_t *call, bytes_t reply) {
-    const Hap__V1__ReadReportRequest *request = call->request;
-    bool is_moderator = call->caller->role == HAP__V1__ROLE__ROLE_MODERATOR;
-    log_traced(LOG_LEVEL_INFO, request->match_id, call->request_id, call->traceparent,
-               "the messages around report %u were read with %s", request->report_id,
-               is_moderator ? "a moderator's key" : "an API key");
-    rpc_reply_bytes(call, reply);
-}
-
-void moderation_read(rpc_call_t *call, void *context) {
-    const lobby_t *lobby = context;
-    worker_take_call_then(lobby->worker, call, on_read);
 }

@@ -1,5 +1,4 @@
-/* What the lobby adds to a moderator's calls: the rewrite that ends a deletion, and the log of
- * reads.
+/* What the lobby adds to a moderator's calls: the rewrite that ends a deletion.
  *
  * DeleteMessage has two steps. Its command is stored like any other, which tells the viewers and
  * marks the outbox. Then the log is rewritten without the text, and only then is the call answered.
@@ -8,9 +7,8 @@
 
 #include "services/lobby/lobby.h"
 
-/* DeleteMessage and ReadReport. The context is a lobby_t. */
+/* DeleteMessage. The context is a lobby_t. */
 void moderation_delete(rpc_call_t *call, void *context);
-void moderation_read(rpc_call_t *call, void *context);
 
 /* The second step, for every message that is marked as deleted. It is safe to repeat. `arena` must
  * last until `done`. */

@@ -24,6 +24,19 @@ const listed = async (...words) => linesOf(await admin(...words, "--json")).map(
 const idsListed = async (...words) => (await listed(...words)).map(({ matchId }) => matchId);
 const abort = (match) => match.send(HOST, "HostService/AbortMatch");
 
+/** Waits until the log's lines about moderation in a match, or in none, are these. */
+const assertLogged = (matchId, acts) =>
+  until("the log of moderation", () => {
+    const logged = linesOf(stack.output)
+      .filter((line) => line.includes('"moderation: '))
+      .map((line) => JSON.parse(line))
+      .filter((line) => line.matchId === matchId && line.level === "info")
+      .map(({ message }) => message.replace("moderation: an API key ", ""));
+    // Each service writes its own lines, so their order is not certain.
+    assert.deepEqual(logged.sort(), acts.toSorted());
+    return true;
+  });
+
 test("a settings file carries labels and chat, and search finds its match", async () => {
   const file = join(ROOT, "docs/examples/hunt-platform.json");
   const said = await ok(["create", file], options);
@@ -142,6 +155,16 @@ test("a player reports a message, and a moderator deals with it", async () => {
   await say("third");
   await admin("silence", match.id, "--host");
   await refused(match.send(HOST, "TableService/SendChat", { text: "Hi." }), "permission_denied");
+
+  await adminFails(1, /report/, "close-report", match.id, "9");
+  await assertLogged(match.id, [
+    ...Array(2).fill("read the messages around report 1"),
+    `deleted message ${first.messageId}`,
+    "closed report 2",
+    "silenced a player",
+    "lifted the silence of a player",
+    "silenced the host",
+  ]);
 });
 
 test("a user and a guest are banned for a time, listed and let back", async () => {
@@ -159,10 +182,36 @@ test("a user and a guest are banned for a time, listed and let back", async () =
       "permission_denied",
     );
   }
-  await admin("unban", "mallory");
+  assert.equal(await admin("unban", "mallory"), "mallory is no longer banned.\n");
+  assert.match(await admin("unban", "mallory"), /^mallory was not banned/);
   await admin("unban", "--player-id", guest.playerId);
   assert.equal(await admin("bans"), "Nobody is banned.\n");
   await until("the ban's end", () => list(jwt("mallory")));
+  const mallory = bans[1].playerId;
+  await assertLogged(undefined, [
+    `banned player ${mallory} for 604800 seconds`,
+    `banned player ${guest.playerId} for 7200 seconds`,
+    `unbanned player ${mallory}`,
+    `unbanned player ${mallory}, who was not banned`,
+    `unbanned player ${guest.playerId}`,
+  ]);
+});
+
+test("a ban counts the user's matches, and warns of an id that has none", async () => {
+  await stack.create({ seats: ["ann", { name: "Rob", userId: "u-Rob" }] });
+  const ban = (...words) => run(join(BIN, "hap"), ["admin", "ban", ...words, "1d"], options);
+  const { playerId } = JSON.parse((await ban("--json", "u-Rob")).stdout);
+  for (const right of [["u-Rob"], ["--player-id", playerId]]) {
+    const { stdout, stderr } = await ban(...right);
+    assert.match(stdout, /and has 1 stored match\.\n$/);
+    assert.equal(stderr, "");
+  }
+  for (const wrong of ["Rob", playerId]) {
+    const { code, stdout, stderr } = await ban(wrong);
+    assert.equal(code, 0);
+    assert.match(stdout, /and has 0 stored matches/);
+    assert.match(stderr, /^Warning: no stored match.*not their name.*--player-id/);
+  }
 });
 
 test("failed deliveries are listed, and sent again", async (t) => {
@@ -171,11 +220,18 @@ test("failed deliveries are listed, and sent again", async (t) => {
   const match = await stack.create({ webhook: { url: receiver.url } });
   await until("a failure", async () => (await listed("deliveries", match.id)).length > 0);
   assert.match(await admin("deliveries"), new RegExp(`\n${match.id} +match +match.started .*410`));
+  const doctor = () => ok(["admin", "doctor", "--data", stack.dir]);
+  assert.match(
+    await doctor(),
+    new RegExp(`Warning: Webhooks.*${match.id}.*\n.*hap admin deliveries`),
+  );
   receiver.answer = (_, response) => response.end();
   const triesBefore = receiver.requests.length;
   assert.match(await admin("redeliver", match.id), /^\d failed webhooks? will be sent again/);
   await until("the delivery", async () => (await listed("deliveries")).length === 0);
   await until("the receiver", () => receiver.requests.length > triesBefore);
+  assert.doesNotMatch(await doctor(), /Webhooks/);
+  assert.match(stack.output, new RegExp(`${match.id}.*an API key had failed webhooks sent again`));
 });
 
 test("a moderator's key is found, and does all but send webhooks again", async () => {
@@ -189,6 +245,19 @@ test("a moderator's key is found, and does all but send webhooks again", async (
     await fails(1, /API key/, ["admin", "redeliver"], as(env));
   }
   await ok(["admin", "redeliver"], as({ ...options.env, HAP_MODERATOR_KEY: stack.moderatorKey }));
+
+  const match = await stack.create();
+  await abort(match);
+  const moderator = as({ HAP_MODERATOR_KEY_FILE: file });
+  const saved = join(scratch(), "match.json");
+  for (const words of [["export", saved], ["view"], ["watch"], ["call", "MatchService/GetView"]]) {
+    await ok([...words, "--match", match.id], moderator);
+  }
+  await ok(["replay", saved]);
+  // A command that it may not give still finds the API key of `hap up`.
+  const data = scratch();
+  writeFileSync(join(data, "api-key"), stack.apiKey);
+  await ok(["say", "--match", match.id, "--data", data, "Bye."], moderator);
 });
 
 test("hap call knows every service in proto/", async () => {
@@ -209,6 +278,9 @@ test("the help tells the two kinds of action apart, and mistakes are named", asy
   await adminFails(2, /state must be open, running/, "search", "--state", "over");
   await adminFails(2, /--from takes a day/, "search", "--from", "2026");
   await adminFails(2, /a unit, as in 7d/, "ban", "ann", "7");
+  for (const length of ["forever", "3651d"]) {
+    await adminFails(2, /ten years.*3650d/, "ban", "ann", length);
+  }
   await adminFails(2, /An argument is empty/, "redeliver", "");
   await adminFails(2, /either a player's name or --host/, "silence", "haaaaaaaaaaaaaaa");
   await adminFails(1, /no match|no such match/i, "reports", "haaaaaaaaaaaaaaa");

@@ -77,7 +77,7 @@ test("a reported message is read, and deleted from Redis, streams and the export
     ["ann to bob: No deal.", "bob to ann: a private slur"],
   );
   await until("the read to be logged", () =>
-    /report 1 were read with a moderator/.test(stack.output),
+    /a moderator's key read the messages around report 1/.test(stack.output),
   );
   assert.doesNotMatch(stack.output, /slur|No deal/);
 

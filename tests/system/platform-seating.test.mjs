@@ -122,6 +122,7 @@ describe("with a quota and fixed names", () => {
     assert.deepEqual(await names(match), ["Ann", "Cat", "Ann 2", "Gustav"]);
     assert.equal((await whoIs(jwt("1"))).nameIsFixed, true);
     assert.equal((await whoIs(guest)).nameIsFixed, undefined);
+    assert.match(stack.output, /HAP_GUESTS is on beside HAP_FIXED_NAMES/);
 
     await match.close();
     await match.send(HOST, "HostService/AbortMatch");

@@ -8,6 +8,7 @@ import { GrpcClient } from "./harness/grpc.mjs";
 import {
   BIN,
   JWT_SECRET,
+  hap,
   jwt,
   refused,
   run,
@@ -43,6 +44,13 @@ describe("keys from a URL", () => {
     await stack.stop();
   });
 
+  /** What the doctor says of the provider: its exit code, and the severity of each finding. */
+  async function diagnosis() {
+    const { code, stdout } = await hap(["admin", "doctor", "--json", "--data", stack.dir]);
+    const found = JSON.parse(stdout).findings.filter(({ check }) => check === "provider");
+    return [code, ...found.map(({ severity }) => severity)];
+  }
+
   /** A gateway that has just started, and so may fetch the keys three times at once. */
   async function restartGateway() {
     await stack.kill("gateway", 1, "SIGTERM");
@@ -56,15 +64,22 @@ describe("keys from a URL", () => {
     assert.equal(await nameOf(jwt("7", "Uma")), "Uma");
     assert.ok((await metric('jwks_reads_total{result="failed"}')) > 0);
     assert.match(stack.output, /HAP_JWKS_URL cannot be read: HTTP 503/);
+    assert.deepEqual(await diagnosis(), [1, "problem"]);
     provider.answer = undefined;
     assert.equal(await nameOf(token), "Ann");
     assert.equal(await metric("jwks_keys"), 1);
+    assert.deepEqual(await diagnosis(), [0]);
 
     const match = await stack.create({ seats: [{ name: "ann", userId: "auth0|123" }, "bob"] });
     assert.equal(
       (await match.read(token, "LobbyService/EnterMatch")).seatToken,
       match.token("ann"),
     );
+  });
+
+  test("hap up leaves guests off", async () => {
+    await refused(stack.call("UserService/SignInGuest", "", { name: "Gus" }), "permission_denied");
+    assert.doesNotMatch(stack.output, /HAP_GUESTS is on/);
   });
 
   test("the first calls with a new key wait for one fetch, on every transport", async (t) => {
@@ -128,6 +143,8 @@ describe("keys from a URL", () => {
       assert.equal(await nameOf(provider.token("cat")), "cat");
     }
 
+    assert.deepEqual(await diagnosis(), [0, "warning"]);
+
     const [fetches, startMs] = [provider.fetches, Date.now()];
     for (let i = 0; i < 30; i++) await refused(nameOf(unknown), "unavailable");
     // One is allowed for unknown keys every five seconds, and as many follow a failure.
@@ -184,10 +201,17 @@ describe("keys from a file", () => {
       jwk(ec, "ec", { use: "sig", alg: "ES256" }),
     );
     const more = { HAP_JWT_SECRET: SECRETS.join(" , "), HAP_JWT_NAME_CLAIM: "nick, given_name" };
-    stack = await startStack({ env: { ...env, ...more, HAP_JWKS_REFRESH_SECONDS: "1" } });
+    stack = await startStack({
+      env: { ...env, ...more, HAP_JWKS_REFRESH_SECONDS: "1", HAP_GUESTS: "on" },
+    });
   });
 
   after(() => stack.stop());
+
+  test("guests can be turned on beside a provider, and the gateway says what that allows", async () => {
+    assert.ok((await stack.call("UserService/SignInGuest", "", { name: "Gus" })).token);
+    assert.match(stack.output, /HAP_GUESTS is on beside an identity provider.*banned user/);
+  });
 
   test("what real providers send is taken", async () => {
     const groups = Array.from({ length: 200 }, (_, i) => `${i}`.padEnd(36, "g"));
@@ -279,7 +303,11 @@ describe("keys from a file", () => {
       HAP_SECRET_FILE: join(stack.dir, "secret"),
       HAP_REDIS_URL_FILE: join(stack.dir, "redis-url"),
     };
+    const discovery = join(scratch(), "openid-configuration");
+    writeFileSync(discovery, JSON.stringify({ issuer: ISSUER, jwks_uri: `${ISSUER}jwks` }));
+    const key = "sixteen-letters!";
     const cases = [
+      [{ HAP_JWKS_FILE: discovery }, /a discovery document; set HAP_JWKS_URL to the .*jwks_uri/],
       [{ HAP_JWT_ISSUER: "" }, /HAP_JWT_ISSUER is required/],
       [url("http://127.0.0.1:1/jwks"), /HAP_JWT_AUDIENCE is required/],
       [url("http://login.invalid/jwks"), /only for localhost/],
@@ -287,7 +315,7 @@ describe("keys from a file", () => {
       [url("http://127.0.0.1:1@login.invalid/"), /with no user/],
       [{ HAP_JWKS_FILE: "" }, /set HAP_JWKS_URL or HAP_JWKS_FILE/],
       [{ HAP_JWKS_FILE: `${file}.lost` }, /HAP_JWKS_FILE.*No such file/],
-      [{ HAP_API_KEY: "one,two", HAP_MODERATOR_KEY: "two" }, /HAP_MODERATOR_KEY.*must differ/],
+      [{ HAP_API_KEY: `one,${key}`, HAP_MODERATOR_KEY: key }, /HAP_MODERATOR_KEY.*must differ/],
     ];
     const tries = cases.map(async ([changed, reason]) => {
       const settings = { ...store, ...env, HAP_PORT: "0", ...changed };

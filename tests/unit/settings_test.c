@@ -80,6 +80,10 @@ static void the_secret_is_required_and_never_echoed(void **state) {
     assert_refused(load_list(FOR_LOBBY, (char *[]){NULL}), "HAP_SECRET: not set");
     assert_refused(LOAD("HAP_SECRET=hunter2"), "at least 16 characters");
     assert_null(strstr(problem.text, "hunter2"));
+    assert_refused(LOAD("HAP_MODERATOR_KEY=sixteen-letters!,hunter2-fifteen"),
+                   "HAP_MODERATOR_KEY: each key must have at least 16 characters");
+    assert_null(strstr(problem.text, "hunter2"));
+    assert_int_equal(LOAD("HAP_MODERATOR_KEY=sixteen-letters!", "HAP_API_KEY=abc"), STATUS_OK);
 }
 
 static void a_near_miss_of_a_name_is_refused_and_other_names_pass(void **state) {

@@ -1,11 +1,23 @@
 /* The actions that ban users, and list the bans. */
+#include <stdio.h>
+
 #include "clients/cli/admin/remote.h"
 #include "clients/cli/base/duration.h"
+#include "common/auth/user.h"
+#include "common/match/limits.h"
 #include "common/service/paging.h"
 
 static void name_user(const remote_t *remote, ProtobufCMessage *request) {
     message_default_text(request, remote->is_player_id ? "player_id" : "user_id",
                          remote->words.at[0]);
+}
+
+/* Any id can be banned, so the server cannot refuse one that is mistaken. */
+static const char *advice_on_id(const remote_t *remote) {
+    return remote->is_player_id
+               ? "Check that this is a playerId. A user id takes no --player-id."
+               : "Check that this is the platform's id of the user, letter for letter, and not "
+                 "their name. A playerId needs --player-id.";
 }
 
 static status_t ban(remote_t *remote) {
@@ -17,21 +29,39 @@ static status_t ban(remote_t *remote) {
         return problem_set(remote->cli->problem, STATUS_INVALID_ARGUMENT,
                            "Give the ban's length a unit, as in %sd or %sh.", length, length);
     }
-    TRY(duration_parse(length, &request.seconds, remote->cli->problem));
+    if (duration_parse(length, &request.seconds, remote->cli->problem) != STATUS_OK ||
+        request.seconds > BAN_SECONDS_MAX) {
+        return problem_set(remote->cli->problem, STATUS_INVALID_ARGUMENT,
+                           "A ban lasts from a second to ten years. Give its length as in 12h or "
+                           "7d; the longest is %dd.",
+                           BAN_SECONDS_MAX / DAY_SECONDS);
+    }
     name_user(remote, &request.base);
     TRY(remote_call(remote, "BanUser", &request, &reply));
-    remote_say(remote, &reply->base, "%s is banned for %s, until %s.", remote->words.at[0],
-               duration_text(remote->cli->arena, request.seconds),
-               remote_time(remote, reply->until));
+    remote_say(remote, &reply->base, "%s is banned for %s, until %s, and has %u stored %s.",
+               remote->words.at[0], duration_text(remote->cli->arena, request.seconds),
+               remote_time(remote, reply->until), reply->matches,
+               reply->matches == 1 ? "match" : "matches");
+    if (reply->matches > 0) return STATUS_OK;
+    fflush(stdout);
+    fprintf(stderr,
+            "Warning: no stored match has this user, so you may have banned nobody. %s If the id "
+            "is right, they have not played yet, or their matches have expired.\n",
+            advice_on_id(remote));
     return STATUS_OK;
 }
 
 static status_t unban(remote_t *remote) {
     Hap__V1__UnbanUserRequest request = HAP__V1__UNBAN_USER_REQUEST__INIT;
-    ProtobufCMessage *reply;
+    Hap__V1__UnbanUserResponse *reply;
     name_user(remote, &request.base);
     TRY(remote_call(remote, "UnbanUser", &request, &reply));
-    remote_say(remote, reply, "%s is not banned now.", remote->words.at[0]);
+    if (reply->was_banned) {
+        remote_say(remote, &reply->base, "%s is no longer banned.", remote->words.at[0]);
+    } else {
+        remote_say(remote, &reply->base, "%s was not banned, so nothing has changed. %s",
+                   remote->words.at[0], advice_on_id(remote));
+    }
     return STATUS_OK;
 }
 

@@ -36,6 +36,7 @@ int call_main(cli_t *cli) {
     int count = flags_parse(&syntax, cli->argc, cli->argv);
     const char *method = cli->argv[1], *json = count > 1 ? cli->argv[2] : "{}";
     ProtobufCMessage *request = NULL, *reply = NULL;
+    cli->client->access.takes_moderator_key = true;
     status_t status = read_request(cli->arena, method, json, &request, cli->problem);
     if (status == STATUS_OK)
         status = access_resolve(&cli->client->access, cli->arena, true, cli->problem);

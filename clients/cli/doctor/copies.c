@@ -72,6 +72,26 @@ static void check_readiness(admin_t *admin, const copies_t *copies) {
     }
 }
 
+/* A gateway without a provider has neither metric. */
+static void check_provider(admin_t *admin, const registry_member_t *gateway) {
+    static const char FIX[] = "Its log says why, in a line about HAP_JWKS_URL or HAP_JWKS_FILE.";
+    buffer_t metrics = {0};
+    bool is_read = readiness_read_metrics(gateway->admin_address, READY_MS, &metrics);
+    const char *text = is_read ? buffer_text(&metrics) : "";
+    if (strstr(text, "\nhap_gateway_jwks_keys 0\n")) {
+        doctor_report(admin, FINDING_PROBLEM, "provider", FIX,
+                      "The gateway %s has no key of the identity provider, so it takes none of its "
+                      "users' tokens.",
+                      gateway->id);
+    } else if (strstr(text, "\nhap_gateway_jwks_failing 1\n")) {
+        doctor_report(admin, FINDING_WARNING, "provider", FIX,
+                      "The gateway %s cannot refresh the identity provider's keys. Those that it "
+                      "knows still work, but it misses new and withdrawn ones.",
+                      gateway->id);
+    }
+    buffer_fini(&metrics);
+}
+
 static void check_restore(admin_t *admin) {
     const redisReply *reply = NULL;
     if (admin_ask_key(admin, &reply, "EXISTS", REGISTRY_RESTORING_KEY, NULL, NULL) != STATUS_OK) {
@@ -87,4 +107,8 @@ void doctor_check_copies(admin_t *admin, const copies_t *copies) {
     check_restore(admin);
     check_secrets(admin, copies);
     if (check_services(admin, copies)) check_readiness(admin, copies);
+    for (size_t i = 0; i < copies->n_items; i++) {
+        if (strcmp(copies->items[i].service, service_kind_name(SERVICE_GATEWAY)) == 0)
+            check_provider(admin, &copies->items[i]);
+    }
 }

@@ -1,6 +1,7 @@
 /* The doctor's checks of the stored matches. */
 #include "clients/cli/doctor/doctor.h"
 #include "common/base/hash_map.h"
+#include "common/store/progress.h"
 #include "common/store/scan.h"
 
 /* Timers are normally a fraction of a second late. */
@@ -76,7 +77,33 @@ static void check_damaged(admin_t *admin) {
     found_fini(&found);
 }
 
+static void on_failing_listed(void *context, const redis_result_t *result) {
+    found_t *found = context;
+    for (size_t i = 0; result->status == STATUS_OK && i < result->reply->elements; i++)
+        add_match(found, result->reply->element[i]->str);
+    admin_finish(found->admin, result->status, result->problem);
+}
+
+static void check_webhooks(admin_t *admin) {
+    found_t found = {admin};
+    status_t status = STATUS_OK;
+    for (unsigned shard = 0; shard < STORE_SHARDS && status == STATUS_OK; shard++) {
+        progress_list_failing(admin->store, shard, "", IDS_SHOWN + 1, on_failing_listed, &found);
+        status = admin_wait(admin);
+    }
+    if (status != STATUS_OK) doctor_report_unchecked(admin, "the webhooks");
+    if (found.ids.count > 0) {
+        doctor_report(
+            admin, FINDING_WARNING, "webhooks",
+            "`hap admin deliveries` says why. Mend the receiver, then run `hap admin redeliver`.",
+            "Webhooks are failing or were given up, in these matches: %s.",
+            buffer_text(&found.shown));
+    }
+    found_fini(&found);
+}
+
 void doctor_check_matches(admin_t *admin) {
     check_overdue(admin);
     check_damaged(admin);
+    check_webhooks(admin);
 }

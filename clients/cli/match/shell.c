@@ -1,12 +1,19 @@
 /* Runs one command at a match from the shell, such as `hap order E 2`. */
+#include <string.h>
+
 #include "clients/cli/match/command.h"
 #include "clients/cli/subcommand.h"
 
 #define ANY_ROUND UINT32_MAX
 
+static bool only_reads(const cli_command_t *command) {
+    return !command->method || strstr(command->method, "MatchService/") == command->method;
+}
+
 /* Returns the exit code. */
 static int fetch_view(const cli_command_t *command, command_run_t *run, uint32_t round) {
     access_t *access = &run->client->access;
+    access->takes_moderator_key = only_reads(command);
     if (access_resolve(access, run->arena, true, run->problem) != STATUS_OK ||
         access_require_match(access, run->problem) != STATUS_OK) {
         return EXIT_USAGE;

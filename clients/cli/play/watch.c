@@ -17,6 +17,7 @@ int watch_main(cli_t *cli) {
     };
     access_t *access = &cli->client->access;
     if (flags_parse(&syntax, cli->argc, cli->argv)) access->token = cli->argv[1];
+    access->takes_moderator_key = true;
     if (access_resolve(access, cli->arena, true, cli->problem) != STATUS_OK ||
         access_require_match(access, cli->problem) != STATUS_OK) {
         return EXIT_USAGE;

@@ -149,7 +149,9 @@ static status_t prepare(up_t *up, problem_t *problem) {
     setenv("HAP_PORT", arena_printf(up->folder.arena, "%u", up->port), 1);
     setenv("HAP_REUSE_PORT", "on", 1);
     setenv("HAP_RPC_PORT", "0", 1);
-    if (!is_set("HAP_GUESTS")) setenv("HAP_GUESTS", "on", 1);
+    /* Beside an identity provider, guests would be a way around its sign-in and around bans. */
+    bool has_provider = *up->settings.jwks_url || *up->settings.jwks_file;
+    if (!is_set("HAP_GUESTS") && !has_provider) setenv("HAP_GUESTS", "on", 1);
     if (!is_set("HAP_LOG_LEVEL") && isatty(STDERR_FILENO)) setenv("HAP_LOG_LEVEL", "warn", 1);
     return STATUS_OK;
 }
