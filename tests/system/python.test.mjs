@@ -36,7 +36,8 @@ before(async () => {
   receiver = await startReceiver({ after() {} });
   provider = await startProvider();
   const webhook = { HAP_WEBHOOK_URL: receiver.url, HAP_WEBHOOK_SECRET: SECRET };
-  stack = await startStack({ env: { ...webhook, ...provider.env } });
+  // The example signs in as a guest.
+  stack = await startStack({ env: { ...webhook, ...provider.env, HAP_GUESTS: "on" } });
   transport = createGrpcTransport({ baseUrl: stack.url });
 });
 
