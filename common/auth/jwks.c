@@ -134,7 +134,7 @@ static status_t read_keys(const json_t *root, jwks_t *jwks, problem_t *problem) 
     const json_t *list = json_object_get(root, "keys");
     if (!list && json_object_get(root, "jwks_uri")) {
         return problem_set(
-            problem, STATUS_INVALID_ARGUMENT,
+            problem, STATUS_FAILED_PRECONDITION,
             "it is a discovery document; set HAP_JWKS_URL to the \"jwks_uri\" in it");
     }
     if (!json_is_array(list) || json_array_size(list) > JWKS_KEYS_MAX) {

@@ -10,7 +10,8 @@ enum { JWKS_SIZE_MAX = 256 * 1024, JWKS_KEYS_MAX = 64, RSA_BITS_MIN = 2048, RSA_
 
 typedef struct jwks jwks_t;
 
-/* Keeps the keys that can check RS256 or ES256, and skips the others. Fails if none is left. */
+/* Keeps the keys that can check RS256 or ES256, and skips the others. Fails if none is left, and
+ * with FAILED_PRECONDITION for a discovery document, which no later reading will mend. */
 MUST_CHECK status_t jwks_parse(bytes_t json, jwks_t **jwks, problem_t *problem);
 void jwks_destroy(jwks_t **jwks);
 

@@ -12,5 +12,11 @@ void blocks_clear_seat(match_t *match, unsigned seat);
 /* The seats whose users this seat's user has blocked. */
 audience_t blocks_made_by(const match_t *match, unsigned seat);
 
-/* The seats whose users have blocked the user in a slot, which may be HOST_SLOT. */
+/* Those of them that it has not unmuted since: as seats, and as slots. */
+audience_t blocks_muted_by(const match_t *match, unsigned seat);
+static inline audience_t blocks_muted_slots(const seat_t *seat) {
+    return seat->blocked & ~seat->unmuted;
+}
+
+/* The seats that a block keeps from hearing the user in a slot, which may be HOST_SLOT. */
 audience_t blocks_against(const match_t *match, unsigned slot);

@@ -66,6 +66,7 @@ typedef struct {
     char *user_id;       /* NULL if no user sits here. */
     char *claimant;      /* A user who claimed its link, but did not become the seat's user. */
     audience_t blocked;  /* By slot, those whom its user has blocked. See blocks.h. */
+    audience_t unmuted;  /* Those of them whom it has chosen to hear all the same. */
     int64_t since_ms;    /* When its player took it or, if that is later, when the match started. */
     int64_t deadline_ms; /* The seat's own, or 0 if only the phase's holds. */
     /* When the bot acts next, or 0 for not now. It is only a note: no replay depends on it. */

@@ -1,6 +1,7 @@
 #include "common/match/people.h"
 
 #include "common/base/memory.h"
+#include "common/base/notation.h"
 #include "common/match/blocks.h"
 
 void people_note_exit(match_t *match, unsigned seat, exit_reason_t reason) {
@@ -44,6 +45,12 @@ const former_t *people_last_exit(const match_t *match, const char *user_id) {
     return NULL;
 }
 
+const former_t *people_last_named(const match_t *match, const char *name) {
+    for (size_t i = match->former_count; i-- > 0;)
+        if (player_name_matches(match->formers[i].name, name)) return &match->formers[i];
+    return NULL;
+}
+
 const former_t *people_token_holder(const match_t *match, uint32_t slot, uint32_t generation) {
     for (size_t i = 0; i < match->former_count; i++)
         if (match->formers[i].slot == slot && match->formers[i].generation == generation)
@@ -84,7 +91,7 @@ static audience_t seat_of_person(const match_t *match, uint16_t person) {
 }
 
 audience_t people_muted_by(const match_t *match, unsigned seat) {
-    audience_t seats = blocks_made_by(match, seat);
+    audience_t seats = blocks_muted_by(match, seat);
     for (size_t i = 0; i < match->mute_count; i++)
         if (match->mutes[i].listener == match->seats[seat].person)
             seats |= seat_of_person(match, match->mutes[i].speaker);
@@ -100,8 +107,8 @@ audience_t people_muting(const match_t *match, unsigned seat) {
 }
 
 void people_switch_mute(match_t *match, unsigned listener, unsigned speaker) {
-    bool was_blocked = blocks_made_by(match, listener) & seat_bit(speaker);
-    match->seats[listener].blocked &= ~seat_bit(match->seats[speaker].slot);
+    bool was_blocked = blocks_muted_by(match, listener) & seat_bit(speaker);
+    if (was_blocked) match->seats[listener].unmuted |= seat_bit(match->seats[speaker].slot);
     mute_t mute = {match->seats[listener].person, match->seats[speaker].person};
     for (size_t i = 0; i < match->mute_count; i++) {
         if (match->mutes[i].listener != mute.listener || match->mutes[i].speaker != mute.speaker)

@@ -17,6 +17,9 @@ bool people_is_silenced(const match_t *match, const char *user_id);
 /* The latest time that this user left a seat; NULL if they never have. */
 const former_t *people_last_exit(const match_t *match, const char *user_id);
 
+/* The latest to leave a seat under this name; NULL if nobody has. */
+const former_t *people_last_named(const match_t *match, const char *name);
+
 /* The person to whom a revoked token belonged, or NULL. */
 const former_t *people_token_holder(const match_t *match, uint32_t slot, uint32_t generation);
 

@@ -2,6 +2,7 @@
 
 #include "common/base/message.h"
 #include "common/match/access.h"
+#include "common/match/blocks.h"
 #include "common/match/clock.h"
 #include "common/match/controls.h"
 #include "common/match/events.h"
@@ -78,6 +79,7 @@ Hap__V1__MatchSummary *view_summary(const match_t *match, arena_t *arena) {
     summary->deadline = timestamp_new(arena, clock_deadline_ms(match, NOBODY));
     summary->free_seats = seats_free(match);
     summary->created = timestamp_new(arena, match->created_ms);
+    summary->starts_at = timestamp_new(arena, match->settings.starts_ms);
     summary->rated = match->unrated == RATED;
     summary->unrated_reason = rating_reason_name(match->unrated);
     summary->paused = match->paused_ms != 0;
@@ -116,6 +118,8 @@ static void add_seat(const match_t *match, unsigned index, Hap__V1__View *view, 
         view_add_duty(view, arena, "ready", KEY_DUTY_READY, PARAMS());
     for (audience_t muted = people_muted_by(match, index); muted; muted &= muted - 1)
         ARENA_PUSH(arena, view, muted, (char *)match->seats[__builtin_ctzll(muted)].name);
+    for (audience_t blocked = blocks_made_by(match, index); blocked; blocked &= blocked - 1)
+        ARENA_PUSH(arena, view, blocked, (char *)match->seats[__builtin_ctzll(blocked)].name);
 }
 
 static void add_viewer(const match_t *match, const viewer_t *viewer, Hap__V1__View *view,

@@ -32,6 +32,7 @@ struct provider {
     bool is_reading;
     int64_t asked_until_ns;
     problem_t failure; /* Of the last reading. Its text is empty if that went well. */
+    bool is_misplaced; /* That failure lasts until the operator gives another address. */
     list_t waiters;
     list_t resuming; /* Those that the last reading has yet to resume. */
     size_t waiter_count;
@@ -49,8 +50,10 @@ static const char *source(const provider_t *provider) {
     return *provider->settings->jwks_url ? "HAP_JWKS_URL" : "HAP_JWKS_FILE";
 }
 
-/* `failure` counts only if `keys` is NULL. A failure that lasts is logged once. */
-static void end_reading(provider_t *provider, jwks_t *keys, const problem_t *failure) {
+/* A failure that lasts is logged once. */
+static void end_reading(provider_t *provider, status_t status, jwks_t *keys,
+                        const problem_t *failure) {
+    provider->is_misplaced = status == STATUS_FAILED_PRECONDITION;
     int64_t next_ms = provider->settings->jwks_refresh_seconds * 1000;
     jwks_t **known = &provider->rules->provider_keys;
     if (keys) {
@@ -93,8 +96,8 @@ static status_t read_answer(const http_answer_t *answer, jwks_t **keys, problem_
 static void on_answer(void *provider, const http_answer_t *answer) {
     jwks_t *keys = NULL;
     problem_t problem;
-    end_reading(provider, read_answer(answer, &keys, &problem) == STATUS_OK ? keys : NULL,
-                &problem);
+    status_t status = read_answer(answer, &keys, &problem);
+    end_reading(provider, status, keys, &problem);
 }
 
 static status_t read_file(const char *path, jwks_t **keys, problem_t *problem) {
@@ -126,9 +129,8 @@ static void begin_reading(void *context) {
     }
     jwks_t *keys = NULL;
     problem_t problem;
-    end_reading(provider,
-                read_file(settings->jwks_file, &keys, &problem) == STATUS_OK ? keys : NULL,
-                &problem);
+    status_t status = read_file(settings->jwks_file, &keys, &problem);
+    end_reading(provider, status, keys, &problem);
 }
 
 static status_t check_settings(const settings_t *settings, problem_t *problem) {
@@ -202,12 +204,15 @@ static status_t refuse_for_now(problem_t *problem, const char *cause) {
 
 status_t provider_explain(const provider_t *provider, status_t status, problem_t *problem) {
     if (!provider_may_help(provider, problem) || !provider->failure.text[0]) return status;
-    return refuse_for_now(problem, provider->failure.text);
+    if (!provider->is_misplaced) return refuse_for_now(problem, provider->failure.text);
+    return REFUSE(problem, STATUS_UNAVAILABLE, KEY_JWT_KEYS_MISPLACED,
+                  .text = provider->failure.text);
 }
 
 bool provider_may_help(const provider_t *provider, const problem_t *problem) {
     return provider && (problem_is(problem, KEY_JWT_UNKNOWN_KEY) ||
-                        problem_is(problem, KEY_JWT_KEYS_UNAVAILABLE));
+                        problem_is(problem, KEY_JWT_KEYS_UNAVAILABLE) ||
+                        problem_is(problem, KEY_JWT_KEYS_MISPLACED));
 }
 
 /* Has a reading begin, unless one is under way or too many have been asked for. */

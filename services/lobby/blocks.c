@@ -22,6 +22,7 @@ typedef struct {
     player_key_t user; /* The caller. */
     player_key_t other;
     Hap__V1__Block *block; /* NULL while one is being taken back. */
+    const char *lifted_id; /* Of the one that is being taken back. */
 } blocking_t;
 
 static blocking_t *blocking_new(rpc_call_t *call, const lobby_t *lobby) {
@@ -142,8 +143,11 @@ static bool has_been_in(const match_t *match, const char *user_id) {
 }
 
 /* The person who has the name or, as when a bot has taken it over, who had it last. */
-static status_t find_player(const match_t *match, const char *asked, const char **name,
+static status_t find_player(const match_t *match, const rpc_call_t *call, const char **name,
                             const char **user_id, problem_t *problem) {
+    if (!has_been_in(match, call->caller->user_id))
+        return REFUSE(problem, STATUS_PERMISSION_DENIED, KEY_BLOCK_NOT_YOUR_MATCH);
+    const char *asked = message_string(call->request, "player");
     unsigned seat;
     status_t status = seats_find(match, "player", asked, &seat, problem);
     if (status == STATUS_OK && !match->seats[seat].is_bot) {
@@ -151,10 +155,10 @@ static status_t find_player(const match_t *match, const char *asked, const char 
         *user_id = screening_seat_holder(&match->seats[seat]);
         return STATUS_OK;
     }
-    for (size_t i = match->former_count; i-- > 0;) {
-        if (!player_name_matches(match->formers[i].name, asked)) continue;
-        *name = match->formers[i].name;
-        *user_id = match->formers[i].user_id;
+    const former_t *former = people_last_named(match, asked);
+    if (former) {
+        *name = former->name;
+        *user_id = former->user_id;
         return STATUS_OK;
     }
     if (status != STATUS_OK) return status;
@@ -164,10 +168,8 @@ static status_t find_player(const match_t *match, const char *asked, const char 
 
 static status_t add(blocking_t *blocking, const match_t *match, problem_t *problem) {
     rpc_call_t *call = blocking->call;
-    if (!has_been_in(match, call->caller->user_id))
-        return REFUSE(problem, STATUS_PERMISSION_DENIED, KEY_BLOCK_NOT_YOUR_MATCH);
     const char *name = NULL, *user_id = NULL;
-    TRY(find_player(match, message_string(call->request, "player"), &name, &user_id, problem));
+    TRY(find_player(match, call, &name, &user_id, problem));
     if (!user_id || !user_is_person(user_id))
         return REFUSE(problem, STATUS_FAILED_PRECONDITION, KEY_BLOCK_NO_USER, .field = "player",
                       .player = name);
@@ -200,10 +202,9 @@ void blocks_block(rpc_call_t *call, void *context) {
 
 /* --- UnblockUser and ListBlocks ------------------------------------------------------------- */
 
-static void read_blocks(rpc_call_t *call, const lobby_t *lobby, redis_done_fn *done) {
-    blocking_t *blocking = blocking_new(call, lobby);
-    redis_command(store_redis(lobby->service->store), done, blocking, "HGETALL",
-                  index_user_key(&call->arena, blocking->user.text, "blocks"), NULL);
+static void read_blocks(blocking_t *blocking, redis_done_fn *done) {
+    redis_command(store_redis(blocking->lobby->service->store), done, blocking, "HGETALL",
+                  index_user_key(&blocking->call->arena, blocking->user.text, "blocks"), NULL);
 }
 
 static void on_lifted(void *context, const redis_result_t *result) {
@@ -213,10 +214,9 @@ static void on_lifted(void *context, const redis_result_t *result) {
 static void lift_block(void *context, const redis_result_t *result) {
     blocking_t *blocking = context;
     if (refuse_failure(blocking, result)) return;
-    const char *wanted = message_string(blocking->call->request, "block_id");
     for (size_t i = 0; i < result->reply->elements; i += 2) {
         const char *other = result->reply->element[i]->str;
-        if (strcmp(block_id(blocking, other), wanted) != 0) continue;
+        if (strcmp(block_id(blocking, other), blocking->lifted_id) != 0) continue;
         snprintf(blocking->other.text, sizeof blocking->other.text, "%s", other);
         change_own_side(blocking, "lift_block", on_lifted);
         return;
@@ -224,10 +224,39 @@ static void lift_block(void *context, const redis_result_t *result) {
     rpc_reply(blocking->call, NULL);
 }
 
+static void read_blocks_to_lift(blocking_t *blocking, const char *id) {
+    blocking->lifted_id = id;
+    read_blocks(blocking, lift_block);
+}
+
+static void on_match_seen_to_lift(void *context, const worker_result_t *seen) {
+    blocking_t *blocking = context;
+    if (seen->status != STATUS_OK) {
+        rpc_refuse(blocking->call, seen->status, seen->problem);
+        return;
+    }
+    problem_t problem;
+    const char *name = NULL, *user_id = NULL;
+    status_t status = find_player(seen->match, blocking->call, &name, &user_id, &problem);
+    if (status != STATUS_OK && !problem_is(&problem, KEY_BLOCK_BOT))
+        rpc_refuse(blocking->call, status, &problem);
+    else if (user_id)
+        read_blocks_to_lift(blocking, block_id(blocking, player_key(user_id).text));
+    else
+        rpc_reply(blocking->call, NULL); /* Only a user can have been blocked. */
+}
+
 void blocks_unblock(rpc_call_t *call, void *context) {
-    const char *id = message_string(call->request, "block_id");
-    if (strspn(id, "0123456789abcdef") == BLOCK_ID_LENGTH && !id[BLOCK_ID_LENGTH])
-        read_blocks(call, context, lift_block);
+    const Hap__V1__UnblockUserRequest *request = call->request;
+    blocking_t *blocking = blocking_new(call, context);
+    const char *id = request->block_id;
+    if (*id ? *request->player : !*request->match_id || !*request->player)
+        rpc_refuse(call, STATUS_INVALID_ARGUMENT, PROBLEM(KEY_BLOCK_ID_OR_PLAYER));
+    else if (!*id)
+        worker_inspect(blocking->lobby->worker, request->match_id, false, on_match_seen_to_lift,
+                       blocking);
+    else if (strspn(id, "0123456789abcdef") == BLOCK_ID_LENGTH && !id[BLOCK_ID_LENGTH])
+        read_blocks_to_lift(blocking, id);
     else
         rpc_refuse(call, STATUS_INVALID_ARGUMENT,
                    PROBLEM(KEY_BLOCK_BAD_ID, .field = "blockId", .count = BLOCK_ID_LENGTH));
@@ -260,5 +289,5 @@ static void send_blocks(void *context, const redis_result_t *result) {
 }
 
 void blocks_list(rpc_call_t *call, void *context) {
-    read_blocks(call, context, send_blocks);
+    read_blocks(blocking_new(call, context), send_blocks);
 }

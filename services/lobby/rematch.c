@@ -95,7 +95,8 @@ static void on_seated(seating_t *seating, status_t status) {
         return;
     }
     if (status == STATUS_OK && !seating->token)
-        status = REFUSE(&seating->problem, STATUS_FAILED_PRECONDITION, KEY_REMATCH_CLOSED);
+        status = REFUSE(&seating->problem, STATUS_FAILED_PRECONDITION,
+                        seating->has_blocked_player ? KEY_REMATCH_BLOCKED : KEY_REMATCH_CLOSED);
     if (status != STATUS_OK) {
         rpc_refuse(rematch->call, status, &seating->problem);
         return;

@@ -34,9 +34,12 @@ static void on_stepped(void *context, const worker_result_t *result) {
 static void on_joined(void *context, const worker_result_t *result) {
     seating_t *seating = context;
     seating->has_joined = result->status == STATUS_OK;
-    /* If the next look finds the match still open, this refusal was for a block. */
+    seating->has_blocked_player =
+        !seating->has_joined && problem_is(result->problem, KEY_JOIN_BLOCKED);
+    /* If the next look finds the match still open, "too late" was for somebody else's block. */
     seating->was_turned_away =
-        !seating->has_joined && problem_is(result->problem, KEY_JOIN_STARTED);
+        seating->has_blocked_player ||
+        (!seating->has_joined && problem_is(result->problem, KEY_JOIN_STARTED));
     on_stepped(seating, result);
 }
 
@@ -108,7 +111,7 @@ static void on_seen(void *context, const worker_result_t *seen) {
 
 void seating_start(seating_t *seating) {
     seating->token = NULL;
-    seating->has_joined = seating->was_turned_away = false;
+    seating->has_joined = seating->has_blocked_player = seating->was_turned_away = false;
     seating->steps = 0;
     rpc_caller_t creator = lobby_user_caller(seating->creator);
     worker_t *worker = seating->lobby->worker;

@@ -23,8 +23,9 @@ struct seating {
     /* The result, with STATUS_OK. */
     char match_id[MATCH_ID_SIZE];
     char *name;
-    char *token;     /* NULL if there was no seat to be had. */
-    bool has_joined; /* In this call, rather than before it. */
+    char *token;             /* NULL if there was no seat to be had. */
+    bool has_joined;         /* In this call, rather than before it. */
+    bool has_blocked_player; /* It is the user's own block that keeps them out. */
     bool is_open;
     bool has_started;
     bool is_over;

@@ -39,7 +39,7 @@ const NEVER_SHOWN = {
   ],
   "The page fills in these fields itself, so nobody can mistype them": [
     /^(bot|fill|phase)\.unknown$/,
-    /^(history\.no-such-phase|setting\.chat|block\.bad-id)$/,
+    /^(history\.no-such-phase|setting\.chat|block\.(bad-id|id-or-player))$/,
     /^(setting\.pace|queue\.bad-pace|listing\.bad-state|page\.too-large|leaderboard\.needs-around)$/,
     /^(request-id\.too-long|create\.needs-request-id|reissue\.secret|close\.name-the-phase)$/,
     /^hunt\.call\.(order-is-own|scenario-fields|no-such-part)$/,

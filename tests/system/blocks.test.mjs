@@ -28,6 +28,8 @@ const blockIn = async (match, user, player) =>
   (await match.read(jwt(user), "UserService/BlockUser", { player })).block;
 const unblock = (user, { blockId }) =>
   stack.retry("UserService/UnblockUser", jwt(user), { blockId });
+const unblockIn = (match, user, player) =>
+  match.read(jwt(user), "UserService/UnblockUser", { player });
 const blocksOf = async (user) => (await stack.retry("UserService/ListBlocks", jwt(user))).blocks;
 const say = (match, who, text, to) => match.send(who, "TableService/SendChat", { text, to });
 const join = (match, user) => match.send(jwt(user), "LobbyService/JoinMatch");
@@ -72,10 +74,13 @@ test("the blocker stops hearing the other in every match, and the other is not t
     await say(match, "bob", "to ann", "ann");
     await say(match, "ann", "from ann");
     assert.deepEqual((await heard(match, "bob")).slice(-3), ["to all", "to ann", "from ann"]);
-    assert.deepEqual((await match.view("ann")).muted, ["bob"]);
+    const { muted, blocked } = await match.view("ann");
+    assert.deepEqual([muted, blocked], [["bob"], ["bob"]]);
+    for (const other of ["bob", HOST]) assert.equal((await match.view(other)).blocked, undefined);
   }
   assert.deepEqual(await heard(later, "cy"), ["to all", "from ann"]);
-  await unblock("ann", made);
+  await unblockIn(later, "ann", "bob");
+  await unblockIn(later, "ann", "bob");
   await unblock("ann", made);
   assert.equal(await blocksOf("ann"), undefined);
   for (const match of [past, running, later]) {
@@ -147,6 +152,22 @@ test("a block and a mute are lifted apart, and a block costs no talk", async () 
   assert.deepEqual(await muted(), ["hal", "ivy"]);
 });
 
+test("a view shows each block, with an event, whether or not the seat is muted", async () => {
+  const match = await stack.create(shortGyul(["ida", "jon"]));
+  const mute = (unmute) => match.send("ida", "TableService/Mute", { player: "jon", unmute });
+  let { seq } = await match.view("ida");
+  for (const [act, muted, blocked] of [
+    [() => mute(false), ["jon"], undefined],
+    [() => blockIn(match, "ida", "jon"), ["jon"], ["jon"]],
+    [() => mute(true), undefined, ["jon"]],
+    [() => unblockIn(match, "ida", "jon"), undefined, undefined],
+  ]) {
+    await act();
+    const view = await match.view("ida");
+    assert.deepEqual([view.muted, view.blocked, view.seq], [muted, blocked, ++seq]);
+  }
+});
+
 test("blocking and unblocking cannot make a log grow without end", async () => {
   const match = await stack.create(shortGyul(["jay", "kit"]));
   for (let i = 0; i < 53; i++) await unblock("jay", await blockIn(match, "jay", "kit"));
@@ -171,14 +192,14 @@ test("the blocked user cannot get into the blocker's match, unless the key seats
 
 test("they get no rematch together, whichever asks first", async () => {
   await block("oli", "pam");
-  for (const [first, second] of [
-    ["oli", "pam"],
-    ["pam", "oli"],
+  for (const [first, second, reason] of [
+    ["oli", "pam", /no longer waits/],
+    ["pam", "oli", /whom you have blocked has joined the rematch/],
   ]) {
     const old = await ended(["oli", "pam", "rex"]);
     const ask = (user) => old.read(user, "DirectoryService/Rematch");
     const { matchId } = await ask(first);
-    await refused(ask(second), "failed_precondition", /no longer waits/);
+    await refused(ask(second), "failed_precondition", reason);
     assert.equal((await ask("rex")).matchId, matchId);
   }
 });
@@ -192,7 +213,9 @@ test("a queue keeps them apart, in any order and in a race, and fills both table
       round < 2 ? [await quick(pair[0]), await quick(pair[1])] : await Promise.all(pair.map(quick));
     const tables = seats.map(({ matchId }) => matchId).sort();
     assert.notEqual(...tables);
-    await isTooLate(join(new Match(stack, { ...seats[0], seats: [] }), pair[1]));
+    const reason = round % 2 ? /whom you have blocked sits/ : /seats are all taken/;
+    const table = new Match(stack, { ...seats[0], seats: [] });
+    await refused(join(table, pair[1]), "failed_precondition", reason);
     const others = [await quick(`uma ${round}`), await quick(`val ${round}`)];
     assert.deepEqual(others.map(({ matchId }) => matchId).sort(), tables);
   }
@@ -235,6 +258,10 @@ test("only another user of a shared match can be blocked", async () => {
   await refused(blockIn(match, "xia", "anon"), "failed_precondition", /without a user/);
   await refused(blockIn(match, "zed", "nobody"), "permission_denied", /not been in this match/);
   await refused(unblock("xia", { blockId: "yan" }), "invalid_argument", /blockId/);
+  await refused(unblock("xia", {}), "invalid_argument", /either blockId, or matchId/);
+  await refused(unblockIn(match, "xia", "zed"), "invalid_argument", /nobody here/);
+  await refused(unblockIn(match, "zed", "yan"), "permission_denied", /not been in this match/);
+  for (const player of ["robot", "anon"]) await unblockIn(match, "xia", player);
   await match.send("yan", "TableService/Resign");
   assert.equal((await blockIn(match, "xia", "yan")).name, "yan");
 

@@ -144,6 +144,17 @@ describe("with a quota and fixed names", () => {
     assert.equal((await later.view()).phase, "open");
   });
 
+  test("a link's preview and a user's list name the start time", async () => {
+    const startsAt = inSeconds(3600);
+    const seats = [{ name: "una", userId: "una" }, {}];
+    const later = await stack.create({ seats, startsAt, listed: true });
+    const preview = await later.read(jwt("vic"), "LobbyService/PreviewLink");
+    const mine = await stack.retry("DirectoryService/ListMyMatches", jwt("una"));
+    for (const { match } of [preview, mine.matches[0]]) {
+      assert.equal(Date.parse(match.startsAt), Date.parse(startsAt));
+    }
+  });
+
   test("hap create takes a start time", async () => {
     const file = join(scratch(), "match.json");
     const options = { env: { HAP_URL: stack.url, HAP_API_KEY: stack.apiKey } };

@@ -121,6 +121,15 @@ describe("keys from a URL", () => {
     assert.equal(provider.fetches, fetches + 1);
   });
 
+  test("a caller is not told to try again while the address is a discovery document's", async () => {
+    provider.answer = (_, response) => response.end(JSON.stringify({ jwks_uri: "elsewhere" }));
+    await restartGateway();
+    const token = await provider.token("ann");
+    await refused(nameOf(token), "unavailable", /operator corrects .* "jwks_uri" in it\.$/);
+    provider.answer = (_, response) => response.writeHead(503).end();
+    await refused(nameOf(token), "unavailable", /HTTP 503\. Try again shortly\.$/);
+  });
+
   test("known keys outlast rubbish, and unknown ones cause few fetches", async () => {
     provider.answer = undefined;
     await restartGateway();

@@ -263,6 +263,64 @@ static void a_silence_leaves_no_other_way_to_write(void **state) {
     }
 }
 
+static bool silence_changes(sandbox_t *s, const char *fields) {
+    const Hap__V1__SilenceSeatResponse *reply = CALL(s, AS_MODERATOR, "SilenceSeat", "%s", fields);
+    return reply->changed;
+}
+
+static void silence_a_leaver_in_format(uint32_t format) {
+    sandbox_t *s = sandbox_new("hap-hunt");
+    s->readable = format;
+    CALL(s, AS_PLATFORM, "CreateMatch",
+         "'game':'hap-hunt','listed':true,'seats':[{'name':'ann'},{},{},{}]");
+    s->readable = RECORD_FORMAT;
+    for (int user = 1; user <= 2; user++) {
+        CALL(s, AS_USER + user, "JoinMatch", "'name':'bob'");
+        CALL(s, BOB, "LeaveMatch", NO_FIELDS);
+    }
+    assert_false(silence_changes(s, "'player':'bob','undo':true"));
+    assert_true(silence_changes(s, "'player':'BOB'"));
+    assert_false(silence_changes(s, "'userId':'id-2'"));
+    CALL(s, AS_USER + 2, "JoinMatch", "'name':'slur'");
+    REFUSED(s, PERMISSION_DENIED, "moderator", BOB, "SendChat", "'text':'a'");
+    CALL(s, BOB, "LeaveMatch", NO_FIELDS);
+    assert_true(silence_changes(s, "'userId':'id-2','undo':true"));
+    assert_lacks(sandbox_json(s, s->log[s->n_log - 1]), "id-2");
+
+    /* The old name finds its user under a new one. The earlier bob was never silenced. */
+    CALL(s, AS_USER + 2, "JoinMatch", "'name':'rob'");
+    say(s, BOB, "", "sorry");
+    assert_true(silence_changes(s, "'player':'bob'"));
+    assert_true(sandbox_view(s, BOB)->silenced);
+    assert_false(silence_changes(s, "'userId':'id-1','undo':true"));
+
+    REFUSED(s, NOT_FOUND, "no part", AS_MODERATOR, "SilenceSeat", "'userId':'id-9'");
+    REFUSED(s, INVALID_ARGUMENT, "nobody here", AS_MODERATOR, "SilenceSeat", "'player':'zed'");
+    REFUSED(s, INVALID_ARGUMENT, "not both", AS_MODERATOR, "SilenceSeat",
+            "'player':'rob','userId':'id-2'");
+    CALL(s, ANN, "LeaveMatch", NO_FIELDS);
+    REFUSED(s, FAILED_PRECONDITION, "has left", AS_MODERATOR, "SilenceSeat", "'player':'ann'");
+    CALL(s, AS_HOST, "AbortMatch", NO_FIELDS);
+    assert_export_verifies_without(s, "ormerPerson");
+
+    entries_t log = sandbox_log_copy(s);
+    assert_true(log_erase(s->match->id, log, "u:id-1", &s->arena));
+    assert_true(log_erase(s->match->id, log, "u:id-2", &s->arena));
+    replay_t replay;
+    replay_open(&replay, s->match->id, log);
+    size_t count = 0;
+    while (replay_next(&replay)) assert_lacks(sandbox_json(s, log.items[count++]), "ob'");
+    assert_int_equal(count, log.count);
+    assert_int_equal(replay_close(&replay, NULL), STATUS_OK);
+    sandbox_destroy(&s);
+}
+
+static void somebody_who_has_left_is_silenced_for_when_they_come_back(void **state) {
+    (void)state;
+    silence_a_leaver_in_format(RECORD_FORMAT_1);
+    silence_a_leaver_in_format(RECORD_FORMAT);
+}
+
 static void chat_may_be_for_the_table_only_or_off(void **state) {
     (void)state;
     sandbox_t *s = sandbox_open("hap-hunt", TWO_SEATS ",'chat':'Table'");
@@ -294,6 +352,7 @@ int main(void) {
         cmocka_unit_test(a_deleted_message_leaves_the_log_in_either_format),
         cmocka_unit_test(a_silenced_player_plays_on_and_a_substitute_may_write),
         cmocka_unit_test(a_silence_leaves_no_other_way_to_write),
+        cmocka_unit_test(somebody_who_has_left_is_silenced_for_when_they_come_back),
         cmocka_unit_test(chat_may_be_for_the_table_only_or_off),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "common/base/memory.h"
+#include "common/base/message.h"
 #include "common/match/messages.h"
 #include "common/match/result.h"
 #include "tests/support/webhooks.h"
@@ -137,6 +138,23 @@ static void mute(sandbox_t *s, bool is_twin, random_t *random) {
     if (is_twin) CALL(s, ANN, "Mute", "'player':'cy'");
 }
 
+/* Ann blocks Bob, whom she may have muted already, and may then unmute him. */
+static void block(sandbox_t *s, bool is_twin, random_t *random) {
+    if (!is_twin) return;
+    if (random_below(random, 2)) CALL(s, ANN, "Mute", "'player':'bob'");
+    entry_t *entry = match_new_entry(s->match, s->now_ms, &s->arena);
+    entry->role = HAP__V1__ROLE__ROLE_PLATFORM;
+    entry->command_case = COMMAND(NOTE_BLOCKS);
+    entry->note_blocks = MESSAGE_NEW(&s->arena, hap__v1__note_blocks_request);
+    entry->blocks = MESSAGE_NEW(&s->arena, hap__v1__blocks);
+    Hap__V1__SeatBlocks *anns = MESSAGE_NEW(&s->arena, hap__v1__seat_blocks);
+    anns->blocked_slots = seat_bit(BOB);
+    ARENA_PUSH(&s->arena, entry->blocks, seats, anns);
+    assert_int_equal(sandbox_apply(s, entry), STATUS_OK);
+    if (random_below(random, 2)) CALL(s, ANN, "Mute", "'player':'bob','unmute':true");
+    assert_contains(sandbox_json(s, sandbox_view(s, ANN)), "'blocked':['bob']");
+}
+
 /* In both matches Ann gets a message from each of Bob and the host. */
 static void a_report(sandbox_t *s, bool is_twin, random_t *random) {
     const char *ids[2];
@@ -186,6 +204,7 @@ static const secret_t secrets[] = {
     {"offers not taken", "hap-hunt", "round", ANN_AND_BOB, FOR_EVER, offers_not_taken},
     {"private talk", "hap-hunt", "round", ANN_AND_BOB, FOR_EVER, private_talk},
     {"a mute", "hap-hunt", "round", 1 << ANN, FOR_EVER, mute},
+    {"a block", "hap-hunt", "round", 1 << ANN, FOR_EVER, block},
     {"a report", "hap-hunt", "round", 1 << ANN, FOR_EVER, a_report},
     {"a deleted private message", "hap-hunt", "round", ANN_AND_BOB, FOR_EVER, private_deletion},
     {"a silence", "hap-hunt", "round", 1 << ANN, FOR_EVER, silence},

@@ -3,6 +3,7 @@
 #include "common/auth/user.h"
 #include "common/base/message.h"
 #include "common/match/access.h"
+#include "common/match/blocks.h"
 #include "common/match/commands/handlers.h"
 #include "common/match/events.h"
 #include "common/match/limits.h"
@@ -98,18 +99,24 @@ static status_t check_complete(const roster_t *roster, problem_t *problem) {
 }
 
 /* A host keeps out whom they have blocked. At a table that the server has made for whoever comes,
- * a block either way keeps out the later of the two. */
-static bool is_kept_out(const roster_t *roster, const match_t *match, const char *user_id) {
-    member_t newcomer = {player_key(user_id)};
+ * a block either way keeps out the later of the two. A newcomer is told of their own block. For
+ * another's they get what anybody gets who comes too late, which gives no block away. */
+static status_t check_welcome(const roster_t *roster, const match_t *match, const entry_t *entry,
+                              problem_t *problem) {
+    member_t newcomer = {player_key(entry->user_id)};
     newcomer.screened = screening_find(roster->screening, newcomer.key.text);
     const char *creator = match->settings.creator;
     bool is_servers = creator && !user_is_person(creator) && !user_is_erased(creator);
+    bool is_kept_out = false;
     for (const member_t *other = roster->members; other < roster->members + roster->count;
          other++) {
-        if ((is_servers || other->slot == HOST_SLOT) && has_blocked(other, &newcomer)) return true;
-        if (is_servers && has_blocked(&newcomer, other)) return true;
+        if (is_servers && has_blocked(&newcomer, other))
+            return REFUSE(problem, STATUS_FAILED_PRECONDITION, KEY_JOIN_BLOCKED);
+        is_kept_out |= (is_servers || other->slot == HOST_SLOT) && has_blocked(other, &newcomer);
     }
-    return false;
+    if (!is_kept_out) return STATUS_OK;
+    return REFUSE(problem, STATUS_FAILED_PRECONDITION,
+                  entry->command_case == COMMAND(CLAIM_SEAT) ? KEY_CLAIM_USED : KEY_JOIN_STARTED);
 }
 
 /* The listener's blocks from now on. One stays as it is if neither user was looked up, or if the
@@ -129,15 +136,20 @@ static void decide(const roster_t *roster, const match_t *match, entry_t *entry,
          member++) {
         if (member->slot == HOST_SLOT) continue;
         unsigned seat = access_slot_seat(match, member->slot);
-        audience_t before =
-            seat == NOBODY || seat == roster->given ? 0 : match->seats[seat].blocked;
+        bool is_new = seat == NOBODY || seat == roster->given;
+        audience_t before = is_new ? 0 : blocks_muted_slots(&match->seats[seat]);
+        audience_t unmuted_before = is_new ? 0 : match->seats[seat].unmuted;
         audience_t after = blocked_by(roster, member, before);
         if (is_note && match->seats[seat].block_changes >= BLOCK_CHANGES_MAX) after |= before;
+        /* An unmute lasts until the block is looked up again. */
+        audience_t unmuted = blocked_by(roster, member, unmuted_before) & ~after;
         /* A seat that changes hands loses its blocks, so such a command sets them all again. */
-        if (after == before && (is_note || !after)) continue;
+        if (after == before && unmuted == unmuted_before && (is_note || !(after | unmuted)))
+            continue;
         Hap__V1__SeatBlocks *blocks = MESSAGE_NEW(arena, hap__v1__seat_blocks);
         blocks->slot = member->slot;
         blocks->blocked_slots = after;
+        blocks->unmuted_slots = unmuted;
         if (!entry->blocks) entry->blocks = MESSAGE_NEW(arena, hap__v1__blocks);
         ARENA_PUSH(arena, entry->blocks, seats, blocks);
     }
@@ -150,13 +162,10 @@ status_t blocking_admit(const match_t *match, entry_t *entry, const match_call_t
     list_members(&roster, match, entry, call->arena);
     TRY(check_complete(&roster, problem));
 
-    /* The refusals are those that anybody gets who comes too late, so they give no block away. */
-    bool is_claim = entry->command_case == COMMAND(CLAIM_SEAT);
-    bool seats_themselves = (is_claim || entry->command_case == COMMAND(JOIN_MATCH)) &&
-                            call->caller->role != HAP__V1__ROLE__ROLE_PLATFORM;
-    if (seats_themselves && is_kept_out(&roster, match, entry->user_id))
-        return REFUSE(problem, STATUS_FAILED_PRECONDITION,
-                      is_claim ? KEY_CLAIM_USED : KEY_JOIN_STARTED);
+    bool takes_seat =
+        entry->command_case == COMMAND(CLAIM_SEAT) || entry->command_case == COMMAND(JOIN_MATCH);
+    if (takes_seat && call->caller->role != HAP__V1__ROLE__ROLE_PLATFORM)
+        TRY(check_welcome(&roster, match, entry, problem));
 
     decide(&roster, match, entry, call->arena);
     if (entry->blocks || entry->command_case != COMMAND(NOTE_BLOCKS)) return STATUS_OK;
@@ -170,15 +179,20 @@ void blocking_apply(match_t *match, const Hap__V1__Blocks *blocks, effects_t *ef
         unsigned seat = access_slot_seat(match, blocks->seats[i]->slot);
         if (seat == NOBODY) continue;
         seat_t *held = &match->seats[seat];
-        audience_t before = people_muted_by(match, seat);
-        held->blocked = blocks->seats[i]->blocked_slots;
+        audience_t muted_before = people_muted_by(match, seat);
+        audience_t blocked_before = blocks_made_by(match, seat);
+        held->unmuted = blocks->seats[i]->unmuted_slots;
+        held->blocked = blocks->seats[i]->blocked_slots | held->unmuted;
         held->block_changes += held->block_changes < UINT16_MAX;
-        for (audience_t changed = before ^ people_muted_by(match, seat); changed;
-             changed &= changed - 1) {
+        /* A block changes the view even where a mute hides its effect, so it has an event too. */
+        audience_t muted = people_muted_by(match, seat);
+        audience_t changed =
+            (muted_before ^ muted) | (blocked_before ^ blocks_made_by(match, seat));
+        for (; changed; changed &= changed - 1) {
             unsigned other = __builtin_ctzll(changed);
-            bool was_muted = before & seat_bit(other);
-            EVENT(match, effects, seat_bit(seat), was_muted ? "unmuted" : "muted", other,
-                  was_muted ? KEY_EVENT_UNMUTED : KEY_EVENT_MUTED);
+            bool is_muted = muted & seat_bit(other);
+            EVENT(match, effects, seat_bit(seat), is_muted ? "muted" : "unmuted", other,
+                  is_muted ? KEY_EVENT_MUTED : KEY_EVENT_UNMUTED);
         }
     }
 }

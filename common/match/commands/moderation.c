@@ -1,11 +1,14 @@
 /* Reporting a message, and what a moderator does about it. No export shows these commands, so they
  * change nothing that a result depends on. */
+#include "common/auth/user.h"
 #include "common/base/memory.h"
+#include "common/base/message.h"
 #include "common/match/abuse.h"
 #include "common/match/access.h"
 #include "common/match/commands/handlers.h"
 #include "common/match/events.h"
 #include "common/match/limits.h"
+#include "common/match/people.h"
 #include "common/match/seats.h"
 #include "common/match/text.h"
 
@@ -91,35 +94,83 @@ static void apply_delete(match_t *match, const command_t *command, effects_t *ef
     effects->marks_outbox = true;
 }
 
-/* SilenceSeat */
+/* SilenceSeat. Its entry names a seat's player, the host, or by number somebody who has left: an
+ * erasure replaces a name only in the entries that were made while it was in a seat. */
+
+static bool is_former_silenced(const match_t *match, uint32_t person) {
+    for (size_t i = match->former_count; i-- > 0;)
+        if (match->formers[i].person == person) return match->formers[i].was_silenced;
+    return false;
+}
 
 static status_t check_silence(const match_t *match, command_t *command, problem_t *problem) {
     const Hap__V1__SilenceSeatRequest *request = command->entry->silence_seat;
+    uint32_t former = command->entry->former_person;
     unsigned *seat = COMMAND_KEEP(command, unsigned);
     *seat = NOBODY;
-    if (!request->host || !notation_is_blank(request->player))
+    if (!(request->host || former) || !notation_is_blank(request->player))
         TRY(seats_find(match, "player", request->player, seat, problem));
     command->is_repeat = (*seat == NOBODY || match->seats[*seat].is_silenced != request->undo) &&
+                         (!former || is_former_silenced(match, former) != request->undo) &&
                          (!request->host || match->chat.is_host_silenced != request->undo);
     return STATUS_OK;
 }
 
-/* A user who both hosts and plays has two tokens to talk with, so the entry gets to name both. */
-static status_t admit_silence(const match_t *match, command_t *command, problem_t *problem) {
+/* Has the entry name a user as all that they are in the match now, which may be host and player. */
+static status_t aim_at_user(const match_t *match, command_t *command, const char *user_id,
+                            problem_t *problem) {
     Hap__V1__SilenceSeatRequest *request = command->entry->silence_seat;
-    TRY(check_silence(match, command, problem));
-    unsigned seat = *(const unsigned *)command->checked;
-    if (seat != NOBODY && match->seats[seat].is_bot)
-        return REFUSE(problem, STATUS_FAILED_PRECONDITION, KEY_SILENCE_BOT, .field = "player",
-                      .player = match->seats[seat].name);
-    const char *creator = match->settings.creator;
-    unsigned hosts_seat = creator ? access_user_seat(match, creator) : NOBODY;
-    if (hosts_seat != NOBODY && (seat == NOBODY || seat == hosts_seat)) {
-        request->host = true;
-        request->player = arena_string(command->arena, match->seats[hosts_seat].name);
-    } else if (request->host && seat != NOBODY) {
+    bool is_host = strcmp(text_or_empty(match->settings.creator), user_id) == 0;
+    if (request->host && !is_host)
         return REFUSE(problem, STATUS_INVALID_ARGUMENT, KEY_SILENCE_BOTH, .field = "host");
-    }
+    unsigned seat = access_user_seat(match, user_id);
+    request->host = is_host;
+    request->player = arena_string(command->arena, seat == NOBODY ? "" : match->seats[seat].name);
+    request->user_id = "";
+    if (is_host || seat != NOBODY) return STATUS_OK;
+    const former_t *former = people_last_exit(match, user_id);
+    if (!former) return REFUSE(problem, STATUS_NOT_FOUND, KEY_SILENCE_STRANGER, .field = "userId");
+    command->entry->former_person = former->person;
+    return STATUS_OK;
+}
+
+static status_t aim_by_name(const match_t *match, command_t *command, problem_t *problem) {
+    const Hap__V1__SilenceSeatRequest *request = command->entry->silence_seat;
+    /* As it was sent, since a former player's very name counts before one that only looks alike. */
+    const char *asked = message_string(command->call->request, "player");
+    unsigned seat;
+    const former_t *former = seats_find(match, "player", asked, &seat, NULL) == STATUS_OK
+                                 ? NULL
+                                 : people_last_named(match, asked);
+    if (former && former->user_id && !user_is_erased(former->user_id))
+        return aim_at_user(match, command, former->user_id, problem);
+    if (former)
+        return REFUSE(problem, STATUS_FAILED_PRECONDITION, KEY_SILENCE_NO_USER, .field = "player",
+                      .player = former->name);
+
+    TRY(seats_find(match, "player", request->player, &seat, problem));
+    const seat_t *held = &match->seats[seat];
+    if (held->is_bot)
+        return REFUSE(problem, STATUS_FAILED_PRECONDITION, KEY_SILENCE_BOT, .field = "player",
+                      .player = held->name);
+    if (held->user_id && seat == access_user_seat(match, held->user_id))
+        return aim_at_user(match, command, held->user_id, problem);
+    if (!request->host) return STATUS_OK;
+    return REFUSE(problem, STATUS_INVALID_ARGUMENT, KEY_SILENCE_BOTH, .field = "host");
+}
+
+static status_t admit_silence(const match_t *match, command_t *command, problem_t *problem) {
+    const Hap__V1__SilenceSeatRequest *request = command->entry->silence_seat;
+    bool has_name = !notation_is_blank(request->player);
+    if (has_name && request->user_id[0])
+        return REFUSE(problem, STATUS_INVALID_ARGUMENT, KEY_SILENCE_BOTH, .field = "userId");
+    if (request->user_id[0])
+        TRY(aim_at_user(match, command, seats_platform_user(request->user_id, command->arena),
+                        problem));
+    else if (has_name || !request->host)
+        TRY(aim_by_name(match, command, problem));
+    else if (match->settings.creator)
+        TRY(aim_at_user(match, command, match->settings.creator, problem));
     if (!request->undo || match->chat.silences_undone < SILENCES_UNDONE_MAX) return STATUS_OK;
     return REFUSE(problem, STATUS_RESOURCE_EXHAUSTED, KEY_QUOTA_SILENCES,
                   .max = SILENCES_UNDONE_MAX);
@@ -129,9 +180,14 @@ static status_t admit_silence(const match_t *match, command_t *command, problem_
 static void apply_silence(match_t *match, const command_t *command, effects_t *effects) {
     const Hap__V1__SilenceSeatRequest *request = command->entry->silence_seat;
     unsigned seat = *(const unsigned *)command->checked;
+    Hap__V1__SilenceSeatResponse *reply = effects->reply;
+    if (reply) reply->changed = true;
     match->chat.silences_undone += request->undo;
     effects->keeps_duties = true;
     if (request->host) match->chat.is_host_silenced = !request->undo;
+    uint32_t former = command->entry->former_person;
+    for (size_t i = 0; former && i < match->former_count; i++)
+        if (match->formers[i].person == former) match->formers[i].was_silenced = !request->undo;
     if (seat == NOBODY) return;
     match->seats[seat].is_silenced = !request->undo;
     EVENT(match, effects, seat_bit(seat), request->undo ? "unsilenced" : "silenced", seat,
