@@ -136,8 +136,12 @@ test("a player reports a message, and a moderator deals with it", async () => {
   assert.deepEqual([first.matchId, first.reportId, first.reason], [match.id, 1, "rude, twice"]);
   assert.match(await admin("reports"), /1 +open .* ann +Bob B \(user 23\) +rude, twice\n/);
   const read = await admin("report", match.id, "1");
-  assert.match(read, new RegExp(`\n> .* ${first.messageId} .*\n +\\| first Reason:  none\n`));
-  assert.match(read, /\| second\n$/);
+  assert.match(
+    read,
+    new RegExp(`\n> .* message ${first.messageId} .*\n +\\| first Reason:  none\n`),
+  );
+  assert.match(read, /\| second\n\nWhat you can do next:/);
+  assert.match(read, new RegExp(`\nMessage: ${first.messageId}\n`));
 
   await admin("delete-message", match.id, first.messageId);
   assert.doesNotMatch(await admin("report", match.id, "1"), /first/);
@@ -195,6 +199,47 @@ test("a user and a guest are banned for a time, listed and let back", async () =
     `unbanned player ${mallory}, who was not banned`,
     `unbanned player ${guest.playerId}`,
   ]);
+});
+
+test("a report's commands can be pasted, whatever the names, after the author has left", async () => {
+  const userId = "--it's $(echo x) `y`";
+  const seats = [{ name: "김민준" }, { name: "o'neil" }, {}, {}];
+  const match = await stack.create({ seats, listed: true });
+  const sit = async () => (await match.send(jwt(userId, "Bob"), "LobbyService/JoinMatch")).token;
+  const say = (who) => match.send(who, "TableService/SendChat", { text: "Rude." });
+  const bob = await sit();
+  for (const [author, reporter] of [
+    [bob, "김민준"],
+    ["김민준", "o'neil"],
+    ["o'neil", "김민준"],
+  ]) {
+    await say(author);
+    const { events } = await match.read(reporter, "MatchService/ListEvents");
+    await match.send(reporter, "TableService/ReportMessage", {
+      messageId: events.at(-1).messageId,
+    });
+  }
+  await match.send(bob, "LobbyService/LeaveMatch");
+
+  const table = linesOf(await admin("reports", match.id));
+  const wide = table.map((line) => line.replace(/[가-힣]/g, "xx"));
+  assert.equal(new Set(wide.map((line) => line.search(/(REASON|-)$/))).size, 1, table.join("\n"));
+
+  assert.match(await admin("unsilence", match.id, "Bob"), /was not silenced.*nothing has changed/);
+  assert.match(await admin("silence", match.id, "Bob"), /^Bob is silenced/);
+  await refused(say(await sit()), "permission_denied");
+
+  async function paste(number) {
+    const [, commands] = (await admin("report", match.id, number)).split("do next:\n");
+    const script = `hap() { "$0" "$@"; }\n${commands}`;
+    const { code, stdout, stderr } = await run("sh", ["-ec", script, join(BIN, "hap")], options);
+    assert.equal(code, 0, stderr);
+    return stdout;
+  }
+  assert.match(await paste("1"), /deleted.*\n.*already silenced.*\n.*banned.*\nReport 1 is closed/);
+  assert.match(await admin("unban", "--", userId), /no longer banned/);
+  assert.match(await paste("3"), /deleted.*\no'neil is silenced.*\nReport 3 is closed/);
+  await admin("close-report", match.id, "2");
 });
 
 test("a ban counts the user's matches, and warns of an id that has none", async () => {
@@ -282,6 +327,6 @@ test("the help tells the two kinds of action apart, and mistakes are named", asy
     await adminFails(2, /ten years.*3650d/, "ban", "ann", length);
   }
   await adminFails(2, /An argument is empty/, "redeliver", "");
-  await adminFails(2, /either a player's name or --host/, "silence", "haaaaaaaaaaaaaaa");
+  await adminFails(2, /one of a player's name, --user and --host/, "silence", "haaaaaaaaaaaaaaa");
   await adminFails(1, /no match|no such match/i, "reports", "haaaaaaaaaaaaaaa");
 });

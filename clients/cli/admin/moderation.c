@@ -76,11 +76,45 @@ static status_t read_report_id(const remote_t *remote, uint32_t *id) {
 
 /* A message has a line to itself, behind a bar, so that it cannot pose as anything else. */
 static void show_line(const remote_t *remote, const Hap__V1__ChatLine *line) {
-    printf("\n%s%s %s  %s  %s%s%s%s\n", style(line->reported ? STYLE_BAD : STYLE_FAINT),
+    printf("\n%s%s %s  message %s  %s%s%s%s\n", style(line->reported ? STYLE_BAD : STYLE_FAINT),
            line->reported ? ">" : " ", remote_time(remote, line->at), line->message_id,
            remote_person(remote, line->author), *line->to ? " to " : "", line->to,
            style(STYLE_PLAIN));
     printf(line->deleted ? "    (deleted)%s\n" : "    | %s\n", line->text);
+}
+
+/* The text as one word of a POSIX shell. Players choose their names, so it may hold anything. */
+static const char *shell_word(arena_t *arena, const char *text) {
+    static const char PLAIN[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_.";
+    if (*text && !text[strspn(text, PLAIN)]) return text;
+    const char *word = "'";
+    for (const char *quote; (quote = strchr(text, '\'')); text = quote + 1)
+        word = arena_printf(arena, "%s%.*s'\\''", word, (int)(quote - text), text);
+    return arena_printf(arena, "%s%s'", word, text);
+}
+
+/* The same, for an argument that must not be taken for a flag. */
+static const char *shell_argument(arena_t *arena, const char *text) {
+    return arena_printf(arena, "%s%s", *text == '-' ? "-- " : "", shell_word(arena, text));
+}
+
+/* An id is preferred to a name, which somebody else may have taken since. */
+static void show_next_commands(const remote_t *remote, const Hap__V1__AbuseReport *report) {
+    arena_t *arena = remote->cli->arena;
+    const char *match = shell_word(arena, remote->words.at[0]);
+    const Hap__V1__Person *author = report->author;
+    printf("\nWhat you can do next:\n  hap admin delete-message %s %s\n", match,
+           shell_word(arena, report->message_id));
+    if (author && *author->user_id) {
+        printf("  hap admin silence %s --user %s\n  hap admin ban %s 1d\n", match,
+               shell_word(arena, author->user_id), shell_argument(arena, author->user_id));
+    } else if (author) {
+        printf("  hap admin silence %s %s\n", match,
+               *author->name ? shell_argument(arena, author->name) : "--host");
+        if (*author->player_id)
+            printf("  hap admin ban --player-id %s 1d\n", shell_word(arena, author->player_id));
+    }
+    if (!report->closed) printf("  hap admin close-report %s %u\n", match, report->report_id);
 }
 
 static status_t read_report(remote_t *remote) {
@@ -95,11 +129,12 @@ static status_t read_report(remote_t *remote) {
         return STATUS_OK;
     }
     message_make_printable(&reply->base);
-    printf("Report %u is %s.\nMade:    %s\nBy:      %s\nAgainst: %s\nReason:  %s\n",
+    printf("Report %u is %s.\nMade:    %s\nBy:      %s\nAgainst: %s\nMessage: %s\nReason:  %s\n",
            report->report_id, report->closed ? "closed" : "open", remote_time(remote, report->at),
            remote_person(remote, report->reporter), remote_person(remote, report->author),
-           *report->reason ? report->reason : "-");
+           report->message_id, *report->reason ? report->reason : "-");
     for (size_t i = 0; i < reply->n_lines; i++) show_line(remote, reply->lines[i]);
+    show_next_commands(remote, report);
     return STATUS_OK;
 }
 
@@ -124,19 +159,28 @@ static status_t delete_message(remote_t *remote) {
 }
 
 static status_t set_silence(remote_t *remote, bool undo) {
-    if (remote->is_host == (remote->words.count > 1)) {
+    if (remote->is_host + (remote->user != NULL) + (remote->words.count > 1) != 1) {
         return problem_set(remote->cli->problem, STATUS_INVALID_ARGUMENT,
-                           "After the match, give either a player's name or --host.");
+                           "After the match, give one of a player's name, --user and --host.");
     }
     Hap__V1__SilenceSeatRequest request = HAP__V1__SILENCE_SEAT_REQUEST__INIT;
-    ProtobufCMessage *reply;
+    Hap__V1__SilenceSeatResponse *reply;
     request.match_id = remote->words.at[0];
     request.player = words_joined(remote->cli->arena, remote->words, 1);
     request.host = remote->is_host;
+    if (remote->user) request.user_id = (char *)remote->user;
     request.undo = undo;
     TRY(remote_call(remote, "SilenceSeat", &request, &reply));
-    remote_say(remote, reply, "%s %s in that match.", request.host ? "The host" : request.player,
-               undo ? "may write again" : "is silenced");
+    const char *who = request.host ? "The host" : request.player;
+    if (remote->user) who = arena_printf(remote->cli->arena, "User %s", remote->user);
+    if (reply->changed) {
+        remote_say(remote, &reply->base, "%s %s in that match.", who,
+                   undo ? "may write again" : "is silenced");
+    } else {
+        remote_say(remote, &reply->base,
+                   "%s was %s silenced in that match, so nothing has changed.", who,
+                   undo ? "not" : "already");
+    }
     return STATUS_OK;
 }
 
@@ -155,7 +199,7 @@ const remote_action_t moderation_actions[] = {
     {"delete-message", "MATCH MESSAGE", "Remove a message's text for good", delete_message, 2, 2,
      .more = "MESSAGE is the id that `hap admin report` shows."},
     {"silence", "MATCH PLAYER", "Stop a player from writing in a match", silence, 1, WORDS_ANY,
-     "host "},
-    {"unsilence", "MATCH PLAYER", "Let them write again", unsilence, 1, WORDS_ANY, "host "},
+     "user host ", "PLAYER may have left. --user or --host stands in place of the name."},
+    {"unsilence", "MATCH PLAYER", "Let them write again", unsilence, 1, WORDS_ANY, "user host "},
     {0},
 };

@@ -96,7 +96,7 @@ static const flag_t *flags_of(const remote_action_t *action, remote_t *remote) {
     const flag_t all[] = {
         {"state", "STATE", "open, running, finished or aborted", .text = &remote->state},
         {"game", "GAME", "Only this game", .text = &remote->game},
-        {"user", "ID", "This user made it, or has had a seat", .text = &remote->user},
+        {"user", "ID", "A user who made the match, or has had a seat", .text = &remote->user},
         {"from", "TIME", "Made at this time or later", .text = &remote->from},
         {"before", "TIME", "Made before this time", .text = &remote->before},
         {"reported", NULL, "It has an open report", .on = &remote->is_reported},

@@ -3,6 +3,7 @@
 #include <ctype.h>
 #include <stdio.h>
 #include <string.h>
+#include <unicode/uchar.h>
 
 #include "clients/cli/admin/admin.h"
 #include "common/base/utf8.h"
@@ -27,6 +28,26 @@ static void write_value(const json_t *value, char cell[CELL_SIZE]) {
     utf8_make_printable(cell);
 }
 
+/* Accents, and the vowel and the last consonant of a syllable of Hangul that is spelled out, share
+ * the place of what comes before them. */
+static int character_width(UChar32 character) {
+    int jamo = u_getIntPropertyValue(character, UCHAR_HANGUL_SYLLABLE_TYPE);
+    if ((U_GET_GC_MASK(character) & (U_GC_MN_MASK | U_GC_ME_MASK | U_GC_CF_MASK)) ||
+        jamo == U_HST_VOWEL_JAMO || jamo == U_HST_TRAILING_JAMO)
+        return 0;
+    int width = u_getIntPropertyValue(character, UCHAR_EAST_ASIAN_WIDTH);
+    return width == U_EA_WIDE || width == U_EA_FULLWIDTH ? 2 : 1;
+}
+
+/* The places that a text takes in a terminal. wcswidth() would depend on the locale. */
+static int display_width(const char *text) {
+    int width = 0;
+    uint32_t character;
+    for (size_t step; *text && (step = utf8_decode(text, strlen(text), &character)); text += step)
+        width += character_width((UChar32)character);
+    return width;
+}
+
 /* Widens the columns to fit the row, and prints it if asked. */
 static void lay_out(json_t *row, bool is_heading, int widths[COLUMNS_MAX], bool prints) {
     assert(json_object_size(row) <= COLUMNS_MAX);
@@ -41,10 +62,11 @@ static void lay_out(json_t *row, bool is_heading, int widths[COLUMNS_MAX], bool 
             write_value(value, cell);
         }
         int *width = &widths[column++];
-        if ((int)strlen(cell) > *width) *width = (int)strlen(cell);
+        int taken = display_width(cell);
+        if (taken > *width) *width = taken;
         if (!prints) continue;
         if (column < json_object_size(row)) {
-            printf("%-*s", *width + GAP, cell);
+            printf("%s%*s", cell, *width + GAP - taken, "");
         } else {
             puts(cell);
         }
