@@ -25,6 +25,8 @@ const SEOUL = { timezoneId: "Asia/Seoul" };
 const INSULT = "바보 멍청이";
 
 const gone = (scope, text) => scope.getByText(text).first().waitFor({ state: "detached" });
+/** These screens differ little from others that are always checked. */
+const checkIfLong = (page, screen) => LONG && checkScreen(page, screen);
 const field = (page) => page.getByLabel("Message", { exact: true });
 
 test("moderation", async (t) => {
@@ -47,10 +49,16 @@ test("moderation", async (t) => {
   await step("a deleted line leaves the chat, the alerts, the counts and the storage", async () => {
     await say("나래", INSULT, "가온");
     await sees(page, "A private message from 나래.");
+    await say("가온", "그만해", "나래");
     await erase(INSULT);
     await gone(page, "A private message from 나래.");
     await click(page, "나래");
-    await sees(page, "A moderator deleted a private message.");
+    await sees(page.getByRole("log"), "그만해");
+    const inPlace = /^A moderator deleted a private message\.\s+가온 그만해$/;
+    assert.match(await page.getByRole("log").innerText(), inPlace);
+    await page.reload();
+    await sees(page.getByRole("log"), "그만해");
+    assert.match(await page.getByRole("log").innerText(), inPlace);
     await field(page).fill("my own rudeness");
     await field(page).press("Enter");
     await sees(page, "Counted: “my own rudeness”");
@@ -71,27 +79,68 @@ test("moderation", async (t) => {
     assert.equal(await field(page).inputValue(), "half a thought");
   });
 
-  await step("a player reports a message, blocks its author, and takes that back", async () => {
-    await say(HOST, "어서 오세요");
-    await say("나래", INSULT);
-    await click(page, "Report a message");
-    const dialog = page.getByRole("dialog");
-    assert.ok(await button(dialog, "Send the report").isDisabled());
-    await dialog.getByLabel("어서 오세요").waitFor();
-    await tap(dialog.getByLabel(INSULT));
-    await dialog.getByLabel("What is wrong with it?").fill("an insult");
-    await checkScreen(page, "report-message");
-    await click(dialog, "Send the report");
-    await sees(dialog, "Your report has gone to the moderators.");
-    const { reports } = await moderate("ListReports", { matchId });
-    assert.deepEqual(
-      reports.map(({ author, reason }) => [author.name, reason]),
-      [["나래", "an insult"]],
-    );
-    await click(dialog, "Block 나래");
-    await click(page.getByRole("dialog", { name: "Are you sure?" }), "Block");
-    await button(dialog, "Unmute 나래").waitFor();
-    await gone(page, INSULT);
+  await step(
+    "a player reports a message, blocks its author, and unblocks him at the table",
+    async () => {
+      await say(HOST, "어서 오세요");
+      await say("나래", INSULT);
+      await click(page, "Report a message");
+      const dialog = page.getByRole("dialog");
+      const question = page.getByRole("dialog", { name: "Are you sure?" });
+      assert.ok(await button(dialog, "Send the report").isDisabled());
+      await dialog.getByLabel("어서 오세요").waitFor();
+      await tap(dialog.getByLabel(INSULT));
+      await dialog.getByLabel("What is wrong with it?").fill("an insult");
+      await checkScreen(page, "report-message");
+      await click(dialog, "Send the report");
+      await sees(dialog, "Your report has gone to the moderators.");
+      const { reports } = await moderate("ListReports", { matchId });
+      assert.deepEqual(
+        reports.map(({ author, reason }) => [author.name, reason]),
+        [["나래", "an insult"]],
+      );
+      await gone(page, "Sending:");
+      assert.equal(await page.getByText("Counted:").count(), 0);
+      await click(dialog, "Block 나래");
+      await sees(question, "They get no notice, but may work it out.");
+      await click(question, "Block");
+      await button(dialog, "Unblock 나래").waitFor();
+      await gone(page, INSULT);
+
+      await page.reload();
+      await click(page, "나래");
+      await sees(page, "You have blocked 나래, so their messages are hidden.");
+      await checkIfLong(page, "blocked-chat");
+      await openTab(page, "Table");
+      await sees(page, /^blocked$/);
+      assert.equal(await button(page, "Unmute 나래").count(), 0);
+      await checkIfLong(page, "blocked-seat");
+      await click(page, "Unblock 나래");
+      await click(page, "Mute 나래");
+      await openTab(page, "Chat");
+      await sees(page, "You have muted 나래, so their messages are hidden.");
+    },
+  );
+
+  await step("a blocked player's rematch invites nobody who has blocked him", async () => {
+    const over = await stack.create({ seats });
+    await stack.command("HostService/AbortMatch", stack.apiKey, { matchId: over.id });
+    const request = { matchId: over.id };
+    const rematch = await stack.retry("DirectoryService/Rematch", over.token("나래"), request);
+    await page.goto(`/#/match/${over.id}`);
+    await sees(page, "나래 wants a rematch.");
+    await button(page, "Join the rematch").waitFor();
+    await stack.retry("UserService/BlockUser", jwt("가온"), { ...request, player: "나래" });
+    await sees(page, "You are not offered a rematch, because you have blocked 나래.");
+    assert.equal(await page.getByText(/wants a rematch|Join the rematch/).count(), 0);
+    await checkIfLong(page, "blocked-rematch");
+
+    const korean = await visit(`/#/play/${rematch.matchId}/${rematch.token}`, KOREAN);
+    await sees(korean, `· ${ko("Rematch")}`);
+    await korean.close();
+  });
+
+  await step("the hall lists a block, and takes it back", async () => {
     await page.goto("/#/");
     await click(region(page, "Blocked players"), "Unblock 나래");
     await gone(page, "Blocked players");

@@ -3,7 +3,18 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { startProvider } from "../system/harness/provider.mjs";
 import { framingSite } from "./framing-site.mjs";
-import { LONG, button, checkScreen, click, openHall, reaches, sees, tap } from "./harness.mjs";
+import {
+  LONG,
+  button,
+  checkScreen,
+  click,
+  openHall,
+  openTab,
+  reaches,
+  region,
+  sees,
+  tap,
+} from "./harness.mjs";
 
 test("a platform's users", async (t) => {
   const provider = await startProvider();
@@ -52,13 +63,40 @@ test("a platform's users", async (t) => {
     await page.goto(`/#/user/${nameless}${invitation.slice(1)}`);
     await sees(page, /You play as Player \w{4}\./);
     assert.match(new URL(page.url()).hash, /^#\/join\/[^/]+$/);
+    await sees(page, /Starts on .*21:00/);
     await click(page, "Join the match");
     await sees(page, "Every seat is taken");
     await sees(page, /The match starts on .*21:00/);
     await checkScreen(page, "waiting-for-start");
   });
 
-  await t.test("such a link works in a frame, whose match offers no rematch", async () => {
+  await t.test("the hall gives start times, and offers no full match for joining", async () => {
+    const create = (title, seats) =>
+      stack.command("LobbyService/CreateMatch", stack.apiKey, {
+        game: "hap-hunt",
+        pace: "correspondence",
+        listed: true,
+        startsAt: `${day}T13:00:00Z`,
+        title,
+        seats,
+      });
+    const full = await create("Final", [{ name: "Bo" }, {}]);
+    await create("Heat", [{ name: "Cy" }, {}]);
+    await stack.command("LobbyService/JoinMatch", nameless, { matchId: full.matchId });
+    await page.goto("/#/");
+    const open = region(page, "Open matches");
+    await sees(open, /Starts on .*22:00 · Cy/);
+    assert.equal(await open.getByText("Final").count(), 0);
+    await sees(region(page, "My matches"), /Starts on .*21:00/);
+    if (LONG) await checkScreen(page, "hall-with-start-times");
+
+    await tap(region(page, "My matches").getByText("Final"));
+    await openTab(page, "Table");
+    await button(page, "Other device").waitFor();
+    assert.equal(await button(page, "Add 12 hours").count(), 0);
+  });
+
+  await t.test("a link that signs in works in a frame, whose match offers no rematch", async () => {
     const matchId = invitation.split("/")[2];
     const address = `${stack.url}/#/user/${ann}/match/${matchId}`;
     await page.goto(`${site}/?frame=${encodeURIComponent(address)}`);
@@ -76,6 +114,9 @@ test("where only the platform makes matches, the hall offers none", { skip: !LON
   const page = await visit("/");
   await page.getByLabel("Your name").waitFor();
   assert.equal(await page.locator("main button, a[href='#/new']").count(), 0);
+  await sees(page, "The organisers make the matches here.");
+  assert.equal(await page.getByText("Start here.").count(), 0);
+  await checkScreen(page, "hall-without-creating");
   await page.goto("/#/new");
   await sees(page, "You cannot create matches on this server.");
 });

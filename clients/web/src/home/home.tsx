@@ -139,6 +139,11 @@ export function Home() {
             })}{" "}
             {site.guests && !isMember && t("No account needed.")}
           </p>
+          {!ban && !mayCreate && !mayQueue && (
+            <p>
+              {t("The organisers make the matches here. Follow their link, or join an open match.")}
+            </p>
+          )}
         </div>
         {me ? <NameField me={me} /> : <Problem text={problem} />}
       </div>
@@ -147,11 +152,13 @@ export function Home() {
           <Ban ban={ban} retry={retry} />
         </Panel>
       )}
-      <div class="columns">
-        {GAMES.map((game) => (
-          <GameTile game={game} mayCreate={mayCreate} mayQueue={mayQueue} />
-        ))}
-      </div>
+      {(mayCreate || mayQueue) && (
+        <div class="columns">
+          {GAMES.map((game) => (
+            <GameTile game={game} mayCreate={mayCreate} mayQueue={mayQueue} />
+          ))}
+        </div>
+      )}
       {mayCreate && (
         <section class="panel invite" aria-label={t("Play with friends")}>
           <div>

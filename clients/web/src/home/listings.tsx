@@ -19,16 +19,18 @@ function Listed({ state, mayQueue }: { state: string; mayQueue: boolean }) {
     { refreshMs: REFRESH_MS },
   );
   const open = state === "open";
+  // A full match stays open while it waits for its start time.
+  const matches = page?.matches.filter(({ freeSeats }) => !open || freeSeats > 0);
   return (
     <>
-      {page?.matches.length === 0 && (
+      {matches?.length === 0 && (
         <p class="soft">
           {open ? t("No table has a free seat.") : t("No listed match is being played.")}{" "}
           {open && mayQueue && t("A quick match opens one.")}
         </p>
       )}
       <ul class="rows">
-        {page?.matches.map((match) => (
+        {matches?.map((match) => (
           <MatchRow key={match.matchId} match={match} page={open ? "join" : "match"}>
             <span class="tag">
               {open

@@ -2,23 +2,36 @@
 import type { MatchSummary, View } from "@hap-hall/client";
 import type { ComponentChildren } from "preact";
 import { findGame } from "../games/list";
-import { list, matchTitle } from "../ui/format";
+import { dateAndTime, list, matchTitle } from "../ui/format";
 import { t } from "../words/text";
 
 export type Summary = Pick<
   MatchSummary,
-  "matchId" | "game" | "title" | "pace" | "phase" | "round" | "players" | "deadline"
+  "matchId" | "game" | "title" | "pace" | "phase" | "round" | "players" | "deadline" | "startsAt"
 >;
 
 const NAMES_SHOWN = 4;
 
 export function summaryOf(view: View): Summary {
-  const { title = "", pace = "" } = view.settings ?? {};
-  return { ...view, title, pace, players: view.seats.map(({ name }) => name).filter(Boolean) };
+  const { title = "", pace = "", startsAt } = view.settings ?? {};
+  return {
+    ...view,
+    title,
+    pace,
+    startsAt,
+    players: view.seats.map(({ name }) => name).filter(Boolean),
+  };
 }
 
-function phaseOf({ game, phase, round }: Summary): string {
-  if (phase === "open") return "";
+/** When a match that waits for its time starts. The host can put that off, which moves only the deadline. */
+export function startTimeOf({ startsAt, deadline }: Summary): string | undefined {
+  return startsAt && dateAndTime(deadline ?? startsAt);
+}
+
+function phaseOf(match: Summary): string {
+  const { game, phase, round } = match;
+  const time = startTimeOf(match);
+  if (phase === "open") return time ? t("Starts on {time}", { time }) : "";
   if (phase === "finished") return t("Finished");
   return phase === "aborted" ? t("Aborted") : findGame(game).phaseName(phase, round);
 }

@@ -71,7 +71,7 @@ function Help() {
 }
 
 function OwnSeat() {
-  const { view, host } = useMatch();
+  const { game, view, host } = useMatch();
   const { matchId } = view;
   const own = view.seats.find(({ name }) => name === view.you?.name);
   const rivals = view.seats.filter((seat) => seat !== own && !seat.forfeit);
@@ -81,6 +81,9 @@ function OwnSeat() {
   const resigning = hasForfeits
     ? t("A bot takes your seat for the rest of the match, and you take last place.")
     : t("A bot takes your seat for the rest of the match.");
+  // Only the host can add time to the wait for the start, or to a race.
+  const isHostsClock = view.phase === "open" || game.isRace?.(view);
+  const mayExtend = view.settings?.pace !== "live" && !isHostsClock && !own?.extensionUsed;
   return (
     <>
       <DialogButton title={t("Other device")}>
@@ -91,7 +94,7 @@ function OwnSeat() {
           />
         )}
       </DialogButton>
-      {view.settings?.pace !== "live" && !own?.extensionUsed && (
+      {mayExtend && (
         <CommandButton
           method="table.requestExtension"
           confirm={t("You may add 12 hours to a deadline once in a match.")}

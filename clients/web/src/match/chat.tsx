@@ -40,6 +40,14 @@ function Line({ event }: { event: Event }) {
   );
 }
 
+/** Why a conversation lacks the other player's messages, if it does. */
+function whyHidden({ muted, blocked }: View, player: string): string | undefined {
+  if (!muted.includes(player)) return undefined;
+  return blocked.includes(player)
+    ? t("You have blocked {player}, so their messages are hidden.", { player })
+    : t("You have muted {player}, so their messages are hidden.", { player });
+}
+
 function Log({ conversation }: { conversation: string }) {
   const match = useMatch();
   const { view, events, queue } = match;
@@ -49,6 +57,8 @@ function Log({ conversation }: { conversation: string }) {
   const unsent = queue.commands.filter(
     ({ control, state }) => control === `chat.${conversation}` && state !== "refused",
   ) as Queued<"table.sendChat">[];
+  const note =
+    whyHidden(view, conversation) ?? (lines.length === 0 && t("Nothing has been said yet."));
   const log = useRef<HTMLDivElement>(null);
   const following = useRef(true);
   useLayoutEffect(() => {
@@ -69,10 +79,10 @@ function Log({ conversation }: { conversation: string }) {
         following.current = scrollHeight - scrollTop - clientHeight < NEAR_END_PX;
       }}
     >
-      {lines.length === 0 && <p class="soft">{t("Nothing has been said yet.")}</p>}
       {lines.map((event) => (
         <Line key={event.seq} event={event} />
       ))}
+      {note && <p class="soft">{note}</p>}
       {unsent.map(({ id, request }) => (
         <div key={id}>
           <Message player={view.you?.name ?? ""} text={request.text ?? ""} />{" "}

@@ -49,6 +49,7 @@ export function conversationOf({ view }: MatchState, { player, to }: Event): str
 /** The events that the chat lists, in any conversation. */
 export function isListed({ game, view }: MatchState, { kind, player }: Event): boolean {
   if (kind === "chat") return !view.muted.includes(player);
+  if (kind === "rematch") return !view.blocked.includes(player);
   return !HIDDEN_EVENTS.includes(kind) && !game.hiddenEvents.includes(kind);
 }
 

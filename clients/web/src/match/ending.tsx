@@ -28,8 +28,17 @@ function headline({ game, view: { phase, standings, you } }: MatchState): string
     : t("{names} share the win", { names });
 }
 
+/** The blocked players who have asked for the rematch that waits, unless the viewer has too. */
+function blockedAskers({ view, events }: MatchState): string[] {
+  const since = events.slice(events.findLastIndex(({ kind }) => kind === "rematch-ended") + 1);
+  const askers = since.filter(({ kind }) => kind === "rematch").map(({ player }) => player);
+  if (askers.includes(view.you?.name ?? "")) return [];
+  return view.blocked.filter((name) => askers.includes(name));
+}
+
 function Rematch() {
-  const { view, client } = useMatch();
+  const match = useMatch();
+  const { view, client } = match;
   const { value: who } = useLoad(() => client.users.whoAmI(), []);
   const rematch = async () => {
     const { matchId, token } = await client.directory.rematch({ matchId: view.matchId });
@@ -37,6 +46,13 @@ function Rematch() {
     go(`play/${matchId}`);
   };
   if (!view.you || !isAllowed(who, "Rematch")) return null;
+  const players = list(blockedAskers(match));
+  if (players)
+    return (
+      <p class="soft wide">
+        {t("You are not offered a rematch, because you have blocked {players}.", { players })}
+      </p>
+    );
   return (
     <Action kind="primary" run={rematch}>
       {view.rematchId ? t("Join the rematch") : t("Rematch")}

@@ -147,6 +147,8 @@ export class CommandQueue {
   #count(): void {
     const seen = this.#inState("acknowledged").filter(({ seq = 0 }) => seq <= this.#viewSeq);
     this.counted = seen.at(-1) ?? this.counted;
+    // A report's dialog confirms it, and it is nothing that counts in the match.
+    if (this.counted?.method === "table.reportMessage") this.counted = undefined;
     this.#remove(seen);
   }
 

@@ -1,8 +1,8 @@
 /** The screen of a match that still has free seats, or waits for its start time. */
 import type { Seat } from "@hap-hall/client";
 import { leaveSeat } from "../app/router";
+import { startTimeOf, summaryOf } from "../home/summary";
 import { Panel } from "../ui/controls";
-import { dateAndTime } from "../ui/format";
 import { t } from "../words/text";
 import { CommandButton } from "./commands";
 import { SeatLinks } from "./host-links";
@@ -49,11 +49,10 @@ export function WaitingRoom() {
   const { matchId, seats } = view;
   const count = seats.filter(({ name }) => !name).length;
   const seatsToFill = t(["{count} seat to fill", "{count} seats to fill"], { count });
-  // The host can put the start off, which moves only the deadline.
-  const start = view.settings?.startsAt && (view.deadline ?? view.settings.startsAt);
+  const start = startTimeOf(summaryOf(view));
   return (
     <Panel title={count > 0 ? seatsToFill : t("Every seat is taken")}>
-      {start && <p>{t("The match starts on {time}.", { time: dateAndTime(start) })}</p>}
+      {start && <p>{t("The match starts on {time}.", { time: start })}</p>}
       {host && <SeatLinks />}
       {!host && !start && (
         <p>{t("The match starts when the table is full, or when the clock runs out.")}</p>

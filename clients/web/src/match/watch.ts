@@ -1,5 +1,4 @@
 /** Keeps a match's view and events up to date. */
-import { withoutDeleted } from "@hap-hall/client";
 import type { Event, HapClient, HapError, Update, View, Watch } from "@hap-hall/client";
 import { useEffect, useRef, useState } from "preact/hooks";
 import { noteServerReached } from "../app/hooks";
@@ -8,7 +7,7 @@ import type { CommandQueue } from "./queue";
 
 interface WatchState {
   view?: View;
-  /** All of them from number 1, but for the messages that a moderator has deleted. */
+  /** All of them from number 1. A deleted message has given its place to the notice of that. */
   events: Event[];
   /** Rises each time that the match's history is replaced. */
   history: number;
@@ -23,14 +22,20 @@ function forgetLostHistory({ matchId }: View): void {
   storeInTab(`replay.${matchId}`, "");
 }
 
-/** A `deleted` event names no players, so it takes its message's, and stays in that conversation. */
+/**
+ * Puts each `deleted` event in its message's place. It names no players, so it takes the message's
+ * too, and stays in that conversation.
+ */
 function afterDeletions(events: readonly Event[]): Event[] {
-  const placed = events.map((event) => {
-    if (event.kind !== "deleted") return event;
-    const { player, to } = events.find(({ messageId }) => messageId === event.messageId) ?? event;
-    return { ...event, player, to };
-  });
-  return withoutDeleted(placed);
+  const placed = [...events];
+  for (const notice of events.filter(({ kind }) => kind === "deleted")) {
+    const message = placed.find(({ messageId }) => messageId === notice.messageId);
+    if (message?.kind !== "chat") continue;
+    const { seq, at, player, to } = message;
+    placed.splice(placed.indexOf(notice), 1);
+    placed[placed.indexOf(message)] = { ...notice, seq, at, player, to };
+  }
+  return placed;
 }
 
 function updated(old: WatchState, { view, events, startOver }: Update): WatchState {

@@ -68,9 +68,10 @@ export function roundOf(round: number, rounds?: number): string {
 
 export const BOT_NAMES = [t("Ada"), t("Bo"), t("Cy")];
 
-/** A match's title is its creator's own words, unless it is the one that the server gives. */
+/** A match's title is its creator's own words, unless it is one that the server gives. */
 export function matchTitle(title = ""): string {
-  return title === "Quick match" ? t("Quick match") : title;
+  if (title === "Quick match") return t("Quick match");
+  return title === "Rematch" ? t("Rematch") : title;
 }
 
 export const BOT_OPTIONS = [
