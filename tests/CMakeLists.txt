@@ -26,3 +26,6 @@ foreach(source ${sources})
         add_test(NAME ${name} COMMAND ${name} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
     endif()
 endforeach()
+
+# These wait the longest, so they start first and the others run meanwhile.
+set_tests_properties(rpc_test redis_test outbox_test PROPERTIES COST 100)
