@@ -85,7 +85,7 @@ test("a platform's users", async (t) => {
     await stack.command("LobbyService/JoinMatch", nameless, { matchId: full.matchId });
     await page.goto("/#/");
     const open = region(page, "Open matches");
-    await sees(open, /Starts on .*22:00 · Cy/);
+    await sees(open, /^Starts on .*22:00$/);
     assert.equal(await open.getByText("Final").count(), 0);
     await sees(region(page, "My matches"), /Starts on .*21:00/);
     if (LONG) await checkScreen(page, "hall-with-start-times");

@@ -28,10 +28,14 @@ export function startTimeOf({ startsAt, deadline }: Summary): string | undefined
   return startsAt && dateAndTime(deadline ?? startsAt);
 }
 
-function phaseOf(match: Summary): string {
-  const { game, phase, round } = match;
-  const time = startTimeOf(match);
-  if (phase === "open") return time ? t("Starts on {time}", { time }) : "";
+/** It has a line of its own, since a phone cuts off the end of a row's facts. */
+function StartTime({ match }: { match: Summary }) {
+  const time = match.phase === "open" && startTimeOf(match);
+  return time ? <small>{t("Starts on {time}", { time })}</small> : null;
+}
+
+function phaseOf({ game, phase, round }: Summary): string {
+  if (phase === "open") return "";
   if (phase === "finished") return t("Finished");
   return phase === "aborted" ? t("Aborted") : findGame(game).phaseName(phase, round);
 }
@@ -55,6 +59,7 @@ export function MatchFacts({ match }: { match: Summary }) {
     <div class="match-facts">
       <b>{titleOf(match)}</b>
       <small>{factsOf(match)}</small>
+      <StartTime match={match} />
       {match.players.length > 0 && (
         <small>{t("Players: {names}", { names: namesOf(match, 2 * NAMES_SHOWN) })}</small>
       )}
@@ -78,6 +83,7 @@ export function MatchRow({ match, page, notice, children }: RowProps) {
         <span class="grow">
           <b>{titleOf(match)}</b>
           <small>{factsOf(match, namesOf(match, NAMES_SHOWN))}</small>
+          <StartTime match={match} />
           {notice && <small>{notice}</small>}
         </span>
         {children}
