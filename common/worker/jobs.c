@@ -169,3 +169,7 @@ void worker_inspect(worker_t *worker, const char *id, bool wants_entries, worker
     status_t status = transaction_add_job(worker, id, &local->job, &problem);
     if (status != STATUS_OK) refuse_later(worker, &local->job, status, &problem);
 }
+
+void worker_drop_copy(worker_t *worker, const char *id) {
+    cache_find(worker, id)->is_unwanted = true;
+}

@@ -150,6 +150,7 @@ struct cached {
     match_t *match; /* NULL without a copy. */
     journal_t journal;
     freshness_t freshness;
+    bool is_unwanted;        /* See worker_drop_copy(). */
     store_version_t version; /* Of the stored records that the watchers have been told of. */
     int64_t stored_due_ms;   /* STORE_DUE_UNCHANGED where it is not known. */
     int64_t outages_seen_ms; /* Outages until then cost this match nothing. */

@@ -87,6 +87,7 @@ static void refuse_jobs(cached_t *cached, status_t status, const problem_t *prob
 static void end(cached_t *cached, bool keeps_copy) {
     cached->state = TRANSACTION_ENDING;
     finish_jobs(cached);
+    if (cached->is_unwanted) keeps_copy = cached->is_unwanted = false;
     if (cached->match) {
         watchers_publish(cached);
         recall_wake(cached);

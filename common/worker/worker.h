@@ -79,6 +79,10 @@ void worker_call(worker_t *worker, const rpc_caller_t *caller, const ProtobufCMe
 void worker_inspect(worker_t *worker, const char *id, bool wants_entries, worker_done_fn *done,
                     void *context);
 
+/* Only from worker_inspect()'s callback, once it has been shown the match: the service will not
+ * need that match again soon, so its copy leaves the cache unless something else is using it. */
+void worker_drop_copy(worker_t *worker, const char *id);
+
 /* What the store counts a match as. It must exist. */
 static inline store_stage_t worker_stage_of(const match_t *match) {
     return (store_stage_t){match->game->name, match->phase->name, match->has_started,

@@ -234,6 +234,11 @@ static void index_match(indexing_t *indexing, const worker_result_t *seen) {
             put_user(indexing, match, &found.users[i], seen->arena);
     }
     if (!expired) follow_up(indexing, match);
+    /* A match that is read only for the search index comes back at its end, if at all. */
+    const lobby_t *lobby = indexing->lobby;
+    if (match_owner(match) != SERVICE_LOBBY && !match_is_followed(match) &&
+        !lobby->service->settings->webhook_url[0])
+        worker_drop_copy(lobby->worker, match->id);
 }
 
 static void on_seen(void *context, const worker_result_t *seen) {

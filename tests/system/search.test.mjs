@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { after, before, test } from "node:test";
 import { HOST, JWT_SECRET, jwt, many, playGyul, redis, refused } from "./harness/index.mjs";
-import { hap, shortGyul, startStack, until } from "./harness/index.mjs";
+import { hap, readMetric, shortGyul, startStack, until } from "./harness/index.mjs";
 import { snapshot } from "./harness/snapshot.mjs";
 
 const SEED = Number(process.env.HAP_SEED ?? 1);
@@ -216,6 +216,15 @@ test("a match that nobody follows reaches the outbox at its end, and not in play
   assert.deepEqual(idsOf(matches), [match.id]);
   assert.deepEqual([matches[0].state, matches[0].standings[0].name], ["finished", "ann"]);
   assert.deepEqual(await search({ state: "finished" }), [match.id]);
+});
+
+test("the lobby does not keep a match that it read only to file it", async () => {
+  const lobby = (await stack.listCopies()).find(({ service }) => service === "lobby");
+  await settled();
+  const before = await readMetric(lobby, "hap_cache_bytes");
+  await playGyul(await stack.create(shortGyul([{ name: "ann" }, { name: "bob" }])));
+  await settled();
+  assert.ok((await readMetric(lobby, "hap_cache_bytes")) <= before);
 });
 
 test("erasing a user unfiles them, and gives no match to a cursor again", async () => {

@@ -101,7 +101,7 @@ static bool marks_outbox(const match_t *match, const command_t *command, const e
                          uint32_t phases_before, bool was_in_play) {
     bool is_still_in_play = was_in_play && match_is_in_play(match);
     if (match->phases_opened != phases_before && !is_still_in_play) return true;
-    if (!match->settings.listed && !match->settings.webhook_url && !match->has_users) return false;
+    if (!match_is_followed(match)) return false;
     if (match->phases_opened != phases_before) return true;
     if (command->spec->cost == HAP__V1__COST__COST_TALK) return false;
     if (!(command->handler->flags & COMMAND_PLAY)) return true;
