@@ -47,6 +47,11 @@ class Run {
     return Math.min(...this.model.open.map(({ deadline }) => deadline));
   }
 
+  turnedAway(call, table, user, usualReason) {
+    const reason = this.model.keepsOutByOwnBlock(table, user) ? /you have blocked/ : usualReason;
+    return refused(call, "failed_precondition", reason);
+  }
+
   /* The steps. Each returns false if it has nothing to act on. */
 
   async queue(user) {
@@ -82,7 +87,7 @@ class Run {
     if (!table) return false;
     const joining = this.send("LobbyService/JoinMatch", user, { matchId: table.id });
     if (table.barred.includes(user)) return refused(joining, "permission_denied", /removed/);
-    if (this.model.keepsOut(table, user)) return refused(joining, "failed_precondition", /taken/);
+    if (this.model.keepsOut(table, user)) return this.turnedAway(joining, table, user, /taken/);
     await joining;
     this.model.seat(table, user);
   }
@@ -146,7 +151,7 @@ class Run {
     const table = old.rematch;
     const isClosed = table && (table.state === "started" || this.model.keepsOut(table, user));
     if (isClosed && !table.seated.includes(user)) {
-      return refused(asking, "failed_precondition", /no longer waits/);
+      return this.turnedAway(asking, table, user, /no longer waits/);
     }
     const { matchId } = await asking;
     old.rematch ??= await this.addTable(matchId, {

@@ -28,6 +28,12 @@ export class LobbyModel {
     return seated.some((other) => hasBlocked(other, user) || hasBlocked(user, other));
   }
 
+  /** Whether a block of the user's own keeps them out, which they may then be told. */
+  keepsOutByOwnBlock({ kind, state, seated }, user) {
+    const blocksOne = seated.some((other) => this.blocks.has(`${user} ${other}`));
+    return kind !== "hosted" && state === "open" && blocksOne;
+  }
+
   add(id, table) {
     assert.ok(!this.tables.has(id), `${id} is an old table, and should be a new one`);
     this.tables.set(id, { id, state: "open", seated: [], barred: [], ...table });
