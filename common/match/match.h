@@ -86,13 +86,13 @@ typedef struct {
     uint8_t missed;
     uint8_t bot_kind;
     uint8_t forfeit; /* An exit_reason_t. Unless it is STAYS, the seat is last. */
-    bool is_bot;
-    bool unclaimed;
-    bool extension_used;
-    bool submitted;
-    bool ready;
-    bool is_silenced;
-    bool wants_time; /* It has asked for more time in this phase, and not said ready since. */
+    bool is_bot : 1;
+    bool unclaimed : 1;
+    bool extension_used : 1;
+    bool submitted : 1;
+    bool ready : 1;
+    bool is_silenced : 1;
+    bool wants_time : 1; /* It has asked for more time in this phase, and not said ready since. */
     char name[NAME_BYTES_MAX + 1]; /* Empty while the seat is free. */
 } seat_t;
 
