@@ -69,9 +69,11 @@ typedef struct {
 
 static void on_other_sought(void *context, const redis_result_t *result) {
     const visit_t *visit = context;
+    const blocking_t *blocking = visit->blocking;
     if (result->status == STATUS_OK && result->reply->integer)
-        enforce_user(visit->blocking->lobby, visit->arena, visit->blocking->user.text,
-                     visit->match_id, gather_finish, visit->steps);
+        enforce_user(blocking->lobby, visit->arena, blocking->user.text,
+                     blocking->block ? blocking->other.text : NULL, visit->match_id, gather_finish,
+                     visit->steps);
     else
         gather_finish_redis(visit->steps, result);
 }

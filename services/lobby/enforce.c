@@ -125,11 +125,12 @@ static void on_screened(void *context, status_t status, const problem_t *problem
     send_note(enforcing, &note.base, screening, on_blocks_noted);
 }
 
-void enforce_user(const lobby_t *lobby, arena_t *arena, const char *key, const char *match_id,
-                  lobby_done_fn *done, void *context) {
+void enforce_user(const lobby_t *lobby, arena_t *arena, const char *key, const char *just_blocked,
+                  const char *match_id, lobby_done_fn *done, void *context) {
     enforcing_t enforcing = {lobby, arena, match_id, done, context};
     screening_t *screening = screen_new(arena);
     screen_add_key(screening, key, arena);
+    if (just_blocked) screening->just_blocked = arena_string(arena, just_blocked);
     screen_run(lobby, arena, screening, match_id, on_screened,
                arena_copy(arena, &enforcing, sizeof enforcing));
 }

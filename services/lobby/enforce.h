@@ -10,6 +10,7 @@
 void enforce_ban(const lobby_t *lobby, arena_t *arena, const screened_user_t *user,
                  const char *match_id, lobby_done_fn *done, void *context);
 
-/* Looks the user up by their player key, and enforces their blocks and any ban. */
-void enforce_user(const lobby_t *lobby, arena_t *arena, const char *key, const char *match_id,
-                  lobby_done_fn *done, void *context);
+/* Looks the user up by their player key, and enforces their blocks and any ban.
+ * `just_blocked` is the key of one whom they are blocking now, or NULL. */
+void enforce_user(const lobby_t *lobby, arena_t *arena, const char *key, const char *just_blocked,
+                  const char *match_id, lobby_done_fn *done, void *context);

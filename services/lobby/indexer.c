@@ -59,7 +59,7 @@ static void on_written(void *context, const redis_result_t *result) {
         erasure_from_match(indexing->lobby, indexing->arena, write->user_id, indexing->match_id,
                            gather_finish, &indexing->writes);
     else if (script_said(result, "enforce"))
-        enforce_user(indexing->lobby, indexing->arena, player_key(write->user_id).text,
+        enforce_user(indexing->lobby, indexing->arena, player_key(write->user_id).text, NULL,
                      indexing->match_id, gather_finish, &indexing->writes);
     else if (script_said(result, "stale"))
         gather_finish(&indexing->writes, STATUS_ABORTED, PROBLEM(KEY_LISTING_STALE));

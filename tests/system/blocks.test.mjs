@@ -168,6 +168,16 @@ test("a view shows each block, with an event, whether or not the seat is muted",
   }
 });
 
+test("an unmute of a blocked player outlasts a block of another, and a join", async () => {
+  const match = await stack.create(shortGyul(["odo", "pia", "quy", {}]));
+  await blockIn(match, "odo", "pia");
+  await match.send("odo", "TableService/Mute", { player: "pia", unmute: true });
+  await blockIn(match, "odo", "quy");
+  await match.send(stack.apiKey, "LobbyService/JoinMatch", { userId: "rho" });
+  const { muted, blocked } = await match.view("odo");
+  assert.deepEqual([muted, blocked], [["quy"], ["pia", "quy"]]);
+});
+
 test("blocking and unblocking cannot make a log grow without end", async () => {
   const match = await stack.create(shortGyul(["jay", "kit"]));
   for (let i = 0; i < 53; i++) await unblock("jay", await blockIn(match, "jay", "kit"));

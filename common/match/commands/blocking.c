@@ -130,6 +130,17 @@ static audience_t blocked_by(const roster_t *roster, const member_t *listener, a
     return slots;
 }
 
+/* An unmute lasts until the listener blocks that user again, or another person takes the seat. */
+static audience_t unmutes_ended(const roster_t *roster, const match_t *match,
+                                const member_t *listener) {
+    audience_t slots = 0;
+    if (roster->given < match->seat_count) slots = seat_bit(match->seats[roster->given].slot);
+    for (size_t i = 0; listener->screened && i < roster->count; i++)
+        if (strcmp(roster->members[i].key.text, roster->screening->just_blocked) == 0)
+            slots |= seat_bit(roster->members[i].slot);
+    return slots;
+}
+
 static void decide(const roster_t *roster, const match_t *match, entry_t *entry, arena_t *arena) {
     bool is_note = entry->command_case == COMMAND(NOTE_BLOCKS);
     for (const member_t *member = roster->members; member < roster->members + roster->count;
@@ -139,10 +150,11 @@ static void decide(const roster_t *roster, const match_t *match, entry_t *entry,
         bool is_new = seat == NOBODY || seat == roster->given;
         audience_t before = is_new ? 0 : blocks_muted_slots(&match->seats[seat]);
         audience_t unmuted_before = is_new ? 0 : match->seats[seat].unmuted;
-        audience_t after = blocked_by(roster, member, before);
+        audience_t unmuted = unmuted_before & ~unmutes_ended(roster, match, member);
+        audience_t blocked = blocked_by(roster, member, before | unmuted);
+        unmuted &= blocked;
+        audience_t after = blocked & ~unmuted;
         if (is_note && match->seats[seat].block_changes >= BLOCK_CHANGES_MAX) after |= before;
-        /* An unmute lasts until the block is looked up again. */
-        audience_t unmuted = blocked_by(roster, member, unmuted_before) & ~after;
         /* A seat that changes hands loses its blocks, so such a command sets them all again. */
         if (after == before && unmuted == unmuted_before && (is_note || !(after | unmuted)))
             continue;
