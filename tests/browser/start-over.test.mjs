@@ -21,7 +21,9 @@ test("an open page starts over when the server goes back, and says so", async (t
   const { stack, visit } = await openHall(t);
   const link = await Link.to(stack.port);
   t.after(() => link.close());
-  const [near, far] = [await stack.create(), await stack.create()];
+  // Some draws leave a player no legal move, and this one does not.
+  const settings = { seed: "back" };
+  const [near, far] = [await stack.create(settings), await stack.create(settings)];
   const say = async (match, ...lines) => {
     for (const text of lines) await match.send("bob", "TableService/SendChat", { text });
   };
