@@ -145,6 +145,7 @@ describe("a service", { concurrency: true }, () => {
     await second.ready();
     first.thaw();
     await second.says(/cannot start: .* another HAP_SECRET/);
+    await until("the second copy to end", () => !second.isRunning);
     await first.says(/another HAP_SECRET; stop it/);
     await first.ready();
   });
