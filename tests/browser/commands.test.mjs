@@ -51,12 +51,15 @@ test("commands", async (t) => {
     await symbol(opened.page, 9).waitFor();
     return { match, ...opened };
   }
+  let drains = 0;
   /** Commands keep their order, so once a later one has counted, no other is still on its way. */
   async function drain(page) {
+    // A line that the table has already seen would show nothing about this page's commands.
+    const line = `line ${++drains} is done`;
     await openTab(page, "Chat");
-    await page.getByLabel("Message", { exact: true }).fill("done");
+    await page.getByLabel("Message", { exact: true }).fill(line);
     await click(page, "Send");
-    await page.getByRole("log").locator("p", { hasText: "done" }).waitFor();
+    await page.getByRole("log").locator("p", { hasText: line }).waitFor();
   }
 
   await t.test("an answer shows as sending, survives a reload, and ends as counted", async (t) => {
