@@ -4,6 +4,7 @@ export * from "./manual.mjs";
 export * from "./match.mjs";
 export * from "./metrics.mjs";
 export * from "./platform.mjs";
+export * from "./ports.mjs";
 export * from "./programs.mjs";
 export * from "./stack.mjs";
 export * from "./wait.mjs";

@@ -4,7 +4,8 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { cpSync, readFileSync, writeFileSync } from "node:fs";
 import { join, relative } from "node:path";
-import { BIN, LONG, ROOT, environment, freePort, run, scratch } from "./programs.mjs";
+import { freePort } from "./ports.mjs";
+import { BIN, LONG, ROOT, environment, run, scratch } from "./programs.mjs";
 import { until } from "./wait.mjs";
 
 const BLOCK = /(?:<!-- test: (serves|skip)\b.*-->\n+)?^```sh\n([^]*?)^```$/gm;

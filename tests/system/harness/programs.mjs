@@ -1,9 +1,7 @@
-// Where the built programs are, and the scratch folders and ports that they run with.
+// Where the built programs are, and the scratch folders that they run with.
 import { spawn } from "node:child_process";
-import { randomInt } from "node:crypto";
 import { once } from "node:events";
 import { mkdtempSync, rmSync } from "node:fs";
-import { createServer } from "node:net";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -28,25 +26,6 @@ export function scratch() {
     process.on("exit", () => rmSync(scratchRoot, { recursive: true, force: true, maxRetries: 5 }));
   }
   return mkdtempSync(join(scratchRoot, "t"));
-}
-
-const portsGiven = new Set();
-
-/** A port below the kernel's ephemeral range, so no outgoing connection takes it meanwhile. */
-export async function freePort() {
-  for (;;) {
-    const port = randomInt(12_000, 32_000);
-    if (portsGiven.has(port)) continue; // It may be free only because its program is down.
-    portsGiven.add(port);
-    const server = createServer().listen(port, "127.0.0.1");
-    try {
-      await once(server, "listening");
-    } catch {
-      continue;
-    }
-    await new Promise((done) => server.close(done));
-    return port;
-  }
 }
 
 /** Runs a program to its end: `{ code, stdout, stderr }`. */

@@ -9,7 +9,8 @@ import { Client } from "./client.mjs";
 import { Match } from "./match.mjs";
 import { readMetric } from "./metrics.mjs";
 import { PhraseCheck, phraseChecks } from "./phrases.mjs";
-import { BIN, environment, freePort, hap, scratch } from "./programs.mjs";
+import { freePort } from "./ports.mjs";
+import { BIN, environment, hap, scratch } from "./programs.mjs";
 import { until } from "./wait.mjs";
 
 const CRASH = /Sanitizer|runtime error:|Assertion .* failed/;
