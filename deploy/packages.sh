@@ -10,10 +10,10 @@ BUILD_PACKAGES=(
 )
 
 TEST_PACKAGES=(
-    chromium clang clang-format clang-tidy docker-compose dpkg-dev fakeroot file flake8
-    fonts-dejavu-core fonts-nanum git haproxy libclang-rt-dev libcmocka-dev mypy nghttp2-client nginx
-    openssl procps prometheus protobuf-compiler-grpc python3-grpcio python3-protobuf
-    redis-sentinel shellcheck systemd
+    chromium-headless-shell clang clang-format clang-tidy docker-compose dpkg-dev fakeroot file
+    flake8 fonts-dejavu-core fonts-nanum git haproxy libclang-rt-dev libcmocka-dev mypy
+    nghttp2-client nginx openssl procps prometheus protobuf-compiler-grpc python3-grpcio
+    python3-protobuf redis-sentinel shellcheck systemd
 )
 
 # For `tests/run --long`, which builds and runs the images, gets a test certificate, and plays in

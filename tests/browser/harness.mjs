@@ -38,7 +38,8 @@ export function findProgram(name) {
   return paths.find(existsSync) ?? assert.fail(`the browser tests need ${name} on the PATH`);
 }
 
-export const findChromium = () => findProgram("chromium");
+/** Chromium without its toolbars and tabs, which it would otherwise draw for every visitor. */
+export const findChromium = () => findProgram("chromium-headless-shell");
 
 export function startHall(options) {
   return startStack({
