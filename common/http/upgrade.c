@@ -43,7 +43,11 @@ bool http_upgrade(http_exchange_t *exchange, const http_request_t *request,
 }
 
 void http_socket_admit(http_exchange_t *exchange) {
-    connection_of(exchange)->is_trusted = true;
+    http_connection_t *connection = connection_of(exchange);
+    if (connection->is_trusted) return;
+    connection->is_trusted = true;
+    /* The flush takes it out of QUEUE_SLOW, even if nothing more is read or written. */
+    flush_request(connection->server->loop, &connection->flush);
 }
 
 buffer_t *http_socket_message(http_exchange_t *exchange, websocket_kind_t kind) {

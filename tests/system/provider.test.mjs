@@ -10,6 +10,7 @@ import {
   JWT_SECRET,
   hap,
   jwt,
+  many,
   refused,
   run,
   scratch,
@@ -35,7 +36,7 @@ describe("keys from a URL", () => {
     provider = await startProvider({ key: readFileSync(key), cert: readFileSync(cert) });
     provider.answer = (_, response) => response.writeHead(503).end();
     const env = { ...provider.env, HAP_JWKS_CA_FILE: cert, HAP_JWT_SECRET: JWT_SECRET };
-    stack = await startStack({ env });
+    stack = await startStack({ env: { ...env, HAP_KEEPALIVE_SECONDS: "1" } });
     metric = await stack.gatewayMetrics();
   });
 
@@ -84,9 +85,9 @@ describe("keys from a URL", () => {
 
   test("the first calls with a new key wait for one fetch, on every transport", async (t) => {
     const linked = await stack.create({ links: true });
-    const [own, shared, gone] = await Promise.all([1, 2, 3].map(() => Socket.open(stack.url)));
+    const [own, shared, quiet, gone] = await Promise.all(many(4, () => Socket.open(stack.url)));
     const grpc = new GrpcClient(stack.port);
-    t.after(() => [own, shared, grpc].forEach((client) => client.close()));
+    t.after(() => [own, shared, quiet, grpc].forEach((client) => client.close()));
     await provider.rotate("RS256");
     const token = await provider.token("bob");
     const fetches = provider.fetches;
@@ -94,6 +95,7 @@ describe("keys from a URL", () => {
 
     gone.send({ token, calls: [gone.make(WHO)] });
     shared.send({ token });
+    quiet.send({ token });
     const hasty = own.make(WHO, {}, { token, timeoutMs: 1 });
     own.send({ calls: [hasty] });
     const calls = Promise.all([
@@ -110,6 +112,7 @@ describe("keys from a URL", () => {
     gone.close();
     // Other callers are served meanwhile, on the same connections too.
     await Promise.all([own, shared, grpc].map((client) => client.call(WHO, stack.apiKey)));
+    await until("the answer to a frame with no call", () => quiet.frames.length);
     await sleep(2);
     response.end(JSON.stringify({ keys: provider.issuer.keys.toJSON() }));
     assert.deepEqual(
@@ -119,6 +122,10 @@ describe("keys from a URL", () => {
     assert.equal((await shared.call(WHO)).name, "bob");
     assert.equal((await own.reply(hasty.id)).error.code, "deadline_exceeded");
     assert.equal(provider.fetches, fetches + 1);
+    // A socket that has sent only its token is kept alive, and not closed for the lack of one.
+    await until("a keepalive or the close", () => quiet.frames.length > 1 || quiet.closeCode);
+    assert.equal(quiet.closeCode, undefined);
+    assert.equal((await quiet.call(WHO)).name, "bob");
   });
 
   test("a caller is not told to try again while the address is a discovery document's", async () => {
