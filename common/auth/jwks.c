@@ -212,8 +212,8 @@ static uint32_t find_signer(const jwks_t *jwks, const signed_t *token) {
 
 uint32_t jwks_verify(jwks_t *jwks, const signed_t *token) {
     if (!jwks) return 0;
-    /* The content holds the algorithm and the key's id. Its size marks where the signature starts.
-     */
+    /* The algorithm and the key's id are part of the content. Its size is hashed too, so that no
+     * other split of the same bytes into content and signature has this hash. */
     uint8_t hash[HASH_SIZE];
     crypto_generichash_state state;
     crypto_generichash_init(&state, NULL, 0, sizeof hash);

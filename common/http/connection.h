@@ -76,8 +76,8 @@ typedef struct {
     uint8_t message_kind;
     uint8_t pipelined;
     bool is_socket : 1;
-    bool
-        is_trusted : 1; /* It has sent a request or HTTP/2's settings, or its socket is admitted. */
+    /* It has sent a request or HTTP/2's settings, or its WebSocket is admitted. */
+    bool is_trusted : 1;
     bool keep_alive : 1;
     bool is_http_1_0 : 1;
     bool input_ended : 1;

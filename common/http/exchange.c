@@ -1,4 +1,5 @@
 /* Answering a request, in whichever version of HTTP it came. */
+#include "common/base/refusal.h"
 #include "common/http/connect_error.h"
 #include "common/http/http2.h"
 
@@ -45,10 +46,12 @@ void http_stream_end(http_exchange_t *exchange, const char *trailers) {
     }
 }
 
-bool http_is_crowded(const http_exchange_t *exchange) {
-    return exchange->is_http2_stream &&
-           http2_stream_of(exchange)->session->stream_counts[STREAM_ANSWERING] >
-               HTTP2_LASTING_STREAMS_MAX;
+status_t http_check_room_for_stream(const http_exchange_t *exchange, problem_t *problem) {
+    if (!exchange->is_http2_stream) return STATUS_OK;
+    const http2_session_t *session = http2_stream_of(exchange)->session;
+    if (session->stream_counts[STREAM_ANSWERING] <= HTTP2_LASTING_STREAMS_MAX) return STATUS_OK;
+    return REFUSE(problem, STATUS_RESOURCE_EXHAUSTED, KEY_HTTP_CROWDED,
+                  .max = HTTP2_LASTING_STREAMS_MAX);
 }
 
 bool http_is_backed_up(const http_exchange_t *exchange) {

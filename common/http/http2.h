@@ -10,6 +10,9 @@
 
 enum { HTTP2_PREFACE_SIZE = NGHTTP2_CLIENT_MAGIC_LEN };
 
+/* How many streams a connection may have. See http_check_room_for_stream() for the second. */
+enum { HTTP2_STREAMS_MAX = 4096, HTTP2_LASTING_STREAMS_MAX = 4000 };
+
 /* A stream goes through these in order. It may skip some, and be closed in any. */
 typedef enum {
     STREAM_READING_HEAD,

@@ -15,9 +15,6 @@ typedef struct http_server http_server_t;
  * itself, or is one stream of an HTTP/2 connection. */
 typedef struct http_exchange http_exchange_t;
 
-/* How many streams an HTTP/2 connection may have. See http_is_crowded() for the second. */
-enum { HTTP2_STREAMS_MAX = 4096, HTTP2_LASTING_STREAMS_MAX = 4000 };
-
 /* Must lead to http_respond(), http_stream_end() or http_upgrade(). A handler that returns before
  * then calls http_hold(). The request is lent for the call. */
 typedef void http_handler_t(http_exchange_t *exchange, const http_request_t *request,
@@ -102,9 +99,9 @@ bool http_stream_has_begun(const http_exchange_t *exchange);
 void http_stream_write(http_exchange_t *exchange, bytes_t piece);
 void http_stream_end(http_exchange_t *exchange, const char *trailers);
 
-/* Whether so many responses are under way on its connection that a lasting one should be refused.
- * At HTTP2_STREAMS_MAX a client holds back all further requests, and tells nobody why. */
-bool http_is_crowded(const http_exchange_t *exchange);
+/* Refuses a lasting response if its HTTP/2 connection has nearly all the streams that it may have.
+ * At that limit a client would hold back all further requests, and tell nobody why. */
+MUST_CHECK status_t http_check_room_for_stream(const http_exchange_t *exchange, problem_t *problem);
 
 /* Answers a WebSocket handshake. If the request is none, it answers with an error and returns
  * false. The socket counts as a slow client until http_socket_admit(). */

@@ -224,8 +224,7 @@ static void resume(waiter_t *waiter) {
     provider_t *provider = call->gateway->access.provider;
     problem_t problem;
     status_t status = attempt_again(call, ((held_call_t *)waiter)->input, &problem);
-    bool may_pass = status != STATUS_OK && provider_may_help(provider, &problem);
-    if (may_pass && provider_wait(provider, waiter, &status, &problem)) return;
+    if (provider_wait(provider, waiter, &status, &problem)) return;
     free(waiter);
     if (status == STATUS_OK) return;
     rpc_result_t failure = rpc_failure(status, &problem);
@@ -260,7 +259,7 @@ status_t call_begin(call_t *call, const call_input_t *input, problem_t *problem)
     call->started_ns = uv_hrtime();
     status_t status = attempt(call, input, problem);
     if (status == STATUS_OK) return STATUS_OK;
-    if (provider_may_help(gateway->access.provider, problem)) {
+    if (provider_may_help(gateway->access.provider, status, problem)) {
         waiter_t *waiter = hold(call, input);
         if (provider_wait(gateway->access.provider, waiter, &status, problem)) return STATUS_OK;
         free(waiter);

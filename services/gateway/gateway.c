@@ -93,7 +93,7 @@ static size_t connections_allowed(const settings_t *settings) {
     return room;
 }
 
-static status_t open_door(gateway_t *gateway, problem_t *problem) {
+static status_t start_serving(gateway_t *gateway, problem_t *problem) {
     const settings_t *settings = gateway->service->settings;
     TRY(access_init(&gateway->access, gateway->service->loop, settings, problem));
     TRY(site_load(&gateway->site, settings, problem));
@@ -131,7 +131,7 @@ status_t gateway_start(service_t *service, void **state, problem_t *problem) {
     gateway->shared_json = json_cache_new(service->loop);
     methods_init(&gateway->methods);
     make_metrics(gateway);
-    status_t status = open_door(gateway, problem);
+    status_t status = start_serving(gateway, problem);
     if (status != STATUS_OK) {
         gateway_stop(gateway);
         return status;

@@ -19,7 +19,7 @@ typedef struct {
     list_t watches;   /* Open at a worker. */
     list_t reopening; /* Waiting for `reopen_alarm`. */
     alarm_t *reopen_alarm;
-    list_t standard_calls; /* Of gRPC's health and reflection, but for the next. */
+    list_t standard_calls; /* Calls to gRPC's health and reflection, other than watches. */
     list_t health_watches; /* Waiting for `health_alarm` to find a change. */
     alarm_t *health_alarm;
     pace_t pace;

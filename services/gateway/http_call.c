@@ -25,17 +25,14 @@ static void on_backed_up(void *owner, bool is_backed_up) {
     watch_set_paused(((http_call_t *)owner)->call.watch, is_backed_up);
 }
 
-static status_t check_size(const http_call_t *open, const http_request_t *request,
-                           problem_t *problem) {
+static status_t check_limits(const http_call_t *open, const http_request_t *request,
+                             problem_t *problem) {
     if (request->body_too_big) {
         return REFUSE(problem, STATUS_RESOURCE_EXHAUSTED, KEY_HTTP_BODY_TOO_BIG,
                       .max = BODY_SIZE_MAX);
     }
-    if (open->call.method->spec->is_stream && http_is_crowded(open->exchange)) {
-        return REFUSE(problem, STATUS_RESOURCE_EXHAUSTED, KEY_HTTP_CROWDED,
-                      .max = HTTP2_LASTING_STREAMS_MAX);
-    }
-    return STATUS_OK;
+    bool is_stream = open->call.method->spec->is_stream;
+    return is_stream ? http_check_room_for_stream(open->exchange, problem) : STATUS_OK;
 }
 
 static status_t begin(http_call_t *open, const http_request_t *request, call_reader_t *read,
@@ -43,7 +40,7 @@ static status_t begin(http_call_t *open, const http_request_t *request, call_rea
     gateway_t *gateway = open->call.gateway;
     method_t *method = open->call.method;
     call_request_t asked;
-    status_t status = check_size(open, request, problem);
+    status_t status = check_limits(open, request, problem);
     if (status == STATUS_OK) status = read(request, method->spec->is_stream, &asked, problem);
     if (status != STATUS_OK) {
         method_note_end(method, status, 0);

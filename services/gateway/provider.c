@@ -203,16 +203,17 @@ static status_t refuse_for_now(problem_t *problem, const char *cause) {
 }
 
 status_t provider_explain(const provider_t *provider, status_t status, problem_t *problem) {
-    if (!provider_may_help(provider, problem) || !provider->failure.text[0]) return status;
+    if (!provider_may_help(provider, status, problem) || !provider->failure.text[0]) return status;
     if (!provider->is_misplaced) return refuse_for_now(problem, provider->failure.text);
     return REFUSE(problem, STATUS_UNAVAILABLE, KEY_JWT_KEYS_MISPLACED,
                   .text = provider->failure.text);
 }
 
-bool provider_may_help(const provider_t *provider, const problem_t *problem) {
-    return provider && (problem_is(problem, KEY_JWT_UNKNOWN_KEY) ||
-                        problem_is(problem, KEY_JWT_KEYS_UNAVAILABLE) ||
-                        problem_is(problem, KEY_JWT_KEYS_MISPLACED));
+bool provider_may_help(const provider_t *provider, status_t status, const problem_t *problem) {
+    if (!provider || status == STATUS_OK) return false;
+    return problem_is(problem, KEY_JWT_UNKNOWN_KEY) ||
+           problem_is(problem, KEY_JWT_KEYS_UNAVAILABLE) ||
+           problem_is(problem, KEY_JWT_KEYS_MISPLACED);
 }
 
 /* Has a reading begin, unless one is under way or too many have been asked for. */
@@ -226,6 +227,7 @@ static bool ask(provider_t *provider) {
 }
 
 bool provider_wait(provider_t *provider, waiter_t *waiter, status_t *status, problem_t *problem) {
+    if (!provider_may_help(provider, *status, problem)) return false;
     /* A reading that is under way may be older than the key, so the one after it counts too. */
     if (!waiter->reading) waiter->reading = provider->readings + 1;
     if (waiter->reading <= provider->readings || !ask(provider)) return false;

@@ -30,11 +30,12 @@ struct waiter {
     uint64_t reading; /* The number of the last reading that it will wait for; 0 at first. */
 };
 
-/* Whether fresh keys might put this refusal right. */
-bool provider_may_help(const provider_t *provider, const problem_t *problem);
+/* Whether this is a refusal that fresh keys might put right. */
+bool provider_may_help(const provider_t *provider, status_t status, const problem_t *problem);
 
 /* Has the keys read, and resumes the waiter afterwards, never from within this call. Returns false
- * if it has waited already or a limit is reached. The refusal then stands, and may be reworded. */
+ * if fresh keys cannot help, if it has waited already or if a limit is reached. The status then
+ * stands, though a refusal may be reworded. */
 bool provider_wait(provider_t *provider, waiter_t *waiter, status_t *status, problem_t *problem);
 
 /* The owner's waiter, or NULL. */

@@ -95,8 +95,7 @@ static void deliver(call_t *call, const rpc_result_t *result) {
         result->status == STATUS_OK && !(result->is_end && call->method->spec->is_stream);
     bytes_t body = result->body;
     if (has_body && is_json(session)) {
-        buffer_t *json = &session->gateway->reply;
-        json->size = 0;
+        buffer_t *json = gateway_empty_reply(session->gateway);
         const rpc_result_t *failure = call_write_json(call, body, json);
         if (failure && !result->is_end) call_cancel(call);
         if (failure) result = failure;
@@ -141,35 +140,35 @@ static void fail(session_t *session, status_t status, const problem_t *problem) 
     close_session(session, WEBSOCKET_POLICY);
 }
 
-/* Makes the token the socket's own, or has it wait. Takes `held`. */
-static status_t identify(session_t *session, held_token_t *held, problem_t *problem) {
-    access_t *access = &session->gateway->access;
-    status_t status = access_identify(access, held->token, &session->identity, problem);
-    if (status == STATUS_OK) {
-        http_socket_admit(session->exchange);
-    } else if (provider_may_help(access->provider, problem) &&
-               provider_wait(access->provider, &held->waiter, &status, problem)) {
-        return STATUS_OK;
-    }
-    free(held);
-    return status;
+static status_t identify(session_t *session, const char *token, problem_t *problem) {
+    TRY(access_identify(&session->gateway->access, token, &session->identity, problem));
+    http_socket_admit(session->exchange);
+    return STATUS_OK;
 }
 
 static void resume(waiter_t *waiter) {
     session_t *session = waiter->owner;
     problem_t problem;
-    status_t status = identify(session, (held_token_t *)waiter, &problem);
+    status_t status = identify(session, ((held_token_t *)waiter)->token, &problem);
+    if (provider_wait(session->gateway->access.provider, waiter, &status, &problem)) return;
+    free(waiter);
     if (status != STATUS_OK) fail(session, status, &problem);
 }
 
+/* Makes the token the socket's own, or has it wait for the provider's keys. */
 static status_t take_token(session_t *session, const char *token, problem_t *problem) {
+    provider_t *provider = session->gateway->access.provider;
     identity_fini(&session->identity);
-    provider_cancel(session->gateway->access.provider, session);
+    provider_cancel(provider, session);
+    status_t status = identify(session, token, problem);
+    if (!provider_may_help(provider, status, problem)) return status;
     size_t size = sizeof(held_token_t) + strlen(token) + 1;
     held_token_t *held = memory_new(size);
     held->waiter = (waiter_t){.owner = session, .size = size, .resume = resume};
     stpcpy(held->token, token);
-    return identify(session, held, problem);
+    if (provider_wait(provider, &held->waiter, &status, problem)) return STATUS_OK;
+    free(held);
+    return status;
 }
 
 static const char *token_of_call(const session_t *session, const Hap__V1__SocketCall *asked) {

@@ -126,10 +126,7 @@ static status_t admit_lasting(const standard_call_t *call, problem_t *problem) {
     if (call->gateway->service->is_draining) {
         return REFUSE(problem, STATUS_UNAVAILABLE, KEY_GATEWAY_STOPPING_SOCKET);
     }
-    if (http_is_crowded(call->exchange)) {
-        return REFUSE(problem, STATUS_RESOURCE_EXHAUSTED, KEY_HTTP_CROWDED,
-                      .max = HTTP2_LASTING_STREAMS_MAX);
-    }
+    TRY(http_check_room_for_stream(call->exchange, problem));
     TRY(charge(call, 1, problem));
     if (access_count_stream(&call->gateway->access, call->address, ADDRESS_STREAMS_MAX)) {
         return STATUS_OK;
