@@ -30,7 +30,8 @@ const from = (address) => ({ headers: { "x-forwarded-for": address } });
 let stack, grpc;
 
 before(async () => {
-  stack = await startStack({ env: { HAP_TRUSTED_PROXIES: "1" } });
+  // However slowly the tests run, no keepalive repeats a health status or ends a reflection stream.
+  stack = await startStack({ env: { HAP_TRUSTED_PROXIES: "1", HAP_KEEPALIVE_SECONDS: "3600" } });
   grpc = new GrpcClient(stack.port);
 });
 
