@@ -10,6 +10,8 @@
 enum { HALF_SIZE = REQUEST_DIGEST_SIZE, HASH_SIZE = 2 * HALF_SIZE, CIPHER_ROUNDS = 4 };
 _Static_assert(PLAYER_ID_LENGTH == 2 * HASH_SIZE, "an id is the hash in hex");
 
+static const char PLATFORM_PREFIX[] = "u:";
+
 bool user_is_guest(const char *user_id) {
     return strncmp(user_id, "g:", 2) == 0;
 }
@@ -19,7 +21,15 @@ bool user_is_erased(const char *user_id) {
 }
 
 bool user_is_platforms(const char *user_id) {
-    return strncmp(user_id, "u:", 2) == 0;
+    return strncmp(user_id, PLATFORM_PREFIX, strlen(PLATFORM_PREFIX)) == 0;
+}
+
+char *user_from_platform_id(const char *platform_id, arena_t *arena) {
+    return arena_printf(arena, "%s%s", PLATFORM_PREFIX, platform_id);
+}
+
+char *user_platform_id(const char *user_id) {
+    return user_id && user_is_platforms(user_id) ? (char *)user_id + strlen(PLATFORM_PREFIX) : "";
 }
 
 bool user_is_person(const char *user_id) {
@@ -32,7 +42,7 @@ status_t user_of_call(const Hap__Internal__V1__Caller *caller, const char *named
         caller->role == HAP__V1__ROLE__ROLE_MODERATOR) {
         if (!*named)
             return REFUSE(problem, STATUS_INVALID_ARGUMENT, KEY_USER_ID_MISSING, .field = "userId");
-        *user_id = arena_printf(arena, "u:%s", named);
+        *user_id = user_from_platform_id(named, arena);
         return STATUS_OK;
     }
     if (caller->role != HAP__V1__ROLE__ROLE_USER)
@@ -87,4 +97,16 @@ status_t player_id_parse(const keys_t *keys, const char *player_id, player_key_t
     if (encipher(keys, player_id, true, key->text)) return STATUS_OK;
     return REFUSE(problem, STATUS_INVALID_ARGUMENT, KEY_USER_BAD_PLAYER_ID, .field = "playerId",
                   .count = PLAYER_ID_LENGTH);
+}
+
+status_t player_of_call(const keys_t *keys, const Hap__Internal__V1__Caller *caller,
+                        const char *player_id, const char *named, arena_t *arena, player_key_t *key,
+                        problem_t *problem) {
+    if (*player_id && *named)
+        return REFUSE(problem, STATUS_INVALID_ARGUMENT, KEY_USER_TWO_IDS, .field = "playerId");
+    if (*player_id) return player_id_parse(keys, player_id, key, problem);
+    const char *user_id = "";
+    TRY(user_of_call(caller, named, arena, &user_id, problem));
+    *key = player_key(user_id);
+    return STATUS_OK;
 }

@@ -23,6 +23,11 @@ bool user_is_person(const char *user_id);
 bool user_is_guest(const char *user_id);
 bool user_is_platforms(const char *user_id);
 
+/* From the id that the platform knows a user by to the user id, and back. The second gives "" for
+ * NULL, and for anybody who is not the platform's user. */
+char *user_from_platform_id(const char *platform_id, arena_t *arena);
+char *user_platform_id(const char *user_id);
+
 /* The stand-ins that make QuickMatch's tables and rematches. The old match's id follows the second.
  */
 #define QUEUE_CREATOR "s:queue"
@@ -48,3 +53,8 @@ void user_default_name(const keys_t *keys, const char *user_id, char name[USER_N
 
 MUST_CHECK status_t player_id_parse(const keys_t *keys, const char *player_id, player_key_t *key,
                                     problem_t *problem);
+
+/* Whom a call with a `playerId` and a `userId` is about. Without the first, see user_of_call(). */
+MUST_CHECK status_t player_of_call(const keys_t *keys, const Hap__Internal__V1__Caller *caller,
+                                   const char *player_id, const char *named, arena_t *arena,
+                                   player_key_t *key, problem_t *problem);

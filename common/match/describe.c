@@ -10,16 +10,11 @@
 #include "common/match/seats.h"
 #include "common/match/text.h"
 
-/* The id that the platform knows a user by; empty for anybody else. */
-static char *platform_id(const char *user_id) {
-    return user_id && user_is_platforms(user_id) ? (char *)user_id + strlen("u:") : "";
-}
-
 Hap__V1__Person *describe_person(const char *name, const char *user_id, const keys_t *keys,
                                  arena_t *arena) {
     Hap__V1__Person *person = MESSAGE_NEW(arena, hap__v1__person);
     person->name = text_or_empty(name);
-    person->user_id = platform_id(user_id);
+    person->user_id = user_platform_id(user_id);
     if (user_id && user_is_person(user_id))
         person->player_id = player_id_of(keys, player_key(user_id).text, arena);
     return person;
@@ -85,7 +80,7 @@ static void add_standings(const match_t *match, Hap__V1__WebhookData *data, aren
     for (size_t i = 0; i < data->n_standings; i++)
         for (unsigned seat = 0; seat < match->seat_count; seat++)
             if (strcmp(data->standings[i]->name, match->seats[seat].name) == 0)
-                data->standings[i]->user_id = platform_id(user_of_result(match, seat));
+                data->standings[i]->user_id = user_platform_id(user_of_result(match, seat));
 }
 
 static void add_origin(const match_t *match, const keys_t *keys, Hap__V1__WebhookData *data,

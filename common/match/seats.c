@@ -78,7 +78,8 @@ status_t seats_read_name(const seat_t *seats, size_t count, unsigned own, const 
 }
 
 char *seats_platform_user(const char *id, arena_t *arena) {
-    return id[0] ? arena_printf(arena, "%s%s", user_is_erased(id) ? "" : "u:", id) : NULL;
+    if (!id[0]) return NULL;
+    return user_is_erased(id) ? arena_string(arena, id) : user_from_platform_id(id, arena);
 }
 
 status_t seats_read_fill(const char *text, fill_t *fill, problem_t *problem) {

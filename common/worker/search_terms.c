@@ -23,7 +23,7 @@ static void add(search_terms_t *terms, const char *term, arena_t *arena) {
 
 /* Nobody can search for a guest, as the platform has no id for one. */
 static void add_user(search_terms_t *terms, const char *user_id, arena_t *arena) {
-    if (user_id && user_is_person(user_id) && !user_is_guest(user_id)) add(terms, user_id, arena);
+    if (user_id && user_is_platforms(user_id)) add(terms, user_id, arena);
 }
 
 /* The key's length tells where it ends, whatever characters it holds. */

@@ -6,6 +6,7 @@
 #include "common/match/limits.h"
 #include "common/match/seats.h"
 #include "common/service/paging.h"
+#include "common/service/refuse.h"
 #include "hap/v1/admin.pb-c.h"
 #include "services/lobby/enforce.h"
 #include "services/lobby/index.h"
@@ -50,22 +51,14 @@ static void begin(rpc_call_t *call, const lobby_t *lobby, start_fn *start) {
     if (status != STATUS_OK) rpc_refuse(call, status, &problem);
 }
 
-static bool refuse_failure(const banning_t *banning, const redis_result_t *result) {
-    if (result->status != STATUS_OK) rpc_refuse(banning->call, result->status, result->problem);
-    return result->status != STATUS_OK;
-}
-
 static status_t find_user(banning_t *banning, const char *user_id, const char *player_id,
                           problem_t *problem) {
-    if (*user_id && *player_id)
-        return REFUSE(problem, STATUS_INVALID_ARGUMENT, KEY_USER_TWO_IDS, .field = "playerId");
-    if (*player_id)
-        return player_id_parse(worker_keys(banning->lobby->worker), player_id, &banning->key,
-                               problem);
-    if (!*user_id) return REFUSE(problem, STATUS_INVALID_ARGUMENT, KEY_BAN_NEEDS_USER);
-    TRY(seats_admit_user_id(&(entry_t){.role = HAP__V1__ROLE__ROLE_PLATFORM}, user_id, problem));
-    banning->key = player_key(seats_platform_user(user_id, &banning->call->arena));
-    return STATUS_OK;
+    rpc_call_t *call = banning->call;
+    if (!*user_id && !*player_id)
+        return REFUSE(problem, STATUS_INVALID_ARGUMENT, KEY_BAN_NEEDS_USER);
+    TRY(player_of_call(worker_keys(banning->lobby->worker), call->caller, player_id, user_id,
+                       &call->arena, &banning->key, problem));
+    return seats_admit_user_id(&(entry_t){.role = HAP__V1__ROLE__ROLE_PLATFORM}, user_id, problem);
 }
 
 static const char *user_key(const banning_t *banning, const char *kind) {
@@ -114,7 +107,7 @@ static void on_all_enforced(void *context, status_t status, const problem_t *pro
 
 static void on_listed(void *context, const redis_result_t *result) {
     banning_t *banning = context;
-    if (refuse_failure(banning, result)) return;
+    if (refuse_failure(banning->call, result)) return;
     gather_scan(&banning->call->arena, (gather_scan_t){.lobby = banning->lobby,
                                                        .key = banning->unrevoked_key,
                                                        .visit = visit_match,
@@ -124,7 +117,7 @@ static void on_listed(void *context, const redis_result_t *result) {
 
 static void on_banned(void *context, const redis_result_t *result) {
     banning_t *banning = context;
-    if (refuse_failure(banning, result)) return;
+    if (refuse_failure(banning->call, result)) return;
     banning->user.key = banning->key.text;
     banning->user.ban_from_ms = result->reply->element[0]->integer;
     banning->user.ban_until_ms = result->reply->element[1]->integer;
@@ -161,7 +154,7 @@ void bans_ban(rpc_call_t *call, void *context) {
 
 static void on_unlisted(void *context, const redis_result_t *result) {
     const banning_t *banning = context;
-    if (refuse_failure(banning, result)) return;
+    if (refuse_failure(banning->call, result)) return;
     Hap__V1__UnbanUserResponse response = HAP__V1__UNBAN_USER_RESPONSE__INIT;
     response.was_banned = banning->was_banned;
     response.player_id = public_id(banning, banning->key.text);
@@ -170,7 +163,7 @@ static void on_unlisted(void *context, const redis_result_t *result) {
 
 static void on_unbanned(void *context, const redis_result_t *result) {
     banning_t *banning = context;
-    if (refuse_failure(banning, result)) return;
+    if (refuse_failure(banning->call, result)) return;
     banning->was_banned = result->reply->integer > 0;
     script_t script = list_script(&banning->call->arena, true);
     script_text(&script, banning->key.text);
@@ -194,7 +187,7 @@ void bans_unban(rpc_call_t *call, void *context) {
 
 static void on_page(void *context, const redis_result_t *result) {
     const banning_t *banning = context;
-    if (refuse_failure(banning, result)) return;
+    if (refuse_failure(banning->call, result)) return;
     arena_t *arena = &banning->call->arena;
     Hap__V1__ListBansResponse response = HAP__V1__LIST_BANS_RESPONSE__INIT;
     for (size_t i = 0; i < result->reply->elements && i < banning->page_size; i++) {

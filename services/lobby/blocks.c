@@ -8,6 +8,7 @@
 #include "common/match/people.h"
 #include "common/match/seats.h"
 #include "common/match/text.h"
+#include "common/service/refuse.h"
 #include "hap/v1/user.pb-c.h"
 #include "services/lobby/block_store.h"
 #include "services/lobby/enforce.h"
@@ -28,11 +29,6 @@ typedef struct {
 static blocking_t *blocking_new(rpc_call_t *call, const lobby_t *lobby) {
     blocking_t blocking = {lobby, call, player_key(call->caller->user_id)};
     return arena_copy(&call->arena, &blocking, sizeof blocking);
-}
-
-static bool refuse_failure(const blocking_t *blocking, const redis_result_t *result) {
-    if (result->status != STATUS_OK) rpc_refuse(blocking->call, result->status, result->problem);
-    return result->status != STATUS_OK;
 }
 
 static void change_own_side(blocking_t *blocking, const char *function, redis_done_fn *done) {
@@ -88,7 +84,7 @@ static void visit_match(void *context, const char *match_id, arena_t *arena, gat
 
 static void on_dropped(void *context, const redis_result_t *result) {
     const blocking_t *blocking = context;
-    if (!refuse_failure(blocking, result)) rpc_reply(blocking->call, NULL);
+    if (!refuse_failure(blocking->call, result)) rpc_reply(blocking->call, NULL);
 }
 
 /* A block that is taken back leaves the caller's list last, so that the call can be repeated. */
@@ -106,7 +102,7 @@ static void on_all_enforced(void *context, status_t status, const problem_t *pro
 
 static void on_other_side_changed(void *context, const redis_result_t *result) {
     blocking_t *blocking = context;
-    if (refuse_failure(blocking, result)) return;
+    if (refuse_failure(blocking->call, result)) return;
     arena_t *arena = &blocking->call->arena;
     gather_scan(arena, (gather_scan_t){.lobby = blocking->lobby,
                                        .key = index_user_key(arena, blocking->user.text, "items"),
@@ -126,7 +122,7 @@ static void change_other_side(blocking_t *blocking, const char *function) {
 
 static void on_added(void *context, const redis_result_t *result) {
     blocking_t *blocking = context;
-    if (refuse_failure(blocking, result)) return;
+    if (refuse_failure(blocking->call, result)) return;
     if (!result->reply->str) {
         rpc_refuse(blocking->call, STATUS_RESOURCE_EXHAUSTED,
                    PROBLEM(KEY_BLOCK_TOO_MANY, .max = BLOCKS_MAX));
@@ -210,12 +206,13 @@ static void read_blocks(blocking_t *blocking, redis_done_fn *done) {
 }
 
 static void on_lifted(void *context, const redis_result_t *result) {
-    if (!refuse_failure(context, result)) change_other_side(context, "drop_blocker");
+    blocking_t *blocking = context;
+    if (!refuse_failure(blocking->call, result)) change_other_side(blocking, "drop_blocker");
 }
 
 static void lift_block(void *context, const redis_result_t *result) {
     blocking_t *blocking = context;
-    if (refuse_failure(blocking, result)) return;
+    if (refuse_failure(blocking->call, result)) return;
     for (size_t i = 0; i < result->reply->elements; i += 2) {
         const char *other = result->reply->element[i]->str;
         if (strcmp(block_id(blocking, other), blocking->lifted_id) != 0) continue;
@@ -276,7 +273,7 @@ static int newest_first(const void *left, const void *right) {
 
 static void send_blocks(void *context, const redis_result_t *result) {
     const blocking_t *blocking = context;
-    if (refuse_failure(blocking, result)) return;
+    if (refuse_failure(blocking->call, result)) return;
     arena_t *arena = &blocking->call->arena;
     redisReply *const *fields = result->reply->element;
     size_t count = result->reply->elements / 2;

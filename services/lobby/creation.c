@@ -4,6 +4,7 @@
 #include "common/games/games.h"
 #include "common/match/commands/admit.h"
 #include "common/match/commands/dispatch.h"
+#include "common/service/refuse.h"
 #include "common/service/webhook_url.h"
 #include "services/lobby/index.h"
 #include "services/lobby/indexer.h"
@@ -27,9 +28,8 @@ static void hand_to_worker(const lobby_t *lobby, rpc_call_t *call) {
 static void on_reserved(void *context, const redis_result_t *result) {
     rpc_call_t *call = context;
     const lobby_t *lobby = call->data;
-    if (result->status != STATUS_OK) {
-        rpc_refuse(call, result->status, result->problem);
-    } else if (script_said(result, "full")) {
+    if (refuse_failure(call, result)) return;
+    if (script_said(result, "full")) {
         const char *user_id = call->caller->user_id;
         rpc_refuse(
             call, STATUS_RESOURCE_EXHAUSTED,
@@ -80,9 +80,8 @@ static status_t reserve(const lobby_t *lobby, rpc_call_t *call, problem_t *probl
 /* A resend must be answered even if the user has no place left, or Redis takes no writes. */
 static void on_log_sought(void *context, const redis_result_t *result) {
     rpc_call_t *call = context;
-    if (result->status != STATUS_OK) {
-        rpc_refuse(call, result->status, result->problem);
-    } else if (result->reply->integer) {
+    if (refuse_failure(call, result)) return;
+    if (result->reply->integer) {
         hand_to_worker(call->data, call);
     } else {
         problem_t problem;
@@ -111,9 +110,8 @@ static status_t create(lobby_t *lobby, rpc_call_t *call, problem_t *problem) {
 
 static void on_twin_sought(void *context, const redis_result_t *result) {
     rpc_call_t *call = context;
-    if (result->status != STATUS_OK) {
-        rpc_refuse(call, result->status, result->problem);
-    } else if (result->reply->integer) {
+    if (refuse_failure(call, result)) return;
+    if (result->reply->integer) {
         rpc_refuse(call, STATUS_INVALID_ARGUMENT,
                    PROBLEM(KEY_REQUEST_ID_OTHER_GAME, .field = "requestId"));
     } else {

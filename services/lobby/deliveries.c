@@ -5,33 +5,13 @@
 
 #include "common/base/message.h"
 #include "common/service/paging.h"
+#include "common/service/refuse.h"
 #include "common/store/progress.h"
 #include "common/store/script.h"
 #include "hap/v1/admin.pb-c.h"
+#include "services/lobby/gather.h"
 
 enum { REDELIVER_BATCH = 500 };
-
-/* Redis calls that are made together for one RPC. It lives in the call's arena. */
-typedef struct {
-    rpc_call_t *call;
-    store_t *store;
-    size_t unanswered;
-    status_t status; /* The last failure's. */
-    problem_t problem;
-} round_trip_t;
-
-/* Counts an answer, and says whether it was the last of several that all succeeded. If one has
- * failed, the last refuses the call. */
-static bool is_complete(round_trip_t *trip, const redis_result_t *result) {
-    if (result->status != STATUS_OK) {
-        trip->status = result->status;
-        trip->problem = *result->problem;
-    }
-    if (--trip->unanswered > 0) return false;
-    if (trip->status == STATUS_OK) return true;
-    rpc_refuse(trip->call, trip->status, &trip->problem);
-    return false;
-}
 
 static bool is_match_id(const redisReply *id) {
     return id->len == MATCH_ID_LENGTH && match_id_is_valid(id->str);
@@ -55,8 +35,11 @@ typedef struct {
     progress_state_t progress[WEBHOOK_KINDS];
 } failing_t;
 
+/* Lives in its call's arena. */
 struct listing {
-    round_trip_t trip;
+    rpc_call_t *call;
+    store_t *store;
+    gather_t reads;
     uint32_t size;
     place_t after;
     failing_t *matches;
@@ -89,7 +72,7 @@ static bool is_after(const place_t *place, const place_t *other) {
 static Hap__V1__FailedDelivery *describe(const listing_t *listing, const place_t *place,
                                          const progress_state_t *progress,
                                          const failure_t *failure) {
-    arena_t *arena = &listing->trip.call->arena;
+    arena_t *arena = &listing->call->arena;
     Hap__V1__FailedDelivery *line = MESSAGE_NEW(arena, hap__v1__failed_delivery);
     line->webhook_id = progress_webhook_id(place->id, place->kind, place->position, arena);
     line->match_id = arena_string(arena, place->id);
@@ -98,7 +81,7 @@ static Hap__V1__FailedDelivery *describe(const listing_t *listing, const place_t
     line->attempts = (uint32_t)failure->attempts;
     line->error = failure->error;
     line->last_attempt = timestamp_new(arena, failure->attempts ? failure->at_ms : 0);
-    int64_t now_ms = store_match_now_ms(listing->trip.store, place->id);
+    int64_t now_ms = store_match_now_ms(listing->store, place->id);
     if (failure->position >= progress->next)
         line->next_attempt =
             timestamp_new(arena, progress->wait_ms > now_ms ? progress->wait_ms : now_ms);
@@ -116,7 +99,7 @@ static bool add_match(listing_t *listing, const failing_t *match,
             place.position = progress->failed[i].position;
             if (!is_after(&place, &listing->after)) continue;
             if (page->n_deliveries == listing->size) return false;
-            ARENA_PUSH(&listing->trip.call->arena, page, deliveries,
+            ARENA_PUSH(&listing->call->arena, page, deliveries,
                        describe(listing, &place, progress, &progress->failed[i]));
             listing->after = place;
         }
@@ -128,31 +111,37 @@ static bool add_match(listing_t *listing, const failing_t *match,
     return true;
 }
 
-static void reply_with_page(listing_t *listing) {
+static void reply_with_page(void *context, status_t status, const problem_t *problem) {
+    listing_t *listing = context;
+    if (status != STATUS_OK) {
+        rpc_refuse(listing->call, status, problem);
+        return;
+    }
     Hap__V1__ListFailedDeliveriesResponse page = HAP__V1__LIST_FAILED_DELIVERIES_RESPONSE__INIT;
     size_t added = 0;
     while (added < listing->n_matches && add_match(listing, &listing->matches[added], &page))
         added++;
     if (added < listing->n_matches || listing->has_more_matches)
-        page.next_page_token = token_of(&listing->after, &listing->trip.call->arena);
-    rpc_reply(listing->trip.call, &page.base);
+        page.next_page_token = token_of(&listing->after, &listing->call->arena);
+    rpc_reply(listing->call, &page.base);
 }
 
 static void on_progress(void *context, const redis_result_t *result) {
     failing_t *match = context;
     listing_t *listing = match->listing;
     for (webhook_kind_t kind = 0; result->status == STATUS_OK && kind < WEBHOOK_KINDS; kind++)
-        match->progress[kind] = progress_parse(result->reply, kind, &listing->trip.call->arena);
-    if (is_complete(&listing->trip, result)) reply_with_page(listing);
+        match->progress[kind] = progress_parse(result->reply, kind, &listing->call->arena);
+    gather_finish_redis(&listing->reads, result);
 }
 
 static int by_id(const void *one, const void *other) {
     return strcmp(((const failing_t *)one)->id, ((const failing_t *)other)->id);
 }
 
-static void read_matches(listing_t *listing) {
-    if (listing->n_matches == 0) {
-        reply_with_page(listing);
+static void read_matches(void *context, status_t status, const problem_t *problem) {
+    listing_t *listing = context;
+    if (status != STATUS_OK || listing->n_matches == 0) {
+        reply_with_page(listing, status, problem);
         return;
     }
     qsort(listing->matches, listing->n_matches, sizeof *listing->matches, by_id);
@@ -160,14 +149,16 @@ static void read_matches(listing_t *listing) {
     size_t count_max = listing->size + (listing->after.id[0] != '\0');
     listing->has_more_matches = listing->n_matches > count_max;
     if (listing->has_more_matches) listing->n_matches = count_max;
-    listing->trip.unanswered = listing->n_matches;
-    for (size_t i = 0; i < listing->n_matches; i++)
-        progress_fetch(listing->trip.store, listing->matches[i].id, on_progress,
-                       &listing->matches[i]);
+    gather_begin(&listing->reads, reply_with_page, listing);
+    for (size_t i = 0; i < listing->n_matches; i++) {
+        gather_add(&listing->reads);
+        progress_fetch(listing->store, listing->matches[i].id, on_progress, &listing->matches[i]);
+    }
+    gather_finish(&listing->reads, STATUS_OK, NULL);
 }
 
 static void want_match(listing_t *listing, const char *id) {
-    arena_t *arena = &listing->trip.call->arena;
+    arena_t *arena = &listing->call->arena;
     ARENA_PUSH(arena, listing, matches, ((failing_t){listing, arena_string(arena, id)}));
 }
 
@@ -176,31 +167,34 @@ static void on_shard_listed(void *context, const redis_result_t *result) {
     for (size_t i = 0; result->status == STATUS_OK && i < result->reply->elements; i++)
         if (is_match_id(result->reply->element[i]))
             want_match(listing, result->reply->element[i]->str);
-    if (is_complete(&listing->trip, result)) read_matches(listing);
+    gather_finish_redis(&listing->reads, result);
 }
 
 static status_t start_listing(listing_t *listing, problem_t *problem) {
-    const Hap__V1__ListFailedDeliveriesRequest *request = listing->trip.call->request;
+    const Hap__V1__ListFailedDeliveriesRequest *request = listing->call->request;
     listing->size = request->page_size;
     TRY(paging_size(&listing->size, problem));
     TRY(token_parse(request->page_token, &listing->after, problem));
     if (request->match_id[0]) {
         want_match(listing, request->match_id);
-        read_matches(listing);
+        read_matches(listing, STATUS_OK, NULL);
         return STATUS_OK;
     }
     if (listing->after.id[0]) want_match(listing, listing->after.id);
-    listing->trip.unanswered = STORE_SHARDS;
-    for (unsigned shard = 0; shard < STORE_SHARDS; shard++)
-        progress_list_failing(listing->trip.store, shard, listing->after.id, listing->size + 1,
+    gather_begin(&listing->reads, read_matches, listing);
+    for (unsigned shard = 0; shard < STORE_SHARDS; shard++) {
+        gather_add(&listing->reads);
+        progress_list_failing(listing->store, shard, listing->after.id, listing->size + 1,
                               on_shard_listed, listing);
+    }
+    gather_finish(&listing->reads, STATUS_OK, NULL);
     return STATUS_OK;
 }
 
 void deliveries_list(rpc_call_t *call, void *context) {
     const lobby_t *lobby = context;
     listing_t *listing = ARENA_ARRAY(&call->arena, listing_t, 1);
-    listing->trip = (round_trip_t){call, lobby->service->store};
+    *listing = (listing_t){call, lobby->service->store};
     problem_t problem;
     status_t status = start_listing(listing, &problem);
     if (status != STATUS_OK) rpc_refuse(call, status, &problem);
@@ -209,71 +203,77 @@ void deliveries_list(rpc_call_t *call, void *context) {
 /* Redeliver. For all matches it goes through the shards a batch at a time, and goes on to the end
  * even if its caller has stopped waiting. */
 
+/* Lives in its call's arena. */
 typedef struct {
-    round_trip_t trip;
+    rpc_call_t *call;
+    store_t *store;
+    gather_t batch;
     unsigned shard;
     char after[MATCH_ID_SIZE];
     Hap__V1__RedeliverResponse response;
 } redelivery_t;
 
-static void list_batch(redelivery_t *redelivery);
+static void on_one_redelivered(void *context, const redis_result_t *result) {
+    redelivery_t *redelivery = context;
+    rpc_call_t *call = redelivery->call;
+    if (refuse_failure(call, result)) return;
+    if (script_said(result, "unknown")) {
+        rpc_refuse(
+            call, STATUS_NOT_FOUND,
+            PROBLEM(KEY_MATCH_NOT_FOUND, .value = message_string(call->request, "match_id")));
+        return;
+    }
+    redelivery->response.deliveries = (uint32_t)result->reply->integer;
+    rpc_reply(call, &redelivery->response.base);
+}
 
 static void on_redelivered(void *context, const redis_result_t *result) {
     redelivery_t *redelivery = context;
-    rpc_call_t *call = redelivery->trip.call;
-    const Hap__V1__RedeliverRequest *request = call->request;
     if (result->status == STATUS_OK && result->reply->type == REDIS_REPLY_INTEGER)
         redelivery->response.deliveries += (uint32_t)result->reply->integer;
-    if (!is_complete(&redelivery->trip, result)) return;
-    if (!request->match_id[0])
-        list_batch(redelivery);
-    else if (script_said(result, "unknown"))
-        rpc_refuse(call, STATUS_NOT_FOUND,
-                   PROBLEM(KEY_MATCH_NOT_FOUND, .value = request->match_id));
-    else
-        rpc_reply(call, &redelivery->response.base);
-}
-
-static void redeliver(redelivery_t *redelivery, const char *id) {
-    redelivery->trip.unanswered++;
-    progress_redeliver(redelivery->trip.store, id, on_redelivered, redelivery);
+    gather_finish_redis(&redelivery->batch, result);
 }
 
 static void on_batch_listed(void *context, const redis_result_t *result) {
     redelivery_t *redelivery = context;
-    if (!is_complete(&redelivery->trip, result)) return;
-    for (size_t i = 0; i < result->reply->elements; i++) {
+    size_t found = result->status == STATUS_OK ? result->reply->elements : 0, sent = 0;
+    for (size_t i = 0; i < found; i++) {
         const redisReply *id = result->reply->element[i];
         if (!is_match_id(id)) continue;
         memcpy(redelivery->after, id->str, MATCH_ID_SIZE);
-        redeliver(redelivery, id->str);
+        sent++;
+        gather_add(&redelivery->batch);
+        progress_redeliver(redelivery->store, id->str, on_redelivered, redelivery);
     }
-    bool is_empty = redelivery->trip.unanswered == 0;
-    if (is_empty || result->reply->elements < REDELIVER_BATCH) {
+    /* A batch without one valid id would otherwise be listed again for ever. */
+    if (found < REDELIVER_BATCH || sent == 0) {
         redelivery->shard++;
         redelivery->after[0] = '\0';
     }
-    if (is_empty) list_batch(redelivery);
+    gather_finish_redis(&redelivery->batch, result);
 }
 
-static void list_batch(redelivery_t *redelivery) {
-    if (redelivery->shard == STORE_SHARDS) {
-        rpc_reply(redelivery->trip.call, &redelivery->response.base);
-        return;
+static void next_batch(void *context, status_t status, const problem_t *problem) {
+    redelivery_t *redelivery = context;
+    if (status != STATUS_OK) {
+        rpc_refuse(redelivery->call, status, problem);
+    } else if (redelivery->shard == STORE_SHARDS) {
+        rpc_reply(redelivery->call, &redelivery->response.base);
+    } else {
+        gather_begin(&redelivery->batch, next_batch, redelivery);
+        progress_list_failing(redelivery->store, redelivery->shard, redelivery->after,
+                              REDELIVER_BATCH, on_batch_listed, redelivery);
     }
-    redelivery->trip.unanswered = 1;
-    progress_list_failing(redelivery->trip.store, redelivery->shard, redelivery->after,
-                          REDELIVER_BATCH, on_batch_listed, redelivery);
 }
 
 void deliveries_redeliver(rpc_call_t *call, void *context) {
     const lobby_t *lobby = context;
     const Hap__V1__RedeliverRequest *request = call->request;
     redelivery_t *redelivery = ARENA_ARRAY(&call->arena, redelivery_t, 1);
-    redelivery->trip = (round_trip_t){call, lobby->service->store};
-    hap__v1__redeliver_response__init(&redelivery->response);
+    *redelivery =
+        (redelivery_t){call, lobby->service->store, .response = HAP__V1__REDELIVER_RESPONSE__INIT};
     if (request->match_id[0])
-        redeliver(redelivery, request->match_id);
+        progress_redeliver(redelivery->store, request->match_id, on_one_redelivered, redelivery);
     else
-        list_batch(redelivery);
+        next_batch(redelivery, STATUS_OK, NULL);
 }

@@ -2,6 +2,7 @@
 
 #include "common/auth/user.h"
 #include "common/record/erase.h"
+#include "common/service/refuse.h"
 #include "hap/internal/v1/platform.pb-c.h"
 #include "hap/v1/user.pb-c.h"
 #include "services/lobby/bans.h"
@@ -119,10 +120,7 @@ static void erase_records(void *context, status_t status, const problem_t *probl
 
 static void on_listed(void *context, const redis_result_t *result) {
     erasure_t *erasure = context;
-    if (result->status != STATUS_OK) {
-        rpc_refuse(erasure->call, result->status, result->problem);
-        return;
-    }
+    if (refuse_failure(erasure->call, result)) return;
     arena_t *arena = &erasure->call->arena;
     erasure->response.more = result->reply->elements > MATCHES_PER_CALL;
     erasure->response.matches = result->reply->elements - erasure->response.more;

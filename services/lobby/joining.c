@@ -1,5 +1,6 @@
 #include "services/lobby/joining.h"
 
+#include "common/auth/user.h"
 #include "common/base/message.h"
 #include "common/match/access.h"
 #include "services/lobby/gate.h"
@@ -45,7 +46,7 @@ static void on_seen(void *context, const worker_result_t *seen) {
         return;
     }
     /* An id that is not valid finds no seat here, and is left for the match to refuse. */
-    const char *user_id = arena_printf(&call->arena, "u:%s", joining->request->user_id);
+    const char *user_id = user_from_platform_id(joining->request->user_id, &call->arena);
     unsigned seat = access_user_seat(seen->match, user_id);
     if (seat == NOBODY) {
         worker_call(worker, call->caller, call->request, on_joined, joining);

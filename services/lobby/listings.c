@@ -7,6 +7,7 @@
 #include "common/base/refusal.h"
 #include "common/games/games.h"
 #include "common/service/paging.h"
+#include "common/service/refuse.h"
 #include "hap/v1/directory.pb-c.h"
 #include "services/lobby/index.h"
 
@@ -32,10 +33,7 @@ static Hap__V1__MyMatch *with_phrases(Hap__V1__MyMatch *line, arena_t *arena) {
 
 static void on_page(void *context, const redis_result_t *result) {
     const page_t *page = context;
-    if (result->status != STATUS_OK) {
-        rpc_refuse(page->call, result->status, result->problem);
-        return;
-    }
+    if (refuse_failure(page->call, result)) return;
     arena_t *arena = &page->call->arena;
     Hap__V1__ListMatchesResponse listed = HAP__V1__LIST_MATCHES_RESPONSE__INIT;
     Hap__V1__ListMyMatchesResponse mine = HAP__V1__LIST_MY_MATCHES_RESPONSE__INIT;

@@ -7,6 +7,7 @@
 #include "common/base/notation.h"
 #include "common/base/refusal.h"
 #include "common/games/games.h"
+#include "common/service/refuse.h"
 #include "common/store/script.h"
 #include "hap/v1/directory.pb-c.h"
 #include "services/lobby/indexer.h"
@@ -69,10 +70,7 @@ static void queue_run(queuing_t *queuing, const script_t *script, const char *na
 static void on_ticket_read(void *context, const redis_result_t *result) {
     queuing_t *queuing = context;
     const Hap__V1__QuickMatchRequest *request = queuing->call->request;
-    if (result->status != STATUS_OK) {
-        rpc_refuse(queuing->call, result->status, result->problem);
-        return;
-    }
+    if (refuse_failure(queuing->call, result)) return;
     const char *table = result->reply->element[0]->str, *id = result->reply->element[1]->str;
     if (!table || !id || !*id || strcmp(id, request->request_id) != 0) {
         rpc_refuse(queuing->call, STATUS_RESOURCE_EXHAUSTED, &queuing->seating.problem);
@@ -92,10 +90,7 @@ static void on_assigned(void *context, const redis_result_t *result) {
                       "HMGET", ticket_key(queuing), "table", "request", NULL);
         return;
     }
-    if (result->status != STATUS_OK) {
-        rpc_refuse(queuing->call, result->status, result->problem);
-        return;
-    }
+    if (refuse_failure(queuing->call, result)) return;
     redisReply *const *ticket = result->reply->element;
     queuing->creation->request_id = arena_string(&queuing->call->arena, ticket[0]->str);
     queuing->is_same_request = ticket[1]->integer;

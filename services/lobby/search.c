@@ -4,12 +4,14 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "common/auth/user.h"
 #include "common/base/memory.h"
 #include "common/base/message.h"
 #include "common/base/refusal.h"
 #include "common/games/games.h"
 #include "common/match/limits.h"
 #include "common/service/paging.h"
+#include "common/service/refuse.h"
 #include "common/worker/search_terms.h"
 #include "hap/v1/admin.pb-c.h"
 #include "services/lobby/search_page.h"
@@ -36,10 +38,7 @@ static void reply_to_search(search_page_t *page) {
 
 static void on_found(void *context, const redis_result_t *result) {
     search_t *search = context;
-    if (result->status != STATUS_OK) {
-        rpc_refuse(search->page.call, result->status, result->problem);
-        return;
-    }
+    if (refuse_failure(search->page.call, result)) return;
     arena_t *arena = &search->page.call->arena;
     search->next_token = arena_string(arena, result->reply->element[0]->str);
     for (size_t i = 1; i < result->reply->elements; i++) {
@@ -66,7 +65,7 @@ static status_t read_terms(const Hap__V1__SearchMatchesRequest *request, arena_t
     search_conditions_t conditions = {.labels = request->metadata,
                                       .label_count = request->n_metadata,
                                       .is_reported = request->reported};
-    if (*request->user_id) conditions.user_id = arena_printf(arena, "u:%s", request->user_id);
+    if (*request->user_id) conditions.user_id = user_from_platform_id(request->user_id, arena);
     TRY(read_state(request->state, &conditions.state, problem));
     if (!notation_is_blank(request->game))
         TRY(game_parse(all_games, request->game, KEY_GAME_UNKNOWN, &conditions.game, problem));
@@ -138,10 +137,7 @@ static void reply_to_ended(search_page_t *page) {
 
 static void on_ended_found(void *context, const redis_result_t *result) {
     ended_t *ended = context;
-    if (result->status != STATUS_OK) {
-        rpc_refuse(ended->page.call, result->status, result->problem);
-        return;
-    }
+    if (refuse_failure(ended->page.call, result)) return;
     arena_t *arena = &ended->page.call->arena;
     redisReply *const *values = result->reply->element;
     size_t found = result->reply->elements / 2 - 1;

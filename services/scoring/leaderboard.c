@@ -6,6 +6,7 @@
 #include "common/base/refusal.h"
 #include "common/games/games.h"
 #include "common/service/paging.h"
+#include "common/service/refuse.h"
 #include "services/scoring/page_token.h"
 
 /* A rating is provisional while its sigma is above this. A newcomer's is 8.33, and twelve wins over
@@ -38,12 +39,9 @@ static void query_start(rpc_call_t *call, const ratings_t *ratings, query_start_
 /* With neither id, the player is the caller. */
 static status_t query_find_player(query_t *query, const char *player_id, const char *user_id,
                                   problem_t *problem) {
-    if (*player_id && *user_id)
-        return REFUSE(problem, STATUS_INVALID_ARGUMENT, KEY_USER_TWO_IDS, .field = "playerId");
-    if (*player_id) return player_id_parse(query->keys, player_id, &query->player, problem);
-    TRY(user_of_call(query->call->caller, user_id, &query->call->arena, &user_id, problem));
-    query->player = player_key(user_id);
-    return STATUS_OK;
+    rpc_call_t *call = query->call;
+    return player_of_call(query->keys, call->caller, player_id, user_id, &call->arena,
+                          &query->player, problem);
 }
 
 static script_t query_script(const query_t *query, size_t player_count) {
@@ -51,11 +49,6 @@ static script_t query_script(const query_t *query, size_t player_count) {
         rating_store_script(&query->call->arena, query->game, &query->player, player_count);
     script_number(&script, query->ratings->service->settings->leaderboard_guests);
     return script;
-}
-
-static bool refuse_failure(const query_t *query, const redis_result_t *result) {
-    if (result->status != STATUS_OK) rpc_refuse(query->call, result->status, result->problem);
-    return result->status != STATUS_OK;
 }
 
 /* A stored record, with the fields that are not stored filled in. */
@@ -70,7 +63,7 @@ static Hap__V1__Rating *rating_shown(const query_t *query, const char *player,
 
 static void on_leaders(void *context, const redis_result_t *result) {
     query_t *query = context;
-    if (refuse_failure(query, result)) return;
+    if (refuse_failure(query->call, result)) return;
     if (script_said(result, "absent")) {
         rpc_refuse(query->call, STATUS_NOT_FOUND, PROBLEM(KEY_LEADERBOARD_ABSENT));
         return;
@@ -131,7 +124,7 @@ static Hap__V1__Rating *rating_of_player(const query_t *query, const redisReply 
 
 static void on_player(void *context, const redis_result_t *result) {
     const query_t *query = context;
-    if (refuse_failure(query, result)) return;
+    if (refuse_failure(query->call, result)) return;
     arena_t *arena = &query->call->arena;
     Hap__V1__GetPlayerResponse response = HAP__V1__GET_PLAYER_RESPONSE__INIT;
     response.rating = rating_of_player(query, result->reply);
@@ -163,7 +156,7 @@ static status_t start_player(query_t *query, problem_t *problem) {
 
 static void on_hidden(void *context, const redis_result_t *result) {
     const query_t *query = context;
-    if (refuse_failure(query, result)) return;
+    if (refuse_failure(query->call, result)) return;
     Hap__V1__SetPlayerHiddenResponse response = HAP__V1__SET_PLAYER_HIDDEN_RESPONSE__INIT;
     response.rating = rating_of_player(query, result->reply);
     rpc_reply(query->call, &response.base);
