@@ -99,12 +99,15 @@ static void add_member(script_t *script, char first, char second, int64_t time, 
 }
 
 static void put_public(indexing_t *indexing, const match_t *match, arena_t *arena) {
+    bool is_open = match->phase == &PHASE_OPEN;
     bool is_deserted = !match_has_host(match) && seats_free(match) == match->seat_count;
-    bool is_shown = !match_is_over(match) && !is_deserted;
+    /* A full match that waits for its start time has nothing to join, and nothing yet to watch. */
+    bool is_waiting = is_open && seats_free(match) == 0;
+    bool is_shown = !match_is_over(match) && !is_deserted && !is_waiting;
     script_t script = put_begin(indexing, arena, &(log_user_t){0},
                                 is_shown ? &view_summary(match, arena)->base : NULL);
     if (is_shown) {
-        char state = match->phase == &PHASE_OPEN ? INDEX_OPEN : INDEX_RUNNING;
+        char state = is_open ? INDEX_OPEN : INDEX_RUNNING;
         int64_t age = TIME_MAX - match->created_ms;
         add_member(&script, state, INDEX_ANY_GAME, age, match->id);
         add_member(&script, state, match->game->code, age, match->id);

@@ -155,6 +155,31 @@ describe("with a quota and fixed names", () => {
     }
   });
 
+  test("a match that waits for its start time is listed only while it has a free seat", async () => {
+    const later = await stack.create({
+      seats: ["ann", {}],
+      startsAt: inSeconds(3600),
+      listed: true,
+    });
+    const listedAs = async () => {
+      const states = [];
+      for (const state of ["open", "running"]) {
+        const { matches } = await stack.retry("DirectoryService/ListMatches", jwt("wyn"), {
+          state,
+        });
+        if (matches?.some(({ matchId }) => matchId === later.id)) states.push(state);
+      }
+      return states;
+    };
+    const { token } = await later.send(jwt("wyn"), JOIN);
+    assert.deepEqual(await listedAs(), []);
+    await later.send(token, "LobbyService/LeaveMatch");
+    assert.deepEqual(await listedAs(), ["open"]);
+    await later.send(jwt("wyn"), JOIN);
+    await later.send(HOST, "LobbyService/StartMatch");
+    assert.deepEqual(await listedAs(), ["running"]);
+  });
+
   test("hap create takes a start time", async () => {
     const file = join(scratch(), "match.json");
     const options = { env: { HAP_URL: stack.url, HAP_API_KEY: stack.apiKey } };
