@@ -228,26 +228,30 @@ describe("the deployment's webhook", { concurrency: true }, () => {
     const over = await own.create(shortGyul(["ann", "bob"]));
     await playGyul(over);
     const [ending, running] = [await own.create(), await own.create()];
+    // A slow restart is an outage, which would move the deadline of a match that is not paused.
+    for (const match of [ending, running]) await match.send(HOST, "HostService/PauseMatch");
     assert.deepEqual(await redis(own, "KEYS", "*:progress:*"), []);
 
     await restartWith({
       ...deploymentWebhook(first),
-      HAP_WEBHOOK_TYPES: "match.aborted, match.paused",
+      HAP_WEBHOOK_TYPES: "match.aborted, match.resumed",
     });
     await ending.send(HOST, "HostService/AbortMatch");
     await own.retry("UserService/EraseUser", own.apiKey, { userId: "ann" });
-    await running.send(HOST, "HostService/PauseMatch");
     await running.send(HOST, "HostService/ResumeMatch");
+    await running.send(HOST, "HostService/PauseMatch");
     assert.deepEqual(numbered(await heardUpTo("match.aborted", first, ending.id)), [
-      "4 match.aborted",
+      "5 match.aborted",
     ]);
 
     await restartWith({ ...deploymentWebhook(second), HAP_WEBHOOK_TYPES: "" });
-    assert.deepEqual(numbered(heardBy(first, running.id)), ["4 match.paused"]);
+    assert.deepEqual(numbered(heardBy(first, running.id)), ["5 match.resumed"]);
     assert.equal(first.requests.length, 2);
+    await running.send(HOST, "HostService/ResumeMatch");
     await running.close();
     assert.deepEqual(numbered(await heardUpTo("phase.opened", second, running.id)), [
-      "6 phase.opened",
+      "7 match.resumed",
+      "8 phase.opened",
     ]);
 
     // From then on, a delivery replays only what is new.
@@ -261,7 +265,7 @@ describe("the deployment's webhook", { concurrency: true }, () => {
     const rest = await heardUpTo("match.aborted", second, running.id);
     await outboxEmptied(own);
     assert.equal((await replayed()) - earlier, 1);
-    assert.deepEqual([typesOf(rest).length, second.requests.length], [2, 2]);
+    assert.deepEqual([typesOf(rest).length, second.requests.length], [3, 3]);
   });
 
   test("stops the start if it is set wrongly, and shows no secret", async () => {

@@ -207,7 +207,10 @@ test("a match that nobody follows reaches the outbox at its end, and not in play
   await match.send("bob", "GyulService/SubmitAnswer", { round, text: "gyul" });
   await match.send("ann", "TableService/SendChat", { text: "Hello." });
   await match.send(HOST, "HostService/ExtendPhase", { seconds: 60 });
-  assert.deepEqual(await redis(stack, "KEYS", "*:outbox"), []);
+  // Other matches may be there, as the freeze in the test before can count as an outage.
+  const [log] = await redis(stack, "KEYS", `*:log:${match.id}`);
+  const marked = await redis(stack, "ZRANGE", log.replace(/log:.*/, "outbox"), 0, -1);
+  assert.ok(!marked.includes(match.id));
   resume();
 
   await playGyul(match);
