@@ -41,6 +41,7 @@ test("a settings file carries labels and chat, and search finds its match", asyn
   const file = join(ROOT, "docs/examples/hunt-platform.json");
   const said = await ok(["create", file], options);
   assert.match(said, /no private messages[^]*label cup=winter[^]*label table=3/);
+  assert.equal(said.match(/players do not see/g).length, 2);
   const [, id] = /Match (\w+) is made/.exec(said);
   await stack.create({ game: "gyul-hap", metadata: [{ key: "cup", value: "a=b" }] });
 
@@ -172,7 +173,8 @@ test("a player reports a message, and a moderator deals with it", async () => {
 });
 
 test("a user and a guest are banned for a time, listed and let back", async () => {
-  const list = (token) => stack.retry("DirectoryService/ListMatches", token);
+  const queue = (token) =>
+    stack.command("DirectoryService/QuickMatch", token, { game: "hap-hunt" });
   const guest = await stack.retry("UserService/SignInGuest", undefined, { name: "Gus" });
   assert.match(await admin("ban", "mallory", "7d"), /^mallory is banned for 7 days, until 2.*Z/);
   await admin("ban", "--player-id", guest.playerId, "2", "hours");
@@ -180,17 +182,13 @@ test("a user and a guest are banned for a time, listed and let back", async () =
   const hoursLeft = ({ until: end }) => Math.round((Date.parse(end) - Date.now()) / 3600_000);
   assert.deepEqual(bans.map(hoursLeft), [2, 7 * 24]);
   assert.match(await admin("bans"), new RegExp(`Z +${guest.playerId} +-\n.*Z +\\w+ +mallory\n$`));
-  for (const token of [guest.token, jwt("mallory")]) {
-    await refused(
-      stack.command("DirectoryService/QuickMatch", token, { game: "hap-hunt" }),
-      "permission_denied",
-    );
-  }
+  const tokens = [guest.token, jwt("mallory")];
+  for (const token of tokens) await refused(queue(token), "permission_denied");
   assert.equal(await admin("unban", "mallory"), "mallory is no longer banned.\n");
   assert.match(await admin("unban", "mallory"), /^mallory was not banned/);
   await admin("unban", "--player-id", guest.playerId);
   assert.equal(await admin("bans"), "Nobody is banned.\n");
-  await until("the ban's end", () => list(jwt("mallory")));
+  for (const token of tokens) assert.ok((await queue(token)).token);
   const mallory = bans[1].playerId;
   await assertLogged(undefined, [
     `banned player ${mallory} for 604800 seconds`,
@@ -276,7 +274,8 @@ test("failed deliveries are listed, and sent again", async (t) => {
   await until("the delivery", async () => (await listed("deliveries")).length === 0);
   await until("the receiver", () => receiver.requests.length > triesBefore);
   assert.doesNotMatch(await doctor(), /Webhooks/);
-  assert.match(stack.output, new RegExp(`${match.id}.*an API key had failed webhooks sent again`));
+  const logLine = new RegExp(`${match.id}.*an API key had failed webhooks sent again`);
+  await until("the log's line", () => logLine.test(stack.output));
 });
 
 test("a moderator's key is found, and does all but send webhooks again", async () => {

@@ -56,7 +56,8 @@ test("a reported message is read, and deleted from Redis, streams and the export
   await match.send(HOST, "HostService/AbortMatch");
   const exported = () => match.read(HOST, "MatchService/Export");
   assert.match(JSON.stringify(await exported()), /public slur/);
-  await cy.until("the end", ({ view }) => view?.phase === "aborted");
+  for (const stream of [ann, cy])
+    await stream.until("the end", ({ view }) => view?.phase === "aborted");
 
   const complaint = { messageId: whispered, reason: "It is rude." };
   await match.send("ann", "TableService/ReportMessage", complaint);

@@ -68,11 +68,11 @@ static void show_set_start(arena_t *arena, const Hap__V1__View *view, const requ
 }
 
 static void show_start(arena_t *arena, const Hap__V1__View *view, const request_t *request) {
-    const char *wait = duration_text(arena, view->settings->phase_lengths->open);
     if (view->settings->starts_at) {
         show_set_start(arena, view, request);
         return;
     }
+    const char *wait = duration_text(arena, view->settings->phase_lengths->open);
     if (view_is_in(view, "open")) {
         show_setting("Seats stay open for %s. If some are still free then, %s.", wait,
                      fate_of_free_seats(arena, request));
@@ -150,7 +150,6 @@ static void show_shared_rules(arena_t *arena, const Hap__V1__View *view, const r
                      request->metadata[i]->value);
     }
     if (request->webhook) show_setting("News of the match goes to the file's webhook.");
-    if (request->n_metadata) show_setting("It has the file's metadata, which players do not see.");
 }
 
 /* Who claims a link or takes a free seat may still change the answer. */
