@@ -5,7 +5,7 @@ import { until } from "../../system/harness/index.mjs";
 import { tokenOf } from "./callers.mjs";
 import { frozenAnswer, isOver, mapConcurrently, replay } from "./calls.mjs";
 import { differences } from "./difference.mjs";
-import { endingOf, finish } from "./finish.mjs";
+import { endingOf, finish, forEachRunning } from "./finish.mjs";
 
 /** Makes the reads or the resends of a match or of the platform again. */
 export async function checkCalls(asker, owner, calls) {
@@ -68,12 +68,6 @@ async function checkEnding(asker, match) {
   return [...problems, ...differences(`${match.name}: the ending`, ending, match.ending)];
 }
 
-/** How long a live table that is still filling waits for players; 0 for any other match. */
-function liveWaitOf(match) {
-  const { phase, settings } = frozenAnswer(match, "spectator", "GetView").view;
-  return phase === "open" && settings.pace === "live" ? settings.phaseLengths.open : 0;
-}
-
 /** Sends each match's commands again, and finishes those that were running. The timer must run. */
 export async function checkPlayingOn(asker, matches) {
   const problems = [];
@@ -88,18 +82,7 @@ export async function checkPlayingOn(asker, matches) {
       problems.push(`${match.name} could not be finished: ${error.message}`);
     }
   }
-  async function playInTurn(tables) {
-    for (const table of tables) await playOn(table);
-  }
-  // A user leaves a live queue or rematch when another live match of theirs begins (R11), and the
-  // live tables share users. So those go in turn, the queues and rematches first, as they wait the
-  // least. The rest go all at once, as their clocks are running.
-  const running = matches.filter(({ exported }) => !exported);
-  const waiting = running.filter(liveWaitOf).sort((a, b) => liveWaitOf(a) - liveWaitOf(b));
-  await Promise.all([
-    playInTurn(waiting),
-    ...running.filter((match) => !liveWaitOf(match)).map(playOn),
-  ]);
+  await forEachRunning(matches, playOn);
   const over = matches.filter(({ exported }) => exported);
   return [
     problems,

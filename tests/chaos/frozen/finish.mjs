@@ -118,9 +118,11 @@ class Finisher {
 
   async run() {
     const { frozen } = this;
+    // An outage does not move a start time.
+    const awaitsStart = frozen.phase === "open" && frozen.settings.startsAt;
     // A pause that is over 30 days old ends by itself.
     if (frozen.paused) await this.control("HostService/ResumeMatch", { round: 0, ...frozen });
-    else await this.outageGivenBack();
+    else if (!awaitsStart) await this.outageGivenBack();
     await this.takeSeats();
     const firstRound = ["round", "break"].includes(frozen.phase) ? (frozen.round ?? 0) : 1;
     for (let view = await this.view(); !isOver(view); view = await this.view()) {
@@ -135,6 +137,29 @@ class Finisher {
 
 /** Returns the last view. The timer must be running. */
 export const finish = (asker, match) => new Finisher(asker, match).run();
+
+/** How long a live table that is still filling waits for players; 0 for any other match. */
+function liveWaitOf(match) {
+  const { phase, settings } = frozenAnswer(match, "spectator", "GetView").view;
+  return phase === "open" && settings.pace === "live" ? settings.phaseLengths.open : 0;
+}
+
+/**
+ * Calls `playOn` for each match that was running. A user leaves a live queue or rematch when another
+ * live match of theirs begins (R11), and the live tables share users. So those go in turn, the queues
+ * and rematches first, as they wait the least. The rest go all at once, as their clocks are running.
+ */
+export async function forEachRunning(matches, playOn) {
+  async function playInTurn(tables) {
+    for (const table of tables) await playOn(table);
+  }
+  const running = matches.filter(({ exported }) => !exported);
+  const waiting = running.filter(liveWaitOf).sort((a, b) => liveWaitOf(a) - liveWaitOf(b));
+  await Promise.all([
+    playInTurn(waiting),
+    ...running.filter((match) => !liveWaitOf(match)).map(playOn),
+  ]);
+}
 
 /** The part of a finished match's export that does not depend on when it was played. */
 export const endingOf = ({ record: { checkpoints, standings } }) => ({ checkpoints, standings });

@@ -9,14 +9,22 @@ import { randomInt } from "node:crypto";
 import { existsSync } from "node:fs";
 import { ROOT } from "../../system/harness/index.mjs";
 import { BUF } from "../../system/harness/schema.mjs";
+import { WallClock } from "../rig/wall-clock.mjs";
 import { writeCorpus } from "./corpus.mjs";
 import { measureCoverage } from "./generator/coverage/index.mjs";
 import { noteExpectations } from "./generator/expectations.mjs";
-import { playOutages, playTimedMatches } from "./generator/scenarios/clock.mjs";
+import { playClockSteps, playOutages, playTimedMatches } from "./generator/scenarios/clock.mjs";
 import { playErasures } from "./generator/scenarios/erasure.mjs";
 import { playEndedGames, playRunningGames, playSlowGames } from "./generator/scenarios/games.mjs";
 import { playLargeHands } from "./generator/scenarios/large-hands.mjs";
+import { playModeration } from "./generator/scenarios/moderation.mjs";
+import {
+  playEndedSchedules,
+  playFixedNames,
+  playWaitingSchedules,
+} from "./generator/scenarios/platform.mjs";
 import { playEndedSeats, playRunningSeats } from "./generator/scenarios/seats.mjs";
+import { playShortcuts } from "./generator/scenarios/shortcuts.mjs";
 import { playEndedUsers, playRunningUsers } from "./generator/scenarios/users.mjs";
 import { playUntriedWebhooks, playWebhooks } from "./generator/scenarios/webhooks.mjs";
 import { World } from "./generator/world.mjs";
@@ -24,19 +32,32 @@ import { Receiver } from "./receiver.mjs";
 import { Schema } from "./schema.mjs";
 import { startWithoutTimer, takeDump } from "./server.mjs";
 
+/** The first two would disturb any match that was running. */
 const WITH_TIMER = [
+  playFixedNames,
+  playClockSteps,
   playOutages,
   playTimedMatches,
   playEndedGames,
   playLargeHands,
   playEndedSeats,
   playEndedUsers,
+  playShortcuts,
+  playEndedSchedules,
+  playModeration,
   playErasures,
   playSlowGames,
   playWebhooks,
 ];
 /** No deadline fires once the timer has stopped, so these can leave short phases open. */
-const WITHOUT_TIMER = [playRunningGames, playRunningSeats, playRunningUsers, playUntriedWebhooks];
+const WITHOUT_TIMER = [
+  playRunningGames,
+  playRunningSeats,
+  playUntriedWebhooks,
+  playWaitingSchedules,
+  // Last, as a user leaves a live queue when another live match of theirs begins (R11).
+  playRunningUsers,
+];
 
 async function playAll(world, scenarios) {
   for (const play of scenarios) {
@@ -58,8 +79,9 @@ const schema = new Schema(descriptorSet);
 // Below the ports that the tests take at random, as this one is needed whenever the corpus is.
 const webhookPort = randomInt(10_100, 12_000);
 const receiver = await Receiver.start(webhookPort);
-const server = await startWithoutTimer({ webhookPort });
-const world = new World(server, schema, receiver, webhookPort);
+const clock = new WallClock();
+const server = await startWithoutTimer({ webhookPort, clock });
+const world = new World({ server, schema, receiver, webhookPort, clock });
 
 await world.start();
 await playAll(world, WITH_TIMER);

@@ -12,13 +12,13 @@ const NO_RATE_LIMIT = 1_000_000;
 /**
  * Starts Redis, from `dump` if there is one, and every service but the timer. Without a timer no
  * deadline fires and no outage is reported, so every match reads just as it was stored, however
- * long ago that was.
+ * long ago that was. With `clock`, a WallClock, Redis goes by that.
  */
-export async function startWithoutTimer({ dump, webhookPort }) {
+export async function startWithoutTimer({ dump, webhookPort, clock }) {
   const dir = scratch();
   if (dump) writeFileSync(join(dir, "dump.rdb"), dump);
   // Redis's own compression would leave Brotli less to find.
-  const redis = await Redis.start({ dir, appendonly: "no", rdbcompression: "no" });
+  const redis = await Redis.start({ dir, appendonly: "no", rdbcompression: "no" }, clock?.env);
   const env = {
     HAP_SECRET: SECRET,
     HAP_JWT_SECRET: JWT_SECRET,

@@ -1,8 +1,8 @@
 // Compares the webhooks that a loaded match posts with those that the release posted for it.
 //
-// A match's `webhooks` are its `secret`, whether it `isDiscord`, the posts that were `delivered`
-// before the dump, the `refusedId` of one that was being tried again, and the posts that the
-// release made `later`, as the match was played to its end.
+// A match's `webhooks` are its `secret`, whether it `isDiscord` or `hasFilter`, the posts that were
+// `delivered` before the dump, the `refusedId` of one that was being tried again, and the posts that
+// the release made `later`, as the match was played to its end.
 import { Webhook } from "standardwebhooks";
 import { differences } from "./difference.mjs";
 
@@ -15,13 +15,17 @@ export function postOf({ headers, body }, isDiscord, schema) {
   };
 }
 
-function* checkStandard(what, posts, { delivered, later }, frozenMs) {
+function* checkStandard(what, posts, { delivered, later, hasFilter }, frozenMs) {
   const numbers = posts.map(({ body }) => body.data.seq);
-  yield* differences(
-    `${what}: their numbers`,
-    numbers,
-    numbers.map((_, i) => delivered.length + i + 1),
-  );
+  const types = (all) => all.map(({ body }) => body.type);
+  // The types that a filter leaves out use up numbers too.
+  if (hasFilter) yield* differences(`${what}: their types`, types(posts), types(later));
+  else
+    yield* differences(
+      `${what}: their numbers`,
+      numbers,
+      numbers.map((_, i) => delivered.length + i + 1),
+    );
   // Those about what happened after the dump hold times, and may be more if a reminder fell due.
   const owed = (all) => all.filter(({ body }) => Date.parse(body.timestamp) <= frozenMs);
   yield* differences(`${what}: those that were owed`, owed(posts), owed(later));

@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { sleep } from "../../../system/harness/index.mjs";
 import { Asker, frozenAnswer, mapConcurrently, replay } from "../calls.mjs";
-import { UNHURRIED_SECONDS, endingOf, finish } from "../finish.mjs";
+import { UNHURRIED_SECONDS, endingOf, finish, forEachRunning } from "../finish.mjs";
 import { ratedSince } from "../ratings.mjs";
 import { outboxEmptied, startTimer, startWithoutTimer } from "../server.mjs";
 import { postOf } from "../webhooks.mjs";
@@ -51,6 +51,7 @@ function describeWebhooks({ created, settings }, before, after, schema) {
   return {
     secret: created.webhookSecret,
     isDiscord,
+    hasFilter: Boolean(settings.webhook.types),
     delivered: posts(before),
     refusedId,
     later: posts(after),
@@ -73,7 +74,12 @@ export async function noteExpectations(world, { dump, schema, frozenMs, timerSto
     // The stored Gyul! Hap! rounds must be void now, as they will be whenever the test runs.
     await sleep(Math.max(0, frozenMs + LONG_OUTAGE_MS - Date.now()));
     await startTimer(server);
-    await Promise.all(matches.map((match, i) => playOn(asker, match, tables[i])));
+    const playOnOne = (match) => playOn(asker, match, tables[matches.indexOf(match)]);
+    await forEachRunning(matches, playOnOne);
+    await mapConcurrently(
+      matches.filter(({ exported }) => exported),
+      playOnOne,
+    );
     await outboxEmptied(server);
     platform.ratedLater = (await ratedSince(asker, platform)).matchIds;
     for (const [i, table] of tables.entries()) {

@@ -70,7 +70,7 @@ export async function playTo(table, phase, round) {
     if (isOver(view) || (view.phase === phase && view.round >= (round ?? 0))) return view;
     if (table.world.hasTimer) await changeClock(table, view);
     if (table.random.chance(0.02))
-      await table.send("host", "TableService/SendChat", { text: "Play on." });
+      await table.attempt("host", "TableService/SendChat", { text: "Play on." });
     await playPhase(table, view);
     await table.close(view);
   }

@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { PLATFORM } from "../callers.mjs";
 import { isOver } from "../calls.mjs";
-import { GAMES } from "./settings.mjs";
+import { GAMES, LABEL } from "./settings.mjs";
 
 const PREVIEWS_MAX = 3;
 /** Any other refusal would come from the moment, such as a busy server, and not from the match. */
@@ -69,14 +69,17 @@ export async function readMatch(asker, match) {
     if (who.startsWith("user")) await read(who, "LobbyService/EnterMatch");
   }
   await read("host", "HostService/GetLinks");
+  const { reports = [] } = await read("platform", "AdminService/ListReports");
+  for (const { reportId } of reports)
+    await read("platform", "AdminService/ReadReport", { reportId });
   await read("spectator", "MatchService/GetPicture");
   await readRounds(read, "spectator", "MatchService/GetHistory", 0);
   return isOver((await read("platform", "MatchService/GetView")).view);
 }
 
-/** The listings, the leaderboards, and each user's matches and ratings. */
-export async function readPlatform(asker, { users, guests, leavers }) {
-  const people = [...users, ...guests, ...leavers].map((user) => [
+/** The listings, the leaderboards, a search, and each user's blocks, matches and ratings. */
+export async function readPlatform(asker, { users, guests, leavers, visitors }) {
+  const people = [...users, ...guests, ...leavers, ...visitors].map((user) => [
     `user ${user.userId ?? user.name}`,
     user,
   ]);
@@ -85,7 +88,9 @@ export async function readPlatform(asker, { users, guests, leavers }) {
   for (const state of ["open", "running"])
     await read("platform", "DirectoryService/ListMatches", { state });
   for (const game of GAMES) await read("platform", "RatingService/GetLeaderboard", { game });
+  await read("platform", "AdminService/SearchMatches", { metadata: [LABEL] });
   for (const [who] of people) {
+    await read(who, "UserService/ListBlocks");
     await read(who, "DirectoryService/ListMyMatches");
     for (const game of GAMES) await read(who, "RatingService/GetPlayer", { game });
   }

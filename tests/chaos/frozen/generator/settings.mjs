@@ -17,20 +17,10 @@ const SYMBOLS = product(
   "-",
 );
 
-/** Some of these look alike, look like a square or cannot be seen. Stored matches may hold such. */
+/** Among these are one that looks like a square, and one that is stored in another form. */
 const NAMES = [
-  ...["Ann", "Bob", "Cat", "Dev", "Eve", "Fay", "Mary Jo", "B2", "<O'Neil> & Co", "Ann\u200b"],
-  ...[
-    "Zoé",
-    "Zoe\u0301",
-    "민준",
-    "Ørjan",
-    "Иван",
-    "نور",
-    "🎲",
-    "\u3164",
-    "A name of thirty-two characters.",
-  ],
+  ...["Ann", "Bob", "Cat", "Dev", "Eve", "Fay", "Mary Jo", "B2", "<O'Neil> & Co", "Zoe\u0301"],
+  ...["민준", "Ørjan", "Иван", "نور", "🎲", "A name of thirty-two characters."],
 ];
 const TITLES = ["Friday league", "결합 · 시즌 2", "  <Finals> & more  "];
 
@@ -139,5 +129,14 @@ export function shortMatch(game, seats, more) {
     ...more,
   };
 }
+
+/** A short match in which no deadline passes by itself. */
+export function slowMatch(game, seats, more) {
+  const phaseLengths = game === "gyul-hap" ? { countdown: HOUR_SECONDS } : undefined;
+  return shortMatch(game, seats, { phaseSeconds: HOUR_SECONDS, phaseLengths, ...more });
+}
+
+/** Every match that has metadata has this label, by which a search finds them. */
+export const LABEL = { key: "tournament", value: "겨울 cup" };
 
 export const GAMES = ["hap-hunt", "gyul-hap"];

@@ -10,6 +10,7 @@ const REFUSALS = new Set([
   "not_found",
   "unauthenticated",
 ]);
+const SILENCED = /a moderator has stopped you from writing/;
 /** Of each kind of command, a match keeps the first with this chance, until it has one. */
 const RESEND_CHANCE = 0.15;
 
@@ -24,6 +25,21 @@ export class Table {
   constructor(world, name) {
     Object.assign(this, { world, name, random: randomFor(name) });
     world.tables.push(this);
+  }
+
+  /** A user who plays nowhere else. */
+  newUser(name) {
+    const user = { userId: `${this.name} ${name}`, name };
+    this.world.visitors.push(user);
+    return user;
+  }
+
+  /** Gives a caller a new token. The old one stays, with its resends, under another label. */
+  replaceToken(who, token) {
+    const former = `${who}, revoked`;
+    this.callers[former] = this.callers[who];
+    for (const resend of this.resends) if (resend.who === who) resend.who = former;
+    this.callers[who] = { token };
   }
 
   /** Adds a user or a guest to the callers, and returns their label. */
@@ -110,5 +126,6 @@ export class Table {
 }
 
 function ignoreRefusal(error) {
-  if (!(error instanceof CallError) || !REFUSALS.has(error.code)) throw error;
+  if (!(error instanceof CallError)) throw error;
+  if (!REFUSALS.has(error.code) && !SILENCED.test(error.reason)) throw error;
 }

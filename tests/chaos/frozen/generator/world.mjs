@@ -14,10 +14,12 @@ export class World {
   guests = [];
   /** Users and guests who are to be erased once their matches have been played. */
   leavers = [];
+  /** Users of one scenario alone, whose bans and blocks must not reach any other. */
+  visitors = [];
   hasTimer = false;
 
-  constructor(server, schema, receiver, webhookPort) {
-    Object.assign(this, { server, receiver, webhookPort, asker: new Asker(server, schema) });
+  constructor({ server, schema, receiver, webhookPort, clock }) {
+    Object.assign(this, { server, receiver, webhookPort, clock, asker: new Asker(server, schema) });
   }
 
   async start() {
@@ -53,6 +55,21 @@ export class World {
   async stopTimer() {
     this.hasTimer = false;
     await stopTimer(this.server);
+  }
+
+  /** Restarts every copy with these settings, plays, and restarts them as they were. */
+  async withSettings(settings, play) {
+    const { copies } = this.server;
+    const usual = copies.map(({ env }) => env);
+    const restart = async (changes) => {
+      for (const [i, copy] of copies.entries()) {
+        copy.env = { ...usual[i], ...changes };
+        await copy.restart("SIGTERM");
+      }
+    };
+    await restart(settings);
+    await play();
+    await restart({});
   }
 
   /** While no timer runs, the time counts as an outage. */

@@ -3,6 +3,7 @@
 import { frozenAnswer } from "../../calls.mjs";
 import { gyulItems } from "./gyul.mjs";
 import { huntItems } from "./hunt.mjs";
+import { moderationItems } from "./moderation.mjs";
 import { platformItems } from "./platform.mjs";
 import { tableItems } from "./table.mjs";
 
@@ -37,6 +38,7 @@ export function measureCoverage(expected, schema) {
     ...tableItems(schema),
     ...huntItems(schema),
     ...gyulItems(format),
+    ...moderationItems(),
     ...platformItems(expected),
   };
   return new Map(

@@ -6,6 +6,10 @@ const WEBHOOK_TYPES = [
   "match.started",
   "phase.opened",
   "deadline.near",
+  "deadline.moved",
+  "match.paused",
+  "match.resumed",
+  "player.replaced",
   "match.finished",
   "match.aborted",
 ];
@@ -57,6 +61,7 @@ export function platformItems({ platform }) {
     "in a user's list": isNamed("ListMyMatches", false),
     "in a guest's list": isNamed("ListMyMatches", true),
     "in the public listing": isNamed("ListMatches", false),
+    "found by its metadata": isNamed("SearchMatches", false),
     ...each("a quick match", ["open", "finished"], (phase) =>
       all(isTitled("Quick match"), isIn(phase)),
     ),
@@ -70,6 +75,8 @@ export function platformItems({ platform }) {
         ({ webhooks }) =>
           webhooks?.delivered.some(({ body }) => body.type === type),
     ),
+    "webhooks of chosen types": ({ webhooks }) =>
+      webhooks?.delivered.map(({ body }) => body.type).join() === "match.started,match.finished",
     "webhooks given up on": all(isRunning, ({ webhooks }) => webhooks?.later.length === 0),
     "erased: a player": ({ events }) =>
       events.some(({ player, text }) => isErased(player) && text === "(erased)"),

@@ -1,18 +1,21 @@
 // What a corpus must hold of all that the two games share: phases, commands, seats, talk and time.
 import { GAMES } from "../settings.mjs";
 import { all, each, hasCommand, hasEvent, isGame, isIn, isRunning } from "./items.mjs";
+import { MODERATION_COMMANDS } from "./moderation.mjs";
 
 const PHASES = {
   "hap-hunt": ["open", "pregame", "draft", "placement", "round"],
   "gyul-hap": ["open", "break", "round"],
 };
 
-/** The commands that an export leaves out, and the events that show them. */
+/** The commands that an export leaves out, and what shows them. */
 const UNEXPORTED = {
-  declineTrade: "declined",
-  withdrawTrade: "offer-withdrawn",
-  mute: "muted",
-  noteRematch: "rematch",
+  declineTrade: hasEvent("declined"),
+  withdrawTrade: hasEvent("offer-withdrawn"),
+  mute: hasEvent("muted"),
+  noteRematch: hasEvent("rematch"),
+  noteRematchEnded: hasEvent("rematch-ended"),
+  ...MODERATION_COMMANDS,
 };
 
 /** The commands that no match can hold. No game gives a seat a deadline of its own to miss. */
@@ -33,6 +36,8 @@ const EVENT_KINDS = [
   ],
   ...["chat", "shown", "offer", "trade", "declined", "offer-withdrawn", "order", "picks", "start"],
   ...["answer", "spoiled", "reminder", "muted", "unmuted", "withheld"],
+  ...["clock", "conceded", "win-claimed", "forfeit", "removed", "reissued", "offer-lapsed"],
+  ...["deleted", "silenced", "unsilenced"],
 ];
 
 /** The stored request is the one that a running match's resend of `CreateMatch` repeats. */
@@ -93,15 +98,30 @@ export function tableItems(schema) {
     .filter((kind) => !UNUSED.has(kind));
   return {
     ...Object.fromEntries(GAMES.flatMap(gameItems)),
-    ...each("command", commands, (kind) =>
-      UNEXPORTED[kind] ? hasEvent(UNEXPORTED[kind]) : hasCommand(kind),
-    ),
+    ...each("command", commands, (kind) => UNEXPORTED[kind] ?? hasCommand(kind)),
     ...each("event", EVENT_KINDS, (kind) => hasEvent(kind)),
     ...each("fillWith", ["nobody", "random", "greedy"], filledWith),
     ...each("in private", ["chat", "shown"], hasPrivate),
     "a match started early with bots": hasCommand("startMatch", ({ fillWith }) => fillWith),
     "a substitute with a new name": hasCommand("replacePlayer", ({ name, bot }) => name && !bot),
     "a bot put in a seat": hasCommand("replacePlayer", ({ bot }) => bot),
+    ...each(
+      "a decision",
+      ["closesTable", "name"],
+      (field) =>
+        ({ entries }) =>
+          entries.some(({ decided }) => decided?.[field]),
+    ),
+    ...each(
+      "a setting",
+      ["unrated", "minPlayers", "startsAt"],
+      (field) =>
+        ({ request }) =>
+          request?.[field],
+    ),
+    "a control by a host who plays": ({ entries }) => entries.some(({ hostSeat }) => hostSeat),
+    "waiting for its start time": all(isIn("open"), ({ view }) => view.settings.startsAt),
+    "running after the clock was set": all(isRunning, hasEvent("clock")),
     "a revoked token": ({ reads }) =>
       reads.some(({ answer }) => answer.refused === "unauthenticated"),
     "running, with an unclaimed link": ({ isRunning, view }) =>
@@ -109,7 +129,6 @@ export function tableItems(schema) {
     "running, with a bot": ({ isRunning, view }) => isRunning && view.seats.some(({ bot }) => bot),
     "a name that is not ASCII": (match) =>
       seatNames(match).some((name) => /[^ -~]/.test(name.trim())),
-    "a name with outer spaces": (match) => seatNames(match).some((name) => name !== name.trim()),
     "a game in odd letter case": ({ request }) => request && /[A-Z]/.test(request.game),
     "a picture of shown cards": ({ reads }) =>
       reads.some(({ body, answer }) => body?.shownSeq && answer.svg),

@@ -1,8 +1,9 @@
-// Matches in which time passes: deadlines, reminders, open phases that run out, and outages.
+// Matches in which time passes: deadlines, reminders, open phases that run out, outages, and a
+// clock that is set.
 import { until } from "../../../../system/harness/index.mjs";
 import { isOver } from "../../calls.mjs";
 import { playInto, playOut, playPhase, skipTo } from "../play.mjs";
-import { GAMES, HOUR_SECONDS, shortMatch } from "../settings.mjs";
+import { GAMES, shortMatch, slowMatch } from "../settings.mjs";
 import { webhookFor } from "./webhooks.mjs";
 
 /** The shortest phase that has a reminder. */
@@ -10,6 +11,8 @@ const REMINDED_SECONDS = 4;
 const SHORT_OUTAGE_MS = 4000;
 /** Over ten seconds, which voids a Gyul! Hap! round. */
 export const LONG_OUTAGE_MS = 11_000;
+
+const CLOCK_STEP_MS = 60_000;
 
 const waitFor = (table, what, holds) =>
   until(`${what} in ${table.name}`, async () => holds(await table.view()), { everyMs: 200 });
@@ -46,10 +49,17 @@ async function runOutOfOpenPhase(table, i) {
   await playOut(table);
 }
 
+async function lackPlayers(table) {
+  const settings = { fillWith: "greedy", minPlayers: 2, phaseLengths: { open: 1 } };
+  await table.create(shortMatch("hap-hunt", ["Ann", {}], settings));
+  await waitFor(table, "the open phase to run out", isOver);
+}
+
 export function playTimedMatches(world) {
   return Promise.all([
     world.repeat("timed", 4, runOut),
     world.repeat("ran-out", 8, runOutOfOpenPhase),
+    world.repeat("too-few", 1, lackPlayers),
   ]);
 }
 
@@ -63,10 +73,7 @@ const OUTAGE_STOPS = [
 /** Half of the matches are played out afterwards, and half are left running. */
 async function playAcrossOutage(world, name, durationMs) {
   const tables = await world.repeat(name, 8, async (table, i) => {
-    const phaseLengths = i % 2 === 0 ? undefined : { countdown: HOUR_SECONDS };
-    await table.create(
-      shortMatch(GAMES[i % 2], ["Ann", "Bob"], { phaseSeconds: HOUR_SECONDS, phaseLengths }),
-    );
+    await table.create(slowMatch(GAMES[i % 2], ["Ann", "Bob"]));
     await playInto(table, ...OUTAGE_STOPS[i % OUTAGE_STOPS.length]);
     return table;
   });
@@ -79,6 +86,24 @@ async function playAcrossOutage(world, name, durationMs) {
     if (i < OUTAGE_STOPS.length) await playOut(table);
     else if (i % 2 === 1) await skipTo(table, "round");
   }
+}
+
+/** The clock is set forward, and then put right. Half of the matches are played out afterwards. */
+export async function playClockSteps(world) {
+  const tables = await world.repeat("clock-set", 4, async (table, i) => {
+    await playInto(await table.create(slowMatch(GAMES[i % 2], ["Ann", "Bob"])), "round", 1);
+    return table;
+  });
+  for (const [earlierSteps, offsetMs] of [CLOCK_STEP_MS, 0].entries()) {
+    world.clock.set(offsetMs);
+    for (const table of tables) {
+      await until(`the clock's step in ${table.name}`, async () => {
+        const { events } = await table.read("host", "MatchService/ListEvents");
+        return events.filter(({ kind }) => kind === "clock").length > earlierSteps;
+      });
+    }
+  }
+  for (const table of tables.slice(0, GAMES.length)) await playOut(table);
 }
 
 export async function playOutages(world) {

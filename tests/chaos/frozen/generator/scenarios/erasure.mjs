@@ -1,7 +1,7 @@
 // Matches from which a user is erased afterwards, which rewrites their logs.
 import { PLATFORM } from "../../callers.mjs";
 import { draft, playInto, playOut, skipTo } from "../play.mjs";
-import { GAMES, HOUR_SECONDS, shortMatch } from "../settings.mjs";
+import { GAMES, shortMatch, slowMatch } from "../settings.mjs";
 
 function newLeaver(table, name) {
   const user = { userId: `${table.name} ${name}`, name };
@@ -14,15 +14,13 @@ function newLeaver(table, name) {
 async function asPlayer(table, i) {
   const leaver = newLeaver(table, "Léa");
   table.addUser(leaver);
-  const phaseLengths = i % 2 === 0 ? undefined : { countdown: HOUR_SECONDS };
   const seats = [leaver, ...table.random.shuffled(table.world.users).slice(0, 2)];
-  await table.create(
-    shortMatch(GAMES[i % 2], seats, { seed: "", phaseSeconds: HOUR_SECONDS, phaseLengths }),
-  );
+  await table.create(slowMatch(GAMES[i % 2], seats, { seed: "" }));
   await table.send(table.players[0], "TableService/SendChat", { text: "I am Léa." });
   await table.send(table.players[1], "TableService/SendChat", { text: "Hello, Léa.", to: " léa" });
   await table.send(table.players[2], "TableService/Mute", { player: "Léa" });
   await (i < 2 ? playOut(table) : playInto(table, "round", 2));
+  return table;
 }
 
 /** A guest hosts, gives a title, talks and aborts with a reason. */
@@ -46,7 +44,7 @@ async function asHost(table) {
 async function inRenamedSeat(table, i) {
   const former = i === 1 ? { name: "Former" } : newLeaver(table, "Former");
   const substitute = i === 0 ? { name: "Substitute" } : newLeaver(table, "Substitute");
-  await table.create(shortMatch("hap-hunt", ["Ann", former, "Erased 1"]));
+  await table.create(shortMatch("hap-hunt", ["Ann", former, "Cat"]));
   await playInto(table, "round", 2);
   const { seat } = await table.send("platform", "HostService/ReplacePlayer", {
     player: "former",
@@ -80,7 +78,7 @@ async function asTarget(table) {
 }
 
 export async function playErasures(world) {
-  await world.repeat("erased-player", 4, asPlayer);
+  const ofPlayers = await world.repeat("erased-player", 6, asPlayer);
   await world.repeat("erased-host", 1, asHost);
   await world.repeat("erased-renamed", 3, inRenamedSeat);
   await world.repeat("erased-target", 1, asTarget);
@@ -89,4 +87,6 @@ export async function playErasures(world) {
     const { userId } = leaver;
     await world.asker.reply(userId ? PLATFORM : leaver, "UserService/EraseUser", { userId });
   }
+  // Two of the running matches end, so that an export shows the erased player's forfeit.
+  for (const table of ofPlayers.slice(-2)) await playOut(table);
 }

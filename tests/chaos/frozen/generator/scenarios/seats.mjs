@@ -1,9 +1,7 @@
 // Matches in which seats are opened, taken, left and handed over.
 import { jwt } from "../../../../system/harness/index.mjs";
 import { playInto, playOut, playTo } from "../play.mjs";
-import { GAMES, HOUR_SECONDS, shortMatch } from "../settings.mjs";
-
-const LONG_PHASES = { phaseSeconds: HOUR_SECONDS };
+import { GAMES, shortMatch, slowMatch } from "../settings.mjs";
 
 /** A user or a guest hosts, and others come and go. One seat is still free afterwards. */
 async function openTable(table, i, more) {
@@ -60,17 +58,30 @@ const HANDOVERS = [
 
 /** Bob has a private life before his seat is handed over, which a substitute must not read. */
 async function handOver(table, i) {
-  const phaseLengths = i % 2 === 0 ? undefined : { countdown: HOUR_SECONDS };
-  await table.create(
-    shortMatch(GAMES[i % 2], ["Ann", "Bob", "Cat"], { ...LONG_PHASES, phaseLengths }),
-  );
+  await table.create(slowMatch(GAMES[i % 2], ["Ann", "Bob", "Cat"]));
   await playInto(table, "round", 1);
   await table.send(table.players[0], "TableService/SendChat", { text: "Between us.", to: "Bob" });
   await table.send(table.players[1], "TableService/Mute", { player: "Cat" });
   await HANDOVERS[i % HANDOVERS.length](table);
 }
 
+/** The host removes a player, and then revokes their own token and the spectators'. */
+async function removeAndReissue(table, i) {
+  await table.create(slowMatch(GAMES[i], ["Ann", "Bob", "Cat", {}]));
+  await table.send("host", "HostService/RemovePlayer", { player: " cat" });
+  const secret = `the secret of ${table.name}`;
+  await table.send("host", "HostService/ReissueLinks", { host: true, spectators: true, secret });
+  const { hostToken, spectatorToken } = await table.read("host", "HostService/GetLinks", {
+    secret,
+  });
+  table.replaceToken("host", hostToken);
+  table.replaceToken("spectator", spectatorToken);
+  await table.send("host", "LobbyService/StartMatch");
+  await (i === 0 ? playOut(table) : playInto(table, "round", 1));
+}
+
 export async function playEndedSeats(world) {
+  await world.repeat("reissued", 2, removeAndReissue);
   await world.repeat("joined", 8, async (table, i) => {
     const leaver = await openTable(table, i);
     if (i < 2) await table.join(leaver);

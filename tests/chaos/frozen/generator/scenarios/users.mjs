@@ -49,6 +49,10 @@ export async function playEndedUsers(world) {
     await playOut(await createRated(table, i));
     await table.send(table.players[0], "TableService/SendChat", { text: "Good game." });
     if (i < 2) await playOut(await rematch(table, table.players.length));
+    if (i === 2) {
+      const deserted = await rematch(table, 1);
+      await deserted.send(deserted.players[0], "LobbyService/LeaveMatch");
+    }
   });
   await playOut(await queue(world.table("quick-full"), "gyul-hap", "live", 2));
   await playOut(await queue(world.table("quick-with-bots"), "hap-hunt", "live", 2));

@@ -39,6 +39,10 @@ export async function playWebhooks(world) {
   });
   await world.repeat("webhook-aborted", 2, async (table, i) => {
     await play(table, 2 * i, true);
+    await table.send("platform", "HostService/ExtendPhase", { seconds: 60 });
+    await table.send("platform", "HostService/PauseMatch");
+    await table.send("platform", "HostService/ResumeMatch");
+    await table.send(table.players[0], "TableService/Resign");
     await table.send("host", "HostService/AbortMatch");
   });
 }
