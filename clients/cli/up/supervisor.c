@@ -168,8 +168,10 @@ void supervisor_stop(supervisor_t *supervisor, int64_t grace_ms) {
         if (!child->pid) unlink(child->pid_file);
     }
     for (int stage = 0; stage <= last_stage; stage++) {
-        signal_stage(supervisor, stage, SIGTERM);
+        /* A frozen child is woken first, since a SIGCONT that reached it as it ended could hang
+         * LeakSanitizer's last check. */
         signal_stage(supervisor, stage, SIGCONT);
+        signal_stage(supervisor, stage, SIGTERM);
         int64_t end_ms = monotonic_ms() + grace_ms;
         while (signal_stage(supervisor, stage, 0) > 0) {
             if (monotonic_ms() > end_ms || supervisor->stop_requests > 1) {

@@ -49,8 +49,9 @@ export class Program {
 
   /** Waits until it has ended, and returns its exit code. */
   async kill(signal = "SIGKILL") {
+    // LeakSanitizer stops a process that is ending, and waits for ever if a late thaw undoes that.
+    if (signal !== "SIGKILL") this.thaw();
     this.#child.kill(signal);
-    this.thaw();
     const [code] = await this.#closed;
     return code;
   }
