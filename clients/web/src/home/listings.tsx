@@ -19,18 +19,16 @@ function Listed({ state, mayQueue }: { state: string; mayQueue: boolean }) {
     { refreshMs: REFRESH_MS },
   );
   const open = state === "open";
-  // A full match stays open while it waits for its start time.
-  const matches = page?.matches.filter(({ freeSeats }) => !open || freeSeats > 0);
   return (
     <>
-      {matches?.length === 0 && (
+      {page?.matches.length === 0 && (
         <p class="soft">
           {open ? t("No table has a free seat.") : t("No listed match is being played.")}{" "}
           {open && mayQueue && t("A quick match opens one.")}
         </p>
       )}
       <ul class="rows">
-        {matches?.map((match) => (
+        {page?.matches.map((match) => (
           <MatchRow key={match.matchId} match={match} page={open ? "join" : "match"}>
             <span class="tag">
               {open
