@@ -2,7 +2,7 @@
 // A few are played to round 10, each command stored alone as in real play. The rest are copies of
 // their logs and due times under other ids, which the server reads like any other match.
 import assert from "node:assert/strict";
-import { firstOrder, redis, sleep, startStack } from "../system/harness/index.mjs";
+import { firstOrder, redis, sleep, startStack, until } from "../system/harness/index.mjs";
 import { SEATS, coresDuring, repeat, residentMiB, verdict } from "./rig.mjs";
 
 const COUNT = Number(process.argv[2] ?? 100_000);
@@ -69,6 +69,13 @@ async function multiply(id, count) {
   return copies;
 }
 
+/** A timer that starts adds every stored match to the census and the search index. */
+async function fileAll(count) {
+  await stack.kill("timer");
+  const isFiled = async () => Number(await redis(stack, "HLEN", "hap:{search}:items")) === count;
+  await until("the search index", isFiled, { limitMs: 1_800_000, everyMs: 1000 });
+}
+
 async function redisBytes() {
   return Number(/^used_memory:(\d+)/m.exec((await redis(stack, "INFO", "memory")).join("\n"))[1]);
 }
@@ -85,6 +92,7 @@ const emptyMiB = residentMiB(stack.pid("resolver"));
 const played = await Promise.all(Array.from({ length: PLAYED }, play));
 const ids = [...played];
 for (const id of played) ids.push(...(await multiply(id, Math.ceil(COUNT / PLAYED) - 1)));
+await fileAll(ids.length);
 const kib = ((await redisBytes()) - emptyBytes) / ids.length / 1024;
 console.log(`${ids.length} matches after round ${ROUND}`);
 console.log(`Redis: ${kib.toFixed(1)} KiB each: ${verdict(kib < KIB_MAX)}`);
