@@ -87,7 +87,7 @@ test(
     await page.goto(link);
     await click(page, "Take my seat");
     await click(page, "I'm ready");
-    await sees(page, "Waiting for Bob.");
+    await sees(page, "Waiting for Bob to say ready.");
 
     // The last `up` came from a shell without HAP_REDIS_URL, and left the services where they were.
     await assert.rejects(compose.command("exec -T redis hap-redis backup"), /use another Redis/);
