@@ -170,6 +170,20 @@ static void on_shard_listed(void *context, const redis_result_t *result) {
     gather_finish_redis(&listing->reads, result);
 }
 
+static void refuse_unknown_match(rpc_call_t *call) {
+    rpc_refuse(call, STATUS_NOT_FOUND,
+               PROBLEM(KEY_MATCH_NOT_FOUND, .value = message_string(call->request, "match_id")));
+}
+
+static void on_log_sought(void *context, const redis_result_t *result) {
+    listing_t *listing = context;
+    if (refuse_failure(listing->call, result)) return;
+    if (result->reply->integer)
+        read_matches(listing, STATUS_OK, NULL);
+    else
+        refuse_unknown_match(listing->call);
+}
+
 static status_t start_listing(listing_t *listing, problem_t *problem) {
     const Hap__V1__ListFailedDeliveriesRequest *request = listing->call->request;
     listing->size = request->page_size;
@@ -177,7 +191,9 @@ static status_t start_listing(listing_t *listing, problem_t *problem) {
     TRY(token_parse(request->page_token, &listing->after, problem));
     if (request->match_id[0]) {
         want_match(listing, request->match_id);
-        read_matches(listing, STATUS_OK, NULL);
+        char log[STORE_KEY_SIZE];
+        store_match_key(log, request->match_id, "log");
+        redis_command(store_redis(listing->store), on_log_sought, listing, "EXISTS", log, NULL);
         return STATUS_OK;
     }
     if (listing->after.id[0]) want_match(listing, listing->after.id);
@@ -218,9 +234,7 @@ static void on_one_redelivered(void *context, const redis_result_t *result) {
     rpc_call_t *call = redelivery->call;
     if (refuse_failure(call, result)) return;
     if (script_said(result, "unknown")) {
-        rpc_refuse(
-            call, STATUS_NOT_FOUND,
-            PROBLEM(KEY_MATCH_NOT_FOUND, .value = message_string(call->request, "match_id")));
+        refuse_unknown_match(call);
         return;
     }
     redelivery->response.deliveries = (uint32_t)result->reply->integer;

@@ -70,7 +70,8 @@ describe("failed webhooks", { concurrency: true }, () => {
     const call = (method, body) => stack.call(method, stack.apiKey, body);
     await refused(call(LIST, { pageToken: `${one.id}91` }), "invalid_argument", /pageToken/);
     await refused(call(LIST, { matchId: "nonsense" }), "not_found", /16 characters/);
-    await refused(call(REDELIVER, { matchId: `h${"a".repeat(15)}` }), "not_found");
+    for (const method of [LIST, REDELIVER])
+      await refused(call(method, { matchId: `h${"a".repeat(15)}` }), "not_found", /haaaaa/);
 
     receiver.answer = (_, response) => response.end();
     assert.deepEqual(await call(REDELIVER, { matchId: one.id }), { deliveries: 2 });
