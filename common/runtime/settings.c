@@ -218,11 +218,14 @@ static status_t check_name(const char *name, problem_t *problem) {
 }
 
 /* Only timers send webhooks, so the other services need neither the secret nor the file. */
-static status_t check_webhook(const settings_t *settings, problem_t *problem) {
+static status_t check_webhook(const settings_t *settings, unsigned programs, problem_t *problem) {
     if (settings->webhook_url[0] && settings->webhook_secrets.count == 0)
         return problem_set(problem, STATUS_INVALID_ARGUMENT,
                            "HAP_WEBHOOK_SECRET: not set, and HAP_WEBHOOK_URL needs one; make it "
                            "with `echo whsec_$(openssl rand -base64 32)`");
+    if (!settings->webhook_url[0] && settings->webhook_secrets.count > 0 && (programs & FOR_TIMER))
+        log_warn("HAP_WEBHOOK_SECRET is set and HAP_WEBHOOK_URL is not, so the deployment's "
+                 "webhook is off");
     if (settings->webhook_ca_file[0] && access(settings->webhook_ca_file, R_OK) != 0)
         return problem_set(problem, STATUS_INVALID_ARGUMENT,
                            "HAP_WEBHOOK_CA_FILE: cannot read %s: %s", settings->webhook_ca_file,
@@ -243,7 +246,7 @@ status_t settings_load(settings_t *settings, char *const *environment, unsigned 
         status_t status = load_one(settings, &SETTINGS[i], environment, programs, problem);
         if (status != STATUS_OK) return problem_prefix(problem, status, "%s", SETTINGS[i].name);
     }
-    if (programs & (FOR_TIMER | FOR_UP)) TRY(check_webhook(settings, problem));
+    if (programs & (FOR_TIMER | FOR_UP)) TRY(check_webhook(settings, programs, problem));
     size_t length = strlen(settings->public_url);
     while (length > 0 && settings->public_url[length - 1] == '/') length--;
     settings->public_url = arena_text(&settings->arena, settings->public_url, length);

@@ -288,4 +288,13 @@ describe("the deployment's webhook", { concurrency: true }, () => {
       assert.doesNotMatch(stderr, /hunter2/);
     }
   });
+
+  test("is said to be off if it has a secret and no URL", async (t) => {
+    const { HAP_WEBHOOK_URL, ...rest } = deploymentWebhook(receiver);
+    const mistyped = await startStack({ env: { ...rest, HAP_WEBHOOK: HAP_WEBHOOK_URL } });
+    t.after(() => mistyped.stop());
+    const warning = /HAP_WEBHOOK_SECRET is set and HAP_WEBHOOK_URL is not/;
+    await until("the warning", () => warning.test(mistyped.output));
+    assert.doesNotMatch(stack.output, warning);
+  });
 });
