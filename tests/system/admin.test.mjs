@@ -63,6 +63,8 @@ test("mistakes are named", async () => {
     [["match", "haaaaaaaaaaaaaaa"], 1, /no .*match/i],
     [["put-back", "haaaaaaaaaaaaaaa"], 1, /not set aside/],
     [["match"], 2, /hap admin match ID/],
+    [["match", "one", "two"], 2, /hap admin match ID/],
+    [["bann", "u1", "7d"], 2, /no action "bann"/],
     [["mtaches"], 2, /no action "mtaches"/],
     [["backup", stack.dir], 1, /exists/],
   ]) {

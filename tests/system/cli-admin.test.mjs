@@ -227,16 +227,25 @@ test("a report's commands can be pasted, whatever the names, after the author ha
   assert.match(await admin("silence", match.id, "Bob"), /^Bob is silenced/);
   await refused(say(await sit()), "permission_denied");
 
-  async function paste(number) {
-    const [, commands] = (await admin("report", match.id, number)).split("do next:\n");
+  // From this shell, only the flags lead to the server.
+  const shell = { env: { HAP_API_KEY: stack.apiKey }, cwd: scratch() };
+  async function paste(number, ...flags) {
+    const report = await ok(["admin", "report", match.id, number, ...flags], shell);
+    const [, commands] = report.split("do next:\n");
     const script = `hap() { "$0" "$@"; }\n${commands}`;
-    const { code, stdout, stderr } = await run("sh", ["-ec", script, join(BIN, "hap")], options);
+    const { code, stdout, stderr } = await run("sh", ["-ec", script, join(BIN, "hap")], shell);
     assert.equal(code, 0, stderr);
     return stdout;
   }
-  assert.match(await paste("1"), /deleted.*\n.*already silenced.*\n.*banned.*\nReport 1 is closed/);
+  assert.match(
+    await paste("1", "--url", stack.url),
+    /deleted.*\n.*already silenced.*\n.*banned.*\nReport 1 is closed/,
+  );
   assert.match(await admin("unban", "--", userId), /no longer banned/);
-  assert.match(await paste("3"), /deleted.*\no'neil is silenced.*\nReport 3 is closed/);
+  assert.match(
+    await paste("3", "--data", stack.dir),
+    /deleted.*\no'neil is silenced.*\nReport 3 is closed/,
+  );
   await admin("close-report", match.id, "2");
 });
 

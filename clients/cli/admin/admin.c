@@ -86,7 +86,8 @@ static int read_flags(admin_t *admin, int argc, char **argv) {
         const char *usage = arena_printf(&admin->arena, "%s %s", action->name, action->argument);
         about = arena_printf(&admin->arena, "%s\n  %-13s %s", about, usage, action->help);
     }
-    syntax_t syntax = {"admin ACTION [flags]", about, flags, .words_min = 1, .words_max = 2};
+    /* The words are counted once the action is known, so that a mistyped one is named first. */
+    syntax_t syntax = {"admin ACTION [flags]", about, flags, .words_min = 1, .words_max = argc};
     return flags_parse(&syntax, argc, argv);
 }
 

@@ -98,23 +98,35 @@ static const char *shell_argument(arena_t *arena, const char *text) {
     return arena_printf(arena, "%s%s", *text == '-' ? "-- " : "", shell_word(arena, text));
 }
 
+/* How a command that is to reach the same server begins. A key is never printed. */
+static const char *command_start(const remote_t *remote) {
+    arena_t *arena = remote->cli->arena;
+    const char *start = "  hap admin";
+    if (remote->url)
+        start = arena_printf(arena, "%s --url %s", start, shell_word(arena, remote->url));
+    if (remote->data)
+        start = arena_printf(arena, "%s --data %s", start, shell_word(arena, remote->data));
+    return start;
+}
+
 /* An id is preferred to a name, which somebody else may have taken since. */
 static void show_next_commands(const remote_t *remote, const Hap__V1__AbuseReport *report) {
     arena_t *arena = remote->cli->arena;
+    const char *start = command_start(remote);
     const char *match = shell_word(arena, remote->words.at[0]);
     const Hap__V1__Person *author = report->author;
-    printf("\nWhat you can do next:\n  hap admin delete-message %s %s\n", match,
+    printf("\nWhat you can do next:\n%s delete-message %s %s\n", start, match,
            shell_word(arena, report->message_id));
     if (author && *author->user_id) {
-        printf("  hap admin silence %s --user %s\n  hap admin ban %s 1d\n", match,
-               shell_word(arena, author->user_id), shell_argument(arena, author->user_id));
+        printf("%s silence %s --user %s\n", start, match, shell_word(arena, author->user_id));
+        printf("%s ban %s 1d\n", start, shell_argument(arena, author->user_id));
     } else if (author) {
-        printf("  hap admin silence %s %s\n", match,
+        printf("%s silence %s %s\n", start, match,
                *author->name ? shell_argument(arena, author->name) : "--host");
         if (*author->player_id)
-            printf("  hap admin ban --player-id %s 1d\n", shell_word(arena, author->player_id));
+            printf("%s ban --player-id %s 1d\n", start, shell_word(arena, author->player_id));
     }
-    if (!report->closed) printf("  hap admin close-report %s %u\n", match, report->report_id);
+    if (!report->closed) printf("%s close-report %s %u\n", start, match, report->report_id);
 }
 
 static status_t read_report(remote_t *remote) {

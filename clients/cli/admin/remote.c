@@ -149,6 +149,8 @@ static status_t run(const remote_action_t *action, remote_t *remote) {
     /* An empty word is most likely a variable that was not set, and would stand for every match. */
     if (has_text(remote->words.at, remote->words.count, "") || (remote->user && !*remote->user))
         return problem_set(cli->problem, STATUS_INVALID_ARGUMENT, "An argument is empty.");
+    remote->url = access->url;
+    remote->data = access->data;
     access->takes_moderator_key = true;
     TRY(access_resolve(access, cli->arena, false, cli->problem));
     if (access->kind != ACCESS_API_KEY) {

@@ -11,7 +11,8 @@
 /* One run of such an action. */
 typedef struct {
     cli_t *cli;
-    words_t words; /* Those that followed the action. */
+    words_t words;          /* Those that followed the action. */
+    const char *url, *data; /* As the flags gave them; NULL if they did not. */
     bool is_json;
     json_t *rows; /* For a person, a list is gathered here and printed as a table at the end. */
 
