@@ -144,6 +144,12 @@ export class Deployment extends Stack {
     await this.redis.stop();
     this.output = this.copies.map((copy) => copy.output).join("");
     await super.stop();
+    for (const { name, strayEndings, output } of this.copies)
+      assert.deepEqual(
+        strayEndings,
+        [],
+        `${name} ended by ${strayEndings}: ${output.slice(-2000)}`,
+      );
     running.forEach((copy, i) =>
       assert.equal(codes[i], 0, `${copy.name}: ${copy.output.slice(-2000)}`),
     );

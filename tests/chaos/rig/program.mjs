@@ -10,8 +10,11 @@ for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, () => process.exi
 export class Program {
   /** Everything that it has printed, over all its lives. */
   output = "";
+  /** The signals that ended it though the test had not asked it to end, as in a crash. */
+  strayEndings = [];
   #child;
   #closed;
+  #isAskedToEnd;
 
   constructor(name, command, args, env = {}) {
     Object.assign(this, { name, command, args, env });
@@ -35,6 +38,10 @@ export class Program {
     }
     running.add(child);
     this.#child = child;
+    this.#isAskedToEnd = false;
+    child.on("exit", (_, signal) => {
+      if (signal && !this.#isAskedToEnd) this.strayEndings.push(signal);
+    });
     this.#closed = once(child, "close").finally(() => running.delete(child));
     return this;
   }
@@ -49,6 +56,7 @@ export class Program {
 
   /** Waits until it has ended, and returns its exit code. */
   async kill(signal = "SIGKILL") {
+    this.#isAskedToEnd = true;
     // LeakSanitizer stops a process that is ending, and waits for ever if a late thaw undoes that.
     if (signal !== "SIGKILL") this.thaw();
     this.#child.kill(signal);

@@ -13,7 +13,7 @@ import { freePort } from "./ports.mjs";
 import { BIN, environment, hap, scratch } from "./programs.mjs";
 import { until } from "./wait.mjs";
 
-const CRASH = /Sanitizer|runtime error:|Assertion .* failed/;
+const CRASH = /Sanitizer|runtime error:|Assertion (.* )?failed/;
 
 export class Stack extends Client {
   /** Everything that `hap up` and its children have printed. */
