@@ -146,7 +146,8 @@ test("the table", async (t) => {
   });
 
   await t.test("a phone shows an offer, a dialog's clock and a new phase's top", async (t) => {
-    const match = await stack.create({ houseRules: { rounds: 2 } });
+    // Some draws forbid bob his gift, and this one does not.
+    const match = await stack.create({ seed: "phone", houseRules: { rounds: 2 } });
     await match.skipTo("round", 1);
     const page = await open(t, seatLink(match, "ann"), { viewport: { ...PHONE, height: 600 } });
     await reaches(page, "Round 1 of 2");

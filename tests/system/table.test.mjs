@@ -233,6 +233,7 @@ test("orders and acceptances sent across a deadline count in their round or are 
   const seats = ["ann", "bob", "cy", "di"];
   const match = await stack.create({
     seats,
+    seed: "across a deadline",
     houseRules: { rounds: 2 },
     phaseLengths: { round: 1 },
   });
