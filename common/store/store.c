@@ -174,6 +174,12 @@ static void on_records(void *context, const redis_result_t *result) {
     free(load);
 }
 
+void store_has_log(store_t *store, const char *id, redis_done_fn *done, void *context) {
+    char key[STORE_KEY_SIZE];
+    store_match_key(key, id, "log");
+    redis_command(store_redis(store), done, context, "EXISTS", key, NULL);
+}
+
 void store_load(store_t *store, const char *id, store_version_t known, store_loaded_fn *done,
                 void *context) {
     load_t *load = memory_new(sizeof *load);

@@ -47,6 +47,9 @@ unsigned store_shard(const char *id);
 /* "hap:{SHARD}:KIND:ID", which lies in the match's slot. The log's kind is "log". */
 void store_match_key(char key[STORE_KEY_SIZE], const char *id, const char *kind);
 
+/* The reply is 1 if the match has a log, and otherwise 0. */
+void store_has_log(store_t *store, const char *id, redis_done_fn *done, void *context);
+
 typedef struct {
     /* As redis_result_t, or STATUS_NOT_FOUND. STATUS_DATA_LOSS: the log is damaged. */
     status_t status;

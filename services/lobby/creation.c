@@ -91,10 +91,8 @@ static void on_log_sought(void *context, const redis_result_t *result) {
 }
 
 static void seek_log(lobby_t *lobby, rpc_call_t *call, const char *id, redis_done_fn *done) {
-    char key[STORE_KEY_SIZE];
-    store_match_key(key, id, "log");
     call->data = lobby;
-    redis_command(store_redis(lobby->service->store), done, call, "EXISTS", key, NULL);
+    store_has_log(lobby->service->store, id, done, call);
 }
 
 static status_t create(lobby_t *lobby, rpc_call_t *call, problem_t *problem) {

@@ -191,9 +191,7 @@ static status_t start_listing(listing_t *listing, problem_t *problem) {
     TRY(token_parse(request->page_token, &listing->after, problem));
     if (request->match_id[0]) {
         want_match(listing, request->match_id);
-        char log[STORE_KEY_SIZE];
-        store_match_key(log, request->match_id, "log");
-        redis_command(store_redis(listing->store), on_log_sought, listing, "EXISTS", log, NULL);
+        store_has_log(listing->store, request->match_id, on_log_sought, listing);
         return STATUS_OK;
     }
     if (listing->after.id[0]) want_match(listing, listing->after.id);
