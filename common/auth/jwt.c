@@ -5,12 +5,14 @@
 #include <stdio.h>
 #include <strings.h>
 
+#include "common/auth/user.h"
 #include "common/base/refusal.h"
 #include "common/base/utf8.h"
 
 enum { CLOCK_SKEW_SECONDS = 60, MS_PER_SECOND = 1000, TEXT_LENGTH_MAX = 128 };
 
-_Static_assert(sizeof "u:" + TEXT_LENGTH_MAX <= USER_ID_SIZE, "the longest sub fits");
+_Static_assert(sizeof PLATFORM_USER_PREFIX + TEXT_LENGTH_MAX <= USER_ID_SIZE,
+               "the longest sub fits");
 
 typedef struct {
     json_t *header;
@@ -172,7 +174,7 @@ static status_t read_claims(const jwt_rules_t *rules, const jwt_t *jwt, int64_t 
     TRY(check_signature(rules, jwt, &claims->signer, problem));
     TRY(check_audience(rules, payload, claims->signer, problem));
     TRY(check_times(payload, now_ms, &claims->expires_ms, problem));
-    TRY(read_text(payload, "sub", "u:", claims->user_id, USER_ID_SIZE, problem));
+    TRY(read_text(payload, "sub", PLATFORM_USER_PREFIX, claims->user_id, USER_ID_SIZE, problem));
     const char *claim = find_name_claim(rules, payload);
     if (!claims->signer) {
         return read_text(payload, claim ? claim : "name", "", claims->name, USER_NAME_SIZE,

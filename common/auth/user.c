@@ -10,8 +10,6 @@
 enum { HALF_SIZE = REQUEST_DIGEST_SIZE, HASH_SIZE = 2 * HALF_SIZE, CIPHER_ROUNDS = 4 };
 _Static_assert(PLAYER_ID_LENGTH == 2 * HASH_SIZE, "an id is the hash in hex");
 
-static const char PLATFORM_PREFIX[] = "u:";
-
 bool user_is_guest(const char *user_id) {
     return strncmp(user_id, "g:", 2) == 0;
 }
@@ -21,15 +19,16 @@ bool user_is_erased(const char *user_id) {
 }
 
 bool user_is_platforms(const char *user_id) {
-    return strncmp(user_id, PLATFORM_PREFIX, strlen(PLATFORM_PREFIX)) == 0;
+    return strncmp(user_id, PLATFORM_USER_PREFIX, strlen(PLATFORM_USER_PREFIX)) == 0;
 }
 
 char *user_from_platform_id(const char *platform_id, arena_t *arena) {
-    return arena_printf(arena, "%s%s", PLATFORM_PREFIX, platform_id);
+    return arena_printf(arena, "%s%s", PLATFORM_USER_PREFIX, platform_id);
 }
 
 char *user_platform_id(const char *user_id) {
-    return user_id && user_is_platforms(user_id) ? (char *)user_id + strlen(PLATFORM_PREFIX) : "";
+    return user_id && user_is_platforms(user_id) ? (char *)user_id + strlen(PLATFORM_USER_PREFIX)
+                                                 : "";
 }
 
 bool user_is_person(const char *user_id) {

@@ -23,6 +23,8 @@ bool user_is_person(const char *user_id);
 bool user_is_guest(const char *user_id);
 bool user_is_platforms(const char *user_id);
 
+#define PLATFORM_USER_PREFIX "u:"
+
 /* From the id that the platform knows a user by to the user id, and back. The second gives "" for
  * NULL, and for anybody who is not the platform's user. */
 char *user_from_platform_id(const char *platform_id, arena_t *arena);
