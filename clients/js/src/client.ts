@@ -4,6 +4,7 @@ import type { Calls, TokenSource } from "./calls.js";
 import type { WebSocketClass } from "./connection.js";
 import { AdminService } from "./gen/hap/v1/admin_pb.js";
 import { DirectoryService } from "./gen/hap/v1/directory_pb.js";
+import { DiscordService } from "./gen/hap/v1/discord_pb.js";
 import { GyulService } from "./gen/hap/v1/gyul_pb.js";
 import { HostService } from "./gen/hap/v1/host_pb.js";
 import { HuntService } from "./gen/hap/v1/hunt_pb.js";
@@ -44,6 +45,7 @@ export interface HapClient {
   gyul: Calls<typeof GyulService>;
   table: Calls<typeof TableService>;
   host: Calls<typeof HostService>;
+  discord: Calls<typeof DiscordService>;
   admin: Calls<typeof AdminService>;
   /** Follows a match, reconnecting and resuming by itself. */
   watch(matchId: string, options?: WatchOptions): Watch;
@@ -77,6 +79,7 @@ function clientOf(options: ClientOptions, sockets: WatchSockets): HapClient {
     gyul: callsOf(GyulService, link),
     table: callsOf(TableService, link),
     host: callsOf(HostService, link),
+    discord: callsOf(DiscordService, link),
     admin: callsOf(AdminService, link),
     watch: (matchId, watchOptions = {}) => new Watch(stream, token, matchId, watchOptions),
     withToken: (other) => clientOf({ ...options, token: other }, sockets),

@@ -15,6 +15,7 @@ export * from "./watch.js";
 
 export * from "./gen/hap/v1/admin_pb.js";
 export * from "./gen/hap/v1/directory_pb.js";
+export * from "./gen/hap/v1/discord_pb.js";
 export * from "./gen/hap/v1/game_pb.js";
 export * from "./gen/hap/v1/gyul_pb.js";
 export * from "./gen/hap/v1/host_pb.js";
