@@ -50,13 +50,15 @@ void hunt_state_free(void *state) {
     if (self->history) buffer_fini(&self->history->accepted);
     free(self->history);
     free(self->offers);
+    free(self->offers_made);
     update_lines_fini(&self->lines);
     free(self);
 }
 
 size_t hunt_state_size(const void *state) {
     const hunt_state_t *self = state;
-    return sizeof *self + self->offer_count * sizeof *self->offers + self->lines.size;
+    return sizeof *self + self->offer_count * sizeof *self->offers + self->lines.size +
+           (self->offers_made ? sizeof *self->offers_made : 0);
 }
 
 const hunt_order_t *hunt_standing_order(const match_t *match, unsigned seat) {

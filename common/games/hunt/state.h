@@ -13,6 +13,11 @@ typedef struct {
     uint32_t serial; /* Among all of the match's offers, from 0. It is never shown. */
 } offer_t;
 
+/* How many offers each player has made to each other. */
+typedef struct {
+    uint16_t from_to[HUNT_PLAYERS_MAX][HUNT_PLAYERS_MAX];
+} offers_made_t;
+
 /* Only the member for the present phase means anything. */
 typedef union {
     hunt_order_t orders[HUNT_PLAYERS_MAX];
@@ -35,14 +40,14 @@ typedef struct {
 
 typedef struct {
     hunt_t game; /* Until the match starts, its players are the slots, and have only a tome. */
-    bool has_started;
     submissions_t submitted;
     hunt_draft_result_t draft;
     uint8_t draft_round; /* Of that result; 0 before the first, and after placement. */
-    size_t offer_count;
-    offer_t *offers; /* The open ones, oldest first. */
+    bool has_started;
     uint32_t offers_ever;
-    uint16_t offers_made[HUNT_PLAYERS_MAX][HUNT_PLAYERS_MAX];
+    size_t offer_count;
+    offer_t *offers;            /* The open ones, oldest first. */
+    offers_made_t *offers_made; /* NULL before the first offer. */
     update_lines_t lines;
     hunt_history_t *history; /* NULL unless the match keeps its history. */
 } hunt_state_t;

@@ -51,7 +51,8 @@ static status_t admit_offer(const match_t *match, command_t *command, problem_t 
 static void apply_offer(match_t *match, const command_t *command, effects_t *effects) {
     hunt_state_t *state = match->state;
     offer_t offer = {.trade = *(const hunt_trade_t *)command->checked};
-    offer.number = ++state->offers_made[offer.trade.from][offer.trade.to];
+    if (!state->offers_made) state->offers_made = memory_new(sizeof *state->offers_made);
+    offer.number = ++state->offers_made->from_to[offer.trade.from][offer.trade.to];
     offer.serial = state->offers_ever++;
     state->offers = memory_resize(state->offers, (state->offer_count + 1) * sizeof offer);
     state->offers[state->offer_count++] = offer;
