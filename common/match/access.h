@@ -10,11 +10,17 @@ MUST_CHECK status_t access_check_role(unsigned roles, Hap__V1__Role role, proble
 MUST_CHECK status_t access_find_seat(const match_t *match, uint32_t slot, uint32_t generation,
                                      uint32_t *seat, problem_t *problem);
 
-/* Who a caller is to this match. An API key sees what the host sees, and a moderator's key what a
- * spectator sees. */
+/* Who a caller is to this match. An API key's role is the host's, and a moderator's key's is a
+ * spectator's. */
 MUST_CHECK status_t access_find_viewer(const match_t *match,
                                        const Hap__Internal__V1__Caller *caller, viewer_t *viewer,
                                        problem_t *problem);
+
+/* Whether the viewer gets what is for THE_HOST alone. An API key does not, since a platform may
+ * pass what it reads on to an audience of its own. It gets the spectators' events and numbers. */
+static inline bool access_is_host(const viewer_t *viewer) {
+    return viewer->role == HAP__V1__ROLE__ROLE_HOST && viewer->generation != API_KEY_GENERATION;
+}
 
 /* UNAUTHENTICATED once the viewer's token is revoked. A stream must ask before each push. */
 MUST_CHECK status_t access_check_viewer(const match_t *match, const viewer_t *viewer,

@@ -75,7 +75,7 @@ typedef struct {
 /* Something that happened, with its number for each viewer who may know of it. */
 typedef struct {
     Hap__V1__Event *event; /* Without its `seq`. */
-    const uint32_t *seqs;  /* By slot, and then for the onlookers. It is 0 for those left out. */
+    const uint32_t *seqs;  /* By slot, then the host's, then the spectators'; 0 if left out. */
     uint32_t seq_count;
 } match_event_t;
 

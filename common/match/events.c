@@ -10,17 +10,22 @@ Hap__V1__Event *event_add(match_t *match, effects_t *effects, audience_t audienc
         match->seats[i].seq++;
         match->seats[i].event_ms = match->now_ms;
     }
-    if (audience & ONLOOKERS) {
-        match->onlooker_seq++;
-        match->onlooker_event_ms = match->now_ms;
+    if (audience & THE_HOST) {
+        match->host_seq++;
+        match->host_event_ms = match->now_ms;
+    }
+    if (audience & SPECTATORS) {
+        match->spectator_seq++;
+        match->spectator_event_ms = match->now_ms;
     }
     if (!effects->wants_events) return NULL;
 
     arena_t *arena = effects->arena;
-    uint32_t *seqs = ARENA_ARRAY(arena, uint32_t, match->slot_count + 1);
+    uint32_t *seqs = ARENA_ARRAY(arena, uint32_t, match->slot_count + 2);
     for (unsigned i = 0; i < match->seat_count; i++)
         if (audience & seat_bit(i)) seqs[match->seats[i].slot] = match->seats[i].seq;
-    if (audience & ONLOOKERS) seqs[match->slot_count] = match->onlooker_seq;
+    if (audience & THE_HOST) seqs[match->slot_count] = match->host_seq;
+    if (audience & SPECTATORS) seqs[match->slot_count + 1] = match->spectator_seq;
 
     Hap__V1__Event *event = MESSAGE_NEW(arena, hap__v1__event);
     event->at = timestamp_new(arena, match->now_ms);
@@ -31,19 +36,21 @@ Hap__V1__Event *event_add(match_t *match, effects_t *effects, audience_t audienc
     PHRASE_SET(arena, event, key, params);
     if (seat != NOBODY) event->player = (char *)event->params->player;
 
-    match_event_t numbered = {event, seqs, match->slot_count + 1};
+    match_event_t numbered = {event, seqs, match->slot_count + 2};
     ARENA_PUSH(arena, effects, events, numbered);
     return event;
 }
 
 uint32_t event_last_seq(const match_t *match, const viewer_t *viewer) {
-    if (viewer->role != HAP__V1__ROLE__ROLE_SEAT) return match->onlooker_seq;
+    if (viewer->role != HAP__V1__ROLE__ROLE_SEAT)
+        return access_is_host(viewer) ? match->host_seq : match->spectator_seq;
     unsigned seat = access_slot_seat(match, viewer->slot);
     return seat == NOBODY ? 0 : match->seats[seat].seq;
 }
 
 int64_t event_last_ms(const match_t *match, const viewer_t *viewer) {
-    if (viewer->role != HAP__V1__ROLE__ROLE_SEAT) return match->onlooker_event_ms;
+    if (viewer->role != HAP__V1__ROLE__ROLE_SEAT)
+        return access_is_host(viewer) ? match->host_event_ms : match->spectator_event_ms;
     unsigned seat = access_slot_seat(match, viewer->slot);
     return seat == NOBODY ? 0 : match->seats[seat].event_ms;
 }

@@ -7,7 +7,7 @@
 #include "common/base/memory.h"
 #include "common/base/message.h"
 
-_Static_assert(MATCH_SEATS_MAX < 63, "an audience has a bit for each seat, and one more");
+_Static_assert(MATCH_SEATS_MAX <= 62, "an audience has a bit for each seat, and two more");
 
 match_t *match_new(const char *id, const game_t *const *games) {
     assert(match_id_is_valid(id));

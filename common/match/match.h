@@ -11,13 +11,15 @@
 
 enum { MATCH_SEATS_MAX = 50, SECOND_MS = 1000 };
 
-/* A set of seats, with one more bit for the onlookers: the host and the spectators. */
-typedef uint64_t audience_t;
-#define ONLOOKERS ((audience_t)1 << 63)
-#define EVERYBODY (~(audience_t)0)
-
 /* Stands for the host where seats are named by their slots. */
 enum { HOST_SLOT = 63 };
+
+/* A set of seats, with a bit for the host, which co-hosts share, and one for the spectators. */
+typedef uint64_t audience_t;
+#define THE_HOST ((audience_t)1 << HOST_SLOT)
+#define SPECTATORS ((audience_t)1 << 62)
+#define ONLOOKERS (THE_HOST | SPECTATORS)
+#define EVERYBODY (~(audience_t)0)
 
 static inline audience_t seat_bit(unsigned seat) {
     return (audience_t)1 << seat;
@@ -222,8 +224,10 @@ struct match {
     uint16_t playing_host_delays;
 
     links_t links;
-    int64_t onlooker_event_ms;
-    uint32_t onlooker_seq;
+    int64_t host_event_ms; /* The time and the number of each one's last event. */
+    int64_t spectator_event_ms;
+    uint32_t host_seq;
+    uint32_t spectator_seq;
     talk_spent_t host_talk;
     uint16_t host_controls;
     uint16_t leaves;

@@ -131,9 +131,7 @@ static void add_viewer(const match_t *match, const viewer_t *viewer, Hap__V1__Vi
     unsigned seat = access_viewer_seat(match, viewer);
     const char *user_id = seat == NOBODY ? NULL : match->seats[seat].user_id;
     const char *creator = match->settings.creator;
-    if (viewer->role == HAP__V1__ROLE__ROLE_HOST
-            ? viewer->generation != API_KEY_GENERATION
-            : user_id && creator && strcmp(user_id, creator) == 0)
+    if (access_is_host(viewer) || (user_id && creator && strcmp(user_id, creator) == 0))
         SET_WARNINGS(view, controls_warnings(match, arena));
     add_seat(match, seat, view, arena);
 }

@@ -8,7 +8,10 @@
 /* Field numbers in match.proto and view.proto. */
 enum { RESPONSE_EVENTS = 1, EVENT_SEQ = 1 };
 
-enum { EVENTS_BETWEEN_MARKS = 64, ONLOOKERS_INDEX = MATCH_SEATS_MAX };
+enum { EVENTS_BETWEEN_MARKS = 64 };
+
+/* A mark's numbers go by slot, and these follow them. */
+enum { HOST_INDEX = MATCH_SEATS_MAX, SPECTATORS_INDEX, INDEX_COUNT };
 
 typedef struct {
     int64_t at_ms;
@@ -18,7 +21,7 @@ typedef struct {
 
 typedef struct {
     size_t event;
-    uint32_t seqs[MATCH_SEATS_MAX + 1]; /* Just before that event: by slot, then the onlookers'. */
+    uint32_t seqs[INDEX_COUNT]; /* Just before that event. */
 } mark_t;
 
 void event_log_fini(event_log_t *log) {
@@ -49,13 +52,15 @@ static const mark_t *mark_at(const event_log_t *log, size_t index) {
 
 /* The match has counted the entry's events already, so they are taken off again. */
 static void add_mark(event_log_t *log, const match_t *match, const effects_t *effects) {
-    mark_t mark = {event_count(log), .seqs[ONLOOKERS_INDEX] = match->onlooker_seq};
+    mark_t mark = {event_count(log), .seqs[HOST_INDEX] = match->host_seq,
+                   .seqs[SPECTATORS_INDEX] = match->spectator_seq};
     for (unsigned seat = 0; seat < match->seat_count; seat++)
         mark.seqs[match->seats[seat].slot] = match->seats[seat].seq;
     for (const match_event_t *event = effects->events + effects->n_events;
          event-- > effects->events;) {
+        uint32_t slots = event->seq_count - 2;
         for (uint32_t i = 0; i < event->seq_count; i++) {
-            uint32_t index = i + 1 < event->seq_count ? i : ONLOOKERS_INDEX;
+            uint32_t index = i < slots ? i : HOST_INDEX + i - slots;
             if (event->seqs[i]) mark.seqs[index] = event->seqs[i] - 1;
         }
     }
@@ -63,8 +68,10 @@ static void add_mark(event_log_t *log, const match_t *match, const effects_t *ef
 }
 
 static audience_t audience_of(const match_event_t *event) {
-    audience_t audience = event->seqs[event->seq_count - 1] ? ONLOOKERS : 0;
-    for (uint32_t slot = 0; slot + 1 < event->seq_count; slot++)
+    uint32_t slots = event->seq_count - 2;
+    audience_t audience =
+        (event->seqs[slots] ? THE_HOST : 0) | (event->seqs[slots + 1] ? SPECTATORS : 0);
+    for (uint32_t slot = 0; slot < slots; slot++)
         if (event->seqs[slot]) audience |= seat_bit(slot);
     return audience;
 }
@@ -98,13 +105,16 @@ static const mark_t *find_mark(const event_log_t *log, unsigned viewer_index, ui
 bool event_reader_open(event_reader_t *reader, const event_log_t *log, const match_t *present,
                        const viewer_t *viewer, uint32_t after) {
     unsigned seat = access_viewer_seat(present, viewer);
-    unsigned viewer_index = seat == NOBODY ? ONLOOKERS_INDEX : viewer->slot;
+    bool is_host = access_is_host(viewer);
+    unsigned viewer_index = seat != NOBODY ? viewer->slot : is_host ? HOST_INDEX : SPECTATORS_INDEX;
     if (seat == NOBODY && viewer->role == HAP__V1__ROLE__ROLE_SEAT) return false;
     const mark_t *mark = find_mark(log, viewer_index, after);
     if (!mark) return false;
     *reader = (event_reader_t){
         .log = log,
-        .viewer = seat == NOBODY ? ONLOOKERS : seat_bit(viewer->slot),
+        .viewer = seat != NOBODY ? seat_bit(viewer->slot)
+                  : is_host      ? THE_HOST
+                                 : SPECTATORS,
         .inherited_seq = seat == NOBODY ? 0 : present->seats[seat].inherited_seq,
         .next = mark->event,
         .seq = mark->seqs[viewer_index],

@@ -171,12 +171,13 @@ static void make_message(feed_t *feed, const cached_t *cached, event_reader_t *e
     memo->after = *feed;
 }
 
-/* Onlookers of one role who have got equally far are sent the same message. */
+/* Onlookers with the same token who have got equally far are sent the same message. */
 static bool is_alike(const feed_t *a, const feed_t *b) {
     return a->viewer.role != HAP__V1__ROLE__ROLE_SEAT && a->viewer.role == b->viewer.role &&
-           a->viewer.generation == b->viewer.generation && a->seq == b->seq &&
-           a->starts_over == b->starts_over && a->has_had_view == b->has_had_view &&
-           a->gets_settings_once == b->gets_settings_once && a->unrated == b->unrated;
+           a->viewer.slot == b->viewer.slot && a->viewer.generation == b->viewer.generation &&
+           a->seq == b->seq && a->starts_over == b->starts_over &&
+           a->has_had_view == b->has_had_view && a->gets_settings_once == b->gets_settings_once &&
+           a->unrated == b->unrated;
 }
 
 status_t feed_next(feed_t *feed, cached_t *cached, rpc_turn_t *turn, bytes_t *message,

@@ -112,7 +112,11 @@ static bool marks_outbox(const match_t *match, const command_t *command, const e
  * also gives them an event, so any view that has come that far includes the command. */
 static void number_reply(const match_t *match, const command_t *command, ProtobufCMessage *reply) {
     uint32_t *seq = message_number(reply, "seq");
-    if (seq) *seq = command->seat == NOBODY ? match->onlooker_seq : match->seats[command->seat].seq;
+    if (!seq) return;
+    if (command->entry->role == HAP__V1__ROLE__ROLE_HOST)
+        *seq = match->host_seq;
+    else
+        *seq = command->seat == NOBODY ? match->spectator_seq : match->seats[command->seat].seq;
 }
 
 bool match_skip_repeat(const match_t *match, const command_t *command, effects_t *effects) {
