@@ -60,6 +60,7 @@ typedef enum {
     UNRATED_SUBSTITUTE,
     UNRATED_HOST_CONTROL,
     UNRATED_NOBODY_ACTED,
+    UNRATED_CORRECTED,
     UNRATED_ABORTED,
     UNRATED_CHANGED_HANDS,
 } unrated_t;
@@ -218,7 +219,8 @@ struct match {
     unrated_t unrated;          /* See rating.h. */
     unrated_t unrated_for_good; /* For a reason that nothing can undo. */
     bool has_acted;             /* Some person has made a move, or given up. */
-    bool is_spoiled_by_host;    /* A host who plays has aborted it, or replaced a player. */
+    bool is_spoiled_by_host;    /* A host who plays did more than move its clock. */
+    bool is_corrected;          /* See corrections.h. */
     bool had_free_control;      /* A user who hosts used one in play, before it was rated. */
     bool is_won_by_forfeit;     /* A concession or a claim of the win ended it. */
     uint16_t playing_host_delays;

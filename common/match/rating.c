@@ -21,6 +21,7 @@ static const struct {
     [UNRATED_SUBSTITUTE] = {"substitute", KEY_UNRATED_SUBSTITUTE},
     [UNRATED_HOST_CONTROL] = {"host-control", KEY_UNRATED_HOST_CONTROL},
     [UNRATED_NOBODY_ACTED] = {"nobody-acted", KEY_UNRATED_NOBODY_ACTED},
+    [UNRATED_CORRECTED] = {"corrected", KEY_UNRATED_CORRECTED},
     [UNRATED_ABORTED] = {"aborted", KEY_UNRATED_ABORTED},
     [UNRATED_CHANGED_HANDS] = {"changed-hands", KEY_UNRATED_CHANGED_HANDS},
 };

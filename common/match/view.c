@@ -24,6 +24,7 @@ static Hap__V1__Settings *settings_message(const match_t *match, const keys_t *k
     message->replace_after_missed = settings->replace_after_missed;
     message->seed_hash = text_hash(settings->seed, arena);
     message->seed_chosen = settings->seed_chosen;
+    message->corrected = match->is_corrected;
     message->rated = match->unrated == RATED;
     message->unrated_reason = rating_reason_name(match->unrated);
     message->listed = settings->listed;

@@ -73,9 +73,10 @@ static void append_opening(const match_t *match, buffer_t *text) {
 
 /* Appends what the host did, and changes of player. */
 static void append_notices(const effects_t *effects, buffer_t *text) {
-    static const char *const kinds[] = {"extended", "paused",   "resumed", "closed",     "outage",
-                                        "clock",    "replaced", "void",    "resigned",   "reissued",
-                                        "conceded", "forfeit",  "removed", "win-claimed"};
+    static const char *const kinds[] = {
+        "extended", "paused",      "resumed",  "closed",   "outage",   "clock",
+        "replaced", "void",        "resigned", "reissued", "conceded", "forfeit",
+        "removed",  "win-claimed", "reopened", "adjusted", "frozen"};
     for (size_t i = 0; i < effects->n_events; i++) {
         const Hap__V1__Event *event = effects->events[i].event;
         bool is_notice = strcmp(event->phase, "aborted") == 0;
