@@ -35,6 +35,7 @@ set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION games)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "ca-certificates, passwd")
-# Not a dependency: a container or a cluster has its Redis elsewhere.
-set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "redis-server (>= 5:7)")
+# Not dependencies: a container or a cluster has its Redis elsewhere, and only PNGs need the rest.
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS
+    "redis-server (>= 5:7), librsvg2-bin, fonts-dejavu-core, fonts-symbola, fonts-wqy-microhei")
 include(CPack)

@@ -49,6 +49,7 @@ FROM base AS hap
 COPY --from=build /hap-hall.deb /tmp/
 # The package makes a secret for its systemd units, which has no place in an image.
 RUN apt-get update && apt-get install -y /tmp/hap-hall.deb \
+        fonts-dejavu-core fonts-symbola fonts-wqy-microhei librsvg2-bin \
     && rm -rf /tmp/hap-hall.deb /var/lib/hap-hall /var/lib/apt/lists/*
 USER 10001:10001
 CMD ["hap", "help"]

@@ -9,6 +9,9 @@ BUILD_PACKAGES=(
     pkg-config protobuf-c-compiler protobuf-compiler redis-server redis-tools zlib1g-dev
 )
 
+# What draws PNGs, and fonts for names in Latin letters, in Hangul or Chinese, and with emoji.
+PICTURE_PACKAGES=(fonts-dejavu-core fonts-symbola fonts-wqy-microhei librsvg2-bin)
+
 TEST_PACKAGES=(
     chromium-headless-shell clang clang-format clang-tidy docker-compose dpkg-dev fakeroot file
     flake8 fonts-dejavu-core fonts-nanum git haproxy libclang-rt-dev libcmocka-dev mypy

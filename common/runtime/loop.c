@@ -6,6 +6,7 @@
 
 #include "common/base/memory.h"
 #include "common/runtime/log.h"
+#include "common/runtime/png.h"
 
 struct alarm {
     uv_timer_t timer;
@@ -54,6 +55,7 @@ static void count_closing(uv_handle_t *handle, void *count) {
 }
 
 void loop_fini(loop_t *loop) {
+    png_stop();
     /* A close callback may close another handle or request a flush. */
     for (int closing = 1; closing > 0 || !list_is_empty(&loop->flushes);) {
         uv_run(&loop->uv, UV_RUN_NOWAIT);
