@@ -12,6 +12,7 @@
 #include "common/base/methods.h"
 #include "common/base/refusal.h"
 #include "common/base/service_kind.h"
+#include "common/base/text_list.h"
 #include "hap/internal/v1/caller.pb-c.h"
 
 typedef struct match match_t;
@@ -38,6 +39,7 @@ typedef struct {
     const uint8_t *entropy;
     int64_t waited_ms;         /* How long ago a gateway took it. */
     chat_level_t chat_allowed; /* For CreateMatch alone: the most that the deployment allows. */
+    text_list_t discord_hosts; /* HAP_DISCORD_HOSTS. */
     bool fixes_names;          /* HAP_FIXED_NAMES. */
 } match_call_t;
 

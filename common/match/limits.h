@@ -27,6 +27,7 @@ enum {
     CHAT_CHARACTERS_MAX = 500,
     URL_CHARACTERS_MAX = 1000,
     USER_ID_BYTES_MAX = 128,
+    CHANNEL_CHANGES_MAX = 20, /* Of the public channel, or of one player's. */
     LABELS_MAX = 16,
     LABEL_KEY_CHARACTERS_MAX = 64,
     LABEL_VALUE_CHARACTERS_MAX = 256,

@@ -6,6 +6,7 @@
 #include "common/auth/user.h"
 #include "common/base/memory.h"
 #include "common/base/message.h"
+#include "common/match/channels.h"
 
 _Static_assert(MATCH_SEATS_MAX <= 62, "an audience has a bit for each seat, and two more");
 
@@ -28,6 +29,7 @@ void match_destroy(match_t **match) {
     for (size_t i = 0; i < self->former_count; i++) free(self->formers[i].user_id);
     free(self->formers);
     free(self->mutes);
+    channels_free(self);
     free(self->banned_tokens);
     buffer_fini(&self->chat.messages);
     for (size_t i = 0; i < self->chat.report_count; i++) free(self->chat.reports[i].reason);
@@ -60,6 +62,7 @@ size_t match_size(const match_t *match) {
                 text_size(settings->labels[i].value);
     for (unsigned seat = 0; seat < match->seat_count; seat++)
         size += text_size(match->seats[seat].user_id) + text_size(match->seats[seat].claimant);
+    size += channels_size(match);
     size += match->banned_token_count * sizeof *match->banned_tokens;
     for (size_t i = 0; i < match->former_count; i++)
         size += sizeof *match->formers + text_size(match->formers[i].user_id);

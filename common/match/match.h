@@ -244,6 +244,7 @@ struct match {
     mute_t *mutes;
     banned_token_t *banned_tokens;
     match_chat_t chat;
+    struct channels *channels; /* NULL until a command sets one: see channels.h. */
 };
 
 /* A match with an empty log. `id` must be valid, and `games` ends with NULL. */
@@ -278,7 +279,8 @@ static inline bool match_awaits_start(const match_t *match) {
 
 /* Whether a listing, a user's list or a webhook of its own must hear of each of its phases. */
 static inline bool match_is_followed(const match_t *match) {
-    return match->settings.listed || match->settings.webhook_url || match->has_users;
+    return match->settings.listed || match->settings.webhook_url || match->has_users ||
+           match->channels;
 }
 
 /* The number that a view shows as `step`, and by which a command names the moment it is meant for.

@@ -7,6 +7,7 @@
 #include "common/base/memory.h"
 #include "common/base/message.h"
 #include "common/match/blocks.h"
+#include "common/match/channels.h"
 #include "common/match/events.h"
 #include "common/match/limits.h"
 #include "common/match/messages.h"
@@ -128,6 +129,7 @@ void seats_hand_over(match_t *match, unsigned seat, exit_reason_t reason, const 
     free(held->claimant);
     held->claimant = NULL;
     blocks_clear_seat(match, seat);
+    channels_clear_seat(match, seat);
     seats_set_user(match, held, user_id);
     if (held->person != person_before && !match_is_version_1(match)) held->extension_used = false;
     held->generation++;

@@ -79,6 +79,7 @@ typedef struct {
     text_list_t webhook_secrets;
     text_list_t webhook_types;
     text_list_t webhook_hosts;
+    text_list_t discord_hosts;
     const char *webhook_ca_file;
     int64_t guest_matches;
     int64_t user_matches;

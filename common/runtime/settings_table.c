@@ -266,6 +266,10 @@ const setting_t SETTINGS[] = {
      "Where a match's own webhook may go: each item is HOST, HOST:PORT or *.DOMAIN. With none, a "
      "match cannot have one.",
      .check = check_webhook_host},
+    {"HAP_DISCORD_HOSTS", SETTING_LIST, FIELD(discord_hosts), FOR_WORKERS, "",
+     "Where hosts and players may have a match post in Discord's format, written as in "
+     "HAP_WEBHOOK_HOSTS. Set it to discord.com to allow that; with none, they cannot.",
+     .check = check_webhook_host},
     {"HAP_WEBHOOK_CA_FILE", SETTING_TEXT, FIELD(webhook_ca_file), FOR_TIMER, "",
      "A PEM file of authorities that may sign a webhook's certificate, besides the system's."},
     {"HAP_GUEST_MATCHES", SETTING_NUMBER, FIELD(guest_matches), FOR_LOBBY, "20",

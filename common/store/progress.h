@@ -6,12 +6,14 @@
 #pragma once
 
 #include "common/base/arena.h"
+#include "common/match/channels.h"
 #include "common/store/store.h"
 
 /* The webhooks that follow from entry N, counted from 0, have the positions from N times this. */
 enum { POSITIONS_PER_ENTRY = 100 };
 
-typedef enum { WEBHOOK_OF_MATCH, WEBHOOK_OF_DEPLOYMENT, WEBHOOK_KINDS } webhook_kind_t;
+typedef webhook_number_t webhook_kind_t;
+enum { WEBHOOK_KINDS = WEBHOOK_OF_CHANNEL };
 
 /* A webhook that its receiver has not taken. It has been given up if it lies before `next`. */
 typedef struct {

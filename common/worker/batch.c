@@ -141,6 +141,7 @@ static status_t run_command(cached_t *cached, job_t *job, match_call_t *call, pr
         call->entropy = entropy;
         call->chat_allowed = (chat_level_t)cached->worker->service->settings->chat;
     }
+    call->discord_hosts = cached->worker->service->settings->discord_hosts;
     call->fixes_names = cached->worker->service->settings->fixed_names;
     entry_t *entry;
     TRY(match_admit(cached->match, call, &entry, problem));

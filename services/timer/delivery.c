@@ -97,7 +97,7 @@ static void note_failure(delivery_t *delivery, const char *error, bool was_tried
     const notice_t *notice = delivery->notice;
     const failure_t *earlier = earlier_failure(delivery);
     failure_t failure = {notice->position, (earlier ? earlier->attempts : 0) + was_tried,
-                         now_ms(delivery), notice->discord ? "" : webhook_type_name(notice->type),
+                         now_ms(delivery), notice->post ? "" : webhook_type_name(notice->type),
                          (char *)error};
     if (earlier && !was_tried) failure = *earlier;
     delivery->failure = arena_copy(&delivery->arena, &failure, sizeof failure);

@@ -3,7 +3,6 @@
 #include <string.h>
 
 #include "common/base/markdown.h"
-#include "common/json/json.h"
 
 #define FENCE "```"
 
@@ -25,18 +24,13 @@ static size_t part_size(const char *text) {
 discord_messages_t discord_messages(const char *text, arena_t *arena) {
     discord_messages_t messages = {0};
     buffer_t plain = {0};
-    buffer_t body = {0};
     markdown_append_as_code(text, &plain);
-    for (const char *rest = buffer_text(&plain); *rest; body.size = 0) {
+    for (const char *rest = buffer_text(&plain); *rest;) {
         size_t size = part_size(rest);
-        const char *content = arena_printf(arena, FENCE "\n%.*s" FENCE, (int)size, rest);
-        buffer_append_text(&body, "{\"content\":");
-        json_write_string(content, strlen(content), &body);
-        buffer_append_text(&body, ",\"allowed_mentions\":{\"parse\":[]}}");
-        ARENA_PUSH(arena, &messages, bodies, arena_string(arena, buffer_text(&body)));
+        char *content = arena_printf(arena, FENCE "\n%.*s" FENCE, (int)size, rest);
+        ARENA_PUSH(arena, &messages, contents, content);
         rest += size;
     }
-    buffer_fini(&body);
     buffer_fini(&plain);
     return messages;
 }

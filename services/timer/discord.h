@@ -1,16 +1,14 @@
-/* Text as the bodies of Discord webhook messages. Pure. */
+/* Text as the contents of Discord messages. Pure. */
 #pragma once
 
 #include "common/base/arena.h"
-
-/* Discord's limit, in characters. No text has more characters than bytes, so bytes are counted. */
-enum { DISCORD_CONTENT_MAX = 2000 };
+#include "services/timer/post.h"
 
 typedef struct {
-    char **bodies; /* JSON. */
-    size_t n_bodies;
+    char **contents;
+    size_t n_contents;
 } discord_messages_t;
 
 /* Splits valid UTF-8 between lines where it can. Each message is one code block, in which names
- * cannot become links or formatting, and has mentions switched off. */
+ * cannot become links or formatting. */
 discord_messages_t discord_messages(const char *text, arena_t *arena);

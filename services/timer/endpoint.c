@@ -4,7 +4,7 @@
 
 #include "common/auth/webhook_secret.h"
 #include "common/match/text.h"
-#include "common/service/webhook_url.h"
+#include "common/match/webhook_url.h"
 
 /* Only the status of an answer counts, so a long one is cut off. */
 enum { POST_TIMEOUT_MS = 20000, ANSWER_SIZE_MAX = 64 * 1024 };
@@ -19,7 +19,7 @@ bool endpoint_wants(const endpoint_t *endpoint, const match_t *match, const noti
     uint32_t types = endpoint->kind == WEBHOOK_OF_MATCH
                          ? match->settings.webhook_types
                          : webhook_types_named((char *const *)filter->items, filter->count);
-    return notice->discord || types >> notice->type & 1;
+    return notice->post || types >> notice->type & 1;
 }
 
 static void sign(const endpoint_t *endpoint, const char *match_id, const char *content,
@@ -44,7 +44,8 @@ status_t endpoint_post(const endpoint_t *endpoint, const notices_t *notices, con
         TRY(webhook_url_check(url, &endpoint->settings->webhook_hosts, problem));
 
     arena_t arena = {0};
-    const char *body = notices_body(notices, notice, endpoint->keys, &arena);
+    const char *body = notice->post ? notice->post->content
+                                    : notices_body(notices, notice, endpoint->keys, &arena);
     const char *id = progress_webhook_id(match->id, endpoint->kind, notice->position, &arena);
     const char *time = arena_printf(&arena, "%" PRId64, now_ms / 1000);
     buffer_t signatures = {0};

@@ -42,9 +42,9 @@ static void push(notices_t *notices, notice_t notice) {
 
 static void add(notices_t *notices, webhook_type_t type, unsigned seat) {
     bool is_format_1 = notices->replay.match->settings.format == RECORD_FORMAT_1;
-    uint32_t types = notices->kind == WEBHOOK_OF_DEPLOYMENT ? WEBHOOK_TYPES_ALL
-                     : is_format_1                          ? TYPES_OF_FORMAT_1
-                                                            : WEBHOOK_TYPES_OF_MATCH;
+    uint32_t types = notices->webhook == WEBHOOK_OF_DEPLOYMENT ? WEBHOOK_TYPES_ALL
+                     : is_format_1                             ? TYPES_OF_FORMAT_1
+                                                               : WEBHOOK_TYPES_OF_MATCH;
     if (types >> type & 1)
         push(notices, (notice_t){.seq = ++notices->seq, .type = type, .seat = seat});
 }
@@ -108,16 +108,18 @@ static void tell_discord(notices_t *notices) {
         report_early_end(match, scratch, &text);
     }
     discord_messages_t messages = discord_messages(buffer_text(&text), scratch);
-    for (size_t i = 0; i < messages.n_bodies; i++)
-        push(notices, (notice_t){.seat = NOBODY, .discord = messages.bodies[i]});
+    for (size_t i = 0; i < messages.n_contents; i++) {
+        post_t post = {.content = messages.contents[i]};
+        push(notices, (notice_t){.seat = NOBODY, .post = arena_copy(scratch, &post, sizeof post)});
+    }
     buffer_fini(&text);
 }
 
-void notices_init(notices_t *notices, const char *match_id, webhook_kind_t kind) {
-    *notices = (notices_t){.kind = kind};
+void notices_init(notices_t *notices, const char *match_id, webhook_number_t webhook) {
+    *notices = (notices_t){.webhook = webhook};
     replay_open(&notices->replay, match_id, (entries_t){0});
     /* Only Discord's reports need the history. */
-    notices->replay.match->keeps_history = kind == WEBHOOK_OF_MATCH;
+    notices->replay.match->keeps_history = webhook != WEBHOOK_OF_DEPLOYMENT;
 }
 
 void notices_fini(notices_t *notices) {
@@ -140,10 +142,13 @@ status_t notices_take(notices_t *notices, entry_t *entry, int64_t from, problem_
         free(notices->told);
         notices->told = NULL;
     }
-    if (notices->kind == WEBHOOK_OF_DEPLOYMENT || !match->settings.webhook_is_discord)
+    if (!webhook_is_channel(match, notices->webhook)) {
         tell_platform(notices, &before);
-    else if (has_opened && (int64_t)notices->replay.taken * POSITIONS_PER_ENTRY > from)
-        tell_discord(notices);
+    } else if ((int64_t)notices->replay.taken * POSITIONS_PER_ENTRY > from) {
+        /* A channel hears of the entry that set it, and of none before that or after its end. */
+        channel_t channel = channel_find(match, notices->webhook);
+        if (channel.url && has_opened) tell_discord(notices);
+    }
     return STATUS_OK;
 }
 
@@ -163,7 +168,6 @@ static Hap__V1__Person *describe_replaced(const notices_t *notices, unsigned sea
 
 const char *notices_body(const notices_t *notices, const notice_t *notice, const keys_t *keys,
                          arena_t *arena) {
-    if (notice->discord) return notice->discord;
     const match_t *match = notices->replay.match;
     Hap__V1__WebhookPayload payload = HAP__V1__WEBHOOK_PAYLOAD__INIT;
     payload.type = webhook_type_name(notice->type);

@@ -5,6 +5,7 @@
 #include "common/match/webhook_types.h"
 #include "common/record/replay.h"
 #include "common/store/progress.h"
+#include "services/timer/post.h"
 
 /* Somebody to whom nothing has been sent for this long may be sent another `user.waiting`, once
  * they have had WAITING_AT_ONCE in a phase. The gap doubles with each. */
@@ -14,13 +15,13 @@ typedef struct {
     int64_t position;
     uint32_t seq;
     webhook_type_t type;
-    unsigned seat;       /* Whom it is about, or NOBODY. */
-    const char *discord; /* The body of a Discord message, which has no type; otherwise NULL. */
+    unsigned seat;      /* Whom it is about, or NOBODY. */
+    const post_t *post; /* For a Discord channel, whose notices have no type; otherwise NULL. */
 } notice_t;
 
-/* Follows one match's log for one of its two webhooks. */
+/* Follows one match's log for one of its webhooks, which may be a Discord channel. */
 typedef struct {
-    webhook_kind_t kind;
+    webhook_number_t webhook;
     replay_t replay;
     notice_t *items; /* Those of the entry taken last. They last until the next. */
     size_t n_items;
@@ -29,7 +30,7 @@ typedef struct {
     struct waiting_told *told; /* For each seat; NULL until this phase's first `user.waiting`. */
 } notices_t;
 
-void notices_init(notices_t *notices, const char *match_id, webhook_kind_t kind);
+void notices_init(notices_t *notices, const char *match_id, webhook_number_t webhook);
 void notices_fini(notices_t *notices);
 
 /* Applies the log's next entry, which must last until the one after. If all its notices would lie
@@ -37,6 +38,6 @@ void notices_fini(notices_t *notices);
 MUST_CHECK status_t notices_take(notices_t *notices, entry_t *entry, int64_t from,
                                  problem_t *problem);
 
-/* The body of one of `items`. */
+/* The body of one of `items` that is no post. */
 const char *notices_body(const notices_t *notices, const notice_t *notice, const keys_t *keys,
                          arena_t *arena);

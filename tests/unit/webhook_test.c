@@ -4,8 +4,8 @@
 #include <string.h>
 
 #include "common/base/memory.h"
-#include "common/json/json.h"
-#include "common/service/webhook_url.h"
+#include "common/match/webhook_url.h"
+#include "common/runtime/settings.h"
 #include "services/timer/discord.h"
 
 static void test_urls(void **state) {
@@ -66,16 +66,12 @@ static void test_a_url_in_the_list_stops_the_start(void **state) {
 }
 
 /* Appends what a message shows, without its fences. */
-static void read_message(const char *body, buffer_t *shown) {
-    json_t *tree = json_loads(body, 0, NULL);
-    const char *content = json_string_value(json_object_get(tree, "content"));
-    assert_non_null(content);
+static void read_message(const char *content, buffer_t *shown) {
     size_t size = strlen(content);
     assert_in_range(size, 8, DISCORD_CONTENT_MAX);
     assert_memory_equal(content, "```\n", 4);
     assert_ptr_equal(strchr(content + 4, '`'), content + size - 3);
     buffer_append(shown, content + 4, size - 7);
-    json_decref(tree);
 }
 
 static void test_discord_loses_and_cuts_no_character(void **state) {
@@ -93,7 +89,7 @@ static void test_discord_loses_and_cuts_no_character(void **state) {
             buffer_append_text(&text, PIECES[random_below(&random, kinds)]);
         buffer_append_text(&text, "\n");
         discord_messages_t messages = discord_messages(buffer_text(&text), &arena);
-        for (size_t i = 0; i < messages.n_bodies; i++) read_message(messages.bodies[i], &shown);
+        for (size_t i = 0; i < messages.n_contents; i++) read_message(messages.contents[i], &shown);
         assert_string_equal(buffer_text(&shown), buffer_text(&text));
         buffer_fini(&shown);
         buffer_fini(&text);

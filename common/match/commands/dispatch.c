@@ -13,9 +13,19 @@
 #include "common/match/rating.h"
 
 static const handler_t *const shared_commands[] = {
-    progress_handlers, chat_handlers,     timing_handlers,     joining_handlers,
-    leaving_handlers,  create_handlers,   reissue_handlers,    rematch_handlers,
-    banning_handlers,  blocking_handlers, moderation_handlers, NULL,
+    progress_handlers,
+    chat_handlers,
+    timing_handlers,
+    joining_handlers,
+    leaving_handlers,
+    create_handlers,
+    reissue_handlers,
+    rematch_handlers,
+    banning_handlers,
+    blocking_handlers,
+    moderation_handlers,
+    discord_handlers,
+    NULL,
 };
 
 static const handler_t *find_in(const handler_t *const *tables, const entry_t *entry) {
@@ -96,11 +106,13 @@ status_t match_resume_check(const match_t *match, command_t *command,
 }
 
 /* The search index files every match by its state. Listings show the seats and the clock, webhooks
- * tell of phases and reminders, and a user's own list also shows what they owe. */
+ * tell of phases and reminders, and a user's own list also shows what they owe. A Discord channel
+ * may be told of any entry. */
 static bool marks_outbox(const match_t *match, const command_t *command, const effects_t *effects,
                          uint32_t phases_before, bool was_in_play) {
     bool is_still_in_play = was_in_play && match_is_in_play(match);
     if (match->phases_opened != phases_before && !is_still_in_play) return true;
+    if (match->channels || match->settings.webhook_is_discord) return true;
     if (!match_is_followed(match)) return false;
     if (match->phases_opened != phases_before) return true;
     if (command->spec->cost == HAP__V1__COST__COST_TALK) return false;

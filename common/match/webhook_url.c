@@ -1,4 +1,4 @@
-#include "common/service/webhook_url.h"
+#include "common/match/webhook_url.h"
 
 #include <stdio.h>
 #include <string.h>

@@ -1,8 +1,8 @@
-/* Which addresses a webhook may have. The lobby asks at creation, and the timer before each send.
- */
+/* Which addresses a webhook may have. It is asked when one is set, and before each send. */
 #pragma once
 
-#include "common/runtime/settings.h"
+#include "common/base/status.h"
+#include "common/base/text_list.h"
 
 enum { WEBHOOK_URL_LENGTH_MAX = 1024 };
 
