@@ -34,7 +34,7 @@ set(CPACK_DEBIAN_PACKAGE_DESCRIPTION "Five services, a web client, and the hap c
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION games)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-set(CPACK_DEBIAN_PACKAGE_DEPENDS "ca-certificates, passwd")
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "ca-certificates, passwd, tzdata")
 # Not dependencies: a container or a cluster has its Redis elsewhere, and only PNGs need the rest.
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS
     "redis-server (>= 5:7), librsvg2-bin, fonts-dejavu-core, fonts-symbola, fonts-wqy-microhei")

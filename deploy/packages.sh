@@ -6,7 +6,7 @@ BUILD_PACKAGES=(
     ca-certificates cmake curl gcc jq libc6-dev libcsv-dev libcurl4-openssl-dev
     libhiredis-dev libhttp-parser-dev libicu-dev libjansson-dev libmd-dev libnghttp2-dev
     libprotobuf-c-dev libprotobuf-dev libsodium-dev libssl-dev libuv1-dev libzmq3-dev make
-    pkg-config protobuf-c-compiler protobuf-compiler redis-server redis-tools zlib1g-dev
+    pkg-config protobuf-c-compiler protobuf-compiler redis-server redis-tools tzdata zlib1g-dev
 )
 
 # What draws PNGs, and fonts for names in Latin letters, in Hangul or Chinese, and with emoji.

@@ -1,6 +1,7 @@
 #include "common/match/claims.h"
 
 #include "common/match/clock.h"
+#include "common/match/clock_rules.h"
 
 static bool is_any_unclaimed(const match_t *match) {
     for (unsigned seat = 0; seat < match->seat_count; seat++)
@@ -10,6 +11,8 @@ static bool is_any_unclaimed(const match_t *match) {
 
 bool claims_are_awaited(const match_t *match, const phase_t *phase) {
     if (match->has_started || phase == &PHASE_OPEN || !is_any_unclaimed(match)) return false;
+    /* G6 fixes this deadline too. A schedule's first day is how a host leaves time for links. */
+    if (clock_rules_have_schedule(match)) return false;
     /* Those who came at the appointed hour are not kept waiting for those who did not. */
     if (match->settings.starts_ms && match->now_ms >= match->settings.starts_ms) return false;
     return !match_is_version_1(match) || (!match->phase && match->settings.waits_for_claims);
@@ -37,8 +40,8 @@ void claims_note_change(match_t *match, const command_t *command) {
     } else if (match->is_waiting_for_claims) {
         match->is_waiting_for_claims = false;
         for (unsigned seat = 0; seat < match->seat_count; seat++)
-            if (match->seats[seat].extension_used)
-                length_ms += (int64_t)match->settings.extension_seconds * SECOND_MS;
+            length_ms += (int64_t)match->seats[seat].extensions_used *
+                         match->settings.extension_seconds * SECOND_MS;
         clock_set_deadline(match, clock_now_ms(match) + length_ms);
     }
 }

@@ -1,5 +1,6 @@
 #include "common/match/clock.h"
 
+#include "common/match/clock_rules.h"
 #include "common/match/limits.h"
 
 uint32_t clock_phase_seconds(const match_t *match, const phase_t *phase) {
@@ -12,7 +13,8 @@ static int64_t within_range(int64_t time_ms) {
 }
 
 static int64_t reminder_lead_ms(const match_t *match) {
-    int64_t seconds = clock_phase_seconds(match, match->phase) / 4;
+    bool is_scheduled = clock_rules_have_schedule(match) && match->phase != &PHASE_OPEN;
+    int64_t seconds = (is_scheduled ? DAY_SECONDS : clock_phase_seconds(match, match->phase)) / 4;
     return (seconds < REMINDER_LEAD_MAX_SECONDS ? seconds : REMINDER_LEAD_MAX_SECONDS) * SECOND_MS;
 }
 

@@ -18,6 +18,7 @@
 typedef struct match match_t;
 typedef struct handler handler_t;
 typedef struct phase phase_t;
+typedef struct zones zones_t;
 typedef Hap__V1__Entry entry_t;
 
 /* In place of a seat's index: the host, a spectator, a user without a seat, or the server. */
@@ -41,6 +42,7 @@ typedef struct {
     chat_level_t chat_allowed; /* For CreateMatch alone: the most that the deployment allows. */
     text_list_t discord_hosts; /* HAP_DISCORD_HOSTS. */
     bool fixes_names;          /* HAP_FIXED_NAMES. */
+    const zones_t *zones;      /* Without them a schedule is refused. */
 } match_call_t;
 
 /* A call to another service, for a decision that a command needs before it can be applied. */
@@ -85,10 +87,15 @@ typedef struct {
 typedef struct {
     arena_t *arena;
     const keys_t *keys; /* Without them a reply holds no tokens. */
+    /* For a new entry, and never in a replay. If the entry opens a phase on a schedule, the apply
+     * writes the deadline into it, so store it afterwards. */
+    const zones_t *zones;
     bool wants_reply;
     bool wants_events;
 
-    void *reply; /* Of the method's response type; NULL if none is wanted or due. */
+    entry_t *entry;  /* The one being applied. */
+    bool lacks_zone; /* The schedule's zone is unknown, so the phase got its usual length. */
+    void *reply;     /* Of the method's response type; NULL if none is wanted or due. */
     match_event_t *events;
     size_t n_events;
     const phase_t *closed; /* The game's phase that this closed, or NULL. */

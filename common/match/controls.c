@@ -26,7 +26,9 @@ static bool gives_new_link(const entry_t *entry) {
 
 static bool is_delay(const entry_t *entry) {
     return entry->command_case == COMMAND(PAUSE_MATCH) ||
-           entry->command_case == COMMAND(EXTEND_PHASE);
+           entry->command_case == COMMAND(EXTEND_PHASE) ||
+           entry->command_case == COMMAND(SET_DEADLINE) ||
+           entry->command_case == COMMAND(SET_CLOCK_RULES);
 }
 
 status_t controls_admit(const match_t *match, command_t *command, problem_t *problem) {

@@ -2,6 +2,7 @@
 
 #include "common/base/message.h"
 #include "common/match/access.h"
+#include "common/match/clock.h"
 
 Hap__V1__Event *event_add(match_t *match, effects_t *effects, audience_t audience, const char *kind,
                           unsigned seat, phrase_key_t key, params_t *params) {
@@ -39,6 +40,10 @@ Hap__V1__Event *event_add(match_t *match, effects_t *effects, audience_t audienc
     match_event_t numbered = {event, seqs, match->slot_count + 2};
     ARENA_PUSH(arena, effects, events, numbered);
     return event;
+}
+
+void event_add_deadline(const match_t *match, effects_t *effects, Hap__V1__Event *event) {
+    if (event) event->deadline = timestamp_new(effects->arena, clock_deadline_ms(match, NOBODY));
 }
 
 uint32_t event_last_seq(const match_t *match, const viewer_t *viewer) {

@@ -13,6 +13,11 @@ Hap__V1__Event *event_add(match_t *match, effects_t *effects, audience_t audienc
 #define EVENT(match, effects, audience, kind, seat, key, ...)                                      \
     event_add(match, effects, audience, kind, seat, key, PARAMS(__VA_ARGS__))
 
+/* The same for an event that tells of the phase's deadline, which must have been set by now. */
+void event_add_deadline(const match_t *match, effects_t *effects, Hap__V1__Event *event);
+#define DEADLINE_EVENT(match, effects, ...)                                                        \
+    event_add_deadline(match, effects, EVENT(match, effects, __VA_ARGS__))
+
 /* The number and the time of the viewer's last event. */
 uint32_t event_last_seq(const match_t *match, const viewer_t *viewer);
 int64_t event_last_ms(const match_t *match, const viewer_t *viewer);

@@ -29,7 +29,8 @@ struct phase {
     size_t length;
     uint32_t live_seconds;
     uint32_t correspondence_seconds;
-    bool stays_short; /* The setting `phaseSeconds` can only shorten it. */
+    uint32_t trading_seconds; /* Under the preset `trading`; 0 in a game that has no such preset. */
+    bool stays_short;         /* The setting `phaseSeconds` can only shorten it. */
 
     bool hides_progress; /* Nobody is told who has submitted or who is ready. */
     bool skips_reminder;
@@ -123,6 +124,7 @@ typedef struct game {
     unsigned quick_match_seats; /* The size of the tables that QuickMatch makes. */
     unsigned actions_max;       /* For one seat in one phase. */
     uint32_t talk_bytes_max;    /* For one speaker in the whole match. */
+    bool takes_schedule;        /* Its phases can last a day each. */
     bool bots_move_at_once;     /* So a bot is late only if the server was, and is excused. */
 
     const phase_t *const *phases;     /* The first to be played first, and then NULL. */

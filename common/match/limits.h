@@ -14,11 +14,17 @@ enum {
     LIVE_OPEN_SECONDS = 30 * 60,
     CORRESPONDENCE_OPEN_SECONDS = 7 * DAY_SECONDS,
     PLAYER_EXTENSION_SECONDS = 12 * 3600,
+    /* G6. A scheduled deadline is at least this far away. It is an hour less than an extension, so
+     * that the phase after an extended one is back on time. */
+    SCHEDULE_NOTICE_SECONDS = 11 * 3600,
     /* A reminder comes a quarter of the phase before its deadline, but no earlier than this. */
     REMINDER_LEAD_MAX_SECONDS = 4 * 3600,
 
     /* The longest phase, the most time that an extension may leave, and the longest pause. */
     PHASE_SECONDS_MAX = 30 * DAY_SECONDS,
+    PLAYER_EXTENSIONS_MAX = 10,
+    SKIP_DAYS_MAX = 64,
+    FIRST_DAY_AHEAD_DAYS_MAX = 400,
     MISSED_ROUNDS_MAX = 100,
 
     TITLE_CHARACTERS_MAX = 80,

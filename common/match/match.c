@@ -7,6 +7,7 @@
 #include "common/base/memory.h"
 #include "common/base/message.h"
 #include "common/match/channels.h"
+#include "common/match/clock_rules.h"
 
 _Static_assert(MATCH_SEATS_MAX <= 62, "an audience has a bit for each seat, and two more");
 
@@ -34,6 +35,7 @@ void match_destroy(match_t **match) {
     buffer_fini(&self->chat.messages);
     for (size_t i = 0; i < self->chat.report_count; i++) free(self->chat.reports[i].reason);
     free(self->chat.reports);
+    free(self->clock_rules);
     free(self->settings.seed);
     free(self->settings.title);
     free(self->settings.creator);
@@ -63,6 +65,7 @@ size_t match_size(const match_t *match) {
     for (unsigned seat = 0; seat < match->seat_count; seat++)
         size += text_size(match->seats[seat].user_id) + text_size(match->seats[seat].claimant);
     size += channels_size(match);
+    if (match->clock_rules) size += sizeof *match->clock_rules + match->clock_rules->schedule_size;
     size += match->banned_token_count * sizeof *match->banned_tokens;
     for (size_t i = 0; i < match->former_count; i++)
         size += sizeof *match->formers + text_size(match->formers[i].user_id);

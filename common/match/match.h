@@ -87,11 +87,11 @@ typedef struct {
     uint16_t block_changes;
     uint8_t slot; /* Its index at creation, which tokens hold. Starting drops the free seats. */
     uint8_t missed;
+    uint8_t extensions_used;
     uint8_t bot_kind;
     uint8_t forfeit; /* An exit_reason_t. Unless it is STAYS, the seat is last. */
     bool is_bot : 1;
     bool unclaimed : 1;
-    bool extension_used : 1;
     bool submitted : 1;
     bool ready : 1;
     bool is_silenced : 1;
@@ -197,6 +197,7 @@ struct match {
     const game_t *game; /* NULL while the log is empty. */
     void *state;        /* The game's own. */
     match_settings_t settings;
+    struct clock_rules *clock_rules; /* NULL while they are the usual ones. */
 
     const phase_t *phase;
     uint32_t round;

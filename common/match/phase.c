@@ -2,6 +2,7 @@
 
 #include "common/match/claims.h"
 #include "common/match/clock.h"
+#include "common/match/clock_rules.h"
 #include "common/match/events.h"
 
 char *phase_text(const phase_t *phase, uint32_t round, arena_t *arena) {
@@ -58,15 +59,16 @@ void phase_open(match_t *match, effects_t *effects, const phase_t *phase, uint32
     int64_t wait_seconds = clock_phase_seconds(match, &PHASE_OPEN);
     if (waits && (wait_seconds > seconds || match_is_version_1(match))) seconds = wait_seconds;
     bool awaits_start = match_awaits_start(match);
-    clock_set_deadline(match, awaits_start ? match->settings.starts_ms
-                                           : match->now_ms + seconds * SECOND_MS);
+    int64_t set_ms =
+        awaits_start ? match->settings.starts_ms : clock_rules_deadline_ms(match, effects);
+    clock_set_deadline(match, set_ms ? set_ms : match->now_ms + seconds * SECOND_MS);
     if (awaits_start)
-        EVENT(match, effects, EVERYBODY, "phase", NOBODY, KEY_EVENT_AWAITS_START);
+        DEADLINE_EVENT(match, effects, EVERYBODY, "phase", NOBODY, KEY_EVENT_AWAITS_START);
     else if (phase == &PHASE_OPEN)
-        EVENT(match, effects, EVERYBODY, "phase", NOBODY, KEY_EVENT_SEATS_OPEN);
+        DEADLINE_EVENT(match, effects, EVERYBODY, "phase", NOBODY, KEY_EVENT_SEATS_OPEN);
     else
-        EVENT(match, effects, EVERYBODY, "phase", NOBODY, KEY_EVENT_PHASE_BEGINS,
-              .phase = PHASE_LABEL(phase, round));
+        DEADLINE_EVENT(match, effects, EVERYBODY, "phase", NOBODY, KEY_EVENT_PHASE_BEGINS,
+                       .phase = PHASE_LABEL(phase, round));
 }
 
 void phase_end_match(match_t *match, effects_t *effects, const phase_t *phase, phrase_key_t key,
@@ -84,6 +86,7 @@ bool phase_seat_is_ready(const match_t *match, unsigned seat) {
 }
 
 bool phase_is_complete(const match_t *match) {
+    if (!clock_rules_close_early(match)) return false;
     for (unsigned seat = 0; seat < match->seat_count; seat++)
         if (!phase_seat_is_ready(match, seat)) return false;
     return true;

@@ -131,7 +131,7 @@ void seats_hand_over(match_t *match, unsigned seat, exit_reason_t reason, const 
     blocks_clear_seat(match, seat);
     channels_clear_seat(match, seat);
     seats_set_user(match, held, user_id);
-    if (held->person != person_before && !match_is_version_1(match)) held->extension_used = false;
+    if (held->person != person_before && !match_is_version_1(match)) held->extensions_used = 0;
     held->generation++;
     held->inherited_seq = held->seq;
     held->inherited_messages = (uint32_t)messages_count(match);

@@ -4,6 +4,7 @@
 #include "common/match/access.h"
 #include "common/match/blocks.h"
 #include "common/match/clock.h"
+#include "common/match/clock_rules.h"
 #include "common/match/controls.h"
 #include "common/match/events.h"
 #include "common/match/people.h"
@@ -29,11 +30,19 @@ static Hap__V1__Settings *settings_message(const match_t *match, const keys_t *k
     message->unrated_reason = rating_reason_name(match->unrated);
     message->listed = settings->listed;
     message->starts_at = timestamp_new(arena, settings->starts_ms);
+    message->schedule = clock_rules_schedule(match, arena);
+    message->no_early_close = !clock_rules_close_early(match);
+    message->extensions = clock_rules_extensions(match);
     if (settings->chat != CHAT_ON) message->chat = talk_level_name(settings->chat);
     message->rules_version = settings->rules_version;
     if (keys) message->server_key = text_hex(keys->export_public, KEY_SIZE, arena);
     match->game->settings_view(match, message, arena);
     return message;
+}
+
+uint32_t view_settings_version(const match_t *match) {
+    uint32_t clock_changes = match->clock_rules ? match->clock_rules->changes : 0;
+    return clock_changes << 16 | match->unrated;
 }
 
 static Hap__V1__Seat *seat_message(const match_t *match, unsigned index, arena_t *arena) {
@@ -46,7 +55,8 @@ static Hap__V1__Seat *seat_message(const match_t *match, unsigned index, arena_t
         message->ready = phase_seat_is_ready(match, index);
     }
     message->unclaimed = seat->unclaimed;
-    message->extension_used = seat->extension_used;
+    message->extensions_left = clock_rules_extensions_left(match, index);
+    message->extension_used = seat->extensions_used > 0 && message->extensions_left == 0;
     message->forfeit = result_reason_name(seat->forfeit);
     message->substitute_for = result_substitute_for(match, index);
     return message;
@@ -113,7 +123,8 @@ static void add_seat(const match_t *match, unsigned index, Hap__V1__View *view, 
 
     view->silenced = match->seats[index].is_silenced;
     view->ready = phase_seat_is_ready(match, index);
-    bool may_say_ready = match_is_in_play(match) && !view->ready && !match->phase->refuses_ready;
+    bool may_say_ready = match_is_in_play(match) && !view->ready && !match->phase->refuses_ready &&
+                         clock_rules_close_early(match);
     /* At the live pace, submitting is what makes a player ready. */
     if (may_say_ready && (view->n_owed == 0 || match->settings.correspondence))
         view_add_duty(view, arena, "ready", KEY_DUTY_READY, PARAMS());

@@ -25,3 +25,6 @@ phrase_t *view_duty_phrase(const Hap__V1__Duty *duty, arena_t *arena);
 /* For a game's private view. `kind` must be a constant. */
 void view_add_duty(Hap__V1__View *view, arena_t *arena, const char *kind, phrase_key_t key,
                    const params_t *params);
+
+/* A number that changes whenever a view's `settings` do. */
+uint32_t view_settings_version(const match_t *match);

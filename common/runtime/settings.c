@@ -9,6 +9,7 @@
 #include <strings.h>
 #include <unistd.h>
 
+#include "common/base/typos.h"
 #include "common/runtime/log.h"
 #include "common/runtime/settings_table.h"
 
@@ -186,18 +187,6 @@ static status_t load_one(settings_t *settings, const setting_t *setting, char *c
     if (!text) text = "";
     if (!parse(settings, setting, text)) return refuse(setting, text, problem);
     return check_further(settings, setting, text, problem);
-}
-
-/* Whether at most `edits` insertions, deletions, changes or swaps of neighbours turn `a` into `b`,
- * ignoring letter case. */
-static bool is_within_edits(const char *a, const char *b, int edits) {
-    while (*a && toupper((unsigned char)*a) == *b) a++, b++;
-    if (!*a || !*b) return (int)(strlen(a) + strlen(b)) <= edits;
-    if (edits == 0) return false;
-    bool is_swap = a[0] == b[1] && a[1] == b[0];
-    return (is_swap && is_within_edits(a + 2, b + 2, edits - 1)) ||
-           is_within_edits(a + 1, b, edits - 1) || is_within_edits(a, b + 1, edits - 1) ||
-           is_within_edits(a + 1, b + 1, edits - 1);
 }
 
 /* Other HAP_ names belong to clients and tests, so only a near miss of a setting is refused. */

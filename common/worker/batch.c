@@ -11,6 +11,7 @@
 #include "common/record/format.h"
 #include "common/record/history_reads.h"
 #include "common/runtime/log.h"
+#include "common/runtime/zones.h"
 #include "common/store/registry.h"
 #include "common/worker/watchers.h"
 
@@ -71,6 +72,7 @@ static void apply_entry(cached_t *cached, const pending_entry_t *pending) {
     const command_t *command = &pending->command;
     effects_t effects = {.arena = command->arena,
                          .keys = &cached->worker->keys,
+                         .zones = &system_zones,
                          .wants_reply = pending->job != NULL,
                          .wants_events = cached->watcher_count > 0};
     const phase_t *phase_before = cached->match->phase;
@@ -79,6 +81,10 @@ static void apply_entry(cached_t *cached, const pending_entry_t *pending) {
         journal_add(&cached->journal, pending->entry, pending->record_format);
         watchers_add_events(cached, &effects);
     }
+    if (effects.lacks_zone)
+        log_write(LOG_LEVEL_ERROR, cached->id, NULL,
+                  "the schedule's time zone cannot be read, so this phase has its usual length; "
+                  "install tzdata");
     if (pending->job) pending->job->reply = message_encode(pending->job->arena, effects.reply);
 
     store_commit_t *commit = &cached->batch.commit;
@@ -142,6 +148,7 @@ static status_t run_command(cached_t *cached, job_t *job, match_call_t *call, pr
         call->chat_allowed = (chat_level_t)cached->worker->service->settings->chat;
     }
     call->discord_hosts = cached->worker->service->settings->discord_hosts;
+    call->zones = &system_zones;
     call->fixes_names = cached->worker->service->settings->fixed_names;
     entry_t *entry;
     TRY(match_admit(cached->match, call, &entry, problem));

@@ -134,7 +134,8 @@ static void append_view(feed_t *feed, const cached_t *cached, feed_memo_t *memo)
         message_pack(&clock.base, &memo->now);
         message_pack(&view_public(match, arena)->base, &memo->public_view);
     }
-    bool has_settings = feed->has_had_view && feed->unrated == match->unrated;
+    bool has_settings =
+        feed->has_had_view && feed->settings_version == view_settings_version(match);
     const keys_t *keys = has_settings && feed->gets_settings_once ? NULL : &worker->keys;
     bytes_t own = message_encode(arena, &view_private(match, &feed->viewer, keys, arena)->base);
     buffer_t *out = &memo->message;
@@ -148,7 +149,7 @@ static void append_view(feed_t *feed, const cached_t *cached, feed_memo_t *memo)
     feed->cursor = (cursor_t){feed->seq, event_last_ms(match, &feed->viewer)};
     feed->owes_view = false;
     feed->has_had_view = true;
-    feed->unrated = match->unrated;
+    feed->settings_version = view_settings_version(match);
 }
 
 /* `events` is NULL if the feed lacks none. */
@@ -177,7 +178,7 @@ static bool is_alike(const feed_t *a, const feed_t *b) {
            a->viewer.slot == b->viewer.slot && a->viewer.generation == b->viewer.generation &&
            a->seq == b->seq && a->starts_over == b->starts_over &&
            a->has_had_view == b->has_had_view && a->gets_settings_once == b->gets_settings_once &&
-           a->unrated == b->unrated;
+           a->settings_version == b->settings_version;
 }
 
 status_t feed_next(feed_t *feed, cached_t *cached, rpc_turn_t *turn, bytes_t *message,

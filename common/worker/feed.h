@@ -25,7 +25,7 @@ typedef struct {
     bool owes_view;
     bool has_had_view;
     bool gets_settings_once;
-    unrated_t unrated; /* As its last view had it. Nothing else in the settings can change. */
+    uint32_t settings_version; /* Of its last view: see view_settings_version(). */
 } feed_t;
 
 MUST_CHECK status_t feed_init(feed_t *feed, const viewer_t *viewer,

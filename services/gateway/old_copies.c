@@ -4,10 +4,12 @@
 #include "common/base/message.h"
 #include "common/base/notation.h"
 #include "common/base/refusal.h"
+#include "common/match/clock_rules.h"
 #include "common/store/registry.h"
 #include "hap/v1/lobby.pb-c.h"
 
 static bool has_new_settings(const Hap__V1__CreateMatchRequest *request) {
+    if (clock_rules_are_asked(request)) return true;
     bool limits_chat =
         !notation_is_blank(request->chat) && strcmp(notation_word(request->chat).text, "on") != 0;
     return request->unrated || request->min_players || request->starts_at || limits_chat ||

@@ -5,6 +5,7 @@
 #include "common/match/commands/admit.h"
 #include "common/match/commands/dispatch.h"
 #include "common/match/webhook_url.h"
+#include "common/runtime/zones.h"
 #include "common/service/refuse.h"
 #include "services/lobby/index.h"
 #include "services/lobby/indexer.h"
@@ -50,6 +51,7 @@ static status_t try_out(const lobby_t *lobby, rpc_call_t *call, const char *id,
                           .keys = worker_keys(lobby->worker),
                           .arena = &call->arena,
                           .entropy = ENTROPY,
+                          .zones = &system_zones,
                           .chat_allowed = (chat_level_t)settings->chat,
                           .fixes_names = settings->fixed_names};
     match_t *match = match_new(id, all_games);

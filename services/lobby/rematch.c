@@ -6,6 +6,7 @@
 #include "common/base/message.h"
 #include "common/base/refusal.h"
 #include "common/match/access.h"
+#include "common/match/clock_rules.h"
 #include "common/match/commands/naming.h"
 #include "common/match/limits.h"
 #include "common/match/seats.h"
@@ -145,6 +146,7 @@ static Hap__V1__CreateMatchRequest *creation_after(const worker_result_t *seen, 
     request->webhook = NULL;
     request->starts_at = NULL;
     request->n_metadata = 0;
+    clock_rules_pass_on(match, request, arena);
     /* It never starts with one player out of several. Two must both come, so it needs no filling.
      */
     unsigned people = seats_people(match, NOBODY);

@@ -13,6 +13,7 @@
 #include "common/match/commands/admit.h"
 #include "common/match/events.h"
 #include "common/match/reads.h"
+#include "common/runtime/zones.h"
 #include "tests/support/new_entry.h"
 #include "tests/support/past_reads.h"
 
@@ -158,8 +159,11 @@ entries_t sandbox_log_copy(sandbox_t *sandbox) {
 
 status_t sandbox_apply(sandbox_t *sandbox, entry_t *entry) {
     arena_t *arena = &sandbox->arena;
-    sandbox->effects = (effects_t){
-        .arena = arena, .keys = &sandbox->keys, .wants_reply = true, .wants_events = true};
+    sandbox->effects = (effects_t){.arena = arena,
+                                   .keys = &sandbox->keys,
+                                   .zones = &system_zones,
+                                   .wants_reply = true,
+                                   .wants_events = true};
     sandbox->command = (command_t){entry, arena};
     status_t status =
         new_entry_apply(sandbox->match, &sandbox->command, &sandbox->effects, &sandbox->problem);
@@ -266,7 +270,8 @@ status_t sandbox_send(sandbox_t *sandbox, int who, const ProtobufCMessage *reque
                          .now_ms = sandbox->now_ms,
                          .keys = &sandbox->keys,
                          .arena = &sandbox->arena,
-                         .entropy = sandbox->entropy};
+                         .entropy = sandbox->entropy,
+                         .zones = &system_zones};
     status_t status = spec->command ? run_command(sandbox, &call) : run_read(sandbox, &call);
     if (status == STATUS_OK)
         hear(sandbox, who, sandbox->reply);

@@ -74,6 +74,8 @@ const ROWS = {
   "AdminService/SilenceSeat": ["key moderator", "ok", { player: "dan" }],
   "HostService/ClosePhase": ["host key", OVER],
   "HostService/ExtendPhase": ["host key", OVER],
+  "HostService/SetDeadline": ["host key", OVER],
+  "HostService/SetClockRules": ["host key", OVER],
   "HostService/PauseMatch": ["host key", OVER],
   "HostService/ResumeMatch": ["host key", OVER],
   "HostService/AbortMatch": ["host key", OVER],

@@ -149,6 +149,9 @@ async function playHunt(check) {
   const { messageId } = events.at(-1);
   await check.adds(0, match, "ann", "TableService/ReportMessage", { messageId });
   await changes(HOST, "HostService/ExtendPhase", { seconds: 60 });
+  await changes(HOST, "HostService/SetDeadline", {
+    deadline: new Date(Date.now() + 86_400_000).toISOString(),
+  });
   await changes(HOST, "HostService/ReissueLinks", { spectators: true });
   await changes(HOST, "HostService/PauseMatch");
   await changes(HOST, "HostService/ReplacePlayer", { player: "cy", name: "dee" });

@@ -4,6 +4,7 @@
 
 #include "clients/cli/base/duration.h"
 #include "clients/cli/games/game.h"
+#include "clients/cli/match/local_time.h"
 #include "common/base/memory.h"
 #include "common/json/json_file.h"
 #include "common/match/seats.h"
@@ -32,6 +33,10 @@ static bool holds(const place_t *place, const ProtobufCMessageDescriptor *type) 
 
 static spell_fn *spell_of(const place_t *place) {
     if (place->field->type != PROTOBUF_C_TYPE_STRING) return NULL;
+    if (place->owner == &hap__v1__schedule__descriptor)
+        return is_field(place, "at")     ? spell_time_of_day
+               : is_field(place, "zone") ? NULL
+                                         : spell_day;
     for (const cli_game_t *const *game = cli_games; *game; game++) {
         for (const spelling_t *row = (*game)->spellings; row && row->field; row++) {
             if (is_field(place, row->field)) return row->spell;
@@ -87,9 +92,10 @@ static status_t refuse_number(const place_t *place, const char *text) {
 }
 
 static status_t form_of_number(const place_t *place, json_t *value, json_t **strict) {
-    if (is_field(place, "replaceAfterMissed") &&
+    static char *const noughts[] = {"never", "none"};
+    if ((is_field(place, "replaceAfterMissed") || is_field(place, "extensions")) &&
         (json_is_false(read_switch(place, value)) ||
-         strcmp(notation_word(text_of(place, value)).text, "never") == 0)) {
+         IS_AMONG(notation_word(text_of(place, value)).text, noughts))) {
         *strict = json_integer(0);
         return STATUS_OK;
     }
@@ -152,6 +158,7 @@ static status_t check_seat_name(const place_t *place, const json_t *value) {
 static const char *main_field(const place_t *place) {
     if (holds(place, &hap__v1__seat_spec__descriptor)) return "name";
     if (holds(place, &hap__v1__player__descriptor)) return "name";
+    if (holds(place, &hap__v1__schedule__descriptor)) return "at";
     if (holds(place, &hap__v1__webhook__descriptor)) return "url";
     const ProtobufCMessageDescriptor *type = place->field->descriptor;
     return type->n_fields == 1 ? type->fields[0].name : NULL;

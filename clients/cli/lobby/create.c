@@ -4,12 +4,14 @@
 #include <string.h>
 
 #include "clients/cli/files/typed_file.h"
+#include "clients/cli/lobby/clock_flags.h"
 #include "clients/cli/lobby/summary.h"
 #include "clients/cli/lobby/trial.h"
 #include "clients/cli/match/show.h"
 #include "clients/cli/subcommand.h"
 #include "common/json/json.h"
 #include "common/json/json_file.h"
+#include "common/match/limits.h"
 
 /* The name under which a host with no key or token signs in. */
 static const char GUEST_NAME[] = "host";
@@ -122,9 +124,18 @@ static status_t read_settings(cli_t *cli, const char *path, settings_file_t *fil
 int create_main(cli_t *cli) {
     bool as_json = false;
     bool only_checks = false;
+    clock_flags_t clock = {.extensions = EXTENSIONS_NOT_GIVEN};
     const flag_t flags[] = {
         {"check", NULL, "Only say back the settings; this needs no server", .on = &only_checks},
         {"json", NULL, "Print the reply as JSON; with --check, the request", .on = &as_json},
+        {"at", "TIME", "Deadlines fall at this time of day, such as 21:00", .text = &clock.at},
+        {"zone", "ZONE", "In this zone, such as Asia/Seoul, and not your own", .text = &clock.zone},
+        {"first-day", "DAY", "No deadline falls before this day", .text = &clock.first_day},
+        {"skip", "DAYS", "Days without one, such as sunday,2027-01-18", .text = &clock.skip},
+        {"no-early-close", NULL, "Each phase runs to its deadline", .on = &clock.no_early_close},
+        {"extensions", "N", "How many each player gets; 0 for none", .number = &clock.extensions,
+         .max = PLAYER_EXTENSIONS_MAX},
+        {"preset", "trading", "Live phases with time to trade", .text = &clock.preset},
         {0},
     };
     const syntax_t syntax = {
@@ -145,6 +156,7 @@ int create_main(cli_t *cli) {
     int exit_code = EXIT_USAGE;
     if (read_settings(cli, cli->argv[1], &file) == STATUS_OK &&
         access_resolve(&cli->client->access, cli->arena, false, cli->problem) == STATUS_OK) {
+        clock_flags_apply(&clock, file.request, cli->arena);
         exit_code = (only_checks ? check : create)(cli, &file, as_json);
     }
     buffer_fini(&file.contents);

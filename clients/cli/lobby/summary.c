@@ -4,6 +4,8 @@
 #include <time.h>
 
 #include "clients/cli/base/duration.h"
+#include "clients/cli/match/local_time.h"
+#include "clients/cli/match/schedule_text.h"
 #include "clients/cli/match/show.h"
 #include "common/base/memory.h"
 #include "common/match/seats.h"
@@ -79,7 +81,38 @@ static void show_start(arena_t *arena, const Hap__V1__View *view, const request_
     }
     bool has_links = false;
     for (size_t i = 0; i < view->n_seats; i++) has_links |= view->seats[i]->unclaimed;
-    if (has_links) show_setting("Play waits up to %s for the seats' links to be claimed.", wait);
+    if (!has_links) return;
+    if (view->settings->schedule)
+        show_setting(
+            "Play does not wait for links to be claimed; \"firstDay\" can leave more time.");
+    else
+        show_setting("Play waits up to %s for the seats' links to be claimed.", wait);
+}
+
+static void show_daily_deadline(arena_t *arena, const Hap__V1__View *view,
+                                const request_t *request) {
+    show_setting("Deadlines fall at %s.", schedule_text(arena, view->settings->schedule));
+    if (view->deadline && !view_is_in(view, "open")) {
+        show_setting(
+            "The first is at %s, by your clock.",
+            local_time_text(arena, timestamp_ms(view->deadline), (int64_t)time(NULL) * SECOND_MS));
+    }
+    const Hap__V1__PhaseLengths *given = request->phase_lengths;
+    if (request->phase_seconds ||
+        (given && (given->pregame || given->draft || given->placement || given->round))) {
+        char *warning = "The phases' lengths count for nothing while the match has a schedule.";
+        show_warnings(&warning, 1);
+    }
+}
+
+static void show_clock_rules(arena_t *arena, const Hap__V1__Settings *settings) {
+    show_setting("%s", settings->no_early_close
+                           ? "Each phase runs to its deadline, even if everybody is ready."
+                           : "A phase closes early once everybody is ready.");
+    if (strcmp(settings->pace, "live") == 0) return;
+    show_setting("Each player gets %s.", settings->extensions
+                                             ? count_text(arena, settings->extensions, "extension")
+                                             : "no extension");
 }
 
 /* A host who sets rounds of hours rarely wants the other phases to keep their live lengths. */
@@ -87,7 +120,9 @@ static void warn_of_pace(arena_t *arena, const Hap__V1__View *view, const reques
     static const Hap__V1__PhaseLengths none = HAP__V1__PHASE_LENGTHS__INIT;
     const Hap__V1__PhaseLengths *lengths = view->settings->phase_lengths;
     const Hap__V1__PhaseLengths *given = request->phase_lengths ? request->phase_lengths : &none;
-    if (*request->pace || request->phase_seconds || lengths->round < HOUR_SECONDS) return;
+    if (*request->pace || *request->preset || request->phase_seconds ||
+        lengths->round < HOUR_SECONDS)
+        return;
     words_t brief = {0};
     if (lengths->pregame && !given->pregame) words_push(arena, &brief, "the pregame");
     if (lengths->draft && !given->draft) words_push(arena, &brief, "the draft");
@@ -170,9 +205,14 @@ void summary_show(arena_t *arena, const Hap__V1__View *view, const request_t *re
     show_each_seat(arena, view, request);
     show_heading("Schedule");
     show_start(arena, view, request);
-    if (game->show_schedule) game->show_schedule(arena, view);
-    warn_of_pace(arena, view, request);
-    warn_of_brief_phases(arena, view, request);
+    if (settings->schedule) {
+        show_daily_deadline(arena, view, request);
+    } else {
+        if (game->show_schedule) game->show_schedule(arena, view);
+        warn_of_pace(arena, view, request);
+        warn_of_brief_phases(arena, view, request);
+    }
+    show_clock_rules(arena, settings);
     show_heading("Rules");
     if (game->show_rules) game->show_rules(arena, view, request);
     show_shared_rules(arena, view, request);

@@ -7,13 +7,14 @@
 #include "common/match/commands/admit.h"
 #include "common/match/commands/dispatch.h"
 #include "common/match/view.h"
+#include "common/runtime/zones.h"
 
 static status_t create(match_t *match, const match_call_t *call, Hap__V1__View **view,
                        problem_t *problem) {
     command_t command = {.arena = call->arena};
     TRY(match_admit(match, call, &command.entry, problem));
     TRY(match_check(match, &command, problem));
-    match_apply(match, &command, &(effects_t){.arena = call->arena});
+    match_apply(match, &command, &(effects_t){.arena = call->arena, .zones = call->zones});
     const viewer_t host = {.role = HAP__V1__ROLE__ROLE_HOST};
     /* A view points into its match, which is about to go. */
     *view = message_copy(call->arena, &view_whole(match, &host, NULL, call->arena)->base);
@@ -40,7 +41,8 @@ status_t trial_create(arena_t *arena, const Hap__V1__CreateMatchRequest *request
                                .now_ms = (int64_t)time(NULL) * SECOND_MS,
                                .keys = &keys,
                                .arena = arena,
-                               .entropy = entropy};
+                               .entropy = entropy,
+                               .zones = &system_zones};
     status_t status = create(match, &call, view, problem);
     match_destroy(&match);
     return status;

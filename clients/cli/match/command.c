@@ -5,6 +5,7 @@
 #include <strings.h>
 #include <unistd.h>
 
+#include "clients/cli/match/local_time.h"
 #include "clients/cli/match/show.h"
 #include "common/base/memory.h"
 #include "common/json/json.h"
@@ -58,7 +59,9 @@ static void print_summary(const cli_command_t *command) {
 
 void cli_commands_print(bool with_host) {
     for (size_t i = 0; i < COUNT_OF(groups); i++) {
-        if (groups[i].commands == host_commands && !with_host) continue;
+        bool is_for_host =
+            groups[i].commands == host_commands || groups[i].commands == deadline_commands;
+        if (is_for_host && !with_host) continue;
         print_line(STYLE_BOLD, "%s", groups[i].title);
         for (const cli_command_t *command = groups[i].commands; command->name; command++) {
             print_summary(command);
@@ -87,8 +90,9 @@ static void print_deadline_and_warnings(const command_run_t *run) {
     const ProtobufCMessage *reply = run->reply;
     Google__Protobuf__Timestamp **deadline = message_field(reply, "deadline");
     if (deadline && *deadline) {
-        print_line(STYLE_PLAIN, "The phase closes in %s.",
-                   time_left_text(run->arena, timestamp_ms(*deadline) - run->now_ms));
+        print_line(STYLE_PLAIN, "The phase closes in %s, at %s.",
+                   time_left_text(run->arena, timestamp_ms(*deadline) - run->now_ms),
+                   local_time_text(run->arena, timestamp_ms(*deadline), run->now_ms));
     }
     const ProtobufCFieldDescriptor *warnings =
         protobuf_c_message_descriptor_get_field_by_name(reply->descriptor, "warnings");

@@ -44,7 +44,8 @@ typedef struct {
 } cli_command_t;
 
 /* The commands that every game has. Each list ends with {0}. */
-extern const cli_command_t view_commands[], seat_commands[], chat_commands[], host_commands[];
+extern const cli_command_t view_commands[], seat_commands[], chat_commands[], host_commands[],
+    deadline_commands[];
 
 /* Ignores letter case, and returns NULL if there is no such command. Where several games use the
  * name, the game of `view` comes first; `view` may be NULL. */

@@ -2,10 +2,12 @@
 #include "clients/cli/match/command.h"
 
 const cli_command_t seat_commands[] = {
-    {"ready", "", "Let this phase close early", "TableService/SetReady", "You are ready."},
+    {"ready", "", "Let this phase close early, if the host allows that", "TableService/SetReady",
+     "You are ready."},
     {"wait", "", "Take `ready` back", "TableService/SetReady", "The phase waits for you.",
      .true_field = "wait"},
-    {"extension", "", "Add 12 hours, once, in correspondence", "TableService/RequestExtension"},
+    {"extension", "", "Add 12 hours, if you have an extension left",
+     "TableService/RequestExtension"},
     {"leave", "", "Give up your seat before the match starts", "LobbyService/LeaveMatch",
      "You have left.", .leaves_seat = true},
     {"resign", "", "Leave your seat to a bot, and take last place", "TableService/Resign",

@@ -2,6 +2,7 @@
 
 #include <stdio.h>
 
+#include "clients/cli/match/local_time.h"
 #include "common/games/standings.h"
 #include "common/match/rating.h"
 
@@ -30,8 +31,10 @@ const char *round_title(arena_t *arena, uint32_t round, uint32_t round_count) {
 static void show_heading(arena_t *arena, const Hap__V1__View *view, int64_t now_ms) {
     const char *clock = view->paused ? ", paused" : "";
     if (view->deadline) {
-        clock = arena_printf(arena, ", %s %s", view_is_countdown(view) ? "in" : "closes in",
-                             time_left_text(arena, timestamp_ms(view->deadline) - now_ms));
+        int64_t deadline_ms = timestamp_ms(view->deadline);
+        clock = arena_printf(arena, ", %s %s, at %s", view_is_countdown(view) ? "in" : "closes in",
+                             time_left_text(arena, deadline_ms - now_ms),
+                             local_time_text(arena, deadline_ms, now_ms));
     }
     const char *title =
         view->settings && *view->settings->title ? view->settings->title : cli_game_of(view)->title;
@@ -112,11 +115,21 @@ void show_duties(const Hap__V1__View *view) {
 void show_hint(const Hap__V1__View *view) {
     if (!view->you || view_is_over(view) || view_is_in(view, "open")) return;
     const char *hint = cli_game_of(view)->hint(view);
-    print_line(STYLE_FAINT, "%s", hint ? hint : "Type `ready` to go on without waiting.");
+    if (hint)
+        print_line(STYLE_FAINT, "%s", hint);
+    else if (!view->settings || !view->settings->no_early_close)
+        print_line(STYLE_FAINT, "Type `ready` to go on without waiting.");
 }
 
 void show_warnings(char *const *warnings, size_t count) {
     for (size_t i = 0; i < count; i++) print_line(STYLE_WARNING, "  Mind: %s", warnings[i]);
+}
+
+static const char *deadline_note(arena_t *arena, const Hap__V1__Event *event) {
+    if (!event->deadline) return "";
+    return arena_printf(
+        arena, " The deadline is %s.",
+        local_time_text(arena, timestamp_ms(event->deadline), timestamp_ms(event->at)));
 }
 
 void show_event(const Hap__V1__Event *event, event_context_t context) {
@@ -127,7 +140,8 @@ void show_event(const Hap__V1__Event *event, event_context_t context) {
                    *event->to ? " to " : "", event->to, style(STYLE_PLAIN), event->text);
     } else if (!cli_game_of(context.view)->show_event(event, context)) {
         bool is_urgent = strcmp(event->kind, "reminder") == 0;
-        print_line(is_urgent ? STYLE_WARNING : STYLE_FAINT, "* %s", event->text);
+        print_line(is_urgent ? STYLE_WARNING : STYLE_FAINT, "* %s%s", event->text,
+                   deadline_note(context.arena, event));
     }
 }
 

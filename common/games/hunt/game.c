@@ -46,6 +46,7 @@ const game_t hunt_game = {
     .quick_match_seats = 4,
     .actions_max = 100,
     .talk_bytes_max = 400 * 1000,
+    .takes_schedule = true,
     .bots_move_at_once = true,
 
     .phases = (const phase_t *const[]){&HUNT_PHASE_PREGAME, &HUNT_PHASE_DRAFT,

@@ -14,6 +14,7 @@ const phase_t HUNT_PHASE_PREGAME = {
     .label = KEY_HUNT_PHASE_PREGAME,
     .is_in_lobby = true,
     USUAL_LENGTH(pregame),
+    .trading_seconds = 3 * 60,
 };
 const phase_t HUNT_PHASE_DRAFT = {
     .name = "draft",
@@ -21,6 +22,7 @@ const phase_t HUNT_PHASE_DRAFT = {
     .is_numbered = true,
     .is_in_lobby = true,
     USUAL_LENGTH(draft),
+    .trading_seconds = 2 * 60,
     .hides_progress = true,
     .has_report = true,
 };
@@ -28,6 +30,7 @@ const phase_t HUNT_PHASE_PLACEMENT = {
     .name = "placement",
     .label = KEY_HUNT_PHASE_PLACEMENT,
     USUAL_LENGTH(placement),
+    .trading_seconds = 2 * 60,
     .has_report = true,
 };
 const phase_t HUNT_PHASE_ROUND = {
@@ -35,6 +38,7 @@ const phase_t HUNT_PHASE_ROUND = {
     .label = KEY_HUNT_PHASE_ROUND,
     .is_numbered = true,
     USUAL_LENGTH(round),
+    .trading_seconds = 5 * 60,
     .has_report = true,
 };
 

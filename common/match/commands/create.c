@@ -4,6 +4,7 @@
 #include "common/base/message.h"
 #include "common/match/access.h"
 #include "common/match/clock.h"
+#include "common/match/commands/deadlines.h"
 #include "common/match/commands/handlers.h"
 #include "common/match/commands/settings.h"
 #include "common/match/phase.h"
@@ -17,6 +18,7 @@ typedef struct {
     const game_t *game;
     fill_t fill;
     chat_level_t chat;
+    clock_choices_t clock;
     seat_t *seats; /* Their user ids are lent. */
     void *game_settings;
 } creation_t;
@@ -104,6 +106,8 @@ static status_t check_created(const match_t *match, command_t *command, problem_
         return REFUSE(problem, STATUS_INVALID_ARGUMENT, KEY_ENTRY_BAD_TIME, .field = "startsAt");
     TRY(seats_read_fill(created->request->fill_with, &creation->fill, problem));
     if (decided->chat[0]) TRY(talk_read_level(decided->chat, &creation->chat, problem));
+    creation->clock = clock_choices_of(created->request);
+    TRY(deadlines_check_choices(&creation->clock, problem));
     TRY(read_seats(command, creation, problem));
     return creation->game->check_settings(entry, command->arena, &creation->game_settings, problem);
 }
@@ -189,6 +193,7 @@ static void apply_created(match_t *match, const command_t *command, effects_t *e
     match->game = creation->game;
     match->settings = settings_of(command->entry, creation->fill);
     match->settings.chat = creation->chat;
+    clock_rules_change(match, &creation->clock, effects->arena);
     match->unrated_for_good = unrated_by_settings(command->entry);
     match->created_ms = match->now_ms;
     match->has_users = match->settings.creator != NULL;

@@ -16,6 +16,7 @@ static const handler_t *const shared_commands[] = {
     progress_handlers,
     chat_handlers,
     timing_handlers,
+    deadlines_handlers,
     joining_handlers,
     leaving_handlers,
     create_handlers,
@@ -79,6 +80,11 @@ status_t match_dispatch(const match_t *match, command_t *command, problem_t *pro
     if (entry->command_case != COMMAND(CREATED)) TRY(match_check_exists(match, problem));
     if (entry->at_ms <= 0 || entry->at_ms > TIME_MAX_MS)
         return REFUSE(problem, STATUS_INVALID_ARGUMENT, KEY_ENTRY_BAD_TIME, .field = "atMs");
+
+    int64_t deadline_ms = entry->decided ? entry->decided->deadline_ms : 0;
+    if (deadline_ms && (deadline_ms <= entry->at_ms || deadline_ms > TIME_MAX_MS))
+        return REFUSE(problem, STATUS_INVALID_ARGUMENT, KEY_ENTRY_BAD_TIME,
+                      .field = "decided.deadlineMs");
 
     const game_t *game = match->game;
     const handler_t *own = game ? find_in(game->commands, entry) : NULL;
@@ -148,6 +154,7 @@ void match_apply(match_t *match, const command_t *command, effects_t *effects) {
     uint32_t phases_before = match->phases_opened;
     bool was_in_play = match_is_in_play(match);
     match->now_ms = entry->at_ms;
+    effects->entry = command->entry;
     quota_spend(match, command);
     if (entry->role == HAP__V1__ROLE__ROLE_BOT) {
         match->seats[command->seat].bot_steps++;

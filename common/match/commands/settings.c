@@ -2,6 +2,7 @@
 
 #include "common/base/format.h"
 #include "common/base/message.h"
+#include "common/match/commands/deadlines.h"
 #include "common/match/commands/integration.h"
 #include "common/match/commands/naming.h"
 #include "common/match/limits.h"
@@ -42,28 +43,46 @@ static uint32_t *length_at(Hap__V1__PhaseLengths *lengths, size_t offset) {
     return (uint32_t *)((char *)lengths + offset);
 }
 
-static uint32_t default_seconds(const phase_t *phase, bool correspondence, uint32_t asked) {
-    uint32_t usual = correspondence ? phase->correspondence_seconds : phase->live_seconds;
+static uint32_t default_seconds(const phase_t *phase, bool correspondence, bool trading,
+                                uint32_t asked) {
+    uint32_t usual = correspondence ? phase->correspondence_seconds
+                     : trading      ? phase->trading_seconds
+                                    : phase->live_seconds;
     return asked && !(phase->stays_short && asked > usual) ? asked : usual;
+}
+
+static status_t admit_preset(const game_t *game, const char *preset, bool correspondence,
+                             problem_t *problem) {
+    if (strcmp(notation_word(preset).text, "trading") != 0)
+        return REFUSE(problem, STATUS_INVALID_ARGUMENT, KEY_PRESET_UNKNOWN, .field = "preset",
+                      .text = excerpt(preset, 40).text);
+    if (!game->phases[0]->trading_seconds)
+        return REFUSE(problem, STATUS_INVALID_ARGUMENT, KEY_SETTING_NOT_IN_GAME, .field = "preset",
+                      .value = game->name);
+    if (!correspondence) return STATUS_OK;
+    return REFUSE(problem, STATUS_INVALID_ARGUMENT, KEY_PRESET_NOT_LIVE, .field = "preset");
 }
 
 static status_t decide_lengths(const game_t *game, const request_t *request,
                                Hap__V1__DecidedSettings *decided, arena_t *arena,
                                problem_t *problem) {
     word_t pace = notation_word(request->pace);
-    bool correspondence = strcmp(pace.text, "correspondence") == 0;
+    bool correspondence =
+        pace.text[0] ? strcmp(pace.text, "correspondence") == 0 : request->schedule != NULL;
     if (!correspondence && pace.text[0] && strcmp(pace.text, "live") != 0)
         return REFUSE(problem, STATUS_INVALID_ARGUMENT, KEY_SETTING_PACE, .field = "pace",
                       .text = excerpt(request->pace, 40).text);
     decided->pace = correspondence ? "correspondence" : "live";
+    bool trading = !notation_is_blank(request->preset);
+    if (trading) TRY(admit_preset(game, request->preset, correspondence, problem));
     TRY(check_seconds("phaseSeconds", request->phase_seconds, problem));
 
     Hap__V1__PhaseLengths *lengths = decided->phase_lengths =
         MESSAGE_NEW(arena, hap__v1__phase_lengths);
-    lengths->open = default_seconds(&PHASE_OPEN, correspondence, 0);
+    lengths->open = default_seconds(&PHASE_OPEN, correspondence, false, 0);
     for (const phase_t *const *phase = game->phases; *phase; phase++)
         *length_at(lengths, (*phase)->length) =
-            default_seconds(*phase, correspondence, request->phase_seconds);
+            default_seconds(*phase, correspondence, trading, request->phase_seconds);
     decided->waits_for_claims = !request->phase_seconds;
 
     const ProtobufCMessageDescriptor *type = &hap__v1__phase_lengths__descriptor;
@@ -137,6 +156,15 @@ static status_t admit_start(const request_t *request, int64_t now_ms, problem_t 
                   .max = PHASE_SECONDS_MAX / DAY_SECONDS);
 }
 
+static status_t admit_clock(const game_t *game, request_t *request, const command_t *command,
+                            problem_t *problem) {
+    clock_choices_t choices = clock_choices_of(request);
+    bool correspondence = strcmp(command->entry->decided->settings->pace, "live") != 0;
+    TRY(deadlines_admit_choices(&choices, game, correspondence, command->call, problem));
+    request->schedule = choices.schedule;
+    return STATUS_OK;
+}
+
 static bool is_rated(const request_t *request) {
     for (size_t i = 0; i < request->n_seats; i++)
         if (!notation_is_blank(request->seats[i]->bot)) return false;
@@ -162,6 +190,7 @@ status_t settings_admit(const game_t *const *games, const game_t *game, command_
     TRY(text_check_line("seed", request->seed, SEED_CHARACTERS_MAX, problem));
     TRY(text_check_line("title", request->title, TITLE_CHARACTERS_MAX, problem));
     TRY(decide_lengths(game, request, decided, arena, problem));
+    TRY(admit_clock(game, request, command, problem));
     TRY(admit_start(request, entry->at_ms, problem));
     TRY(decide_chat(request, command->call->chat_allowed, decided, problem));
     TRY(admit_own_fields(games, game, &request->base, problem));

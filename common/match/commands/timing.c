@@ -1,6 +1,7 @@
 /* The commands that move, stop or watch the clock. */
 #include "common/base/message.h"
 #include "common/match/clock.h"
+#include "common/match/clock_rules.h"
 #include "common/match/commands/handlers.h"
 #include "common/match/events.h"
 #include "common/match/limits.h"
@@ -51,8 +52,8 @@ static void apply_extend(match_t *match, const command_t *command, effects_t *ef
     extend(match, seconds);
     /* The host's deadline stands, whenever the links are claimed. */
     match->is_waiting_for_claims = false;
-    EVENT(match, effects, EVERYBODY, "extended", NOBODY, KEY_EVENT_HOST_EXTENDED,
-          .seconds = seconds);
+    DEADLINE_EVENT(match, effects, EVERYBODY, "extended", NOBODY, KEY_EVENT_HOST_EXTENDED,
+                   .seconds = seconds);
     Hap__V1__ExtendPhaseResponse *reply = effects->reply;
     if (reply) reply->deadline = deadline_of(match, effects);
 }
@@ -67,9 +68,13 @@ static status_t check_extension(const match_t *match, command_t *command, proble
     if (match->phase->refuses_ready)
         return REFUSE(problem, STATUS_FAILED_PRECONDITION, KEY_EXTEND_HOST_ONLY,
                       .phase = PHASE_LABEL(match->phase, match->round));
-    if (match->seats[command->seat].extension_used)
-        return REFUSE(problem, STATUS_FAILED_PRECONDITION, KEY_EXTEND_USED);
-    return STATUS_OK;
+    if (clock_rules_extensions_left(match, command->seat) > 0) return STATUS_OK;
+    unsigned used = match->seats[command->seat].extensions_used;
+    return REFUSE(problem, STATUS_FAILED_PRECONDITION,
+                  used == 0   ? KEY_EXTEND_NONE
+                  : used == 1 ? KEY_EXTEND_USED
+                              : KEY_EXTEND_USED_ALL,
+                  .count = used > 1 ? used : 0);
 }
 
 static status_t admit_extension(const match_t *match, command_t *command, problem_t *problem) {
@@ -80,14 +85,14 @@ static status_t admit_extension(const match_t *match, command_t *command, proble
 static void apply_extension(match_t *match, const command_t *command, effects_t *effects) {
     extend(match, match->settings.extension_seconds);
     seat_t *seat = &match->seats[command->seat];
-    seat->extension_used = true;
+    seat->extensions_used++;
     /* G3. Otherwise the next "ready" could close the phase, and the time would be lost. */
     if (!match_is_version_1(match) && phase_seat_is_ready(match, command->seat)) {
         seat->ready = false;
         seat->wants_time = true;
     }
-    EVENT(match, effects, EVERYBODY, "extended", command->seat, KEY_EVENT_PLAYER_EXTENDED,
-          .seconds = match->settings.extension_seconds);
+    DEADLINE_EVENT(match, effects, EVERYBODY, "extended", command->seat, KEY_EVENT_PLAYER_EXTENDED,
+                   .seconds = match->settings.extension_seconds);
     Hap__V1__RequestExtensionResponse *reply = effects->reply;
     if (reply) reply->deadline = deadline_of(match, effects);
 }
@@ -126,8 +131,8 @@ static void apply_resume(match_t *match, const command_t *command, effects_t *ef
     for (unsigned seat = 0; seat < match->seat_count; seat++)
         match->seats[seat].wake_ms = WAKE_UNKNOWN;
     bool by_server = command->entry->role == HAP__V1__ROLE__ROLE_UNSPECIFIED;
-    EVENT(match, effects, EVERYBODY, "resumed", NOBODY,
-          by_server ? KEY_EVENT_PAUSE_RAN_OUT : KEY_EVENT_RESUMED);
+    DEADLINE_EVENT(match, effects, EVERYBODY, "resumed", NOBODY,
+                   by_server ? KEY_EVENT_PAUSE_RAN_OUT : KEY_EVENT_RESUMED);
     Hap__V1__ResumeMatchResponse *reply = effects->reply;
     if (reply) reply->deadline = deadline_of(match, effects);
 }
@@ -145,11 +150,11 @@ static status_t check_outage(const match_t *match, command_t *command, problem_t
 static void apply_outage(match_t *match, const command_t *command, effects_t *effects) {
     const Hap__V1__Outage *outage = command->entry->outage;
     int64_t lost_ms = clock_lost_ms(match, outage->from_ms, outage->to_ms);
-    EVENT(match, effects, EVERYBODY, "outage", NOBODY, KEY_EVENT_OUTAGE,
-          .seconds = (lost_ms + SECOND_MS - 1) / SECOND_MS);
     clock_give_back(match, outage->to_ms - lost_ms, lost_ms);
     clock_set_deadline(match, match->deadline_ms);
     match->running_ms = outage->to_ms;
+    DEADLINE_EVENT(match, effects, EVERYBODY, "outage", NOBODY, KEY_EVENT_OUTAGE,
+                   .seconds = (lost_ms + SECOND_MS - 1) / SECOND_MS);
     if (match->game->interrupted && match->phase != &PHASE_OPEN)
         match->game->interrupted(match, lost_ms, effects);
 }
@@ -172,9 +177,9 @@ static void apply_clock_stepped(match_t *match, const command_t *command, effect
         clock_set_deadline(match, kept_ms);
         return;
     }
-    EVENT(match, effects, EVERYBODY, "clock", NOBODY,
-          by_ms > 0 ? KEY_EVENT_CLOCK_FORWARD : KEY_EVENT_CLOCK_BACK,
-          .seconds = ((by_ms > 0 ? by_ms : -by_ms) + SECOND_MS / 2) / SECOND_MS);
+    DEADLINE_EVENT(match, effects, EVERYBODY, "clock", NOBODY,
+                   by_ms > 0 ? KEY_EVENT_CLOCK_FORWARD : KEY_EVENT_CLOCK_BACK,
+                   .seconds = ((by_ms > 0 ? by_ms : -by_ms) + SECOND_MS / 2) / SECOND_MS);
 }
 
 /* A reminder. When it comes is the server's decision, so a replay asks only that it could come. */
@@ -194,10 +199,10 @@ static void remind(match_t *match, unsigned seat, effects_t *effects) {
     effects->notified |= seat_bit(seat);
     phrase_t **owed = ARENA_ARRAY(effects->arena, phrase_t *, count);
     for (size_t i = 0; i < count; i++) owed[i] = view_duty_phrase(duties[i], effects->arena);
-    EVENT(match, effects, seat_bit(seat), "reminder", NOBODY, KEY_EVENT_REMINDER,
-          .phase = PHASE_LABEL(match->phase, match->round),
-          .seconds = (match->deadline_ms - match->now_ms + SECOND_MS / 2) / SECOND_MS,
-          .parts = owed, .n_parts = count);
+    DEADLINE_EVENT(match, effects, seat_bit(seat), "reminder", NOBODY, KEY_EVENT_REMINDER,
+                   .phase = PHASE_LABEL(match->phase, match->round),
+                   .seconds = (match->deadline_ms - match->now_ms + SECOND_MS / 2) / SECOND_MS,
+                   .parts = owed, .n_parts = count);
 }
 
 static void apply_reminded(match_t *match, const command_t *command, effects_t *effects) {

@@ -9,6 +9,7 @@
 #include "common/games/hunt/score_call.h"
 #include "common/games/hunt/state.h"
 #include "common/match/clock.h"
+#include "common/match/clock_rules.h"
 #include "common/match/commands/dispatch.h"
 #include "common/record/format1/answers.h"
 #include "common/record/format1/haps.h"
@@ -129,6 +130,7 @@ static bool creation_fits(const match_t *match, const request_t *request) {
          given->placement > 30 * DAY || given->round > 30 * DAY || given->countdown > 30 * DAY))
         return false;
     if (request->unrated || request->min_players || request->starts_at) return false;
+    if (clock_rules_are_asked(request)) return false;
     if (request->n_metadata > 0 || (request->webhook && request->webhook->n_types > 0))
         return false;
     return (game == &hunt_game || game == &gyul_game) && request->phase_seconds <= 30 * DAY &&

@@ -27,7 +27,6 @@ static void show_schedule(arena_t *arena, const Hap__V1__View *view) {
     show_setting("Each round of the draft lasts %s.", duration_text(arena, lengths->draft));
     show_setting("Placement lasts %s.", duration_text(arena, lengths->placement));
     show_setting("Each round lasts %s.", duration_text(arena, lengths->round));
-    show_setting("A phase closes early once everybody is ready.");
 }
 
 static void show_rules(arena_t *arena, const Hap__V1__View *view,
