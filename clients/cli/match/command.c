@@ -18,6 +18,7 @@ static const struct {
     {"Playing", seat_commands},
     {"Dealing and talking", chat_commands},
     {"Hosting", host_commands},
+    {"Setting deadlines", deadline_commands},
 };
 
 static const cli_command_t *find_in(const cli_command_t *commands, const char *name) {

@@ -115,11 +115,11 @@ const char *spell_day(arena_t *arena, const char *text) {
     word_t word = notation_word(text), spelt = {0};
     const char *at = word.text;
     int weekday = scan_weekday(&at);
-    if (weekday != NO_WEEKDAY && !*at) {
+    if (weekday != NO_WEEKDAY) {
+        if (*at) return NULL; /* In a list, `sunday 2027-01-18` is two days. */
         strftime(spelt.text, sizeof spelt.text, "%A", &(struct tm){.tm_wday = weekday});
         return arena_string(arena, notation_word(spelt.text).text);
     }
-    at = word.text;
     date_t date = {DATE_TODAY};
     bool is_tomorrow = scan_word(&at, "tomorrow");
     int64_t today = day_at(&(stamp_t){0}, time(NULL)), day = 0;
