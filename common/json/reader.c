@@ -263,22 +263,24 @@ static status_t refuse_key(const reader_t *reader, const shape_t *shape, const p
 static status_t read_fields(reader_t *reader, const shape_t *shape, json_t *json,
                             const path_t *parent, void *message) {
     uint64_t named = 0;
-    uint64_t set = 0;
     for (void *at = json_object_iter(json); at; at = json_object_iter_next(json, at)) {
         path_t path = {.parent = parent, .name = json_object_iter_key(at)};
         json_t *value = json_object_iter_value(at);
         const shape_field_t *field = find_field(shape, path.name, reader->loose_keys);
         if (!field) return refuse_key(reader, shape, &path);
         path.name = field->name;
-        if (named & field->bit) return refuse_with(reader, &path, KEY_JSON_FIELD_TWICE, PARAMS());
+        const ProtobufCFieldDescriptor *descriptor = field->descriptor;
+        bool is_in_oneof = descriptor->flags & PROTOBUF_C_FIELD_FLAG_ONEOF;
+        uint32_t chosen =
+            is_in_oneof ? *(uint32_t *)((char *)message + descriptor->quantifier_offset) : 0;
+        if (is_in_oneof ? chosen == descriptor->id : (named & field->bit) != 0)
+            return refuse_with(reader, &path, KEY_JSON_FIELD_TWICE, PARAMS());
         named |= field->bit;
         if (json_is_null(value)) continue;
-        if (set & field->conflicts) {
-            return refuse_with(
-                reader, &path, KEY_JSON_ONEOF,
-                PARAMS(.value = shape->fields[__builtin_ctzll(set & field->conflicts)].name));
+        if (chosen) {
+            return refuse_with(reader, &path, KEY_JSON_ONEOF,
+                               PARAMS(.value = shape_field(shape, chosen)->name));
         }
-        set |= field->bit;
         TRY(read_field(reader, field, value, &path, message));
     }
     return STATUS_OK;

@@ -43,23 +43,21 @@ static void name_field(shape_field_t *field, const char *original) {
     field->key_length = length + strlen("\"\":");
 }
 
-static uint64_t oneof_members(const ProtobufCMessageDescriptor *message,
-                              const ProtobufCFieldDescriptor *field) {
-    uint64_t members = 0;
-    for (unsigned i = 0; i < message->n_fields; i++) {
-        const ProtobufCFieldDescriptor *other = &message->fields[i];
-        if ((other->flags & PROTOBUF_C_FIELD_FLAG_ONEOF) &&
-            other->quantifier_offset == field->quantifier_offset) {
-            members |= UINT64_C(1) << i;
-        }
-    }
-    return members;
+/* The bit of an earlier member of the field's oneof, or else the next that is free. */
+static uint64_t choose_bit(const shape_t *shape, const shape_field_t *field, unsigned *bit_count) {
+    for (const shape_field_t *other = shape->fields; other < field; other++)
+        if ((other->descriptor->flags & field->descriptor->flags & PROTOBUF_C_FIELD_FLAG_ONEOF) &&
+            other->descriptor->quantifier_offset == field->descriptor->quantifier_offset)
+            return other->bit;
+    assert(*bit_count < SHAPE_FIELDS_MAX);
+    return UINT64_C(1) << (*bit_count)++;
 }
 
 static void fill(shape_t *shape) {
     const ProtobufCMessageDescriptor *message = shape->descriptor;
     shape->is_timestamp = strcmp(message->name, "google.protobuf.Timestamp") == 0;
     shape->field_count = message->n_fields;
+    unsigned bit_count = 0;
     for (size_t i = 0; i < shape->field_count; i++) {
         const ProtobufCFieldDescriptor *descriptor = &message->fields[i];
         shape_field_t *field = &shape->fields[i];
@@ -68,8 +66,8 @@ static void fill(shape_t *shape) {
         field->type = descriptor->type;
         field->wire_type = wire_type_of(descriptor->type);
         field->repeated = descriptor->label == PROTOBUF_C_LABEL_REPEATED;
-        field->bit = UINT64_C(1) << i;
-        if (!field->repeated) field->conflicts = field->bit | oneof_members(message, descriptor);
+        field->bit = choose_bit(shape, field, &bit_count);
+        if (!field->repeated) field->conflicts = field->bit;
         if (field->type == PROTOBUF_C_TYPE_MESSAGE)
             field->message = shape_of(descriptor->descriptor);
         if (field->repeated ? field->wire_type == WIRE_LENGTH
@@ -86,7 +84,6 @@ const shape_t *shape_of(const ProtobufCMessageDescriptor *descriptor) {
         if (shapes[slot]->descriptor == descriptor) return shapes[slot];
         assert(tried < SHAPES_MAX);
     }
-    assert(descriptor->n_fields <= SHAPE_FIELDS_MAX);
     shape_t *shape = memory_new(sizeof *shape + descriptor->n_fields * sizeof shape->fields[0]);
     shape->descriptor = descriptor;
     shapes[slot] = shape; /* Stored before it is filled, as a message may contain its own type. */

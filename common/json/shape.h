@@ -7,7 +7,8 @@
 #include "common/base/wire.h"
 #include "common/json/memo.h"
 
-/* A set of a message's fields fits a uint64_t. */
+/* A set of a message's fields fits a uint64_t. A oneof counts as one field, however many members
+ * it has, since at most one of them is set. */
 enum { SHAPE_FIELDS_MAX = 64, SHAPE_KEY_SIZE = 32, SHAPE_INDEXED_NUMBERS = 64 };
 
 typedef struct {
@@ -15,8 +16,7 @@ typedef struct {
     size_t key_length;
     char name[SHAPE_KEY_SIZE]; /* In camelCase. */
     uint64_t bit;              /* Its place in a set of the message's fields. */
-    /* The bits of this field and the rest of its oneof; 0 if it is repeated. */
-    uint64_t conflicts;
+    uint64_t conflicts;        /* The same bit, or 0 if the field is repeated. */
     ProtobufCType type;
     wire_type_t wire_type; /* Of one value. */
     bool repeated;
