@@ -58,6 +58,7 @@ bool message_has(const ProtobufCMessage *message, const char *name) {
     if (field->label == PROTOBUF_C_LABEL_REPEATED)
         return *(const size_t *)(base + field->quantifier_offset) > 0;
     if (field->type == PROTOBUF_C_TYPE_MESSAGE) return *(void *const *)(base + field->offset);
+    if (field->type == PROTOBUF_C_TYPE_STRING) return **(char *const *)(base + field->offset);
     return field->type == PROTOBUF_C_TYPE_BOOL &&
            *(const protobuf_c_boolean *)(base + field->offset);
 }

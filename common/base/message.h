@@ -29,7 +29,8 @@ const char *message_string(const ProtobufCMessage *message, const char *name);
 /* The address of a uint32 field by its name in proto/; NULL if the message has no such field. */
 uint32_t *message_number(ProtobufCMessage *message, const char *name);
 
-/* Whether the message has a repeated, message or bool field of this name, and that is set. */
+/* Whether the message has a repeated, message, string or bool field of this name, and that is set.
+ */
 bool message_has(const ProtobufCMessage *message, const char *name);
 
 /* A deep copy. */

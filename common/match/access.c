@@ -6,6 +6,7 @@
 #include "common/base/memory.h"
 #include "common/base/message.h"
 #include "common/match/bans.h"
+#include "common/match/cohosts.h"
 #include "common/match/people.h"
 #include "common/match/text.h"
 
@@ -53,6 +54,18 @@ unsigned access_viewer_seat(const match_t *match, const viewer_t *viewer) {
     return seat != NOBODY && match->seats[seat].generation == viewer->generation ? seat : NOBODY;
 }
 
+unsigned access_visible_seat(const match_t *match, const viewer_t *viewer) {
+    if (match->settings.host_sees_all && access_is_host(viewer)) return EVERY_SEAT;
+    return access_viewer_seat(match, viewer);
+}
+
+status_t access_check_may_sit(const match_t *match, const char *user_id, problem_t *problem) {
+    const char *creator = match->settings.creator;
+    if (!match->settings.host_sees_all || !creator || !user_id || strcmp(creator, user_id) != 0)
+        return STATUS_OK;
+    return REFUSE(problem, STATUS_FAILED_PRECONDITION, KEY_OVERSIGHT_HOST_MAY_NOT_SIT);
+}
+
 unsigned access_user_seat(const match_t *match, const char *user_id) {
     for (unsigned seat = 0; seat < match->seat_count; seat++)
         if (match->seats[seat].user_id && strcmp(match->seats[seat].user_id, user_id) == 0)
@@ -69,6 +82,11 @@ static uint32_t onlooker_generation(const match_t *match, Hap__V1__Role role) {
 status_t access_check_viewer(const match_t *match, const viewer_t *viewer, problem_t *problem) {
     if (viewer->role == HAP__V1__ROLE__ROLE_SEAT)
         return access_find_seat(match, viewer->slot, viewer->generation, &(uint32_t){0}, problem);
+    if (access_cohost(viewer)) {
+        const cohost_t *cohost = cohosts_find(match, viewer->slot);
+        if (cohost && viewer->generation == cohosts_generation(match, cohost)) return STATUS_OK;
+        return REFUSE(problem, STATUS_UNAUTHENTICATED, KEY_TOKEN_REVOKED_COHOST);
+    }
     /* A later generation is one whose reissue was lost in a restore. Its holder stays in. */
     if (viewer->generation >= onlooker_generation(match, viewer->role)) return STATUS_OK;
     bool is_host = viewer->role == HAP__V1__ROLE__ROLE_HOST;
@@ -99,7 +117,7 @@ char *access_secret_digest(const match_t *match, const char *secret, const keys_
 
 bool access_is_reissuer(const match_t *match, const match_call_t *call, const char *secret) {
     const links_t *links = &match->links;
-    if (call->caller->role != HAP__V1__ROLE__ROLE_HOST ||
+    if (call->caller->role != HAP__V1__ROLE__ROLE_HOST || call->caller->seat != 0 ||
         call->caller->generation + 1 != links->host_generation)
         return false;
     const char *digest = access_secret_digest(match, secret, call->keys, call->arena);

@@ -22,6 +22,11 @@ static inline bool access_is_host(const viewer_t *viewer) {
     return viewer->role == HAP__V1__ROLE__ROLE_HOST && viewer->generation != API_KEY_GENERATION;
 }
 
+/* The viewer's number as a co-host, or 0. */
+static inline uint32_t access_cohost(const viewer_t *viewer) {
+    return viewer->role == HAP__V1__ROLE__ROLE_HOST ? viewer->slot : 0;
+}
+
 /* UNAUTHENTICATED once the viewer's token is revoked. A stream must ask before each push. */
 MUST_CHECK status_t access_check_viewer(const match_t *match, const viewer_t *viewer,
                                         problem_t *problem);
@@ -39,6 +44,13 @@ unsigned access_slot_seat(const match_t *match, uint32_t slot);
 
 /* The viewer's seat; NOBODY for the host, a spectator or a token that has been revoked. */
 unsigned access_viewer_seat(const match_t *match, const viewer_t *viewer);
+
+/* The seat whose secrets the viewer may see: their own, NOBODY or EVERY_SEAT. */
+unsigned access_visible_seat(const match_t *match, const viewer_t *viewer);
+
+/* Refuses a seat to the user who hosts, if the host sees all. `user_id` may be NULL. */
+MUST_CHECK status_t access_check_may_sit(const match_t *match, const char *user_id,
+                                         problem_t *problem);
 
 /* The seat of a user, or NOBODY. */
 unsigned access_user_seat(const match_t *match, const char *user_id);

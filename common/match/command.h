@@ -24,6 +24,9 @@ typedef Hap__V1__Entry entry_t;
 /* In place of a seat's index: the host, a spectator, a user without a seat, or the server. */
 enum { NOBODY = 0xff };
 
+/* In place of the seat whose secrets are wanted: those of all, for a host who sees all. */
+enum { EVERY_SEAT = 0xfe };
+
 enum { MATCH_ENTROPY_SIZE = 32 };
 
 /* How much the players of a match may write, from the most to the least. */
@@ -141,7 +144,7 @@ struct handler {
 /* Who a caller is to a match. It stays valid for as long as access_check_viewer() passes. */
 typedef struct {
     Hap__V1__Role role;  /* SEAT, HOST or SPECTATOR. */
-    uint32_t slot;       /* The seat as its token counts it. */
+    uint32_t slot;       /* The seat as its token counts it, or a co-host's number. */
     uint32_t generation; /* Of the token, or API_KEY_GENERATION. */
 } viewer_t;
 

@@ -70,7 +70,7 @@ void controls_apply(match_t *match, const command_t *command, effects_t *effects
     EVENT(match, effects, EVERYBODY, "forfeit", seat, KEY_EVENT_HOST_FORFEITS);
 }
 
-phrases_t controls_warnings(const match_t *match, arena_t *arena) {
+phrases_t controls_warnings(const match_t *match, bool is_cohost, arena_t *arena) {
     phrases_t warnings = {.arena = arena};
     if (!match_is_in_play(match) || !is_hosted_by_user(match)) return warnings;
     if (rating_awaits_claims(match)) PHRASES_ADD(&warnings, KEY_WARNING_CONTROL_PREVENTS_RATING);
@@ -79,6 +79,7 @@ phrases_t controls_warnings(const match_t *match, arena_t *arena) {
     if (seat == NOBODY)
         PHRASES_ADD(&warnings, KEY_WARNING_CONTROL_UNRATES);
     else if (match->seats[seat].forfeit != EXIT_HOST_CONTROL)
-        PHRASES_ADD(&warnings, KEY_WARNING_CONTROL_FORFEITS);
+        PHRASES_ADD(&warnings,
+                    is_cohost ? KEY_WARNING_CONTROL_FORFEITS_HOST : KEY_WARNING_CONTROL_FORFEITS);
     return warnings;
 }

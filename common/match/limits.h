@@ -56,6 +56,9 @@ enum {
     REISSUES_MAX = 100,
     REISSUE_SECRET_CHARACTERS_MIN = 16,
     REISSUE_SECRET_CHARACTERS_MAX = 128,
+    /* At a time, and in a match's whole life. A token has one byte for a co-host's number. */
+    COHOSTS_MAX = 5,
+    COHOSTS_EVER_MAX = 50,
     /* After this many have left an open match, those who are seated have to stay. */
     LEAVES_MAX = 100,
     /* After a seat's blocks have changed this often, the match follows no more of its unblocks. */

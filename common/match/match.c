@@ -8,6 +8,7 @@
 #include "common/base/message.h"
 #include "common/match/channels.h"
 #include "common/match/clock_rules.h"
+#include "common/match/cohosts.h"
 
 _Static_assert(MATCH_SEATS_MAX <= 62, "an audience has a bit for each seat, and two more");
 
@@ -31,6 +32,7 @@ void match_destroy(match_t **match) {
     free(self->formers);
     free(self->mutes);
     channels_free(self);
+    free(self->cohosts);
     free(self->banned_tokens);
     buffer_fini(&self->chat.messages);
     for (size_t i = 0; i < self->chat.report_count; i++) free(self->chat.reports[i].reason);
@@ -64,7 +66,7 @@ size_t match_size(const match_t *match) {
                 text_size(settings->labels[i].value);
     for (unsigned seat = 0; seat < match->seat_count; seat++)
         size += text_size(match->seats[seat].user_id) + text_size(match->seats[seat].claimant);
-    size += channels_size(match);
+    size += channels_size(match) + cohosts_size(match);
     if (match->clock_rules) size += sizeof *match->clock_rules + match->clock_rules->schedule_size;
     size += match->banned_token_count * sizeof *match->banned_tokens;
     for (size_t i = 0; i < match->former_count; i++)

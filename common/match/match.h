@@ -50,6 +50,7 @@ typedef enum {
 /* Why a match does not count towards ratings. The catalogue has a sentence for each. */
 typedef enum {
     RATED,
+    UNRATED_HOST_SEES_ALL,
     UNRATED_ASKED,
     UNRATED_SEED,
     UNRATED_BOARDS,
@@ -152,6 +153,7 @@ typedef struct {
     bool waits_for_claims; /* Under version 1 of the rules. */
     bool seed_chosen;
     bool listed;
+    bool host_sees_all;
     bool webhook_is_discord;
 } match_settings_t;
 
@@ -227,7 +229,8 @@ struct match {
     uint16_t playing_host_delays;
 
     links_t links;
-    int64_t host_event_ms; /* The time and the number of each one's last event. */
+    struct cohosts *cohosts; /* NULL until there is one. See cohosts.h. */
+    int64_t host_event_ms;   /* The time and the number of each one's last event. */
     int64_t spectator_event_ms;
     uint32_t host_seq;
     uint32_t spectator_seq;
@@ -297,6 +300,11 @@ static inline bool match_is_version_1(const match_t *match) {
 
 /* False for a table that the server has made for whoever comes, or whose host has been erased. */
 bool match_has_host(const match_t *match);
+
+/* Who is told of a player's secret besides its owner or its parties (K). */
+static inline audience_t match_overseers(const match_t *match) {
+    return match->settings.host_sees_all ? THE_HOST : 0;
+}
 
 /* "live" or "correspondence", typed to fit protobuf fields. */
 static inline char *match_pace(const match_t *match) {

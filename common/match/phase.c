@@ -115,4 +115,8 @@ void phase_set_progress(match_t *match, effects_t *effects, unsigned seat, progr
         EVENT(match, effects, EVERYBODY, "ready", seat, KEY_EVENT_READY);
     else
         EVENT(match, effects, EVERYBODY, "waiting", seat, KEY_EVENT_NOT_READY);
+
+    if (match->settings.host_sees_all && match->phase->hides_progress && is_ready != was_ready)
+        EVENT(match, effects, THE_HOST, is_ready ? "ready" : "waiting", seat,
+              is_ready ? KEY_EVENT_READY : KEY_EVENT_NOT_READY);
 }

@@ -11,6 +11,7 @@ static const struct {
     phrase_key_t sentence;
 } reasons[] = {
     [RATED] = {""},
+    [UNRATED_HOST_SEES_ALL] = {"host-sees-all", KEY_UNRATED_HOST_SEES_ALL},
     [UNRATED_ASKED] = {"asked", KEY_UNRATED_ASKED},
     [UNRATED_SEED] = {"seed", KEY_UNRATED_SEED},
     [UNRATED_BOARDS] = {"boards", KEY_UNRATED_BOARDS},

@@ -1,8 +1,10 @@
 #include "common/match/reads.h"
 
+#include "common/auth/token.h"
 #include "common/base/message.h"
 #include "common/match/abuse.h"
 #include "common/match/access.h"
+#include "common/match/cohosts.h"
 #include "common/match/commands/admit.h"
 #include "common/match/commands/dispatch.h"
 #include "common/match/commands/naming.h"
@@ -22,6 +24,21 @@ static char *token_for(const read_t *read, Hap__V1__Role role, unsigned seat) {
     return access_token(read->match, role, seat, read->call->keys, read->arena);
 }
 
+static void list_cohosts(const read_t *read, Hap__V1__GetLinksResponse *reply) {
+    const match_t *match = read->match;
+    uint32_t own = access_cohost(&read->viewer);
+    for (uint32_t number = 1; number <= cohosts_count(match); number++) {
+        const cohost_t *cohost = cohosts_find(match, number);
+        if (!cohost || (own && own != number)) continue;
+        Hap__V1__CohostAccess *access = MESSAGE_NEW(read->arena, hap__v1__cohost_access);
+        access->name = (char *)cohost->name;
+        access->token =
+            token_for_match(read->arena, read->call->keys, HAP__V1__ROLE__ROLE_HOST, match->id,
+                            number, cohosts_generation(match, cohost), match->created_ms);
+        ARENA_PUSH(read->arena, reply, cohosts, access);
+    }
+}
+
 static status_t get_links(const read_t *read, problem_t *problem) {
     (void)problem;
     Hap__V1__GetLinksResponse *reply = read->reply;
@@ -30,7 +47,9 @@ static status_t get_links(const read_t *read, problem_t *problem) {
         ARENA_PUSH(read->arena, reply, seats,
                    access_to_seat(read->match, seat, false, keys, read->arena));
     reply->spectator_token = token_for(read, HAP__V1__ROLE__ROLE_SPECTATOR, NOBODY);
-    reply->host_token = token_for(read, HAP__V1__ROLE__ROLE_HOST, NOBODY);
+    if (!access_cohost(&read->viewer))
+        reply->host_token = token_for(read, HAP__V1__ROLE__ROLE_HOST, NOBODY);
+    list_cohosts(read, reply);
     reply->invitation = access_invitation(read->match, keys, read->arena);
     return STATUS_OK;
 }

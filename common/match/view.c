@@ -5,6 +5,7 @@
 #include "common/match/blocks.h"
 #include "common/match/clock.h"
 #include "common/match/clock_rules.h"
+#include "common/match/cohosts.h"
 #include "common/match/controls.h"
 #include "common/match/events.h"
 #include "common/match/people.h"
@@ -29,6 +30,7 @@ static Hap__V1__Settings *settings_message(const match_t *match, const keys_t *k
     message->rated = match->unrated == RATED;
     message->unrated_reason = rating_reason_name(match->unrated);
     message->listed = settings->listed;
+    if (settings->host_sees_all) message->host_sees = "all";
     message->starts_at = timestamp_new(arena, settings->starts_ms);
     message->schedule = clock_rules_schedule(match, arena);
     message->no_early_close = !clock_rules_close_early(match);
@@ -75,6 +77,10 @@ Hap__V1__View *view_public(const match_t *match, arena_t *arena) {
     view->standings = result_standings(match, arena, &view->n_standings);
     if (match_is_over(match)) view->seed = match->settings.seed;
     view->rematch_id = (char *)match->rematch_id;
+    for (uint32_t number = 1; number <= cohosts_count(match); number++) {
+        const cohost_t *cohost = cohosts_find(match, number);
+        if (cohost) ARENA_PUSH(arena, view, cohosts, (char *)cohost->name);
+    }
     match->game->public_view(match, view, arena);
     return view;
 }
@@ -93,6 +99,7 @@ Hap__V1__MatchSummary *view_summary(const match_t *match, arena_t *arena) {
     summary->starts_at = timestamp_new(arena, match->settings.starts_ms);
     summary->rated = match->unrated == RATED;
     summary->unrated_reason = rating_reason_name(match->unrated);
+    if (match->settings.host_sees_all) summary->host_sees = "all";
     summary->paused = match->paused_ms != 0;
     for (unsigned seat = 0; seat < match->seat_count; seat++)
         if (match->seats[seat].name[0])
@@ -144,8 +151,13 @@ static void add_viewer(const match_t *match, const viewer_t *viewer, Hap__V1__Vi
     const char *user_id = seat == NOBODY ? NULL : match->seats[seat].user_id;
     const char *creator = match->settings.creator;
     if (access_is_host(viewer) || (user_id && creator && strcmp(user_id, creator) == 0))
-        SET_WARNINGS(view, controls_warnings(match, arena));
+        SET_WARNINGS(view, controls_warnings(match, access_cohost(viewer) != 0, arena));
     add_seat(match, seat, view, arena);
+    if (!access_is_host(viewer)) return;
+    const cohost_t *cohost = cohosts_find(match, access_cohost(viewer));
+    if (cohost) view->cohost = (char *)cohost->name;
+    if (match->settings.host_sees_all && match->game->host_view)
+        match->game->host_view(match, view, arena);
 }
 
 Hap__V1__View *view_private(const match_t *match, const viewer_t *viewer, const keys_t *keys,

@@ -69,20 +69,25 @@ static void append_opening(const match_t *match, buffer_t *text) {
     buffer_printf(text, "Match %s: %s, under version %u of the rules\nSeed%s: %s\n", match->id,
                   match->game->name, settings->rules_version,
                   settings->seed_chosen ? " (chosen by the creator)" : "", settings->seed);
+    if (settings->host_sees_all) buffer_append_text(text, "The host saw every player's secrets.\n");
 }
 
 /* Appends what the host did, and changes of player. */
 static void append_notices(const effects_t *effects, buffer_t *text) {
-    static const char *const kinds[] = {
-        "extended", "paused",      "resumed",  "closed",   "outage",   "clock",
-        "replaced", "void",        "resigned", "reissued", "conceded", "forfeit",
-        "removed",  "win-claimed", "reopened", "adjusted", "frozen"};
+    static const char *const kinds[] = {"extended", "paused",      "resumed",      "closed",
+                                        "outage",   "clock",       "replaced",     "void",
+                                        "resigned", "reissued",    "conceded",     "forfeit",
+                                        "removed",  "win-claimed", "cohost-added", "cohost-removed",
+                                        "reopened", "adjusted",    "frozen"};
     for (size_t i = 0; i < effects->n_events; i++) {
         const Hap__V1__Event *event = effects->events[i].event;
         bool is_notice = strcmp(event->phase, "aborted") == 0;
         for (size_t n = 0; n < COUNT_OF(kinds); n++)
             is_notice |= strcmp(event->kind, kinds[n]) == 0;
-        if (is_notice) buffer_printf(text, "\n* %s\n", event->text);
+        if (is_notice && event->cohost[0])
+            buffer_printf(text, "\n* %s (co-host %s)\n", event->text, event->cohost);
+        else if (is_notice)
+            buffer_printf(text, "\n* %s\n", event->text);
     }
 }
 

@@ -207,7 +207,8 @@ size_t history_round_count(const history_t *history) {
 bytes_t history_round(const history_t *history, size_t index, unsigned seat) {
     const match_t *match = history->replay.match;
     size_t item = seat == NOBODY ? ROUND_FOR_ONLOOKERS : ROUND_FOR_FIRST_SEAT + seat;
-    if (match_is_over(match) && match->game->record->revealed_round) item = ROUND_REVEALED;
+    if (seat == EVERY_SEAT || (match_is_over(match) && match->game->record->revealed_round))
+        item = ROUND_REVEALED;
     return shelf_get(&history->rounds, close_at(history, index)->played + item);
 }
 
@@ -232,7 +233,9 @@ status_t history_report(const history_t *history, const phase_t *phase, uint32_t
     TRY(find_close(history, phase, round, &index, problem));
     size_t report = close_at(history, index)->report;
     append(out, shelf_get(&history->reports, report));
-    if (seat != NOBODY) append(out, shelf_get(&history->reports, report + 1 + seat));
+    for (unsigned each = 0; each < history->replay.match->seat_count; each++)
+        if (seat == each || seat == EVERY_SEAT)
+            append(out, shelf_get(&history->reports, report + 1 + each));
     return STATUS_OK;
 }
 

@@ -38,7 +38,8 @@ const event_log_t *history_events(const history_t *history);
 /* The reply to the entry of this index, which has a request digest. */
 bytes_t history_reply(const history_t *history, size_t index);
 
-/* Each fails with FAILED_PRECONDITION if that phase and round never closed. `seat` may be NOBODY.
+/* Each fails with FAILED_PRECONDITION if that phase and round never closed. `seat` may be NOBODY or
+ * EVERY_SEAT.
  */
 MUST_CHECK status_t history_report(const history_t *history, const phase_t *phase, uint32_t round,
                                    unsigned seat, buffer_t *out, problem_t *problem);
@@ -46,7 +47,7 @@ MUST_CHECK status_t history_secrets(const history_t *history, const phase_t *pha
                                     buffer_t *out, problem_t *problem);
 
 /* How many phases have closed with a report, and the PlayedRound of each as a viewer may see it
- * now. `seat` may be NOBODY. */
+ * now. `seat` may be NOBODY or EVERY_SEAT. */
 size_t history_round_count(const history_t *history);
 bytes_t history_round(const history_t *history, size_t index, unsigned seat);
 

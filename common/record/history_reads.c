@@ -57,7 +57,7 @@ static status_t list_rounds(const read_t *read, const history_t *history, buffer
     enum { ROUNDS_FIELD = 1 };
     size_t count = read->match->reported_phase ? history_round_count(history) : 0;
     size_t after = ((const Hap__V1__ListRoundsRequest *)read->request)->after;
-    unsigned seat = access_viewer_seat(read->match, &read->viewer);
+    unsigned seat = access_visible_seat(read->match, &read->viewer);
     size_t index = after;
     for (; index < count && index - after < ROUNDS_PAGE_SIZE; index++)
         wire_append_bytes(out, ROUNDS_FIELD, history_round(history, index, seat));
@@ -148,7 +148,7 @@ static status_t get_report(const read_t *read, const history_t *history, buffer_
         buffer_fini(&text);
         return STATUS_OK;
     }
-    unsigned seat = access_viewer_seat(match, &read->viewer);
+    unsigned seat = access_visible_seat(match, &read->viewer);
     if (asks_for_latest(read))
         return history_report(history, match->reported_phase, match->reported_round, seat, out,
                               problem);

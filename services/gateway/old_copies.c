@@ -13,7 +13,8 @@ static bool has_new_settings(const Hap__V1__CreateMatchRequest *request) {
     bool limits_chat =
         !notation_is_blank(request->chat) && strcmp(notation_word(request->chat).text, "on") != 0;
     return request->unrated || request->min_players || request->starts_at || limits_chat ||
-           request->n_metadata > 0 || (request->webhook && request->webhook->n_types > 0);
+           !notation_is_blank(request->host_sees) || request->n_metadata > 0 ||
+           (request->webhook && request->webhook->n_types > 0);
 }
 
 status_t old_copies_check(gateway_t *gateway, const method_t *method, Hap__V1__Role role,

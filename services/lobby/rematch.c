@@ -143,6 +143,7 @@ static Hap__V1__CreateMatchRequest *creation_after(const worker_result_t *seen, 
     request->title = "Rematch";
     request->n_gyul_boards = 0;
     request->links = request->listed = false;
+    request->host_sees = ""; /* Nobody hosts a rematch. */
     request->webhook = NULL;
     request->starts_at = NULL;
     request->n_metadata = 0;

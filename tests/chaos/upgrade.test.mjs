@@ -115,6 +115,7 @@ test("a gateway keeps new fields from the release's lobby", { skip: !LONG }, asy
     { startsAt: new Date(Date.now() + 3_600_000).toISOString() },
     { unrated: true },
     { minPlayers: 2 },
+    { hostSees: "all" },
     { chat: "off" },
     { metadata: [{ key: "cup", value: "winter" }] },
   ]) {

@@ -10,6 +10,7 @@
 #include "common/games/games.h"
 #include "common/json/json.h"
 #include "common/match/access.h"
+#include "common/match/cohosts.h"
 #include "common/match/commands/admit.h"
 #include "common/match/events.h"
 #include "common/match/reads.h"
@@ -52,6 +53,10 @@ static Hap__Internal__V1__Caller caller_of(sandbox_t *sandbox, int who) {
         caller.generation = sandbox->generations[caller.seat];
         if (who >= AS_CLAIM && sandbox->claiming_user)
             caller.user_id = (char *)sandbox->claiming_user;
+    } else if (who == AS_COHOST) {
+        caller.role = HAP__V1__ROLE__ROLE_HOST;
+        caller.seat = 1;
+        caller.generation = cohosts_generation(sandbox->match, &sandbox->match->cohosts->items[0]);
     } else {
         caller.role = who == AS_HOST        ? HAP__V1__ROLE__ROLE_HOST
                       : who == AS_SPECTATOR ? HAP__V1__ROLE__ROLE_SPECTATOR

@@ -29,6 +29,7 @@ enum {
     SANDBOX_VIEWERS,
     AS_PLATFORM = SANDBOX_VIEWERS,
     AS_MODERATOR,
+    AS_COHOST, /* The one who was added first. */
     AS_CLAIM = 100,
     AS_USER = 200,
 };

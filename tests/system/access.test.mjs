@@ -82,6 +82,8 @@ const ROWS = {
   "HostService/ReplacePlayer": ["host key", OVER],
   "HostService/RemovePlayer": ["host key", OVER],
   "HostService/ReissueLinks": ["host key", INVALID],
+  "HostService/AddCohost": ["host key", OVER],
+  "HostService/RemoveCohost": ["host key", INVALID],
   "HostService/GetLinks": ["host key", "ok"],
   "UserService/SignInGuest": ["no token", "ok", { name: "Guest" }],
   "UserService/WhoAmI": [ANYBODY, "ok"],

@@ -21,6 +21,8 @@ typedef struct {
     lifetime_t lifetime;
     /* Called for both matches, with the same random stream. */
     void (*act)(sandbox_t *s, bool is_twin, random_t *random);
+    bool is_of_play; /* A host who sees all knows it too. */
+    bool host_sees_all;
 } secret_t;
 
 static uint32_t round_of(sandbox_t *s) {
@@ -191,17 +193,18 @@ static void flood(sandbox_t *s, bool is_twin, random_t *random) {
 }
 
 static const secret_t secrets[] = {
-    {"picks", "hap-hunt", "draft", 1 << ANN, UNTIL_CLOSE, picks},
-    {"who took which power", "hap-hunt", "draft", ANN_AND_BOB, UNTIL_END, who_took_which_power},
-    {"a start square", "hap-hunt", "placement", 1 << ANN, UNTIL_CLOSE, submission},
-    {"the named card", "hap-hunt", "placement", 1 << BOB, UNTIL_END, named_card},
-    {"an order", "hap-hunt", "round", 1 << ANN, UNTIL_CLOSE, submission},
-    {"a hand", "hap-hunt", "round", 1 << ANN, UNTIL_END, active_power},
-    {"a traded card", "hap-hunt", "round", ANN_AND_BOB, UNTIL_END, traded_card},
-    {"traded powers", "hap-hunt", "round", ANN_AND_BOB, UNTIL_END, traded_powers},
-    {"a spoiled order", "hap-hunt", "round", ANN_AND_BOB, UNTIL_CLOSE, trade_that_spoils},
-    {"a face-down gift", "hap-hunt", "round", 1 << ANN, FOR_EVER, face_down_gift},
-    {"offers not taken", "hap-hunt", "round", ANN_AND_BOB, FOR_EVER, offers_not_taken},
+    {"picks", "hap-hunt", "draft", 1 << ANN, UNTIL_CLOSE, picks, true},
+    {"who took which power", "hap-hunt", "draft", ANN_AND_BOB, UNTIL_END, who_took_which_power,
+     true},
+    {"a start square", "hap-hunt", "placement", 1 << ANN, UNTIL_CLOSE, submission, true},
+    {"the named card", "hap-hunt", "placement", 1 << BOB, UNTIL_END, named_card, true},
+    {"an order", "hap-hunt", "round", 1 << ANN, UNTIL_CLOSE, submission, true},
+    {"a hand", "hap-hunt", "round", 1 << ANN, UNTIL_END, active_power, true},
+    {"a traded card", "hap-hunt", "round", ANN_AND_BOB, UNTIL_END, traded_card, true},
+    {"traded powers", "hap-hunt", "round", ANN_AND_BOB, UNTIL_END, traded_powers, true},
+    {"a spoiled order", "hap-hunt", "round", ANN_AND_BOB, UNTIL_CLOSE, trade_that_spoils, true},
+    {"a face-down gift", "hap-hunt", "round", 1 << ANN, FOR_EVER, face_down_gift, true},
+    {"offers not taken", "hap-hunt", "round", ANN_AND_BOB, FOR_EVER, offers_not_taken, true},
     {"private talk", "hap-hunt", "round", ANN_AND_BOB, FOR_EVER, private_talk},
     {"a mute", "hap-hunt", "round", 1 << ANN, FOR_EVER, mute},
     {"a block", "hap-hunt", "round", 1 << ANN, FOR_EVER, block},
@@ -261,6 +264,10 @@ static void assert_kept(sandbox_t *const pair[2], const secret_t *secret, uint32
     for (size_t i = 0; i < COUNT_OF(viewers); i++) {
         int who = viewers[i];
         if (secret->insiders & 1U << who) continue;
+        if (who == AS_HOST && secret->host_sees_all && secret->is_of_play) {
+            if (heard_the_same(pair, who)) fail_msg("the host did not see %s", secret->name);
+            continue;
+        }
         for (int twin = 0; twin < 2; twin++) {
             pry(pair[twin], who);
             overhear_summary(pair[twin]);
@@ -287,9 +294,9 @@ static void play_round(sandbox_t *s, uint32_t seed) {
 
 static sandbox_t *reach(const secret_t *secret, uint32_t seed) {
     bool is_hunt = strcmp(secret->game, "hap-hunt") == 0;
-    sandbox_t *s =
-        sandbox_open(secret->game, PLATFORMS_OWN ",'seed':'secret %u','%s':{'rounds':%d}", seed,
-                     is_hunt ? "houseRules" : "gyulRules", 2 * ROUNDS);
+    sandbox_t *s = sandbox_open(
+        secret->game, PLATFORMS_OWN ",'hostSees':'%s','seed':'secret %u','%s':{'rounds':%d}",
+        secret->host_sees_all ? "all" : "", seed, is_hunt ? "houseRules" : "gyulRules", 2 * ROUNDS);
     if (!is_hunt || strcmp(secret->phase, "draft") == 0) {
         sandbox_skip_to(s, secret->phase, 1);
         return s;
@@ -339,6 +346,19 @@ static void no_outsider_can_tell_two_matches_that_differ_in_a_secret(void **stat
     uint32_t seed = 0;
     for (size_t i = 0; i < COUNT_OF(secrets); i++)
         for (int checked = 0; checked < wanted; seed++) checked += check_secret(&secrets[i], seed);
+}
+
+/* Rules: K. */
+static void a_host_who_sees_all_learns_of_play_alone_and_nobody_else_learns_more(void **state) {
+    (void)state;
+    int wanted = getenv("HAP_LONG") ? 40 : 1;
+    uint32_t seed = 0;
+    for (size_t i = 0; i < COUNT_OF(secrets); i++) {
+        secret_t secret = secrets[i];
+        secret.host_sees_all = true;
+        if (strcmp(secret.game, "hap-hunt") != 0) continue;
+        for (int checked = 0; checked < wanted; seed++) checked += check_secret(&secret, seed);
+    }
 }
 
 static void the_comparison_notices_what_is_public(void **state) {
@@ -437,6 +457,7 @@ static void the_seed_appears_only_at_the_end(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(no_outsider_can_tell_two_matches_that_differ_in_a_secret),
+        cmocka_unit_test(a_host_who_sees_all_learns_of_play_alone_and_nobody_else_learns_more),
         cmocka_unit_test(the_comparison_notices_what_is_public),
         cmocka_unit_test(webhooks_tell_who_must_act_and_never_what_or_why),
         cmocka_unit_test(a_supplied_board_is_secret_from_everybody_until_it_is_in_play),

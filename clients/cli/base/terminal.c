@@ -83,6 +83,15 @@ void print_text(const char *text) {
     }
 }
 
+status_t terminal_confirm(const char *warning, bool may_ask, problem_t *problem) {
+    fprintf(stderr, "Mind: %s\n", warning);
+    if (!may_ask || !isatty(STDIN_FILENO)) return STATUS_OK;
+    fputs("Go on? [y/N] ", stderr);
+    char answer[8];
+    if (fgets(answer, sizeof answer, stdin) && strchr("yY", answer[0])) return STATUS_OK;
+    return problem_set(problem, STATUS_FAILED_PRECONDITION, "Nothing was sent.");
+}
+
 void print_json(const ProtobufCMessage *message, unsigned json_style) {
     buffer_t json = {0};
     json_write(message, json_style, &json);

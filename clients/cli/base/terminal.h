@@ -6,6 +6,7 @@
 
 #include "clients/cli/base/text.h"
 #include "common/base/message.h"
+#include "common/base/status.h"
 
 /* ANSI styles, for style(). */
 #define STYLE_PLAIN "\033[0m"
@@ -32,6 +33,10 @@ void print_line(const char *code, const char *format, ...) PRINTF_LIKE(2, 3);
 
 /* Prints text of several lines, without any control character but the line ends. */
 void print_text(const char *text);
+
+/* Prints a warning to standard error. If it `may_ask`, a person at a terminal must then agree to go
+ * on. A script cannot be asked, and so is only told. */
+MUST_CHECK status_t terminal_confirm(const char *warning, bool may_ask, problem_t *problem);
 
 /* Prints JSON and a line end, with the control characters that JSON allows escaped too. */
 void print_json(const ProtobufCMessage *message, unsigned json_style);

@@ -3,7 +3,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "clients/cli/base/terminal.h"
+#include "clients/cli/match/show.h"
 #include "clients/cli/subcommand.h"
 #include "common/json/json.h"
 #include "hap/v1/lobby.pb-c.h"
@@ -13,15 +13,31 @@ char *player_name_or_login(const char *name) {
     return name && *name ? (char *)name : "player";
 }
 
+/* Tells the player, before they sit down, if the host will see their secrets. */
+static status_t warn_of_oversight(client_t *client, arena_t *arena, const char *invitation,
+                                  problem_t *problem) {
+    Hap__V1__PreviewLinkRequest request = HAP__V1__PREVIEW_LINK_REQUEST__INIT;
+    request.invitation = (char *)invitation;
+    Hap__V1__PreviewLinkResponse *preview;
+    status_t status =
+        client_call(client, arena, "LobbyService/PreviewLink", &request, &preview, problem);
+    if (status == STATUS_UNIMPLEMENTED) return STATUS_OK; /* Such a server has no oversight. */
+    TRY(status);
+    if (!preview->match || !*preview->match->host_sees) return STATUS_OK;
+    return terminal_confirm(HOST_SEES_ALL, true, problem);
+}
+
 status_t seat_take(client_t *client, arena_t *arena, const char *name, ProtobufCMessage **reply,
                    problem_t *problem) {
     if (client->access.kind == ACCESS_CLAIM) {
         Hap__V1__ClaimSeatRequest claim = HAP__V1__CLAIM_SEAT_REQUEST__INIT;
+        TRY(warn_of_oversight(client, arena, "", problem));
         TRY(client_call(client, arena, "LobbyService/ClaimSeat", &claim, reply, problem));
     } else if (client->access.kind == ACCESS_JOIN) {
         Hap__V1__JoinMatchRequest join = HAP__V1__JOIN_MATCH_REQUEST__INIT;
         join.invitation = (char *)client->access.token;
         TRY(client_become_guest(client, arena, player_name_or_login(name), problem));
+        TRY(warn_of_oversight(client, arena, join.invitation, problem));
         TRY(client_call(client, arena, "LobbyService/JoinMatch", &join, reply, problem));
     } else {
         return problem_set(problem, STATUS_INVALID_ARGUMENT,

@@ -125,8 +125,11 @@ int create_main(cli_t *cli) {
     bool as_json = false;
     bool only_checks = false;
     clock_flags_t clock = {.extensions = EXTENSIONS_NOT_GIVEN};
+    const char *host_sees = NULL;
     const flag_t flags[] = {
         {"check", NULL, "Only say back the settings; this needs no server", .on = &only_checks},
+        {"host-sees", "all", "Let the host see every hand, score, order and trade",
+         .text = &host_sees},
         {"json", NULL, "Print the reply as JSON; with --check, the request", .on = &as_json},
         {"at", "TIME", "Deadlines fall at this time of day, such as 21:00", .text = &clock.at},
         {"zone", "ZONE", "In this zone, such as Asia/Seoul, and not your own", .text = &clock.zone},
@@ -157,6 +160,7 @@ int create_main(cli_t *cli) {
     if (read_settings(cli, cli->argv[1], &file) == STATUS_OK &&
         access_resolve(&cli->client->access, cli->arena, false, cli->problem) == STATUS_OK) {
         clock_flags_apply(&clock, file.request, cli->arena);
+        if (host_sees) file.request->host_sees = (char *)host_sees;
         exit_code = (only_checks ? check : create)(cli, &file, as_json);
     }
     buffer_fini(&file.contents);

@@ -176,6 +176,7 @@ static void show_shared_rules(arena_t *arena, const Hap__V1__View *view, const r
                            : "The seed is random.");
     show_setting("%s", settings->listed ? "The match is listed, so anybody may join or watch."
                                         : "The match is not listed, so only its links lead to it.");
+    if (*settings->host_sees) show_setting(HOST_SEES_ALL " Every player is told so.");
     if (*settings->chat) {
         show_setting("%s", strcmp(settings->chat, "off") == 0 ? "Chat is off."
                                                               : "There are no private messages.");

@@ -3,7 +3,6 @@
 #include <assert.h>
 #include <stdio.h>
 #include <strings.h>
-#include <unistd.h>
 
 #include "clients/cli/match/local_time.h"
 #include "clients/cli/match/show.h"
@@ -108,16 +107,10 @@ static void print_deadline_and_warnings(const command_run_t *run) {
     }
 }
 
-/* A person at a terminal is asked. A script cannot be, and the REPL shows the warning with each
- * phase, so those two are only told. */
+/* The REPL shows the warning with each phase, so it does not ask. */
 static status_t warn_of_control(const command_run_t *run) {
     if (run->view->n_warnings == 0 || run->view->you) return STATUS_OK;
-    fprintf(stderr, "Mind: %s\n", run->view->warnings[0]);
-    if (run->in_repl || !isatty(STDIN_FILENO)) return STATUS_OK;
-    fputs("Go on? [y/N] ", stderr);
-    char answer[8];
-    if (fgets(answer, sizeof answer, stdin) && strchr("yY", answer[0])) return STATUS_OK;
-    return problem_set(run->problem, STATUS_FAILED_PRECONDITION, "Nothing was sent.");
+    return terminal_confirm(run->view->warnings[0], !run->in_repl, run->problem);
 }
 
 status_t cli_command_run(const cli_command_t *command, command_run_t *run) {

@@ -56,10 +56,36 @@ static void print_host_link(const command_run_t *run) {
     printf("\nFor the host alone:\n  %s\n", access_link(access, run->arena, "host", token));
 }
 
+static void print_cohost_link(const command_run_t *run, const Hap__V1__CohostAccess *cohost) {
+    printf("\nFor co-host %s alone:\n  %s\n", cohost->name,
+           access_link(&run->client->access, run->arena, "host", cohost->token));
+}
+
+static void print_cohost_links(const command_run_t *run) {
+    const Hap__V1__GetLinksResponse *links = run->reply;
+    for (size_t i = 0; i < links->n_cohosts; i++) print_cohost_link(run, links->cohosts[i]);
+}
+
+/* Adds the co-host, and leaves the command's own call to fetch their link. */
+static status_t fill_add_cohost(command_run_t *run) {
+    Hap__V1__AddCohostRequest request = HAP__V1__ADD_COHOST_REQUEST__INIT;
+    request.name = words_joined(run->arena, run->words, 0);
+    Hap__V1__AddCohostResponse *reply;
+    return client_call(run->client, run->arena, "HostService/AddCohost", &request, &reply,
+                       run->problem);
+}
+
+static status_t print_add_cohost_reply(command_run_t *run) {
+    const Hap__V1__GetLinksResponse *links = run->reply;
+    if (links->n_cohosts) print_cohost_link(run, links->cohosts[links->n_cohosts - 1]);
+    return STATUS_OK;
+}
+
 static status_t print_links_reply(command_run_t *run) {
     const Hap__V1__GetLinksResponse *links = run->reply;
     show_links(&run->client->access, run->arena, links->seats, links->n_seats,
                links->spectator_token, links->invitation);
+    print_cohost_links(run);
     print_host_link(run);
     return STATUS_OK;
 }
@@ -103,12 +129,13 @@ static status_t print_reissue_reply(command_run_t *run) {
                access_link(&client->access, run->arena, "watch", links->spectator_token));
     }
     if (strcasecmp(which, "spectators") != 0) {
+        print_cohost_links(run);
         print_host_link(run);
         fputs("The old link could read the invitation and any unclaimed seat links, which stay "
               "valid. `hap links` lists them.\n",
               stderr);
     }
-    if (is_host_token(client->access.token)) {
+    if (*links->host_token && is_host_token(client->access.token)) {
         snprintf(client->reissued_token, sizeof client->reissued_token, "%s", links->host_token);
         client->access.token = client->reissued_token;
     }
@@ -123,6 +150,11 @@ const cli_command_t host_commands[] = {
     {"reissue", "host|spectators|both", "Revoke a leaked link, and print its new one",
      "HostService/GetLinks", NULL, 1, 1, .fill = fill_reissue, .print = print_reissue_reply,
      .more = "Whoever uses the old link is cut off at once. For a player's link, use `replace`."},
+    {"add-cohost", "NAME", "Give somebody a host's link of their own", "HostService/GetLinks", NULL,
+     1, WORDS_ANY, .fill = fill_add_cohost, .print = print_add_cohost_reply,
+     .more = "A co-host uses the controls and sees what the host sees. Everybody is told."},
+    {"remove-cohost", "NAME", "Revoke a co-host's link", "HostService/RemoveCohost",
+     "The co-host's link is revoked.", 1, WORDS_ANY, .text_field = "name"},
     {"begin", "[greedy|random]", "Start now, with any free seats left to bots",
      "LobbyService/StartMatch", "The match has begun.", 0, 1, .text_field = "fill_with",
      .more = "Without a kind of bot, the free seats are dropped."},

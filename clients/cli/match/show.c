@@ -55,6 +55,10 @@ void show_seats(arena_t *arena, const Hap__V1__View *view) {
                                 seat->tome ? " with a tome" : "");
     }
     print_line(STYLE_PLAIN, "Seats: %s", list_text(arena, texts, view->n_seats, ", "));
+    if (view->n_cohosts)
+        print_line(STYLE_PLAIN, "Co-hosts: %s",
+                   list_text(arena, view->cohosts, view->n_cohosts, ", "));
+    if (view->settings && *view->settings->host_sees) print_line(STYLE_WARNING, HOST_SEES_ALL);
 }
 
 void show_standings(arena_t *arena, const Hap__V1__View *view) {
@@ -133,14 +137,17 @@ static const char *deadline_note(arena_t *arena, const Hap__V1__Event *event) {
 }
 
 void show_event(const Hap__V1__Event *event, event_context_t context) {
-    const char *who = *event->player ? event->player : "(the host)";
+    const char *host =
+        *event->cohost ? arena_printf(context.arena, "(co-host %s)", event->cohost) : "(the host)";
+    const char *who = *event->player ? event->player : host;
     if (strcmp(event->kind, "chat") == 0) {
         /* The brackets keep a message from posing as the server's own words. */
         print_line(STYLE_PLAIN, "%s<%s%s%s>%s %s", style(STYLE_ACCENT), who,
                    *event->to ? " to " : "", event->to, style(STYLE_PLAIN), event->text);
     } else if (!cli_game_of(context.view)->show_event(event, context)) {
         bool is_urgent = strcmp(event->kind, "reminder") == 0;
-        print_line(is_urgent ? STYLE_WARNING : STYLE_FAINT, "* %s%s", event->text,
+        print_line(is_urgent ? STYLE_WARNING : STYLE_FAINT, "* %s%s%s%s", event->text,
+                   *event->cohost ? " " : "", *event->cohost ? host : "",
                    deadline_note(context.arena, event));
     }
 }

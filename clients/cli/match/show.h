@@ -5,6 +5,10 @@
 #include "clients/cli/base/terminal.h"
 #include "clients/cli/games/game.h"
 
+/* What a player is told of a match that has `hostSees`. */
+#define HOST_SEES_ALL                                                                              \
+    "The host sees every hand, score, order and trade, but not the players' private messages."
+
 /* `now_ms` is by the server's clock. `with_outcome` adds what the last round brought. */
 void show_view(arena_t *arena, const Hap__V1__View *view, int64_t now_ms, bool with_outcome);
 void show_event(const Hap__V1__Event *event, event_context_t context);

@@ -73,6 +73,7 @@ const game_t hunt_game = {
     .settings_view = hunt_settings_view,
     .public_view = hunt_public_view,
     .private_view = hunt_private_view,
+    .host_view = hunt_host_view,
     .standings = hunt_standings,
     .record = &hunt_record,
 };

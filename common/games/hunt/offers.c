@@ -29,6 +29,7 @@ Hap__V1__Offer *offer_message(const match_t *match, const offer_t *offer, unsign
     Hap__V1__Offer *message = MESSAGE_NEW(arena, hap__v1__offer);
     message->id = arena_string(arena, offer_id(offer).text);
     message->trade = offer_terms(match, offer, arena);
+    if (seat == NOBODY) return message;
     Hap__V1__Items *give = message->trade->give;
     if (give && seat == offer->trade.to && offer_is_gift(offer))
         for (size_t i = 0; i < give->n_cards; i++) give->cards[i] = "???";
@@ -48,15 +49,17 @@ phrase_key_t offer_as_done(const match_t *match, const offer_t *offer, arena_t *
 
 void offer_tell_parties(match_t *match, effects_t *effects, unsigned actor, const offer_t *offer,
                         const char *kind, phrase_key_t key) {
-    const unsigned parties[] = {offer->trade.from, offer->trade.to};
-    unsigned other = parties[actor == offer->trade.from];
+    const unsigned viewers[] = {offer->trade.from, offer->trade.to, NOBODY};
+    unsigned other = viewers[actor == offer->trade.from];
     bots_wake(match, other);
-    for (size_t i = 0; i < COUNT_OF(parties); i++) {
-        Hap__V1__Event *event = EVENT(match, effects, seat_bit(parties[i]), kind, actor, key,
+    for (size_t i = 0; i < COUNT_OF(viewers); i++) {
+        audience_t audience = viewers[i] == NOBODY ? match_overseers(match) : seat_bit(viewers[i]);
+        if (!audience) continue;
+        Hap__V1__Event *event = EVENT(match, effects, audience, kind, actor, key,
                                       .other_player = match->seats[other].name);
         if (!event) continue;
         event->to = (char *)event->params->other_player;
-        event->offer = offer_message(match, offer, parties[i], effects->arena);
+        event->offer = offer_message(match, offer, viewers[i], effects->arena);
     }
 }
 

@@ -10,7 +10,7 @@ static inline bool offer_is_gift(const offer_t *offer) {
     return hunt_items_are_empty(&offer->trade.take);
 }
 
-/* The offer as one of its two players may see it. */
+/* The offer as one of its two players may see it or, with NOBODY, a host who sees all. */
 Hap__V1__Offer *offer_message(const match_t *match, const offer_t *offer, unsigned seat,
                               arena_t *arena);
 
@@ -22,7 +22,8 @@ Hap__V1__Trade *offer_terms(const match_t *match, const offer_t *offer, arena_t 
 phrase_key_t offer_as_done(const match_t *match, const offer_t *offer, arena_t *arena,
                            params_t *params);
 
-/* Both get an event, with the offer as they may see it. The phrase must name no card. */
+/* Both get an event, as does a host who sees all, with the offer as each may see it. The phrase
+ * must name no card. */
 void offer_tell_parties(match_t *match, effects_t *effects, unsigned actor, const offer_t *offer,
                         const char *kind, phrase_key_t key);
 

@@ -1,6 +1,7 @@
 /* What a player submits: a tome taken, picks, a start square and orders. */
 #include "common/games/hunt/commands.h"
 #include "common/games/hunt/offers.h"
+#include "common/games/hunt/submission.h"
 #include "common/match/access.h"
 #include "common/match/events.h"
 #include "common/match/phase.h"
@@ -31,7 +32,7 @@ static void apply_picks(match_t *match, const command_t *command, effects_t *eff
     hunt_state_t *state = match->state;
     power_set_t picks = state->submitted.picks[command->seat] = *(power_set_t *)command->checked;
     bool ready = phase_ready_after(match, command->seat, command->entry->pick_powers->wait);
-    phase_set_progress(match, effects, command->seat,
+    submission_changed(match, effects, command->seat,
                        (progress_t){true, ready, "picks", KEY_HUNT_EVENT_PICKED});
     Hap__V1__PickPowersResponse *reply = effects->reply;
     if (reply) SET_WARNINGS(reply, hunt_pick_warnings(picks, effects->arena));
@@ -56,7 +57,7 @@ static void apply_start(match_t *match, const command_t *command, effects_t *eff
     stored->has_card |= start->has_card;
     bool ready = stored->has_square &&
                  phase_ready_after(match, command->seat, command->entry->choose_start->wait);
-    phase_set_progress(match, effects, command->seat,
+    submission_changed(match, effects, command->seat,
                        (progress_t){stored->has_square, ready, "start", KEY_HUNT_EVENT_START});
 }
 
@@ -109,7 +110,7 @@ static void apply_order(match_t *match, const command_t *command, effects_t *eff
     const hunt_order_t *order = command->checked;
     state->submitted.orders[command->seat] = *order;
     bool ready = phase_ready_after(match, command->seat, command->entry->submit_order->wait);
-    phase_set_progress(match, effects, command->seat,
+    submission_changed(match, effects, command->seat,
                        (progress_t){true, ready, "order", KEY_HUNT_EVENT_ORDER_CHANGED});
     Hap__V1__SubmitOrderResponse *reply = effects->reply;
     if (reply)
@@ -185,7 +186,7 @@ static void apply_amend(match_t *match, const command_t *command, effects_t *eff
     bool submitted = (order->parts & ORDER_MOVE_PARTS) ||
                      (seat->submitted && !(amendment->cleared & ORDER_MOVE_PARTS) && order->parts);
     bool ready = seat->ready && (submitted || !seat->submitted);
-    phase_set_progress(match, effects, command->seat,
+    submission_changed(match, effects, command->seat,
                        (progress_t){submitted, ready, "order", KEY_HUNT_EVENT_ORDER_CHANGED});
 
     Hap__V1__AmendOrderResponse *reply = effects->reply;
@@ -206,7 +207,7 @@ static status_t check_withdraw(const match_t *match, command_t *command, problem
 
 static void apply_withdraw(match_t *match, const command_t *command, effects_t *effects) {
     ((hunt_state_t *)match->state)->submitted.orders[command->seat] = (hunt_order_t){0};
-    phase_set_progress(match, effects, command->seat,
+    submission_changed(match, effects, command->seat,
                        (progress_t){false, false, "order", KEY_EVENT_WITHDRAWN});
 }
 

@@ -7,6 +7,7 @@
 #include "common/games/hunt/phases.h"
 #include "common/games/hunt/picture.h"
 #include "common/games/hunt/score_call.h"
+#include "common/games/hunt/submission.h"
 
 /* The number of the field `log` of PlayedRound. */
 enum { PLAYED_ROUND_LOG = 4 };
@@ -19,20 +20,11 @@ static const offer_t *trade_at(const hunt_history_t *history, size_t index) {
     return (const offer_t *)history->accepted.data + history->first_trade + index;
 }
 
-/* What a seat had submitted, in a scenario's form but without `player`; NULL for nothing. */
+/* What a seat had submitted in the phase that closed last. */
 static Hap__V1__Order *submission_of(const match_t *match, unsigned seat, arena_t *arena) {
     const hunt_history_t *history = history_of(match);
-    if (match->reported_phase == &HUNT_PHASE_ROUND)
-        return hunt_order_message(&history->opened, &history->submitted.orders[seat], arena);
-    Hap__V1__Order *order = MESSAGE_NEW(arena, hap__v1__order);
-    if (match->reported_phase == &HUNT_PHASE_DRAFT) {
-        order->picks = power_names(history->submitted.picks[seat], arena, &order->n_picks);
-        return order->n_picks ? order : NULL;
-    }
-    const hunt_start_t *start = &history->submitted.starts[seat];
-    if (start->has_square) order->start = square_name(start->square);
-    if (start->has_card) order->chosen_card = card_name(start->card);
-    return start->has_square || start->has_card ? order : NULL;
+    return submission_message(match->reported_phase, &history->opened, &history->submitted, seat,
+                              arena);
 }
 
 /* The orders and the trades of the phase. */
@@ -71,31 +63,6 @@ static void revealed_round(const match_t *match, Hap__V1__PlayedRound *round, ar
                         arena);
 }
 
-/* Appends each field that is set, as its name and its value. */
-static void append_order(const Hap__V1__Order *order, buffer_t *out) {
-    const char *separator = "";
-    for (unsigned i = 0; i < hap__v1__order__descriptor.n_fields; i++) {
-        const ProtobufCFieldDescriptor *field = &hap__v1__order__descriptor.fields[i];
-        const char *values = (const char *)order + field->offset;
-        size_t count = 1;
-        if (field->label == PROTOBUF_C_LABEL_REPEATED) {
-            count = *(const size_t *)((const char *)order + field->quantifier_offset);
-            values = *(const char *const *)values;
-        }
-        bool is_text = field->type == PROTOBUF_C_TYPE_STRING;
-        if (count == 0 || (is_text ? !**(char *const *)values : !*(const uint32_t *)values))
-            continue;
-        buffer_printf(out, "%s%s", separator, field->name);
-        separator = ", ";
-        for (size_t n = 0; n < count && field->type != PROTOBUF_C_TYPE_BOOL; n++) {
-            if (is_text)
-                buffer_printf(out, " %s", ((char *const *)values)[n]);
-            else
-                buffer_printf(out, " %u", ((const uint32_t *)values)[n]);
-        }
-    }
-}
-
 static void reveal(const match_t *match, arena_t *arena, buffer_t *out) {
     const hunt_history_t *history = history_of(match);
     for (size_t i = 0; i < history->trade_count; i++) {
@@ -106,7 +73,7 @@ static void reveal(const match_t *match, arena_t *arena, buffer_t *out) {
     for (unsigned seat = 0; seat < match->seat_count; seat++) {
         const Hap__V1__Order *order = submission_of(match, seat, arena);
         buffer_printf(out, "- %s submitted %s", match->seats[seat].name, order ? "" : "nothing");
-        if (order) append_order(order, out);
+        if (order) submission_append(order, out);
         buffer_append_text(out, ".\n");
     }
     size_t count = 0;

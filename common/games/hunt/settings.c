@@ -9,6 +9,7 @@ const game_setting_t hunt_own_settings[] = {
     {"house_rules", "houseRules"},
     {"spaces", "spaces"},
     {"board", "board"},
+    {"host_sees", "hostSees", KEY_HUNT_CALL_ONLY_HUNT_HAS_OVERSIGHT},
     {"tome", "tome", KEY_HUNT_CALL_ONLY_HUNT_HAS_TOMES},
     {0},
 };

@@ -121,8 +121,8 @@ static void tell_trade(match_t *match, effects_t *effects, const offer_t *offer)
     const hunt_trade_t *trade = &offer->trade;
     params_t *params = PARAMS();
     phrase_key_t key = offer_as_done(match, offer, effects->arena, params);
-    Hap__V1__Event *event = event_add(match, effects, seat_bit(trade->from) | seat_bit(trade->to),
-                                      "trade", trade->from, key, params);
+    audience_t audience = seat_bit(trade->from) | seat_bit(trade->to) | match_overseers(match);
+    Hap__V1__Event *event = event_add(match, effects, audience, "trade", trade->from, key, params);
     if (event) {
         event->offer = MESSAGE_NEW(effects->arena, hap__v1__offer);
         event->offer->id = arena_string(effects->arena, offer_id(offer).text);

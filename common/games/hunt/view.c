@@ -114,6 +114,20 @@ void hunt_private_view(const match_t *match, unsigned seat, Hap__V1__View *view,
     add_offers(match, seat, view, arena);
 }
 
+void hunt_host_view(const match_t *match, Hap__V1__View *view, arena_t *arena) {
+    const hunt_state_t *state = hunt_state(match);
+    for (unsigned seat = 0; seat < match->seat_count; seat++) {
+        if (!match->seats[seat].name[0]) continue;
+        Hap__V1__View own = HAP__V1__VIEW__INIT;
+        hunt_private_view(match, seat, &own, arena);
+        ARENA_PUSH(arena, view, players, own.you);
+    }
+    update_lines_attach(&state->lines, LINES_ALL & ~LINES_PUBLIC, &view->base, VIEW_YOUR_UPDATE,
+                        arena);
+    for (size_t i = 0; i < state->offer_count && !match_is_over(match); i++)
+        ARENA_PUSH(arena, view, offers, offer_message(match, &state->offers[i], NOBODY, arena));
+}
+
 Hap__V1__Standing **hunt_standings(const match_t *match, arena_t *arena, size_t *count) {
     *count = match->phase == &PHASE_FINISHED ? match->seat_count : 0;
     if (*count == 0) return NULL;

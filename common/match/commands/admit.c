@@ -80,6 +80,7 @@ status_t match_admit(const match_t *match, const match_call_t *call, entry_t **e
     if (sender & (BY_SEAT | BY_CLAIM))
         TRY(access_find_seat(match, caller->seat, caller->generation, &made->seat, problem));
     if (sender & BY_HOST) TRY(access_find_viewer(match, caller, &(viewer_t){0}, problem));
+    if (caller->role == HAP__V1__ROLE__ROLE_HOST) made->cohost = caller->seat;
     if (sender & (BY_USER | BY_CLAIM)) made->user_id = caller->user_id;
 
     const ProtobufCMessage *named = call->request;

@@ -146,6 +146,7 @@ static match_settings_t settings_of(const entry_t *entry, fill_t fill) {
         .waits_for_claims = decided->waits_for_claims,
         .seed_chosen = request->seed[0] != '\0',
         .listed = request->listed,
+        .host_sees_all = request->host_sees[0] != '\0',
     };
     settings.lengths.base.n_unknown_fields = 0; /* They lie in the entry's arena. */
     copy_labels(request, &settings);
@@ -163,6 +164,7 @@ static match_settings_t settings_of(const entry_t *entry, fill_t fill) {
 static unrated_t unrated_by_settings(const entry_t *entry) {
     const request_t *request = entry->created->request;
     if (entry->decided->settings->rated) return RATED;
+    if (request->host_sees[0]) return UNRATED_HOST_SEES_ALL;
     if (request->unrated) return UNRATED_ASKED;
     if (request->seed[0]) return UNRATED_SEED;
     for (size_t i = 0; i < request->n_seats; i++)

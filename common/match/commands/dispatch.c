@@ -5,6 +5,7 @@
 #include "common/base/message.h"
 #include "common/match/access.h"
 #include "common/match/clock.h"
+#include "common/match/cohosts.h"
 #include "common/match/commands/blocking.h"
 #include "common/match/commands/handlers.h"
 #include "common/match/commands/quota.h"
@@ -13,20 +14,9 @@
 #include "common/match/rating.h"
 
 static const handler_t *const shared_commands[] = {
-    progress_handlers,
-    chat_handlers,
-    timing_handlers,
-    deadlines_handlers,
-    joining_handlers,
-    leaving_handlers,
-    create_handlers,
-    reissue_handlers,
-    rematch_handlers,
-    banning_handlers,
-    blocking_handlers,
-    moderation_handlers,
-    discord_handlers,
-    NULL,
+    progress_handlers, chat_handlers,     timing_handlers,     deadlines_handlers, joining_handlers,
+    leaving_handlers,  create_handlers,   reissue_handlers,    cohosting_handlers, rematch_handlers,
+    banning_handlers,  blocking_handlers, moderation_handlers, discord_handlers,   NULL,
 };
 
 static const handler_t *find_in(const handler_t *const *tables, const entry_t *entry) {
@@ -39,6 +29,9 @@ static const handler_t *find_in(const handler_t *const *tables, const entry_t *e
 static status_t check_sender(const match_t *match, command_t *command, problem_t *problem) {
     const entry_t *entry = command->entry;
     TRY(access_check_role(command->spec->roles, entry->role, problem));
+    if (entry->cohost &&
+        (entry->role != HAP__V1__ROLE__ROLE_HOST || !cohosts_find(match, entry->cohost)))
+        return REFUSE(problem, STATUS_INVALID_ARGUMENT, KEY_ENTRY_UNDECIDED, .field = "cohost");
     command->seat = NOBODY;
     if (!(sender_of(entry->role) & (BY_SEAT | BY_CLAIM | BY_BOT))) return STATUS_OK;
 
@@ -137,6 +130,11 @@ static void number_reply(const match_t *match, const command_t *command, Protobu
         *seq = command->seat == NOBODY ? match->spectator_seq : match->seats[command->seat].seq;
 }
 
+static void name_cohost(const match_t *match, uint32_t number, effects_t *effects) {
+    char *name = arena_string(effects->arena, cohosts_find(match, number)->name);
+    for (size_t i = 0; i < effects->n_events; i++) effects->events[i].event->cohost = name;
+}
+
 bool match_skip_repeat(const match_t *match, const command_t *command, effects_t *effects) {
     if (!command->is_repeat) return false;
     effects->reply = message_new(effects->arena, command->spec->response);
@@ -165,6 +163,7 @@ void match_apply(match_t *match, const command_t *command, effects_t *effects) {
     if (flags & COMMAND_CONTROL) controls_apply(match, command, effects);
     command->handler->apply(match, command, effects);
     if (entry->blocks) blocking_apply(match, entry->blocks, effects);
+    if (entry->cohost) name_cohost(match, entry->cohost, effects);
     if (effects->reply) number_reply(match, command, effects->reply);
     /* Moves and talk are most of a log, and change no seat, clock or rating. */
     bool is_talk = command->spec->cost == HAP__V1__COST__COST_TALK;

@@ -16,3 +16,4 @@ extern const handler_t chat_handlers[];
 extern const handler_t discord_handlers[];
 extern const handler_t moderation_handlers[];
 extern const handler_t reissue_handlers[];
+extern const handler_t cohosting_handlers[];

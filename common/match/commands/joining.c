@@ -35,6 +35,7 @@ static status_t admit_join(const match_t *match, command_t *command, problem_t *
     const match_call_t *call = command->call;
     bool is_by_key = call->caller->role == HAP__V1__ROLE__ROLE_PLATFORM;
     TRY(check_may_join(match, command->entry, problem));
+    TRY(access_check_may_sit(match, command->entry->user_id, problem));
     const former_t *before = people_last_exit(match, command->entry->user_id);
     if (before && before->reason != EXIT_LEFT && !is_by_key)
         return REFUSE(problem, STATUS_PERMISSION_DENIED, KEY_JOIN_REMOVED);
@@ -98,9 +99,9 @@ static bool seats_claimant(const match_t *match, const command_t *command) {
            access_user_seat(match, user_id) == NOBODY;
 }
 
-/* A user could otherwise host a match, and claim a link that they made out to any name. */
 static status_t admit_claim(const match_t *match, command_t *command, problem_t *problem) {
-    (void)problem;
+    TRY(access_check_may_sit(match, command->entry->user_id, problem));
+    /* A user could otherwise host a match, and claim a link that they made out to any name. */
     const match_call_t *call = command->call;
     if (!naming_is_fixed(call) || !call->caller->name[0] || !seats_claimant(match, command) ||
         match_is_over(match) || match_is_version_1(match))

@@ -86,7 +86,9 @@ static status_t admit_replace(const match_t *match, command_t *command, problem_
         TRY(naming_admit(&taken, &request->name, !notation_is_blank(request->bot), command->arena,
                          problem));
     }
-    return seats_admit_user_id(command->entry, request->user_id, problem);
+    TRY(seats_admit_user_id(command->entry, request->user_id, problem));
+    return access_check_may_sit(match, seats_platform_user(request->user_id, command->arena),
+                                problem);
 }
 
 static status_t check_replace(const match_t *match, command_t *command, problem_t *problem) {

@@ -7,6 +7,7 @@
 
 #include "common/base/utf8.h"
 #include "common/match/access.h"
+#include "common/match/cohosts.h"
 #include "common/match/commands/handlers.h"
 #include "common/match/events.h"
 #include "common/match/limits.h"
@@ -18,7 +19,8 @@ static bool is_by_key(const command_t *command) {
 static status_t check_reissue(const match_t *match, command_t *command, problem_t *problem) {
     (void)match;
     const Hap__V1__ReissueLinksRequest *request = command->entry->reissue_links;
-    if (request->host || request->spectators) return STATUS_OK;
+    if (request->host) return cohosts_refuse(command->entry, problem);
+    if (request->spectators) return STATUS_OK;
     return REFUSE(problem, STATUS_INVALID_ARGUMENT, KEY_REISSUE_NOTHING);
 }
 
@@ -26,8 +28,11 @@ static status_t check_reissue(const match_t *match, command_t *command, problem_
 static status_t admit_reissue(const match_t *match, command_t *command, problem_t *problem) {
     Hap__V1__ReissueLinksRequest *request = command->entry->reissue_links;
     const links_t *links = &match->links;
-    if ((is_by_key(command) ? links->reissues_by_key : links->reissues_by_host) >= REISSUES_MAX)
-        return REFUSE(problem, STATUS_RESOURCE_EXHAUSTED, KEY_QUOTA_REISSUES, .max = REISSUES_MAX);
+    if (request->host) TRY(cohosts_refuse(command->entry, problem));
+    /* Co-hosts spend the host's reissues, and must leave some for the host's own link. */
+    unsigned max = command->entry->cohost ? REISSUES_MAX / 2 : REISSUES_MAX;
+    if ((is_by_key(command) ? links->reissues_by_key : links->reissues_by_host) >= max)
+        return REFUSE(problem, STATUS_RESOURCE_EXHAUSTED, KEY_QUOTA_REISSUES, .max = max);
     if (!request->host || is_by_key(command)) {
         request->secret = "";
         return STATUS_OK;

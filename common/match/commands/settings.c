@@ -108,6 +108,8 @@ static status_t admit_seat(const game_t *const *games, const game_t *game, const
     TRY(admit_own_fields(games, game, &spec->base, problem));
     if (spec->me && entry->role != HAP__V1__ROLE__ROLE_USER)
         return REFUSE(problem, STATUS_INVALID_ARGUMENT, KEY_SEAT_KEY_IS_NO_PLAYER, .field = "me");
+    if (spec->me && entry->created->request->host_sees[0])
+        return REFUSE(problem, STATUS_INVALID_ARGUMENT, KEY_OVERSIGHT_HOST_MAY_NOT_SIT);
     TRY(seats_admit_user_id(entry, spec->user_id, problem));
     if (is_bot && (spec->me || spec->user_id[0]))
         return REFUSE(problem, STATUS_INVALID_ARGUMENT, KEY_SEAT_BOT_AND_USER, .field = "bot");
@@ -148,6 +150,19 @@ static status_t decide_chat(request_t *request, chat_level_t allowed,
     return STATUS_OK;
 }
 
+/* It leaves the request's field empty or exactly "all". */
+static status_t admit_host_sees(request_t *request, problem_t *problem) {
+    if (notation_is_blank(request->host_sees)) {
+        request->host_sees = "";
+        return STATUS_OK;
+    }
+    if (strcmp(notation_word(request->host_sees).text, "all") != 0)
+        return REFUSE(problem, STATUS_INVALID_ARGUMENT, KEY_SETTING_HOST_SEES, .field = "hostSees",
+                      .text = excerpt(request->host_sees, 40).text);
+    request->host_sees = "all";
+    return STATUS_OK;
+}
+
 static status_t admit_start(const request_t *request, int64_t now_ms, problem_t *problem) {
     int64_t starts_ms = timestamp_ms(request->starts_at);
     int64_t latest_ms = now_ms + (int64_t)PHASE_SECONDS_MAX * SECOND_MS;
@@ -168,7 +183,7 @@ static status_t admit_clock(const game_t *game, request_t *request, const comman
 static bool is_rated(const request_t *request) {
     for (size_t i = 0; i < request->n_seats; i++)
         if (!notation_is_blank(request->seats[i]->bot)) return false;
-    return !request->unrated && !request->seed[0] && request->n_seats > 1;
+    return !request->unrated && !request->seed[0] && !request->host_sees[0] && request->n_seats > 1;
 }
 
 status_t settings_admit(const game_t *const *games, const game_t *game, command_t *command,
@@ -185,6 +200,7 @@ status_t settings_admit(const game_t *const *games, const game_t *game, command_
         MESSAGE_NEW(arena, hap__v1__decided_settings);
     decided->format = RECORD_FORMAT;
     decided->extension_seconds = PLAYER_EXTENSION_SECONDS;
+    TRY(admit_host_sees(request, problem));
     decided->rated = is_rated(request);
 
     TRY(text_check_line("seed", request->seed, SEED_CHARACTERS_MAX, problem));

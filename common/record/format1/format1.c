@@ -131,6 +131,7 @@ static bool creation_fits(const match_t *match, const request_t *request) {
         return false;
     if (request->unrated || request->min_players || request->starts_at) return false;
     if (clock_rules_are_asked(request)) return false;
+    if (request->host_sees[0]) return false;
     if (request->n_metadata > 0 || (request->webhook && request->webhook->n_types > 0))
         return false;
     return (game == &hunt_game || game == &gyul_game) && request->phase_seconds <= 30 * DAY &&

@@ -27,7 +27,9 @@ void show_offer(arena_t *arena, const Hap__V1__Offer *offer, const Hap__V1__View
         arena, "%s %s", items_text(arena, trade->give),
         is_nothing(trade->take) ? "as a gift"
                                 : arena_printf(arena, "for %s", items_text(arena, trade->take)));
-    if (view->you && strcmp(trade->from, view->you->name) == 0) {
+    if (!view->you) {
+        print_line(STYLE_PLAIN, "%s offers %s %s.", trade->from, trade->to, terms);
+    } else if (strcmp(trade->from, view->you->name) == 0) {
         print_line(STYLE_PLAIN, "You offer %s %s (`withdraw %s`).", trade->to, terms, offer->id);
     } else {
         print_line(STYLE_PLAIN, "%s offers you %s (`accept %s` or `decline %s`).", trade->from,

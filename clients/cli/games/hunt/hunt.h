@@ -6,7 +6,7 @@
 #include "clients/cli/match/show.h"
 
 extern const cli_command_t hunt_rules_commands[], hunt_move_commands[], hunt_tome_commands[],
-    hunt_trade_commands[];
+    hunt_trade_commands[], hunt_host_commands[];
 extern const struct bench_game bench_hunt;
 
 show_fn show_hunt_outcome, show_hunt_phase, show_hunt_offers;
@@ -20,6 +20,13 @@ void show_board(arena_t *arena, const Hap__V1__View *view);
 
 /* Prints the player's holdings, choices and numbered moves, without the board. */
 void show_options(arena_t *arena, const Hap__V1__View *view);
+
+/* Prints every player's holdings and submission, for a host who sees all. */
+void show_hands(arena_t *arena, const Hap__V1__View *view);
+
+/* Each prints one line of a player's holdings. */
+void show_hand(arena_t *arena, const Hap__V1__Player *player, const char *indent);
+void show_powers(arena_t *arena, const Hap__V1__Player *player, const char *indent);
 
 void show_offer(arena_t *arena, const Hap__V1__Offer *offer, const Hap__V1__View *view);
 void show_power(const Hap__V1__PowerInfo *power, size_t number, bool with_warning);

@@ -29,24 +29,34 @@ static void show_picks(arena_t *arena, const Hap__V1__View *view) {
     }
 }
 
-static void show_own_powers(arena_t *arena, const Hap__V1__Player *you) {
+void show_powers(arena_t *arena, const Hap__V1__Player *player, const char *indent) {
     size_t count;
     Hap__V1__PowerInfo **powers = power_infos(arena, &count);
-    char **texts = ARENA_ARRAY(arena, char *, you->n_powers + 1);
-    for (size_t i = 0; i < you->n_powers; i++) {
+    char **texts = ARENA_ARRAY(arena, char *, player->n_powers + 1);
+    for (size_t i = 0; i < player->n_powers; i++) {
         power_t power;
-        texts[i] = you->powers[i];
-        if (power_parse(you->powers[i], &power, NULL) == STATUS_OK) {
-            texts[i] = arena_printf(arena, "%s (%s)", you->powers[i], powers[power]->title);
+        texts[i] = player->powers[i];
+        if (power_parse(player->powers[i], &power, NULL) == STATUS_OK) {
+            texts[i] = arena_printf(arena, "%s (%s)", player->powers[i], powers[power]->title);
         }
-        for (size_t off = 0; off < you->n_disabled; off++) {
-            if (strcmp(you->disabled[off]->power, you->powers[i]) != 0) continue;
+        for (size_t off = 0; off < player->n_disabled; off++) {
+            if (strcmp(player->disabled[off]->power, player->powers[i]) != 0) continue;
             texts[i] = arena_printf(arena, "%s, off through round %u", texts[i],
-                                    you->disabled[off]->through_round);
+                                    player->disabled[off]->through_round);
         }
     }
-    print_line(STYLE_PLAIN, "Powers: %s%s%s", list_text(arena, texts, you->n_powers, "; "),
-               *you->chosen_card ? "; your named card is " : "", you->chosen_card);
+    print_line(STYLE_PLAIN, "%sPowers: %s%s%s", indent,
+               list_text(arena, texts, player->n_powers, "; "),
+               *player->chosen_card ? "; the named card is " : "", player->chosen_card);
+}
+
+void show_hand(arena_t *arena, const Hap__V1__Player *player, const char *indent) {
+    print_line(STYLE_PLAIN, "%sHand: %s%s%s", indent,
+               cards_text(arena, player->cards, player->n_cards),
+               player->n_arriving_cards ? "  arriving: " : "",
+               player->n_arriving_cards
+                   ? cards_text(arena, player->arriving_cards, player->n_arriving_cards)
+                   : "");
 }
 
 static void show_holdings(arena_t *arena, const Hap__V1__Player *you) {
@@ -56,11 +66,8 @@ static void show_holdings(arena_t *arena, const Hap__V1__Player *you) {
                list_text(arena, you->cardinals, you->n_cardinals, " "),
                list_text(arena, you->next_cardinals, you->n_next_cardinals, " "),
                you->tome ? "   Tome" : "");
-    show_own_powers(arena, you);
-    print_line(STYLE_PLAIN, "Hand: %s%s%s", cards_text(arena, you->cards, you->n_cards),
-               you->n_arriving_cards ? "  arriving: " : "",
-               you->n_arriving_cards ? cards_text(arena, you->arriving_cards, you->n_arriving_cards)
-                                     : "");
+    show_powers(arena, you, "");
+    show_hand(arena, you, "");
     if (you->n_completing_cards) {
         print_line(STYLE_PLAIN, "For a hap you need one of: %s",
                    list_text(arena, you->completing_cards, you->n_completing_cards, " "));
@@ -133,7 +140,7 @@ static void show_draft(arena_t *arena, const Hap__V1__View *view) {
         return;
     }
     if (you->picks_owed) show_picks(arena, view);
-    if (you->n_powers) show_own_powers(arena, you);
+    if (you->n_powers) show_powers(arena, you, "");
     if (you->n_picks) {
         print_line(STYLE_GOOD, "Your picks: %s", list_text(arena, you->picks, you->n_picks, " "));
     }
@@ -142,9 +149,10 @@ static void show_draft(arena_t *arena, const Hap__V1__View *view) {
 void show_hunt_phase(arena_t *arena, const Hap__V1__View *view) {
     if (view->you && view_is_in(view, "pregame")) show_seats(arena, view);
     if (view_is_in(view, "draft")) show_draft(arena, view);
-    if (!view_is_in(view, "placement") && !view_is_in(view, "round")) return;
-    show_board(arena, view);
-    if (view->you) show_options(arena, view);
+    bool has_board = view_is_in(view, "placement") || view_is_in(view, "round");
+    if (has_board) show_board(arena, view);
+    if (has_board && view->you) show_options(arena, view);
+    if (view->n_players && (has_board || view_is_in(view, "draft"))) show_hands(arena, view);
 }
 
 static void show_log_line(arena_t *arena, const Hap__V1__View *view, const Hap__V1__LogLine *line) {
@@ -162,7 +170,7 @@ static uint32_t step_rank(const Hap__V1__LogLine *line) {
 void show_hunt_outcome(arena_t *arena, const Hap__V1__View *view) {
     if (view->n_last_update + view->n_your_update == 0) return;
     putchar('\n');
-    print_line(STYLE_BOLD, "What happened");
+    print_line(STYLE_BOLD, "What happened%s", view->n_players ? ", secrets included" : "");
     size_t own = 0;
     for (size_t i = 0; i < view->n_last_update; i++) {
         while (own < view->n_your_update &&

@@ -80,7 +80,17 @@ async function removeAndReissue(table, i) {
   await (i === 0 ? playOut(table) : playInto(table, "round", 1));
 }
 
+/** The host sees all, and has two co-hosts, one of whom is removed. */
+async function oversee(table, i) {
+  await table.create({ ...slowMatch("hap-hunt", ["Ann", "Bob"]), hostSees: "all" });
+  for (const name of ["Sam", "Tia"]) await table.send("host", "HostService/AddCohost", { name });
+  await playInto(table, "round", 2);
+  await table.send("host", "HostService/RemoveCohost", { name: "sam" });
+  if (i === 0) await playOut(table);
+}
+
 export async function playEndedSeats(world) {
+  await world.repeat("overseen", 2, oversee);
   await world.repeat("reissued", 2, removeAndReissue);
   await world.repeat("joined", 8, async (table, i) => {
     const leaver = await openTable(table, i);
