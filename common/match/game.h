@@ -106,8 +106,11 @@ typedef struct {
     /* Checks a close's decisions further than a replay can afford to. It may be NULL. */
     status_t (*audit_close)(const match_t *match, const command_t *command, problem_t *problem);
 
-    /* For a match as it stands: appends an SVG of what everybody sees. */
+    /* For a match as it stands: appends an SVG of what everybody sees, or fails if there is nothing
+     * to see yet. Just after a close, that is the picture of the phase that closed. */
     status_t (*picture)(const match_t *match, arena_t *arena, buffer_t *out, problem_t *problem);
+    /* A round's picture is the same from its opening, so it can be had before the round closes. */
+    bool pictures_open_round;
     /* The same for one of a viewer's events; false if it has no picture. It may be NULL. */
     bool (*event_picture)(const match_t *match, const Hap__V1__Event *event, arena_t *arena,
                           buffer_t *out);

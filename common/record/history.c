@@ -6,6 +6,7 @@
 #include "common/base/message.h"
 #include "common/match/access.h"
 #include "common/match/messages.h"
+#include "common/match/phase.h"
 #include "common/record/report.h"
 
 /* Encoded messages in a row, which are found by their index. */
@@ -21,8 +22,9 @@ enum { ROUND_FOR_ONLOOKERS, ROUND_REVEALED, ROUND_FOR_FIRST_SEAT };
 typedef struct {
     const phase_t *phase;
     uint32_t round;
-    size_t report; /* On the shelf `reports`. What only one seat may know follows, seat by seat. */
-    size_t played; /* On the shelf `rounds`. */
+    size_t report;  /* On the shelf `reports`. What only one seat may know follows, seat by seat. */
+    size_t played;  /* On the shelf `rounds`. */
+    size_t picture; /* On the shelf `pictures`. */
 } close_t;
 
 struct history {
@@ -34,8 +36,9 @@ struct history {
     buffer_t closes; /* Of close_t. */
     shelf_t reports;
     shelf_t rounds;
-    shelf_t secrets; /* By close. */
-    shelf_t chat;    /* By message. */
+    shelf_t secrets;  /* By close. */
+    shelf_t pictures; /* SVGs, not messages. Empty where there was nothing to see. */
+    shelf_t chat;     /* By message. */
     export_t export;
 };
 
@@ -83,6 +86,7 @@ void history_destroy(history_t **history) {
     shelf_fini(&self->reports);
     shelf_fini(&self->rounds);
     shelf_fini(&self->secrets);
+    shelf_fini(&self->pictures);
     shelf_fini(&self->chat);
     export_fini(&self->export);
     free(self);
@@ -98,8 +102,8 @@ size_t history_size(const history_t *history) {
            arena_size(&history->replay.scratch) + event_log_size(&history->events) +
            shelf_size(&history->replies) + history->closes.capacity +
            shelf_size(&history->reports) + shelf_size(&history->rounds) +
-           shelf_size(&history->secrets) + shelf_size(&history->chat) +
-           export_size(&history->export);
+           shelf_size(&history->secrets) + shelf_size(&history->pictures) +
+           shelf_size(&history->chat) + export_size(&history->export);
 }
 
 static void add_report(history_t *history, uint32_t round, arena_t *arena) {
@@ -146,14 +150,23 @@ static void add_round(history_t *history, const close_t *close, arena_t *arena) 
         shelve_round(history, heading, seat, arena);
 }
 
+static void add_picture(history_t *history, arena_t *arena) {
+    const match_t *match = history->replay.match;
+    buffer_t *svgs = &history->pictures.bytes;
+    size_t start = svgs->size;
+    if (match->game->record->picture(match, arena, svgs, NULL) != STATUS_OK) svgs->size = start;
+    shelf_add(&history->pictures, NULL);
+}
+
 static void add_close(history_t *history) {
     replay_t *replay = &history->replay;
     const effects_t *effects = &replay->effects;
     close_t close = {effects->closed, effects->closed_round, shelf_count(&history->reports),
-                     shelf_count(&history->rounds)};
+                     shelf_count(&history->rounds), shelf_count(&history->pictures)};
     buffer_append(&history->closes, &close, sizeof close);
     if (history->parts & HISTORY_REPORTS) add_report(history, close.round, &replay->scratch);
     if (history->parts & HISTORY_ROUNDS) add_round(history, &close, &replay->scratch);
+    if (history->parts & HISTORY_PICTURES) add_picture(history, &replay->scratch);
     if (history->parts & HISTORY_SECRETS) {
         Hap__V1__GetHistoryResponse secrets = HAP__V1__GET_HISTORY_RESPONSE__INIT;
         replay->match->game->record->history(replay->match, &secrets, &replay->scratch);
@@ -244,6 +257,27 @@ status_t history_secrets(const history_t *history, const phase_t *phase, uint32_
     size_t index;
     TRY(find_close(history, phase, round, &index, problem));
     append(out, shelf_get(&history->secrets, index));
+    return STATUS_OK;
+}
+
+static uint32_t latest_round(const history_t *history, const phase_t *phase) {
+    uint32_t round = 1;
+    for (size_t i = 0; i < history_round_count(history); i++)
+        if (close_at(history, i)->phase == phase) round = close_at(history, i)->round;
+    return round;
+}
+
+status_t history_picture(const history_t *history, const phase_t *phase, uint32_t round,
+                         buffer_t *out, problem_t *problem) {
+    if (!round && phase->is_numbered && phase != history->replay.match->game->record->round_phase)
+        round = latest_round(history, phase);
+    size_t index;
+    TRY(find_close(history, phase, round, &index, problem));
+    bytes_t svg = shelf_get(&history->pictures, close_at(history, index)->picture);
+    if (svg.size == 0)
+        return REFUSE(problem, STATUS_FAILED_PRECONDITION, KEY_PICTURE_NO_BOARD_THEN,
+                      .phase = PHASE_LABEL(phase, round));
+    append(out, svg);
     return STATUS_OK;
 }
 

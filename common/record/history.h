@@ -13,8 +13,9 @@ enum {
     HISTORY_REPORTS = 1 << 2,
     HISTORY_SECRETS = 1 << 3, /* What GetHistory shows of each round. */
     HISTORY_EXPORT = 1 << 4,
-    HISTORY_ROUNDS = 1 << 5, /* What ListRounds shows to each viewer. */
-    HISTORY_CHAT = 1 << 6,   /* Every message's text, of which ReadReport shows a few. */
+    HISTORY_ROUNDS = 1 << 5,   /* What ListRounds shows to each viewer. */
+    HISTORY_CHAT = 1 << 6,     /* Every message's text, of which ReadReport shows a few. */
+    HISTORY_PICTURES = 1 << 7, /* The SVG of each phase that closed with a report. */
 };
 
 typedef struct history history_t;
@@ -44,6 +45,11 @@ bytes_t history_reply(const history_t *history, size_t index);
 MUST_CHECK status_t history_report(const history_t *history, const phase_t *phase, uint32_t round,
                                    unsigned seat, buffer_t *out, problem_t *problem);
 MUST_CHECK status_t history_secrets(const history_t *history, const phase_t *phase, uint32_t round,
+                                    buffer_t *out, problem_t *problem);
+
+/* The same for a picture's SVG. Round 0 of a phase that comes again before the rounds, such as a
+ * draft, stands for its latest round. */
+MUST_CHECK status_t history_picture(const history_t *history, const phase_t *phase, uint32_t round,
                                     buffer_t *out, problem_t *problem);
 
 /* How many phases have closed with a report, and the PlayedRound of each as a viewer may see it

@@ -11,6 +11,7 @@
 #include "common/match/reads.h"
 #include "common/match/result.h"
 #include "common/record/conversation.h"
+#include "common/record/picture_read.h"
 #include "common/record/report.h"
 
 /* Encoded messages in a row read as one, so an answer is what the history holds, and `read->reply`
@@ -65,47 +66,8 @@ static status_t list_rounds(const read_t *read, const history_t *history, buffer
     return STATUS_OK;
 }
 
-static uint32_t shown_seq(const read_t *read) {
-    return ((const Hap__V1__GetPictureRequest *)read->request)->shown_seq;
-}
-
-static status_t check_picture(const read_t *read, unsigned *parts, problem_t *problem) {
-    (void)problem;
-    *parts = shown_seq(read) ? HISTORY_EVENTS : 0;
-    return STATUS_OK;
-}
-
-static status_t draw_event(const read_t *read, const history_t *history, buffer_t *svg,
-                           problem_t *problem) {
-    const game_record_t *record = read->match->game->record;
-    buffer_t encoded = {0};
-    append_events(read, history, shown_seq(read) - 1, 1, &encoded);
-    const Hap__V1__ListEventsResponse *page =
-        MESSAGE_UNPACK(read->arena, hap__v1__list_events_response, buffer_bytes(&encoded));
-    buffer_fini(&encoded);
-    if (page->n_events > 0 && record->event_picture &&
-        record->event_picture(read->match, page->events[0], read->arena, svg))
-        return STATUS_OK;
-    return REFUSE(problem, STATUS_NOT_FOUND, KEY_PICTURE_NO_SUCH_EVENT, .field = "shownSeq",
-                  .count = shown_seq(read));
-}
-
-static status_t get_picture(const read_t *read, const history_t *history, buffer_t *out,
+status_t history_read_phase(const read_t *read, const char *name, const phase_t **phase,
                             problem_t *problem) {
-    (void)out;
-    buffer_t svg = {0};
-    TRY(shown_seq(read)
-            ? draw_event(read, history, &svg, problem)
-            : read->match->game->record->picture(read->match, read->arena, &svg, problem));
-    ((Hap__V1__GetPictureResponse *)read->reply)->svg =
-        arena_string(read->arena, buffer_text(&svg));
-    buffer_fini(&svg);
-    return STATUS_OK;
-}
-
-/* The phase that a request's `phase` names, which must be one that closes with a report. */
-static status_t find_reported_phase(const read_t *read, const char *name, const phase_t **phase,
-                                    problem_t *problem) {
     params_t *params = PARAMS(.field = "phase");
     for (const phase_t *const *each = read->match->game->phases; *each; each++) {
         *phase = *each;
@@ -155,7 +117,7 @@ static status_t get_report(const read_t *read, const history_t *history, buffer_
     const Hap__V1__GetReportRequest *request = read->request;
     const phase_t *phase = match->game->record->round_phase;
     if (!notation_is_blank(request->phase))
-        TRY(find_reported_phase(read, request->phase, &phase, problem));
+        TRY(history_read_phase(read, request->phase, &phase, problem));
     return history_report(history, phase, request->round, seat, out, problem);
 }
 
@@ -172,7 +134,7 @@ static status_t get_secrets(const read_t *read, const history_t *history, buffer
     const Hap__V1__GetHistoryRequest *request = read->request;
     const phase_t *phase = request->round ? record->round_phase : record->round_zero;
     if (!notation_is_blank(request->phase))
-        TRY(find_reported_phase(read, request->phase, &phase, problem));
+        TRY(history_read_phase(read, request->phase, &phase, problem));
     if (match->reported_phase == record->round_phase)
         ((Hap__V1__GetHistoryResponse *)read->reply)->rounds = match->reported_round;
     return history_secrets(history, phase, request->round, out, problem);
@@ -203,7 +165,7 @@ static const history_reader_t readers[] = {
     {&hap__v1__list_events_request__descriptor, check_events, list_events},
     {&hap__v1__list_rounds_request__descriptor, check_rounds, list_rounds},
     {&hap__v1__get_report_request__descriptor, check_report, get_report},
-    {&hap__v1__get_picture_request__descriptor, check_picture, get_picture},
+    {&hap__v1__get_picture_request__descriptor, picture_read_check, picture_read_answer},
     {&hap__v1__get_history_request__descriptor, check_secrets, get_secrets},
     {&hap__v1__export_request__descriptor, check_export, get_export},
     {&hap__v1__read_report_request__descriptor, conversation_check, conversation_read},

@@ -1,8 +1,10 @@
 #include "common/runtime/png.h"
 
 #include <errno.h>
+#include <limits.h>
 #include <signal.h>
 #include <spawn.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
@@ -154,6 +156,19 @@ png_job_t *png_render(loop_t *loop, bytes_t svg, png_done_fn *done, void *contex
     list_append(&queue.jobs, &job->link);
     if (++queue.count == 1) alarm_set(queue.alarm, 0);
     return job;
+}
+
+bool png_is_installed(void) {
+    const char *folders = getenv("PATH");
+    if (!folders) folders = "/bin:/usr/bin"; /* As posix_spawnp() has it. */
+    while (*folders) {
+        size_t length = strcspn(folders, ":");
+        char path[PATH_MAX];
+        snprintf(path, sizeof path, "%.*s/" PROGRAM, (int)length, folders);
+        if (access(path, X_OK) == 0) return true;
+        folders += length + (folders[length] == ':');
+    }
+    return false;
 }
 
 void png_cancel(png_job_t **job) {

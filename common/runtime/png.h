@@ -21,6 +21,9 @@ typedef void png_done_fn(status_t status, bytes_t png, void *context);
  * there already, this returns NULL and calls nothing. Only one loop in a process may use it. */
 MUST_CHECK png_job_t *png_render(loop_t *loop, bytes_t svg, png_done_fn *done, void *context);
 
+/* Whether `rsvg-convert` is on the PATH now. */
+bool png_is_installed(void);
+
 /* Its `done` will not be called. Accepts an empty pointer, and clears it. */
 void png_cancel(png_job_t **job);
 

@@ -7,6 +7,7 @@
 #include "common/base/hash_map.h"
 #include "common/base/memory.h"
 #include "common/runtime/metrics.h"
+#include "common/runtime/png.h"
 #include "common/store/store.h"
 
 static void respond(http_exchange_t *exchange, unsigned status, const char *text) {
@@ -47,6 +48,10 @@ static void sample_metrics(const service_t *service) {
         snprintf(labels, sizeof labels, "of=\"%s\"", service_kind_name(kind));
         metric_set(metric_gauge("hap_live_copies", "Copies that answer this one.", labels),
                    (double)rpc_client_live_count(service->client, kind));
+    }
+    if (service->kind == SERVICE_GATEWAY || service->kind == SERVICE_TIMER) {
+        metric_set(metric_gauge("hap_png_installed", "1 while this copy can draw PNGs.", NULL),
+                   png_is_installed());
     }
 
     struct rusage usage;

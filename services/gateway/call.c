@@ -12,6 +12,7 @@
 #include "common/json/json.h"
 #include "common/runtime/log.h"
 #include "services/gateway/old_copies.h"
+#include "services/gateway/png_call.h"
 #include "services/gateway/watch.h"
 
 /* A checked request, with what is needed to route it. */
@@ -30,6 +31,7 @@ static void release(call_t *call, status_t status) {
     rpc_cancel(call->gateway->service->client, call->rpc);
     provider_cancel(call->gateway->access.provider, call);
     watch_destroy(&call->watch);
+    png_call_destroy(&call->png);
     count(call, status);
 }
 
@@ -45,7 +47,10 @@ void call_end(call_t *call, const rpc_result_t *result) {
 static void on_result(const rpc_result_t *result, void *context) {
     call_t *call = context;
     call->rpc = 0;
-    call_end(call, result);
+    if (call->png && result->status == STATUS_OK)
+        png_call_draw(call->png, result->body);
+    else
+        call_end(call, result);
 }
 
 rpc_caller_t call_caller(const identity_t *identity) {
@@ -178,7 +183,8 @@ static status_t pass_on(call_t *call, const call_input_t *input, problem_t *prob
     if (status == STATUS_OK && call->method->spec->is_stream) {
         status = watch_new(call, input, checked.match_id, checked.body, problem);
     } else if (status == STATUS_OK) {
-        send_unary(call, input, &checked);
+        status = png_call_admit(call, input->identity, checked.match_id, checked.body, problem);
+        if (status == STATUS_OK) send_unary(call, input, &checked);
     }
     /* The log never gets the problem's sentence, which may quote the request. */
     log_traced(LOG_LEVEL_DEBUG, checked.match_id, checked.request_id, input->traceparent, "%s: %s",

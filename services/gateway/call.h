@@ -22,6 +22,7 @@ struct call {
     rpc_id_t rpc;
     uint64_t started_ns;
     struct watch *watch;
+    struct png_call *png; /* NULL unless it asks for a PNG. */
 };
 
 /* Lent for call_begin() only. */

@@ -7,6 +7,7 @@
 #include "common/match/clock_rules.h"
 #include "common/store/registry.h"
 #include "hap/v1/lobby.pb-c.h"
+#include "hap/v1/match.pb-c.h"
 
 static bool has_new_settings(const Hap__V1__CreateMatchRequest *request) {
     if (clock_rules_are_asked(request)) return true;
@@ -17,6 +18,13 @@ static bool has_new_settings(const Hap__V1__CreateMatchRequest *request) {
            (request->webhook && request->webhook->n_types > 0);
 }
 
+/* An old copy would answer with the present board, as an SVG. */
+static bool asks_for_new_picture(const Hap__V1__GetPictureRequest *request) {
+    return request->round || !notation_is_blank(request->phase) ||
+           (!notation_is_blank(request->format) &&
+            strcmp(notation_word(request->format).text, "svg") != 0);
+}
+
 status_t old_copies_check(gateway_t *gateway, const method_t *method, Hap__V1__Role role,
                           bytes_t request, problem_t *problem) {
     const ProtobufCMessageDescriptor *type = method->spec->request;
@@ -24,8 +32,13 @@ status_t old_copies_check(gateway_t *gateway, const method_t *method, Hap__V1__R
     bool acts_for_user =
         role == HAP__V1__ROLE__ROLE_PLATFORM && (type == &hap__v1__join_match_request__descriptor ||
                                                  type == &hap__v1__enter_match_request__descriptor);
-    if (!creates && !acts_for_user) return STATUS_OK;
+    bool draws = type == &hap__v1__get_picture_request__descriptor;
+    if (!creates && !draws && !acts_for_user) return STATUS_OK;
     if (registry_oldest_format(gateway->service->registry) > RECORD_FORMAT_1) return STATUS_OK;
+    if (draws) {
+        const Hap__V1__GetPictureRequest *picture = message_unpack(&gateway->arena, type, request);
+        if (!picture || !asks_for_new_picture(picture)) return STATUS_OK;
+    }
     if (creates) {
         const Hap__V1__CreateMatchRequest *creation =
             message_unpack(&gateway->arena, type, request);

@@ -42,6 +42,7 @@ const NEVER_SHOWN = {
     /^(history\.no-such-phase|setting\.chat|block\.(bad-id|id-or-player))$/,
     /^(setting\.pace|queue\.bad-pace|listing\.bad-state|page\.too-large|leaderboard\.needs-around)$/,
     /^(request-id\.too-long|create\.needs-request-id|reissue\.secret|close\.name-the-phase)$/,
+    /^picture\.(cards-or-board|unknown-format)$/,
     /^hunt\.call\.(order-is-own|scenario-fields|no-such-part)$/,
     /^hunt\.notation\.(cardinal|direction|power|power-by-category|power-range)$/,
   ],

@@ -265,7 +265,7 @@ describe("commands at a match", () => {
 
   test("P9: a picture is not saved under another format's name", async () => {
     const folder = scratch();
-    for (const name of ["b.png", "b.JPG", "b.svg.pdf"]) {
+    for (const name of ["b.gif", "b.JPG", "b.svg.pdf"]) {
       await host.fails(2, /only as SVG.*b(\.svg)?\.svg/, "picture", join(folder, name));
       assert.ok(!existsSync(join(folder, name)));
     }

@@ -121,7 +121,14 @@ class Machine {
 
 test("the package names what it needs", async () => {
   const fields = await succeed("dpkg-deb", "--field", deb, "Depends", "Recommends");
-  for (const name of ["libzmq5", "libhiredis", "libuv1", "passwd", "redis-server"]) {
+  for (const name of [
+    "libzmq5",
+    "libhiredis",
+    "libuv1",
+    "passwd",
+    "redis-server",
+    "librsvg2-bin",
+  ]) {
     assert.ok(fields.includes(name), fields);
   }
 });

@@ -222,6 +222,7 @@ static void pry(sandbox_t *s, int who) {
                                         "GetHistory", "Export",     "GetLinks",  "ListRounds"};
     for (size_t i = 0; i < COUNT_OF(reads); i++) sandbox_try(s, who, reads[i], NO_FIELDS);
     sandbox_try(s, who, "GetPicture", "'shownSeq':%u", view->seq + 1);
+    sandbox_try(s, who, "GetPicture", "'phase':'%s','round':%u", view->phase, view->round);
     sandbox_try(s, who, "ListRounds", "'after':3");
     sandbox_try(s, who, "GetReport", "'phase':'draft','round':1");
     sandbox_try(s, who, "GetHistory", "'phase':'draft','round':1");

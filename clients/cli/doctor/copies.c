@@ -73,11 +73,8 @@ static void check_readiness(admin_t *admin, const copies_t *copies) {
 }
 
 /* A gateway without a provider has neither metric. */
-static void check_provider(admin_t *admin, const registry_member_t *gateway) {
+static void check_provider(admin_t *admin, const registry_member_t *gateway, const char *text) {
     static const char FIX[] = "Its log says why, in a line about HAP_JWKS_URL or HAP_JWKS_FILE.";
-    buffer_t metrics = {0};
-    bool is_read = readiness_read_metrics(gateway->admin_address, READY_MS, &metrics);
-    const char *text = is_read ? buffer_text(&metrics) : "";
     if (strstr(text, "\nhap_gateway_jwks_keys 0\n")) {
         doctor_report(admin, FINDING_PROBLEM, "provider", FIX,
                       "The gateway %s has no key of the identity provider, so it takes none of its "
@@ -88,6 +85,26 @@ static void check_provider(admin_t *admin, const registry_member_t *gateway) {
                       "The gateway %s cannot refresh the identity provider's keys. Those that it "
                       "knows still work, but it misses new and withdrawn ones.",
                       gateway->id);
+    }
+}
+
+static void check_pictures(admin_t *admin, const registry_member_t *copy, const char *metrics) {
+    if (!strstr(metrics, "\nhap_png_installed 0\n")) return;
+    doctor_report(admin, FINDING_WARNING, "pictures",
+                  "On its machine, install librsvg2-bin, fonts-dejavu-core, fonts-symbola and "
+                  "fonts-wqy-microhei. It needs no restart.",
+                  "The %s %s does not find rsvg-convert, so it cannot draw PNGs.", copy->service,
+                  copy->id);
+}
+
+static void check_metrics(admin_t *admin, const registry_member_t *copy) {
+    if (strcmp(copy->service, service_kind_name(SERVICE_GATEWAY)) != 0 &&
+        strcmp(copy->service, service_kind_name(SERVICE_TIMER)) != 0)
+        return;
+    buffer_t metrics = {0};
+    if (readiness_read_metrics(copy->admin_address, READY_MS, &metrics)) {
+        check_provider(admin, copy, buffer_text(&metrics));
+        check_pictures(admin, copy, buffer_text(&metrics));
     }
     buffer_fini(&metrics);
 }
@@ -107,8 +124,5 @@ void doctor_check_copies(admin_t *admin, const copies_t *copies) {
     check_restore(admin);
     check_secrets(admin, copies);
     if (check_services(admin, copies)) check_readiness(admin, copies);
-    for (size_t i = 0; i < copies->n_items; i++) {
-        if (strcmp(copies->items[i].service, service_kind_name(SERVICE_GATEWAY)) == 0)
-            check_provider(admin, &copies->items[i]);
-    }
+    for (size_t i = 0; i < copies->n_items; i++) check_metrics(admin, &copies->items[i]);
 }

@@ -60,35 +60,41 @@ static status_t print_report_reply(command_run_t *run) {
     return STATUS_OK;
 }
 
-/* Refuses a file name that promises another format than the file would hold. */
-static status_t check_extension(const command_run_t *run, const char *format) {
+/* In lower case, and empty if there is none. `path` may be NULL. */
+static word_t extension(const char *path) {
+    const char *dot = path ? strrchr(path, '.') : NULL;
+    return notation_word(dot ? dot + 1 : NULL);
+}
+
+/* Refuses a file name that promises another format than the file would hold. `offered` names the
+ * formats that the command has. */
+static status_t check_extension(const command_run_t *run, const char *format, const char *offered) {
     static char *const formats[] = {"avif", "bmp", "csv",  "doc",  "docx", "eps",  "gif", "gz",
                                     "heic", "ico", "jpeg", "jpg",  "json", "pdf",  "png", "svg",
                                     "svgz", "tif", "tiff", "webp", "xls",  "xlsx", "zip"};
     const char *dot = run->path ? strrchr(run->path, '.') : NULL;
-    word_t given = notation_word(dot ? dot + 1 : NULL);
+    word_t given = extension(run->path);
     word_t own = notation_word(format);
     if (strcmp(given.text, own.text) == 0 || !has_text(formats, COUNT_OF(formats), given.text))
         return STATUS_OK;
     return problem_set(run->problem, STATUS_INVALID_ARGUMENT,
-                       "This is saved only as %s, and not as %s. Name the file %.*s.%s.", format,
+                       "This is saved only as %s, and not as %s. Name the file %.*s.%s.", offered,
                        dot, (int)(dot - run->path), run->path, own.text);
 }
 
 /* The REPL cannot redirect output, so there the file gets a default name. */
-static status_t choose_path(command_run_t *run, size_t word, const char *format) {
+static void choose_path(command_run_t *run, size_t word, const char *format) {
     if (run->words.count > word) {
         run->path = run->words.at[word];
     } else if (run->in_repl) {
         run->path = arena_printf(run->arena, "%s.%s", run->client->access.match_id,
                                  notation_word(format).text);
     }
-    return check_extension(run, format);
 }
 
-static status_t save(const command_run_t *run, const char *text) {
+static status_t save(const command_run_t *run, bytes_t contents) {
     FILE *file = fopen(run->path, "w");
-    bool is_written = file && fprintf(file, "%s\n", text) >= 0;
+    bool is_written = file && fwrite(contents.data, 1, contents.size, file) == contents.size;
     if ((file && fclose(file) != 0) || !is_written) {
         return problem_set(run->problem, STATUS_FAILED_PRECONDITION, "%s cannot be written: %s.",
                            run->path, strerror(errno));
@@ -97,23 +103,52 @@ static status_t save(const command_run_t *run, const char *text) {
     return STATUS_OK;
 }
 
+/* Reads which picture is meant, and returns how many words that took. */
+static size_t read_which_picture(const words_t *words, Hap__V1__GetPictureRequest *request) {
+    request->round = 0;
+    if (words->count == 0) return 0;
+    if (word_number(words->at[0], &request->shown_seq)) return 1;
+    word_t first = notation_word(words->at[0]);
+    if (strcmp(first.text, "revealed") == 0) request->phase = "draft";
+    if (strcmp(first.text, "starts") == 0) request->phase = "placement";
+    if (strcmp(first.text, "round") != 0) return notation_is_blank(request->phase) ? 0 : 1;
+    request->phase = "round";
+    return 2;
+}
+
 static status_t fill_picture(command_run_t *run) {
     Hap__V1__GetPictureRequest *request = run->request;
-    bool has_event = run->words.count && word_number(run->words.at[0], &request->shown_seq);
-    if (run->words.count < 2 || has_event) return choose_path(run, has_event, "SVG");
-    return problem_set(run->problem, STATUS_INVALID_ARGUMENT,
-                       "Write it as `picture [EVENT] [FILE]`.");
+    size_t taken = read_which_picture(&run->words, request);
+    if (run->words.count < taken || run->words.count > taken + 1 ||
+        (taken == 2 && !word_number(run->words.at[1], &request->round))) {
+        return problem_set(run->problem, STATUS_INVALID_ARGUMENT,
+                           "Write it as `picture [round N | revealed | starts | EVENT] [FILE]`.");
+    }
+    choose_path(run, taken, "SVG");
+    if (strcmp(extension(run->path).text, "png") != 0)
+        return check_extension(run, "SVG", "SVG or PNG");
+    request->format = "png";
+    return STATUS_OK;
 }
 
 static status_t print_picture_reply(command_run_t *run) {
-    const char *svg = ((Hap__V1__GetPictureResponse *)run->reply)->svg;
-    if (run->path) return save(run, svg);
-    print_text(svg);
+    const Hap__V1__GetPictureResponse *reply = run->reply;
+    if (reply->png.len) return save(run, (bytes_t){reply->png.data, reply->png.len});
+    const Hap__V1__GetPictureRequest *request = run->request;
+    /* A server that gives no caption has ignored the format and the phase. */
+    if (!*reply->caption && (*request->format || *request->phase)) {
+        return problem_set(run->problem, STATUS_UNIMPLEMENTED,
+                           "This server is too old for that. It draws only the present board and "
+                           "shown cards, as SVG.");
+    }
+    if (run->path) return save(run, text_bytes(reply->svg));
+    print_text(reply->svg);
     return STATUS_OK;
 }
 
 static status_t fill_export(command_run_t *run) {
-    return choose_path(run, 0, "JSON");
+    choose_path(run, 0, "JSON");
+    return check_extension(run, "JSON", "JSON");
 }
 
 static status_t print_export_reply(command_run_t *run) {
@@ -123,7 +158,8 @@ static status_t print_export_reply(command_run_t *run) {
     }
     buffer_t json = {0};
     json_write(run->reply, JSON_INDENTED, &json);
-    status_t status = save(run, buffer_text(&json));
+    buffer_append_text(&json, "\n");
+    status_t status = save(run, buffer_bytes(&json));
     buffer_fini(&json);
     return status;
 }
@@ -135,10 +171,12 @@ const cli_command_t view_commands[] = {
      .words_max = 1, .is_verbatim = true, .fill = fill_report, .print = print_report_reply,
      .more = "A player also gets their own secret lines, under a heading. `hap report > FILE`\n"
              "saves only what is public."},
-    {"picture", "[EVENT] [FILE]", "Save the board, or cards shown, as an SVG",
-     "MatchService/GetPicture", .words_max = 2, .is_verbatim = true, .fill = fill_picture,
+    {"picture", "[WHICH] [FILE]", "Save a board, or cards shown, as a PNG or an SVG",
+     "MatchService/GetPicture", .words_max = 3, .is_verbatim = true, .fill = fill_picture,
      .print = print_picture_reply,
-     .more = "EVENT is the number that `show` and `events` give for cards that were shown."},
+     .more = "WHICH is `round N`, `revealed`, `starts`, or the number that `show` and `events`\n"
+             "give for cards that were shown. Without it, you get the board as it is now.\n"
+             "A FILE whose name ends in .png gets a PNG: `picture round 3 board.png`."},
     {"export", "[FILE]", "Save the finished match for `hap replay`", "MatchService/Export",
      .words_max = 1, .is_verbatim = true, .fill = fill_export, .print = print_export_reply},
     {0},

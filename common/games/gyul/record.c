@@ -113,4 +113,5 @@ const game_record_t gyul_record = {
     .scenario = scenario,
     .checkpoint = checkpoint,
     .picture = gyul_picture,
+    .pictures_open_round = true,
 };

@@ -4,6 +4,7 @@ import { isDeepStrictEqual } from "node:util";
 import { until } from "../../system/harness/index.mjs";
 import { tokenOf } from "./callers.mjs";
 import { frozenAnswer, isOver, mapConcurrently, replay } from "./calls.mjs";
+import { pictureContents } from "./corrections.mjs";
 import { differences } from "./difference.mjs";
 import { endingOf, finish, forEachRunning } from "./finish.mjs";
 
@@ -13,7 +14,8 @@ export async function checkCalls(asker, owner, calls) {
   for (const call of calls) {
     const body = JSON.stringify(call.body ?? {}).slice(0, 80);
     const what = `${owner.name ?? "the platform"}: ${call.method} ${body} by ${call.who}`;
-    problems.push(...differences(what, await asker.answer(owner, call), call.answer));
+    const answer = await asker.answer(owner, call);
+    problems.push(...differences(what, pictureContents(answer), pictureContents(call.answer)));
   }
   return problems;
 }
