@@ -2,7 +2,7 @@
 // board and caption each request gets. HAP_SHOTS=DIR saves the pictures.
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { readFileSync, symlinkSync, writeFileSync } from "node:fs";
+import { readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { after, before, test } from "node:test";
 import { HOST, hap, many, redis, refused, scratch, startStack, until } from "./harness/index.mjs";
@@ -148,7 +148,7 @@ test("hap takes the format from the file's name", async () => {
   assert.match((await run("round", file)).stderr, /Write it as/);
 });
 
-test("without rsvg-convert the caller and the doctor say so, until it is installed", async (t) => {
+test("rsvg-convert may be missing, stuck or broken, and only PNGs suffer", async (t) => {
   const PATH = scratch();
   const install = (name) =>
     symlinkSync(execFileSync("which", [name], { encoding: "utf8" }).trim(), join(PATH, name));
@@ -166,6 +166,21 @@ test("without rsvg-convert the caller and the doctor say so, until it is install
   await refused(picture(match, { format: "png" }), "unimplemented", /librsvg2-bin/);
   assert.match((await picture(match, {})).svg, /^<svg/);
   assert.deepEqual(await warnings(), ["warning gateway", "warning timer"]);
+
+  // This one is stuck until its file is removed, and then fails.
+  const program = join(PATH, "rsvg-convert");
+  const stuck = `#!/bin/sh\nwhile [ -e "$0" ]; do /bin/sleep 0.02; done; exit 1\n`;
+  writeFileSync(program, stuck, { mode: 0o755 });
+  const ask = (who) =>
+    bare
+      .call("MatchService/GetPicture", match.token(who), { matchId: match.id, format: "png" })
+      .catch((error) => error);
+  const asked = many(11, (i) => ask(i % 2 ? "ann" : "bob"));
+  assert.match((await Promise.race(asked)).reason, /Too many PNGs are waiting/);
+  await match.skipTo("round", 2);
+  rmSync(program);
+  const codes = (await Promise.all(asked)).map(({ code }) => code);
+  assert.ok(codes.includes("internal"), codes.join());
 
   install("rsvg-convert");
   assert.ok((await drawn("installed", match, {})).width > 0);

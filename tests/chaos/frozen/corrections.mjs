@@ -17,11 +17,11 @@ export function correctRated({ matches, platform }) {
 
 /**
  * Release 0.1.0 captioned a board with the round that was open, and drew it in another style. What
- * a picture shows must stay: this reduces an answer's SVG to its cards, row by row, and then its
- * players with their squares. That release wrote a player's line as a text at x = 76.
+ * a picture shows must stay: this reduces an answer's SVG to who showed the cards, if anybody, the
+ * cards row by row, and the players with their squares, which that release wrote at x = 76.
  */
 export function pictureContents(answer) {
   if (!answer.svg) return answer;
-  const named = /<g[^>]*><title>([^<]*)|<text x="76" [^>]*>([^<]*)/g;
-  return { ...answer, svg: [...answer.svg.matchAll(named)].map((found) => found[1] ?? found[2]) };
+  const named = /(?<=<g[^>]*><title>|<text x="76" [^>]*>)[^<]+|(?<=<title>)[^<]* held th[^<]*/g;
+  return { ...answer, svg: answer.svg.match(named) };
 }
