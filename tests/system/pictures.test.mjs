@@ -148,6 +148,16 @@ test("hap takes the format from the file's name", async () => {
   assert.match((await run("round", file)).stderr, /Write it as/);
 });
 
+test("an erased user's name leaves the past boards, though they were drawn before", async () => {
+  const match = await stack.create({ seats: [{ name: "Zelda", userId: "z" }, "bob"], seed });
+  await match.skipTo("round", 2);
+  const board = async () => (await picture(match, { round: 1 })).svg;
+  assert.match(await board(), /Zelda/);
+  await stack.retry("UserService/EraseUser", stack.apiKey, { userId: "z" });
+  await until("the erasure", async () => !JSON.stringify(await match.view()).includes("Zelda"));
+  assert.doesNotMatch(await board(), /Zelda|>Z</);
+});
+
 test("rsvg-convert may be missing, stuck or broken, and only PNGs suffer", async (t) => {
   const PATH = scratch();
   const install = (name) =>
