@@ -116,6 +116,9 @@ typedef struct {
                           buffer_t *out);
 } game_record_t;
 
+/* What a chat program's channels are told of a game. See outline.h. */
+typedef struct game_posts game_posts_t;
+
 typedef struct game {
     const char *name;       /* As the API has it. */
     char code;              /* Stands for it in the listings' index. It must never change. */
@@ -193,6 +196,7 @@ typedef struct game {
     Hap__V1__Standing **(*standings)(const match_t *match, arena_t *arena, size_t *count);
 
     const game_record_t *record;
+    const game_posts_t *posts; /* If it is NULL, channels get only what all games share. */
 } game_t;
 
 /* Returns the name of the first required member that the game has not set, or NULL. */

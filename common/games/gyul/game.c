@@ -2,6 +2,7 @@
 
 #include "common/games/gyul/answers.h"
 #include "common/games/gyul/bot.h"
+#include "common/games/gyul/posts.h"
 #include "common/games/gyul/record.h"
 #include "common/games/gyul/rounds.h"
 #include "common/games/gyul/settings.h"
@@ -58,4 +59,5 @@ const game_t gyul_game = {
     .private_view = gyul_private_view,
     .standings = gyul_standings,
     .record = &gyul_record,
+    .posts = &gyul_posts,
 };

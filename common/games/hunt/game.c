@@ -3,6 +3,7 @@
 #include "common/games/hunt/bots/bot.h"
 #include "common/games/hunt/commands.h"
 #include "common/games/hunt/phases.h"
+#include "common/games/hunt/posts.h"
 #include "common/games/hunt/record.h"
 #include "common/games/hunt/settings.h"
 #include "common/games/hunt/state.h"
@@ -76,4 +77,5 @@ const game_t hunt_game = {
     .host_view = hunt_host_view,
     .standings = hunt_standings,
     .record = &hunt_record,
+    .posts = &hunt_posts,
 };

@@ -1,0 +1,6 @@
+/* What Gyul! Hap! tells the channels of a chat program. */
+#pragma once
+
+#include "common/match/outline.h"
+
+extern const game_posts_t gyul_posts;
