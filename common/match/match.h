@@ -152,6 +152,7 @@ typedef struct {
     bool correspondence;
     bool waits_for_claims; /* Under version 1 of the rules. */
     bool seed_chosen;
+    bool posts_whole_game; /* To its own webhook. An older match posts round reports alone. */
     bool listed;
     bool host_sees_all;
     bool webhook_is_discord;

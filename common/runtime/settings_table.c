@@ -169,9 +169,10 @@ const setting_t SETTINGS[] = {
     {"HAP_PORT", SETTING_NUMBER, FIELD(port), FOR_GATEWAY, "8080", "Their port.", .max = PORT_MAX},
     {"HAP_REUSE_PORT", SETTING_SWITCH, FIELD(reuse_port), FOR_GATEWAY, "off",
      "Lets several gateways on one machine share the port. `hap up` turns it on."},
-    {"HAP_PUBLIC_URL", SETTING_TEXT, FIELD(public_url), FOR_GATEWAY, "",
+    {"HAP_PUBLIC_URL", SETTING_TEXT, FIELD(public_url), FOR_GATEWAY | FOR_TIMER, "",
      "The address that players open, such as https://hap.example.com. The links that `hap` prints "
-     "and the web client shows begin with it; by default, with the address that they called.",
+     "and the web client shows begin with it; by default, with the address that they called. "
+     "Without it, posts to Discord have no link.",
      .check = check_public_url},
     {"HAP_API_KEY", SETTING_LIST, FIELD(api_keys), FOR_GATEWAY, "",
      "The keys with which platforms call. List the old and the new one while rotating.",

@@ -31,6 +31,7 @@ typedef struct {
     bool is_paused;
     uint32_t phases_opened;
     int64_t deadline_ms;
+    bool had_channel;
 } before_t;
 
 static void push(notices_t *notices, notice_t notice) {
@@ -97,8 +98,8 @@ static void tell_platform(notices_t *notices, const before_t *before) {
     }
 }
 
-/* Players read this, so it holds only the public report. */
-static void tell_discord(notices_t *notices) {
+/* A match that release 0.1.0 made goes on posting each round's public report, and no more. */
+static void tell_reports(notices_t *notices) {
     const match_t *match = notices->replay.match;
     arena_t *scratch = &notices->replay.scratch;
     buffer_t text = {0};
@@ -115,11 +116,28 @@ static void tell_discord(notices_t *notices) {
     buffer_fini(&text);
 }
 
-void notices_init(notices_t *notices, const char *match_id, webhook_number_t webhook) {
-    *notices = (notices_t){.webhook = webhook};
+static void tell_channel(notices_t *notices, const before_t *before) {
+    const match_t *match = notices->replay.match;
+    /* A channel hears of the entry that set it, and of none before that or after its end. */
+    channel_t channel = channel_find(match, notices->webhook);
+    if (!channel.url) return;
+    if (notices->webhook == WEBHOOK_OF_MATCH && !match->settings.posts_whole_game) {
+        if (notices->changes.opened_phase) tell_reports(notices);
+        return;
+    }
+    compose_for_t reader = {channel.seat, !before->had_channel, notices->public_url};
+    posts_t posts =
+        compose_posts(&notices->replay, &notices->changes, &reader, &notices->replay.scratch);
+    for (size_t i = 0; i < posts.n_items; i++)
+        push(notices, (notice_t){.seat = NOBODY, .post = &posts.items[i]});
+}
+
+void notices_init(notices_t *notices, const char *match_id, webhook_number_t webhook,
+                  const char *public_url) {
+    *notices = (notices_t){.webhook = webhook, .public_url = public_url};
     replay_open(&notices->replay, match_id, (entries_t){0});
-    /* Only Discord's reports need the history. */
-    notices->replay.match->keeps_history = webhook != WEBHOOK_OF_DEPLOYMENT;
+    /* Only tell_reports() needs the history. */
+    notices->replay.match->keeps_history = webhook == WEBHOOK_OF_MATCH;
 }
 
 void notices_fini(notices_t *notices) {
@@ -129,26 +147,26 @@ void notices_fini(notices_t *notices) {
 
 status_t notices_take(notices_t *notices, entry_t *entry, int64_t from, problem_t *problem) {
     const match_t *match = notices->replay.match;
-    before_t before = {match_exists(match), match->has_started, match->paused_ms != 0,
-                       match->phases_opened, match->deadline_ms};
+    before_t before = {match_exists(match),   match->has_started,
+                       match->paused_ms != 0, match->phases_opened,
+                       match->deadline_ms,    channel_find(match, notices->webhook).url != NULL};
+    bool is_wanted = (int64_t)(notices->replay.taken + 1) * POSITIONS_PER_ENTRY > from;
+    notices->replay.wants_events = is_wanted && before.had_channel;
     notices->items = NULL;
     notices->n_items = 0;
     if (!replay_take(&notices->replay, entry)) {
         *problem = notices->replay.problem;
         return notices->replay.status;
     }
-    bool has_opened = match->phases_opened != before.phases_opened;
-    if (has_opened) {
+    match_changes_note(&notices->changes, &notices->replay);
+    if (notices->changes.opened_phase) {
         free(notices->told);
         notices->told = NULL;
     }
-    if (!webhook_is_channel(match, notices->webhook)) {
+    if (!webhook_is_channel(match, notices->webhook))
         tell_platform(notices, &before);
-    } else if ((int64_t)notices->replay.taken * POSITIONS_PER_ENTRY > from) {
-        /* A channel hears of the entry that set it, and of none before that or after its end. */
-        channel_t channel = channel_find(match, notices->webhook);
-        if (channel.url && has_opened) tell_discord(notices);
-    }
+    else if (is_wanted)
+        tell_channel(notices, &before);
     return STATUS_OK;
 }
 

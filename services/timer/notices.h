@@ -5,7 +5,7 @@
 #include "common/match/webhook_types.h"
 #include "common/record/replay.h"
 #include "common/store/progress.h"
-#include "services/timer/post.h"
+#include "services/timer/compose.h"
 
 /* Somebody to whom nothing has been sent for this long may be sent another `user.waiting`, once
  * they have had WAITING_AT_ONCE in a phase. The gap doubles with each. */
@@ -22,7 +22,9 @@ typedef struct {
 /* Follows one match's log for one of its webhooks, which may be a Discord channel. */
 typedef struct {
     webhook_number_t webhook;
+    const char *public_url;
     replay_t replay;
+    match_changes_t changes;
     notice_t *items; /* Those of the entry taken last. They last until the next. */
     size_t n_items;
 
@@ -30,7 +32,9 @@ typedef struct {
     struct waiting_told *told; /* For each seat; NULL until this phase's first `user.waiting`. */
 } notices_t;
 
-void notices_init(notices_t *notices, const char *match_id, webhook_number_t webhook);
+/* `public_url` is HAP_PUBLIC_URL, and must outlive it. */
+void notices_init(notices_t *notices, const char *match_id, webhook_number_t webhook,
+                  const char *public_url);
 void notices_fini(notices_t *notices);
 
 /* Applies the log's next entry, which must last until the one after. If all its notices would lie

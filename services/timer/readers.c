@@ -48,7 +48,8 @@ static void drop_unread(log_reader_t *reader) {
 static void start_over(log_reader_t *reader) {
     drop_unread(reader);
     notices_fini(&reader->notices);
-    notices_init(&reader->notices, reader->id, reader->readers->kind);
+    notices_init(&reader->notices, reader->id, reader->readers->kind,
+                 reader->readers->service->settings->public_url);
     reader->version = (store_version_t){0};
 }
 
@@ -167,7 +168,7 @@ log_reader_t *readers_take(readers_t *readers, const char *id, int64_t from) {
         memcpy(reader->id, id, MATCH_ID_SIZE);
         list_init(&reader->link);
         list_init(&reader->task.link);
-        notices_init(&reader->notices, id, readers->kind);
+        notices_init(&reader->notices, id, readers->kind, readers->service->settings->public_url);
     }
     reader->is_fresh = false;
     return reader;

@@ -26,6 +26,7 @@ const NEVER_SHOWN = {
     /^hunt\.call\.haps-/,
     /^service\.(not-a-stream|is-a-stream|unreadable-request|stream-open-already)$/,
   ],
+  "Only posts to Discord say these": [/^((gyul|hunt)\.)?post\./],
   "Only the command line adjudicates": [/^(gyul|hunt)\.adjudicate\./, /^hunt\.position\./],
   "The page has no API key, and sets nothing that needs one": [
     /^(webhook|erasure|metadata)\./,

@@ -21,8 +21,8 @@ async function setUp(t, env = {}) {
   const receiver = await startReceiver(t);
   const stack = await startStack({ env: { HAP_WEBHOOK_HOSTS: receiver.host, ...env } });
   t.after(() => stack.stop());
-  const create = (path, settings = shortGyul(["ann", "bob"]), format) =>
-    stack.create({ ...settings, webhook: { url: receiver.url + path, format } });
+  const create = (path, settings = shortGyul(["ann", "bob"])) =>
+    stack.create({ ...settings, webhook: { url: receiver.url + path } });
   const sentTo = (path) => receiver.requests.filter((request) => request.path === path);
   const received = (path, count) =>
     until(`${count} requests to ${path}`, () => sentTo(path).length >= count && sentTo(path));
@@ -177,38 +177,5 @@ describe("webhooks", { concurrency: true }, () => {
     await until("the refusal in the log", () => stack.output.includes("Webhooks may not go to"));
     assert.deepEqual([receiver.requests.length, other.requests.length], [2, 0]);
     assert.doesNotMatch(stack.output, /secret-path|whsec_/);
-  });
-
-  test("in Discord's format post each round's public report, with mentions off", async (t) => {
-    const { create, received, sentTo } = await setUp(t);
-    const names = ["@everyone", "```[x](y)", "결합"];
-    const hunt = await create("/hunt", { seats: names }, "discord");
-    await hunt.skipTo("round", 1);
-    await hunt.orderAll();
-    await hunt.orderAll();
-    const crowd = [...Array(50).keys()].map((index) => `${"결".repeat(20)}${index}`);
-    const gyul = await create("/gyul", shortGyul(crowd), "discord");
-    await playGyul(gyul);
-
-    const posted = (path) =>
-      sentTo(path).map(({ body }) => {
-        const { content, ...rest } = JSON.parse(body);
-        assert.deepEqual(rest, { allowed_mentions: { parse: [] } });
-        assert.ok(content.length <= 2000);
-        return content.match(/^```\n([^`]*)```$/)[1];
-      });
-    const report = async (match, round) => {
-      const { text } = await match.read(match.created.spectatorToken, "MatchService/GetReport", {
-        round,
-      });
-      return text.replace(/^```\n/gm, "").replaceAll("`", "ˋ");
-    };
-    const rounds = (await report(hunt, 1)) + (await report(hunt, 2));
-    await until("both rounds", () => posted("/hunt").join("").length >= rounds.length);
-    assert.equal(posted("/hunt").join(""), rounds);
-    await received("/gyul", 2);
-    const long = await report(gyul, 1);
-    await until("every part", () => posted("/gyul").join("").length >= long.length);
-    assert.equal(posted("/gyul").join(""), long);
   });
 });

@@ -7,6 +7,7 @@
 #include "common/base/message.h"
 #include "common/match/messages.h"
 #include "common/match/result.h"
+#include "tests/support/posts.h"
 #include "tests/support/webhooks.h"
 
 enum { ROUNDS = 5, ANN_AND_BOB = 1 << ANN | 1 << BOB };
@@ -243,7 +244,7 @@ static void pry(sandbox_t *s, int who) {
     sandbox_try(s, who, "OfferTrade", "'round':%u,%s", view->round, terms);
 }
 
-/* What listings and Discord's webhooks are made of counts as heard by the spectator. */
+/* What listings are made of counts as heard by the spectator. */
 static void overhear_summary(sandbox_t *s) {
     match_t *match = s->match;
     size_t standing_count;
@@ -260,7 +261,19 @@ static bool heard_the_same(sandbox_t *const pair[2], int who) {
            (one->size == 0 || memcmp(one->data, other->data, one->size) == 0);
 }
 
+/* Each seat hears its Discord channel, and the spectator the public one: as they are if they were
+ * set at the start, and as they would begin if they were set now. */
+static void overhear_channels(sandbox_t *s) {
+    channel_texts_t whole = sandbox_posts(s, 0, true);
+    /* Only an entry that everybody knows of can stand for the one that sets them. */
+    CALL(s, AS_HOST, "SendChat", "'text':'new channels'");
+    channel_texts_t fresh = sandbox_posts(s, s->n_log - 1, true);
+    for (int who = 0; who < SANDBOX_VIEWERS; who++)
+        buffer_printf(&s->heard[who], "%s%s", whole.of[who], fresh.of[who]);
+}
+
 static void assert_kept(sandbox_t *const pair[2], const secret_t *secret, uint32_t seed) {
+    for (int twin = 0; twin < 2; twin++) overhear_channels(pair[twin]);
     static const int viewers[] = {ANN, BOB, CY, DEE, AS_HOST, AS_SPECTATOR};
     for (size_t i = 0; i < COUNT_OF(viewers); i++) {
         int who = viewers[i];

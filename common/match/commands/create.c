@@ -147,6 +147,7 @@ static match_settings_t settings_of(const entry_t *entry, fill_t fill) {
         .seed_chosen = request->seed[0] != '\0',
         .listed = request->listed,
         .host_sees_all = request->host_sees[0] != '\0',
+        .posts_whole_game = decided->posts_whole_game,
     };
     settings.lengths.base.n_unknown_fields = 0; /* They lie in the entry's arena. */
     copy_labels(request, &settings);

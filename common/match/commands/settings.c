@@ -202,6 +202,8 @@ status_t settings_admit(const game_t *const *games, const game_t *game, command_
     decided->extension_seconds = PLAYER_EXTENSION_SECONDS;
     TRY(admit_host_sees(request, problem));
     decided->rated = is_rated(request);
+    decided->posts_whole_game =
+        request->webhook && strcmp(notation_word(request->webhook->format).text, "discord") == 0;
 
     TRY(text_check_line("seed", request->seed, SEED_CHARACTERS_MAX, problem));
     TRY(text_check_line("title", request->title, TITLE_CHARACTERS_MAX, problem));
