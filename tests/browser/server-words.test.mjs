@@ -40,6 +40,7 @@ const NEVER_SHOWN = {
   ],
   "The page fills in these fields itself, so nobody can mistype them": [
     /^(bot|fill|phase)\.unknown$/,
+    /^setting\.host-sees$/,
     /^(history\.no-such-phase|setting\.chat|block\.(bad-id|id-or-player))$/,
     /^(setting\.pace|queue\.bad-pace|listing\.bad-state|page\.too-large|leaderboard\.needs-around)$/,
     /^(request-id\.too-long|create\.needs-request-id|reissue\.secret|close\.name-the-phase)$/,

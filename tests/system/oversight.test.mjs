@@ -111,6 +111,20 @@ test("a co-host uses the controls by name, but cannot take the match over", asyn
   assert.match(await ok(["replay", file]), /host saw every[^]*\(co-host Sam\)[^]*Sam is no longer/);
 });
 
+test("without hostSees a co-host gets at a hand only by taking the seat in public", async () => {
+  const match = await stack.create({ pace: "correspondence", seed: "oversight" });
+  await match.skipTo("round", 1);
+  const sam = await addCohost(match, "Sam");
+  assert.equal((await match.view(sam)).players, undefined);
+  assert.doesNotMatch(JSON.stringify(await match.read(sam, LINKS)), /seat_|claim_/);
+
+  await match.send(sam, "HostService/ReplacePlayer", { player: "ann" });
+  await refused(match.view("ann"), "unauthenticated", /replaced/);
+  const { events } = await match.read("bob", "MatchService/ListEvents");
+  const { kind, player, cohost } = events.at(-1);
+  assert.deepEqual({ kind, player, cohost }, { kind: "replaced", player: "ann", cohost: "Sam" });
+});
+
 test("a co-host is cut off when removed, and when the host's link is reissued", async () => {
   const match = await stack.create(SEES_ALL);
   const [sam, tia] = [await addCohost(match, "Sam"), await addCohost(match, "Tia")];

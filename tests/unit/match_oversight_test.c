@@ -77,6 +77,23 @@ static void the_host_hears_of_picks_orders_and_deals(void **state) {
     sandbox_destroy(&s);
 }
 
+static void the_host_hears_that_a_trade_has_spoiled_an_order(void **state) {
+    (void)state;
+    sandbox_t *s = sandbox_open("hap-hunt", FOUR_SEATS "," SEES_ALL);
+    sandbox_close(s);
+    CALL(s, BOB, "PickPowers", "'round':1,'picks':['card-2','bonus-1']");
+    sandbox_skip_to(s, "round", 1);
+    const Hap__V1__Player *bob = sandbox_view(s, BOB)->you;
+    CALL(s, BOB, "SubmitOrder", "'round':1,'order':{'direction':'%.1s','moves':[1]}",
+         bob->cardinals[0]);
+    const Hap__V1__OfferTradeResponse *made = CALL(
+        s, BOB, "OfferTrade", "'round':1,'to':'ann','give':{'moves':[1],'powers':['bonus-1']}");
+    CALL(s, ANN, "AcceptTrade", "'round':1,'offerId':'%s'", made->offer->id);
+    assert_string_equal(sandbox_event(s, AS_HOST, "spoiled")->text,
+                        "The trade has spoiled bob's order.");
+    sandbox_destroy(&s);
+}
+
 static void keys_get_what_spectators_get(void **state) {
     (void)state;
     sandbox_t *s = sandbox_open("hap-hunt", FOUR_SEATS "," SEES_ALL);
@@ -230,6 +247,7 @@ int main(void) {
         cmocka_unit_test(the_host_sees_each_player_as_they_see_themselves),
         cmocka_unit_test(past_rounds_read_to_the_host_as_they_will_to_all_at_the_end),
         cmocka_unit_test(the_host_hears_of_picks_orders_and_deals),
+        cmocka_unit_test(the_host_hears_that_a_trade_has_spoiled_an_order),
         cmocka_unit_test(keys_get_what_spectators_get),
         cmocka_unit_test(a_host_who_sees_all_has_no_seat_and_the_match_is_unrated),
         cmocka_unit_test(both_wait_for_the_last_old_copy_to_stop),

@@ -146,8 +146,10 @@ void show_event(const Hap__V1__Event *event, event_context_t context) {
                    *event->to ? " to " : "", event->to, style(STYLE_PLAIN), event->text);
     } else if (!cli_game_of(context.view)->show_event(event, context)) {
         bool is_urgent = strcmp(event->kind, "reminder") == 0;
+        /* A phase that a co-host's command opens follows the line that names them. */
+        bool is_signed = *event->cohost && strcmp(event->kind, "phase") != 0;
         print_line(is_urgent ? STYLE_WARNING : STYLE_FAINT, "* %s%s%s%s", event->text,
-                   *event->cohost ? " " : "", *event->cohost ? host : "",
+                   is_signed ? " " : "", is_signed ? host : "",
                    deadline_note(context.arena, event));
     }
 }

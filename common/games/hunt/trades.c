@@ -156,12 +156,14 @@ static void apply_accept(match_t *match, const command_t *command, effects_t *ef
     tell_trade(match, effects, &offer);
     for (size_t i = 0; i < COUNT_OF(parties); i++) {
         bots_wake(match, parties[i]);
-        /* V3. An order that the trade has spoiled stays, and nobody else can tell. */
+        /* V3. An order that the trade has spoiled stays, and no other player can tell. */
         problem_t why;
         if (!was_sound[i] || check_standing_order(match, parties[i], &why) == STATUS_OK) continue;
         EVENT(match, effects, seat_bit(parties[i]), "spoiled", NOBODY, KEY_HUNT_EVENT_SPOILED,
               .cause = problem_phrase(&why, effects->arena));
         effects->notified |= seat_bit(parties[i]);
+        if (match->settings.host_sees_all)
+            EVENT(match, effects, THE_HOST, "spoiled", parties[i], KEY_HUNT_EVENT_HOST_SPOILED);
     }
 }
 
