@@ -34,6 +34,9 @@ static inline unsigned sender_of(Hap__V1__Role role) {
 /* The tokens that these senders hold, such as "a seat's token", for a list in a refusal. */
 phrase_t **sender_phrases(unsigned senders, arena_t *arena, size_t *count);
 
+/* The `command` of a method whose request admission turns into another command. */
+#define STORED_AS_ANOTHER UINT32_MAX
+
 /* A public method, or a command that no method sends. */
 typedef struct {
     const ProtobufCServiceDescriptor *service; /* NULL if no method sends it. */

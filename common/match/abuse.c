@@ -19,6 +19,7 @@ status_t abuse_check_id(const match_t *match, uint32_t id, problem_t *problem) {
 /* Somebody who has left is told of as they were when they last did. */
 static Hap__V1__Person *describe_numbered(const match_t *match, uint16_t person, const keys_t *keys,
                                           arena_t *arena) {
+    if (person == 0) return describe_person("", match->settings.creator, keys, arena);
     for (unsigned seat = 0; seat < match->seat_count; seat++)
         if (match->seats[seat].person == person) return describe_seat(match, seat, keys, arena);
     for (size_t i = match->former_count; i-- > 0;) {
@@ -31,8 +32,8 @@ static Hap__V1__Person *describe_numbered(const match_t *match, uint16_t person,
 
 Hap__V1__Person *abuse_describe_author(const match_t *match, const chat_message_t *message,
                                        const keys_t *keys, arena_t *arena) {
-    if (message->from != NOBODY) return describe_numbered(match, message->author, keys, arena);
-    return describe_person("", message->is_by_key ? NULL : match->settings.creator, keys, arena);
+    if (message->is_by_key) return describe_person("", NULL, keys, arena);
+    return describe_numbered(match, message->author, keys, arena);
 }
 
 Hap__V1__AbuseReport *abuse_describe(const match_t *match, uint32_t id, const keys_t *keys,

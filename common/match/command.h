@@ -42,8 +42,8 @@ typedef struct {
     /* For CreateMatch alone: MATCH_ENTROPY_SIZE random bytes, of which the seed is made. */
     const uint8_t *entropy;
     int64_t waited_ms;         /* How long ago a gateway took it. */
-    chat_level_t chat_allowed; /* For CreateMatch alone: the most that the deployment allows. */
     text_list_t discord_hosts; /* HAP_DISCORD_HOSTS. */
+    chat_level_t chat_allowed; /* The most that the deployment allows. */
     bool fixes_names;          /* HAP_FIXED_NAMES. */
     const zones_t *zones;      /* Without them a schedule is refused. */
 } match_call_t;

@@ -62,11 +62,13 @@ int64_t event_last_ms(const match_t *match, const viewer_t *viewer) {
 
 void event_withhold_if_personal(Hap__V1__Event *event, arena_t *arena) {
     bool is_private_message = strcmp(event->kind, "chat") == 0 && event->to[0];
+    is_private_message |= strcmp(event->kind, "private-chat") == 0;
     bool is_personal = is_private_message ||
                        strcmp(event->key, phrase_key_name(KEY_EVENT_DELETED_PRIVATE)) == 0 ||
                        strstr(event->kind, "muted") || strstr(event->kind, "silenced");
     if (!is_personal) return;
     event->kind = "withheld";
-    event->player = event->to = event->message_id = "";
+    event->player = event->to = event->message_id = event->cohost = "";
+    event->n_members = event->with_host = 0;
     PHRASE_SET(arena, event, KEY_EVENT_WITHHELD, PARAMS());
 }

@@ -119,6 +119,19 @@ typedef struct {
 /* What a chat program's channels are told of a game. See outline.h. */
 typedef struct game_posts game_posts_t;
 
+/* What a game needs so that its host can enter a submission for a player. See entering.h. */
+typedef struct {
+    /* Sets the entry's command to the one that the player would have sent. It refuses what anybody
+     * could see is wrong, such as the phase or the notation, and must look at no secret. */
+    status_t (*convert)(const match_t *match, const Hap__V1__EnterSubmissionRequest *request,
+                        entry_t *entry, arena_t *arena, problem_t *problem);
+    /* What the entry submits, in words; NULL for a command that `convert` never makes. */
+    phrase_t *(*describe)(const match_t *match, const entry_t *entry, arena_t *arena);
+    /* Adds the seat's submission to the player's `entered` event. It may be NULL. */
+    void (*complete_event)(const match_t *match, unsigned seat, Hap__V1__Event *event,
+                           arena_t *arena);
+} game_entering_t;
+
 typedef struct game {
     const char *name;       /* As the API has it. */
     char code;              /* Stands for it in the listings' index. It must never change. */
@@ -137,6 +150,7 @@ typedef struct game {
     const game_setting_t *settings;   /* It ends with a zeroed row. */
     const handler_t *const *commands; /* Its tables of handlers, and then NULL. */
     const reader_t *reads;            /* It may be NULL. */
+    const game_entering_t *entering;  /* It may be NULL. */
 
     /* --- Making a match. The entry is its first. */
 

@@ -60,6 +60,7 @@ typedef enum {
     UNRATED_LATE_CLAIM,
     UNRATED_SUBSTITUTE,
     UNRATED_HOST_CONTROL,
+    UNRATED_ENTERED,
     UNRATED_NOBODY_ACTED,
     UNRATED_CORRECTED,
     UNRATED_ABORTED,
@@ -173,7 +174,7 @@ typedef struct {
     int64_t at_ms;
     char *reason;
     size_t message;    /* Its index among the messages. */
-    uint16_t reporter; /* A person: see people.h. */
+    uint16_t reporter; /* A person (see people.h), or 0 for the host. */
     bool is_closed;
 } abuse_report_t;
 
@@ -226,6 +227,7 @@ struct match {
     bool is_spoiled_by_host;    /* A host who plays did more than move its clock. */
     bool is_corrected;          /* See corrections.h. */
     bool had_free_control;      /* A user who hosts used one in play, before it was rated. */
+    bool had_entered;           /* The host entered a submission in an earlier phase. */
     bool is_won_by_forfeit;     /* A concession or a claim of the win ended it. */
     uint16_t playing_host_delays;
 
@@ -237,6 +239,7 @@ struct match {
     uint32_t spectator_seq;
     talk_spent_t host_talk;
     uint16_t host_controls;
+    uint16_t host_actions; /* Spent in this phase, on submissions entered for players. */
     uint16_t leaves;
     uint8_t slot_count;
     uint8_t seat_count;

@@ -83,6 +83,17 @@ unsigned people_starting_seat(const match_t *match, const char *user_id) {
     return NOBODY;
 }
 
+bool people_host_plays(const match_t *match) {
+    const char *creator = match->settings.creator;
+    if (!creator) return false;
+    for (unsigned seat = 0; seat < match->seat_count; seat++) {
+        const seat_t *held = &match->seats[seat];
+        if (held->user_id && strcmp(held->user_id, creator) == 0) return true;
+        if (held->claimant && strcmp(held->claimant, creator) == 0) return true;
+    }
+    return people_starting_seat(match, creator) != NOBODY;
+}
+
 /* No bit if the person has no seat just now. */
 static audience_t seat_of_person(const match_t *match, uint16_t person) {
     for (unsigned seat = 0; seat < match->seat_count; seat++)

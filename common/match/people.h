@@ -41,3 +41,7 @@ audience_t people_muting(const match_t *match, unsigned seat);
 
 /* Starts a mute, or ends it if there is one. Here, as above, a block counts as a mute. */
 void people_switch_mute(match_t *match, unsigned listener, unsigned speaker);
+
+/* Whether the user who hosts has a seat, or began the match in one. It is for admission alone, as
+ * exports hold no user. */
+bool people_host_plays(const match_t *match);

@@ -41,7 +41,8 @@ static void enter(match_t *match, effects_t *effects, const phase_t *phase, uint
     match->has_started |= match_is_in_play(match);
     match->opened_ms = match->running_ms = match->now_ms;
     match->reminded = false;
-    match->host_talk.in_phase = 0;
+    match->had_entered |= match->host_actions > 0;
+    match->host_actions = match->host_talk.in_phase = 0;
     for (seat_t *seat = match->seats; seat < match->seats + match->seat_count; seat++) {
         seat->submitted = seat->ready = seat->wants_time = false;
         seat->actions = seat->bot_steps = seat->talk.in_phase = 0;

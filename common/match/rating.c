@@ -21,6 +21,7 @@ static const struct {
     [UNRATED_LATE_CLAIM] = {"late-claim", KEY_UNRATED_LATE_CLAIM},
     [UNRATED_SUBSTITUTE] = {"substitute", KEY_UNRATED_SUBSTITUTE},
     [UNRATED_HOST_CONTROL] = {"host-control", KEY_UNRATED_HOST_CONTROL},
+    [UNRATED_ENTERED] = {"entered", KEY_UNRATED_ENTERED},
     [UNRATED_NOBODY_ACTED] = {"nobody-acted", KEY_UNRATED_NOBODY_ACTED},
     [UNRATED_CORRECTED] = {"corrected", KEY_UNRATED_CORRECTED},
     [UNRATED_ABORTED] = {"aborted", KEY_UNRATED_ABORTED},
@@ -52,6 +53,11 @@ static unrated_t decide_seat(const match_t *match, unsigned seat) {
     return is_user && people_starting_seat(match, user_id) == seat ? RATED : UNRATED_NO_USER;
 }
 
+/* Where it is a secret who has submitted, this shows only once the phase is over (K). */
+static bool is_known_to_have_entered(const match_t *match) {
+    return match->had_entered || (match->host_actions > 0 && !match->phase->hides_progress);
+}
+
 unrated_t rating_decide(const match_t *match) {
     if (match->unrated_for_good) return match->unrated_for_good;
     if (match->seat_count < 2) return UNRATED_ONE_PLAYER;
@@ -60,6 +66,7 @@ unrated_t rating_decide(const match_t *match) {
         if (reason) return reason;
     }
     if (match->had_free_control) return UNRATED_HOST_CONTROL;
+    if (is_known_to_have_entered(match)) return UNRATED_ENTERED;
     if (match->phase == &PHASE_ABORTED && !match->is_spoiled_by_host) return UNRATED_ABORTED;
     if (match_is_over(match) && !match->has_acted && !match_is_version_1(match))
         return UNRATED_NOBODY_ACTED;
@@ -68,7 +75,7 @@ unrated_t rating_decide(const match_t *match) {
 
 bool rating_awaits_claims(const match_t *match) {
     if (match->unrated != UNRATED_NO_USER || match->had_free_control) return false;
-    if (claims_are_late(match)) return false;
+    if (claims_are_late(match) || is_known_to_have_entered(match)) return false;
     for (unsigned seat = 0; seat < match->seat_count; seat++)
         if (!match->seats[seat].unclaimed && decide_seat(match, seat) != RATED) return false;
     return true;

@@ -29,7 +29,10 @@ status_t talk_admit_writing(const match_t *match, const command_t *command, prob
     bool is_silenced = command->entry->role == HAP__V1__ROLE__ROLE_HOST
                            ? match->chat.is_host_silenced
                            : command->seat != NOBODY && match->seats[command->seat].is_silenced;
-    if (!is_silenced || command->spec->visibility == HAP__V1__VISIBILITY__VISIBILITY_PRIVATE)
+    if (!is_silenced) return STATUS_OK;
+    /* Of the commands that no export shows, only talk reaches another player. */
+    if (command->spec->visibility == HAP__V1__VISIBILITY__VISIBILITY_PRIVATE &&
+        command->spec->cost != HAP__V1__COST__COST_TALK)
         return STATUS_OK;
     const char *field = NULL;
     marked_values_each(entry_command(command->entry), note_writing, &field);
@@ -44,11 +47,14 @@ status_t talk_find_other(const match_t *match, unsigned speaker, const char *fie
     return REFUSE(problem, STATUS_INVALID_ARGUMENT, KEY_PLAYER_IS_YOU, .field = field);
 }
 
-audience_t talk_audience(const match_t *match, const command_t *command, unsigned to) {
+audience_t talk_listeners(const match_t *match, const command_t *command) {
     if (command->entry->role == HAP__V1__ROLE__ROLE_HOST) return ~blocks_against(match, HOST_SLOT);
-    unsigned speaker = command->seat;
-    audience_t audience = to == NOBODY ? EVERYBODY : seat_bit(speaker) | seat_bit(to);
-    return speaker == NOBODY ? audience : audience & ~people_muting(match, speaker);
+    return command->seat == NOBODY ? EVERYBODY : ~people_muting(match, command->seat);
+}
+
+audience_t talk_audience(const match_t *match, const command_t *command, unsigned to) {
+    audience_t audience = to == NOBODY ? EVERYBODY : seat_bit(command->seat) | seat_bit(to);
+    return audience & talk_listeners(match, command);
 }
 
 Hap__V1__Event *talk_send(match_t *match, effects_t *effects, const command_t *command, unsigned to,

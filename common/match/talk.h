@@ -17,8 +17,10 @@ MUST_CHECK status_t talk_admit_writing(const match_t *match, const command_t *co
 MUST_CHECK status_t talk_find_other(const match_t *match, unsigned speaker, const char *field,
                                     const char *name, unsigned *seat, problem_t *problem);
 
-/* The command's sender and the player `to`, or with NOBODY everybody. Either way, it leaves out
- * those who have muted or blocked the sender. */
+/* Everybody but those who have muted or blocked the command's sender. */
+audience_t talk_listeners(const match_t *match, const command_t *command);
+
+/* Of those, the sender and the player `to`, or with NOBODY all. */
 audience_t talk_audience(const match_t *match, const command_t *command, unsigned to);
 
 /* Gives that audience an event. Returns as event_add() does. */

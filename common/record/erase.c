@@ -119,9 +119,9 @@ bool log_erase(const char *match_id, entries_t entries, const char *user_id, are
 bool log_drop_deleted_texts(const match_t *match, entries_t entries) {
     if (!match->chat.holds_deleted_text) return false;
     size_t message = 0;
-    for (entry_t **entry = entries.items; entry < entries.items + entries.count; entry++)
-        if ((*entry)->command_case == COMMAND(SEND_CHAT) &&
-            messages_at(match, message++)->is_deleted)
-            (*entry)->send_chat->text = DELETED_TEXT;
+    for (size_t i = 0; i < entries.count; i++) {
+        char **text = messages_text_in(entries.items[i]);
+        if (text && messages_at(match, message++)->is_deleted) *text = DELETED_TEXT;
+    }
     return true;
 }

@@ -5,6 +5,7 @@
 #include "common/base/memory.h"
 #include "common/base/message.h"
 #include "common/match/access.h"
+#include "common/match/cohosts.h"
 #include "common/match/messages.h"
 #include "common/match/phase.h"
 #include "common/record/report.h"
@@ -174,12 +175,18 @@ static void add_close(history_t *history) {
     }
 }
 
-static void add_chat_line(history_t *history, const Hap__V1__SendChatRequest *request) {
+static void add_chat_line(history_t *history, const entry_t *entry) {
     const match_t *match = history->replay.match;
-    unsigned to = access_slot_seat(match, messages_at(match, messages_count(match) - 1)->to);
+    const chat_message_t *message = messages_at(match, messages_count(match) - 1);
+    unsigned to = messages_receiver(message);
     Hap__V1__ChatLine line = HAP__V1__CHAT_LINE__INIT;
-    if (to != NOBODY) line.to = match->seats[to].name;
-    line.text = request->text;
+    if (to != NOBODY)
+        line.to = match->seats[access_slot_seat(match, to)].name;
+    else
+        line.members = messages_members(match, message, &history->replay.scratch, &line.n_members);
+    line.with_host = (message->members & THE_HOST) != 0;
+    if (entry->cohost) line.cohost = (char *)cohosts_find(match, entry->cohost)->name;
+    line.text = *messages_text_in(entry);
     shelf_add(&history->chat, &line.base);
 }
 
@@ -195,8 +202,7 @@ status_t history_add(history_t *history, entry_t *entry, problem_t *problem) {
     event_log_add(&history->events, replay->match, effects);
     if (history->parts & HISTORY_REPLIES) shelf_add(&history->replies, effects->reply);
     if (effects->closed && effects->closed->has_report) add_close(history);
-    if ((history->parts & HISTORY_CHAT) && entry->command_case == COMMAND(SEND_CHAT))
-        add_chat_line(history, entry->send_chat);
+    if ((history->parts & HISTORY_CHAT) && messages_text_in(entry)) add_chat_line(history, entry);
     if (history->parts & HISTORY_EXPORT) export_add(&history->export, replay, history->keys);
     return STATUS_OK;
 }

@@ -247,9 +247,9 @@ const setting_t SETTINGS[] = {
     {"HAP_CACHE_MEGABYTES", SETTING_NUMBER, FIELD(cache_megabytes), FOR_WORKERS, "128",
      "How much each copy keeps of recent matches. One that was dropped is read from Redis again.",
      .min = 1, .max = 1 << 20},
-    {"HAP_CHAT", SETTING_CHOICE, FIELD(chat), FOR_LOBBY, "on",
+    {"HAP_CHAT", SETTING_CHOICE, FIELD(chat), FOR_WORKERS, "on",
      "The chat that a new match has by default, and the most that it may ask for. With table there "
-     "are no private messages.",
+     "are no private messages, not even to a host.",
      .choices = "on, table, off"},
 
     /* Platforms. */

@@ -145,10 +145,10 @@ static status_t run_command(cached_t *cached, job_t *job, match_call_t *call, pr
         uint8_t *entropy = arena_alloc(call->arena, MATCH_ENTROPY_SIZE);
         randombytes_buf(entropy, MATCH_ENTROPY_SIZE);
         call->entropy = entropy;
-        call->chat_allowed = (chat_level_t)cached->worker->service->settings->chat;
     }
     call->discord_hosts = cached->worker->service->settings->discord_hosts;
     call->zones = &system_zones;
+    call->chat_allowed = (chat_level_t)cached->worker->service->settings->chat;
     call->fixes_names = cached->worker->service->settings->fixed_names;
     entry_t *entry;
     TRY(match_admit(cached->match, call, &entry, problem));

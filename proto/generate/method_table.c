@@ -74,6 +74,7 @@ static void put_options(const char *name, const void *options, const message_t *
         errx(1, "%s is a command, so it must state its visibility in exports", name);
     if (!command && call->visibility)
         errx(1, "%s has a visibility, so Entry in record.proto needs a field for it", name);
+    if (call->stored_as_another) command = -1; /* STORED_AS_ANOTHER. */
 
     unsigned long long unstored = 0;
     for (size_t i = 0; i < request->n_field; i++)
@@ -84,9 +85,9 @@ static void put_options(const char *name, const void *options, const message_t *
     fputs(".request = ", out);
     put_descriptor(request->name);
     fprintf(out,
-            ", .roles = %#x, .route = %d, .cost = %d, .visibility = %d, .command = %d, "
+            ", .roles = %#x, .route = %d, .cost = %d, .visibility = %d, .command = %u, "
             ".unstored_fields = %#llx, .holds = %#x},\n",
-            roles_of(call), call->route, call->cost, call->visibility, command, unstored,
+            roles_of(call), call->route, call->cost, call->visibility, (unsigned)command, unstored,
             command ? holds_within(request) : 0);
     hap__v1__call_options__free_unpacked(call, NULL);
 }

@@ -144,6 +144,9 @@ async function playHunt(check) {
   await changes("ann", "TableService/RequestExtension");
   await changes("ann", "TableService/Mute", { player: "bob" });
   await changes("ann", "TableService/SendChat", { text: "Hello.", to: "cy" });
+  await changes("ann", "TableService/SendPrivateChat", { text: "Hello.", host: true });
+  await changes(HOST, "TableService/SendPrivateChat", { text: "Hello.", players: ["cy"] });
+  await changes(HOST, "HostService/EnterSubmission", { player: "cy", order: { stay: true } });
   await changes(HOST, "TableService/SendChat", { text: "Hello." });
   const { events } = await match.read("ann", "MatchService/ListEvents");
   const { messageId } = events.at(-1);

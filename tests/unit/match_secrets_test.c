@@ -10,7 +10,7 @@
 #include "tests/support/posts.h"
 #include "tests/support/webhooks.h"
 
-enum { ROUNDS = 5, ANN_AND_BOB = 1 << ANN | 1 << BOB };
+enum { ROUNDS = 5, ANN_AND_BOB = 1 << ANN | 1 << BOB, ANN_AND_HOST = 1 << ANN | 1 << AS_HOST };
 
 typedef enum { UNTIL_CLOSE, UNTIL_END, FOR_EVER } lifetime_t;
 
@@ -136,6 +136,34 @@ static void private_talk(sandbox_t *s, bool is_twin, random_t *random) {
          sandbox_view(s, ANN)->you->cards[0]);
 }
 
+/* Ann writes to Bob and Cy, and a moderator deletes it. */
+static void group_talk(sandbox_t *s, bool is_twin, random_t *random) {
+    if (!is_twin) return;
+    CALL(s, ANN, "SendPrivateChat", "'players':['bob','cy'],'text':'%u'", random_below(random, 99));
+    CALL(s, AS_MODERATOR, "DeleteMessage", "'messageId':'%s'",
+         s->effects.events[0].event->message_id);
+}
+
+static void talk_with_host(sandbox_t *s, bool is_twin, random_t *random) {
+    if (!is_twin) return;
+    CALL(s, ANN, "SendPrivateChat", "'host':true,'text':'%u'", random_below(random, 99));
+    CALL(s, AS_HOST, "SendPrivateChat", "'players':['ann'],'text':'yes'");
+}
+
+static void entered_picks(sandbox_t *s, bool is_twin, random_t *random) {
+    (void)random;
+    if (is_twin)
+        CALL(s, AS_HOST, "EnterSubmission",
+             "'player':'ann','round':1,'picks':['card-2','bonus-1']");
+}
+
+/* The host enters an answer in both matches, which is a repeat in the twin. */
+static void entered_answer(sandbox_t *s, bool is_twin, random_t *random) {
+    (void)random;
+    if (is_twin) CALL(s, ANN, "SubmitAnswer", "'round':1,'text':'123'");
+    CALL(s, AS_HOST, "EnterSubmission", "'player':'ann','round':1,'answer':'123'");
+}
+
 static void mute(sandbox_t *s, bool is_twin, random_t *random) {
     (void)random;
     if (is_twin) CALL(s, ANN, "Mute", "'player':'cy'");
@@ -207,6 +235,10 @@ static const secret_t secrets[] = {
     {"a face-down gift", "hap-hunt", "round", 1 << ANN, FOR_EVER, face_down_gift, true},
     {"offers not taken", "hap-hunt", "round", ANN_AND_BOB, FOR_EVER, offers_not_taken, true},
     {"private talk", "hap-hunt", "round", ANN_AND_BOB, FOR_EVER, private_talk},
+    {"group talk", "hap-hunt", "round", ANN_AND_BOB | 1 << CY, FOR_EVER, group_talk},
+    {"talk with the host", "hap-hunt", "round", ANN_AND_HOST, FOR_EVER, talk_with_host},
+    {"entered picks", "hap-hunt", "draft", ANN_AND_HOST, UNTIL_CLOSE, entered_picks},
+    {"an entered answer's verdict", "gyul-hap", "round", 1 << ANN, UNTIL_CLOSE, entered_answer},
     {"a mute", "hap-hunt", "round", 1 << ANN, FOR_EVER, mute},
     {"a block", "hap-hunt", "round", 1 << ANN, FOR_EVER, block},
     {"a report", "hap-hunt", "round", 1 << ANN, FOR_EVER, a_report},
@@ -231,8 +263,9 @@ static void pry(sandbox_t *s, int who) {
     sandbox_try(s, who, "HurryBots", "'round':%u", view->round);
     sandbox_try(s, who, "SendChat", "'to':'ann','text':'what have you got?'");
     sandbox_try(s, who, "SendChat", "'text':'hello'");
+    sandbox_try(s, who, "SendPrivateChat", "'players':['ann','dee'],'text':'shall we?'");
     /* A lucky guess: the id that Ann's first message to Bob has, if she sent one. */
-    chat_message_t guess = {.at_ms = SANDBOX_START_MS, .from = ANN, .to = BOB};
+    chat_message_t guess = {.at_ms = SANDBOX_START_MS, .from = ANN, .members = ANN_AND_BOB};
     if (who != BOB)
         sandbox_try(s, who, "ReportMessage", "'messageId':'%s'", messages_id(&guess, &s->arena));
     sandbox_try(s, who, "PreviewOrder", "'round':%u,'order':{%s}", view->round,

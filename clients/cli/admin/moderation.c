@@ -76,10 +76,14 @@ static status_t read_report_id(const remote_t *remote, uint32_t *id) {
 
 /* A message has a line to itself, behind a bar, so that it cannot pose as anything else. */
 static void show_line(const remote_t *remote, const Hap__V1__ChatLine *line) {
-    printf("\n%s%s %s  message %s  %s%s%s%s\n", style(line->reported ? STYLE_BAD : STYLE_FAINT),
+    printf("\n%s%s %s  message %s  %s%s%s", style(line->reported ? STYLE_BAD : STYLE_FAINT),
            line->reported ? ">" : " ", remote_time(remote, line->at), line->message_id,
-           remote_person(remote, line->author), *line->to ? " to " : "", line->to,
-           style(STYLE_PLAIN));
+           remote_person(remote, line->author), *line->to ? " to " : "", line->to);
+    for (size_t i = 0; i < line->n_members; i++)
+        printf("%s%s", i ? ", " : ", in private among ", line->members[i]);
+    if (line->with_host) printf(" and the host");
+    if (*line->cohost) printf(", written by co-host %s", line->cohost);
+    printf("%s\n", style(STYLE_PLAIN));
     printf(line->deleted ? "    (deleted)%s\n" : "    | %s\n", line->text);
 }
 

@@ -61,6 +61,10 @@ typedef struct {
     const char *(*implied_command)(arena_t *arena, const Hap__V1__View *view, const char *line);
     const char *(*hint)(const Hap__V1__View *view);
 
+    /* Optional: completes the EnterSubmissionRequest of `hap enter` from the words after the
+     * player's name. */
+    status_t (*fill_entered)(command_run_t *run);
+
     /* Reading the files that people write. */
     const char *rules_field;     /* The setting that groups its optional rules: "houseRules". */
     const spelling_t *spellings; /* Optional: the fields that hold its notation. */

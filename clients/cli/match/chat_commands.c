@@ -6,12 +6,35 @@
 #include "common/base/refusal.h"
 #include "common/json/json.h"
 
+/* Commas divide the names, unless the whole is one player's name. */
+static words_t read_receivers(const command_run_t *run) {
+    words_t whole = {run->words.at, 1};
+    for (size_t i = 0; i < run->view->n_seats; i++) {
+        if (player_name_matches(run->view->seats[i]->name, whole.at[0])) return whole;
+    }
+    return words_split(run->arena, whole, ",");
+}
+
 static status_t fill_tell(command_run_t *run) {
-    Hap__V1__SendChatRequest *request = run->request;
-    request->to = run->words.at[0];
-    request->text = words_joined(run->arena, run->words, 1);
-    if (!notation_is_blank(request->to)) return STATUS_OK;
-    return problem_set(run->problem, STATUS_INVALID_ARGUMENT, "Name the player to tell.");
+    words_t names = read_receivers(run);
+    char *text = words_joined(run->arena, run->words, 1);
+    if (names.count == 0 || notation_is_blank(names.at[0]))
+        return problem_set(run->problem, STATUS_INVALID_ARGUMENT, "Name the player to tell.");
+    Hap__V1__SendPrivateChatRequest *request = run->request;
+    request->text = text;
+    for (size_t i = 0; i < names.count; i++) {
+        if (strcmp(notation_word(names.at[i]).text, "host") == 0) {
+            request->host = true;
+        } else {
+            ARENA_PUSH(run->arena, request, players, names.at[i]);
+        }
+    }
+    if (!run->view->you || request->host || names.count > 1) return STATUS_OK;
+    /* It means the same, and a server of release 0.1.0 knows it too. */
+    Hap__V1__SendChatRequest *to_one = cli_command_set_method(run, "TableService/SendChat");
+    to_one->to = names.at[0];
+    to_one->text = text;
+    return STATUS_OK;
 }
 
 typedef struct {
@@ -28,7 +51,7 @@ static status_t fetch_messages(command_run_t *run, messages_t *messages) {
         message_make_printable(&page->base);
         for (size_t i = 0; i < page->n_events; i++) {
             Hap__V1__Event *event = page->events[i];
-            if (strcmp(event->kind, "chat") == 0) ARENA_PUSH(run->arena, messages, items, event);
+            if (event_is_message(event)) ARENA_PUSH(run->arena, messages, items, event);
             request.after = event->seq;
         }
     } while (page->more && page->n_events);
@@ -77,8 +100,10 @@ static status_t print_reported(command_run_t *run) {
 const cli_command_t chat_commands[] = {
     {"say", "TEXT", "Write to the table", "TableService/SendChat", "Sent.", 1, WORDS_ANY, 1,
      .text_field = "text"},
-    {"tell", "PLAYER TEXT", "Write to one player in private", "TableService/SendChat", "Sent.", 2,
-     WORDS_ANY, 2, .fill = fill_tell},
+    {"tell", "WHO TEXT", "Write in private to players, or to the host",
+     "TableService/SendPrivateChat", "Sent.", 2, WORDS_ANY, 2, .fill = fill_tell,
+     .more =
+         "WHO is a player's name, `host`, or several of them with commas: `tell Bob,Cy Hello`."},
     {"mute", "PLAYER", "Stop a player's messages to you", "TableService/Mute", "Muted.", 1,
      WORDS_ANY, .text_field = "player"},
     {"unmute", "PLAYER", "Get them again", "TableService/Mute", "No longer muted.", 1, WORDS_ANY,

@@ -23,6 +23,17 @@ static status_t print_close_reply(command_run_t *run) {
     return STATUS_OK;
 }
 
+static status_t fill_enter(command_run_t *run) {
+    const cli_game_t *game = cli_game_of(run->view);
+    if (!game->fill_entered) {
+        return problem_set(run->problem, STATUS_FAILED_PRECONDITION,
+                           "This hap cannot enter a submission in this game.");
+    }
+    ((Hap__V1__EnterSubmissionRequest *)run->request)->player = run->words.at[0];
+    run->words = (words_t){run->words.at + 1, run->words.count - 1};
+    return game->fill_entered(run);
+}
+
 static status_t fill_replace(command_run_t *run) {
     Hap__V1__ReplacePlayerRequest *request = run->request;
     request->player = run->words.at[0];
@@ -168,6 +179,12 @@ const cli_command_t host_commands[] = {
     {"resume", "", "Start the clock again", "HostService/ResumeMatch", .is_control = true},
     {"close", "", "Close this phase now", "HostService/ClosePhase", .is_control = true,
      .print = print_close_reply},
+    {"enter", "PLAYER SUBMISSION", "Enter what a player sent you by message",
+     "HostService/EnterSubmission", "It is entered, and the player is told.", 2, WORDS_ANY,
+     .fill = fill_enter,
+     .more = "Write the whole of it as the player would: `enter Ann E 2 attack=Bob` in a round,\n"
+             "`enter Ann card-2 bonus-1` in the draft, `enter Ann C2` in placement, and\n"
+             "`enter Ann 3 5 2` in Gyul! Hap!. The match becomes unrated."},
     {"replace", "PLAYER [NAME|bot]", "Seat a substitute or a bot", "HostService/ReplacePlayer",
      "The seat's old token is revoked.", 1, WORDS_ANY, .is_control = true, .fill = fill_replace,
      .print = print_replace_reply,

@@ -136,16 +136,34 @@ static const char *deadline_note(arena_t *arena, const Hap__V1__Event *event) {
         local_time_text(arena, timestamp_ms(event->deadline), timestamp_ms(event->at)));
 }
 
+bool event_is_message(const Hap__V1__Event *event) {
+    return strcmp(event->kind, "chat") == 0 || strcmp(event->kind, "private-chat") == 0;
+}
+
+/* The members other than the sender, as `tell` takes them. */
+static const char *receivers_text(arena_t *arena, const Hap__V1__Event *event) {
+    words_t names = {0};
+    for (size_t i = 0; i < event->n_members; i++) {
+        if (strcmp(event->members[i], event->player) != 0)
+            words_push(arena, &names, event->members[i]);
+    }
+    if (event->with_host && *event->player) words_push(arena, &names, "host");
+    return names.count ? list_text(arena, names.at, names.count, ",") : event->to;
+}
+
 void show_event(const Hap__V1__Event *event, event_context_t context) {
     const char *host =
         *event->cohost ? arena_printf(context.arena, "(co-host %s)", event->cohost) : "(the host)";
     const char *who = *event->player ? event->player : host;
-    if (strcmp(event->kind, "chat") == 0) {
+    if (event_is_message(event)) {
+        const char *to = receivers_text(context.arena, event);
+        const char *text = event->n_members && event->params ? event->params->text : event->text;
         /* The brackets keep a message from posing as the server's own words. */
-        print_line(STYLE_PLAIN, "%s<%s%s%s>%s %s", style(STYLE_ACCENT), who,
-                   *event->to ? " to " : "", event->to, style(STYLE_PLAIN), event->text);
+        print_line(STYLE_PLAIN, "%s<%s%s%s>%s %s", style(STYLE_ACCENT), who, *to ? " to " : "", to,
+                   style(STYLE_PLAIN), text);
     } else if (!cli_game_of(context.view)->show_event(event, context)) {
-        bool is_urgent = strcmp(event->kind, "reminder") == 0;
+        bool is_urgent =
+            strcmp(event->kind, "reminder") == 0 || strcmp(event->kind, "entered") == 0;
         /* A phase that a co-host's command opens follows the line that names them. */
         bool is_signed = *event->cohost && strcmp(event->kind, "phase") != 0;
         print_line(is_urgent ? STYLE_WARNING : STYLE_FAINT, "* %s%s%s%s", event->text,

@@ -42,3 +42,6 @@ bool view_is_over(const Hap__V1__View *view);
 
 /* "rated.", or "not rated." and the reason. */
 const char *rating_text(arena_t *arena, const Hap__V1__Settings *settings);
+
+/* Whether somebody wrote it: to the table, or in private. */
+bool event_is_message(const Hap__V1__Event *event);

@@ -93,6 +93,36 @@ static void apply_answer(match_t *match, const command_t *command, effects_t *ef
             gyul_verdicts(sheet, first, held_back, effects->arena, &reply->n_verdicts);
 }
 
+/* EnterSubmission */
+
+static status_t convert_entered(const match_t *match,
+                                const Hap__V1__EnterSubmissionRequest *request, entry_t *entry,
+                                arena_t *arena, problem_t *problem) {
+    if (notation_is_blank(request->answer) || request->order || request->n_picks ||
+        request->start[0] || request->chosen_card[0])
+        return REFUSE(problem, STATUS_INVALID_ARGUMENT, KEY_GYUL_ENTERED_WHAT, .field = "answer");
+    TRY(phase_expect(match, &GYUL_PHASE_ROUND, request->round, problem));
+    TRY_UNDER(gyul_answers_parse(request->answer, &(gyul_answers_t){0}, problem), "answer");
+    entry->command_case = COMMAND(SUBMIT_ANSWER);
+    entry->submit_answer = MESSAGE_NEW(arena, hap__v1__submit_answer_request);
+    entry->submit_answer->round = request->round;
+    entry->submit_answer->text = request->answer;
+    return STATUS_OK;
+}
+
+/* Gives the answers as they were read, so that the host's own words reach nobody. */
+static phrase_t *describe_entered(const match_t *match, const entry_t *entry, arena_t *arena) {
+    (void)match;
+    if (entry->command_case != COMMAND(SUBMIT_ANSWER)) return NULL;
+    phrase_t *phrase = PHRASE_NEW(arena, KEY_GYUL_ENTERED_ANSWER);
+    for (size_t i = 0; entry->decided && i < entry->decided->n_answers; i++)
+        ARENA_PUSH(arena, phrase->params, values, arena_string(arena, entry->decided->answers[i]));
+    phrase->params->count = phrase->params->n_values;
+    return phrase;
+}
+
+const game_entering_t gyul_entering = {convert_entered, describe_entered};
+
 /* HurryBots. The caller's correct GYUL has settled who gets the bonus, so the order in which the
  * bots then answer changes nobody's points. */
 

@@ -4,3 +4,4 @@
 #include "common/match/match.h"
 
 extern const handler_t gyul_answer_handlers[];
+extern const game_entering_t gyul_entering;

@@ -38,6 +38,7 @@ const game_t gyul_game = {
     .phases = (const phase_t *const[]){&GYUL_PHASE_BREAK, &GYUL_PHASE_ROUND, NULL},
     .settings = gyul_own_settings,
     .commands = (const handler_t *const[]){gyul_answer_handlers, NULL},
+    .entering = &gyul_entering,
 
     .admit_settings = gyul_admit_settings,
     .check_settings = gyul_check_settings,

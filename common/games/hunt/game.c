@@ -55,6 +55,7 @@ const game_t hunt_game = {
     .settings = hunt_own_settings,
     .commands = (const handler_t *const[]){hunt_order_handlers, hunt_trade_handlers, NULL},
     .reads = readers,
+    .entering = &hunt_entering,
 
     .admit_settings = hunt_admit_settings,
     .check_settings = hunt_check_settings,

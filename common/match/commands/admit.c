@@ -5,6 +5,7 @@
 #include "common/match/commands/banning.h"
 #include "common/match/commands/blocking.h"
 #include "common/match/commands/dispatch.h"
+#include "common/match/commands/entering.h"
 #include "common/match/commands/naming.h"
 #include "common/match/commands/quota.h"
 #include "common/match/controls.h"
@@ -63,6 +64,7 @@ status_t match_admit_entry(const match_t *match, command_t *command, problem_t *
     TRY(match_dispatch(match, command, problem));
     TRY(talk_admit_writing(match, command, problem));
     if (command->handler->flags & COMMAND_CONTROL) TRY(controls_admit(match, command, problem));
+    if (command->entry->entered) return entering_admit(match, command, problem);
     return command->handler->admit ? command->handler->admit(match, command, problem) : STATUS_OK;
 }
 
@@ -93,6 +95,8 @@ status_t match_admit(const match_t *match, const match_call_t *call, entry_t **e
     if (is_creation) {
         made->created = MESSAGE_NEW(call->arena, hap__v1__created);
         made->created->request = request;
+    } else if (spec->request == &hap__v1__enter_submission_request__descriptor) {
+        TRY(entering_convert(match, request, made, call->arena, problem));
     } else {
         made->closed = request; /* Every member of the union points at a message. */
     }

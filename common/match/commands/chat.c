@@ -1,44 +1,102 @@
-/* Messages and mutes. */
+/* Messages and mutes. The check of a message keeps the members of its conversation, by seat and
+ * with the sender, or 0 for the table. */
+#include "common/match/access.h"
 #include "common/match/commands/handlers.h"
 #include "common/match/events.h"
 #include "common/match/limits.h"
 #include "common/match/messages.h"
 #include "common/match/people.h"
+#include "common/match/seats.h"
 #include "common/match/talk.h"
 #include "common/match/text.h"
 
-/* SendChat */
-
-static status_t admit_chat(const match_t *match, command_t *command, problem_t *problem) {
-    const char *text = command->entry->send_chat->text;
-    chat_level_t level = match->settings.chat;
-    if (level == CHAT_OFF && command->entry->role != HAP__V1__ROLE__ROLE_PLATFORM)
-        return REFUSE(problem, STATUS_FAILED_PRECONDITION, KEY_CHAT_OFF);
-    if (level == CHAT_TABLE && !notation_is_blank(command->entry->send_chat->to))
-        return REFUSE(problem, STATUS_FAILED_PRECONDITION, KEY_CHAT_TABLE_ONLY, .field = "to");
+static status_t admit_text(const char *text, problem_t *problem) {
     if (notation_is_blank(text))
         return REFUSE(problem, STATUS_INVALID_ARGUMENT, KEY_CHAT_EMPTY, .field = "text",
                       .max = CHAT_CHARACTERS_MAX);
     return text_check_lines("text", text, CHAT_CHARACTERS_MAX, problem);
 }
 
+/* Clients of release 0.1.0 would show a `chat` event without `to` as table talk, and show the text
+ * of a kind that they do not know as the server's own. So any conversation but the table and two
+ * players has a kind of its own, whose text begins with who wrote it. */
+static void apply_message(match_t *match, const command_t *command, effects_t *effects) {
+    audience_t members = *(const audience_t *)command->checked;
+    audience_t audience = (members ? members : EVERYBODY) & talk_listeners(match, command);
+    const chat_message_t *message = messages_add(match, command, members, audience);
+    unsigned from = command->seat;
+    unsigned to_slot = messages_receiver(message);
+    bool is_group = members && to_slot == NOBODY;
+
+    params_t *params = PARAMS(.text = *messages_text_in(command->entry));
+    if (to_slot != NOBODY)
+        params->other_player = match->seats[access_slot_seat(match, to_slot)].name;
+    phrase_key_t key = !is_group        ? KEY_EVENT_CHAT
+                       : from == NOBODY ? KEY_EVENT_PRIVATE_CHAT_BY_HOST
+                                        : KEY_EVENT_PRIVATE_CHAT;
+    effects->notified |= members & audience & ~THE_HOST & ~(from == NOBODY ? 0 : seat_bit(from));
+    Hap__V1__Event *event =
+        event_add(match, effects, audience, is_group ? "private-chat" : "chat", from, key, params);
+    if (!event) return;
+    event->message_id = messages_id(message, effects->arena);
+    if (to_slot != NOBODY) event->to = (char *)event->params->other_player;
+    if (!is_group) return;
+    event->members = messages_members(match, message, effects->arena, &event->n_members);
+    event->with_host = (members & THE_HOST) != 0;
+}
+
+/* SendChat */
+
+static status_t admit_chat(const match_t *match, command_t *command, problem_t *problem) {
+    chat_level_t level = match->settings.chat;
+    if (level == CHAT_OFF && command->entry->role != HAP__V1__ROLE__ROLE_PLATFORM)
+        return REFUSE(problem, STATUS_FAILED_PRECONDITION, KEY_CHAT_OFF);
+    if (level == CHAT_TABLE && !notation_is_blank(command->entry->send_chat->to))
+        return REFUSE(problem, STATUS_FAILED_PRECONDITION, KEY_CHAT_TABLE_ONLY, .field = "to");
+    return admit_text(command->entry->send_chat->text, problem);
+}
+
 static status_t check_chat(const match_t *match, command_t *command, problem_t *problem) {
     const char *name = command->entry->send_chat->to;
-    unsigned *to = COMMAND_KEEP(command, unsigned);
-    *to = NOBODY;
+    audience_t *members = COMMAND_KEEP(command, audience_t);
     if (notation_is_blank(name)) return STATUS_OK;
     if (command->seat == NOBODY)
         return REFUSE(problem, STATUS_PERMISSION_DENIED, KEY_CHAT_HOST_TO_ALL, .field = "to");
-    return talk_find_other(match, command->seat, "to", name, to, problem);
+    unsigned to;
+    TRY(talk_find_other(match, command->seat, "to", name, &to, problem));
+    *members = seat_bit(command->seat) | seat_bit(to);
+    return STATUS_OK;
 }
 
-static void apply_chat(match_t *match, const command_t *command, effects_t *effects) {
-    unsigned to = *(const unsigned *)command->checked;
-    const chat_message_t *message =
-        messages_add(match, command, to, talk_audience(match, command, to));
-    Hap__V1__Event *event = talk_send(match, effects, command, to, "chat", KEY_EVENT_CHAT,
-                                      PARAMS(.text = command->entry->send_chat->text));
-    if (event) event->message_id = messages_id(message, effects->arena);
+/* SendPrivateChat */
+
+static status_t check_private(const match_t *match, command_t *command, problem_t *problem) {
+    const Hap__V1__SendPrivateChatRequest *request = command->entry->send_private_chat;
+    audience_t sender = command->seat == NOBODY ? THE_HOST : seat_bit(command->seat);
+    audience_t *members = COMMAND_KEEP(command, audience_t);
+    *members = sender | (request->host ? THE_HOST : 0);
+    for (size_t i = 0; i < request->n_players; i++) {
+        unsigned seat;
+        TRY(seats_find(match, "players", request->players[i], &seat, problem));
+        *members |= seat_bit(seat);
+    }
+    if (*members != sender) return STATUS_OK;
+    return REFUSE(problem, STATUS_INVALID_ARGUMENT, KEY_CHAT_NO_RECEIVER, .field = "players");
+}
+
+/* A match's `chat` keeps its players from talking among themselves, so one player and the host may
+ * still write to each other. That ends if the host is a player too, or if it is the deployment that
+ * allows no private messages between its users. */
+static status_t admit_private(const match_t *match, command_t *command, problem_t *problem) {
+    TRY(admit_text(command->entry->send_private_chat->text, problem));
+    if (match->settings.chat == CHAT_ON) return STATUS_OK;
+    TRY(check_private(match, command, problem));
+    audience_t members = *(const audience_t *)command->checked;
+    bool is_host_reachable = command->entry->role == HAP__V1__ROLE__ROLE_PLATFORM ||
+                             (command->call->chat_allowed == CHAT_ON && !people_host_plays(match));
+    if (!is_host_reachable) return REFUSE(problem, STATUS_FAILED_PRECONDITION, KEY_CHAT_NO_PRIVATE);
+    if (__builtin_popcountll(members & ~THE_HOST) == 1) return STATUS_OK;
+    return REFUSE(problem, STATUS_FAILED_PRECONDITION, KEY_CHAT_HOST_ONLY, .field = "players");
 }
 
 /* Mute */
@@ -58,7 +116,8 @@ static void apply_mute(match_t *match, const command_t *command, effects_t *effe
 }
 
 const handler_t chat_handlers[] = {
-    {COMMAND(SEND_CHAT), COMMAND_AFTER_END, check_chat, apply_chat, admit_chat},
+    {COMMAND(SEND_CHAT), COMMAND_AFTER_END, check_chat, apply_message, admit_chat},
+    {COMMAND(SEND_PRIVATE_CHAT), COMMAND_AFTER_END, check_private, apply_message, admit_private},
     {COMMAND(MUTE), COMMAND_AFTER_END, check_mute, apply_mute},
     {0},
 };

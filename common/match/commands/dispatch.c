@@ -7,6 +7,7 @@
 #include "common/match/clock.h"
 #include "common/match/cohosts.h"
 #include "common/match/commands/blocking.h"
+#include "common/match/commands/entering.h"
 #include "common/match/commands/handlers.h"
 #include "common/match/commands/quota.h"
 #include "common/match/controls.h"
@@ -28,10 +29,12 @@ static const handler_t *find_in(const handler_t *const *tables, const entry_t *e
 
 static status_t check_sender(const match_t *match, command_t *command, problem_t *problem) {
     const entry_t *entry = command->entry;
-    TRY(access_check_role(command->spec->roles, entry->role, problem));
+    unsigned roles = entry->entered ? BY_HOST | BY_API_KEY : command->spec->roles;
+    TRY(access_check_role(roles, entry->role, problem));
     if (entry->cohost &&
         (entry->role != HAP__V1__ROLE__ROLE_HOST || !cohosts_find(match, entry->cohost)))
         return REFUSE(problem, STATUS_INVALID_ARGUMENT, KEY_ENTRY_UNDECIDED, .field = "cohost");
+    if (entry->entered) return entering_check_seat(match, command, problem);
     command->seat = NOBODY;
     if (!(sender_of(entry->role) & (BY_SEAT | BY_CLAIM | BY_BOT))) return STATUS_OK;
 
@@ -126,8 +129,10 @@ static void number_reply(const match_t *match, const command_t *command, Protobu
     if (!seq) return;
     if (command->entry->role == HAP__V1__ROLE__ROLE_HOST)
         *seq = match->host_seq;
+    else if (command->seat == NOBODY || command->entry->entered)
+        *seq = match->spectator_seq;
     else
-        *seq = command->seat == NOBODY ? match->spectator_seq : match->seats[command->seat].seq;
+        *seq = match->seats[command->seat].seq;
 }
 
 static void name_cohost(const match_t *match, uint32_t number, effects_t *effects) {
@@ -162,13 +167,15 @@ void match_apply(match_t *match, const command_t *command, effects_t *effects) {
     if (command->is_games_own && entry->role == HAP__V1__ROLE__ROLE_SEAT) match->has_acted = true;
     if (flags & COMMAND_CONTROL) controls_apply(match, command, effects);
     command->handler->apply(match, command, effects);
+    if (entry->entered) entering_apply(match, command, effects);
     if (entry->blocks) blocking_apply(match, entry->blocks, effects);
     if (entry->cohost) name_cohost(match, entry->cohost, effects);
     if (effects->reply) number_reply(match, command, effects->reply);
-    /* Moves and talk are most of a log, and change no seat, clock or rating. */
+    /* Moves and talk are most of a log, and change no seat or clock. Nor do they change a
+     * rating, unless the host entered them. */
     bool is_talk = command->spec->cost == HAP__V1__COST__COST_TALK;
-    bool may_change_more =
-        match->phases_opened != phases_before || !(is_talk || (flags & COMMAND_PLAY));
+    bool may_change_more = match->phases_opened != phases_before || entry->entered ||
+                           !(is_talk || (flags & COMMAND_PLAY));
     if (may_change_more) match->unrated = rating_decide(match);
 
     effects->is_news |= may_change_more || effects->notified;

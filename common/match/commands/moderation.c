@@ -14,20 +14,27 @@
 
 /* ReportMessage. It gives nobody an event, so nobody's numbers show it. */
 
-static bool has_reported(const match_t *match, unsigned seat, size_t message) {
+/* The sender as messages and reports know them. */
+static uint16_t person_of(const match_t *match, const command_t *command) {
+    return command->seat == NOBODY ? 0 : match->seats[command->seat].person;
+}
+
+static bool has_reported(const match_t *match, uint16_t person, size_t message) {
     for (size_t i = 0; i < match->chat.report_count; i++) {
         const abuse_report_t *report = &match->chat.reports[i];
-        if (report->reporter == match->seats[seat].person && report->message == message)
-            return true;
+        if (report->reporter == person && report->message == message) return true;
     }
     return false;
 }
 
 static status_t check_report(const match_t *match, command_t *command, problem_t *problem) {
     size_t *message = COMMAND_KEEP(command, size_t);
-    TRY(messages_find(match, command->entry->report_message->message_id, command->seat, message,
+    audience_t reporter = command->seat != NOBODY ? seat_bit(command->seat)
+                          : command->entry->role == HAP__V1__ROLE__ROLE_HOST ? THE_HOST
+                                                                             : SPECTATORS;
+    TRY(messages_find(match, command->entry->report_message->message_id, reporter, message,
                       problem));
-    command->is_repeat = has_reported(match, command->seat, *message);
+    command->is_repeat = has_reported(match, person_of(match, command), *message);
     return STATUS_OK;
 }
 
@@ -35,7 +42,7 @@ static status_t admit_report(const match_t *match, command_t *command, problem_t
     TRY(text_check_line("reason", command->entry->report_message->reason, REASON_CHARACTERS_MAX,
                         problem));
     TRY(check_report(match, command, problem));
-    uint16_t person = match->seats[command->seat].person;
+    uint16_t person = person_of(match, command);
     if (messages_at(match, *(const size_t *)command->checked)->author == person)
         return REFUSE(problem, STATUS_INVALID_ARGUMENT, KEY_MESSAGE_IS_YOURS, .field = "messageId");
     unsigned made = 0;
@@ -53,7 +60,7 @@ static void apply_report(match_t *match, const command_t *command, effects_t *ef
         (abuse_report_t){.at_ms = match->now_ms,
                          .reason = string_dup(command->entry->report_message->reason),
                          .message = message,
-                         .reporter = match->seats[command->seat].person,
+                         .reporter = person_of(match, command),
                          .is_closed = messages_at(match, message)->is_deleted};
     effects->marks_outbox = effects->is_news = true;
 }
@@ -76,7 +83,8 @@ static void apply_close(match_t *match, const command_t *command, effects_t *eff
 
 static status_t check_delete(const match_t *match, command_t *command, problem_t *problem) {
     size_t *message = COMMAND_KEEP(command, size_t);
-    TRY(messages_find(match, command->entry->delete_message->message_id, NOBODY, message, problem));
+    TRY(messages_find(match, command->entry->delete_message->message_id, EVERYBODY, message,
+                      problem));
     command->is_repeat = messages_at(match, *message)->is_deleted;
     return STATUS_OK;
 }
@@ -89,7 +97,7 @@ static void apply_delete(match_t *match, const command_t *command, effects_t *ef
         match->chat.reports[i].is_closed |= match->chat.reports[i].message == index;
     Hap__V1__Event *event =
         EVENT(match, effects, messages_audience(match, index), "deleted", NOBODY,
-              message->to == NOBODY ? KEY_EVENT_DELETED : KEY_EVENT_DELETED_PRIVATE);
+              message->members ? KEY_EVENT_DELETED_PRIVATE : KEY_EVENT_DELETED);
     if (event) event->message_id = messages_id(message, effects->arena);
     effects->marks_outbox = true;
 }

@@ -22,12 +22,18 @@ static status_t check_talk(const match_t *match, const entry_t *entry, problem_t
     return STATUS_OK;
 }
 
+/* A host who enters submissions has as many actions as all the seats, and spends none of theirs. */
+static status_t check_actions(const match_t *match, const entry_t *entry, problem_t *problem) {
+    unsigned spent = entry->entered ? match->host_actions : match->seats[entry->seat].actions;
+    unsigned max = match->game->actions_max * (entry->entered ? match->seat_count : 1);
+    if (spent + actions_in(entry) <= max) return STATUS_OK;
+    return REFUSE(problem, STATUS_RESOURCE_EXHAUSTED,
+                  entry->entered ? KEY_QUOTA_ENTERED : KEY_QUOTA_ACTIONS, .max = max);
+}
+
 status_t quota_check(const match_t *match, const entry_t *entry, problem_t *problem) {
     Hap__V1__Cost cost = method_of_command(entry->command_case)->cost;
-    if (cost == HAP__V1__COST__COST_ACTION &&
-        match->seats[entry->seat].actions + actions_in(entry) > match->game->actions_max)
-        return REFUSE(problem, STATUS_RESOURCE_EXHAUSTED, KEY_QUOTA_ACTIONS,
-                      .max = match->game->actions_max);
+    if (cost == HAP__V1__COST__COST_ACTION) return check_actions(match, entry, problem);
     if (cost == HAP__V1__COST__COST_CONTROL && match->host_controls >= HOST_CONTROLS_MAX)
         return REFUSE(problem, STATUS_RESOURCE_EXHAUSTED, KEY_QUOTA_CONTROLS,
                       .max = HOST_CONTROLS_MAX);
@@ -38,7 +44,10 @@ void quota_spend(match_t *match, const command_t *command) {
     Hap__V1__Cost cost = command->spec->cost;
     seat_t *seat = command->seat == NOBODY ? NULL : &match->seats[command->seat];
     if (cost == HAP__V1__COST__COST_CONTROL) match->host_controls++;
-    if (cost == HAP__V1__COST__COST_ACTION && seat) seat->actions += actions_in(command->entry);
+    if (cost == HAP__V1__COST__COST_ACTION && seat) {
+        uint16_t *spent = command->entry->entered ? &match->host_actions : &seat->actions;
+        *spent += actions_in(command->entry);
+    }
     if (cost == HAP__V1__COST__COST_TALK) {
         talk_spent_t *talk = seat ? &seat->talk : &match->host_talk;
         talk->in_phase++;

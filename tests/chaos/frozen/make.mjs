@@ -14,6 +14,7 @@ import { writeCorpus } from "./corpus.mjs";
 import { measureCoverage } from "./generator/coverage/index.mjs";
 import { noteExpectations } from "./generator/expectations.mjs";
 import { playClockSteps, playOutages, playTimedMatches } from "./generator/scenarios/clock.mjs";
+import { playEntered } from "./generator/scenarios/entering.mjs";
 import { playErasures } from "./generator/scenarios/erasure.mjs";
 import { playEndedGames, playRunningGames, playSlowGames } from "./generator/scenarios/games.mjs";
 import { playLargeHands } from "./generator/scenarios/large-hands.mjs";
@@ -45,6 +46,7 @@ const WITH_TIMER = [
   playShortcuts,
   playEndedSchedules,
   playModeration,
+  playEntered,
   playErasures,
   playSlowGames,
   playWebhooks,

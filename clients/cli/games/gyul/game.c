@@ -25,9 +25,21 @@ static const char *phase_title(arena_t *arena, const Hap__V1__View *view) {
     return round_title(arena, view->round, rules ? rules->rounds : 0);
 }
 
-/* In the REPL, the reply to an answer has already shown its verdicts. */
-static bool hide_own_answer(const Hap__V1__Event *event, event_context_t context) {
-    return context.in_repl && strcmp(event->kind, "answer") == 0;
+/* In the REPL, the reply to an answer has already shown its verdicts. An answer that the host
+ * entered has no such reply, so the sheet is shown instead. */
+static bool show_answer_event(const Hap__V1__Event *event, event_context_t context) {
+    const Hap__V1__Sheet *sheet = context.view->sheet;
+    if (!context.in_repl) return false;
+    if (strcmp(event->kind, "entered") != 0 || !sheet) return strcmp(event->kind, "answer") == 0;
+    print_line(STYLE_WARNING, "* %s Your sheet:", event->text);
+    show_verdicts(sheet->verdicts, sheet->n_verdicts);
+    return true;
+}
+
+static status_t fill_entered(command_run_t *run) {
+    Hap__V1__EnterSubmissionRequest *request = run->request;
+    request->answer = words_joined(run->arena, run->words, 0);
+    return STATUS_OK;
 }
 
 static void configure(arena_t *arena, const play_settings_t *settings,
@@ -96,7 +108,7 @@ const cli_game_t cli_gyul = {
     .show_outcome = show_gyul_outcome,
     .phase_title = phase_title,
     .show_phase = show_gyul_phase,
-    .show_event = hide_own_answer,
+    .show_event = show_answer_event,
     .rounds_help = "3 in Gyul! Hap!",
     .seconds_help = "300 in Gyul! Hap!",
     .bot_count = 3,
@@ -105,6 +117,7 @@ const cli_game_t cli_gyul = {
     .configure = configure,
     .implied_command = implied_command,
     .hint = hint,
+    .fill_entered = fill_entered,
     .rules_field = "gyulRules",
     .spellings = (const spelling_t[]){{"symbols", spell_symbol}, {0}},
     .show_schedule = show_schedule,

@@ -117,6 +117,7 @@ const cli_game_t cli_hunt = {
     .configure = configure,
     .implied_command = implied_command,
     .hint = hint,
+    .fill_entered = fill_hunt_entered,
     .rules_field = "houseRules",
     .spellings = hunt_spellings,
     .show_schedule = show_schedule,

@@ -13,6 +13,7 @@ show_fn show_hunt_outcome, show_hunt_phase, show_hunt_offers;
 bool show_hunt_event(const Hap__V1__Event *event, event_context_t context);
 void show_hunt_changes(arena_t *arena, const Hap__V1__View *view,
                        const Hap__V1__WatchResponse *update);
+status_t fill_hunt_entered(command_run_t *run);
 adjudicate_fn adjudicate_hunt;
 
 /* Prints the board, with the players, the viewer's numbered moves and a key to the spaces. */

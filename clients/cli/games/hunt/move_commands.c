@@ -1,6 +1,9 @@
 /* The commands for a player's own moves: picks, the start square and orders. */
+#include <stdio.h>
+
 #include "clients/cli/games/hunt/hunt.h"
 #include "clients/cli/games/hunt/spellings.h"
+#include "common/base/message.h"
 
 static const char ORDER_HELP[] =
     "  3                 the third move in `view`'s list\n"
@@ -20,24 +23,68 @@ static bool take_wait(words_t *words) {
     return waits;
 }
 
-static status_t fill_pick(command_run_t *run) {
-    Hap__V1__PickPowersRequest *request = run->request;
-    request->wait = take_wait(&run->words);
+static char **read_picks(const command_run_t *run, size_t *count) {
     words_t picks = spell_words(run->arena, spell_power, run->words);
     for (size_t i = 0; i < picks.count; i++) {
         power_t power;
-        ARENA_PUSH(run->arena, request, picks,
-                   power_read(picks.at[i], &power) ? power_name(power) : picks.at[i]);
+        if (power_read(picks.at[i], &power)) picks.at[i] = power_name(power);
     }
+    *count = picks.count;
+    return picks.at;
+}
+
+static status_t fill_pick(command_run_t *run) {
+    Hap__V1__PickPowersRequest *request = run->request;
+    request->wait = take_wait(&run->words);
+    request->picks = read_picks(run, &request->n_picks);
     return STATUS_OK;
+}
+
+static void read_start(const command_run_t *run, char **square, char **card) {
+    if (run->words.count > 0) *square = run->words.at[0];
+    *card = spell_or_keep(run->arena, spell_card, words_joined(run->arena, run->words, 1));
 }
 
 static status_t fill_start(command_run_t *run) {
     Hap__V1__ChooseStartRequest *request = run->request;
     request->wait = take_wait(&run->words);
-    if (run->words.count > 0) request->at = run->words.at[0];
-    request->chosen_card =
-        spell_or_keep(run->arena, spell_card, words_joined(run->arena, run->words, 1));
+    read_start(run, &request->at, &request->chosen_card);
+    return STATUS_OK;
+}
+
+/* A square stands for a move only if the host sees all, and so has the player's moves. */
+static status_t read_entered_order(command_run_t *run, Hap__V1__EnterSubmissionRequest *request) {
+    const Hap__V1__Player *player = MESSAGE_NEW(run->arena, hap__v1__player);
+    for (size_t i = 0; i < run->view->n_players; i++) {
+        if (player_name_matches(run->view->players[i]->name, request->player))
+            player = run->view->players[i];
+    }
+    typed_order_t typed;
+    status_t status = order_parse(run->arena, player, run->words, false, &typed, run->problem);
+    if (status == STATUS_FAILED_PRECONDITION) {
+        return problem_set(run->problem, status,
+                           "That is read as a square, and you can see no move that ends there. "
+                           "Give a direction and a move card, with a space between: `E 2`.");
+    }
+    TRY(status);
+    if (typed.caution) fprintf(stderr, "%s\n", typed.caution);
+    request->order = typed.order;
+    return STATUS_OK;
+}
+
+status_t fill_hunt_entered(command_run_t *run) {
+    Hap__V1__EnterSubmissionRequest *request = run->request;
+    request->wait = take_wait(&run->words);
+    if (view_is_in(run->view, "round")) return read_entered_order(run, request);
+    if (view_is_in(run->view, "draft")) {
+        request->picks = read_picks(run, &request->n_picks);
+    } else if (view_is_in(run->view, "placement")) {
+        read_start(run, &request->start, &request->chosen_card);
+    } else {
+        return problem_set(
+            run->problem, STATUS_FAILED_PRECONDITION,
+            "There is nothing to enter now: wait for the draft, placement or a round.");
+    }
     return STATUS_OK;
 }
 

@@ -13,6 +13,7 @@ const UNEXPORTED = {
   declineTrade: hasEvent("declined"),
   withdrawTrade: hasEvent("offer-withdrawn"),
   mute: hasEvent("muted"),
+  sendPrivateChat: hasEvent("private-chat"),
   noteRematch: hasEvent("rematch"),
   noteRematchEnded: hasEvent("rematch-ended"),
   ...MODERATION_COMMANDS,
@@ -37,7 +38,7 @@ const EVENT_KINDS = [
   ...["chat", "shown", "offer", "trade", "declined", "offer-withdrawn", "order", "picks", "start"],
   ...["answer", "spoiled", "reminder", "muted", "unmuted", "withheld"],
   ...["clock", "conceded", "win-claimed", "forfeit", "removed", "reissued", "offer-lapsed"],
-  ...["deleted", "silenced", "unsilenced"],
+  ...["deleted", "silenced", "unsilenced", "entered", "entered-for"],
 ];
 
 /** The stored request is the one that a running match's resend of `CreateMatch` repeats. */

@@ -40,6 +40,20 @@ async function report(table, i) {
   await playOn(table, i);
 }
 
+/** Ann and the host write to each other, and she reports a message among three. */
+async function talkInPrivate(table, i) {
+  await table.create(slowMatch(GAMES[i % 2], ["Ann", "Bob", "Cat"]));
+  const [ann, bob] = table.players;
+  const tell = (who, body) => table.send(who, "TableService/SendPrivateChat", body);
+  await tell(ann, { host: true, text: "A question." });
+  await tell("host", { players: [" ANN"], text: "An answer." });
+  await tell(bob, { players: ["Cat", "Ann"], text: "Rude words among three." });
+  const { events } = await table.read(ann, "MatchService/ListEvents");
+  const { messageId } = events.findLast(({ kind }) => kind === "private-chat");
+  await table.send(ann, "TableService/ReportMessage", { messageId });
+  await playOn(table, i);
+}
+
 /** The host is silenced, and so is a user who has left, and who then comes back. */
 async function silenceAbsent(table, i) {
   const user = table.newUser("Loud");
@@ -92,6 +106,7 @@ async function limitChat(table, i) {
 
 export async function playModeration(world) {
   await world.repeat("reported", 4, report);
+  await world.repeat("in-private", 4, talkInPrivate);
   await world.repeat("silenced-absent", 4, silenceAbsent);
   await world.repeat("banned", 4, ban);
   await world.repeat("blocked", 4, block);

@@ -1,0 +1,26 @@
+/* EnterSubmission: the host submits for a player who sent it by message.
+ *
+ * Admission turns the request into the command that the player would have sent, marked as
+ * `entered`, so the game's ordinary handler checks and applies it. The entry's role stays the
+ * host's, and its seat is the player's. */
+#pragma once
+
+#include "common/match/match.h"
+
+/* Sets the entry's command, its seat and its mark. */
+MUST_CHECK status_t entering_convert(const match_t *match,
+                                     const Hap__V1__EnterSubmissionRequest *request, entry_t *entry,
+                                     arena_t *arena, problem_t *problem);
+
+/* The rest are for an entry that has the mark. */
+
+/* Sets the command's seat, and refuses a mark that admission cannot have written. */
+MUST_CHECK status_t entering_check_seat(const match_t *match, command_t *command,
+                                        problem_t *problem);
+
+/* Runs the handler's admission and its check. Their refusals may depend on what the player holds,
+ * so a host who does not see all gets one and the same refusal for all of them. */
+MUST_CHECK status_t entering_admit(const match_t *match, command_t *command, problem_t *problem);
+
+/* After the handler's apply: tells the player, and replaces the player's reply with the host's. */
+void entering_apply(match_t *match, const command_t *command, effects_t *effects);
