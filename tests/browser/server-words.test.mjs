@@ -39,8 +39,9 @@ const NEVER_SHOWN = {
     /^(ban\.needs-user|message\.unknown|quota\.silences)$/,
   ],
   "The page fills in these fields itself, so nobody can mistype them": [
-    /^(bot|fill|phase)\.unknown$/,
+    /^(bot|fill|phase|preset)\.unknown$/,
     /^setting\.host-sees$/,
+    /^clock-rules\.(nothing|both)$/,
     /^(history\.no-such-phase|setting\.chat|block\.(bad-id|id-or-player))$/,
     /^(setting\.pace|queue\.bad-pace|listing\.bad-state|page\.too-large|leaderboard\.needs-around)$/,
     /^(request-id\.too-long|create\.needs-request-id|reissue\.secret|close\.name-the-phase)$/,

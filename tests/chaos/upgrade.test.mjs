@@ -113,6 +113,10 @@ test("a gateway keeps new fields from the release's lobby", { skip: !LONG }, asy
   const call = (method, body) => deployment.call(`LobbyService/${method}`, deployment.apiKey, body);
   for (const setting of [
     { startsAt: new Date(Date.now() + 3_600_000).toISOString() },
+    { schedule: { at: "21:00", zone: "UTC" } },
+    { earlyClose: false },
+    { extensions: 0 },
+    { preset: "trading" },
     { unrated: true },
     { minPlayers: 2 },
     { hostSees: "all" },

@@ -67,6 +67,20 @@ static void two_correct_gyuls_give_one_bonus_and_end_the_round(void **state) {
     sandbox_destroy(&s);
 }
 
+/* Rules: Y8. */
+static void without_early_closing_a_round_outlasts_the_last_gyul(void **state) {
+    (void)state;
+    sandbox_t *s = sandbox_open("gyul-hap", "'earlyClose':false," TWO_SEATS ONE_ROUND);
+    sandbox_close(s);
+    assert_string_equal(answer(s, BOB, ALL_HAPS " gyul"), "first-gyul");
+    assert_string_equal(answer(s, ANN, ALL_HAPS " gyul"), "gyul");
+    sandbox_wait(s, 300 * SECOND - 1);
+    assert_phase(s, "round", 1);
+    sandbox_wait(s, 1);
+    assert_phase(s, "finished", 1);
+    sandbox_destroy(&s);
+}
+
 /* Rules: Y8, Y9. */
 static void with_verdicts_at_the_end_a_round_gives_receipts_and_runs_its_time(void **state) {
     (void)state;
@@ -256,6 +270,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_test_round_comes_before_three_scored_ones),
         cmocka_unit_test(two_correct_gyuls_give_one_bonus_and_end_the_round),
+        cmocka_unit_test(without_early_closing_a_round_outlasts_the_last_gyul),
         cmocka_unit_test(with_verdicts_at_the_end_a_round_gives_receipts_and_runs_its_time),
         cmocka_unit_test(a_paused_or_cut_round_is_replayed_on_a_new_board),
         cmocka_unit_test(only_those_still_tied_play_a_tiebreaker),

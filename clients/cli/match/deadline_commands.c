@@ -49,6 +49,13 @@ static status_t fill_early_close(command_run_t *run) {
     return problem_set(run->problem, STATUS_INVALID_ARGUMENT, "Write on or off.");
 }
 
+static status_t print_early_close(command_run_t *run) {
+    print_line(STYLE_PLAIN, ((const clock_choices_t *)run->request)->early_close
+                                ? "A phase now closes once everybody is ready."
+                                : "Each phase now runs to its deadline.");
+    return STATUS_OK;
+}
+
 static status_t fill_extensions(command_run_t *run) {
     clock_choices_t *request = run->request;
     request->extensions_choice_case =
@@ -73,8 +80,8 @@ const cli_command_t deadline_commands[] = {
              "  schedule skip none           clears the days off\n\n"
              "A new schedule without a zone is in your own. It holds from the next phase on."},
     {"early-close", "on|off", "Say whether a phase closes once all are ready",
-     "HostService/SetClockRules", "Early closing is set.", 1, 1, .is_control = true,
-     .fill = fill_early_close},
+     "HostService/SetClockRules", NULL, 1, 1, .is_control = true, .fill = fill_early_close,
+     .print = print_early_close},
     {"extensions", "N|none", "Say how many extensions each player gets",
      "HostService/SetClockRules", "The number of extensions is set.", 1, 1, .is_control = true,
      .fill = fill_extensions, .more = "Those that a player has used already count."},

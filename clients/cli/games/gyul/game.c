@@ -75,6 +75,8 @@ static void show_rules(arena_t *arena, const Hap__V1__View *view,
                  rules->skip_test ? "and no test round" : "after a test round");
     show_setting("%s", rules->verdicts_at_end
                            ? "Verdicts come at the end of a round, which runs its full time."
+                       : view->settings->no_early_close
+                           ? "Verdicts come at once, and a round runs its full time."
                            : "Verdicts come at once, and a round ends early when everybody has "
                              "rightly called GYUL.");
     if (request->n_gyul_boards) {

@@ -13,6 +13,7 @@ const SHORT_OUTAGE_MS = 4000;
 export const LONG_OUTAGE_MS = 11_000;
 
 const CLOCK_STEP_MS = 60_000;
+const DAY_MS = 86_400_000;
 
 const waitFor = (table, what, holds) =>
   until(`${what} in ${table.name}`, async () => holds(await table.view()), { everyMs: 200 });
@@ -55,10 +56,24 @@ async function lackPlayers(table) {
   await waitFor(table, "the open phase to run out", isOver);
 }
 
+/** The first is played out on its schedule, and the second is left running. */
+async function keepSchedule(table, i) {
+  const schedule = { at: "21:00", zone: "America/New_York", skipDays: ["sunday"] };
+  await table.create(
+    slowMatch("hap-hunt", ["Ann", "Bob"], { pace: "correspondence", schedule, extensions: 0 }),
+  );
+  await playInto(table, "round", 1);
+  const deadline = new Date(Date.now() + 20 * DAY_MS).toISOString();
+  await table.send("host", "HostService/SetDeadline", { deadline });
+  await table.send("host", "HostService/SetClockRules", { extensions: 2, earlyClose: i === 0 });
+  if (i === 0) await playOut(table);
+}
+
 export function playTimedMatches(world) {
   return Promise.all([
     world.repeat("timed", 4, runOut),
     world.repeat("ran-out", 8, runOutOfOpenPhase),
+    world.repeat("scheduled", 2, keepSchedule),
     world.repeat("too-few", 1, lackPlayers),
   ]);
 }
