@@ -19,7 +19,7 @@ static bool would_pass(const match_t *match, unsigned seat, entry_t *entry, int6
 static entry_t *ask(match_t *match, unsigned index, int64_t now_ms, arena_t *arena) {
     seat_t *seat = &match->seats[index];
     seat->wake_ms = 0;
-    if (match->paused_ms) return NULL;
+    if (match->paused_ms || seat->is_frozen) return NULL;
     viewer_t viewer = {HAP__V1__ROLE__ROLE_SEAT, seat->slot, seat->generation};
     bot_situation_t situation = {.kind = seat->bot_kind,
                                  .view = view_whole(match, &viewer, NULL, arena),

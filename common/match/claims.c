@@ -5,7 +5,7 @@
 
 static bool is_any_unclaimed(const match_t *match) {
     for (unsigned seat = 0; seat < match->seat_count; seat++)
-        if (match->seats[seat].unclaimed) return true;
+        if (match->seats[seat].unclaimed && !match->seats[seat].is_frozen) return true;
     return false;
 }
 

@@ -103,6 +103,7 @@ typedef struct {
     size_t n_events;
     const phase_t *closed; /* The game's phase that this closed, or NULL. */
     uint32_t closed_round;
+    bool is_adjustment; /* The host has adjusted a player, and ListRounds has an item for that. */
     /* A bit for each seat that has something new to attend to, which only it may know. The
      * platform hears of it as `user.waiting`, without being told what it is. */
     uint64_t notified;

@@ -82,8 +82,8 @@ typedef struct {
     /* Adds what only this seat may know. It may be NULL. */
     void (*report_for_seat)(const match_t *match, unsigned seat, Hap__V1__GetReportResponse *reply,
                             arena_t *arena);
-    /* Adds to an item of ListRounds what a viewer may know. `seat` may be NOBODY. It may be NULL.
-     */
+    /* Adds to an item of ListRounds what a viewer may know, after a close or an adjustment. `seat`
+     * may be NOBODY. It may be NULL. */
     void (*played_round)(const match_t *match, unsigned seat, Hap__V1__PlayedRound *round,
                          arena_t *arena);
     /* The same for what every viewer gets instead once the match is over. It may be NULL. */
@@ -190,6 +190,9 @@ typedef struct game {
     void (*interrupted)(match_t *match, int64_t lost_ms, effects_t *effects);
     /* A substitute has given a seat a new name. It may be NULL. */
     void (*renamed)(match_t *match, unsigned seat);
+    /* A seat's `is_frozen` has changed. A frozen seat is already ready, owes nothing, has no bot
+     * and is refused the game's commands. It may be NULL. */
+    void (*frozen)(match_t *match, unsigned seat, effects_t *effects);
     /* Apart from the seed, nothing that the view does not show may decide which move it makes. The
      * move may point into the view. */
     bot_move_t (*bot_move)(const match_t *match, const bot_situation_t *situation, arena_t *arena);

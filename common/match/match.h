@@ -41,6 +41,7 @@ typedef enum {
     EXIT_ABSENT,
     EXIT_REPLACED, /* By a bot. */
     EXIT_ERASED,
+    EXIT_FROZEN,
     EXIT_HOST_CONTROL,
     EXIT_SUBSTITUTED,
     EXIT_LEFT,
@@ -97,6 +98,7 @@ typedef struct {
     bool submitted : 1;
     bool ready : 1;
     bool is_silenced : 1;
+    bool is_frozen : 1;  /* It is out of play and last, whatever its `forfeit` (G9). */
     bool wants_time : 1; /* It has asked for more time in this phase, and not said ready since. */
     char name[NAME_BYTES_MAX + 1]; /* Empty while the seat is free. */
 } seat_t;

@@ -81,6 +81,7 @@ void phase_end_match(match_t *match, effects_t *effects, const phase_t *phase, p
 
 bool phase_seat_is_ready(const match_t *match, unsigned seat) {
     if (!match_is_in_play(match) || match->seats[seat].wants_time) return false;
+    if (match->seats[seat].is_frozen) return true;
     readiness_t readiness = match->game->readiness(match, seat);
     if (readiness != READY_WHEN_SAID) return readiness == READY_ALREADY;
     return match->seats[seat].ready || match->seats[seat].is_bot;

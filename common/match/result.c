@@ -14,6 +14,7 @@ static const struct {
     [EXIT_ABSENT] = {"absent", KEY_FORFEIT_ABSENT},
     [EXIT_REPLACED] = {"replaced", KEY_FORFEIT_REPLACED},
     [EXIT_ERASED] = {"erased", KEY_FORFEIT_ERASED},
+    [EXIT_FROZEN] = {"frozen", KEY_FORFEIT_FROZEN},
     [EXIT_HOST_CONTROL] = {"host-control", KEY_FORFEIT_HOST_CONTROL},
     [EXIT_SUBSTITUTED] = {"substituted"},
     [EXIT_LEFT] = {"left"},
@@ -46,7 +47,7 @@ bool result_starter_has_forfeited(const match_t *match, unsigned seat) {
 audience_t result_forfeits(const match_t *match, const entry_t *entry) {
     audience_t seats = entry && entry->host_seat ? seat_bit(entry->host_seat - 1) : 0;
     for (unsigned seat = 0; seat < match->seat_count; seat++)
-        if (match->seats[seat].forfeit) seats |= seat_bit(seat);
+        if (result_forfeit_of(match, seat)) seats |= seat_bit(seat);
     return seats;
 }
 
@@ -112,7 +113,7 @@ Hap__V1__Standing **result_standings(const match_t *match, arena_t *arena, size_
     if (match->former_count == 0 && !result_forfeits(match, NULL)) return lines;
     for (size_t i = 0; i < *count; i++) {
         unsigned seat = seat_of(match, lines[i]);
-        lines[i]->forfeit = result_reason_name(match->seats[seat].forfeit);
+        lines[i]->forfeit = result_reason_name(result_forfeit_of(match, seat));
         lines[i]->substitute_for = result_substitute_for(match, seat);
     }
     put_forfeits_last(lines, *count);

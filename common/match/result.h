@@ -13,6 +13,11 @@ char *result_reason_text(const char *name, arena_t *arena);
 /* Puts a seat last, unless it is there already or the match is under version 1 of the rules. */
 void result_forfeit(match_t *match, unsigned seat, exit_reason_t reason);
 
+/* Why the seat is last, as views and standings say it; STAYS if it is not. */
+static inline exit_reason_t result_forfeit_of(const match_t *match, unsigned seat) {
+    return match->seats[seat].is_frozen ? EXIT_FROZEN : match->seats[seat].forfeit;
+}
+
 /* Whether the person who began in the seat has forfeited. A substitute's forfeit is not theirs. */
 bool result_starter_has_forfeited(const match_t *match, unsigned seat);
 

@@ -34,6 +34,12 @@ status_t seats_find(const match_t *match, const char *field, const char *name, u
                   .text = excerpt(name, NAME_BYTES_MAX).text, .players = names, .n_players = count);
 }
 
+status_t seats_check_in_play(const match_t *match, unsigned seat, problem_t *problem) {
+    if (!match->seats[seat].is_frozen) return STATUS_OK;
+    return REFUSE(problem, STATUS_FAILED_PRECONDITION, KEY_FREEZE_OUT_OF_PLAY,
+                  .player = match->seats[seat].name);
+}
+
 unsigned seats_free(const match_t *match) {
     unsigned count = 0;
     for (unsigned seat = 0; seat < match->seat_count; seat++) count += !match->seats[seat].name[0];
@@ -181,7 +187,7 @@ void seats_count_round(match_t *match, effects_t *effects, audience_t missed) {
     uint32_t limit = match->settings.replace_after_missed;
     for (unsigned seat = 0; seat < match->seat_count; seat++) {
         seat_t *held = &match->seats[seat];
-        if (excused & seat_bit(seat)) continue;
+        if ((excused & seat_bit(seat)) || held->is_frozen) continue;
         held->missed = (missed & seat_bit(seat)) && !held->is_bot ? held->missed + 1 : 0;
         if (limit == 0 || held->missed < limit) continue;
         result_forfeit(match, seat, EXIT_ABSENT);

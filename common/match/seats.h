@@ -12,6 +12,9 @@
 MUST_CHECK status_t seats_find(const match_t *match, const char *field, const char *name,
                                unsigned *seat, problem_t *problem);
 
+/* Refuses a seat that is frozen. */
+MUST_CHECK status_t seats_check_in_play(const match_t *match, unsigned seat, problem_t *problem);
+
 unsigned seats_free(const match_t *match);
 
 /* How many seats people have, not counting `except`, which may be NOBODY. */

@@ -59,7 +59,8 @@ static Hap__V1__Seat *seat_message(const match_t *match, unsigned index, arena_t
     message->unclaimed = seat->unclaimed;
     message->extensions_left = clock_rules_extensions_left(match, index);
     message->extension_used = seat->extensions_used > 0 && message->extensions_left == 0;
-    message->forfeit = result_reason_name(seat->forfeit);
+    message->forfeit = result_reason_name(result_forfeit_of(match, index));
+    message->frozen = seat->is_frozen;
     message->substitute_for = result_substitute_for(match, index);
     return message;
 }
@@ -128,6 +129,7 @@ static void add_seat(const match_t *match, unsigned index, Hap__V1__View *view, 
     match->game->private_view(match, index, view, arena);
     if (index == NOBODY) return;
 
+    if (match->seats[index].is_frozen) view->n_owed = 0;
     view->silenced = match->seats[index].is_silenced;
     view->ready = phase_seat_is_ready(match, index);
     bool may_say_ready = match_is_in_play(match) && !view->ready && !match->phase->refuses_ready &&

@@ -74,11 +74,11 @@ static void append_opening(const match_t *match, buffer_t *text) {
 
 /* Appends what the host did, and changes of player. */
 static void append_notices(const effects_t *effects, buffer_t *text) {
-    static const char *const kinds[] = {"extended", "paused",      "resumed",      "closed",
-                                        "outage",   "clock",       "replaced",     "void",
-                                        "resigned", "reissued",    "conceded",     "forfeit",
-                                        "removed",  "win-claimed", "cohost-added", "cohost-removed",
-                                        "reopened", "adjusted",    "frozen",       "entered"};
+    static const char *const kinds[] = {
+        "extended",   "paused",      "resumed",      "closed",         "outage",   "clock",
+        "replaced",   "void",        "resigned",     "reissued",       "conceded", "forfeit",
+        "removed",    "win-claimed", "cohost-added", "cohost-removed", "reopened", "adjusted",
+        "adjustment", "frozen",      "unfrozen", "entered"};
     for (size_t i = 0; i < effects->n_events; i++) {
         const Hap__V1__Event *event = effects->events[i].event;
         bool is_notice = strcmp(event->phase, "aborted") == 0;

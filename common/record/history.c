@@ -19,7 +19,10 @@ typedef struct {
 /* The order of a close's items on the shelf `rounds`. */
 enum { ROUND_FOR_ONLOOKERS, ROUND_REVEALED, ROUND_FOR_FIRST_SEAT };
 
-/* A phase that closed with a report. */
+/* Stands for the phase in an item of ListRounds that is a host's adjustment. */
+static const phase_t ADJUSTMENT = {.name = "adjustment"};
+
+/* A phase that closed with a report, or an adjustment, which is only on the shelf `rounds`. */
 typedef struct {
     const phase_t *phase;
     uint32_t round;
@@ -175,6 +178,14 @@ static void add_close(history_t *history) {
     }
 }
 
+static void add_adjustment(history_t *history) {
+    replay_t *replay = &history->replay;
+    close_t item = {&ADJUSTMENT, replay->match->round, .played = shelf_count(&history->rounds)};
+    buffer_append(&history->closes, &item, sizeof item);
+    if (history->parts & HISTORY_ROUNDS) add_round(history, &item, &replay->scratch);
+    if (history->parts & HISTORY_SECRETS) shelf_add(&history->secrets, NULL);
+}
+
 static void add_chat_line(history_t *history, const entry_t *entry) {
     const match_t *match = history->replay.match;
     const chat_message_t *message = messages_at(match, messages_count(match) - 1);
@@ -202,6 +213,7 @@ status_t history_add(history_t *history, entry_t *entry, problem_t *problem) {
     event_log_add(&history->events, replay->match, effects);
     if (history->parts & HISTORY_REPLIES) shelf_add(&history->replies, effects->reply);
     if (effects->closed && effects->closed->has_report) add_close(history);
+    if (effects->is_adjustment) add_adjustment(history);
     if ((history->parts & HISTORY_CHAT) && messages_text_in(entry)) add_chat_line(history, entry);
     if (history->parts & HISTORY_EXPORT) export_add(&history->export, replay, history->keys);
     return STATUS_OK;

@@ -46,9 +46,13 @@ static status_t list_events(const read_t *read, const history_t *history, buffer
     return STATUS_OK;
 }
 
+static bool has_rounds(const match_t *match) {
+    return match->reported_phase || match->is_corrected;
+}
+
 static status_t check_rounds(const read_t *read, unsigned *parts, problem_t *problem) {
     (void)problem;
-    *parts = read->match->reported_phase ? HISTORY_ROUNDS : 0;
+    *parts = has_rounds(read->match) ? HISTORY_ROUNDS : 0;
     return STATUS_OK;
 }
 
@@ -56,7 +60,7 @@ static status_t list_rounds(const read_t *read, const history_t *history, buffer
                             problem_t *problem) {
     (void)problem;
     enum { ROUNDS_FIELD = 1 };
-    size_t count = read->match->reported_phase ? history_round_count(history) : 0;
+    size_t count = has_rounds(read->match) ? history_round_count(history) : 0;
     size_t after = ((const Hap__V1__ListRoundsRequest *)read->request)->after;
     unsigned seat = access_visible_seat(read->match, &read->viewer);
     size_t index = after;

@@ -131,9 +131,13 @@ static void drop_search(indexing_t *indexing) {
 
 static void add_notice(Hap__V1__MyMatch *line, exit_reason_t reason, arena_t *arena) {
     static const phrase_key_t notices[EXIT_REMOVED + 1] = {
-        [EXIT_RESIGNED] = KEY_NOTICE_RESIGNED,       [EXIT_CONCEDED] = KEY_NOTICE_CONCEDED,
-        [EXIT_ABSENT] = KEY_NOTICE_ABSENT,           [EXIT_REPLACED] = KEY_NOTICE_REPLACED,
-        [EXIT_SUBSTITUTED] = KEY_NOTICE_SUBSTITUTED, [EXIT_HOST_CONTROL] = KEY_NOTICE_HOST_CONTROL};
+        [EXIT_RESIGNED] = KEY_NOTICE_RESIGNED,
+        [EXIT_CONCEDED] = KEY_NOTICE_CONCEDED,
+        [EXIT_ABSENT] = KEY_NOTICE_ABSENT,
+        [EXIT_REPLACED] = KEY_NOTICE_REPLACED,
+        [EXIT_SUBSTITUTED] = KEY_NOTICE_SUBSTITUTED,
+        [EXIT_HOST_CONTROL] = KEY_NOTICE_HOST_CONTROL,
+        [EXIT_FROZEN] = KEY_NOTICE_FROZEN};
     if (!notices[reason]) return;
     line->forfeit = result_reason_name(reason);
     line->notice_phrase = PHRASE_NEW(arena, notices[reason]);

@@ -82,6 +82,8 @@ const ROWS = {
   "HostService/AbortMatch": ["host key", OVER],
   "HostService/EnterSubmission": ["host key", OVER],
   "HostService/ReplacePlayer": ["host key", OVER],
+  "HostService/AdjustPlayer": ["host key", OVER],
+  "HostService/FreezeSeat": ["host key", OVER],
   "HostService/RemovePlayer": ["host key", OVER],
   "HostService/ReissueLinks": ["host key", INVALID],
   "HostService/AddCohost": ["host key", OVER],

@@ -22,7 +22,7 @@ test("every command that is meant for one phase refuses another step, and change
   const phased = commands.filter(([, { input }]) => input.field.round || input.field.phase);
   assert.deepEqual(
     stepped.toSorted(),
-    [...phased.map(([name]) => name), "LobbyService/TakeTome"].sort(),
+    [...phased.map(([name]) => name), "LobbyService/TakeTome", "HostService/AdjustPlayer"].sort(),
   );
 
   const match = await stack.create();
@@ -157,6 +157,8 @@ async function playHunt(check) {
   });
   await changes(HOST, "HostService/ReissueLinks", { spectators: true });
   await changes(HOST, "HostService/PauseMatch");
+  await changes(HOST, "HostService/AdjustPlayer", { player: "bob", points: 1, reason: "A slip." });
+  await changes(HOST, "HostService/FreezeSeat", { player: "cy", reason: "Gone." });
   await changes(HOST, "HostService/ReplacePlayer", { player: "cy", name: "dee" });
   await changes(HOST, "HostService/ResumeMatch");
   await changes(HOST, "HostService/AbortMatch");

@@ -59,6 +59,14 @@ static status_t print_replace_reply(command_run_t *run) {
     return STATUS_OK;
 }
 
+static status_t fill_freeze(command_run_t *run) {
+    Hap__V1__FreezeSeatRequest *request = run->request;
+    request->player = run->words.at[0];
+    size_t first = 1 + (strcasecmp(run->words.at[1], "because") == 0);
+    request->reason = words_joined(run->arena, run->words, first);
+    return STATUS_OK;
+}
+
 /* Prints nothing for a caller who is using that link already. */
 static void print_host_link(const command_run_t *run) {
     const char *token = ((const Hap__V1__GetLinksResponse *)run->reply)->host_token;
@@ -190,6 +198,10 @@ const cli_command_t host_commands[] = {
      .print = print_replace_reply,
      .more = "`bot` is `greedy`; `random` may be named too. With neither a name nor a bot, the\n"
              "player gets a new link, as after losing theirs."},
+    {"freeze", "PLAYER REASON", "Take a drop-out's seat out of play", "HostService/FreezeSeat",
+     "The seat is frozen.", 2, WORDS_ANY, 2, .is_control = true, .fill = fill_freeze,
+     .more = "The seat makes no move, takes no award and is last. Everybody sees the reason.\n"
+             "`replace` puts it back in play. Put a name with spaces in double quotes."},
     {"abort", "[REASON]", "End the match with no result", "HostService/AbortMatch",
      "The match is aborted.", 0, WORDS_ANY, 1, .text_field = "reason", .is_control = true},
     {0},

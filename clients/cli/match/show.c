@@ -46,7 +46,8 @@ void show_seats(arena_t *arena, const Hap__V1__View *view) {
     char **texts = ARENA_ARRAY(arena, char *, view->n_seats + 1);
     for (size_t i = 0; i < view->n_seats; i++) {
         const Hap__V1__Seat *seat = view->seats[i];
-        const char *state = *seat->bot        ? " (bot)"
+        const char *state = seat->frozen      ? " (frozen)"
+                            : *seat->bot      ? " (bot)"
                             : seat->unclaimed ? " (unclaimed)"
                             : seat->ready     ? " (ready)"
                             : seat->submitted ? " (submitted)"

@@ -131,7 +131,8 @@ static status_t check_hurry(const match_t *match, command_t *command, problem_t 
     TRY(phase_expect(match, &GYUL_PHASE_ROUND, command->entry->hurry_bots->round, problem));
     /* Y9. Whether another person has finished is a secret, so it must make no difference here. */
     for (unsigned seat = 0; seat < match->seat_count; seat++)
-        if (seat != command->seat && gyul_plays(state, seat) && !match->seats[seat].is_bot)
+        if (seat != command->seat && gyul_plays(state, seat) && !match->seats[seat].is_bot &&
+            !match->seats[seat].is_frozen)
             return REFUSE(problem, STATUS_FAILED_PRECONDITION, KEY_GYUL_CALL_HURRY_WITH_PEOPLE);
     if (gyul_is_done(state, command->seat)) return STATUS_OK;
     return REFUSE(problem, STATUS_FAILED_PRECONDITION, KEY_GYUL_CALL_HURRY_TOO_SOON);

@@ -11,7 +11,7 @@ void gyul_public_view(const match_t *match, Hap__V1__View *view, arena_t *arena)
         view->symbols = gyul_board_names(&state->present.board, arena, &view->n_symbols);
     if (match->round <= state->settings.rounds || match_is_over(match)) return;
     for (unsigned seat = 0; seat < match->seat_count; seat++)
-        if (gyul_plays(state, seat))
+        if (gyul_plays(state, seat) && !match->seats[seat].is_frozen)
             ARENA_PUSH(arena, view, tiebreak, (char *)match->seats[seat].name);
 }
 

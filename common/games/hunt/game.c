@@ -53,7 +53,8 @@ const game_t hunt_game = {
     .phases = (const phase_t *const[]){&HUNT_PHASE_PREGAME, &HUNT_PHASE_DRAFT,
                                        &HUNT_PHASE_PLACEMENT, &HUNT_PHASE_ROUND, NULL},
     .settings = hunt_own_settings,
-    .commands = (const handler_t *const[]){hunt_order_handlers, hunt_trade_handlers, NULL},
+    .commands = (const handler_t *const[]){hunt_order_handlers, hunt_trade_handlers,
+                                           hunt_adjust_handlers, NULL},
     .reads = readers,
     .entering = &hunt_entering,
 
@@ -70,6 +71,7 @@ const game_t hunt_game = {
     .won_by_forfeit = hunt_won_by_forfeit,
     .readiness = hunt_readiness,
     .renamed = hunt_renamed,
+    .frozen = hunt_frozen,
     .bot_move = bot_move,
 
     .settings_view = hunt_settings_view,

@@ -73,6 +73,20 @@ void offers_lapse(match_t *match, effects_t *effects) {
     state->offer_count = 0;
 }
 
+void offers_lapse_with(match_t *match, effects_t *effects, unsigned seat) {
+    hunt_state_t *state = match->state;
+    size_t kept = 0;
+    for (size_t i = 0; i < state->offer_count; i++) {
+        const offer_t *offer = &state->offers[i];
+        if (offer->trade.from == seat || offer->trade.to == seat)
+            offer_tell_parties(match, effects, offer->trade.from, offer, "offer-lapsed",
+                               KEY_HUNT_EVENT_OFFER_FROZEN);
+        else
+            state->offers[kept++] = *offer;
+    }
+    state->offer_count = kept;
+}
+
 phrases_t offers_order_warnings(const match_t *match, unsigned seat, const hunt_order_t *order,
                                 arena_t *arena) {
     const hunt_state_t *state = hunt_state(match);

@@ -30,6 +30,9 @@ void offer_tell_parties(match_t *match, effects_t *effects, unsigned actor, cons
 /* Ends the offers that are open as a phase closes, and tells their parties. */
 void offers_lapse(match_t *match, effects_t *effects);
 
+/* The same for those to and from a seat that has been frozen. */
+void offers_lapse_with(match_t *match, effects_t *effects, unsigned seat);
+
 /* An order's warnings, with one for each of the player's own offers that would spoil it. */
 phrases_t offers_order_warnings(const match_t *match, unsigned seat, const hunt_order_t *order,
                                 arena_t *arena);

@@ -5,6 +5,7 @@
 #include "common/match/access.h"
 #include "common/match/events.h"
 #include "common/match/phase.h"
+#include "common/match/seats.h"
 
 /* TakeTome */
 
@@ -228,6 +229,7 @@ status_t hunt_preview_order(const read_t *read, problem_t *problem) {
     const hunt_t *game = &hunt_state(read->match)->game;
     unsigned seat = access_viewer_seat(read->match, &read->viewer);
     hunt_order_t order;
+    TRY(seats_check_in_play(read->match, seat, problem));
     TRY(phase_expect(read->match, &HUNT_PHASE_ROUND, request->round, problem));
     TRY_UNDER(read_order(read->match, seat, request->order, &order, problem), "order");
     drop_void_extras(read->match, seat, &order);

@@ -127,6 +127,10 @@ static void keep_history(const match_t *match, const command_t *command, hunt_hi
     if (is_last_round(&history->opened))
         mark_forfeits(&history->opened, result_forfeits(match, NULL));
     history->submitted = hunt_state(match)->submitted;
+    if (match->phase->has_report) {
+        history->adjustments_from = history->adjustments_to;
+        history->adjustments_to = history->latest_adjustment = history->adjustments.size;
+    }
     if (match->phase->is_in_lobby) return;
     history->first_trade += history->trade_count;
     history->trade_count = history->accepted.size / sizeof(offer_t) - history->first_trade;

@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 
+#include "common/base/markdown.h"
 #include "common/base/message.h"
 #include "common/games/hunt/offers.h"
 #include "common/games/hunt/phases.h"
@@ -40,27 +41,62 @@ static void list_play(const match_t *match, Hap__V1__ScenarioRound *round, arena
         ARENA_PUSH(arena, round, trades, offer_terms(match, trade_at(history, i), arena));
 }
 
+static update_lines_t adjustment_lines(const hunt_history_t *history, size_t from, size_t to) {
+    return (update_lines_t){from < to ? history->adjustments.data + from : NULL, to - from};
+}
+
+/* The lines of the adjustments made in the phase, and then those of its close. */
+static Hap__V1__LogLine **phase_lines(const match_t *match, unsigned whose, arena_t *arena,
+                                      size_t *count) {
+    const hunt_history_t *history = history_of(match);
+    update_lines_t adjusted =
+        adjustment_lines(history, history->adjustments_from, history->adjustments_to);
+    rules_log_t log = {.arena = arena};
+    log.lines = update_lines_read(&adjusted, whose, arena, &log.n_lines);
+    Hap__V1__LogLine **lines = update_lines_read(&hunt_state(match)->lines, whose, arena, count);
+    for (size_t i = 0; i < *count; i++) ARENA_PUSH(arena, &log, lines, lines[i]);
+    *count = log.n_lines;
+    return log.lines;
+}
+
+/* Reports are posted to chats, where a host's reason must not turn into markup. */
+static void keep_reason_as_text(Hap__V1__LogLine *line, arena_t *arena) {
+    if (strcmp(line->kind, "reason") != 0 || !line->params) return;
+    buffer_t text = {0};
+    markdown_append_report(line->text, (char *const *)&line->params->text, 1, &text);
+    line->text = arena_string(arena, buffer_text(&text));
+    buffer_fini(&text);
+}
+
 static void report(const match_t *match, const char *heading, arena_t *arena, buffer_t *out) {
-    const hunt_state_t *state = hunt_state(match);
     size_t count = 0;
-    Hap__V1__LogLine **lines = update_lines_read(&state->lines, LINES_PUBLIC, arena, &count);
-    hunt_report_text(&state->game, heading, lines, count, out);
+    Hap__V1__LogLine **lines = phase_lines(match, LINES_PUBLIC, arena, &count);
+    for (size_t i = 0; i < count; i++) keep_reason_as_text(lines[i], arena);
+    hunt_report_text(&hunt_state(match)->game, heading, lines, count, out);
 }
 
 static void report_for_seat(const match_t *match, unsigned seat, Hap__V1__GetReportResponse *reply,
                             arena_t *arena) {
-    reply->yours = update_lines_read(&hunt_state(match)->lines, 1U << seat, arena, &reply->n_yours);
+    reply->yours = phase_lines(match, 1U << seat, arena, &reply->n_yours);
+}
+
+/* Attaches the lines of the adjustment or the close that has just happened. */
+static void attach_latest(const match_t *match, unsigned whose, Hap__V1__PlayedRound *round,
+                          arena_t *arena) {
+    const hunt_history_t *history = history_of(match);
+    update_lines_t adjusted =
+        adjustment_lines(history, history->latest_adjustment, history->adjustments.size);
+    update_lines_attach(adjusted.size ? &adjusted : &hunt_state(match)->lines, whose, &round->base,
+                        PLAYED_ROUND_LOG, arena);
 }
 
 static void played_round(const match_t *match, unsigned seat, Hap__V1__PlayedRound *round,
                          arena_t *arena) {
-    unsigned whose = LINES_PUBLIC | (seat == NOBODY ? 0 : 1U << seat);
-    update_lines_attach(&hunt_state(match)->lines, whose, &round->base, PLAYED_ROUND_LOG, arena);
+    attach_latest(match, LINES_PUBLIC | (seat == NOBODY ? 0 : 1U << seat), round, arena);
 }
 
 static void revealed_round(const match_t *match, Hap__V1__PlayedRound *round, arena_t *arena) {
-    update_lines_attach(&hunt_state(match)->lines, LINES_ALL, &round->base, PLAYED_ROUND_LOG,
-                        arena);
+    attach_latest(match, LINES_ALL, round, arena);
 }
 
 static void reveal(const match_t *match, arena_t *arena, buffer_t *out) {
@@ -90,7 +126,7 @@ static void history(const match_t *match, Hap__V1__GetHistoryResponse *reply, ar
     reply->trades = play.trades;
     reply->n_trades = play.n_trades;
     reply->position = hunt_position(&hunt_state(match)->game, arena);
-    reply->log = update_lines_read(&hunt_state(match)->lines, LINES_ALL, arena, &reply->n_log);
+    reply->log = phase_lines(match, LINES_ALL, arena, &reply->n_log);
 }
 
 /* Whether today's search, given the seed, picks the haps that were scored. */
@@ -115,6 +151,10 @@ static void scenario(const match_t *match, Hap__V1__Scenario *scenario,
     const hunt_history_t *history = history_of(match);
     scenario->given = hunt_position(&history->opened, arena);
     list_play(match, round, arena);
+    for (size_t made = history->first_trade; made < history->trades_in_opening; made++) {
+        round->trades++;
+        round->n_trades--;
+    }
     if (search_agrees(history)) return;
     round->haps = hunt_haps_messages(&history->hands, &history->haps, arena, &round->n_haps);
 }

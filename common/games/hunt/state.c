@@ -52,6 +52,7 @@ void *hunt_state_new(const match_t *match, const void *checked) {
 void hunt_state_free(void *state) {
     hunt_state_t *self = state;
     if (self->history) buffer_fini(&self->history->accepted);
+    if (self->history) buffer_fini(&self->history->adjustments);
     free(self->history);
     free(self->offers);
     free(self->offers_made);

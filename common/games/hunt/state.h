@@ -27,13 +27,17 @@ typedef union {
 
 /* What a replay keeps for reports, the history and exports. */
 typedef struct {
-    hunt_t opening;    /* The game as the present phase opened. */
+    hunt_t opening;    /* The game as the present phase opened, or as the host last changed it. */
     buffer_t accepted; /* Of offer_t: every one that was accepted, in order. */
+    size_t trades_in_opening; /* How many of them had been made by the host's last change. */
+    buffer_t adjustments;     /* The lines of every adjustment, as update_lines_t holds them. */
+    size_t latest_adjustment; /* Where the last one's begin. A close moves it to their end. */
 
     /* Of the phase that closed last. */
     hunt_t opened; /* The game as it opened, under the names that the players had at its close. */
     submissions_t submitted;
     size_t first_trade, trade_count; /* In `accepted`. Placement has the earlier phases' too. */
+    size_t adjustments_from, adjustments_to; /* In `adjustments`. The draft has the pregame's. */
     hunt_hands_t hands;
     hunt_haps_t haps;
 } hunt_history_t;

@@ -3,7 +3,7 @@
 #include "common/base/message.h"
 #include "common/games/hunt/commands.h"
 #include "common/games/hunt/offers.h"
-#include "common/match/bots.h"
+#include "common/games/hunt/spoiling.h"
 #include "common/match/events.h"
 #include "common/match/phase.h"
 #include "common/match/reads.h"
@@ -109,14 +109,6 @@ static status_t check_accept(const match_t *match, command_t *command, problem_t
     return hunt_trade_apply(&acceptance->after, &offer->trade, NULL, problem);
 }
 
-static status_t check_standing_order(const match_t *match, unsigned seat, problem_t *problem) {
-    const hunt_t *game = &hunt_state(match)->game;
-    const hunt_order_t *order = hunt_standing_order(match, seat);
-    if (!order) return STATUS_OK;
-    return match->seats[seat].submitted ? hunt_order_check(game, seat, order, problem)
-                                        : hunt_extras_check(game, seat, order, problem);
-}
-
 static void tell_trade(match_t *match, effects_t *effects, const offer_t *offer) {
     const hunt_trade_t *trade = &offer->trade;
     params_t *params = PARAMS();
@@ -148,23 +140,11 @@ static void apply_accept(match_t *match, const command_t *command, effects_t *ef
                                                 effects->arena));
     }
 
-    const unsigned parties[] = {offer.trade.from, offer.trade.to};
-    bool was_sound[COUNT_OF(parties)];
-    for (size_t i = 0; i < COUNT_OF(parties); i++)
-        was_sound[i] = check_standing_order(match, parties[i], NULL) == STATUS_OK;
+    hunt_t before = state->game;
     state->game = acceptance->after;
     tell_trade(match, effects, &offer);
-    for (size_t i = 0; i < COUNT_OF(parties); i++) {
-        bots_wake(match, parties[i]);
-        /* V3. An order that the trade has spoiled stays, and no other player can tell. */
-        problem_t why;
-        if (!was_sound[i] || check_standing_order(match, parties[i], &why) == STATUS_OK) continue;
-        EVENT(match, effects, seat_bit(parties[i]), "spoiled", NOBODY, KEY_HUNT_EVENT_SPOILED,
-              .cause = problem_phrase(&why, effects->arena));
-        effects->notified |= seat_bit(parties[i]);
-        if (match->settings.host_sees_all)
-            EVENT(match, effects, THE_HOST, "spoiled", parties[i], KEY_HUNT_EVENT_HOST_SPOILED);
-    }
+    spoiling_tell_order(match, effects, &before, offer.trade.from, KEY_HUNT_EVENT_SPOILED);
+    spoiling_tell_order(match, effects, &before, offer.trade.to, KEY_HUNT_EVENT_SPOILED);
 }
 
 /* DeclineTrade */

@@ -22,20 +22,24 @@ static uint32_t field_of(const Hap__V1__LogLine *line, const hunt_t *game) {
     return PUBLIC_FIELD + 1;
 }
 
+void update_lines_encode(const rules_log_t *log, const hunt_t *game, buffer_t *out) {
+    buffer_t line = {0};
+    for (size_t i = 0; i < log->n_lines; i++) {
+        line.size = 0;
+        message_pack(&log->lines[i]->base, &line);
+        wire_append_bytes(out, field_of(log->lines[i], game), buffer_bytes(&line));
+    }
+    buffer_fini(&line);
+}
+
 void update_lines_store(update_lines_t *lines, const rules_log_t *log, const hunt_t *game) {
     update_lines_fini(lines);
     if (log->n_lines == 0) return;
     buffer_t all = {0};
-    buffer_t line = {0};
     buffer_reserve(&all, USUAL_SIZE);
-    for (size_t i = 0; i < log->n_lines; i++) {
-        line.size = 0;
-        message_pack(&log->lines[i]->base, &line);
-        wire_append_bytes(&all, field_of(log->lines[i], game), buffer_bytes(&line));
-    }
+    update_lines_encode(log, game, &all);
     *lines = (update_lines_t){memory_dup(all.data, all.size), all.size};
     buffer_fini(&all);
-    buffer_fini(&line);
 }
 
 static bool is_for(const wire_field_t *field, unsigned whose) {

@@ -2,6 +2,7 @@
  * it is. */
 #pragma once
 
+#include "common/base/buffer.h"
 #include "common/games/hunt/rules/game.h"
 #include "common/games/log.h"
 
@@ -18,6 +19,9 @@ void update_lines_fini(update_lines_t *lines);
 
 /* Replaces them. `game` gives the seat of each secret line's player. */
 void update_lines_store(update_lines_t *lines, const rules_log_t *log, const hunt_t *game);
+
+/* Appends lines in the same form, for a caller who keeps more than one update's. */
+void update_lines_encode(const rules_log_t *log, const hunt_t *game, buffer_t *out);
 
 /* Decodes them, in their order. */
 Hap__V1__LogLine **update_lines_read(const update_lines_t *lines, unsigned whose, arena_t *arena,

@@ -70,6 +70,14 @@ static void add_lapsing_choices(Hap__V1__View *view, unsigned ordered, arena_t *
     }
 }
 
+/* Only a trade can spoil an order until the host has changed somebody's position. */
+static phrase_key_t spoiled_order_key(const match_t *match) {
+    bool may_be_hosts = match->is_corrected;
+    for (unsigned seat = 0; seat < match->seat_count; seat++)
+        may_be_hosts |= match->seats[seat].is_frozen;
+    return may_be_hosts ? KEY_HUNT_DUTY_ORDER_NOW_ILLEGAL : KEY_HUNT_DUTY_SPOILED_ORDER;
+}
+
 static void add_round(const match_t *match, unsigned seat, Hap__V1__View *view, arena_t *arena) {
     const hunt_order_t *order = hunt_standing_order(match, seat);
     const char *control = view->you->control;
@@ -77,7 +85,7 @@ static void add_round(const match_t *match, unsigned seat, Hap__V1__View *view, 
     if (chooses && !(order && (order->parts & ORDER_MOVE_PARTS)))
         view_add_duty(view, arena, "order", KEY_HUNT_DUTY_ORDER, PARAMS());
     else if (order && hunt_order_check(&hunt_state(match)->game, seat, order, NULL) != STATUS_OK)
-        view_add_duty(view, arena, "order", KEY_HUNT_DUTY_SPOILED_ORDER, PARAMS());
+        view_add_duty(view, arena, "order", spoiled_order_key(match), PARAMS());
     add_lapsing_choices(view, order ? order->parts : 0, arena);
 }
 
@@ -103,7 +111,7 @@ void hunt_private_view(const match_t *match, unsigned seat, Hap__V1__View *view,
         return;
     }
     update_lines_attach(&state->lines, 1U << seat, &view->base, VIEW_YOUR_UPDATE, arena);
-    if (match_is_over(match)) {
+    if (match_is_over(match) || match->seats[seat].is_frozen) {
         view->you = hunt_holdings(&state->game, seat, arena);
         return;
     }

@@ -13,11 +13,13 @@
 #include "common/match/controls.h"
 #include "common/match/phase.h"
 #include "common/match/rating.h"
+#include "common/match/seats.h"
 
 static const handler_t *const shared_commands[] = {
-    progress_handlers, chat_handlers,     timing_handlers,     deadlines_handlers, joining_handlers,
-    leaving_handlers,  create_handlers,   reissue_handlers,    cohosting_handlers, rematch_handlers,
-    banning_handlers,  blocking_handlers, moderation_handlers, discord_handlers,   NULL,
+    progress_handlers, chat_handlers,       timing_handlers,   deadlines_handlers,
+    joining_handlers,  leaving_handlers,    freezing_handlers, create_handlers,
+    reissue_handlers,  cohosting_handlers,  rematch_handlers,  banning_handlers,
+    blocking_handlers, moderation_handlers, discord_handlers,  NULL,
 };
 
 static const handler_t *find_in(const handler_t *const *tables, const entry_t *entry) {
@@ -90,6 +92,8 @@ status_t match_dispatch(const match_t *match, command_t *command, problem_t *pro
         return REFUSE(problem, STATUS_FAILED_PRECONDITION, KEY_CALL_NOT_IN_GAME,
                       .value = game->name);
     TRY(check_moment(match, command, problem));
+    if (command->seat != NOBODY && (own || (command->handler->flags & COMMAND_TIMED)))
+        TRY(seats_check_in_play(match, command->seat, problem));
     bool takes_turn = own && game->may_act && command->seat != NOBODY;
     return takes_turn ? game->may_act(match, command->seat, problem) : STATUS_OK;
 }

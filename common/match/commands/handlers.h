@@ -6,6 +6,7 @@
 extern const handler_t create_handlers[];
 extern const handler_t joining_handlers[];
 extern const handler_t leaving_handlers[];
+extern const handler_t freezing_handlers[];
 extern const handler_t rematch_handlers[];
 extern const handler_t banning_handlers[];
 extern const handler_t blocking_handlers[];

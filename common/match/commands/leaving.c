@@ -2,6 +2,7 @@
  * replaced. */
 #include "common/match/access.h"
 #include "common/match/claims.h"
+#include "common/match/commands/freezing.h"
 #include "common/match/commands/handlers.h"
 #include "common/match/commands/naming.h"
 #include "common/match/events.h"
@@ -14,8 +15,7 @@
 /* Resign */
 
 static status_t check_resign(const match_t *match, command_t *command, problem_t *problem) {
-    (void)command;
-    if (match->phase != &PHASE_OPEN) return STATUS_OK;
+    if (match->phase != &PHASE_OPEN) return seats_check_in_play(match, command->seat, problem);
     return REFUSE(problem, STATUS_FAILED_PRECONDITION, KEY_RESIGN_NOT_STARTED);
 }
 
@@ -158,6 +158,7 @@ static void apply_replace(match_t *match, const command_t *command, effects_t *e
 
     EVENT(match, effects, EVERYBODY, "replaced", next->seat, key, .other_player = former,
           .value = next->is_bot ? seats_bot_name(next->kind) : NULL);
+    freezing_undo(match, next->seat, effects);
     Hap__V1__ReplacePlayerResponse *reply = effects->reply;
     if (reply) reply->seat = access_to_seat(match, next->seat, true, effects->keys, effects->arena);
 }

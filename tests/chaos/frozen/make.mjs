@@ -13,6 +13,7 @@ import { WallClock } from "../rig/wall-clock.mjs";
 import { writeCorpus } from "./corpus.mjs";
 import { measureCoverage } from "./generator/coverage/index.mjs";
 import { noteExpectations } from "./generator/expectations.mjs";
+import { playAdjustments } from "./generator/scenarios/adjustments.mjs";
 import { playClockSteps, playOutages, playTimedMatches } from "./generator/scenarios/clock.mjs";
 import { playEntered } from "./generator/scenarios/entering.mjs";
 import { playErasures } from "./generator/scenarios/erasure.mjs";
@@ -44,6 +45,7 @@ const WITH_TIMER = [
   playEndedSeats,
   playEndedUsers,
   playShortcuts,
+  playAdjustments,
   playEndedSchedules,
   playModeration,
   playEntered,

@@ -49,7 +49,7 @@ bool show_hunt_event(const Hap__V1__Event *event, event_context_t context) {
         const char *tiles = cards_text(context.arena, event->cards, event->n_cards);
         print_line(STYLE_PLAIN, "* %s %s (`picture %u`)", event->text,
                    terminal_has_colour() ? tiles : "", event->seq);
-    } else if (strcmp(event->kind, "spoiled") == 0) {
+    } else if (has_text((char *[]){"spoiled", "offer-spoiled", "adjustment"}, 3, event->kind)) {
         print_line(STYLE_WARNING, "* %s", event->text);
     } else {
         return false;
@@ -59,12 +59,12 @@ bool show_hunt_event(const Hap__V1__Event *event, event_context_t context) {
 
 void show_hunt_changes(arena_t *arena, const Hap__V1__View *view,
                        const Hap__V1__WatchResponse *update) {
-    bool has_submitted = false, has_traded = false;
+    bool has_submitted = false, has_new_holdings = false;
     for (size_t i = 0; i < update->n_events; i++) {
         const char *kind = update->events[i]->kind;
         has_submitted |= has_text((char *[]){"order", "picks", "start"}, 3, kind);
-        has_traded |= strcmp(kind, "trade") == 0;
+        has_new_holdings |= has_text((char *[]){"trade", "adjusted"}, 2, kind);
     }
     if (has_submitted) show_duties(view);
-    if (has_traded && view->you && !view_is_in(view, "pregame")) show_options(arena, view);
+    if (has_new_holdings && view->you && !view_is_in(view, "pregame")) show_options(arena, view);
 }

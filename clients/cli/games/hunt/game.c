@@ -98,6 +98,7 @@ const cli_game_t cli_hunt = {
                                           {"leave", hunt_tome_commands},
                                           {"say", hunt_trade_commands},
                                           {"links", hunt_host_commands},
+                                          {"freeze", hunt_adjust_commands},
                                           {0}},
     .show_outcome = show_hunt_outcome,
     .phase_title = phase_title,

@@ -6,7 +6,7 @@
 #include "clients/cli/match/show.h"
 
 extern const cli_command_t hunt_rules_commands[], hunt_move_commands[], hunt_tome_commands[],
-    hunt_trade_commands[], hunt_host_commands[];
+    hunt_trade_commands[], hunt_host_commands[], hunt_adjust_commands[];
 extern const struct bench_game bench_hunt;
 
 show_fn show_hunt_outcome, show_hunt_phase, show_hunt_offers;
@@ -28,6 +28,10 @@ void show_hands(arena_t *arena, const Hap__V1__View *view);
 /* Each prints one line of a player's holdings. */
 void show_hand(arena_t *arena, const Hap__V1__Player *player, const char *indent);
 void show_powers(arena_t *arena, const Hap__V1__Player *player, const char *indent);
+
+/* Reads items as people spell them. It refuses "card 2" and "movement 2", which people also say of
+ * a move card. */
+MUST_CHECK status_t read_items(command_run_t *run, words_t words, Hap__V1__Items **items);
 
 void show_offer(arena_t *arena, const Hap__V1__Offer *offer, const Hap__V1__View *view);
 void show_power(const Hap__V1__PowerInfo *power, size_t number, bool with_warning);

@@ -28,8 +28,7 @@ static const char *spell_item(arena_t *arena, const char *text) {
     return card ? card : spell_power(arena, text);
 }
 
-/* It refuses "card 2" and "movement 2", which people also say of a move card. */
-static status_t read_items(command_run_t *run, words_t words, Hap__V1__Items **items) {
+status_t read_items(command_run_t *run, words_t words, Hap__V1__Items **items) {
     words_t parts = words_split(run->arena, words, ", ");
     for (size_t i = 0; i + 1 < parts.count; i++) {
         word_t word = notation_word(parts.at[i]);

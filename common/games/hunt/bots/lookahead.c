@@ -33,6 +33,7 @@ static Hap__V1__Player *model_player(arena_t *arena, const Hap__V1__View *view, 
     player->name = shown->name;
     player->at = *shown->at ? shown->at : view->board[0]->at;
     player->tome = shown->tome;
+    player->frozen = shown->frozen;
     return player;
 }
 

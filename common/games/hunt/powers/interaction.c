@@ -24,9 +24,10 @@ static void steal(hunt_update_t *update, const plan_t *plan) {
     unsigned victims = 0;
     unsigned pooled = 0;
     for (unsigned seat = 0; seat < game->player_count; seat++) {
-        if (seat == plan->seat || game->players[seat].at != plan->move.to) continue;
+        const hunt_player_t *player = &game->players[seat];
+        if (seat == plan->seat || player->frozen || player->at != plan->move.to) continue;
         victims |= 1U << seat;
-        pooled += hand_size(&game->players[seat].hand);
+        pooled += hand_size(&player->hand);
     }
     if (!victims) return;
     hand_t stolen[HUNT_PLAYERS_MAX] = {0};
@@ -124,7 +125,7 @@ static tenths_t pay_players_in_line(const hunt_t *game, unsigned seat) {
     for (unsigned other = 0; other < game->player_count; other++) {
         square_t at = game->players[other].at;
         bool in_line = at / BOARD_SIDE == own / BOARD_SIDE || at % BOARD_SIDE == own % BOARD_SIDE;
-        if (other != seat && in_line) tenths += POINT_TENTHS;
+        if (other != seat && in_line && !game->players[other].frozen) tenths += POINT_TENTHS;
     }
     return tenths;
 }

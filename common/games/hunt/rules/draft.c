@@ -11,7 +11,7 @@ enum { POWERS_DRAFTED = 2 };
 
 static unsigned powers_lacking(const hunt_player_t *player) {
     unsigned held = powers_count(player->powers);
-    return held < POWERS_DRAFTED ? POWERS_DRAFTED - held : 0;
+    return held < POWERS_DRAFTED && !player->frozen ? POWERS_DRAFTED - held : 0;
 }
 
 static power_set_t open_to(const hunt_t *game, unsigned seat) {

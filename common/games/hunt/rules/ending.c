@@ -31,6 +31,7 @@ static void pay(hunt_t *game, const logger_t *logger, unsigned seat, points_t po
 /* Judges the tome's challenge, and pays the powers' final points unless it failed (E2, E3). */
 static void settle_powers_and_tome(hunt_t *game, const logger_t *logger, unsigned seat) {
     hunt_player_t *player = &game->players[seat];
+    if (player->frozen) return;
     bool fails = fails_challenge(player);
     player->moe = fails;
     if (fails) {
@@ -56,7 +57,7 @@ static void settle_landmark(hunt_t *game, const logger_t *logger) {
     unsigned leader = HUNT_SEAT_NONE;
     for (unsigned seat = 0; seat < game->player_count; seat++) {
         unsigned visits = game->players[seat].visits[SPACE_LANDMARK];
-        if (visits < most) continue;
+        if (visits < most || game->players[seat].frozen) continue;
         leader = visits > most ? seat : HUNT_SEAT_NONE;
         most = visits;
     }
@@ -70,7 +71,8 @@ static void settle_landmark(hunt_t *game, const logger_t *logger) {
 }
 
 /* Gives ToLs for the highest score, and a ToD for the lowest (E4), among those who stayed. Whoever
- * forfeited is last, and gets a ToD too. One player who stays alone has only won (G8). */
+ * forfeited is last, and gets a ToD too. One player who stays alone has only won (G8). A frozen
+ * player gets neither (G9). */
 static void give_awards(hunt_t *game, const logger_t *logger) {
     /* By whether the player gets a ToL, and a ToD. */
     static const phrase_key_t keys[2][2] = {{KEY_HUNT_END_SCORE, KEY_HUNT_END_SCORE_TOD},
@@ -79,7 +81,7 @@ static void give_awards(hunt_t *game, const logger_t *logger) {
     tenths_t fewest = INT32_MAX;
     unsigned stayed = 0;
     for (unsigned seat = 0; seat < game->player_count; seat++) {
-        if (game->players[seat].forfeited) continue;
+        if (game->players[seat].forfeited || game->players[seat].frozen) continue;
         stayed++;
         tenths_t score = game->players[seat].score;
         if (score > most) most = score;
@@ -87,9 +89,10 @@ static void give_awards(hunt_t *game, const logger_t *logger) {
     }
     for (unsigned seat = 0; seat < game->player_count; seat++) {
         hunt_player_t *player = &game->players[seat];
-        bool wins = !player->forfeited && player->score == most;
+        bool wins = !player->forfeited && !player->frozen && player->score == most;
         player->tol = wins ? 1 + powers_extra_tol(game, seat) : 0;
-        player->tod = player->forfeited || (stayed > 1 && player->score == fewest);
+        player->tod =
+            !player->frozen && (player->forfeited || (stayed > 1 && player->score == fewest));
         LOG_PUBLIC(logger, seat, "standing", keys[player->tol > 0][player->tod],
                    .points = tenths_as_points(player->score), .count = player->tol);
     }
@@ -107,6 +110,7 @@ void ending_run(hunt_t *game, const logger_t *logger) {
 void ending_concede(hunt_t *game) {
     for (hunt_player_t *player = game->players; player < game->players + game->player_count;
          player++)
-        player->moe = player->forfeited ? fails_challenge(player) : ending_tome_is_lost(player);
+        if (!player->frozen)
+            player->moe = player->forfeited ? fails_challenge(player) : ending_tome_is_lost(player);
     give_awards(game, &(logger_t){NULL, game});
 }

@@ -3,6 +3,7 @@
 #include <assert.h>
 #include <string.h>
 
+#include "common/games/hunt/powers/dispatch.h"
 #include "common/games/hunt/rules/spaces.h"
 
 _Static_assert(sizeof(hunt_t) <= 1672, "a worker caches thousands of games");
@@ -40,6 +41,15 @@ power_set_t hunt_pool(const hunt_t *game) {
     power_set_t pool = hunt_powers(game);
     for (unsigned seat = 0; seat < game->player_count; seat++) pool &= ~game->players[seat].powers;
     return pool;
+}
+
+void hunt_renew_powers(hunt_t *game, power_set_t powers) {
+    game->spoiled &= ~powers;
+    if (power_naming_card(powers)) game->chosen_card = CARD_NONE;
+    while (powers) {
+        power_t power = powers_pop(&powers);
+        game->off_through[power] = game->uses[power] = 0;
+    }
 }
 
 power_set_t hunt_enabled(const hunt_t *game, unsigned seat) {

@@ -44,9 +44,10 @@ typedef struct {
     square_t at;                     /* SQUARE_NONE until placed. */
     uint8_t landed_on;               /* The space landed on in the last update, or 0. */
     uint8_t rounds_held;             /* How long the player has held `restriction-1`. */
-    bool tome;
-    bool gave_tome;
-    bool forfeited; /* The player is last whatever their score (G8). */
+    bool tome : 1;
+    bool gave_tome : 1;
+    bool forfeited : 1; /* The player is last whatever their score (G8). */
+    bool frozen : 1;    /* The player takes no part, and keeps what they hold (G9). */
     uint8_t tol, tod, moe;
     char name[NAME_BYTES_MAX + 1];
 } hunt_player_t;
@@ -95,6 +96,9 @@ unsigned hunt_holder(const hunt_t *game, power_t power);
 
 /* The powers that nobody holds. Everybody may know them. */
 power_set_t hunt_pool(const hunt_t *game);
+
+/* Makes powers as they were before anybody held them: unused, enabled and naming no card. */
+void hunt_renew_powers(hunt_t *game, power_set_t powers);
 
 /* Those of a player's powers that are not switched off. */
 power_set_t hunt_enabled(const hunt_t *game, unsigned seat);

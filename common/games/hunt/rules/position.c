@@ -57,6 +57,7 @@ Hap__V1__Player *hunt_holdings(const hunt_t *game, unsigned seat, arena_t *arena
     message->tome = player->tome;
     message->gave_tome = player->gave_tome;
     message->forfeited = player->forfeited;
+    message->frozen = player->frozen;
     message->tol = player->tol;
     message->tod = player->tod;
     message->moe = player->moe;

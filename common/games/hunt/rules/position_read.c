@@ -202,6 +202,7 @@ static status_t read_player(hunt_t *game, unsigned seat, const Hap__V1__Player *
     player->tome = given->tome;
     player->gave_tome = given->gave_tome;
     player->forfeited = given->forfeited;
+    player->frozen = given->frozen;
     return STATUS_OK;
 }
 

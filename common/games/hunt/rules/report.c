@@ -26,6 +26,7 @@ static void append_key(const hunt_t *game, buffer_t *out) {
         if (player->at == SQUARE_NONE) continue;
         buffer_printf(out, "<%c %s on %s%s", 'a' + seat, player->name, square_name(player->at),
                       player->tome ? ", with a tome" : "");
+        if (player->frozen) buffer_append_text(out, ", frozen");
         if (game->phase == HUNT_ROUND && hunt_origin(game, seat) != player->at) {
             buffer_printf(out, ", teleports to %s", square_name(hunt_origin(game, seat)));
         }

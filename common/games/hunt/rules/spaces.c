@@ -40,6 +40,10 @@ const points_t spaces_victim_points = {-2 * POINT_TENTHS, KEY_HUNT_ATTACK_VICTIM
                                        KEY_HUNT_ATTACK_VICTIM_NOTE, .space = SPACE_ATTACK};
 
 static status_t judge_attack(const plan_t *plan, problem_t *problem) {
+    const hunt_player_t *victim = &plan->game->players[plan->order->attack];
+    if (victim->frozen)
+        return REFUSE(problem, STATUS_FAILED_PRECONDITION, KEY_HUNT_FROZEN_TARGET,
+                      .field = "attack", .player = victim->name);
     if (plan->order->attack != plan->seat) return STATUS_OK;
     return REFUSE(problem, STATUS_INVALID_ARGUMENT, KEY_HUNT_EXTRA_ATTACK_SELF, .field = "attack",
                   .space = SPACE_ATTACK);
@@ -88,9 +92,10 @@ void spaces_list_choices(const plan_t *plan, choices_t *choices) {
     arena_t *arena = choices->arena;
     if (plan->player->landed_on == SPACE_ATTACK) {
         choices->source = "space-6";
-        Hap__V1__Choice *choice = choices_add(choices, ORDER_ATTACK, true);
+        Hap__V1__Choice *choice = NULL;
         for (unsigned seat = 0; seat < game->player_count; seat++) {
-            if (seat == plan->seat) continue;
+            if (seat == plan->seat || game->players[seat].frozen) continue;
+            if (!choice) choice = choices_add(choices, ORDER_ATTACK, true);
             ARENA_PUSH(arena, choice, options, arena_string(arena, game->players[seat].name));
         }
     }

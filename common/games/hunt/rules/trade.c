@@ -48,13 +48,13 @@ Hap__V1__Items *hunt_items_message(const hunt_items_t *items, arena_t *arena) {
     return message;
 }
 
-static bool has_more_than_tome(const hunt_items_t *items) {
+bool hunt_items_exceed_tome(const hunt_items_t *items) {
     return items->powers || hand_size(&items->cards) || move_cards_size(&items->moves) ||
            cardinals_size(items->cardinals);
 }
 
 bool hunt_items_are_empty(const hunt_items_t *items) {
-    return !items->tome && !has_more_than_tome(items);
+    return !items->tome && !hunt_items_exceed_tome(items);
 }
 
 phrase_t **hunt_items_parts(const hunt_items_t *items, arena_t *arena, size_t *count) {
@@ -78,6 +78,38 @@ char *hunt_items_text(const hunt_items_t *items, arena_t *arena) {
     params_t *params = PARAMS();
     params->parts = hunt_items_parts(items, arena, &params->n_parts);
     return phrase_text(arena, KEY_HUNT_ITEM_LIST, params);
+}
+
+status_t hunt_items_check_held(const hunt_player_t *player, const hunt_items_t *items,
+                               problem_t *problem) {
+    card_t card = hand_lacks(&player->hand, &items->cards);
+    if (card != CARD_NONE)
+        return REFUSE(problem, STATUS_FAILED_PRECONDITION, KEY_HUNT_TRADE_CARD_NOT_HELD,
+                      .card = card_name(card));
+    int value = move_cards_lack(&player->moves, &items->moves);
+    if (value >= 0)
+        return REFUSE(problem, STATUS_FAILED_PRECONDITION, KEY_HUNT_TRADE_MOVE_NOT_HELD,
+                      .n_moves = 1, .moves = move_cards_from(value));
+    for (int cardinal = 0; cardinal < CARDINAL_COUNT; cardinal++) {
+        if (items->cardinals[cardinal] > player->cardinals[cardinal])
+            return REFUSE(problem, STATUS_FAILED_PRECONDITION, KEY_HUNT_TRADE_CARDINAL_NOT_HELD,
+                          .direction = cardinal_name(cardinal));
+    }
+    power_set_t unheld = items->powers & ~player->powers;
+    if (unheld)
+        return REFUSE(problem, STATUS_FAILED_PRECONDITION, KEY_HUNT_TRADE_POWER_NOT_HELD,
+                      .power = power_name(powers_pop(&unheld)));
+    return STATUS_OK;
+}
+
+void hunt_items_swap(hunt_player_t *player, const hunt_items_t *gives, const hunt_items_t *gets) {
+    hand_remove(&player->hand, &gives->cards);
+    for (int value = 1; value <= MOVE_CARD_MAX; value++)
+        player->moves.count[value] += gets->moves.count[value] - gives->moves.count[value];
+    for (int cardinal = 0; cardinal < CARDINAL_COUNT; cardinal++)
+        player->cardinals[cardinal] += gets->cardinals[cardinal] - gives->cardinals[cardinal];
+    player->powers = (player->powers & ~gives->powers) | gets->powers;
+    if (gives->tome || gets->tome) player->tome = gets->tome;
 }
 
 status_t hunt_trade_parse(const hunt_t *game, const Hap__V1__Trade *message, hunt_trade_t *trade,
@@ -106,6 +138,12 @@ static status_t check_tome(const hunt_t *game, side_t side, problem_t *problem) 
 static status_t check_public(const hunt_t *game, const hunt_trade_t *trade, problem_t *problem) {
     if (trade->from == trade->to)
         return REFUSE(problem, STATUS_INVALID_ARGUMENT, KEY_HUNT_TRADE_SAME_PLAYER, .field = "to");
+    if (game->players[trade->from].frozen || game->players[trade->to].frozen) {
+        bool is_to = game->players[trade->to].frozen;
+        return REFUSE(problem, STATUS_FAILED_PRECONDITION, KEY_HUNT_FROZEN_TARGET,
+                      .field = is_to ? "to" : "from",
+                      .player = game->players[is_to ? trade->to : trade->from].name);
+    }
     if (hunt_items_are_empty(&trade->give) && hunt_items_are_empty(&trade->take))
         return REFUSE(problem, STATUS_INVALID_ARGUMENT, KEY_HUNT_TRADE_EMPTY);
     /* Items are read without a game, so they may name a power that is newer than its rules. */
@@ -116,7 +154,7 @@ static status_t check_public(const hunt_t *game, const hunt_trade_t *trade, prob
     if (game->phase == HUNT_FINISHED)
         return REFUSE(problem, STATUS_FAILED_PRECONDITION, KEY_HUNT_TRADE_ENDED);
     if (game->phase < HUNT_PLACEMENT &&
-        (has_more_than_tome(&trade->give) || has_more_than_tome(&trade->take)))
+        (hunt_items_exceed_tome(&trade->give) || hunt_items_exceed_tome(&trade->take)))
         return REFUSE(problem, STATUS_FAILED_PRECONDITION, KEY_HUNT_TRADE_NOT_OPEN);
     TRY(check_tome(game, side_of(trade, trade->from), problem));
     return check_tome(game, side_of(trade, trade->to), problem);
@@ -124,23 +162,7 @@ static status_t check_public(const hunt_t *game, const hunt_trade_t *trade, prob
 
 static status_t check_side(const hunt_t *game, side_t side, problem_t *problem) {
     const hunt_player_t *player = &game->players[side.seat];
-    card_t card = hand_lacks(&player->hand, &side.gives->cards);
-    if (card != CARD_NONE)
-        return REFUSE(problem, STATUS_FAILED_PRECONDITION, KEY_HUNT_TRADE_CARD_NOT_HELD,
-                      .card = card_name(card));
-    int value = move_cards_lack(&player->moves, &side.gives->moves);
-    if (value >= 0)
-        return REFUSE(problem, STATUS_FAILED_PRECONDITION, KEY_HUNT_TRADE_MOVE_NOT_HELD,
-                      .n_moves = 1, .moves = move_cards_from(value));
-    for (int cardinal = 0; cardinal < CARDINAL_COUNT; cardinal++) {
-        if (side.gives->cardinals[cardinal] > player->cardinals[cardinal])
-            return REFUSE(problem, STATUS_FAILED_PRECONDITION, KEY_HUNT_TRADE_CARDINAL_NOT_HELD,
-                          .direction = cardinal_name(cardinal));
-    }
-    power_set_t unheld = side.gives->powers & ~player->powers;
-    if (unheld)
-        return REFUSE(problem, STATUS_FAILED_PRECONDITION, KEY_HUNT_TRADE_POWER_NOT_HELD,
-                      .power = power_name(powers_pop(&unheld)));
+    TRY(hunt_items_check_held(player, side.gives, problem));
     for (int kind = 0; kind < CARD_KINDS; kind++) {
         if (player->arriving[kind] + side.gets->cards.count[kind] <= UINT8_MAX) continue;
         return REFUSE(problem, STATUS_FAILED_PRECONDITION, KEY_HUNT_TRADE_TOO_MANY_COPIES,
@@ -163,19 +185,9 @@ status_t hunt_trade_check(const hunt_t *game, const hunt_trade_t *trade, unsigne
 /* Applies one side of a trade, and changes no other player (T2). */
 static void exchange(hunt_t *game, side_t side, const logger_t *logger) {
     hunt_player_t *player = &game->players[side.seat];
-    hand_remove(&player->hand, &side.gives->cards);
+    hunt_items_swap(player, side.gives, side.gets);
     for (int card = 0; card < CARD_KINDS; card++)
         player->arriving[card] += side.gets->cards.count[card];
-    for (int value = 1; value <= MOVE_CARD_MAX; value++) {
-        player->moves.count[value] +=
-            side.gets->moves.count[value] - side.gives->moves.count[value];
-    }
-    for (int cardinal = 0; cardinal < CARDINAL_COUNT; cardinal++) {
-        player->cardinals[cardinal] +=
-            side.gets->cardinals[cardinal] - side.gives->cardinals[cardinal];
-    }
-    player->powers = (player->powers & ~side.gives->powers) | side.gets->powers;
-    if (side.gives->tome || side.gets->tome) player->tome = side.gets->tome;
     if (side.gives->tome) player->gave_tome = true;
     if (logger->log) {
         params_t *params = PARAMS(.other_player = game->players[side.other].name);
@@ -204,13 +216,7 @@ status_t hunt_trade_apply(hunt_t *game, const hunt_trade_t *trade, rules_log_t *
  * the other player's secret, so it is left out. */
 static void simulate_side(const hunt_t *game, side_t side, hunt_t *after) {
     *after = *game;
-    for (power_set_t rest = side.gets->powers; rest;) {
-        power_t power = powers_pop(&rest);
-        after->off_through[power] = 0;
-        after->uses[power] = 0;
-    }
-    after->spoiled &= ~side.gets->powers;
-    if (power_naming_card(side.gets->powers)) after->chosen_card = CARD_NONE;
+    hunt_renew_powers(after, side.gets->powers);
     exchange(after, side, &(logger_t){NULL, after});
 }
 

@@ -25,6 +25,16 @@ MUST_CHECK status_t hunt_items_parse(const Hap__V1__Items *message, hunt_items_t
 Hap__V1__Items *hunt_items_message(const hunt_items_t *items, arena_t *arena);
 bool hunt_items_are_empty(const hunt_items_t *items);
 
+/* Whether there is anything but a tome. */
+bool hunt_items_exceed_tome(const hunt_items_t *items);
+
+/* Refuses cards and powers that the player does not hold. The problem is the player's secret. */
+MUST_CHECK status_t hunt_items_check_held(const hunt_player_t *player, const hunt_items_t *items,
+                                          problem_t *problem);
+
+/* Takes what the player gives, and hands over all that they get but its Hap Cards. */
+void hunt_items_swap(hunt_player_t *player, const hunt_items_t *gives, const hunt_items_t *gets);
+
 /* A phrase for each item. As {parts} they read "SRB, move 2, cardinal NE and card-1", or "nothing",
  * and hunt_items_text() gives that text. */
 phrase_t **hunt_items_parts(const hunt_items_t *items, arena_t *arena, size_t *count);

@@ -49,6 +49,7 @@ static void log_move_cards(const logger_t *logger, const plan_t *plan) {
 }
 
 static void settle_move(hunt_update_t *update, plan_t *plan) {
+    if (plan->player->frozen) return;
     moves_t candidates;
     ruling_t ruling = moves_rule(plan, &candidates);
     moves_settle(plan, ruling, &candidates, update_random(update, plan->seat, PURPOSE_MOVE));
@@ -79,6 +80,7 @@ static void move_player(hunt_update_t *update, const plan_t *plan) {
     unsigned space = plan_space(plan);
     player->landed_on = space;
     if (space && player->visits[space] < UINT8_MAX) player->visits[space]++;
+    if (player->frozen) return;
     if (!plan_lands(plan)) {
         Hap__V1__LogLine *line =
             LOG_PUBLIC(&update->logger, plan->seat, "stay", KEY_HUNT_MOVE_STAY, .square = from);
@@ -143,7 +145,9 @@ void hunt_update_begin(hunt_update_t *update, const hunt_t *game,
     update->logger = (logger_t){log, &update->next, STEP_AWARDS};
     for (unsigned seat = 0; seat < game->player_count; seat++) {
         update->pending[seat] = 0;
-        plan_init(&update->plans[seat], game, seat, &orders[seat]);
+        bool is_frozen = game->players[seat].frozen;
+        plan_init(&update->plans[seat], game, seat, is_frozen ? NULL : &orders[seat]);
+        if (is_frozen) update->plans[seat].enabled = 0;
         judge_extras(&update->logger, &update->plans[seat]);
     }
     powers_act(update);
@@ -167,6 +171,7 @@ void hunt_update_begin(hunt_update_t *update, const hunt_t *game,
         const plan_t *plan = &update->plans[seat];
         hands->players[seat] = (hunt_hand_t){update->next.players[seat].hand, plan->hap.tenths,
                                              plan->traits[TRAIT_KEEPS_CARD] != NULL};
+        if (plan->player->frozen) hands->players[seat].hand = (hand_t){0};
     }
 }
 

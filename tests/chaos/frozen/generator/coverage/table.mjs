@@ -39,6 +39,7 @@ const EVENT_KINDS = [
   ...["answer", "spoiled", "reminder", "muted", "unmuted", "withheld"],
   ...["clock", "conceded", "win-claimed", "forfeit", "removed", "reissued", "offer-lapsed"],
   ...["deleted", "silenced", "unsilenced", "entered", "entered-for"],
+  ...["adjusted", "adjustment", "frozen", "unfrozen"],
 ];
 
 /** The stored request is the one that a running match's resend of `CreateMatch` repeats. */
