@@ -30,3 +30,18 @@ void blocks_clear_seat(match_t *match, unsigned seat) {
         match->seats[other].unmuted &= ~seat_bit(held->slot);
     }
 }
+
+void blocks_restore_seat(match_t *match, unsigned seat, const seat_t *before) {
+    /* The slots whose players are the same as then. The host's is always among them. */
+    audience_t same = seat_bit(HOST_SLOT);
+    seat_t *held = &match->seats[seat];
+    for (unsigned other = 0; other < match->seat_count; other++) {
+        if (match->seats[other].person != before[other].person) continue;
+        same |= seat_bit(before[other].slot);
+        match->seats[other].blocked |= before[other].blocked & seat_bit(held->slot);
+        match->seats[other].unmuted |= before[other].unmuted & seat_bit(held->slot);
+    }
+    held->blocked = before[seat].blocked & same;
+    held->unmuted = before[seat].unmuted & same;
+    held->block_changes = before[seat].block_changes;
+}

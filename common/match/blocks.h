@@ -9,6 +9,9 @@
 /* For a seat that changes hands: drops the blocks by it and against it. */
 void blocks_clear_seat(match_t *match, unsigned seat);
 
+/* Undoes that for a player who is back. `before` has all the seats as they were. */
+void blocks_restore_seat(match_t *match, unsigned seat, const seat_t *before);
+
 /* The seats whose users this seat's user has blocked. */
 audience_t blocks_made_by(const match_t *match, unsigned seat);
 

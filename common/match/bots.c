@@ -3,6 +3,7 @@
 #include "common/base/message.h"
 #include "common/match/commands/admit.h"
 #include "common/match/commands/dispatch.h"
+#include "common/match/undo.h"
 #include "common/match/view.h"
 
 static bool would_pass(const match_t *match, unsigned seat, entry_t *entry, int64_t now_ms,
@@ -23,7 +24,7 @@ static entry_t *ask(match_t *match, unsigned index, int64_t now_ms, arena_t *are
     viewer_t viewer = {HAP__V1__ROLE__ROLE_SEAT, seat->slot, seat->generation};
     bot_situation_t situation = {.kind = seat->bot_kind,
                                  .view = view_whole(match, &viewer, NULL, arena),
-                                 .stream = match->phases_opened * MATCH_SEATS_MAX + index,
+                                 .stream = undo_phases_counted(match) * MATCH_SEATS_MAX + index,
                                  .step = seat->bot_steps,
                                  .opened_ms = match->opened_ms,
                                  .now_ms = now_ms};

@@ -178,6 +178,12 @@ typedef struct game {
     /* Closes the phase, and opens the next or ends the match. Awards and tiebreaks leave out the
      * seats that result_forfeits() gives. */
     apply_fn *close;
+    /* For ReopenPhase. The first copies the game's state just before a close, into one block that
+     * free() releases. The second goes back to that copy, and tells each seat what it loses; the
+     * phase is then opened for it. A game without them may give its own refusal. */
+    void *(*save_phase)(const match_t *match, size_t *size);
+    void (*restore_phase)(match_t *match, const void *saved, effects_t *effects);
+    phrase_key_t refuses_reopening;
     /* Gives the awards of a match that ends because all but one have forfeited. May be NULL. */
     void (*won_by_forfeit)(match_t *match, unsigned winner);
     /* Refuses the game's own commands from a seat whose turn it is not. It may be NULL. */

@@ -49,6 +49,8 @@ enum {
     FRESH_TALK_BYTES = 10 * 1000,
     /* Extensions, pauses and replacements. Closing, resuming and aborting are free. */
     HOST_CONTROLS_MAX = 300,
+    /* Each lets two phases be played again, with new quotas, so this bounds the log. */
+    REOPENINGS_MAX = 20,
     /* The pauses and extensions of a host who plays, so that she cannot put off a loss. */
     PLAYING_HOST_DELAYS_MAX = 5,
     /* The API key has as many reissues again, so that a leaked host's token cannot use up its

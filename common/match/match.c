@@ -9,6 +9,7 @@
 #include "common/match/channels.h"
 #include "common/match/clock_rules.h"
 #include "common/match/cohosts.h"
+#include "common/match/undo.h"
 
 _Static_assert(MATCH_SEATS_MAX <= 62, "an audience has a bit for each seat, and two more");
 
@@ -23,6 +24,7 @@ match_t *match_new(const char *id, const game_t *const *games) {
 void match_destroy(match_t **match) {
     match_t *self = *match;
     if (!self) return;
+    undo_destroy(self);
     for (unsigned seat = 0; seat < self->seat_count; seat++) {
         free(self->seats[seat].user_id);
         free(self->seats[seat].claimant);
@@ -58,7 +60,7 @@ static size_t text_size(const char *text) {
 
 size_t match_size(const match_t *match) {
     const match_settings_t *settings = &match->settings;
-    size_t size = sizeof *match + match->slot_count * sizeof *match->seats;
+    size_t size = sizeof *match + match->slot_count * sizeof *match->seats + undo_size(match);
     size += text_size(settings->seed) + text_size(settings->title) + text_size(settings->creator) +
             text_size(settings->webhook_url);
     for (uint32_t i = 0; i < settings->label_count; i++)

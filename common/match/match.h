@@ -191,6 +191,8 @@ typedef struct {
     bool holds_deleted_text; /* The log has yet to be rewritten after a deletion. */
 } match_chat_t;
 
+typedef struct undo undo_t;
+
 struct match {
     char id[MATCH_ID_SIZE];
     char rematch_id[MATCH_ID_SIZE];       /* Empty unless one is on offer, or has begun. */
@@ -211,6 +213,7 @@ struct match {
     uint32_t first_phase_of_play; /* What that count was when the match started. */
     uint32_t reported_round;
     const phase_t *reported_phase; /* The last that closed with a report, or NULL. */
+    undo_t *undo;                  /* NULL unless a phase is reopened. See undo.h. */
 
     int64_t created_ms;
     int64_t now_ms; /* The time of the last entry, or of the one being applied. */

@@ -1,5 +1,7 @@
 #include "common/match/people.h"
 
+#include <stdlib.h>
+
 #include "common/base/memory.h"
 #include "common/base/notation.h"
 #include "common/match/blocks.h"
@@ -19,6 +21,14 @@ void people_note_exit(match_t *match, unsigned seat, exit_reason_t reason) {
                          .has_forfeited = held->forfeit != STAYS,
                          .was_silenced = held->is_silenced};
     memcpy(former->name, held->name, sizeof former->name);
+}
+
+void people_forget_exit(match_t *match, const former_t *former) {
+    size_t index = (size_t)(former - match->formers);
+    free(former->user_id);
+    match->former_count--;
+    memmove(&match->formers[index], &match->formers[index + 1],
+            (match->former_count - index) * sizeof *former);
 }
 
 void people_note_arrival(match_t *match, seat_t *seat) {

@@ -8,6 +8,9 @@
 /* Notes that a seat's player is leaving it, unless it is a bot's or nobody has ever come for it. */
 void people_note_exit(match_t *match, unsigned seat, exit_reason_t reason);
 
+/* Takes that note back, for somebody who is in their seat again as if they had never left. */
+void people_forget_exit(match_t *match, const former_t *former);
+
 /* Gives a seat's new player a number. Call it again if the seat gets its user later. */
 void people_note_arrival(match_t *match, seat_t *seat);
 

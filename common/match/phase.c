@@ -103,7 +103,8 @@ void phase_set_progress(match_t *match, effects_t *effects, unsigned seat, progr
     bool was_ready = phase_seat_is_ready(match, seat);
     match->seats[seat].submitted = progress.submitted;
     match->seats[seat].ready = progress.ready;
-    if (progress.ready) match->seats[seat].wants_time = false;
+    /* A bot wants time only to hold a reopened phase open, and its move does not end that. */
+    if (progress.ready && !match->seats[seat].is_bot) match->seats[seat].wants_time = false;
     bool is_ready = phase_seat_is_ready(match, seat);
 
     bool is_same = progress.submitted == was_submitted && is_ready == was_ready;

@@ -15,6 +15,7 @@
 #include "common/match/rating.h"
 #include "common/match/result.h"
 #include "common/match/text.h"
+#include "common/match/undo.h"
 
 static unsigned seat_named(const seat_t *seats, size_t count, const char *name) {
     for (unsigned seat = 0; seat < count; seat++)
@@ -128,6 +129,7 @@ void seats_set_user(match_t *match, seat_t *seat, const char *user_id) {
 void seats_hand_over(match_t *match, unsigned seat, exit_reason_t reason, const char *user_id) {
     seat_t *held = &match->seats[seat];
     people_note_exit(match, seat, reason);
+    undo_note_exit(match, seat, reason);
     uint16_t person_before = held->person;
     held->person = 0;
     held->is_silenced = false;
@@ -156,6 +158,27 @@ void seats_hand_to_bot(match_t *match, unsigned seat, exit_reason_t reason, bot_
     match->seats[seat].is_bot = true;
     match->seats[seat].bot_kind = kind;
     match->seats[seat].wake_ms = WAKE_UNKNOWN;
+}
+
+void seats_give_back(match_t *match, unsigned seat, const seat_t *before) {
+    seat_t *held = &match->seats[seat];
+    const seat_t *was = &before[seat];
+    const former_t *former = people_token_holder(match, was->slot, was->generation);
+    held->is_silenced = former ? former->was_silenced : was->is_silenced;
+    if (former) people_forget_exit(match, former);
+
+    held->user_id = was->user_id ? string_dup(was->user_id) : NULL;
+    held->claimant = was->claimant ? string_dup(was->claimant) : NULL;
+    held->person = was->person;
+    held->generation = was->generation;
+    held->since_ms = was->since_ms;
+    held->inherited_seq = was->inherited_seq;
+    held->inherited_messages = was->inherited_messages;
+    held->is_bot = false;
+    held->unclaimed = was->unclaimed;
+    held->extensions_used = was->extensions_used;
+    if (held->forfeit == EXIT_ABSENT) held->forfeit = was->forfeit;
+    blocks_restore_seat(match, seat, before);
 }
 
 bool seats_can_start(const match_t *match, fill_t fill) {

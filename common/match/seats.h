@@ -53,6 +53,10 @@ void seats_set_user(match_t *match, seat_t *seat, const char *user_id);
 void seats_hand_over(match_t *match, unsigned seat, exit_reason_t reason, const char *user_id);
 void seats_hand_to_bot(match_t *match, unsigned seat, exit_reason_t reason, bot_kind_t kind);
 
+/* Undoes a bot's takeover for absence, so that the player's token works again. `before` has all the
+ * seats as they were just before it. */
+void seats_give_back(match_t *match, unsigned seat, const seat_t *before);
+
 /* Whether the match can start now if its free seats are treated in this way. */
 bool seats_can_start(const match_t *match, fill_t fill);
 

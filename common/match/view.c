@@ -44,7 +44,7 @@ static Hap__V1__Settings *settings_message(const match_t *match, const keys_t *k
 
 uint32_t view_settings_version(const match_t *match) {
     uint32_t clock_changes = match->clock_rules ? match->clock_rules->changes : 0;
-    return clock_changes << 16 | match->unrated;
+    return clock_changes << 16 | (uint32_t)match->is_corrected << 8 | match->unrated;
 }
 
 static Hap__V1__Seat *seat_message(const match_t *match, unsigned index, arena_t *arena) {

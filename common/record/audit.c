@@ -78,10 +78,11 @@ static void append_notices(const effects_t *effects, buffer_t *text) {
         "extended",   "paused",      "resumed",      "closed",         "outage",   "clock",
         "replaced",   "void",        "resigned",     "reissued",       "conceded", "forfeit",
         "removed",    "win-claimed", "cohost-added", "cohost-removed", "reopened", "adjusted",
-        "adjustment", "frozen",      "unfrozen", "entered"};
+        "adjustment", "frozen",      "unfrozen", "entered", "returned"};
     for (size_t i = 0; i < effects->n_events; i++) {
         const Hap__V1__Event *event = effects->events[i].event;
-        bool is_notice = strcmp(event->phase, "aborted") == 0;
+        bool is_notice = strcmp(event->phase, "aborted") == 0 ||
+                         strcmp(event->key, phrase_key_name(KEY_EVENT_ADJUSTMENT_UNDONE)) == 0;
         for (size_t n = 0; n < COUNT_OF(kinds); n++)
             is_notice |= strcmp(event->kind, kinds[n]) == 0;
         if (is_notice && event->cohost[0])
@@ -130,7 +131,7 @@ static status_t check_log(const Hap__V1__MatchRecord *record, replay_t *replay, 
         if (text && replay->taken == 1) append_opening(match, text);
         if (text) append_notices(&replay->effects, text);
         const Hap__V1__Checkpoint *replayed = export_checkpoint(replay, &replay->scratch);
-        if (!replayed) continue;
+        if (!replayed || replay_close_is_undone(replay)) continue;
         const Hap__V1__Checkpoint *recorded =
             checked < record->n_checkpoints ? record->checkpoints[checked++] : NULL;
         TRY(compare_checkpoint(replay, replayed, recorded, problem));

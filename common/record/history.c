@@ -8,6 +8,7 @@
 #include "common/match/cohosts.h"
 #include "common/match/messages.h"
 #include "common/match/phase.h"
+#include "common/match/undo.h"
 #include "common/record/report.h"
 
 /* Encoded messages in a row, which are found by their index. */
@@ -28,6 +29,7 @@ typedef struct {
     uint32_t round;
     size_t report;  /* On the shelf `reports`. What only one seat may know follows, seat by seat. */
     size_t played;  /* On the shelf `rounds`. */
+    size_t secrets; /* On the shelf `secrets`. */
     size_t picture; /* On the shelf `pictures`. */
 } close_t;
 
@@ -38,9 +40,10 @@ struct history {
     event_log_t events;
     shelf_t replies; /* By entry. */
     buffer_t closes; /* Of close_t. */
+    buffer_t undo_marks; /* Of size_t: the size of `closes` just before each phase closed. */
     shelf_t reports;
     shelf_t rounds;
-    shelf_t secrets;  /* By close. */
+    shelf_t secrets;
     shelf_t pictures; /* SVGs, not messages. Empty where there was nothing to see. */
     shelf_t chat;     /* By message. */
     export_t export;
@@ -76,6 +79,7 @@ history_t *history_new(const char *id, unsigned parts, const keys_t *keys) {
     history->parts = parts;
     history->keys = keys;
     replay_open(&history->replay, id, (entries_t){0});
+    if (parts & HISTORY_UNDO) undo_enable(history->replay.match);
     history->replay.wants_events = parts & HISTORY_EVENTS;
     return history;
 }
@@ -166,7 +170,7 @@ static void add_close(history_t *history) {
     replay_t *replay = &history->replay;
     const effects_t *effects = &replay->effects;
     close_t close = {effects->closed, effects->closed_round, shelf_count(&history->reports),
-                     shelf_count(&history->rounds), shelf_count(&history->pictures)};
+                     shelf_count(&history->rounds), shelf_count(&history->secrets), shelf_count(&history->pictures)};
     buffer_append(&history->closes, &close, sizeof close);
     if (history->parts & HISTORY_REPORTS) add_report(history, close.round, &replay->scratch);
     if (history->parts & HISTORY_ROUNDS) add_round(history, &close, &replay->scratch);
@@ -183,7 +187,14 @@ static void add_adjustment(history_t *history) {
     close_t item = {&ADJUSTMENT, replay->match->round, .played = shelf_count(&history->rounds)};
     buffer_append(&history->closes, &item, sizeof item);
     if (history->parts & HISTORY_ROUNDS) add_round(history, &item, &replay->scratch);
-    if (history->parts & HISTORY_SECRETS) shelf_add(&history->secrets, NULL);
+}
+
+/* Forgets the last close and the adjustments since. What the shelves hold of them stays there,
+ * where nothing finds it any more. */
+static void undo_close(history_t *history) {
+    buffer_t *marks = &history->undo_marks;
+    marks->size -= sizeof(size_t);
+    memcpy(&history->closes.size, marks->data + marks->size, sizeof(size_t));
 }
 
 static void add_chat_line(history_t *history, const entry_t *entry) {
@@ -212,7 +223,9 @@ status_t history_add(history_t *history, entry_t *entry, problem_t *problem) {
     const effects_t *effects = &replay->effects;
     event_log_add(&history->events, replay->match, effects);
     if (history->parts & HISTORY_REPLIES) shelf_add(&history->replies, effects->reply);
+    if (effects->closed) buffer_append(&history->undo_marks, &history->closes.size, sizeof(size_t));
     if (effects->closed && effects->closed->has_report) add_close(history);
+    if (entry->command_case == COMMAND(REOPEN_PHASE)) undo_close(history);
     if (effects->is_adjustment) add_adjustment(history);
     if ((history->parts & HISTORY_CHAT) && messages_text_in(entry)) add_chat_line(history, entry);
     if (history->parts & HISTORY_EXPORT) export_add(&history->export, replay, history->keys);
@@ -274,7 +287,7 @@ status_t history_secrets(const history_t *history, const phase_t *phase, uint32_
                          buffer_t *out, problem_t *problem) {
     size_t index;
     TRY(find_close(history, phase, round, &index, problem));
-    append(out, shelf_get(&history->secrets, index));
+    append(out, shelf_get(&history->secrets, close_at(history, index)->secrets));
     return STATUS_OK;
 }
 

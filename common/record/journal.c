@@ -78,6 +78,16 @@ static bool is_entry(const wire_field_t *field) {
     return field->number == RECORD_ENTRIES_FIELD && field->type == WIRE_LENGTH;
 }
 
+/* The number of a command is that of its field in the entry. */
+static void note_entry(journal_t *journal, bytes_t entry) {
+    bytes_t digest = {0};
+    for (wire_field_t field; wire_next(&entry, &field);) {
+        if (field.number == ENTRY_DIGEST_FIELD) digest = field.bytes;
+        journal->needs_undo |= field.number == COMMAND(REOPEN_PHASE);
+    }
+    add_digest(journal, digest);
+}
+
 status_t journal_add_record(journal_t *journal, bytes_t record, problem_t *problem) {
     assert(journal_unstored(journal).size == 0);
     /* The format is read first, since a later one need not decode as this one does. */
@@ -87,13 +97,13 @@ status_t journal_add_record(journal_t *journal, bytes_t record, problem_t *probl
                       .max = RECORD_FORMAT);
     bytes_t rest = record;
     for (wire_field_t field; wire_next(&rest, &field);)
-        if (is_entry(&field)) add_digest(journal, wire_find(field.bytes, ENTRY_DIGEST_FIELD).bytes);
+        if (is_entry(&field)) note_entry(journal, field.bytes);
     if (rest.size > 0 || format == 0 || entry_count(journal) == journal->stored_count) {
         journal_discard(journal);
         return refuse_unreadable(journal->stored_count, problem);
     }
     buffer_append(&journal->records, record.data, record.size);
-    journal->unstored_format = (uint32_t)format;
+    journal->unstored_format = (uint16_t)format;
     journal_keep(journal);
     return STATUS_OK;
 }

@@ -21,7 +21,8 @@ typedef struct {
     size_t stored_size;
     size_t stored_count;
     uint32_t stored_format;   /* The newest among the stored records. */
-    uint32_t unstored_format; /* Of the record that is being made; 0 if there is none. */
+    uint16_t unstored_format; /* Of the record that is being made; 0 if there is none. */
+    bool needs_undo; /* It holds a ReopenPhase, or is to get one. See common/match/undo.h. */
 } journal_t;
 
 void journal_fini(journal_t *journal);

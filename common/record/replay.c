@@ -3,10 +3,13 @@
 #include "common/games/games.h"
 #include "common/match/commands/dispatch.h"
 #include "common/match/phase.h"
+#include "common/match/undo.h"
 #include "common/record/format.h"
 
 void replay_open_on(replay_t *replay, match_t *match, size_t entries_before, entries_t entries) {
     *replay = (replay_t){.match = match, .entries = entries, .entries_before = entries_before};
+    for (size_t i = 0; i < entries.count && !match_exists(match); i++)
+        if (entries.items[i]->command_case == COMMAND(REOPEN_PHASE)) undo_enable(match);
 }
 
 void replay_open(replay_t *replay, const char *id, entries_t entries) {
@@ -15,14 +18,17 @@ void replay_open(replay_t *replay, const char *id, entries_t entries) {
     replay->match->keeps_history = true;
 }
 
+static bool is_close(const entry_t *entry) {
+    return entry->command_case == COMMAND(CLOSED) || entry->command_case == COMMAND(CLOSE_PHASE);
+}
+
 static status_t check(const replay_t *replay, command_t *command, problem_t *problem) {
     const match_t *match = replay->match;
     TRY(format_check(match, command, problem));
     if (command->subcall.request)
         return REFUSE(problem, STATUS_INVALID_ARGUMENT, KEY_ENTRY_UNDECIDED, .field = "decided");
-    bool closes = command->entry->command_case == COMMAND(CLOSED) ||
-                  command->entry->command_case == COMMAND(CLOSE_PHASE);
-    if (!replay->audits || !closes || !match->game->record->audit_close) return STATUS_OK;
+    if (!replay->audits || !is_close(command->entry) || !match->game->record->audit_close)
+        return STATUS_OK;
     return match->game->record->audit_close(match, command, problem);
 }
 
@@ -66,6 +72,17 @@ bool replay_next(replay_t *replay) {
            replay_take(replay, replay->entries.items[replay->taken]);
 }
 
+bool replay_close_is_undone(const replay_t *replay) {
+    if (!replay->effects.closed || !replay->match->undo) return false;
+    size_t closes_after = 0;
+    for (size_t i = replay->taken; i < replay->entries.count && closes_after < UNDO_DEPTH; i++) {
+        const entry_t *entry = replay->entries.items[i];
+        closes_after += is_close(entry);
+        if (entry->command_case == COMMAND(REOPEN_PHASE) && closes_after-- == 0) return true;
+    }
+    return false;
+}
+
 status_t replay_refuse_unplayed(const phase_t *phase, uint32_t round, uint32_t last,
                                 problem_t *problem) {
     return REFUSE(problem, STATUS_FAILED_PRECONDITION,
@@ -77,6 +94,7 @@ bool replay_until_closed(replay_t *replay, const phase_t *phase, uint32_t round)
     uint32_t last = 0;
     while (replay_next(replay)) {
         const effects_t *effects = &replay->effects;
+        if (replay_close_is_undone(replay)) continue;
         if (effects->closed == phase && effects->closed_round == round) return true;
         if (effects->closed == replay->match->game->record->round_phase)
             last = effects->closed_round;

@@ -47,11 +47,20 @@ void replay_open_on(replay_t *replay, match_t *match, size_t entries_before, ent
 /* Applies the next entry. False at the end, or if the entry does not replay. */
 bool replay_next(replay_t *replay);
 
-/* The same for a replay that was opened without entries, and is handed them one by one. */
+/* The same for a replay that was opened without entries, and is handed them one by one. If one
+ * of them reopens a phase, its caller must see to undo_enable(). */
 bool replay_take(replay_t *replay, entry_t *entry);
 
-/* Goes on until that phase and round have just closed. If they never did, the replay fails with
- * FAILED_PRECONDITION. */
+/* Whether the entry just applied closed a phase that a later one of `entries` reopens. */
+bool replay_close_is_undone(const replay_t *replay);
+
+/* Whether the entry just applied has undone a close that had a report. */
+static inline bool replay_has_undone_report(const replay_t *replay) {
+    return replay->entry->command_case == COMMAND(REOPEN_PHASE) && replay->match->phase->has_report;
+}
+
+/* Goes on until that phase and round have just closed for good. If they never did, the replay fails
+ * with FAILED_PRECONDITION. */
 bool replay_until_closed(replay_t *replay, const phase_t *phase, uint32_t round);
 
 /* That failure. `last` is the last round that was played, or 0. */

@@ -8,6 +8,7 @@
 #include "common/match/commands/dispatch.h"
 #include "common/match/due.h"
 #include "common/match/reads.h"
+#include "common/match/undo.h"
 #include "common/record/format.h"
 #include "common/record/history_reads.h"
 #include "common/runtime/log.h"
@@ -248,6 +249,12 @@ static batch_stage_t run_jobs(cached_t *cached) {
         /* Bots whose time has only just come get their moves in before the host closes a phase. */
         if (job->kind == JOB_COMMAND && is_close(job->spec->command)) run_due_work(cached, false);
         if (batch->pending) break;
+        /* This one waits for the next transaction, which begins by replaying the match. */
+        if (job->kind == JOB_COMMAND && job->spec->command == COMMAND(REOPEN_PHASE) &&
+            undo_is_missing(cached->match)) {
+            cached->journal.needs_undo = true;
+            break;
+        }
         problem_t problem;
         job->status = run_job(cached, job, &problem);
         if (job->status != STATUS_OK) job_refuse(job, job->status, &problem);

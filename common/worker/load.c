@@ -1,6 +1,7 @@
 #include "common/worker/load.h"
 
 #include "common/games/games.h"
+#include "common/match/undo.h"
 #include "common/runtime/log.h"
 #include "common/worker/cache.h"
 #include "common/worker/slices.h"
@@ -74,17 +75,27 @@ static void replay_from(cached_t *cached, journal_place_t place, load_kind_t kin
         replay_slice(&load->task, UINT64_MAX);
 }
 
+/* Replays the whole journal on a new match. */
+static void replay_afresh(cached_t *cached, load_kind_t kind) {
+    event_log_fini(&cached->news);
+    match_destroy(&cached->match);
+    cached->match = match_new(cached->id, all_games);
+    if (cached->journal.needs_undo) undo_enable(cached->match);
+    replay_from(cached, (journal_place_t){0}, kind);
+}
+
+void load_again(cached_t *cached, loaded_fn *done) {
+    cached->load.done = done;
+    replay_afresh(cached, LOAD_ROLL_BACK);
+}
+
 void load_roll_back(cached_t *cached, loaded_fn *done) {
     if (journal_unstored(&cached->journal).size == 0) {
         done(cached, STATUS_OK, NULL);
         return;
     }
     journal_discard(&cached->journal);
-    event_log_fini(&cached->news);
-    match_destroy(&cached->match);
-    cached->match = match_new(cached->id, all_games);
-    cached->load.done = done;
-    replay_from(cached, (journal_place_t){0}, LOAD_ROLL_BACK);
+    load_again(cached, done);
 }
 
 /* Whether the log no longer begins with the records that the watchers have been told of. An evicted
@@ -112,7 +123,10 @@ static void add_records(cached_t *cached, const store_loaded_t *loaded) {
     }
     if (loaded->count) cached->stored_due_ms = STORE_DUE_UNCHANGED;
     cached->version = loaded->version;
-    replay_from(cached, place, loaded->is_whole ? LOAD_WHOLE : LOAD_NEWS);
+    if (load_lacks_undo(cached))
+        replay_afresh(cached, LOAD_WHOLE);
+    else
+        replay_from(cached, place, loaded->is_whole ? LOAD_WHOLE : LOAD_NEWS);
 }
 
 static void on_loaded(void *context, const store_loaded_t *loaded) {

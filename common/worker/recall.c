@@ -42,6 +42,7 @@ void recall_wake(cached_t *cached) {
 /* A history that lacks a part is made again, with that part as well as those it had. */
 static void want_parts(cached_t *cached, unsigned parts) {
     unsigned held = cached->history ? history_parts(cached->history) : 0;
+    if (cached->journal.needs_undo) parts |= HISTORY_UNDO;
     if ((parts & ~held) == 0) return;
     if (is_long(cached) && (parts & EVERYDAY_PARTS)) parts |= EVERYDAY_PARTS;
     cache_drop_history(cached);
@@ -77,6 +78,7 @@ static status_t add_entries(cached_t *cached, uint64_t until_ns, problem_t *prob
 
 static void add_slice(slice_task_t *task, uint64_t until_ns) {
     cached_t *cached = CONTAINER_OF(task, cached_t, history_task);
+    want_parts(cached, 0); /* A phase may have been reopened since the last slice. */
     problem_t problem;
     status_t status = add_entries(cached, until_ns, &problem);
     if (status != STATUS_OK) {

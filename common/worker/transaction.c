@@ -344,7 +344,16 @@ static void apply(cached_t *cached) {
     commit(cached);
 }
 
+static void on_replayed(cached_t *cached, status_t status, const problem_t *problem) {
+    (void)status, (void)problem;
+    start(cached, store_match_now_ms(store_of(cached), cached->id));
+}
+
 static void run(cached_t *cached, int64_t now_ms) {
+    if (load_lacks_undo(cached)) {
+        load_again(cached, on_replayed);
+        return;
+    }
     forward_commands(cached, transaction_add_job);
     if (!has_waiting_jobs(cached) && cached->due_work == DUE_WORK_NONE) {
         end(cached, true);

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "common/base/memory.h"
+#include "common/match/undo.h"
 #include "common/worker/slices.h"
 
 /* A match comes up once more after its last webhook, and then only if its players talk. */
@@ -137,6 +138,15 @@ static void on_loaded(void *context, const store_loaded_t *loaded) {
             fail(reader, status);
             return;
         }
+    }
+    match_t *match = reader->notices.replay.match;
+    if (reader->unread.needs_undo && !match->undo) {
+        if (match_exists(match)) {
+            start_over(reader);
+            reader_seek(reader, reader->from, reader->done, reader->context);
+            return;
+        }
+        undo_enable(match);
     }
     reader->version = loaded->version;
     reader->is_fresh = true;

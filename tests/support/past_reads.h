@@ -10,7 +10,8 @@ static inline status_t read_past(const match_t *match, entries_t entries, const 
     read_t read;
     unsigned parts = 0;
     TRY(history_read_begin(match, call, &read, &parts, problem));
-    history_t *history = parts ? history_new(match->id, parts, call->keys) : NULL;
+    history_t *history =
+        parts ? history_new(match->id, parts | (match->undo ? HISTORY_UNDO : 0), call->keys) : NULL;
     status_t status = STATUS_OK;
     for (size_t i = 0; history && i < entries.count && status == STATUS_OK; i++)
         status = history_add(history, entries.items[i], problem);

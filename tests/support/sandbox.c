@@ -14,6 +14,7 @@
 #include "common/match/commands/admit.h"
 #include "common/match/events.h"
 #include "common/match/reads.h"
+#include "common/match/undo.h"
 #include "common/runtime/zones.h"
 #include "tests/support/new_entry.h"
 #include "tests/support/past_reads.h"
@@ -121,8 +122,11 @@ static Hap__V1__ListEventsResponse *new_events(const sandbox_t *sandbox, const v
 static void check_viewer(sandbox_t *sandbox, int who, arena_t *arena) {
     Hap__Internal__V1__Caller caller = caller_of(sandbox, who);
     viewer_t viewer;
-    if (access_find_viewer(sandbox->match, &caller, &viewer, NULL) != STATUS_OK) return;
     buffer_t *before = &sandbox->views[who];
+    if (access_find_viewer(sandbox->match, &caller, &viewer, NULL) != STATUS_OK) {
+        before->size = 0;
+        return;
+    }
     bool is_new = before->size == 0;
     uint32_t seq = sandbox->seqs[who];
     const Hap__V1__ListEventsResponse *news = new_events(sandbox, &viewer, seq, arena);
@@ -228,7 +232,22 @@ static void swap_quotes(char *text, char from, char to) {
     for (; (text = strchr(text, from)); text++) *text = to;
 }
 
+static void replay_with_undo(sandbox_t *sandbox) {
+    match_t *match = match_new(sandbox->match->id, sandbox->match->games);
+    match->keeps_history = sandbox->match->keeps_history;
+    undo_enable(match);
+    replay_t replay;
+    replay_open_on(&replay, match, 0, sandbox_log(sandbox));
+    while (replay_next(&replay)) continue;
+    assert_int_equal(replay_close(&replay, NULL), STATUS_OK);
+    match_destroy(&sandbox->match);
+    sandbox->match = match;
+}
+
 static status_t run_command(sandbox_t *sandbox, const match_call_t *call) {
+    if (call->request->descriptor == &hap__v1__reopen_phase_request__descriptor &&
+        undo_is_missing(sandbox->match))
+        replay_with_undo(sandbox);
     entry_t *entry = NULL;
     TRY(match_admit(sandbox->match, call, &entry, &sandbox->problem));
     TRY(add_new_entry(sandbox, entry));

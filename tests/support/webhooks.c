@@ -1,8 +1,11 @@
 #include "tests/support/webhooks.h"
 
+#include "common/match/undo.h"
+
 static char *tell(sandbox_t *sandbox, webhook_kind_t kind, size_t first_entry, bool wants_bodies) {
     notices_t notices;
     notices_init(&notices, sandbox->match->id, kind, "");
+    if (sandbox->match->undo) undo_enable(notices.replay.match);
     buffer_t text = {0};
     for (size_t i = 0; i < sandbox->n_log; i++) {
         assert_int_equal(notices_take(&notices, sandbox->log[i], 0, &sandbox->problem), STATUS_OK);

@@ -74,6 +74,7 @@ const ROWS = {
   "AdminService/Redeliver": ["key", "ok"],
   "AdminService/SilenceSeat": ["key moderator", "ok", { player: "dan" }],
   "HostService/ClosePhase": ["host key", OVER],
+  "HostService/ReopenPhase": ["host key", OVER],
   "HostService/ExtendPhase": ["host key", OVER],
   "HostService/SetDeadline": ["host key", OVER],
   "HostService/SetClockRules": ["host key", OVER],

@@ -119,6 +119,8 @@ async function playHunt(check) {
   const changes = (...args) => check.changes(match, ...args);
   await changes("ann", "LobbyService/TakeTome");
   await changes(HOST, "HostService/ClosePhase", { phase: "pregame" });
+  await changes(HOST, "HostService/ReopenPhase", { phase: "pregame", reason: "Too soon." });
+  await match.close();
   await changes("ann", "LobbyService/PickPowers", { picks: ["card-2", "bonus-1"] });
   await changes("bob", "LobbyService/PickPowers", { picks: ["card-5", "bonus-2"] });
   await match.skipTo("placement");

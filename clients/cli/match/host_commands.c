@@ -1,11 +1,13 @@
 /* The host's commands. */
 #include <sodium.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <strings.h>
 
 #include "clients/cli/base/duration.h"
 #include "clients/cli/match/show.h"
 #include "common/auth/token.h"
+#include "common/games/games.h"
 #include "common/match/seats.h"
 #include "common/match/text.h"
 
@@ -32,6 +34,19 @@ static status_t fill_enter(command_run_t *run) {
     ((Hap__V1__EnterSubmissionRequest *)run->request)->player = run->words.at[0];
     run->words = (words_t){run->words.at + 1, run->words.count - 1};
     return game->fill_entered(run);
+}
+
+/* The host names the phase, so that giving the command twice does not go back by two. */
+static status_t fill_reopen(command_run_t *run) {
+    Hap__V1__ReopenPhaseRequest *request = run->request;
+    const phase_t *phase = game_find_phase(all_games, run->words.at[0]);
+    char *rest = words_joined(run->arena, run->words, 1);
+    request->phase = run->words.at[0];
+    request->round = phase && phase->is_numbered ? (uint32_t)strtoul(rest, &rest, 10) : 0;
+    request->reason = rest + strspn(rest, " ");
+    if (phase && (request->round || !phase->is_numbered)) return STATUS_OK;
+    return problem_set(run->problem, STATUS_INVALID_ARGUMENT,
+                       "Name the phase and say why, as in `reopen round 3 closed by mistake`.");
 }
 
 static status_t fill_replace(command_run_t *run) {
@@ -193,6 +208,12 @@ const cli_command_t host_commands[] = {
      .more = "Write the whole of it as the player would: `enter Ann E 2 attack=Bob` in a round,\n"
              "`enter Ann card-2 bonus-1` in the draft, `enter Ann C2` in placement, and\n"
              "`enter Ann 3 5 2` in Gyul! Hap!. The match becomes unrated."},
+    {"reopen", "PHASE REASON", "Open the last closed phase again", "HostService/ReopenPhase",
+     "It is open again, with its submissions.", 2, WORDS_ANY, 2, .is_control = true,
+     .fill = fill_reopen,
+     .more =
+         "PHASE is such as `round 3`, `draft 2` or `placement`. Everybody sees the reason. All\n"
+         "that was played since is undone, and the match is unrated."},
     {"replace", "PLAYER [NAME|bot]", "Seat a substitute or a bot", "HostService/ReplacePlayer",
      "The seat's old token is revoked.", 1, WORDS_ANY, .is_control = true, .fill = fill_replace,
      .print = print_replace_reply,

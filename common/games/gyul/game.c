@@ -48,6 +48,7 @@ const game_t gyul_game = {
     .start = gyul_start,
 
     .check_close = gyul_check_close,
+    .refuses_reopening = KEY_GYUL_NO_REOPENING,
     .close = gyul_close,
     .won_by_forfeit = gyul_won_by_forfeit,
     .may_act = gyul_may_act,

@@ -5,6 +5,7 @@
 #include "common/games/hunt/phases.h"
 #include "common/games/hunt/posts.h"
 #include "common/games/hunt/record.h"
+#include "common/games/hunt/reopening.h"
 #include "common/games/hunt/settings.h"
 #include "common/games/hunt/state.h"
 #include "common/games/hunt/view.h"
@@ -68,6 +69,8 @@ const game_t hunt_game = {
     .check_close = hunt_check_close,
     .resume_check = hunt_resume_check,
     .close = hunt_close,
+    .save_phase = hunt_save_phase,
+    .restore_phase = hunt_restore_phase,
     .won_by_forfeit = hunt_won_by_forfeit,
     .readiness = hunt_readiness,
     .renamed = hunt_renamed,

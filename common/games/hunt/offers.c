@@ -63,11 +63,12 @@ void offer_tell_parties(match_t *match, effects_t *effects, unsigned actor, cons
     }
 }
 
-void offers_lapse(match_t *match, effects_t *effects) {
+/* With KEY_NONE, nobody is told. */
+static void drop_offers(match_t *match, effects_t *effects, phrase_key_t key) {
     hunt_state_t *state = match->state;
-    for (size_t i = 0; i < state->offer_count && !match_is_version_1(match); i++)
+    for (size_t i = 0; i < state->offer_count && key != KEY_NONE; i++)
         offer_tell_parties(match, effects, state->offers[i].trade.from, &state->offers[i],
-                           "offer-lapsed", KEY_HUNT_EVENT_OFFER_LAPSED);
+                           "offer-lapsed", key);
     free(state->offers);
     state->offers = NULL;
     state->offer_count = 0;
@@ -85,6 +86,14 @@ void offers_lapse_with(match_t *match, effects_t *effects, unsigned seat) {
             state->offers[kept++] = *offer;
     }
     state->offer_count = kept;
+}
+
+void offers_lapse(match_t *match, effects_t *effects) {
+    drop_offers(match, effects, match_is_version_1(match) ? KEY_NONE : KEY_HUNT_EVENT_OFFER_LAPSED);
+}
+
+void offers_undo(match_t *match, effects_t *effects) {
+    drop_offers(match, effects, KEY_HUNT_EVENT_OFFER_UNDONE);
 }
 
 phrases_t offers_order_warnings(const match_t *match, unsigned seat, const hunt_order_t *order,

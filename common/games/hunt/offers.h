@@ -33,6 +33,9 @@ void offers_lapse(match_t *match, effects_t *effects);
 /* The same for those to and from a seat that has been frozen. */
 void offers_lapse_with(match_t *match, effects_t *effects, unsigned seat);
 
+/* The same when the phase before is reopened. */
+void offers_undo(match_t *match, effects_t *effects);
+
 /* An order's warnings, with one for each of the player's own offers that would spoil it. */
 phrases_t offers_order_warnings(const match_t *match, unsigned seat, const hunt_order_t *order,
                                 arena_t *arena);

@@ -38,7 +38,8 @@ static void list_play(const match_t *match, Hap__V1__ScenarioRound *round, arena
     }
     const hunt_history_t *history = history_of(match);
     for (size_t i = 0; i < history->trade_count; i++)
-        ARENA_PUSH(arena, round, trades, offer_terms(match, trade_at(history, i), arena));
+        if (!trade_at(history, i)->is_undone)
+            ARENA_PUSH(arena, round, trades, offer_terms(match, trade_at(history, i), arena));
 }
 
 static update_lines_t adjustment_lines(const hunt_history_t *history, size_t from, size_t to) {
@@ -102,6 +103,7 @@ static void revealed_round(const match_t *match, Hap__V1__PlayedRound *round, ar
 static void reveal(const match_t *match, arena_t *arena, buffer_t *out) {
     const hunt_history_t *history = history_of(match);
     for (size_t i = 0; i < history->trade_count; i++) {
+        if (trade_at(history, i)->is_undone) continue;
         params_t *params = PARAMS();
         phrase_key_t key = offer_as_done(match, trade_at(history, i), arena, params);
         buffer_printf(out, "- %s\n", phrase_text(arena, key, params));

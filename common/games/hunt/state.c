@@ -45,7 +45,7 @@ const phase_t HUNT_PHASE_ROUND = {
 void *hunt_state_new(const match_t *match, const void *checked) {
     hunt_state_t *state = memory_new(sizeof *state);
     memcpy(&state->game, checked, sizeof state->game);
-    if (match->keeps_history) state->history = memory_new(sizeof *state->history);
+    if (match->keeps_history || match->undo) state->history = memory_new(sizeof *state->history);
     return state;
 }
 

@@ -9,7 +9,8 @@ extern const phase_t HUNT_PHASE_PREGAME, HUNT_PHASE_DRAFT, HUNT_PHASE_PLACEMENT,
 
 typedef struct {
     hunt_trade_t trade;
-    uint32_t number; /* Among the offers from this player to that one, from 1. */
+    uint16_t number; /* Among the offers from this player to that one, from 1. */
+    bool is_undone;  /* It was accepted, and then an earlier phase was reopened. */
     uint32_t serial; /* Among all of the match's offers, from 0. It is never shown. */
 } offer_t;
 
@@ -53,7 +54,7 @@ typedef struct {
     offer_t *offers;            /* The open ones, oldest first. */
     offers_made_t *offers_made; /* NULL before the first offer. */
     update_lines_t lines;
-    hunt_history_t *history; /* NULL unless the match keeps its history. */
+    hunt_history_t *history; /* NULL unless the match keeps its history, or can be reopened. */
 } hunt_state_t;
 
 static inline const hunt_state_t *hunt_state(const match_t *match) {

@@ -16,7 +16,7 @@
 #include "common/match/seats.h"
 
 static const handler_t *const shared_commands[] = {
-    progress_handlers, chat_handlers,       timing_handlers,   deadlines_handlers,
+    progress_handlers, reopening_handlers, chat_handlers,       timing_handlers,   deadlines_handlers,
     joining_handlers,  leaving_handlers,    freezing_handlers, create_handlers,
     reissue_handlers,  cohosting_handlers,  rematch_handlers,  banning_handlers,
     blocking_handlers, moderation_handlers, discord_handlers,  NULL,

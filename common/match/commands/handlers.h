@@ -11,6 +11,7 @@ extern const handler_t rematch_handlers[];
 extern const handler_t banning_handlers[];
 extern const handler_t blocking_handlers[];
 extern const handler_t progress_handlers[];
+extern const handler_t reopening_handlers[];
 extern const handler_t timing_handlers[];
 extern const handler_t deadlines_handlers[];
 extern const handler_t chat_handlers[];

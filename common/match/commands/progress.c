@@ -5,6 +5,7 @@
 #include "common/match/phase.h"
 #include "common/match/seats.h"
 #include "common/match/text.h"
+#include "common/match/undo.h"
 
 /* StartMatch */
 
@@ -57,6 +58,7 @@ static status_t check_game_close(const match_t *match, command_t *command, probl
 }
 
 static void close_game_phase(match_t *match, const command_t *command, effects_t *effects) {
+    undo_save(match);
     effects->closed = match->phase;
     effects->closed_round = match->round;
     if (match->phase->has_report) {

@@ -25,6 +25,7 @@ import {
   playFixedNames,
   playWaitingSchedules,
 } from "./generator/scenarios/platform.mjs";
+import { playReopened } from "./generator/scenarios/reopening.mjs";
 import { playEndedSeats, playRunningSeats } from "./generator/scenarios/seats.mjs";
 import { playShortcuts } from "./generator/scenarios/shortcuts.mjs";
 import { playEndedUsers, playRunningUsers } from "./generator/scenarios/users.mjs";
@@ -42,6 +43,7 @@ const WITH_TIMER = [
   playTimedMatches,
   playEndedGames,
   playLargeHands,
+  playReopened,
   playEndedSeats,
   playEndedUsers,
   playShortcuts,
