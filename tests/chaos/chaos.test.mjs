@@ -10,6 +10,7 @@ import { BRIEF_MATCHES, underLoad } from "./rig/load.mjs";
 import { MonthTable } from "./rig/month-table.mjs";
 import { SEED } from "./rig/random.mjs";
 import { Redis } from "./rig/redis.mjs";
+import { ReopenedTable } from "./rig/reopened-table.mjs";
 import { usualTable } from "./rig/table.mjs";
 import { UserTable } from "./rig/user-table.mjs";
 import { WallClock } from "./rig/wall-clock.mjs";
@@ -18,6 +19,8 @@ import { checkWebhooks } from "./rig/webhooks.mjs";
 const MONTH = { rounds: 20, messages: 3000, changes: 1000 };
 /** One brief match in so many is made and joined by users themselves. */
 const USER_TABLE_EVERY = 4;
+/** In one in so many, the host reopens phases. */
+const REOPENED_TABLE_EVERY = 15;
 
 // `months.atOnce` of the `width` matches last a month. Every `months.audienceEvery`th has spectators.
 const SHORT_RUN = {
@@ -49,6 +52,7 @@ function mixOfTables(play, { atOnce, most, spectators, audienceEvery }) {
       months.push(new MonthTable(client, number, style));
       return months.at(-1);
     }
+    if (number % REOPENED_TABLE_EVERY === 0) return new ReopenedTable(client, number, play.style);
     return usualTable(
       client,
       number,
@@ -94,6 +98,7 @@ test(`nothing is lost, doubled, or refused and stored under chaos (HAP_SEED=${SE
     matches: tables.length,
     monthLong: tables.filter((table) => table instanceof MonthTable).length,
     madeByUsers: tables.filter((table) => table instanceof UserTable).length,
+    reopenings: commands.filter(({ kind }) => kind === "reopenPhase").length,
     spectators: sum(tables.map(({ audience }) => audience?.size ?? 0)),
     webhooks: receiver.requests.length,
     outagesGivenBack: sum(tables.map(({ outages }) => outages)),
@@ -104,5 +109,6 @@ test(`nothing is lost, doubled, or refused and stored under chaos (HAP_SEED=${SE
   assert.ok(figures.faultCount >= goal.faults && figures.acknowledged >= goal.commands);
   assert.ok(figures.resent > 0, "no fault was felt by any client");
   assert.ok(figures.spectators >= months.spectators, "no audience came");
+  assert.ok(figures.reopenings > 0, "no phase was reopened");
   assert.ok(figures.clockStepsLogged > 0, "no match felt the clock step");
 });

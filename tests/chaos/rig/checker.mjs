@@ -64,8 +64,9 @@ export function* checkCommands(evidence) {
 }
 
 /**
- * Each phase closed once: with everybody ready, or at its deadline, with extensions added, with
- * pauses and outages given back once, and moved along with each step of the clock.
+ * Each phase closed once for each time that it opened: with everybody ready, or at its deadline,
+ * with extensions added, with pauses and outages given back once, and moved along with each step of
+ * the clock.
  */
 export function* checkPhases({ record, fresh, seats }) {
   const phases = fresh.events.filter(({ kind }) => kind === "phase");
@@ -117,6 +118,10 @@ export function* checkPhases({ record, fresh, seats }) {
       outageEndMs = toMs;
       now.deadlineMs += toMs - fromMs;
       if (toMs - fromMs > GYUL_VOID_MS) interrupt(atMs);
+    }
+    if (kind === "reopenPhase") {
+      openNext(atMs);
+      if (!closed.delete(now.name)) yield `${now.name} was reopened without having closed`;
     }
     if (kind !== "closed") continue;
     if (closed.has(now.name)) yield `${now.name} closed twice`;
@@ -214,11 +219,13 @@ export async function checkTable(table, checkMore = () => []) {
   table.watcher = undefined;
 }
 
-/** Each result was counted once: a user's rating rests on exactly the matches that they played. */
+/** Each result was counted once: a user's rating rests on exactly their rated matches. */
 export async function checkRatings(client, tables) {
   const problems = [];
   const played = tally(
-    tables.flatMap(({ game, seats }) => seats.map(({ userId }) => `${game} ${userId}`)),
+    tables
+      .filter(({ isUnrated }) => !isUnrated)
+      .flatMap(({ game, seats }) => seats.map(({ userId }) => `${game} ${userId}`)),
   );
   for (const [player, count] of played) {
     const [game, userId] = player.split(" ");

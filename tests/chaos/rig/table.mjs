@@ -144,7 +144,7 @@ export class Table {
         GIVE_UP_MS,
       );
       if (view.phase === "finished") return;
-      const turn = `${view.phase} ${view.round} ${view.symbols}`;
+      const turn = `${view.phase} ${view.round} ${view.symbols} ${view.step}`;
       if (turn === played) {
         if (Date.now() - playedMs > GIVE_UP_MS) throw new Error(`stuck in ${turn}`);
         await sleep((pauseMs = Math.min(3 * pauseMs, 4 * POLL_MS)));
