@@ -91,6 +91,7 @@ void history_destroy(history_t **history) {
     event_log_fini(&self->events);
     shelf_fini(&self->replies);
     buffer_fini(&self->closes);
+    buffer_fini(&self->undo_marks);
     shelf_fini(&self->reports);
     shelf_fini(&self->rounds);
     shelf_fini(&self->secrets);
@@ -108,7 +109,7 @@ unsigned history_parts(const history_t *history) {
 size_t history_size(const history_t *history) {
     return sizeof *history + match_size(history->replay.match) +
            arena_size(&history->replay.scratch) + event_log_size(&history->events) +
-           shelf_size(&history->replies) + history->closes.capacity +
+           shelf_size(&history->replies) + history->closes.capacity + history->undo_marks.capacity +
            shelf_size(&history->reports) + shelf_size(&history->rounds) +
            shelf_size(&history->secrets) + shelf_size(&history->pictures) +
            shelf_size(&history->chat) + export_size(&history->export);

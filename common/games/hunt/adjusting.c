@@ -9,6 +9,7 @@
 #include "common/match/corrections.h"
 #include "common/match/events.h"
 #include "common/match/seats.h"
+#include "common/match/undo.h"
 
 enum {
     POINTS_MAX = 100,     /* A replay checks it too, so that no score can overflow. */
@@ -113,6 +114,7 @@ static void apply_adjust(match_t *match, const command_t *command, effects_t *ef
     else
         log_attempt(match, adjustment, &log, effects->reply);
     corrections_mark(match, effects);
+    undo_note_adjustment(match, seat);
 
     event_add(match, effects, EVERYBODY, "adjusted", seat, KEY_HUNT_ADJUST_EVENT,
               quote_lines(&log, false, PARAMS(.text = reason)));

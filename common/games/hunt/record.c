@@ -28,8 +28,8 @@ static Hap__V1__Order *submission_of(const match_t *match, unsigned seat, arena_
                               arena);
 }
 
-/* The orders and the trades of the phase. */
-static void list_play(const match_t *match, Hap__V1__ScenarioRound *round, arena_t *arena) {
+/* The orders and the trades of the phase, leaving out the first `trades_to_skip` of the match. */
+static void list_play(const match_t *match, size_t trades_to_skip, Hap__V1__ScenarioRound *round, arena_t *arena) {
     for (unsigned seat = 0; seat < match->seat_count; seat++) {
         Hap__V1__Order *order = submission_of(match, seat, arena);
         if (!order) continue;
@@ -38,7 +38,7 @@ static void list_play(const match_t *match, Hap__V1__ScenarioRound *round, arena
     }
     const hunt_history_t *history = history_of(match);
     for (size_t i = 0; i < history->trade_count; i++)
-        if (!trade_at(history, i)->is_undone)
+        if (history->first_trade + i >= trades_to_skip && !trade_at(history, i)->is_undone)
             ARENA_PUSH(arena, round, trades, offer_terms(match, trade_at(history, i), arena));
 }
 
@@ -122,7 +122,7 @@ static void reveal(const match_t *match, arena_t *arena, buffer_t *out) {
 
 static void history(const match_t *match, Hap__V1__GetHistoryResponse *reply, arena_t *arena) {
     Hap__V1__ScenarioRound play = HAP__V1__SCENARIO_ROUND__INIT;
-    list_play(match, &play, arena);
+    list_play(match, 0, &play, arena);
     reply->orders = play.orders;
     reply->n_orders = play.n_orders;
     reply->trades = play.trades;
@@ -152,11 +152,7 @@ static void scenario(const match_t *match, Hap__V1__Scenario *scenario,
                      Hap__V1__ScenarioRound *round, arena_t *arena) {
     const hunt_history_t *history = history_of(match);
     scenario->given = hunt_position(&history->opened, arena);
-    list_play(match, round, arena);
-    for (size_t made = history->first_trade; made < history->trades_in_opening; made++) {
-        round->trades++;
-        round->n_trades--;
-    }
+    list_play(match, history->trades_in_opening, round, arena);
     if (search_agrees(history)) return;
     round->haps = hunt_haps_messages(&history->hands, &history->haps, arena, &round->n_haps);
 }

@@ -13,9 +13,8 @@ typedef struct {
     hunt_draft_result_t draft;
     uint8_t draft_round;
 
-    /* Of the history. */
-    hunt_t opening;
-    size_t first_trade, trade_count, accepted_count;
+    /* Its buffers only grow, so their sizes are all that is needed of them. */
+    hunt_history_t history;
 
     size_t lines_size;
     uint8_t lines[];
@@ -23,17 +22,13 @@ typedef struct {
 
 void *hunt_save_phase(const match_t *match, size_t *size) {
     const hunt_state_t *state = hunt_state(match);
-    const hunt_history_t *history = state->history;
     *size = sizeof(saved_t) + state->lines.size;
     saved_t *saved = memory_new(*size);
     *saved = (saved_t){.game = state->game,
                        .submitted = state->submitted,
                        .draft = state->draft,
                        .draft_round = state->draft_round,
-                       .opening = history->opening,
-                       .first_trade = history->first_trade,
-                       .trade_count = history->trade_count,
-                       .accepted_count = history->accepted.size / sizeof(offer_t),
+                       .history = *state->history,
                        .lines_size = state->lines.size};
     if (saved->lines_size) memcpy(saved->lines, state->lines.bytes, saved->lines_size);
     return saved;
@@ -66,27 +61,33 @@ static void undo_trades(match_t *match, size_t first, effects_t *effects) {
         params_t *params = PARAMS();
         offer_as_done(match, offer, effects->arena, params);
         audience_t parties = seat_bit(offer->trade.from) | seat_bit(offer->trade.to);
-        event_add(match, effects, parties, "undone", offer->trade.from,
+        event_add(match, effects, parties | match_overseers(match), "undone", offer->trade.from,
                   offer_is_gift(offer) ? KEY_HUNT_EVENT_GIFT_UNDONE : KEY_HUNT_EVENT_TRADE_UNDONE,
                   params);
         effects->notified |= parties;
     }
 }
 
+static void restore_history(hunt_history_t *history, const hunt_history_t *saved) {
+    buffer_t accepted = history->accepted, adjustments = history->adjustments;
+    adjustments.size = saved->adjustments.size;
+    *history = *saved;
+    history->accepted = accepted;
+    history->adjustments = adjustments;
+}
+
 void hunt_restore_phase(match_t *match, const void *from, effects_t *effects) {
     const saved_t *saved = from;
     hunt_state_t *state = match->state;
     tell_of_submissions(match, effects);
-    undo_trades(match, saved->accepted_count, effects);
+    undo_trades(match, saved->history.accepted.size / sizeof(offer_t), effects);
     offers_undo(match, effects);
 
     state->game = saved->game;
     state->submitted = saved->submitted;
     state->draft = saved->draft;
     state->draft_round = saved->draft_round;
-    state->history->opening = saved->opening;
-    state->history->first_trade = saved->first_trade;
-    state->history->trade_count = saved->trade_count;
+    restore_history(state->history, &saved->history);
     update_lines_fini(&state->lines);
     if (saved->lines_size)
         state->lines =

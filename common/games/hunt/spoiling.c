@@ -22,6 +22,8 @@ void spoiling_tell_order(match_t *match, effects_t *effects, const hunt_t *befor
     EVENT(match, effects, seat_bit(seat), "spoiled", NOBODY, key,
           .cause = problem_phrase(&why, effects->arena));
     effects->notified |= seat_bit(seat);
+    if (match->settings.host_sees_all)
+        EVENT(match, effects, THE_HOST, "spoiled", seat, KEY_HUNT_EVENT_HOST_SPOILED);
 }
 
 /* Each party hears only of what is wrong with their own side. */

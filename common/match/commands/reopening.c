@@ -86,7 +86,7 @@ static void announce(match_t *match, effects_t *effects, const undo_point_t *poi
  * and a table without people waits for the deadline or the host. */
 static void hold_open(match_t *match) {
     for (seat_t *seat = match->seats; seat < match->seats + match->seat_count; seat++)
-        seat->wants_time = !seat->is_bot;
+        seat->wants_time = !seat->is_bot && !seat->is_frozen;
     if (!phase_is_complete(match)) return;
     for (seat_t *seat = match->seats; seat < match->seats + match->seat_count; seat++)
         seat->wants_time = true;
@@ -115,6 +115,10 @@ static void apply_reopen(match_t *match, const command_t *command, effects_t *ef
         held->bot_steps = point->seats[seat].bot_steps;
         if (!((point->absent | point->handed_over) & seat_bit(seat)))
             held->missed = point->seats[seat].missed;
+        /* A freeze, like a change of players, is not undone, so the game must hear of it again. */
+        if (held->is_frozen) held->submitted = false;
+        if (held->is_frozen != point->seats[seat].is_frozen && match->game->frozen)
+            match->game->frozen(match, seat, effects);
     }
     hold_open(match);
     undo_finish(match);
