@@ -3,12 +3,14 @@
 #include <stdlib.h>
 
 #include "common/base/memory.h"
+#include "common/match/discord_url.h"
 
 typedef struct {
     char *url;
     char *mention;
     webhook_number_t webhook;
     unsigned changes;
+    bool is_suspended;
 } stored_channel_t;
 
 struct channels {
@@ -41,6 +43,7 @@ static void replace_text(char **kept, const char *text) {
 
 channel_t channel_of(const match_t *match, unsigned seat) {
     const stored_channel_t *stored = find(match, seat);
+    if (stored && stored->is_suspended) return (channel_t){.seat = seat};
     if (stored && stored->changes) return (channel_t){stored->url, stored->webhook, seat};
     bool is_from_creation = seat == NOBODY && match->settings.webhook_is_discord;
     return (channel_t){is_from_creation ? match->settings.webhook_url : NULL, WEBHOOK_OF_MATCH,
@@ -56,7 +59,8 @@ channel_t channel_find(const match_t *match, webhook_number_t webhook) {
 }
 
 const char *channels_mention(const match_t *match, unsigned seat) {
-    return match->channels ? find(match, seat)->mention : NULL;
+    const stored_channel_t *stored = find(match, seat);
+    return stored && !stored->is_suspended ? stored->mention : NULL;
 }
 
 void channels_set(match_t *match, unsigned seat, const char *url) {
@@ -83,6 +87,21 @@ static void clear(stored_channel_t *stored) {
 
 void channels_clear_seat(match_t *match, unsigned seat) {
     if (match->channels) clear(find(match, seat));
+}
+
+void channels_suspend_seat(match_t *match, unsigned seat) {
+    if (match->channels) find(match, seat)->is_suspended = true;
+}
+
+void channels_resume_seat(match_t *match, unsigned seat) {
+    stored_channel_t *stored = find(match, seat);
+    if (!stored) return;
+    for (unsigned i = 0; stored->url && i <= match->seat_count; i++) {
+        const char *other = channel_of(match, i < match->seat_count ? i : NOBODY).url;
+        if (other && discord_url_is_same_place(stored->url, other)) replace_text(&stored->url, "");
+    }
+    stored->is_suspended = false;
+    if (stored->changes) stored->webhook = match->channels->next_webhook++;
 }
 
 void channels_free(match_t *match) {

@@ -46,5 +46,10 @@ unsigned channels_changes(const match_t *match, unsigned seat);
 /* Ends the channel and the mention of a seat that changes hands. */
 void channels_clear_seat(match_t *match, unsigned seat);
 
+/* The same for a player who is replaced for absence, which reopening the round can undo. The
+ * channel then starts afresh, unless its address has become another's channel meanwhile. */
+void channels_suspend_seat(match_t *match, unsigned seat);
+void channels_resume_seat(match_t *match, unsigned seat);
+
 void channels_free(match_t *match);
 size_t channels_size(const match_t *match);

@@ -137,7 +137,10 @@ void seats_hand_over(match_t *match, unsigned seat, exit_reason_t reason, const 
     free(held->claimant);
     held->claimant = NULL;
     blocks_clear_seat(match, seat);
-    channels_clear_seat(match, seat);
+    if (reason == EXIT_ABSENT)
+        channels_suspend_seat(match, seat);
+    else
+        channels_clear_seat(match, seat);
     seats_set_user(match, held, user_id);
     if (held->person != person_before && !match_is_version_1(match)) held->extensions_used = 0;
     held->generation++;
@@ -179,6 +182,7 @@ void seats_give_back(match_t *match, unsigned seat, const seat_t *before) {
     held->extensions_used = was->extensions_used;
     if (held->forfeit == EXIT_ABSENT) held->forfeit = was->forfeit;
     blocks_restore_seat(match, seat, before);
+    channels_resume_seat(match, seat);
 }
 
 bool seats_can_start(const match_t *match, fill_t fill) {
