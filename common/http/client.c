@@ -2,7 +2,6 @@
 
 #include <assert.h>
 #include <curl/curl.h>
-#include <stdbool.h>
 #include <stdlib.h>
 
 #include "common/base/memory.h"
@@ -23,7 +22,7 @@ typedef struct {
     CURL *easy;
     struct curl_slist *headers;
     size_t room; /* For more of the answer. */
-    bool keeps_body;
+    curl_mime *form;
     buffer_t body;
     http_answer_fn *done;
     void *context;
@@ -40,6 +39,7 @@ static void transfer_destroy(http_client_t *client, transfer_t *transfer) {
     list_remove(&transfer->link);
     curl_multi_remove_handle(client->multi, transfer->easy);
     curl_easy_cleanup(transfer->easy);
+    curl_mime_free(transfer->form);
     curl_slist_free_all(transfer->headers);
     buffer_fini(&transfer->body);
     free(transfer);
@@ -49,7 +49,7 @@ static void finish(http_client_t *client, CURL *easy, CURLcode code) {
     char *private = NULL;
     curl_easy_getinfo(easy, CURLINFO_PRIVATE, &private);
     transfer_t *transfer = (transfer_t *)private;
-    http_answer_t answer = {.body = buffer_bytes(&transfer->body)};
+    http_answer_t answer = {.body = buffer_bytes(&transfer->body), .transfer = easy};
     if (code != CURLE_OK) {
         answer.problem =
             code == CURLE_WRITE_ERROR ? "The answer is too long" : curl_easy_strerror(code);
@@ -58,11 +58,14 @@ static void finish(http_client_t *client, CURL *easy, CURLcode code) {
     curl_easy_getinfo(easy, CURLINFO_RESPONSE_CODE, &answer.http_status);
     curl_easy_getinfo(easy, CURLINFO_RETRY_AFTER, &retry_after);
     if (retry_after > 0 && retry_after <= INT32_MAX) answer.retry_after_ms = retry_after * 1000;
-    transfer_t ended = *transfer;
-    transfer->body = (buffer_t){0};
+    transfer->done(transfer->context, &answer);
     transfer_destroy(client, transfer);
-    ended.done(ended.context, &answer);
-    buffer_fini(&ended.body);
+}
+
+const char *http_answer_header(const http_answer_t *answer, const char *name) {
+    struct curl_header *header;
+    CURLHcode code = curl_easy_header(answer->transfer, name, 0, CURLH_HEADER, -1, &header);
+    return code == CURLHE_OK ? header->value : "";
 }
 
 static void act(http_client_t *client, curl_socket_t fd, int events) {
@@ -135,7 +138,7 @@ static size_t on_answer(char *data, size_t size, size_t count, void *context) {
     transfer_t *transfer = context;
     if (size * count > transfer->room) return 0;
     transfer->room -= size * count;
-    if (transfer->keeps_body) buffer_append(&transfer->body, data, size * count);
+    buffer_append(&transfer->body, data, size * count);
     return size * count;
 }
 
@@ -178,13 +181,25 @@ void http_client_destroy(http_client_t **client) {
     *client = NULL;
 }
 
+static void add_form(transfer_t *transfer, const http_client_request_t *request) {
+    transfer->form = curl_mime_init(transfer->easy);
+    for (size_t i = 0; i < request->form_count; i++) {
+        const http_form_part_t *given = &request->form[i];
+        curl_mimepart *part = curl_mime_addpart(transfer->form);
+        curl_mime_name(part, given->name);
+        curl_mime_type(part, given->type);
+        curl_mime_filename(part, given->file_name);
+        curl_mime_data(part, (const char *)given->data.data, given->data.size);
+    }
+    curl_easy_setopt(transfer->easy, CURLOPT_MIMEPOST, transfer->form);
+}
+
 void http_client_send(http_client_t *client, const http_client_request_t *request,
                       http_answer_fn *done, void *context) {
     if (!client->multi) start_curl(client);
     transfer_t *transfer = memory_new(sizeof *transfer);
     *transfer = (transfer_t){.easy = curl_easy_init(),
                              .room = request->answer_size_max,
-                             .keeps_body = !request->body,
                              .done = done,
                              .context = context};
     assert(transfer->easy);
@@ -208,6 +223,7 @@ void http_client_send(http_client_t *client, const http_client_request_t *reques
     curl_easy_setopt(easy, CURLOPT_USERAGENT, "hap-hall/" HAP_VERSION);
     curl_easy_setopt(easy, CURLOPT_HTTPHEADER, transfer->headers);
     if (request->body) curl_easy_setopt(easy, CURLOPT_COPYPOSTFIELDS, request->body);
+    if (request->form_count) add_form(transfer, request);
     curl_easy_setopt(easy, CURLOPT_WRITEFUNCTION, on_answer);
     curl_easy_setopt(easy, CURLOPT_WRITEDATA, transfer);
     curl_easy_setopt(easy, CURLOPT_PRIVATE, transfer);

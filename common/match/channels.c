@@ -4,6 +4,8 @@
 
 #include "common/base/memory.h"
 #include "common/match/discord_url.h"
+#include "common/match/text.h"
+#include "common/match/webhook_url.h"
 
 typedef struct {
     char *url;
@@ -61,6 +63,18 @@ channel_t channel_find(const match_t *match, webhook_number_t webhook) {
 const char *channels_mention(const match_t *match, unsigned seat) {
     const stored_channel_t *stored = find(match, seat);
     return stored && !stored->is_suspended ? stored->mention : NULL;
+}
+
+status_t webhook_check_host(const match_t *match, webhook_number_t webhook,
+                            const text_list_t *webhook_hosts, const text_list_t *discord_hosts,
+                            problem_t *problem) {
+    const char *channel = channel_find(match, webhook).url;
+    status_t status = channel ? discord_url_check("url", channel, discord_hosts, problem)
+                              : STATUS_PERMISSION_DENIED;
+    if (status == STATUS_OK ||
+        (channel && (webhook != WEBHOOK_OF_MATCH || match->settings.webhook_is_users)))
+        return status;
+    return webhook_url_check(text_or_empty(match->settings.webhook_url), webhook_hosts, problem);
 }
 
 void channels_set(match_t *match, unsigned seat, const char *url) {

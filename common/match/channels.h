@@ -15,6 +15,8 @@ enum {
 };
 typedef unsigned webhook_number_t;
 
+enum { CHANNELS_MAX = MATCH_SEATS_MAX + 1 };
+
 typedef struct {
     const char *url; /* A secret. NULL if there is no such channel. */
     webhook_number_t webhook;
@@ -35,6 +37,12 @@ channel_t channel_find(const match_t *match, webhook_number_t webhook);
 
 /* The Discord user's id that stands for a seat, or NULL. */
 const char *channels_mention(const match_t *match, unsigned seat);
+
+/* Whether the match's own webhook, or a channel that is set, may be posted to. Any channel may go
+ * to HAP_DISCORD_HOSTS, and only what an API key gave in CreateMatch to HAP_WEBHOOK_HOSTS. */
+MUST_CHECK status_t webhook_check_host(const match_t *match, webhook_number_t webhook,
+                                       const text_list_t *webhook_hosts,
+                                       const text_list_t *discord_hosts, problem_t *problem);
 
 /* Both copy the text, and take an empty one for none. */
 void channels_set(match_t *match, unsigned seat, const char *url);

@@ -159,6 +159,7 @@ typedef struct {
     bool listed;
     bool host_sees_all;
     bool webhook_is_discord;
+    bool webhook_is_users; /* It was given without an API key. */
 } match_settings_t;
 
 /* The host's and the spectators' tokens. A generation rises whenever its token is revoked. */

@@ -15,11 +15,20 @@ typedef struct {
     char *alias;
 } name_span_t;
 
+/* A channel's address or a Discord user's id, and for whose time in which seat it was set. */
+typedef struct {
+    char **text;
+    uint32_t slot;
+    uint32_t generation;
+} contact_t;
+
 typedef struct {
     const char *user_id;
     arena_t *arena;
     name_span_t *spans;
     size_t n_spans;
+    contact_t *contacts;
+    size_t n_contacts;
 } erasure_t;
 
 static bool is_seated(const match_t *match, const char *name) {
@@ -52,6 +61,34 @@ static void note_names(erasure_t *erasure, const match_t *match, const entry_t *
         if (!match->seats[seat].name[0]) continue;
         name_span_t *span = open_span(erasure, match->seats[seat].name, index);
         span->is_users |= seat == own || (is_claim && seat == entry->seat);
+    }
+}
+
+/* Says whether the entry has one. */
+static bool note_contact(erasure_t *erasure, const match_t *match, entry_t *entry) {
+    bool is_channel = entry->command_case == COMMAND(SET_SEAT_CHANNEL);
+    if (!is_channel && entry->command_case != COMMAND(SET_MENTION)) return false;
+    unsigned seat = entry->seat;
+    const char *player = is_channel ? entry->set_seat_channel->player : entry->set_mention->player;
+    if (player[0] && seats_find(match, "player", player, &seat, NULL) != STATUS_OK) return false;
+    contact_t contact = {is_channel ? &entry->set_seat_channel->url
+                                    : &entry->set_mention->discord_id,
+                         match->seats[seat].slot, match->seats[seat].generation};
+    ARENA_PUSH(erasure->arena, erasure, contacts, contact);
+    return true;
+}
+
+/* A host may have set them before the user claimed the seat, so a claim has each looked at again.
+ */
+static void erase_contacts(const erasure_t *erasure, const match_t *match) {
+    for (size_t i = 0; i < erasure->n_contacts; i++) {
+        const contact_t *contact = &erasure->contacts[i];
+        unsigned seat = access_slot_seat(match, contact->slot);
+        if (seat == NOBODY || match->seats[seat].generation != contact->generation) continue;
+        const char *claimant = match->seats[seat].claimant;
+        if (seat == access_user_seat(match, erasure->user_id) ||
+            (claimant && strcmp(claimant, erasure->user_id) == 0))
+            *contact->text = "";
     }
 }
 
@@ -101,6 +138,8 @@ bool log_erase(const char *match_id, entries_t entries, const char *user_id, are
         Hap__V1__Cost cost = method_of_command(entry->command_case)->cost;
         if (cost != HAP__V1__COST__COST_TALK && cost != HAP__V1__COST__COST_ACTION)
             note_names(&erasure, replay.match, entry, index);
+        if (note_contact(&erasure, replay.match, entry) || entry->role == HAP__V1__ROLE__ROLE_CLAIM)
+            erase_contacts(&erasure, replay.match);
         if (is_author(&erasure, replay.match, entry))
             marked_values_each(&entry->base, erase_writing, NULL);
     }

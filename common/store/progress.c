@@ -11,7 +11,10 @@
 extern const char progress_lua[];
 static redis_library_t library = {.source = progress_lua};
 
-static const char *const prefixes[WEBHOOK_KINDS] = {"", "deployment:"};
+static const char *prefix_of(webhook_number_t webhook, arena_t *arena) {
+    if (webhook >= WEBHOOK_OF_CHANNEL) return arena_printf(arena, "channel:%u:", webhook);
+    return webhook == WEBHOOK_OF_DEPLOYMENT ? "deployment:" : "";
+}
 
 void progress_fetch(store_t *store, const char *id, redis_done_fn *done, void *context) {
     char key[STORE_KEY_SIZE];
@@ -47,10 +50,11 @@ static int by_position(const void *one, const void *other) {
     return (a > b) - (a < b);
 }
 
-progress_state_t progress_parse(const redisReply *hash, webhook_kind_t kind, arena_t *arena) {
-    progress_state_t state = {.is_followed = kind == WEBHOOK_OF_MATCH};
+progress_state_t progress_parse(const redisReply *hash, webhook_number_t webhook, arena_t *arena) {
+    progress_state_t state = {.is_followed = webhook != WEBHOOK_OF_DEPLOYMENT};
+    const char *prefix = prefix_of(webhook, arena);
     for (size_t i = 0; i + 1 < hash->elements; i += 2) {
-        const char *field = after_start(hash->element[i]->str, prefixes[kind]);
+        const char *field = after_start(hash->element[i]->str, prefix);
         if (!field) continue;
         const char *value = hash->element[i + 1]->str;
         const char *position = after_start(field, "failed:");
@@ -63,13 +67,15 @@ progress_state_t progress_parse(const redisReply *hash, webhook_kind_t kind, are
         if (strcmp(field, "wait") == 0) state.wait_ms = number;
         if (strcmp(field, "since") == 0) state.since_ms = number;
         if (strcmp(field, "gone") == 0) state.is_gone = number;
+        if (strcmp(field, "skipped") == 0) state.has_skipped = number;
     }
     if (state.n_failed > 1) qsort(state.failed, state.n_failed, sizeof *state.failed, by_position);
     return state;
 }
 
-char *progress_webhook_id(const char *id, webhook_kind_t kind, int64_t position, arena_t *arena) {
-    return arena_printf(arena, "msg_%s_%s%" PRId64, id, kind == WEBHOOK_OF_DEPLOYMENT ? "d" : "",
+char *progress_webhook_id(const char *id, webhook_number_t webhook, int64_t position,
+                          arena_t *arena) {
+    return arena_printf(arena, "msg_%s_%s%" PRId64, id, webhook == WEBHOOK_OF_DEPLOYMENT ? "d" : "",
                         position);
 }
 
@@ -85,6 +91,20 @@ static void add_match_key(script_t *script, const char *id, const char *kind) {
     script_key(script, key);
 }
 
+void progress_fetch_one(store_t *store, const char *id, webhook_number_t webhook,
+                        redis_done_fn *done, void *context) {
+    if (webhook < PLATFORM_WEBHOOKS) { /* Their failures' fields cannot be named in advance. */
+        progress_fetch(store, id, done, context);
+        return;
+    }
+    arena_t arena = {0};
+    script_t script = {.arena = &arena};
+    add_match_key(&script, id, "progress");
+    script_text(&script, prefix_of(webhook, &arena));
+    script_run(&script, store_redis(store), &library, "read", done, context);
+    arena_fini(&arena);
+}
+
 static script_t script_about(const char *id, arena_t *arena) {
     script_t script = {.arena = arena, .writes = true};
     add_match_key(&script, id, "log");
@@ -93,12 +113,12 @@ static script_t script_about(const char *id, arena_t *arena) {
     return script;
 }
 
-void progress_move(store_t *store, const char *id, webhook_kind_t kind, const progress_move_t *move,
-                   redis_done_fn *done, void *context) {
+void progress_move(store_t *store, const char *id, webhook_number_t webhook,
+                   const progress_move_t *move, redis_done_fn *done, void *context) {
     arena_t arena = {0};
     script_t script = script_about(id, &arena);
     script_text(&script, id);
-    script_text(&script, prefixes[kind]);
+    script_text(&script, prefix_of(webhook, &arena));
     script_number(&script, move->expected_next);
     script_number(&script, move->holds_lease);
     script_number(&script, move->wait_ms);
@@ -106,6 +126,7 @@ void progress_move(store_t *store, const char *id, webhook_kind_t kind, const pr
     script_number(&script, move->failures);
     script_number(&script, move->is_lease);
     script_number(&script, move->is_gone);
+    script_number(&script, move->has_skipped);
     const failure_t *changed = move->failure ? move->failure : move->mended;
     if (changed) {
         script_number(&script, changed->position);
@@ -120,7 +141,8 @@ void progress_redeliver(store_t *store, const char *id, redis_done_fn *done, voi
     script_t script = script_about(id, &arena);
     add_shard_key(&script, id, "outbox");
     script_text(&script, id);
-    for (size_t kind = 0; kind < WEBHOOK_KINDS; kind++) script_text(&script, prefixes[kind]);
+    for (webhook_number_t webhook = 0; webhook < PLATFORM_WEBHOOKS; webhook++)
+        script_text(&script, prefix_of(webhook, &arena));
     script_run(&script, store_redis(store), &library, "redeliver", done, context);
     arena_fini(&arena);
 }

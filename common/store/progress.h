@@ -1,8 +1,9 @@
 /* How far a match's webhooks have got, and which of them have failed.
  *
  * Each webhook that a log calls for has a position, which never changes. The match's `progress`
- * hash holds one progress_state_t for its own webhook and one, in fields that begin "deployment:",
- * for the deployment's. The shard's `failing` set lists the matches that have a failure. */
+ * hash holds one progress_state_t for its own webhook, one for the deployment's in fields that
+ * begin "deployment:", and one for each Discord channel in fields that begin "channel:NUMBER:". The
+ * shard's `failing` set lists the matches that have a failure. */
 #pragma once
 
 #include "common/base/arena.h"
@@ -12,8 +13,9 @@
 /* The webhooks that follow from entry N, counted from 0, have the positions from N times this. */
 enum { POSITIONS_PER_ENTRY = 100 };
 
-typedef webhook_number_t webhook_kind_t;
-enum { WEBHOOK_KINDS = WEBHOOK_OF_CHANNEL };
+/* The first two webhooks are a platform's. Their failures are kept, for it to list and redeliver.
+ */
+enum { PLATFORM_WEBHOOKS = WEBHOOK_OF_CHANNEL };
 
 /* A webhook that its receiver has not taken. It has been given up if it lies before `next`. */
 typedef struct {
@@ -33,16 +35,20 @@ typedef struct {
     int64_t wait_ms; /* Nobody may send until then: a sender's lease, or a pause after a failure. */
     int64_t since_ms;  /* When that was set. */
     bool is_gone;      /* The receiver wants no more. */
+    bool has_skipped;  /* The last that was dealt with was given up. */
     failure_t *failed; /* By position. */
     size_t n_failed;
 } progress_state_t;
 
-/* Reads the hash, for progress_parse(). */
+/* Both read the hash for progress_parse(): all of it, or what one webhook needs. */
 void progress_fetch(store_t *store, const char *id, redis_done_fn *done, void *context);
-progress_state_t progress_parse(const redisReply *hash, webhook_kind_t kind, arena_t *arena);
+void progress_fetch_one(store_t *store, const char *id, webhook_number_t webhook,
+                        redis_done_fn *done, void *context);
+progress_state_t progress_parse(const redisReply *hash, webhook_number_t webhook, arena_t *arena);
 
 /* The `webhook-id` header. */
-char *progress_webhook_id(const char *id, webhook_kind_t kind, int64_t position, arena_t *arena);
+char *progress_webhook_id(const char *id, webhook_number_t webhook, int64_t position,
+                          arena_t *arena);
 
 typedef struct {
     int64_t expected_next;
@@ -51,6 +57,7 @@ typedef struct {
     int64_t next;
     int64_t failures;
     bool is_gone;
+    bool has_skipped;
     int64_t wait_ms; /* From now. */
     bool is_lease;   /* The wait is the caller's lease, which a redelivery must not cut short. */
     const failure_t *failure; /* One to store, */
@@ -58,11 +65,11 @@ typedef struct {
 } progress_move_t;
 
 /* The reply is "moved", or "lost" if somebody else has moved it or the match is gone. */
-void progress_move(store_t *store, const char *id, webhook_kind_t kind, const progress_move_t *move,
-                   redis_done_fn *done, void *context);
+void progress_move(store_t *store, const char *id, webhook_number_t webhook,
+                   const progress_move_t *move, redis_done_fn *done, void *context);
 
-/* Has both webhooks go back to their first failure, at once. The reply is the number of failures,
- * or "unknown" if there is no such match. */
+/* Has a platform's webhooks go back to their first failure, at once. The reply is the number of
+ * failures, or "unknown" if there is no such match. */
 void progress_redeliver(store_t *store, const char *id, redis_done_fn *done, void *context);
 
 /* The reply is the first ids after `after`, which may be "", of a shard's matches with a failure.

@@ -12,12 +12,22 @@ local function has_failure(progress)
   return false
 end
 
+-- Keys: progress. Arguments: the fields' prefix. It answers as HGETALL does.
+register('read', function(keys, args)
+  local found = {}
+  for _, name in ipairs({'next', 'failures', 'wait', 'since', 'gone', 'skipped'}) do
+    found[#found + 1] = args[1] .. name
+    found[#found + 1] = redis.call('HGET', keys[1], args[1] .. name) or '0'
+  end
+  return found
+end, {'no-writes'})
+
 -- Keys: log, progress, failing. Arguments: id, the fields' prefix, `next` as it was read, whether the
--- caller holds the lease, how long to wait; then next, failures, leased and gone as they are to be;
--- and perhaps a position with its failure, which is empty if that is to be removed.
+-- caller holds the lease, how long to wait; then next, failures, leased, gone and skipped as they are
+-- to be; and perhaps a position with its failure, which is empty if that is to be removed.
 register('move', function(keys, args)
   local id, prefix, expected, holds_lease, wait, position, failure =
-    args[1], args[2], args[3], args[4], args[5], args[10], args[11]
+    args[1], args[2], args[3], args[4], args[5], args[11], args[12]
   if redis.call('EXISTS', keys[1]) == 0 then return 'lost' end
   local now = now_ms()
   local state = redis.call('HMGET', keys[2], prefix .. 'next', prefix .. 'wait', prefix .. 'since')
@@ -25,7 +35,7 @@ register('move', function(keys, args)
   local is_waiting = tonumber(state[2] or 0) > now and now >= tonumber(state[3] or 0) - STEP_MS
   if holds_lease == '0' and is_waiting then return 'lost' end
   redis.call('HSET', keys[2], prefix .. 'next', args[6], prefix .. 'failures', args[7],
-    prefix .. 'leased', args[8], prefix .. 'gone', args[9],
+    prefix .. 'leased', args[8], prefix .. 'gone', args[9], prefix .. 'skipped', args[10],
     prefix .. 'wait', number(wait == '0' and 0 or now + wait), prefix .. 'since', number(now))
   if failure == '' then
     redis.call('HDEL', keys[2], prefix .. 'failed:' .. position)

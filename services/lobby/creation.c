@@ -4,6 +4,7 @@
 #include "common/games/games.h"
 #include "common/match/commands/admit.h"
 #include "common/match/commands/dispatch.h"
+#include "common/match/discord_url.h"
 #include "common/match/webhook_url.h"
 #include "common/runtime/zones.h"
 #include "common/service/refuse.h"
@@ -121,16 +122,26 @@ static void on_twin_sought(void *context, const redis_result_t *result) {
     }
 }
 
+/* The match refuses any other format from a user, who so learns nothing of HAP_WEBHOOK_HOSTS. */
+static status_t check_webhook(const lobby_t *lobby, const rpc_call_t *call, problem_t *problem) {
+    const Hap__V1__Webhook *webhook = ((const Hap__V1__CreateMatchRequest *)call->request)->webhook;
+    const settings_t *settings = lobby->service->settings;
+    bool is_by_key = call->caller->role == HAP__V1__ROLE__ROLE_PLATFORM;
+    status_t status =
+        is_by_key ? webhook_url_check(webhook->url, &settings->webhook_hosts, problem) : STATUS_OK;
+    bool is_discord = strcmp(notation_word(webhook->format).text, "discord") == 0;
+    if (!is_discord || (is_by_key && (status == STATUS_OK || settings->discord_hosts.count == 0)))
+        return status;
+    TRY(discord_url_check("webhook.url", webhook->url, &settings->discord_hosts, problem));
+    /* A timer of the first release does not know this list. */
+    return lobby_check_upgraded(lobby, problem);
+}
+
 /* A match's id depends on its game's service, so the match's own log cannot tell that the request
  * id was used for a game of the other service. */
 static status_t seek_twin(lobby_t *lobby, rpc_call_t *call, problem_t *problem) {
     const Hap__V1__CreateMatchRequest *request = call->request;
-    /* The match refuses a webhook from anybody else, so they learn nothing about the allowed hosts.
-     */
-    if (request->webhook && call->caller->role == HAP__V1__ROLE__ROLE_PLATFORM) {
-        const settings_t *settings = lobby->service->settings;
-        TRY(webhook_url_check(request->webhook->url, &settings->webhook_hosts, problem));
-    }
+    if (request->webhook) TRY(check_webhook(lobby, call, problem));
     char id[MATCH_ID_SIZE];
     TRY(worker_match_id(lobby->worker, call->caller, request, id, problem));
     match_id_switch_service(id);

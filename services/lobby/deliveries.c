@@ -23,7 +23,7 @@ static bool is_match_id(const redisReply *id) {
 
 typedef struct {
     char id[MATCH_ID_SIZE];
-    webhook_kind_t kind;
+    webhook_number_t kind;
     int64_t position;
 } place_t;
 
@@ -32,7 +32,7 @@ typedef struct listing listing_t;
 typedef struct {
     listing_t *listing;
     const char *id;
-    progress_state_t progress[WEBHOOK_KINDS];
+    progress_state_t progress[PLATFORM_WEBHOOKS];
 } failing_t;
 
 /* Lives in its call's arena. */
@@ -55,9 +55,9 @@ static status_t token_parse(const char *token, place_t *place, problem_t *proble
     if (!token[0]) return STATUS_OK;
     if (strlen(token) < MATCH_ID_LENGTH + 2) return paging_bad_token(problem);
     memcpy(place->id, token, MATCH_ID_LENGTH);
-    place->kind = (webhook_kind_t)(token[MATCH_ID_LENGTH] - '0');
+    place->kind = (webhook_number_t)(token[MATCH_ID_LENGTH] - '0');
     bool is_valid =
-        match_id_is_valid(place->id) && (unsigned)place->kind < WEBHOOK_KINDS &&
+        match_id_is_valid(place->id) && place->kind < PLATFORM_WEBHOOKS &&
         settings_parse_number(token + MATCH_ID_LENGTH + 1, 0, INT64_MAX, &place->position);
     return is_valid ? STATUS_OK : paging_bad_token(problem);
 }
@@ -93,7 +93,7 @@ static bool add_match(listing_t *listing, const failing_t *match,
                       Hap__V1__ListFailedDeliveriesResponse *page) {
     place_t place = {0};
     memcpy(place.id, match->id, MATCH_ID_SIZE);
-    for (place.kind = 0; place.kind < WEBHOOK_KINDS; place.kind++) {
+    for (place.kind = 0; place.kind < PLATFORM_WEBHOOKS; place.kind++) {
         const progress_state_t *progress = &match->progress[place.kind];
         for (size_t i = 0; i < progress->n_failed; i++) {
             place.position = progress->failed[i].position;
@@ -105,7 +105,7 @@ static bool add_match(listing_t *listing, const failing_t *match,
         }
     }
     /* A match whose failures have only just been mended must not come up on the next page. */
-    place = (place_t){.kind = WEBHOOK_KINDS - 1, .position = INT64_MAX};
+    place = (place_t){.kind = PLATFORM_WEBHOOKS - 1, .position = INT64_MAX};
     memcpy(place.id, match->id, MATCH_ID_SIZE);
     if (is_after(&place, &listing->after)) listing->after = place;
     return true;
@@ -129,7 +129,7 @@ static void reply_with_page(void *context, status_t status, const problem_t *pro
 static void on_progress(void *context, const redis_result_t *result) {
     failing_t *match = context;
     listing_t *listing = match->listing;
-    for (webhook_kind_t kind = 0; result->status == STATUS_OK && kind < WEBHOOK_KINDS; kind++)
+    for (webhook_number_t kind = 0; result->status == STATUS_OK && kind < PLATFORM_WEBHOOKS; kind++)
         match->progress[kind] = progress_parse(result->reply, kind, &listing->call->arena);
     gather_finish_redis(&listing->reads, result);
 }

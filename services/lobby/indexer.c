@@ -6,6 +6,7 @@
 #include "common/auth/user.h"
 #include "common/base/refusal.h"
 #include "common/match/access.h"
+#include "common/match/channels.h"
 #include "common/match/clock.h"
 #include "common/match/people.h"
 #include "common/match/rating.h"
@@ -221,12 +222,25 @@ static void follow_up(indexing_t *indexing, const match_t *match) {
     rematch_note_lapse(lobby, indexing->arena, match, gather_finish, gather_add(&indexing->writes));
 }
 
+/* A channel that CreateMatch gave is the match's own webhook, until a command replaces it. */
+static void list_webhooks(indexing_t *indexing, const match_t *match) {
+    Hap__Internal__V1__IndexMatchResponse *response = indexing->response;
+    response->has_webhook =
+        *text_or_empty(match->settings.webhook_url) &&
+        (!match->settings.webhook_is_discord || channel_find(match, WEBHOOK_OF_MATCH).url);
+    for (unsigned i = 0; match->channels && i <= match->seat_count; i++) {
+        channel_t channel = channel_of(match, i < match->seat_count ? i : NOBODY);
+        if (channel.url && channel.webhook != WEBHOOK_OF_MATCH)
+            ARENA_PUSH(indexing->arena, response, channels, channel.webhook);
+    }
+}
+
 static void index_match(indexing_t *indexing, const worker_result_t *seen) {
     const match_t *match = seen->match;
     log_users_t found = log_users(seen->entries, seen->arena);
     bool expired = indexing->expired;
     if (indexing->response) {
-        indexing->response->has_webhook = *text_or_empty(match->settings.webhook_url) != '\0';
+        list_webhooks(indexing, match);
         indexing->response->has_result = rating_has_result(match);
     }
     indexing->revision = found.revision;

@@ -9,6 +9,7 @@
 #include "hap/v1/user.pb-c.h"
 #include "services/lobby/bans.h"
 #include "services/lobby/blocks.h"
+#include "services/lobby/channels.h"
 #include "services/lobby/creation.h"
 #include "services/lobby/deliveries.h"
 #include "services/lobby/erasure.h"
@@ -69,6 +70,7 @@ static const struct {
     {&hap__v1__lobby_service__descriptor, "StartMatch", indexer_take_call},
     {&hap__v1__host_service__descriptor, "RemovePlayer", indexer_take_call},
     {&hap__v1__host_service__descriptor, "ReplacePlayer", indexer_take_call, GATE_IN_ADMISSION},
+    {&hap__v1__discord_service__descriptor, "ListChannels", channels_list},
     {&hap__v1__directory_service__descriptor, "ListMatches", listings_public},
     {&hap__v1__directory_service__descriptor, "ListMyMatches", listings_mine},
     {&hap__v1__admin_service__descriptor, "SearchMatches", search_matches},

@@ -6,18 +6,20 @@
 #include "common/runtime/log.h"
 #include "common/store/queue.h"
 #include "common/store/script.h"
+#include "services/timer/posting.h"
 #include "services/timer/retries.h"
 
 enum {
     LOST_LEASE_WAIT_MS = 1000,
     RENEW_MS = 2000,
-    HTTP_GONE = 410,
 };
 
 struct delivery {
     sender_t *sender;
     arena_t arena;
     char id[MATCH_ID_SIZE];
+    webhook_number_t webhook;
+    webhook_name_t name;
     consumer_done_fn *done; /* NULL once the outbox has been answered. */
     void *job;
     bool has_news;    /* The match has come up in the outbox again meanwhile. */
@@ -25,6 +27,7 @@ struct delivery {
     alarm_t *renewal; /* NULL until it has the lease. */
     log_reader_t *reader;
     const notice_t *notice;
+    posting_t *posting;        /* While a post to Discord is under way. */
     progress_state_t progress; /* As the next move will store it. */
     int64_t stored_next;
     const failure_t *failure, *mended; /* For the next move. */
@@ -42,10 +45,21 @@ static const match_t *match_of(const delivery_t *delivery) {
     return reader_notices(delivery->reader)->replay.match;
 }
 
+/* A platform's webhook goes on, and notes what it could not send, so that it can be redelivered. */
+static bool is_stopped(const delivery_t *delivery) {
+    return delivery->progress.is_gone && delivery->webhook >= PLATFORM_WEBHOOKS;
+}
+
+/* These metrics raise alerts, and a player who deletes a webhook must not wake the operator. */
+static void count(const delivery_t *delivery, metric_t *metric) {
+    if (delivery->webhook < PLATFORM_WEBHOOKS) metric_add(metric, 1);
+}
+
 static void release(delivery_t *delivery, status_t status, int64_t again_ms) {
     sender_t *sender = delivery->sender;
-    hash_map_remove(&sender->deliveries, text_bytes(delivery->id));
+    hash_map_remove(&sender->deliveries, text_bytes(delivery->name.text));
     if (delivery->done) delivery->done(delivery->job, status, again_ms);
+    if (delivery->posting) posting_abandon(delivery->posting);
     if (delivery->slot) receivers_release(sender->receivers, delivery->slot);
     if (delivery->reader) readers_put_back(delivery->reader);
     alarm_destroy(&delivery->renewal);
@@ -70,14 +84,14 @@ static void move(delivery_t *delivery, int64_t wait_ms, bool is_lease, redis_don
                             .next = progress->next,
                             .failures = progress->failures,
                             .is_gone = progress->is_gone,
+                            .has_skipped = progress->has_skipped,
                             .wait_ms = wait_ms,
                             .is_lease = is_lease,
                             .failure = delivery->failure,
                             .mended = delivery->mended};
     delivery->stored_next = progress->next;
     delivery->failure = delivery->mended = NULL;
-    progress_move(store_of(delivery), delivery->id, delivery->sender->endpoint.kind, &move, done,
-                  delivery);
+    progress_move(store_of(delivery), delivery->id, delivery->webhook, &move, done, delivery);
 }
 
 static void on_ended(void *delivery, const redis_result_t *result) {
@@ -94,11 +108,12 @@ static const failure_t *earlier_failure(const delivery_t *delivery) {
 }
 
 static void note_failure(delivery_t *delivery, const char *error, bool was_tried) {
+    if (delivery->webhook >= PLATFORM_WEBHOOKS) return;
     const notice_t *notice = delivery->notice;
     const failure_t *earlier = earlier_failure(delivery);
     failure_t failure = {notice->position, (earlier ? earlier->attempts : 0) + was_tried,
                          now_ms(delivery), notice->post ? "" : webhook_type_name(notice->type),
-                         (char *)error};
+                         arena_string(&delivery->arena, error)};
     if (earlier && !was_tried) failure = *earlier;
     delivery->failure = arena_copy(&delivery->arena, &failure, sizeof failure);
 }
@@ -121,47 +136,76 @@ static void go_past(delivery_t *delivery) {
     delivery->progress.next = delivery->notice->position + 1;
     delivery->progress.failures = 0;
     if (!delivery->failure) delivery->mended = earlier_failure(delivery);
-    if (delivery->failure || delivery->mended)
+    if (is_stopped(delivery))
+        move(delivery, 0, false, on_ended);
+    else if (delivery->failure || delivery->mended)
         move(delivery, delivery->renewal ? LEASE_MS : 0, delivery->renewal != NULL, on_passed);
     else
         seek(delivery);
 }
 
-static void on_failed(delivery_t *delivery, const http_answer_t *result, const char *error) {
+/* `cause` is for the log, and may say more than the result's error. */
+static void on_failed(delivery_t *delivery, const post_result_t *result, const char *cause) {
     sender_t *sender = delivery->sender;
-    bool is_own = sender->endpoint.kind == WEBHOOK_OF_MATCH;
-    bool is_gone = result->http_status == HTTP_GONE;
+    bool is_deployments = delivery->webhook == WEBHOOK_OF_DEPLOYMENT;
     /* A clock that has just leapt may be wrong, and makes everything look old. */
     bool is_old = now_ms(delivery) - match_of(delivery)->now_ms > RETRY_GIVE_UP_AFTER_MS &&
                   !store_has_just_leapt(store_of(delivery));
-    metric_add(is_gone || is_old ? sender->dropped : sender->failed, 1);
-    log_write(LOG_LEVEL_WARN, delivery->id, NULL, "a webhook failed%s: %s%s",
-              is_gone || is_old ? " for good" : "", result->http_status ? error : result->problem,
-              is_own ? "" : " (HAP_WEBHOOK_URL)");
-    note_failure(delivery, error, true);
-    if (is_gone || is_old) {
-        metric_add(is_gone ? sender->gone : sender->too_old, 1);
-        /* The operator has chosen the deployment's URL, and only the operator turns it off. */
-        delivery->progress.is_gone = is_gone && is_own;
+    bool is_final = is_old || result->outcome != POST_FAILED;
+    log_write(LOG_LEVEL_WARN, delivery->id, NULL, "%s failed%s: %s%s",
+              delivery->webhook < PLATFORM_WEBHOOKS ? "a webhook" : "a post to Discord",
+              is_final ? " for good" : "", cause, is_deployments ? " (HAP_WEBHOOK_URL)" : "");
+    note_failure(delivery, result->error, true);
+    count(delivery, is_final ? sender->dropped : sender->failed);
+    if (!is_final) {
+        move(delivery, retry_pause_ms(++delivery->progress.failures, result->wait_ms), false,
+             on_ended);
+        return;
+    }
+    count(delivery, result->outcome == POST_GONE      ? sender->gone
+                    : result->outcome == POST_REFUSED ? sender->refused
+                                                      : sender->too_old);
+    /* The operator has chosen the deployment's URL, and only the operator turns it off. */
+    delivery->progress.is_gone = result->outcome == POST_GONE && !is_deployments;
+    delivery->progress.has_skipped = true;
+    go_past(delivery);
+}
+
+static void on_posted(void *context, const post_result_t *result) {
+    delivery_t *delivery = context;
+    alarm_stop(delivery->renewal);
+    /* Discord's pace makes a run long, and an erasure meanwhile must reach the posts that wait. */
+    if (delivery->posting) reader_refresh(delivery->reader);
+    delivery->posting = NULL;
+    if (result->outcome == POST_DELIVERED) {
+        count(delivery, delivery->sender->delivered);
+        delivery->progress.has_skipped = false;
         go_past(delivery);
+    } else if (result->outcome == POST_PUT_OFF || result->outcome == POST_UNWANTED) {
+        move(delivery, result->wait_ms, false, on_ended);
     } else {
-        int64_t pause_ms = retry_pause_ms(++delivery->progress.failures, result->retry_after_ms);
-        move(delivery, pause_ms, false, on_ended);
+        on_failed(delivery, result, result->error);
     }
 }
 
-static void on_posted(void *context, const http_answer_t *result) {
-    delivery_t *delivery = context;
-    alarm_stop(delivery->renewal);
-    if (result->http_status / 100 == 2) {
-        metric_add(delivery->sender->delivered, 1);
-        go_past(delivery);
-    } else if (result->http_status) {
-        on_failed(delivery, result,
-                  arena_printf(&delivery->arena, "HTTP %ld", result->http_status));
-    } else {
-        on_failed(delivery, result, result->problem);
+static void on_answered(void *delivery, const http_answer_t *answer) {
+    post_result_t result = endpoint_result(answer);
+    on_posted(delivery, &result);
+}
+
+static void post(delivery_t *delivery) {
+    const endpoint_t *endpoint = &delivery->sender->endpoint;
+    const notices_t *notices = reader_notices(delivery->reader);
+    const notice_t *notice = delivery->notice;
+    alarm_set(delivery->renewal, RENEW_MS);
+    if (notice->post) {
+        delivery->posting = posting_start(endpoint, notices, notice, on_posted, delivery);
+        return;
     }
+    arena_t arena = {0};
+    const char *body = notices_body(notices, notice, worker_keys(endpoint->worker), &arena);
+    endpoint_post(endpoint, notices, notice, body, (bytes_t){0}, on_answered, delivery);
+    arena_fini(&arena);
 }
 
 static void renew(void *context) {
@@ -183,29 +227,35 @@ static void on_leased(void *context, const redis_result_t *result) {
 
     problem_t problem;
     if (delivery->progress.is_gone) {
-        metric_add(sender->gone, 1);
-        note_failure(delivery, "not tried after HTTP 410", false);
+        count(delivery, sender->gone);
+        note_failure(delivery,
+                     delivery->notice->post ? "not tried, as the webhook is gone"
+                                            : "not tried after HTTP 410",
+                     false);
         go_past(delivery);
-    } else if (endpoint_post(&sender->endpoint, reader_notices(delivery->reader), delivery->notice,
-                             now_ms(delivery), on_posted, delivery, &problem) == STATUS_OK) {
-        alarm_set(delivery->renewal, RENEW_MS);
+    } else if (endpoint_check(&sender->endpoint, reader_notices(delivery->reader), &problem) ==
+               STATUS_OK) {
+        post(delivery);
     } else {
-        on_failed(delivery, &(http_answer_t){.problem = problem.text},
-                  "its host is not in HAP_WEBHOOK_HOSTS");
+        on_failed(delivery,
+                  &(post_result_t){POST_FAILED, .error = "its host is not in HAP_WEBHOOK_HOSTS"},
+                  problem.text);
     }
 }
 
 static bool is_wanted(const delivery_t *delivery) {
     bool was_dealt_with =
         delivery->notice->position < delivery->progress.sent && !earlier_failure(delivery);
-    return !was_dealt_with &&
-           endpoint_wants(&delivery->sender->endpoint, match_of(delivery), delivery->notice);
+    return !was_dealt_with && endpoint_wants(&delivery->sender->endpoint,
+                                             reader_notices(delivery->reader), delivery->notice);
 }
 
 static bool has_slot(delivery_t *delivery) {
     sender_t *sender = delivery->sender;
-    const char *url = endpoint_url(&sender->endpoint, match_of(delivery));
-    if (!delivery->slot) delivery->slot = receivers_take(sender->receivers, url, delivery->id);
+    const char *url = endpoint_url(&sender->endpoint, reader_notices(delivery->reader));
+    if (!delivery->slot)
+        delivery->slot =
+            receivers_take(sender->receivers, url, delivery->notice->post != NULL, &delivery->name);
     return delivery->slot != NULL;
 }
 
@@ -234,27 +284,33 @@ static void on_progress(void *context, const redis_result_t *result) {
     sender_t *sender = delivery->sender;
     progress_state_t *progress = &delivery->progress;
     if (result->status == STATUS_OK)
-        *progress = progress_parse(result->reply, sender->endpoint.kind, &delivery->arena);
+        *progress = progress_parse(result->reply, delivery->webhook, &delivery->arena);
     bool is_set_back =
         progress->is_followed && now_ms(delivery) < progress->since_ms - STORE_STEP_MS;
-    if (!progress->is_followed) {
+    if (!progress->is_followed || is_stopped(delivery)) {
         finish(delivery, result->status, 0);
     } else if (progress->wait_ms > now_ms(delivery) && !is_set_back) {
         finish(delivery, STATUS_OK, progress->wait_ms);
     } else {
         delivery->stored_next = progress->next;
-        delivery->reader = readers_take(sender->readers, delivery->id, progress->next);
+        delivery->reader =
+            readers_take(sender->readers, delivery->id, delivery->webhook, progress->next);
         seek(delivery);
     }
 }
 
-void delivery_start(sender_t *sender, const char *id, receiver_t *slot, consumer_done_fn *done,
-                    void *job) {
+void delivery_start(sender_t *sender, const webhook_name_t *name, receiver_t *slot,
+                    consumer_done_fn *done, void *job) {
     delivery_t *delivery = memory_new(sizeof *delivery);
-    *delivery = (delivery_t){.sender = sender, .slot = slot, .done = done, .job = job};
-    memcpy(delivery->id, id, MATCH_ID_LENGTH);
-    hash_map_put(&sender->deliveries, text_bytes(id), delivery);
-    progress_fetch(store_of(delivery), id, on_progress, delivery);
+    *delivery = (delivery_t){.sender = sender,
+                             .webhook = webhook_name_number(name),
+                             .name = *name,
+                             .slot = slot,
+                             .done = done,
+                             .job = job};
+    memcpy(delivery->id, name->text, MATCH_ID_LENGTH);
+    hash_map_put(&sender->deliveries, text_bytes(name->text), delivery);
+    progress_fetch_one(store_of(delivery), delivery->id, delivery->webhook, on_progress, delivery);
 }
 
 void delivery_note_news(delivery_t *delivery) {

@@ -1,5 +1,5 @@
-/* One run through a match's unsent notices. It reads the progress, and then takes the lease and
- * posts each notice that is wanted, until one fails or the log ends. */
+/* One run through the unsent notices of one of a match's webhooks. It reads the progress, and then
+ * takes the lease and posts each notice that is wanted, until one fails or the log ends. */
 #pragma once
 
 #include "common/base/hash_map.h"
@@ -24,16 +24,17 @@ typedef struct sender {
     endpoint_t endpoint;
     readers_t *readers;
     receivers_t *receivers;
-    hash_map_t deliveries; /* Those under way, by match id. */
+    hash_map_t deliveries; /* Those under way, by name. */
     /* A delivery has ended, and may have freed a slot or begun to wait for one. */
     void (*after_delivery)(struct sender *sender);
-    metric_t *delivered, *failed, *dropped, *gone, *too_old;
+    metric_t *delivered, *failed, *dropped, *gone, *refused, *too_old, *waiting;
+    size_t waiting_count; /* Its part of that gauge, which all senders add to. */
 } sender_t;
 
-/* The match must have none under way. `slot` is NULL unless one has been taken for it, and `done`
+/* The webhook must have none under way. `slot` is NULL unless one has been taken for it, and `done`
  * is NULL unless the outbox waits for an answer, which it gets before anything is posted. */
-void delivery_start(sender_t *sender, const char *id, receiver_t *slot, consumer_done_fn *done,
-                    void *job);
+void delivery_start(sender_t *sender, const webhook_name_t *name, receiver_t *slot,
+                    consumer_done_fn *done, void *job);
 
 /* Has the match come up in the outbox again as soon as the delivery ends. */
 void delivery_note_news(delivery_t *delivery);

@@ -19,8 +19,7 @@ static status_t start(service_t *service, void **state, problem_t *problem) {
     timer_state_t *timer = memory_new(sizeof *timer);
     timer->worker = worker_new(service);
     timer->relay.service = service;
-    for (webhook_kind_t kind = 0; kind < WEBHOOK_KINDS; kind++)
-        timer->relay.webhooks[kind] = webhooks_new(service, timer->worker, kind);
+    timer->relay.webhooks = webhooks_new(service, timer->worker);
     timer->schedule = schedule_new(service, relay_consumer(&timer->relay));
     timer->recount = recount_new(service);
     admin_port_collect(match_metrics_collect);
@@ -35,15 +34,13 @@ static void drain(void *state) {
 
 static bool is_idle(void *state) {
     timer_state_t *timer = state;
-    for (size_t kind = 0; kind < WEBHOOK_KINDS; kind++)
-        if (!webhooks_is_idle(timer->relay.webhooks[kind])) return false;
-    return schedule_is_idle(timer->schedule) && worker_is_idle(timer->worker);
+    return webhooks_is_idle(timer->relay.webhooks) && schedule_is_idle(timer->schedule) &&
+           worker_is_idle(timer->worker);
 }
 
 static void stop(void *state) {
     timer_state_t *timer = state;
-    for (size_t kind = 0; kind < WEBHOOK_KINDS; kind++)
-        webhooks_destroy(&timer->relay.webhooks[kind]);
+    webhooks_destroy(&timer->relay.webhooks);
     worker_destroy(&timer->worker);
     schedule_destroy(&timer->schedule);
     recount_destroy(&timer->recount);

@@ -5,6 +5,7 @@
 #include "common/base/memory.h"
 #include "common/match/undo.h"
 #include "common/worker/slices.h"
+#include "services/timer/webhook_name.h"
 
 /* A match comes up once more after its last webhook, and then only if its players talk. */
 enum { ENDED_KEPT_MS = 60 * 1000 };
@@ -12,8 +13,7 @@ enum { ENDED_KEPT_MS = 60 * 1000 };
 struct readers {
     service_t *service;
     worker_t *worker;
-    webhook_kind_t kind;
-    hash_map_t idle;       /* By match id. */
+    hash_map_t idle;       /* By name. */
     list_t running, ended; /* The same, the least recently used first. */
     size_t idle_size;
     metric_t *replayed;
@@ -22,6 +22,7 @@ struct readers {
 struct log_reader {
     readers_t *readers;
     char id[MATCH_ID_SIZE];
+    webhook_name_t name;
     list_t link;
     size_t counted_size;
     int64_t used_ms;
@@ -49,7 +50,7 @@ static void drop_unread(log_reader_t *reader) {
 static void start_over(log_reader_t *reader) {
     drop_unread(reader);
     notices_fini(&reader->notices);
-    notices_init(&reader->notices, reader->id, reader->readers->kind,
+    notices_init(&reader->notices, reader->id, webhook_name_number(&reader->name),
                  reader->readers->service->settings->public_url);
     reader->version = (store_version_t){0};
 }
@@ -62,7 +63,7 @@ static void destroy(log_reader_t *reader) {
 }
 
 static void leave_idle(log_reader_t *reader) {
-    hash_map_remove(&reader->readers->idle, text_bytes(reader->id));
+    hash_map_remove(&reader->readers->idle, text_bytes(reader->name.text));
     list_remove(&reader->link);
     reader->readers->idle_size -= reader->counted_size;
 }
@@ -163,22 +164,28 @@ void reader_seek(log_reader_t *reader, int64_t from, reader_done_fn *done, void 
         store_load(reader->readers->service->store, reader->id, reader->version, on_loaded, reader);
 }
 
+void reader_refresh(log_reader_t *reader) {
+    reader->is_fresh = false;
+}
+
 const notices_t *reader_notices(const log_reader_t *reader) {
     return &reader->notices;
 }
 
-log_reader_t *readers_take(readers_t *readers, const char *id, int64_t from) {
-    log_reader_t *reader = hash_map_get(&readers->idle, text_bytes(id));
+log_reader_t *readers_take(readers_t *readers, const char *id, webhook_number_t webhook,
+                           int64_t from) {
+    webhook_name_t name = webhook_name(id, webhook);
+    log_reader_t *reader = hash_map_get(&readers->idle, text_bytes(name.text));
     if (reader) {
         leave_idle(reader);
         if (from < reader->from) start_over(reader);
     } else {
         reader = memory_new(sizeof *reader);
-        *reader = (log_reader_t){.readers = readers, .task.run = seek_slice};
+        *reader = (log_reader_t){.readers = readers, .name = name, .task.run = seek_slice};
         memcpy(reader->id, id, MATCH_ID_SIZE);
         list_init(&reader->link);
         list_init(&reader->task.link);
-        notices_init(&reader->notices, id, readers->kind, readers->service->settings->public_url);
+        notices_init(&reader->notices, id, webhook, readers->service->settings->public_url);
     }
     reader->is_fresh = false;
     return reader;
@@ -203,18 +210,18 @@ void readers_put_back(log_reader_t *reader) {
                            journal_size(&reader->unread) + arena_size(&reader->entry_arena) +
                            arena_size(&notices->replay.scratch);
     readers->idle_size += reader->counted_size;
-    hash_map_put(&readers->idle, text_bytes(reader->id), reader);
+    hash_map_put(&readers->idle, text_bytes(reader->name.text), reader);
     bool has_ended = is_at_end && match_is_over(notices->replay.match);
     list_append(has_ended ? &readers->ended : &readers->running, &reader->link);
     reader->used_ms = loop_now_ms(readers->service->loop);
-    size_t size_max = ((size_t)readers->service->settings->cache_megabytes << 20) / 2;
+    size_t size_max = (size_t)readers->service->settings->cache_megabytes << 20;
     shrink(readers, &readers->ended, size_max, reader->used_ms - ENDED_KEPT_MS);
     shrink(readers, &readers->running, size_max, 0);
 }
 
-readers_t *readers_new(service_t *service, worker_t *worker, webhook_kind_t kind) {
+readers_t *readers_new(service_t *service, worker_t *worker) {
     readers_t *readers = memory_new(sizeof *readers);
-    *readers = (readers_t){.service = service, .worker = worker, .kind = kind};
+    *readers = (readers_t){.service = service, .worker = worker};
     readers->replayed =
         metric_counter("hap_webhook_entries_total", "Entries replayed to work out webhooks.", NULL);
     list_init(&readers->running);

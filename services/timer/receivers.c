@@ -9,6 +9,7 @@
 /* A host, or a URL. It exists while it holds a slot or has matches waiting. */
 struct receiver {
     receiver_t *host; /* NULL for a host. */
+    bool is_paced;
     size_t held;
     size_t waiting_count;
     list_t queue; /* A URL's waiting matches, or a host's URLs that have some. */
@@ -18,13 +19,13 @@ struct receiver {
 
 typedef struct {
     list_t link;
-    char id[MATCH_ID_SIZE];
+    webhook_name_t name;
 } waiter_t;
 
 struct receivers {
     hash_map_t hosts;
     hash_map_t urls;
-    hash_map_t waiters; /* By match id. */
+    hash_map_t waiters; /* By name. */
     list_t queue;       /* The hosts that have matches waiting. */
     size_t free_slots;
 };
@@ -61,6 +62,7 @@ static bytes_t host_of(const char *url) {
 }
 
 static bool has_room(const receivers_t *receivers, const receiver_t *receiver) {
+    if (receiver->is_paced && receiver->held) return false;
     return receiver->held * (receiver->host ? 3 : 1) < receivers->free_slots;
 }
 
@@ -71,12 +73,12 @@ static receiver_t *take(receivers_t *receivers, receiver_t *receiver) {
     return receiver;
 }
 
-static void enqueue(receivers_t *receivers, receiver_t *receiver, const char *id) {
+static void enqueue(receivers_t *receivers, receiver_t *receiver, const webhook_name_t *name) {
     waiter_t *waiter = memory_new(sizeof *waiter);
-    memcpy(waiter->id, id, MATCH_ID_LENGTH);
+    waiter->name = *name;
     list_init(&waiter->link);
     list_append(&receiver->queue, &waiter->link);
-    hash_map_put(&receivers->waiters, text_bytes(id), waiter);
+    hash_map_put(&receivers->waiters, text_bytes(name->text), waiter);
     receiver_t *host = receiver->host;
     if (receiver->waiting_count++ == 0) list_append(&host->queue, &receiver->link);
     if (host->waiting_count++ == 0) list_append(&receivers->queue, &host->link);
@@ -88,25 +90,28 @@ static void end_turn(list_t *queue, receiver_t *receiver) {
     if (--receiver->waiting_count > 0) list_append(queue, &receiver->link);
 }
 
-static void dequeue(receivers_t *receivers, receiver_t *receiver, char id[MATCH_ID_SIZE]) {
+static void dequeue(receivers_t *receivers, receiver_t *receiver, webhook_name_t *name) {
     waiter_t *waiter = CONTAINER_OF(receiver->queue.next, waiter_t, link);
-    memcpy(id, waiter->id, MATCH_ID_SIZE);
-    hash_map_remove(&receivers->waiters, text_bytes(id));
+    *name = waiter->name;
+    hash_map_remove(&receivers->waiters, text_bytes(name->text));
     list_remove(&waiter->link);
     free(waiter);
     end_turn(&receiver->host->queue, receiver);
     end_turn(&receivers->queue, receiver->host);
 }
 
-receiver_t *receivers_take(receivers_t *receivers, const char *url, const char *id) {
-    if (receivers_is_waiting(receivers, id)) return NULL;
+receiver_t *receivers_take(receivers_t *receivers, const char *url, bool is_paced,
+                           const webhook_name_t *name) {
+    if (receivers_is_waiting(receivers, name)) return NULL;
     receiver_t *host = find_or_add(&receivers->hosts, host_of(url), NULL);
-    receiver_t *receiver = find_or_add(&receivers->urls, text_bytes(url), host);
+    bytes_t address = {(const uint8_t *)url, strcspn(url, is_paced ? "?" : "")};
+    receiver_t *receiver = find_or_add(&receivers->urls, address, host);
+    receiver->is_paced = is_paced;
     if (has_room(receivers, host) && has_room(receivers, receiver))
         return take(receivers, receiver);
     if (host->waiting_count < RECEIVER_WAITING_MAX &&
         receivers->waiters.count < RECEIVERS_WAITING_MAX)
-        enqueue(receivers, receiver, id);
+        enqueue(receivers, receiver, name);
     else
         forget_if_unused(receivers, receiver);
     return NULL;
@@ -120,7 +125,7 @@ void receivers_release(receivers_t *receivers, receiver_t *receiver) {
 }
 
 /* While a slot is free, only a receiver that holds one is passed over, so the search is short. */
-receiver_t *receivers_take_waiting(receivers_t *receivers, char id[MATCH_ID_SIZE]) {
+receiver_t *receivers_take_waiting(receivers_t *receivers, webhook_name_t *name) {
     if (receivers->free_slots == 0) return NULL;
     LIST_EACH(host_link, &receivers->queue) {
         receiver_t *host = CONTAINER_OF(host_link, receiver_t, link);
@@ -128,15 +133,15 @@ receiver_t *receivers_take_waiting(receivers_t *receivers, char id[MATCH_ID_SIZE
         for (list_t *link = host->queue.next; link != &host->queue; link = link->next) {
             receiver_t *receiver = CONTAINER_OF(link, receiver_t, link);
             if (!has_room(receivers, receiver)) continue;
-            dequeue(receivers, receiver, id);
+            dequeue(receivers, receiver, name);
             return take(receivers, receiver);
         }
     }
     return NULL;
 }
 
-bool receivers_is_waiting(const receivers_t *receivers, const char *id) {
-    return hash_map_get(&receivers->waiters, text_bytes(id)) != NULL;
+bool receivers_is_waiting(const receivers_t *receivers, const webhook_name_t *name) {
+    return hash_map_get(&receivers->waiters, text_bytes(name->text)) != NULL;
 }
 
 size_t receivers_waiting_count(const receivers_t *receivers) {

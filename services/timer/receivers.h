@@ -9,7 +9,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-#include "common/base/match_id.h"
+#include "services/timer/webhook_name.h"
 
 enum {
     RECEIVER_SLOTS = 512,
@@ -26,16 +26,19 @@ receivers_t *receivers_new(void);
 
 void receivers_destroy(receivers_t **receivers);
 
-/* Takes a slot for a match. Or else it returns NULL, and the match waits for one, unless the queues
- * are full. */
-receiver_t *receivers_take(receivers_t *receivers, const char *url, const char *id);
+/* Takes a slot for a match's webhook. Or else it returns NULL, and the webhook waits for one,
+ * unless the queues are full. A URL that `is_paced` takes one post at a time, whatever its query,
+ * and so gets one slot. */
+receiver_t *receivers_take(receivers_t *receivers, const char *url, bool is_paced,
+                           const webhook_name_t *name);
 
 /* Frees a slot. Call receivers_take_waiting() after it, until that returns NULL. */
 void receivers_release(receivers_t *receivers, receiver_t *receiver);
 
-/* Takes a slot for the waiting match whose turn it is, and gives its id. NULL if none can have one.
+/* Takes a slot for the waiting webhook whose turn it is, and gives its name. NULL if none can have
+ * one.
  */
-receiver_t *receivers_take_waiting(receivers_t *receivers, char id[MATCH_ID_SIZE]);
+receiver_t *receivers_take_waiting(receivers_t *receivers, webhook_name_t *name);
 
-bool receivers_is_waiting(const receivers_t *receivers, const char *id);
+bool receivers_is_waiting(const receivers_t *receivers, const webhook_name_t *name);
 size_t receivers_waiting_count(const receivers_t *receivers);

@@ -9,7 +9,8 @@ typedef struct {
     const relay_t *relay;
     char *id;
     bool expired;
-    bool wants_webhooks[WEBHOOK_KINDS];
+    webhook_number_t webhooks[PLATFORM_WEBHOOKS + CHANNELS_MAX];
+    size_t webhook_count;
     consumer_done_fn *done;
     void *job;
 
@@ -19,7 +20,7 @@ typedef struct {
     int64_t again_ms;
 } change_t;
 
-/* The match comes up again as soon as either webhook wants it to. */
+/* The match comes up again as soon as any webhook wants it to. */
 static void on_answer(void *context, status_t status, int64_t again_ms) {
     change_t *change = context;
     if (status != STATUS_OK && status != STATUS_NOT_FOUND) change->status = status;
@@ -32,10 +33,9 @@ static void on_answer(void *context, status_t status, int64_t again_ms) {
 static void finish(change_t *change, status_t status) {
     change->status = status;
     change->unanswered = 1; /* The one below, as a webhook may answer at once. */
-    for (size_t kind = 0; status == STATUS_OK && kind < WEBHOOK_KINDS; kind++) {
-        if (!change->wants_webhooks[kind]) continue;
+    for (size_t i = 0; status == STATUS_OK && i < change->webhook_count; i++) {
         change->unanswered++;
-        webhooks_send(change->relay->webhooks[kind], change->id, on_answer, change);
+        webhooks_send(change->relay->webhooks, change->id, change->webhooks[i], on_answer, change);
     }
     on_answer(change, STATUS_OK, 0);
 }
@@ -51,6 +51,14 @@ static void on_rated(const rpc_result_t *result, void *change) {
     finish(change, result->status);
 }
 
+static void list_webhooks(change_t *change, const Hap__Internal__V1__IndexMatchResponse *response) {
+    if (response->has_webhook) change->webhooks[change->webhook_count++] = WEBHOOK_OF_MATCH;
+    if (change->relay->service->settings->webhook_url[0])
+        change->webhooks[change->webhook_count++] = WEBHOOK_OF_DEPLOYMENT;
+    for (size_t i = 0; i < response->n_channels && i < CHANNELS_MAX; i++)
+        change->webhooks[change->webhook_count++] = response->channels[i];
+}
+
 static void on_indexed(const rpc_result_t *result, void *context) {
     change_t *change = context;
     if (result->status != STATUS_OK) {
@@ -59,9 +67,7 @@ static void on_indexed(const rpc_result_t *result, void *context) {
     }
     const Hap__Internal__V1__IndexMatchResponse *response = result->message;
     const ProtobufCServiceDescriptor *ledger = &hap__internal__v1__ledger_service__descriptor;
-    change->wants_webhooks[WEBHOOK_OF_MATCH] = response->has_webhook && !change->expired;
-    change->wants_webhooks[WEBHOOK_OF_DEPLOYMENT] =
-        change->relay->service->settings->webhook_url[0] && !change->expired;
+    if (!change->expired) list_webhooks(change, response);
     if (change->expired) {
         /* Scoring is told even if there is no result, since an erasure may have made the match
          * unrated after it was counted. */

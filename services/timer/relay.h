@@ -6,7 +6,7 @@
 
 typedef struct {
     service_t *service;
-    webhooks_t *webhooks[WEBHOOK_KINDS];
+    webhooks_t *webhooks;
 } relay_t;
 
 /* `relay` must outlast the consumer. */

@@ -2,7 +2,8 @@
 
 #include "common/match/undo.h"
 
-static char *tell(sandbox_t *sandbox, webhook_kind_t kind, size_t first_entry, bool wants_bodies) {
+static char *tell(sandbox_t *sandbox, webhook_number_t kind, size_t first_entry,
+                  bool wants_bodies) {
     notices_t notices;
     notices_init(&notices, sandbox->match->id, kind, "");
     if (sandbox->match->undo) undo_enable(notices.replay.match);
@@ -27,10 +28,10 @@ static char *tell(sandbox_t *sandbox, webhook_kind_t kind, size_t first_entry, b
     return told;
 }
 
-char *sandbox_webhooks(sandbox_t *sandbox, webhook_kind_t kind) {
+char *sandbox_webhooks(sandbox_t *sandbox, webhook_number_t kind) {
     return tell(sandbox, kind, 0, true);
 }
 
-char *sandbox_last_webhooks(sandbox_t *sandbox, webhook_kind_t kind, size_t count) {
+char *sandbox_last_webhooks(sandbox_t *sandbox, webhook_number_t kind, size_t count) {
     return tell(sandbox, kind, sandbox->n_log - count, false);
 }

@@ -90,6 +90,10 @@ const ROWS = {
   "HostService/AddCohost": ["host key", OVER],
   "HostService/RemoveCohost": ["host key", INVALID],
   "HostService/GetLinks": ["host key", "ok"],
+  "DiscordService/SetMatchChannel": ["host key", "ok"],
+  "DiscordService/SetSeatChannel": ["seat host key", "permission_denied", { url: "?" }],
+  "DiscordService/SetMention": ["seat host key", INVALID, { discordId: "?" }],
+  "DiscordService/ListChannels": ["seat host key", "ok"],
   "UserService/SignInGuest": ["no token", "ok", { name: "Guest" }],
   "UserService/WhoAmI": [ANYBODY, "ok"],
   // Users may erase only themselves.

@@ -193,7 +193,9 @@ describe("the deployment's webhook", { concurrency: true }, () => {
     shown.push(Buffer.from(shown.at(-1).signedRecord, "base64").toString());
     await Promise.all(streams.map(({ done }) => done));
     shown.push(...streams.map(({ messages }) => messages));
-    shown.push(await until("Discord", () => receiver.requests.find((r) => r.path === "/discord")));
+    shown.push(
+      await until("Discord", () => receiver.requests.find((r) => r.path === "/discord?wait=true")),
+    );
     for (const each of shown.map((answer) => JSON.stringify(answer))) {
       assert.match(each, /hal|phase/);
       assert.doesNotMatch(each, /id-of-|tournament|winter-cup|waitingFor/);

@@ -438,16 +438,16 @@ static void webhooks_tell_who_must_act_and_never_what_or_why(void **state) {
     (void)state;
     for (uint32_t seed = 0; seed < 3; seed++) {
         sandbox_t *pair[2] = {reach(&secrets[4], seed), reach(&secrets[4], seed)};
-        const char *told[2][WEBHOOK_KINDS];
+        const char *told[2][PLATFORM_WEBHOOKS];
         for (int twin = 0; twin < 2; twin++) {
             act_in_secret(pair[twin], twin);
             sandbox_close(pair[twin]);
-            for (webhook_kind_t kind = 0; kind < WEBHOOK_KINDS; kind++)
+            for (webhook_number_t kind = 0; kind < PLATFORM_WEBHOOKS; kind++)
                 told[twin][kind] = sandbox_webhooks(pair[twin], kind);
         }
         assert_false(heard_the_same(pair, BOB));
         assert_contains(told[0][WEBHOOK_OF_DEPLOYMENT], "user.waiting");
-        for (webhook_kind_t kind = 0; kind < WEBHOOK_KINDS; kind++) {
+        for (webhook_number_t kind = 0; kind < PLATFORM_WEBHOOKS; kind++) {
             assert_contains(told[0][kind], "hush-value");
             assert_string_equal(told[0][kind], told[1][kind]);
         }

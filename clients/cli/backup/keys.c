@@ -19,7 +19,7 @@ static const struct {
     {"hap:{[0-9]*}:log:*", STORED_LOG},   {"hap:{[0-9]*}:progress:*", STORED_OF_MATCH},
     {"hap:{search}:*", STORED_SEARCH},    {"hap:{*}:order", STORED_INDEX},
     {"hap:{*}:items", STORED_INDEX},      {"hap:{ratings:*}:history:*", STORED_HISTORY},
-    {"hap:{registry}:*", STORED_RUNNING},
+    {"hap:{registry}:*", STORED_RUNNING}, {"hap:{pace}:*", STORED_RUNNING},
 };
 
 stored_kind_t stored_kind(const char *key) {

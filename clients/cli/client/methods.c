@@ -6,16 +6,18 @@
 #include "common/base/memory.h"
 #include "hap/v1/admin.pb-c.h"
 #include "hap/v1/directory.pb-c.h"
+#include "hap/v1/discord.pb-c.h"
 #include "hap/v1/match.pb-c.h"
 #include "hap/v1/rating.pb-c.h"
 #include "hap/v1/user.pb-c.h"
 
 static const ProtobufCServiceDescriptor *const services[] = {
-    &hap__v1__lobby_service__descriptor,  &hap__v1__match_service__descriptor,
-    &hap__v1__hunt_service__descriptor,   &hap__v1__gyul_service__descriptor,
-    &hap__v1__table_service__descriptor,  &hap__v1__host_service__descriptor,
-    &hap__v1__user_service__descriptor,   &hap__v1__directory_service__descriptor,
-    &hap__v1__rating_service__descriptor, &hap__v1__admin_service__descriptor,
+    &hap__v1__lobby_service__descriptor,   &hap__v1__match_service__descriptor,
+    &hap__v1__hunt_service__descriptor,    &hap__v1__gyul_service__descriptor,
+    &hap__v1__table_service__descriptor,   &hap__v1__host_service__descriptor,
+    &hap__v1__user_service__descriptor,    &hap__v1__directory_service__descriptor,
+    &hap__v1__rating_service__descriptor,  &hap__v1__admin_service__descriptor,
+    &hap__v1__discord_service__descriptor,
 };
 
 status_t api_method_find(const char *name, api_method_t *found, problem_t *problem) {

@@ -16,6 +16,7 @@ static const struct {
     {"Looking", view_commands},
     {"Playing", seat_commands},
     {"Dealing and talking", chat_commands},
+    {"Discord", discord_commands},
     {"Hosting", host_commands},
     {"Setting deadlines", deadline_commands},
 };

@@ -46,6 +46,7 @@ typedef struct {
 /* The commands that every game has. Each list ends with {0}. */
 extern const cli_command_t view_commands[], seat_commands[], chat_commands[], host_commands[],
     deadline_commands[];
+extern const cli_command_t discord_commands[];
 
 /* Ignores letter case, and returns NULL if there is no such command. Where several games use the
  * name, the game of `view` comes first; `view` may be NULL. */

@@ -155,6 +155,7 @@ static match_settings_t settings_of(const entry_t *entry, fill_t fill) {
         settings.webhook_types =
             webhook_types_named(request->webhook->types, request->webhook->n_types);
         settings.webhook_url = string_dup(request->webhook->url);
+        settings.webhook_is_users = entry->role != HAP__V1__ROLE__ROLE_PLATFORM;
         settings.webhook_is_discord =
             strcmp(notation_word(request->webhook->format).text, "discord") == 0;
     }

@@ -26,7 +26,7 @@ static status_t check_seat(const match_t *match, command_t *command, problem_t *
 }
 
 static status_t check_seat_channel(const match_t *match, command_t *command, problem_t *problem) {
-    if (command->seat == NOBODY)
+    if (command->seat == NOBODY && !match->settings.host_sees_all)
         return REFUSE(problem, STATUS_PERMISSION_DENIED, KEY_DISCORD_HOST_MUST_SEE_ALL);
     return check_seat(match, command, problem);
 }

@@ -9,13 +9,13 @@
 static status_t admit_webhook(const entry_t *entry, const Hap__V1__Webhook *webhook, arena_t *arena,
                               problem_t *problem) {
     if (!webhook) return STATUS_OK;
-    if (entry->role != HAP__V1__ROLE__ROLE_PLATFORM)
+    word_t format = notation_word(webhook->format);
+    if (entry->role != HAP__V1__ROLE__ROLE_PLATFORM && strcmp(format.text, "discord") != 0)
         return REFUSE(problem, STATUS_PERMISSION_DENIED, KEY_WEBHOOK_NEEDS_KEY, .field = "webhook");
     TRY(text_check_line("webhook.url", webhook->url, URL_CHARACTERS_MAX, problem));
     if (strncasecmp(webhook->url, "http://", 7) != 0 &&
         strncasecmp(webhook->url, "https://", 8) != 0)
         return REFUSE(problem, STATUS_INVALID_ARGUMENT, KEY_WEBHOOK_SCHEME, .field = "webhook.url");
-    word_t format = notation_word(webhook->format);
     if (format.text[0] && strcmp(format.text, "standard") != 0 &&
         strcmp(format.text, "discord") != 0)
         return REFUSE(problem, STATUS_INVALID_ARGUMENT, KEY_WEBHOOK_FORMAT,

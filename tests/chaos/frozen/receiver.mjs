@@ -13,7 +13,7 @@ export class Receiver {
   statuses = new Map();
 
   #server = createServer(async (request, response) => {
-    const name = request.url.slice(1);
+    const name = request.url.slice(1).replace("?wait=true", "");
     const body = await text(request);
     const status = this.statuses.get(name)?.() ?? 200;
     this.requests.push({ name, headers: request.headers, body, status });

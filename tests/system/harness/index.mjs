@@ -1,4 +1,5 @@
 export * from "./client.mjs";
+export * from "./discord.mjs";
 export * from "./lists.mjs";
 export * from "./manual.mjs";
 export * from "./match.mjs";
