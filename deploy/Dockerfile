@@ -20,7 +20,14 @@ RUN cmake -S /src -B /build && cmake --build /build -j "$(nproc)" \
     && test -f /build/share/hap-hall/web/app.js \
     && cd /build && cpack && mv hap-hall_*.deb /hap-hall.deb
 
-FROM base AS redis
+FROM base AS installed
+COPY --from=build /hap-hall.deb /tmp/
+# The package makes a secret for its systemd units, which has no place in an image.
+RUN apt-get update && apt-get install -y /tmp/hap-hall.deb \
+    && rm -rf /tmp/hap-hall.deb /var/lib/hap-hall /var/lib/apt/lists/*
+
+# It has `hap` for `hap admin trim-aof`, in a layer that it shares with the services.
+FROM installed AS redis
 RUN apt-get update && apt-get install -y redis-server && rm -rf /var/lib/apt/lists/*
 COPY deploy/redis/redis.conf /etc/hap/
 COPY deploy/redis/redis.sh /usr/local/bin/hap-redis
@@ -45,11 +52,9 @@ RUN chmod -R a+rX /etc/hap
 USER 10001:10001
 CMD ["prometheus", "--config.file=/etc/hap/prometheus.yml", "--storage.tsdb.path=/data"]
 
-FROM base AS hap
-COPY --from=build /hap-hall.deb /tmp/
-# The package makes a secret for its systemd units, which has no place in an image.
-RUN apt-get update && apt-get install -y /tmp/hap-hall.deb \
-        fonts-dejavu-core fonts-symbola fonts-wqy-microhei librsvg2-bin \
-    && rm -rf /tmp/hap-hall.deb /var/lib/hap-hall /var/lib/apt/lists/*
+FROM installed AS hap
+RUN apt-get update \
+    && apt-get install -y fonts-dejavu-core fonts-symbola fonts-wqy-microhei librsvg2-bin \
+    && rm -rf /var/lib/apt/lists/*
 USER 10001:10001
 CMD ["hap", "help"]

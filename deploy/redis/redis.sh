@@ -22,6 +22,7 @@ serve)
     # Held for as long as Redis runs, so that a restore cannot pull its files away.
     exec 9>/data/lock
     flock 9
+    hap admin trim-aof /data
     exec redis-server /etc/hap/redis.conf - <<<"requirepass $(<"$secrets/redis-password")"
     ;;
 ping) [[ $(client ping) == PONG ]] ;;

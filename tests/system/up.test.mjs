@@ -1,12 +1,30 @@
 // `hap up`, and the shell that the five services share.
 import assert from "node:assert/strict";
 import { once } from "node:events";
-import { existsSync, mkdirSync, readFileSync, readdirSync, statSync, writeFileSync } from "node:fs";
+import {
+  existsSync,
+  mkdirSync,
+  readFileSync,
+  readdirSync,
+  statSync,
+  truncateSync,
+  writeFileSync,
+} from "node:fs";
 import { createServer } from "node:net";
 import { join } from "node:path";
 import { test } from "node:test";
 import { Redis } from "../chaos/rig/redis.mjs";
-import { BIN, SERVICES, Stack, hap, run, scratch, startStack, until } from "./harness/index.mjs";
+import {
+  BIN,
+  HOST,
+  SERVICES,
+  Stack,
+  hap,
+  run,
+  scratch,
+  startStack,
+  until,
+} from "./harness/index.mjs";
 
 const SECRET = "a secret that is long enough";
 const kept = (stack, name) => readFileSync(join(stack.dir, name), "utf8").trim();
@@ -164,4 +182,28 @@ test("each service explains its settings, and names a bad one in a JSON line", a
       assert.match(message, reason);
     }
   }
+});
+
+test("a commit that a crash cut short never comes back, however often Redis starts", async (t) => {
+  const stack = await startStack();
+  t.after(() => stack.stop());
+  const match = await stack.create({ seed: "torn", pace: "correspondence" });
+  await match.send(HOST, "HostService/AbortMatch", { reason: "cut short" });
+  await stack.stop();
+  const folder = join(stack.dir, "redis/appendonlydir");
+  const file = join(
+    folder,
+    readdirSync(folder).find((name) => name.endsWith("incr.aof")),
+  );
+  const bytes = readFileSync(file);
+  truncateSync(file, bytes.indexOf("EXEC\r\n", bytes.indexOf("cut short")) + 2);
+
+  await stack.start();
+  assert.match(stack.output, /stopped in the middle of a write/);
+  await match.send("ann", "TableService/SendChat", { text: "whole" });
+  await stack.stop();
+  await stack.start();
+  const { events } = await match.read("bob", "MatchService/ListEvents", {});
+  assert.equal(events.at(-1).text, "whole");
+  assert.equal((await match.view()).phase, "pregame");
 });

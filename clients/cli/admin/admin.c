@@ -1,4 +1,5 @@
 /* `hap admin`: an operator's view of a deployment. */
+#include <errno.h>
 #include <signal.h>
 #include <stdio.h>
 #include <string.h>
@@ -6,6 +7,7 @@
 
 #include "clients/cli/admin/admin.h"
 #include "clients/cli/admin/remote.h"
+#include "clients/cli/base/aof.h"
 #include "clients/cli/client/readiness.h"
 #include "clients/cli/subcommand.h"
 #include "common/runtime/log.h"
@@ -32,6 +34,19 @@ static status_t admin_ready(admin_t *admin) {
     return STATUS_OK;
 }
 
+static status_t admin_trim_aof(admin_t *admin) {
+    if (access(admin->argument, X_OK) != 0) {
+        return problem_set(&admin->problem, STATUS_NOT_FOUND, "cannot open %s: %s", admin->argument,
+                           strerror(errno));
+    }
+    off_t dropped = 0;
+    TRY(aof_trim(admin->argument, &dropped, &admin->problem));
+    if (dropped)
+        printf("Dropped the %jd bytes of a write that Redis had not finished.\n",
+               (intmax_t)dropped);
+    return STATUS_OK;
+}
+
 static const action_t ACTIONS[] = {
     {"doctor", "", "Say what is wrong and how to mend it; fails if anything is", admin_doctor,
      true},
@@ -45,6 +60,8 @@ static const action_t ACTIONS[] = {
     {"put-back", "ID", "Try a match that was set aside again", admin_put_back},
     {"backup", "DIR", "Copy everything into a new folder that `hap up` can run", admin_backup},
     {"restore", "DIR", "Write a backup into the Redis at HAP_REDIS_URL", admin_restore, true},
+    {"trim-aof", "DIR", "Before Redis starts: drop a write that a crash cut short", admin_trim_aof,
+     true},
     {"ready", "", "Ask the service at HAP_ADMIN_PORT; for health checks", admin_ready, true},
     {0},
 };
@@ -79,8 +96,8 @@ static int read_flags(admin_t *admin, int argc, char **argv) {
         &admin->arena,
         "These actions call a gateway with an API key or a moderator's key, and need no access to\n"
         "Redis. `hap admin ACTION --help` explains each, with its flags.\n%s\n\n"
-        "These need access to the deployment's Redis, apart from `ready`, and no key. The flags\n"
-        "below are theirs.\n",
+        "These need access to the deployment's Redis, apart from `ready` and `trim-aof`, and no\n"
+        "key. The flags below are theirs.\n",
         remote_help(&admin->arena));
     for (const action_t *action = ACTIONS; action->name; action++) {
         const char *usage = arena_printf(&admin->arena, "%s %s", action->name, action->argument);

@@ -5,8 +5,10 @@
 #include <sys/un.h>
 #include <unistd.h>
 
+#include "clients/cli/base/aof.h"
 #include "clients/cli/up/exchange.h"
 #include "clients/cli/up/up.h"
+#include "common/runtime/log.h"
 
 enum { LOG_TAIL_BYTES = 1200 };
 
@@ -53,6 +55,7 @@ status_t private_redis_prepare(private_redis_t *redis, data_folder_t *folder, in
     char *files = data_folder_path(folder, "redis");
     char *settings = data_folder_path(folder, "redis.conf");
     mkdir(files, 0700);
+    redis->dir = files;
     struct stat log;
     if (stat(data_folder_path(folder, "redis.log"), &log) == 0) redis->log_start = log.st_size;
     char *arguments[] = {"redis-server",
@@ -70,6 +73,18 @@ status_t private_redis_prepare(private_redis_t *redis, data_folder_t *folder, in
                                            "repl-diskless-sync no",
                                            listener, SYNC_NAMES[sync]),
                               problem);
+}
+
+void private_redis_trim(void *context) {
+    const private_redis_t *redis = context;
+    off_t dropped = 0;
+    problem_t problem;
+    if (aof_trim(redis->dir, &dropped, &problem) != STATUS_OK) {
+        log_warn("%s", problem.text);
+    } else if (dropped) {
+        log_warn("Redis had stopped in the middle of a write; dropped its %jd bytes",
+                 (intmax_t)dropped);
+    }
 }
 
 bool private_redis_is_listening(const private_redis_t *redis) {

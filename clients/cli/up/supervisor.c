@@ -71,6 +71,7 @@ static _Noreturn void exec_child(const child_t *child, pid_t parent) {
 }
 
 static void start(child_t *child) {
+    if (child->before_start) child->before_start(child->context);
     pid_t parent = getpid();
     pid_t pid = fork();
     if (pid == 0) exec_child(child, parent);

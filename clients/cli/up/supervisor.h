@@ -20,6 +20,9 @@ typedef struct {
     const char *service;  /* Such as "lobby"; NULL for Redis. */
     char *variable;       /* "NAME=VALUE", for this child's environment alone. May be NULL. */
     struct sockaddr_storage address; /* Of its admin port, or of Redis. */
+    void (*before_start)(
+        void *context); /* Runs before its first start and every restart. May be NULL. */
+    void *context;
 
     pid_t pid; /* 0 while it is not running. */
     int64_t started_ms;

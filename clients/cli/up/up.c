@@ -213,8 +213,11 @@ static status_t serve(up_t *up, problem_t *problem) {
         up->watchdog = watchdog_new(&up->supervisor, up->settings.watchdog_seconds);
     }
     if (up->redis.url) {
-        child_t redis = {
-            .arguments = up->redis.arguments, .stage = SERVICE_COUNT, .address = up->redis.address};
+        child_t redis = {.arguments = up->redis.arguments,
+                         .stage = SERVICE_COUNT,
+                         .address = up->redis.address,
+                         .before_start = private_redis_trim,
+                         .context = &up->redis};
         add_child(up, redis, 1);
         TRY(wait_until(up, is_redis_listening, problem));
     }

@@ -9,6 +9,7 @@
 typedef struct {
     const char *url; /* May hold a password. */
     char **arguments;
+    const char *dir;
     struct sockaddr_storage address;
     long log_start; /* How long its log was before this run. */
 } private_redis_t;
@@ -17,6 +18,9 @@ typedef struct {
  * loopback with a password. `sync` is the index of HAP_REDIS_SYNC's value among its choices. */
 MUST_CHECK status_t private_redis_prepare(private_redis_t *redis, data_folder_t *folder,
                                           int64_t sync, problem_t *problem);
+
+/* Readies the files of a private_redis_t for a start: see aof.h. */
+void private_redis_trim(void *context);
 
 bool private_redis_is_listening(const private_redis_t *redis);
 

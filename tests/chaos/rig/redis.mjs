@@ -1,6 +1,8 @@
 // Real Redis servers, alone or as a cluster, and redis-cli to look into them.
 import assert from "node:assert/strict";
-import { freePort, run, scratch, until } from "../../system/harness/index.mjs";
+import { execFileSync } from "node:child_process";
+import { join } from "node:path";
+import { BIN, environment, freePort, run, scratch, until } from "../../system/harness/index.mjs";
 import { Program } from "./program.mjs";
 
 export class Redis extends Program {
@@ -26,6 +28,12 @@ export class Redis extends Program {
     );
     Object.assign(redis, { port, dir: all.dir });
     return redis.start().ready();
+  }
+
+  /** As docs/durability.md tells those who run a Redis of their own. */
+  start() {
+    execFileSync(join(BIN, "hap"), ["admin", "trim-aof", this.dir], { env: environment() });
+    return super.start();
   }
 
   async ready() {

@@ -23,7 +23,7 @@ export class Sentinel extends Redis {
     ];
     writeFileSync(file, `${all.join("\n")}\n`);
     const sentinel = new Sentinel(`sentinel:${own}`, "redis-sentinel", [file]);
-    return Object.assign(sentinel, { port: own, password }).start().ready();
+    return Object.assign(sentinel, { port: own, password, dir }).start().ready();
   }
 
   async ready() {
