@@ -38,8 +38,8 @@ struct history {
     const keys_t *keys;
     replay_t replay;
     event_log_t events;
-    shelf_t replies; /* By entry. */
-    buffer_t closes; /* Of close_t. */
+    shelf_t replies;     /* By entry. */
+    buffer_t closes;     /* Of close_t. */
     buffer_t undo_marks; /* Of size_t: the size of `closes` just before each phase closed. */
     shelf_t reports;
     shelf_t rounds;
@@ -170,8 +170,12 @@ static void add_picture(history_t *history, arena_t *arena) {
 static void add_close(history_t *history) {
     replay_t *replay = &history->replay;
     const effects_t *effects = &replay->effects;
-    close_t close = {effects->closed, effects->closed_round, shelf_count(&history->reports),
-                     shelf_count(&history->rounds), shelf_count(&history->secrets), shelf_count(&history->pictures)};
+    close_t close = {effects->closed,
+                     effects->closed_round,
+                     shelf_count(&history->reports),
+                     shelf_count(&history->rounds),
+                     shelf_count(&history->secrets),
+                     shelf_count(&history->pictures)};
     buffer_append(&history->closes, &close, sizeof close);
     if (history->parts & HISTORY_REPORTS) add_report(history, close.round, &replay->scratch);
     if (history->parts & HISTORY_ROUNDS) add_round(history, &close, &replay->scratch);

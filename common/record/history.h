@@ -16,7 +16,7 @@ enum {
     HISTORY_ROUNDS = 1 << 5,   /* What ListRounds shows to each viewer. */
     HISTORY_CHAT = 1 << 6,     /* Every message's text, of which ReadReport shows a few. */
     HISTORY_PICTURES = 1 << 7, /* The SVG of each phase that closed with a report. */
-    HISTORY_UNDO = 1 << 8, /* Nothing to look up, but a log that reopens a phase needs it. */
+    HISTORY_UNDO = 1 << 8,     /* Nothing to look up, but a log that reopens a phase needs it. */
 };
 
 typedef struct history history_t;

@@ -90,7 +90,7 @@ static void the_host_hears_that_a_trade_has_spoiled_an_order(void **state) {
         s, BOB, "OfferTrade", "'round':1,'to':'ann','give':{'moves':[1],'powers':['bonus-1']}");
     CALL(s, ANN, "AcceptTrade", "'round':1,'offerId':'%s'", made->offer->id);
     assert_string_equal(sandbox_event(s, AS_HOST, "spoiled")->text,
-                        "The trade has spoiled bob's order.");
+                        "bob's order is spoiled, and is no longer legal.");
     sandbox_destroy(&s);
 }
 

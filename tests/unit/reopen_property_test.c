@@ -29,9 +29,9 @@ static bool give_power(sandbox_t *s, int from, int to) {
 static unsigned play_phase(sandbox_t *s, random_t *random) {
     bool is_round = strcmp(s->match->phase->name, "round") == 0;
     int other = BOB + (int)random_below(random, 2);
-    unsigned trades = is_round && !s->match->seats[other].is_bot && random_below(random, 2) &&
-                      (random_below(random, 2) ? give_power(s, ANN, other)
-                                               : give_power(s, other, ANN));
+    unsigned trades =
+        is_round && !s->match->seats[other].is_bot && random_below(random, 2) &&
+        (random_below(random, 2) ? give_power(s, ANN, other) : give_power(s, other, ANN));
     for (int seat = ANN; seat < PEOPLE; seat++)
         if (!s->match->seats[seat].is_bot && (seat == ANN || random_below(random, 4)))
             sandbox_play(s, seat, random);

@@ -8,7 +8,8 @@
 #include "tests/support/sandbox.h"
 #include "tests/support/webhooks.h"
 
-#define REOPEN(phase, round) "ReopenPhase", "'phase':'%s','round':%d,'reason':'a slip'", phase, round
+#define REOPEN(phase, round)                                                                       \
+    "ReopenPhase", "'phase':'%s','round':%d,'reason':'a slip'", phase, round
 #define TWO_USERS "'seats':[{'name':'ann','userId':'id-0'},{'name':'bob','userId':'id-1'}]"
 
 static sandbox_t *open_round(uint32_t round, const char *settings) {

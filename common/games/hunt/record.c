@@ -29,7 +29,8 @@ static Hap__V1__Order *submission_of(const match_t *match, unsigned seat, arena_
 }
 
 /* The orders and the trades of the phase, leaving out the first `trades_to_skip` of the match. */
-static void list_play(const match_t *match, size_t trades_to_skip, Hap__V1__ScenarioRound *round, arena_t *arena) {
+static void list_play(const match_t *match, size_t trades_to_skip, Hap__V1__ScenarioRound *round,
+                      arena_t *arena) {
     for (unsigned seat = 0; seat < match->seat_count; seat++) {
         Hap__V1__Order *order = submission_of(match, seat, arena);
         if (!order) continue;

@@ -16,10 +16,23 @@
 #include "common/match/seats.h"
 
 static const handler_t *const shared_commands[] = {
-    progress_handlers, reopening_handlers, chat_handlers,       timing_handlers,   deadlines_handlers,
-    joining_handlers,  leaving_handlers,    freezing_handlers, create_handlers,
-    reissue_handlers,  cohosting_handlers,  rematch_handlers,  banning_handlers,
-    blocking_handlers, moderation_handlers, discord_handlers,  NULL,
+    progress_handlers,
+    reopening_handlers,
+    chat_handlers,
+    timing_handlers,
+    deadlines_handlers,
+    joining_handlers,
+    leaving_handlers,
+    freezing_handlers,
+    create_handlers,
+    reissue_handlers,
+    cohosting_handlers,
+    rematch_handlers,
+    banning_handlers,
+    blocking_handlers,
+    moderation_handlers,
+    discord_handlers,
+    NULL,
 };
 
 static const handler_t *find_in(const handler_t *const *tables, const entry_t *entry) {
