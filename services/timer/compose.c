@@ -198,7 +198,7 @@ static void write_within_phase(composer_t *composer) {
             remind_seat(composer);
     } else if (composer->changes->moved_deadline) {
         write_deadline(composer, KEY_POST_DEADLINE_MOVED);
-    } else if ((changes_holdings || command == COMMAND(ENTER_SUBMISSION)) &&
+    } else if ((changes_holdings || composer->replay->entry->entered) &&
                entry_concerns_reader(composer)) {
         if (changes_holdings) write_from_game(composer, hooks_of(composer)->position);
         write_phase(composer, KEY_POST_PHASE_PRESENT);
