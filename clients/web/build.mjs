@@ -9,6 +9,25 @@ import { noticesOf } from "./notices.mjs";
 const here = fileURLToPath(new URL(".", import.meta.url));
 const out = resolve(process.argv[2] ?? join(here, "dist"));
 
+const locale = (name) => JSON.parse(readFileSync(join(here, "locales", `${name}.json`), "utf8"));
+
+/**
+ * Leaves out of the SDK's English the sentences that the page rewords, and those that never reach
+ * a browser. A test holds the Korean to exactly the keys that do reach one.
+ */
+const shownCatalogue = {
+  name: "shown-catalogue",
+  setup(bundler) {
+    bundler.onLoad({ filter: /gen[\\/]catalogue\.ts$/ }, ({ path }) => {
+      const all = JSON.parse(/= (\{.*\});/s.exec(readFileSync(path, "utf8"))[1]);
+      const [shown, reworded] = [locale("server.ko"), locale("server.en")];
+      const kept = Object.entries(all).filter(([key]) => key in shown && !(key in reworded));
+      const catalogue = JSON.stringify(Object.fromEntries(kept));
+      return { contents: `export const englishCatalogue = ${catalogue};` };
+    });
+  },
+};
+
 const { outputFiles, metafile } = await build({
   absWorkingDir: here,
   entryPoints: { app: "src/main.tsx" },
@@ -21,9 +40,8 @@ const { outputFiles, metafile } = await build({
   target: ["chrome111", "firefox121", "safari16.4"],
   // The SDK is taken from its sources, so it needs no build of its own first.
   conditions: ["hap-source"],
+  plugins: [shownCatalogue],
 });
-
-const locale = (name) => JSON.parse(readFileSync(join(here, "locales", `${name}.json`), "utf8"));
 
 const files = [
   // English is in the script. Only a reader of another language fetches that language's file.

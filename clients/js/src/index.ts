@@ -1,6 +1,6 @@
 export { create, fromJson, toJson } from "@bufbuild/protobuf";
 export type { MessageInitShape } from "@bufbuild/protobuf";
-export { timestampDate, timestampMs } from "@bufbuild/protobuf/wkt";
+export { timestampDate, timestampFromDate, timestampMs } from "@bufbuild/protobuf/wkt";
 export type { Timestamp } from "@bufbuild/protobuf/wkt";
 
 export { newRequestId } from "./calls.js";

@@ -51,7 +51,7 @@ function Page(route: Route) {
   // A match has tokens of its own, so it plays on whatever becomes of the user's.
   if (page === "play" || page === "host" || page === "watch")
     return <MatchPage kind={page} matchId={matchId} />;
-  if (page === "match") return <EnterPage matchId={matchId} />;
+  if (page === "match") return <EnterPage matchId={matchId} isLinked={!route.viaHall} />;
   return <SignedIn>{userPage(route)}</SignedIn>;
 }
 

@@ -3,7 +3,7 @@ import type { GetHistoryResponse, PlayedRound, Settings, Standing, View } from "
 import type { ComponentChildren, ComponentType } from "preact";
 import type { MatchState } from "../match/state";
 
-/** A phase that has closed. Its lines name the players as `players` does, in the seats' order. */
+/** A closed phase, or an adjustment. Its lines name the players as `players` does, in the seats' order. */
 export type Played = Omit<PlayedRound, "$typeName">;
 
 /** One row of a score sheet. */

@@ -3,7 +3,7 @@ import { isOver, type MyMatch } from "@hap-hall/client";
 import { useEffect, useRef, useState } from "preact/hooks";
 import { useLoad } from "../app/hooks";
 import { asUser, type User } from "../app/user";
-import { Countdown } from "../ui/clock";
+import { Deadline } from "../ui/clock";
 import { Panel, Problem } from "../ui/controls";
 import { say } from "../words/server";
 import { t } from "../words/text";
@@ -75,7 +75,9 @@ export function MyMatches({ rows, pager, problem, isEmpty }: ReturnType<typeof u
               {rank > 0 && (
                 <span class="tag">{rank === 1 ? t("Won") : t("Place {rank}", { rank })}</span>
               )}
-              {match.deadline && <Countdown deadline={match.deadline} now={Date.now} />}
+              {match.deadline && (
+                <Deadline deadline={match.deadline} now={Date.now} pace={match.pace} />
+              )}
             </span>
           </MatchRow>
         ))}

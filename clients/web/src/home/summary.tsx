@@ -7,17 +7,27 @@ import { t } from "../words/text";
 
 export type Summary = Pick<
   MatchSummary,
-  "matchId" | "game" | "title" | "pace" | "phase" | "round" | "players" | "deadline" | "startsAt"
+  | "matchId"
+  | "game"
+  | "title"
+  | "pace"
+  | "phase"
+  | "round"
+  | "players"
+  | "deadline"
+  | "startsAt"
+  | "hostSees"
 >;
 
 const NAMES_SHOWN = 4;
 
 export function summaryOf(view: View): Summary {
-  const { title = "", pace = "", startsAt } = view.settings ?? {};
+  const { title = "", pace = "", hostSees = "", startsAt } = view.settings ?? {};
   return {
     ...view,
     title,
     pace,
+    hostSees,
     startsAt,
     players: view.seats.map(({ name }) => name).filter(Boolean),
   };
@@ -53,7 +63,17 @@ function factsOf(match: Summary, ...more: string[]): string {
   return [...facts, phaseOf(match), ...more].filter(Boolean).join(" · ");
 }
 
-/** For a page that is about this one match. */
+export function HostSeesAll() {
+  return (
+    <p class="warning">
+      {t(
+        "The host sees every hand, score, order and trade, but not the players' private messages.",
+      )}
+    </p>
+  );
+}
+
+/** For a page that is about this one match. Every page that gives a seat shows it first. */
 export function MatchFacts({ match }: { match: Summary }) {
   return (
     <div class="match-facts">
@@ -63,6 +83,7 @@ export function MatchFacts({ match }: { match: Summary }) {
       {match.players.length > 0 && (
         <small>{t("Players: {names}", { names: namesOf(match, 2 * NAMES_SHOWN) })}</small>
       )}
+      {match.hostSees && <HostSeesAll />}
     </div>
   );
 }
@@ -84,6 +105,7 @@ export function MatchRow({ match, page, notice, children }: RowProps) {
           <b>{titleOf(match)}</b>
           <small>{factsOf(match, namesOf(match, NAMES_SHOWN))}</small>
           <StartTime match={match} />
+          {match.hostSees && <small>{t("The host sees every hand")}</small>}
           {notice && <small>{notice}</small>}
         </span>
         {children}

@@ -3,11 +3,15 @@ import { isOver, type Seat, type Settings } from "@hap-hall/client";
 import { leaveSeat, linkTo } from "../app/router";
 import { secretOf } from "../app/secrets";
 import type { Game } from "../games/game";
+import { HostSeesAll } from "../home/summary";
 import { Copyable, DialogButton } from "../ui/controls";
+import { list } from "../ui/format";
 import { Primer } from "../ui/primer";
 import { rich, t } from "../words/text";
 import { NotifySwitch } from "./attention";
+import { ClockRules } from "./clock-rules";
 import { CommandButton } from "./commands";
+import { SeatDiscord } from "./seat-discord";
 import { BlockButton, MuteButton } from "./mute";
 import { Report } from "./report";
 import { ExitTags, ratingText } from "./result";
@@ -15,13 +19,14 @@ import { useMatch } from "./state";
 import { PlayerName } from "./status";
 
 function SeatRow({ seat }: { seat: Seat }) {
-  const { name, bot, tome, unclaimed } = seat;
+  const { name, bot, tome, unclaimed, frozen, forfeit } = seat;
   const { view } = useMatch();
   const tags = [
     name === view.you?.name && t("you"),
     bot && t("bot"),
     tome && t("tome"),
     unclaimed && t("not here yet"),
+    frozen && forfeit !== "frozen" && t("frozen"),
   ];
   return (
     <li>
@@ -70,6 +75,20 @@ function Help() {
   );
 }
 
+function OtherDevice() {
+  const { matchId } = useMatch().view;
+  return (
+    <DialogButton title={t("Other device")}>
+      {() => (
+        <Copyable
+          label={t("Whoever has this link plays your seat")}
+          text={linkTo("play", matchId, secretOf("play", matchId))}
+        />
+      )}
+    </DialogButton>
+  );
+}
+
 function OwnSeat() {
   const { game, view, host } = useMatch();
   const { matchId } = view;
@@ -83,21 +102,21 @@ function OwnSeat() {
     : t("A bot takes your seat for the rest of the match.");
   // Only the host can add time to the wait for the start, or to a race.
   const isHostsClock = view.phase === "open" || game.isRace?.(view);
-  const mayExtend = view.settings?.pace !== "live" && !isHostsClock && !own?.extensionUsed;
+  const count = own?.extensionsLeft ?? 0;
+  const mayExtend = view.settings?.pace !== "live" && !isHostsClock && count > 0;
+  if (own?.frozen) return null;
   return (
     <>
-      <DialogButton title={t("Other device")}>
-        {() => (
-          <Copyable
-            label={t("Whoever has this link plays your seat")}
-            text={linkTo("play", matchId, secretOf("play", matchId))}
-          />
-        )}
-      </DialogButton>
       {mayExtend && (
         <CommandButton
           method="table.requestExtension"
-          confirm={t("You may add 12 hours to a deadline once in a match.")}
+          confirm={t(
+            [
+              "You may add 12 hours to a deadline once more in this match.",
+              "You may add 12 hours to a deadline {count} more times in this match.",
+            ],
+            { count },
+          )}
         >
           {t("Add 12 hours")}
         </CommandButton>
@@ -139,9 +158,16 @@ export function About() {
     <>
       <ul class="rows">{view.seats.map((seat) => seat.name && <SeatRow seat={seat} />)}</ul>
       <p class="soft">{view.settings && factsOf(game, view.settings).join(" ")}</p>
+      <ClockRules />
+      {view.cohosts.length > 0 && (
+        <p class="soft">{t("Co-hosts: {names}", { names: list(view.cohosts) })}</p>
+      )}
+      {view.settings?.hostSees && <HostSeesAll />}
       <div class="buttons">
         <DialogButton title={t("How to play")}>{() => <Help />}</DialogButton>
         <DialogButton title={t("Round report")}>{() => <Report />}</DialogButton>
+        {view.you && <DialogButton title={t("My Discord")}>{() => <SeatDiscord />}</DialogButton>}
+        {view.you && !isOver(view) && <OtherDevice />}
         {view.you && !isOver(view) && <OwnSeat />}
       </div>
       {view.you && !isOver(view) && <NotifySwitch />}

@@ -3,20 +3,20 @@ import { isOver, type Event } from "@hap-hall/client";
 import { useEffect, useRef } from "preact/hooks";
 import { useStorage } from "../app/hooks";
 import { Alert } from "../ui/alert";
-import { list } from "../ui/format";
-import { Prose } from "../words/server";
 import { t } from "../words/text";
 import { refusalText, useDismissOnceRead } from "./commands";
-import { conversationsOf, eventsAfterMark, setMark, timeOf, unreadIn } from "./conversations";
-import { openConversation } from "./side";
+import { eventsAfterMark, setMark, timeOf } from "./conversations";
+import { EventText } from "./event-text";
+import { MessageAlerts } from "./message-alerts";
 import { useMatch, type MatchState } from "./state";
 
 /** These stay until they are dismissed. */
-const LASTING_EVENTS = ["replaced", "resigned", "forfeit"];
+const LASTING_EVENTS = ["replaced", "resigned", "forfeit", "entered", "clock-rules"];
 /** These, and a game's urgent events, also go when the phase that they concern is over. */
-const PASSING_EVENTS = ["extended", "outage"];
+const PASSING_EVENTS = ["extended", "deadline", "outage"];
 /** The keys of events that are no news to the host, who caused them. */
-const HOSTS_DOING = /^event\.(host-extended|replaced(?!\.for-absence))/;
+const HOSTS_DOING =
+  /^event\.(host-extended|replaced(?!\.for-absence)|deadline-set|schedule-|early-close-|extensions-)/;
 const NEWS_SHOWN = 3;
 
 function newsOf(match: MatchState): Event[] {
@@ -28,7 +28,9 @@ function newsOf(match: MatchState): Event[] {
     ([...PASSING_EVENTS, ...game.urgentEvents].includes(event.kind) &&
       (!opening || timeOf(event) >= timeOf(opening)));
   const unseen = eventsAfterMark(match, "news").filter(isNews);
-  return unseen.filter(({ key }) => !(host && HOSTS_DOING.test(key))).slice(-NEWS_SHOWN);
+  const isOwnDoing = ({ key, cohost }: Event) =>
+    host && HOSTS_DOING.test(key) && cohost === view.cohost;
+  return unseen.filter((event) => !isOwnDoing(event)).slice(-NEWS_SHOWN);
 }
 
 /** Keeps the style sheets' `--alerts` equal to the element's height. */
@@ -58,10 +60,6 @@ export function Alerts() {
   );
   useDismissOnceRead(refused);
   const news = newsOf(match);
-  const undismissed = eventsAfterMark(match, "private-news");
-  const writers = conversationsOf(match).filter(
-    (name) => name && unreadIn(match, name).some((event) => undismissed.includes(event)),
-  );
   return (
     <section ref={useHeightInStyles()} class="alerts" aria-label={t("Alerts")}>
       {refused.length > 0 && (
@@ -73,19 +71,12 @@ export function Alerts() {
         <Alert onDismiss={() => setMark(match, "news")}>
           {news.map((event) => (
             <p key={event.seq}>
-              <Prose of={event} />
+              <EventText event={event} />
             </p>
           ))}
         </Alert>
       )}
-      {writers.length > 0 && (
-        <Alert
-          link={{ text: t("Read"), follow: () => openConversation(match, writers[0] ?? "") }}
-          onDismiss={() => setMark(match, "private-news")}
-        >
-          {t("A private message from {players}.", { players: list(writers) })}
-        </Alert>
-      )}
+      <MessageAlerts />
       {game.Alerts && <game.Alerts />}
     </section>
   );

@@ -1,20 +1,24 @@
-/** The Chat tab: the table's conversation, and a private one with each other player. */
-import type { Event, View } from "@hap-hall/client";
+/** The Chat tab: the table's conversation, and the private ones with players and the host. */
+import { isMessage, type Event, type View } from "@hap-hall/client";
 import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
 import { useIsInSight, useTabState } from "../app/hooks";
 import { Unread } from "../ui/tabs";
-import { Prose } from "../words/server";
 import { t } from "../words/text";
 import { LineForm } from "./commands";
 import {
   conversationOf,
   conversationsOf,
+  HOST,
   isListed,
+  partiesOf,
+  titleOf,
   readMark,
   setMark,
   unreadIn,
 } from "./conversations";
-import { Message } from "./message";
+import { EventText } from "./event-text";
+import { Message, MessageLine } from "./message";
+import { NewGroup } from "./new-group";
 import type { Queued } from "./queue";
 import { ReportMessage } from "./report-message";
 import { rivalsOf, useMatch, viewerKey } from "./state";
@@ -24,25 +28,26 @@ const NEAR_END_PX = 80;
 
 function Line({ event }: { event: Event }) {
   const { EventActions } = useMatch().game;
-  if (event.kind === "chat")
+  if (isMessage(event))
     return (
       <p>
-        <Message {...event} />
+        <Message event={event} />
       </p>
     );
   return (
     <div class="notice">
       <p class="soft">
-        <Prose of={event} />
+        <EventText event={event} />
       </p>
       {EventActions && <EventActions event={event} />}
     </div>
   );
 }
 
-/** Why a conversation lacks the other player's messages, if it does. */
-function whyHidden({ muted, blocked }: View, player: string): string | undefined {
-  if (!muted.includes(player)) return undefined;
+/** Why a conversation lacks a player's messages, if it does. */
+function whyHidden({ muted, blocked }: View, conversation: string): string | undefined {
+  const player = partiesOf(conversation).find((party) => muted.includes(party));
+  if (!player) return undefined;
   return blocked.includes(player)
     ? t("You have blocked {player}, so their messages are hidden.", { player })
     : t("You have muted {player}, so their messages are hidden.", { player });
@@ -85,7 +90,11 @@ function Log({ conversation }: { conversation: string }) {
       {note && <p class="soft">{note}</p>}
       {unsent.map(({ id, request }) => (
         <div key={id}>
-          <Message player={view.you?.name ?? ""} text={request.text ?? ""} />{" "}
+          <MessageLine
+            player={view.you?.name ?? ""}
+            cohost={view.cohost}
+            text={request.text ?? ""}
+          />{" "}
           <small>{t("Sending…")}</small>
         </div>
       ))}
@@ -93,29 +102,41 @@ function Log({ conversation }: { conversation: string }) {
   );
 }
 
-/** Why the server would refuse any message to `to`, if it would. */
-function whyClosed(view: View, to: string): string | undefined {
-  const { silenced, settings } = view;
-  if (settings?.chat === "off") return t("Chat is off in this match.");
+/** Why the server would refuse any message to these parties, if it would. */
+function whyClosed(view: View, parties: readonly string[]): string | undefined {
+  const { silenced, settings, you } = view;
+  // The match's setting does not keep the host and one player from writing to each other.
+  const isHostAndOne = parties.length === 1 && (!you || parties[0] === HOST);
+  const level = isHostAndOne ? "" : settings?.chat;
+  if (level === "off") return t("Chat is off in this match.");
   if (silenced) return t("You cannot write here, because a moderator has silenced you.");
-  if (to && settings?.chat === "table") return t("This match has no private messages.");
-  if (to && !rivalsOf(view).includes(to))
-    return t("{player} is no longer in this match.", { player: to });
-  return undefined;
+  if (parties.length > 0 && level === "table") return t("This match has no private messages.");
+  const player = parties.find((party) => party !== HOST && !rivalsOf(view).includes(party));
+  return player && t("{player} is no longer in this match.", { player });
+}
+
+function commandFor({ you }: View, parties: readonly string[], text: string) {
+  const players = parties.filter((party) => party !== HOST);
+  const host = parties.includes(HOST);
+  if (parties.length === 0 || (you && !host && players.length === 1))
+    return { method: "table.sendChat", request: { text, to: players[0] } } as const;
+  return { method: "table.sendPrivateChat", request: { text, players, host } } as const;
 }
 
 /** A draft is stored under its control's name, so it is there again when the field is. */
 function Composer({ to }: { to: string }) {
-  const closed = whyClosed(useMatch().view, to);
+  const { view } = useMatch();
+  const parties = partiesOf(to);
+  const closed = whyClosed(view, parties);
   if (closed) return <p class="warning">{closed}</p>;
-  const audience = to ? t("Only to {player}", { player: to }) : t("To everybody");
+  const audience = to ? t("Only to {player}", { player: titleOf(to) }) : t("To everybody");
   return (
-    <LineForm
+    <LineForm<"table.sendChat" | "table.sendPrivateChat">
       control={`chat.${to}`}
       label={t("Message")}
       placeholder={audience}
       button={to ? t("Send privately") : t("Send")}
-      commandFor={(text) => ({ method: "table.sendChat", request: { text, to } })}
+      commandFor={(text) => commandFor(view, parties, text)}
     />
   );
 }
@@ -136,11 +157,15 @@ export function Chat() {
               aria-pressed={name === current}
               onClick={() => choose(name)}
             >
-              <bdi>{name || t("Everybody")}</bdi>
+              <bdi>{titleOf(name)}</bdi>
               <Unread count={unreadIn(match, name).length} />
             </button>
           ))}
+          <NewGroup onChoose={choose} />
         </div>
+      )}
+      {partiesOf(current).includes(HOST) && match.view.cohosts.length > 0 && (
+        <p class="soft">{t("The co-hosts read this too.")}</p>
       )}
       <Log key={current} conversation={current} />
       {match.view.role !== "spectator" && <Composer to={current} />}

@@ -1,13 +1,31 @@
 /**
  * Sorts a match's events into conversations, and keeps the viewer's place in each. A conversation
- * is named by the other player, and the table's by the empty string.
+ * is named by its other parties, one to a line, and the table's by the empty string.
  */
-import { timestampMs, type Event } from "@hap-hall/client";
+import { isMessage, timestampMs, type Event, type View } from "@hap-hall/client";
 import { saveAndShow } from "../app/hooks";
 import { readStored, store } from "../app/storage";
+import { list, isServersTitle } from "../ui/format";
+import { t } from "../words/text";
 import { viewerKey, type MatchState } from "./state";
 
 const EVERYBODY = "";
+/** The host as a party. No player's name has a control character. */
+export const HOST = "\thost";
+
+export const partiesOf = (conversation: string) => conversation.split("\n").filter(Boolean);
+export const conversationWith = (parties: readonly string[]) => parties.toSorted().join("\n");
+export const partyName = (party: string) => (party === HOST ? t("Host") : party);
+
+export function titleOf(conversation: string): string {
+  return list(partiesOf(conversation).map(partyName)) || t("Everybody");
+}
+
+/** Whether the viewer did it. The host's events have no player, and a co-host's have their name. */
+export function isOwn({ you, role, cohost }: View, event: Event): boolean {
+  if (you) return event.player === you.name;
+  return role === "host" && event.player === "" && event.cohost === cohost;
+}
 
 /** The screen already shows these events, so the chat leaves them out. It lists unknown kinds. */
 const HIDDEN_EVENTS = [
@@ -41,35 +59,46 @@ export function setMark(match: MatchState, name: string): void {
 
 export const readMark = (conversation: string) => `read.${conversation}`;
 
-export function conversationOf({ view }: MatchState, { player, to }: Event): string {
-  if (!to) return EVERYBODY;
-  return to === view.you?.name ? player : to;
+export function conversationOf({ view }: MatchState, event: Event): string {
+  const { player, to, members, withHost } = event;
+  const own = view.you?.name ?? HOST;
+  const parties = to && view.you ? [player, to] : [...members, ...(withHost ? [HOST] : [])];
+  return conversationWith(parties.filter((party) => party !== own));
 }
 
 /** The events that the chat lists, in any conversation. */
-export function isListed({ game, view }: MatchState, { kind, player }: Event): boolean {
-  if (kind === "chat") return !view.muted.includes(player);
+export function isListed({ game, view }: MatchState, event: Event): boolean {
+  const { kind, player, to } = event;
+  if (isMessage(event)) return !view.muted.includes(player);
+  // A host who sees all hears of dealings between players, which the game's own screen shows.
+  if (to && !view.you) return false;
   if (kind === "rematch") return !view.blocked.includes(player);
   return !HIDDEN_EVENTS.includes(kind) && !game.hiddenEvents.includes(kind);
 }
 
-/** The table's first, then each person who can be written to, then anybody else who has been in touch. */
+/** Those whom the viewer can write to in private. A match without private messages still has a host. */
+export function receiversOf({ view, host }: MatchState): string[] {
+  const { you, role, seats, settings } = view;
+  const people = seats.filter(({ name, bot }) => name && !bot && name !== you?.name);
+  const names = people.map(({ name }) => name);
+  if (!you) return role === "host" ? names : [];
+  // Nobody hosts the matches that the server makes.
+  const hasOtherHost = !host && !isServersTitle(settings?.title);
+  return [...(settings?.chat ? [] : names), ...(hasOtherHost ? [HOST] : [])];
+}
+
+/** The table's first, then one with each receiver, then any other in which something was said. */
 export function conversationsOf(match: MatchState): string[] {
-  const { you, seats, settings } = match.view;
-  const people =
-    you && !settings?.chat ? seats.filter(({ name, bot }) => !bot && name !== you.name) : [];
   const earlier = match.events.map((event) => conversationOf(match, event));
-  return [...new Set([EVERYBODY, ...people.map(({ name }) => name), ...earlier])];
+  return [...new Set([EVERYBODY, ...receiversOf(match), ...earlier])];
 }
 
 export function unreadIn(match: MatchState, conversation: string): Event[] {
   const { game, view } = match;
-  // The host's own messages have no player.
-  const own = view.you?.name ?? (view.role === "host" ? "" : undefined);
   return eventsAfterMark(match, readMark(conversation)).filter(
     (event) =>
-      (event.kind === "chat" || game.messageEvents?.includes(event.kind)) &&
-      event.player !== own &&
+      (isMessage(event) || game.messageEvents?.includes(event.kind)) &&
+      !isOwn(view, event) &&
       conversationOf(match, event) === conversation &&
       isListed(match, event),
   );

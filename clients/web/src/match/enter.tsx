@@ -3,10 +3,11 @@ import { useEffect, useState } from "preact/hooks";
 import { mayPass } from "../app/api";
 import { Ban, isBan } from "../app/ban";
 import { useLoad, useTitle } from "../app/hooks";
+import { isMember } from "../app/member";
 import { go } from "../app/router";
 import { seatTokens, secretOf, storeSecret } from "../app/secrets";
 import { SignedIn } from "../app/sign-in";
-import { readFromTab } from "../app/storage";
+import { readFromTab, storeInTab } from "../app/storage";
 import { asUser, SignInError, useUser } from "../app/user";
 import { summaryOf, MatchFacts } from "../home/summary";
 import { Loading, Notice } from "../ui/controls";
@@ -18,6 +19,14 @@ export function enter(kind: Access["kind"], matchId: string, token: string): voi
   storeSecret(kind, matchId, token);
   go(`${kind}/${matchId}`, true);
 }
+
+/** Set while a tab watches because a link without a token, such as a post's, found no seat here. */
+export const seatlessKey = (matchId: string) => `seatless.${matchId}`;
+
+export const findSeatAdvice = () =>
+  t(
+    "If you play in this match, open the link in the browser in which you took your seat. There, “Other device” in the Table tab gives a link for this one. If that browser is lost, ask the host for a new seat link.",
+  );
 
 /** The user's seats, or else the host's view, or else a spectator's. */
 async function waysIn(matchId: string): Promise<Access[]> {
@@ -66,7 +75,10 @@ function SeatChoice({ matchId, seats }: { matchId: string; seats: readonly Acces
   );
 }
 
-export function EnterPage({ matchId }: { matchId: string }) {
+/** `isLinked` says that a link from outside the hall led here. */
+export function EnterPage({ matchId, isLinked }: { matchId: string; isLinked?: boolean }) {
+  // A platform's member has the same seats in every browser.
+  const mayPlayElsewhere = isLinked && !isMember;
   // A member who signs in again may find a way in that was shut before.
   const isSignedOut = useUser().error instanceof SignInError;
   const [attempt, setAttempt] = useState({});
@@ -74,6 +86,7 @@ export function EnterPage({ matchId }: { matchId: string }) {
   const { value: ways, problem, error } = useLoad(() => waysIn(matchId), inputs);
   const only = ways?.length === 1 ? ways[0] : undefined;
   useEffect(() => {
+    if (only?.kind === "watch" && mayPlayElsewhere) storeInTab(seatlessKey(matchId), "yes");
     if (only) enter(only.kind, matchId, only.token);
   }, [only]);
   if (ways && !only) return <SeatChoice matchId={matchId} seats={ways} />;
@@ -93,7 +106,9 @@ export function EnterPage({ matchId }: { matchId: string }) {
   const title = mayPass(error) ? t("The match has not loaded") : t("This match is closed to you");
   return (
     <SignedIn>
-      <Notice title={title}>{problem}</Notice>
+      <Notice title={title} advice={mayPlayElsewhere && !mayPass(error) && findSeatAdvice()}>
+        {problem}
+      </Notice>
     </SignedIn>
   );
 }

@@ -4,7 +4,7 @@ import type { Played } from "../games/record";
 import { Loading, Problem } from "../ui/controls";
 import { signed, toneOf } from "../ui/format";
 import { t } from "../words/text";
-import { entriesOf, idOf, ownSeat, totalOf, useRounds } from "./rounds";
+import { entriesOf, idOf, isAdjustment, ownSeat, totalOf, useRounds } from "./rounds";
 import { useMatch } from "./state";
 
 interface RowProps {
@@ -29,7 +29,9 @@ function Row({ played, soFar, startsOpen }: RowProps) {
           {game.record.wasMissed(played, seat) && <span class="badge">{t("Not played")}</span>}
         </span>{" "}
         {change !== 0 && <span class={toneOf(change)}>{signed(change)}</span>}{" "}
-        {view.you && played.phase === "round" && <small>{t("Score {score}", { score })}</small>}
+        {view.you && (played.phase === "round" || isAdjustment(played)) && (
+          <small>{t("Score {score}", { score })}</small>
+        )}
       </summary>
       {isOpen && <game.record.Details played={played} />}
     </details>
@@ -45,7 +47,7 @@ export function History({ only }: { only?: readonly Played[] }) {
       []
     ) : (
       <Row
-        key={idOf(played)}
+        key={index}
         played={played}
         soFar={rounds.slice(0, index + 1)}
         startsOpen={only !== undefined}

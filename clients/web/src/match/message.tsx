@@ -1,13 +1,18 @@
+import { messageText, type Event } from "@hap-hall/client";
 import { t } from "../words/text";
 
-/** A line of chat after its author's name. The host's own messages have no player. */
-export function Message({ player, text }: { player: string; text: string }) {
+/** A line of chat after its author's name. The host's and the co-hosts' messages have no player. */
+export function MessageLine({ player, cohost, text }: Pick<Event, "player" | "cohost" | "text">) {
   return (
     <>
       <b class={player ? undefined : "tag"}>
-        <bdi>{player || t("Host")}</bdi>
+        <bdi>{player || (cohost ? t("co-host {name}", { name: cohost }) : t("Host"))}</bdi>
       </b>{" "}
       <bdi>{text}</bdi>
     </>
   );
+}
+
+export function Message({ event }: { event: Event }) {
+  return <MessageLine player={event.player} cohost={event.cohost} text={messageText(event)} />;
 }

@@ -15,23 +15,37 @@ import { Alerts } from "./alerts";
 import { Ending } from "./ending";
 import { useHostToken } from "./host-token";
 import { Missed } from "./missed";
+import { Notices } from "./notices";
 import { EnterPage } from "./enter";
 import { queueOf } from "./queue";
 import { PlayedRounds } from "./rounds";
 import { SidePanel } from "./side";
-import { MatchContext, useMatch, type MatchState } from "./state";
+import { isFrozen, MatchContext, useMatch, type MatchState } from "./state";
 import { DialogStatus, StatusBar } from "./status";
 import { WaitingRoom } from "./waiting";
 import { useWatch } from "./watch";
 
 function PhaseScreen() {
-  const { game, view } = useMatch();
+  const match = useMatch();
+  const { game, view } = match;
   // A new phase starts at the top of the page. Only a race takes a player away from their typing.
   useLayoutEffect(() => {
     if (game.isRace?.(view) || !document.activeElement?.matches("input[type=text]")) scrollTo(0, 0);
   }, [view.step]);
   if (isOver(view)) return <Ending />;
-  return view.phase === "open" ? <WaitingRoom /> : <game.Screen />;
+  if (view.phase === "open") return <WaitingRoom />;
+  if (!isFrozen(view, view.you?.name)) return <game.Screen />;
+  // A frozen player gets an onlooker's screen, which has no controls.
+  return (
+    <MatchContext.Provider value={{ ...match, view: { ...view, you: undefined } }}>
+      <p class="warning" role="status">
+        {t(
+          "The host has frozen your seat. You can watch and talk, but not play. Ask the host if you want to come back.",
+        )}
+      </p>
+      <game.Screen />
+    </MatchContext.Provider>
+  );
 }
 
 interface MatchProps {
@@ -78,9 +92,12 @@ function Match({ kind, matchId, token: given }: MatchProps & { token: string }) 
   const commands = useQueue(matchId, viewer, token);
   const watch = useWatch(client, matchId, commands.queue);
   const { view, events, lost, refusal, now } = watch;
-  const rounds = useMemo(() => new PlayedRounds(client), [client, watch.history]);
+  const countOf = (kind: string) => events.filter((event) => event.kind === kind).length;
+  // A reopened phase takes results away, as a restore does. An adjustment adds one within a step.
+  const history = `${watch.history}/${countOf("reopened")}`;
+  const rounds = useMemo(() => new PlayedRounds(client), [client, history, countOf("adjusted")]);
   // A revoked host's stream ends, and a player who also hosts gets an event.
-  const reissues = events.filter((event) => event.kind === "reissued").length;
+  const reissues = countOf("reissued");
   const isRevoked = refusal?.code === "unauthenticated" && !isBan(refusal);
   useEffect(() => {
     if (kind === "host" ? isRevoked : reissues > 0) renewHostToken();
@@ -125,10 +142,11 @@ function Match({ kind, matchId, token: given }: MatchProps & { token: string }) 
     <MatchContext.Provider value={match}>
       {watch.wentBack && <WentBack onClose={watch.dismissWentBack} />}
       {/* The key drops all that the screens remember of a history that is gone. */}
-      <DialogNote.Provider key={watch.history} value={<DialogStatus />}>
+      <DialogNote.Provider key={history} value={<DialogStatus />}>
         <div class={`match ${view.game}`}>
           <StatusBar isOffline={lost} />
           <div class="stage">
+            <Notices />
             <Missed />
             <Coach>
               <PhaseScreen />

@@ -1,7 +1,7 @@
 /** Who has submitted and who is ready, where the phase shows that. The two differ in correspondence. */
 import type { Seat } from "@hap-hall/client";
 import { t } from "../words/text";
-import type { MatchState } from "./state";
+import { closesEarly, type MatchState } from "./state";
 
 /** A player has `passed` who is ready without having submitted anything. */
 export type Progress = "missing" | "unready" | "submitted" | "passed" | "ready";
@@ -17,7 +17,11 @@ export const PROGRESS_WORDS: Record<Progress, string> = {
 
 export function progressOf({ game, view }: MatchState, seat: Seat): Progress | undefined {
   const shown = game.progress(view);
-  if (shown === "nothing" || !seat.name) return undefined;
+  if (shown === "nothing" || !seat.name || seat.frozen) return undefined;
+  if (!closesEarly(view)) {
+    if (shown === "readiness") return undefined;
+    return seat.submitted || seat.bot ? "submitted" : "missing";
+  }
   if (shown === "readiness") return seat.ready ? "ready" : "unready";
   if (seat.ready) return seat.submitted || seat.bot ? "ready" : "passed";
   return seat.submitted ? "submitted" : "missing";

@@ -12,7 +12,7 @@ import { readStored, store, storedKeys, storeInTab } from "../app/storage";
 import { errorText } from "../words/server";
 import { t } from "../words/text";
 
-type Services = Pick<HapClient, "lobby" | "hunt" | "gyul" | "table" | "host">;
+type Services = Pick<HapClient, "lobby" | "hunt" | "gyul" | "table" | "host" | "discord">;
 
 /** A call of the SDK, such as `hunt.submitOrder`. */
 export type Method = {
@@ -132,7 +132,7 @@ export class CommandQueue {
 
   /** The status line quotes the viewer's last message, which a moderator may have deleted. */
   forgetCountedMessage(): void {
-    if (this.counted?.method === "table.sendChat") this.counted = undefined;
+    if (this.counted?.control.startsWith("chat.")) this.counted = undefined;
   }
 
   #inState(state: Queued["state"]): Queued[] {

@@ -3,7 +3,7 @@ import { useKeys, useLoad } from "../app/hooks";
 import type { Played } from "../games/record";
 import { Loading, Problem } from "../ui/controls";
 import { t } from "../words/text";
-import { idOf, useRounds } from "./rounds";
+import { idOf, useClosedPhases } from "./rounds";
 import { useMatch } from "./state";
 
 /** A place that names no phase, and so stands for the first. */
@@ -73,7 +73,7 @@ function Stepper({ index, last, name, onMove }: StepperProps) {
 /** `at` names a played phase, or is a round's bare number. Moving to "" leaves the replay. */
 export function Replay({ at, onMove }: { at: string; onMove: (at: string) => void }) {
   const { game, view } = useMatch();
-  const { value: rounds, problem } = useRounds();
+  const { value: rounds, problem } = useClosedPhases();
   const ids = rounds?.map(idOf) ?? [];
   const index = Math.max(
     0,

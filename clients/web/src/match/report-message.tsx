@@ -2,7 +2,7 @@
  * Reporting a message to the moderators. The message is picked in a dialog, so the chat's lines
  * carry no controls that a scrolling finger could hit.
  */
-import type { Event } from "@hap-hall/client";
+import { isMessage, type Event } from "@hap-hall/client";
 import { useId, useState } from "preact/hooks";
 import { Dialog } from "../ui/controls";
 import { TextField } from "../ui/fields";
@@ -14,10 +14,11 @@ import { BlockButton, MuteButton } from "./mute";
 import { useMatch } from "./state";
 
 function Sent({ player }: { player: string }) {
+  const { you } = useMatch().view;
   return (
     <>
       <p role="status">{t("Your report has gone to the moderators. No other player is told.")}</p>
-      {player && (
+      {player && you && (
         <>
           <p>{t("You can also stop hearing from {player}.", { player })}</p>
           <div class="row">
@@ -51,7 +52,7 @@ function ReportForm({ messages }: { messages: readonly Event[] }) {
                 onChange={() => pick(message.messageId)}
               />
               <span>
-                <Message {...message} />
+                <Message event={message} />
               </span>
             </label>
           ))}
@@ -81,16 +82,16 @@ function ReportForm({ messages }: { messages: readonly Event[] }) {
 
 export function ReportMessage({ conversation }: { conversation: string }) {
   const match = useMatch();
-  const { you } = match.view;
+  const { you, role } = match.view;
   const [isOpen, setOpen] = useState(false);
   // A muted player's earlier messages are offered too, since people mute first and report later.
   const messages = match.events.filter(
     (event) =>
-      event.kind === "chat" &&
-      event.player !== you?.name &&
+      isMessage(event) &&
+      event.player !== (you?.name ?? "") &&
       conversationOf(match, event) === conversation,
   );
-  if (!you) return null;
+  if (!you && role !== "host") return null;
   return (
     <>
       {messages.length > 0 && (

@@ -5,12 +5,12 @@ import { Copyable, Loading, Problem } from "../ui/controls";
 import { SelectField, type Option } from "../ui/fields";
 import { language } from "../words/language";
 import { t } from "../words/text";
-import { idOf, useRounds } from "./rounds";
+import { idOf, useClosedPhases } from "./rounds";
 import { useMatch } from "./state";
 
 export function Report() {
   const { game, view, client } = useMatch();
-  const { value: rounds = [], problem: listProblem } = useRounds();
+  const { value: rounds = [], problem: listProblem } = useClosedPhases();
   const [chosen, choose] = useState("");
   const played = rounds.find((other) => idOf(other) === chosen);
   const { value, problem = listProblem } = useLoad(

@@ -3,9 +3,11 @@ import type { Seat, Settings } from "@hap-hall/client";
 import { say } from "../words/server";
 import { t } from "../words/text";
 
-export function ratingText({ rated, unratedReason }: Settings): string {
+export function ratingText({ rated, unratedReason, corrected }: Settings): string {
   if (rated) return t("Rated.");
-  const reason = say({ key: `unrated.${unratedReason}`, text: "" });
+  // The server gives only the first reason, and a correction must not hide behind another.
+  const reasons = new Set(corrected ? [unratedReason, "corrected"] : [unratedReason]);
+  const reason = [...reasons].map((name) => say({ key: `unrated.${name}`, text: "" })).join(" ");
   return t("Unrated. {reason}", { reason }).trim();
 }
 

@@ -47,6 +47,15 @@ export function useRounds(): Loaded<readonly Played[]> {
   return useLoad(() => rounds.upTo(view), [rounds, isOver(view)], { version: view.step });
 }
 
+/** The same without the host's adjustments, which have no report and no place in the replay. */
+export function useClosedPhases(): Loaded<readonly Played[]> {
+  const { value, ...rest } = useRounds();
+  return { ...rest, value: value?.filter((played) => !isAdjustment(played)) };
+}
+
+export const isAdjustment = ({ phase }: Played) => phase === "adjustment";
+
+/** It tells closed phases apart, but not the adjustments of one round. */
 export function idOf({ phase, round }: Played): string {
   return `${phase}/${round}`;
 }

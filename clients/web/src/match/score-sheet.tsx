@@ -15,7 +15,7 @@ function Sheet({ rounds, seat }: { rounds: readonly Played[]; seat: number }) {
       {entries.length === 0 && <p class="soft">{t("No point was gained or lost.")}</p>}
       <ol class="score-sheet">
         {entries.map(({ title, points, isUnscored, reasons }, index) => (
-          <li key={title}>
+          <li key={index}>
             <div class="entry">
               <h3 class="grow">{title}</h3>
               {isUnscored ? (

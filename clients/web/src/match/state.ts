@@ -49,6 +49,20 @@ export function rivalsOf(view: View): string[] {
   return view.seats.map(({ name }) => name).filter((name) => name && name !== view.you?.name);
 }
 
+/** The rivals who can be dealt with, which leaves out those whose seats are frozen. */
+export function rivalsInPlay(view: View): string[] {
+  return rivalsOf(view).filter((name) => !isFrozen(view, name));
+}
+
+export function isFrozen({ seats }: View, player?: string): boolean {
+  return seats.some(({ name, frozen }) => frozen && name === player);
+}
+
+/** Whether a phase closes once everybody is ready. If not, being ready means nothing. */
+export function closesEarly({ settings }: View): boolean {
+  return !settings?.noEarlyClose;
+}
+
 export function onlyBotsAgainst(view: View): boolean {
   return view.seats.every(({ name, bot }) => bot || name === view.you?.name);
 }

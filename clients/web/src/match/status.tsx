@@ -2,7 +2,7 @@
 import { isOver } from "@hap-hall/client";
 import type { ComponentChildren } from "preact";
 import { useEffect, useState } from "preact/hooks";
-import { Countdown } from "../ui/clock";
+import { Countdown, Deadline } from "../ui/clock";
 import { list, matchTitle } from "../ui/format";
 import { Pawn } from "../ui/pawn";
 import { t } from "../words/text";
@@ -10,7 +10,7 @@ import { useAttention } from "./attention";
 import { CommandButton } from "./commands";
 import { playersWho, PROGRESS_WORDS, progressOf } from "./progress";
 import type { Queued } from "./queue";
-import { useMatch, type MatchState } from "./state";
+import { closesEarly, useMatch, type MatchState } from "./state";
 
 const ROLES: Record<string, string> = { host: t("hosting"), spectator: t("watching") };
 /** How long a command is said to have counted, if the phase has moved on since. */
@@ -36,6 +36,7 @@ function StatusLine({ isOffline }: { isOffline?: boolean }) {
     .filter(({ state }) => state !== "refused")
     .map(({ label }) => label);
   const commands = labels.join(", ");
+  const role = view.cohost ? t("co-host {name}", { name: view.cohost }) : ROLES[view.role];
   let tone = "soft";
   let news = "";
   if (isOffline) {
@@ -53,7 +54,12 @@ function StatusLine({ isOffline }: { isOffline?: boolean }) {
     <p class={tone}>
       <span role="status">{news}</span>
       {!news &&
-        [game.title, matchTitle(view.settings?.title), ROLES[view.role]]
+        [
+          game.title,
+          view.settings?.corrected && t("corrected"),
+          matchTitle(view.settings?.title),
+          role,
+        ]
           .filter(Boolean)
           .join(" · ")}
     </p>
@@ -72,7 +78,7 @@ export function StatusBar({ isOffline }: { isOffline?: boolean }) {
         <StatusLine isOffline={isOffline} />
       </div>
       {view.paused && <span class="clock">{t("Paused")}</span>}
-      {view.deadline && <Countdown deadline={view.deadline} now={now} />}
+      {view.deadline && <Deadline deadline={view.deadline} now={now} pace={view.settings?.pace} />}
     </div>
   );
 }
@@ -113,7 +119,11 @@ export function Players() {
     <ul class="players" aria-label={t("Players")}>
       {match.view.seats.map((seat) => {
         const progress = progressOf(match, seat);
-        const notes = [progress && PROGRESS_WORDS[progress], seat.tome && t("tome")];
+        const notes = [
+          progress && PROGRESS_WORDS[progress],
+          seat.frozen && t("frozen"),
+          seat.tome && t("tome"),
+        ];
         return (
           <li>
             <PlayerName name={seat.name} />{" "}
@@ -129,8 +139,9 @@ export function Players() {
 
 /** Says that the phase may close, or takes that back. */
 export function ReadyButton({ confirm }: { confirm?: ComponentChildren }) {
-  const { you, ready } = useMatch().view;
-  if (!you) return null;
+  const { view } = useMatch();
+  const { you, ready } = view;
+  if (!you || !closesEarly(view)) return null;
   return (
     <CommandButton
       method="table.setReady"
@@ -146,6 +157,7 @@ export function ReadyButton({ confirm }: { confirm?: ComponentChildren }) {
 export function waitingText(match: MatchState): string {
   const { paused, you, ready } = match.view;
   if (paused) return t("The host has paused the match.");
+  if (!closesEarly(match.view)) return t("This phase runs to its deadline.");
   if (you && !ready) return t("The table waits for you to say that you are ready.");
   const missing = playersWho(match, "missing");
   const unready = playersWho(match, "submitted", "unready");

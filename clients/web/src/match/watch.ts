@@ -1,4 +1,5 @@
 /** Keeps a match's view and events up to date. */
+import { isMessage } from "@hap-hall/client";
 import type { Event, HapClient, HapError, Update, View, Watch } from "@hap-hall/client";
 import { useEffect, useRef, useState } from "preact/hooks";
 import { noteServerReached } from "../app/hooks";
@@ -30,10 +31,10 @@ function afterDeletions(events: readonly Event[]): Event[] {
   const placed = [...events];
   for (const notice of events.filter(({ kind }) => kind === "deleted")) {
     const message = placed.find(({ messageId }) => messageId === notice.messageId);
-    if (message?.kind !== "chat") continue;
-    const { seq, at, player, to } = message;
+    if (!message || !isMessage(message)) continue;
+    const { seq, at, player, to, members, withHost } = message;
     placed.splice(placed.indexOf(notice), 1);
-    placed[placed.indexOf(message)] = { ...notice, seq, at, player, to };
+    placed[placed.indexOf(message)] = { ...notice, seq, at, player, to, members, withHost };
   }
   return placed;
 }

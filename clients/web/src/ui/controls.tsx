@@ -201,12 +201,17 @@ export function Copyable({ label, text, long }: { label: string; text: string; l
 }
 
 /** A page that holds only a message and a link back to the hall. */
-export function Notice({ title, children }: Parent & { title: string }) {
+export function Notice({
+  title,
+  advice,
+  children,
+}: Parent & { title: string; advice?: string | false }) {
   return (
     <div class="page slim">
       <div class="panel">
         <h1>{title}</h1>
         <p role="alert">{children}</p>
+        {advice && <p>{advice}</p>}
         <a class="button" href="#/">
           {t("Back to the hall")}
         </a>

@@ -42,6 +42,16 @@ export function dateAndTime(at: Timestamp | Date): string {
   });
 }
 
+/** Such as `Fri 9:00 PM` in the browser's time zone, with the date if that is a week or so away. */
+export function dayAndTime(at: Timestamp, nowMs: number): string {
+  const when = timestampDate(at);
+  const isNear = when.getTime() - nowMs < 6 * DAY * 1000;
+  const day = isNear
+    ? ({ weekday: "short" } as const)
+    : ({ month: "short", day: "numeric" } as const);
+  return when.toLocaleString(locale, { ...day, hour: "numeric", minute: "2-digit" });
+}
+
 /** Such as `5 minutes`, or in the narrow form `5m`. */
 export function duration(
   count: number,
@@ -68,10 +78,16 @@ export function roundOf(round: number, rounds?: number): string {
 
 export const BOT_NAMES = [t("Ada"), t("Bo"), t("Cy")];
 
+const SERVERS_TITLES = new Map([
+  ["Quick match", t("Quick match")],
+  ["Rematch", t("Rematch")],
+]);
+
+export const isServersTitle = (title = "") => SERVERS_TITLES.has(title);
+
 /** A match's title is its creator's own words, unless it is one that the server gives. */
 export function matchTitle(title = ""): string {
-  if (title === "Quick match") return t("Quick match");
-  return title === "Rematch" ? t("Rematch") : title;
+  return SERVERS_TITLES.get(title) ?? title;
 }
 
 export const BOT_OPTIONS = [

@@ -2,7 +2,7 @@
 import type { GyulResult, Standing } from "@hap-hall/client";
 import { UnclaimedLinks } from "../../match/host-links";
 import { Standings } from "../../match/standings";
-import { useMatch } from "../../match/state";
+import { closesEarly, useMatch } from "../../match/state";
 import { Prompt, ReadyButton, waitingText } from "../../match/status";
 import { Panel } from "../../ui/controls";
 import { list, signed } from "../../ui/format";
@@ -30,7 +30,7 @@ export function GyulBreak() {
     text = t("{players} are tied, and play again.", { players: list(tiebreak) });
   return (
     <>
-      <Prompt text={view.ready || view.paused ? waitingText(match) : text}>
+      <Prompt text={(view.ready && closesEarly(view)) || view.paused ? waitingText(match) : text}>
         <ReadyButton />
       </Prompt>
       {!lastRound && <UnclaimedLinks />}

@@ -1,7 +1,7 @@
 /** A round of the draft, in which each player picks powers in secret. */
 import type { PowerInfo, View } from "@hap-hall/client";
 import { CommandButton, usePending } from "../../match/commands";
-import { useMatch, useSeat } from "../../match/state";
+import { closesEarly, useMatch, useSeat } from "../../match/state";
 import { Prompt, ReadyButton } from "../../match/status";
 import { Panel } from "../../ui/controls";
 import { list } from "../../ui/format";
@@ -10,6 +10,7 @@ import { wordFor } from "../../words/server";
 import { rich, t } from "../../words/text";
 import { DrawnForYou } from "./drawn";
 import { useKeptInStep } from "./kept";
+import { Oversight } from "./oversight";
 import { PowerList, PowerText } from "./powers";
 import { HuntGuide } from "./rules";
 import { Offers } from "./trade";
@@ -69,9 +70,12 @@ function usePicking(): Picking {
   return { picks, isSettled: stored.length > 0 && isStored && !sending, setPicks };
 }
 
-function promptText({ you, ready }: View, isSettled: boolean): string {
+function promptText(view: View, isSettled: boolean): string {
+  const { you, ready } = view;
   if (!you) return t("The players are picking powers in secret.");
-  if (you.picksOwed === 0 || isSettled)
+  const isDone = you.picksOwed === 0 || isSettled;
+  if (isDone && !closesEarly(view)) return t("This phase runs to its deadline.");
+  if (isDone)
     return ready
       ? t("Waiting for the others to pick.")
       : t("Your picks are in. The table waits for you to say that you are ready.");
@@ -85,7 +89,8 @@ function PickBar({ picks, isSettled, setPicks }: Picking) {
   const { view, rules, you } = useSeat();
   const owed = you.picksOwed;
   const legal = rules.powers.filter(({ id }) => you.legalPicks.includes(id));
-  const progress = view.ready ? t("Sent, and ready") : t("Sent. The table waits for you.");
+  const readiness = view.ready ? t("Sent, and ready") : t("Sent. The table waits for you.");
+  const progress = closesEarly(view) ? readiness : t("Sent");
   return (
     <div class="panel dock">
       <p class="grow">
@@ -162,6 +167,7 @@ export function Draft() {
           </div>
         </details>
       )}
+      <Oversight />
       <DraftNews />
       {you && <Offers />}
       {you ? (

@@ -2,6 +2,7 @@
 import type { Choice } from "@hap-hall/client";
 import { CommandButton, Refusal } from "../../match/commands";
 import { useSeat } from "../../match/state";
+import { Cards } from "../../ui/card";
 import { Panel } from "../../ui/controls";
 import { CardPicker, CheckField, Picker, SelectField } from "../../ui/fields";
 import { wordFor } from "../../words/server";
@@ -198,6 +199,26 @@ export function OrderedExtras({ order }: { order: OrderPart }) {
           </CommandButton>
         </div>
       ))}
+    </>
+  );
+}
+
+/** What an order asks for besides its move, for somebody who cannot change it. */
+export function ExtrasOf({ order }: { order: OrderPart }) {
+  return (
+    <>
+      {Object.entries(FIELDS).map(([name, { label, input }]) => {
+        const values = orderedValues(order, name);
+        if (values.length === 0) return null;
+        return (
+          <div class="row">
+            <small>{label}</small>
+            {(input === "card" || input === "cards") && <Cards small cards={values} />}
+            {input === "power" && <b>{values.map(wordFor)}</b>}
+            {(input === "word" || input === "move") && <b>{values}</b>}
+          </div>
+        );
+      })}
     </>
   );
 }

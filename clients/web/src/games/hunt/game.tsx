@@ -74,7 +74,7 @@ export const hunt: Game = {
   ],
   hiddenEvents: ["order", "picks", "start"],
   Alerts: OfferAlert,
-  urgentEvents: ["spoiled"],
+  urgentEvents: ["spoiled", "offer-spoiled"],
   messageEvents: ["shown"],
   EventActions: ({ event }) =>
     event.kind === "shown" ? <SavePicture shownSeq={event.seq} /> : null,

@@ -1,7 +1,7 @@
 /** The dialog in which an offer is built. */
 import type { Player, View } from "@hap-hall/client";
 import { Refusal, usePending } from "../../match/commands";
-import { rivalsOf, useSeat } from "../../match/state";
+import { closesEarly, rivalsInPlay, useSeat } from "../../match/state";
 import { Card } from "../../ui/card";
 import { ActingButton, Dialog, Problem } from "../../ui/controls";
 import { CheckField, Picker, SelectField } from "../../ui/fields";
@@ -119,7 +119,7 @@ function Outlook({ terms, onSend }: { terms: Deal; onSend: () => void }) {
     <>
       {warnings}
       <Problem text={preview.refusal} />
-      {view.ready && (
+      {view.ready && closesEarly(view) && (
         <p class="soft">{t("An offer takes back your “ready”, to leave time for the answer.")}</p>
       )}
       <ActingButton
@@ -144,7 +144,7 @@ interface FormProps {
 
 function OfferForm({ draft, onChange, onSend }: FormProps) {
   const { view, you, rules } = useSeat();
-  const rivals = rivalsOf(view);
+  const rivals = rivalsInPlay(view);
   // The dialog may stay open while the round closes, a trade is made or a player is replaced.
   const to = rivals.includes(draft.to) ? draft.to : "";
   const theirs = askable(
@@ -209,7 +209,7 @@ export function OfferButton() {
   const offer = async (terms: Deal) => {
     keep();
     // Otherwise the phase could close, and the offer lapse, before anybody has read it.
-    if (view.ready || readying.length > 0) {
+    if (closesEarly(view) && (view.ready || readying.length > 0)) {
       const request = { wait: true };
       void send({ method: "table.setReady", request, label: t("Wait for me"), control: CONTROL });
     }
@@ -227,7 +227,9 @@ export function OfferButton() {
       <button
         type="button"
         aria-haspopup="dialog"
-        onClick={() => open(draft ?? { to: rivalsOf(view)[0] ?? "", give: NOTHING, take: NOTHING })}
+        onClick={() =>
+          open(draft ?? { to: rivalsInPlay(view)[0] ?? "", give: NOTHING, take: NOTHING })
+        }
       >
         {t("Trade or give")}
       </button>

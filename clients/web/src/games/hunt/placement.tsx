@@ -1,6 +1,6 @@
 /** Choosing a start square, and the secret card of the power that has one. */
 import { Refusal, usePending } from "../../match/commands";
-import { useMatch, useSeat } from "../../match/state";
+import { closesEarly, useMatch, useSeat } from "../../match/state";
 import { Players, Prompt, ReadyButton, waitingText } from "../../match/status";
 import { ActingButton, Panel } from "../../ui/controls";
 import { CardPicker } from "../../ui/fields";
@@ -10,6 +10,7 @@ import { Board } from "./board";
 import { DrawnForYou } from "./drawn";
 import { Hand, MyPowers } from "./hand";
 import { useHasOpenOffer } from "./orders";
+import { Onlooking } from "./oversight";
 import { SelectionPanel, useSelection } from "./selection";
 import { Offers } from "./trade";
 
@@ -28,10 +29,13 @@ function useStart() {
 function PlacementPrompt() {
   const match = useMatch();
   const { start: square, mustName } = useStart();
-  let text = t("You start on {square}. Say when you are ready.", { square });
+  const mayClose = closesEarly(match.view);
+  let text = mayClose
+    ? t("You start on {square}. Say when you are ready.", { square })
+    : `${t("You start on {square}.", { square })} ${waitingText(match)}`;
   if (mustName) text = t("You start on {square}. Now name a card below.", { square });
   if (!square) text = t("Pick a card to start on. You do not collect it.");
-  if (match.view.ready) text = waitingText(match);
+  if (match.view.ready && mayClose) text = waitingText(match);
   const doubt = mustName ? t("You have not named a secret card, so one is drawn for you.") : "";
   return (
     <Prompt text={text}>{(square || match.view.ready) && <ReadyButton confirm={doubt} />}</Prompt>
@@ -121,10 +125,10 @@ export function Placement() {
   const { view } = match;
   if (view.you) return <Placing />;
   return (
-    <div class="stack solo">
+    <Onlooking>
       <Prompt text={waitingText(match)} />
       <Players />
       <Board cards={view.board} spaces={view.spaces} players={[]} />
-    </div>
+    </Onlooking>
   );
 }

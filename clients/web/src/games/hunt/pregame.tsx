@@ -1,11 +1,12 @@
 import { CommandButton } from "../../match/commands";
 import { UnclaimedLinks } from "../../match/host-links";
-import { useMatch } from "../../match/state";
+import { closesEarly, useMatch } from "../../match/state";
 import { Players, Prompt, ReadyButton, waitingText } from "../../match/status";
 import { Panel } from "../../ui/controls";
 import { Primer } from "../../ui/primer";
 import { t } from "../../words/text";
 import { OfferButton } from "./offer";
+import { Oversight } from "./oversight";
 import { HuntRules } from "./rules";
 import { TomeText } from "./terms";
 import { Offers } from "./trade";
@@ -42,7 +43,7 @@ export function Pregame() {
     <>
       <Prompt
         text={
-          view.you && !view.ready
+          view.you && !view.ready && closesEarly(view)
             ? t("Read up and say hello. The draft starts when everybody is ready.")
             : waitingText(match)
         }
@@ -51,6 +52,7 @@ export function Pregame() {
       </Prompt>
       <Players />
       <UnclaimedLinks />
+      <Oversight />
       {view.you && <Offers />}
       <Tome />
       <Panel title={t("How to play")}>

@@ -13,8 +13,10 @@ import { Update, UpdateLines } from "./update";
 const NO_ORDER_KEYS = ["hunt.ruling.no-order", "hunt.ruling.no-pick"];
 /** A power that is switched off pays nothing, which a score sheet has to explain. */
 const DISABLED_KEY = "hunt.power.interaction-2.disabled";
+const ADJUSTMENT_REASON_KEY = "hunt.adjust.reason";
 
 function nameOf({ phase, round }: Played): string {
+  if (phase === "adjustment") return t("The host's adjustment");
   if (phase === "draft") return t("Draft, round {round}", { round });
   return phase === "round" ? roundOf(round) : t("The start");
 }
@@ -41,12 +43,13 @@ function entries(played: Played, seat: number): ScoreEntry[] {
     [nameOf(played), lines.filter((line) => isReason(line) && !ending.includes(line))],
     [t("The end of the match"), ending],
   ] as const;
+  const hostsReason = played.log.filter(({ key }) => key === ADJUSTMENT_REASON_KEY);
   return parts
     .filter(([, part]) => part.length > 0)
     .map(([title, part]) => ({
       title,
       points: sumOf(part),
-      reasons: <UpdateLines lines={part} />,
+      reasons: <UpdateLines lines={[...part, ...hostsReason]} />,
     }));
 }
 
@@ -68,8 +71,8 @@ function missedText(missed: readonly Played[], seat: number): string {
 }
 
 function LastRound() {
-  const { yourUpdate } = useMatch().view;
-  if (yourUpdate.length === 0) return null;
+  const { you, yourUpdate } = useMatch().view;
+  if (!you || yourUpdate.length === 0) return null;
   return (
     <Panel title={t("Your last round")}>
       <UpdateLines lines={yourUpdate} />

@@ -2,7 +2,7 @@
 import type { LegalMove, Player } from "@hap-hall/client";
 import { useState } from "preact/hooks";
 import { Refusal } from "../../match/commands";
-import { useMatch, useSeat } from "../../match/state";
+import { closesEarly, useMatch, useSeat } from "../../match/state";
 import { Players, Prompt, ReadyButton, waitingText } from "../../match/status";
 import { Panel } from "../../ui/controls";
 import { CheckField } from "../../ui/fields";
@@ -15,6 +15,7 @@ import { Hand, MyPowers } from "./hand";
 import { MoveButtons, SelectedMove, StandingOrder, tellsOfSpoiling } from "./move";
 import { hasMove, lapsingDuty, MOVE_CONTROL, moveName, moveTag, NO_MOVE } from "./orders";
 import { hapHints, sameMove, useHasOpenOffer, useOrders, type Move, type Orders } from "./orders";
+import { Onlooking } from "./oversight";
 import { useSelection } from "./selection";
 import { Offers } from "./trade";
 import { Gains } from "./update";
@@ -36,13 +37,18 @@ function usePromptText(orders: Orders): string {
   const lapsing = lapsingDuty(view);
   const name = view.offers.find(({ trade }) => trade?.to === you.name)?.trade?.from;
   if (orders.isSending && isOrdered) return t("Your order is on its way.");
+  // The server gives this duty where the host, and not a trade, may have spoiled the order.
+  const illegal = view.owed.find(({ key }) => key === "hunt.duty.order-now-illegal");
+  if (illegal) return say(illegal);
   if (isOrdered && you.warningPhrases.some(tellsOfSpoiling))
     return t("A trade has spoiled your order. Choose your move again.");
   if (name && isOrdered) return t("{name} has made you an offer.", { name });
   if (name) return t("{name} has made you an offer. Answer it, or move.", { name });
-  if (view.ready || view.paused) return waitingText(match);
+  const mayClose = closesEarly(view);
+  if ((view.ready && mayClose) || view.paused) return waitingText(match);
   if (lapsing) return say(lapsing);
-  if (hasOpenOffer) return t("Your offer is open, so a move does not make you ready.");
+  if (isOrdered && !mayClose) return `${t("Your order is in.")} ${waitingText(match)}`;
+  if (hasOpenOffer && mayClose) return t("Your offer is open, so a move does not make you ready.");
   if (isOrdered) return t("Your order is in. Say when you are ready.");
   const teleport =
     you.teleportTo && t("You teleport to {square} first.", { square: you.teleportTo });
@@ -150,7 +156,7 @@ function Playing() {
         <Hand order={orders.order} />
         <MyPowers orders={orders} />
         <div class="spread soft">
-          {view.settings?.pace === "live" && (
+          {view.settings?.pace === "live" && closesEarly(view) && (
             <CheckField label={t("Wait after I move")} value={waits} onChange={setWaits} />
           )}
           {you.control === "full" && (
@@ -169,7 +175,7 @@ export function HuntRound() {
   const { view } = match;
   if (view.you) return <Playing />;
   return (
-    <div class="stack solo">
+    <Onlooking>
       <Prompt text={waitingText(match)} />
       <Players />
       <Board
@@ -178,6 +184,6 @@ export function HuntRound() {
         players={view.seats}
         update={view.lastUpdate}
       />
-    </div>
+    </Onlooking>
   );
 }

@@ -1,7 +1,7 @@
 /** Showing cards, and saving pictures to post elsewhere. */
 import { useState } from "preact/hooks";
 import { Refusal } from "../../match/commands";
-import { rivalsOf, useMatch, useSeat } from "../../match/state";
+import { rivalsInPlay, useMatch, useSeat } from "../../match/state";
 import { ActingButton, Action, DialogButton } from "../../ui/controls";
 import { savePicture } from "../../ui/download";
 import { CardPicker, SelectField, type Option } from "../../ui/fields";
@@ -31,7 +31,7 @@ function ShowForm({ onDone }: { onDone: () => void }) {
   const cards = splitByHeld(picked, you.cards).kept;
   // Nobody is chosen at first, and so a private choice that is lost never becomes a public one.
   const audiences = [
-    ...rivalsOf(view).map((name) => ({
+    ...rivalsInPlay(view).map((name) => ({
       to: name,
       value: `to:${name}`,
       text: t("Only to {name}", { name }),
