@@ -51,7 +51,7 @@ void channels_set_mention(match_t *match, unsigned seat, const char *discord_id)
 /* How often that channel has been set or removed, since its seat last changed hands. */
 unsigned channels_changes(const match_t *match, unsigned seat);
 
-/* Ends the channel and the mention of a seat that changes hands. */
+/* Ends the channel and the mention of a seat that changes hands, or whose player is banned. */
 void channels_clear_seat(match_t *match, unsigned seat);
 
 /* The same for a player who is replaced for absence, which reopening the round can undo. The

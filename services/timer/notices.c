@@ -151,6 +151,9 @@ status_t notices_take(notices_t *notices, entry_t *entry, int64_t from, problem_
                        match->paused_ms != 0, match->phases_opened,
                        match->deadline_ms,    channel_find(match, notices->webhook).url != NULL};
     bool is_wanted = (int64_t)(notices->replay.taken + 1) * POSITIONS_PER_ENTRY > from;
+    /* A channel that comes back with its seat is not new, and is told why it has come back. */
+    before.had_channel |=
+        entry->command_case == COMMAND(REOPEN_PHASE) && webhook_is_channel(match, notices->webhook);
     notices->replay.wants_events = is_wanted && before.had_channel;
     notices->items = NULL;
     notices->n_items = 0;

@@ -2,6 +2,7 @@
 // What the posts say is tested elsewhere. Here it matters only that each round's report is posted.
 import assert from "node:assert/strict";
 import { after, before, describe, test } from "node:test";
+import { admin, newFolder, serve } from "./backup-rig.mjs";
 import { person } from "./cli-rig.mjs";
 import {
   HOST,
@@ -42,7 +43,8 @@ const reaches = (match, state, who = HOST) =>
   until(state, async () => (await list(match, who)).channels.at(-1).state === state);
 
 /** The rounds whose reports a channel shows, in its order. */
-const roundsIn = ({ text }) => [...text.matchAll(/Round (\d+)(?:: the result|\n)/g)].map(([, round]) => Number(round));
+const roundsIn = ({ text }) =>
+  [...text.matchAll(/Round (\d+)(?:: the result|\n)/g)].map(([, round]) => Number(round));
 const hearsOf = (channel, round) =>
   until(`round ${round}'s report`, () => roundsIn(channel).includes(round));
 
@@ -212,6 +214,7 @@ describe("a Discord channel", { concurrency: true }, () => {
   const ENDINGS = {
     resignation: (match) => match.send("ann", "TableService/Resign"),
     replacement: (match) => match.send(HOST, "HostService/ReplacePlayer", { player: "ann" }),
+    ban: (_, userId) => stack.retry("AdminService/BanUser", stack.apiKey, { userId, seconds: 60 }),
     erasure: (_, userId) => stack.retry("UserService/EraseUser", stack.apiKey, { userId }),
   };
   for (const [ending, end] of Object.entries(ENDINGS)) {
@@ -239,6 +242,62 @@ describe("a Discord channel", { concurrency: true }, () => {
       assert.ok(log.includes(other.url) && !log.includes(own.url) && !log.includes(id));
     });
   }
+
+  test("of a seat comes back when a reopening returns the seat from a bot", async () => {
+    const match = await inRound1({ replaceAfterMissed: 1 });
+    const own = discord.channel();
+    await setSeat(match, "bob", own);
+    await match.send("bob", "DiscordService/SetMention", { discordId: discordId() });
+    await own.waitFor("Now: round 1");
+    await match.send("ann", "TableService/SetReady");
+    await match.close();
+    assert.deepEqual(await list(match), { allowed: true });
+
+    const reopening = { phase: "round", round: 1, reason: "a slip" };
+    await match.send(HOST, "HostService/ReopenPhase", reopening);
+    const { content } = await own.waitFor("Reopened: round 1");
+    assert.match(content, /^The host reopened round 1: a slip\nbob no longer counts as absent/);
+    assert.deepEqual(await list(match, "bob"), {
+      allowed: true,
+      channels: [{ player: "bob", state: "working" }],
+      mentioned: ["bob"],
+    });
+    await match.orderAll();
+    await own.waitFor("Round 1: the corrected result");
+    assert.deepEqual(roundsIn(own), [], "the close that took the seat was not posted");
+  });
+
+  test("gets each round's picture as the PNG that GetPicture gives", async () => {
+    const match = await inRound1();
+    const table = discord.channel();
+    await setPublic(match, table);
+    await match.close();
+    const { files } = await table.waitFor("Round 1: the result");
+    const picture = await match.read(HOST, "MatchService/GetPicture", { round: 1, format: "png" });
+    assert.equal(files[0].type, "image/png");
+    assert.ok(files[0].data.equals(Buffer.from(picture.png, "base64")));
+  });
+
+  test("goes on after a restore, from where it had got to", async (t) => {
+    const source = await serve(t, discord.env);
+    const match = await inRound1({}, source);
+    const [own, gone] = [discord.channel(), discord.channel()];
+    gone.delete();
+    await setSeat(match, "ann", own);
+    await setSeat(match, "bob", gone);
+    await match.close();
+    await hearsOf(own, 1);
+    await until("the outbox", async () => (await redis(source, "KEYS", "*:outbox")).length === 0);
+    const dir = newFolder();
+    await admin({}, "backup", dir, "--data", source.dir);
+    await source.stop();
+
+    const restored = new Match(await serve(t, discord.env, dir), match.created);
+    await restored.close();
+    await hearsOf(own, 2);
+    assert.deepEqual(roundsIn(own), [1, 2]);
+    assert.equal((await list(restored, "bob")).channels[0].state, "stopped");
+  });
 
   test("is set, listed and removed with hap", async () => {
     const match = await inRound1();

@@ -2,6 +2,7 @@
 
 #include "common/base/memory.h"
 #include "common/match/bans.h"
+#include "common/match/channels.h"
 #include "common/match/commands/handlers.h"
 #include "common/match/seats.h"
 
@@ -70,9 +71,13 @@ static void revoke(match_t *match, const Hap__V1__NoteBanRequest *ban, uint8_t s
 
 static void apply_ban(match_t *match, const command_t *command, effects_t *effects) {
     const Hap__V1__NoteBanRequest *ban = command->entry->note_ban;
-    for (seat_t *seat = match->seats; seat < match->seats + match->seat_count; seat++)
-        if (ban->slots & seat_bit(seat->slot))
-            revoke(match, ban, seat->slot, &seat->generation, seat->unclaimed);
+    for (unsigned i = 0; i < match->seat_count; i++) {
+        seat_t *seat = &match->seats[i];
+        if (!(ban->slots & seat_bit(seat->slot))) continue;
+        revoke(match, ban, seat->slot, &seat->generation, seat->unclaimed);
+        /* It shows what the token did, and without a token its player could not turn it off. */
+        channels_clear_seat(match, i);
+    }
     if (ban->slots & seat_bit(HOST_SLOT)) {
         revoke(match, ban, HOST_SLOT, &match->links.host_generation, false);
         /* Otherwise the secret of their last ReissueLinks would fetch the next token. */
