@@ -14,6 +14,7 @@ import { writeCorpus } from "./corpus.mjs";
 import { measureCoverage } from "./generator/coverage/index.mjs";
 import { noteExpectations } from "./generator/expectations.mjs";
 import { playAdjustments } from "./generator/scenarios/adjustments.mjs";
+import { playChannels } from "./generator/scenarios/channels.mjs";
 import { playClockSteps, playOutages, playTimedMatches } from "./generator/scenarios/clock.mjs";
 import { playEntered } from "./generator/scenarios/entering.mjs";
 import { playErasures } from "./generator/scenarios/erasure.mjs";
@@ -53,6 +54,7 @@ const WITH_TIMER = [
   playEntered,
   playErasures,
   playSlowGames,
+  playChannels,
   playWebhooks,
 ];
 /** No deadline fires once the timer has stopped, so these can leave short phases open. */

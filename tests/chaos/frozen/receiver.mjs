@@ -1,10 +1,17 @@
 // The server on loopback that a corpus's webhooks go to.
 import { once } from "node:events";
 import { createServer } from "node:http";
-import { text } from "node:stream/consumers";
+import { buffer } from "node:stream/consumers";
 import { until } from "../../system/harness/index.mjs";
 
 const PORT_WAIT_MS = 300_000;
+
+/** A post's JSON. One with a picture is a form, of which the JSON is a part. */
+async function jsonOf(request) {
+  const type = request.headers["content-type"];
+  const body = new Response(await buffer(request), { headers: { "content-type": type } });
+  return type.startsWith("multipart/") ? (await body.formData()).get("payload_json") : body.text();
+}
 
 export class Receiver {
   /** Every request so far, as `{ name, headers, body, status }`. The path is the match's name. */
@@ -14,7 +21,7 @@ export class Receiver {
 
   #server = createServer(async (request, response) => {
     const name = request.url.slice(1).replace("?wait=true", "");
-    const body = await text(request);
+    const body = await jsonOf(request);
     const status = this.statuses.get(name)?.() ?? 200;
     this.requests.push({ name, headers: request.headers, body, status });
     response.writeHead(status).end();

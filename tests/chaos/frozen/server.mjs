@@ -24,6 +24,7 @@ export async function startWithoutTimer({ dump, webhookPort, clock }) {
     HAP_JWT_SECRET: JWT_SECRET,
     HAP_GUESTS: "on",
     HAP_WEBHOOK_HOSTS: `127.0.0.1:${webhookPort}`,
+    HAP_DISCORD_HOSTS: `127.0.0.1:${webhookPort}`,
     HAP_RETENTION_SECONDS: CENTURY_SECONDS,
     HAP_TOKEN_CALLS_PER_SECOND: NO_RATE_LIMIT,
     HAP_KEY_CALLS_PER_SECOND: NO_RATE_LIMIT,

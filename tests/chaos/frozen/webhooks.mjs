@@ -2,7 +2,8 @@
 //
 // A match's `webhooks` are its `secret`, whether it `isDiscord` or `hasFilter`, the posts that were
 // `delivered` before the dump, the `refusedId` of one that was being tried again, and the posts that
-// the release made `later`, as the match was played to its end.
+// the release made `later`, as the match was played to its end. With `isWholeGame`, Discord gets
+// more than the round reports that release 0.1.0 posted.
 import { Webhook } from "standardwebhooks";
 import { differences } from "./difference.mjs";
 
@@ -32,10 +33,18 @@ function* checkStandard(what, posts, { delivered, later, hasFilter }, frozenMs) 
   yield* differences(`${what}: the last`, posts.at(-1)?.body.type, later.at(-1)?.body.type);
 }
 
-/** A Discord post holds no time, so all of them must be as they were. */
-function* checkDiscord(what, posts, { later }) {
-  const bodies = (all) => all.map(({ body }) => body);
-  yield* differences(what, bodies(posts), bodies(later));
+const bodiesOf = (posts) => posts.map(({ body }) => body);
+
+/** The posts of results, without their deadlines. The others vary with the outage since the dump. */
+const resultsOf = (posts) =>
+  posts
+    .map(({ body }) => body.content.replaceAll(/<t:\d+/g, "<t:"))
+    .filter((content) => /(the result|Final standings)\*\*/.test(content));
+
+/** A round report holds no time, so all of them must be as they were. */
+function* checkDiscord(what, posts, { later, isWholeGame }) {
+  const lasting = isWholeGame ? resultsOf : bodiesOf;
+  yield* differences(what, lasting(posts), lasting(later));
 }
 
 /** `requests` are all that the receiver has got for the match since the dump was loaded. */

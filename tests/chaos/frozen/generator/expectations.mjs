@@ -51,6 +51,7 @@ function describeWebhooks({ created, settings }, before, after, schema) {
   return {
     secret: created.webhookSecret,
     isDiscord,
+    isWholeGame: isDiscord,
     hasFilter: Boolean(settings.webhook.types),
     delivered: posts(before),
     refusedId,

@@ -14,6 +14,9 @@ const UNEXPORTED = {
   withdrawTrade: hasEvent("offer-withdrawn"),
   mute: hasEvent("muted"),
   sendPrivateChat: hasEvent("private-chat"),
+  setMatchChannel: hasEvent("channel", /public game/),
+  setSeatChannel: hasEvent("channel", /private/),
+  setMention: hasEvent("mention"),
   noteRematch: hasEvent("rematch"),
   noteRematchEnded: hasEvent("rematch-ended"),
   ...MODERATION_COMMANDS,
@@ -39,7 +42,7 @@ const EVENT_KINDS = [
   ...["answer", "spoiled", "reminder", "muted", "unmuted", "withheld"],
   ...["clock", "conceded", "win-claimed", "forfeit", "removed", "reissued", "offer-lapsed"],
   ...["deleted", "silenced", "unsilenced", "entered", "entered-for"],
-  ...["adjusted", "adjustment", "frozen", "unfrozen"],
+  ...["adjusted", "adjustment", "frozen", "unfrozen", "channel", "mention"],
 ];
 
 /** The stored request is the one that a running match's resend of `CreateMatch` repeats. */
