@@ -261,13 +261,6 @@ struct match {
     struct channels *channels; /* NULL until a command sets one: see channels.h. */
 };
 
-/* A match with an empty log. `id` must be valid, and `games` ends with NULL. */
-match_t *match_new(const char *id, const game_t *const *games);
-void match_destroy(match_t **match);
-
-/* The heap bytes that it holds. */
-size_t match_size(const match_t *match);
-
 /* Whether its first entry has been applied. */
 static inline bool match_exists(const match_t *match) {
     return match->game != NULL;

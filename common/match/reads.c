@@ -161,3 +161,16 @@ status_t match_read(const match_t *match, const match_call_t *call, ProtobufCMes
     read.request = resolved;
     return reader->answer(&read, problem);
 }
+
+status_t read_reported_phase(const read_t *read, const char *name, const phase_t **phase,
+                             problem_t *problem) {
+    params_t *params = PARAMS(.field = "phase");
+    for (const phase_t *const *each = read->match->game->phases; *each; each++) {
+        *phase = *each;
+        if (!(*phase)->has_report) continue;
+        if (strcmp((*phase)->name, notation_word(name).text) == 0) return STATUS_OK;
+        ARENA_PUSH(read->arena, params, values, (char *)(*phase)->name);
+    }
+    problem_refuse(problem, STATUS_INVALID_ARGUMENT, KEY_HISTORY_NO_SUCH_PHASE, params);
+    return STATUS_INVALID_ARGUMENT;
+}

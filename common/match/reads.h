@@ -16,3 +16,7 @@ MUST_CHECK status_t read_try_command(const read_t *read, const ProtobufCMessage 
  * own reads. */
 MUST_CHECK status_t match_read(const match_t *match, const match_call_t *call,
                                ProtobufCMessage **reply, problem_t *problem);
+
+/* The phase that a request's `phase` names, which must be one that closes with a report. */
+MUST_CHECK status_t read_reported_phase(const read_t *read, const char *name, const phase_t **phase,
+                                        problem_t *problem);

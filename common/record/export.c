@@ -116,6 +116,8 @@ void export_add(export_t *export, const replay_t *replay, const keys_t *keys) {
     ARENA_PUSH(arena, export, is_shown, make_public(entry));
     Hap__V1__Checkpoint *checkpoint = export_checkpoint(replay, arena);
     if (checkpoint) ARENA_PUSH(arena, export, checkpoints, checkpoint);
-    if (replay_has_undone_report(replay)) export->n_checkpoints--;
+    /* A phase that is open again loses the checkpoint of its close. */
+    if (replay->entry->command_case == COMMAND(REOPEN_PHASE) && replay->match->phase->has_report)
+        export->n_checkpoints--;
     if (match_is_over(replay->match)) sign(export, replay->match, keys);
 }

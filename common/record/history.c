@@ -6,6 +6,7 @@
 #include "common/base/message.h"
 #include "common/match/access.h"
 #include "common/match/cohosts.h"
+#include "common/match/lifetime.h"
 #include "common/match/messages.h"
 #include "common/match/phase.h"
 #include "common/match/undo.h"

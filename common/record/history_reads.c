@@ -70,19 +70,6 @@ static status_t list_rounds(const read_t *read, const history_t *history, buffer
     return STATUS_OK;
 }
 
-status_t history_read_phase(const read_t *read, const char *name, const phase_t **phase,
-                            problem_t *problem) {
-    params_t *params = PARAMS(.field = "phase");
-    for (const phase_t *const *each = read->match->game->phases; *each; each++) {
-        *phase = *each;
-        if (!(*phase)->has_report) continue;
-        if (strcmp((*phase)->name, notation_word(name).text) == 0) return STATUS_OK;
-        ARENA_PUSH(read->arena, params, values, (char *)(*phase)->name);
-    }
-    problem_refuse(problem, STATUS_INVALID_ARGUMENT, KEY_HISTORY_NO_SUCH_PHASE, params);
-    return STATUS_INVALID_ARGUMENT;
-}
-
 static bool asks_for_latest(const read_t *read) {
     const Hap__V1__GetReportRequest *request = read->request;
     return !request->round && notation_is_blank(request->phase);
@@ -121,7 +108,7 @@ static status_t get_report(const read_t *read, const history_t *history, buffer_
     const Hap__V1__GetReportRequest *request = read->request;
     const phase_t *phase = match->game->record->round_phase;
     if (!notation_is_blank(request->phase))
-        TRY(history_read_phase(read, request->phase, &phase, problem));
+        TRY(read_reported_phase(read, request->phase, &phase, problem));
     return history_report(history, phase, request->round, seat, out, problem);
 }
 
@@ -138,7 +125,7 @@ static status_t get_secrets(const read_t *read, const history_t *history, buffer
     const Hap__V1__GetHistoryRequest *request = read->request;
     const phase_t *phase = request->round ? record->round_phase : record->round_zero;
     if (!notation_is_blank(request->phase))
-        TRY(history_read_phase(read, request->phase, &phase, problem));
+        TRY(read_reported_phase(read, request->phase, &phase, problem));
     if (match->reported_phase == record->round_phase)
         ((Hap__V1__GetHistoryResponse *)read->reply)->rounds = match->reported_round;
     return history_secrets(history, phase, request->round, out, problem);

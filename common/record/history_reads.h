@@ -16,7 +16,3 @@ MUST_CHECK status_t history_read_begin(const match_t *match, const match_call_t 
  * part is needed it may be NULL. */
 MUST_CHECK status_t history_read_answer(const read_t *read, const history_t *history, buffer_t *out,
                                         problem_t *problem);
-
-/* The phase that a request's `phase` names, which must be one that closes with a report. */
-MUST_CHECK status_t history_read_phase(const read_t *read, const char *name, const phase_t **phase,
-                                       problem_t *problem);

@@ -14,7 +14,7 @@ static status_t find_past_phase(const read_t *read, const phase_t **phase, probl
     const game_record_t *record = match->game->record;
     *phase = names_a_phase(request) ? record->round_phase : NULL;
     if (!notation_is_blank(request->phase))
-        TRY(history_read_phase(read, request->phase, phase, problem));
+        TRY(read_reported_phase(read, request->phase, phase, problem));
     if (record->pictures_open_round && *phase == match->phase && request->round == match->round)
         *phase = NULL;
     return STATUS_OK;

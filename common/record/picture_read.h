@@ -2,7 +2,8 @@
  * makes a PNG if that was asked for. */
 #pragma once
 
-#include "common/record/history_reads.h"
+#include "common/match/reads.h"
+#include "common/record/history.h"
 
 MUST_CHECK status_t picture_read_check(const read_t *read, unsigned *parts, problem_t *problem);
 MUST_CHECK status_t picture_read_answer(const read_t *read, const history_t *history, buffer_t *out,

@@ -2,6 +2,7 @@
 
 #include "common/games/games.h"
 #include "common/match/commands/dispatch.h"
+#include "common/match/lifetime.h"
 #include "common/match/phase.h"
 #include "common/match/undo.h"
 #include "common/record/format.h"

@@ -54,11 +54,6 @@ bool replay_take(replay_t *replay, entry_t *entry);
 /* Whether the entry just applied closed a phase that a later one of `entries` reopens. */
 bool replay_close_is_undone(const replay_t *replay);
 
-/* Whether the entry just applied has undone a close that had a report. */
-static inline bool replay_has_undone_report(const replay_t *replay) {
-    return replay->entry->command_case == COMMAND(REOPEN_PHASE) && replay->match->phase->has_report;
-}
-
 /* Goes on until that phase and round have just closed for good. If they never did, the replay fails
  * with FAILED_PRECONDITION. */
 bool replay_until_closed(replay_t *replay, const phase_t *phase, uint32_t round);

@@ -5,6 +5,7 @@
 
 #include "common/base/memory.h"
 #include "common/games/games.h"
+#include "common/match/lifetime.h"
 #include "common/runtime/heap.h"
 
 enum { BYTES_PER_MEGABYTE = 1 << 20 };

@@ -1,6 +1,7 @@
 #include "common/worker/load.h"
 
 #include "common/games/games.h"
+#include "common/match/lifetime.h"
 #include "common/match/undo.h"
 #include "common/runtime/log.h"
 #include "common/worker/cache.h"

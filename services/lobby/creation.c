@@ -5,6 +5,7 @@
 #include "common/match/commands/admit.h"
 #include "common/match/commands/dispatch.h"
 #include "common/match/discord_url.h"
+#include "common/match/lifetime.h"
 #include "common/match/webhook_url.h"
 #include "common/runtime/zones.h"
 #include "common/service/refuse.h"

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "common/base/memory.h"
+#include "common/match/lifetime.h"
 #include "common/match/undo.h"
 #include "common/worker/slices.h"
 #include "services/timer/webhook_name.h"

@@ -4,6 +4,7 @@
 
 #include "common/base/memory.h"
 #include "common/games/games.h"
+#include "common/match/lifetime.h"
 #include "common/record/journal.h"
 #include "common/record/users.h"
 #include "common/runtime/log.h"

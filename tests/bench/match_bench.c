@@ -5,6 +5,7 @@
 
 #include "common/base/message.h"
 #include "common/games/games.h"
+#include "common/match/lifetime.h"
 #include "tests/support/sandbox.h"
 
 enum { REPEATS = 200 };

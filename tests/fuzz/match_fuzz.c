@@ -6,6 +6,7 @@
 #include "common/json/json.h"
 #include "common/match/commands/admit.h"
 #include "common/match/due.h"
+#include "common/match/lifetime.h"
 #include "common/match/reads.h"
 #include "common/record/audit.h"
 #include "common/record/erase.h"

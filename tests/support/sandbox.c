@@ -13,6 +13,7 @@
 #include "common/match/cohosts.h"
 #include "common/match/commands/admit.h"
 #include "common/match/events.h"
+#include "common/match/lifetime.h"
 #include "common/match/reads.h"
 #include "common/match/undo.h"
 #include "common/runtime/zones.h"

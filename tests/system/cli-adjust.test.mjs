@@ -23,11 +23,11 @@ test("a host adjusts a player and freezes a seat", async (t) => {
   assert.match(await bob("events"), /The host gives bob SRB and move 4\./);
   assert.doesNotMatch(await host("events"), /SRB/);
 
-  await host.fails(1, /with its sign/, ...adjust("points 3 because x"));
-  await host.fails(1, /End with `because`/, ...adjust("points -3"));
-  await host.fails(1, /"SRB" is out of place/, ...adjust("SRB because x"));
-  await host.fails(1, /"add" is out of place/, ...adjust("add 1 add 2 because x"));
-  await host.fails(1, /must follow `remove`/, ...adjust("remove because x"));
+  await host.fails(2, /with its sign/, ...adjust("points 3 because x"));
+  await host.fails(2, /End with `because`/, ...adjust("points -3"));
+  await host.fails(2, /"SRB" is out of place/, ...adjust("SRB because x"));
+  await host.fails(2, /"add" is out of place/, ...adjust("add 1 add 2 because x"));
+  await host.fails(2, /must follow `remove`/, ...adjust("remove because x"));
   await host.fails(1, /Nothing changed.*TGW/, ...adjust("points -1 remove TGW because x"));
 
   // Fresh services get the same match from the log.

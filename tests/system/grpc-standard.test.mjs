@@ -149,9 +149,14 @@ test("reflection and health are limited for each address", async () => {
   const large = grpc.open(reflectionPath("v1"), undefined, [message(BY_SYMBOL, "x".repeat(1024))]);
   assert.match((await large.done).error.message, /1024 bytes/);
 
-  const asked = many(2000, () => message(BY_FILE, "hap/v1/view.proto"));
-  const flood = grpc.open(reflectionPath("v1"), undefined, asked, from("192.0.2.1")).end();
-  assert.match((await flood.done).error.message, /one address may make 1000 a second/);
+  // In one stream, 2,000 answers would pass the limit on waiting output first.
+  const asked = many(100, () => message(BY_FILE, "hap/v1/view.proto"));
+  let error;
+  for (let streams = 0; streams < 20 && !error; streams++) {
+    const flood = grpc.open(reflectionPath("v1"), undefined, asked, from("192.0.2.1")).end();
+    ({ error } = await flood.done);
+  }
+  assert.match(error.message, /one address may make 1000 a second/);
   assert.equal(statusOf(await grpc.call(CHECK, undefined, [], from("192.0.2.1"))), SERVING);
 
   const watch = (address) => grpc.open(WATCH, undefined, [[]], from(address)).end();

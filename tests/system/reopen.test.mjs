@@ -68,7 +68,7 @@ test("the lobby's timer closes a draft round that the resolver reopened", async 
   const match = await stack.create({ seed: "again", phaseLengths: { draft: 1 } });
   await match.send(HOST, "HostService/PauseMatch");
   await match.skipTo("placement");
-  await reopen(match, "draft", 5);
+  await reopen(match, "draft", 2);
   await match.send(HOST, "HostService/ResumeMatch");
   await match.reach("placement");
 });

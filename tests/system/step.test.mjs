@@ -20,10 +20,8 @@ async function refusedAsOld(call) {
 test("every command that is meant for one phase refuses another step, and changes nothing", async () => {
   const stepped = commands.filter(([, { input }]) => input.field.step).map(([name]) => name);
   const phased = commands.filter(([, { input }]) => input.field.round || input.field.phase);
-  assert.deepEqual(
-    stepped.toSorted(),
-    [...phased.map(([name]) => name), "LobbyService/TakeTome", "HostService/AdjustPlayer"].sort(),
-  );
+  const others = ["LobbyService/TakeTome", "HostService/AdjustPlayer", "HostService/SetDeadline"];
+  assert.deepEqual(stepped.toSorted(), [...phased.map(([name]) => name), ...others].sort());
 
   const match = await stack.create();
   await match.skipTo("round", 1);
@@ -157,6 +155,12 @@ async function playHunt(check) {
   await changes(HOST, "HostService/SetDeadline", {
     deadline: new Date(Date.now() + 86_400_000).toISOString(),
   });
+  await changes(HOST, "HostService/SetClockRules", { extensions: 2 });
+  await changes(HOST, "HostService/AddCohost", { name: "Sam" });
+  await changes(HOST, "HostService/RemoveCohost", { name: "Sam" });
+  await changes(HOST, "DiscordService/SetMatchChannel", { url: "" });
+  await changes("ann", "DiscordService/SetSeatChannel", { url: "" });
+  await changes("ann", "DiscordService/SetMention", { discordId: "1".repeat(18) });
   await changes(HOST, "HostService/ReissueLinks", { spectators: true });
   await changes(HOST, "HostService/PauseMatch");
   await changes(HOST, "HostService/AdjustPlayer", { player: "bob", points: 1, reason: "A slip." });

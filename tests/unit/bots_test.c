@@ -20,6 +20,7 @@
 #include "common/json/json.h"
 #include "common/match/commands/admit.h"
 #include "common/match/due.h"
+#include "common/match/lifetime.h"
 #include "common/match/view.h"
 #include "tests/support/new_entry.h"
 

@@ -5,6 +5,7 @@
 #include "clients/cli/offline/scenario.h"
 #include "common/games/games.h"
 #include "common/games/hunt/state.h"
+#include "common/match/lifetime.h"
 #include "common/record/audit.h"
 #include "tests/support/sandbox.h"
 

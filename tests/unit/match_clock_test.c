@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "common/base/message.h"
+#include "common/match/lifetime.h"
 #include "common/match/limits.h"
 #include "tests/support/sandbox.h"
 

@@ -6,6 +6,7 @@
 #include "common/base/message.h"
 #include "common/games/games.h"
 #include "common/games/hunt/rules/hunt.h"
+#include "common/match/lifetime.h"
 #include "common/match/text.h"
 #include "common/record/audit.h"
 #include "tests/support/new_entry.h"

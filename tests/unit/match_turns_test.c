@@ -1,5 +1,6 @@
 /* The game interface, tried with a game that is played in turns, each against its own clock. */
 #include "common/games/games.h"
+#include "common/match/lifetime.h"
 #include "tests/support/example_game.h"
 #include "tests/support/sandbox.h"
 

@@ -66,12 +66,22 @@ static void write_field(random_t *random, const ProtobufCFieldDescriptor *field,
     buffer_fini(&content);
 }
 
+/* protobuf-c refuses to merge two copies of a message in which a oneof is unset. */
+static bool may_come_twice(const ProtobufCFieldDescriptor *field) {
+    if (field->type != PROTOBUF_C_TYPE_MESSAGE || field->label == PROTOBUF_C_LABEL_REPEATED)
+        return true;
+    return field->descriptor != &hap__v1__create_match_request__descriptor;
+}
+
 /* Fields in any order, some twice, and now and then one that the type does not have. */
 static void write_any(random_t *random, const ProtobufCMessageDescriptor *type, unsigned depth,
                       buffer_t *out) {
     if (depth == DEPTH_MAX || type->n_fields == 0) return;
+    const ProtobufCFieldDescriptor *done = NULL;
     for (uint32_t left = random_below(random, 7); left; left--) {
-        write_field(random, &type->fields[random_below(random, type->n_fields)], depth, out);
+        const ProtobufCFieldDescriptor *field = &type->fields[random_below(random, type->n_fields)];
+        if (field != done) write_field(random, field, depth, out);
+        if (!may_come_twice(field)) done = field;
     }
     if (random_below(random, 100) == 0) wire_append_bytes(out, 900, text_bytes("unknown"));
 }

@@ -1,6 +1,7 @@
 /* ReopenPhase. Rules: G7. */
 #include "common/base/format.h"
 #include "common/base/message.h"
+#include "common/match/lifetime.h"
 #include "common/match/limits.h"
 #include "common/match/undo.h"
 #include "common/record/audit.h"
@@ -113,6 +114,48 @@ static void the_past_has_no_trace_of_a_round_that_is_open_again(void **state) {
     assert_string_equal(sandbox_json(s, CALL(s, ANN, "GetPicture", NO_FIELDS)), picture);
     REFUSED(s, FAILED_PRECONDITION, "round 2", ANN, "GetReport", "'round':2");
     REFUSED(s, FAILED_PRECONDITION, "round 2", ANN, "GetPicture", "'round':2");
+    sandbox_destroy(&s);
+}
+
+static void an_adjustment_is_undone_with_the_close_before_it(void **state) {
+    (void)state;
+    sandbox_t *s = open_round(2, TWO_SEATS);
+    CALL(s, AS_HOST, "AdjustPlayer", "'player':'ann','points':7,'reason':'stays'");
+    const char *held = sandbox_json(s, sandbox_view(s, ANN)->you);
+    const char *rounds = sandbox_json(s, CALL(s, ANN, "ListRounds", NO_FIELDS));
+    sandbox_close(s);
+    const char *report = sandbox_json(s, CALL(s, ANN, "GetReport", "'round':2"));
+    CALL(s, AS_HOST, "AdjustPlayer", "'player':'ann','points':50,'reason':'mistaken'");
+
+    CALL(s, AS_HOST, REOPEN("round", 2));
+    assert_string_equal(sandbox_json(s, sandbox_view(s, ANN)->you), held);
+    assert_string_equal(sandbox_json(s, CALL(s, ANN, "ListRounds", NO_FIELDS)), rounds);
+    assert_contains(events_of(s, BOB), "adjustment of ann since that phase closed is undone");
+    sandbox_close(s);
+    assert_string_equal(sandbox_json(s, CALL(s, ANN, "GetReport", "'round':2")), report);
+    sandbox_close(s);
+    assert_null(strstr(sandbox_json(s, CALL(s, ANN, "GetReport", "'round':3")), "mistaken"));
+    assert_contains(audit(s), "stays");
+    sandbox_destroy(&s);
+}
+
+/* Rules: G9. */
+static void a_freeze_outlasts_it(void **state) {
+    (void)state;
+    sandbox_t *s = open_round(2, TWO_SEATS);
+    const char *square = sandbox_view(s, BOB)->you->at;
+    order(s, BOB, false);
+    sandbox_close(s);
+    CALL(s, AS_HOST, "FreezeSeat", "'player':'bob','reason':'gone'");
+
+    CALL(s, AS_HOST, REOPEN("round", 2));
+    const Hap__V1__View *view = sandbox_view(s, BOB);
+    assert_true(view->seats[BOB]->frozen && !view->seats[BOB]->submitted);
+    assert_null(view->you->order);
+    order(s, ANN, false);
+    assert_phase(s, "round", 3);
+    assert_string_equal(sandbox_view(s, BOB)->you->at, square);
+    assert_contains(audit(s), "gone");
     sandbox_destroy(&s);
 }
 
@@ -276,6 +319,8 @@ int main(void) {
         cmocka_unit_test(it_has_its_submissions_a_fresh_deadline_and_nobody_ready),
         cmocka_unit_test(later_play_is_undone_and_only_its_owners_are_told),
         cmocka_unit_test(the_past_has_no_trace_of_a_round_that_is_open_again),
+        cmocka_unit_test(an_adjustment_is_undone_with_the_close_before_it),
+        cmocka_unit_test(a_freeze_outlasts_it),
         cmocka_unit_test(a_refusal_says_what_can_be_reopened),
         cmocka_unit_test(a_phase_with_nobody_to_wait_for_stays_open),
         cmocka_unit_test(the_takeovers_of_that_close_are_undone_unless_the_seat_has_moved_on),

@@ -8,6 +8,7 @@
 #include "common/games/games.h"
 #include "common/json/json.h"
 #include "common/match/clock.h"
+#include "common/match/lifetime.h"
 #include "common/match/reads.h"
 #include "common/match/seats.h"
 #include "common/match/text.h"

@@ -6,6 +6,7 @@
 #include "common/games/games.h"
 #include "common/match/commands/admit.h"
 #include "common/match/commands/dispatch.h"
+#include "common/match/lifetime.h"
 #include "common/match/view.h"
 #include "common/runtime/zones.h"
 
