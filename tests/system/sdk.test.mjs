@@ -1,5 +1,13 @@
 // The SDK against the real server, and the guide that installs it outside the checkout.
-import { HapError, createHapClient, createRenderer } from "@hap-hall/client";
+import {
+  HapError,
+  createHapClient,
+  createRenderer,
+  isMessage,
+  messageText,
+  timestampFromDate,
+  timestampMs,
+} from "@hap-hall/client";
 import assert from "node:assert/strict";
 import { after, before, test } from "node:test";
 import { WebSocket } from "ws";
@@ -26,6 +34,35 @@ async function create(options = {}) {
 }
 
 const chatIn = (events) => events.filter(({ kind }) => kind === "chat").map(({ text }) => text);
+
+test("a watch brings changed settings, deadlines and every kind of message", async (t) => {
+  const { matchId, ann } = await create();
+  const host = platform.withToken((await platform.host.getLinks({ matchId })).hostToken);
+  const log = [];
+  const watch = ann.watch(matchId, { onUpdate: ({ events }) => log.push(...events) });
+  t.after(() => watch.close());
+  const { step, settings } = await until("a view", () => watch.view);
+  assert.equal(settings.noEarlyClose, false);
+
+  await host.host.setClockRules({
+    matchId,
+    earlyCloseChoice: { case: "earlyClose", value: false },
+  });
+  const when = new Date(Date.now() + 3_600_000);
+  const request = { matchId, deadline: timestampFromDate(when) };
+  await assert.rejects(host.host.setDeadline({ ...request, step: step + 1 }), {
+    code: "failed_precondition",
+  });
+  await host.host.setDeadline({ ...request, step });
+  await ann.table.sendChat({ matchId, text: "To all." });
+  await host.table.sendPrivateChat({ matchId, players: ["ann"], text: "To ann." });
+
+  await until("the last message", () => log.at(-1).kind === "private-chat");
+  assert.equal(watch.view.settings.noEarlyClose, true);
+  assert.equal(timestampMs(log.find(({ kind }) => kind === "deadline").deadline), when.getTime());
+  assert.deepEqual(log.filter(isMessage).map(messageText), ["To all.", "To ann."]);
+  assert.equal((await ann.discord.listChannels({ matchId })).allowed, false);
+});
 
 test("a command whose answer is lost is sent again, and takes effect once", async () => {
   let tries = 0;
