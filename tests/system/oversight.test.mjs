@@ -167,6 +167,13 @@ test("hap makes such a match, warns its players, and shows a co-host every hand"
   await ann("offer", "Bob", "bonus-1");
   assert.match(await sam("view"), /stay +Ann\n[^]*Powers: .*card-2[^]*Ann offers Bob bonus-1/);
   await ann.fails(1, /no hands to see/, "hands");
+  await sam("close");
+  const { stdout, stderr } = await hap(["report"], sam.options);
+  assert.match(stderr, /Ann chose to stay/);
+  assert.doesNotMatch(stdout, /Secret|chose to stay/);
+  await sam("freeze", "Bob", "gone");
+  assert.match(await sam("hands"), /frozen +Bob
+/);
 
   await sam("say", "Hello.");
   assert.match(await ann("events"), /\* .* \(co-host Sam\)\n[^]*<\(co-host Sam\)> Hello/);

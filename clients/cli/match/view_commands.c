@@ -44,14 +44,16 @@ static status_t fill_report(command_run_t *run) {
     return problem_set(run->problem, STATUS_INVALID_ARGUMENT, "Give a round's number, or none.");
 }
 
-/* A report that is saved to a file is there to be posted, so a player's secrets stay out of it. */
+/* A report that is saved to a file is there to be posted, so a player's secrets stay out of it. A
+ * host has everybody's, which also stay out of a pipe. */
 static status_t print_report_reply(command_run_t *run) {
     Hap__V1__GetReportResponse *report = run->reply;
     print_text(report->text);
     if (report->n_yours == 0) return STATUS_OK;
     fflush(stdout);
     struct stat output;
-    FILE *out = fstat(STDOUT_FILENO, &output) == 0 && S_ISREG(output.st_mode) ? stderr : stdout;
+    bool is_file = fstat(STDOUT_FILENO, &output) == 0 && S_ISREG(output.st_mode);
+    FILE *out = is_file || !run->view->you ? stderr : stdout;
     fputs("\nSecret, for you alone. Do not post this part:\n", out);
     for (size_t i = 0; i < report->n_yours; i++) {
         message_make_printable(&report->yours[i]->base);
@@ -169,8 +171,8 @@ const cli_command_t view_commands[] = {
     {"events", "", "List all that has happened, chat included", .print = print_events},
     {"report", "[ROUND]", "Print a round's public report, ready to post", "MatchService/GetReport",
      .words_max = 1, .is_verbatim = true, .fill = fill_report, .print = print_report_reply,
-     .more = "A player also gets their own secret lines, under a heading. `hap report > FILE`\n"
-             "saves only what is public."},
+     .more = "A player also gets their own secret lines under a heading, and a host who sees all\n"
+             "gets everybody's. `hap report > FILE` saves only what is public."},
     {"picture", "[WHICH] [FILE]", "Save a board, or cards shown, as a PNG or an SVG",
      "MatchService/GetPicture", .words_max = 3, .is_verbatim = true, .fill = fill_picture,
      .print = print_picture_reply,

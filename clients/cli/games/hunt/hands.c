@@ -6,6 +6,7 @@
 
 static const char *submission_text(arena_t *arena, const Hap__V1__View *view,
                                    const Hap__V1__Player *player) {
+    if (player->frozen) return "frozen";
     if (player->order) return order_text(arena, player->order);
     if (player->n_picks) return list_text(arena, player->picks, player->n_picks, " ");
     if (*player->start) return player->start;
