@@ -290,12 +290,14 @@ status_t sandbox_try(sandbox_t *sandbox, int who, const char *method, const char
 status_t sandbox_send(sandbox_t *sandbox, int who, const ProtobufCMessage *request) {
     const method_spec_t *spec = method_of_request(request->descriptor);
     Hap__Internal__V1__Caller caller = caller_of(sandbox, who);
+    static const char *discord_hosts[] = {"discord.test"};
     match_call_t call = {.caller = &caller,
                          .request = request,
                          .now_ms = sandbox->now_ms,
                          .keys = &sandbox->keys,
                          .arena = &sandbox->arena,
                          .entropy = sandbox->entropy,
+                         .discord_hosts = {.items = discord_hosts, .count = 1},
                          .zones = &system_zones};
     status_t status = spec->command ? run_command(sandbox, &call) : run_read(sandbox, &call);
     if (status == STATUS_OK)

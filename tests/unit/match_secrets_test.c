@@ -164,6 +164,19 @@ static void entered_answer(sandbox_t *s, bool is_twin, random_t *random) {
     CALL(s, AS_HOST, "EnterSubmission", "'player':'ann','round':1,'answer':'123'");
 }
 
+/* Everybody knows that Ann is adjusted, and nobody by how much. */
+static void adjustment(sandbox_t *s, bool is_twin, random_t *random) {
+    (void)random;
+    CALL(s, AS_HOST, "AdjustPlayer", "'player':'ann','reason':'slip','points':%d", 1 + is_twin);
+}
+
+static void own_channel(sandbox_t *s, bool is_twin, random_t *random) {
+    (void)random;
+    if (is_twin)
+        CALL(s, ANN, "SetSeatChannel",
+             "'url':'https://discord.test/api/webhooks/100000000000000001/hush'");
+}
+
 static void mute(sandbox_t *s, bool is_twin, random_t *random) {
     (void)random;
     if (is_twin) CALL(s, ANN, "Mute", "'player':'cy'");
@@ -239,6 +252,8 @@ static const secret_t secrets[] = {
     {"talk with the host", "hap-hunt", "round", ANN_AND_HOST, FOR_EVER, talk_with_host},
     {"entered picks", "hap-hunt", "draft", ANN_AND_HOST, UNTIL_CLOSE, entered_picks},
     {"an entered answer's verdict", "gyul-hap", "round", 1 << ANN, UNTIL_CLOSE, entered_answer},
+    {"an adjustment's points", "hap-hunt", "round", ANN_AND_HOST, UNTIL_END, adjustment},
+    {"a seat's channel", "hap-hunt", "round", 1 << ANN, FOR_EVER, own_channel},
     {"a mute", "hap-hunt", "round", 1 << ANN, FOR_EVER, mute},
     {"a block", "hap-hunt", "round", 1 << ANN, FOR_EVER, block},
     {"a report", "hap-hunt", "round", 1 << ANN, FOR_EVER, a_report},
