@@ -172,8 +172,7 @@ test("hap makes such a match, warns its players, and shows a co-host every hand"
   assert.match(stderr, /Ann chose to stay/);
   assert.doesNotMatch(stdout, /Secret|chose to stay/);
   await sam("freeze", "Bob", "gone");
-  assert.match(await sam("hands"), /frozen +Bob
-/);
+  assert.match(await sam("hands"), /frozen +Bob\n/);
 
   await sam("say", "Hello.");
   assert.match(await ann("events"), /\* .* \(co-host Sam\)\n[^]*<\(co-host Sam\)> Hello/);
