@@ -11,4 +11,4 @@ typedef struct tzif tzif_t;
 const tzif_t *tzif_parse(bytes_t file, arena_t *arena);
 
 /* A zone_offset_fn for a tzif_t. */
-int32_t tzif_offset(const void *zone, int64_t instant);
+int32_t tzif_offset(const void *tzif, int64_t instant);

@@ -4,4 +4,4 @@
 #include "common/match/match.h"
 
 void *hunt_save_phase(const match_t *match, size_t *size);
-void hunt_restore_phase(match_t *match, const void *saved, effects_t *effects);
+void hunt_restore_phase(match_t *match, const void *from, effects_t *effects);
