@@ -1,5 +1,5 @@
 // Bundles the web client into the folder given (dist if none), with a .gz beside each file.
-import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { gzipSync } from "node:zlib";
@@ -35,6 +35,9 @@ const { outputFiles, metafile } = await build({
   write: false,
   metafile: true,
   bundle: true,
+  // The Host tab is a chunk of its own, which only a host fetches.
+  splitting: true,
+  chunkNames: "chunk-[hash]",
   minify: true,
   format: "esm",
   target: ["chrome111", "firefox121", "safari16.4"],
@@ -43,17 +46,27 @@ const { outputFiles, metafile } = await build({
   plugins: [shownCatalogue],
 });
 
+/** The page names the chunks that the script imports at once, so that they arrive with it. */
+function withPreloads(html) {
+  const { imports } = Object.entries(metafile.outputs).find(([path]) => /app\.js$/.test(path))[1];
+  const links = imports
+    .filter(({ kind }) => kind === "import-statement")
+    .map(({ path }) => `  <link rel="modulepreload" href="${basename(path)}" />\n  `);
+  return String(html).replace("</head>", `${links.join("")}</head>`);
+}
+
 const files = [
   // English is in the script. Only a reader of another language fetches that language's file.
   ["ko.json", JSON.stringify({ page: locale("page.ko"), server: locale("server.ko") })],
   ...outputFiles.map(({ path, contents }) => [basename(path), contents]),
   ["notices.txt", noticesOf(metafile, here)],
-  ...readdirSync(join(here, "public")).map((name) => [
-    name,
-    readFileSync(join(here, "public", name)),
-  ]),
+  ...readdirSync(join(here, "public")).map((name) => {
+    const contents = readFileSync(join(here, "public", name));
+    return [name, name === "index.html" ? withPreloads(contents) : contents];
+  }),
 ];
 mkdirSync(out, { recursive: true });
+for (const name of readdirSync(out)) if (name.startsWith("chunk-")) rmSync(join(out, name));
 for (const [name, contents] of files) {
   writeFileSync(join(out, name), contents);
   writeFileSync(join(out, `${name}.gz`), gzipSync(contents, { level: 9 }));

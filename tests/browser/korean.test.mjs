@@ -159,6 +159,11 @@ test("the page in Korean", async (t) => {
     await lookInto("Close phase", "host-close");
     await lookInto("Replace a player", "host-replace");
     await lookInto("Reissue a link", "host-reissue");
+    await lookInto("Set the deadline", "host-deadline");
+    await lookInto("Reopen the last phase", "host-reopen");
+    await lookInto("Reports and pictures", "host-posts", field("Ready to post"));
+    // This server allows no Discord hosts.
+    await lookInto("Discord", "host-discord", page.getByText("운영자에게 허용을 요청하세요"));
     await press("Abort the match");
     await look("host-abort");
     await press("End it for good");

@@ -22,16 +22,22 @@ import {
 
 const WEB = process.env.HAP_WEB_DIR ?? join(BIN, "../share/hap-hall/web");
 const SCRIPT_LIMIT_BYTES = 150_000;
+/** For the Host tab, which only a host fetches. */
+const LATER_LIMIT_BYTES = 15_000;
 
-test("the compressed JavaScript is under 150 KB", () => {
+test("the compressed JavaScript of a first visit is under 150 KB", () => {
   const scripts = readdirSync(WEB).filter((name) => name.endsWith(".js"));
+  const page = readFileSync(join(WEB, "index.html"), "utf8");
   let total = 0;
+  let later = 0;
   for (const name of scripts) {
     const packed = readFileSync(join(WEB, `${name}.gz`));
     assert.ok(gunzipSync(packed).equals(readFileSync(join(WEB, name))));
-    total += packed.length;
+    if (page.includes(`"${name}"`)) total += packed.length;
+    else later += packed.length;
   }
   assert.ok(total > 0 && total < SCRIPT_LIMIT_BYTES, `${total} bytes`);
+  assert.ok(later < LATER_LIMIT_BYTES, `${later} bytes later`);
 });
 
 test("the page", async (t) => {

@@ -81,6 +81,10 @@ export interface GameForm {
   phases: readonly (readonly [key: string, label: string])[];
   /** A checkbox on each seat, which sets the seat's field of this name. */
   seatOption?: { field: string; label: string; hint: string };
+  /** Whether its deadlines can fall at a time of day, in correspondence. */
+  takesSchedule?: boolean;
+  /** A checkbox for the live pace, which asks for the server's preset of this name. */
+  preset?: { name: string; label: string };
   /** The game's own fields under "More settings". */
   Fields: ComponentType<FormFields>;
   /** Returns the game's own part of the request. It may throw a `FieldError`. */

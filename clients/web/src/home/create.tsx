@@ -9,17 +9,21 @@ import { findGame, GAME_OPTIONS } from "../games/list";
 import { ActingButton, Notice, Panel, Problem } from "../ui/controls";
 import { CheckField, Segments, SelectField, TextField } from "../ui/fields";
 import { t } from "../words/text";
+import { ExtensionsField, NoEarlyCloseField, USUAL_EXTENSIONS } from "./clock-rules";
 import {
   EMPTY_FORM,
   FieldError,
+  hasSchedule,
   phasesOf,
   placed,
   requestOf,
+  WEBHOOK_HINT,
   type Binding,
   type FormFields,
   type MatchForm,
 } from "./form";
 import { NameField } from "./name";
+import { ScheduleFields } from "./schedule";
 import { Seats } from "./seats";
 import { createMatch, FROM_FORM } from "./start";
 
@@ -85,15 +89,30 @@ function MoreSettings({ game, form, bind, text, check, mostChat }: MoreProps) {
           {...text("startsAt")}
         />
         <ChatField most={mostChat} {...text("chat")} />
+        <TextField
+          label={t("Post the public game to a Discord channel")}
+          placeholder={t("Webhook URL")}
+          hint={WEBHOOK_HINT}
+          {...text("webhook")}
+        />
         <fieldset>
-          <legend>{t("Lengths in seconds. Empty ones follow the pace.")}</legend>
+          <legend>
+            {t("Lengths, such as 90 s, 5 min, 12 h or 2 days. Empty ones follow the pace.")}
+          </legend>
           <div class="fields">
-            <TextField inputMode="numeric" label={t("Every phase")} {...text("phaseSeconds")} />
+            <TextField label={t("Every phase")} {...text("phaseSeconds")} />
             {phasesOf(game).map(([key, label]) => (
-              <TextField key={key} inputMode="numeric" label={label} {...text(key)} />
+              <TextField key={key} label={label} {...text(key)} />
             ))}
           </div>
         </fieldset>
+        <NoEarlyCloseField {...check("noEarlyClose")} />
+        {form.pace !== "live" && (
+          <ExtensionsField
+            {...text("extensions")}
+            value={form.texts.extensions ?? USUAL_EXTENSIONS}
+          />
+        )}
         <SelectField
           label={t("If seats are still free when the time is up")}
           options={FILLINGS}
@@ -129,7 +148,8 @@ function useDraft(error: unknown) {
     value,
     problem: problemOf(key),
     onChange: (next: Value) => {
-      if (key === "game" || refusal?.key.split(".")[0] === key) setMended(error);
+      if (["game", "pace", "isDaily"].includes(key) || refusal?.key.split(".")[0] === key)
+        setMended(error);
       setDraft(JSON.stringify({ ...form, ...put(next) }));
     },
   });
@@ -162,10 +182,13 @@ export function Create() {
   const { value: me } = useUser();
   const game = findGame(form.game);
   const lengths = ["phaseSeconds", ...phasesOf(game.form).map(([key]) => key)];
+  const isScheduled = hasSchedule(game.form, form);
   const create = () => {
     // A half-filled time reads as empty, and would start the match at once.
     if (page.current?.querySelector("[type=datetime-local]:invalid"))
       throw new FieldError("startsAt", t("Give both a date and a time, or neither."));
+    if (page.current?.querySelector("[type=date]:invalid"))
+      throw new FieldError("schedule", t("Give the whole date, or none of it."));
     return createMatch(requestOf(game, form)).catch((refusal: unknown) => {
       throw placed(refusal, game.form, form);
     });
@@ -196,8 +219,19 @@ export function Create() {
       <div class="panel">
         <Segments label={t("Game")} options={GAME_OPTIONS} {...bind("game")} value={game.name} />
         <Segments label={t("Pace")} options={PACES} {...bind("pace")} />
+        {form.pace === "live" && game.form.preset && (
+          <CheckField label={game.form.preset.label} {...bind("hasPreset")} />
+        )}
+        {form.pace !== "live" && game.form.takesSchedule && (
+          <CheckField label={t("Deadlines fall at the same time each day")} {...bind("isDaily")} />
+        )}
+        {isScheduled && <ScheduleFields {...bind("schedule")} problemOf={problemOf} />}
         {lengths.some((key) => form.texts[key]) && (
-          <p class="warning">{t("The lengths under More settings replace those of the pace.")}</p>
+          <p class="warning">
+            {isScheduled
+              ? t("Once play begins, the daily time replaces the lengths under More settings.")
+              : t("The lengths under More settings replace those of the pace.")}
+          </p>
         )}
         <TextField label={t("Title")} placeholder={t("Optional")} {...bind("title")} />
         <CheckField label={t("List it for anybody to join or watch")} {...bind("listed")} />

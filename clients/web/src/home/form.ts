@@ -3,6 +3,8 @@ import { HapError, type CreateMatchRequestSchema, type MessageInitShape } from "
 import type { Game, GameForm } from "../games/game";
 import { errorText } from "../words/server";
 import { t } from "../words/text";
+import { secondsIn } from "./length";
+import { NEW_SCHEDULE } from "./schedule";
 
 export type MatchRequest = MessageInitShape<typeof CreateMatchRequestSchema>;
 
@@ -52,6 +54,10 @@ export const EMPTY_FORM = {
   game: "",
   title: "",
   pace: "live",
+  /** These three count only at the pace and in the game that offer them. */
+  hasPreset: false,
+  isDaily: false,
+  schedule: NEW_SCHEDULE,
   listed: false,
   unrated: false,
   fillWith: "nobody",
@@ -62,6 +68,10 @@ export const EMPTY_FORM = {
 };
 
 export type MatchForm = typeof EMPTY_FORM;
+
+export const WEBHOOK_HINT = t(
+  "In Discord, open the channel's settings, then Integrations, Webhooks, New Webhook and Copy Webhook URL.",
+);
 
 /** A request can carry any number of this many digits, so the server can name the true limit. */
 const DIGITS_MAX = 9;
@@ -79,6 +89,17 @@ export function numberIn({ texts }: MatchForm, key: string, least = 1): number {
   return Number(text);
 }
 
+/** The seconds in a field, or 0 if it is empty, which asks for the default. */
+function lengthIn({ texts }: MatchForm, key: string): number {
+  const text = texts[key]?.trim();
+  if (!text) return 0;
+  const seconds = secondsIn(text);
+  if (!(seconds >= 1))
+    throw new FieldError(key, t("Give a length such as 90 s, 5 min, 12 h or 2 days."));
+  if (seconds >= 10 ** DIGITS_MAX) throw new FieldError(key, t("This number is too large."));
+  return seconds;
+}
+
 /** Every phase whose length can be set, as its key in `texts` and `phaseLengths`, and its label. */
 export function phasesOf({ phases }: GameForm): GameForm["phases"] {
   return [["open", t("Filling seats")], ...phases, ["round", t("Each round")]];
@@ -92,15 +113,35 @@ function seatOf({ kind, name }: SeatForm, index: number) {
   return { name: name.trim() || t("Bot {number}", { number }), bot: kind };
 }
 
-/** The field holds a time without a zone, which `Date` reads as the browser's own. */
-function startOf({ texts: { startsAt } }: MatchForm) {
-  return startsAt ? { seconds: BigInt(Math.floor(Date.parse(startsAt) / 1000)) } : undefined;
+/** A `datetime-local` field holds a time without a zone, which `Date` reads as the browser's own. */
+export function timestampOf(typed = "") {
+  const atMs = Date.parse(typed);
+  return Number.isNaN(atMs) ? undefined : { seconds: BigInt(Math.floor(atMs / 1000)) };
+}
+
+export function hasSchedule(game: GameForm, { pace, isDaily }: MatchForm): boolean {
+  return isDaily && pace !== "live" && game.takesSchedule === true;
+}
+
+/** The clock's rules. Those that the form does not show at this pace are left out. */
+function clockOf(game: GameForm, form: MatchForm): MatchRequest {
+  const { pace, hasPreset, schedule, texts, checks } = form;
+  return {
+    ...(hasSchedule(game, form) && { schedule }),
+    ...(pace === "live" && hasPreset && { preset: game.preset?.name }),
+    ...(checks.noEarlyClose && { earlyCloseChoice: { case: "earlyClose", value: false } }),
+    ...(pace !== "live" &&
+      texts.extensions && {
+        extensionsChoice: { case: "extensions", value: Number(texts.extensions) },
+      }),
+  };
 }
 
 /** Throws a `FieldError` for what cannot be put in a request. */
 export function requestOf(game: Game, form: MatchForm): MatchRequest {
   const { title, pace, listed, unrated, fillWith, texts } = form;
   const { seatOption } = game.form;
+  const url = texts.webhook?.trim();
   return {
     game: game.name,
     title,
@@ -110,10 +151,12 @@ export function requestOf(game: Game, form: MatchForm): MatchRequest {
     seed: texts.seed,
     fillWith,
     chat: texts.chat,
-    startsAt: startOf(form),
-    phaseSeconds: numberIn(form, "phaseSeconds"),
+    startsAt: timestampOf(texts.startsAt),
+    ...clockOf(game.form, form),
+    webhook: url ? { url, format: "discord" } : undefined,
+    phaseSeconds: lengthIn(form, "phaseSeconds"),
     phaseLengths: Object.fromEntries(
-      phasesOf(game.form).map(([key]) => [key, numberIn(form, key)]),
+      phasesOf(game.form).map(([key]) => [key, lengthIn(form, key)]),
     ),
     replaceAfterMissed: numberIn(form, "replaceAfterMissed", 0),
     seats: form.seats.map((seat, index) => ({
@@ -131,6 +174,8 @@ function sourceOf(path: string, game: GameForm, form: MatchForm): FieldSource | 
   if (field === "seats" && index !== undefined)
     return { key: `seats.${index}`, place: t("Seat {number}", { number: index + 1 }) };
   if (field === "phaseLengths" || inner === "rounds") return { key: inner };
+  if (field === "schedule") return { key: inner ? `schedule.${inner}` : field };
+  if (field === "webhook") return { key: field };
   if (["title", "seats", "seed", "phaseSeconds", "replaceAfterMissed", "startsAt"].includes(field))
     return { key: field };
   return game.sourceOf(field, index, form);
@@ -138,8 +183,10 @@ function sourceOf(path: string, game: GameForm, form: MatchForm): FieldSource | 
 
 /** Turns the server's refusal of `form` into a `FieldError`, if it is about one of its fields. */
 export function placed(error: unknown, game: GameForm, form: MatchForm): unknown {
-  const source = error instanceof HapError && sourceOf(error.field, game, form);
-  if (!source || !source.key) return error;
+  if (!(error instanceof HapError)) return error;
+  // A server that posts to no Discord at all finds no fault with any field.
+  const source = sourceOf(error.key === "discord.off" ? "webhook" : error.field, game, form);
+  if (!source?.key) return error;
   const { key, place } = source;
   const problem = errorText(error);
   return new FieldError(key, place ? t("{place}: {problem}", { place, problem }) : problem);

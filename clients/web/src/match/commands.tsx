@@ -5,7 +5,7 @@ import { readStored } from "../app/storage";
 import { ActingButton, Problem, type ButtonProps } from "../ui/controls";
 import { TextField } from "../ui/fields";
 import { t } from "../words/text";
-import type { Command, Method, Queued } from "./queue";
+import type { Command, Method, Queued, Receipt } from "./queue";
 import { useMatch, viewerKey } from "./state";
 
 const QUOTE_LENGTH = 40;
@@ -70,7 +70,7 @@ interface CommandButtonProps<Name extends Method>
   /** Tells apart the buttons of one method, as an offer's id does. */
   subject?: string;
   /** Called once the server has stored the command, unless the page was reloaded meanwhile. */
-  onStored?: () => void;
+  onStored?: (receipt: Receipt) => void;
 }
 
 /** A button that gives a command, and takes no other tap until the view shows what came of it. */
@@ -82,8 +82,9 @@ export function CommandButton<Name extends Method>(props: CommandButtonProps<Nam
     (command) => command.control === control && command.state !== "refused",
   );
   const give = async () => {
-    if (await send({ method, request, control, label: name ?? props.label ?? props.children }))
-      onStored?.();
+    const label = name ?? props.label ?? props.children;
+    const receipt = await send({ method, request, control, label });
+    if (receipt) onStored?.(receipt);
   };
   return (
     <>

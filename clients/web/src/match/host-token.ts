@@ -26,7 +26,8 @@ export async function validHostToken(matchId: string, token: string): Promise<st
   const secret = readStored(`reissue.${token}`);
   const host = server.withToken(token).host;
   const links = await unlessRefused(() => host.getLinks({ matchId, secret }));
-  if (links) return links.hostToken;
+  // A co-host is not given the host's token, and keeps their own.
+  if (links) return links.hostToken || token;
   const granted = await unlessRefused(() => asUser(({ lobby }) => lobby.enterMatch({ matchId })));
   return granted && granted.hostToken !== token ? granted.hostToken : "";
 }

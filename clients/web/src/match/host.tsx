@@ -1,15 +1,23 @@
 /** The Host tab: how the phase stands, and the host's controls. */
 import { isOver } from "@hap-hall/client";
-import { useState } from "preact/hooks";
+import type { ComponentChildren } from "preact";
+import { useId, useState } from "preact/hooks";
+import { deskOf } from "../games/desks";
 import { DialogButton } from "../ui/controls";
 import { SelectField, TextField } from "../ui/fields";
 import { BOT_OPTIONS, duration, list } from "../ui/format";
 import { Warnings } from "../words/server";
 import { t } from "../words/text";
 import { CommandButton } from "./commands";
-import { OtherLinks, SeatLinks } from "./host-links";
+import { ClockRules, SetDeadline } from "./host-clock";
+import { Adjust, Freeze, Reopen } from "./host-corrections";
+import { DiscordButton } from "./host-discord";
+import { EnterSubmission } from "./host-entering";
+import { SeatLinks } from "./host-links";
+import { usePlayerField } from "./host-player";
+import { Posts } from "./host-posts";
+import { OtherLinks } from "./host-sharing";
 import { playersWho, type Progress } from "./progress";
-import { Report } from "./report";
 import { useMatch } from "./state";
 
 const EXTENSIONS = new Map([
@@ -50,21 +58,13 @@ function ProgressList() {
 }
 
 function Replace({ onDone }: { onDone: () => void }) {
-  const { seats, you, warningPhrases } = useMatch().view;
-  const names = seats.map((seat) => seat.name).filter(Boolean);
-  const [chosen, choose] = useState("");
-  // The chosen player may be replaced from elsewhere meanwhile.
-  const player = names.includes(chosen) ? chosen : "";
+  const { you, warningPhrases } = useMatch().view;
+  const [player, playerField] = usePlayerField();
   const [bot, setBot] = useState("");
   const [name, setName] = useState("");
   return (
     <form class="stack">
-      <SelectField
-        label={t("Player")}
-        value={player}
-        onChange={choose}
-        options={[["", t("Choose a player")], ...names.map((other) => [other, other] as const)]}
-      />
+      {playerField}
       <SelectField
         label={t("Replacement")}
         value={bot}
@@ -113,7 +113,7 @@ function Abort() {
   );
 }
 
-/** A phase closes by itself once everybody is ready, so a host's close always cuts somebody short. */
+/** Says whom a close cuts short, and whether it can be undone. */
 function CloseQuestion() {
   const match = useMatch();
   const { game, view } = match;
@@ -122,7 +122,11 @@ function CloseQuestion() {
   const absent = view.seats.filter(({ unclaimed }) => unclaimed).map(({ name }) => name);
   const doesHarm = missing.length > 0 || game.progress(view) === "nothing";
   const sentences = [
-    t("The phase closes now, and cannot be opened again."),
+    deskOf(game).staysReopenable?.(view)
+      ? t(
+          "The phase closes now. Only a correction can reopen it, and players will have seen the result.",
+        )
+      : t("The phase closes now, and cannot be opened again."),
     absent.length > 0 &&
       t("The seat link is still unused for {players}.", { players: list(absent) }),
     unready.length > 0 && t("Not ready yet: {players}.", { players: list(unready) }),
@@ -137,11 +141,21 @@ function CloseQuestion() {
   );
 }
 
-function Controls() {
+function Section({ title, children }: { title: string; children: ComponentChildren }) {
+  const id = useId();
+  return (
+    <section class="stack desk-section" aria-labelledby={id}>
+      <h2 id={id}>{title}</h2>
+      {children}
+    </section>
+  );
+}
+
+function ClockControls() {
   const { game, view } = useMatch();
   const [seconds, setSeconds] = useState(view.settings?.pace === "live" ? "60" : "43200");
   return (
-    <>
+    <Section title={t("Clock")}>
       <div class="inline">
         <SelectField
           label={t("Add time")}
@@ -164,14 +178,60 @@ function Controls() {
         <CommandButton method="host.closePhase" confirm={<CloseQuestion />}>
           {t("Close phase")}
         </CommandButton>
+        <DialogButton title={t("Set the deadline")}>
+          {(close) => <SetDeadline key={view.step} onDone={close} />}
+        </DialogButton>
+        <DialogButton title={t("Clock rules")}>
+          {(close) => <ClockRules onDone={close} />}
+        </DialogButton>
+      </div>
+    </Section>
+  );
+}
+
+function SeatControls() {
+  const { view } = useMatch();
+  return (
+    <Section title={t("Seats")}>
+      <div class="buttons">
+        {view.phase !== "open" && !view.you && (
+          <DialogButton title={t("Enter for a player")}>{() => <EnterSubmission />}</DialogButton>
+        )}
         <DialogButton title={t("Replace a player")}>
           {(close) => <Replace onDone={close} />}
         </DialogButton>
+      </div>
+    </Section>
+  );
+}
+
+function Corrections() {
+  const { game, view } = useMatch();
+  const { staysReopenable, AdjustmentForm } = deskOf(game);
+  const hasStarted = view.phase !== "open";
+  return (
+    <Section title={t("Corrections")}>
+      <div class="buttons">
+        {hasStarted && staysReopenable && (
+          <DialogButton title={t("Reopen the last phase")}>
+            {(close) => <Reopen onDone={close} />}
+          </DialogButton>
+        )}
+        {hasStarted && AdjustmentForm && (
+          <DialogButton title={t("Adjust a player")}>
+            {(close) => <Adjust onDone={close} />}
+          </DialogButton>
+        )}
+        {hasStarted && (
+          <DialogButton title={t("Freeze a seat")}>
+            {(close) => <Freeze onDone={close} />}
+          </DialogButton>
+        )}
         <DialogButton title={t("Abort the match")} kind="danger">
           {() => <Abort />}
         </DialogButton>
       </div>
-    </>
+    </Section>
   );
 }
 
@@ -184,7 +244,11 @@ function WarnedControls() {
     <>
       <Warnings phrases={warningPhrases} />
       {!price || accepted === price ? (
-        <Controls />
+        <>
+          <ClockControls />
+          <SeatControls />
+          <Corrections />
+        </>
       ) : (
         <div class="buttons">
           <button type="button" onClick={() => accept(price)}>
@@ -207,10 +271,15 @@ export function HostPanel() {
           <WarnedControls />
         </>
       )}
-      <div class="buttons">
-        <DialogButton title={t("Round report")}>{() => <Report />}</DialogButton>
-      </div>
-      <OtherLinks />
+      <Section title={t("Posting")}>
+        <div class="buttons">
+          <DialogButton title={t("Reports and pictures")}>{() => <Posts />}</DialogButton>
+          <DiscordButton />
+        </div>
+      </Section>
+      <Section title={t("Sharing")}>
+        <OtherLinks />
+      </Section>
     </>
   );
 }

@@ -17,9 +17,9 @@ import { useHostToken } from "./host-token";
 import { Missed } from "./missed";
 import { Notices } from "./notices";
 import { EnterPage } from "./enter";
-import { queueOf } from "./queue";
+import { queueOf, type Command } from "./queue";
 import { PlayedRounds } from "./rounds";
-import { SidePanel } from "./side";
+import { HostShortcut, SidePanel } from "./side";
 import { isFrozen, MatchContext, useMatch, type MatchState } from "./state";
 import { DialogStatus, StatusBar } from "./status";
 import { WaitingRoom } from "./waiting";
@@ -83,6 +83,12 @@ function useQueue(matchId: string, viewer: string, token: string) {
   return { queue, refusalsShown, showRefusalsOf };
 }
 
+/** A seat sets its own channel and mention without naming a player. */
+function isHosts({ method, request = {} }: Command): boolean {
+  if (method.startsWith("discord.")) return "player" in request;
+  return method.startsWith("host.") || method === "lobby.startMatch";
+}
+
 function Match({ kind, matchId, token: given }: MatchProps & { token: string }) {
   const { hostToken, renewHostToken } = useHostToken(matchId, kind !== "watch");
   const token = kind === "host" ? hostToken || given : given;
@@ -97,7 +103,7 @@ function Match({ kind, matchId, token: given }: MatchProps & { token: string }) 
   const history = `${watch.history}/${countOf("reopened")}`;
   const rounds = useMemo(() => new PlayedRounds(client), [client, history, countOf("adjusted")]);
   // A revoked host's stream ends, and a player who also hosts gets an event.
-  const reissues = countOf("reissued");
+  const reissues = countOf("reissued") + countOf("cohost-removed");
   const isRevoked = refusal?.code === "unauthenticated" && !isBan(refusal);
   useEffect(() => {
     if (kind === "host" ? isRevoked : reissues > 0) renewHostToken();
@@ -119,10 +125,8 @@ function Match({ kind, matchId, token: given }: MatchProps & { token: string }) 
     const trouble = lost ? t("Connection lost. Reconnecting…") : problem;
     return trouble ? <Notice title={t("The match has not loaded")}>{trouble}</Notice> : <Loading />;
   }
-  const send: MatchState["send"] = (command) => {
-    const isHosts = command.method.startsWith("host.") || command.method === "lobby.startMatch";
-    return commands.queue.add(command, view, isHosts ? hostToken : token);
-  };
+  const send: MatchState["send"] = (command) =>
+    commands.queue.add(command, view, isHosts(command) ? hostToken : token);
   const game = findGame(view.game);
   const Coach = game.tutorial?.recognises(view) ? game.tutorial.Coach : Fragment;
   const match = {
@@ -146,7 +150,8 @@ function Match({ kind, matchId, token: given }: MatchProps & { token: string }) 
         <div class={`match ${view.game}`}>
           <StatusBar isOffline={lost} />
           <div class="stage">
-            <Notices />
+<HostShortcut />
+<Notices />
             <Missed />
             <Coach>
               <PhaseScreen />

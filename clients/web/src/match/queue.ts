@@ -6,7 +6,7 @@
  *     waiting -> acknowledged -> counted (the view now includes it)
  *             -> refused
  */
-import { newRequestId, type HapClient, type View } from "@hap-hall/client";
+import { newRequestId, type HapClient, type Phrase, type View } from "@hap-hall/client";
 import { persist, server } from "../app/api";
 import { readStored, store, storedKeys, storeInTab } from "../app/storage";
 import { errorText } from "../words/server";
@@ -51,10 +51,23 @@ export interface Queued<Name extends Method = Method> extends Required<Command<N
   problem?: string;
 }
 
+/** What a page may need from the reply to a command. */
+export interface Receipt {
+  seq?: number;
+  warningPhrases?: Phrase[];
+}
+
 const WAITING_MAX = 100;
 const REFUSED_MAX = 20;
 
-function call({ method, request, token }: Queued): Promise<{ seq?: number }> {
+/** JSON has no 64-bit integers, such as a deadline's seconds. The SDK takes them as text too. */
+function encode(command: Queued): string {
+  return JSON.stringify(command, (_, value: unknown) =>
+    typeof value === "bigint" ? String(value) : value,
+  );
+}
+
+function call({ method, request, token }: Queued): Promise<Receipt> {
   const [service = "", name = ""] = method.split(".");
   const calls = server.withToken(token)[service as keyof Services];
   return Reflect.get(calls, name)(request);
@@ -72,7 +85,7 @@ export class CommandQueue {
   #viewSeq = 0;
   #isSending = false;
   #listeners = new Set<() => void>();
-  #onEnd = new Map<string, (wasStored: boolean) => void>();
+  #onEnd = new Map<string, (receipt?: Receipt) => void>();
 
   /** Takes over what earlier pages of this viewer left unsent. */
   constructor(matchId: string, viewer: string) {
@@ -91,15 +104,15 @@ export class CommandQueue {
     return () => this.#listeners.delete(listener);
   }
 
-  /** Resolves to true when the server has stored the command, and to false if it is refused. */
-  add(command: Command, view: View, token: string): Promise<boolean> {
+  /** Resolves to the reply once the server has stored the command, and to nothing if it refuses. */
+  add(command: Command, view: View, token: string): Promise<Receipt | undefined> {
     const { matchId, phase, round, step } = view;
     const id = newRequestId();
     // The SDK leaves out the fields that a request does not have.
     const request = { matchId, requestId: id, phase, round, step, ...command.request };
     const givenMs = Math.max(Date.now(), (this.commands.at(-1)?.givenMs ?? 0) + 1);
     const queued = { ...command, request, id, givenMs, step, token, state: "waiting" } as Queued;
-    const ended = new Promise<boolean>((resolve) => this.#onEnd.set(id, resolve));
+    const ended = new Promise<Receipt | undefined>((resolve) => this.#onEnd.set(id, resolve));
     const isFull = this.#inState("waiting").length >= WAITING_MAX;
     this.#remove(
       this.#inState("refused").filter(
@@ -108,7 +121,7 @@ export class CommandQueue {
     );
     this.commands = [...this.commands, queued];
     if (isFull) this.#refuse(queued, t("Too much is waiting to be sent already."));
-    else store(this.#prefix + id, JSON.stringify(queued));
+    else store(this.#prefix + id, encode(queued));
     this.#changed();
     void this.#sendAll();
     return ended;
@@ -156,16 +169,16 @@ export class CommandQueue {
     for (const listener of this.#listeners) listener();
   }
 
-  #end(command: Queued, outcome: Partial<Queued>): void {
+  #end(command: Queued, outcome: Partial<Queued>, receipt?: Receipt): void {
     Object.assign(command, outcome);
     store(this.#prefix + command.id, "");
-    this.#onEnd.get(command.id)?.(command.state === "acknowledged");
+    this.#onEnd.get(command.id)?.(receipt);
     this.#onEnd.delete(command.id);
   }
 
   #refuse(command: Queued, problem: string): void {
     this.#end(command, { state: "refused", problem });
-    storeInTab(this.#prefix + command.id, JSON.stringify(command));
+    storeInTab(this.#prefix + command.id, encode(command));
     this.#remove(this.#inState("refused").slice(0, -REFUSED_MAX));
   }
 
@@ -184,7 +197,7 @@ export class CommandQueue {
       try {
         const reply = await persist(() => call(command));
         const seq = command.token === this.#viewerToken ? reply.seq : await this.#viewerSeq();
-        this.#end(command, { state: "acknowledged", seq });
+        this.#end(command, { state: "acknowledged", seq }, reply);
         this.#count();
       } catch (error) {
         this.#refuse(command, errorText(error));

@@ -1,6 +1,7 @@
 /** A played phase's public report, as text that is ready to post. */
 import { useState } from "preact/hooks";
 import { useLoad } from "../app/hooks";
+import type { Played } from "../games/record";
 import { Copyable, Loading, Problem } from "../ui/controls";
 import { SelectField, type Option } from "../ui/fields";
 import { language } from "../words/language";
@@ -8,17 +9,32 @@ import { t } from "../words/text";
 import { idOf, useClosedPhases } from "./rounds";
 import { useMatch } from "./state";
 
-export function Report() {
-  const { game, view, client } = useMatch();
-  const { value: rounds = [], problem: listProblem } = useClosedPhases();
-  const [chosen, choose] = useState("");
-  const played = rounds.find((other) => idOf(other) === chosen);
-  const { value, problem = listProblem } = useLoad(
+/** Without `played`, it shows the latest report. */
+export function ReportText({ played }: { played?: Played }) {
+  const { view, client } = useMatch();
+  const { value, problem } = useLoad(
     () =>
       client.match.getReport({ matchId: view.matchId, phase: played?.phase, round: played?.round }),
-    [chosen],
-    { version: !played && `${view.step}/${view.phase}` },
+    [played && idOf(played)],
+    { version: `${view.step}/${view.phase}` },
   );
+  return (
+    <>
+      {language !== "en" && <p class="soft">{t("The report is written in English only.")}</p>}
+      <Problem text={problem} />
+      {value ? (
+        <Copyable long label={t("Ready to post")} text={value.text} />
+      ) : (
+        !problem && <Loading />
+      )}
+    </>
+  );
+}
+
+export function Report() {
+  const { game, view } = useMatch();
+  const { value: rounds = [], problem } = useClosedPhases();
+  const [chosen, choose] = useState("");
   const options = rounds.map((one): Option => [idOf(one), game.record.nameOf(one, view.settings)]);
   return (
     <>
@@ -28,13 +44,8 @@ export function Report() {
         options={[["", t("The latest")], ...options.reverse()]}
         onChange={choose}
       />
-      {language !== "en" && <p class="soft">{t("The report is written in English only.")}</p>}
       <Problem text={problem} />
-      {value ? (
-        <Copyable long label={t("Ready to post")} text={value.text} />
-      ) : (
-        !problem && <Loading />
-      )}
+      <ReportText played={rounds.find((other) => idOf(other) === chosen)} />
     </>
   );
 }

@@ -6,13 +6,34 @@ import { t } from "../words/text";
 import { About } from "./about";
 import { Chat } from "./chat";
 import { conversationsOf, unreadIn } from "./conversations";
-import { HostPanel } from "./host";
-import { useMatch, viewerKey, type MatchState } from "./state";
+import { useHostTab } from "./host-tab";
+import { onlyBotsAgainst, useMatch, viewerKey, type MatchState } from "./state";
+
+function openTab(match: MatchState, tab: string): void {
+  saveAndShow(storeInTab, viewerKey(match, "tab"), tab);
+  // The page may be too short to scroll that far until the tab has been drawn.
+  requestAnimationFrame(() => document.querySelector(".side")?.scrollIntoView({ block: "start" }));
+}
 
 export function openConversation(match: MatchState, conversation: string): void {
   storeInTab(viewerKey(match, "conversation"), conversation);
-  saveAndShow(storeInTab, viewerKey(match, "tab"), "chat");
-  document.querySelector(".side")?.scrollIntoView({ block: "start" });
+  openTab(match, "chat");
+}
+
+/** On a narrow screen the tabs come after the game, which can be several screens long. */
+export function HostShortcut() {
+  const match = useMatch();
+  const { game, view, host } = match;
+  if (!host || game.isRace?.(view) || (view.you && onlyBotsAgainst(view))) return null;
+  const open = () => {
+    openTab(match, "host");
+    document.querySelector<HTMLElement>(".side [role=tab]:last-child")?.focus();
+  };
+  return (
+    <button type="button" class="quiet host-shortcut" onClick={open}>
+      {t("Go to the Host tab")} <span aria-hidden="true">↓</span>
+    </button>
+  );
 }
 
 export function SidePanel() {
@@ -20,12 +41,13 @@ export function SidePanel() {
   const { game, view, host } = match;
   const [chosen, choose] = useTabState(viewerKey(match, "tab"));
   const unread = conversationsOf(match).flatMap((name) => unreadIn(match, name));
+  const hostTab = useHostTab(host !== undefined);
   const gameTab = game.sideTab?.(view);
   const tabs: Tab[] = [
     ...(gameTab ? [gameTab] : []),
     { id: "chat", name: t("Chat"), badge: unread.length, body: <Chat /> },
     { id: "table", name: t("Table"), body: <About /> },
-    ...(host ? [{ id: "host", name: t("Host"), body: <HostPanel /> }] : []),
+    ...(host ? [{ id: "host", name: t("Host"), body: hostTab }] : []),
   ];
   const hosting =
     host && view.phase !== "open" && (!view.you || view.seats.some((seat) => seat.unclaimed));

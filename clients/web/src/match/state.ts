@@ -3,7 +3,7 @@ import type { Event, GetRulesResponse, HapClient, Player, View } from "@hap-hall
 import { createContext } from "preact";
 import { useContext } from "preact/hooks";
 import type { Game } from "../games/game";
-import type { Command, CommandQueue, Method } from "./queue";
+import type { Command, CommandQueue, Method, Receipt } from "./queue";
 import type { PlayedRounds } from "./rounds";
 
 export interface MatchState {
@@ -19,8 +19,8 @@ export interface MatchState {
   /** The server's clock. */
   now: () => number;
   queue: CommandQueue;
-  /** Queues a command for this view's step. It resolves to whether the server stored it. */
-  send: <Name extends Method>(command: Command<Name>) => Promise<boolean>;
+  /** Queues a command for this view's step. It resolves to the reply, unless it is refused. */
+  send: <Name extends Method>(command: Command<Name>) => Promise<Receipt | undefined>;
   /** The controls that are on screen to show their own refusals. */
   refusalsShown: readonly string[];
   /** Adds one to them, until the returned function is called. */

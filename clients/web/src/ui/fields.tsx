@@ -22,7 +22,9 @@ interface TextProps extends FieldProps<string> {
   inputMode?: "numeric";
   /** Takes the focus on appearing. */
   focused?: boolean;
-  type?: "lines" | "datetime-local";
+  type?: "lines" | "datetime-local" | "date" | "time";
+  /** Values that the browser offers while one is typed. */
+  suggestions?: readonly string[];
 }
 
 export function TextField({
@@ -34,6 +36,7 @@ export function TextField({
   problem,
   type,
   focused,
+  suggestions,
   ...rest
 }: TextProps) {
   const id = useId();
@@ -57,7 +60,16 @@ export function TextField({
         {label}
       </label>
       {type === "lines" && <textarea {...common} rows={3} spellcheck={false} />}
-      {type !== "lines" && <input {...common} type={(type ?? "text") as "text"} />}
+      {type !== "lines" && (
+        <input {...common} type={(type ?? "text") as "text"} list={suggestions && `${id}-list`} />
+      )}
+      {suggestions && (
+        <datalist id={`${id}-list`}>
+          {suggestions.map((suggestion) => (
+            <option value={suggestion} />
+          ))}
+        </datalist>
+      )}
       <Problem text={problem} />
       {hint && <small id={`${id}-hint`}>{hint}</small>}
     </div>

@@ -1,7 +1,7 @@
 /** The controls for active powers and for spaces 6 and 7, made from the view's choices. */
 import type { Choice } from "@hap-hall/client";
 import { CommandButton, Refusal } from "../../match/commands";
-import { useSeat } from "../../match/state";
+import { useMatch, useSeat } from "../../match/state";
 import { Cards } from "../../ui/card";
 import { Panel } from "../../ui/controls";
 import { CardPicker, CheckField, Picker, SelectField } from "../../ui/fields";
@@ -27,7 +27,7 @@ interface Field {
   follows?: string;
 }
 
-const FIELDS: Record<string, Field> = {
+export const FIELDS: Record<string, Field> = {
   square: { label: t("The card to make a square"), input: "card" },
   transformFrom: { label: t("The card to change"), input: "card", with: "transformTo" },
   transformTo: { label: t("What it becomes"), input: "card", with: "transformFrom" },
@@ -42,13 +42,13 @@ const FIELDS: Record<string, Field> = {
   keepMoves: { label: t("Keep the move cards that I use"), input: "switch" },
 };
 
-const fieldOf = (name: string): Field => FIELDS[name] ?? { label: name, input: "word" };
+export const fieldOf = (name: string): Field => FIELDS[name] ?? { label: name, input: "word" };
 
-function orderedValues(order: OrderPart, name: string): Values {
+export function orderedValues(order: OrderPart, name: string): Values {
   return [order[name as keyof OrderPart]].flat().filter(Boolean).map(String);
 }
 
-function orderValue(name: string, values: Values) {
+export function orderValue(name: string, values: Values) {
   const { input } = fieldOf(name);
   if (input === "cards") return values;
   return input === "switch" ? true : input === "move" ? Number(values[0]) : values[0];
@@ -76,7 +76,7 @@ interface ControlProps {
 }
 
 function PowerSelect({ label, value, options, onChange }: ControlProps) {
-  const power = useSeat().rules.powers.find(({ id }) => id === value[0]);
+  const power = useMatch().rules.powers.find(({ id }) => id === value[0]);
   return (
     <>
       <SelectField
@@ -90,7 +90,7 @@ function PowerSelect({ label, value, options, onChange }: ControlProps) {
   );
 }
 
-function Control({ input, ...props }: ControlProps & { input: Input }) {
+export function Control({ input, ...props }: ControlProps & { input: Input }) {
   switch (input) {
     case "card":
     case "cards":

@@ -6,11 +6,8 @@ import { CheckField, TextField } from "../../ui/fields";
 import { ALL_CARDS } from "../../ui/notation";
 import { t } from "../../words/text";
 import type { GameForm } from "../game";
-import { BOARD_SIDE, squareAt } from "./notation";
+import { BOARD_SIDE, SQUARES } from "./notation";
 
-const SQUARES = Array.from({ length: BOARD_SIDE ** 2 }, (_, index) =>
-  squareAt(index % BOARD_SIDE, Math.floor(index / BOARD_SIDE)),
-);
 const NO_CARD = "-";
 
 const spaceName = (number: number) => t("Space {number}", { number });
@@ -49,6 +46,17 @@ function Fields({ text, check }: FormFields) {
         {...check("refillDeadHand")}
       />
       <CheckField label={t("Anybody may take a tome in the pregame")} {...check("openTomes")} />
+      <CheckField
+        label={t("The host sees every hand, score, order and trade")}
+        {...check("hostSees")}
+      />
+      {check("hostSees").value && (
+        <p class="warning">
+          {t(
+            "You cannot have a seat then. Players are told before they take theirs, and the match is unrated.",
+          )}
+        </p>
+      )}
       <TextField
         label={t("Special spaces")}
         hint={t("Nine squares, for spaces 1 to 9.")}
@@ -103,11 +111,14 @@ export const huntForm: GameForm = {
     label: t("Tome"),
     hint: t("A tome wins clashes, and sets its holder a challenge."),
   },
+  takesSchedule: true,
+  preset: { name: "trading", label: t("Leave time to trade: 5 minutes a round") },
   Fields,
   request: (form) => {
-    const { refillDeadHand, openTomes } = form.checks;
+    const { refillDeadHand, openTomes, hostSees } = form.checks;
     return {
       houseRules: { rounds: numberIn(form, "rounds"), refillDeadHand, openTomes },
+      hostSees: hostSees ? "all" : "",
       spaces: entriesOf(form.texts.spaces ?? "").map((at, index) => ({ at, number: index + 1 })),
       board: boardOf(form.texts.cards),
     };

@@ -5,6 +5,11 @@ const COLUMNS = "ABCDEF";
 
 export const BOARD_SIDE = COLUMNS.length;
 export const CARDINALS = ["NE", "SW", "NW", "SE", "NS", "EW"];
+export const MOVE_CARDS = [1, 2, 3, 4];
+/** In reading order. */
+export const SQUARES = Array.from({ length: BOARD_SIDE ** 2 }, (_, index) =>
+  squareAt(index % BOARD_SIDE, Math.floor(index / BOARD_SIDE)),
+);
 
 export function directionName(direction: string): string {
   return say({ key: `word.direction.${direction}` });

@@ -9,13 +9,12 @@ import { ALL_CARDS } from "../../ui/notation";
 import { Warnings, wordFor } from "../../words/server";
 import { rich, t } from "../../words/text";
 import { useKept } from "./kept";
-import { CARDINALS, splitByHeld } from "./notation";
+import { CARDINALS, MOVE_CARDS, splitByHeld } from "./notation";
 import { Cardinal, MoveCard } from "./pieces";
 import { usePreview } from "./preview";
 import { isEmpty, ItemList, NOTHING, Terms, type Goods } from "./trade";
 import { CoachsTask } from "./tutorial/coach";
 
-const MOVE_CARDS = [1, 2, 3, 4];
 const CONTROL = "offer";
 
 interface Deal {
@@ -52,7 +51,7 @@ interface GoodsProps {
   onChange: (goods: Goods) => void;
 }
 
-function GoodsPicker({ options, wanted, value, onChange }: GoodsProps) {
+export function GoodsPicker({ options, wanted, value, onChange }: GoodsProps) {
   const bind = <Key extends "cards" | "moves" | "cardinals" | "powers">(key: Key) => ({
     options: options[key],
     value: value[key],

@@ -1,0 +1,208 @@
+/** The host's settings for Discord: the match's channel, the seats' channels and the mentions. */
+import { isOver, type ListChannelsResponse } from "@hap-hall/client";
+import { useState } from "preact/hooks";
+import { useLoad, type Loaded } from "../app/hooks";
+import { WEBHOOK_HINT } from "../home/form";
+import { DialogButton, Loading, Problem } from "../ui/controls";
+import { TextField } from "../ui/fields";
+import { t } from "../words/text";
+import { CommandButton } from "./commands";
+import { useMatch } from "./state";
+
+/** No event tells of a delivery, so the open dialog asks this often. */
+const REFRESH_MS = 3000;
+
+const STATES: Partial<Record<string, string>> = {
+  working: t("The channel is set, and works."),
+  retrying: t("A post has failed, and is being tried again."),
+  skipping: t("Discord refused the last post, so it was skipped."),
+  stopped: t("Discord says that the webhook is gone. Set a new one."),
+  blocked: t("This server no longer posts to that address."),
+};
+
+/** Loads again with each phase, and each time that `changes` rises. */
+function useChannels(
+  changes: number,
+  refreshMs?: number,
+): Loaded<ListChannelsResponse | undefined> {
+  const { view, host } = useMatch();
+  return useLoad(async () => host?.discord.listChannels({ matchId: view.matchId }), [host], {
+    refreshMs,
+    version: `${view.step}/${changes}`,
+  });
+}
+
+interface SettingProps {
+  method: "discord.setMatchChannel" | "discord.setSeatChannel" | "discord.setMention";
+  player?: string;
+  isSet: boolean;
+  words: { label: string; hint: string; set: string; remove: string };
+  onChanged: () => void;
+}
+
+/** A value that can be set and removed, and never read back, because it is a secret. */
+function SecretSetting({ method, player, isSet, words, onChanged }: SettingProps) {
+  const [typed, setTyped] = useState("");
+  const field = method === "discord.setMention" ? "discordId" : "url";
+  const onStored = () => {
+    setTyped("");
+    onChanged();
+  };
+  return (
+    <form class="stack tight" onSubmit={(event) => event.preventDefault()}>
+      <TextField label={words.label} hint={words.hint} value={typed} onChange={setTyped} />
+      <div class="buttons">
+        <CommandButton
+          submits
+          method={method}
+          subject={`set/${player}`}
+          disabled={!typed.trim()}
+          request={{ player, [field]: typed.trim() }}
+          onStored={onStored}
+        >
+          {words.set}
+        </CommandButton>
+        {isSet && (
+          <CommandButton
+            kind="danger"
+            method={method}
+            subject={`remove/${player}`}
+            request={{ player }}
+            confirm={t("To bring it back, you will have to paste it again.")}
+            onStored={onChanged}
+          >
+            {words.remove}
+          </CommandButton>
+        )}
+      </div>
+    </form>
+  );
+}
+
+interface PartProps {
+  list: ListChannelsResponse;
+  /** Empty for the match's own channel. */
+  player: string;
+  onChanged: () => void;
+}
+
+const stateOf = ({ channels }: ListChannelsResponse, player: string) =>
+  channels.find((channel) => channel.player === player)?.state;
+
+function Channel({ list, player, onChanged }: PartProps) {
+  const { view } = useMatch();
+  const state = stateOf(list, player);
+  const words = {
+    label: t("Webhook URL"),
+    hint: WEBHOOK_HINT,
+    set: state ? t("Change the channel") : t("Set the channel"),
+    remove: t("Remove the channel"),
+  };
+  return (
+    <>
+      <p role="status" class={state ? (state === "working" ? "gain" : "warning") : "soft"}>
+        {state ? (STATES[state] ?? state) : t("No channel is set.")}
+      </p>
+      {list.allowed && !isOver(view) && (
+        <SecretSetting
+          method={player ? "discord.setSeatChannel" : "discord.setMatchChannel"}
+          {...{ player, words, onChanged }}
+          isSet={state !== undefined}
+        />
+      )}
+    </>
+  );
+}
+
+function SeatSettings(props: PartProps) {
+  const { list, player, onChanged } = props;
+  const { view } = useMatch();
+  const state = stateOf(list, player);
+  const isMentioned = list.mentioned.includes(player);
+  const words = {
+    label: t("Discord user ID"),
+    hint: t("Reminders then mention them. In Discord's Developer Mode, use Copy User ID."),
+    set: t("Set the mention"),
+    remove: t("Remove the mention"),
+  };
+  return (
+    <details aria-label={player}>
+      <summary>
+        <bdi>{player}</bdi> {state === "working" && <span class="tag">{t("has a channel")}</span>}
+        {state && state !== "working" && <span class="badge">{t("posts fail")}</span>}{" "}
+        {isMentioned && <span class="tag">{t("is mentioned")}</span>}
+      </summary>
+      <div class="stack">
+        {view.settings?.hostSees && <Channel {...props} />}
+        {!isOver(view) && (
+          <SecretSetting
+            method="discord.setMention"
+            isSet={isMentioned}
+            {...{ player, words, onChanged }}
+          />
+        )}
+      </div>
+    </details>
+  );
+}
+
+function DiscordSettings({ list, onChanged }: Omit<PartProps, "player">) {
+  const { seats, settings } = useMatch().view;
+  const people = seats.filter(({ name, bot }) => name && !bot);
+  if (!list.allowed)
+    return (
+      <p class="warning">
+        {t(
+          "This server does not post to Discord. Ask whoever runs it to allow that. Until then, you can post by hand from “Reports and pictures”.",
+        )}
+      </p>
+    );
+  return (
+    <>
+      <section class="stack" aria-label={t("The match's channel")}>
+        <h3>{t("The match's channel")}</h3>
+        <p>
+          {t("It gets the public game: each result with its picture, deadlines and reminders.")}
+        </p>
+        <Channel list={list} player="" onChanged={onChanged} />
+      </section>
+      <h3>{t("Players")}</h3>
+      <p>
+        {settings?.hostSees
+          ? t("A player's own channel shows their hand, so use one that no other player can read.")
+          : t("A player's own channel shows their hand, so only they can set it.")}
+      </p>
+      <div>
+        {people.map(({ name }) => (
+          <SeatSettings key={name} list={list} player={name} onChanged={onChanged} />
+        ))}
+      </div>
+    </>
+  );
+}
+
+function DiscordDialog({ changes, onChanged }: { changes: number; onChanged: () => void }) {
+  const { value: list, problem } = useChannels(changes, REFRESH_MS);
+  return (
+    <>
+      <Problem text={problem} />
+      {list ? <DiscordSettings list={list} onChanged={onChanged} /> : !problem && <Loading />}
+    </>
+  );
+}
+
+/** The button, and a warning beside it while posts do not arrive. */
+export function DiscordButton() {
+  const [changes, setChanges] = useState(0);
+  const channels = useChannels(changes).value?.channels ?? [];
+  return (
+    <>
+      <DialogButton title={t("Discord")}>
+        {() => <DiscordDialog changes={changes} onChanged={() => setChanges((old) => old + 1)} />}
+      </DialogButton>
+      {channels.some(({ state }) => state !== "working") && (
+        <p class="warning wide">{t("Some posts are not reaching Discord.")}</p>
+      )}
+    </>
+  );
+}

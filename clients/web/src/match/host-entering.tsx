@@ -1,0 +1,51 @@
+/** Entering what a player sent to the host by message. */
+import type { Phrase } from "@hap-hall/client";
+import { useState } from "preact/hooks";
+import type { Submission } from "../games/desk";
+import { deskOf } from "../games/desks";
+import { Warnings } from "../words/server";
+import { t } from "../words/text";
+import { CommandButton } from "./commands";
+import { usePlayerField } from "./host-player";
+import { useMatch } from "./state";
+
+/** The dialog stays open after an entry, since a host often has several to make. */
+export function EnterSubmission() {
+  const { game, view } = useMatch();
+  const [player, playerField] = usePlayerField(({ bot, frozen }) => !bot && !frozen);
+  const [last, setLast] = useState<{ player: string; warnings: Phrase[]; count: number }>();
+  const Form = deskOf(game).submissionForm(view);
+  const footer = (submission?: Submission) => (
+    <>
+      <p class="soft">
+        {t("The player is told, and the record shows who entered it. The match is then unrated.")}
+      </p>
+      <CommandButton
+        submits
+        kind="primary"
+        method="host.enterSubmission"
+        subject={player}
+        disabled={!submission}
+        request={{ ...submission, player }}
+        onStored={({ warningPhrases: warnings = [] }) =>
+          setLast((old) => ({ player, warnings, count: (old?.count ?? 0) + 1 }))
+        }
+      >
+        {t("Enter it for {player}", { player })}
+      </CommandButton>
+    </>
+  );
+  const isDone = last?.player === player;
+  return (
+    <form class="stack" onSubmit={(event) => event.preventDefault()}>
+      {Form ? playerField : <p>{t("Players submit nothing in this phase.")}</p>}
+      {Form && player && (
+        <Form key={`${view.step}/${player}/${last?.count}`} player={player} footer={footer} />
+      )}
+      <div role="status" class="stack tight">
+        {isDone && <p class="gain">{t("It is entered, and {player} is told.", { player })}</p>}
+        {isDone && <Warnings phrases={last.warnings} />}
+      </div>
+    </form>
+  );
+}
