@@ -108,13 +108,13 @@ test("the host's desk", { concurrency: true }, async (t) => {
     await checkScreen(page, "desk-picks");
     assert.deepEqual((await enter((ann) => ann.picks)).sort(), ["bonus-1", "movement-3"]);
 
-    const [{ at }] = (await match.skipTo("placement")).board;
+    const { at } = (await match.skipTo("placement")).board[12];
     await field("Start square").selectOption(at);
     assert.equal(await enter((ann) => ann.start), at);
 
     await match.skipTo("round", 1);
-    const [, { direction, moves }] = (await match.view("Ann")).you.legalMoves;
-    await field("Their move").selectOption("1");
+    const [{ direction, moves }] = (await match.view("Ann")).you.legalMoves;
+    await field("Their move").selectOption("0");
     await dialog.getByLabel("as ready yet").check();
     const order = await enter((ann) => ann.order);
     assert.deepEqual([order.direction, order.moves], [direction, moves]);
@@ -256,7 +256,7 @@ test("the host's desk", { concurrency: true }, async (t) => {
     await tablePart.getByLabel("Webhook URL").fill(table.url);
     await click(tablePart, "Set the channel");
     await sees(tablePart, "is set, and works");
-    await annPart.getByText("Ann").click();
+    await annPart.locator("summary").click();
     await annPart.getByLabel("Webhook URL").fill(own.url);
     await click(annPart, "Set the channel");
     await annPart.getByLabel("Discord user ID").fill(id);

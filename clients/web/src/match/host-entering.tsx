@@ -13,7 +13,8 @@ import { useMatch } from "./state";
 export function EnterSubmission() {
   const { game, view } = useMatch();
   const [player, playerField] = usePlayerField(({ bot, frozen }) => !bot && !frozen);
-  const [last, setLast] = useState<{ player: string; warnings: Phrase[]; count: number }>();
+  const [last, setLast] = useState<{ subject: string; warnings: Phrase[]; count: number }>();
+  const subject = `${view.step}/${player}`;
   const Form = deskOf(game).submissionForm(view);
   const footer = (submission?: Submission) => (
     <>
@@ -28,20 +29,18 @@ export function EnterSubmission() {
         disabled={!submission}
         request={{ ...submission, player }}
         onStored={({ warningPhrases: warnings = [] }) =>
-          setLast((old) => ({ player, warnings, count: (old?.count ?? 0) + 1 }))
+          setLast((old) => ({ subject, warnings, count: (old?.count ?? 0) + 1 }))
         }
       >
         {t("Enter it for {player}", { player })}
       </CommandButton>
     </>
   );
-  const isDone = last?.player === player;
+  const isDone = last?.subject === subject;
   return (
     <form class="stack" onSubmit={(event) => event.preventDefault()}>
       {Form ? playerField : <p>{t("Players submit nothing in this phase.")}</p>}
-      {Form && player && (
-        <Form key={`${view.step}/${player}/${last?.count}`} player={player} footer={footer} />
-      )}
+      {Form && player && <Form key={`${subject}/${last?.count}`} player={player} footer={footer} />}
       <div role="status" class="stack tight">
         {isDone && <p class="gain">{t("It is entered, and {player} is told.", { player })}</p>}
         {isDone && <Warnings phrases={last.warnings} />}

@@ -5,14 +5,12 @@ import { Copyable, Panel, Problem } from "../ui/controls";
 import { t } from "../words/text";
 import { useMatch } from "./state";
 
-const LINK_EVENTS = ["replaced", "reissued", "cohost-added", "cohost-removed"];
-
 export function useLinks() {
   const { view, host, events } = useMatch();
-  const changes = events.filter(({ kind }) => LINK_EVENTS.includes(kind)).length;
+  const changes = events.filter(({ kind }) => kind === "replaced" || kind === "reissued").length;
   const unclaimed = view.seats.map((seat) => seat.unclaimed).join();
   return useLoad(async () => host?.host.getLinks({ matchId: view.matchId }), [host, changes], {
-    version: unclaimed,
+    version: `${unclaimed}/${view.cohosts.join()}`,
   });
 }
 

@@ -1,6 +1,6 @@
 /** The links that lead to no seat: the spectators', the host's and the co-hosts'. */
 import { isOver, type GetLinksResponse } from "@hap-hall/client";
-import { useState } from "preact/hooks";
+import { useRef, useState } from "preact/hooks";
 import { linkTo } from "../app/router";
 import { secretOf } from "../app/secrets";
 import { Copyable, DialogButton, Problem } from "../ui/controls";
@@ -100,8 +100,11 @@ function Cohosts({ links }: { links: GetLinksResponse }) {
 export function OtherLinks() {
   const { matchId } = useMatch().view;
   const { value: links, problem } = useLinks();
+  // While the links load again, the last ones still say who this is, and keep a dialog open.
+  const latest = useRef(links);
+  const known = (latest.current = links ?? latest.current);
   // A player who is also a co-host has a seat's view, so only the links can tell.
-  const cohost = links?.hostToken === "" ? links.cohosts[0]?.name : undefined;
+  const cohost = known?.hostToken === "" ? known.cohosts[0]?.name : undefined;
   return (
     <>
       {links && (
@@ -123,8 +126,8 @@ export function OtherLinks() {
         <DialogButton title={t("Reissue a link")}>
           {(close) => <Reissue isCohost={cohost !== undefined} onDone={close} />}
         </DialogButton>
-        {links?.hostToken && (
-          <DialogButton title={t("Co-hosts")}>{() => <Cohosts links={links} />}</DialogButton>
+        {known?.hostToken && (
+          <DialogButton title={t("Co-hosts")}>{() => <Cohosts links={known} />}</DialogButton>
         )}
       </div>
     </>

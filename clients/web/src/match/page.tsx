@@ -150,8 +150,8 @@ function Match({ kind, matchId, token: given }: MatchProps & { token: string }) 
         <div class={`match ${view.game}`}>
           <StatusBar isOffline={lost} />
           <div class="stage">
-<HostShortcut />
-<Notices />
+            <HostShortcut />
+            <Notices />
             <Missed />
             <Coach>
               <PhaseScreen />
