@@ -47,7 +47,6 @@ test("the host's options for a new match", async (t) => {
     await page.getByLabel("same time each day").check();
     assert.equal(await field("Time zone").inputValue(), "Asia/Kolkata");
     await field("Time of day").fill("20:30");
-    await field("Time zone").fill("Seoul");
     await field("First day").fill(firstDay);
     await click(page, "Sun");
     await field("A date to skip").fill(holiday);
@@ -55,7 +54,10 @@ test("the host's options for a new match", async (t) => {
     await page.getByLabel("Never close early").check();
     await page.getByLabel("Extensions of 12 hours").selectOption("None");
     await page.getByLabel("The host sees every hand").check();
+    await click(page, "Create the match");
+    await sees(page.getByRole("listitem").first().getByRole("alert"), "cannot have a seat");
     await field("Seat 1").selectOption("link");
+    await field("Time zone").fill("Seoul");
     await field(webhook).fill(channel.url);
     await click(page, "Create the match");
     await sees(refusalOf("Time zone"), "Asia/Seoul");

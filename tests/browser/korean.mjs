@@ -6,8 +6,8 @@ import { checkScreen } from "./harness.mjs";
 export const KOREAN = { locale: "ko-KR" };
 
 const SENTENCES = readLocale("page.ko");
-/** Korean has no other spelling of these: two names, and the notation in which a layout is typed. */
-const LATIN_TERMS = /MoE|SHA-256|SRB|star-red-black/g;
+/** Korean has no other spelling of these: four names, and the notation in which a layout is typed. */
+const LATIN_TERMS = /MoE|SHA-256|PNG|SVG|SRB|star-red-black/g;
 
 /** The Korean of one of the page's sentences. */
 export function ko(english, values = {}) {

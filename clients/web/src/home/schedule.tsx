@@ -64,6 +64,7 @@ function SkippedDays({ value, onChange, problem }: Binding<string[]>) {
           {t("Skip it")}
         </button>
       </div>
+      {date && <p class="soft">{t("This date is not skipped until you press “Skip it”.")}</p>}
       <Problem text={problem} />
     </div>
   );

@@ -36,12 +36,14 @@ interface SettingProps {
   method: "discord.setMatchChannel" | "discord.setSeatChannel" | "discord.setMention";
   player?: string;
   isSet: boolean;
+  /** If not, it can only be removed. */
+  isAllowed: boolean;
   words: { label: string; hint: string; set: string; remove: string };
   onChanged: () => void;
 }
 
 /** A value that can be set and removed, and never read back, because it is a secret. */
-function SecretSetting({ method, player, isSet, words, onChanged }: SettingProps) {
+function SecretSetting({ method, player, isSet, isAllowed, words, onChanged }: SettingProps) {
   const [typed, setTyped] = useState("");
   const field = method === "discord.setMention" ? "discordId" : "url";
   const onStored = () => {
@@ -50,18 +52,22 @@ function SecretSetting({ method, player, isSet, words, onChanged }: SettingProps
   };
   return (
     <form class="stack tight" onSubmit={(event) => event.preventDefault()}>
-      <TextField label={words.label} hint={words.hint} value={typed} onChange={setTyped} />
+      {isAllowed && (
+        <TextField label={words.label} hint={words.hint} value={typed} onChange={setTyped} />
+      )}
       <div class="buttons">
-        <CommandButton
-          submits
-          method={method}
-          subject={`set/${player}`}
-          disabled={!typed.trim()}
-          request={{ player, [field]: typed.trim() }}
-          onStored={onStored}
-        >
-          {words.set}
-        </CommandButton>
+        {isAllowed && (
+          <CommandButton
+            submits
+            method={method}
+            subject={`set/${player}`}
+            disabled={!typed.trim()}
+            request={{ player, [field]: typed.trim() }}
+            onStored={onStored}
+          >
+            {words.set}
+          </CommandButton>
+        )}
         {isSet && (
           <CommandButton
             kind="danger"
@@ -103,11 +109,12 @@ function Channel({ list, player, onChanged }: PartProps) {
       <p role="status" class={state ? (state === "working" ? "gain" : "warning") : "soft"}>
         {state ? (STATES[state] ?? state) : t("No channel is set.")}
       </p>
-      {list.allowed && !isOver(view) && (
+      {!isOver(view) && (
         <SecretSetting
           method={player ? "discord.setSeatChannel" : "discord.setMatchChannel"}
           {...{ player, words, onChanged }}
           isSet={state !== undefined}
+          isAllowed={list.allowed}
         />
       )}
     </>
@@ -138,6 +145,7 @@ function SeatSettings(props: PartProps) {
           <SecretSetting
             method="discord.setMention"
             isSet={isMentioned}
+            isAllowed={list.allowed}
             {...{ player, words, onChanged }}
           />
         )}
@@ -149,7 +157,8 @@ function SeatSettings(props: PartProps) {
 function DiscordSettings({ list, onChanged }: Omit<PartProps, "player">) {
   const { seats, settings } = useMatch().view;
   const people = seats.filter(({ name, bot }) => name && !bot);
-  if (!list.allowed)
+  // The operator's own key can set a channel even then, and an older one may be left over.
+  if (!list.allowed && list.channels.length === 0)
     return (
       <p class="warning">
         {t(
@@ -159,6 +168,11 @@ function DiscordSettings({ list, onChanged }: Omit<PartProps, "player">) {
     );
   return (
     <>
+      {!list.allowed && (
+        <p class="warning">
+          {t("Whoever runs this server has not let hosts set Discord channels.")}
+        </p>
+      )}
       <section class="stack" aria-label={t("The match's channel")}>
         <h3>{t("The match's channel")}</h3>
         <p>
