@@ -89,7 +89,7 @@ test("the table", async (t) => {
     await sees(alerts, "A private message from Cy.");
     await page.reload();
     await conversation(page, "Cy 1 new").waitFor();
-    assert.equal(await conversation(page, "new").count(), 1);
+    assert.equal(await conversation(page, /\d new$/).count(), 1);
     await tap(button(alerts, "Dismiss").first());
     await alerts.getByText("is void").waitFor({ state: "detached" });
   });
