@@ -78,7 +78,7 @@ static void append_notices(const effects_t *effects, buffer_t *text) {
         "extended",   "paused",      "resumed",      "closed",         "outage",   "clock",
         "replaced",   "void",        "resigned",     "reissued",       "conceded", "forfeit",
         "removed",    "win-claimed", "cohost-added", "cohost-removed", "reopened", "adjusted",
-        "adjustment", "frozen",      "unfrozen",     "entered",        "returned"};
+        "adjustment", "frozen",      "unfrozen",     "entered",        "returned", "not-entered"};
     for (size_t i = 0; i < effects->n_events; i++) {
         const Hap__V1__Event *event = effects->events[i].event;
         bool is_notice = strcmp(event->phase, "aborted") == 0 ||

@@ -27,6 +27,7 @@ test("a host enters picks, a start and an order, and the audit says so", async (
   await ann.sees(/Round 1/);
   const { direction, moves } = firstOrder(await match.view("Ann Lee"));
   await host.fails(1, /do not allow Ann Lee/, "enter", "Ann Lee", "N", "1", "attack=bob");
+  await ann.sees(/the host tried to enter this order/);
   await host.fails(1, /read as a square/, "enter", "Ann Lee", "C4");
   await host("enter", "Ann Lee", direction, `${moves[0]}`);
   const told = `For Ann Lee, the host entered this order: direction ${direction}, moves ${moves[0]}`;
@@ -97,4 +98,48 @@ test("HAP_CHAT closes the way to the host in every phase, but not the API key's"
     await refused(tell("ann", { host: true }), "failed_precondition", /no private messages/);
     await tell(strict.apiKey, { players: ["ann"] });
   }
+});
+
+test("a name with spaces needs no quotes, unless it could be two players", async () => {
+  const seats = ["Ann", "Ann Lee", "Dee Dee", "Bob"];
+  const match = await stack.create({ seed: "names", seats });
+  const host = as(match, HOST);
+  for (const line of ["tell Ann Lee hello", "freeze ann lee has left", "replace Ann Lee"]) {
+    await host.fails(2, /could be ann or ann lee/i, ...line.split(" "));
+  }
+  const repl = converse(["play"], as(match, "Bob").options.env);
+  repl.type("tell Ann Lee hello");
+  await repl.sees(/could be Ann or Ann Lee/);
+  repl.type("tell Dee Dee hello you");
+  await repl.sees(/<Bob to Dee Dee> hello you/);
+  repl.end();
+  await repl.ended;
+
+  await host("tell", "Ann", "Lee is bluffing");
+  await host(..."tell Ann, Bob both of you".split(" "));
+  await host(..."freeze Dee Dee has left".split(" "));
+  const { events } = await match.read("Ann", "MatchService/ListEvents");
+  assert.deepEqual(
+    events.slice(-3).map(({ members, player, params }) => [members ?? player, params.text]),
+    [
+      [["Ann"], "Lee is bluffing"],
+      [["Ann", "Bob"], "both of you"],
+      ["Dee Dee", "has left"],
+    ],
+  );
+});
+
+test("a host cannot close the next phase by naming the last, or by entering first", async () => {
+  const match = await stack.create({ seed: "twice" });
+  const host = as(match, HOST);
+  await match.skipTo("draft", 1);
+  await host("close", "draft", "round", "1");
+  await host("reopen", "draft", "round", "1", "too soon");
+  await match.skipTo("round", 1);
+  assert.doesNotMatch(await host("enter", "ann", "stay"), /closed/);
+  assert.match(await host("enter", "bob", "stay"), /The phase has closed\. Now: Round 2/);
+  await host.fails(1, /round 2/, "close", "round", "1");
+  await host.fails(2, /name the open phase/, "close", "now");
+  assert.match(await host("extend", "12"), /Added 12 seconds/);
+  assert.match(await host("close", "round", "2"), /Now: Round 3/);
 });

@@ -98,14 +98,15 @@ static void entered_picks_and_answers_are_not_announced(void **state) {
     CALL(hunt, AS_HOST, ENTER, "'player':'ann','start':'b2','chosenCard':'srb'");
     assert_contains(sandbox_event(hunt, ANN, "entered")->text, "B2 and the chosen card SRB");
     assert_string_equal(sandbox_view(hunt, ANN)->you->chosen_card, "SRB");
-    REFUSED(hunt, FAILED_PRECONDITION, "do not allow bob", AS_HOST, ENTER,
-            "'player':'bob','start':'b2','chosenCard':'srb'");
+    assert_contains(sandbox_json(hunt, CALL(hunt, AS_HOST, ENTER,
+                                            "'player':'bob','start':'b2','chosenCard':'srb'")),
+                    "Nothing was entered");
     sandbox_destroy(&hunt);
     sandbox_destroy(&gyul);
 }
 
 /* Rules: G10, K. */
-static void every_refusal_that_depends_on_a_secret_is_the_same(void **state) {
+static void an_attempt_that_fails_on_a_secret_says_no_more_and_the_player_is_told(void **state) {
     (void)state;
     sandbox_t *s = hunt_in_round_1("");
     static const char *const extras[] = {"", ",'attack':'bob'", ",'to':'A1'", ",'keepMoves':true"};
@@ -119,18 +120,26 @@ static void every_refusal_that_depends_on_a_secret_is_the_same(void **state) {
         status_t own = sandbox_try(s, ANN, "SubmitOrder", "%s", fields);
         if (own != STATUS_OK && !first_own) first_own = arena_string(&s->arena, s->problem.text);
         if (own != STATUS_OK) own_refusals_differ |= strcmp(first_own, s->problem.text) != 0;
-        status_t status = sandbox_try(s, AS_HOST, ENTER, "'player':'ann',%s", fields);
-        assert_int_equal(status, own == STATUS_OK ? STATUS_OK : STATUS_FAILED_PRECONDITION);
-        if (status == STATUS_OK) continue;
-        buffer_t packed = {0};
-        problem_pack(&s->problem, &packed);
-        const char *whole = arena_printf(&s->arena, "%s %zu", s->problem.text, packed.size);
-        buffer_fini(&packed);
+        const Hap__V1__View *before = sandbox_view(s, ANN);
+        uint32_t bobs_seq = sandbox_view(s, BOB)->seq;
+        Hap__V1__EnterSubmissionResponse *reply =
+            CALL(s, AS_HOST, ENTER, "'player':'ann',%s", fields);
+        assert_int_equal(reply->unchanged, own != STATUS_OK);
+        if (!reply->unchanged) continue;
+        assert_string_equal(sandbox_json(s, sandbox_view(s, ANN)->you),
+                            sandbox_json(s, before->you));
+        assert_contains(sandbox_json(s, CALL(s, ANN, "ListEvents", "'after':%u", before->seq)),
+                        "the host tried to enter this order: direction");
+        assert_int_equal(sandbox_view(s, BOB)->seq, bobs_seq);
+        reply->seq = 0;
+        const char *whole = sandbox_json(s, reply);
         if (!generic) generic = whole;
         assert_string_equal(whole, generic);
     }
     assert_true(own_refusals_differ);
     assert_contains(generic, "the rules do not allow ann this now");
+    CALL(s, AS_HOST, "AbortMatch", NO_FIELDS);
+    assert_int_equal(match_audit(CALL(s, AS_HOST, "Export", NO_FIELDS), NULL, NULL), STATUS_OK);
     sandbox_destroy(&s);
 }
 
@@ -152,7 +161,8 @@ static void only_a_host_who_sees_all_gets_the_players_refusals_and_warnings(void
     const char *refusal = arena_string(&s->arena, s->problem.text);
     assert_int_not_equal(sandbox_try(s, AS_HOST, ENTER, "'player':'ann',%s", order), STATUS_OK);
     assert_string_equal(s->problem.text, refusal);
-    REFUSED(s, FAILED_PRECONDITION, "do not allow", AS_PLATFORM, ENTER, "'player':'ann',%s", order);
+    assert_contains(sandbox_json(s, CALL(s, AS_PLATFORM, ENTER, "'player':'ann',%s", order)),
+                    "Nothing was entered");
     sandbox_destroy(&s);
 }
 
@@ -253,7 +263,7 @@ int main(void) {
         cmocka_unit_test(an_entered_order_is_the_players_own_and_only_they_are_told_what_it_is),
         cmocka_unit_test(a_cohost_who_enters_is_named_to_the_player_and_in_the_audit),
         cmocka_unit_test(entered_picks_and_answers_are_not_announced),
-        cmocka_unit_test(every_refusal_that_depends_on_a_secret_is_the_same),
+        cmocka_unit_test(an_attempt_that_fails_on_a_secret_says_no_more_and_the_player_is_told),
         cmocka_unit_test(only_a_host_who_sees_all_gets_the_players_refusals_and_warnings),
         cmocka_unit_test(what_anybody_can_see_is_wrong_is_refused_plainly),
         cmocka_unit_test(the_host_spends_actions_of_their_own),

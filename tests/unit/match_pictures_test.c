@@ -35,6 +35,16 @@ static void every_past_board_is_as_it_was_and_names_its_own_round(void **state) 
     sandbox_destroy(&s);
 }
 
+static void a_frozen_seat_is_marked_from_then_on(void **state) {
+    (void)state;
+    sandbox_t *s = sandbox_open("hap-hunt", TWO_SEATS ",'seed':'a'");
+    sandbox_skip_to(s, "round", 2);
+    CALL(s, AS_HOST, "FreezeSeat", "'player':'bob','reason':'gone'");
+    assert_contains(picture(s, "")->svg, ">frozen<");
+    assert_lacks(picture(s, "'round':1")->svg, "frozen");
+    sandbox_destroy(&s);
+}
+
 /* Rules: K. */
 static void hap_hunt_shows_no_board_and_no_start_before_its_time(void **state) {
     (void)state;
@@ -95,6 +105,7 @@ static void a_request_that_names_no_picture_is_told_why(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_past_board_is_as_it_was_and_names_its_own_round),
+        cmocka_unit_test(a_frozen_seat_is_marked_from_then_on),
         cmocka_unit_test(hap_hunt_shows_no_board_and_no_start_before_its_time),
         cmocka_unit_test(each_gyul_board_is_pictured_from_when_its_round_opens),
         cmocka_unit_test(a_request_that_names_no_picture_is_told_why),

@@ -6,24 +6,30 @@
 #include "common/base/refusal.h"
 #include "common/json/json.h"
 
-/* Commas divide the names, unless the whole is one player's name. */
-static words_t read_receivers(const command_run_t *run) {
-    words_t whole = {run->words.at, 1};
-    for (size_t i = 0; i < run->view->n_seats; i++) {
-        if (player_name_matches(run->view->seats[i]->name, whole.at[0])) return whole;
-    }
-    return words_split(run->arena, whole, ",");
+static bool is_host(const char *name) {
+    return strcmp(notation_word(name).text, "host") == 0;
+}
+
+/* Whether the list of names goes on in this word, as it does in `Ann, Bob`. */
+static bool continues_list(const command_run_t *run, size_t index) {
+    const char *before = run->words.at[index - 1];
+    words_t next = words_split(run->arena, (words_t){run->words.at + index, 1}, ",");
+    return before[0] && before[strlen(before) - 1] == ',' && next.count > 0 &&
+           (is_host(next.at[0]) || view_has_player(run->view, next.at[0]));
 }
 
 static status_t fill_tell(command_run_t *run) {
-    words_t names = read_receivers(run);
-    char *text = words_joined(run->arena, run->words, 1);
+    words_t names = {run->words.at, 1};
+    while (names.count + 1 < run->words.count && continues_list(run, names.count)) names.count++;
+    char *text = words_joined(run->arena, run->words, names.count);
+    /* Commas divide the names, unless the whole is one player's name. */
+    if (!view_has_player(run->view, names.at[0])) names = words_split(run->arena, names, ",");
     if (names.count == 0 || notation_is_blank(names.at[0]))
         return problem_set(run->problem, STATUS_INVALID_ARGUMENT, "Name the player to tell.");
     Hap__V1__SendPrivateChatRequest *request = run->request;
     request->text = text;
     for (size_t i = 0; i < names.count; i++) {
-        if (strcmp(notation_word(names.at[i]).text, "host") == 0) {
+        if (is_host(names.at[i])) {
             request->host = true;
         } else {
             ARENA_PUSH(run->arena, request, players, names.at[i]);
@@ -101,7 +107,8 @@ const cli_command_t chat_commands[] = {
     {"say", "TEXT", "Write to the table", "TableService/SendChat", "Sent.", 1, WORDS_ANY, 1,
      .text_field = "text"},
     {"tell", "WHO TEXT", "Write in private to players, or to the host",
-     "TableService/SendPrivateChat", "Sent.", 2, WORDS_ANY, 2, .fill = fill_tell,
+     "TableService/SendPrivateChat", "Sent.", 2, WORDS_ANY, 2, .names_player = true,
+     .fill = fill_tell,
      .more =
          "WHO is a player's name, `host`, or several of them with commas: `tell Bob,Cy Hello`."},
     {"mute", "PLAYER", "Stop a player's messages to you", "TableService/Mute", "Muted.", 1,

@@ -114,8 +114,35 @@ static status_t warn_of_control(const command_run_t *run) {
     return terminal_confirm(run->view->warnings[0], !run->in_repl, run->problem);
 }
 
+/* How many of the words spell the longest name of a seat that they begin with; 0 if none does. */
+static size_t name_length(const command_run_t *run, words_t words) {
+    for (; words.count > 0; words.count--)
+        if (view_has_player(run->view, words_joined(run->arena, words, 0))) break;
+    return words.count;
+}
+
+/* Makes one word of a name that has spaces and no quotes. Where both Ann and Ann Lee play, a guess
+ * could freeze the wrong seat or tell the wrong player a secret. */
+static status_t join_name(command_run_t *run) {
+    if (run->words.count < 2) return STATUS_OK;
+    /* In the REPL the last word may be the rest of the line. */
+    words_t words = run->in_repl ? words_split(run->arena, run->words, " ") : run->words;
+    size_t length = name_length(run, words);
+    char *name = words_joined(run->arena, (words_t){words.at, length}, 0);
+    if (length < 2 || strcmp(name, run->words.at[0]) == 0) return STATUS_OK;
+    if (view_has_player(run->view, run->words.at[0])) {
+        return problem_set(run->problem, STATUS_INVALID_ARGUMENT,
+                           "That could be %s or %s. Put a name with spaces in double quotes.",
+                           run->words.at[0], name);
+    }
+    words.at[length - 1] = name;
+    run->words = (words_t){words.at + length - 1, words.count - length + 1};
+    return STATUS_OK;
+}
+
 status_t cli_command_run(const cli_command_t *command, command_run_t *run) {
     problem_t *problem = run->problem;
+    if (command->names_player) TRY(join_name(run));
     if (run->words.count < command->words_min || run->words.count > command->words_max) {
         return problem_set(problem, STATUS_INVALID_ARGUMENT, "Write it as `%s%s%s`.", command->name,
                            *command->arguments ? " " : "", command->arguments);

@@ -32,6 +32,7 @@ typedef struct {
     size_t text_from; /* In the REPL, this word, counted from 1, takes the rest of the line. */
     const char *text_field; /* The field of the request that takes all the words as one text. */
     const char *true_field; /* A field of the request that is set to true. */
+    bool names_player;      /* It begins with a name, which may have spaces, and more follows. */
     bool is_verbatim;       /* The reply is not made printable before `print`. */
     bool is_offline;        /* It needs no match and no server. */
     bool needs_no_view;     /* The shell does not fetch one for it, and `view` may be NULL. */

@@ -4,9 +4,12 @@
 
 #include "clients/cli/match/show.h"
 
-/* The last word, which is empty if it is `off`. */
+/* The last word, which is empty if it is `off`. Discord copies a link or a mention as <...> or
+ * <@...>. */
 static char *value_of(const command_run_t *run) {
-    char *word = run->words.at[run->words.count - 1];
+    char *typed = run->words.at[run->words.count - 1];
+    words_t inner = words_split(run->arena, (words_t){&typed, 1}, " <@!>");
+    char *word = inner.count == 1 ? inner.at[0] : typed;
     return strcasecmp(word, "off") == 0 ? "" : word;
 }
 

@@ -1,4 +1,5 @@
 /* The host's commands. */
+#include <ctype.h>
 #include <sodium.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -14,6 +15,13 @@
 static status_t fill_extend(command_run_t *run) {
     Hap__V1__ExtendPhaseRequest *request = run->request;
     return duration_parse(words_joined(run->arena, run->words, 0), &request->seconds, run->problem);
+}
+
+static status_t print_extend_reply(command_run_t *run) {
+    uint32_t number;
+    if (run->words.count == 1 && word_number(run->words.at[0], &number))
+        print_line(STYLE_WARNING, "Added %u seconds. For hours, write %uh.", number, number);
+    return STATUS_OK;
 }
 
 static status_t print_close_reply(command_run_t *run) {
@@ -36,15 +44,53 @@ static status_t fill_enter(command_run_t *run) {
     return game->fill_entered(run);
 }
 
+/* The last submission closes the phase, and a `close` after it would close the next one. */
+static status_t print_enter_reply(command_run_t *run) {
+    const Hap__V1__EnterSubmissionResponse *reply = run->reply;
+    if (reply->unchanged)
+        return problem_set(run->problem, STATUS_FAILED_PRECONDITION, "%s",
+                           list_text(run->arena, reply->warnings, reply->n_warnings, " "));
+    if (run->in_repl) return STATUS_OK;
+    puts("It is entered, and the player is told.");
+    Hap__V1__GetViewRequest request = HAP__V1__GET_VIEW_REQUEST__INIT;
+    Hap__V1__GetViewResponse *now;
+    status_t status = client_call(run->client, run->arena, "MatchService/GetView", &request, &now,
+                                  &(problem_t){0});
+    if (status == STATUS_OK && now->view && now->view->step != run->view->step) {
+        message_make_printable(&now->base);
+        printf("The phase has closed. Now: %s.\n", view_title(run->arena, now->view));
+    }
+    return STATUS_OK;
+}
+
+/* Reads such as `placement`, `round 3` or `draft round 2`. Returns the rest of the words, or NULL
+ * if they do not begin so. */
+static char *read_phase(const command_run_t *run, char **name, uint32_t *round) {
+    const phase_t *phase = game_find_phase(all_games, run->words.at[0]);
+    if (!phase) return NULL;
+    char *rest = words_joined(run->arena, run->words, 1);
+    *name = (char *)phase->name;
+    *round = 0;
+    if (!phase->is_numbered) return rest;
+    if (strncasecmp(rest, "round ", strlen("round ")) == 0) rest += strlen("round ");
+    if (!isdigit((unsigned char)*rest)) return NULL;
+    *round = (uint32_t)strtoul(rest, &rest, 10);
+    return rest + strspn(rest, " ");
+}
+
+static status_t fill_close(command_run_t *run) {
+    Hap__V1__ClosePhaseRequest *request = run->request;
+    char *rest = run->words.count ? read_phase(run, &request->phase, &request->round) : "";
+    if (rest && !*rest) return STATUS_OK;
+    return problem_set(run->problem, STATUS_INVALID_ARGUMENT,
+                       "Write `close`, or name the open phase, as in `close round 3`.");
+}
+
 /* The host names the phase, so that giving the command twice does not go back by two. */
 static status_t fill_reopen(command_run_t *run) {
     Hap__V1__ReopenPhaseRequest *request = run->request;
-    const phase_t *phase = game_find_phase(all_games, run->words.at[0]);
-    char *rest = words_joined(run->arena, run->words, 1);
-    request->phase = run->words.at[0];
-    request->round = phase && phase->is_numbered ? (uint32_t)strtoul(rest, &rest, 10) : 0;
-    request->reason = rest + strspn(rest, " ");
-    if (phase && (request->round || !phase->is_numbered)) return STATUS_OK;
+    request->reason = read_phase(run, &request->phase, &request->round);
+    if (request->reason) return STATUS_OK;
     return problem_set(run->problem, STATUS_INVALID_ARGUMENT,
                        "Name the phase and say why, as in `reopen round 3 closed by mistake`.");
 }
@@ -196,15 +242,16 @@ const cli_command_t host_commands[] = {
      "The seat is free.", 1, WORDS_ANY, .text_field = "player",
      .more = "A user who is removed cannot join this match again."},
     {"extend", "TIME", "Move the deadline: 90s, 15m, 1h30m, 2d", "HostService/ExtendPhase", NULL, 1,
-     WORDS_ANY, .is_control = true, .fill = fill_extend},
+     WORDS_ANY, .is_control = true, .fill = fill_extend, .print = print_extend_reply},
     {"pause", "", "Stop the clock", "HostService/PauseMatch", "The match is paused.",
      .is_control = true},
     {"resume", "", "Start the clock again", "HostService/ResumeMatch", .is_control = true},
-    {"close", "", "Close this phase now", "HostService/ClosePhase", .is_control = true,
-     .print = print_close_reply},
+    {"close", "[PHASE]", "Close this phase now", "HostService/ClosePhase", NULL, 0, WORDS_ANY,
+     .is_control = true, .fill = fill_close, .print = print_close_reply,
+     .more = "With PHASE, such as `round 3`, it is refused if that one has closed already."},
     {"enter", "PLAYER SUBMISSION", "Enter what a player sent you by message",
-     "HostService/EnterSubmission", "It is entered, and the player is told.", 2, WORDS_ANY,
-     .fill = fill_enter,
+     "HostService/EnterSubmission", NULL, 2, WORDS_ANY, .print = print_enter_reply,
+     .names_player = true, .fill = fill_enter,
      .more = "Write the whole of it as the player would: `enter Ann E 2 attack=Bob` in a round,\n"
              "`enter Ann card-2 bonus-1` in the draft, `enter Ann C2` in placement, and\n"
              "`enter Ann 3 5 2` in Gyul! Hap!. The match becomes unrated."},
@@ -215,14 +262,15 @@ const cli_command_t host_commands[] = {
          "PHASE is such as `round 3`, `draft 2` or `placement`. Everybody sees the reason. All\n"
          "that was played since is undone, and the match is unrated."},
     {"replace", "PLAYER [NAME|bot]", "Seat a substitute or a bot", "HostService/ReplacePlayer",
-     "The seat's old token is revoked.", 1, WORDS_ANY, .is_control = true, .fill = fill_replace,
-     .print = print_replace_reply,
+     "The seat's old token is revoked.", 1, WORDS_ANY, .is_control = true, .names_player = true,
+     .fill = fill_replace, .print = print_replace_reply,
      .more = "`bot` is `greedy`; `random` may be named too. With neither a name nor a bot, the\n"
-             "player gets a new link, as after losing theirs."},
+             "player gets a new link, as after losing theirs. The seat's Discord channel ends."},
     {"freeze", "PLAYER REASON", "Take a drop-out's seat out of play", "HostService/FreezeSeat",
-     "The seat is frozen.", 2, WORDS_ANY, 2, .is_control = true, .fill = fill_freeze,
+     "The seat is frozen.", 2, WORDS_ANY, 2, .is_control = true, .names_player = true,
+     .fill = fill_freeze,
      .more = "The seat makes no move, takes no award and is last. Everybody sees the reason.\n"
-             "`replace` puts it back in play. Put a name with spaces in double quotes."},
+             "`replace` puts it back in play."},
     {"abort", "[REASON]", "End the match with no result", "HostService/AbortMatch",
      "The match is aborted.", 0, WORDS_ANY, 1, .text_field = "reason", .is_control = true},
     {0},

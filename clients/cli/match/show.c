@@ -3,6 +3,7 @@
 #include <stdio.h>
 
 #include "clients/cli/match/local_time.h"
+#include "common/base/notation.h"
 #include "common/games/standings.h"
 #include "common/match/rating.h"
 
@@ -163,8 +164,7 @@ void show_event(const Hap__V1__Event *event, event_context_t context) {
         print_line(STYLE_PLAIN, "%s<%s%s%s>%s %s", style(STYLE_ACCENT), who, *to ? " to " : "", to,
                    style(STYLE_PLAIN), text);
     } else if (!cli_game_of(context.view)->show_event(event, context)) {
-        bool is_urgent =
-            strcmp(event->kind, "reminder") == 0 || strcmp(event->kind, "entered") == 0;
+        bool is_urgent = has_text((char *[]){"reminder", "entered", "not-entered"}, 3, event->kind);
         /* A phase that a co-host's command opens follows the line that names them. */
         bool is_signed = *event->cohost && strcmp(event->kind, "phase") != 0;
         print_line(is_urgent ? STYLE_WARNING : STYLE_FAINT, "* %s%s%s%s", event->text,
@@ -193,4 +193,10 @@ void show_links(const access_t *access, arena_t *arena, Hap__V1__SeatAccess *con
                access_link(access, arena, "join", invitation));
     }
     printf("\nFor spectators:\n  %s\n", access_link(access, arena, "watch", spectator_token));
+}
+
+bool view_has_player(const Hap__V1__View *view, const char *name) {
+    for (size_t i = 0; i < view->n_seats; i++)
+        if (player_name_matches(view->seats[i]->name, name)) return true;
+    return false;
 }

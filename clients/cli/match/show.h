@@ -45,3 +45,6 @@ const char *rating_text(arena_t *arena, const Hap__V1__Settings *settings);
 
 /* Whether somebody wrote it: to the table, or in private. */
 bool event_is_message(const Hap__V1__Event *event);
+
+/* Whether a seat has this name, in any letter case. */
+bool view_has_player(const Hap__V1__View *view, const char *name);

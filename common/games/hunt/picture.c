@@ -22,11 +22,6 @@ static const picture_shape_t hunt_shapes[] = {
     {.outline = "M24 9a15 15 0 1 0 0 30a15 15 0 1 0 0-30Z"},
 };
 
-static bool is_seat_frozen(const match_t *match, unsigned seat) {
-    (void)match, (void)seat;
-    return false;
-}
-
 /* As in the web client: the number that ends a name, as a bot's does, or else its first letter. */
 static const char *initial(const char *name, arena_t *arena) {
     size_t length = strlen(name), digits = 0;
@@ -46,7 +41,7 @@ static void append_pawn(const match_t *match, unsigned seat, int x, int y, int s
                         buffer_t *out) {
     static const char *const colours[HUNT_PLAYERS_MAX] = {"#6d3fc4", "#0b7580", "#b8297a",
                                                           "#a8500d", "#44546e", "#5f6b12"};
-    bool is_frozen = is_seat_frozen(match, seat);
+    bool is_frozen = match->seats[seat].is_frozen;
     int radius = size / 2;
     buffer_printf(out, "<path d=\"M%d %dh%da%d %d 0 1 1 -%d %dZ\" stroke-linejoin=\"round\" ",
                   x - radius, y - radius, radius, radius, radius, radius, radius);
@@ -123,7 +118,7 @@ static void append_grid(const match_t *match, arena_t *arena, buffer_t *out) {
 static void append_player(const match_t *match, unsigned seat, int y, arena_t *arena,
                           buffer_t *out) {
     const hunt_player_t *player = &hunt_state(match)->game.players[seat];
-    bool is_placed = player->at != SQUARE_NONE, is_frozen = is_seat_frozen(match, seat);
+    bool is_placed = player->at != SQUARE_NONE, is_frozen = match->seats[seat].is_frozen;
     const char *square = is_placed ? square_name(player->at) : "";
     picture_group(out,
                   arena_printf(arena, "%s%s%s%s%s", player->name, is_placed ? " on " : "", square,

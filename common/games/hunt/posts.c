@@ -21,7 +21,12 @@ static void introduce(const Hap__V1__View *view, outline_t *out) {
 }
 
 static void reference(const Hap__V1__View *view, outline_t *out) {
+    OUTLINE_ADD(out, LINE_HEADING, KEY_HUNT_POST_BASICS);
+    OUTLINE_ADD(out, LINE_ITEM, KEY_HUNT_POST_BASICS_MOVES);
+    OUTLINE_ADD(out, LINE_ITEM, KEY_HUNT_POST_BASICS_HAPS);
+    OUTLINE_ADD(out, LINE_ITEM, KEY_HUNT_POST_BASICS_AWARDS);
     OUTLINE_ADD(out, LINE_ITEM, KEY_HUNT_POST_NOTATION);
+    OUTLINE_ADD(out, LINE_ITEM, KEY_HUNT_POST_BASICS_ORDERS);
     size_t count = 0;
     Hap__V1__PowerInfo **powers = power_infos(out->arena, &count);
     OUTLINE_ADD(out, LINE_HEADING, KEY_HUNT_POST_POWERS);
@@ -55,9 +60,12 @@ static phrase_t **item_phrases(const Hap__V1__Items *items, arena_t *arena, size
     *count = 0;
     if (!items) return NULL;
     params_t *list = PARAMS();
-    for (size_t i = 0; i < items->n_cards; i++)
+    for (size_t i = 0; i < items->n_cards; i++) {
+        bool is_hidden = items->cards[i][0] == '?';
         ARENA_PUSH(arena, list, parts,
-                   PHRASE_NEW(arena, KEY_HUNT_ITEM_CARD, .card = items->cards[i]));
+                   PHRASE_NEW(arena, is_hidden ? KEY_HUNT_POST_HIDDEN_CARD : KEY_HUNT_ITEM_CARD,
+                              .card = items->cards[i]));
+    }
     for (size_t i = 0; i < items->n_moves; i++)
         ARENA_PUSH(arena, list, parts,
                    PHRASE_NEW(arena, KEY_HUNT_ITEM_MOVE, .moves = &items->moves[i], .n_moves = 1));
@@ -84,7 +92,7 @@ static void add_offer(const Hap__V1__Offer *offer, bool is_open, outline_t *out)
 
 static void options(const Hap__V1__View *view, outline_t *out) {
     if (view->you) {
-        hunt_outline_options(view->you, out);
+        hunt_outline_options(view, out);
         for (size_t i = 0; i < view->n_offers; i++) add_offer(view->offers[i], true, out);
         return;
     }

@@ -44,7 +44,6 @@ static void add_powers(const Hap__V1__Player *you, outline_t *out) {
 
 void hunt_outline_holdings(const Hap__V1__Player *you, outline_t *out) {
     bool is_dealt = you->at[0] || you->n_moves || you->n_cardinals || you->n_cards;
-    if (!is_dealt && !you->n_powers && !you->tome && you->score == 0) return;
     OUTLINE_ADD(out, LINE_HEADING, KEY_HUNT_POST_YOURS);
     if (is_dealt || you->score != 0)
         OUTLINE_ADD(out, LINE_ITEM, KEY_HUNT_POST_SCORE, .points = you->score);
@@ -71,20 +70,31 @@ void hunt_outline_holdings(const Hap__V1__Player *you, outline_t *out) {
                     .n_moves = you->n_visits);
 }
 
-static char *move_text(const Hap__V1__LegalMove *move, arena_t *arena) {
+/* With what is on the square that the move leads to. */
+static char *move_text(const Hap__V1__View *view, const Hap__V1__LegalMove *move, arena_t *arena) {
     char *cards = "";
     for (size_t i = 0; i < move->n_moves; i++)
         cards = arena_printf(arena, "%s%s%u", cards, i ? "+" : "", move->moves[i]);
-    return phrase_text(arena, move->n_moves ? KEY_HUNT_POST_MOVE : KEY_HUNT_POST_MOVE_FREE,
-                       PARAMS(.direction = move->direction, .text = cards, .count = move->distance,
-                              .square = move->to));
+    phrase_key_t key = move->n_moves ? KEY_HUNT_POST_MOVE : KEY_HUNT_POST_MOVE_FREE;
+    phrase_t *plain = PHRASE_NEW(arena, key, .direction = move->direction, .text = cards,
+                                 .count = move->distance, .square = move->to);
+    for (size_t i = 0; i < view->n_board; i++)
+        if (strcmp(view->board[i]->at, move->to) == 0)
+            return phrase_text(arena, KEY_HUNT_POST_MOVE_CARD,
+                               PARAMS(.cause = plain, .card = view->board[i]->card));
+    for (size_t i = 0; i < view->n_spaces; i++)
+        if (strcmp(view->spaces[i]->at, move->to) == 0)
+            return phrase_text(arena, KEY_HUNT_POST_MOVE_SPACE,
+                               PARAMS(.cause = plain, .space = view->spaces[i]->number));
+    return phrase_text(arena, key, plain->params);
 }
 
-static void add_legal_moves(const Hap__V1__Player *you, outline_t *out) {
+static void add_legal_moves(const Hap__V1__View *view, outline_t *out) {
+    const Hap__V1__Player *you = view->you;
     size_t count = you->n_legal_moves;
     if (count > LISTED_MOVES_MAX + 1) count = LISTED_MOVES_MAX;
     char **texts = ARENA_ARRAY(out->arena, char *, count);
-    for (size_t i = 0; i < count; i++) texts[i] = move_text(you->legal_moves[i], out->arena);
+    for (size_t i = 0; i < count; i++) texts[i] = move_text(view, you->legal_moves[i], out->arena);
     size_t others = you->n_legal_moves - count;
     OUTLINE_ADD(out, LINE_ITEM, others ? KEY_HUNT_POST_LEGAL_MOVES_MANY : KEY_HUNT_POST_LEGAL_MOVES,
                 .values = texts, .n_values = count, .count = others);
@@ -131,12 +141,13 @@ static void add_submission(const Hap__V1__Player *you, outline_t *out) {
     buffer_fini(&order);
 }
 
-void hunt_outline_options(const Hap__V1__Player *you, outline_t *out) {
+void hunt_outline_options(const Hap__V1__View *view, outline_t *out) {
+    const Hap__V1__Player *you = view->you;
     add_submission(you, out);
     if (you->picks_owed && !you->n_picks)
         OUTLINE_ADD(out, LINE_ITEM, KEY_HUNT_POST_LEGAL_PICKS, .powers = you->legal_picks,
                     .n_powers = you->n_legal_picks);
-    if (you->n_legal_moves) add_legal_moves(you, out);
+    if (you->n_legal_moves) add_legal_moves(view, out);
     for (size_t i = 0; i < you->n_choices; i++) add_choice(you->choices[i], out);
     for (size_t i = 0; i < you->n_warnings; i++) outline_add(out, LINE_ITEM, you->warnings[i]);
 }

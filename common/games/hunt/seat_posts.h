@@ -7,4 +7,4 @@
 void hunt_outline_holdings(const Hap__V1__Player *you, outline_t *out);
 
 /* What has been submitted, what may be, and the warnings. */
-void hunt_outline_options(const Hap__V1__Player *you, outline_t *out);
+void hunt_outline_options(const Hap__V1__View *view, outline_t *out);

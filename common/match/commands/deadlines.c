@@ -96,8 +96,12 @@ static void apply_set_rules(match_t *match, const command_t *command, effects_t 
     if (choices->schedule) {
         /* The open phase keeps the deadline that everybody has been told. */
         match->is_waiting_for_claims = false;
-        RULE_EVENT(KEY_EVENT_SCHEDULE_SET, .text = choices->schedule->at,
-                   .value = choices->schedule->zone);
+        const schedule_t *schedule = message_copy(effects->arena, &choices->schedule->base);
+        RULE_EVENT(schedule->n_skip_days ? KEY_EVENT_SCHEDULE_SET_SKIPPING : KEY_EVENT_SCHEDULE_SET,
+                   .text = schedule->at, .value = schedule->zone, .values = schedule->skip_days,
+                   .n_values = schedule->n_skip_days);
+        if (schedule->first_day[0])
+            RULE_EVENT(KEY_EVENT_SCHEDULE_FIRST_DAY, .text = schedule->first_day);
     } else if (choices->no_schedule) {
         RULE_EVENT(KEY_EVENT_SCHEDULE_DROPPED);
     }

@@ -104,6 +104,10 @@ status_t match_dispatch(const match_t *match, command_t *command, problem_t *pro
     if (!command->handler)
         return REFUSE(problem, STATUS_FAILED_PRECONDITION, KEY_CALL_NOT_IN_GAME,
                       .value = game->name);
+    if (entry->entered && entry->not_allowed) {
+        command->handler = &entering_attempt;
+        return check_moment(match, command, problem);
+    }
     TRY(check_moment(match, command, problem));
     if (command->seat != NOBODY && (own || (command->handler->flags & COMMAND_TIMED)))
         TRY(seats_check_in_play(match, command->seat, problem));
@@ -184,7 +188,7 @@ void match_apply(match_t *match, const command_t *command, effects_t *effects) {
     if (command->is_games_own && entry->role == HAP__V1__ROLE__ROLE_SEAT) match->has_acted = true;
     if (flags & COMMAND_CONTROL) controls_apply(match, command, effects);
     command->handler->apply(match, command, effects);
-    if (entry->entered) entering_apply(match, command, effects);
+    if (entry->entered && !entry->not_allowed) entering_apply(match, command, effects);
     if (entry->blocks) blocking_apply(match, entry->blocks, effects);
     if (entry->cohost) name_cohost(match, entry->cohost, effects);
     if (effects->reply) number_reply(match, command, effects->reply);

@@ -45,9 +45,26 @@ status_t entering_admit(const match_t *match, command_t *command, problem_t *pro
     status_t status = handler->admit ? handler->admit(match, command, problem) : STATUS_OK;
     if (status == STATUS_OK && handler->check) status = handler->check(match, command, problem);
     if (status == STATUS_OK || sender_sees_all(match, command->entry)) return status;
-    return REFUSE(problem, STATUS_FAILED_PRECONDITION, KEY_ENTERED_NOT_ALLOWED,
-                  .player = match->seats[command->seat].name);
+    command->entry->not_allowed = true;
+    return STATUS_OK;
 }
+
+static void apply_attempt(match_t *match, const command_t *command, effects_t *effects) {
+    unsigned seat = command->seat;
+    EVENT(match, effects, seat_bit(seat), "not-entered", seat, KEY_EVENT_NOT_ENTERED,
+          .cause = match->game->entering->describe(match, command->entry, effects->arena));
+    EVENT(match, effects, THE_HOST, "not-entered", seat, KEY_ENTERED_NOT_ALLOWED);
+    effects->notified |= seat_bit(seat);
+    if (!effects->reply) return;
+    Hap__V1__EnterSubmissionResponse *reply = effects->reply =
+        MESSAGE_NEW(effects->arena, hap__v1__enter_submission_response);
+    phrases_t warnings = {.arena = effects->arena};
+    PHRASES_ADD(&warnings, KEY_ENTERED_NOT_ALLOWED, .player = match->seats[seat].name);
+    SET_WARNINGS(reply, warnings);
+    reply->unchanged = true;
+}
+
+const handler_t entering_attempt = {.flags = COMMAND_PLAY, .apply = apply_attempt};
 
 /* A repeated field by its name; NULL, and a count of 0, if the message has no such field. */
 static void *list_in(const ProtobufCMessage *message, const char *name, size_t *count) {

@@ -19,8 +19,12 @@ MUST_CHECK status_t entering_check_seat(const match_t *match, command_t *command
                                         problem_t *problem);
 
 /* Runs the handler's admission and its check. Their refusals may depend on what the player holds,
- * so a host who does not see all gets one and the same refusal for all of them. */
+ * and a refusal leaves no trace, so with them a host could search a hand unnoticed. Only a host who
+ * sees all is refused. Anybody else's entry is marked as `not_allowed`, and is stored. */
 MUST_CHECK status_t entering_admit(const match_t *match, command_t *command, problem_t *problem);
+
+/* Takes the place of the game's handler for such an entry, and only tells the player of it. */
+extern const handler_t entering_attempt;
 
 /* After the handler's apply: tells the player, and replaces the player's reply with the host's. */
 void entering_apply(match_t *match, const command_t *command, effects_t *effects);

@@ -70,7 +70,7 @@ static status_t print_adjust_reply(command_run_t *run) {
 const cli_command_t hunt_adjust_commands[] = {
     {"adjust", "PLAYER ... because WHY", "Change a score, cards, powers, tome or square",
      "HostService/AdjustPlayer", "The player is adjusted, and everybody is told.", 2, WORDS_ANY,
-     .is_control = true, .fill = fill_adjust, .print = print_adjust_reply,
+     .is_control = true, .names_player = true, .fill = fill_adjust, .print = print_adjust_reply,
      .more =
          "Give any of `points +N` or `points -N`, `add ITEMS`, `remove ITEMS` and `at SQUARE`.\n"
          "Items are as in `offer`. Everybody sees the reason, and can tell which powers the\n"

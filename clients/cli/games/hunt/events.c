@@ -27,7 +27,8 @@ void show_offer(arena_t *arena, const Hap__V1__Offer *offer, const Hap__V1__View
         arena, "%s %s", items_text(arena, trade->give),
         is_nothing(trade->take) ? "as a gift"
                                 : arena_printf(arena, "for %s", items_text(arena, trade->take)));
-    if (!view->you) {
+    /* A substitute reads of offers that bear the former player's name. */
+    if (!view->you || !has_text((char *[]){trade->from, trade->to}, 2, view->you->name)) {
         print_line(STYLE_PLAIN, "%s offers %s %s.", trade->from, trade->to, terms);
     } else if (strcmp(trade->from, view->you->name) == 0) {
         print_line(STYLE_PLAIN, "You offer %s %s (`withdraw %s`).", trade->to, terms, offer->id);

@@ -109,7 +109,8 @@ static status_t print_show_reply(command_run_t *run) {
 
 const cli_command_t hunt_trade_commands[] = {
     {"offer", "PLAYER ITEMS [for ITEMS]", "Offer a trade, or without `for` a gift",
-     "HuntService/OfferTrade", NULL, 2, WORDS_ANY, .fill = fill_offer, .print = print_offer_reply,
+     "HuntService/OfferTrade", NULL, 2, WORDS_ANY, .names_player = true, .fill = fill_offer,
+     .print = print_offer_reply,
      .more = "Items are Hap Cards (SRB), move cards (2), cardinal cards (NE), powers (card-1) and\n"
              "`tome`. Put a name with spaces in double quotes.\n\n"
              "  offer bob SRB 2 for TGW"},
