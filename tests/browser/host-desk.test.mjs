@@ -151,7 +151,8 @@ test("the host's desk", { concurrency: true }, async (t) => {
     await field("Direction").selectOption(direction);
     await click(dialog, "move card 4");
     await click(dialog, "Enter it for Ann");
-    await sees(dialog.getByRole("alert"), "may be a secret");
+    await sees(dialog, "may be a secret");
+    assert.equal(await dialog.getByText("It is entered").count(), 0);
     await click(dialog, `move card ${moves[0]}`);
     await field("Add the use of a power or a space").selectOption("The card to change");
     const group = (name) => dialog.getByRole("group", { name, exact: true });

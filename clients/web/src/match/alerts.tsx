@@ -11,7 +11,7 @@ import { MessageAlerts } from "./message-alerts";
 import { useMatch, type MatchState } from "./state";
 
 /** These stay until they are dismissed. */
-const LASTING_EVENTS = ["replaced", "resigned", "forfeit", "entered", "clock-rules"];
+const LASTING_EVENTS = ["replaced", "resigned", "forfeit", "entered", "not-entered", "clock-rules"];
 /** These, and a game's urgent events, also go when the phase that they concern is over. */
 const PASSING_EVENTS = ["extended", "deadline", "outage"];
 /** The keys of events that are no news to the host, who caused them. */

@@ -43,7 +43,6 @@ function Price({ marksMatch }: { marksMatch?: boolean }) {
   return (
     <>
       {marksMatch && <p>{t("The match is marked as corrected.")}</p>}
-      <p>{t("This has the same price as the host's other controls:")}</p>
       <Warnings phrases={warningPhrases} />
     </>
   );

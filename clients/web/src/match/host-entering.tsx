@@ -13,7 +13,9 @@ import { useMatch } from "./state";
 export function EnterSubmission() {
   const { game, view } = useMatch();
   const [player, playerField] = usePlayerField(({ bot, frozen }) => !bot && !frozen);
-  const [last, setLast] = useState<{ subject: string; warnings: Phrase[]; count: number }>();
+  const [last, setLast] = useState<{ subject: string; warnings: Phrase[]; isEntered: boolean }>();
+  // Each entry starts the form afresh. One that the rules did not allow stays, to be mended.
+  const [entries, setEntries] = useState(0);
   const subject = `${view.step}/${player}`;
   const Form = deskOf(game).submissionForm(view);
   const footer = (submission?: Submission) => (
@@ -28,9 +30,10 @@ export function EnterSubmission() {
         subject={player}
         disabled={!submission}
         request={{ ...submission, player }}
-        onStored={({ warningPhrases: warnings = [] }) =>
-          setLast((old) => ({ subject, warnings, count: (old?.count ?? 0) + 1 }))
-        }
+        onStored={({ warningPhrases: warnings = [], unchanged }) => {
+          setLast({ subject, warnings, isEntered: !unchanged });
+          if (!unchanged) setEntries((count) => count + 1);
+        }}
       >
         {t("Enter it for {player}", { player })}
       </CommandButton>
@@ -40,9 +43,11 @@ export function EnterSubmission() {
   return (
     <form class="stack" onSubmit={(event) => event.preventDefault()}>
       {Form ? playerField : <p>{t("Players submit nothing in this phase.")}</p>}
-      {Form && player && <Form key={`${subject}/${last?.count}`} player={player} footer={footer} />}
+      {Form && player && <Form key={`${subject}/${entries}`} player={player} footer={footer} />}
       <div role="status" class="stack tight">
-        {isDone && <p class="gain">{t("It is entered, and {player} is told.", { player })}</p>}
+        {isDone && last.isEntered && (
+          <p class="gain">{t("It is entered, and {player} is told.", { player })}</p>
+        )}
         {isDone && <Warnings phrases={last.warnings} />}
       </div>
     </form>

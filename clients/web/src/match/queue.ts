@@ -55,6 +55,8 @@ export interface Queued<Name extends Method = Method> extends Required<Command<N
 export interface Receipt {
   seq?: number;
   warningPhrases?: Phrase[];
+  /** It was stored, but only as an attempt. */
+  unchanged?: boolean;
 }
 
 const WAITING_MAX = 100;
