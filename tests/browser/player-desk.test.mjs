@@ -140,7 +140,7 @@ test("the host's desk, from the other side", async (t) => {
   });
 
   await step("a group has unread marks, mutes and deletions", async () => {
-    await click(ann, "New group");
+    await click(ann, "Start a group");
     for (const name of ["cy", "bob"]) await dialog(ann).getByLabel(name).check();
     await checkIfLong(ann, "desk-group");
     await click(ann, "Open the conversation");

@@ -47,7 +47,7 @@ export function NewGroup({ onChoose }: Props) {
   const match = useMatch();
   if (match.view.settings?.chat || receiversOf(match).length < OTHERS_MIN) return null;
   return (
-    <DialogButton kind="quiet" title={t("New group")}>
+    <DialogButton kind="quiet" title={t("Start a group")}>
       {(close) => (
         <GroupForm
           onChoose={(conversation) => {
