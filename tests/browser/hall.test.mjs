@@ -218,6 +218,13 @@ test("a host", async (t) => {
     await sees(host.getByRole("timer"), /^47h/);
   });
 
+  await step("has players who are told that this server takes no Discord channels", async () => {
+    await click(player, "My Discord");
+    await sees(player, "has not let players set Discord channels");
+    assert.equal(await player.getByRole("dialog").getByRole("textbox").count(), 0);
+    await click(player, "Close");
+  });
+
   await step("replaces a player, whose page then says so", async () => {
     await click(host, "Replace a player");
     await host.getByLabel("Player", { exact: true }).selectOption("Ann");

@@ -227,7 +227,7 @@ test("the host's desk, from the other side", async (t) => {
       "bob gave",
       "cy gave",
     ]);
-    await checkScreen(ann, "desk-reopened");
+    await checkIfLong(ann, "desk-reopened");
     await openTab(ann, "Table");
     await click(ann, "Round report");
     await dialog(ann).getByRole("option", { name: "The start" }).waitFor({ state: "attached" });
