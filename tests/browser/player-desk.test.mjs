@@ -22,6 +22,7 @@ import {
   tap,
   until,
 } from "./harness.mjs";
+import { insist } from "./hunt-controls.mjs";
 import { readSheet } from "./score-sheet.mjs";
 
 const SEOUL = { locale: "en-GB", timezoneId: "Asia/Seoul" };
@@ -257,12 +258,12 @@ test("the host's desk, from the other side", async (t) => {
     await checkIfLong(ann, "desk-discord");
     await webhook.fill(second.url);
     await click(ann, "Change my channel");
-    await sees(ann, "Your channel is set, and works.");
+    await sees(ann, "The channel is set, and works.");
     await second.waitFor("This channel is for ann alone");
-    await click(ann, "Stop mentioning me");
+    await insist(ann, "Stop mentioning me");
     await sees(ann, "Reminders only name you.");
-    await click(ann, "Remove my channel");
-    await sees(ann, "You have no channel.");
+    await insist(ann, "Remove my channel");
+    await sees(ann, "No channel is set.");
     await click(ann, "Close");
     const stored = await ann.evaluate(() => JSON.stringify([localStorage, sessionStorage]));
     assert.doesNotMatch(stored, /api\/webhooks\/\d/);

@@ -1,91 +1,45 @@
 /** A player's own Discord channel and mention. The server never gives either of them back. */
-import { useState } from "preact/hooks";
 import { useLoad } from "../app/hooks";
 import { Loading, Problem } from "../ui/controls";
-import { TextField } from "../ui/fields";
 import { t } from "../words/text";
-import { CommandButton } from "./commands";
+import { ChannelState, REFRESH_MS, SecretSetting } from "./discord";
 import { useSeat } from "./state";
 
-const REFRESH_MS = 3000;
-
-const STATES: Record<string, string> = {
-  working: t("Your channel is set, and works."),
-  retrying: t("A post has failed, and is being tried again."),
-  skipping: t("Discord refused the last post, so it was skipped."),
-  stopped: t("Discord says that the webhook is gone. Set a new one."),
-  blocked: t("This server no longer posts to that address."),
-};
-
-function ChannelForm({ state, isAllowed }: { state?: string; isAllowed: boolean }) {
-  const [url, setUrl] = useState("");
+function OwnChannel({ state, isAllowed }: { state?: string; isAllowed: boolean }) {
+  const words = {
+    label: t("Your channel's webhook"),
+    hint: t(
+      "It gets your hand, score, offers and reminders, so use a channel that no other player can read. In Discord: Edit Channel, Integrations, Webhooks, Copy Webhook URL.",
+    ),
+    set: state ? t("Change my channel") : t("Set my channel"),
+    remove: t("Remove my channel"),
+  };
   return (
-    <form class="stack">
-      <p role="status" class={state && state !== "working" ? "warning" : undefined}>
-        {state ? (STATES[state] ?? state) : t("You have no channel.")}
-      </p>
-      {isAllowed && (
-        <TextField
-          label={t("Your channel's webhook")}
-          hint={t(
-            "It gets your hand, score, offers and reminders, so use a channel that no other player can read. In Discord: Edit Channel, Integrations, Webhooks, Copy Webhook URL.",
-          )}
-          value={url}
-          onChange={setUrl}
-        />
-      )}
-      <div class="buttons">
-        {isAllowed && (
-          <CommandButton
-            submits
-            kind="primary"
-            method="discord.setSeatChannel"
-            request={{ url: url.trim() }}
-            disabled={!url.trim()}
-            onStored={() => setUrl("")}
-          >
-            {state ? t("Change my channel") : t("Set my channel")}
-          </CommandButton>
-        )}
-        {state && (
-          <CommandButton method="discord.setSeatChannel" subject="remove">
-            {t("Remove my channel")}
-          </CommandButton>
-        )}
-      </div>
-    </form>
+    <>
+      <ChannelState state={state} />
+      <SecretSetting
+        method="discord.setSeatChannel"
+        isSet={state !== undefined}
+        {...{ isAllowed, words }}
+      />
+    </>
   );
 }
 
-function MentionForm({ isSet }: { isSet: boolean }) {
-  const [id, setId] = useState("");
+function OwnMention({ isSet, isAllowed }: { isSet: boolean; isAllowed: boolean }) {
+  const words = {
+    label: t("Your Discord user ID"),
+    hint: t("In Discord, turn on Developer Mode, open your profile, and choose Copy User ID."),
+    set: isSet ? t("Change my mention") : t("Mention me"),
+    remove: t("Stop mentioning me"),
+  };
   return (
-    <form class="stack">
-      <p role="status">{isSet ? t("Reminders mention you.") : t("Reminders only name you.")}</p>
-      <TextField
-        label={t("Your Discord user ID")}
-        hint={t("In Discord, turn on Developer Mode, open your profile, and choose Copy User ID.")}
-        inputMode="numeric"
-        value={id}
-        onChange={setId}
-      />
-      <div class="buttons">
-        <CommandButton
-          submits
-          method="discord.setMention"
-          request={{ discordId: id.trim() }}
-          disabled={!id.trim()}
-          onStored={() => setId("")}
-        >
-          {isSet ? t("Change my mention") : t("Mention me")}
-        </CommandButton>
-        {isSet && (
-          <CommandButton method="discord.setMention" subject="remove">
-            {t("Stop mentioning me")}
-          </CommandButton>
-        )}
-      </div>
-    </form>
+    <>
+      <p role="status" class={isSet ? "gain" : "soft"}>
+        {isSet ? t("Reminders mention you.") : t("Reminders only name you.")}
+      </p>
+      <SecretSetting method="discord.setMention" {...{ isSet, isAllowed, words }} />
+    </>
   );
 }
 
@@ -105,8 +59,8 @@ export function SeatDiscord() {
     <>
       <Problem text={problem} />
       {!allowed && <p>{t("Whoever runs this server has not let players set Discord channels.")}</p>}
-      {(allowed || state) && <ChannelForm state={state} isAllowed={allowed} />}
-      {(allowed || isMentioned) && <MentionForm isSet={isMentioned} />}
+      {(allowed || state) && <OwnChannel state={state} isAllowed={allowed} />}
+      {(allowed || isMentioned) && <OwnMention isSet={isMentioned} isAllowed={allowed} />}
     </>
   );
 }
