@@ -27,6 +27,7 @@ static Hap__V1__Settings *settings_message(const match_t *match, const keys_t *k
     message->seed_hash = text_hash(settings->seed, arena);
     message->seed_chosen = settings->seed_chosen;
     message->corrected = match->is_corrected;
+    message->no_host = !match_has_host(match);
     message->rated = match->unrated == RATED;
     message->unrated_reason = rating_reason_name(match->unrated);
     message->listed = settings->listed;

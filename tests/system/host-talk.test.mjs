@@ -100,6 +100,21 @@ test("HAP_CHAT closes the way to the host in every phase, but not the API key's"
   }
 });
 
+test("a rematch has no host to write to, and its settings say so", async () => {
+  const match = await stack.create({ seed: "once more", title: "Rematch" });
+  assert.equal((await match.view()).settings.noHost, undefined);
+  await match.send(HOST, "HostService/AbortMatch");
+  const { matchId, token } = await match.read("ann", "DirectoryService/Rematch");
+  const { view } = await match.read(token, "MatchService/GetView", { matchId });
+  assert.equal(view.settings.noHost, true);
+  const call = match.send(token, "TableService/SendPrivateChat", {
+    matchId,
+    host: true,
+    text: "a",
+  });
+  await refused(call, "failed_precondition", /nobody hosts/);
+});
+
 test("a name with spaces needs no quotes, unless it could be two players", async () => {
   const seats = ["Ann", "Ann Lee", "Dee Dee", "Bob"];
   const match = await stack.create({ seed: "names", seats });

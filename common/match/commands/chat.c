@@ -89,6 +89,8 @@ static status_t check_private(const match_t *match, command_t *command, problem_
  * allows no private messages between its users. */
 static status_t admit_private(const match_t *match, command_t *command, problem_t *problem) {
     TRY(admit_text(command->entry->send_private_chat->text, problem));
+    if (command->entry->send_private_chat->host && !match_has_host(match))
+        return REFUSE(problem, STATUS_FAILED_PRECONDITION, KEY_CHAT_NO_HOST, .field = "host");
     if (match->settings.chat == CHAT_ON) return STATUS_OK;
     TRY(check_private(match, command, problem));
     audience_t members = *(const audience_t *)command->checked;

@@ -5,7 +5,7 @@
 import { isMessage, timestampMs, type Event, type View } from "@hap-hall/client";
 import { saveAndShow } from "../app/hooks";
 import { readStored, store } from "../app/storage";
-import { list, isServersTitle } from "../ui/format";
+import { list } from "../ui/format";
 import { t } from "../words/text";
 import { viewerKey, type MatchState } from "./state";
 
@@ -82,8 +82,7 @@ export function receiversOf({ view, host }: MatchState): string[] {
   const people = seats.filter(({ name, bot }) => name && !bot && name !== you?.name);
   const names = people.map(({ name }) => name);
   if (!you) return role === "host" ? names : [];
-  // Nobody hosts the matches that the server makes.
-  const hasOtherHost = !host && !isServersTitle(settings?.title);
+  const hasOtherHost = !host && !settings?.noHost;
   return [...(settings?.chat ? [] : names), ...(hasOtherHost ? [HOST] : [])];
 }
 

@@ -1,6 +1,6 @@
 /** The host's settings for Discord: the match's channel, the seats' channels and the mentions. */
 import { isOver, type ListChannelsResponse } from "@hap-hall/client";
-import { useState } from "preact/hooks";
+import { useEffect, useState } from "preact/hooks";
 import { useLoad, type Loaded } from "../app/hooks";
 import { WEBHOOK_HINT } from "../home/form";
 import { DialogButton, Loading, Problem } from "../ui/controls";
@@ -130,6 +130,8 @@ function DiscordSettings({ list, onChanged }: Omit<PartProps, "player">) {
 
 function DiscordDialog({ changes, onChanged }: { changes: number; onChanged: () => void }) {
   const { value: list, problem } = useChannels(changes, REFRESH_MS);
+  // As it closes, the warning beside the button catches up with what the dialog has shown.
+  useEffect(() => onChanged, []);
   return (
     <>
       <Problem text={problem} />

@@ -83,8 +83,6 @@ const SERVERS_TITLES = new Map([
   ["Rematch", t("Rematch")],
 ]);
 
-export const isServersTitle = (title = "") => SERVERS_TITLES.has(title);
-
 /** A match's title is its creator's own words, unless it is one that the server gives. */
 export function matchTitle(title = ""): string {
   return SERVERS_TITLES.get(title) ?? title;
