@@ -64,22 +64,30 @@ static void await_turn(posting_t *posting, int64_t delay_ms) {
     alarm_set(posting->alarm, delay_ms);
 }
 
-static void count_answer(discord_verdict_t verdict) {
-    static const char *const LABELS[DISCORD_VERDICTS] = {[DISCORD_DELIVERED] =
-                                                             "outcome=\"delivered\"",
-                                                         [DISCORD_LIMITED] = "outcome=\"limited\"",
-                                                         [DISCORD_REFUSED] = "outcome=\"refused\"",
-                                                         [DISCORD_GONE] = "outcome=\"gone\"",
-                                                         [DISCORD_FAILED] = "outcome=\"failed\""};
-    metric_add(metric_counter("hap_discord_requests_total", "Requests to Discord, by outcome.",
-                              LABELS[verdict]),
-               1);
+static metric_t *requests(discord_verdict_t verdict) {
+    static const char *const LABELS[DISCORD_VERDICTS] = {
+        [DISCORD_DELIVERED] = "outcome=\"delivered\"", [DISCORD_LIMITED] = "outcome=\"limited\"",
+        [DISCORD_REFUSED] = "outcome=\"refused\"",     [DISCORD_GONE] = "outcome=\"gone\"",
+        [DISCORD_FAILED] = "outcome=\"failed\"",
+    };
+    return metric_counter("hap_discord_requests_total", "Requests to Discord, by outcome.",
+                          LABELS[verdict]);
+}
+
+static metric_t *pictures_missed(void) {
+    return metric_counter("hap_discord_pictures_missed_total",
+                          "Pictures that could not be drawn for a post.", NULL);
+}
+
+void posting_add_metrics(void) {
+    for (discord_verdict_t verdict = 0; verdict < DISCORD_VERDICTS; verdict++) requests(verdict);
+    pictures_missed();
 }
 
 static void on_answer(void *context, const http_answer_t *http) {
     posting_t *posting = context;
     discord_answer_t answer = discord_read_answer(http);
-    count_answer(answer.verdict);
+    metric_add(requests(answer.verdict), 1);
     pace_release(service_of(posting)->store, &posting->pace, answer.pause_ms, answer.is_global);
     if (answer.verdict == DISCORD_LIMITED && answer.pause_ms <= SHORT_WAIT_MS &&
         posting->limits++ < LIMITS_MAX) {
@@ -139,9 +147,7 @@ static void on_drawn(status_t status, bytes_t png, void *context) {
     if (status == STATUS_OK)
         buffer_append(&posting->png, png.data, png.size);
     else
-        metric_add(metric_counter("hap_discord_pictures_missed_total",
-                                  "Pictures that could not be drawn for a post.", NULL),
-                   1);
+        metric_add(pictures_missed(), 1);
     await_turn(posting, 0);
 }
 

@@ -16,3 +16,6 @@ posting_t *posting_start(const endpoint_t *endpoint, const notices_t *notices,
 
 /* For a shutdown, once neither the store nor the HTTP client can call back. */
 void posting_abandon(posting_t *posting);
+
+/* Has its counters show 0 before the first post. */
+void posting_add_metrics(void);

@@ -4,6 +4,7 @@
 
 #include "common/base/memory.h"
 #include "services/timer/delivery.h"
+#include "services/timer/posting.h"
 
 struct webhooks {
     readers_t *readers;
@@ -49,6 +50,7 @@ static metric_t *attempts(const char *labels) {
 webhooks_t *webhooks_new(service_t *service, worker_t *worker) {
     webhooks_t *webhooks = memory_new(sizeof *webhooks);
     webhooks->readers = readers_new(service, worker);
+    posting_add_metrics();
     for (size_t i = 0; i < COUNT_OF(webhooks->senders); i++) {
         http_client_t *client = http_client_new(service->loop, service->settings->webhook_ca_file);
         webhooks->senders[i] =

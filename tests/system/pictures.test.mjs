@@ -169,7 +169,8 @@ test("rsvg-convert may be missing, stuck or broken, and only PNGs suffer", async
     const { stdout } = await hap(["admin", "doctor", "--json", "--data", bare.dir]);
     return JSON.parse(stdout)
       .findings.filter(({ check }) => check === "pictures")
-      .map(({ severity, text }) => `${severity} ${text.split(" ")[1]}`);
+      .map(({ severity, text }) => `${severity} ${text.split(" ")[1]}`)
+      .sort();
   };
   const match = await bare.create({ seed });
   await match.skipTo("placement");

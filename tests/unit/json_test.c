@@ -275,14 +275,14 @@ static void append_random_message(type_t type, buffer_t *wire) {
     static unsigned depth;
     if (depth == MESSAGE_DEPTH_MAX / 2) return;
     depth++;
-    uint64_t used = 0;
+    bool *used = ARENA_ARRAY(&arena, bool, type->n_fields);
     bool oneof_used = false;
     for (unsigned tries = 0; tries < type->n_fields && tries < 8; tries++) {
         size_t index = draw() % type->n_fields;
         const ProtobufCFieldDescriptor *field = &type->fields[index];
         bool in_oneof = field->flags & PROTOBUF_C_FIELD_FLAG_ONEOF;
-        if ((used >> index & 1) || (in_oneof && oneof_used)) continue;
-        if (field->label != PROTOBUF_C_LABEL_REPEATED) used |= UINT64_C(1) << index;
+        if (used[index] || (in_oneof && oneof_used)) continue;
+        used[index] = field->label != PROTOBUF_C_LABEL_REPEATED;
         oneof_used |= in_oneof;
         append_random_field(field, wire);
     }
