@@ -16,7 +16,7 @@ void match_changes_note(match_changes_t *changes, const replay_t *replay) {
     changes->started_match = match->has_started && !changes->has_started;
     changes->replaced_result = changes->reopened && closed && closed->has_report;
     changes->reopened += (replay->entry->command_case == COMMAND(REOPEN_PHASE));
-    changes->reopened -= changes->replaced_result;
+    changes->reopened -= changes->reopened && closed;
     changes->step = match->phases_opened;
     changes->deadline_ms = deadline_ms;
     changes->has_started = match->has_started;

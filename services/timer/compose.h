@@ -13,7 +13,7 @@ typedef struct {
     uint32_t step;
     int64_t deadline_ms; /* 0 while paused. */
     bool has_started;
-    uint32_t reopened; /* The phases whose result was taken back, and has yet to be replaced. */
+    uint32_t reopened; /* The closes that were taken back, and have yet to be made again. */
 
     /* What the last entry did. */
     bool opened_phase;

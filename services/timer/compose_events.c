@@ -45,9 +45,10 @@ static bool is_muted(composer_t *composer, const char *player) {
 static bool is_for_seat(composer_t *composer, const match_event_t *numbered) {
     const Hap__V1__Event *event = numbered->event;
     const entry_t *entry = composer->replay->entry;
+    bool is_by_host = sender_of(entry->role) & (BY_HOST | BY_API_KEY);
     if (is_public(numbered))
         return composer->changes->opened_phase || composer->changes->moved_deadline ||
-               (entry->role == HAP__V1__ROLE__ROLE_HOST && is_about_reader(composer, event));
+               (is_by_host && is_about_reader(composer, event));
     if (is_kind(event, "trade")) return true;
     /* Players need not be told what they did themselves. */
     if (entry->role == HAP__V1__ROLE__ROLE_SEAT && entry->seat == composer->seat &&

@@ -4,6 +4,7 @@
 
 #include <inttypes.h>
 
+#include "common/base/memory.h"
 #include "common/base/message.h"
 #include "common/match/channels.h"
 #include "services/timer/notices.h"
@@ -266,6 +267,39 @@ static void gyul_is_posted_board_by_board(void **state) {
     sandbox_destroy(&s);
 }
 
+static void a_seat_hears_why_it_is_corrected_whether_by_the_host_or_the_api_key(void **state) {
+    (void)state;
+    static const int senders[] = {AS_HOST, AS_PLATFORM};
+    for (size_t i = 0; i < COUNT_OF(senders); i++) {
+        sandbox_t *s = reach_round_1();
+        size_t mark = s->n_log;
+        CALL(s, senders[i], "AdjustPlayer", "'player':'ann','points':1,'reason':'a late order'");
+        CALL(s, senders[i], "FreezeSeat", "'player':'bob','reason':'gone for good'");
+        channel_texts_t posts = news(s, &mark);
+        assert_contains(posts.of[ANN], "a late order");
+        assert_contains(posts.of[BOB], "gone for good");
+        assert_string_equal(posts.of[CY], "");
+        sandbox_destroy(&s);
+    }
+}
+
+static void only_a_result_that_was_taken_back_is_posted_as_corrected(void **state) {
+    (void)state;
+    for (size_t results_undone = 0; results_undone < 2; results_undone++) {
+        sandbox_t *s = open_hunt();
+        sandbox_close(s);
+        if (results_undone) {
+            sandbox_close(s);
+            CALL(s, AS_HOST, "ReopenPhase", "'phase':'draft','round':1,'reason':'a slip'");
+        }
+        CALL(s, AS_HOST, "ReopenPhase", "'phase':'pregame','reason':'a slip'");
+        sandbox_skip_to(s, "round", 2);
+        const char *posts = sandbox_posts(s, 0, true).of[PUBLIC];
+        assert_int_equal(count_of(posts, "the corrected result"), results_undone);
+        sandbox_destroy(&s);
+    }
+}
+
 static char *posted_to_own_webhook(sandbox_t *s) {
     notices_t notices;
     notices_init(&notices, s->match->id, WEBHOOK_OF_MATCH, "");
@@ -307,6 +341,8 @@ int main(void) {
         cmocka_unit_test(a_public_reminder_names_only_those_whom_everybody_sees_as_late),
         cmocka_unit_test(a_channel_set_in_mid_match_begins_with_where_things_stand),
         cmocka_unit_test(gyul_is_posted_board_by_board),
+        cmocka_unit_test(a_seat_hears_why_it_is_corrected_whether_by_the_host_or_the_api_key),
+        cmocka_unit_test(only_a_result_that_was_taken_back_is_posted_as_corrected),
         cmocka_unit_test(an_older_match_goes_on_posting_its_round_reports_alone),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
