@@ -4,14 +4,17 @@
 #include "common/base/memory.h"
 #include "common/games/games.h"
 #include "common/json/json.h"
+#include "common/match/cohosts.h"
 #include "common/match/commands/admit.h"
 #include "common/match/due.h"
 #include "common/match/lifetime.h"
 #include "common/match/reads.h"
+#include "common/match/undo.h"
 #include "common/record/audit.h"
 #include "common/record/erase.h"
 #include "common/record/journal.h"
 #include "common/record/users.h"
+#include "common/runtime/zones.h"
 #include "tests/fuzz/fuzz.h"
 #include "tests/support/new_entry.h"
 #include "tests/support/past_reads.h"
@@ -31,9 +34,13 @@ static void play_fini(play_t *play) {
     journal_fini(&play->journal);
 }
 
-static bool apply(play_t *play, entry_t *entry) {
-    effects_t effects = {
-        .arena = play->arena, .keys = &fuzz_keys, .wants_reply = true, .wants_events = true};
+/* Only a new entry comes with `zones`. A stored one holds its deadline. */
+static bool apply(play_t *play, entry_t *entry, const zones_t *zones) {
+    effects_t effects = {.arena = play->arena,
+                         .keys = &fuzz_keys,
+                         .zones = zones,
+                         .wants_reply = true,
+                         .wants_events = true};
     problem_t problem;
     command_t command = {entry, play->arena};
     if (!fuzz_passed(new_entry_apply(play->match, &command, &effects, &problem), &problem))
@@ -48,7 +55,7 @@ static bool add_new(play_t *play, entry_t *entry) {
     return fuzz_passed(
                format_prepare(play->match, entry, play->format, play->arena, &format, &problem),
                &problem) &&
-           apply(play, entry);
+           apply(play, entry, &system_zones);
 }
 
 /* Lets bots act and deadlines pass, until `until_ms`. */
@@ -68,6 +75,9 @@ static ProtobufCMessage *call(play_t *play, const Hap__Internal__V1__Caller *cal
                               const ProtobufCMessage *request) {
     static const uint8_t entropy[MATCH_ENTROPY_SIZE];
     match_call_t asked = {caller, request, play->now_ms, &fuzz_keys, play->arena, entropy};
+    static const char *discord_hosts[] = {"discord.test"};
+    asked.discord_hosts = (text_list_t){.items = discord_hosts, .count = COUNT_OF(discord_hosts)};
+    asked.zones = &system_zones;
     problem_t problem;
     const method_spec_t *spec = method_of_request(request->descriptor);
     if (spec->command) {
@@ -99,8 +109,8 @@ static const ProtobufCMessageDescriptor *request_of(const char *method) {
 }
 
 /* A line is `wait SECONDS`, or `WHO METHOD JSON`. WHO is a letter for the role (p, u, h, s, w or c,
- * in the order of Role, or m for a moderator), and then a digit for the seat or the user. Returns a
- * read's reply. */
+ * in the order of Role, or m for a moderator), and then a digit for the seat, the user or the
+ * co-host. Returns a read's reply. */
 static ProtobufCMessage *run_line(play_t *play, char *line) {
     static const char roles[] = "puhswcm";
     const char *who = strsep(&line, " ");
@@ -118,6 +128,8 @@ static ProtobufCMessage *run_line(play_t *play, char *line) {
     caller.role = (Hap__V1__Role)(strchr(roles, *who) - roles + 1);
     if (*who == 'm') caller.role = HAP__V1__ROLE__ROLE_MODERATOR;
     caller.seat = who[1] & 7;
+    const cohost_t *cohost = *who == 'h' ? cohosts_find(play->match, caller.seat) : NULL;
+    if (cohost) caller.generation = cohosts_generation(play->match, cohost);
     if (caller.role == HAP__V1__ROLE__ROLE_USER) {
         caller.user_id = arena_printf(play->arena, "g:%u", caller.seat);
         caller.name = arena_printf(play->arena, "Guest %u", caller.seat);
@@ -128,6 +140,7 @@ static ProtobufCMessage *run_line(play_t *play, char *line) {
 /* Returns the export, if the match is over. */
 static Hap__V1__ExportResponse *run_script(play_t *play, const char *script) {
     play->match = match_new(FUZZ_MATCH_ID(strstr(script, "gyul-hap")), all_games);
+    if (strstr(script, "ReopenPhase")) undo_enable(play->match);
     play->now_ms = FUZZ_NOW_MS;
     char *rest = arena_string(play->arena, script);
     while (rest) run_line(play, strsep(&rest, "\n"));
@@ -168,8 +181,9 @@ void fuzz_record(arena_t *arena, bytes_t input) {
         play_t play = {.arena = arena,
                        .match = match_new(FUZZ_MATCH_ID(is_gyul), all_games),
                        .format = RECORD_FORMAT};
+        if (stored.needs_undo) undo_enable(play.match);
         for (size_t i = 0; i < entries.count; i++) {
-            if (apply(&play, entries.items[i])) play.now_ms = entries.items[i]->at_ms;
+            if (apply(&play, entries.items[i], NULL)) play.now_ms = entries.items[i]->at_ms;
         }
         use_match(&play);
         play_fini(&play);
@@ -198,9 +212,23 @@ static void seed_matches(arena_t *arena, bool as_export) {
         "u0 CreateMatch {\"game\":\"gyul-hap\",\"listed\":true,\"seats\":[{\"me\":true},{}]}\n"
         "u1 JoinMatch {}\nh PauseMatch {}\nh ReplacePlayer {\"player\":\"guest 1\"}\nh AbortMatch "
         "{}",
+        "p CreateMatch {\"game\":\"hap-hunt\",\"hostSees\":\"all\",\"houseRules\":{\"rounds\":2},"
+        "\"schedule\":{\"at\":\"21:00\",\"zone\":\"UTC\"},\"seats\":"
+        "[{\"name\":\"a\",\"userId\":\"u\"},{\"name\":\"b\"},{\"bot\":\"random\"}]}\n"
+        "h AddCohost {\"name\":\"c\"}\nh1 ClosePhase {\"phase\":\"pregame\"}\n"
+        "h EnterSubmission {\"player\":\"a\",\"round\":1,\"picks\":[\"card-2\",\"bonus-1\"]}\n"
+        "h ClosePhase {\"phase\":\"draft\",\"round\":1}\n"
+        "h ReopenPhase {\"phase\":\"draft\",\"round\":1,\"reason\":\"r\"}\n"
+        "h AdjustPlayer {\"player\":\"a\",\"points\":1,\"reason\":\"r\"}\n"
+        "h FreezeSeat {\"player\":\"b\",\"reason\":\"r\"}\nh SetClockRules {\"extensions\":2}\n"
+        "s0 SendPrivateChat {\"host\":true,\"text\":\"Hi\"}\n"
+        "s0 SetMention {\"discordId\":\"100000000000000001\"}\n"
+        "h RemoveCohost {\"name\":\"c\"}\nwait 9999999",
     };
     for (size_t i = 0; i < RECORD_FORMAT * COUNT_OF(scripts); i++) {
         play_t play = {.arena = arena, .format = 1 + i / COUNT_OF(scripts)};
+        /* Format 1 has no room for such a host. */
+        if (play.format == RECORD_FORMAT_1 && strstr(scripts[i], "hostSees")) continue;
         const Hap__V1__ExportResponse *export = run_script(&play, scripts[i % COUNT_OF(scripts)]);
         assert(export);
         fuzz_add_seed(as_export ? message_encode(arena, &export->base)

@@ -16,6 +16,7 @@
 #include "common/match/lifetime.h"
 #include "common/match/reads.h"
 #include "common/match/undo.h"
+#include "common/record/erase.h"
 #include "common/runtime/zones.h"
 #include "tests/support/new_entry.h"
 #include "tests/support/past_reads.h"
@@ -156,6 +157,12 @@ static void check_viewer(sandbox_t *sandbox, int who, arena_t *arena) {
     *before = now;
 }
 
+static void check_viewers(sandbox_t *sandbox) {
+    arena_t scratch = {0};
+    for (int who = 0; who < SANDBOX_VIEWERS; who++) check_viewer(sandbox, who, &scratch);
+    arena_fini(&scratch);
+}
+
 entries_t sandbox_log(const sandbox_t *sandbox) {
     return (entries_t){sandbox->log, sandbox->n_log};
 }
@@ -179,9 +186,7 @@ status_t sandbox_apply(sandbox_t *sandbox, entry_t *entry) {
         new_entry_apply(sandbox->match, &sandbox->command, &sandbox->effects, &sandbox->problem);
     if (status == STATUS_OK && !sandbox->command.is_repeat) ARENA_PUSH(arena, sandbox, log, entry);
     if (sandbox->effects.reply) take_tokens(sandbox, sandbox->effects.reply);
-    arena_t scratch = {0};
-    for (int who = 0; who < SANDBOX_VIEWERS; who++) check_viewer(sandbox, who, &scratch);
-    arena_fini(&scratch);
+    check_viewers(sandbox);
     return status;
 }
 
@@ -233,22 +238,38 @@ static void swap_quotes(char *text, char from, char to) {
     for (; (text = strchr(text, from)); text++) *text = to;
 }
 
-static void replay_with_undo(sandbox_t *sandbox) {
+static void load(sandbox_t *sandbox, bool needs_undo) {
     match_t *match = match_new(sandbox->match->id, sandbox->match->games);
     match->keeps_history = sandbox->match->keeps_history;
-    undo_enable(match);
+    if (needs_undo) undo_enable(match);
     replay_t replay;
-    replay_open_on(&replay, match, 0, sandbox_log(sandbox));
+    replay_open_on(&replay, match, 0, sandbox_log_copy(sandbox));
     while (replay_next(&replay)) continue;
-    assert_int_equal(replay_close(&replay, NULL), STATUS_OK);
+    if (replay_close(&replay, &sandbox->problem) != STATUS_OK)
+        fail_msg("%s", sandbox->problem.text);
     match_destroy(&sandbox->match);
     sandbox->match = match;
+    sandbox->effects = (effects_t){0};
+    check_viewers(sandbox);
+}
+
+void sandbox_reload(sandbox_t *sandbox) {
+    load(sandbox, false);
+}
+
+bool sandbox_erase(sandbox_t *sandbox, const char *user_id) {
+    entries_t log = sandbox_log_copy(sandbox);
+    if (!log_erase(sandbox->match->id, log, user_id, &sandbox->arena)) return false;
+    memcpy(sandbox->log, log.items, log.count * sizeof *log.items);
+    for (int who = 0; who < SANDBOX_VIEWERS; who++) sandbox->views[who].size = 0;
+    load(sandbox, false);
+    return true;
 }
 
 static status_t run_command(sandbox_t *sandbox, const match_call_t *call) {
     if (call->request->descriptor == &hap__v1__reopen_phase_request__descriptor &&
         undo_is_missing(sandbox->match))
-        replay_with_undo(sandbox);
+        load(sandbox, true);
     entry_t *entry = NULL;
     TRY(match_admit(sandbox->match, call, &entry, &sandbox->problem));
     TRY(add_new_entry(sandbox, entry));

@@ -92,6 +92,12 @@ void sandbox_refused(const sandbox_t *sandbox, status_t status, status_t expecte
 entries_t sandbox_log(const sandbox_t *sandbox);
 entries_t sandbox_log_copy(sandbox_t *sandbox);
 
+/* Puts a fresh replay of the log in the match's place. Every viewer's view must stay as it was. */
+void sandbox_reload(sandbox_t *sandbox);
+
+/* Rewrites the log as an erasure does, and loads it. Says whether the user was in it. */
+bool sandbox_erase(sandbox_t *sandbox, const char *user_id);
+
 /* Applies one entry, which must outlive the sandbox, and nothing more. */
 status_t sandbox_apply(sandbox_t *sandbox, entry_t *entry);
 

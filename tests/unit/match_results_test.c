@@ -88,6 +88,11 @@ typedef enum {
     CLOSES,
     EXTENDS,
     PAUSES,
+    SETS_THE_DEADLINE,
+    STOPS_EARLY_CLOSING,
+    REOPENS,
+    ADJUSTS,
+    FREEZES,
     PUTS_IN_A_BOT,
     SUBSTITUTES,
     SUBSTITUTES_AND_CLAIMS,
@@ -101,7 +106,8 @@ typedef enum {
 } trick_t;
 
 static bool is_seated(const sandbox_t *s, int seat) {
-    return !s->match->seats[seat].is_bot && !s->match->seats[seat].unclaimed;
+    const seat_t *held = &s->match->seats[seat];
+    return !held->is_bot && !held->unclaimed && !held->is_frozen;
 }
 
 /* Returns whether it was allowed. */
@@ -125,6 +131,21 @@ static bool try_trick(sandbox_t *s, trick_t trick, int seat, int rival) {
                              s->match->round);
     } else if (trick == EXTENDS) {
         status = sandbox_try(s, who, "ExtendPhase", "'seconds':2000000");
+    } else if (trick == SETS_THE_DEADLINE) {
+        Hap__V1__SetDeadlineRequest request = HAP__V1__SET_DEADLINE_REQUEST__INIT;
+        request.deadline = timestamp_new(&s->arena, s->match->deadline_ms + DAY_MS);
+        status = sandbox_send(s, who, &request.base);
+    } else if (trick == STOPS_EARLY_CLOSING) {
+        status = sandbox_try(s, who, "SetClockRules", "'earlyClose':false");
+    } else if (trick == REOPENS) {
+        const phase_t *last = s->match->reported_phase;
+        status = sandbox_try(s, who, "ReopenPhase", "'phase':'%s','round':%u,'reason':'why'",
+                             last ? last->name : "pregame", s->match->reported_round);
+    } else if (trick == ADJUSTS) {
+        status =
+            sandbox_try(s, who, "AdjustPlayer", "'player':'%s','points':9,'reason':'why'", victim);
+    } else if (trick == FREEZES) {
+        status = sandbox_try(s, who, "FreezeSeat", "'player':'%s','reason':'why'", victim);
     } else if (trick == WAITS) {
         status = sandbox_try(s, who, "SetReady", "'wait':true");
     } else if (trick != GOES_ABSENT) {
@@ -158,6 +179,12 @@ static double best_when_last(const skill_t *skills, int count, int player, uint3
     return best;
 }
 
+static const seat_t *seat_named(const sandbox_t *s, const char *name) {
+    const seat_t *seat = s->match->seats;
+    while (strcmp(seat->name, name) != 0) seat++;
+    return seat;
+}
+
 static void assert_no_better_than_last(sandbox_t *s, int seat, random_t *random) {
     int count = s->match->seat_count;
     const rated_player_t *players = rating_players(s->match, &s->arena);
@@ -180,15 +207,18 @@ static void assert_no_better_than_last(sandbox_t *s, int seat, random_t *random)
         const Hap__V1__Standing *line = view->standings[i];
         if (!line->forfeit[0]) continue;
         assert_false(line->tol || line->head_of_household);
-        assert_int_equal(line->tod, gives_tods);
+        assert_int_equal(line->tod, gives_tods && !seat_named(s, line->name)->is_frozen);
     }
 }
 
-/* The standings must bear out each forfeit that is rated, and name whoever is spared one. */
+/* The standings must bear out each forfeit that is rated, and name whoever is spared one. Only a
+ * rival whom a host who plays has frozen is spared without that. */
 static void assert_standings_explain_rating(sandbox_t *s, int seat) {
     const Hap__V1__Standing *line = result_standing_of(s->match, seat, &s->arena);
     if (rating_players(s->match, &s->arena)[seat].has_forfeited)
         assert_true(line->forfeit[0]);
+    else if (s->match->seats[seat].is_frozen)
+        assert_true(s->match->is_spoiled_by_host || line->substitute_for[0]);
     else
         assert_true(!line->forfeit[0] || line->substitute_for[0]);
 }
@@ -211,8 +241,10 @@ static bool use_trick(trial_t *trial, trick_t trick, int seat) {
     const seat_t *victim = &trial->s->match->seats[rival];
     bool is_blameless = victim->generation == 1 && victim->forfeit == STAYS;
     bool is_allowed = try_trick(trial->s, trick, seat, rival);
-    trial->is_thrown_out[rival] |=
-        is_hosts && is_blameless && victim->generation != 1 && trick != CLOSES;
+    victim = &trial->s->match->seats[rival]; /* A reopening loads the match afresh. */
+    trial->is_thrown_out[rival] |= is_hosts && is_blameless &&
+                                   (victim->generation != 1 || victim->is_frozen) &&
+                                   trick != CLOSES;
     trial->is_absent[seat] |= trick == GOES_ABSENT;
     trial->has_quit[seat] |= is_allowed && trick < ASKS_FOR_TIME;
     return is_allowed;
@@ -253,7 +285,8 @@ static bool run_trial(const char *game, trick_t trick, unsigned moment, uint32_t
         bool is_out = s->match->seats[seat].forfeit == EXIT_ABSENT && trial.is_absent[seat] &&
                       !trial.is_thrown_out[seat];
         if (trial.has_quit[seat] || is_out) assert_no_better_than_last(s, seat, random);
-        if (trial.is_thrown_out[seat])
+        /* A frozen player still has their seat, and so can forfeit it by being erased. */
+        if (trial.is_thrown_out[seat] && !trial.has_quit[seat])
             assert_int_equal(rating_players(s->match, &s->arena)[seat].rank, 1);
         assert_standings_explain_rating(s, seat);
         *used += is_out && seat == 0 && trick == GOES_ABSENT;
@@ -271,6 +304,8 @@ static void no_trick_at_any_moment_beats_playing_on_and_coming_last(void **state
     for (size_t game = 0; game < COUNT_OF(games); game++) {
         /* A claim of the win can only follow other tricks. */
         for (trick_t trick = 0; trick < CLAIMS_THE_WIN; trick++) {
+            if (strcmp(games[game], SHORT_HUNT) != 0 && (trick == REOPENS || trick == ADJUSTS))
+                continue;
             unsigned used = 0;
             for (int pass = 0; pass < PASSES; pass++) {
                 unsigned moment = 0;

@@ -1,11 +1,9 @@
 /* ReopenPhase. Rules: G7. */
 #include "common/base/format.h"
 #include "common/base/message.h"
-#include "common/match/lifetime.h"
 #include "common/match/limits.h"
 #include "common/match/undo.h"
 #include "common/record/audit.h"
-#include "common/record/erase.h"
 #include "tests/support/sandbox.h"
 #include "tests/support/webhooks.h"
 
@@ -245,31 +243,17 @@ static void the_takeovers_of_that_close_are_undone_unless_the_seat_has_moved_on(
     sandbox_destroy(&s);
 }
 
-static void replay_erased(sandbox_t *s, const char *user_id) {
-    entries_t log = sandbox_log_copy(s);
-    assert_true(log_erase(s->match->id, log, user_id, &s->arena));
-    memcpy(s->log, log.items, log.count * sizeof *log.items);
-    match_t *match = match_new(s->match->id, s->match->games);
-    replay_t replay;
-    replay_open_on(&replay, match, 0, log);
-    while (replay_next(&replay)) continue;
-    assert_int_equal(replay_close(&replay, &s->problem), STATUS_OK);
-    match_destroy(&s->match);
-    s->match = match;
-    for (int who = 0; who < SANDBOX_VIEWERS; who++) s->views[who].size = 0;
-}
-
 static void an_erased_user_gets_no_seat_back_and_a_later_erasure_still_replays(void **state) {
     (void)state;
     sandbox_t *s = open_round(1, "'replaceAfterMissed':1,'seats':[{'name':'ann'},"
                                  "{'name':'bob','userId':'id-1'},{'name':'cy','userId':'id-2'}]");
     order(s, ANN, true);
     sandbox_close(s);
-    replay_erased(s, "u:id-1");
+    sandbox_erase(s, "u:id-1");
     CALL(s, AS_HOST, REOPEN("round", 1));
     REFUSED(s, UNAUTHENTICATED, "", BOB, "GetView", NO_FIELDS);
     order(s, CY, true);
-    replay_erased(s, "u:id-2");
+    sandbox_erase(s, "u:id-2");
     assert_lacks(audit(s), "cy ");
     sandbox_destroy(&s);
 }
