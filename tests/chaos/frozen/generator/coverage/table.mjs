@@ -41,7 +41,7 @@ const EVENT_KINDS = [
   ...["chat", "shown", "offer", "trade", "declined", "offer-withdrawn", "order", "picks", "start"],
   ...["answer", "spoiled", "reminder", "muted", "unmuted", "withheld"],
   ...["clock", "conceded", "win-claimed", "forfeit", "removed", "reissued", "offer-lapsed"],
-  ...["deleted", "silenced", "unsilenced", "entered", "entered-for"],
+  ...["deleted", "silenced", "unsilenced", "entered", "entered-for", "not-entered"],
   ...["adjusted", "adjustment", "frozen", "unfrozen", "channel", "mention"],
 ];
 

@@ -73,7 +73,7 @@ export function playTimedMatches(world) {
   return Promise.all([
     world.repeat("timed", 4, runOut),
     world.repeat("ran-out", 8, runOutOfOpenPhase),
-    world.repeat("scheduled", 2, keepSchedule),
+    world.repeat("daily", 2, keepSchedule),
     world.repeat("too-few", 1, lackPlayers),
   ]);
 }

@@ -28,6 +28,11 @@ async function enter(table, i) {
       ...submission,
     });
   }
+  if (game === "hap-hunt") {
+    // Nobody holds this move card, so only the attempt is stored.
+    const order = { direction: "N", moves: [4] };
+    await table.send("host", "HostService/EnterSubmission", { player: "Ann", round: 1, order });
+  }
   await (i < GAMES.length ? playOut(table) : playInto(table, "round", 2));
 }
 

@@ -1,13 +1,13 @@
 // Hap Hunt matches in which the host reopens phases.
 import { playInto, playOut, playPhase, playTo } from "../play.mjs";
-import { shortMatch } from "../settings.mjs";
+import { slowMatch } from "../settings.mjs";
 
 const reopen = (table, { phase, round }) =>
   table.send("host", "HostService/ReopenPhase", { phase, round, reason: "Closed too soon." });
 
 /** Goes back by two phases, the later of them half played. The first match is played out. */
 async function goBack(table, i) {
-  await table.create(shortMatch("hap-hunt", ["Ann", "Bob"], { houseRules: { rounds: 4 } }));
+  await table.create(slowMatch("hap-hunt", ["Ann", "Bob"], { houseRules: { rounds: 4 } }));
   const placement = await playTo(table, "placement");
   await table.close(placement);
   const first = await table.view();
