@@ -94,8 +94,9 @@ bool phase_is_complete(const match_t *match) {
     return true;
 }
 
-bool phase_ready_after(const match_t *match, unsigned seat, bool wait) {
-    return !wait && (!match->settings.correspondence || match->seats[seat].ready);
+bool phase_ready_after(const match_t *match, const command_t *command, bool wait) {
+    return !wait && (!match->settings.correspondence || command->entry->entered ||
+                     match->seats[command->seat].ready);
 }
 
 void phase_set_progress(match_t *match, effects_t *effects, unsigned seat, progress_t progress) {

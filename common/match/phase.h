@@ -30,8 +30,9 @@ bool phase_seat_is_ready(const match_t *match, unsigned seat);
 /* Whether the phase may close before its deadline. */
 bool phase_is_complete(const match_t *match);
 
-/* Whether a player is ready after a submission, in which they may have asked to `wait` (G3). */
-bool phase_ready_after(const match_t *match, unsigned seat, bool wait);
+/* Whether a player is ready after a submission, in which they may have asked to `wait` (G3). One
+ * for whom the host submits may not be there to say so, and counts as ready at either pace. */
+bool phase_ready_after(const match_t *match, const command_t *command, bool wait);
 
 typedef struct {
     bool submitted;

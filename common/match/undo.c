@@ -46,7 +46,9 @@ void undo_save(match_t *match) {
                             .round = match->round,
                             .reported_phase = match->reported_phase,
                             .reported_round = match->reported_round,
-                            .seats = memory_dup(match->seats, seats_size)};
+                            .seats = memory_dup(match->seats, seats_size),
+                            .is_redone = undo->to_redo > 0};
+    undo->to_redo -= point->is_redone;
     for (seat_t *seat = point->seats; seat < point->seats + match->seat_count; seat++) {
         if (seat->user_id) seat->user_id = string_dup(seat->user_id);
         if (seat->claimant) seat->claimant = string_dup(seat->claimant);
@@ -76,6 +78,7 @@ void undo_finish(match_t *match) {
     point_fini(match, point);
     match->undo->count--;
     match->undo->reopenings++;
+    match->undo->to_redo++;
     if (undo_last(match)) undo_last(match)->handed_over |= changed;
 }
 

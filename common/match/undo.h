@@ -20,6 +20,7 @@ typedef struct {
     seat_t *seats;
     void *game; /* From the game's `save_phase`. */
     size_t size;
+    bool is_redone; /* The close takes the place of one that was undone. */
 
     /* The seats to which something has happened between that close and the next. */
     audience_t absent;      /* The close gave them to bots. */
@@ -31,6 +32,7 @@ struct undo {
     undo_point_t points[UNDO_DEPTH]; /* The oldest first. */
     unsigned count;
     unsigned reopenings;
+    unsigned to_redo; /* The closes that were undone, and have yet to be made again. */
 };
 
 void undo_enable(match_t *match);
@@ -51,6 +53,11 @@ void undo_note_adjustment(match_t *match, unsigned seat);
 
 /* The point of the last close that has not been undone, or NULL. */
 undo_point_t *undo_last(const match_t *match);
+
+/* Whether that close took the place of one that was undone. */
+static inline bool undo_last_is_redone(const match_t *match) {
+    return undo_last(match) && undo_last(match)->is_redone;
+}
 
 /* Drops that point, once the match is back at it. */
 void undo_finish(match_t *match);

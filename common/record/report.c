@@ -7,6 +7,7 @@
 #include "common/match/phase.h"
 #include "common/match/result.h"
 #include "common/match/text.h"
+#include "common/match/undo.h"
 
 static void report_standings(const match_t *match, arena_t *arena, buffer_t *out) {
     size_t count = 0;
@@ -18,6 +19,7 @@ static void report_standings(const match_t *match, arena_t *arena, buffer_t *out
 
 static void report_public(const match_t *match, arena_t *arena, buffer_t *out) {
     char *heading = phase_text(match->reported_phase, match->reported_round, arena);
+    if (undo_last_is_redone(match)) heading = arena_printf(arena, "%s, corrected", heading);
     if (match->settings.title)
         heading = arena_printf(arena, "%s: %s", match->settings.title, heading);
     else

@@ -5,18 +5,15 @@
 #include "common/match/channels.h"
 #include "common/match/clock.h"
 #include "common/match/phase.h"
+#include "common/match/undo.h"
 #include "common/match/view.h"
 
 void match_changes_note(match_changes_t *changes, const replay_t *replay) {
     const match_t *match = replay->match;
-    const phase_t *closed = replay->effects.closed;
     int64_t deadline_ms = clock_deadline_ms(match, NOBODY);
     changes->opened_phase = match->phases_opened != changes->step;
     changes->moved_deadline = deadline_ms != changes->deadline_ms;
     changes->started_match = match->has_started && !changes->has_started;
-    changes->replaced_result = changes->reopened && closed && closed->has_report;
-    changes->reopened += (replay->entry->command_case == COMMAND(REOPEN_PHASE));
-    changes->reopened -= changes->reopened && closed;
     changes->step = match->phases_opened;
     changes->deadline_ms = deadline_ms;
     changes->has_started = match->has_started;
@@ -76,7 +73,7 @@ static void write_from_game(composer_t *composer, outline_fn *hook) {
 static void write_result(composer_t *composer) {
     const effects_t *effects = &composer->replay->effects;
     if (!effects->closed || !effects->closed->has_report) return;
-    bool is_again = composer->changes->replaced_result;
+    bool is_again = undo_last_is_redone(composer->replay->match);
     outline_t result = ask_game(composer, hooks_of(composer)->result);
     if (result.n_lines == 0 && !is_again) return;
     COMPOSE(composer, LINE_HEADING, is_again ? KEY_POST_RESULT_AGAIN : KEY_POST_RESULT,

@@ -13,13 +13,11 @@ typedef struct {
     uint32_t step;
     int64_t deadline_ms; /* 0 while paused. */
     bool has_started;
-    uint32_t reopened; /* The closes that were taken back, and have yet to be made again. */
 
     /* What the last entry did. */
     bool opened_phase;
     bool moved_deadline;
     bool started_match;
-    bool replaced_result;
 } match_changes_t;
 
 /* Call it after every entry, whether or not anything is composed for that one. */

@@ -62,7 +62,7 @@ static void the_public_channel_gets_the_whole_of_hap_hunt(void **state) {
     size_t mark = s->n_log;
     sandbox_draft_mild_powers(s);
     const char *draft = news(s, &mark).of[PUBLIC];
-    assert_contains(draft, "Powers in the pool: card-1, card-2, ");
+    assert_contains(draft, "Powers in the pool: card-1 (Squarer), card-2 (Transformer), ");
     assert_contains(draft, "**Draft round 1: the result**\n- Taken: ");
     assert_contains(draft, sandbox_view(s, PUBLIC)->board[0]->card);
     assert_int_equal(count_of(draft, "<svg"), 1);

@@ -105,6 +105,17 @@ static void entered_picks_and_answers_are_not_announced(void **state) {
     sandbox_destroy(&gyul);
 }
 
+static void in_correspondence_too_it_makes_the_player_ready_unless_they_wait(void **state) {
+    (void)state;
+    sandbox_t *s = hunt_in_round_1(",'pace':'correspondence'");
+    for (int wait = 0; wait < 2; wait++) {
+        CALL(s, AS_HOST, ENTER, "'player':'ann','round':1,'wait':%s,'order':{%s}",
+             wait ? "true" : "false", sandbox_move(s, sandbox_view(s, ANN), 0));
+        assert_int_equal(sandbox_view(s, BOB)->seats[ANN]->ready, !wait);
+    }
+    sandbox_destroy(&s);
+}
+
 /* Rules: G10, K. */
 static void an_attempt_that_fails_on_a_secret_says_no_more_and_the_player_is_told(void **state) {
     (void)state;
@@ -263,6 +274,7 @@ int main(void) {
         cmocka_unit_test(an_entered_order_is_the_players_own_and_only_they_are_told_what_it_is),
         cmocka_unit_test(a_cohost_who_enters_is_named_to_the_player_and_in_the_audit),
         cmocka_unit_test(entered_picks_and_answers_are_not_announced),
+        cmocka_unit_test(in_correspondence_too_it_makes_the_player_ready_unless_they_wait),
         cmocka_unit_test(an_attempt_that_fails_on_a_secret_says_no_more_and_the_player_is_told),
         cmocka_unit_test(only_a_host_who_sees_all_gets_the_players_refusals_and_warnings),
         cmocka_unit_test(what_anybody_can_see_is_wrong_is_refused_plainly),

@@ -70,9 +70,17 @@ static const char *game_in_view(sandbox_t *s, int who) {
     return sandbox_json(s, view);
 }
 
+/* A report's heading says if its phase was reopened. */
+static const char *unmarked(sandbox_t *s, const char *text) {
+    const char *mark = strstr(text, ", corrected");
+    return mark ? arena_printf(&s->arena, "%.*s%s", (int)(mark - text), text,
+                               mark + strlen(", corrected"))
+                : text;
+}
+
 #define ASSERT_SAME_ANSWER(one, other, ...)                                                        \
     assert_string_equal(sandbox_json(one, CALL(one, __VA_ARGS__)),                                 \
-                        sandbox_json(other, CALL(other, __VA_ARGS__)))
+                        unmarked(other, sandbox_json(other, CALL(other, __VA_ARGS__))))
 
 static const char *verified_result(sandbox_t *s) {
     const Hap__V1__ExportResponse *export = CALL(s, AS_HOST, "Export", NO_FIELDS);

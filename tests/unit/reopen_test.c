@@ -123,6 +123,7 @@ static void an_adjustment_is_undone_with_the_close_before_it(void **state) {
     const char *rounds = sandbox_json(s, CALL(s, ANN, "ListRounds", NO_FIELDS));
     sandbox_close(s);
     const char *report = sandbox_json(s, CALL(s, ANN, "GetReport", "'round':2"));
+    assert_contains(report, "'Round 2\\n");
     CALL(s, AS_HOST, "AdjustPlayer", "'player':'ann','points':50,'reason':'mistaken'");
 
     CALL(s, AS_HOST, REOPEN("round", 2));
@@ -130,9 +131,13 @@ static void an_adjustment_is_undone_with_the_close_before_it(void **state) {
     assert_string_equal(sandbox_json(s, CALL(s, ANN, "ListRounds", NO_FIELDS)), rounds);
     assert_contains(events_of(s, BOB), "adjustment of ann since that phase closed is undone");
     sandbox_close(s);
-    assert_string_equal(sandbox_json(s, CALL(s, ANN, "GetReport", "'round':2")), report);
+    const char *again = sandbox_json(s, CALL(s, ANN, "GetReport", "'round':2"));
+    assert_contains(again, "'Round 2, corrected\\n");
+    assert_string_equal(strstr(again, "\\n"), strstr(report, "\\n"));
     sandbox_close(s);
-    assert_null(strstr(sandbox_json(s, CALL(s, ANN, "GetReport", "'round':3")), "mistaken"));
+    const char *next = sandbox_json(s, CALL(s, ANN, "GetReport", "'round':3"));
+    assert_lacks(next, "mistaken");
+    assert_lacks(next, "corrected");
     assert_contains(audit(s), "stays");
     sandbox_destroy(&s);
 }

@@ -32,7 +32,7 @@ static status_t check_picks(const match_t *match, command_t *command, problem_t 
 static void apply_picks(match_t *match, const command_t *command, effects_t *effects) {
     hunt_state_t *state = match->state;
     power_set_t picks = state->submitted.picks[command->seat] = *(power_set_t *)command->checked;
-    bool ready = phase_ready_after(match, command->seat, command->entry->pick_powers->wait);
+    bool ready = phase_ready_after(match, command, command->entry->pick_powers->wait);
     submission_changed(match, effects, command->seat,
                        (progress_t){true, ready, "picks", KEY_HUNT_EVENT_PICKED});
     Hap__V1__PickPowersResponse *reply = effects->reply;
@@ -56,8 +56,8 @@ static void apply_start(match_t *match, const command_t *command, effects_t *eff
     if (start->has_card) stored->card = start->card;
     stored->has_square |= start->has_square;
     stored->has_card |= start->has_card;
-    bool ready = stored->has_square &&
-                 phase_ready_after(match, command->seat, command->entry->choose_start->wait);
+    bool ready =
+        stored->has_square && phase_ready_after(match, command, command->entry->choose_start->wait);
     submission_changed(match, effects, command->seat,
                        (progress_t){stored->has_square, ready, "start", KEY_HUNT_EVENT_START});
 }
@@ -110,7 +110,7 @@ static void apply_order(match_t *match, const command_t *command, effects_t *eff
     hunt_state_t *state = match->state;
     const hunt_order_t *order = command->checked;
     state->submitted.orders[command->seat] = *order;
-    bool ready = phase_ready_after(match, command->seat, command->entry->submit_order->wait);
+    bool ready = phase_ready_after(match, command, command->entry->submit_order->wait);
     submission_changed(match, effects, command->seat,
                        (progress_t){true, ready, "order", KEY_HUNT_EVENT_ORDER_CHANGED});
     Hap__V1__SubmitOrderResponse *reply = effects->reply;

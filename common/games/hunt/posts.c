@@ -100,9 +100,11 @@ static void options(const Hap__V1__View *view, outline_t *out) {
     if (is_in(view, &HUNT_PHASE_DRAFT)) OUTLINE_ADD(out, LINE_TEXT, KEY_HUNT_POST_HOW_DRAFT);
     if (is_in(view, &HUNT_PHASE_PLACEMENT))
         OUTLINE_ADD(out, LINE_TEXT, KEY_HUNT_POST_HOW_PLACEMENT);
-    if (!is_in(view, &HUNT_PHASE_PREGAME))
-        OUTLINE_ADD(out, LINE_TEXT, KEY_HUNT_POST_POOL, .powers = view->pool,
-                    .n_powers = view->n_pool);
+    if (is_in(view, &HUNT_PHASE_PREGAME)) return;
+    char **pool = ARENA_ARRAY(out->arena, char *, view->n_pool);
+    for (size_t i = 0; i < view->n_pool; i++)
+        pool[i] = hunt_power_text(view->pool[i], 0, out->arena);
+    OUTLINE_ADD(out, LINE_TEXT, KEY_HUNT_POST_POOL, .values = pool, .n_values = view->n_pool);
 }
 
 /* The sentence of a trade has its terms, but that of an offer does not. */

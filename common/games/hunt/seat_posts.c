@@ -25,19 +25,23 @@ static void add_cardinals(const Hap__V1__Player *you, outline_t *out) {
     add_list(KEY_HUNT_POST_CARDINALS, texts, you->n_cardinals, out);
 }
 
-static void add_powers(const Hap__V1__Player *you, outline_t *out) {
+char *hunt_power_text(char *power, uint32_t uses, arena_t *arena) {
     size_t count = 0;
-    Hap__V1__PowerInfo **infos = power_infos(out->arena, &count);
+    Hap__V1__PowerInfo **infos = power_infos(arena, &count);
+    params_t *params = PARAMS(.power = power, .count = uses);
+    for (size_t i = 0; i < count; i++)
+        if (strcmp(infos[i]->id, power) == 0) params->text = infos[i]->title;
+    return phrase_text(arena, uses ? KEY_HUNT_POST_HELD_POWER_USED : KEY_HUNT_POST_HELD_POWER,
+                       params);
+}
+
+static void add_powers(const Hap__V1__Player *you, outline_t *out) {
     char **texts = ARENA_ARRAY(out->arena, char *, you->n_powers);
     for (size_t i = 0; i < you->n_powers; i++) {
-        params_t *params = PARAMS(.power = you->powers[i]);
-        for (size_t n = 0; n < count; n++)
-            if (strcmp(infos[n]->id, params->power) == 0) params->text = infos[n]->title;
+        uint32_t uses = 0;
         for (size_t n = 0; n < you->n_uses; n++)
-            if (strcmp(you->uses[n]->power, params->power) == 0) params->count = you->uses[n]->used;
-        texts[i] = phrase_text(
-            out->arena, params->count ? KEY_HUNT_POST_HELD_POWER_USED : KEY_HUNT_POST_HELD_POWER,
-            params);
+            if (strcmp(you->uses[n]->power, you->powers[i]) == 0) uses = you->uses[n]->used;
+        texts[i] = hunt_power_text(you->powers[i], uses, out->arena);
     }
     add_list(KEY_HUNT_POST_HELD_POWERS, texts, you->n_powers, out);
 }
