@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { startDiscord } from "../system/harness/discord.mjs";
-import { Match, PHONE, checkScreen, click, openHall, sees } from "./harness.mjs";
+import { Match, PHONE, checkScreen, click, openHall, region, sees } from "./harness.mjs";
 
 const DAY_MS = 86_400_000;
 const dateIn = (days) => new Date(Date.now() + days * DAY_MS).toISOString().slice(0, 10);
@@ -53,10 +53,12 @@ test("the host's options for a new match", async (t) => {
     await click(page, "Skip it");
     await page.getByLabel("Never close early").check();
     await page.getByLabel("Extensions of 12 hours").selectOption("None");
-    await page.getByLabel("The host sees every hand").check();
-    await click(page, "Create the match");
-    await sees(page.getByRole("listitem").first().getByRole("alert"), "cannot have a seat");
-    await field("Seat 1").selectOption("link");
+    const seesAll = region(page, "Seats").getByLabel("The host sees every hand");
+    for (const isOn of [true, false, true]) {
+      await seesAll.setChecked(isOn);
+      assert.equal(await field("Seat 1").inputValue(), isOn ? "open" : "me");
+    }
+    assert.equal(await field("Seat 2").locator("[value=me]").count(), 0);
     await field("Time zone").fill("Seoul");
     await field(webhook).fill(channel.url);
     await click(page, "Create the match");

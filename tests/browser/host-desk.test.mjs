@@ -14,6 +14,7 @@ import {
   isInSight,
   openHall,
   reaches,
+  region,
   seatLink,
   sees,
   until,
@@ -301,6 +302,28 @@ test("the host's desk", { concurrency: true }, async (t) => {
     await field("What to post").selectOption("Test round");
     await pictured(/test round/i);
     assert.match(await valueOf(dialog, "Ready to post"), /the test, unscored/);
+  };
+
+  parts["freezes a seat in the middle of a Gyul! Hap! round"] = async () => {
+    const match = await stack.create({
+      game: "gyul-hap",
+      seats: SEATS,
+      seed: "desk",
+      phaseSeconds: 600,
+    });
+    await match.skipTo("round", 0);
+    const [ann, cy] = await Promise.all(["Ann", "Cy"].map((name) => visit(seatLink(match, name))));
+    await match.send(HOST, "HostService/FreezeSeat", { player: "Cy", reason: "left the server" });
+    await sees(region(cy, "The host's corrections"), "left the server");
+    await sees(region(ann, "Alerts"), "left the server");
+    assert.equal(await region(ann, "The host's corrections").count(), 0);
+    await match.close();
+    await sees(region(ann, "The host's corrections"), "left the server");
+    await sees(region(ann, "What you missed"), "Test round closed without an answer from you");
+    await cy.reload();
+    await reaches(cy, "Round 1 is next");
+    await sees(cy, "The host has frozen your seat.");
+    assert.equal(await region(cy, "What you missed").count(), 0);
   };
 
   await Promise.all(Object.entries(parts).map(([name, body]) => t.test(name, body)));

@@ -111,14 +111,17 @@ test("the host's desk, from the other side", async (t) => {
     assert.equal(await button(ann, "I'm ready").count(), 0);
     await sees(handOf("ann"), /Picked .*Transformer/);
     await sees(handOf("bob"), "Has not picked yet");
-    await click(region(ann, "Alerts"), "Dismiss");
+    await match.close();
+    await gone(region(ann, "Alerts"), "the host entered");
   });
 
   await step("the host and a player write in private, and a co-host is named", async () => {
+    await match.send(sam, "TableService/SendPrivateChat", { players: ["bob"], text: "Hello." });
     await openTab(ann, "Chat");
     await tap(conversation(ann, "Host"));
     await write(ann, "Is that legal?");
     await sees(host, "A private message from ann.");
+    assert.doesNotMatch(await region(host, "Alerts").innerText(), /message from.*Sam/);
     await click(host, "Read");
     await write(host, "It is.");
     await match.send(sam, "TableService/SendPrivateChat", { players: ["ann"], text: "Agreed." });
@@ -151,9 +154,19 @@ test("the host's desk, from the other side", async (t) => {
     await tap(conversation(ann, "Everybody"));
     const answer = (who, text) =>
       match.send(who, "TableService/SendPrivateChat", { players: ["ann", "bob", "cy"], text });
+    await match.send(sam, "TableService/SendPrivateChat", { players: ["ann"], text: "Also." });
     await answer("bob", "Count me in.");
     await answer("cy", "Rudeness.");
-    await sees(ann, "A private message from bob and cy.");
+    await sees(ann, "A message from bob and cy in your group with bob and cy.");
+    await sees(ann, "A private message from co-host Sam.");
+    const [start, below] = await Promise.all(
+      [button(ann, "Start a group"), log(ann)].map((part) => part.boundingBox()),
+    );
+    assert.ok(start.y + start.height <= below.y, "the log cuts off the button above it");
+    await checkIfLong(ann, "desk-alerts");
+    await tap(button(region(ann, "Alerts"), "Dismiss").first());
+    await gone(ann, "A private message from co-host Sam.");
+    await sees(ann, "in your group with bob and cy.");
     await conversation(ann, "bob and cy 2 new").waitFor();
     const { messageId } = await last("ann");
     await match.read(stack.apiKey, "AdminService/DeleteMessage", { messageId });
@@ -209,6 +222,7 @@ test("the host's desk, from the other side", async (t) => {
     const before = await region(ann, "My order").locator("h2").innerText();
     await match.close();
     await sees(ann.getByRole("tabpanel").locator("summary"), "Round 1");
+    await gone(ann.locator(".status"), "Counted");
     await give(2, "dee", "ann");
     await tap(ann.locator(".square.lit").first());
     await match.send(sam, "HostService/ReopenPhase", {
@@ -216,7 +230,9 @@ test("the host's desk, from the other side", async (t) => {
       round: 1,
       reason: "Too early",
     });
-    await sees(corrections(ann), /The host reopened round 1: Too early \(co-host Sam\).*is back/);
+    await sees(corrections(ann), /^The host reopened round 1: Too early \(co-host Sam\)$/);
+    await sees(corrections(ann), /^What was submitted for it is back/);
+    assert.doesNotMatch(await ann.locator(".status").innerText(), /Counted/);
     await sees(corrections(ann), /dee's gift of .* to ann is undone/);
     assert.equal(await region(ann, "My order").locator("h2").innerText(), before);
     assert.equal(await button(ann, "Play this move").count(), 0);
@@ -283,8 +299,29 @@ test("the host's desk, from the other side", async (t) => {
     await checkIfLong(ann, "desk-frozen");
   });
 
+  await step("the table's conversation marks the lines that the table does not get", async () => {
+    await openTab(ann, "Chat");
+    await tap(conversation(ann, "Everybody"));
+    await sees(log(ann), "Asked to stop");
+    const lines = await log(ann).locator("p").allInnerTexts();
+    const { events } = await match.read("dee", "MatchService/ListEvents");
+    const isPublic = (line) => events.some(({ to, text }) => !to && line.includes(text));
+    const isMarked = (line) => line.startsWith("Private ");
+    // Dee was the other party to the gift that is undone.
+    const [gift] = lines.filter((line) => line.includes("dee's gift"));
+    assert.ok(isMarked(gift));
+    for (const line of lines.filter((line) => line !== gift))
+      assert.equal(isMarked(line), !isPublic(line), line);
+    await sees(log(ann), /Private Draft.* · For ann, the host entered the picks/);
+    await checkIfLong(ann, "desk-private");
+  });
+
   await step("the score sheet adds up, and the replay has no undone round", async () => {
     await match.close();
+    await reaches(ann, "Round 2 of 20");
+    await sees(corrections(ann), "dee's gift");
+    await match.close();
+    await gone(corrections(ann), "dee's gift");
     const { score } = (await match.view("ann")).you;
     await control("AbortMatch", { reason: "Enough" });
     await sees(ann, "The host made a correction.");
@@ -339,5 +376,30 @@ test("the host's desk, from the other side", async (t) => {
     await sees(host, "A message for the host from bob.");
     await click(host, "Read");
     await sees(log(host), "A question.");
+  });
+
+  await step("what a player missed includes the host's adjustments", async () => {
+    const away = await stack.create({ seed: "desk" });
+    await away.skipTo("round", 1);
+    await ann.goto(seatLink(away, "ann"));
+    await reaches(ann, "Round 1 of 20");
+    await ann.goto("about:blank");
+    for (const round of [1, 2]) {
+      const order = firstOrder(await away.view("ann"));
+      await away.send("ann", "HuntService/SubmitOrder", { round, order });
+      await away.close();
+      await away.send(HOST, "HostService/AdjustPlayer", {
+        player: "ann",
+        points: 2,
+        reason: "Owed",
+      });
+    }
+    const { score } = (await away.view("ann")).you;
+    assert.ok(score >= 4);
+    await ann.goto(seatLink(away, "ann"));
+    await sees(
+      region(ann, "What you missed"),
+      `2 rounds have closed since you last looked. In all, your score has changed by +${score}.`,
+    );
   });
 });

@@ -78,13 +78,13 @@ test("the table", async (t) => {
     await match.send(HOST, "HostService/PauseMatch");
     await match.send(HOST, "HostService/ExtendPhase", { seconds: 300 });
     const alerts = region(page, "Alerts");
-    for (const text of ["from Bob and Cy", "Dee's seat", "is void", "added 5 minutes"]) {
+    for (const text of ["from Bob.", "from Cy.", "Dee's seat", "is void", "added 5 minutes"]) {
       await sees(alerts, text);
       assert.ok(await isInSight(alerts.getByText(text)), text);
     }
     await checkScreen(page, "alerts");
 
-    await click(alerts, "Read");
+    await tap(button(alerts, "Read").first());
     await sees(page, "psst from Bob");
     await sees(alerts, "A private message from Cy.");
     await page.reload();

@@ -52,6 +52,8 @@ export interface Game {
 
   /** The kinds of event that the screen already shows, and that the chat therefore leaves out. */
   hiddenEvents: readonly string[];
+  /** The game's own kinds of event that name no receiver, and yet are not for the whole table. */
+  privateEvents?: readonly string[];
   /** The kinds of event that count as unread messages, as chat does. */
   messageEvents?: readonly string[];
   /** The kinds of event that are shown at once, wherever on the page the viewer is looking. */
@@ -83,6 +85,8 @@ export interface GameForm {
   seatOption?: { field: string; label: string; hint: string };
   /** Whether its deadlines can fall at a time of day, in correspondence. */
   takesSchedule?: boolean;
+  /** Whether its host can ask to see every player's secrets. */
+  takesHostSees?: boolean;
   /** A checkbox for the live pace, which asks for the server's preset of this name. */
   preset?: { name: string; label: string };
   /** The game's own fields under "More settings". */

@@ -14,9 +14,11 @@ import {
   EMPTY_FORM,
   FieldError,
   hasSchedule,
+  hostSeesAll,
   phasesOf,
   placed,
   requestOf,
+  seatsOf,
   WEBHOOK_HINT,
   type Binding,
   type FormFields,
@@ -183,6 +185,8 @@ export function Create() {
   const game = findGame(form.game);
   const lengths = ["phaseSeconds", ...phasesOf(game.form).map(([key]) => key)];
   const isScheduled = hasSchedule(game.form, form);
+  const seesAll = hostSeesAll(game.form, form);
+  const seats = seatsOf(game.form, form);
   const create = () => {
     // A half-filled time reads as empty, and would start the match at once.
     if (page.current?.querySelector("[type=datetime-local]:invalid"))
@@ -241,8 +245,27 @@ export function Create() {
         />
       </div>
       <Panel title={t("Seats")}>
-        {me && form.seats.some(({ kind }) => kind === "me") && <NameField me={me} />}
-        <Seats option={game.form.seatOption} problemOf={problemOf} {...bind("seats")} />
+        {game.form.takesHostSees && (
+          <CheckField
+            label={t("The host sees every hand, score, order and trade")}
+            {...bind("hostSees")}
+          />
+        )}
+        {seesAll && (
+          <p class="warning">
+            {t(
+              "You cannot have a seat then. Players are told before they take theirs, and the match is unrated.",
+            )}
+          </p>
+        )}
+        {me && seats.some(({ kind }) => kind === "me") && <NameField me={me} />}
+        <Seats
+          option={game.form.seatOption}
+          problemOf={problemOf}
+          offersMe={!seesAll}
+          {...bind("seats")}
+          value={seats}
+        />
       </Panel>
       <MoreSettings
         game={game.form}

@@ -60,6 +60,8 @@ export const EMPTY_FORM = {
   schedule: NEW_SCHEDULE,
   listed: false,
   unrated: false,
+  /** It counts only in a game that offers it. */
+  hostSees: false,
   fillWith: "nobody",
   seats: ["me", "open", "open", "open"].map(emptySeat),
   /** The fields under "More settings". They keep their values when another game is chosen. */
@@ -123,6 +125,16 @@ export function hasSchedule(game: GameForm, { pace, isDaily }: MatchForm): boole
   return isDaily && pace !== "live" && game.takesSchedule === true;
 }
 
+export function hostSeesAll(game: GameForm, { hostSees }: MatchForm): boolean {
+  return hostSees && game.takesHostSees === true;
+}
+
+/** A host who sees all cannot play, so her seat is a free one for as long as she asks to. */
+export function seatsOf(game: GameForm, form: MatchForm): SeatForm[] {
+  if (!hostSeesAll(game, form)) return form.seats;
+  return form.seats.map((seat) => (seat.kind === "me" ? { ...seat, kind: "open" } : seat));
+}
+
 /** The clock's rules. Those that the form does not show at this pace are left out. */
 function clockOf(game: GameForm, form: MatchForm): MatchRequest {
   const { pace, hasPreset, schedule, texts, checks } = form;
@@ -159,7 +171,8 @@ export function requestOf(game: Game, form: MatchForm): MatchRequest {
       phasesOf(game.form).map(([key]) => [key, lengthIn(form, key)]),
     ),
     replaceAfterMissed: numberIn(form, "replaceAfterMissed", 0),
-    seats: form.seats.map((seat, index) => ({
+    hostSees: hostSeesAll(game.form, form) ? "all" : "",
+    seats: seatsOf(game.form, form).map((seat, index) => ({
       ...seatOf(seat, index),
       ...(seatOption && { [seatOption.field]: seat.option }),
     })),

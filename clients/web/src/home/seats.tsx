@@ -15,11 +15,12 @@ const SEAT_KINDS = [
 
 interface SeatProps extends Binding<SeatForm> {
   number: number;
+  offersMe: boolean;
   option: GameForm["seatOption"];
   onRemove: () => void;
 }
 
-function Seat({ value: seat, onChange, problem, number, option, onRemove }: SeatProps) {
+function Seat({ value: seat, onChange, problem, number, offersMe, option, onRemove }: SeatProps) {
   const hasName = !["me", "open"].includes(seat.kind);
   return (
     <li class="seat-draft">
@@ -27,7 +28,7 @@ function Seat({ value: seat, onChange, problem, number, option, onRemove }: Seat
         bare
         label={t("Seat {number}", { number })}
         value={seat.kind}
-        options={SEAT_KINDS}
+        options={SEAT_KINDS.filter(([kind]) => offersMe || kind !== "me")}
         onChange={(kind) => onChange({ ...seat, kind })}
       />
       {hasName && (
@@ -61,11 +62,20 @@ function Seat({ value: seat, onChange, problem, number, option, onRemove }: Seat
 }
 
 interface SeatsProps extends Binding<SeatForm[]> {
+  /** Whether the match's maker may take a seat. */
+  offersMe: boolean;
   option: GameForm["seatOption"];
   problemOf: (key: string) => string | undefined;
 }
 
-export function Seats({ value: seats, onChange, problem, option, problemOf }: SeatsProps) {
+export function Seats({
+  value: seats,
+  onChange,
+  problem,
+  offersMe,
+  option,
+  problemOf,
+}: SeatsProps) {
   return (
     <>
       <ol class="rows">
@@ -73,6 +83,7 @@ export function Seats({ value: seats, onChange, problem, option, problemOf }: Se
           <Seat
             value={seat}
             number={index + 1}
+            offersMe={offersMe}
             option={option}
             problem={problemOf(`seats.${index}`)}
             onChange={(changed) => onChange(seats.map((old) => (old === seat ? changed : old)))}

@@ -5,15 +5,17 @@ import { useStorage } from "../app/hooks";
 import { Alert } from "../ui/alert";
 import { t } from "../words/text";
 import { refusalText, useDismissOnceRead } from "./commands";
-import { eventsAfterMark, setMark, timeOf } from "./conversations";
+import { eventsAfterMark, isEntry, setMark, timeOf } from "./conversations";
 import { EventText } from "./event-text";
 import { MessageAlerts } from "./message-alerts";
-import { useMatch, type MatchState } from "./state";
+import { isRacing, useMatch, type MatchState } from "./state";
 
 /** These stay until they are dismissed. */
-const LASTING_EVENTS = ["replaced", "resigned", "forfeit", "entered", "not-entered", "clock-rules"];
+const LASTING_EVENTS = ["replaced", "resigned", "forfeit", "clock-rules"];
 /** These, and a game's urgent events, also go when the phase that they concern is over. */
 const PASSING_EVENTS = ["extended", "deadline", "outage"];
+/** In a race these are alerts too, since their notice above the game waits for the break. */
+const RACE_EVENTS = ["frozen", "unfrozen"];
 /** The keys of events that are no news to the host, who caused them. */
 const HOSTS_DOING =
   /^event\.(host-extended|replaced(?!\.for-absence)|deadline-set|schedule-|early-close-|extensions-)/;
@@ -23,10 +25,17 @@ function newsOf(match: MatchState): Event[] {
   const { game, view, events, host } = match;
   if (isOver(view)) return [];
   const opening = events.findLast(({ kind }) => kind === "phase");
-  const isNews = (event: Event) =>
-    LASTING_EVENTS.includes(event.kind) ||
-    ([...PASSING_EVENTS, ...game.urgentEvents].includes(event.kind) &&
-      (!opening || timeOf(event) >= timeOf(opening)));
+  const passing = [
+    ...PASSING_EVENTS,
+    ...game.urgentEvents,
+    ...(isRacing(match) ? RACE_EVENTS : []),
+  ];
+  const isNews = (event: Event) => {
+    // An entry can close its own phase, and then has the same time as the next one's opening.
+    if (isEntry(event)) return event.seq > (opening?.seq ?? 0);
+    if (passing.includes(event.kind)) return !opening || timeOf(event) >= timeOf(opening);
+    return LASTING_EVENTS.includes(event.kind);
+  };
   const unseen = eventsAfterMark(match, "news").filter(isNews);
   const isOwnDoing = ({ key, cohost }: Event) =>
     host && HOSTS_DOING.test(key) && cohost === view.cohost;

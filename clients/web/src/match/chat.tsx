@@ -9,7 +9,9 @@ import {
   conversationOf,
   conversationsOf,
   HOST,
+  isEntry,
   isListed,
+  isPrivate,
   partiesOf,
   titleOf,
   readMark,
@@ -27,7 +29,8 @@ const LINES_SHOWN = 300;
 const NEAR_END_PX = 80;
 
 function Line({ event }: { event: Event }) {
-  const { EventActions } = useMatch().game;
+  const match = useMatch();
+  const { EventActions, phaseName } = match.game;
   if (isMessage(event))
     return (
       <p>
@@ -37,6 +40,12 @@ function Line({ event }: { event: Event }) {
   return (
     <div class="notice">
       <p class="soft">
+        {isPrivate(match, event) && !conversationOf(match, event) && (
+          <>
+            <b class="tag private">{t("Private")}</b>{" "}
+          </>
+        )}
+        {isEntry(event) && `${phaseName(event.phase, event.round)} · `}
         <EventText event={event} />
       </p>
       {EventActions && <EventActions event={event} />}
@@ -161,9 +170,9 @@ export function Chat() {
               <Unread count={unreadIn(match, name).length} />
             </button>
           ))}
-          <NewGroup onChoose={choose} />
         </div>
       )}
+      <NewGroup onChoose={choose} />
       {partiesOf(current).includes(HOST) && match.view.cohosts.length > 0 && (
         <p class="soft">{t("The co-hosts read this too.")}</p>
       )}

@@ -38,6 +38,34 @@ const HIDDEN_EVENTS = [
   "withheld",
 ];
 
+/** The kinds of event that never go to the whole table. */
+const PRIVATE_EVENTS = [
+  "entered",
+  "not-entered",
+  "adjustment",
+  "mention",
+  "muted",
+  "unmuted",
+  "silenced",
+  "unsilenced",
+];
+
+/** Whether it says what the host entered, or tried to enter, for a player. */
+export const isEntry = ({ kind }: Event) => kind === "entered" || kind === "not-entered";
+
+/** Whether it tells a player that a reopening undid their submission or their trade. */
+export const isPlayUndone = ({ kind, key }: Event) =>
+  kind === "undone" && key !== "event.adjustment-undone";
+
+/** Whether an event in the table's conversation is kept from the rest of the table. */
+export function isPrivate({ game, view }: MatchState, event: Event): boolean {
+  const { kind, key, phase, player } = event;
+  if (kind === "channel") return player !== "";
+  if (kind === "deleted") return key === "event.deleted-private";
+  if (kind === "entered-for") return game.progress({ ...view, phase }) === "nothing";
+  return isPlayUndone(event) || [...PRIVATE_EVENTS, ...(game.privateEvents ?? [])].includes(kind);
+}
+
 export const timeOf = ({ at }: Event) => (at ? timestampMs(at) : 0);
 
 /** An event's time is noted beside its number, which a restore may give to another event. */
@@ -94,10 +122,13 @@ export function conversationsOf(match: MatchState): string[] {
 
 export function unreadIn(match: MatchState, conversation: string): Event[] {
   const { game, view } = match;
+  const isWritten = (event: Event) =>
+    (isMessage(event) || game.messageEvents?.includes(event.kind)) && !isOwn(view, event);
+  // These leave the screen with their phase, so a player who was away has only the chat's count.
+  const isDoneToViewer = (event: Event) => view.you && (isEntry(event) || isPlayUndone(event));
   return eventsAfterMark(match, readMark(conversation)).filter(
     (event) =>
-      (isMessage(event) || game.messageEvents?.includes(event.kind)) &&
-      !isOwn(view, event) &&
+      (isWritten(event) || isDoneToViewer(event)) &&
       conversationOf(match, event) === conversation &&
       isListed(match, event),
   );

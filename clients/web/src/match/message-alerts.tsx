@@ -6,36 +6,59 @@ import { Alert } from "../ui/alert";
 import { list } from "../ui/format";
 import { t } from "../words/text";
 import {
-  conversationOf,
   conversationsOf,
   eventsAfterMark,
+  partiesOf,
   setMark,
+  titleOf,
   unreadIn,
 } from "./conversations";
+import { authorOf } from "./message";
 import { openConversation } from "./side";
 import { onlyBotsAgainst, useMatch, type MatchState } from "./state";
 
+/** More would cover a phone's board. The next one shows when one of these goes. */
+const CONVERSATIONS_SHOWN = 3;
+
+const dismissedMark = (conversation: string) => `private-news.${conversation}`;
+
+/** What the host or a co-host wrote to a player is no message for the others who host. */
+function newsIn(match: MatchState, conversation: string): Event[] {
+  const undismissed = eventsAfterMark(match, dismissedMark(conversation));
+  return unreadIn(match, conversation).filter(
+    (event) => undismissed.includes(event) && (match.view.you || event.player),
+  );
+}
+
+function alertText(conversation: string, news: readonly Event[], isForHost?: boolean): string {
+  const players = list([...new Set(news.map(authorOf))]);
+  if (isForHost) return t("A message for the host from {players}.", { players });
+  if (partiesOf(conversation).length === 1)
+    return t("A private message from {players}.", { players });
+  const group = titleOf(conversation);
+  return t("A message from {players} in your group with {group}.", { players, group });
+}
+
 /** `isForHost` is for the host's messages on the page of her seat, which has to be left to read them. */
 function Unread({ match, isForHost }: { match: MatchState; isForHost?: boolean }) {
-  const undismissed = eventsAfterMark(match, "private-news");
-  const unread = conversationsOf(match)
-    .flatMap((name) => (name ? unreadIn(match, name) : []))
-    .filter((event) => undismissed.includes(event));
-  const [first] = unread;
-  if (!first) return null;
-  const writers = unread.map(({ player, cohost }) => player || cohost || t("Host"));
-  const players = list([...new Set(writers)]);
-  const follow = () => {
-    openConversation(match, conversationOf(match, first));
-    if (isForHost) go(`host/${match.view.matchId}`);
-  };
-  return (
-    <Alert link={{ text: t("Read"), follow }} onDismiss={() => setMark(match, "private-news")}>
-      {isForHost
-        ? t("A message for the host from {players}.", { players })
-        : t("A private message from {players}.", { players })}
-    </Alert>
-  );
+  const alerts = conversationsOf(match).flatMap((name) => {
+    const news = name ? newsIn(match, name) : [];
+    if (news.length === 0) return [];
+    const follow = () => {
+      openConversation(match, name);
+      if (isForHost) go(`host/${match.view.matchId}`);
+    };
+    return (
+      <Alert
+        key={name}
+        link={{ text: t("Read"), follow }}
+        onDismiss={() => setMark(match, dismissedMark(name))}
+      >
+        {alertText(name, news, isForHost)}
+      </Alert>
+    );
+  });
+  return <>{alerts.slice(0, CONVERSATIONS_SHOWN)}</>;
 }
 
 /** A host who plays watches as her seat, and what is written to the host is in another stream. */

@@ -1,12 +1,17 @@
 import { messageText, type Event } from "@hap-hall/client";
 import { t } from "../words/text";
 
-/** A line of chat after its author's name. The host's and the co-hosts' messages have no player. */
+/** The host's and the co-hosts' messages have no player. */
+export function authorOf({ player, cohost }: Pick<Event, "player" | "cohost">): string {
+  return player || (cohost ? t("co-host {name}", { name: cohost }) : t("Host"));
+}
+
+/** A line of chat after its author's name. */
 export function MessageLine({ player, cohost, text }: Pick<Event, "player" | "cohost" | "text">) {
   return (
     <>
       <b class={player ? undefined : "tag"}>
-        <bdi>{player || (cohost ? t("co-host {name}", { name: cohost }) : t("Host"))}</bdi>
+        <bdi>{authorOf({ player, cohost })}</bdi>
       </b>{" "}
       <bdi>{text}</bdi>
     </>

@@ -8,17 +8,19 @@ import { DialogButton, Problem } from "../ui/controls";
 import { signed } from "../ui/format";
 import { t } from "../words/text";
 import { History } from "./history";
-import { entriesOf, ownSeat, totalOf } from "./rounds";
-import { useMatch, viewerKey } from "./state";
+import { entriesOf, idOf, isAdjustment, ownSeat, totalOf } from "./rounds";
+import { isFrozen, useMatch, viewerKey, type MatchState } from "./state";
 
 /** Comes before every round, of which a game's first may have the number 0. */
 const NO_ROUND = -1;
+
+const isRound = ({ phase }: Played) => phase === "round";
 
 /**
  * The last round whose outcome the viewer has seen, and a way to say that they have seen `latest`.
  * It is unknown if this browser is new to the match, and the viewer missed the latest round.
  */
-function useSeen(latest: number, wasMissed: boolean): [number | undefined, () => void] {
+function useSeen(latest: number, missedLatest: boolean): [number | undefined, () => void] {
   const key = viewerKey(useMatch(), "seen");
   const [, redraw] = useState({});
   const drawn = useRef(latest);
@@ -29,7 +31,8 @@ function useSeen(latest: number, wasMissed: boolean): [number | undefined, () =>
     const isNext = latest > drawn.current && latest <= Math.max(drawn.current, 0) + 1;
     const wasWatched = isNext && !document.hidden;
     // The mark is ahead of the match if the server has gone back to an earlier state.
-    if (((wasWatched || !stored) && !wasMissed) || (stored && Number(stored) > latest)) markSeen();
+    if (((wasWatched || !stored) && !missedLatest) || (stored && Number(stored) > latest))
+      markSeen();
     drawn.current = latest;
   }, [latest]);
   const stored = readStored(key);
@@ -38,6 +41,21 @@ function useSeen(latest: number, wasMissed: boolean): [number | undefined, () =>
     redraw({});
   };
   return [stored ? Number(stored) : undefined, dismiss];
+}
+
+/** Whether a round closed with nothing from the viewer, unless their seat was frozen by then. */
+function wasMissed({ game, view, events }: MatchState, played: Played): boolean {
+  const seat = ownSeat(view);
+  if (!isRound(played) || !game.record.wasMissed(played, seat)) return false;
+  const openings = events.filter(({ kind }) => kind === "phase");
+  const close = openings[openings.findLastIndex((event) => idOf(event) === idOf(played)) + 1];
+  const change = events.findLast(
+    ({ kind, player, seq }) =>
+      (kind === "frozen" || kind === "unfrozen") &&
+      [played.players[seat], view.you?.name].includes(player) &&
+      seq < (close?.seq ?? 0),
+  );
+  return change?.kind !== "frozen";
 }
 
 function sinceText(count: number, change: number): string {
@@ -62,28 +80,33 @@ function Summary({
   onClose: () => void;
 }) {
   const match = useMatch();
-  const { game, view, rounds } = match;
+  const { game, view, events, rounds } = match;
   const seat = ownSeat(view);
-  const wasMissed = (played: Played) => game.record.wasMissed(played, seat);
+  const adjustments = events.filter(({ kind }) => kind === "adjusted").length;
   const load = async () => {
-    if (seen === latest.round - 1) return [latest];
-    const all = (await rounds.upTo(view)).filter(({ phase }) => phase === "round");
+    if (seen === latest.round - 1 && adjustments === 0) return [latest];
+    const all = await rounds.upTo(view);
     const isSeen = (played: Played) =>
-      seen === undefined ? !wasMissed(played) : played.round <= seen;
-    return all.slice(all.findLastIndex(isSeen) + 1);
+      isRound(played) && (seen === undefined ? !wasMissed(match, played) : played.round <= seen);
+    const isOwnAdjustment = (played: Played) =>
+      isAdjustment(played) && entriesOf(match, [played], seat).length > 0;
+    return all
+      .slice(all.findLastIndex(isSeen) + 1)
+      .filter((played) => isRound(played) || isOwnAdjustment(played));
   };
-  const { value: unseen, problem } = useLoad(load, [], { version: latest.round });
+  const version = `${latest.round}/${adjustments}`;
+  const { value: unseen, problem } = useLoad(load, [], { version });
   const notice = useRef<HTMLElement>(null);
   // A browser restores the scrolling of a page that is reloaded, which could hide the notice.
   useEffect(() => notice.current?.scrollIntoView({ block: "nearest" }), [unseen === undefined]);
   if (!unseen) return <Problem text={problem} />;
-  const missed = unseen.filter(wasMissed);
+  const missed = unseen.filter((played) => wasMissed(match, played));
   const change = totalOf(entriesOf(match, unseen, seat));
   return (
     <section ref={notice} class="missed" aria-label={t("What you missed")}>
       <p role="status">
         {missed.length > 0 && <b>{game.record.missedText(missed, seat, view.settings)} </b>}
-        {missed.length < unseen.length && sinceText(unseen.length, change)}
+        {missed.length < unseen.length && sinceText(unseen.filter(isRound).length, change)}
       </p>
       <div class="row">
         <DialogButton kind="quiet" title={t("What happened")}>
@@ -98,10 +121,12 @@ function Summary({
 }
 
 function Unseen() {
-  const { game, view } = useMatch();
+  const match = useMatch();
+  const { game, view } = match;
   const latest = game.record.latest(view);
-  const wasMissed = latest !== undefined && game.record.wasMissed(latest, ownSeat(view));
-  const [seen, dismiss] = useSeen(latest?.round ?? NO_ROUND, wasMissed);
+  const missedLatest = latest !== undefined && wasMissed(match, latest);
+  const [seen, dismiss] = useSeen(latest?.round ?? NO_ROUND, missedLatest);
+  if (isFrozen(view, view.you?.name)) return null;
   if (!latest || seen === latest.round || game.isRace?.(view)) return null;
   return <Summary latest={latest} seen={seen} onClose={dismiss} />;
 }

@@ -47,15 +47,17 @@ export function NewGroup({ onChoose }: Props) {
   const match = useMatch();
   if (match.view.settings?.chat || receiversOf(match).length < OTHERS_MIN) return null;
   return (
-    <DialogButton kind="quiet" title={t("Start a group")}>
-      {(close) => (
-        <GroupForm
-          onChoose={(conversation) => {
-            onChoose(conversation);
-            close();
-          }}
-        />
-      )}
-    </DialogButton>
+    <div>
+      <DialogButton kind="quiet" title={t("Start a group")}>
+        {(close) => (
+          <GroupForm
+            onChoose={(conversation) => {
+              onChoose(conversation);
+              close();
+            }}
+          />
+        )}
+      </DialogButton>
+    </div>
   );
 }

@@ -1,15 +1,15 @@
 /** What a viewer should read before they go on, above the game. Each stays until it is dismissed. */
 import { isOver, type Event } from "@hap-hall/client";
-import type { ComponentChildren } from "preact";
+import { Fragment, type ComponentChildren } from "preact";
 import { saveAndShow, useStorage, useTabState } from "../app/hooks";
 import { readStored, store } from "../app/storage";
 import { HostSeesAll } from "../home/summary";
 import { t } from "../words/text";
-import { eventsAfterMark, isOwn, setMark } from "./conversations";
+import { eventsAfterMark, isOwn, isPlayUndone, setMark } from "./conversations";
 import { findSeatAdvice, seatlessKey } from "./enter";
 import { EventText } from "./event-text";
 import { ratingText } from "./result";
-import { useMatch, viewerKey } from "./state";
+import { isRacing, useMatch, viewerKey } from "./state";
 
 const CORRECTIONS = [
   "reopened",
@@ -37,27 +37,41 @@ function Box(props: { label: string; onClose: () => void; children: ComponentChi
 function Corrections() {
   const match = useMatch();
   const { view, events } = match;
+  const countAfter = (event: Event, wanted: string) =>
+    events.filter(({ kind, seq }) => kind === wanted && seq > event.seq).length;
+  // Undone play is news until the phase that it was made in has opened again, and closed.
+  const isPast = (event: Event) => {
+    if (!isPlayUndone(event)) return false;
+    const stepsBack = countAfter(event, "reopened") + 1;
+    const closes = countAfter(event, "phase") - stepsBack;
+    return closes > stepsBack;
+  };
   const unseen = eventsAfterMark(match, "corrections").filter(
     (event) =>
-      CORRECTIONS.includes(event.kind) && (view.you || !isOwn(view, { ...event, player: "" })),
+      CORRECTIONS.includes(event.kind) &&
+      !isPast(event) &&
+      (view.you || !isOwn(view, { ...event, player: "" })),
   );
   if (unseen.length === 0) return null;
   const isStillOpen = (event: Event) =>
-    event.kind === "reopened" &&
-    events.filter(({ kind, seq }) => kind === "phase" && seq > event.seq).length === 1;
+    event.kind === "reopened" && countAfter(event, "phase") === 1;
   return (
     <Box label={t("The host's corrections")} onClose={() => setMark(match, "corrections")}>
       {unseen.map((event) => (
-        <p key={event.seq}>
-          <EventText event={event} />{" "}
+        <Fragment key={event.seq}>
+          <p>
+            <EventText event={event} />
+          </p>
           {isStillOpen(event) && (
-            <b>
-              {t(
-                "What was submitted for it is back, and can be changed. Its result, and every later order, offer and trade, is undone.",
-              )}
-            </b>
+            <p>
+              <b>
+                {t(
+                  "What was submitted for it is back, and can be changed. Its result, and every later order, offer and trade, is undone.",
+                )}
+              </b>
+            </p>
           )}
-        </p>
+        </Fragment>
       ))}
       {view.settings?.corrected && <p>{ratingText(view.settings)}</p>}
     </Box>
@@ -91,9 +105,9 @@ function Seatless() {
 }
 
 export function Notices() {
-  const { game, view } = useMatch();
+  const match = useMatch();
   useStorage();
-  if (isOver(view) || game.isRace?.(view)) return null;
+  if (isOver(match.view) || isRacing(match)) return null;
   return (
     <>
       <Seatless />

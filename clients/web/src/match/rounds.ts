@@ -56,7 +56,7 @@ export function useClosedPhases(): Loaded<readonly Played[]> {
 export const isAdjustment = ({ phase }: Played) => phase === "adjustment";
 
 /** It tells closed phases apart, but not the adjustments of one round. */
-export function idOf({ phase, round }: Played): string {
+export function idOf({ phase, round }: Pick<Played, "phase" | "round">): string {
   return `${phase}/${round}`;
 }
 

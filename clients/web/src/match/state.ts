@@ -58,6 +58,11 @@ export function isFrozen({ seats }: View, player?: string): boolean {
   return seats.some(({ name, frozen }) => frozen && name === player);
 }
 
+/** Whether every second counts for the viewer, so that nothing may push their board down. */
+export function isRacing({ game, view }: MatchState): boolean {
+  return game.isRace?.(view) === true && !!view.you && !isFrozen(view, view.you.name);
+}
+
 /** Whether a phase closes once everybody is ready. If not, being ready means nothing. */
 export function closesEarly({ settings }: View): boolean {
   return !settings?.noEarlyClose;

@@ -15,6 +15,8 @@ import { closesEarly, useMatch, type MatchState } from "./state";
 const ROLES: Record<string, string> = { host: t("hosting"), spectator: t("watching") };
 /** How long a command is said to have counted, if the phase has moved on since. */
 const COUNTED_SHOWN_MS = 2500;
+/** The commands that have had that time. It outlasts the line, which a reopened phase draws anew. */
+const shownEnough = new WeakSet<Queued>();
 
 function headingOf({ game, view }: MatchState): string {
   if (view.phase === "open")
@@ -27,9 +29,13 @@ function headingOf({ game, view }: MatchState): string {
 function StatusLine({ isOffline }: { isOffline?: boolean }) {
   const { game, view, queue } = useMatch();
   const { counted } = queue;
-  const [shownEnough, setShownEnough] = useState<Queued>();
+  const [, redraw] = useState({});
   useEffect(() => {
-    const timer = setTimeout(() => setShownEnough(counted), COUNTED_SHOWN_MS);
+    if (!counted) return;
+    const timer = setTimeout(() => {
+      shownEnough.add(counted);
+      redraw({});
+    }, COUNTED_SHOWN_MS);
     return () => clearTimeout(timer);
   }, [counted]);
   const labels = queue.commands
@@ -47,7 +53,7 @@ function StatusLine({ isOffline }: { isOffline?: boolean }) {
   } else if (commands) {
     tone = "soft sending";
     news = t("Sending: {commands}", { commands });
-  } else if (counted && (counted.step === view.step || counted !== shownEnough)) {
+  } else if (counted && (counted.step === view.step || !shownEnough.has(counted))) {
     news = `✓ ${t("Counted: {command}", { command: counted.label })}`;
   }
   return (

@@ -46,17 +46,6 @@ function Fields({ text, check }: FormFields) {
         {...check("refillDeadHand")}
       />
       <CheckField label={t("Anybody may take a tome in the pregame")} {...check("openTomes")} />
-      <CheckField
-        label={t("The host sees every hand, score, order and trade")}
-        {...check("hostSees")}
-      />
-      {check("hostSees").value && (
-        <p class="warning">
-          {t(
-            "You cannot have a seat then. Players are told before they take theirs, and the match is unrated.",
-          )}
-        </p>
-      )}
       <TextField
         label={t("Special spaces")}
         hint={t("Nine squares, for spaces 1 to 9.")}
@@ -112,13 +101,13 @@ export const huntForm: GameForm = {
     hint: t("A tome wins clashes, and sets its holder a challenge."),
   },
   takesSchedule: true,
+  takesHostSees: true,
   preset: { name: "trading", label: t("Leave time to trade: 5 minutes a round") },
   Fields,
   request: (form) => {
-    const { refillDeadHand, openTomes, hostSees } = form.checks;
+    const { refillDeadHand, openTomes } = form.checks;
     return {
       houseRules: { rounds: numberIn(form, "rounds"), refillDeadHand, openTomes },
-      hostSees: hostSees ? "all" : "",
       spaces: entriesOf(form.texts.spaces ?? "").map((at, index) => ({ at, number: index + 1 })),
       board: boardOf(form.texts.cards),
     };

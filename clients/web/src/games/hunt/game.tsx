@@ -75,6 +75,7 @@ export const hunt: Game = {
   hiddenEvents: ["order", "picks", "start"],
   Alerts: OfferAlert,
   urgentEvents: ["spoiled", "offer-spoiled"],
+  privateEvents: ["spoiled", "offer-spoiled"],
   messageEvents: ["shown"],
   EventActions: ({ event }) =>
     event.kind === "shown" ? <SavePicture shownSeq={event.seq} /> : null,

@@ -41,7 +41,7 @@ export function awards({ tol, tod, moe }: Pick<Standing, "tol" | "tod" | "moe">)
       name: t("Token of Death"),
       count: tod,
       meaning: rich(
-        "A <b>Token of Death</b> goes to whoever comes last. It counts against them over a series of matches.",
+        "A <b>Token of Death</b> goes to whoever comes last, not counting frozen seats. It counts against them over a series of matches.",
       ),
     },
     {
