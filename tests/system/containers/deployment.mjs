@@ -59,6 +59,12 @@ async function playUntil(match, round) {
   }
 }
 
+/** The image has the program that draws, and a confined gateway can run it. */
+async function checkPicture(match) {
+  const { png } = await match.read("ann", "MatchService/GetPicture", { format: "png" });
+  assert.equal(Buffer.from(png, "base64").toString("latin1", 1, 4), "PNG");
+}
+
 async function checkScaledOut(match) {
   const copies = JSON.parse(await text("exec -T lobby hap admin copies --json"));
   const workers = copies.filter(({ service }) => service !== "gateway");
@@ -135,6 +141,7 @@ async function live() {
   await until("the watcher to follow", () => watcher.view?.round === 8);
   watcher.socket.terminate();
   await checkScaledOut(match);
+  await checkPicture(match);
   await up("--profile metrics up -d --scale gateway=1");
   await playUntil(match, 10);
 
