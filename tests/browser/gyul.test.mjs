@@ -41,7 +41,7 @@ test("two people and a bot go from the hall to the standings", async (t) => {
   await step("one creates the match, and the other joins by its link", async () => {
     await pickName(ann, "Ann");
     await ann.getByRole("link", { name: "Create a match" }).click();
-    await ann.getByLabel("Gyul! Hap!").check();
+    await ann.getByRole("radio", { name: "Gyul! Hap!" }).check();
     await click(ann, "Remove seat 4");
     await ann.getByLabel("Seat 3", { exact: true }).selectOption("random");
     await ann.getByText("More settings").click();
