@@ -19,9 +19,9 @@ TEST_PACKAGES=(
     python3-protobuf redis-sentinel shellcheck systemd
 )
 
-# For `tests/run --long`, which builds and runs the images, gets a test certificate, and plays in
-# Firefox.
-LONG_PACKAGES=(buildah certbot firefox-esr iproute2 mmdebstrap pebble)
+# For `tests/run --long`, which builds and runs the images, gets a test certificate, plays in
+# Firefox, and builds release 0.1.0, which used libjwt.
+LONG_PACKAGES=(buildah certbot firefox-esr iproute2 libjwt-dev mmdebstrap pebble)
 
 # install_packages NAME...: installs those that are missing, with sudo unless run as root.
 install_packages() {
