@@ -60,6 +60,15 @@ channel_t channel_find(const match_t *match, webhook_number_t webhook) {
     return (channel_t){.seat = NOBODY};
 }
 
+channel_t channel_sharing(const match_t *match, unsigned seat, const char *url) {
+    for (unsigned i = 0; i <= match->seat_count; i++) {
+        channel_t other = channel_of(match, i < match->seat_count ? i : NOBODY);
+        if (other.seat != seat && other.url && discord_url_is_same_place(url, other.url))
+            return other;
+    }
+    return (channel_t){0};
+}
+
 const char *channels_mention(const match_t *match, unsigned seat) {
     const stored_channel_t *stored = find(match, seat);
     return stored && !stored->is_suspended ? stored->mention : NULL;
@@ -110,10 +119,8 @@ void channels_suspend_seat(match_t *match, unsigned seat) {
 void channels_resume_seat(match_t *match, unsigned seat) {
     stored_channel_t *stored = find(match, seat);
     if (!stored) return;
-    for (unsigned i = 0; stored->url && i <= match->seat_count; i++) {
-        const char *other = channel_of(match, i < match->seat_count ? i : NOBODY).url;
-        if (other && discord_url_is_same_place(stored->url, other)) replace_text(&stored->url, "");
-    }
+    if (stored->url && channel_sharing(match, seat, stored->url).url)
+        replace_text(&stored->url, "");
     stored->is_suspended = false;
     if (stored->changes) stored->webhook = match->channels->next_webhook++;
 }

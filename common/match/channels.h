@@ -35,6 +35,9 @@ channel_t channel_of(const match_t *match, unsigned seat);
 /* The channel with that number, if it is set now. */
 channel_t channel_find(const match_t *match, webhook_number_t webhook);
 
+/* The channel, other than that of `seat`, that posts to the same place as `url`, if one does. */
+channel_t channel_sharing(const match_t *match, unsigned seat, const char *url);
+
 /* The Discord user's id that stands for a seat, or NULL. */
 const char *channels_mention(const match_t *match, unsigned seat);
 

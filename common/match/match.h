@@ -309,6 +309,11 @@ static inline audience_t match_overseers(const match_t *match) {
     return match->settings.host_sees_all ? THE_HOST : 0;
 }
 
+/* Whether an entry is from a host who sees all. The API key never does. */
+static inline bool match_sender_sees_all(const match_t *match, const entry_t *entry) {
+    return entry->role == HAP__V1__ROLE__ROLE_HOST && match->settings.host_sees_all;
+}
+
 /* "live" or "correspondence", typed to fit protobuf fields. */
 static inline char *match_pace(const match_t *match) {
     return match->settings.correspondence ? "correspondence" : "live";

@@ -20,13 +20,6 @@ static void remove_all(char *text, const char *part) {
     while ((text = strstr(text, part))) memmove(text, text + length, strlen(text + length) + 1);
 }
 
-/* Two seats may have the same user, and Discord takes each once. */
-static bool is_repeat(const post_t *post, size_t index) {
-    for (size_t i = 0; i < index; i++)
-        if (strcmp(post->mentions[i], post->mentions[index]) == 0) return true;
-    return false;
-}
-
 const char *discord_payload(const post_t *post, const match_t *match, arena_t *arena) {
     char *content = arena_string(arena, post->content);
     buffer_t users = {0};
@@ -35,7 +28,7 @@ const char *discord_payload(const post_t *post, const match_t *match, arena_t *a
         if (!is_mentioned(match, id)) {
             remove_all(content, arena_printf(arena, " <@%s>", id));
             remove_all(content, arena_printf(arena, "<@%s>", id));
-        } else if (!is_repeat(post, i)) {
+        } else {
             buffer_append_text(&users, users.size ? "," : ",\"users\":[");
             json_write_string(id, strlen(id), &users);
         }

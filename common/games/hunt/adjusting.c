@@ -67,7 +67,7 @@ static status_t admit_adjust(const match_t *match, command_t *command, problem_t
         return REFUSE(problem, STATUS_INVALID_ARGUMENT, KEY_HUNT_ADJUST_TOO_MANY_ITEMS,
                       .field = "add", .max = ADDED_CARDS_MAX, .count = added);
     TRY(check_adjust(match, command, problem));
-    bool sees_hand = match_overseers(match) && command->entry->role == HAP__V1__ROLE__ROLE_HOST;
+    bool sees_hand = match_sender_sees_all(match, command->entry);
     if (!sees_hand || hunt_adjustment_fits(&hunt_state(match)->game, command->checked))
         return STATUS_OK;
     problem_refuse(

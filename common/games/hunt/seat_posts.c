@@ -2,6 +2,7 @@
 
 #include "common/base/memory.h"
 #include "common/games/hunt/rules/order.h"
+#include "common/games/hunt/rules/powers.h"
 #include "common/games/hunt/submission.h"
 
 /* With `movement-5` a large hand has hundreds of moves. */
@@ -26,11 +27,9 @@ static void add_cardinals(const Hap__V1__Player *you, outline_t *out) {
 }
 
 char *hunt_power_text(char *power, uint32_t uses, arena_t *arena) {
-    size_t count = 0;
-    Hap__V1__PowerInfo **infos = power_infos(arena, &count);
     params_t *params = PARAMS(.power = power, .count = uses);
-    for (size_t i = 0; i < count; i++)
-        if (strcmp(infos[i]->id, power) == 0) params->text = infos[i]->title;
+    power_t known;
+    if (power_parse(power, &known, NULL) == STATUS_OK) params->text = power_title(known, arena);
     return phrase_text(arena, uses ? KEY_HUNT_POST_HELD_POWER_USED : KEY_HUNT_POST_HELD_POWER,
                        params);
 }

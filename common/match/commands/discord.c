@@ -39,15 +39,11 @@ static status_t admit_url(const match_t *match, const command_t *command, unsign
     if (channels_changes(match, seat) >= CHANNEL_CHANGES_MAX)
         return REFUSE(problem, STATUS_RESOURCE_EXHAUSTED, KEY_DISCORD_TOO_MANY_CHANGES,
                       .max = CHANNEL_CHANGES_MAX);
-    for (unsigned i = 0; i <= match->seat_count; i++) {
-        channel_t other = channel_of(match, i < match->seat_count ? i : NOBODY);
-        if (other.seat == seat || !other.url || !discord_url_is_same_place(url, other.url))
-            continue;
-        return REFUSE(problem, STATUS_INVALID_ARGUMENT,
-                      other.seat == NOBODY ? KEY_DISCORD_IS_PUBLIC : KEY_DISCORD_IS_PRIVATE,
-                      .field = "url");
-    }
-    return STATUS_OK;
+    channel_t other = channel_sharing(match, seat, url);
+    if (!other.url) return STATUS_OK;
+    return REFUSE(problem, STATUS_INVALID_ARGUMENT,
+                  other.seat == NOBODY ? KEY_DISCORD_IS_PUBLIC : KEY_DISCORD_IS_PRIVATE,
+                  .field = "url");
 }
 
 static status_t admit_match_channel(const match_t *match, command_t *command, problem_t *problem) {

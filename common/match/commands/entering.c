@@ -5,10 +5,6 @@
 #include "common/match/people.h"
 #include "common/match/seats.h"
 
-static bool sender_sees_all(const match_t *match, const entry_t *entry) {
-    return entry->role == HAP__V1__ROLE__ROLE_HOST && match->settings.host_sees_all;
-}
-
 status_t entering_convert(const match_t *match, const Hap__V1__EnterSubmissionRequest *request,
                           entry_t *entry, arena_t *arena, problem_t *problem) {
     if (match_is_over(match))
@@ -44,7 +40,7 @@ status_t entering_admit(const match_t *match, command_t *command, problem_t *pro
     const handler_t *handler = command->handler;
     status_t status = handler->admit ? handler->admit(match, command, problem) : STATUS_OK;
     if (status == STATUS_OK && handler->check) status = handler->check(match, command, problem);
-    if (status == STATUS_OK || sender_sees_all(match, command->entry)) return status;
+    if (status == STATUS_OK || match_sender_sees_all(match, command->entry)) return status;
     command->entry->not_allowed = true;
     return STATUS_OK;
 }
@@ -90,7 +86,7 @@ void entering_apply(match_t *match, const command_t *command, effects_t *effects
     if (!own_reply) return;
     Hap__V1__EnterSubmissionResponse *reply = effects->reply =
         MESSAGE_NEW(effects->arena, hap__v1__enter_submission_response);
-    if (!sender_sees_all(match, command->entry)) return;
+    if (!match_sender_sees_all(match, command->entry)) return;
     reply->warnings = list_in(own_reply, "warnings", &reply->n_warnings);
     reply->warning_phrases = list_in(own_reply, "warning_phrases", &reply->n_warning_phrases);
 }

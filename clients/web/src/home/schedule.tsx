@@ -3,14 +3,11 @@ import type { Schedule } from "@hap-hall/client";
 import { useState } from "preact/hooks";
 import { Problem } from "../ui/controls";
 import { Picker, TextField } from "../ui/fields";
-import { locale } from "../words/language";
+import { dayName, WEEKDAYS } from "../ui/format";
 import { t } from "../words/text";
 import type { Binding } from "./form";
 
 export type ScheduleForm = Pick<Schedule, "at" | "zone" | "firstDay" | "skipDays">;
-
-/** As the API names them. The first of January 2024 was a Monday. */
-const WEEKDAYS = ["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"];
 
 /** Chromium gives these zones' former names, which many servers' zone data no longer has. */
 const RENAMED_ZONES: Partial<Record<string, string>> = {
@@ -34,14 +31,6 @@ export const NEW_SCHEDULE: ScheduleForm = {
   skipDays: [],
 };
 
-/** Names a day of the week or a date, which is the same day in every zone. */
-function dayName(day: string): string {
-  const index = WEEKDAYS.indexOf(day);
-  if (index >= 0)
-    return new Date(2024, 0, 1 + index).toLocaleDateString(locale, { weekday: "short" });
-  return new Date(`${day}T12:00`).toLocaleDateString(locale, { dateStyle: "medium" });
-}
-
 function SkippedDays({ value, onChange, problem }: Binding<string[]>) {
   const [date, setDate] = useState("");
   const dates = value.filter((day) => !WEEKDAYS.includes(day)).sort();
@@ -56,7 +45,7 @@ function SkippedDays({ value, onChange, problem }: Binding<string[]>) {
         options={[...WEEKDAYS, ...dates]}
         value={value}
         onChange={(days) => onChange([...days])}
-        draw={(day) => <span class="word">{dayName(day)}</span>}
+        draw={(day) => <span class="word">{dayName(day, "short")}</span>}
       />
       <div class="inline">
         <TextField type="date" label={t("A date to skip")} value={date} onChange={setDate} />

@@ -1,26 +1,15 @@
 /** The rules of a match's clock, and the deadline that they have led to. */
 import { isOver, type Schedule } from "@hap-hall/client";
-import { dateAndTime, list } from "../ui/format";
-import { locale } from "../words/language";
+import { dateAndTime, dayName, list } from "../ui/format";
 import { t } from "../words/text";
 import { closesEarly, useMatch } from "./state";
-
-const WEEKDAYS = ["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"];
-
-/** A schedule's date or day of the week. It is a day of the schedule's zone, so no zone shifts it. */
-function dayName(day: string): string {
-  const weekday = WEEKDAYS.indexOf(day);
-  if (weekday < 0)
-    return new Date(day).toLocaleDateString(locale, { dateStyle: "medium", timeZone: "UTC" });
-  // The first of January 2024 was a Monday.
-  return new Date(2024, 0, 1 + weekday).toLocaleDateString(locale, { weekday: "long" });
-}
 
 function scheduleFacts({ at, zone, firstDay, skipDays }: Schedule) {
   return [
     t("Deadlines fall at {time}, {zone} time.", { time: at, zone }),
     firstDay && t("None falls before {day}.", { day: dayName(firstDay) }),
-    skipDays.length > 0 && t("Days without one: {days}.", { days: list(skipDays.map(dayName)) }),
+    skipDays.length > 0 &&
+      t("Days without one: {days}.", { days: list(skipDays.map((day) => dayName(day))) }),
   ];
 }
 

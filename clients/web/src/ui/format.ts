@@ -52,6 +52,26 @@ export function dayAndTime(at: Timestamp, nowMs: number): string {
   return when.toLocaleString(locale, { ...day, hour: "numeric", minute: "2-digit" });
 }
 
+/** As the API names them. */
+export const WEEKDAYS = [
+  "monday",
+  "tuesday",
+  "wednesday",
+  "thursday",
+  "friday",
+  "saturday",
+  "sunday",
+];
+
+/** A schedule's date or day of the week. It is a day of the schedule's zone, so no zone shifts it. */
+export function dayName(day: string, weekday: "short" | "long" = "long"): string {
+  const index = WEEKDAYS.indexOf(day);
+  if (index < 0)
+    return new Date(day).toLocaleDateString(locale, { dateStyle: "medium", timeZone: "UTC" });
+  // The first of January 2024 was a Monday.
+  return new Date(2024, 0, 1 + index).toLocaleDateString(locale, { weekday });
+}
+
 /** Such as `5 minutes`, or in the narrow form `5m`. */
 export function duration(
   count: number,
@@ -78,14 +98,10 @@ export function roundOf(round: number, rounds?: number): string {
 
 export const BOT_NAMES = [t("Ada"), t("Bo"), t("Cy")];
 
-const SERVERS_TITLES = new Map([
-  ["Quick match", t("Quick match")],
-  ["Rematch", t("Rematch")],
-]);
-
 /** A match's title is its creator's own words, unless it is one that the server gives. */
 export function matchTitle(title = ""): string {
-  return SERVERS_TITLES.get(title) ?? title;
+  if (title === "Quick match") return t("Quick match");
+  return title === "Rematch" ? t("Rematch") : title;
 }
 
 export const BOT_OPTIONS = [

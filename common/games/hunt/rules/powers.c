@@ -138,6 +138,10 @@ power_set_t powers_categories(power_set_t powers) {
     return all;
 }
 
+char *power_title(power_t power, arena_t *arena) {
+    return phrase_text(arena, power_def(power)->title, NULL);
+}
+
 Hap__V1__PowerInfo **power_infos(arena_t *arena, size_t *count) {
     *count = powers_count(registry.all);
     Hap__V1__PowerInfo **infos = ARENA_ARRAY(arena, Hap__V1__PowerInfo *, *count);
@@ -146,7 +150,7 @@ Hap__V1__PowerInfo **power_infos(arena_t *arena, size_t *count) {
         Hap__V1__PowerInfo *info = MESSAGE_NEW(arena, hap__v1__power_info);
         info->id = (char *)def->id;
         info->category = categories[registry.category_of[power]].name;
-        info->title = phrase_text(arena, def->title, NULL);
+        info->title = power_title(power, arena);
         info->text = phrase_text(arena, def->text, NULL);
         info->active = def->active;
         if (def->warning) info->warning = phrase_text(arena, def->warning, NULL);

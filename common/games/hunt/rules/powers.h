@@ -61,3 +61,6 @@ power_set_t powers_categories(power_set_t powers);
 
 /* Describes every power for players. The list is indexed by power_t. */
 Hap__V1__PowerInfo **power_infos(arena_t *arena, size_t *count);
+
+/* Such as "Squarer". */
+char *power_title(power_t power, arena_t *arena);
