@@ -310,6 +310,7 @@ test("the host's desk", { concurrency: true }, async (t) => {
       seats: SEATS,
       seed: "desk",
       phaseSeconds: 600,
+      phaseLengths: { countdown: 600 },
     });
     await match.skipTo("round", 0);
     const [ann, cy] = await Promise.all(["Ann", "Cy"].map((name) => visit(seatLink(match, name))));
