@@ -27,6 +27,8 @@ typedef enum {
     PURPOSE_GYUL_BOARD,
     PURPOSE_GYUL_WINNER,
     PURPOSE_BOT,
+    PURPOSE_GYUL_SHUFFLE,
+    PURPOSE_DUEL_START,
     PURPOSE_POWER = 64, /* Plus the power's number. */
 } purpose_t;
 

@@ -51,7 +51,8 @@ typedef struct {
 /* Whether the phase still waits for a seat. */
 typedef enum { READY_WHEN_SAID, READY_ALREADY, READY_NOT_YET } readiness_t;
 
-typedef enum { BOT_RANDOM, BOT_GREEDY, BOT_KIND_COUNT } bot_kind_t;
+/* From the weakest to the strongest. */
+typedef enum { BOT_RANDOM, BOT_GREEDY, BOT_EXPERT, BOT_KIND_COUNT } bot_kind_t;
 
 /* All that a bot knows. It keeps nothing between its moves, so the same situation gives the same
  * move on any worker and after any crash. */
@@ -194,6 +195,8 @@ typedef struct game {
     /* The host has paused, and `lost_ms` is 0, or an outage has taken that long. The clocks have
      * been stopped or given their time back. It may be NULL. */
     void (*interrupted)(match_t *match, int64_t lost_ms, effects_t *effects);
+    /* Whether players can write only to the host just now. It may be NULL. */
+    bool (*locks_chat)(const match_t *match);
     /* A substitute has given a seat a new name. It may be NULL. */
     void (*renamed)(match_t *match, unsigned seat);
     /* A seat's `is_frozen` has changed. A frozen seat is already ready, owes nothing, has no bot

@@ -131,8 +131,9 @@ typedef struct {
     bool was_unclaimed;
 } banned_token_t;
 
-/* What becomes of the free seats when a match starts early. */
-typedef enum { FILL_NEVER, FILL_NOBODY, FILL_RANDOM, FILL_GREEDY } fill_t;
+/* What becomes of the free seats when a match starts early. For bots it is FILL_BOTS plus their
+ * bot_kind_t. */
+typedef enum { FILL_NEVER, FILL_NOBODY, FILL_BOTS } fill_t;
 
 /* Fixed at creation. Texts are NULL where there are none. */
 typedef struct {

@@ -91,15 +91,22 @@ char *seats_platform_user(const char *id, arena_t *arena) {
 }
 
 status_t seats_read_fill(const char *text, fill_t *fill, problem_t *problem) {
-    static const char *const names[] = {"", "nobody", "random", "greedy"};
-    for (*fill = FILL_NEVER; *fill <= FILL_GREEDY; ++*fill)
-        if (strcmp(notation_word(text).text, names[*fill]) == 0) return STATUS_OK;
-    return REFUSE(problem, STATUS_INVALID_ARGUMENT, KEY_FILL_UNKNOWN, .field = "fillWith",
-                  .text = excerpt(text, 40).text);
+    bot_kind_t kind;
+    if (seats_read_bot(text, &kind, NULL) == STATUS_OK)
+        *fill = FILL_BOTS + kind;
+    else if (strcmp(notation_word(text).text, "nobody") == 0)
+        *fill = FILL_NOBODY;
+    else if (!notation_word(text).text[0])
+        *fill = FILL_NEVER;
+    else
+        return REFUSE(problem, STATUS_INVALID_ARGUMENT, KEY_FILL_UNKNOWN, .field = "fillWith",
+                      .text = excerpt(text, 40).text);
+    return STATUS_OK;
 }
 
 char *seats_bot_name(bot_kind_t kind) {
-    return kind == BOT_GREEDY ? "greedy" : "random";
+    static char *const names[BOT_KIND_COUNT] = {"random", "greedy", "expert"};
+    return names[kind];
 }
 
 status_t seats_read_bot(const char *text, bot_kind_t *kind, problem_t *problem) {
@@ -186,13 +193,13 @@ void seats_give_back(match_t *match, unsigned seat, const seat_t *before) {
 }
 
 bool seats_can_start(const match_t *match, fill_t fill) {
-    return fill >= FILL_RANDOM || match->seat_count - seats_free(match) >= match->game->seats_min;
+    return fill >= FILL_BOTS || match->seat_count - seats_free(match) >= match->game->seats_min;
 }
 
 void seats_start(match_t *match, effects_t *effects, fill_t fill) {
-    for (unsigned seat = 0; fill >= FILL_RANDOM && seat < match->seat_count; seat++) {
+    for (unsigned seat = 0; fill >= FILL_BOTS && seat < match->seat_count; seat++) {
         if (match->seats[seat].name[0]) continue;
-        seats_hand_to_bot(match, seat, STAYS, fill == FILL_GREEDY ? BOT_GREEDY : BOT_RANDOM);
+        seats_hand_to_bot(match, seat, STAYS, fill - FILL_BOTS);
         seats_name_bot(match->seats, match->seat_count, seat);
     }
     unsigned count = 0;

@@ -38,7 +38,7 @@ char *seats_platform_user(const char *id, arena_t *arena);
 /* Reads a `fillWith`; FILL_NEVER if it is empty. */
 MUST_CHECK status_t seats_read_fill(const char *text, fill_t *fill, problem_t *problem);
 
-/* "random" or "greedy". It is static, and typed to fit protobuf fields. */
+/* "random", "greedy" or "expert". It is static, and typed to fit protobuf fields. */
 char *seats_bot_name(bot_kind_t kind);
 MUST_CHECK status_t seats_read_bot(const char *text, bot_kind_t *kind, problem_t *problem);
 

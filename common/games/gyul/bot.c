@@ -15,6 +15,7 @@ typedef struct {
 static const temper_t tempers[BOT_KIND_COUNT] = {
     [BOT_RANDOM] = {.pause_ms = 6000, .guess_percent = 45, .early_gyul_percent = 40},
     [BOT_GREEDY] = {.pause_ms = 5000, .guess_percent = 8, .early_gyul_percent = 10},
+    [BOT_EXPERT] = {.pause_ms = 2000, .guess_percent = 2, .early_gyul_percent = 3},
 };
 
 enum {

@@ -69,7 +69,7 @@ static Hap__V1__Entry *place(arena_t *arena, const bot_situation_t *situation,
     const Hap__V1__View *view = situation->view;
     if (*view->you->start || !view->n_board) return NULL;
     Hap__V1__ChooseStartRequest *request = MESSAGE_NEW(arena, hap__v1__choose_start_request);
-    request->at = situation->kind == BOT_GREEDY
+    request->at = situation->kind != BOT_RANDOM
                       ? best_start(view, lookahead, random)
                       : view->board[random_below(random, view->n_board)]->at;
     return BOT_ENTRY(arena, CHOOSE_START, choose_start, request);
@@ -93,7 +93,7 @@ static Hap__V1__Entry *order(arena_t *arena, const bot_situation_t *situation,
     /* Being asked again in a round means that a trade was made, so another order may be better. */
     if (is_sound && (situation->step <= 1 || situation->kind == BOT_RANDOM)) return NULL;
 
-    chosen = situation->kind == BOT_GREEDY ? orders_best(arena, view, lookahead)
+    chosen = situation->kind != BOT_RANDOM ? orders_best(arena, view, lookahead)
                                            : orders_any(arena, view, lookahead, random);
     Hap__V1__SubmitOrderRequest *request = MESSAGE_NEW(arena, hap__v1__submit_order_request);
     request->round = view->round;
@@ -115,7 +115,7 @@ Hap__V1__Entry *hunt_bot_act(arena_t *arena, const bot_situation_t *situation, r
     if (strcmp(view->phase, "draft") == 0) return pick(arena, situation, random);
     if (!is_on_board) return NULL;
     if (is_placement) return place(arena, situation, &lookahead, random);
-    if (situation->step == 0 && situation->kind == BOT_GREEDY) {
+    if (situation->step == 0 && situation->kind != BOT_RANDOM) {
         entry = trades_offer(arena, view, &lookahead);
     }
     return entry ? entry : order(arena, situation, &lookahead, random);
