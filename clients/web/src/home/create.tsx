@@ -34,8 +34,9 @@ type Bind = <Key extends keyof MatchForm>(key: Key) => Binding<MatchForm[Key]>;
 
 const FILLINGS = [
   ["nobody", t("Start without them")],
-  ["greedy", t("Seat clever bots")],
-  ["random", t("Seat random bots")],
+  ["random", t("Seat easy bots")],
+  ["greedy", t("Seat medium bots")],
+  ["expert", t("Seat expert bots")],
   ["", t("Call the match off")],
 ] as const;
 const PACES = [

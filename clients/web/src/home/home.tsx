@@ -13,6 +13,7 @@ import { Action, Loading, Panel, Problem } from "../ui/controls";
 import { Primer } from "../ui/primer";
 import { rich, t } from "../words/text";
 import { Blocks } from "./blocks";
+import { BotLevelField } from "./bot-level";
 import { ListedMatches } from "./listings";
 import { MyMatches, useMyMatches } from "./my-matches";
 import { NameField } from "./name";
@@ -36,6 +37,7 @@ function GameTile({ game, mayCreate, mayQueue }: TileProps) {
       </div>
       <p class="grow">{blurb}</p>
       <p class="soft">{size}</p>
+      {mayCreate && <BotLevelField game={game.name} />}
       <div class="row">
         {mayCreate && (
           <Action kind="primary large" run={() => playBots(game)}>

@@ -7,6 +7,7 @@ import { secretOf, storeSecret } from "../app/secrets";
 import { asUser, user } from "../app/user";
 import type { Game } from "../games/game";
 import { t } from "../words/text";
+import { botLevelOf, USUAL_LEVEL } from "./bot-level";
 import type { MatchRequest } from "./form";
 
 /** The purpose of the request that the form for a new match sends. */
@@ -49,11 +50,13 @@ export async function createMatch(request: MatchRequest): Promise<void> {
 export async function playBots(game: Game, botMatch = game.botMatch): Promise<void> {
   const { request, skippedPhase } = botMatch;
   const { name } = await user();
+  const purpose = botMatch === game.botMatch ? "bots" : "tutorial";
+  // A lesson's script depends on how its bots play.
+  const level = purpose === "bots" ? botLevelOf(game.name) : USUAL_LEVEL;
   const bots = botMatch.bots.map((bot) => ({
     name: bot.toLowerCase() === name.toLowerCase() ? `${bot} II` : bot,
-    bot: "greedy",
+    bot: level,
   }));
-  const purpose = botMatch === game.botMatch ? "bots" : "tutorial";
   const seats = [{ me: true }, ...bots];
   const { matchId, seatToken } = await create(`${purpose}.${game.name}`, {
     ...request,

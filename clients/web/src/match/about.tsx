@@ -7,6 +7,7 @@ import { HostSeesAll } from "../home/summary";
 import { Copyable, DialogButton } from "../ui/controls";
 import { list } from "../ui/format";
 import { Primer } from "../ui/primer";
+import { wordFor } from "../words/server";
 import { rich, t } from "../words/text";
 import { NotifySwitch } from "./attention";
 import { ClockRules } from "./clock-rules";
@@ -23,7 +24,7 @@ function SeatRow({ seat }: { seat: Seat }) {
   const { view } = useMatch();
   const tags = [
     name === view.you?.name && t("you"),
-    bot && t("bot"),
+    bot && t("{level} bot", { level: wordFor(bot) }),
     tome && t("tome"),
     unclaimed && t("not here yet"),
     frozen && forfeit !== "frozen" && t("frozen"),

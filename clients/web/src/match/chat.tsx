@@ -15,6 +15,7 @@ import {
   partiesOf,
   titleOf,
   readMark,
+  receiversOf,
   setMark,
   unreadIn,
 } from "./conversations";
@@ -132,21 +133,46 @@ function commandFor({ you }: View, parties: readonly string[], text: string) {
   return { method: "table.sendPrivateChat", request: { text, players, host } } as const;
 }
 
+function Locked({ onChoose }: { onChoose: (conversation: string) => void }) {
+  const hasHost = receiversOf(useMatch()).includes(HOST);
+  return (
+    <>
+      <p class="warning" role="status">
+        {t(
+          "Chat is locked until this phase closes, so that nobody passes on answers. Your draft is kept.",
+        )}
+      </p>
+      {hasHost && (
+        <button type="button" onClick={() => onChoose(HOST)}>
+          {t("Write to the host")}
+        </button>
+      )}
+    </>
+  );
+}
+
 /** A draft is stored under its control's name, so it is there again when the field is. */
-function Composer({ to }: { to: string }) {
+function Composer({ to, onChoose }: { to: string; onChoose: (conversation: string) => void }) {
   const { view } = useMatch();
   const parties = partiesOf(to);
   const closed = whyClosed(view, parties);
   if (closed) return <p class="warning">{closed}</p>;
   const audience = to ? t("Only to {player}", { player: titleOf(to) }) : t("To everybody");
+  const isLocked = view.chatLocked && view.you !== undefined && to !== HOST;
+  // A lock leaves the field in place. Otherwise the keys of somebody who is typing as a round opens
+  // would go to the board, and count as answers.
   return (
-    <LineForm<"table.sendChat" | "table.sendPrivateChat">
-      control={`chat.${to}`}
-      label={t("Message")}
-      placeholder={audience}
-      button={to ? t("Send privately") : t("Send")}
-      commandFor={(text) => commandFor(view, parties, text)}
-    />
+    <>
+      <LineForm<"table.sendChat" | "table.sendPrivateChat">
+        isHeld={isLocked}
+        control={`chat.${to}`}
+        label={t("Message")}
+        placeholder={audience}
+        button={to ? t("Send privately") : t("Send")}
+        commandFor={(text) => commandFor(view, parties, text)}
+      />
+      {isLocked && <Locked onChoose={onChoose} />}
+    </>
   );
 }
 
@@ -177,7 +203,7 @@ export function Chat() {
         <p class="soft">{t("The co-hosts read this too.")}</p>
       )}
       <Log key={current} conversation={current} />
-      {match.view.role !== "spectator" && <Composer to={current} />}
+      {match.view.role !== "spectator" && <Composer to={current} onChoose={choose} />}
       <ReportMessage conversation={current} />
     </>
   );

@@ -106,12 +106,14 @@ interface LineFormProps<Name extends Method> {
   placeholder: string;
   button: string;
   focused?: boolean;
+  /** The draft can be written, but not sent for now. */
+  isHeld?: boolean;
   commandFor: (text: string) => Pick<Command<Name>, "method" | "request">;
 }
 
 /** A field that gives a command for each line. A line comes back only if it was refused. */
 export function LineForm<Name extends Method>(props: LineFormProps<Name>) {
-  const { control, button, commandFor, ...field } = props;
+  const { control, button, commandFor, isHeld, ...field } = props;
   const match = useMatch();
   const key = viewerKey(match, `draft.${control}`);
   const [draft, setDraft] = useTabState(key);
@@ -132,7 +134,7 @@ export function LineForm<Name extends Method>(props: LineFormProps<Name>) {
       }}
     >
       <TextField bare {...field} value={draft} onChange={setDraft} />
-      <button>{button}</button>
+      <button disabled={isHeld}>{button}</button>
       <Refusal control={control} />
     </form>
   );

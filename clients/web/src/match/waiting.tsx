@@ -1,8 +1,11 @@
 /** The screen of a match that still has free seats, or waits for its start time. */
 import type { Seat } from "@hap-hall/client";
+import { useStorage } from "../app/hooks";
 import { leaveSeat } from "../app/router";
+import { BotLevelField, botLevelOf } from "../home/bot-level";
 import { startTimeOf, summaryOf } from "../home/summary";
 import { Panel } from "../ui/controls";
+import { wordFor } from "../words/server";
 import { t } from "../words/text";
 import { CommandButton } from "./commands";
 import { SeatLinks } from "./host-links";
@@ -24,7 +27,7 @@ function SeatRow({ seat: { name, bot } }: { seat: Seat }) {
   return (
     <li>
       <PlayerName name={name} />
-      {bot && <span class="tag">{t("bot")}</span>}
+      {bot && <span class="tag">{t("{level} bot", { level: wordFor(bot) })}</span>}
       {isMine && <span class="tag">{t("you")}</span>}
       {host && !isMine && (
         <CommandButton
@@ -47,6 +50,7 @@ function SeatRow({ seat: { name, bot } }: { seat: Seat }) {
 export function WaitingRoom() {
   const { view, host } = useMatch();
   const { matchId, seats } = view;
+  useStorage();
   const count = seats.filter(({ name }) => !name).length;
   const seatsToFill = t(["{count} seat to fill", "{count} seats to fill"], { count });
   const start = startTimeOf(summaryOf(view));
@@ -62,6 +66,7 @@ export function WaitingRoom() {
           <SeatRow seat={seat} />
         ))}
       </ul>
+      {host && count > 0 && <BotLevelField game={view.game} />}
       <div class="buttons">
         {host && count === 0 && (
           <CommandButton
@@ -76,7 +81,7 @@ export function WaitingRoom() {
             <CommandButton
               kind="primary wide"
               method="lobby.startMatch"
-              request={{ fillWith: "greedy" }}
+              request={{ fillWith: botLevelOf(view.game) }}
               subject="bots"
             >
               {t("Fill with bots and start")}

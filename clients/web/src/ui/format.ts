@@ -105,6 +105,7 @@ export function matchTitle(title = ""): string {
 }
 
 export const BOT_OPTIONS = [
-  ["greedy", t("A clever bot")],
-  ["random", t("A random bot")],
+  ["random", t("An easy bot")],
+  ["greedy", t("A medium bot")],
+  ["expert", t("An expert bot")],
 ] as const;
