@@ -17,6 +17,10 @@ status_t talk_read_level(const char *text, chat_level_t *level, problem_t *probl
                   .text = excerpt(text, 40).text);
 }
 
+bool talk_is_locked(const match_t *match) {
+    return match_is_in_play(match) && match->game->locks_chat && match->game->locks_chat(match);
+}
+
 /* A field called `name` gives a new name, which is as free as any text. */
 static void note_writing(void *context, const ProtobufCFieldDescriptor *field, Hap__V1__Holds holds,
                          void *value) {

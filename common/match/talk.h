@@ -9,6 +9,9 @@ char *talk_level_name(chat_level_t level);
 /* Reads one of those names, for the field `chat`. */
 MUST_CHECK status_t talk_read_level(const char *text, chat_level_t *level, problem_t *problem);
 
+/* Whether the game lets players write only to the host just now. */
+bool talk_is_locked(const match_t *match);
+
 /* In any command's admission: refuses a silenced sender's free text, if others would see it. */
 MUST_CHECK status_t talk_admit_writing(const match_t *match, const command_t *command,
                                        problem_t *problem);

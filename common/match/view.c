@@ -74,6 +74,7 @@ Hap__V1__View *view_public(const match_t *match, arena_t *arena) {
     view->round = match->round;
     view->step = match_step(match);
     view->paused = match->paused_ms != 0;
+    view->chat_locked = talk_is_locked(match);
     for (unsigned seat = 0; seat < match->seat_count; seat++)
         ARENA_PUSH(arena, view, seats, seat_message(match, seat, arena));
     view->standings = result_standings(match, arena, &view->n_standings);

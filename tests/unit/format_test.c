@@ -180,6 +180,27 @@ static void a_match_of_format_1_gets_nothing_that_a_live_old_copy_cannot_read(vo
     sandbox_destroy(&s);
 }
 
+static void what_the_first_release_would_misread_waits_until_it_has_gone(void **state) {
+    (void)state;
+    static const char *const settings[] = {
+        "'gyulRules':{'lockChat':true}," TWO_SEATS, "'gyulRules':{'windowSeconds':3600}," TWO_SEATS,
+        "'seats':[{'name':'ann'},{'bot':'expert'}]", "'seats':[{},{}],'fillWith':'expert'"};
+    for (size_t i = 0; i < sizeof settings / sizeof *settings; i++) {
+        sandbox_t *s = sandbox_new("gyul-hap");
+        s->readable = RECORD_FORMAT_1;
+        REFUSED(s, UNAVAILABLE, "", AS_PLATFORM, "CreateMatch", "'game':'gyul-hap',%s",
+                settings[i]);
+        sandbox_destroy(&s);
+    }
+    sandbox_t *s = sandbox_new("gyul-hap");
+    s->readable = RECORD_FORMAT_1;
+    CALL(s, AS_PLATFORM, "CreateMatch", "'game':'gyul-hap','seats':[{'name':'ann'},{}]");
+    REFUSED(s, UNAVAILABLE, "", AS_HOST, "StartMatch", "'fillWith':'expert'");
+    CALL(s, AS_HOST, "StartMatch", "'fillWith':'greedy'");
+    REFUSED(s, UNAVAILABLE, "", AS_HOST, "ReplacePlayer", "'player':'ann','bot':'expert'");
+    sandbox_destroy(&s);
+}
+
 /* The two digests below were made by the same loops over the code of 6c2ec46. */
 static void assert_digest(buffer_t *text, const char *expected) {
     uint8_t digest[crypto_hash_sha256_BYTES];
@@ -238,6 +259,7 @@ int main(void) {
         cmocka_unit_test(times_may_step_back_except_in_format_1),
         cmocka_unit_test(what_only_a_later_release_knows_is_unavailable_and_not_damage),
         cmocka_unit_test(a_match_of_format_1_gets_nothing_that_a_live_old_copy_cannot_read),
+        cmocka_unit_test(what_the_first_release_would_misread_waits_until_it_has_gone),
         cmocka_unit_test(format_1_chooses_the_haps_that_its_release_chose),
         cmocka_unit_test(format_1_reads_answers_as_its_release_read_them),
     };

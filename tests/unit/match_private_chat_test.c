@@ -229,6 +229,43 @@ static void it_is_unavailable_while_an_old_copy_runs(void **state) {
     sandbox_destroy(&s);
 }
 
+static void a_lock_keeps_players_apart_during_rounds_alone(void **state) {
+    (void)state;
+    sandbox_t *s = sandbox_open("gyul-hap", FOUR_USERS ",'gyulRules':{'lockChat':true}");
+    assert_true(sandbox_view(s, ANN)->settings->gyul_rules->lock_chat);
+    assert_false(sandbox_view(s, ANN)->chat_locked);
+    CALL(s, ANN, "SendChat", "'text':'good luck'");
+
+    sandbox_skip_to(s, "round", 1);
+    assert_true(sandbox_view(s, ANN)->chat_locked);
+    REFUSED(s, FAILED_PRECONDITION, "locked", ANN, "SendChat", "'text':'123'");
+    REFUSED(s, FAILED_PRECONDITION, "locked", ANN, "SendChat", "'to':'bob','text':'123'");
+    REFUSED(s, FAILED_PRECONDITION, "locked", ANN, TELL, "'players':['bob'],'text':'123'");
+    REFUSED(s, FAILED_PRECONDITION, "locked", ANN, TELL, "'players':['bob']," HOST ",'text':'123'");
+    tell(s, ANN, HOST, "no board");
+    CALL(s, AS_HOST, "SendChat", "'text':'one minute left'");
+
+    sandbox_close(s);
+    assert_false(sandbox_view(s, ANN)->chat_locked);
+    CALL(s, ANN, "SendChat", "'text':'that was hard'");
+    sandbox_destroy(&s);
+
+    s = sandbox_open("gyul-hap", FOUR_USERS);
+    sandbox_skip_to(s, "round", 1);
+    CALL(s, ANN, "SendChat", "'text':'123'");
+    sandbox_destroy(&s);
+
+    s = sandbox_new("gyul-hap");
+    CALL(s, AS_USER, "CreateMatch",
+         "'game':'gyul-hap','seed':'talk','gyulRules':{'lockChat':true},"
+         "'seats':[{'me':true},{'name':'bob'}]");
+    CALL(s, AS_CLAIM + BOB, "ClaimSeat", NO_FIELDS);
+    sandbox_skip_to(s, "round", 1);
+    REFUSED(s, FAILED_PRECONDITION, "locked", AS_HOST, "SendChat", "'text':'123'");
+    REFUSED(s, FAILED_PRECONDITION, "locked", BOB, TELL, HOST ",'text':'123'");
+    sandbox_destroy(&s);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(only_the_members_get_a_message_and_no_export_has_it),
@@ -238,6 +275,7 @@ int main(void) {
         cmocka_unit_test(deletion_erasure_and_a_substitute_each_take_a_message_away),
         cmocka_unit_test(mutes_silences_and_the_quota_hold),
         cmocka_unit_test(with_less_chat_a_player_can_still_reach_a_host_who_does_not_play),
+        cmocka_unit_test(a_lock_keeps_players_apart_during_rounds_alone),
         cmocka_unit_test(it_is_unavailable_while_an_old_copy_runs),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

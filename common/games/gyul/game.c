@@ -15,6 +15,10 @@ static uint32_t rules_version(void) {
     return SHARED_RULES_VERSION;
 }
 
+static bool locks_chat(const match_t *match) {
+    return gyul_state(match)->settings.lock_chat && match->phase != &GYUL_PHASE_BREAK;
+}
+
 static bot_move_t bot_move(const match_t *match, const bot_situation_t *situation, arena_t *arena) {
     random_t random;
     bot_random(&gyul_state(match)->seed, situation, &random);
@@ -54,6 +58,7 @@ const game_t gyul_game = {
     .may_act = gyul_may_act,
     .readiness = gyul_readiness,
     .interrupted = gyul_interrupted,
+    .locks_chat = locks_chat,
     .bot_move = bot_move,
 
     .settings_view = gyul_settings_view,

@@ -52,6 +52,7 @@ status_t gyul_check_settings(const entry_t *entry, arena_t *arena, void **checke
     *settings = (gyul_settings_t){.rounds = rules->rounds,
                                   .skip_test = rules->skip_test,
                                   .verdicts_at_end = rules->verdicts_at_end,
+                                  .lock_chat = rules->lock_chat,
                                   .board_count = request->n_gyul_boards};
     return read_boards(request, arena, &settings->boards, problem);
 }
@@ -62,4 +63,5 @@ void gyul_settings_view(const match_t *match, Hap__V1__Settings *settings, arena
     settings->gyul_rules->rounds = own->rounds;
     settings->gyul_rules->skip_test = own->skip_test;
     settings->gyul_rules->verdicts_at_end = own->verdicts_at_end;
+    settings->gyul_rules->lock_chat = own->lock_chat;
 }

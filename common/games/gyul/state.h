@@ -37,6 +37,7 @@ typedef struct {
     uint32_t rounds; /* That are scored. */
     bool skip_test;
     bool verdicts_at_end;
+    bool lock_chat;
     size_t board_count; /* That the host supplied. */
     gyul_board_t *boards;
 } gyul_settings_t;

@@ -45,6 +45,13 @@ static void apply_message(match_t *match, const command_t *command, effects_t *e
     event->with_host = (members & THE_HOST) != 0;
 }
 
+/* A lock on chat holds for players, and so for a host who plays. */
+static bool is_locked_for(const match_t *match, const command_t *command) {
+    if (!talk_is_locked(match) || command->entry->role == HAP__V1__ROLE__ROLE_PLATFORM)
+        return false;
+    return command->seat != NOBODY || people_host_plays(match);
+}
+
 /* SendChat */
 
 static status_t admit_chat(const match_t *match, command_t *command, problem_t *problem) {
@@ -53,6 +60,8 @@ static status_t admit_chat(const match_t *match, command_t *command, problem_t *
         return REFUSE(problem, STATUS_FAILED_PRECONDITION, KEY_CHAT_OFF);
     if (level == CHAT_TABLE && !notation_is_blank(command->entry->send_chat->to))
         return REFUSE(problem, STATUS_FAILED_PRECONDITION, KEY_CHAT_TABLE_ONLY, .field = "to");
+    if (is_locked_for(match, command))
+        return REFUSE(problem, STATUS_FAILED_PRECONDITION, KEY_CHAT_LOCKED);
     return admit_text(command->entry->send_chat->text, problem);
 }
 
@@ -84,20 +93,24 @@ static status_t check_private(const match_t *match, command_t *command, problem_
     return REFUSE(problem, STATUS_INVALID_ARGUMENT, KEY_CHAT_NO_RECEIVER, .field = "players");
 }
 
-/* A match's `chat` keeps its players from talking among themselves, so one player and the host may
- * still write to each other. That ends if the host is a player too, or if it is the deployment that
- * allows no private messages between its users. */
+/* A match's `chat`, or a lock, keeps its players from talking among themselves, so one player and
+ * the host may still write to each other. That ends if the host is a player too, or if it is the
+ * deployment that allows no private messages between its users. */
 static status_t admit_private(const match_t *match, command_t *command, problem_t *problem) {
     TRY(admit_text(command->entry->send_private_chat->text, problem));
     if (command->entry->send_private_chat->host && !match_has_host(match))
         return REFUSE(problem, STATUS_FAILED_PRECONDITION, KEY_CHAT_NO_HOST, .field = "host");
-    if (match->settings.chat == CHAT_ON) return STATUS_OK;
+    bool is_locked = is_locked_for(match, command);
+    if (match->settings.chat == CHAT_ON && !is_locked) return STATUS_OK;
     TRY(check_private(match, command, problem));
     audience_t members = *(const audience_t *)command->checked;
+    bool has_one_player = __builtin_popcountll(members & ~THE_HOST) == 1;
+    if (is_locked && (!has_one_player || people_host_plays(match)))
+        return REFUSE(problem, STATUS_FAILED_PRECONDITION, KEY_CHAT_LOCKED);
     bool is_host_reachable = command->entry->role == HAP__V1__ROLE__ROLE_PLATFORM ||
                              (command->call->chat_allowed == CHAT_ON && !people_host_plays(match));
     if (!is_host_reachable) return REFUSE(problem, STATUS_FAILED_PRECONDITION, KEY_CHAT_NO_PRIVATE);
-    if (__builtin_popcountll(members & ~THE_HOST) == 1) return STATUS_OK;
+    if (has_one_player) return STATUS_OK;
     return REFUSE(problem, STATUS_FAILED_PRECONDITION, KEY_CHAT_HOST_ONLY, .field = "players");
 }
 

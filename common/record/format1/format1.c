@@ -11,6 +11,7 @@
 #include "common/match/clock.h"
 #include "common/match/clock_rules.h"
 #include "common/match/commands/dispatch.h"
+#include "common/match/seats.h"
 #include "common/record/format1/answers.h"
 #include "common/record/format1/haps.h"
 
@@ -120,11 +121,22 @@ static bool person_fits(const char *name, const char *user_id) {
     return fits(trimmed, 32) && strlen(trimmed) <= 64 && strlen(user_id) <= 128;
 }
 
+static bool bot_fits(const char *name) {
+    bot_kind_t kind;
+    return seats_read_bot(name, &kind, NULL) != STATUS_OK || kind <= BOT_GREEDY;
+}
+
+static bool gyul_rules_fit(const Hap__V1__GyulRules *rules) {
+    return !rules || (rules->rounds <= 20 && !rules->window_seconds && !rules->lock_chat);
+}
+
 static bool creation_fits(const match_t *match, const request_t *request) {
     const game_t *game = game_find(match->games, request->game);
     const Hap__V1__PhaseLengths *given = request->phase_lengths;
     for (size_t i = 0; i < request->n_seats; i++)
-        if (!person_fits(request->seats[i]->name, request->seats[i]->user_id)) return false;
+        if (!person_fits(request->seats[i]->name, request->seats[i]->user_id) ||
+            !bot_fits(request->seats[i]->bot))
+            return false;
     if (given &&
         (given->open > 30 * DAY || given->pregame > 30 * DAY || given->draft > 30 * DAY ||
          given->placement > 30 * DAY || given->round > 30 * DAY || given->countdown > 30 * DAY))
@@ -138,7 +150,7 @@ static bool creation_fits(const match_t *match, const request_t *request) {
            fits(request->title, 80) && fits(request->seed, 200) &&
            (!request->webhook || fits(request->webhook->url, 1000)) &&
            (!request->house_rules || request->house_rules->rounds <= 100) &&
-           (!request->gyul_rules || request->gyul_rules->rounds <= 20) &&
+           gyul_rules_fit(request->gyul_rules) && bot_fits(request->fill_with) &&
            request->replace_after_missed <= 100;
 }
 
@@ -199,7 +211,10 @@ bool format1_convert(const match_t *match, entry_t *entry, arena_t *arena) {
     case COMMAND(JOIN_MATCH):
         return person_fits(entry->join_match->name, "");
     case COMMAND(REPLACE_PLAYER):
-        return person_fits(entry->replace_player->name, entry->replace_player->user_id);
+        return person_fits(entry->replace_player->name, entry->replace_player->user_id) &&
+               bot_fits(entry->replace_player->bot);
+    case COMMAND(START_MATCH):
+        return bot_fits(entry->start_match->fill_with);
     case COMMAND(LEAVE_MATCH):
         return match->leaves < 100;
     case COMMAND(SEND_CHAT):
