@@ -31,9 +31,9 @@ export default defineConfig(
     },
   },
   {
-    // Shared web code reaches a game only through the lists of games.
+    // Shared web code reaches a game only through the list of games.
     files: ["clients/web/src/**/*.{ts,tsx}"],
-    ignores: ["clients/web/src/games/*/**", "clients/web/src/games/{list,desks}.ts"],
+    ignores: ["clients/web/src/games/*/**", "clients/web/src/games/list.ts"],
     rules: {
       "no-restricted-imports": [
         "error",

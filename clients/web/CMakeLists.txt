@@ -23,7 +23,8 @@ file(GLOB sdk_inputs CONFIGURE_DEPENDS RELATIVE ${root} ${root}/clients/js/src/*
 list(APPEND web_inputs ${sdk_inputs}
     package.json package-lock.json proto/buf.yaml clients/js/package.json clients/js/buf.gen.yaml
     clients/js/generate-catalogue.mjs clients/web/package.json clients/web/tsconfig.json
-    clients/web/build.mjs clients/web/notices.mjs clients/web/third-party/Apache-2.0.txt)
+    clients/web/build.mjs clients/web/locales.mjs clients/web/notices.mjs
+    clients/web/third-party/Apache-2.0.txt)
 
 # Written only when the list changes, so that removing a file rebuilds too.
 set(input_list ${CMAKE_CURRENT_BINARY_DIR}/inputs.txt)

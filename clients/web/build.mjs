@@ -4,27 +4,31 @@ import { basename, join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { gzipSync } from "node:zlib";
 import { build } from "esbuild";
+import { readLocale } from "./locales.mjs";
 import { noticesOf } from "./notices.mjs";
 
 const here = fileURLToPath(new URL(".", import.meta.url));
 const out = resolve(process.argv[2] ?? join(here, "dist"));
 
-const locale = (name) => JSON.parse(readFileSync(join(here, "locales", `${name}.json`), "utf8"));
-
 /**
  * Leaves out of the SDK's English the sentences that the page rewords, and those that never reach
- * a browser. A test holds the Korean to exactly the keys that do reach one.
+ * a browser. A test holds the Korean to exactly the keys that do reach one. The page's
+ * rewordings include those in the games' folders.
  */
 const shownCatalogue = {
   name: "shown-catalogue",
   setup(bundler) {
     bundler.onLoad({ filter: /gen[\\/]catalogue\.ts$/ }, ({ path }) => {
       const all = JSON.parse(/= (\{.*\});/s.exec(readFileSync(path, "utf8"))[1]);
-      const [shown, reworded] = [locale("server.ko"), locale("server.en")];
+      const [shown, reworded] = [readLocale("server.ko"), readLocale("server.en")];
       const kept = Object.entries(all).filter(([key]) => key in shown && !(key in reworded));
       const catalogue = JSON.stringify(Object.fromEntries(kept));
       return { contents: `export const englishCatalogue = ${catalogue};` };
     });
+    bundler.onLoad({ filter: /server\.en\.json$/ }, () => ({
+      contents: JSON.stringify(readLocale("server.en")),
+      loader: "json",
+    }));
   },
 };
 
@@ -35,7 +39,7 @@ const { outputFiles, metafile } = await build({
   write: false,
   metafile: true,
   bundle: true,
-  // The Host tab is a chunk of its own, which only a host fetches.
+  // The Host tab and each game's screens are chunks of their own, which are fetched on demand.
   splitting: true,
   chunkNames: "chunk-[hash]",
   minify: true,
@@ -57,8 +61,11 @@ function withPreloads(html) {
 
 const files = [
   // English is in the script. Only a reader of another language fetches that language's file.
-  ["ko.json", JSON.stringify({ page: locale("page.ko"), server: locale("server.ko") })],
-  ...outputFiles.map(({ path, contents }) => [basename(path), contents]),
+  ["ko.json", JSON.stringify({ page: readLocale("page.ko"), server: readLocale("server.ko") })],
+  // app.css has every style, so the chunks' own style sheets are not needed.
+  ...outputFiles
+    .map(({ path, contents }) => [basename(path), contents])
+    .filter(([name]) => !/^chunk-.*\.css$/.test(name)),
   ["notices.txt", noticesOf(metafile, here)],
   ...readdirSync(join(here, "public")).map((name) => {
     const contents = readFileSync(join(here, "public", name));

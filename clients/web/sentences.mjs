@@ -5,12 +5,9 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import ts from "typescript";
+import { readLocale } from "./locales.mjs";
 
 const here = fileURLToPath(new URL(".", import.meta.url));
-
-export function readLocale(name) {
-  return JSON.parse(readFileSync(join(here, "locales", `${name}.json`), "utf8"));
-}
 
 /** The English of each call of `t` or `rich`, or its plural, with the first file that has it. */
 export function findSentences() {

@@ -1,6 +1,6 @@
 // Finding the controls of a page that is in Korean, and the English that is left on it.
 import assert from "node:assert/strict";
-import { readLocale } from "../../clients/web/sentences.mjs";
+import { readLocale } from "../../clients/web/locales.mjs";
 import { checkScreen } from "./harness.mjs";
 
 export const KOREAN = { locale: "ko-KR" };

@@ -1,7 +1,8 @@
 // The Korean of the page's own sentences, against the sentences in the code. It needs no browser.
 import assert from "node:assert/strict";
 import test from "node:test";
-import { findSentences, readLocale } from "../../clients/web/sentences.mjs";
+import { readLocale, readLocaleParts } from "../../clients/web/locales.mjs";
+import { findSentences } from "../../clients/web/sentences.mjs";
 
 const sentences = findSentences();
 const korean = readLocale("page.ko");
@@ -28,6 +29,14 @@ test("every sentence in the code has its Korean", () => {
 test("no Korean is left over from a sentence that has gone", () => {
   const unused = faulty((_, english) => !sentences.has(english));
   assert.deepEqual(unused, []);
+});
+
+test("no sentence or key is in two files", () => {
+  for (const name of ["page.ko", "server.ko", "server.en"]) {
+    const keys = readLocaleParts(name).flatMap(Object.keys);
+    const repeated = keys.filter((key, index) => keys.indexOf(key) !== index);
+    assert.deepEqual(repeated, [], name);
+  }
 });
 
 test("the Korean keeps the placeholders, the markup and whatever is typed", () => {

@@ -22,28 +22,61 @@ import {
 
 const WEB = process.env.HAP_WEB_DIR ?? join(BIN, "../share/hap-hall/web");
 const SCRIPT_LIMIT_BYTES = 150_000;
-/** For the Host tab, which only a host fetches. */
-const LATER_LIMIT_BYTES = 15_000;
+/** For each part that is fetched on demand: the Host tab, or one game's screens. */
+const PART_LIMIT_BYTES = 25_000;
 
-test("the compressed JavaScript of a first visit is under 150 KB", () => {
-  const scripts = readdirSync(WEB).filter((name) => name.endsWith(".js"));
-  const page = readFileSync(join(WEB, "index.html"), "utf8");
-  let total = 0;
-  let later = 0;
-  for (const name of scripts) {
+const textOf = (name) => readFileSync(join(WEB, name), "utf8");
+const namesIn = (name, pattern) => Array.from(textOf(name).matchAll(pattern), ([, found]) => found);
+
+/** These scripts, and all that they cannot run without. */
+function withImports(names) {
+  const all = new Set(names);
+  for (const name of all)
+    for (const imported of namesIn(name, /(?:from|import)"\.\/([\w-]+\.js)"/g)) all.add(imported);
+  return [...all];
+}
+
+function packedSize(names) {
+  const sizes = names.map((name) => {
     const packed = readFileSync(join(WEB, `${name}.gz`));
     assert.ok(gunzipSync(packed).equals(readFileSync(join(WEB, name))));
-    if (page.includes(`"${name}"`)) total += packed.length;
-    else later += packed.length;
+    return packed.length;
+  });
+  return sizes.reduce((sum, size) => sum + size, 0);
+}
+
+test("compressed, the first load's JavaScript is under 150 KB, and each later part under 25 KB", () => {
+  const scripts = readdirSync(WEB).filter((name) => name.endsWith(".js"));
+  const first = withImports(["app.js"]);
+  assert.deepEqual(namesIn("index.html", /"([\w-]+\.js)"/g).sort(), [...first].sort());
+  assert.ok(packedSize(first) < SCRIPT_LIMIT_BYTES, `${packedSize(first)} bytes`);
+  const parts = scripts.flatMap((name) => namesIn(name, /import\("\.\/([\w-]+\.js)"\)/g));
+  assert.deepEqual(withImports([...first, ...parts]).sort(), scripts.sort());
+  for (const part of parts) {
+    const size = packedSize(withImports([part]).filter((name) => !first.includes(name)));
+    assert.ok(size < PART_LIMIT_BYTES, `${part}: ${size} bytes`);
   }
-  assert.ok(total > 0 && total < SCRIPT_LIMIT_BYTES, `${total} bytes`);
-  assert.ok(later < LATER_LIMIT_BYTES, `${later} bytes later`);
 });
 
 test("the page", async (t) => {
   const [allowed, stranger] = [await framingSite(t), await framingSite(t)];
   const { stack, visit } = await openHall(t, {
     env: { HAP_ALLOWED_ORIGINS: allowed, HAP_GUESTS: "off", HAP_JWT_SECRET: JWT_SECRET },
+  });
+
+  await t.test("says when a game's screens have not loaded, and a reload mends that", async () => {
+    const match = await stack.create({ seats: ["Ann", "Bob"] });
+    const first = withImports(["app.js"]);
+    const isLater = ({ pathname }) => /\.js$/.test(pathname) && !first.includes(pathname.slice(1));
+    const page = await visit("about:blank");
+    await page.route(isLater, (route) => route.abort());
+    await page.goto(seatLink(match, "Ann"));
+    await sees(page, "The game's screens have not loaded.");
+    await checkScreen(page, "screens-not-loaded");
+    await page.unroute(isLater);
+    await click(page, "Reload the page");
+    await reaches(page, "Pregame");
+    await page.close();
   });
 
   await t.test("shows names, titles and chat as the text that they are", async () => {

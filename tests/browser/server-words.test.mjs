@@ -2,6 +2,7 @@
 import assert from "node:assert/strict";
 import { readdirSync, readFileSync } from "node:fs";
 import { test } from "node:test";
+import { readLocale } from "../../clients/web/locales.mjs";
 
 const ROOT = new URL("../../", import.meta.url);
 const read = (path) => JSON.parse(readFileSync(new URL(path, ROOT), "utf8"));
@@ -10,8 +11,8 @@ const catalogue = Object.assign(
   {},
   ...readdirSync(new URL("catalogue/en", ROOT)).map((name) => read(`catalogue/en/${name}`)),
 );
-const english = read("clients/web/locales/server.en.json");
-const korean = read("clients/web/locales/server.ko.json");
+const english = readLocale("server.en");
+const korean = readLocale("server.ko");
 
 /** The keys that never reach a browser, under the reason why. */
 const NEVER_SHOWN = {

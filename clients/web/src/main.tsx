@@ -2,5 +2,7 @@
 import "./styles/index.css";
 import { render } from "preact";
 import { App } from "./app/app";
+import { preloadFastGames } from "./games/load";
 
 render(<App />, document.body);
+preloadFastGames();

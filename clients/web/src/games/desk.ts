@@ -1,4 +1,4 @@
-/** What the Host tab needs from a game. Each game fills this in, and `desks.ts` lists them. */
+/** What the Host tab needs from a game. */
 import type { View } from "@hap-hall/client";
 import type { ComponentChildren, ComponentType } from "preact";
 import type { RequestOf } from "../match/queue";

@@ -3,8 +3,10 @@ import type { Event, GetRulesResponse, Settings, Standing, View } from "@hap-hal
 import type { ComponentChildren, ComponentType } from "preact";
 import type { FieldSource, FormFields, MatchForm, MatchRequest } from "../home/form";
 import type { Tab } from "../ui/tabs";
+import type { GameDesk } from "./desk";
 import type { GameRecord } from "./record";
 
+/** What the hall, the form and the Learn page need. It is part of every first visit. */
 export interface Game {
   /** The game's name in the API, such as `hap-hunt`. The match page also has it as a class. */
   name: string;
@@ -14,12 +16,8 @@ export interface Game {
   tile: { cards: readonly string[]; blurb: string; size: string };
   /** The match that "Play against bots" makes. */
   botMatch: BotMatch;
-  /** The match that "Learn by playing" makes. `Coach` is drawn around the screens of such a match. */
-  tutorial?: {
-    match: BotMatch;
-    recognises: (view: View) => boolean;
-    Coach: ComponentType<{ children: ComponentChildren }>;
-  };
+  /** The match that "Learn by playing" makes. */
+  tutorial?: BotMatch;
   /** The label of a button that queues for a match by correspondence, if the hall offers one. */
   correspondenceLabel?: string;
   form: GameForm;
@@ -31,10 +29,23 @@ export interface Game {
 
   /** Names a phase in the hall's lists of matches, where there is no view. */
   phaseName: (phase: string, round: number) => string;
+
+  /** Imports the rest of the game. Pages call it through `loadScreens`. */
+  importScreens: () => Promise<{ screens: GameScreens }>;
+  /** Seconds count in it, so every page fetches its screens ahead of any match. */
+  isFast?: boolean;
+}
+
+export type LoadedGame = Game & GameScreens;
+
+/** What only a match's page needs. It is fetched on demand. */
+export interface GameScreens {
   /** The heading of the match page during play. */
   heading: (view: View) => string;
   /** The screen for the current phase, from the start of the match until it is over. */
   Screen: ComponentType;
+  /** What is drawn around the screens, if this is the match that "Learn by playing" makes. */
+  coachOf?: (view: View) => ComponentType<{ children: ComponentChildren }> | undefined;
   /** Whether every second counts now, so that nothing may be put above the game's own screen. */
   isRace?: (view: View) => boolean;
   /** A tab that comes before Chat. It is the default one while it is there, unless it is `lazy`. */
@@ -68,6 +79,7 @@ export interface Game {
   /** Who won, if that is not simply everybody of rank 1. */
   winners?: (standings: readonly Standing[]) => Standing[];
   record: GameRecord;
+  desk: GameDesk;
 }
 
 export interface BotMatch {

@@ -50,7 +50,7 @@ function GameTile({ game, mayCreate, mayQueue }: TileProps) {
           </Action>
         )}
         {mayCreate && game.tutorial && (
-          <Action kind="large" run={() => playBots(game, game.tutorial?.match)}>
+          <Action kind="large" run={() => playBots(game, game.tutorial)}>
             {t("Learn by playing")}
           </Action>
         )}

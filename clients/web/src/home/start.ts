@@ -1,4 +1,7 @@
-/** The ways to start a match. Each stores the tokens that it gets, and opens the match page. */
+/**
+ * The ways to start a match. Each loads the game's screens before any clock can run, stores the
+ * tokens that it gets, and opens the match page.
+ */
 import { HapError } from "@hap-hall/client";
 import { server } from "../app/api";
 import { isUnanswered, withRequestId } from "../app/request-id";
@@ -6,6 +9,8 @@ import { go } from "../app/router";
 import { secretOf, storeSecret } from "../app/secrets";
 import { asUser, user } from "../app/user";
 import type { Game } from "../games/game";
+import { findGame } from "../games/list";
+import { loadScreens } from "../games/load";
 import { t } from "../words/text";
 import { botLevelOf, USUAL_LEVEL } from "./bot-level";
 import type { MatchRequest } from "./form";
@@ -28,6 +33,7 @@ async function startOnce<Reply extends { matchId: string }>(
 }
 
 async function create(purpose: string, request: MatchRequest) {
+  await loadScreens(findGame(request.game ?? ""));
   const made = await startOnce(purpose, (requestId) =>
     asUser(({ lobby }) => lobby.createMatch({ ...request, requestId })),
   ).catch((error: unknown) => {
@@ -73,6 +79,7 @@ export async function playBots(game: Game, botMatch = game.botMatch): Promise<vo
 }
 
 export async function quickMatch(game: Game, pace = "live"): Promise<void> {
+  await loadScreens(game);
   const { matchId, token } = await startOnce(`quick.${game.name}.${pace}`, (requestId) =>
     asUser(({ directory }) => directory.quickMatch({ game: game.name, pace, requestId })),
   );

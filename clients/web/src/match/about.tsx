@@ -2,7 +2,7 @@
 import { isOver, type Seat, type Settings } from "@hap-hall/client";
 import { leaveSeat, linkTo } from "../app/router";
 import { secretOf } from "../app/secrets";
-import type { Game } from "../games/game";
+import type { LoadedGame } from "../games/game";
 import { HostSeesAll } from "../home/summary";
 import { Copyable, DialogButton } from "../ui/controls";
 import { list } from "../ui/format";
@@ -46,7 +46,7 @@ function SeatRow({ seat }: { seat: Seat }) {
   );
 }
 
-function factsOf(game: Game, settings: Settings) {
+function factsOf(game: LoadedGame, settings: Settings) {
   const { pace, seedChosen, replaceAfterMissed, chat } = settings;
   return [
     pace === "live" ? t("Live.") : t("By correspondence."),

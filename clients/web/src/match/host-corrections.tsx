@@ -3,7 +3,6 @@ import type { Event, Phrase } from "@hap-hall/client";
 import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
 import type { AdjustmentProps } from "../games/desk";
-import { deskOf } from "../games/desks";
 import { TextField } from "../ui/fields";
 import { Warnings } from "../words/server";
 import { t } from "../words/text";
@@ -98,7 +97,7 @@ export function Reopen({ onDone }: { onDone: () => void }) {
 }
 
 export function Adjust({ onDone }: { onDone: () => void }) {
-  const { AdjustmentForm } = deskOf(useMatch().game);
+  const { AdjustmentForm } = useMatch().game.desk;
   const [player, playerField] = usePlayerField();
   const [reason, reasonField] = useReason();
   const [unchanged, setUnchanged] = useState<{ player: string; warnings: Phrase[] }>();

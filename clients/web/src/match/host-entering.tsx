@@ -2,7 +2,6 @@
 import type { Phrase } from "@hap-hall/client";
 import { useState } from "preact/hooks";
 import type { Submission } from "../games/desk";
-import { deskOf } from "../games/desks";
 import { Warnings } from "../words/server";
 import { t } from "../words/text";
 import { CommandButton } from "./commands";
@@ -17,7 +16,7 @@ export function EnterSubmission() {
   // Each entry starts the form afresh. One that the rules did not allow stays, to be mended.
   const [entries, setEntries] = useState(0);
   const subject = `${view.step}/${player}`;
-  const Form = deskOf(game).submissionForm(view);
+  const Form = game.desk.submissionForm(view);
   const footer = (submission?: Submission) => (
     <>
       <p class="soft">

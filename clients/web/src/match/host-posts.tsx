@@ -2,7 +2,6 @@
 import { useState } from "preact/hooks";
 import { useLoad } from "../app/hooks";
 import type { Post } from "../games/desk";
-import { deskOf } from "../games/desks";
 import { Action, Loading, Problem } from "../ui/controls";
 import { addressOf, pngOf, savePicture, saveSvg } from "../ui/download";
 import { SelectField } from "../ui/fields";
@@ -52,7 +51,7 @@ export function Posts() {
   const { value: rounds, problem } = useClosedPhases();
   const [chosen, choose] = useState("");
   if (!rounds) return problem ? <Problem text={problem} /> : <Loading />;
-  const posts = deskOf(game).posts(view, rounds);
+  const posts = game.desk.posts(view, rounds);
   // The newest post that is about one phase is the one that a host most often wants.
   const post =
     posts.find(({ id }) => id === chosen) ??

@@ -1,6 +1,6 @@
 /** The way to the Host tab. Its code is fetched only by a browser that holds a host's token. */
 import { useLoad } from "../app/hooks";
-import { Loading, Problem } from "../ui/controls";
+import { Loading, NotLoaded } from "../ui/controls";
 import { t } from "../words/text";
 
 type HostModule = typeof import("./host");
@@ -12,14 +12,5 @@ export function useHostTab(isWanted: boolean) {
   const fetchCode = async () => (isWanted ? (fetched = await import("./host")) : undefined);
   const { problem } = useLoad(fetchCode, [isWanted]);
   if (fetched) return <fetched.HostPanel />;
-  if (!problem) return <Loading />;
-  // A browser does not fetch a module again once that has failed.
-  return (
-    <>
-      <Problem text={t("The host's controls have not loaded.")} />
-      <button type="button" onClick={() => location.reload()}>
-        {t("Reload the page")}
-      </button>
-    </>
-  );
+  return problem ? <NotLoaded text={t("The host's controls have not loaded.")} /> : <Loading />;
 }

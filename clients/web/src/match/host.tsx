@@ -2,7 +2,6 @@
 import { isOver } from "@hap-hall/client";
 import type { ComponentChildren } from "preact";
 import { useId, useState } from "preact/hooks";
-import { deskOf } from "../games/desks";
 import { DialogButton } from "../ui/controls";
 import { SelectField, TextField } from "../ui/fields";
 import { BOT_OPTIONS, duration, list } from "../ui/format";
@@ -122,7 +121,7 @@ function CloseQuestion() {
   const absent = view.seats.filter(({ unclaimed }) => unclaimed).map(({ name }) => name);
   const doesHarm = missing.length > 0 || game.progress(view) === "nothing";
   const sentences = [
-    deskOf(game).staysReopenable?.(view)
+    game.desk.staysReopenable?.(view)
       ? t(
           "The phase closes now. Only a correction can reopen it, and players will have seen the result.",
         )
@@ -207,7 +206,7 @@ function SeatControls() {
 
 function Corrections() {
   const { game, view } = useMatch();
-  const { staysReopenable, AdjustmentForm } = deskOf(game);
+  const { staysReopenable, AdjustmentForm } = game.desk;
   const hasStarted = view.phase !== "open";
   return (
     <Section title={t("Corrections")}>

@@ -8,7 +8,8 @@ import { useLoad } from "../app/hooks";
 import { go } from "../app/router";
 import { secretOf, storeSecret, tagOf } from "../app/secrets";
 import { findGame } from "../games/list";
-import { DialogNote, Loading, Notice } from "../ui/controls";
+import { useLoadedGame } from "../games/load";
+import { DialogNote, Loading, NotLoaded, Notice } from "../ui/controls";
 import { errorText } from "../words/server";
 import { t } from "../words/text";
 import { Alerts } from "./alerts";
@@ -114,6 +115,7 @@ function Match({ kind, matchId, token: given }: MatchProps & { token: string }) 
     if (kind === "play" && staysAsHost) go(`host/${matchId}`, true);
   }, [staysAsHost]);
   const { value: rules, problem } = useLoad(() => client.match.getRules(), [], { version: client });
+  const { game, problem: screensProblem } = useLoadedGame(view && findGame(view.game));
   useEffect(() => {
     if (view) storeSecret(kind, matchId, token);
   }, [view === undefined]);
@@ -121,14 +123,20 @@ function Match({ kind, matchId, token: given }: MatchProps & { token: string }) 
   if (isBan(refusal)) return <EnterPage matchId={matchId} />;
   if (refusal && !staysAsHost)
     return <Notice title={t("This match is closed to you")}>{errorText(refusal)}</Notice>;
-  if (!view || !rules) {
+  if (screensProblem)
+    return (
+      <div class="page slim">
+        <h1>{t("The match has not loaded")}</h1>
+        <NotLoaded text={screensProblem} />
+      </div>
+    );
+  if (!view || !rules || !game) {
     const trouble = lost ? t("Connection lost. Reconnecting…") : problem;
     return trouble ? <Notice title={t("The match has not loaded")}>{trouble}</Notice> : <Loading />;
   }
   const send: MatchState["send"] = (command) =>
     commands.queue.add(command, view, isHosts(command) ? hostToken : token);
-  const game = findGame(view.game);
-  const Coach = game.tutorial?.recognises(view) ? game.tutorial.Coach : Fragment;
+  const Coach = game.coachOf?.(view) ?? Fragment;
   const match = {
     game,
     view,

@@ -2,12 +2,12 @@
 import type { Event, GetRulesResponse, HapClient, Player, View } from "@hap-hall/client";
 import { createContext } from "preact";
 import { useContext } from "preact/hooks";
-import type { Game } from "../games/game";
+import type { LoadedGame } from "../games/game";
 import type { Command, CommandQueue, Method, Receipt } from "./queue";
 import type { PlayedRounds } from "./rounds";
 
 export interface MatchState {
-  game: Game;
+  game: LoadedGame;
   view: View;
   events: readonly Event[];
   rules: GetRulesResponse;

@@ -227,3 +227,15 @@ export function Loading() {
     </p>
   );
 }
+
+/** For code that failed to load. A browser may not fetch a module again without a reload. */
+export function NotLoaded({ text }: { text: string }) {
+  return (
+    <>
+      <Problem text={text} />
+      <button type="button" onClick={() => location.reload()}>
+        {t("Reload the page")}
+      </button>
+    </>
+  );
+}

@@ -116,7 +116,7 @@ function Farewell() {
         <Action kind="primary" run={() => playBots(game)}>
           {t("Play a real match")}
         </Action>
-        <Action run={() => playBots(game, game.tutorial?.match)}>{t("Learn again")}</Action>
+        <Action run={() => playBots(game, game.tutorial)}>{t("Learn again")}</Action>
       </div>
     </CoachPanel>
   );
