@@ -7,6 +7,8 @@ import type { Played } from "./record";
 export interface GameDesk {
   /** The form for what a player submits in this phase, if they submit anything. */
   submissionForm: (view: View) => ComponentType<SubmissionProps> | undefined;
+  /** What shows how far the players have got, in a phase in which only the host may know that. */
+  progressList?: (view: View) => ComponentType | undefined;
   /** Whether closing the open phase could be undone. Left out if the game reopens nothing. */
   staysReopenable?: (view: View) => boolean;
   /** The form for changing a player's holdings. Left out if the game has no adjustments. */

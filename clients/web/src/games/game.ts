@@ -1,5 +1,12 @@
 /** What the shared pages need from a game. Each game fills this in, and `list.ts` lists them. */
-import type { Event, GetRulesResponse, Settings, Standing, View } from "@hap-hall/client";
+import type {
+  Event,
+  GetRulesResponse,
+  Settings,
+  Standing,
+  Timestamp,
+  View,
+} from "@hap-hall/client";
 import type { ComponentChildren, ComponentType } from "preact";
 import type { FieldSource, FormFields, MatchForm, MatchRequest } from "../home/form";
 import type { Tab } from "../ui/tabs";
@@ -23,10 +30,12 @@ export interface Game {
   form: GameForm;
 
   /** How to play. The Learn page draws it before `rules` have loaded, and if they fail to. */
-  Rules: ComponentType<{ rules?: GetRulesResponse; problem?: string }>;
+  Rules: ComponentType<{ rules?: GetRulesResponse; problem?: string; settings?: Settings }>;
   /** Turns a Hap Card in the examples of a hap into one of this game's own symbols. */
   exampleCard?: (card: string) => string;
 
+  /** Names the way in which a match with these settings is played, if that is not the usual one. */
+  variantName?: (settings: Settings) => string | undefined;
   /** Names a phase in the hall's lists of matches, where there is no view. */
   phaseName: (phase: string, round: number) => string;
 
@@ -48,6 +57,8 @@ export interface GameScreens {
   coachOf?: (view: View) => ComponentType<{ children: ComponentChildren }> | undefined;
   /** Whether every second counts now, so that nothing may be put above the game's own screen. */
   isRace?: (view: View) => boolean;
+  /** When the phase closes, if the view's `deadline` may be the viewer's own and come sooner. */
+  phaseDeadline?: (view: View) => Timestamp | undefined;
   /** A tab that comes before Chat. It is the default one while it is there, unless it is `lazy`. */
   sideTab?: (view: View) => (Tab & { lazy?: boolean }) | undefined;
   /** What everybody can see of the players' progress in this phase. */
@@ -101,6 +112,9 @@ export interface GameForm {
   takesHostSees?: boolean;
   /** A checkbox for the live pace, which asks for the server's preset of this name. */
   preset?: { name: string; label: string };
+  /** The game's own fields that come straight after the choice of game, and their keys. */
+  MainFields?: ComponentType<FormFields>;
+  mainKeys?: readonly string[];
   /** The game's own fields under "More settings". */
   Fields: ComponentType<FormFields>;
   /** Returns the game's own part of the request. It may throw a `FieldError`. */

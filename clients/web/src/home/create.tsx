@@ -67,8 +67,9 @@ function ChatField({ most, value, onChange }: Binding<string> & { most?: string 
   );
 }
 
-function hasMoreSettings({ fillWith, texts, checks }: MatchForm): boolean {
-  return fillWith !== EMPTY_FORM.fillWith || Object.values({ ...texts, ...checks }).some(Boolean);
+function hasMoreSettings({ mainKeys }: GameForm, { fillWith, texts, checks }: MatchForm): boolean {
+  const isSet = ([key, value]: [string, unknown]) => value && !mainKeys?.includes(key);
+  return fillWith !== EMPTY_FORM.fillWith || Object.entries({ ...texts, ...checks }).some(isSet);
 }
 
 interface MoreProps extends FormFields {
@@ -80,7 +81,7 @@ interface MoreProps extends FormFields {
 
 function MoreSettings({ game, form, bind, text, check, mostChat }: MoreProps) {
   // It starts open if it holds anything, so that no setting that was kept is hidden.
-  const [isOpen, setOpen] = useState(hasMoreSettings(form));
+  const [isOpen, setOpen] = useState(hasMoreSettings(game, form));
   return (
     <details class="panel" open={isOpen} onToggle={(event) => setOpen(event.currentTarget.open)}>
       <summary>{t("More settings")}</summary>
@@ -223,6 +224,7 @@ export function Create() {
       </div>
       <div class="panel">
         <Segments label={t("Game")} options={GAME_OPTIONS} {...bind("game")} value={game.name} />
+        {game.form.MainFields && <game.form.MainFields text={text} check={check} />}
         <Segments label={t("Pace")} options={PACES} {...bind("pace")} />
         {form.pace === "live" && game.form.preset && (
           <CheckField label={game.form.preset.label} {...bind("hasPreset")} />

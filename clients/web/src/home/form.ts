@@ -64,7 +64,7 @@ export const EMPTY_FORM = {
   hostSees: false,
   fillWith: "nobody",
   seats: ["me", "open", "open", "open"].map(emptySeat),
-  /** The fields under "More settings". They keep their values when another game is chosen. */
+  /** The games' own fields, and those under "More settings". They outlast a change of game. */
   texts: {} as Partial<Record<string, string>>,
   checks: {} as Partial<Record<string, boolean>>,
 };
@@ -92,7 +92,7 @@ export function numberIn({ texts }: MatchForm, key: string, least = 1): number {
 }
 
 /** The seconds in a field, or 0 if it is empty, which asks for the default. */
-function lengthIn({ texts }: MatchForm, key: string): number {
+export function lengthIn({ texts }: MatchForm, key: string): number {
   const text = texts[key]?.trim();
   if (!text) return 0;
   const seconds = secondsIn(text);

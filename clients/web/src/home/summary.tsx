@@ -17,7 +17,10 @@ export type Summary = Pick<
   | "deadline"
   | "startsAt"
   | "hostSees"
->;
+> & {
+  /** Only a view tells this, so the server's lists lack it. */
+  variant?: string;
+};
 
 const NAMES_SHOWN = 4;
 
@@ -29,6 +32,7 @@ export function summaryOf(view: View): Summary {
     pace,
     hostSees,
     startsAt,
+    variant: view.settings && findGame(view.game).variantName?.(view.settings),
     players: view.seats.map(({ name }) => name).filter(Boolean),
   };
 }
@@ -58,9 +62,10 @@ function namesOf({ players }: Summary, most: number): string {
 const titleOf = ({ title, game }: Summary) => matchTitle(title) || findGame(game).title;
 
 function factsOf(match: Summary, ...more: string[]): string {
-  const { title, game, pace } = match;
+  const { title, game, pace, variant } = match;
   const facts = [title && findGame(game).title, pace !== "live" && t("A move a day")];
-  return [...facts, phaseOf(match), ...more].filter(Boolean).join(" · ");
+  // A phase may bear the variant's name.
+  return [...new Set([...facts, variant, phaseOf(match)]), ...more].filter(Boolean).join(" · ");
 }
 
 export function HostSeesAll() {

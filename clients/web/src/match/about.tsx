@@ -67,11 +67,11 @@ function factsOf(game: LoadedGame, settings: Settings) {
 }
 
 function Help() {
-  const { game, rules } = useMatch();
+  const { game, rules, view } = useMatch();
   return (
     <>
       <Primer exampleCard={game.exampleCard} />
-      <game.Rules rules={rules} />
+      <game.Rules rules={rules} settings={view.settings} />
     </>
   );
 }

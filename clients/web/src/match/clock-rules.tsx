@@ -2,7 +2,7 @@
 import { isOver, type Schedule } from "@hap-hall/client";
 import { dateAndTime, dayName, list } from "../ui/format";
 import { t } from "../words/text";
-import { closesEarly, useMatch } from "./state";
+import { closesEarly, phaseDeadlineOf, useMatch } from "./state";
 
 function scheduleFacts({ at, zone, firstDay, skipDays }: Schedule) {
   return [
@@ -14,8 +14,10 @@ function scheduleFacts({ at, zone, firstDay, skipDays }: Schedule) {
 }
 
 export function ClockRules() {
-  const { view } = useMatch();
-  const { settings, deadline, seats, you } = view;
+  const match = useMatch();
+  const { view } = match;
+  const { settings, seats, you } = view;
+  const deadline = phaseDeadlineOf(match);
   if (!settings || isOver(view)) return null;
   const own = seats.find(({ name }) => name === you?.name);
   const hasExtensions = settings.pace !== "live";

@@ -10,7 +10,7 @@ import { Warnings } from "../words/server";
 import { rich, t } from "../words/text";
 import { CommandButton } from "./commands";
 import type { RequestOf } from "./queue";
-import { useMatch } from "./state";
+import { phaseDeadlineOf, useMatch } from "./state";
 
 const MINUTE_MS = 60_000;
 
@@ -21,8 +21,10 @@ function localText(atMs: number): string {
 }
 
 export function SetDeadline({ onDone }: { onDone: () => void }) {
-  const { view, now } = useMatch();
-  const [typed, setTyped] = useState(localText(view.deadline ? timestampMs(view.deadline) : now()));
+  const match = useMatch();
+  const { view, now } = match;
+  const present = phaseDeadlineOf(match);
+  const [typed, setTyped] = useState(localText(present ? timestampMs(present) : now()));
   if (view.paused) return <p>{t("A paused match has no deadline. Resume it first.")}</p>;
   const deadline = timestampOf(typed);
   const seconds = Math.floor((Date.parse(typed) - now()) / 1000);

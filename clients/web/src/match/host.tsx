@@ -37,6 +37,8 @@ const PROGRESS_TITLES: [Progress, string][] = [
 
 function ProgressList() {
   const match = useMatch();
+  const GamesList = match.game.desk.progressList?.(match.view);
+  if (GamesList) return <GamesList />;
   const rows = PROGRESS_TITLES.map(([state, title]) => ({
     title,
     names: playersWho(match, state),

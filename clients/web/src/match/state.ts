@@ -1,5 +1,5 @@
 /** The state of the open match, which every part of its page reads through a context. */
-import type { Event, GetRulesResponse, HapClient, Player, View } from "@hap-hall/client";
+import type { Event, GetRulesResponse, HapClient, Player, Timestamp, View } from "@hap-hall/client";
 import { createContext } from "preact";
 import { useContext } from "preact/hooks";
 import type { LoadedGame } from "../games/game";
@@ -66,6 +66,11 @@ export function isRacing({ game, view }: MatchState): boolean {
 /** Whether a phase closes once everybody is ready. If not, being ready means nothing. */
 export function closesEarly({ settings }: View): boolean {
   return !settings?.noEarlyClose;
+}
+
+/** When the open phase closes for everybody. */
+export function phaseDeadlineOf({ game, view }: MatchState): Timestamp | undefined {
+  return game.phaseDeadline?.(view) ?? view.deadline;
 }
 
 export function onlyBotsAgainst(view: View): boolean {

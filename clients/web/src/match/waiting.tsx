@@ -53,9 +53,11 @@ export function WaitingRoom() {
   useStorage();
   const count = seats.filter(({ name }) => !name).length;
   const seatsToFill = t(["{count} seat to fill", "{count} seats to fill"], { count });
-  const start = startTimeOf(summaryOf(view));
+  const summary = summaryOf(view);
+  const start = startTimeOf(summary);
   return (
     <Panel title={count > 0 ? seatsToFill : t("Every seat is taken")}>
+      {summary.variant && <p class="soft">{summary.variant}</p>}
       {start && <p>{t("The match starts on {time}.", { time: start })}</p>}
       {host && <SeatLinks />}
       {!host && !start && (

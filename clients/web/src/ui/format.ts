@@ -75,10 +75,21 @@ export function dayName(day: string, weekday: "short" | "long" = "long"): string
 /** Such as `5 minutes`, or in the narrow form `5m`. */
 export function duration(
   count: number,
-  unit: "minute" | "hour" | "day",
+  unit: "second" | "minute" | "hour" | "day",
   unitDisplay: "long" | "narrow" = "long",
 ): string {
   return count.toLocaleString(locale, { style: "unit", unit, unitDisplay });
+}
+
+/** An exact length, such as `1 hour 30 minutes`. */
+export function lengthText(seconds: number): string {
+  const parts = [
+    [Math.floor(seconds / DAY), "day"],
+    [Math.floor((seconds % DAY) / HOUR), "hour"],
+    [Math.floor((seconds % HOUR) / MINUTE), "minute"],
+    [seconds % MINUTE, "second"],
+  ] as const;
+  return parts.flatMap(([count, unit]) => (count > 0 ? duration(count, unit) : [])).join(" ");
 }
 
 /** `4:05` within the hour; `3h 20m` or `2d 4h` beyond it. */

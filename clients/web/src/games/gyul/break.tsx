@@ -45,7 +45,7 @@ export function GyulBreak() {
       ) : (
         <Panel title={t("How to play")}>
           <Primer exampleCard={asSymbol} />
-          <GyulRules />
+          <GyulRules settings={view.settings} />
         </Panel>
       )}
     </>

@@ -6,6 +6,7 @@ import { t } from "../../words/text";
 import type { GameDesk, Post, SubmissionProps } from "../desk";
 import type { Played } from "../record";
 import { roundName } from "./result";
+import { Progress } from "./window-progress";
 
 function AnswerForm({ footer }: SubmissionProps) {
   const [answer, setAnswer] = useState("");
@@ -37,5 +38,6 @@ function posts({ phase, round: openRound, settings }: View, rounds: readonly Pla
 
 export const gyulDesk: GameDesk = {
   submissionForm: ({ phase }) => (phase === "round" ? AnswerForm : undefined),
+  progressList: ({ phase }) => (phase === "window" ? Progress : undefined),
   posts,
 };

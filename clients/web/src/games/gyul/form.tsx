@@ -1,8 +1,9 @@
 /** Gyul! Hap!'s part of the form for a new match. */
-import { numberIn, type FormFields } from "../../home/form";
+import { lengthIn, numberIn, type FormFields, type MatchForm } from "../../home/form";
 import { rowsOf } from "../../home/pasted";
 import { Preview, PreviewCard } from "../../home/preview";
-import { CheckField, TextField } from "../../ui/fields";
+import { CheckField, Segments, TextField } from "../../ui/fields";
+import { lengthText } from "../../ui/format";
 import { ALL_CARDS } from "../../ui/notation";
 import { t } from "../../words/text";
 import type { GameForm } from "../game";
@@ -23,6 +24,43 @@ function BoardPreview({ entries, index }: { entries: string[]; index: number }) 
     return entry && <PreviewCard entry={entry} cards={SYMBOLS} />;
   });
   return <Preview caption={boardName(index)} columns={SIDE} cells={cells} />;
+}
+
+const CLOCKS = [
+  ["", t("Everybody at once")],
+  ["own", t("Each on their own clock")],
+] as const;
+const USUAL_WINDOW_SECONDS = 86_400;
+
+function MainFields({ text, check }: FormFields) {
+  const isOwnClock = text("clock").value === "own";
+  return (
+    <>
+      <Segments label={t("Who plays when")} options={CLOCKS} {...text("clock")} />
+      {isOwnClock && (
+        <TextField
+          label={t("Length of the window")}
+          placeholder={lengthText(USUAL_WINDOW_SECONDS)}
+          hint={t(
+            "Such as 12 h or 2 days. It opens when the match starts, and each player starts their rounds when they like inside it.",
+          )}
+          {...text("window")}
+        />
+      )}
+      <CheckField
+        label={
+          isOwnClock
+            ? t("Lock the chat while the window is open")
+            : t("Lock the chat during rounds")
+        }
+        {...check("lockChat")}
+      />
+    </>
+  );
+}
+
+function windowSecondsOf(form: MatchForm): number {
+  return form.texts.clock === "own" ? lengthIn(form, "window") || USUAL_WINDOW_SECONDS : 0;
 }
 
 function Fields({ text, check }: FormFields) {
@@ -55,16 +93,26 @@ function Fields({ text, check }: FormFields) {
 
 export const gyulForm: GameForm = {
   phases: [["countdown", t("Countdown")]],
+  MainFields,
+  mainKeys: ["clock", "window", "lockChat"],
   Fields,
   request: (form) => {
-    const { skipTest, verdictsAtEnd } = form.checks;
+    const { skipTest, verdictsAtEnd, lockChat } = form.checks;
+    const rounds = numberIn(form, "rounds");
     return {
-      gyulRules: { rounds: numberIn(form, "rounds"), skipTest, verdictsAtEnd },
+      gyulRules: {
+        rounds,
+        skipTest,
+        verdictsAtEnd,
+        lockChat,
+        windowSeconds: windowSecondsOf(form),
+      },
       gyulBoards: rowsOf(form.texts.boards ?? "").map((symbols) => ({ symbols })),
     };
   },
-  sourceOf: (field, index) =>
-    field === "gyulBoards"
-      ? { key: "boards", place: index === undefined ? undefined : boardName(index) }
-      : undefined,
+  sourceOf: (field, index, { texts }) => {
+    if (field === "gyulRules" && texts.clock === "own") return { key: "window" };
+    if (field !== "gyulBoards") return undefined;
+    return { key: "boards", place: index === undefined ? undefined : boardName(index) };
+  },
 };

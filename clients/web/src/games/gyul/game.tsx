@@ -4,10 +4,14 @@ import { wordFor } from "../../words/server";
 import { t } from "../../words/text";
 import type { Game } from "../game";
 import { gyulForm } from "./form";
+import { isOnOwnClock } from "./own-clock";
 import { roundName } from "./result";
 import { asSymbol, GyulRules } from "./rules";
 
+const OWN_CLOCK = t("Each on their own clock");
+
 export function phaseName(phase: string, round: number): string {
+  if (phase === "window") return OWN_CLOCK;
   if (phase === "break") return t("{round} is next", { round: roundName(round) });
   return phase === "round" ? roundName(round) : capital(wordFor(phase));
 }
@@ -24,6 +28,7 @@ export const gyul: Game = {
   form: gyulForm,
   Rules: GyulRules,
   exampleCard: asSymbol,
+  variantName: (settings) => (isOnOwnClock(settings) ? OWN_CLOCK : undefined),
   phaseName,
   importScreens: () => import("./screens"),
   isFast: true,

@@ -8,6 +8,8 @@ import { Loading, Problem } from "../../ui/controls";
 import { list, signed } from "../../ui/format";
 import { rich, t } from "../../words/text";
 import type { Award, GameRecord, Played, ScoreEntry } from "../record";
+import { Bonuses } from "./bonuses";
+import { isOnOwnClock } from "./own-clock";
 import { GyulReplay } from "./replay";
 import { Review, roundName, RoundResult, tiebreakerOf } from "./result";
 import { Verdicts } from "./sheet";
@@ -17,9 +19,17 @@ function pointsOf({ result, players }: Played, seat: number): number | undefined
   return result?.points.find(({ name }) => name === players[seat])?.score;
 }
 
-function Answers({ played, verdicts = [] }: { played: Played; verdicts?: readonly Verdict[] }) {
+interface AnswersProps {
+  played: Played;
+  verdicts?: readonly Verdict[];
+  /** The board that the answers refer to, if it is not the viewer's. */
+  symbols?: readonly string[];
+}
+
+function Answers({ played, verdicts = [], symbols = [] }: AnswersProps) {
   if (verdicts.length === 0) return <p class="soft">{t("No answer was given.")}</p>;
-  return <Verdicts verdicts={verdicts} symbols={played.result?.symbols ?? []} />;
+  const board = symbols.length > 0 ? symbols : (played.result?.symbols ?? []);
+  return <Verdicts verdicts={verdicts} symbols={board} />;
 }
 
 function RevealedAnswers({ played, seat }: { played: Played; seat: number }) {
@@ -31,7 +41,7 @@ function RevealedAnswers({ played, seat }: { played: Played; seat: number }) {
   );
   if (!value) return problem ? <Problem text={problem} /> : <Loading />;
   const sheet = value.sheets.find(({ name }) => name === players[seat]);
-  return <Answers played={played} verdicts={sheet?.verdicts} />;
+  return <Answers played={played} verdicts={sheet?.verdicts} symbols={sheet?.symbols} />;
 }
 
 /** Another player's answers take a costly read for each round, so they wait to be asked for. */
@@ -108,8 +118,14 @@ function decider({ view: { standings, lastRound, settings }, events }: MatchStat
 }
 
 function LastRound() {
-  const { lastRound } = useMatch().view;
-  return lastRound ? <RoundResult result={lastRound} /> : null;
+  const { lastRound, settings } = useMatch().view;
+  if (!lastRound) return null;
+  return (
+    <div class="stack">
+      {isOnOwnClock(settings) && <Bonuses />}
+      <RoundResult result={lastRound} />
+    </div>
+  );
 }
 
 function latest({ lastRound: result, seats }: View): Played | undefined {

@@ -1,30 +1,60 @@
 /** A round of Gyul! Hap!, with everybody's answers revealed. */
-import type { GetHistoryResponse } from "@hap-hall/client";
+import type { GetHistoryResponse, PlayerSheet } from "@hap-hall/client";
+import { useMatch } from "../../match/state";
 import { PlayerName } from "../../match/status";
 import { Panel } from "../../ui/controls";
-import { list, points } from "../../ui/format";
+import { dateAndTime, list, points } from "../../ui/format";
 import { t } from "../../words/text";
 import type { Played } from "../record";
+import { GyulBoard } from "./board";
+import { isOnOwnClock } from "./own-clock";
 import { RoundResult } from "./result";
 import { Verdicts } from "./sheet";
 
+/** On their own clock each player had a board of their own, to which their answers refer. */
+function OwnSheet({ sheet: { started, replay, symbols, verdicts } }: { sheet: PlayerSheet }) {
+  if (!started) return <p class="soft">{t("Never started this round.")}</p>;
+  return (
+    <>
+      <p class="soft">
+        {t("Started on {time}.", { time: dateAndTime(started) })}{" "}
+        {replay && t("It replaced a void round, so it had no part in the bonus.")}
+      </p>
+      <div class="review">
+        <GyulBoard symbols={symbols} />
+        <Verdicts verdicts={verdicts} symbols={symbols} />
+      </div>
+    </>
+  );
+}
+
 export function GyulReplay({ played, history }: { played: Played; history: GetHistoryResponse }) {
   const { result, sheets } = history;
+  const isOwnClock = isOnOwnClock(useMatch().view.settings);
   if (!result) return null;
   return (
     <div class="duo">
       <RoundResult result={{ ...result, verdicts: [] }} />
       <Panel title={t("Everybody's sheets")}>
-        {sheets.map(({ name, verdicts, missed }) => (
-          <div class="stack tight">
-            <div class="spread">
-              <PlayerName name={name} seat={played.players.indexOf(name)} />
-              <b>{points(result.points.find((line) => line.name === name)?.score ?? 0)}</b>
+        {sheets.map((sheet) => {
+          const { name, verdicts, missed } = sheet;
+          return (
+            <div class="stack tight">
+              <div class="spread">
+                <PlayerName name={name} seat={played.players.indexOf(name)} />
+                <b>{points(result.points.find((line) => line.name === name)?.score ?? 0)}</b>
+              </div>
+              {isOwnClock ? (
+                <OwnSheet sheet={sheet} />
+              ) : (
+                <Verdicts verdicts={verdicts} symbols={result.symbols} />
+              )}
+              {missed.length > 0 && (!isOwnClock || sheet.started) && (
+                <p class="soft">{t("Missed {haps}.", { haps: list(missed) })}</p>
+              )}
             </div>
-            <Verdicts verdicts={verdicts} symbols={result.symbols} />
-            {missed.length > 0 && <p class="soft">{t("Missed {haps}.", { haps: list(missed) })}</p>}
-          </div>
-        ))}
+          );
+        })}
       </Panel>
     </div>
   );

@@ -2,7 +2,7 @@ import type { GyulResult, Settings } from "@hap-hall/client";
 import { useState } from "preact/hooks";
 import { useMatch } from "../../match/state";
 import { Panel } from "../../ui/controls";
-import { roundOf } from "../../ui/format";
+import { list, roundOf } from "../../ui/format";
 import { t } from "../../words/text";
 import { GyulBoard } from "./board";
 import { Answer, Verdicts } from "./sheet";
@@ -20,7 +20,7 @@ export function roundName(round: number, settings?: Settings): string {
 
 /** A round that is over: its board, every hap on it, and those that the viewer missed. */
 export function Review({ result }: { result: GyulResult }) {
-  const { symbols, haps, missed, verdicts } = result;
+  const { symbols, haps, missed, verdicts, fastest } = result;
   const [pointedAt, pointAt] = useState("");
   return (
     <div class="review">
@@ -36,6 +36,11 @@ export function Review({ result }: { result: GyulResult }) {
           </li>
         ))}
       </ul>
+      {fastest.length > 0 && (
+        <p class="fastest">
+          {t("Bonus for the fastest GYUL: {players}", { players: list(fastest) })}
+        </p>
+      )}
     </div>
   );
 }

@@ -9,6 +9,7 @@ import { ActingButton, Panel } from "../../ui/controls";
 import { list, points, toneOf } from "../../ui/format";
 import { rich, t } from "../../words/text";
 import { GyulBoard } from "./board";
+import { boardId, ownRound } from "./own-clock";
 import { spaced, Verdicts, verdictText } from "./sheet";
 
 const ANSWER_SIZE = 3;
@@ -18,14 +19,14 @@ const GYUL = "GYUL";
 let prefersTyping = false;
 
 function Typing() {
-  const { step } = useMatch().view;
+  const { view } = useMatch();
   const commandFor = (text: string) => {
     prefersTyping = true;
-    return { method: "gyul.submitAnswer", request: { text } } as const;
+    return { method: "gyul.submitAnswer", request: { text, round: ownRound(view) } } as const;
   };
   return (
     <LineForm
-      control={`answers.${step}`}
+      control={`answers.${boardId(view)}`}
       focused={prefersTyping}
       label={t("Type your answers")}
       placeholder={t("Or type: 352 147 gyul")}
@@ -66,7 +67,7 @@ function Playing() {
     show([]);
     void send({
       method: "gyul.submitAnswer",
-      request: { text },
+      request: { text, round: ownRound(view) },
       label: spaced(text),
       control: "board",
     });
@@ -126,7 +127,8 @@ function Watching() {
 }
 
 function MySheet() {
-  const { sheet, symbols, settings, round } = useMatch().view;
+  const { view } = useMatch();
+  const { sheet, symbols, settings } = view;
   const unsent = usePending("gyul.submitAnswer");
   const total = { points: points(sheet?.points ?? 0) };
   return (
@@ -142,7 +144,9 @@ function MySheet() {
       ))}
       {!settings?.gyulRules?.verdictsAtEnd && (
         <p class="total">
-          {round === 0 ? t("{points} for practice", total) : t("{points} this round", total)}
+          {ownRound(view) === 0
+            ? t("{points} for practice", total)
+            : t("{points} this round", total)}
         </p>
       )}
     </Panel>

@@ -1,18 +1,24 @@
 /** What the page of a Gyul! Hap! match needs. */
-import { isOver, type Standing, type View } from "@hap-hall/client";
+import { isOver, type Settings, type Standing, type View } from "@hap-hall/client";
 import { History } from "../../match/history";
 import { useMatch } from "../../match/state";
-import { roundOf } from "../../ui/format";
+import { lengthText, roundOf } from "../../ui/format";
 import { t } from "../../words/text";
 import type { GameScreens } from "../game";
 import { GyulBreak } from "./break";
 import { gyulDesk } from "./desk";
 import { phaseName } from "./game";
+import { isOnOwnClock, isRunning, ownRound } from "./own-clock";
 import { gyulRecord } from "./record";
 import { GyulRound } from "./round";
+import { GyulWindow } from "./window";
 import "./gyul.css";
 
-function heading({ phase, round, tiebreak, settings }: View): string {
+function heading(view: View): string {
+  const { tiebreak, settings } = view;
+  // A player's own round is headed as any round is, since the clock beside it is that round's.
+  const phase = isRunning(view) ? "round" : view.phase;
+  const round = ownRound(view);
   if (tiebreak.length > 0) return phase === "break" ? t("A tiebreaker is next") : t("Tiebreaker");
   if (phase === "round" && round > 0) return roundOf(round, settings?.gyulRules?.rounds);
   return phaseName(phase, round);
@@ -20,7 +26,52 @@ function heading({ phase, round, tiebreak, settings }: View): string {
 
 function Screen() {
   const { phase, step } = useMatch().view;
+  if (phase === "window") return <GyulWindow />;
   return phase === "round" ? <GyulRound key={step} /> : <GyulBreak />;
+}
+
+function closeWarning({ phase }: View): string | undefined {
+  if (phase === "window")
+    return t(
+      "The window closes now. A round that is running ends, and one that was not started scores nothing.",
+    );
+  if (phase !== "round") return undefined;
+  return t("The round ends now. Whoever is still looking, bots too, gets no more points in it.");
+}
+
+function pauseWarning({ phase }: View): string | undefined {
+  if (phase === "window")
+    return t(
+      "A pause voids every round that is running now. Its player loses those answers, and plays it again on a new board with no part in the bonus. Finished rounds stand.",
+    );
+  if (phase !== "round") return undefined;
+  return t(
+    "A pause voids this round. Everybody loses their answers, and plays it again on a new board.",
+  );
+}
+
+function facts(settings: Settings) {
+  const { windowSeconds = 0, verdictsAtEnd, lockChat } = settings.gyulRules ?? {};
+  const lengths = {
+    window: lengthText(windowSeconds),
+    round: lengthText(settings.phaseLengths?.round ?? 0),
+  };
+  const isOwnClock = isOnOwnClock(settings);
+  return [
+    isOwnClock &&
+      t(
+        "Each plays on their own clock, with {round} for a round, inside a window of {window}.",
+        lengths,
+      ),
+    verdictsAtEnd &&
+      (isOwnClock
+        ? t("Verdicts come when the window closes.")
+        : t("Verdicts come when the round ends.")),
+    lockChat &&
+      (isOwnClock
+        ? t("While the window is open, players can write only to the host.")
+        : t("During a round, players can write only to the host.")),
+  ];
 }
 
 /** The Head of Household wins alone, even if others have the same points. */
@@ -32,26 +83,20 @@ function winners(standings: readonly Standing[]): Standing[] {
 export const screens: GameScreens = {
   heading,
   Screen,
-  isRace: ({ phase }) => phase === "round",
+  isRace: (view) => view.phase === "round" || isRunning(view),
+  phaseDeadline: ({ window }) => window?.closes,
   sideTab: (view) =>
     view.lastRound && !isOver(view)
       ? { id: "history", name: t("History"), body: <History />, lazy: true }
       : undefined,
   // During a round, the server does not say who has finished.
   progress: ({ phase }) => (phase === "break" ? "readiness" : "nothing"),
-  closeWarning: ({ phase }) =>
-    phase === "round"
-      ? t("The round ends now. Whoever is still looking, bots too, gets no more points in it.")
-      : undefined,
-  pauseWarning: ({ phase }) =>
-    phase === "round"
-      ? t(
-          "A pause voids this round. Everybody loses their answers, and plays it again on a new board.",
-        )
-      : undefined,
+  closeWarning,
+  pauseWarning,
   showsLinks: ({ phase, lastRound }) => phase === "break" && !lastRound,
-  facts: ({ gyulRules }) => [gyulRules?.verdictsAtEnd && t("Verdicts come when the round ends.")],
-  hiddenEvents: ["answer"],
+  facts,
+  hiddenEvents: ["answer", "progress"],
+  privateEvents: ["round-started", "round-ended", "round-void", "progress"],
   urgentEvents: ["void"],
   winners,
   record: gyulRecord,

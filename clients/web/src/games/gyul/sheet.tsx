@@ -14,8 +14,21 @@ const RESULTS: Record<string, string> = {
   received: t("Received"),
 };
 
-export function verdictText({ answer, result, points }: Verdict): string {
-  return `${spaced(answer)}: ${RESULTS[result] ?? result}${points ? `, ${signed(points)}` : ""}`;
+/** Only an answer on a player's own clock has a time, and there the bonus is for speed. */
+function resultText({ result, afterMs }: Verdict): string {
+  if (result === "first-gyul" && afterMs > 0) return t("All found, and fastest");
+  return RESULTS[result] ?? result;
+}
+
+/** Such as `1:05.250`. A bonus can turn on one millisecond. */
+function timeText(ms: number): string {
+  const seconds = String(Math.floor(ms / 1000) % 60).padStart(2, "0");
+  return `${Math.floor(ms / 60_000)}:${seconds}.${String(ms % 1000).padStart(3, "0")}`;
+}
+
+export function verdictText(verdict: Verdict): string {
+  const { answer, points } = verdict;
+  return `${spaced(answer)}: ${resultText(verdict)}${points ? `, ${signed(points)}` : ""}`;
 }
 
 /** Such as `1 4 7`, from `147`. */
@@ -45,11 +58,16 @@ export function Verdicts({
 }) {
   return (
     <ol class="rows sheet">
-      {verdicts.map(({ answer, result, points }) => (
+      {verdicts.map((verdict) => (
         <li>
-          <Answer answer={answer} symbols={symbols} />
-          <span class="grow soft">{RESULTS[result] ?? result}</span>
-          {result !== "received" && <span class={toneOf(points)}>{signed(points)}</span>}
+          <Answer answer={verdict.answer} symbols={symbols} />
+          <span class="grow soft">
+            {resultText(verdict)}
+            {verdict.afterMs > 0 && <small class="after"> {timeText(verdict.afterMs)}</small>}
+          </span>
+          {verdict.result !== "received" && (
+            <span class={toneOf(verdict.points)}>{signed(verdict.points)}</span>
+          )}
         </li>
       ))}
     </ol>
