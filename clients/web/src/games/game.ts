@@ -59,6 +59,8 @@ export interface GameScreens {
   isRace?: (view: View) => boolean;
   /** When the phase closes, if the view's `deadline` may be the viewer's own and come sooner. */
   phaseDeadline?: (view: View) => Timestamp | undefined;
+  /** Whether `step` also rises within a phase, with each turn. */
+  hasTurns?: boolean;
   /** A tab that comes before Chat. It is the default one while it is there, unless it is `lazy`. */
   sideTab?: (view: View) => (Tab & { lazy?: boolean }) | undefined;
   /** What everybody can see of the players' progress in this phase. */
@@ -102,8 +104,12 @@ export interface BotMatch {
 
 /** A game's part of the form for a new match. */
 export interface GameForm {
-  /** The game's phases before a round, each with its key in `phaseLengths` and its label. */
+  /** The game's lengths of time, each with its key in `phaseLengths` and its label. */
   phases: readonly (readonly [key: string, label: string])[];
+  /** The label of the number of rounds, if the game has another word for them. */
+  roundsLabel?: string;
+  /** The number of seats, if the game allows only one. */
+  seatCount?: number;
   /** A checkbox on each seat, which sets the seat's field of this name. */
   seatOption?: { field: string; label: string; hint: string };
   /** Whether its deadlines can fall at a time of day, in correspondence. */

@@ -122,7 +122,11 @@ function MoreSettings({ game, form, bind, text, check, mostChat }: MoreProps) {
           options={FILLINGS}
           {...bind("fillWith")}
         />
-        <TextField inputMode="numeric" label={t("Number of rounds")} {...text("rounds")} />
+        <TextField
+          inputMode="numeric"
+          label={game.roundsLabel ?? t("Number of rounds")}
+          {...text("rounds")}
+        />
         <TextField
           inputMode="numeric"
           label={t("Missed rounds before a bot takes the seat")}
@@ -266,6 +270,7 @@ export function Create() {
           option={game.form.seatOption}
           problemOf={problemOf}
           offersMe={!seesAll}
+          isFixed={game.form.seatCount !== undefined}
           {...bind("seats")}
           value={seats}
         />

@@ -104,7 +104,7 @@ export function lengthIn({ texts }: MatchForm, key: string): number {
 
 /** Every phase whose length can be set, as its key in `texts` and `phaseLengths`, and its label. */
 export function phasesOf({ phases }: GameForm): GameForm["phases"] {
-  return [["open", t("Filling seats")], ...phases, ["round", t("Each round")]];
+  return [["open", t("Filling seats")], ...phases];
 }
 
 function seatOf({ kind, name }: SeatForm, index: number) {
@@ -129,10 +129,15 @@ export function hostSeesAll(game: GameForm, { hostSees }: MatchForm): boolean {
   return hostSees && game.takesHostSees === true;
 }
 
-/** A host who sees all cannot play, so her seat is a free one for as long as she asks to. */
+/**
+ * The form's seats, as many as the game takes. A host who sees all cannot play, so her seat is a
+ * free one for as long as she asks to.
+ */
 export function seatsOf(game: GameForm, form: MatchForm): SeatForm[] {
-  if (!hostSeesAll(game, form)) return form.seats;
-  return form.seats.map((seat) => (seat.kind === "me" ? { ...seat, kind: "open" } : seat));
+  const length = game.seatCount ?? form.seats.length;
+  const seats = Array.from({ length }, (_, index) => form.seats[index] ?? emptySeat("open"));
+  if (!hostSeesAll(game, form)) return seats;
+  return seats.map((seat) => (seat.kind === "me" ? { ...seat, kind: "open" } : seat));
 }
 
 /** The clock's rules. Those that the form does not show at this pace are left out. */

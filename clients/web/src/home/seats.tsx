@@ -17,7 +17,7 @@ interface SeatProps extends Binding<SeatForm> {
   number: number;
   offersMe: boolean;
   option: GameForm["seatOption"];
-  onRemove: () => void;
+  onRemove?: () => void;
 }
 
 function Seat({ value: seat, onChange, problem, number, offersMe, option, onRemove }: SeatProps) {
@@ -48,14 +48,16 @@ function Seat({ value: seat, onChange, problem, number, offersMe, option, onRemo
           onChange={(on) => onChange({ ...seat, option: on })}
         />
       )}
-      <button
-        type="button"
-        class="quiet"
-        aria-label={t("Remove seat {number}", { number })}
-        onClick={onRemove}
-      >
-        ✕
-      </button>
+      {onRemove && (
+        <button
+          type="button"
+          class="quiet"
+          aria-label={t("Remove seat {number}", { number })}
+          onClick={onRemove}
+        >
+          ✕
+        </button>
+      )}
       {!hasName && <Problem text={problem} />}
     </li>
   );
@@ -64,6 +66,8 @@ function Seat({ value: seat, onChange, problem, number, offersMe, option, onRemo
 interface SeatsProps extends Binding<SeatForm[]> {
   /** Whether the match's maker may take a seat. */
   offersMe: boolean;
+  /** No seat can be added or removed. */
+  isFixed: boolean;
   option: GameForm["seatOption"];
   problemOf: (key: string) => string | undefined;
 }
@@ -73,6 +77,7 @@ export function Seats({
   onChange,
   problem,
   offersMe,
+  isFixed,
   option,
   problemOf,
 }: SeatsProps) {
@@ -87,14 +92,16 @@ export function Seats({
             option={option}
             problem={problemOf(`seats.${index}`)}
             onChange={(changed) => onChange(seats.map((old) => (old === seat ? changed : old)))}
-            onRemove={() => onChange(seats.filter((other) => other !== seat))}
+            onRemove={isFixed ? undefined : () => onChange(seats.filter((other) => other !== seat))}
           />
         ))}
       </ol>
       <Problem text={problem} />
-      <button type="button" onClick={() => onChange([...seats, emptySeat("open")])}>
-        {t("Add a seat")}
-      </button>
+      {!isFixed && (
+        <button type="button" onClick={() => onChange([...seats, emptySeat("open")])}>
+          {t("Add a seat")}
+        </button>
+      )}
       <p class="soft">
         {t("Free seats share one invitation, and a named player gets a link of their own.")}{" "}
         {option?.hint}

@@ -6,7 +6,7 @@ import { ActingButton, Problem, type ButtonProps } from "../ui/controls";
 import { TextField } from "../ui/fields";
 import { t } from "../words/text";
 import type { Command, Method, Queued, Receipt } from "./queue";
-import { useMatch, viewerKey } from "./state";
+import { phaseKeyOf, useMatch, viewerKey } from "./state";
 
 const QUOTE_LENGTH = 40;
 const READING_MS = 2000;
@@ -76,7 +76,8 @@ interface CommandButtonProps<Name extends Method>
 /** A button that gives a command, and takes no other tap until the view shows what came of it. */
 export function CommandButton<Name extends Method>(props: CommandButtonProps<Name>) {
   const { method, request, name, subject = "", onStored, ...button } = props;
-  const { view, queue, send } = useMatch();
+  const match = useMatch();
+  const { queue, send } = match;
   const control = `${method}/${subject}`;
   const isSending = queue.commands.some(
     (command) => command.control === control && command.state !== "refused",
@@ -90,7 +91,7 @@ export function CommandButton<Name extends Method>(props: CommandButtonProps<Nam
     <>
       <ActingButton
         {...button}
-        meaning={`${view.step}/${control}/${props.children}`}
+        meaning={`${phaseKeyOf(match)}/${control}/${props.children}`}
         busy={isSending}
         act={() => void give()}
       />

@@ -21,7 +21,7 @@ import { EnterPage } from "./enter";
 import { queueOf, type Command } from "./queue";
 import { PlayedRounds } from "./rounds";
 import { HostShortcut, SidePanel } from "./side";
-import { isFrozen, MatchContext, useMatch, type MatchState } from "./state";
+import { isFrozen, MatchContext, phaseKeyOf, useMatch, type MatchState } from "./state";
 import { DialogStatus, StatusBar } from "./status";
 import { WaitingRoom } from "./waiting";
 import { useWatch } from "./watch";
@@ -32,7 +32,7 @@ function PhaseScreen() {
   // A new phase starts at the top of the page. Only a race takes a player away from their typing.
   useLayoutEffect(() => {
     if (game.isRace?.(view) || !document.activeElement?.matches("input[type=text]")) scrollTo(0, 0);
-  }, [view.step]);
+  }, [phaseKeyOf(match)]);
   if (isOver(view)) return <Ending />;
   if (view.phase === "open") return <WaitingRoom />;
   if (!isFrozen(view, view.you?.name)) return <game.Screen />;
@@ -146,6 +146,7 @@ function Match({ kind, matchId, token: given }: MatchProps & { token: string }) 
     client,
     host,
     now,
+    isOffline: lost === true,
     viewer,
     send,
     ...commands,
@@ -156,7 +157,7 @@ function Match({ kind, matchId, token: given }: MatchProps & { token: string }) 
       {/* The key drops all that the screens remember of a history that is gone. */}
       <DialogNote.Provider key={history} value={<DialogStatus />}>
         <div class={`match ${view.game}`}>
-          <StatusBar isOffline={lost} />
+          <StatusBar />
           <div class="stage">
             <HostShortcut />
             <Notices />

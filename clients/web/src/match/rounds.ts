@@ -2,7 +2,7 @@
 import { isOver, type HapClient, type View } from "@hap-hall/client";
 import { useLoad, type Loaded } from "../app/hooks";
 import type { Played, ScoreEntry } from "../games/record";
-import { useMatch, type MatchState } from "./state";
+import { phaseKeyOf, useMatch, type MatchState } from "./state";
 
 export class PlayedRounds {
   readonly #client: HapClient;
@@ -43,8 +43,9 @@ export class PlayedRounds {
 
 /** Follows the match for as long as the component is drawn. */
 export function useRounds(): Loaded<readonly Played[]> {
-  const { view, rounds } = useMatch();
-  return useLoad(() => rounds.upTo(view), [rounds, isOver(view)], { version: view.step });
+  const match = useMatch();
+  const { view, rounds } = match;
+  return useLoad(() => rounds.upTo(view), [rounds, isOver(view)], { version: phaseKeyOf(match) });
 }
 
 /** The same without the host's adjustments, which have no report and no place in the replay. */

@@ -18,6 +18,8 @@ export interface MatchState {
   host?: HapClient;
   /** The server's clock. */
   now: () => number;
+  /** The link to the server is down, so the view may be out of date. */
+  isOffline: boolean;
   queue: CommandQueue;
   /** Queues a command for this view's step. It resolves to the reply, unless it is refused. */
   send: <Name extends Method>(command: Command<Name>) => Promise<Receipt | undefined>;
@@ -43,6 +45,11 @@ export function useSeat(): MatchState & { you: Player } {
   const { you } = match.view;
   if (!you) throw new Error("this part belongs to a seat");
   return { ...match, you };
+}
+
+/** Changes with each phase that opens, but not with each turn within one. */
+export function phaseKeyOf({ game, view }: MatchState): string {
+  return game.hasTurns ? `${view.phase}/${view.round}` : String(view.step);
 }
 
 export function rivalsOf(view: View): string[] {

@@ -10,7 +10,7 @@ import { useAttention } from "./attention";
 import { CommandButton } from "./commands";
 import { playersWho, PROGRESS_WORDS, progressOf } from "./progress";
 import type { Queued } from "./queue";
-import { closesEarly, useMatch, type MatchState } from "./state";
+import { closesEarly, phaseKeyOf, useMatch, type MatchState } from "./state";
 
 const ROLES: Record<string, string> = { host: t("hosting"), spectator: t("watching") };
 /** How long a command is said to have counted, if the phase has moved on since. */
@@ -26,8 +26,8 @@ function headingOf({ game, view }: MatchState): string {
 }
 
 /** Says how the link and the commands fare, and what the match is while there is nothing to say. */
-function StatusLine({ isOffline }: { isOffline?: boolean }) {
-  const { game, view, queue } = useMatch();
+function StatusLine() {
+  const { game, view, queue, isOffline } = useMatch();
   const { counted } = queue;
   const [, redraw] = useState({});
   useEffect(() => {
@@ -72,7 +72,7 @@ function StatusLine({ isOffline }: { isOffline?: boolean }) {
   );
 }
 
-export function StatusBar({ isOffline }: { isOffline?: boolean }) {
+export function StatusBar() {
   const match = useMatch();
   const { view, now } = match;
   const heading = headingOf(match);
@@ -81,7 +81,7 @@ export function StatusBar({ isOffline }: { isOffline?: boolean }) {
     <div class="status">
       <div class="grow">
         <h1 aria-live="polite">{heading}</h1>
-        <StatusLine isOffline={isOffline} />
+        <StatusLine />
       </div>
       {view.paused && <span class="clock">{t("Paused")}</span>}
       {view.deadline && <Deadline deadline={view.deadline} now={now} pace={view.settings?.pace} />}
@@ -93,9 +93,9 @@ export function StatusBar({ isOffline }: { isOffline?: boolean }) {
 export function DialogStatus() {
   const match = useMatch();
   const { view, now } = match;
-  const [openedInStep] = useState(view.step);
+  const [openedIn] = useState(phaseKeyOf(match));
   const heading = headingOf(match);
-  const hasMovedOn = view.step !== openedInStep;
+  const hasMovedOn = phaseKeyOf(match) !== openedIn;
   if (!view.deadline && !hasMovedOn) return null;
   return (
     <p class={hasMovedOn ? "dialog-status warning" : "dialog-status soft"}>

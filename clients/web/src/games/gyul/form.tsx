@@ -63,8 +63,20 @@ function windowSecondsOf(form: MatchForm): number {
   return form.texts.clock === "own" ? lengthIn(form, "window") || USUAL_WINDOW_SECONDS : 0;
 }
 
+/** Draws the boards that have been typed, one to a line. */
+export function BoardPreviews({ typed }: { typed: string }) {
+  const boards = rowsOf(typed).slice(0, BOARDS_SHOWN);
+  if (boards.length === 0) return null;
+  return (
+    <div class="layout-previews">
+      {boards.map((entries, index) => (
+        <BoardPreview entries={entries} index={index} />
+      ))}
+    </div>
+  );
+}
+
 function Fields({ text, check }: FormFields) {
-  const boards = rowsOf(text("boards").value).slice(0, BOARDS_SHOWN);
   return (
     <>
       <CheckField label={t("Skip the test round")} {...check("skipTest")} />
@@ -80,21 +92,18 @@ function Fields({ text, check }: FormFields) {
         )}
         {...text("boards")}
       />
-      {boards.length > 0 && (
-        <div class="layout-previews">
-          {boards.map((entries, index) => (
-            <BoardPreview entries={entries} index={index} />
-          ))}
-        </div>
-      )}
+      <BoardPreviews typed={text("boards").value} />
     </>
   );
 }
 
 export const gyulForm: GameForm = {
-  phases: [["countdown", t("Countdown")]],
   MainFields,
   mainKeys: ["clock", "window", "lockChat"],
+  phases: [
+    ["countdown", t("Countdown")],
+    ["round", t("Each round")],
+  ],
   Fields,
   request: (form) => {
     const { skipTest, verdictsAtEnd, lockChat } = form.checks;

@@ -94,6 +94,7 @@ export const huntForm: GameForm = {
     ["pregame", t("Pregame")],
     ["draft", t("Draft round")],
     ["placement", t("Placement")],
+    ["round", t("Each round")],
   ],
   seatOption: {
     field: "tome",
