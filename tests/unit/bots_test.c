@@ -21,6 +21,7 @@
 #include "common/match/commands/admit.h"
 #include "common/match/due.h"
 #include "common/match/lifetime.h"
+#include "common/match/seats.h"
 #include "common/match/view.h"
 #include "tests/support/new_entry.h"
 
@@ -40,7 +41,7 @@ typedef struct {
     match_t *match;
     arena_t arena;
     unsigned number;
-    const char *kinds; /* A letter for each seat: g or r. */
+    const char *kinds; /* A letter for each seat: r, g or e. */
     int64_t now_ms, opened_ms;
     uint32_t phases;
     uint32_t steps[SEATS_MAX];
@@ -48,7 +49,8 @@ typedef struct {
 } bot_rig_t;
 
 static bot_kind_t kind_of(const bot_rig_t *rig, unsigned seat) {
-    return rig->kinds[seat] == 'g' ? BOT_GREEDY : BOT_RANDOM;
+    char letter = rig->kinds[seat];
+    return letter == 'e' ? BOT_EXPERT : letter == 'g' ? BOT_GREEDY : BOT_RANDOM;
 }
 
 static Hap__V1__View *view_of(bot_rig_t *rig, unsigned seat) {
@@ -218,24 +220,40 @@ static unsigned match_count(unsigned usual) {
     return is_long && *is_long == '1' ? 1000 : usual;
 }
 
-/* Half of the seats are greedy's, at tables of two, four and six. */
-static tally_t contest(const game_t *game, unsigned matches) {
-    static const char *const tables[] = {"gr", "rg", "grgr", "rgrg", "grgrgr", "rgrgrg"};
+/* Half of the seats are this kind's and half the next weaker's, at tables of two, four and six. */
+static tally_t contest(const game_t *game, bot_kind_t kind, unsigned matches) {
     tally_t tally = {0};
-    for (unsigned i = 0; i < matches; i++) play(game, i, tables[i % 6], "", &tally);
-    double greedy = tally.scores[BOT_GREEDY] / tally.seats[BOT_GREEDY];
-    double random = tally.scores[BOT_RANDOM] / tally.seats[BOT_RANDOM];
-    print_message("%s, %u matches: greedy won %u with %.2f points a seat, random %u with %.2f\n",
-                  game->name, matches, tally.wins[BOT_GREEDY], greedy, tally.wins[BOT_RANDOM],
-                  random);
-    assert_true(tally.wins[BOT_GREEDY] > matches * 3 / 4);
-    assert_true(greedy > random * 1.3);
+    bot_kind_t weaker = kind - 1;
+    for (unsigned i = 0; i < matches; i++) {
+        char kinds[SEATS_MAX + 1] = "";
+        for (unsigned seat = 0; seat < 2 + i % 6 / 2 * 2; seat++)
+            kinds[seat] = seats_bot_name((seat + i) % 2 ? weaker : kind)[0];
+        play(game, i, kinds, "", &tally);
+    }
+    print_message("%s, %u matches: %s won %u with %.2f points a seat, %s %u with %.2f\n",
+                  game->name, matches, seats_bot_name(kind), tally.wins[kind],
+                  tally.scores[kind] / tally.seats[kind], seats_bot_name(weaker),
+                  tally.wins[weaker], tally.scores[weaker] / tally.seats[weaker]);
     return tally;
+}
+
+static tally_t greedy_beats_random(const game_t *game) {
+    unsigned matches = match_count(120);
+    tally_t tally = contest(game, BOT_GREEDY, matches);
+    assert_true(tally.wins[BOT_GREEDY] > matches * 3 / 4);
+    assert_true(tally.scores[BOT_GREEDY] > tally.scores[BOT_RANDOM] * 1.3);
+    return tally;
+}
+
+static void expert_beats_greedy_at_hunt(void **state) {
+    (void)state;
+    tally_t tally = contest(&hunt_game, BOT_EXPERT, match_count(120));
+    assert_true(tally.wins[BOT_EXPERT] > tally.wins[BOT_GREEDY] * 3 / 2);
 }
 
 static void greedy_beats_random_at_hunt_and_neither_is_refused(void **state) {
     (void)state;
-    tally_t tally = contest(&hunt_game, match_count(120));
+    tally_t tally = greedy_beats_random(&hunt_game);
     print_message("greedy could not move in %u of %u rounds; %u offers, %u accepted; extras %x\n",
                   tally.jammed_rounds, tally.rounds, tally.commands[COMMAND(OFFER_TRADE)],
                   tally.commands[COMMAND(ACCEPT_TRADE)], tally.extras);
@@ -267,7 +285,7 @@ static void random_bots_are_never_refused_under_house_rules(void **state) {
 
 static void greedy_beats_random_at_gyul_at_a_human_pace(void **state) {
     (void)state;
-    tally_t tally = contest(&gyul_game, match_count(120));
+    tally_t tally = greedy_beats_random(&gyul_game);
     assert_true(tally.first_answer_ms_min >= 3000);
     assert_true(tally.verdicts[0] >= 4 * (tally.seats[BOT_GREEDY] + tally.seats[BOT_RANDOM]));
     assert_true(tally.verdicts[1] > 0 && tally.verdicts[2] > 0);
@@ -351,6 +369,7 @@ static void greedy_gives_away_the_card_that_jams_its_hand(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(greedy_beats_random_at_hunt_and_neither_is_refused),
+        cmocka_unit_test(expert_beats_greedy_at_hunt),
         cmocka_unit_test(a_table_of_greedy_bots_does_not_draft_itself_into_jams),
         cmocka_unit_test(greedy_gives_away_the_card_that_jams_its_hand),
         cmocka_unit_test(random_bots_are_never_refused_under_house_rules),

@@ -5,11 +5,18 @@
 #include "common/games/bot.h"
 #include "common/games/hunt/bots/orders.h"
 #include "common/games/hunt/bots/trades.h"
+#include "common/games/hunt/powers/definition.h"
 
 /* Bots that all picked the best power would clash until the draft ran out, and then be dealt any
  * power, even one that jams their hand. So each adds random noise to its estimates, and more of it
  * as clashes repeat. */
-enum { DRAFT_NOISE = 3 * WORTH_POINT };
+static const uint32_t draft_noise[BOT_KIND_COUNT] = {
+    [BOT_GREEDY] = 3 * WORTH_POINT, [BOT_EXPERT] = WORTH_POINT * 2 / 3};
+
+static worth_t pick_worth(bot_kind_t kind, power_t power) {
+    worth_t measured = power_def(power)->measured_tenths * WORTH_POINT / POINT_TENTHS;
+    return kind == BOT_EXPERT && measured ? measured : power_worth(power);
+}
 
 static power_t pick_one(bot_kind_t kind, power_set_t legal, uint32_t round, random_t *random) {
     if (kind == BOT_RANDOM) return (power_t)random_bit(random, legal);
@@ -18,8 +25,9 @@ static power_t pick_one(bot_kind_t kind, power_set_t legal, uint32_t round, rand
     worth_t best_worth = WORTH_LEAST;
     while (legal) {
         power_t power = powers_pop(&legal);
-        worth_t noise = (worth_t)random_below(random, DRAFT_NOISE * clashes * clashes);
-        worth_t worth = power_worth(power) < 0 ? power_worth(power) : power_worth(power) + noise;
+        worth_t noise = (worth_t)random_below(random, draft_noise[kind] * clashes * clashes);
+        worth_t worth = pick_worth(kind, power);
+        if (worth >= 0) worth += noise;
         if (worth <= best_worth) continue;
         best = power;
         best_worth = worth;

@@ -70,6 +70,7 @@ static const power_def_t card_1 = {
     .step = STEP_CARD_POWERS,
     .act = make_square,
     .worth_tenths = 20,
+    .measured_tenths = 7,
 };
 
 /* card-2: a card becomes any other, three times in a match. */
@@ -191,6 +192,7 @@ static const power_def_t card_5 = {
     WORDS(CARD_5),
     .trait = TRAIT_KEEPS_CARD,
     .worth_tenths = 30,
+    .measured_tenths = 18,
 };
 
 const power_def_t *const card_powers[] = {&card_1, &card_2, &card_3, &card_4, &card_5, NULL};

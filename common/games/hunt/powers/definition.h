@@ -26,6 +26,9 @@ typedef struct {
      * that no release knows, as it changes the draws of the draft. */
     uint8_t since_version;
     int8_t worth_tenths; /* The greedy bot's estimate of what it scores in 20 rounds. */
+    /* The expert bot's, where the greedy bot's is out by a point or more; otherwise 0. It is fitted
+     * by least squares to the scores of 3,000 matches between bots. */
+    int8_t measured_tenths;
 
     phrase_key_t title;
     phrase_key_t text;

@@ -59,6 +59,7 @@ static const power_def_t interaction_1 = {
     .act = steal,
     .chance = steal_chance,
     .worth_tenths = 5,
+    .measured_tenths = 24,
 };
 
 /* interaction-2: for 0.5, another power is off for three rounds if active, or one if passive. */

@@ -80,6 +80,7 @@ static const power_def_t restriction_4 = {
     .warning = KEY_HUNT_POWER_RESTRICTION_4_WARNING,
     .points = pay_direction,
     .worth_tenths = 15,
+    .measured_tenths = 6,
 };
 
 /* restriction-5: nothing is collected every sixth round, and special spaces pay 0.4. */
@@ -108,6 +109,7 @@ static const power_def_t restriction_5 = {
     .warn = warn_of_sixth_round,
     .points = pay_landing,
     .worth_tenths = 10,
+    .measured_tenths = 34,
 };
 
 const power_def_t *const restriction_powers[] = {&restriction_1, &restriction_2, &restriction_3,
