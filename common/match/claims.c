@@ -11,6 +11,7 @@ static bool is_any_unclaimed(const match_t *match) {
 
 bool claims_are_awaited(const match_t *match, const phase_t *phase) {
     if (match->has_started || phase == &PHASE_OPEN || !is_any_unclaimed(match)) return false;
+    if (phase->ignores_claims) return false;
     /* G6 fixes this deadline too. A schedule's first day is how a host leaves time for links. */
     if (clock_rules_have_schedule(match)) return false;
     /* Those who came at the appointed hour are not kept waiting for those who did not. */

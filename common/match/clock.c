@@ -4,6 +4,7 @@
 #include "common/match/limits.h"
 
 uint32_t clock_phase_seconds(const match_t *match, const phase_t *phase) {
+    if (phase->seconds) return phase->seconds(match);
     return *(const uint32_t *)((const char *)&match->settings.lengths + phase->length);
 }
 

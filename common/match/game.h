@@ -31,12 +31,21 @@ struct phase {
     uint32_t correspondence_seconds;
     uint32_t trading_seconds; /* Under the preset `trading`; 0 in a game that has no such preset. */
     bool stays_short;         /* The setting `phaseSeconds` can only shorten it. */
+    /* For a phase whose length is one of the game's own settings, in place of all the above. */
+    uint32_t (*seconds)(const match_t *match);
+    bool ignores_claims; /* As the first phase, it does not wait for unclaimed seats. */
+
+    /* For a phase in which several rounds are played: the phase under which the record files each
+     * of them, and how many the open one holds, from the match's `round` on. Otherwise NULL. */
+    const phase_t *holds;
+    unsigned (*round_count)(const match_t *match);
 
     bool hides_progress; /* Nobody is told who has submitted or who is ready. */
     bool skips_reminder;
     bool has_report; /* Its close has a report, and a checkpoint in the export. */
     /* For a phase that players cannot end or extend: the refusal of SetReady. */
     phrase_key_t refuses_ready;
+    bool takes_extensions; /* Players can extend it, although it has `refuses_ready`. */
 };
 
 #define PHASE_LENGTH(field) offsetof(Hap__V1__PhaseLengths, field)
@@ -73,7 +82,9 @@ typedef struct {
 } bot_move_t;
 
 /* What reports, the history, exports and audits need of a game. Unless a hook says otherwise, the
- * match is a replay that keeps its history and has just closed a phase that has a report. */
+ * match is a replay that keeps its history and has just closed a phase that has a report. The hooks
+ * speak of its `reported_round`, and are called for each round in turn if the close ended several.
+ */
 typedef struct {
     const phase_t *round_phase; /* The phase that a request's `round` counts. */
     const phase_t *round_zero;  /* What GetHistory shows as round 0. */
@@ -142,7 +153,7 @@ typedef struct game {
     uint32_t (*rules_version)(void);
     unsigned seats_min, seats_max;
     unsigned quick_match_seats; /* The size of the tables that QuickMatch makes. */
-    unsigned actions_max;       /* For one seat in one phase. */
+    unsigned actions_max;       /* For one seat in one phase, or for each of its rounds. */
     uint32_t talk_bytes_max;    /* For one speaker in the whole match. */
     bool takes_schedule;        /* Its phases can last a day each. */
     bool bots_move_at_once;     /* So a bot is late only if the server was, and is excused. */

@@ -220,9 +220,10 @@ struct match {
     int64_t created_ms;
     int64_t now_ms; /* The time of the last entry, or of the one being applied. */
     int64_t opened_ms;
-    int64_t deadline_ms; /* While paused, what it was when the clock stopped. */
-    int64_t paused_ms;   /* 0 unless paused. */
-    int64_t running_ms;  /* No time before this can still be given back. */
+    int64_t deadline_ms;      /* While paused, what it was when the clock stopped. */
+    int64_t paused_ms;        /* 0 unless paused. */
+    int64_t running_ms;       /* No time before this can still be given back. */
+    uint8_t reported_earlier; /* How many rounds before `reported_round` ended along with it. */
     bool reminded;
     bool has_started; /* One of the game's own phases has opened. */
     bool has_users;   /* A user made it, or has ever had a seat. */

@@ -79,6 +79,14 @@ void phase_end_match(match_t *match, effects_t *effects, const phase_t *phase, p
     event_add(match, effects, EVERYBODY, "phase", NOBODY, key, params);
 }
 
+const match_t *phase_reported_at(const match_t *match, unsigned index, arena_t *arena) {
+    if (index == match->reported_earlier) return match;
+    match_t *copy = arena_copy(arena, match, sizeof *match);
+    copy->reported_round -= match->reported_earlier - index;
+    copy->reported_earlier = index;
+    return copy;
+}
+
 bool phase_seat_is_ready(const match_t *match, unsigned seat) {
     if (!match_is_in_play(match) || match->seats[seat].wants_time) return false;
     if (match->seats[seat].is_frozen) return true;

@@ -25,6 +25,25 @@ void phase_open(match_t *match, effects_t *effects, const phase_t *phase, uint32
 void phase_end_match(match_t *match, effects_t *effects, const phase_t *phase, phrase_key_t key,
                      params_t *params);
 
+/* How many rounds are played in the open phase. */
+static inline unsigned phase_round_count(const match_t *match) {
+    return match->phase->round_count ? match->phase->round_count(match) : 1;
+}
+
+/* The phase under which the record files what this one closes. */
+static inline const phase_t *phase_in_record(const phase_t *phase) {
+    return phase->holds ? phase->holds : phase;
+}
+
+/* How many rounds the last close with a report ended. */
+static inline unsigned phase_reported_count(const match_t *match) {
+    return match->reported_earlier + 1U;
+}
+
+/* A shallow copy of the match whose `reported_round` is one of those rounds, counted from 0. It is
+ * only for reading, and only until the next entry. */
+const match_t *phase_reported_at(const match_t *match, unsigned index, arena_t *arena);
+
 bool phase_seat_is_ready(const match_t *match, unsigned seat);
 
 /* Whether the phase may close before its deadline. */

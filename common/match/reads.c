@@ -9,6 +9,7 @@
 #include "common/match/commands/dispatch.h"
 #include "common/match/commands/naming.h"
 #include "common/match/people.h"
+#include "common/match/phase.h"
 #include "common/match/seats.h"
 #include "common/match/view.h"
 
@@ -166,10 +167,10 @@ status_t read_reported_phase(const read_t *read, const char *name, const phase_t
                              problem_t *problem) {
     params_t *params = PARAMS(.field = "phase");
     for (const phase_t *const *each = read->match->game->phases; *each; each++) {
-        *phase = *each;
-        if (!(*phase)->has_report) continue;
-        if (strcmp((*phase)->name, notation_word(name).text) == 0) return STATUS_OK;
-        ARENA_PUSH(read->arena, params, values, (char *)(*phase)->name);
+        *phase = phase_in_record(*each);
+        if (!(*each)->has_report) continue;
+        if (strcmp((*each)->name, notation_word(name).text) == 0) return STATUS_OK;
+        if (*phase == *each) ARENA_PUSH(read->arena, params, values, (char *)(*phase)->name);
     }
     problem_refuse(problem, STATUS_INVALID_ARGUMENT, KEY_HISTORY_NO_SUCH_PHASE, params);
     return STATUS_INVALID_ARGUMENT;

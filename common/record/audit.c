@@ -53,7 +53,8 @@ static status_t compare_seats(const match_t *match, const char *phase, char *con
 static status_t compare_checkpoint(replay_t *replay, const Hap__V1__Checkpoint *replayed,
                                    const Hap__V1__Checkpoint *recorded, problem_t *problem) {
     const match_t *match = replay->match;
-    const char *phase = phase_text(match->reported_phase, match->reported_round, &replay->scratch);
+    const char *phase =
+        phase_text(replay->effects.closed, replay->effects.closed_round, &replay->scratch);
     if (!recorded || strcmp(recorded->phase, replayed->phase) != 0 ||
         recorded->round != replayed->round || recorded->n_submitted != replayed->n_submitted ||
         recorded->n_held != replayed->n_held)
@@ -75,10 +76,11 @@ static void append_opening(const match_t *match, buffer_t *text) {
 /* Appends what the host did, and changes of player. */
 static void append_notices(const effects_t *effects, buffer_t *text) {
     static const char *const kinds[] = {
-        "extended",   "paused",      "resumed",      "closed",         "outage",   "clock",
-        "replaced",   "void",        "resigned",     "reissued",       "conceded", "forfeit",
-        "removed",    "win-claimed", "cohost-added", "cohost-removed", "reopened", "adjusted",
-        "adjustment", "frozen",      "unfrozen",     "entered",        "returned", "not-entered"};
+        "extended",       "paused",   "resumed",  "closed",      "outage",
+        "clock",          "replaced", "void",     "resigned",    "reissued",
+        "conceded",       "forfeit",  "removed",  "win-claimed", "cohost-added",
+        "cohost-removed", "reopened", "adjusted", "adjustment",  "frozen",
+        "unfrozen",       "entered",  "returned", "not-entered", "round-void"};
     for (size_t i = 0; i < effects->n_events; i++) {
         const Hap__V1__Event *event = effects->events[i].event;
         bool is_notice = strcmp(event->phase, "aborted") == 0 ||
@@ -223,7 +225,10 @@ status_t match_audit(const Hap__V1__ExportResponse *export, buffer_t *text, prob
                           "export the match again with this hap");
 }
 
-static Hap__V1__Scenario *scenario_of(const match_t *match, arena_t *arena) {
+/* `number` is one of the rounds that the match has just closed. */
+static Hap__V1__Scenario *scenario_of(const match_t *match, uint32_t number, arena_t *arena) {
+    match =
+        phase_reported_at(match, match->reported_earlier - (match->reported_round - number), arena);
     Hap__V1__Scenario *scenario = MESSAGE_NEW(arena, hap__v1__scenario);
     Hap__V1__ScenarioRound *round = MESSAGE_NEW(arena, hap__v1__scenario_round);
     scenario->title = arena_printf(arena, "Round %u of match %s", match->reported_round, match->id);
@@ -241,6 +246,6 @@ status_t match_scenario(const Hap__V1__ExportResponse *export, uint32_t round, a
     /* The first entry says which game it is. */
     if (replay_next(&replay) &&
         replay_until_closed(&replay, replay.match->game->record->round_phase, round))
-        *scenario = message_copy(arena, &scenario_of(replay.match, &replay.scratch)->base);
+        *scenario = message_copy(arena, &scenario_of(replay.match, round, &replay.scratch)->base);
     return replay_close(&replay, problem);
 }

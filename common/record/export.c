@@ -4,6 +4,7 @@
 
 #include "common/base/message.h"
 #include "common/base/wire.h"
+#include "common/match/phase.h"
 #include "common/match/result.h"
 #include "common/match/text.h"
 
@@ -31,7 +32,9 @@ Hap__V1__Checkpoint *export_checkpoint(const replay_t *replay, arena_t *arena) {
     buffer_t submitted = {0};
     buffer_t held = {0};
     for (unsigned seat = 0; seat < match->seat_count; seat++) {
-        match->game->record->checkpoint(match, seat, arena, &submitted, &held);
+        for (unsigned i = 0; i < phase_reported_count(match); i++)
+            match->game->record->checkpoint(phase_reported_at(match, i, arena), seat, arena,
+                                            &submitted, &held);
         ARENA_PUSH(arena, checkpoint, submitted, digest_of(&submitted, arena));
         ARENA_PUSH(arena, checkpoint, held, digest_of(&held, arena));
     }

@@ -24,7 +24,7 @@ enum { ROUND_FOR_ONLOOKERS, ROUND_REVEALED, ROUND_FOR_FIRST_SEAT };
 /* Stands for the phase in an item of ListRounds that is a host's adjustment. */
 static const phase_t ADJUSTMENT = {.name = "adjustment"};
 
-/* A phase that closed with a report, or an adjustment, which is only on the shelf `rounds`. */
+/* A round that closed with a report, or an adjustment, which is only on the shelf `rounds`. */
 typedef struct {
     const phase_t *phase;
     uint32_t round;
@@ -116,12 +116,11 @@ size_t history_size(const history_t *history) {
            shelf_size(&history->chat) + export_size(&history->export);
 }
 
-static void add_report(history_t *history, uint32_t round, arena_t *arena) {
+static void add_report(history_t *history, arena_t *arena) {
     const match_t *match = history->replay.match;
     buffer_t text = {0};
     report_for_chat(match, arena, &text);
     Hap__V1__GetReportResponse public = HAP__V1__GET_REPORT_RESPONSE__INIT;
-    public.round = round;
     public.text = buffer_text(&text);
     shelf_add(&history->reports, &public.base);
     buffer_fini(&text);
@@ -134,65 +133,71 @@ static void add_report(history_t *history, uint32_t round, arena_t *arena) {
     }
 }
 
-static void shelve_round(history_t *history, Hap__V1__PlayedRound round, unsigned seat,
-                         arena_t *arena) {
-    const match_t *match = history->replay.match;
+static void shelve_round(history_t *history, const match_t *match, Hap__V1__PlayedRound round,
+                         unsigned seat, arena_t *arena) {
     const game_record_t *record = match->game->record;
     if (record->played_round) record->played_round(match, seat, &round, arena);
     shelf_add(&history->rounds, &round.base);
 }
 
 /* Each viewer gets a copy of their own, since their secret lines lie among the public ones. */
-static void add_round(history_t *history, const close_t *close, arena_t *arena) {
-    const match_t *match = history->replay.match;
+static void add_round(history_t *history, const match_t *match, const close_t *close,
+                      arena_t *arena) {
     Hap__V1__PlayedRound heading = HAP__V1__PLAYED_ROUND__INIT;
     heading.phase = (char *)close->phase->name;
     heading.round = close->round;
     for (unsigned seat = 0; seat < match->seat_count; seat++)
         ARENA_PUSH(arena, &heading, players, match->seats[seat].name);
 
-    shelve_round(history, heading, NOBODY, arena);
+    shelve_round(history, match, heading, NOBODY, arena);
     Hap__V1__PlayedRound revealed = heading;
     const game_record_t *record = match->game->record;
     if (record->revealed_round) record->revealed_round(match, &revealed, arena);
     shelf_add(&history->rounds, &revealed.base);
     for (unsigned seat = 0; seat < match->seat_count; seat++)
-        shelve_round(history, heading, seat, arena);
+        shelve_round(history, match, heading, seat, arena);
 }
 
-static void add_picture(history_t *history, arena_t *arena) {
-    const match_t *match = history->replay.match;
+static void add_picture(history_t *history, const match_t *match, arena_t *arena) {
     buffer_t *svgs = &history->pictures.bytes;
     size_t start = svgs->size;
     if (match->game->record->picture(match, arena, svgs, NULL) != STATUS_OK) svgs->size = start;
     shelf_add(&history->pictures, NULL);
 }
 
-static void add_close(history_t *history) {
-    replay_t *replay = &history->replay;
-    const effects_t *effects = &replay->effects;
-    close_t close = {effects->closed,
-                     effects->closed_round,
-                     shelf_count(&history->reports),
+/* Files the match's `reported_round`. */
+static void add_reported(history_t *history, const match_t *match, size_t report, arena_t *arena) {
+    close_t close = {match->reported_phase,
+                     match->reported_round,
+                     report,
                      shelf_count(&history->rounds),
                      shelf_count(&history->secrets),
                      shelf_count(&history->pictures)};
     buffer_append(&history->closes, &close, sizeof close);
-    if (history->parts & HISTORY_REPORTS) add_report(history, close.round, &replay->scratch);
-    if (history->parts & HISTORY_ROUNDS) add_round(history, &close, &replay->scratch);
-    if (history->parts & HISTORY_PICTURES) add_picture(history, &replay->scratch);
+    if (history->parts & HISTORY_ROUNDS) add_round(history, match, &close, arena);
+    if (history->parts & HISTORY_PICTURES) add_picture(history, match, arena);
     if (history->parts & HISTORY_SECRETS) {
         Hap__V1__GetHistoryResponse secrets = HAP__V1__GET_HISTORY_RESPONSE__INIT;
-        replay->match->game->record->history(replay->match, &secrets, &replay->scratch);
+        match->game->record->history(match, &secrets, arena);
         shelf_add(&history->secrets, &secrets.base);
     }
+}
+
+/* Rounds that end together share one report. */
+static void add_close(history_t *history) {
+    const match_t *match = history->replay.match;
+    arena_t *arena = &history->replay.scratch;
+    size_t report = shelf_count(&history->reports);
+    if (history->parts & HISTORY_REPORTS) add_report(history, arena);
+    for (unsigned i = 0; i < phase_reported_count(match); i++)
+        add_reported(history, phase_reported_at(match, i, arena), report, arena);
 }
 
 static void add_adjustment(history_t *history) {
     replay_t *replay = &history->replay;
     close_t item = {&ADJUSTMENT, replay->match->round, .played = shelf_count(&history->rounds)};
     buffer_append(&history->closes, &item, sizeof item);
-    if (history->parts & HISTORY_ROUNDS) add_round(history, &item, &replay->scratch);
+    if (history->parts & HISTORY_ROUNDS) add_round(history, replay->match, &item, &replay->scratch);
 }
 
 /* Forgets the last close and the adjustments since. What the shelves hold of them stays there,
@@ -283,6 +288,9 @@ status_t history_report(const history_t *history, const phase_t *phase, uint32_t
     TRY(find_close(history, phase, round, &index, problem));
     size_t report = close_at(history, index)->report;
     append(out, shelf_get(&history->reports, report));
+    Hap__V1__GetReportResponse named = HAP__V1__GET_REPORT_RESPONSE__INIT;
+    named.round = round;
+    message_pack(&named.base, out);
     for (unsigned each = 0; each < history->replay.match->seat_count; each++)
         if (seat == each || seat == EVERY_SEAT)
             append(out, shelf_get(&history->reports, report + 1 + each));

@@ -94,11 +94,13 @@ status_t replay_refuse_unplayed(const phase_t *phase, uint32_t round, uint32_t l
 bool replay_until_closed(replay_t *replay, const phase_t *phase, uint32_t round) {
     uint32_t last = 0;
     while (replay_next(replay)) {
-        const effects_t *effects = &replay->effects;
-        if (replay_close_is_undone(replay)) continue;
-        if (effects->closed == phase && effects->closed_round == round) return true;
-        if (effects->closed == replay->match->game->record->round_phase)
-            last = effects->closed_round;
+        const match_t *match = replay->match;
+        if (!replay->effects.closed || replay_close_is_undone(replay)) continue;
+        const phase_t *closed = phase_in_record(replay->effects.closed);
+        uint32_t from = replay->effects.closed_round;
+        uint32_t to = closed->has_report ? match->reported_round : from;
+        if (closed == phase && from <= round && round <= to) return true;
+        if (closed == match->game->record->round_phase) last = to;
     }
     if (replay->status == STATUS_OK)
         replay->status = replay_refuse_unplayed(phase, round, last, &replay->problem);

@@ -17,7 +17,7 @@ static void report_standings(const match_t *match, arena_t *arena, buffer_t *out
     standings_text(standings, count, out);
 }
 
-static void report_public(const match_t *match, arena_t *arena, buffer_t *out) {
+static void report_round(const match_t *match, arena_t *arena, buffer_t *out) {
     char *heading = phase_text(match->reported_phase, match->reported_round, arena);
     if (undo_last_is_redone(match)) heading = arena_printf(arena, "%s, corrected", heading);
     if (match->settings.title)
@@ -25,6 +25,13 @@ static void report_public(const match_t *match, arena_t *arena, buffer_t *out) {
     else
         heading[0] = (char)toupper((unsigned char)heading[0]);
     match->game->record->report(match, heading, arena, out);
+}
+
+static void report_public(const match_t *match, arena_t *arena, buffer_t *out) {
+    for (unsigned i = 0; i < phase_reported_count(match); i++) {
+        if (i > 0) buffer_append_text(out, "\n");
+        report_round(phase_reported_at(match, i, arena), arena, out);
+    }
     report_standings(match, arena, out);
 }
 
@@ -56,7 +63,10 @@ void report_early_end(const match_t *match, arena_t *arena, buffer_t *out) {
 
 void report_revealed(const match_t *match, arena_t *arena, buffer_t *out) {
     report_public(match, arena, out);
-    buffer_printf(out, "\nSecrets of %s\n",
-                  phase_text(match->reported_phase, match->reported_round, arena));
-    match->game->record->reveal(match, arena, out);
+    for (unsigned i = 0; i < phase_reported_count(match); i++) {
+        const match_t *at = phase_reported_at(match, i, arena);
+        buffer_printf(out, "\nSecrets of %s\n",
+                      phase_text(at->reported_phase, at->reported_round, arena));
+        match->game->record->reveal(at, arena, out);
+    }
 }

@@ -19,9 +19,7 @@ void match_changes_note(match_changes_t *changes, const replay_t *replay) {
     changes->has_started = match->has_started;
 }
 
-const Hap__V1__View *composer_view(composer_t *composer) {
-    if (composer->view) return composer->view;
-    const match_t *match = composer->replay->match;
+static const Hap__V1__View *view_of(const composer_t *composer, const match_t *match) {
     viewer_t viewer = {.role = HAP__V1__ROLE__ROLE_SPECTATOR};
     if (composer->seat != NOBODY) {
         const seat_t *seat = &match->seats[composer->seat];
@@ -29,7 +27,12 @@ const Hap__V1__View *composer_view(composer_t *composer) {
     }
     /* Parts of a view are kept encoded, and only a copy has them in its fields. */
     const Hap__V1__View *view = view_whole(match, &viewer, NULL, composer->arena);
-    return composer->view = message_copy(composer->arena, &view->base);
+    return message_copy(composer->arena, &view->base);
+}
+
+const Hap__V1__View *composer_view(composer_t *composer) {
+    if (!composer->view) composer->view = view_of(composer, composer->replay->match);
+    return composer->view;
 }
 
 static void write_board(composer_t *composer) {
@@ -70,16 +73,26 @@ static void write_from_game(composer_t *composer, outline_fn *hook) {
     compose_outline(composer, &outline);
 }
 
-static void write_result(composer_t *composer) {
-    const effects_t *effects = &composer->replay->effects;
-    if (!effects->closed || !effects->closed->has_report) return;
-    bool is_again = undo_last_is_redone(composer->replay->match);
-    outline_t result = ask_game(composer, hooks_of(composer)->result);
+/* The result of the match's `reported_round`. */
+static void write_round_result(composer_t *composer, const match_t *match) {
+    bool is_again = undo_last_is_redone(match);
+    outline_t result = {.arena = composer->arena};
+    outline_fn *hook = hooks_of(composer)->result;
+    if (hook)
+        hook(match == composer->replay->match ? composer_view(composer) : view_of(composer, match),
+             &result);
     if (result.n_lines == 0 && !is_again) return;
     COMPOSE(composer, LINE_HEADING, is_again ? KEY_POST_RESULT_AGAIN : KEY_POST_RESULT,
-            .phase = PHASE_LABEL(effects->closed, effects->closed_round));
+            .phase = PHASE_LABEL(match->reported_phase, match->reported_round));
     if (is_again) COMPOSE(composer, LINE_TEXT, KEY_POST_RESULT_REPLACES);
     compose_outline(composer, &result);
+}
+
+static void write_result(composer_t *composer) {
+    const replay_t *replay = composer->replay;
+    if (!replay->effects.closed || !replay->effects.closed->has_report) return;
+    for (unsigned i = 0; i < phase_reported_count(replay->match); i++)
+        write_round_result(composer, phase_reported_at(replay->match, i, composer->arena));
 }
 
 static void write_standings(composer_t *composer) {

@@ -62,8 +62,9 @@ static void close_game_phase(match_t *match, const command_t *command, effects_t
     effects->closed = match->phase;
     effects->closed_round = match->round;
     if (match->phase->has_report) {
-        match->reported_phase = match->phase;
-        match->reported_round = match->round;
+        match->reported_phase = phase_in_record(match->phase);
+        match->reported_earlier = phase_round_count(match) - 1;
+        match->reported_round = match->round + match->reported_earlier;
     }
     match->game->close(match, command, effects);
 }

@@ -1,6 +1,7 @@
 #include "common/match/commands/quota.h"
 
 #include "common/match/limits.h"
+#include "common/match/phase.h"
 
 static unsigned actions_in(const entry_t *entry) {
     return 1 + protobuf_c_message_get_packed_size(entry_command(entry)) / ACTION_BYTES;
@@ -26,6 +27,8 @@ static status_t check_talk(const match_t *match, const entry_t *entry, problem_t
 static status_t check_actions(const match_t *match, const entry_t *entry, problem_t *problem) {
     unsigned spent = entry->entered ? match->host_actions : match->seats[entry->seat].actions;
     unsigned max = match->game->actions_max * (entry->entered ? match->seat_count : 1);
+    max *= phase_round_count(match);
+    if (max > UINT16_MAX) max = UINT16_MAX;
     if (spent + actions_in(entry) <= max) return STATUS_OK;
     return REFUSE(problem, STATUS_RESOURCE_EXHAUSTED,
                   entry->entered ? KEY_QUOTA_ENTERED : KEY_QUOTA_ACTIONS, .max = max);

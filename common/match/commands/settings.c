@@ -81,8 +81,9 @@ static status_t decide_lengths(const game_t *game, const request_t *request,
         MESSAGE_NEW(arena, hap__v1__phase_lengths);
     lengths->open = default_seconds(&PHASE_OPEN, correspondence, false, 0);
     for (const phase_t *const *phase = game->phases; *phase; phase++)
-        *length_at(lengths, (*phase)->length) =
-            default_seconds(*phase, correspondence, trading, request->phase_seconds);
+        if (!(*phase)->seconds)
+            *length_at(lengths, (*phase)->length) =
+                default_seconds(*phase, correspondence, trading, request->phase_seconds);
     decided->waits_for_claims = !request->phase_seconds;
 
     const ProtobufCMessageDescriptor *type = &hap__v1__phase_lengths__descriptor;

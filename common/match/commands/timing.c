@@ -65,7 +65,7 @@ static status_t check_extension(const match_t *match, command_t *command, proble
     TRY(phase_expect_named(match, request->phase, request->round, problem));
     if (!match->settings.correspondence)
         return REFUSE(problem, STATUS_FAILED_PRECONDITION, KEY_EXTEND_LIVE);
-    if (match->phase->refuses_ready)
+    if (match->phase->refuses_ready && !match->phase->takes_extensions)
         return REFUSE(problem, STATUS_FAILED_PRECONDITION, KEY_EXTEND_HOST_ONLY,
                       .phase = PHASE_LABEL(match->phase, match->round));
     if (clock_rules_extensions_left(match, command->seat) > 0) return STATUS_OK;
@@ -87,7 +87,8 @@ static void apply_extension(match_t *match, const command_t *command, effects_t 
     seat_t *seat = &match->seats[command->seat];
     seat->extensions_used++;
     /* G3. Otherwise the next "ready" could close the phase, and the time would be lost. */
-    if (!match_is_version_1(match) && phase_seat_is_ready(match, command->seat)) {
+    if (!match_is_version_1(match) && !match->phase->refuses_ready &&
+        phase_seat_is_ready(match, command->seat)) {
         seat->ready = false;
         seat->wants_time = true;
     }
