@@ -225,8 +225,8 @@ typedef struct game {
     /* Adds what differs between viewers: for a seat, `you` and what it owes. `seat` may be NOBODY.
      * It must set no field that public_view sets. */
     void (*private_view)(const match_t *match, unsigned seat, Hap__V1__View *view, arena_t *arena);
-    /* Adds every player's secrets to the view of a host who sees all. It may be NULL if the game
-     * lacks the setting `host_sees`. */
+    /* Adds what only the host sees, which under the setting `host_sees` is every player's secrets.
+     * It may be NULL. */
     void (*host_view)(const match_t *match, Hap__V1__View *view, arena_t *arena);
     /* Best first; none while they are secret. A finished match has one for every seat. Only
      * result.c calls this, and it then moves those who forfeited to the bottom. */

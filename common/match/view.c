@@ -160,8 +160,7 @@ static void add_viewer(const match_t *match, const viewer_t *viewer, Hap__V1__Vi
     if (!access_is_host(viewer)) return;
     const cohost_t *cohost = cohosts_find(match, access_cohost(viewer));
     if (cohost) view->cohost = (char *)cohost->name;
-    if (match->settings.host_sees_all && match->game->host_view)
-        match->game->host_view(match, view, arena);
+    if (match->game->host_view) match->game->host_view(match, view, arena);
 }
 
 Hap__V1__View *view_private(const match_t *match, const viewer_t *viewer, const keys_t *keys,

@@ -19,7 +19,7 @@ void match_changes_note(match_changes_t *changes, const replay_t *replay) {
     changes->has_started = match->has_started;
 }
 
-static const Hap__V1__View *view_of(const composer_t *composer, const match_t *match) {
+static Hap__V1__View *view_of(const composer_t *composer, const match_t *match) {
     viewer_t viewer = {.role = HAP__V1__ROLE__ROLE_SPECTATOR};
     if (composer->seat != NOBODY) {
         const seat_t *seat = &match->seats[composer->seat];

@@ -8,6 +8,7 @@
 #include "common/games/gyul/settings.h"
 #include "common/games/gyul/state.h"
 #include "common/games/gyul/view.h"
+#include "common/games/gyul/window.h"
 
 _Static_assert((int)GYUL_PLAYERS_MAX <= (int)MATCH_SEATS_MAX, "a match has room for every player");
 
@@ -39,9 +40,10 @@ const game_t gyul_game = {
     .actions_max = 250,
     .talk_bytes_max = 50 * 1000,
 
-    .phases = (const phase_t *const[]){&GYUL_PHASE_BREAK, &GYUL_PHASE_ROUND, NULL},
+    .phases =
+        (const phase_t *const[]){&GYUL_PHASE_BREAK, &GYUL_PHASE_ROUND, &GYUL_PHASE_WINDOW, NULL},
     .settings = gyul_own_settings,
-    .commands = (const handler_t *const[]){gyul_answer_handlers, NULL},
+    .commands = (const handler_t *const[]){gyul_answer_handlers, gyul_window_handlers, NULL},
     .entering = &gyul_entering,
 
     .admit_settings = gyul_admit_settings,
@@ -57,13 +59,16 @@ const game_t gyul_game = {
     .won_by_forfeit = gyul_won_by_forfeit,
     .may_act = gyul_may_act,
     .readiness = gyul_readiness,
+    .time_out = gyul_window_end_round,
     .interrupted = gyul_interrupted,
     .locks_chat = locks_chat,
+    .frozen = gyul_window_frozen,
     .bot_move = bot_move,
 
     .settings_view = gyul_settings_view,
     .public_view = gyul_public_view,
     .private_view = gyul_private_view,
+    .host_view = gyul_host_view,
     .standings = gyul_standings,
     .record = &gyul_record,
     .posts = &gyul_posts,

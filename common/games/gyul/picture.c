@@ -25,9 +25,11 @@ static const char *subject(const gyul_state_t *state, uint32_t round, arena_t *a
 
 status_t gyul_picture(const match_t *match, arena_t *arena, buffer_t *out, problem_t *problem) {
     const gyul_state_t *state = gyul_state(match);
-    const gyul_round_t *round = match->phase == &GYUL_PHASE_ROUND ? &state->present : &state->last;
-    if (!round->players)
-        return REFUSE(problem, STATUS_FAILED_PRECONDITION, KEY_GYUL_CALL_NO_BOARD_YET);
+    const gyul_round_t *round = gyul_public_round(match);
+    if (!round)
+        return REFUSE(problem, STATUS_FAILED_PRECONDITION,
+                      state->clocks ? KEY_GYUL_CALL_NO_BOARD_IN_WINDOW
+                                    : KEY_GYUL_CALL_NO_BOARD_YET);
     int felt = SIDE * SIZE + 2 * BORDER;
     picture_begin_board(out, PICTURE_TOP + felt + PICTURE_MARGIN - BORDER,
                         match->settings.title ? match->settings.title : "Gyul! Hap!",

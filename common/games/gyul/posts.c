@@ -2,8 +2,14 @@
 
 #include "common/games/gyul/state.h"
 
+static uint32_t window_seconds(const Hap__V1__View *view) {
+    return view->settings->gyul_rules->window_seconds;
+}
+
 static void introduce(const Hap__V1__View *view, outline_t *out) {
     OUTLINE_ADD(out, LINE_ITEM, KEY_GYUL_POST_ROUNDS, .count = view->settings->gyul_rules->rounds);
+    if (window_seconds(view))
+        OUTLINE_ADD(out, LINE_ITEM, KEY_GYUL_POST_WINDOW, .seconds = window_seconds(view));
     OUTLINE_ADD(out, LINE_ITEM, KEY_GYUL_POST_HOW);
 }
 
@@ -23,7 +29,11 @@ static void add_verdicts(Hap__V1__Verdict *const *verdicts, size_t count, outlin
 
 static void result(const Hap__V1__View *view, outline_t *out) {
     const Hap__V1__GyulResult *last = view->last_round;
-    if (!view->you)
+    if (!view->you && last->n_fastest)
+        OUTLINE_ADD(out, LINE_TEXT, KEY_GYUL_POST_FASTEST, .players = last->fastest,
+                    .n_players = last->n_fastest);
+    /* On their own clocks no two players saw the haps under the same numbers. */
+    if (!view->you && !window_seconds(view))
         OUTLINE_ADD(out, LINE_TEXT, last->n_haps ? KEY_GYUL_POST_HAPS : KEY_GYUL_POST_NO_HAP,
                     .values = last->haps, .n_values = last->n_haps);
     for (size_t i = 0; i < last->n_points; i++) {
@@ -41,13 +51,15 @@ static void result(const Hap__V1__View *view, outline_t *out) {
 
 static void position(const Hap__V1__View *view, outline_t *out) {
     bool is_finished = strcmp(view->phase, PHASE_FINISHED.name) == 0;
-    if (!view->you && is_finished && view->last_round) outline_add(out, LINE_BOARD, NULL);
+    if (!view->you && is_finished && view->last_round && !window_seconds(view))
+        outline_add(out, LINE_BOARD, NULL);
     if (view->you && view->last_round && !view->n_symbols)
         OUTLINE_ADD(out, LINE_TEXT, KEY_GYUL_POST_SCORE, .points = view->you->score);
 }
 
 static void options(const Hap__V1__View *view, outline_t *out) {
-    if (view->round == 0) OUTLINE_ADD(out, LINE_TEXT, KEY_GYUL_POST_TEST);
+    if ((view->window ? view->window->round : view->round) == 0)
+        OUTLINE_ADD(out, LINE_TEXT, KEY_GYUL_POST_TEST);
     if (view->n_tiebreak)
         OUTLINE_ADD(out, LINE_TEXT, KEY_GYUL_POST_TIEBREAK, .players = view->tiebreak,
                     .n_players = view->n_tiebreak);
@@ -57,9 +69,7 @@ static void options(const Hap__V1__View *view, outline_t *out) {
 }
 
 static void board_text(const match_t *match, buffer_t *out) {
-    const gyul_state_t *state = gyul_state(match);
-    gyul_board_text(match->phase == &GYUL_PHASE_ROUND ? &state->present.board : &state->last.board,
-                    out);
+    gyul_board_text(&gyul_public_round(match)->board, out);
 }
 
 const game_posts_t gyul_posts = {

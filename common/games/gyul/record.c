@@ -5,6 +5,7 @@
 #include "common/games/gyul/state.h"
 #include "common/games/gyul/view.h"
 #include "common/games/standings.h"
+#include "common/match/result.h"
 
 static void report(const match_t *match, const char *heading, arena_t *arena, buffer_t *out) {
     const gyul_state_t *state = gyul_state(match);
@@ -13,9 +14,11 @@ static void report(const match_t *match, const char *heading, arena_t *arena, bu
                        : result->round > state->settings.rounds ? " (a tiebreaker)"
                                                                 : "";
     buffer_printf(out, "%s%s\n```\n", heading, kind);
-    gyul_board_text(&state->last.board, out);
+    gyul_board_text(&gyul_reported(match)->board, out);
     buffer_append_text(out, result->n_haps ? "```\nHaps:" : "```\nHaps: none");
     for (size_t i = 0; i < result->n_haps; i++) buffer_printf(out, " %s", result->haps[i]);
+    for (size_t i = 0; i < result->n_fastest; i++)
+        buffer_printf(out, "%s%s", i ? ", " : "\nFastest correct GYUL: ", result->fastest[i]);
     buffer_append_text(out, "\n\nThis round\n");
     standings_text(result->points, result->n_points, out);
 }
@@ -25,23 +28,40 @@ static void played_round(const match_t *match, unsigned seat, Hap__V1__PlayedRou
     round->result = gyul_last_round(match, seat, arena);
 }
 
+static void reveal_sheet(const char *name, const marked_sheet_t *sheet, buffer_t *out) {
+    buffer_printf(out, "- %s answered", name);
+    for (size_t i = 0; i < sheet->mark_count; i++) {
+        const mark_t *mark = &sheet->marks[i];
+        buffer_printf(out, "%s %s (%s", i ? "," : "", gyul_answer_text(mark->answer).text,
+                      gyul_verdict_name(mark->verdict));
+        if (sheet->own)
+            buffer_printf(out, ", %u.%03u s", mark->after_ms / SECOND_MS,
+                          mark->after_ms % SECOND_MS);
+        buffer_append_text(out, ")");
+    }
+    buffer_append_text(out, sheet->mark_count ? ".\n" : " nothing.\n");
+    if (!sheet->own) return;
+    buffer_append_text(out,
+                       sheet->own->is_replay ? "  Their board, in a replay:" : "  Their board:");
+    for (int place = 0; place < GYUL_SYMBOLS; place++)
+        buffer_printf(out, " %s", gyul_symbol_name(sheet->own->board.symbols[place]));
+    buffer_append_text(out, "\n");
+}
+
 static void reveal(const match_t *match, arena_t *arena, buffer_t *out) {
     (void)arena;
-    const gyul_round_t *round = &gyul_state(match)->last;
+    const gyul_round_t *round = gyul_reported(match);
     for (unsigned seat = 0; seat < match->seat_count; seat++) {
         if (!(round->players & seat_bit(seat))) continue;
-        const marked_sheet_t *sheet = &round->sheets[seat];
-        buffer_printf(out, "- %s answered", match->seats[seat].name);
-        for (size_t i = 0; i < sheet->mark_count; i++)
-            buffer_printf(out, "%s %s (%s)", i ? "," : "",
-                          gyul_answer_text(sheet->marks[i].answer).text,
-                          gyul_verdict_name(sheet->marks[i].verdict));
-        buffer_append_text(out, sheet->mark_count ? ".\n" : " nothing.\n");
+        if (gyul_state(match)->clocks && !round->sheets[seat].own)
+            buffer_printf(out, "- %s did not play it.\n", match->seats[seat].name);
+        else
+            reveal_sheet(match->seats[seat].name, &round->sheets[seat], out);
     }
 }
 
 static void history(const match_t *match, Hap__V1__GetHistoryResponse *reply, arena_t *arena) {
-    const gyul_round_t *round = &gyul_state(match)->last;
+    const gyul_round_t *round = gyul_reported(match);
     reply->result = gyul_last_round(match, NOBODY, arena);
     for (unsigned seat = 0; seat < match->seat_count; seat++) {
         if (!(round->players & seat_bit(seat))) continue;
@@ -49,7 +69,13 @@ static void history(const match_t *match, Hap__V1__GetHistoryResponse *reply, ar
         Hap__V1__PlayerSheet *sheet = MESSAGE_NEW(arena, hap__v1__player_sheet);
         sheet->name = (char *)match->seats[seat].name;
         sheet->verdicts = gyul_verdicts(marked, 0, false, arena, &sheet->n_verdicts);
-        sheet->missed = gyul_hap_names(&round->board, marked->sheet.found, arena, &sheet->n_missed);
+        sheet->missed = gyul_hap_names(gyul_board_of(round, seat), marked->sheet.found, arena,
+                                       &sheet->n_missed);
+        if (marked->own) {
+            sheet->symbols = gyul_board_names(&marked->own->board, arena, &sheet->n_symbols);
+            sheet->started = timestamp_new(arena, marked->own->started_ms);
+            sheet->replay = marked->own->is_replay;
+        }
         ARENA_PUSH(arena, reply, sheets, sheet);
     }
 }
@@ -70,26 +96,47 @@ static char *text_to_repeat(const gyul_round_t *round, const gyul_message_t *mes
     return reads_alike ? message->text : as_read;
 }
 
+/* A seat's total before one of the closed rounds. */
+static int32_t total_before(const gyul_state_t *state, const gyul_round_t *round, unsigned seat) {
+    int32_t total = state->totals[seat];
+    for (; round < state->closed.items + state->closed.count; round++)
+        if (gyul_is_scored(state, round->number)) total -= round->sheets[seat].sheet.points;
+    return total;
+}
+
+static void add_own_boards(const match_t *match, Hap__V1__ScenarioRound *round, arena_t *arena) {
+    for (unsigned seat = 0; seat < match->seat_count; seat++) {
+        const own_round_t *own = gyul_reported(match)->sheets[seat].own;
+        if (!own) continue;
+        Hap__V1__OwnBoard *board = MESSAGE_NEW(arena, hap__v1__own_board);
+        board->player = (char *)match->seats[seat].name;
+        board->symbols = gyul_board_names(&own->board, arena, &board->n_symbols);
+        board->no_bonus = own->is_replay || result_forfeit_of(match, seat);
+        ARENA_PUSH(arena, round, own_boards, board);
+    }
+}
+
 static void scenario(const match_t *match, Hap__V1__Scenario *scenario,
                      Hap__V1__ScenarioRound *round, arena_t *arena) {
     const gyul_state_t *state = gyul_state(match);
-    const gyul_round_t *last = &state->last;
+    const gyul_round_t *last = gyul_reported(match);
     Hap__V1__Position *given = scenario->given = MESSAGE_NEW(arena, hap__v1__position);
     given->phase = (char *)GYUL_PHASE_ROUND.name;
     given->round = last->number;
     for (unsigned seat = 0; seat < match->seat_count; seat++) {
         Hap__V1__Player *player = MESSAGE_NEW(arena, hap__v1__player);
         player->name = (char *)match->seats[seat].name;
-        player->score = state->totals[seat];
-        if (gyul_is_scored(state, last->number)) player->score -= last->sheets[seat].sheet.points;
+        player->score = total_before(state, last, seat);
         ARENA_PUSH(arena, given, players, player);
     }
     round->symbols = gyul_board_names(&last->board, arena, &round->n_symbols);
+    add_own_boards(match, round, arena);
     const gyul_message_t *messages = (const gyul_message_t *)last->messages.data;
     for (size_t i = 0; i < last->messages.size / sizeof *messages; i++) {
         Hap__V1__ScenarioAnswer *answer = MESSAGE_NEW(arena, hap__v1__scenario_answer);
         answer->player = (char *)match->seats[messages[i].seat].name;
         answer->text = text_to_repeat(last, &messages[i], arena);
+        answer->after_ms = last->sheets[messages[i].seat].marks[messages[i].first_mark].after_ms;
         ARENA_PUSH(arena, round, answers, answer);
     }
 }
@@ -97,9 +144,11 @@ static void scenario(const match_t *match, Hap__V1__Scenario *scenario,
 static void checkpoint(const match_t *match, unsigned seat, arena_t *arena, buffer_t *submitted,
                        buffer_t *held) {
     (void)arena;
-    const marked_sheet_t *sheet = &gyul_state(match)->last.sheets[seat];
-    for (size_t i = 0; i < sheet->mark_count; i++)
+    const marked_sheet_t *sheet = &gyul_reported(match)->sheets[seat];
+    for (size_t i = 0; i < sheet->mark_count; i++) {
         buffer_printf(submitted, "%u ", sheet->marks[i].answer);
+        if (sheet->own) buffer_printf(submitted, "at %u ", sheet->marks[i].after_ms);
+    }
     buffer_printf(held, "%d %d ", sheet->sheet.points, gyul_state(match)->totals[seat]);
 }
 

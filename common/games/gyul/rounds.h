@@ -1,4 +1,5 @@
-/* Breaks, rounds and tiebreakers (Y3, Y7 to Y10). These are hooks of game.h. */
+/* The order of breaks, rounds, windows and tiebreakers (Y3, Y7 to Y10).  These are hooks of game.h.
+ */
 #pragma once
 
 #include "common/match/match.h"

@@ -123,6 +123,7 @@ void hunt_private_view(const match_t *match, unsigned seat, Hap__V1__View *view,
 }
 
 void hunt_host_view(const match_t *match, Hap__V1__View *view, arena_t *arena) {
+    if (!match->settings.host_sees_all) return;
     const hunt_state_t *state = hunt_state(match);
     for (unsigned seat = 0; seat < match->seat_count; seat++) {
         if (!match->seats[seat].name[0]) continue;

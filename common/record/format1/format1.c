@@ -55,6 +55,7 @@ static void decide_gyul(const request_t *request, Hap__V1__DecidedSettings *deci
     decided->gyul_rules = MESSAGE_NEW(arena, hap__v1__gyul_rules);
     if (request->gyul_rules) *decided->gyul_rules = *request->gyul_rules;
     decided->gyul_rules->rounds = given_or(decided->gyul_rules->rounds, 3);
+    decided->gyul_rules->window_seconds = 0;
 }
 
 static Hap__V1__DecidedSettings *decide_settings(const match_t *match, const entry_t *entry,
@@ -190,7 +191,8 @@ static bool answers_fit(const match_t *match, const entry_t *entry) {
     const Hap__V1__Decisions *read = format1_read_answers(entry->submit_answer->text, &arena);
     size_t count = read ? read->n_answers : 0;
     arena_fini(&arena);
-    return gyul_state(match)->present.sheets[entry->seat].mark_count + count <= 200;
+    const gyul_round_t *round = gyul_present(match, entry->seat);
+    return (round ? round->sheets[entry->seat].mark_count : 0) + count <= 200;
 }
 
 /* Format 1's replay works out for itself when a reminder may come, and when a pause runs out. */

@@ -4,3 +4,4 @@
 #include "common/games/gyul/rules/answers.h"
 #include "common/games/gyul/rules/board.h"
 #include "common/games/gyul/rules/sheet.h"
+#include "common/games/gyul/rules/shuffle.h"

@@ -11,7 +11,7 @@ static const struct {
     [VERDICT_REPEAT] = {"repeat", 0, KEY_GYUL_ADJUDICATE_REPEAT},
     [VERDICT_NOT_HAP] = {"not-hap", -1, KEY_GYUL_ADJUDICATE_NOT_HAP},
     [VERDICT_GYUL] = {"gyul", 3, KEY_GYUL_ADJUDICATE_GYUL},
-    [VERDICT_FIRST_GYUL] = {"first-gyul", 4, KEY_GYUL_ADJUDICATE_FIRST_GYUL},
+    [VERDICT_FIRST_GYUL] = {"first-gyul", 3 + GYUL_BONUS_POINTS, KEY_GYUL_ADJUDICATE_FIRST_GYUL},
     [VERDICT_EARLY_GYUL] = {"early-gyul", -2, KEY_GYUL_ADJUDICATE_EARLY_GYUL},
     [VERDICT_CLOSED] = {"closed", 0, KEY_GYUL_ADJUDICATE_CLOSED},
 };
@@ -77,6 +77,15 @@ gyul_seats_t gyul_leaders(const int32_t *points, gyul_seats_t among) {
         leaders |= (gyul_seats_t)1 << seat;
     }
     return leaders;
+}
+
+gyul_seats_t gyul_fastest(const uint32_t *times_ms, gyul_seats_t among) {
+    int32_t speeds[GYUL_PLAYERS_MAX] = {0};
+    for (gyul_seats_t left = among; left; left &= left - 1) {
+        int seat = __builtin_ctzll(left);
+        speeds[seat] = (int32_t)((int64_t)INT32_MAX - times_ms[seat]);
+    }
+    return gyul_leaders(speeds, among);
 }
 
 unsigned gyul_draw_winner(const seed_t *seed, gyul_seats_t tied) {

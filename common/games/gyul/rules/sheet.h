@@ -5,7 +5,7 @@
 #include "common/games/gyul/rules/answers.h"
 #include "hap/v1/game.pb-c.h"
 
-enum { GYUL_TIEBREAKERS_MAX = 3 };
+enum { GYUL_TIEBREAKERS_MAX = 3, GYUL_BONUS_POINTS = 1 };
 
 /* A zeroed sheet is a blank one. */
 typedef struct {
@@ -44,6 +44,9 @@ typedef uint64_t gyul_seats_t;
 
 /* Those of `among` with the most points. `points` is by seat. */
 gyul_seats_t gyul_leaders(const int32_t *points, gyul_seats_t among);
+
+/* Y13. Those of `among` with the shortest time, who get the bonus. `times_ms` is by seat. */
+gyul_seats_t gyul_fastest(const uint32_t *times_ms, gyul_seats_t among);
 
 /* The winner among those still tied after the last tiebreaker. */
 unsigned gyul_draw_winner(const seed_t *seed, gyul_seats_t tied);
