@@ -4,7 +4,7 @@ import { existsSync, mkdirSync } from "node:fs";
 import { delimiter, join, resolve } from "node:path";
 import axe from "axe-core";
 import { chromium } from "playwright-core";
-import { HOST, sleep, startStack, until } from "../system/harness/index.mjs";
+import { HOST, LONG, sleep, startStack, until } from "../system/harness/index.mjs";
 import { addLag } from "./lag.mjs";
 
 export * from "../system/harness/index.mjs";
@@ -179,15 +179,21 @@ export async function tabTo(page, target, key = "Enter") {
   assert.fail(`Tab does not reach ${target}`);
 }
 
-async function faultsOf(page) {
+async function axeFaultsOf(page) {
   // Evaluated rather than added as a script, which the page's policy would rightly refuse.
   if (!(await page.evaluate(() => "axe" in window))) await page.evaluate(axe.source);
-  return page.evaluate(async (targetPx) => {
+  return page.evaluate(async () => {
     const options = { resultTypes: ["violations"], preload: false };
     const { violations } = await window.axe.run(options);
-    const found = violations.flatMap(({ id, nodes }) =>
+    return violations.flatMap(({ id, nodes }) =>
       nodes.map(({ html, failureSummary }) => `${id}: ${html.slice(0, 160)} ${failureSummary}`),
     );
+  });
+}
+
+function layoutFaultsOf(page) {
+  return page.evaluate((targetPx) => {
+    const found = [];
     for (const box of [document.documentElement, ...document.querySelectorAll("dialog")]) {
       if (box.scrollWidth > box.clientWidth) found.push(`${box.tagName} scrolls sideways`);
     }
@@ -202,10 +208,15 @@ async function faultsOf(page) {
   }, TARGET_PX);
 }
 
-/** At both sizes and in both themes, axe-core finds nothing, the page fits, and no control is small. */
+/**
+ * At both sizes and in both themes, the page fits, no control is small, and axe-core finds nothing.
+ * axe-core is slow, so outside the long run it sees each screen in one look, chosen by its name.
+ */
 export async function checkScreen(page, screen) {
   const before = page.viewportSize();
-  for (const { name, size, colorScheme } of LOOKS) {
+  const forAxe = LONG || SHOTS ? LOOKS : [LOOKS[screen.length % LOOKS.length]];
+  for (const look of LOOKS) {
+    const { name, size, colorScheme } = look;
     await page.setViewportSize(size);
     await page.emulateMedia({ colorScheme });
     await page.locator(`html[data-theme=${colorScheme}]`).waitFor();
@@ -215,8 +226,9 @@ export async function checkScreen(page, screen) {
       if (fullPage) await page.evaluate(() => scrollTo(0, 0));
       await page.screenshot({ path: join(SHOTS, `${screen}.${name}.png`), fullPage });
     }
-    for (const fault of await faultsOf(page))
-      faultLists.get(page.context()).push(`${screen}, ${name}: ${fault}`);
+    const faults = await layoutFaultsOf(page);
+    if (forAxe.includes(look)) faults.push(...(await axeFaultsOf(page)));
+    for (const fault of faults) faultLists.get(page.context()).push(`${screen}, ${name}: ${fault}`);
   }
   await page.setViewportSize(before);
 }

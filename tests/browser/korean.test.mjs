@@ -1,4 +1,5 @@
-// The page in Korean: how the language is chosen, and a tour of every screen.
+// The page in Korean: how the language is chosen, and a tour of every screen. The longest parts
+// of the tour need HAP_LONG=1.
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { play } from "../system/leaderboard-rig.mjs";
@@ -6,6 +7,7 @@ import { BOARD, symbol } from "./gyul-table.mjs";
 import { button, click, hapsOf, HOST, jwt, JWT_SECRET, openHall, openTab } from "./harness.mjs";
 import {
   hostLink,
+  LONG,
   PHONE,
   reaches,
   region,
@@ -150,7 +152,7 @@ test("the page in Korean", async (t) => {
     await member.context().close();
   });
 
-  await t.test("the host's controls", async () => {
+  await t.test("the host's controls", { skip: !LONG }, async () => {
     const match = await stack.create({ seats: [ME, RIVAL, THIRD], pace: "correspondence" });
     await match.skipTo("round", 1);
     await page.goto(hostLink(match));
@@ -171,7 +173,7 @@ test("the page in Korean", async (t) => {
     await look("aborted");
   });
 
-  await t.test("a Hap Hunt", async () => {
+  await t.test("a Hap Hunt", { skip: !LONG }, async () => {
     const seats = [ME, RIVAL, { name: THIRD, tome: true }];
     const match = await stack.create({ seats, seed: "korean", houseRules: { rounds: 3 } });
     const roundName = (round) => ko("Round {round} of {rounds}", { round, rounds: 3 });
@@ -297,7 +299,7 @@ test("the page in Korean", async (t) => {
     await look("my-matches");
   });
 
-  await t.test("the tutorial", async () => {
+  await t.test("the tutorial", { skip: !LONG }, async () => {
     const coach = region(page, ko("Coach"));
     const teaches = (english) => coach.getByRole("heading", { name: ko(english) }).waitFor();
     /** Taps the first control off the board that the coach rings. */
