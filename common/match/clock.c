@@ -56,7 +56,7 @@ int64_t clock_deadline_ms(const match_t *match, unsigned seat) {
 }
 
 unsigned clock_next_seat(const match_t *match) {
-    unsigned next = NOBODY;
+    unsigned next = match_turn(match);
     for (unsigned seat = 0; seat < match->seat_count; seat++)
         if (clock_deadline_ms(match, seat) < clock_deadline_ms(match, next)) next = seat;
     return next;
@@ -65,6 +65,7 @@ unsigned clock_next_seat(const match_t *match) {
 int64_t clock_reminder_ms(const match_t *match) {
     if (match->reminded || !clock_deadline_ms(match, NOBODY) || match->phase->skips_reminder)
         return 0;
+    if (match->phase->has_turns && !match->settings.correspondence) return 0;
     int64_t lead_ms = reminder_lead_ms(match);
     return lead_ms ? within_range(match->deadline_ms - lead_ms) : 0;
 }

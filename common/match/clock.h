@@ -1,5 +1,5 @@
-/* A match's deadlines: the phase's, and one for each seat where a game plays in turns. All of them
- * stand still in a pause, and get the time of an outage back.
+/* A match's deadlines: the phase's, and one for each seat where a game gives it its own. All of
+ * them stand still in a pause, and get the time of an outage back.
  *
  * An entry may be earlier than the one before it, as the store's clock can be set back. Nothing
  * here may assume that time only rises. */
@@ -35,7 +35,8 @@ void clock_step(match_t *match, int64_t by_ms);
 /* The deadline that holds for a seat, or for NOBODY the phase's; 0 while paused and at the end. */
 int64_t clock_deadline_ms(const match_t *match, unsigned seat);
 
-/* The seat whose own deadline comes first and before the phase's; NOBODY if there is none. */
+/* The seat whose own deadline comes first and before the phase's, or else the one whose turn it is;
+ * NOBODY if there is none. */
 unsigned clock_next_seat(const match_t *match);
 
 /* When this phase's reminder is due; 0 if it has none, or has had it. It depends on nothing secret,

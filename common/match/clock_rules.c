@@ -70,6 +70,7 @@ bool clock_rules_close_early(const match_t *match) {
 
 unsigned clock_rules_extensions(const match_t *match) {
     if (match->clock_rules) return match->clock_rules->extensions;
+    if (game_has_turns(match->game)) return 0;
     return match->settings.correspondence ? 1 : 0; /* G4 */
 }
 

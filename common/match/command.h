@@ -103,6 +103,8 @@ typedef struct {
     size_t n_events;
     const phase_t *closed; /* The game's phase that this closed, or NULL. */
     uint32_t closed_round;
+    bool began_turn;
+    bool moved_turn;    /* A turn has begun or gone on, and that is why the deadline has changed. */
     bool is_adjustment; /* The host has adjusted a player, and ListRounds has an item for that. */
     /* A bit for each seat that has something new to attend to, which only it may know. The
      * platform hears of it as `user.waiting`, without being told what it is. */

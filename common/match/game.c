@@ -58,6 +58,12 @@ const char *game_missing_member(const game_t *game) {
     return NULL;
 }
 
+bool game_has_turns(const game_t *game) {
+    const phase_t *const *phase = game->phases;
+    while (*phase && !(*phase)->has_turns) phase++;
+    return *phase != NULL;
+}
+
 const game_t *game_find(const game_t *const *games, const char *name) {
     word_t word = notation_word(name);
     while (*games && strcmp((*games)->name, word.text) != 0) games++;

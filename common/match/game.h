@@ -40,6 +40,7 @@ struct phase {
     const phase_t *holds;
     unsigned (*round_count)(const match_t *match);
 
+    bool has_turns;      /* Its length is that of one turn. See turns.h. */
     bool hides_progress; /* Nobody is told who has submitted or who is ready. */
     bool skips_reminder;
     bool has_report; /* Its close has a report, and a checkpoint in the export. */
@@ -74,7 +75,8 @@ typedef struct {
     int64_t now_ms;
 } bot_situation_t;
 
-/* A bot is asked again after each of its commands, when a phase opens, and after bots_wake(). */
+/* A bot is asked again after each of its commands, when a phase opens, whenever the time of its
+ * turn starts, and after bots_wake(). */
 typedef struct {
     entry_t *entry;    /* The command to give now, without who and when; or NULL. */
     entry_t *fallback; /* What to give if that is refused; may be NULL. */
@@ -201,7 +203,8 @@ typedef struct game {
     /* Refuses the game's own commands from a seat whose turn it is not. It may be NULL. */
     status_t (*may_act)(const match_t *match, unsigned seat, problem_t *problem);
     readiness_t (*readiness)(const match_t *match, unsigned seat);
-    /* A deadline from clock_start_seat() has passed. It may be NULL if the game sets none. */
+    /* A turn's deadline has passed, or one from clock_start_seat(). It may be NULL if the game sets
+     * neither. */
     void (*time_out)(match_t *match, unsigned seat, effects_t *effects);
     /* The host has paused, and `lost_ms` is 0, or an outage has taken that long. The clocks have
      * been stopped or given their time back. It may be NULL. */
@@ -238,6 +241,9 @@ typedef struct game {
 
 /* Returns the name of the first required member that the game has not set, or NULL. */
 const char *game_missing_member(const game_t *game);
+
+/* Whether any of its phases is played in turns. */
+bool game_has_turns(const game_t *game);
 
 /* Finds a game in a list that ends with NULL, whatever the letter case; NULL if there is none. */
 const game_t *game_find(const game_t *const *games, const char *name);

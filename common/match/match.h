@@ -223,6 +223,8 @@ struct match {
     int64_t deadline_ms;      /* While paused, what it was when the clock stopped. */
     int64_t paused_ms;        /* 0 unless paused. */
     int64_t running_ms;       /* No time before this can still be given back. */
+    uint16_t later_turns;     /* How many turns have begun that were not their phase's first. */
+    uint8_t turn;             /* See match_turn(). */
     uint8_t reported_earlier; /* How many rounds before `reported_round` ended along with it. */
     bool reminded;
     bool has_started; /* One of the game's own phases has opened. */
@@ -295,7 +297,12 @@ static inline bool match_is_followed(const match_t *match) {
 /* The number that a view shows as `step`, and by which a command names the moment it is meant for.
  * Everybody sees it, so nothing secret may raise it. */
 static inline uint32_t match_step(const match_t *match) {
-    return match->phases_opened;
+    return match->phases_opened + match->later_turns;
+}
+
+/* The seat whose turn it is, in a phase that is played in turns; otherwise NOBODY. */
+static inline unsigned match_turn(const match_t *match) {
+    return match->phase && match->phase->has_turns ? match->turn : NOBODY;
 }
 
 /* Whether it is played under the first release's rules, which stored matches keep. */

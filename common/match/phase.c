@@ -38,6 +38,7 @@ static void enter(match_t *match, effects_t *effects, const phase_t *phase, uint
     match->phase = phase;
     match->round = round;
     match->phases_opened++;
+    match->turn = NOBODY;
     match->has_started |= match_is_in_play(match);
     match->opened_ms = match->running_ms = match->now_ms;
     match->reminded = false;

@@ -75,6 +75,7 @@ Hap__V1__View *view_public(const match_t *match, arena_t *arena) {
     view->step = match_step(match);
     view->paused = match->paused_ms != 0;
     view->chat_locked = talk_is_locked(match);
+    if (match_turn(match) != NOBODY) view->turn = match->seats[match_turn(match)].name;
     for (unsigned seat = 0; seat < match->seat_count; seat++)
         ARENA_PUSH(arena, view, seats, seat_message(match, seat, arena));
     view->standings = result_standings(match, arena, &view->n_standings);

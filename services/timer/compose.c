@@ -12,7 +12,7 @@ void match_changes_note(match_changes_t *changes, const replay_t *replay) {
     const match_t *match = replay->match;
     int64_t deadline_ms = clock_deadline_ms(match, NOBODY);
     changes->opened_phase = match->phases_opened != changes->step;
-    changes->moved_deadline = deadline_ms != changes->deadline_ms;
+    changes->moved_deadline = deadline_ms != changes->deadline_ms && !replay->effects.moved_turn;
     changes->started_match = match->has_started && !changes->has_started;
     changes->step = match->phases_opened;
     changes->deadline_ms = deadline_ms;
@@ -200,12 +200,16 @@ static void remind_seat(composer_t *composer) {
 /* What an entry calls for, beyond its events, if it leaves the same phase open. */
 static void write_within_phase(composer_t *composer) {
     Hap__V1__Entry__CommandCase command = composer->replay->entry->command_case;
+    const effects_t *effects = &composer->replay->effects;
     bool changes_holdings = command == COMMAND(ADJUST_PLAYER) || composer->has_traded;
     if (command == COMMAND(REMINDED)) {
         if (composer->seat == NOBODY)
             remind_table(composer);
         else
             remind_seat(composer);
+    } else if (effects->began_turn) {
+        if (composer->seat != NOBODY && (effects->notified & seat_bit(composer->seat)))
+            write_phase(composer, KEY_POST_PHASE_PRESENT);
     } else if (composer->changes->moved_deadline) {
         write_deadline(composer, KEY_POST_DEADLINE_MOVED);
     } else if ((changes_holdings || composer->replay->entry->entered) &&

@@ -9,9 +9,9 @@ static bool is_kind(const Hap__V1__Event *event, const char *kind) {
 /* These would flood a channel, or are said in other words, or are no part of the game. */
 static bool is_left_out(const Hap__V1__Event *event) {
     static const char *const kinds[] = {
-        "phase", "reminder", "joined",   "left",    "submitted",  "withdrawn",
-        "ready", "waiting",  "order",    "picks",   "start",      "answer",
-        "muted", "unmuted",  "silenced", "deleted", "unsilenced", "rematch-ended"};
+        "phase",    "reminder", "joined",     "left",          "submitted", "withdrawn", "ready",
+        "waiting",  "order",    "picks",      "start",         "answer",    "muted",     "unmuted",
+        "silenced", "deleted",  "unsilenced", "rematch-ended", "turn",      "call"};
     for (size_t i = 0; i < COUNT_OF(kinds); i++)
         if (is_kind(event, kinds[i])) return true;
     if (strcmp(event->key, phrase_key_name(KEY_EVENT_CLAIMED)) == 0) return true;

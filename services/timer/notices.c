@@ -69,7 +69,9 @@ static void add_phase_and_clock(notices_t *notices, const before_t *before) {
     if (is_paused != before->is_paused && !match_is_over(match))
         add(notices, is_paused ? WEBHOOK_MATCH_PAUSED : WEBHOOK_MATCH_RESUMED, NOBODY);
     if (match->phases_opened == before->phases_opened) {
-        if (match->deadline_ms != before->deadline_ms && !is_paused && !before->is_paused)
+        bool has_moved =
+            match->deadline_ms != before->deadline_ms && !notices->replay.effects.moved_turn;
+        if (has_moved && !is_paused && !before->is_paused)
             add(notices, WEBHOOK_DEADLINE_MOVED, NOBODY);
     } else if (match_is_over(match)) {
         bool is_aborted = match->phase == &PHASE_ABORTED;
@@ -162,7 +164,7 @@ status_t notices_take(notices_t *notices, entry_t *entry, int64_t from, problem_
         return notices->replay.status;
     }
     match_changes_note(&notices->changes, &notices->replay);
-    if (notices->changes.opened_phase) {
+    if (notices->changes.opened_phase || notices->replay.effects.began_turn) {
         free(notices->told);
         notices->told = NULL;
     }

@@ -70,9 +70,11 @@ static status_t read_seats(const command_t *command, creation_t *creation, probl
     const game_t *game = creation->game;
     size_t count = request->n_seats;
     if (count < game->seats_min || count > game->seats_max)
-        return REFUSE(problem, STATUS_INVALID_ARGUMENT, KEY_SETTING_SEAT_COUNT, .field = "seats",
-                      .value = game->name, .min = game->seats_min, .max = game->seats_max,
-                      .count = count);
+        return REFUSE(problem, STATUS_INVALID_ARGUMENT,
+                      game->seats_min == game->seats_max ? KEY_SETTING_SEAT_COUNT_EXACT
+                                                         : KEY_SETTING_SEAT_COUNT,
+                      .field = "seats", .value = game->name, .min = game->seats_min,
+                      .max = game->seats_max, .count = count);
     seat_t *seats = creation->seats = ARENA_ARRAY(command->arena, seat_t, count);
     for (unsigned i = 0; i < count; i++)
         TRY_FIELD(read_seat(command, request->seats[i], seats, i, problem), "seats[%u]", i);

@@ -49,6 +49,10 @@ static void apply_set_deadline(match_t *match, const command_t *command, effects
 
 status_t deadlines_admit_choices(clock_choices_t *choices, const game_t *game, bool correspondence,
                                  const match_call_t *call, problem_t *problem) {
+    bool waits = choices->early_close_choice_case && !choices->early_close;
+    if (game_has_turns(game) && (waits || choices->extensions > 0))
+        return REFUSE(problem, STATUS_INVALID_ARGUMENT, KEY_SETTING_NOT_IN_GAME,
+                      .field = waits ? "earlyClose" : "extensions", .value = game->name);
     if (choices->extensions > PLAYER_EXTENSIONS_MAX)
         return REFUSE(problem, STATUS_INVALID_ARGUMENT, KEY_NUMBER_OUT_OF_RANGE,
                       .field = "extensions", .min = 0, .max = PLAYER_EXTENSIONS_MAX);

@@ -74,7 +74,8 @@ static status_t check_moment(const match_t *match, command_t *command, problem_t
 
     command->not_after_ms = clock_deadline_ms(match, command->seat);
     if (command->entry->at_ms < command->not_after_ms) return STATUS_OK;
-    bool is_own = command->not_after_ms != match->deadline_ms;
+    bool is_own = command->not_after_ms != match->deadline_ms ||
+                  (command->seat != NOBODY && command->seat == match_turn(match));
     return REFUSE(problem, STATUS_FAILED_PRECONDITION,
                   is_own ? KEY_CALL_TOO_LATE_FOR_SEAT : KEY_CALL_TOO_LATE,
                   .phase = PHASE_LABEL(match->phase, match->round));
@@ -138,6 +139,7 @@ static bool marks_outbox(const match_t *match, const command_t *command, const e
     if (match->channels || match->settings.webhook_is_discord) return true;
     if (!match_is_followed(match)) return false;
     if (match->phases_opened != phases_before) return true;
+    if (effects->moved_turn && match->settings.listed) return true;
     if (command->spec->cost == HAP__V1__COST__COST_TALK) return false;
     if (!(command->handler->flags & COMMAND_PLAY)) return true;
     return match->has_users && !effects->keeps_duties;

@@ -72,7 +72,7 @@ static void close_game_phase(match_t *match, const command_t *command, effects_t
 static status_t check_closed(const match_t *match, command_t *command, problem_t *problem) {
     if (match->paused_ms) return REFUSE(problem, STATUS_FAILED_PRECONDITION, KEY_ENTRY_PAUSED);
     if (!phase_is_complete(match)) {
-        if (command->entry->at_ms < match->deadline_ms)
+        if (command->entry->at_ms < match->deadline_ms || match_turn(match) != NOBODY)
             return REFUSE(problem, STATUS_FAILED_PRECONDITION, KEY_ENTRY_EARLY_CLOSE,
                           .phase = PHASE_LABEL(match->phase, match->round));
         command->not_before_ms = match->deadline_ms;
