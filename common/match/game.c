@@ -50,7 +50,6 @@ const char *game_missing_member(const game_t *game) {
     REQUIRE(record->round_phase);
     REQUIRE(record->round_zero);
     REQUIRE(record->report);
-    REQUIRE(record->reveal);
     REQUIRE(record->history);
     REQUIRE(record->scenario);
     REQUIRE(record->checkpoint);

@@ -102,7 +102,7 @@ typedef struct {
                          arena_t *arena);
     /* The same for what every viewer gets instead once the match is over. It may be NULL. */
     void (*revealed_round)(const match_t *match, Hap__V1__PlayedRound *round, arena_t *arena);
-    /* Appends every submission and secret, one on each line. */
+    /* Appends every submission and secret, one on each line. NULL in a game without secrets. */
     void (*reveal)(const match_t *match, arena_t *arena, buffer_t *out);
     void (*history)(const match_t *match, Hap__V1__GetHistoryResponse *reply, arena_t *arena);
     /* Fills in the position from which the round was played, and how it was played. */
@@ -123,6 +123,9 @@ typedef struct {
     /* For a match as it stands: appends an SVG of what everybody sees, or fails if there is nothing
      * to see yet. Just after a close, that is the picture of the phase that closed. */
     status_t (*picture)(const match_t *match, arena_t *arena, buffer_t *out, problem_t *problem);
+    /* For a game whose close uncovers its next board at once: the picture of the phase that has
+     * just closed. It may be NULL. */
+    void (*closed_picture)(const match_t *match, arena_t *arena, buffer_t *out);
     /* A round's picture is the same from its opening, so it can be had before the round closes. */
     bool pictures_open_round;
     /* The same for one of a viewer's events; false if it has no picture. It may be NULL. */

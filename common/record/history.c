@@ -161,7 +161,11 @@ static void add_round(history_t *history, const match_t *match, const close_t *c
 static void add_picture(history_t *history, const match_t *match, arena_t *arena) {
     buffer_t *svgs = &history->pictures.bytes;
     size_t start = svgs->size;
-    if (match->game->record->picture(match, arena, svgs, NULL) != STATUS_OK) svgs->size = start;
+    const game_record_t *record = match->game->record;
+    if (record->closed_picture)
+        record->closed_picture(match, arena, svgs);
+    else if (record->picture(match, arena, svgs, NULL) != STATUS_OK)
+        svgs->size = start;
     shelf_add(&history->pictures, NULL);
 }
 

@@ -63,6 +63,7 @@ void report_early_end(const match_t *match, arena_t *arena, buffer_t *out) {
 
 void report_revealed(const match_t *match, arena_t *arena, buffer_t *out) {
     report_public(match, arena, out);
+    if (!match->game->record->reveal) return;
     for (unsigned i = 0; i < phase_reported_count(match); i++) {
         const match_t *at = phase_reported_at(match, i, arena);
         buffer_printf(out, "\nSecrets of %s\n",
