@@ -23,20 +23,13 @@ static const char *subject(const gyul_state_t *state, uint32_t round, arena_t *a
     return arena_printf(arena, "round %u, a tiebreaker", round);
 }
 
-status_t gyul_picture(const match_t *match, arena_t *arena, buffer_t *out, problem_t *problem) {
-    const gyul_state_t *state = gyul_state(match);
-    const gyul_round_t *round = gyul_public_round(match);
-    if (!round)
-        return REFUSE(problem, STATUS_FAILED_PRECONDITION,
-                      state->clocks ? KEY_GYUL_CALL_NO_BOARD_IN_WINDOW
-                                    : KEY_GYUL_CALL_NO_BOARD_YET);
+void gyul_picture_board(const gyul_board_t *board, const char *title, const char *subtitle,
+                        arena_t *arena, buffer_t *out) {
     int felt = SIDE * SIZE + 2 * BORDER;
-    picture_begin_board(out, PICTURE_TOP + felt + PICTURE_MARGIN - BORDER,
-                        match->settings.title ? match->settings.title : "Gyul! Hap!",
-                        subject(state, round->number, arena), arena);
+    picture_begin_board(out, PICTURE_TOP + felt + PICTURE_MARGIN - BORDER, title, subtitle, arena);
     picture_box(out, PICTURE_MARGIN - BORDER, PICTURE_TOP, felt, felt, PICTURE_FELT);
     for (int i = 0; i < GYUL_SYMBOLS; i++) {
-        card_t symbol = round->board.symbols[i];
+        card_t symbol = board->symbols[i];
         int x = PICTURE_MARGIN + i % SIDE * SIZE;
         int y = PICTURE_TOP + BORDER + i / SIDE * SIZE;
         picture_card(out, x, y, SIZE, gyul_shapes, symbol, gyul_symbol_name(symbol));
@@ -45,5 +38,16 @@ status_t gyul_picture(const match_t *match, arena_t *arena, buffer_t *out, probl
                      arena_printf(arena, "%d", i + 1));
     }
     buffer_append_text(out, PICTURE_END);
+}
+
+status_t gyul_picture(const match_t *match, arena_t *arena, buffer_t *out, problem_t *problem) {
+    const gyul_state_t *state = gyul_state(match);
+    const gyul_round_t *round = gyul_public_round(match);
+    if (!round)
+        return REFUSE(problem, STATUS_FAILED_PRECONDITION,
+                      state->clocks ? KEY_GYUL_CALL_NO_BOARD_IN_WINDOW
+                                    : KEY_GYUL_CALL_NO_BOARD_YET);
+    gyul_picture_board(&round->board, match->settings.title ? match->settings.title : "Gyul! Hap!",
+                       subject(state, round->number, arena), arena, out);
     return STATUS_OK;
 }
