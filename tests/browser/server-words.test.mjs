@@ -27,8 +27,8 @@ const NEVER_SHOWN = {
     /^hunt\.call\.haps-/,
     /^service\.(not-a-stream|is-a-stream|unreadable-request|stream-open-already)$/,
   ],
-  "Only posts to Discord say these": [/^((gyul|hunt)\.)?post\./],
-  "Only the command line adjudicates": [/^(gyul|hunt)\.adjudicate\./, /^hunt\.position\./],
+  "Only posts to Discord say these": [/^((duel|gyul|hunt)\.)?post\./],
+  "Only the command line adjudicates": [/^(duel|gyul|hunt)\.adjudicate\./, /^hunt\.position\./],
   "The page has no API key, and sets nothing that needs one": [
     /^(webhook|erasure|metadata)\./,
     /^(ban\.of-user|enter\.not-in-match)$/,

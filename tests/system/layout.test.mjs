@@ -57,10 +57,16 @@ test("a folder includes only the layers below it", () => {
 test("the shared folders name no game, and a game names no other", () => {
   for (const { path, text } of files) {
     if (GAMELESS.some((folder) => path.startsWith(`common/${folder}/`))) {
-      assert.equal(text.match(/.*(hunt|gyul).*/i)?.[0], undefined, path);
+      assert.equal(text.match(/.*(hunt|gyul|duel).*/i)?.[0], undefined, path);
     }
-    const game = path.match(/games\/(hunt|gyul)\//)?.[1];
-    if (game) assert.ok(!text.includes(`games/${game === "hunt" ? "gyul" : "hunt"}/`), path);
+    const game = path.match(/games\/(hunt|gyul|duel)\//)?.[1];
+    // The duel is played on the boards of Gyul! Hap!, which knows nothing of it.
+    const others = {
+      hunt: /games\/(gyul|duel)\//,
+      gyul: /games\/(hunt|duel)\//,
+      duel: /games\/hunt\//,
+    };
+    if (game) assert.doesNotMatch(text, others[game], path);
   }
 });
 
