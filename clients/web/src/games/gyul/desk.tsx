@@ -1,7 +1,8 @@
 /** Gyul! Hap!'s part of the Host tab. */
 import type { View } from "@hap-hall/client";
 import { useState } from "preact/hooks";
-import { TextField } from "../../ui/fields";
+import { useMatch } from "../../match/state";
+import { SelectField, TextField } from "../../ui/fields";
 import { t } from "../../words/text";
 import type { GameDesk, Post, SubmissionProps } from "../desk";
 import type { Played } from "../record";
@@ -23,6 +24,28 @@ function AnswerForm({ footer }: SubmissionProps) {
   );
 }
 
+/** Each player is at a round of their own, which the host is not told. */
+function WindowAnswerForm({ player, footer }: SubmissionProps) {
+  const { round: first, settings } = useMatch().view;
+  const [round, setRound] = useState(first);
+  const count = Math.max(first, settings?.gyulRules?.rounds ?? 0) - first + 1;
+  const rounds = Array.from({ length: count }, (_, index) => first + index);
+  return (
+    <>
+      <SelectField
+        label={t("The round that they are playing")}
+        value={String(round)}
+        options={rounds.map((one) => [String(one), roundName(one, settings)])}
+        onChange={(chosen) => setRound(Number(chosen))}
+      />
+      <p class="soft">{t("Answers count only while the player's own clock is running.")}</p>
+      <AnswerForm player={player} footer={(answers) => footer(answers && { ...answers, round })} />
+    </>
+  );
+}
+
+const FORMS: Record<string, typeof AnswerForm> = { round: AnswerForm, window: WindowAnswerForm };
+
 /** A round's board can be posted as soon as the round opens. */
 function posts({ phase, round: openRound, settings }: View, rounds: readonly Played[]): Post[] {
   const postOf = (round: number, report?: Played) => ({
@@ -37,7 +60,7 @@ function posts({ phase, round: openRound, settings }: View, rounds: readonly Pla
 }
 
 export const gyulDesk: GameDesk = {
-  submissionForm: ({ phase }) => (phase === "round" ? AnswerForm : undefined),
+  submissionForm: ({ phase }) => FORMS[phase],
   progressList: ({ phase }) => (phase === "window" ? Progress : undefined),
   posts,
 };

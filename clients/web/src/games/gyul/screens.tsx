@@ -95,7 +95,7 @@ export const screens: GameScreens = {
   pauseWarning,
   showsLinks: ({ phase, lastRound }) => phase === "break" && !lastRound,
   facts,
-  hiddenEvents: ["answer", "progress"],
+  hiddenEvents: ["answer", "round-started", "round-ended", "progress"],
   privateEvents: ["round-started", "round-ended", "round-void", "progress"],
   urgentEvents: ["void"],
   winners,

@@ -41,7 +41,12 @@ function PlayingHostsRows() {
     { refreshMs: REFRESH_MS, version: view.step },
   );
   if (!value) return problem ? <Problem text={problem} /> : <Loading />;
-  return <Rows progress={value.view?.window?.progress ?? []} />;
+  return (
+    <>
+      <Rows progress={value.view?.window?.progress ?? []} />
+      <p class="soft">{t("You play too, so you are not told who has finished.")}</p>
+    </>
+  );
 }
 
 export function Progress() {

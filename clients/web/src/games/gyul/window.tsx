@@ -49,6 +49,26 @@ function Closing() {
   );
 }
 
+/** The test round counts for nothing, so a player may go on to round 1 before it or during it. */
+function SkipTest() {
+  const { view } = useMatch();
+  if (ownRound(view) !== 0) return null;
+  return (
+    <CommandButton
+      kind="quiet"
+      method="gyul.startRound"
+      request={{ round: 1 }}
+      subject="skip"
+      disabled={view.paused}
+      confirm={t(
+        "Round 1 counts, and its clock starts at once. You cannot go back to the test round.",
+      )}
+    >
+      {t("Skip to round 1")}
+    </CommandButton>
+  );
+}
+
 function Start() {
   const { view } = useMatch();
   const { window, settings, paused } = view;
@@ -89,6 +109,7 @@ function Start() {
       >
         {window?.replay ? t("Play the round again") : t("Start the round")}
       </CommandButton>
+      <SkipTest />
       <p class="soft">
         {t("You can take a break between rounds. A round that you never start scores nothing.")}
       </p>
@@ -140,7 +161,7 @@ function useNews(isPlaying: boolean): string {
     const round = roundName(last.round, settings);
     return last.sheet?.closed
       ? t("GYUL! {round} is done.", { round })
-      : t("{round} is over: your time is up.", { round });
+      : t("{round} is over.", { round });
   }
   if (tiebreak.length > 0)
     return t("{players} are tied, and play again.", { players: list(tiebreak) });
@@ -185,5 +206,11 @@ export function GyulWindow() {
   const board = boardId(view);
   // A round starts and ends at the top of the page, as a phase does.
   useLayoutEffect(() => scrollTo(0, 0), [board]);
-  return isRunning(view) ? <GyulRound key={board} /> : <BetweenRounds />;
+  if (!isRunning(view)) return <BetweenRounds />;
+  return (
+    <>
+      <GyulRound key={board} />
+      <SkipTest />
+    </>
+  );
 }
