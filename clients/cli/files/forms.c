@@ -137,9 +137,9 @@ static json_t *form_of_text(const place_t *place, json_t *value) {
 
 /* Refuses a bare value among the seats that might be meant as something else than a name. */
 static status_t check_seat_name(const place_t *place, const json_t *value) {
-    static char *const others[] = {"bot",      "greedybot", "randombot", "free",
-                                   "freeseat", "open",      "openseat",  "empty",
-                                   "anybody",  "anyone",    "me"};
+    static char *const others[] = {"bot",   "greedybot", "randombot", "expertbot",
+                                   "free",  "freeseat",  "open",      "openseat",
+                                   "empty", "anybody",   "anyone",    "me"};
     const char *text = text_of(place, value);
     const char *letters = spelling_letters(place->arena, text ? text : "");
     if (!json_is_integer(value) && !IS_AMONG(letters, others) &&

@@ -235,7 +235,7 @@ const cli_command_t host_commands[] = {
      .more = "A co-host uses the controls and sees what the host sees. Everybody is told."},
     {"remove-cohost", "NAME", "Revoke a co-host's link", "HostService/RemoveCohost",
      "The co-host's link is revoked.", 1, WORDS_ANY, .text_field = "name"},
-    {"begin", "[greedy|random]", "Start now, with any free seats left to bots",
+    {"begin", "[random|greedy|expert]", "Start now, with any free seats left to bots",
      "LobbyService/StartMatch", "The match has begun.", 0, 1, .text_field = "fill_with",
      .more = "Without a kind of bot, the free seats are dropped."},
     {"remove", "PLAYER", "Free a seat before the match starts", "HostService/RemovePlayer",
@@ -264,7 +264,8 @@ const cli_command_t host_commands[] = {
     {"replace", "PLAYER [NAME|bot]", "Seat a substitute or a bot", "HostService/ReplacePlayer",
      "The seat's old token is revoked.", 1, WORDS_ANY, .is_control = true, .names_player = true,
      .fill = fill_replace, .print = print_replace_reply,
-     .more = "`bot` is `greedy`; `random` may be named too. With neither a name nor a bot, the\n"
+     .more = "`bot` is `greedy`; `random` or `expert` may be named too. With neither a name nor a "
+             "bot, the\n"
              "player gets a new link, as after losing theirs. The seat's Discord channel ends."},
     {"freeze", "PLAYER REASON", "Take a drop-out's seat out of play", "HostService/FreezeSeat",
      "The seat is frozen.", 2, WORDS_ANY, 2, .is_control = true, .names_player = true,

@@ -118,7 +118,8 @@ int play_main(cli_t *cli) {
     const flag_t flags[] = {
         {"name", "NAME", "Your name (your login name)", .text = &options.name},
         {"bots", "N", "How many bots (3)", .number = &options.bots, .max = BOTS_MAX},
-        {"bot", "KIND", "`greedy` (the default) or `random`", .text = &options.bot},
+        {"bot", "KIND", "`random` (easy), `greedy` (the default) or `expert`",
+         .text = &options.bot},
         {"rounds", "N", arena_printf(arena, "How many rounds (%s)", rounds),
          .number = &options.settings.rounds, .min = 1, .max = 1000},
         {"seconds", "N", arena_printf(arena, "How long a round may take (%s)", seconds),
