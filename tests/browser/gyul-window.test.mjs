@@ -5,9 +5,11 @@ import {
   button,
   checkScreen,
   click,
+  hap,
   hapsOf,
   HOST,
   hostLink,
+  LONG,
   Match,
   openHall,
   openTab,
@@ -17,6 +19,7 @@ import {
   seatLink,
   sees,
   until,
+  valueOf,
 } from "./harness.mjs";
 import { BOARD, spokenHaps, tapAnswer, typeAnswer } from "./gyul-table.mjs";
 import { englishOn, ko, KOREAN } from "./korean.mjs";
@@ -68,8 +71,8 @@ test("Gyul! Hap! on everybody's own clock", async (t) => {
 
   await step("her round runs on her own clock, through a reload", async () => {
     await click(ann, "Start the round");
-    const [hap] = await spokenHaps(ann);
-    await tapAnswer(ann, hap);
+    const [first] = await spokenHaps(ann);
+    await tapAnswer(ann, first);
     await sees(ann, "Hap, +1");
     await ann.reload();
     await sees(region(ann, "My sheet"), "1 point for practice");
@@ -107,11 +110,11 @@ test("Gyul! Hap! on everybody's own clock", async (t) => {
     await click(ann, "Start the round");
     await reaches(ann, "Round 1 of 1");
     annsBoard = await namesOn(ann);
-    const [hap] = await spokenHaps(ann);
+    const [first] = await spokenHaps(ann);
     await click(host, "Enter for a player");
     await host.getByLabel("Player", { exact: true }).selectOption("Ann");
     await host.getByLabel("The round that they are playing").selectOption("Round 1");
-    await host.getByLabel("Their answers").fill(hap);
+    await host.getByLabel("Their answers").fill(first);
     await click(host, "Enter it for Ann");
     await sees(region(ann, "My sheet"), "1 point this round");
     await click(host.getByRole("dialog"), "Close");
@@ -140,6 +143,20 @@ test("Gyul! Hap! on everybody's own clock", async (t) => {
     await sees(bonuses, "Round 1");
     assert.equal(await bonuses.locator("dd").last().textContent(), "Ann");
     await checkScreen(host, "window-finished");
+    await click(host, "Reports and pictures");
+    assert.match(await valueOf(host, "Ready to post"), /Fastest correct GYUL: Ann/);
+    const [picture] = await Promise.all([
+      host.waitForEvent("download"),
+      click(host, "Save as SVG"),
+    ]);
+    assert.equal(picture.suggestedFilename(), "board-round-1.svg");
+    await click(host.getByRole("dialog"), "Close");
+    const [record] = await Promise.all([
+      host.waitForEvent("download"),
+      click(host, "Save the record"),
+    ]);
+    const replay = await hap(["replay", await record.path()], { env: { HAP_URL: stack.url } });
+    assert.equal(replay.code, 0, replay.stderr);
     await click(host, "Replay");
     const sheets = region(host, "Everybody's sheets");
     await sees(sheets, "It replaced a void round");
@@ -154,7 +171,7 @@ test("Gyul! Hap! on everybody's own clock", async (t) => {
     await checkScreen(host, "window-replay");
   });
 
-  await t.test("a tie gets a window of its own, which the others watch", async () => {
+  await t.test("a tie gets a window of its own", { skip: !LONG }, async () => {
     const rules = { windowSeconds: 3600, skipTest: true };
     const tied = await create(rules, { seats: ["Ann", "Bob", "Cy"] });
     for (const name of ["Ann", "Bob"])

@@ -42,7 +42,7 @@ function MainFields({ text, check }: FormFields) {
           label={t("Length of the window")}
           placeholder={lengthText(USUAL_WINDOW_SECONDS)}
           hint={t(
-            "Such as 12 h or 2 days. It opens when the match starts, and each player starts their rounds when they like inside it.",
+            "Such as 12 h or 2 days. It opens when the match starts, and each player starts their rounds when they like inside it. Nobody can join after that, so name the players under Seats, or set a start time.",
           )}
           {...text("window")}
         />

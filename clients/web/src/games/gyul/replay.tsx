@@ -36,6 +36,13 @@ export function GyulReplay({ played, history }: { played: Played; history: GetHi
     <div class="duo">
       <RoundResult result={{ ...result, verdicts: [] }} />
       <Panel title={t("Everybody's sheets")}>
+        {isOwnClock && (
+          <p class="soft">
+            {t(
+              "Each player had the board shuffled in their own way. Times run from their own start.",
+            )}
+          </p>
+        )}
         {sheets.map((sheet) => {
           const { name, verdicts, missed } = sheet;
           return (

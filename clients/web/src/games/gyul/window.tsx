@@ -151,6 +151,26 @@ function PlayedSheet({ played: { round, symbols, sheet } }: { played: OwnRound }
   );
 }
 
+/** The viewer's sheets in this window, the newest first, and in a tiebreaker what led to it. */
+function Past({ played }: { played: readonly OwnRound[] }) {
+  const { lastRound } = useMatch().view;
+  return (
+    <div class="stack">
+      {played.toReversed().map((one) => (
+        <PlayedSheet key={one.round} played={one} />
+      ))}
+      {lastRound && (
+        <>
+          <Panel title={t("Standings")}>
+            <Standings />
+          </Panel>
+          <RoundResult result={lastRound} />
+        </>
+      )}
+    </div>
+  );
+}
+
 /** What has just happened to the viewer, or else who plays in this window. */
 function useNews(isPlaying: boolean): string {
   const { paused, window, tiebreak, settings } = useMatch().view;
@@ -172,31 +192,25 @@ function BetweenRounds() {
   const { you, window, tiebreak, lastRound, settings } = useMatch().view;
   const isPlaying = you !== undefined && (tiebreak.length === 0 || tiebreak.includes(you.name));
   const played = isPlaying ? (window?.played ?? []) : [];
+  const next = isPlaying && !window?.finished ? <Start /> : <Waiting isDone={isPlaying} />;
+  const hasPast = lastRound !== undefined || played.length > 0;
   return (
     <>
       <Prompt text={useNews(isPlaying)} />
-      <div class="duo">
-        {isPlaying && !window?.finished ? <Start /> : <Waiting isDone={isPlaying} />}
-        <div class="stack">
-          {played.toReversed().map((one) => (
-            <PlayedSheet key={one.round} played={one} />
-          ))}
-          {lastRound && (
-            <>
-              <Panel title={t("Standings")}>
-                <Standings />
-              </Panel>
-              <RoundResult result={lastRound} />
-            </>
-          )}
-          {!lastRound && played.length === 0 && (
-            <Panel title={t("How to play")}>
-              <Primer exampleCard={asSymbol} />
-              <GyulRules settings={settings} />
-            </Panel>
-          )}
+      {hasPast ? (
+        <div class="duo">
+          {next}
+          <Past played={played} />
         </div>
-      </div>
+      ) : (
+        <>
+          {next}
+          <Panel title={t("How to play")}>
+            <Primer exampleCard={asSymbol} />
+            <GyulRules settings={settings} />
+          </Panel>
+        </>
+      )}
     </>
   );
 }
