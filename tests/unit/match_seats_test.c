@@ -16,7 +16,7 @@ static void settings_are_checked_at_creation(void **state) {
         {GYUL "'seats':[]", "takes 1 to 50, not 0"},
         {HUNT "'seats':[{'name':'ann'},{'name':' ANN '}]", "seats[1]: name: another player"},
         {HUNT "'seats':[{'name':'a\\nb'},{}]", "seats[0]: name"},
-        {HUNT "'seats':[{'bot':'clever'},{}]", "random or greedy"},
+        {HUNT "'seats':[{'bot':'clever'},{}]", "random, greedy or expert"},
         {HUNT "'seats':[{'name':'ann','me':true},{}]", "an API key is no player"},
         {HUNT "'seats':[{'name':'a','userId':'x'},{'name':'b','userId':'x'}]", "only one"},
         {HUNT "'seats':[{'name':'a','userId':'x','bot':'random'},{}]", "not both"},
@@ -35,7 +35,7 @@ static void settings_are_checked_at_creation(void **state) {
         {HUNT "'seats':[{},{}],'board':[{'at':'A1','card':'SRB'}]", "board"},
         {HUNT TWO_SEATS ",'title':'a\\u001b[2J'", "title: leave out the control character"},
         {HUNT TWO_SEATS ",'replaceAfterMissed':1000", "replaceAfterMissed"},
-        {HUNT TWO_SEATS ",'fillWith':'cats'", "random, greedy or nobody"},
+        {HUNT TWO_SEATS ",'fillWith':'cats'", "random, greedy, expert or nobody"},
         {HUNT TWO_SEATS ",'webhook':{'url':'file:///x'}", "http://"},
         {HUNT TWO_SEATS ",'webhook':{'url':'http://a','format':'x'}", "standard or discord"},
     };
