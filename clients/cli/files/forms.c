@@ -104,8 +104,8 @@ static status_t form_of_number(const place_t *place, json_t *value, json_t **str
                            ? arena_printf(place->arena, "%.15g", json_real_value(value))
                            : text_of(place, value);
     uint32_t number = 0;
-    if (text &&
-        (place->owner == &hap__v1__phase_lengths__descriptor || is_field(place, "phaseSeconds"))) {
+    if (text && (place->owner == &hap__v1__phase_lengths__descriptor ||
+                 is_field(place, "phaseSeconds") || is_field(place, "windowSeconds"))) {
         TRY(duration_parse(text, &number, place->problem));
     } else if (!text || !read_count(text, &number)) {
         return refuse_number(place, text);

@@ -10,6 +10,7 @@
 typedef struct {
     uint32_t rounds;
     uint32_t seconds;
+    uint32_t window_seconds;
     bool skips_test;
 } play_settings_t;
 
@@ -72,6 +73,8 @@ typedef struct {
     /* `hap create`'s account of a new match, in lines of show_setting(): how long the game's phases
      * last, and its optional rules. The view is the host's, and has the defaults filled in. */
     show_fn *show_schedule;
+    /* Optional: whether each player plays when they like, so that nobody is waited for. */
+    bool (*has_own_clocks)(const Hap__V1__View *view);
     void (*show_rules)(arena_t *arena, const Hap__V1__View *view,
                        const Hap__V1__CreateMatchRequest *request);
 

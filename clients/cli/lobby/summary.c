@@ -69,6 +69,11 @@ static void show_set_start(arena_t *arena, const Hap__V1__View *view, const requ
         show_setting("If seats are still free then, %s.", fate_of_free_seats(arena, request));
 }
 
+static bool has_own_clocks(const Hap__V1__View *view) {
+    const cli_game_t *game = cli_game_of(view);
+    return game->has_own_clocks && game->has_own_clocks(view);
+}
+
 static void show_start(arena_t *arena, const Hap__V1__View *view, const request_t *request) {
     if (view->settings->starts_at) {
         show_set_start(arena, view, request);
@@ -85,6 +90,8 @@ static void show_start(arena_t *arena, const Hap__V1__View *view, const request_
     if (view->settings->schedule)
         show_setting(
             "Play does not wait for links to be claimed; \"firstDay\" can leave more time.");
+    else if (has_own_clocks(view))
+        show_setting("Play does not wait for links: each player claims theirs when they come.");
     else
         show_setting("Play waits up to %s for the seats' links to be claimed.", wait);
 }
@@ -141,7 +148,7 @@ static void warn_of_brief_phases(arena_t *arena, const Hap__V1__View *view,
                                  const request_t *request) {
     const Hap__V1__PhaseLengths *given = request->phase_lengths;
     if (!given) return;
-    bool is_slow = strcmp(view->settings->pace, "live") != 0 ||
+    bool is_slow = (strcmp(view->settings->pace, "live") != 0 && !has_own_clocks(view)) ||
                    view->settings->phase_lengths->round >= HOUR_SECONDS;
     const struct {
         const char *name;

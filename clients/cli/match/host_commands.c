@@ -254,7 +254,8 @@ const cli_command_t host_commands[] = {
      .names_player = true, .fill = fill_enter,
      .more = "Write the whole of it as the player would: `enter Ann E 2 attack=Bob` in a round,\n"
              "`enter Ann card-2 bonus-1` in the draft, `enter Ann C2` in placement, and\n"
-             "`enter Ann 3 5 2` in Gyul! Hap!. The match becomes unrated."},
+             "`enter Ann 3 5 2` in Gyul! Hap!, or `enter Ann round 2 3 5 2` in its window.\n"
+             "The match becomes unrated."},
     {"reopen", "PHASE REASON", "Open the last closed phase again", "HostService/ReopenPhase",
      "It is open again, with its submissions.", 2, WORDS_ANY, 2, .is_control = true,
      .fill = fill_reopen,

@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "clients/cli/match/command.h"
+#include "clients/cli/match/show.h"
 #include "clients/cli/subcommand.h"
 
 #define ANY_ROUND UINT32_MAX
@@ -21,10 +22,10 @@ static int fetch_view(const cli_command_t *command, command_run_t *run, uint32_t
     if (command->needs_no_view && round == ANY_ROUND) return 0;
     status_t status =
         client_get_view(run->client, run->arena, &run->view, &run->now_ms, run->problem);
-    if (status == STATUS_OK && round != ANY_ROUND && round != run->view->round) {
-        status =
-            problem_set(run->problem, STATUS_FAILED_PRECONDITION,
-                        "It is round %u now, not %u. Nothing was sent.", run->view->round, round);
+    if (status == STATUS_OK && round != ANY_ROUND && round != view_own_round(run->view)) {
+        status = problem_set(run->problem, STATUS_FAILED_PRECONDITION,
+                             "It is round %u now, not %u. Nothing was sent.",
+                             view_own_round(run->view), round);
     }
     return exit_code_of(status);
 }

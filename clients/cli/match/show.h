@@ -34,6 +34,11 @@ static inline bool view_is_in(const Hap__V1__View *view, const char *phase) {
     return strcmp(view->phase, phase) == 0;
 }
 
+/* The round that the viewer's moves are for. In a window each player has their own. */
+static inline uint32_t view_own_round(const Hap__V1__View *view) {
+    return view->window ? view->window->round : view->round;
+}
+
 bool view_is_countdown(const Hap__V1__View *view);
 bool view_is_over(const Hap__V1__View *view);
 

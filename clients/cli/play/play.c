@@ -1,6 +1,7 @@
 /* `hap play`: starts a match against bots, or takes a seat at an existing one. */
 #include <stdio.h>
 
+#include "clients/cli/base/duration.h"
 #include "clients/cli/lobby/claim.h"
 #include "clients/cli/match/show.h"
 #include "clients/cli/play/repl.h"
@@ -115,6 +116,7 @@ int play_main(cli_t *cli) {
     const char *games = CLI_GAMES_TEXT(arena, short_name, " | ", " | ");
     const char *rounds = CLI_GAMES_TEXT(arena, rounds_help, ", ", ", ");
     const char *seconds = CLI_GAMES_TEXT(arena, seconds_help, "; ", "; ");
+    const char *window = NULL;
     const flag_t flags[] = {
         {"name", "NAME", "Your name (your login name)", .text = &options.name},
         {"bots", "N", "How many bots (3)", .number = &options.bots, .max = BOTS_MAX},
@@ -124,6 +126,8 @@ int play_main(cli_t *cli) {
          .number = &options.settings.rounds, .min = 1, .max = 1000},
         {"seconds", "N", arena_printf(arena, "How long a round may take (%s)", seconds),
          .number = &options.settings.seconds, .min = 1, .max = UINT32_MAX},
+        {"window", "TIME", "Play Gyul! Hap! on your own clock, within such as `1h`",
+         .text = &window},
         {"skip-test", NULL, "Leave out Gyul! Hap!'s test round",
          .on = &options.settings.skips_test},
         {"seed", "TEXT", "Fix every random draw", .text = &options.seed},
@@ -139,6 +143,9 @@ int play_main(cli_t *cli) {
     };
     const char *word = flags_parse(&syntax, cli->argc, cli->argv) ? cli->argv[1] : NULL;
     bool is_over = false;
+    if (window &&
+        duration_parse(window, &options.settings.window_seconds, cli->problem) != STATUS_OK)
+        return EXIT_USAGE;
     status_t status = find_seat(cli->client, arena, word, &options, cli->problem);
     if (status == STATUS_OK) status = repl_run(cli->client, &is_over, cli->problem);
     if (status == STATUS_OK) print_farewell(&cli->client->access, arena, is_over);

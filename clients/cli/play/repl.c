@@ -49,7 +49,8 @@ static line_t line_read(arena_t *arena, const Hap__V1__View *view, const char *t
 static char *prompt_label(const repl_t *repl, arena_t *arena) {
     const Hap__V1__View *view = repl->feed.view;
     char *label = view->phase;
-    if (view_is_in(view, "round")) label = arena_printf(arena, "round %u", view->round);
+    if (view_is_in(view, "round") || (view->window && view->window->started))
+        label = arena_printf(arena, "round %u", view_own_round(view));
     if (view->paused) return arena_printf(arena, "%s, paused", label);
     int64_t left_ms = timestamp_ms(view->deadline) - feed_now_ms(&repl->feed);
     if (!view->deadline || left_ms > CLOCK_SHOWN_MS || !repl->prompt.is_terminal) return label;

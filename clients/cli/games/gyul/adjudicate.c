@@ -5,6 +5,7 @@
 #include "clients/cli/games/gyul/mail.h"
 #include "common/base/names.h"
 #include "common/base/refusal.h"
+#include "common/match/match.h"
 
 enum { SCORE_MAX = 1000000 };
 
@@ -50,6 +51,31 @@ static status_t read_kind(const referee_t *referee, const char *text, round_kind
     return problem_set(problem, STATUS_INVALID_ARGUMENT, "only a tiebreaker follows a tiebreaker");
 }
 
+static status_t deal_own_board(referee_t *referee, const Hap__V1__OwnBoard *own,
+                               problem_t *problem) {
+    unsigned seat = 0;
+    gyul_board_t board;
+    TRY(name_find(referee->names, referee->count, "player", own->player, &seat, problem));
+    TRY_FIELD(gyul_board_parse(&board, own->symbols, own->n_symbols, problem), "symbols");
+    if (referee->starters & seat_bit(seat))
+        return problem_set(problem, STATUS_INVALID_ARGUMENT, "player: %s has a board already",
+                           referee->names[seat]);
+    referee_deal(referee, seat, &board, !own->no_bonus);
+    return STATUS_OK;
+}
+
+static status_t run_answer(referee_t *referee, const Hap__V1__ScenarioAnswer *answer,
+                           source_t source, problem_t *problem) {
+    unsigned seat = 0;
+    TRY(name_find(referee->names, referee->count, "player", answer->player, &seat, problem));
+    if (referee->starters && !(referee->starters & seat_bit(seat)))
+        return problem_set(problem, STATUS_INVALID_ARGUMENT, "player: %s has no board in ownBoards",
+                           referee->names[seat]);
+    if (referee_enter(referee, seat, answer->text, source).has_gyul)
+        referee->gyul_ms[seat] = answer->after_ms;
+    return STATUS_OK;
+}
+
 static status_t run_round(referee_t *referee, const Hap__V1__ScenarioRound *entry, size_t index,
                           problem_t *problem) {
     if (entry->n_trades || entry->n_orders) {
@@ -64,13 +90,11 @@ static status_t run_round(referee_t *referee, const Hap__V1__ScenarioRound *entr
     TRY_FIELD(gyul_board_parse(&board, entry->symbols, entry->n_symbols, problem), "symbols");
     if (!referee_open(referee, kind, &board, AT_FIELD(arena, "rounds[%zu]", index)))
         return STATUS_OK;
+    for (size_t i = 0; i < entry->n_own_boards; i++)
+        TRY_WITHIN(deal_own_board(referee, entry->own_boards[i], problem), "ownBoards[%zu]", i);
     for (size_t i = 0; i < entry->n_answers; i++) {
-        unsigned seat = 0;
-        TRY_WITHIN(name_find(referee->names, referee->count, "player", entry->answers[i]->player,
-                             &seat, problem),
-                   "answers[%zu]", i);
-        referee_enter(referee, seat, entry->answers[i]->text,
-                      AT_FIELD(arena, "rounds[%zu].answers[%zu]", index, i));
+        source_t source = AT_FIELD(arena, "rounds[%zu].answers[%zu]", index, i);
+        TRY_WITHIN(run_answer(referee, entry->answers[i], source, problem), "answers[%zu]", i);
     }
     referee_close(referee);
     return STATUS_OK;

@@ -10,19 +10,29 @@ static status_t print_answer_reply(command_run_t *run) {
     return STATUS_OK;
 }
 
+static status_t fill_answer(command_run_t *run) {
+    ((Hap__V1__SubmitAnswerRequest *)run->request)->round = view_own_round(run->view);
+    return STATUS_OK;
+}
+
 static const cli_command_t commands[] = {
     {"answer", "TEXT", "Answer in Gyul! Hap!: `3 5 2` or `gyul`", "GyulService/SubmitAnswer", NULL,
-     1, WORDS_ANY, 1, .text_field = "text", .is_move = true, .print = print_answer_reply},
+     1, WORDS_ANY, 1, .text_field = "text", .is_move = true, .fill = fill_answer,
+     .print = print_answer_reply},
     {"hurry", "", "After your GYUL, have the bots finish at once", "GyulService/HurryBots",
      "The bots have given their answers."},
     {0},
 };
 
-static const char *phase_title(arena_t *arena, const Hap__V1__View *view) {
-    if (view->n_tiebreak) return "A tiebreaker";
-    if (view->round == 0) return "The test round";
+const char *gyul_round_title(arena_t *arena, const Hap__V1__View *view, uint32_t round) {
     const Hap__V1__GyulRules *rules = view->settings ? view->settings->gyul_rules : NULL;
-    return round_title(arena, view->round, rules ? rules->rounds : 0);
+    if (rules ? round > rules->rounds : view->n_tiebreak > 0) return "A tiebreaker";
+    if (round == 0) return "The test round";
+    return round_title(arena, round, rules ? rules->rounds : 0);
+}
+
+static const char *phase_title(arena_t *arena, const Hap__V1__View *view) {
+    return view->window ? window_title(arena, view) : gyul_round_title(arena, view, view->round);
 }
 
 /* In the REPL, the reply to an answer has already shown its verdicts. An answer that the host
@@ -30,6 +40,7 @@ static const char *phase_title(arena_t *arena, const Hap__V1__View *view) {
 static bool show_answer_event(const Hap__V1__Event *event, event_context_t context) {
     const Hap__V1__Sheet *sheet = context.view->sheet;
     if (!context.in_repl) return false;
+    if (strcmp(event->kind, "round-started") == 0) return true;
     if (strcmp(event->kind, "entered") != 0 || !sheet) return strcmp(event->kind, "answer") == 0;
     print_line(STYLE_WARNING, "* %s Your sheet:", event->text);
     show_verdicts(sheet->verdicts, sheet->n_verdicts);
@@ -38,7 +49,16 @@ static bool show_answer_event(const Hap__V1__Event *event, event_context_t conte
 
 static status_t fill_entered(command_run_t *run) {
     Hap__V1__EnterSubmissionRequest *request = run->request;
-    request->answer = words_joined(run->arena, run->words, 0);
+    /* The host's view does not say which round of a window a player has reached. */
+    words_t words = run->in_repl ? words_split(run->arena, run->words, " ") : run->words;
+    bool names_round = words.count > 2 && strcmp(notation_word(words.at[0]).text, "round") == 0 &&
+                       word_number(words.at[1], &request->round);
+    if (run->view->window && !names_round)
+        return problem_set(
+            run->problem, STATUS_INVALID_ARGUMENT,
+            "Name the round that the player has started, as in `enter Ann round 2 3 5 2`.");
+    request->answer =
+        names_round ? words_joined(run->arena, words, 2) : words_joined(run->arena, run->words, 0);
     return STATUS_OK;
 }
 
@@ -51,6 +71,7 @@ static void configure(arena_t *arena, const play_settings_t *settings,
     request->gyul_rules = MESSAGE_NEW(arena, hap__v1__gyul_rules);
     request->gyul_rules->rounds = settings->rounds;
     request->gyul_rules->skip_test = settings->skips_test;
+    request->gyul_rules->window_seconds = settings->window_seconds;
 }
 
 static const char *spell_symbol(arena_t *arena, const char *text) {
@@ -61,10 +82,25 @@ static const char *spell_symbol(arena_t *arena, const char *text) {
 }
 
 static void show_schedule(arena_t *arena, const Hap__V1__View *view) {
+    if (has_window(view)) {
+        show_window_schedule(arena, view);
+        return;
+    }
     const Hap__V1__PhaseLengths *lengths = view->settings->phase_lengths;
     show_setting("The countdown before each round lasts %s.",
                  duration_text(arena, lengths->countdown));
     show_setting("Each round lasts %s.", duration_text(arena, lengths->round));
+}
+
+static const char *verdicts_text(const Hap__V1__View *view) {
+    bool are_held_back = view->settings->gyul_rules->verdicts_at_end;
+    if (has_window(view) && are_held_back)
+        return "Verdicts come when the window closes, and a round runs its full time.";
+    if (has_window(view)) return "Verdicts come at once, and a correct GYUL ends a player's round.";
+    if (are_held_back) return "Verdicts come at the end of a round, which runs its full time.";
+    if (view->settings->no_early_close)
+        return "Verdicts come at once, and a round runs its full time.";
+    return "Verdicts come at once, and a round ends early when everybody has rightly called GYUL.";
 }
 
 static void show_rules(arena_t *arena, const Hap__V1__View *view,
@@ -73,12 +109,13 @@ static void show_rules(arena_t *arena, const Hap__V1__View *view,
     if (!rules) return;
     show_setting("The match has %s, %s.", count_text(arena, rules->rounds, "scored round"),
                  rules->skip_test ? "and no test round" : "after a test round");
-    show_setting("%s", rules->verdicts_at_end
-                           ? "Verdicts come at the end of a round, which runs its full time."
-                       : view->settings->no_early_close
-                           ? "Verdicts come at once, and a round runs its full time."
-                           : "Verdicts come at once, and a round ends early when everybody has "
-                             "rightly called GYUL.");
+    show_setting("%s", verdicts_text(view));
+    if (has_window(view))
+        show_setting("Each player's boards are shuffled for them alone, and the fastest correct "
+                     "GYUL gets the bonus.");
+    if (rules->lock_chat)
+        show_setting("While a %s is open, players can write only to the host.",
+                     has_window(view) ? "window" : "round");
     if (request->n_gyul_boards) {
         show_setting("The file gives %s, to be played first%s. Any others are drawn.",
                      count_text(arena, request->n_gyul_boards, "board"),
@@ -97,7 +134,8 @@ static const char *implied_command(arena_t *arena, const Hap__V1__View *view, co
 }
 
 static const char *hint(const Hap__V1__View *view) {
-    if (!view_is_in(view, "round")) return NULL;
+    if (view->window && !view->window->started) return window_hint(view);
+    if (!view->window && !view_is_in(view, "round")) return NULL;
     return "Type a hap's three numbers, such as `3 5 2`. When none is left, type `gyul`.";
 }
 
@@ -106,11 +144,14 @@ const cli_game_t cli_gyul = {
     .short_name = "gyul",
     .title = "Gyul! Hap!",
     .countdown_phase = "break",
-    .commands = (const game_commands_t[]){{"ready", commands}, {0}},
+    .commands =
+        (const game_commands_t[]){
+            {"ready", window_commands}, {"ready", commands}, {"export", sheet_commands}, {0}},
     .show_outcome = show_gyul_outcome,
     .phase_title = phase_title,
     .show_phase = show_gyul_phase,
     .show_event = show_answer_event,
+    .show_changes = show_window_changes,
     .rounds_help = "3 in Gyul! Hap!",
     .seconds_help = "300 in Gyul! Hap!",
     .bot_count = 3,
@@ -123,6 +164,7 @@ const cli_game_t cli_gyul = {
     .rules_field = "gyulRules",
     .spellings = (const spelling_t[]){{"symbols", spell_symbol}, {0}},
     .show_schedule = show_schedule,
+    .has_own_clocks = has_window,
     .show_rules = show_rules,
     .adjudicate = adjudicate_gyul,
     .recognises = recognise_gyul,

@@ -4,10 +4,25 @@
 #include "clients/cli/match/show.h"
 #include "common/games/gyul/rules/gyul.h"
 
+extern const cli_game_t cli_gyul;
 extern const struct bench_game bench_gyul;
+extern const cli_command_t sheet_commands[];
 
 show_fn show_gyul_outcome, show_gyul_phase;
 adjudicate_fn adjudicate_gyul;
 bool recognise_gyul(const Hap__V1__Scenario *scenario);
 
 void show_verdicts(Hap__V1__Verdict *const *verdicts, size_t count);
+void show_symbols(arena_t *arena, char *const *symbols, size_t count);
+
+/* On everybody's own clock. */
+extern const cli_command_t window_commands[];
+bool has_window(const Hap__V1__View *view);
+const char *window_title(arena_t *arena, const Hap__V1__View *view);
+const char *window_hint(const Hap__V1__View *view);
+show_fn show_window, show_window_schedule;
+void show_window_changes(arena_t *arena, const Hap__V1__View *view,
+                         const Hap__V1__WatchResponse *update);
+
+/* "The test round", "Round 2 of 3" or "A tiebreaker". */
+const char *gyul_round_title(arena_t *arena, const Hap__V1__View *view, uint32_t round);

@@ -50,10 +50,22 @@ bool referee_open(referee_t *referee, round_kind_t kind, const gyul_board_t *boa
     referee->board = *board;
     memset(referee->sheets, 0, sizeof referee->sheets);
     referee->bonus_taken = false;
+    referee->starters = referee->timed = 0;
     referee->first_line = output->log.n_lines;
     referee->n_remarks = 0;
     referee->remarks = NULL;
     return true;
+}
+
+void referee_deal(referee_t *referee, unsigned seat, const gyul_board_t *board, bool is_timed) {
+    referee->own_boards[seat] = *board;
+    referee->starters |= seat_bit(seat);
+    if (is_timed) referee->timed |= seat_bit(seat);
+    referee->bonus_taken = true; /* The close gives it. */
+}
+
+static const gyul_board_t *board_of(const referee_t *referee, unsigned seat) {
+    return referee->starters & seat_bit(seat) ? &referee->own_boards[seat] : &referee->board;
 }
 
 static Hap__V1__LogLine *log_secret(referee_t *referee, const char *kind, phrase_key_t key,
@@ -72,7 +84,7 @@ static entered_t enter_answers(referee_t *referee, unsigned seat, const gyul_ans
     words_t unscored = {0};
     for (size_t i = 0; i < read->count; i++) {
         word_t answer = gyul_answer_text(read->answers[i]);
-        gyul_verdict_t verdict = gyul_sheet_enter(&referee->sheets[seat], &referee->board,
+        gyul_verdict_t verdict = gyul_sheet_enter(&referee->sheets[seat], board_of(referee, seat),
                                                   read->answers[i], &referee->bonus_taken);
         int32_t points = gyul_verdict_points(verdict);
         log_secret(referee, gyul_verdict_name(verdict), gyul_verdict_key(verdict),
@@ -124,7 +136,8 @@ static void close_sheet(referee_t *referee, unsigned seat) {
     Hap__V1__Player *player = referee->output->position->players[seat];
     int32_t points = referee->sheets[seat].points;
     size_t count;
-    char **haps = gyul_hap_names(&referee->board, referee->sheets[seat].found, log->arena, &count);
+    char **haps =
+        gyul_hap_names(board_of(referee, seat), referee->sheets[seat].found, log->arena, &count);
     log_secret(referee, "missed", KEY_GYUL_ADJUDICATE_MISSED,
                PARAMS(.player = player->name, .n_values = count, .values = haps));
     if (referee->kind != ROUND_SCORED) {
@@ -164,6 +177,22 @@ static void append_report(const referee_t *referee) {
     }
 }
 
+/* Rule Y13. */
+static void give_bonus(referee_t *referee) {
+    gyul_seats_t closed = 0;
+    for (unsigned seat = 0; seat < referee->count; seat++)
+        if (referee->sheets[seat].closed) closed |= seat_bit(seat);
+    gyul_seats_t fastest = gyul_fastest(referee->gyul_ms, closed & referee->timed);
+    for (unsigned seat = 0; seat < referee->count; seat++) {
+        if (!(fastest & seat_bit(seat))) continue;
+        referee->sheets[seat].points += GYUL_BONUS_POINTS;
+        rules_log_add(&referee->output->log, referee->number, "fastest",
+                      KEY_GYUL_ADJUDICATE_FASTEST,
+                      PARAMS(.player = referee->names[seat], .points = GYUL_BONUS_POINTS))
+            ->points = GYUL_BONUS_POINTS;
+    }
+}
+
 void referee_close(referee_t *referee) {
     adjudication_t *output = referee->output;
     size_t count;
@@ -171,6 +200,7 @@ void referee_close(referee_t *referee) {
     rules_log_add(&output->log, referee->number, "haps",
                   count ? KEY_GYUL_ADJUDICATE_BOARD_HAPS : KEY_GYUL_ADJUDICATE_BOARD_WITHOUT_HAP,
                   PARAMS(.n_values = count, .values = haps));
+    give_bonus(referee);
     int32_t points[GYUL_PLAYERS_MAX] = {0};
     for (unsigned seat = 0; seat < referee->count; seat++) {
         points[seat] = referee->sheets[seat].points;

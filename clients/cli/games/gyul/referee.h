@@ -20,6 +20,12 @@ typedef struct {
     gyul_board_t board;
     gyul_sheet_t sheets[GYUL_PLAYERS_MAX];
     bool bonus_taken;
+    /* On everybody's own clock: who started the round, on which board, and who may get the bonus.
+     */
+    gyul_seats_t starters;
+    gyul_seats_t timed;
+    gyul_board_t own_boards[GYUL_PLAYERS_MAX];
+    uint32_t gyul_ms[GYUL_PLAYERS_MAX]; /* The time of each one's correct GYUL. */
     size_t first_line;
     size_t n_remarks;
     char **remarks;
@@ -41,6 +47,10 @@ void referee_add_player(referee_t *referee, char *name, double score);
 /* Returns false, with a warning, for a tiebreaker that is not needed. */
 bool referee_open(referee_t *referee, round_kind_t kind, const gyul_board_t *board,
                   source_t source);
+
+/* Puts the open round on everybody's own clock (Y11 to Y13), and gives a player their board. The
+ * caller then sets `gyul_ms` for each correct GYUL. */
+void referee_deal(referee_t *referee, unsigned seat, const gyul_board_t *board, bool is_timed);
 
 entered_t referee_enter(referee_t *referee, unsigned seat, const char *text, source_t source);
 

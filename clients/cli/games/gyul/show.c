@@ -4,7 +4,7 @@
 #include "clients/cli/games/gyul/gyul.h"
 #include "clients/cli/games/tiles.h"
 
-static void show_symbols(arena_t *arena, char *const *symbols, size_t count) {
+void show_symbols(arena_t *arena, char *const *symbols, size_t count) {
     enum { TILE_WIDTH = 18 };
     static const char *const shapes[3] = {"★ ★ ★", "☾ ☾ ☾", "☀ ☀ ☀"};
     gyul_board_t board;
@@ -59,6 +59,7 @@ void show_gyul_phase(arena_t *arena, const Hap__V1__View *view) {
         print_line(STYLE_PLAIN, "Tied: %s",
                    list_text(arena, view->tiebreak, view->n_tiebreak, ", "));
     }
+    if (view->window) show_window(arena, view);
     show_symbols(arena, view->symbols, view->n_symbols);
     if (view->sheet && view->sheet->n_verdicts) {
         print_line(STYLE_BOLD, "Your sheet");
@@ -68,7 +69,7 @@ void show_gyul_phase(arena_t *arena, const Hap__V1__View *view) {
 
 void show_gyul_outcome(arena_t *arena, const Hap__V1__View *view) {
     const Hap__V1__GyulResult *result = view->last_round;
-    if (!result || view_is_in(view, "round")) return;
+    if (!result || view_is_in(view, "round") || view->sheet) return;
     putchar('\n');
     print_line(STYLE_BOLD, "%s is over",
                result->round ? arena_printf(arena, "Round %u", result->round)
@@ -88,4 +89,8 @@ void show_gyul_outcome(arena_t *arena, const Hap__V1__View *view) {
             arena_printf(arena, "%s %+g", result->points[i]->name, result->points[i]->score);
     }
     print_line(STYLE_PLAIN, "  Points: %s", list_text(arena, points, result->n_points, ", "));
+    if (result->n_fastest)
+        print_line(STYLE_PLAIN, "  Fastest: %s",
+                   list_text(arena, result->fastest, result->n_fastest, ", "));
+    if (has_window(view)) print_line(STYLE_FAINT, "  `report` has every round of the window.");
 }
