@@ -15,12 +15,15 @@ import { usualTable } from "./rig/table.mjs";
 import { UserTable } from "./rig/user-table.mjs";
 import { WallClock } from "./rig/wall-clock.mjs";
 import { checkWebhooks } from "./rig/webhooks.mjs";
+import { WindowTable } from "./rig/window-table.mjs";
 
 const MONTH = { rounds: 20, messages: 3000, changes: 1000 };
 /** One brief match in so many is made and joined by users themselves. */
 const USER_TABLE_EVERY = 4;
 /** In one in so many, the host reopens phases. */
 const REOPENED_TABLE_EVERY = 15;
+/** In one in so many, everybody plays on their own clock. */
+const WINDOW_TABLE_EVERY = 11;
 
 // `months.atOnce` of the `width` matches last a month. Every `months.audienceEvery`th has spectators.
 const SHORT_RUN = {
@@ -53,6 +56,7 @@ function mixOfTables(play, { atOnce, most, spectators, audienceEvery }) {
       return months.at(-1);
     }
     if (number % REOPENED_TABLE_EVERY === 0) return new ReopenedTable(client, number, play.style);
+    if (number % WINDOW_TABLE_EVERY === 0) return new WindowTable(client, number, play.style);
     return usualTable(
       client,
       number,
@@ -99,6 +103,7 @@ test(`nothing is lost, doubled, or refused and stored under chaos (HAP_SEED=${SE
     monthLong: tables.filter((table) => table instanceof MonthTable).length,
     madeByUsers: tables.filter((table) => table instanceof UserTable).length,
     reopenings: commands.filter(({ kind }) => kind === "reopenPhase").length,
+    ownRounds: commands.filter(({ kind }) => kind === "startRound").length,
     spectators: sum(tables.map(({ audience }) => audience?.size ?? 0)),
     webhooks: receiver.requests.length,
     outagesGivenBack: sum(tables.map(({ outages }) => outages)),
@@ -110,5 +115,6 @@ test(`nothing is lost, doubled, or refused and stored under chaos (HAP_SEED=${SE
   assert.ok(figures.resent > 0, "no fault was felt by any client");
   assert.ok(figures.spectators >= months.spectators, "no audience came");
   assert.ok(figures.reopenings > 0, "no phase was reopened");
+  assert.ok(figures.ownRounds > 0, "nobody played on their own clock");
   assert.ok(figures.clockStepsLogged > 0, "no match felt the clock step");
 });

@@ -54,6 +54,7 @@ const ROWS = {
   "HuntService/WithdrawTrade": ["seat", OVER],
   "HuntService/ShowCards": ["seat", OVER],
   "GyulService/SubmitAnswer": ["seat", OVER],
+  "GyulService/StartRound": ["seat", OVER],
   "GyulService/HurryBots": ["seat", OVER],
   "TableService/SetReady": ["seat", OVER],
   "TableService/RequestExtension": ["seat", OVER],

@@ -189,9 +189,14 @@ async function playGyul(check) {
   await check.changes(match, "ann", "TableService/Concede");
 }
 
+async function playWindow(check) {
+  const match = await stack.create({ game: "gyul-hap", gyulRules: { windowSeconds: 3600 } });
+  await check.changes(match, "ann", "GyulService/StartRound");
+}
+
 test("every command of a seat or the host gives the number of its sender's last event", async () => {
   const check = new SeqCheck();
-  for (const play of [playHunt, fillTable, playGyul]) await play(check);
+  for (const play of [playHunt, fillTable, playGyul, playWindow]) await play(check);
   const givesSeat = /CreateMatch|ClaimSeat|JoinMatch|QuickMatch/;
   const expected = commands
     .map(([name]) => name)

@@ -5,6 +5,7 @@
 
 #include "common/base/memory.h"
 #include "common/base/message.h"
+#include "common/games/gyul/rules/gyul.h"
 #include "common/match/messages.h"
 #include "common/match/result.h"
 #include "tests/support/posts.h"
@@ -274,6 +275,12 @@ static void pry(sandbox_t *s, int who) {
     sandbox_try(s, who, "ListRounds", "'after':3");
     sandbox_try(s, who, "GetReport", "'phase':'draft','round':1");
     sandbox_try(s, who, "GetHistory", "'phase':'draft','round':1");
+    for (uint32_t round = 0; view->window && round <= 2; round++) {
+        static const char *const of_round[] = {"GetPicture", "GetReport", "GetHistory"};
+        for (size_t i = 0; i < COUNT_OF(of_round); i++)
+            sandbox_try(s, who, of_round[i], "'phase':'round','round':%u", round);
+        if (view->you) sandbox_try(s, who, "SubmitAnswer", "'round':%u,'text':'gyul'", round);
+    }
     if (!view->you) return;
     sandbox_try(s, who, "HurryBots", "'round':%u", view->round);
     sandbox_try(s, who, "SendChat", "'to':'ann','text':'what have you got?'");
@@ -499,6 +506,143 @@ static void a_supplied_board_is_secret_from_everybody_until_it_is_in_play(void *
     }
 }
 
+/* Two boards of twelve haps and of none. */
+#define FULL_BOARD                                                                                 \
+    "{'symbols':['star-red-black','star-red-grey','star-red-white','star-blue-black',"             \
+    "'star-blue-grey','star-blue-white','star-green-black','star-green-grey','star-green-white']}"
+#define BARREN_BOARD                                                                               \
+    "{'symbols':['star-red-black','moon-red-grey','moon-red-white','moon-blue-black',"             \
+    "'sun-blue-grey','sun-blue-white','moon-green-black','sun-green-grey','sun-green-white']}"
+
+enum { WINDOW_ROUND_MS = 300 * SECOND_MS };
+
+/* A window of two rounds, which the user in Dee's seat hosts if `host_plays`. */
+static sandbox_t *open_window(const char *first_board, const char *second_board, bool host_plays,
+                              bool verdicts_at_end) {
+    sandbox_t *s = sandbox_new("gyul-hap");
+    CALL(s, host_plays ? AS_USER : AS_PLATFORM, "CreateMatch",
+         "'game':'gyul-hap','listed':true,'seats':[{'name':'ann'},{'name':'bob'},{'name':'cy'},"
+         "{'name':'dee','me':%s}],'gyulBoards':[%s,%s],'gyulRules':{'windowSeconds':86400,"
+         "'rounds':2,'skipTest':true,'verdictsAtEnd':%s}",
+         host_plays ? "true" : "false", first_board, second_board,
+         verdicts_at_end ? "true" : "false");
+    for (int who = ANN; host_plays && who <= CY; who++)
+        CALL(s, AS_CLAIM + who, "ClaimSeat", NO_FIELDS);
+    return s;
+}
+
+/* Ann plays a round: all of it at once, or one wrong answer. Either way its length goes by. */
+static void play_own_round(sandbox_t *s, uint32_t round, bool is_solved) {
+    const Hap__V1__StartRoundResponse *dealt = CALL(s, ANN, "StartRound", "'round':%u", round);
+    gyul_board_t board;
+    assert_int_equal(gyul_board_parse(&board, dealt->symbols, dealt->n_symbols, NULL), STATUS_OK);
+    assert_true(board.hap_count == 0 || board.hap_count == GYUL_HAPS_MAX);
+    for (int i = 0; is_solved && i < board.hap_count; i++)
+        CALL(s, ANN, "SubmitAnswer", "'round':%u,'text':'%s'", round,
+             gyul_triple_text(board.haps[i]).text);
+    CALL(s, ANN, "SubmitAnswer", "'round':%u,'text':'%s'", round, is_solved ? "gyul" : "123");
+    sandbox_wait(s, WINDOW_ROUND_MS);
+}
+
+/* The platform's webhooks and the listings count as heard by the spectator. */
+static void overhear_platform(sandbox_t *const pair[2]) {
+    for (int twin = 0; twin < 2; twin++) {
+        sandbox_t *s = pair[twin];
+        buffer_printf(&s->heard[AS_SPECTATOR], "%s%s",
+                      sandbox_json(s, view_summary(s->match, &s->arena)),
+                      sandbox_webhooks(s, WEBHOOK_OF_DEPLOYMENT));
+    }
+}
+
+/* Checks the secret past the reminder, and that the window's close then gives it away. */
+static void assert_kept_until_window_closes(sandbox_t *pair[2], const secret_t *secret) {
+    overhear_platform(pair);
+    assert_kept(pair, secret, 0);
+    for (int twin = 0; twin < 2; twin++)
+        sandbox_wait(pair[twin], sandbox_time_left(pair[twin]) - 1);
+    overhear_platform(pair);
+    assert_kept(pair, secret, 0);
+    for (int twin = 0; twin < 2; twin++) sandbox_wait(pair[twin], 1);
+    assert_false(heard_the_same(pair, BOB) || heard_the_same(pair, AS_SPECTATOR));
+    for (int twin = 0; twin < 2; twin++) sandbox_destroy(&pair[twin]);
+}
+
+/* Rules: Y11, Y12, Y14. */
+static void a_windows_board_and_its_number_of_haps_are_secret_until_one_starts_it(void **state) {
+    (void)state;
+    sandbox_t *pair[2];
+    for (int twin = 0; twin < 2; twin++) {
+        pair[twin] = open_window(FULL_BOARD, twin ? FULL_BOARD : BARREN_BOARD, false, false);
+        play_own_round(pair[twin], 1, true);
+        CALL(pair[twin], BOB, "StartRound", "'round':1");
+    }
+    assert_kept(pair, &(secret_t){.name = "the next board"}, 0);
+    for (int twin = 0; twin < 2; twin++) play_own_round(pair[twin], 2, true);
+    assert_false(heard_the_same(pair, ANN));
+    assert_kept_until_window_closes(pair, &(secret_t){.name = "a board", .insiders = 1 << ANN});
+}
+
+/* Rules: Y13, Y14. */
+static void
+a_rivals_result_is_secret_until_the_window_closes_even_from_a_playing_host(void **state) {
+    (void)state;
+    for (int host_plays = 0; host_plays < 2; host_plays++) {
+        sandbox_t *pair[2];
+        for (int twin = 0; twin < 2; twin++) {
+            pair[twin] = open_window(FULL_BOARD, FULL_BOARD, host_plays, false);
+            for (uint32_t round = 1; round <= 2; round++) play_own_round(pair[twin], round, twin);
+        }
+        /* A host who does not play is told when Ann finishes, and the comparison notices that. */
+        assert_int_equal(heard_the_same(pair, AS_HOST), host_plays);
+        secret_t result = {.name = "a result", .insiders = host_plays ? 1 << ANN : ANN_AND_HOST};
+        assert_kept_until_window_closes(pair, &result);
+    }
+}
+
+/* Rules: Y14, Y15. */
+static void whether_a_rival_has_started_or_was_cut_off_is_secret(void **state) {
+    (void)state;
+    sandbox_t *pair[2];
+    for (int twin = 0; twin < 2; twin++) {
+        sandbox_t *s = pair[twin] = open_window(FULL_BOARD, FULL_BOARD, false, false);
+        if (twin) CALL(s, ANN, "StartRound", "'round':1");
+        assert_true(sandbox_outage(s, WINDOW_ROUND_MS));
+    }
+    /* The platform is asked to call Ann back, so its webhooks do differ. */
+    assert_kept(pair, &(secret_t){.name = "a void round", .insiders = ANN_AND_HOST}, 0);
+    for (int twin = 0; twin < 2; twin++) sandbox_destroy(&pair[twin]);
+}
+
+/* Rules: Y8, Y14. Ann's GYUL is right in one match and early in the other, and she cannot tell. */
+static void held_back_verdicts_are_secret_from_their_own_player(void **state) {
+    (void)state;
+    for (int is_held_back = 0; is_held_back < 2; is_held_back++) {
+        sandbox_t *pair[2];
+        for (int twin = 0; twin < 2; twin++) {
+            sandbox_t *s = pair[twin] =
+                open_window(twin ? FULL_BOARD : BARREN_BOARD, FULL_BOARD, false, is_held_back);
+            CALL(s, ANN, "StartRound", "'round':1");
+            CALL(s, ANN, "SubmitAnswer", "'round':1,'text':'gyul 123'");
+        }
+        for (int stage = 0; stage < 2; stage++) {
+            const char *seen[2];
+            for (int twin = 0; twin < 2; twin++) {
+                sandbox_t *s = pair[twin];
+                sandbox_wait(s, stage * (int64_t)WINDOW_ROUND_MS);
+                Hap__V1__View *view = sandbox_view(s, ANN);
+                view->n_symbols = 0; /* She does see that the boards differ. */
+                if (view->window->n_played) view->window->played[0]->n_symbols = 0;
+                seen[twin] = arena_printf(&s->arena, "%s%s%s", sandbox_json(s, view),
+                                          sandbox_json(s, CALL(s, ANN, "ListEvents", NO_FIELDS)),
+                                          sandbox_posts(s, s->n_log - 1, true).of[ANN]);
+            }
+            assert_int_equal(strcmp(seen[0], seen[1]) == 0, is_held_back);
+        }
+        assert_kept_until_window_closes(pair,
+                                        &(secret_t){.name = "a verdict", .insiders = 1 << ANN});
+    }
+}
+
 /* Rules: K. */
 static void the_seed_appears_only_at_the_end(void **state) {
     (void)state;
@@ -523,6 +667,11 @@ int main(void) {
         cmocka_unit_test(the_comparison_notices_what_is_public),
         cmocka_unit_test(webhooks_tell_who_must_act_and_never_what_or_why),
         cmocka_unit_test(a_supplied_board_is_secret_from_everybody_until_it_is_in_play),
+        cmocka_unit_test(a_windows_board_and_its_number_of_haps_are_secret_until_one_starts_it),
+        cmocka_unit_test(
+            a_rivals_result_is_secret_until_the_window_closes_even_from_a_playing_host),
+        cmocka_unit_test(whether_a_rival_has_started_or_was_cut_off_is_secret),
+        cmocka_unit_test(held_back_verdicts_are_secret_from_their_own_player),
         cmocka_unit_test(the_seed_appears_only_at_the_end),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -31,6 +31,7 @@ import { playEndedSeats, playRunningSeats } from "./generator/scenarios/seats.mj
 import { playShortcuts } from "./generator/scenarios/shortcuts.mjs";
 import { playEndedUsers, playRunningUsers } from "./generator/scenarios/users.mjs";
 import { playUntriedWebhooks, playWebhooks } from "./generator/scenarios/webhooks.mjs";
+import { playWindows } from "./generator/scenarios/windows.mjs";
 import { World } from "./generator/world.mjs";
 import { Receiver } from "./receiver.mjs";
 import { Schema } from "./schema.mjs";
@@ -52,6 +53,7 @@ const WITH_TIMER = [
   playEndedSchedules,
   playModeration,
   playEntered,
+  playWindows,
   playErasures,
   playSlowGames,
   playChannels,

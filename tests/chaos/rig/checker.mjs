@@ -210,6 +210,7 @@ export async function checkTable(table, checkMore = () => []) {
       table.problems.push(...check(evidence));
     table.problems.push(...(await checkReplay(evidence.exported)));
     table.problems.push(...(await checkMore(evidence)));
+    table.problems.push(...((await table.checkMore?.(evidence)) ?? []));
     const { unratedReason } = evidence.fresh.view.settings;
     if (Boolean(unratedReason) !== Boolean(table.isUnrated))
       table.problems.push(unratedReason ? `is unrated: ${unratedReason}` : "is rated");

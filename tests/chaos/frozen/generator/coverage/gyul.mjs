@@ -57,6 +57,11 @@ export function gyulItems(format) {
     ),
     ...each("a round voided by", ["paused", "outage"], voidedBy),
     ...each("in a tiebreaker", ["break", "round"], (phase) => all(inTiebreaker, isIn(phase))),
+    ...each("in a window", ["round-started", "round-ended", "round-void", "progress"], (kind) =>
+      hasEvent(kind),
+    ),
+    "in a tiebreaker: window": all(inTiebreaker, isIn("window")),
+    "a bonus for the fastest GYUL": hasLine(/Fastest correct GYUL/),
     "an answer in full-width digits": hasCommand("submitAnswer", ({ text }) =>
       /[１-９]/.test(text),
     ),
