@@ -74,14 +74,15 @@ test("fourteen players play at different times through a restart and an outage, 
   await clock.stayUpUntil(clock.nowMs() + HOUR_MS);
   await until("gus's time to run out", async () => (await match.view("gus")).window.round === 2);
 
-  // Redis is away until after Hal's and Ida's deadlines, which voids their rounds and no other.
+  // The power is off until after Hal's and Ida's deadlines, which voids their rounds and no other.
   const voided = await start("hal", 1);
   await start("ida", 2);
   await answer("hal", 1, "gyul");
   const closesBeforeMs = await closesMs();
-  await deployment.redis.kill();
+  await Promise.all([deployment.redis, ...deployment.copies].map((program) => program.kill()));
   await clock.stayDownUntil(clock.nowMs() + HOUR_MS);
-  deployment.redis.start();
+  for (const program of [deployment.redis, ...deployment.copies]) program.start();
+  await deployment.ready();
   await until("the void", async () => (await match.view("hal")).window.replay);
   assert.ok((await closesMs()) >= closesBeforeMs + HOUR_MS);
   const { window: idas } = await match.view("ida");

@@ -21,10 +21,10 @@ test("a host runs the example Head of Household competition from the shell", asy
   assert.match(account, /Play does not wait for links/);
   assert.match(account, /While a window is open, players can write only to the host/);
   assert.doesNotMatch(account, /countdown|is only|shorter/);
-  const host = person(account.match(/http\S+#\/host\/\S+/)[0], env);
+  const host = person(account.match(/http\S+#\/host\/[^\s']+/)[0], env);
   const claim = async (name) => {
     const claimed = await ok(["claim", account.match(`${name}: (http\\S+)`)[1]], { env });
-    return person(claimed.match(/http\S+#\/play\/\S+/)[0], env);
+    return person(claimed.match(/http\S+#\/play\/[^\s']+/)[0], env);
   };
   const [ann, bob] = [await claim("Ann"), await claim("Bob")];
 
@@ -39,7 +39,7 @@ test("a host runs the example Head of Household competition from the shell", asy
   }
   assert.match(await ann("view"), /Round 3 of 3: \+\d+\nYou have played your rounds/);
   const bobs = await bob("start-round", "1");
-  await host.fails(1, /Name the round/, "enter", "Bob", "gyul");
+  await host.fails(2, /Name the round/, "enter", "Bob", "gyul");
   await host("enter", "Bob", "round", "1", solution(bobs));
   assert.match(await host("view"), /Finished: Ann\nBegun: Bob\nNot begun: Cy, Dee/);
   await host.fails(1, /over/, "sheets");
@@ -85,7 +85,7 @@ test("hap play shows each board once its round is started, and a rematch keeps t
 
   const { matchId, settings } = await person(link).view();
   const token = link.split("/").at(-1);
-  const next = await stack.command("LobbyService/Rematch", token, { matchId });
+  const next = await stack.retry("DirectoryService/Rematch", token, { matchId });
   const { view } = await until("the rematch", () =>
     stack.call("MatchService/GetView", next.token, { matchId: next.matchId }),
   );
