@@ -1,10 +1,11 @@
 /** The list of games. This is the only shared file that may import from a game's folder. */
+import { duel } from "./duel/game";
 import type { Game } from "./game";
 import { gyul } from "./gyul/game";
 import { hunt } from "./hunt/game";
 
 /** In the order in which the pages show them. */
-export const GAMES: readonly [Game, ...Game[]] = [gyul, hunt];
+export const GAMES: readonly [Game, ...Game[]] = [gyul, hunt, duel];
 
 /** The form for a new match starts with this one. */
 const DEFAULT_GAME = hunt;
