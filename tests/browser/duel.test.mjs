@@ -27,6 +27,8 @@ import {
 } from "./harness.mjs";
 import { checkKorean, ko, KOREAN } from "./korean.mjs";
 
+/** They are in Hangul, so that the Korean page can be checked for English. */
+const SEATS = ["하나", "두리"];
 const HAPS = hapsOf(BOARD);
 const NOT_A_HAP = "123";
 const spaced = (hap) => [...hap].join(" ");
@@ -39,17 +41,17 @@ const picksOf = (page) =>
     .evaluateAll((all) => all.map(({ ariaLabel }) => ariaLabel[0]).join(""));
 const scoresOf = (page) => page.getByRole("list", { name: "Scores" }).locator("b").allInnerTexts();
 
-/** A duel of Ann and Bob, with their names in the order of their first turns. */
+/** A duel, with its players' names in the order of their first turns. */
 async function createDuel(stack, rounds) {
   const match = await stack.create({
     game: "gyul-duel",
     seed: "duel",
-    seats: ["Ann", "Bob"],
+    seats: SEATS,
     gyulRules: { rounds },
     gyulBoards: Array(rounds + 1).fill({ symbols: BOARD }),
   });
   const { turn } = await match.skipTo("round", 1);
-  return { match, names: turn === "Ann" ? ["Ann", "Bob"] : ["Bob", "Ann"] };
+  return { match, names: [turn, SEATS.find((name) => name !== turn)] };
 }
 
 async function callFor(match, ...texts) {
@@ -76,7 +78,7 @@ test("two browsers play a duel to the end", async (t) => {
   const watcher = await visit(`/#/watch/${match.id}/${match.created.spectatorToken}`, KOREAN);
   const stored = async () =>
     (await match.view()).duel.calls.map(({ player, verdict }) => `${player} ${verdict.result}`);
-  const bySeat = (...scores) => (first === "Ann" ? scores : scores.reverse());
+  const bySeat = (...scores) => (first === SEATS[0] ? scores : scores.reverse());
 
   await step("a small phone shows the turn, the clock and every control at once", async () => {
     await reaches(one, "Board 1 of 2");
@@ -226,9 +228,6 @@ test("the ways into a duel, and its host", async (t) => {
   await step("a player resigns, and the rematch is a duel", async () => {
     await click(bob, "Resign");
     await click(bob.getByRole("dialog"), "Resign");
-    await openTab(ann, "Host");
-    await click(ann, "Close phase");
-    await click(ann.getByRole("dialog"), "Close phase");
     await sees(ann, "You win!");
     await click(ann, "Rematch");
     await sees(ann.locator(".status"), "Gyul Duel · Rematch");

@@ -12,7 +12,7 @@ import { isRacing, useMatch, type MatchState } from "./state";
 
 /** These stay until they are dismissed. */
 const LASTING_EVENTS = ["replaced", "resigned", "forfeit", "clock-rules"];
-/** These, and a game's urgent events, also go when the phase that they concern is over. */
+/** These, and a game's urgent events, also go when the phase or turn that they concern is over. */
 const PASSING_EVENTS = ["extended", "deadline", "outage"];
 /** In a race these are alerts too, since their notice above the game waits for the break. */
 const RACE_EVENTS = ["frozen", "unfrozen"];
@@ -25,6 +25,7 @@ function newsOf(match: MatchState): Event[] {
   const { game, view, events, host } = match;
   if (isOver(view)) return [];
   const opening = events.findLast(({ kind }) => kind === "phase");
+  const start = events.findLast(({ kind }) => kind === "phase" || kind === "turn");
   const passing = [
     ...PASSING_EVENTS,
     ...game.urgentEvents,
@@ -33,7 +34,7 @@ function newsOf(match: MatchState): Event[] {
   const isNews = (event: Event) => {
     // An entry can close its own phase, and then has the same time as the next one's opening.
     if (isEntry(event)) return event.seq > (opening?.seq ?? 0);
-    if (passing.includes(event.kind)) return !opening || timeOf(event) >= timeOf(opening);
+    if (passing.includes(event.kind)) return !start || timeOf(event) >= timeOf(start);
     return LASTING_EVENTS.includes(event.kind);
   };
   const unseen = eventsAfterMark(match, "news").filter(isNews);
