@@ -123,6 +123,8 @@ test("two browsers play a duel to the end", async (t) => {
     await match.send(HOST, "HostService/SetDeadline", { deadline });
     await sees(news(one), `${first} · Out of time`);
     await sees(one, "Board ends after 5 more turns");
+    // The news of the host's changes to a deadline goes with its turn.
+    await region(one, "Alerts").getByRole("paragraph").first().waitFor({ state: "detached" });
     await sees(banner(two), "Your turn");
   });
 
@@ -228,6 +230,9 @@ test("the ways into a duel, and its host", async (t) => {
   await step("a player resigns, and the rematch is a duel", async () => {
     await click(bob, "Resign");
     await click(bob.getByRole("dialog"), "Resign");
+    await openTab(ann, "Table");
+    await click(ann, "Claim the win");
+    await click(ann.getByRole("dialog"), "Claim the win");
     await sees(ann, "You win!");
     await click(ann, "Rematch");
     await sees(ann.locator(".status"), "Gyul Duel · Rematch");

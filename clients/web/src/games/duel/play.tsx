@@ -1,4 +1,5 @@
 /** A board in play. Its rows keep their heights, so that no symbol moves under a finger. */
+import type { View } from "@hap-hall/client";
 import type { ComponentChildren } from "preact";
 import { useEffect, useLayoutEffect, useState } from "preact/hooks";
 import { useMatch } from "../../match/state";
@@ -18,11 +19,19 @@ const MARKED_MS = 3000;
 /** From this many turns before the board ends, the count is a warning. */
 const FEW_TURNS = 2;
 
+/** How the last board ended, after the wrong call that ended it, if one did. */
+function lastBoardText({ lastRound, settings }: View): string {
+  if (!lastRound) return t("No call yet.");
+  const last = callsOf(lastRound.calls).at(-1);
+  const ending = endingText(lastRound, settings);
+  return last && last.points < 0 ? `${last.player} · ${callText(last)}. ${ending}` : ending;
+}
+
 /** The call that is being sent, or else the latest turn, or else how the last board ended. */
 function News({ turn, unsent }: { turn: readonly Call[]; unsent?: string }) {
-  const { lastRound, settings } = useMatch().view;
+  const { view } = useMatch();
   const last = unsent ? undefined : turn.at(-1);
-  let text: ComponentChildren = lastRound ? endingText(lastRound, settings) : t("No call yet.");
+  let text: ComponentChildren = lastBoardText(view);
   if (unsent) text = t("{answer}: sending…", { answer: unsent });
   if (last)
     text = (

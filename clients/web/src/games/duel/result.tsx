@@ -30,7 +30,9 @@ export function endingText({ round, calls, missed }: GyulResult, settings?: Sett
       points: signed(last.points),
     });
   if (missed.length === 0) return t("{board} ended with no hap left, and no GYUL.", { board });
-  return t("{board} ended. Nobody called {haps}.", { board, haps: list(missed.map(spaced)) });
+  // A hap is not broken across lines.
+  const haps = list(missed.map((hap) => spaced(hap).replaceAll(" ", "\u00a0")));
+  return t("{board} ended. Nobody called {haps}.", { board, haps });
 }
 
 export function Review({ result }: { result: GyulResult }) {
