@@ -155,7 +155,7 @@ export function Home() {
         </Panel>
       )}
       {(mayCreate || mayQueue) && (
-        <div class="columns">
+        <div class="columns game-tiles">
           {GAMES.map((game) => (
             <GameTile game={game} mayCreate={mayCreate} mayQueue={mayQueue} />
           ))}
