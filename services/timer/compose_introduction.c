@@ -30,8 +30,9 @@ static void write_clock_rules(composer_t *composer, const Hap__V1__Settings *set
                 schedule->n_skip_days ? KEY_POST_SCHEDULE_SKIPPING : KEY_POST_SCHEDULE,
                 .value = schedule->at, .text = schedule->zone, .values = schedule->skip_days,
                 .n_values = schedule->n_skip_days);
-    COMPOSE(composer, LINE_ITEM,
-            settings->no_early_close ? KEY_POST_NO_EARLY_CLOSE : KEY_POST_EARLY_CLOSE);
+    if (!game_has_turns(composer->replay->match->game))
+        COMPOSE(composer, LINE_ITEM,
+                settings->no_early_close ? KEY_POST_NO_EARLY_CLOSE : KEY_POST_EARLY_CLOSE);
     if (settings->extensions)
         COMPOSE(composer, LINE_ITEM, KEY_POST_EXTENSIONS, .count = settings->extensions);
     if (settings->replace_after_missed)

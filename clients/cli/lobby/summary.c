@@ -113,6 +113,7 @@ static void show_daily_deadline(arena_t *arena, const Hap__V1__View *view,
 }
 
 static void show_clock_rules(arena_t *arena, const Hap__V1__Settings *settings) {
+    if (settings->phase_lengths->turn) return; /* A game in turns has no such rules. */
     show_setting("%s", settings->no_early_close
                            ? "Each phase runs to its deadline, even if everybody is ready."
                            : "A phase closes early once everybody is ready.");

@@ -91,7 +91,8 @@ static void print_deadline_and_warnings(const command_run_t *run) {
     const ProtobufCMessage *reply = run->reply;
     Google__Protobuf__Timestamp **deadline = message_field(reply, "deadline");
     if (deadline && *deadline) {
-        print_line(STYLE_PLAIN, "The phase closes in %s, at %s.",
+        print_line(STYLE_PLAIN, "The %s in %s, at %s.",
+                   run->view && *run->view->turn ? "turn ends" : "phase closes",
                    time_left_text(run->arena, timestamp_ms(*deadline) - run->now_ms),
                    local_time_text(run->arena, timestamp_ms(*deadline), run->now_ms));
     }

@@ -33,9 +33,12 @@ static void show_heading(arena_t *arena, const Hap__V1__View *view, int64_t now_
     const char *clock = view->paused ? ", paused" : "";
     if (view->deadline) {
         int64_t deadline_ms = timestamp_ms(view->deadline);
-        clock = arena_printf(arena, ", %s %s, at %s", view_is_countdown(view) ? "in" : "closes in",
-                             time_left_text(arena, deadline_ms - now_ms),
-                             local_time_text(arena, deadline_ms, now_ms));
+        const char *what = *view->turn ? arena_printf(arena, "%s's turn ends in", view->turn)
+                           : view_is_countdown(view) ? "in"
+                                                     : "closes in";
+        clock =
+            arena_printf(arena, ", %s %s, at %s", what, time_left_text(arena, deadline_ms - now_ms),
+                         local_time_text(arena, deadline_ms, now_ms));
     }
     const char *title =
         view->settings && *view->settings->title ? view->settings->title : cli_game_of(view)->title;
@@ -50,6 +53,7 @@ void show_seats(arena_t *arena, const Hap__V1__View *view) {
         const char *state = seat->frozen      ? " (frozen)"
                             : *seat->bot      ? " (bot)"
                             : seat->unclaimed ? " (unclaimed)"
+                            : *view->turn     ? ""
                             : seat->ready     ? " (ready)"
                             : seat->submitted ? " (submitted)"
                                               : "";

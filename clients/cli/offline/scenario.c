@@ -1,9 +1,15 @@
 #include "clients/cli/offline/scenario.h"
 
+#include <math.h>
+
 #include "clients/cli/games/game.h"
 #include "clients/cli/mail/mail.h"
+#include "common/base/names.h"
 #include "common/base/notation.h"
+#include "common/base/refusal.h"
 #include "common/base/utf8.h"
+
+enum { SCORE_MAX = 1000000 };
 
 status_t adjudicate_scenario(const Hap__V1__Scenario *scenario, adjudication_t *output,
                              problem_t *problem) {
@@ -22,6 +28,25 @@ status_t adjudicate_scenario(const Hap__V1__Scenario *scenario, adjudication_t *
     for (size_t i = 0; output->mail && scenario->given && i < scenario->given->n_players; i++)
         words_push(output->log.arena, &output->mail->names, scenario->given->players[i]->name);
     return game->adjudicate(scenario, output, problem);
+}
+
+/* A stored match may have names that a new one would not get, so these are taken as they are. */
+status_t adjudicate_read_player(const Hap__V1__Player *given, char *const *names, size_t count,
+                                arena_t *arena, char **name, problem_t *problem) {
+    name_t read;
+    TRY_FIELD(player_name_parse(given->name, read, problem), "name");
+    for (size_t seat = 0; seat < count; seat++) {
+        if (!player_name_matches(names[seat], read)) continue;
+        return problem_set(problem, STATUS_INVALID_ARGUMENT,
+                           "name: \"%s\" is another player's name; choose a different one", read);
+    }
+    if (!(fabs(given->score) <= SCORE_MAX) || given->score != round(given->score)) {
+        return problem_set(problem, STATUS_INVALID_ARGUMENT,
+                           "score: %g is not a score; write a whole number from -%d to %d",
+                           given->score, SCORE_MAX, SCORE_MAX);
+    }
+    *name = arena_string(arena, read);
+    return STATUS_OK;
 }
 
 void adjudicate_append_secrets(const adjudication_t *output, size_t first, const char *player) {

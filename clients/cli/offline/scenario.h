@@ -31,6 +31,12 @@ typedef status_t adjudicate_fn(const Hap__V1__Scenario *scenario, adjudication_t
 /* Checks what all scenarios share, and hands this one to the game that it names. */
 MUST_CHECK adjudicate_fn adjudicate_scenario;
 
+/* Checks a given player of a game that has only names and whole scores, against the `count` names
+ * before theirs, and gives a copy of the name. */
+MUST_CHECK status_t adjudicate_read_player(const Hap__V1__Player *given, char *const *names,
+                                           size_t count, arena_t *arena, char **name,
+                                           problem_t *problem);
+
 /* Appends one player's secret lines, from the log's line `first` on, under a heading. */
 void adjudicate_append_secrets(const adjudication_t *output, size_t first, const char *player);
 

@@ -1,31 +1,9 @@
 /* Applies the rules of Gyul! Hap! to a scenario, and then to any mail. */
-#include <math.h>
-
 #include "clients/cli/games/gyul/gyul.h"
 #include "clients/cli/games/gyul/mail.h"
 #include "common/base/names.h"
 #include "common/base/refusal.h"
 #include "common/match/match.h"
-
-enum { SCORE_MAX = 1000000 };
-
-/* A stored match may have names that a new one would not get, so these are taken as they are. */
-static status_t add_player(referee_t *referee, const Hap__V1__Player *given, problem_t *problem) {
-    name_t name;
-    TRY_FIELD(player_name_parse(given->name, name, problem), "name");
-    for (size_t seat = 0; seat < referee->count; seat++) {
-        if (!player_name_matches(referee->names[seat], name)) continue;
-        return problem_set(problem, STATUS_INVALID_ARGUMENT,
-                           "name: \"%s\" is another player's name; choose a different one", name);
-    }
-    if (!(fabs(given->score) <= SCORE_MAX) || given->score != round(given->score)) {
-        return problem_set(problem, STATUS_INVALID_ARGUMENT,
-                           "score: %g is not a score; write a whole number from -%d to %d",
-                           given->score, SCORE_MAX, SCORE_MAX);
-    }
-    referee_add_player(referee, arena_string(referee->output->log.arena, name), given->score);
-    return STATUS_OK;
-}
 
 static status_t add_players(referee_t *referee, const Hap__V1__Position *given,
                             problem_t *problem) {
@@ -34,8 +12,13 @@ static status_t add_players(referee_t *referee, const Hap__V1__Position *given,
                            "given.players: Gyul! Hap! needs 1 to %d, not %zu", GYUL_PLAYERS_MAX,
                            given->n_players);
     }
-    for (size_t i = 0; i < given->n_players; i++)
-        TRY_WITHIN(add_player(referee, given->players[i], problem), "given.players[%zu]", i);
+    for (size_t i = 0; i < given->n_players; i++) {
+        char *name;
+        TRY_WITHIN(adjudicate_read_player(given->players[i], referee->names, i,
+                                          referee->output->log.arena, &name, problem),
+                   "given.players[%zu]", i);
+        referee_add_player(referee, name, given->players[i]->score);
+    }
     return STATUS_OK;
 }
 
