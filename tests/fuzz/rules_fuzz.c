@@ -3,6 +3,7 @@
 #include "clients/cli/offline/scenario_file.h"
 #include "common/base/match_id.h"
 #include "common/base/names.h"
+#include "common/games/duel/rules/call.h"
 #include "common/games/games.h"
 #include "common/games/gyul/rules/gyul.h"
 #include "common/games/hunt/rules/hunt.h"
@@ -21,6 +22,16 @@ static void check_answers(const char *text) {
             gyul_answers_parse(gyul_answer_text(answers.answers[i]).text, &again, NULL);
         assert(status == STATUS_OK && again.count == 1 && again.answers[0] == answers.answers[i]);
     }
+}
+
+/* What was read is stored in a form that reads back as the same call. */
+static void check_call(const char *text) {
+    duel_call_t call, again;
+    problem_t problem;
+    if (duel_call_read_stored(text, &call)) assert(strcmp(text, duel_call_text(call).text) == 0);
+    if (!fuzz_passed(duel_call_parse(text, &call, &problem), &problem)) return;
+    bool is_read = duel_call_read_stored(duel_call_text(call).text, &again);
+    assert(is_read && again == call);
 }
 
 void fuzz_notation(arena_t *arena, bytes_t input) {
@@ -43,6 +54,7 @@ void fuzz_notation(arena_t *arena, bytes_t input) {
         assert(*name && utf8_is_valid(name, strlen(name)) && player_name_matches(name, text));
     }
     check_answers(text);
+    check_call(text);
 }
 
 void fuzz_scenario(arena_t *arena, bytes_t input) {

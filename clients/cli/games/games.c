@@ -4,8 +4,8 @@
 #include "clients/cli/games/game.h"
 #include "common/base/memory.h"
 
-extern const cli_game_t cli_hunt, cli_gyul, cli_unknown_game;
-const cli_game_t *const cli_games[] = {&cli_hunt, &cli_gyul, NULL};
+extern const cli_game_t cli_hunt, cli_gyul, cli_duel, cli_unknown_game;
+const cli_game_t *const cli_games[] = {&cli_hunt, &cli_gyul, &cli_duel, NULL};
 
 static const char *text_field(const cli_game_t *game, size_t offset) {
     return *(const char *const *)((const char *)game + offset);

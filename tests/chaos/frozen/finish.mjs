@@ -100,10 +100,19 @@ class Finisher {
     });
   }
 
+  /** The player whose turn it is makes one wrong call or hap, and lets the turn pass. */
+  async actInDuel(player, { round, turn, you }) {
+    if (turn !== you.name) return;
+    const call = (text) => this.send(player, "GyulService/SubmitAnswer", { round, text });
+    const { verdicts } = await call("123");
+    if (verdicts[0].result === "hap") await call("pass");
+  }
+
   async act(player, { game, phase, round }) {
     if (game === "hap-hunt") await this.acceptOffers(player);
     const view = await this.view(player);
     if (view.phase !== phase || view.round !== round) return;
+    if (game === "gyul-duel") return this.actInDuel(player, view);
     await (game === "hap-hunt" ? this.actInHunt(player, view) : this.actInGyul(player, view));
   }
 

@@ -16,6 +16,7 @@ import { noteExpectations } from "./generator/expectations.mjs";
 import { playAdjustments } from "./generator/scenarios/adjustments.mjs";
 import { playChannels } from "./generator/scenarios/channels.mjs";
 import { playClockSteps, playOutages, playTimedMatches } from "./generator/scenarios/clock.mjs";
+import { playDuels, playRunningDuels } from "./generator/scenarios/duels.mjs";
 import { playEntered } from "./generator/scenarios/entering.mjs";
 import { playErasures } from "./generator/scenarios/erasure.mjs";
 import { playEndedGames, playRunningGames, playSlowGames } from "./generator/scenarios/games.mjs";
@@ -49,6 +50,7 @@ const WITH_TIMER = [
   playEndedSeats,
   playEndedUsers,
   playShortcuts,
+  playDuels,
   playAdjustments,
   playEndedSchedules,
   playModeration,
@@ -63,6 +65,7 @@ const WITH_TIMER = [
 const WITHOUT_TIMER = [
   playRunningGames,
   playRunningSeats,
+  playRunningDuels,
   playUntriedWebhooks,
   playWaitingSchedules,
   // Last, as a user leaves a live queue when another live match of theirs begins (R11).

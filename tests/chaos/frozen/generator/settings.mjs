@@ -132,7 +132,7 @@ export function shortMatch(game, seats, more) {
 
 /** A short match in which no deadline passes by itself. */
 export function slowMatch(game, seats, more) {
-  const phaseLengths = game === "gyul-hap" ? { countdown: HOUR_SECONDS } : undefined;
+  const phaseLengths = game === "hap-hunt" ? undefined : { countdown: HOUR_SECONDS };
   return shortMatch(game, seats, { phaseSeconds: HOUR_SECONDS, phaseLengths, ...more });
 }
 

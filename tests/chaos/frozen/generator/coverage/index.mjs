@@ -1,6 +1,7 @@
 // Counts, for each thing that a corpus must hold, the matches that hold it. It goes by what the
 // release answered about the dump, and knows nothing of what the generator meant to play.
 import { frozenAnswer } from "../../calls.mjs";
+import { duelItems } from "./duel.mjs";
 import { gyulItems } from "./gyul.mjs";
 import { huntItems } from "./hunt.mjs";
 import { moderationItems } from "./moderation.mjs";
@@ -38,6 +39,7 @@ export function measureCoverage(expected, schema) {
     ...tableItems(schema),
     ...huntItems(schema),
     ...gyulItems(format),
+    ...duelItems(),
     ...moderationItems(),
     ...platformItems(expected),
   };

@@ -3,7 +3,7 @@ import { hapsOf } from "../../../../system/harness/index.mjs";
 import { playInto, playOut, skipTo } from "../play.mjs";
 import { GAMES, slowMatch } from "../settings.mjs";
 
-async function startDuel(table, i) {
+async function startPair(table, i) {
   await table.create(slowMatch(GAMES[i], ["Ann", "Bob"]));
   await playInto(table, "round", 1);
   return table.players;
@@ -21,11 +21,11 @@ async function hurryBots(table) {
 
 export async function playShortcuts(world) {
   await world.repeat("conceded", 2, async (table, i) => {
-    const [, bob] = await startDuel(table, i);
+    const [, bob] = await startPair(table, i);
     await table.send(bob, "TableService/Concede");
   });
   await world.repeat("win-claimed", 2, async (table, i) => {
-    const [ann, bob] = await startDuel(table, i);
+    const [ann, bob] = await startPair(table, i);
     await table.send(bob, "TableService/Resign");
     await table.send(ann, "TableService/ClaimWin");
   });
