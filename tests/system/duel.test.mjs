@@ -60,20 +60,19 @@ async function playOut(match, winner, lastBoard = Infinity) {
   }
 }
 
-async function pair(method, names, body, tokenOf = jwt) {
+/** The match in which `join(name)` seats both. */
+async function pair(join) {
   const seats = [];
-  for (const name of names)
-    seats.push({
-      name,
-      ...(await stack.command(`DirectoryService/${method}`, tokenOf(name), body)),
-    });
+  for (const name of ["ada", "bea"]) seats.push({ name, ...(await join(name)) });
   assert.equal(seats[0].matchId, seats[1].matchId);
   return new Match(stack, { matchId: seats[0].matchId, hostToken: stack.apiKey, seats });
 }
 
 describe("the duel", { concurrency: true }, () => {
   test("a quick match is listed, watched, rated, found and played again", async () => {
-    const match = await pair("QuickMatch", ["ada", "bea"], { game });
+    const match = await pair((name) =>
+      stack.command("DirectoryService/QuickMatch", jwt(name), { game }),
+    );
     // A busy machine must not cost anybody a turn while the lists are read.
     await match.send(HOST, "HostService/PauseMatch");
     const { turn } = await match.view();
@@ -125,8 +124,7 @@ describe("the duel", { concurrency: true }, () => {
     assert.deepEqual(types, ["match.created", "match.started", ...boards, "match.finished"]);
     assert.equal(heard.at(-1).data.standings[0].userId, "bea");
 
-    const body = { matchId: match.id };
-    const again = await pair("Rematch", ["ada", "bea"], body, (name) => match.token(name));
+    const again = await pair((name) => match.read(name, "DirectoryService/Rematch"));
     assert.equal((await again.reach("round", 1)).game, game);
   });
 
@@ -174,7 +172,6 @@ describe("the duel", { concurrency: true }, () => {
     await channel.waitFor("ann wins the duel");
     assert.match(channel.text, /Calls: ann 124 \(1\), ann 457 \(1\), ann GYUL \(3\)/);
     assert.deepEqual([channel.posts.length, channel.files.length], [3, 2], channel.text);
-    if (process.env.SHOW) console.log(channel.text, text);
   });
 
   test("by correspondence, each turn is announced to its player alone", async () => {
@@ -190,7 +187,6 @@ describe("the duel", { concurrency: true }, () => {
     );
     await channel.waitFor("di wins the duel");
     assert.equal(channel.text.match(/It is your turn/g).length, 2, channel.text);
-    if (process.env.SHOW) console.log(channel.text);
   });
 
   test("hap answers, views, watches and replays a duel, and judges its board again", async () => {
@@ -201,7 +197,7 @@ describe("the duel", { concurrency: true }, () => {
     await watch.sees(/Board 1 of 1, ann's turn ends in/);
     const bob = converse(["play", "--token", match.token("bob")], env);
     await bob.sees(/Scores: ann 0, bob 0/);
-    await ann.fails(1, /one call/, "answer", "124", "457");
+    await ann.fails(2, /one call/, "answer", "124", "457");
     assert.match(await ann("answer", "1", "2", "3"), /ann calls 123: not a hap, -1/);
     await ann.fails(1, /bob's turn/, "answer", "124");
     assert.match(await ann("view"), /bob's turn ends in[^]*ann calls 123[^]*Scores: bob 0, ann -1/);
@@ -219,7 +215,6 @@ describe("the duel", { concurrency: true }, () => {
     const scenario = await ok(["replay", "-", "--round", "1"], { input });
     const judged = await ok(["adjudicate", "-"], { input: scenario });
     assert.match(judged, /1\. bob: 5\n2\. ann: -1\n\nWinner: bob/);
-    if (process.env.SHOW) console.log(bob.output, watch.output, replayed, judged);
   });
 
   test("hap play duel seats a guest against one bot", async () => {
@@ -242,7 +237,6 @@ describe("the duel", { concurrency: true }, () => {
     assert.doesNotMatch(account, /ready/);
     const report = await ok(["adjudicate", example("duel-by-hand.json")]);
     assert.match(report, /Bob calls GYUL: too early, -1[^]*1\. Bob: 3\n2\. Ann: 1\n/);
-    if (process.env.SHOW) console.log(account, report);
   });
 
   test("hap adjudicate says what it assumed or refused, and breaks ties", async () => {
