@@ -5,6 +5,7 @@ import { test } from "node:test";
 import { JWT_SECRET, LONG, deploymentWebhook, startReceiver } from "../system/harness/index.mjs";
 import { acknowledgedIn, checkListings } from "./rig/checker.mjs";
 import { deploy } from "./rig/deployment.mjs";
+import { DuelTable } from "./rig/duel-table.mjs";
 import { DECK_SIZE, makeTrouble } from "./rig/faults.mjs";
 import { BRIEF_MATCHES, underLoad } from "./rig/load.mjs";
 import { MonthTable } from "./rig/month-table.mjs";
@@ -24,6 +25,8 @@ const USER_TABLE_EVERY = 4;
 const REOPENED_TABLE_EVERY = 15;
 /** In one in so many, everybody plays on their own clock. */
 const WINDOW_TABLE_EVERY = 11;
+/** One in so many is a duel. */
+const DUEL_TABLE_EVERY = 7;
 
 // `months.atOnce` of the `width` matches last a month. Every `months.audienceEvery`th has spectators.
 const SHORT_RUN = {
@@ -57,6 +60,7 @@ function mixOfTables(play, { atOnce, most, spectators, audienceEvery }) {
     }
     if (number % REOPENED_TABLE_EVERY === 0) return new ReopenedTable(client, number, play.style);
     if (number % WINDOW_TABLE_EVERY === 0) return new WindowTable(client, number, play.style);
+    if (number % DUEL_TABLE_EVERY === 0) return new DuelTable(client, number, play.style);
     return usualTable(
       client,
       number,
@@ -104,6 +108,7 @@ test(`nothing is lost, doubled, or refused and stored under chaos (HAP_SEED=${SE
     madeByUsers: tables.filter((table) => table instanceof UserTable).length,
     reopenings: commands.filter(({ kind }) => kind === "reopenPhase").length,
     ownRounds: commands.filter(({ kind }) => kind === "startRound").length,
+    duels: tables.filter((table) => table instanceof DuelTable).length,
     spectators: sum(tables.map(({ audience }) => audience?.size ?? 0)),
     webhooks: receiver.requests.length,
     outagesGivenBack: sum(tables.map(({ outages }) => outages)),
@@ -116,5 +121,6 @@ test(`nothing is lost, doubled, or refused and stored under chaos (HAP_SEED=${SE
   assert.ok(figures.spectators >= months.spectators, "no audience came");
   assert.ok(figures.reopenings > 0, "no phase was reopened");
   assert.ok(figures.ownRounds > 0, "nobody played on their own clock");
+  assert.ok(figures.duels > 0, "no duel was played");
   assert.ok(figures.clockStepsLogged > 0, "no match felt the clock step");
 });

@@ -139,7 +139,7 @@ static ProtobufCMessage *run_line(play_t *play, char *line) {
 
 /* Returns the export, if the match is over. */
 static Hap__V1__ExportResponse *run_script(play_t *play, const char *script) {
-    play->match = match_new(FUZZ_MATCH_ID(strstr(script, "gyul-hap")), all_games);
+    play->match = match_new(FUZZ_MATCH_ID(strstr(script, "\"gyul-")), all_games);
     if (strstr(script, "ReopenPhase")) undo_enable(play->match);
     play->now_ms = FUZZ_NOW_MS;
     char *rest = arena_string(play->arena, script);
@@ -209,6 +209,10 @@ static void seed_matches(arena_t *arena, bool as_export) {
         "h ExtendPhase {\"seconds\":5}\ns1 Resign {}\nwait 99999",
         "p CreateMatch {\"game\":\"gyul-hap\",\"phaseSeconds\":20,\"seats\":"
         "[{\"name\":\"a\"},{\"bot\":\"greedy\"}]}\nwait 99999",
+        "p CreateMatch {\"game\":\"gyul-duel\",\"seed\":\"d\",\"gyulRules\":{\"rounds\":1},"
+        "\"seats\":[{\"name\":\"a\"},{\"bot\":\"greedy\"}]}\n"
+        "s0 SubmitAnswer {\"round\":1,\"text\":\"123\"}\nh PauseMatch {}\nh ResumeMatch {}\nwait "
+        "9999",
         "u0 CreateMatch {\"game\":\"gyul-hap\",\"listed\":true,\"seats\":[{\"me\":true},{}]}\n"
         "u1 JoinMatch {}\nh PauseMatch {}\nh ReplacePlayer {\"player\":\"guest 1\"}\nh AbortMatch "
         "{}",
@@ -227,8 +231,10 @@ static void seed_matches(arena_t *arena, bool as_export) {
     };
     for (size_t i = 0; i < RECORD_FORMAT * COUNT_OF(scripts); i++) {
         play_t play = {.arena = arena, .format = 1 + i / COUNT_OF(scripts)};
-        /* Format 1 has no room for such a host. */
-        if (play.format == RECORD_FORMAT_1 && strstr(scripts[i], "hostSees")) continue;
+        /* Format 1 has no room for such a host, or for a duel. */
+        if (play.format == RECORD_FORMAT_1 &&
+            (strstr(scripts[i], "hostSees") || strstr(scripts[i], "gyul-duel")))
+            continue;
         const Hap__V1__ExportResponse *export = run_script(&play, scripts[i % COUNT_OF(scripts)]);
         assert(export);
         fuzz_add_seed(as_export ? message_encode(arena, &export->base)

@@ -206,7 +206,8 @@ export async function gather({ match, watcher, ledger, seats, withdrawsOffers, a
 export async function checkTable(table, checkMore = () => []) {
   try {
     const evidence = await gather(table);
-    for (const check of [checkCommands, checkPhases, checkWatcher, checkAudience])
+    const checkClock = table.checkClock ?? checkPhases;
+    for (const check of [checkCommands, checkClock, checkWatcher, checkAudience])
       table.problems.push(...check(evidence));
     table.problems.push(...(await checkReplay(evidence.exported)));
     table.problems.push(...(await checkMore(evidence)));

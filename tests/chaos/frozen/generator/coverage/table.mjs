@@ -1,4 +1,4 @@
-// What a corpus must hold of all that the two games share: phases, commands, seats, talk and time.
+// What a corpus must hold of all that the games share: phases, commands, seats, talk and time.
 import { GAMES } from "../settings.mjs";
 import { all, each, hasCommand, hasEvent, isGame, isIn, isRunning } from "./items.mjs";
 import { MODERATION_COMMANDS } from "./moderation.mjs";
@@ -21,9 +21,6 @@ const UNEXPORTED = {
   noteRematchEnded: hasEvent("rematch-ended"),
   ...MODERATION_COMMANDS,
 };
-
-/** The commands that no match can hold. No game gives a seat a deadline of its own to miss. */
-const UNUSED = new Set(["timedOut"]);
 
 const EVENT_KINDS = [
   ...["phase", "joined", "left", "claimed", "tome", "submitted", "withdrawn", "ready", "waiting"],
@@ -97,10 +94,7 @@ const hasPrivate =
 const seatNames = ({ request }) => request?.seats.map(({ name = "" }) => name) ?? [];
 
 export function tableItems(schema) {
-  const commands = schema
-    .message("Entry")
-    .oneofs[0].fields.map(({ jsonName }) => jsonName)
-    .filter((kind) => !UNUSED.has(kind));
+  const commands = schema.message("Entry").oneofs[0].fields.map(({ jsonName }) => jsonName);
   return {
     ...Object.fromEntries(GAMES.flatMap(gameItems)),
     ...each("command", commands, (kind) => UNEXPORTED[kind] ?? hasCommand(kind)),
