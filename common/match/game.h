@@ -226,6 +226,8 @@ typedef struct game {
     /* --- Views. These run in every phase, `open` and the end included. */
 
     void (*settings_view)(const match_t *match, Hap__V1__Settings *settings, arena_t *arena);
+    /* Names the form of the game for listings, or gives "" for the usual one. It may be NULL. */
+    char *(*variant)(const match_t *match);
     /* Adds what everybody sees. */
     void (*public_view)(const match_t *match, Hap__V1__View *view, arena_t *arena);
     /* Adds what differs between viewers: for a seat, `you` and what it owes. `seat` may be NOBODY.

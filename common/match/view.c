@@ -39,6 +39,7 @@ static Hap__V1__Settings *settings_message(const match_t *match, const keys_t *k
     if (settings->chat != CHAT_ON) message->chat = talk_level_name(settings->chat);
     message->rules_version = settings->rules_version;
     if (keys) message->server_key = text_hex(keys->export_public, KEY_SIZE, arena);
+    if (match->game->variant) message->variant = match->game->variant(match);
     match->game->settings_view(match, message, arena);
     return message;
 }
@@ -104,6 +105,7 @@ Hap__V1__MatchSummary *view_summary(const match_t *match, arena_t *arena) {
     summary->rated = match->unrated == RATED;
     summary->unrated_reason = rating_reason_name(match->unrated);
     if (match->settings.host_sees_all) summary->host_sees = "all";
+    if (match->game->variant) summary->variant = match->game->variant(match);
     summary->paused = match->paused_ms != 0;
     for (unsigned seat = 0; seat < match->seat_count; seat++)
         if (match->seats[seat].name[0])

@@ -201,6 +201,9 @@ test("Gyul! Hap! on everybody's own clock", async (t) => {
     await length.fill("36 h");
     await click(host, "Create the match");
     await host.getByLabel("Bots' level").selectOption("Easy");
+    const invited = await visit(await valueOf(host, "Invitation"));
+    await sees(invited.locator(".match-facts"), "Each on their own clock");
+    await invited.close();
     await click(host, "Fill with bots and start");
     await reaches(host, "Each on their own clock");
     const matchId = host.url().split("/").at(-1);

@@ -20,6 +20,10 @@ static bool locks_chat(const match_t *match) {
     return gyul_state(match)->settings.lock_chat && match->phase != &GYUL_PHASE_BREAK;
 }
 
+static char *variant(const match_t *match) {
+    return gyul_state(match)->settings.window_seconds ? "own-clock" : "";
+}
+
 static bot_move_t bot_move(const match_t *match, const bot_situation_t *situation, arena_t *arena) {
     random_t random;
     bot_random(&gyul_state(match)->seed, situation, &random);
@@ -66,6 +70,7 @@ const game_t gyul_game = {
     .bot_move = bot_move,
 
     .settings_view = gyul_settings_view,
+    .variant = variant,
     .public_view = gyul_public_view,
     .private_view = gyul_private_view,
     .host_view = gyul_host_view,

@@ -34,8 +34,8 @@ export interface Game {
   /** Turns a Hap Card in the examples of a hap into one of this game's own symbols. */
   exampleCard?: (card: string) => string;
 
-  /** Names the way in which a match with these settings is played, if that is not the usual one. */
-  variantName?: (settings: Settings) => string | undefined;
+  /** The names of its other forms, by their `variant` in the API. */
+  variantNames?: Record<string, string>;
   /** Names a phase in the hall's lists of matches, where there is no view. */
   phaseName: (phase: string, round: number) => string;
 

@@ -17,22 +17,20 @@ export type Summary = Pick<
   | "deadline"
   | "startsAt"
   | "hostSees"
-> & {
-  /** Only a view tells this, so the server's lists lack it. */
-  variant?: string;
-};
+  | "variant"
+>;
 
 const NAMES_SHOWN = 4;
 
 export function summaryOf(view: View): Summary {
-  const { title = "", pace = "", hostSees = "", startsAt } = view.settings ?? {};
+  const { title = "", pace = "", hostSees = "", variant = "", startsAt } = view.settings ?? {};
   return {
     ...view,
     title,
     pace,
     hostSees,
     startsAt,
-    variant: view.settings && findGame(view.game).variantName?.(view.settings),
+    variant,
     players: view.seats.map(({ name }) => name).filter(Boolean),
   };
 }
@@ -64,8 +62,9 @@ const titleOf = ({ title, game }: Summary) => matchTitle(title) || findGame(game
 function factsOf(match: Summary, ...more: string[]): string {
   const { title, game, pace, variant } = match;
   const facts = [title && findGame(game).title, pace !== "live" && t("A move a day")];
+  const form = findGame(game).variantNames?.[variant];
   // A phase may bear the variant's name.
-  return [...new Set([...facts, variant, phaseOf(match)]), ...more].filter(Boolean).join(" · ");
+  return [...new Set([...facts, form, phaseOf(match)]), ...more].filter(Boolean).join(" · ");
 }
 
 export function HostSeesAll() {

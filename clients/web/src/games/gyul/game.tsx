@@ -4,7 +4,6 @@ import { wordFor } from "../../words/server";
 import { t } from "../../words/text";
 import type { Game } from "../game";
 import { gyulForm } from "./form";
-import { isOnOwnClock } from "./own-clock";
 import { roundName } from "./result";
 import { asSymbol, GyulRules } from "./rules";
 
@@ -28,7 +27,7 @@ export const gyul: Game = {
   form: gyulForm,
   Rules: GyulRules,
   exampleCard: asSymbol,
-  variantName: (settings) => (isOnOwnClock(settings) ? OWN_CLOCK : undefined),
+  variantNames: { "own-clock": OWN_CLOCK },
   phaseName,
   importScreens: () => import("./screens"),
   isFast: true,
