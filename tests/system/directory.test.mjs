@@ -120,12 +120,12 @@ test("a damaged match leaves the listing", async () => {
 test("a bad query is refused with what would be accepted", async () => {
   const bad = (method, body, reason) =>
     refused(stack.call(method, jwt("ann"), body), "invalid_argument", reason);
-  await bad(LIST, { game: "chess" }, /hap-hunt or gyul-hap/);
+  await bad(LIST, { game: "chess" }, /hap-hunt, gyul-hap or gyul-duel/);
   await bad(LIST, { state: "over" }, /open or running/);
   await bad(LIST, { pageSize: 101 }, /at most 100/);
   await bad(LIST, { pageToken: "+" }, /nextPageToken/);
   await bad(MINE, { pageToken: "abc" }, /nextPageToken/);
-  await bad(QUICK, {}, /hap-hunt or gyul-hap/);
+  await bad(QUICK, {}, /hap-hunt, gyul-hap or gyul-duel/);
   await bad(QUICK, { game: "hap-hunt", pace: "blitz" }, /live or correspondence/);
   await refused(stack.call(MINE, jwt("ann"), { userId: "bob" }), "permission_denied", /API key/);
   await refused(stack.call(MINE, stack.apiKey), "invalid_argument", /userId/);

@@ -333,7 +333,7 @@ test("a bad request is refused with its cause, and a token shows no player's key
   await bad(BOARD, { userId: "ann" }, /set around too/);
   await bad(BOARD, { around: true }, /userId/);
   await bad(HIDE, { hidden: true }, /userId/);
-  await bad(HIDE, { game: "chess", userId: "ann" }, /hap-hunt or gyul-hap/);
+  await bad(HIDE, { game: "chess", userId: "ann" }, /hap-hunt, gyul-hap or gyul-duel/);
   await bad(HIDE, { playerId: "ann" }, /32 hex digits/);
   await bad(HIDE, { playerId: "0".repeat(32), userId: "ann" }, /not both/);
 });

@@ -178,7 +178,7 @@ test("a history keeps the last 100 matches, and erasing its player takes more th
 test("a bad query is refused", async () => {
   const bad = (method, body, reason) =>
     refused(stack.call(method, stack.apiKey, body), "invalid_argument", reason);
-  await bad(BOARD, {}, /hap-hunt or gyul-hap/);
+  await bad(BOARD, {}, /hap-hunt, gyul-hap or gyul-duel/);
   await bad(BOARD, { game, pageToken: "-1" }, /nextPageToken/);
   await bad(PLAYER, { game }, /userId/);
   await bad(PLAYER, { game, playerId: "z".repeat(32) }, /32 hex digits/);
