@@ -109,6 +109,7 @@ test("the table", async (t) => {
       await match.send("Dee", "TableService/SetReady");
       const page = await open(t, hostLink(match));
       await sees(page, "Waiting for Eve and Fay to submit.");
+      await page.locator(".progress").waitFor();
       assert.deepEqual(await page.locator(".progress > *").allTextContents(), [
         ...["Not submitted", "Eve and Fay"],
         ...["Submitted, not ready", "Ann, Bob, and Cy"],
