@@ -542,6 +542,20 @@ static void seats_that_change_hands_play_on_and_forfeits_take_no_bonus(void **st
     sandbox_destroy(&s);
 }
 
+static void erasing_a_host_who_plays_changes_nothing_that_she_is_told(void **state) {
+    (void)state;
+    sandbox_t *s = sandbox_new("gyul-hap");
+    CALL(s, AS_USER, "CreateMatch",
+         "'game':'gyul-hap','seats':[{'name':'ann','me':true},{'name':'bob'}]" ONE_ROUND);
+    CALL(s, AS_CLAIM + BOB, "ClaimSeat", NO_FIELDS);
+    play(s, BOB, SECOND);
+    assert_string_equal(progress(s), "waiting playing");
+    uint32_t seq = s->match->host_seq;
+    assert_true(sandbox_erase(s, arena_string(&s->arena, s->match->settings.creator)));
+    assert_int_equal(s->match->host_seq, seq);
+    sandbox_destroy(&s);
+}
+
 static void bots_play_twenty_rounds_and_a_seats_quota_covers_them_all(void **state) {
     (void)state;
     sandbox_t *s =
@@ -594,6 +608,7 @@ int main(void) {
         cmocka_unit_test(one_close_gives_one_result_and_a_record_of_every_round),
         cmocka_unit_test(the_window_keeps_its_length_and_follows_the_hosts_controls),
         cmocka_unit_test(seats_that_change_hands_play_on_and_forfeits_take_no_bonus),
+        cmocka_unit_test(erasing_a_host_who_plays_changes_nothing_that_she_is_told),
         cmocka_unit_test(bots_play_twenty_rounds_and_a_seats_quota_covers_them_all),
         cmocka_unit_test(what_makes_no_sense_is_refused),
     };
