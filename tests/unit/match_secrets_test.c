@@ -571,6 +571,10 @@ static void assert_kept_until_window_closes(sandbox_t *pair[2], const secret_t *
 static void a_windows_board_and_its_number_of_haps_are_secret_until_one_starts_it(void **state) {
     (void)state;
     sandbox_t *pair[2];
+    for (int twin = 0; twin < 2; twin++)
+        pair[twin] = open_window(twin ? FULL_BOARD : BARREN_BOARD, FULL_BOARD, false, false);
+    assert_kept_until_window_closes(pair, &(secret_t){.name = "the first board"});
+
     for (int twin = 0; twin < 2; twin++) {
         pair[twin] = open_window(FULL_BOARD, twin ? FULL_BOARD : BARREN_BOARD, false, false);
         play_own_round(pair[twin], 1, true);

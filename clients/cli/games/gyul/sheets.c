@@ -18,7 +18,8 @@ static void show_sheet(const command_run_t *run, const Hap__V1__PlayerSheet *she
     for (size_t i = 0; i < sheet->n_verdicts; i++) {
         const Hap__V1__Verdict *verdict = sheet->verdicts[i];
         if (is_timed) printf("%9.3f s", verdict->after_ms / (double)SECOND_MS);
-        show_verdicts(&sheet->verdicts[i], 1);
+        print_line(STYLE_OF_POINTS(verdict->points), "  %s: %s (%+d)", verdict->answer,
+                   verdict->result, verdict->points);
     }
 }
 
