@@ -562,7 +562,11 @@ static void assert_kept_until_window_closes(sandbox_t *pair[2], const secret_t *
         sandbox_wait(pair[twin], sandbox_time_left(pair[twin]) - 1);
     overhear_platform(pair);
     assert_kept(pair, secret, 0);
-    for (int twin = 0; twin < 2; twin++) sandbox_wait(pair[twin], 1);
+    for (int twin = 0; twin < 2; twin++) {
+        sandbox_wait(pair[twin], 1);
+        CALL(pair[twin], BOB, "ListRounds", NO_FIELDS);
+        CALL(pair[twin], AS_SPECTATOR, "ListRounds", NO_FIELDS);
+    }
     assert_false(heard_the_same(pair, BOB) || heard_the_same(pair, AS_SPECTATOR));
     for (int twin = 0; twin < 2; twin++) sandbox_destroy(&pair[twin]);
 }
