@@ -36,6 +36,7 @@ static void configure(arena_t *arena, const play_settings_t *settings,
     request->phase_lengths->turn = settings->seconds;
     request->gyul_rules = MESSAGE_NEW(arena, hap__v1__gyul_rules);
     request->gyul_rules->rounds = settings->rounds;
+    request->gyul_rules->window_seconds = settings->window_seconds; /* For the server to refuse. */
 }
 
 static void show_schedule(arena_t *arena, const Hap__V1__View *view) {
