@@ -1,4 +1,4 @@
-/* Scoring: the haps of every Hap Hunt update, and all of Gyul! Hap!. */
+/* Scoring: the haps of every Hap Hunt update, and the Gyul! Hap! games. */
 #include <stdlib.h>
 
 #include "common/base/memory.h"
@@ -55,7 +55,7 @@ static void stop(void *state) {
 int main(int argc, char **argv) {
     static const service_spec_t spec = {
         .kind = SERVICE_SCORING,
-        .summary = "Scores Hap Hunt's hands, runs Gyul! Hap! and keeps the ratings.",
+        .summary = "Scores Hap Hunt's hands, runs the Gyul! Hap! games and keeps the ratings.",
         .start = start,
         .is_idle = is_idle,
         .stop = stop,

@@ -130,7 +130,7 @@ test("the form for a new match", async (t) => {
 
   await t.test("draws Gyul's boards, names the one at fault, and can be cleared", async () => {
     await page.goBack();
-    await page.getByRole("radio", { name: "Gyul! Hap!" }).check();
+    await page.getByRole("radio", { name: "Gyul! Hap!", exact: true }).check();
     const pasted = SYMBOLS.join("\t").toUpperCase().replaceAll("-", "‑").replaceAll("GREY", "gray");
     const boards = [SYMBOLS.join(" "), pasted, SYMBOLS.with(4, "comet").join(" ")].join("\r\n\r\n");
     await field("Boards").fill(boards);

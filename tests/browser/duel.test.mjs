@@ -205,7 +205,7 @@ test("the ways into a duel, and its host", async (t) => {
 
   await step("the form has two seats, and the first board waits for both players", async () => {
     await ann.getByRole("link", { name: "Create a match" }).click();
-    await ann.getByRole("radio", { name: "Gyul Duel" }).check();
+    await ann.getByRole("radio", { name: "Gyul! Hap! duel" }).check();
     assert.equal(await ann.locator(".seat-draft").count(), 2);
     assert.equal(await button(ann, "Add a seat").count(), 0);
     await ann.getByLabel("Seat 2", { exact: true }).selectOption("link");
@@ -235,23 +235,23 @@ test("the ways into a duel, and its host", async (t) => {
     await click(ann.getByRole("dialog"), "Claim the win");
     await sees(ann, "You win!");
     await click(ann, "Rematch");
-    await sees(ann.locator(".status"), "Gyul Duel · Rematch");
+    await sees(ann.locator(".status"), "Gyul! Hap! duel · Rematch");
   });
 
   await step("the hall's tile seats a bot, or a quick match", async () => {
     await ann.goto("/#/");
     await checkScreen(ann, "duel-hall");
-    await click(region(ann, "Gyul Duel"), "Play against bots");
+    await click(region(ann, "Gyul! Hap! duel"), "Play against bots");
     await reaches(ann, "Board 1 of 10");
     await sees(ann.getByRole("list", { name: "Scores" }), "Ada");
     for (const page of [ann, bob]) {
       await page.goto("/#/");
-      await click(region(page, "Gyul Duel"), "Quick match");
+      await click(region(page, "Gyul! Hap! duel"), "Quick match");
     }
     await reaches(bob, "Board 1 of 10");
     await sees(bob.getByRole("list", { name: "Scores" }), "Ann");
     await bob.goto("/#/learn");
-    await sees(region(bob, "Gyul Duel"), "Six turns in a row");
+    await sees(region(bob, "Gyul! Hap! duel"), "Six turns in a row");
     await Promise.all([ann.close(), bob.close()]);
   });
 

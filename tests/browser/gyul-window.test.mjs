@@ -190,7 +190,7 @@ test("Gyul! Hap! on everybody's own clock", async (t) => {
 
   await t.test("the form makes a window, in which its host can play", async () => {
     await host.goto("/#/new");
-    await host.getByRole("radio", { name: "Gyul! Hap!" }).check();
+    await host.getByRole("radio", { name: "Gyul! Hap!", exact: true }).check();
     await host.getByRole("radio", { name: "Each on their own clock" }).check();
     await host.getByLabel("Lock the chat").check();
     const length = host.getByLabel("Length of the window");

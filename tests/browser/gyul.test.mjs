@@ -41,7 +41,7 @@ test("two people and a bot go from the hall to the standings", async (t) => {
   await step("one creates the match, and the other joins by its link", async () => {
     await pickName(ann, "Ann");
     await ann.getByRole("link", { name: "Create a match" }).click();
-    await ann.getByRole("radio", { name: "Gyul! Hap!" }).check();
+    await ann.getByRole("radio", { name: "Gyul! Hap!", exact: true }).check();
     await click(ann, "Remove seat 4");
     await ann.getByLabel("Seat 3", { exact: true }).selectOption("random");
     await ann.getByText("More settings").click();
@@ -126,7 +126,7 @@ test("a new player solves a board by keyboard alone, on the server's clock", asy
   const page = await visit("about:blank");
   await page.clock.setSystemTime(Date.now() + 3_600_000);
   await page.goto("/");
-  await tabTo(page, button(region(page, "Gyul! Hap!"), "Play against bots"));
+  await tabTo(page, button(region(page, /^Gyul! Hap!$/), "Play against bots"));
   await reaches(page, "Test round");
   // On a slow machine the countdown may run out first.
   await Promise.any([tabTo(page, button(page, "I'm ready")), symbol(page, 1).waitFor()]);

@@ -70,7 +70,7 @@ test("the hall", async (t) => {
 
   await step("a listed match is joined from the hall, and rated once it is played", async () => {
     await startCreating(ann, "Lunch break");
-    await ann.getByRole("radio", { name: "Gyul! Hap!" }).check();
+    await ann.getByRole("radio", { name: "Gyul! Hap!", exact: true }).check();
     await ann.getByLabel("List it").check();
     for (const seat of [4, 3]) await click(ann, `Remove seat ${seat}`);
     await ann.getByText("More settings").click();

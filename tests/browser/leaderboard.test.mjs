@@ -12,7 +12,7 @@ test("R5, R6: the leaderboard marks provisional ratings, shares places and finds
 
   const page = await visit(`/#/user/${jwt("Zoe")}`);
   await page.getByRole("link", { name: "Leaders" }).click();
-  await page.getByRole("radio", { name: "Gyul! Hap!" }).check();
+  await page.getByRole("radio", { name: "Gyul! Hap!", exact: true }).check();
   const row = (name) => page.getByRole("row", { name });
   const placeOf = (name) => row(name).first().getByRole("cell").first().textContent();
   const marksOf = (name) => row(name).getByRole("img", { name: "Provisional" }).count();
@@ -35,7 +35,7 @@ test("R5, R6: the leaderboard marks provisional ratings, shares places and finds
 
   await hide(stack, { userId: "Zoe" });
   await page.reload();
-  await page.getByRole("radio", { name: "Gyul! Hap!" }).check();
+  await page.getByRole("radio", { name: "Gyul! Hap!", exact: true }).check();
   await sees(page, "does not list you");
   assert.equal(await page.getByText("Around me").count(), 0);
 });

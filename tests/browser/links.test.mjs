@@ -144,7 +144,7 @@ test("links", async (t) => {
       opened.push(dee.url().split("/").at(-1));
       await goHome(dee);
     }
-    const playBots = button(region(dee, "Gyul! Hap!"), "Play against bots");
+    const playBots = button(region(dee, /^Gyul! Hap!$/), "Play against bots");
     await loseReply(dee, "CreateMatch", () => playBots.click());
     await doubleTap(playBots);
     await notesMatch();

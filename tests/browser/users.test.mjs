@@ -127,7 +127,7 @@ test("users", async (t) => {
       const link = await linkOf(page);
       await signIn(page, "Dee");
       link.replies.hold();
-      await click(region(page, "Gyul! Hap!"), "Play against bots");
+      await click(region(page, /^Gyul! Hap!$/), "Play against bots");
       const list = () => stack.call("DirectoryService/ListMyMatches", jwt("Dee"));
       const { matchId } = await until("the match", async () => (await list()).matches[0].match);
       await page.goto(`/#/user/${jwt("Eve")}`);

@@ -8,6 +8,7 @@
 #include "common/games/duel/record.h"
 #include "common/games/duel/settings.h"
 #include "common/games/duel/view.h"
+#include "common/games/gyul/supplied.h"
 
 static uint32_t rules_version(void) {
     return SHARED_RULES_VERSION;
@@ -32,7 +33,7 @@ const game_t duel_game = {
     .talk_bytes_max = 50 * 1000,
 
     .phases = (const phase_t *const[]){&DUEL_PHASE_BREAK, &DUEL_PHASE_ROUND, NULL},
-    .settings = duel_own_settings,
+    .settings = gyul_own_settings,
     .commands = (const handler_t *const[]){duel_call_handlers, NULL},
     .entering = &duel_entering,
 

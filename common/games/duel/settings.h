@@ -3,8 +3,6 @@
 
 #include "common/match/match.h"
 
-extern const game_setting_t duel_own_settings[];
-
 MUST_CHECK status_t duel_admit_settings(const entry_t *entry, Hap__V1__DecidedSettings *decided,
                                         arena_t *arena, problem_t *problem);
 MUST_CHECK status_t duel_check_settings(const entry_t *entry, arena_t *arena, void **checked,

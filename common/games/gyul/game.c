@@ -7,6 +7,7 @@
 #include "common/games/gyul/rounds.h"
 #include "common/games/gyul/settings.h"
 #include "common/games/gyul/state.h"
+#include "common/games/gyul/supplied.h"
 #include "common/games/gyul/view.h"
 #include "common/games/gyul/window.h"
 

@@ -2,6 +2,7 @@
 
 #include "common/base/message.h"
 #include "common/games/gyul/state.h"
+#include "common/games/gyul/supplied.h"
 #include "common/match/limits.h"
 
 enum { GYUL_ROUNDS_DEFAULT = 3, GYUL_ROUNDS_MAX = 20 };
@@ -9,23 +10,6 @@ enum { GYUL_ROUNDS_DEFAULT = 3, GYUL_ROUNDS_MAX = 20 };
 /* A window holds all of its rounds at once, so a replay needs a bound too. Never lower it. */
 enum { WINDOW_ROUNDS_MAX = 100 };
 _Static_assert((int)GYUL_ROUNDS_MAX <= (int)WINDOW_ROUNDS_MAX, "what is admitted can be replayed");
-
-const game_setting_t gyul_own_settings[] = {
-    {"gyul_rules", "gyulRules"},
-    {"gyul_boards", "gyulBoards"},
-    {0},
-};
-
-static status_t read_boards(const Hap__V1__CreateMatchRequest *request, arena_t *arena,
-                            gyul_board_t **boards, problem_t *problem) {
-    *boards = ARENA_ARRAY(arena, gyul_board_t, request->n_gyul_boards);
-    for (size_t i = 0; i < request->n_gyul_boards; i++) {
-        const Hap__V1__GyulBoard *board = request->gyul_boards[i];
-        TRY_FIELD(gyul_board_parse(*boards + i, board->symbols, board->n_symbols, problem),
-                  "gyulBoards[%zu]", i);
-    }
-    return STATUS_OK;
-}
 
 static status_t admit_window(const Hap__V1__CreateMatchRequest *request, uint32_t seconds,
                              problem_t *problem) {
@@ -50,13 +34,7 @@ status_t gyul_admit_settings(const entry_t *entry, Hap__V1__DecidedSettings *dec
     TRY(admit_window(request, rules->window_seconds, problem));
 
     unsigned boards_max = !rules->skip_test + rules->rounds + GYUL_TIEBREAKERS_MAX;
-    if (request->n_gyul_boards > boards_max)
-        return REFUSE(problem, STATUS_INVALID_ARGUMENT, KEY_GYUL_CALL_TOO_MANY_BOARDS,
-                      .field = "gyulBoards", .max = boards_max);
-    /* A person who supplied the boards has seen them. */
-    if (request->n_gyul_boards > 0 && entry->role == HAP__V1__ROLE__ROLE_USER)
-        decided->rated = false;
-    return read_boards(request, arena, &(gyul_board_t *){NULL}, problem);
+    return supplied_admit(entry, boards_max, decided, arena, problem);
 }
 
 status_t gyul_check_settings(const entry_t *entry, arena_t *arena, void **checked,
@@ -72,7 +50,7 @@ status_t gyul_check_settings(const entry_t *entry, arena_t *arena, void **checke
                                   .verdicts_at_end = rules->verdicts_at_end,
                                   .lock_chat = rules->lock_chat,
                                   .board_count = request->n_gyul_boards};
-    return read_boards(request, arena, &settings->boards, problem);
+    return supplied_read(entry, arena, &settings->boards, problem);
 }
 
 void gyul_settings_view(const match_t *match, Hap__V1__Settings *settings, arena_t *arena) {

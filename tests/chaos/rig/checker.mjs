@@ -163,6 +163,9 @@ export async function allEvents(match, who) {
   return events;
 }
 
+const MOVES = /^(pickPowers|chooseStart|submitOrder|\w+Trade|submitAnswer|startRound)$/;
+const isStoredMove = ({ kind, state }) => state === "acknowledged" && MOVES.test(kind);
+
 let folder;
 
 export async function checkReplay(exported, bin = BIN) {
@@ -212,7 +215,9 @@ export async function checkTable(table, checkMore = () => []) {
     table.problems.push(...(await checkReplay(evidence.exported)));
     table.problems.push(...(await checkMore(evidence)));
     table.problems.push(...((await table.checkMore?.(evidence)) ?? []));
-    const { unratedReason } = evidence.fresh.view.settings;
+    const { unratedReason, rulesVersion } = evidence.fresh.view.settings;
+    // Faults can use up all of a brief match's time, and one in which nobody moved is not rated.
+    if (rulesVersion > 1 && !table.ledger.some(isStoredMove)) table.isUnrated = true;
     if (Boolean(unratedReason) !== Boolean(table.isUnrated))
       table.problems.push(unratedReason ? `is unrated: ${unratedReason}` : "is rated");
     table.outages = evidence.record.entries.filter(({ outage }) => outage).length;

@@ -8,7 +8,7 @@ import { DuelRules } from "./rules";
 
 export const duel: Game = {
   name: "gyul-duel",
-  title: t("Gyul Duel"),
+  title: t("Gyul! Hap! duel"),
   tile: {
     cards: ["sun-red-white", "sun-blue-black", "sun-green-grey"],
     blurb: t("One board, one rival, 15 seconds a turn. Call a hap, or call that none is left."),
