@@ -28,6 +28,11 @@ void standings_rank(Hap__V1__Standing **standings, size_t count) {
             i > 0 && !is_ahead(standings[i - 1], standings[i]) ? standings[i - 1]->rank : i + 1;
 }
 
+void standings_rank_below(Hap__V1__Standing **standings, size_t ahead, size_t count) {
+    if (ahead < count) standings_rank(standings + ahead, count - ahead);
+    for (size_t i = ahead; i < count; i++) standings[i]->rank += ahead;
+}
+
 char *standing_notes(const Hap__V1__Standing *standing, arena_t *arena) {
     const char *forfeit = result_reason_text(standing->forfeit, arena);
     char *notes = forfeit ? arena_printf(arena, " (%s)", forfeit) : "";

@@ -9,6 +9,9 @@ Hap__V1__Standing *standing_new(const match_t *match, unsigned seat, double scor
 /* Sorts the lines, keeping tied players in the order given, and ranks them. */
 void standings_rank(Hap__V1__Standing **standings, size_t count);
 
+/* The same for the lines after the first `ahead`, which stay above them whatever the scores. */
+void standings_rank_below(Hap__V1__Standing **standings, size_t ahead, size_t count);
+
 /* What follows a line that is a forfeit's or a substitute's, such as " (resigned)"; or "". */
 char *standing_notes(const Hap__V1__Standing *standing, arena_t *arena);
 

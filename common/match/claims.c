@@ -23,6 +23,15 @@ bool claims_are_late(const match_t *match) {
     return match->has_started && match->phases_opened > match->first_phase_of_play;
 }
 
+bool claims_leave_no_time(const match_t *match) {
+    if (!match->phase->holds) return false;
+    int64_t left_ms = match->deadline_ms - clock_now_ms(match);
+    int64_t round_ms = (int64_t)clock_phase_seconds(match, match->phase->holds) * SECOND_MS;
+    int64_t whole_ms = (int64_t)clock_phase_seconds(match, match->phase) * SECOND_MS;
+    /* A short phase never had that much time, so a claim in its first half is always in time. */
+    return left_ms < round_ms * match->phase->round_count(match) && left_ms < whole_ms / 2;
+}
+
 /* Version 1 only ever shortened the wait of a live match, and only on a claim. */
 static void stop_waiting_in_version_1(match_t *match, const command_t *command, int64_t usual_ms) {
     if (command->entry->command_case != COMMAND(CLAIM_SEAT) || match->phases_opened != 1 ||

@@ -13,3 +13,7 @@ void claims_note_change(match_t *match, const command_t *command);
 
 /* Whether the first phase of play is over, so that a user who claims a link now is late. */
 bool claims_are_late(const match_t *match);
+
+/* For a claim that is being applied: whether the open phase holds whole rounds, and is so far gone
+ * that the claimant cannot play them in full. */
+bool claims_leave_no_time(const match_t *match);

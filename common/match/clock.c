@@ -55,6 +55,12 @@ int64_t clock_deadline_ms(const match_t *match, unsigned seat) {
     return own_ms && own_ms < match->deadline_ms ? own_ms : match->deadline_ms;
 }
 
+bool clock_call_predates(const command_t *command, int64_t time_ms) {
+    enum { WAIT_ERROR_MS = 50 }; /* How far out the estimate of a call's wait may be. */
+    return command->call &&
+           command->call->waited_ms > command->entry->at_ms - time_ms + WAIT_ERROR_MS;
+}
+
 unsigned clock_next_seat(const match_t *match) {
     unsigned next = match_turn(match);
     for (unsigned seat = 0; seat < match->seat_count; seat++)

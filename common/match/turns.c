@@ -40,6 +40,10 @@ void turns_finish(match_t *match) {
     match->turn = NOBODY;
 }
 
+const char *turns_player(const match_t *match) {
+    return match_turn(match) == NOBODY ? NULL : match->seats[match_turn(match)].name;
+}
+
 int64_t turns_started_ms(const match_t *match) {
     return match->paused_ms ? 0 : match->running_ms;
 }

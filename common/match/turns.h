@@ -21,5 +21,8 @@ void turns_restart(match_t *match, effects_t *effects, int64_t duration_ms);
 /* The phase has had its last turn. */
 void turns_finish(match_t *match);
 
+/* The name of the player whose turn it is; NULL if it is nobody's. */
+const char *turns_player(const match_t *match);
+
 /* When the time of the present turn last began to run; 0 while paused. */
 int64_t turns_started_ms(const match_t *match);

@@ -5,6 +5,7 @@
 #include "common/match/channels.h"
 #include "common/match/clock.h"
 #include "common/match/phase.h"
+#include "common/match/turns.h"
 #include "common/match/undo.h"
 #include "common/match/view.h"
 
@@ -166,6 +167,14 @@ static bool is_awaited(const Hap__V1__Seat *seat) {
     return !seat->submitted && !seat->ready && !seat->frozen && !seat->bot[0];
 }
 
+static void write_reminder(composer_t *composer) {
+    const match_t *match = composer->replay->match;
+    const char *mover = turns_player(match);
+    COMPOSE(composer, LINE_HEADING, mover ? KEY_POST_REMINDER_TURN : KEY_POST_REMINDER,
+            .player = mover, .phase = PHASE_LABEL(match->phase, match->round));
+    write_deadline(composer, KEY_POST_DEADLINE);
+}
+
 /* Rule K: it names only the seats that a spectator sees as not submitted. */
 static void remind_table(composer_t *composer) {
     const match_t *match = composer->replay->match;
@@ -175,9 +184,7 @@ static void remind_table(composer_t *composer) {
     size_t awaited = 0;
     for (size_t i = 0; i < view->n_seats; i++) awaited += is_awaited(view->seats[i]);
     if (awaited == 0) return;
-    COMPOSE(composer, LINE_HEADING, KEY_POST_REMINDER,
-            .phase = PHASE_LABEL(match->phase, match->round));
-    write_deadline(composer, KEY_POST_DEADLINE);
+    write_reminder(composer);
     if (match->phase->hides_progress) return;
     COMPOSE(composer, LINE_TEXT, KEY_POST_NOT_SUBMITTED);
     for (unsigned i = 0; i < view->n_seats; i++)
@@ -188,9 +195,7 @@ static void remind_table(composer_t *composer) {
 static void remind_seat(composer_t *composer) {
     const match_t *match = composer->replay->match;
     if (!entry_concerns_reader(composer)) return;
-    COMPOSE(composer, LINE_HEADING, KEY_POST_REMINDER,
-            .phase = PHASE_LABEL(match->phase, match->round));
-    write_deadline(composer, KEY_POST_DEADLINE);
+    write_reminder(composer);
     write_tasks(composer);
     const char *discord_id = channels_mention(match, composer->seat);
     if (discord_id)

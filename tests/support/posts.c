@@ -18,6 +18,7 @@ channel_texts_t sandbox_posts(sandbox_t *sandbox, size_t first_entry, bool are_n
         match_changes_note(&changes, &replay);
         unsigned seats = replay.match->seat_count;
         for (unsigned i = 0; replay.taken > first_entry && i <= seats; i++) {
+            if (i >= SANDBOX_SEATS_MAX && i < seats) continue;
             compose_for_t channel = {i == seats ? NOBODY : i,
                                      are_new && replay.taken == first_entry + 1, POSTS_URL};
             posts_t posts = compose_posts(&replay, &changes, &channel, &replay.scratch);

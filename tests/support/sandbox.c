@@ -318,6 +318,7 @@ status_t sandbox_send(sandbox_t *sandbox, int who, const ProtobufCMessage *reque
                          .keys = &sandbox->keys,
                          .arena = &sandbox->arena,
                          .entropy = sandbox->entropy,
+                         .waited_ms = sandbox->waited_ms,
                          .discord_hosts = {.items = discord_hosts, .count = 1},
                          .zones = &system_zones};
     status_t status = spec->command ? run_command(sandbox, &call) : run_read(sandbox, &call);

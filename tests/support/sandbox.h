@@ -49,6 +49,7 @@ typedef struct {
     entry_t **log;
     uint32_t generations[SANDBOX_SEATS_MAX]; /* Of the latest token handed out for each slot. */
     const char *claiming_user; /* The id of the user whose token comes with a claim; may be NULL. */
+    int64_t waited_ms;         /* How long each call has been on its way. */
 
     /* Of the last call or entry. */
     problem_t problem;

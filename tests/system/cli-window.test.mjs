@@ -61,12 +61,34 @@ test("a host runs the example Head of Household competition from the shell", asy
   );
   const scenario = await ok(["replay", "-", "--round", "3"], { input });
   const judged = JSON.parse(await ok(["adjudicate", "-", "--json"], { input: scenario }));
-  const scores = ({ standings }) => standings.slice(0, 2).map(({ name, score }) => [name, score]);
+  const scores = ({ standings }) => standings.map(({ rank, name, score }) => [rank, name, score]);
   assert.deepEqual(scores(judged), scores(await host.view()));
   const stranger = JSON.parse(scenario);
   stranger.rounds[0].answers[0].player = "Cy";
   const refusal = { input: JSON.stringify(stranger) };
   await fails(2, /Cy has no board in ownBoards/, ["adjudicate", "-"], refusal);
+});
+
+// Rules: Y14.
+test("hap adjudicate ranks whoever started no round below those who did", async () => {
+  const symbols = ["red", "blue", "green"].flatMap((colour) =>
+    ["black", "grey", "white"].map((background) => `star-${colour}-${background}`),
+  );
+  const wrong = (...names) => ({
+    symbols,
+    ownBoards: names.map((player) => ({ player, symbols })),
+    answers: names.map((player) => ({ player, text: "gyul" })),
+  });
+  const judge = async (...rounds) => {
+    const given = { players: ["ann", "bob", "cy"].map((name) => ({ name })) };
+    const input = JSON.stringify({ game: "gyul-hap", given, rounds });
+    const { standings } = JSON.parse(await ok(["adjudicate", "-", "--json"], { input }));
+    return standings.map((it) => `${it.rank} ${it.name}${it.headOfHousehold ? "!" : ""}`).join();
+  };
+  assert.equal(await judge(wrong("bob"), { symbols }), "1 bob!,2 ann,2 cy");
+  assert.equal(await judge({ ...wrong("bob"), startedElsewhere: ["cy"] }), "1 cy!,2 bob,3 ann");
+  const tiebreaker = { ...wrong("cy"), kind: "tiebreaker" };
+  assert.equal(await judge(wrong("bob", "cy"), tiebreaker), "1 cy!,2 bob,3 ann");
 });
 
 test("hap play shows each board once its round is started, and a rematch keeps the window", async () => {

@@ -4,7 +4,7 @@
 #include "common/base/format.h"
 #include "common/base/message.h"
 #include "common/record/audit.h"
-#include "tests/support/sandbox.h"
+#include "tests/support/posts.h"
 
 #define SECOND INT64_C(1000)
 #define HOUR (3600 * SECOND)
@@ -467,6 +467,47 @@ static void bots_never_run_out_of_time_even_across_pauses_and_outages(void **sta
     sandbox_destroy(&s);
 }
 
+/* Rules: X5. */
+static void a_call_that_was_made_before_its_turn_is_refused_however_long_it_waited(void **state) {
+    (void)state;
+    sandbox_t *s = open_duel(FOUR(BOARD));
+    sandbox_wait(s, 4 * SECOND);
+    assert_true(sandbox_outage(s, 8 * SECOND));
+    /* Both called the same hap during the outage, when it was ann's turn. */
+    s->waited_ms = 7 * SECOND;
+    assert_string_equal(call(s, ANN, "124"), "hap");
+    assert_string_equal(call(s, ANN, "pass"), "pass");
+    REFUSED(s, FAILED_PRECONDITION, "before the turn began", BOB, "SubmitAnswer",
+            "'round':1,'text':'124'");
+    assert_string_equal(standings(s), "1. ann 1, 2. bob 0");
+
+    /* A step of the store's clock makes no call look older. */
+    sandbox_wait(s, 7 * SECOND);
+    s->now_ms -= HOUR;
+    assert_int_equal(sandbox_apply(s, due_clock_step(s->match, -HOUR, s->now_ms, &s->arena)),
+                     STATUS_OK);
+    sandbox_reload(s);
+    assert_string_equal(call(s, BOB, "457"), "hap");
+    sandbox_destroy(&s);
+}
+
+static void a_deadline_is_said_to_end_the_turn_and_not_the_board(void **state) {
+    (void)state;
+    sandbox_t *s = open_duel("'pace':'correspondence'");
+    CALL(s, AS_HOST, "ExtendPhase", "'seconds':3600");
+    assert_string_equal(sandbox_event(s, BOB, "extended")->text,
+                        "The host added 1 hour to ann's turn.");
+    CALL(s, AS_HOST, "SetDeadline", "'deadline':'2027-01-15T18:00:00Z'");
+    assert_string_equal(sandbox_event(s, BOB, "deadline")->text,
+                        "The host moved the deadline: ann's turn ends in 10 hours.");
+    sandbox_wait(s, 6 * HOUR);
+    assert_contains(sandbox_event(s, ANN, "reminder")->text, "The turn ends in 4 hours.");
+    channel_texts_t posts = sandbox_posts(s, s->n_log - 1, false);
+    assert_contains(posts.of[ANN], "Reminder: ann's turn ends soon.");
+    assert_contains(posts.of[AS_SPECTATOR], "Reminder: ann's turn ends soon.");
+    sandbox_destroy(&s);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(ten_boards_have_turns_of_fifteen_seconds_and_alternate_starts),
@@ -490,6 +531,8 @@ int main(void) {
         cmocka_unit_test(the_host_enters_calls_and_hears_why_one_is_refused),
         cmocka_unit_test(a_call_reaches_watchers_at_once),
         cmocka_unit_test(bots_never_run_out_of_time_even_across_pauses_and_outages),
+        cmocka_unit_test(a_call_that_was_made_before_its_turn_is_refused_however_long_it_waited),
+        cmocka_unit_test(a_deadline_is_said_to_end_the_turn_and_not_the_board),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

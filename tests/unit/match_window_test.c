@@ -6,6 +6,7 @@
 #include "common/base/message.h"
 #include "common/games/gyul/rules/gyul.h"
 #include "common/record/audit.h"
+#include "common/store/progress.h"
 #include "tests/support/posts.h"
 #include "tests/support/webhooks.h"
 
@@ -591,6 +592,70 @@ static void what_makes_no_sense_is_refused(void **state) {
     sandbox_destroy(&s);
 }
 
+/* Rules: Y15. */
+static void void_rounds_use_up_none_of_a_seats_quota(void **state) {
+    (void)state;
+    sandbox_t *s = sandbox_open("gyul-hap", TWO_SEATS ONE_ROUND);
+    for (int voids = 0; voids < 2; voids++) {
+        start(s, ANN);
+        for (int i = 0; i < 125; i++) answer(s, ANN, "123");
+        assert_true(sandbox_outage(s, 11 * SECOND));
+    }
+    play(s, ANN, SECOND);
+    sandbox_close(s);
+    finish(&s, "1 ann 15, 2 bob 0");
+}
+
+/* Rules: G8. */
+static void a_link_that_is_claimed_too_late_to_play_hands_nobody_a_rated_loss(void **state) {
+    (void)state;
+    static const struct {
+        int window_seconds, left_seconds;
+        const char *reason;
+    } cases[] = {
+        {86400, 600, ""}, {86400, 599, "late-claim"}, {60, 30, ""}, {60, 29, "late-claim"}};
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        sandbox_t *s = sandbox_new("gyul-hap");
+        CALL(s, AS_USER, "CreateMatch",
+             "'game':'gyul-hap','seats':[{'name':'ann','me':true},{'name':'bob'}],"
+             "'gyulRules':{'windowSeconds':%d,'rounds':2,'skipTest':true}",
+             cases[i].window_seconds);
+        for (int round = 0; round < 2; round++) play(s, ANN, SECOND);
+        sandbox_wait(s, sandbox_time_left(s) - cases[i].left_seconds * SECOND);
+        s->claiming_user = "u:id-1";
+        CALL(s, AS_CLAIM + BOB, "ClaimSeat", NO_FIELDS);
+        sandbox_wait(s, HOUR);
+        assert_phase(s, "finished", 2);
+        sandbox_reload(s);
+        assert_string_equal(sandbox_view(s, BOB)->settings->unrated_reason, cases[i].reason);
+        sandbox_destroy(&s);
+    }
+}
+
+static void the_largest_window_fits_its_posts_and_its_record(void **state) {
+    (void)state;
+    char *seats = "{'name':'ann'}";
+    arena_t arena = {0};
+    for (int seat = 1; seat < 50; seat++)
+        seats = arena_printf(
+            &arena, "%s,{'name':'a bot with the longest name, %03d','bot':'expert'}", seats, seat);
+    sandbox_t *s = sandbox_open(
+        "gyul-hap", "'seed':'big','seats':[%s],'gyulRules':{'windowSeconds':86400,'rounds':20}",
+        seats);
+    size_t close = s->n_log;
+    while (!match_is_over(s->match)) sandbox_close(s);
+    const char *posts = sandbox_posts(s, close, false).of[AS_SPECTATOR];
+    size_t count = 0;
+    for (const char *at = posts; (at = strstr(at, "====")); at += 4) count++;
+    assert_in_range(count, 21, POSITIONS_PER_ENTRY);
+    assert_contains(posts, "Round 20: the result");
+    assert_contains(((Hap__V1__GetReportResponse *)CALL(s, ANN, "GetReport", NO_FIELDS))->text,
+                    "Final standings");
+    assert_contains(audit(s), "Secrets of round 20");
+    sandbox_destroy(&s);
+    arena_fini(&arena);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_player_starts_their_own_rounds_in_order),
@@ -611,6 +676,9 @@ int main(void) {
         cmocka_unit_test(erasing_a_host_who_plays_changes_nothing_that_she_is_told),
         cmocka_unit_test(bots_play_twenty_rounds_and_a_seats_quota_covers_them_all),
         cmocka_unit_test(what_makes_no_sense_is_refused),
+        cmocka_unit_test(void_rounds_use_up_none_of_a_seats_quota),
+        cmocka_unit_test(a_link_that_is_claimed_too_late_to_play_hands_nobody_a_rated_loss),
+        cmocka_unit_test(the_largest_window_fits_its_posts_and_its_record),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

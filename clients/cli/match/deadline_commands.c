@@ -67,7 +67,7 @@ static status_t fill_extensions(command_run_t *run) {
 }
 
 const cli_command_t deadline_commands[] = {
-    {"deadline", "TIME", "Set this phase's deadline, earlier or later", "HostService/SetDeadline",
+    {"deadline", "TIME", "Set the present deadline, earlier or later", "HostService/SetDeadline",
      NULL, 1, WORDS_ANY, .is_control = true, .fill = fill_deadline,
      .more = "TIME is in your own zone: 21:00, 9pm, tomorrow 21:00, friday 21:00 or\n"
              "2027-01-04 21:00. Without a day it is the next time that your clock shows it."},

@@ -2,6 +2,7 @@
 
 #include "common/base/message.h"
 #include "common/games/duel/play.h"
+#include "common/match/clock.h"
 #include "common/match/phase.h"
 
 /* SubmitAnswer */
@@ -9,6 +10,9 @@
 static status_t admit_call(const match_t *match, command_t *command, problem_t *problem) {
     entry_t *entry = command->entry;
     TRY(phase_expect(match, &DUEL_PHASE_ROUND, entry->submit_answer->round, problem));
+    /* X5. A call out of turn does not become good by being held up until its turn comes. */
+    if (clock_call_predates(command, match->opened_ms + duel_state(match)->turn_offset_ms))
+        return REFUSE(problem, STATUS_FAILED_PRECONDITION, KEY_DUEL_CALL_BEFORE_TURN);
     duel_call_t call;
     TRY_UNDER(duel_call_parse(entry->submit_answer->text, &call, problem), "text");
     entry->decided = MESSAGE_NEW(command->arena, hap__v1__decisions);

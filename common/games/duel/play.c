@@ -26,7 +26,9 @@ static duel_mark_t judge_call(match_t *match, effects_t *effects, duel_call_t ca
 
 /* G9. Nobody waits for a frozen seat: its turn runs out at once. Only one seat can be frozen. */
 static void begin_next_turn(match_t *match, effects_t *effects) {
-    const duel_round_t *round = &duel_state(match)->present;
+    duel_state_t *state = match->state;
+    const duel_round_t *round = &state->present;
+    state->turn_offset_ms = match->now_ms - match->opened_ms;
     if (!round->is_over && match->seats[round->turn].is_frozen)
         judge_call(match, effects, DUEL_TIMEOUT);
     if (round->is_over)

@@ -19,6 +19,9 @@ typedef struct {
     duel_totals_t totals;
     duel_round_t present; /* It is zeroed when it closes. */
     duel_round_t last;
+    /* When the present turn began, counted from the board's opening. So it follows a step of the
+     * store's clock. */
+    int64_t turn_offset_ms;
     uint8_t winner; /* At the end; NOBODY if both have forfeited. */
 } duel_state_t;
 

@@ -4,13 +4,11 @@
 #include "common/base/message.h"
 #include "common/games/gyul/window.h"
 #include "common/match/bots.h"
+#include "common/match/clock.h"
 #include "common/match/events.h"
 #include "common/match/phase.h"
 
-enum {
-    SHEET_ANSWERS_MAX = 200,
-    WAIT_ERROR_MS = 50, /* How far out the estimate of a call's wait may be. */
-};
+enum { SHEET_ANSWERS_MAX = 200 };
 
 /* SubmitAnswer */
 
@@ -32,10 +30,10 @@ static status_t expect_playing(const match_t *match, const command_t *command, p
 static bool is_for_void_board(const match_t *match, const command_t *command) {
     const gyul_state_t *state = gyul_state(match);
     unsigned voids = state->clocks ? state->clocks[command->seat].voids : state->voids;
-    if (voids == 0 || !command->call) return false;
+    if (voids == 0) return false;
     int64_t shown_ms =
         state->clocks ? gyul_window_started_ms(match, command->seat) : match->opened_ms;
-    return command->call->waited_ms > command->entry->at_ms - shown_ms + WAIT_ERROR_MS;
+    return clock_call_predates(command, shown_ms);
 }
 
 static status_t admit_answer(const match_t *match, command_t *command, problem_t *problem) {

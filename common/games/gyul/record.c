@@ -105,8 +105,11 @@ static int32_t total_before(const gyul_state_t *state, const gyul_round_t *round
 }
 
 static void add_own_boards(const match_t *match, Hap__V1__ScenarioRound *round, arena_t *arena) {
+    const gyul_state_t *state = gyul_state(match);
     for (unsigned seat = 0; seat < match->seat_count; seat++) {
         const own_round_t *own = gyul_reported(match)->sheets[seat].own;
+        if (!own && state->clocks && !(state->absent & seat_bit(seat)))
+            ARENA_PUSH(arena, round, started_elsewhere, (char *)match->seats[seat].name);
         if (!own) continue;
         Hap__V1__OwnBoard *board = MESSAGE_NEW(arena, hap__v1__own_board);
         board->player = (char *)match->seats[seat].name;

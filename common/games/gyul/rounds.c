@@ -44,11 +44,6 @@ static void open_round(match_t *match, effects_t *effects) {
     phase_open(match, effects, &GYUL_PHASE_ROUND, match->round);
 }
 
-/* Y14. Whoever has played is ahead of whoever has not, whatever their points. */
-static gyul_seats_t leaders(const int32_t *points, gyul_seats_t among, gyul_seats_t absent) {
-    return gyul_leaders(points, among & ~absent ? among & ~absent : among);
-}
-
 /* Who plays on: everybody until the scored rounds are over, and then those tied at the top, among
  * the seats that have not forfeited (G8). `absent` started no round of the window just closed. */
 static gyul_seats_t contenders(const match_t *match, gyul_seats_t absent) {
@@ -58,11 +53,11 @@ static gyul_seats_t contenders(const match_t *match, gyul_seats_t absent) {
     gyul_seats_t staying = (seat_bit(match->seat_count) - 1) & ~result_forfeits(match, NULL);
     gyul_seats_t tied = last->players & staying;
     if (match->round == state->settings.rounds || !tied)
-        return leaders(state->totals, staying, state->absent);
+        return gyul_leaders_present(state->totals, staying, state->absent);
     int32_t points[GYUL_PLAYERS_MAX] = {0};
     for (unsigned seat = 0; seat < match->seat_count; seat++)
         points[seat] = last->sheets[seat].sheet.points;
-    return leaders(points, tied, absent);
+    return gyul_leaders_present(points, tied, absent);
 }
 
 /* `left` is the winner, or those whom the seed decides between, or nobody if all have forfeited. */

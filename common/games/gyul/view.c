@@ -113,8 +113,7 @@ static Hap__V1__Standing **rank(const match_t *match, gyul_seats_t seats, const 
             lines[*count] = standing_new(match, seat, points[seat], arena);
             lines[(*count)++]->head_of_household = seat == winner;
         }
-        standings_rank(lines + ahead, *count - ahead);
-        for (size_t i = ahead; i < *count; i++) lines[i]->rank += ahead;
+        standings_rank_below(lines, ahead, *count);
     }
     return lines;
 }

@@ -4,6 +4,7 @@
 #include "common/base/message.h"
 #include "common/match/bots.h"
 #include "common/match/clock.h"
+#include "common/match/commands/quota.h"
 #include "common/match/events.h"
 #include "common/match/people.h"
 #include "common/match/phase.h"
@@ -68,6 +69,7 @@ static void void_round(match_t *match, unsigned seat, effects_t *effects) {
     gyul_round_wipe(gyul_present(match, seat), seat);
     own_clock_t *clock = &gyul_state(match)->clocks[seat];
     clock->voids += clock->voids < UINT16_MAX;
+    quota_renew_round(match, seat);
     tell(match, seat, "round-void", KEY_GYUL_EVENT_ROUND_VOID, effects);
     effects->notified |= seat_bit(seat);
 }

@@ -7,6 +7,7 @@
 #include "common/match/events.h"
 #include "common/match/limits.h"
 #include "common/match/phase.h"
+#include "common/match/turns.h"
 
 /* SetDeadline */
 
@@ -39,7 +40,9 @@ static void apply_set_deadline(match_t *match, const command_t *command, effects
     clock_set_deadline(match, deadline_ms);
     match->is_waiting_for_claims = false;
     int64_t seconds = (deadline_ms - match->now_ms + SECOND_MS / 2) / SECOND_MS;
-    DEADLINE_EVENT(match, effects, EVERYBODY, "deadline", NOBODY, KEY_EVENT_DEADLINE_SET,
+    const char *mover = turns_player(match);
+    DEADLINE_EVENT(match, effects, EVERYBODY, "deadline", NOBODY,
+                   mover ? KEY_EVENT_DEADLINE_SET_TURN : KEY_EVENT_DEADLINE_SET, .player = mover,
                    .phase = PHASE_LABEL(match->phase, match->round), .seconds = seconds);
     Hap__V1__SetDeadlineResponse *reply = effects->reply;
     if (reply) reply->deadline = timestamp_new(effects->arena, deadline_ms);

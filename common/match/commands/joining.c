@@ -142,8 +142,8 @@ static void apply_claim(match_t *match, const command_t *command, effects_t *eff
     seat->since_ms = match->now_ms;
     if (seats_claimant(match, command)) {
         /* Otherwise a host could play against an empty seat, and then hand somebody the loss. */
-        if (claims_are_late(match) && !people_starter(match, command->seat) &&
-            !match_is_version_1(match))
+        bool is_late = claims_are_late(match) || claims_leave_no_time(match);
+        if (is_late && !people_starter(match, command->seat) && !match_is_version_1(match))
             rating_cancel(match, UNRATED_LATE_CLAIM);
         seats_set_user(match, seat, user_id);
     } else if (user_id[0]) {

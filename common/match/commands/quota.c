@@ -57,3 +57,8 @@ void quota_spend(match_t *match, const command_t *command) {
         talk->bytes += talk_bytes_in(command->entry);
     }
 }
+
+void quota_renew_round(match_t *match, unsigned seat) {
+    uint16_t *spent = &match->seats[seat].actions;
+    *spent = *spent > match->game->actions_max ? *spent - match->game->actions_max : 0;
+}

@@ -6,6 +6,7 @@
 #include "common/match/events.h"
 #include "common/match/limits.h"
 #include "common/match/phase.h"
+#include "common/match/turns.h"
 #include "common/match/view.h"
 
 static Google__Protobuf__Timestamp *deadline_of(const match_t *match, const effects_t *effects) {
@@ -52,7 +53,9 @@ static void apply_extend(match_t *match, const command_t *command, effects_t *ef
     extend(match, seconds);
     /* The host's deadline stands, whenever the links are claimed. */
     match->is_waiting_for_claims = false;
-    DEADLINE_EVENT(match, effects, EVERYBODY, "extended", NOBODY, KEY_EVENT_HOST_EXTENDED,
+    const char *mover = turns_player(match);
+    DEADLINE_EVENT(match, effects, EVERYBODY, "extended", NOBODY,
+                   mover ? KEY_EVENT_HOST_EXTENDED_TURN : KEY_EVENT_HOST_EXTENDED, .player = mover,
                    .seconds = seconds);
     Hap__V1__ExtendPhaseResponse *reply = effects->reply;
     if (reply) reply->deadline = deadline_of(match, effects);
@@ -200,7 +203,8 @@ static void remind(match_t *match, unsigned seat, effects_t *effects) {
     effects->notified |= seat_bit(seat);
     phrase_t **owed = ARENA_ARRAY(effects->arena, phrase_t *, count);
     for (size_t i = 0; i < count; i++) owed[i] = view_duty_phrase(duties[i], effects->arena);
-    DEADLINE_EVENT(match, effects, seat_bit(seat), "reminder", NOBODY, KEY_EVENT_REMINDER,
+    DEADLINE_EVENT(match, effects, seat_bit(seat), "reminder", NOBODY,
+                   turns_player(match) ? KEY_EVENT_REMINDER_TURN : KEY_EVENT_REMINDER,
                    .phase = PHASE_LABEL(match->phase, match->round),
                    .seconds = (match->deadline_ms - match->now_ms + SECOND_MS / 2) / SECOND_MS,
                    .parts = owed, .n_parts = count);

@@ -75,6 +75,12 @@ static status_t run_round(referee_t *referee, const Hap__V1__ScenarioRound *entr
         return STATUS_OK;
     for (size_t i = 0; i < entry->n_own_boards; i++)
         TRY_WITHIN(deal_own_board(referee, entry->own_boards[i], problem), "ownBoards[%zu]", i);
+    for (size_t i = 0; i < entry->n_started_elsewhere; i++) {
+        unsigned seat = 0;
+        TRY(name_find(referee->names, referee->count, "startedElsewhere",
+                      entry->started_elsewhere[i], &seat, problem));
+        referee_note_start(referee, seat);
+    }
     for (size_t i = 0; i < entry->n_answers; i++) {
         source_t source = AT_FIELD(arena, "rounds[%zu].answers[%zu]", index, i);
         TRY_WITHIN(run_answer(referee, entry->answers[i], source, problem), "answers[%zu]", i);

@@ -17,9 +17,15 @@ void referee_init(referee_t *referee, adjudication_t *output, uint32_t round) {
 void referee_add_player(referee_t *referee, char *name, double score) {
     arena_t *arena = referee->output->log.arena;
     Hap__V1__Player *player = MESSAGE_NEW(arena, hap__v1__player);
+    if (score != 0) referee->begun |= seat_bit(referee->count);
     player->name = referee->names[referee->count++] = name;
     player->score = score;
     ARENA_PUSH(arena, referee->output->position, players, player);
+}
+
+/* Rule Y14: who started no round. */
+static gyul_seats_t absent(const referee_t *referee) {
+    return referee->on_own_clocks ? ~referee->begun : 0;
 }
 
 static gyul_seats_t leaders(const referee_t *referee) {
@@ -27,7 +33,7 @@ static gyul_seats_t leaders(const referee_t *referee) {
     int32_t totals[GYUL_PLAYERS_MAX] = {0};
     for (size_t seat = 0; seat < referee->count; seat++)
         totals[seat] = (int32_t)referee->output->position->players[seat]->score;
-    return gyul_leaders(totals, seat_bit(referee->count) - 1);
+    return gyul_leaders_present(totals, seat_bit(referee->count) - 1, absent(referee));
 }
 
 static bool is_alone(gyul_seats_t seats) {
@@ -62,6 +68,12 @@ void referee_deal(referee_t *referee, unsigned seat, const gyul_board_t *board, 
     referee->starters |= seat_bit(seat);
     if (is_timed) referee->timed |= seat_bit(seat);
     referee->bonus_taken = true; /* The close gives it. */
+    if (referee->kind != ROUND_TIEBREAKER) referee_note_start(referee, seat);
+}
+
+void referee_note_start(referee_t *referee, unsigned seat) {
+    referee->on_own_clocks = true;
+    referee->begun |= seat_bit(seat);
 }
 
 static const gyul_board_t *board_of(const referee_t *referee, unsigned seat) {
@@ -113,6 +125,7 @@ entered_t referee_enter(referee_t *referee, unsigned seat, const char *text, sou
              quoted(arena, text));
         return (entered_t){0};
     }
+    if (referee->kind != ROUND_TIEBREAKER) referee->begun |= seat_bit(seat);
     gyul_answers_t read;
     problem_t why;
     if (gyul_answers_parse(text, &read, &why) == STATUS_OK)
@@ -208,7 +221,7 @@ void referee_close(referee_t *referee) {
     }
     if (referee->kind == ROUND_SCORED) output->position->round++;
     if (referee->kind == ROUND_TIEBREAKER) {
-        referee->contenders = gyul_leaders(points, referee->players);
+        referee->contenders = gyul_leaders_present(points, referee->players, ~referee->starters);
         referee->tiebreakers++;
     }
     if (output->text) append_report(referee);
@@ -264,18 +277,27 @@ static char *decide(referee_t *referee, unsigned rounds_left, const char *seed, 
                         referee->tiebreakers + 1);
 }
 
-void referee_finish(referee_t *referee, unsigned rounds_left, const char *seed) {
+/* Ranks these seats below all who have a standing already. */
+static void add_standings(const referee_t *referee, gyul_seats_t seats, unsigned winner) {
     adjudication_t *output = referee->output;
-    unsigned winner = GYUL_PLAYERS_MAX;
-    const char *outcome = decide(referee, rounds_left, seed, &winner);
+    size_t ahead = output->n_standings;
     for (unsigned seat = 0; seat < referee->count; seat++) {
+        if (!(seats & seat_bit(seat))) continue;
         Hap__V1__Standing *standing = MESSAGE_NEW(output->log.arena, hap__v1__standing);
         standing->name = referee->names[seat];
         standing->score = output->position->players[seat]->score;
         standing->head_of_household = seat == winner;
         ARENA_PUSH(output->log.arena, output, standings, standing);
     }
-    standings_rank(output->standings, output->n_standings);
+    standings_rank_below(output->standings, ahead, output->n_standings);
+}
+
+void referee_finish(referee_t *referee, unsigned rounds_left, const char *seed) {
+    adjudication_t *output = referee->output;
+    unsigned winner = GYUL_PLAYERS_MAX;
+    const char *outcome = decide(referee, rounds_left, seed, &winner);
+    add_standings(referee, ~absent(referee), winner);
+    add_standings(referee, absent(referee), winner);
     if (!output->text) return;
     buffer_printf(output->text, "%sStandings\n", output->text->size ? "\n" : "");
     standings_text(output->standings, output->n_standings, output->text);

@@ -12,6 +12,8 @@ typedef struct {
     size_t count;
     unsigned tiebreakers;    /* That have been played. */
     gyul_seats_t contenders; /* Those who were still level after the last of them. */
+    bool on_own_clocks;      /* Some round was. */
+    gyul_seats_t begun;      /* Who is known to have played before any tiebreaker. */
 
     /* The open round. */
     round_kind_t kind;
@@ -51,6 +53,9 @@ bool referee_open(referee_t *referee, round_kind_t kind, const gyul_board_t *boa
 /* Puts the open round on everybody's own clock (Y11 to Y13), and gives a player their board. The
  * caller then sets `gyul_ms` for each correct GYUL. */
 void referee_deal(referee_t *referee, unsigned seat, const gyul_board_t *board, bool is_timed);
+
+/* Notes that a player started a round on their own clock (Y14), perhaps one that is not judged. */
+void referee_note_start(referee_t *referee, unsigned seat);
 
 entered_t referee_enter(referee_t *referee, unsigned seat, const char *text, source_t source);
 

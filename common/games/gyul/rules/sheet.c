@@ -79,6 +79,10 @@ gyul_seats_t gyul_leaders(const int32_t *points, gyul_seats_t among) {
     return leaders;
 }
 
+gyul_seats_t gyul_leaders_present(const int32_t *points, gyul_seats_t among, gyul_seats_t absent) {
+    return gyul_leaders(points, among & ~absent ? among & ~absent : among);
+}
+
 gyul_seats_t gyul_fastest(const uint32_t *times_ms, gyul_seats_t among) {
     int32_t speeds[GYUL_PLAYERS_MAX] = {0};
     for (gyul_seats_t left = among; left; left &= left - 1) {

@@ -45,6 +45,9 @@ typedef uint64_t gyul_seats_t;
 /* Those of `among` with the most points. `points` is by seat. */
 gyul_seats_t gyul_leaders(const int32_t *points, gyul_seats_t among);
 
+/* Y14. The same, but whoever has played is ahead of whoever is `absent`, whatever their points. */
+gyul_seats_t gyul_leaders_present(const int32_t *points, gyul_seats_t among, gyul_seats_t absent);
+
 /* Y13. Those of `among` with the shortest time, who get the bonus. `times_ms` is by seat. */
 gyul_seats_t gyul_fastest(const uint32_t *times_ms, gyul_seats_t among);
 
