@@ -25,7 +25,10 @@ export function Bonuses() {
           </>
         ))}
       </dl>
-      <p class="soft">{t("The replay has each player's own board, and each answer's time.")}</p>
+      <p class="soft">
+        {t("A round that was played again after a pause or an outage cannot win the bonus.")}{" "}
+        {t("The replay has each player's own board, and each answer's time.")}
+      </p>
     </Panel>
   );
 }

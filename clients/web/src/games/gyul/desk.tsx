@@ -6,6 +6,7 @@ import { SelectField, TextField } from "../../ui/fields";
 import { t } from "../../words/text";
 import type { GameDesk, Post, SubmissionProps } from "../desk";
 import type { Played } from "../record";
+import { isOnOwnClock } from "./own-clock";
 import { roundName } from "./result";
 import { Progress } from "./window-progress";
 
@@ -54,7 +55,16 @@ function posts({ phase, round: openRound, settings }: View, rounds: readonly Pla
     picture: { phase: "round", round },
     report,
   });
-  const closed = rounds.map((played) => postOf(played.round, played));
+  // A window has one report for all of its rounds, which goes with the last of them.
+  const windowPostOf = (played: Played) => {
+    const round = roundName(played.round, settings);
+    return played.round < (settings?.gyulRules?.rounds ?? 0)
+      ? { ...postOf(played.round), name: t("{round}: the board", { round }) }
+      : { ...postOf(played.round, played), name: t("The result after {round}", { round }) };
+  };
+  const closed = rounds.map((played) =>
+    isOnOwnClock(settings) ? windowPostOf(played) : postOf(played.round, played),
+  );
   const isOpen = phase === "round" && !rounds.some(({ round }) => round === openRound);
   return [...closed, ...(isOpen ? [postOf(openRound)] : [])].reverse();
 }
