@@ -223,13 +223,13 @@ struct match {
     int64_t deadline_ms;      /* While paused, what it was when the clock stopped. */
     int64_t paused_ms;        /* 0 unless paused. */
     int64_t running_ms;       /* No time before this can still be given back. */
-    uint16_t later_turns;     /* How many turns have begun that were not their phase's first. */
+    uint32_t extra_steps;     /* How often the step has risen inside a phase, as for a new turn. */
     uint8_t turn;             /* See match_turn(). */
     uint8_t reported_earlier; /* How many rounds before `reported_round` ended along with it. */
-    bool reminded;
-    bool has_started; /* One of the game's own phases has opened. */
-    bool has_users;   /* A user made it, or has ever had a seat. */
-    bool is_waiting_for_claims;
+    bool reminded : 1;
+    bool has_started : 1; /* One of the game's own phases has opened. */
+    bool has_users : 1;   /* A user made it, or has ever had a seat. */
+    bool is_waiting_for_claims : 1;
 
     unrated_t unrated;          /* See rating.h. */
     unrated_t unrated_for_good; /* For a reason that nothing can undo. */
@@ -297,7 +297,7 @@ static inline bool match_is_followed(const match_t *match) {
 /* The number that a view shows as `step`, and by which a command names the moment it is meant for.
  * Everybody sees it, so nothing secret may raise it. */
 static inline uint32_t match_step(const match_t *match) {
-    return match->phases_opened + match->later_turns;
+    return match->phases_opened + match->extra_steps;
 }
 
 /* The seat whose turn it is, in a phase that is played in turns; otherwise NOBODY. */

@@ -14,7 +14,7 @@ static void start_clock(match_t *match, int64_t deadline_ms) {
 
 void turns_begin(match_t *match, effects_t *effects, unsigned seat) {
     assert(match->phase->has_turns && seat < match->seat_count);
-    match->later_turns += match->turn != NOBODY;
+    match->extra_steps += match->turn != NOBODY;
     match->turn = seat;
     int64_t duration_ms = (int64_t)clock_phase_seconds(match, match->phase) * SECOND_MS;
     start_clock(match, clock_now_ms(match) + duration_ms);

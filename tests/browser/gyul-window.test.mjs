@@ -90,6 +90,7 @@ test("Gyul! Hap! on everybody's own clock", async (t) => {
     await bob.locator(".gyul-board button").first().waitFor();
     await click(host, "Pause");
     await sees(host.getByRole("dialog"), "voids every round that is running");
+    await sees(host.getByRole("dialog"), "perhaps in a round: Ann and Bob.");
     await click(host.getByRole("dialog"), "Pause");
     await sees(bob.getByRole("alert"), "무효가 되어");
     await sees(ann, "The host has paused the match.");

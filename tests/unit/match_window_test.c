@@ -326,6 +326,21 @@ static void a_pause_voids_only_the_running_rounds(void **state) {
 }
 
 /* Rules: Y15. */
+static void a_late_answer_misses_the_board_that_replaces_a_void_one(void **state) {
+    (void)state;
+    sandbox_t *s = sandbox_open("gyul-hap", FOUR_SEATS TWO_ROUNDS);
+    CALL(s, ANN, "StartRound", "'round':1");
+    uint32_t step = sandbox_view(s, ANN)->step;
+    CALL(s, AS_HOST, "PauseMatch", NO_FIELDS);
+    CALL(s, AS_HOST, "ResumeMatch", NO_FIELDS);
+    CALL(s, ANN, "StartRound", "'round':1");
+    REFUSED(s, FAILED_PRECONDITION, "moved on", ANN, "SubmitAnswer",
+            "'round':1,'step':%u,'text':'123'", step);
+    CALL(s, ANN, "SubmitAnswer", "'round':1,'step':%u,'text':'123'", step + 1);
+    sandbox_destroy(&s);
+}
+
+/* Rules: Y15. */
 static void a_long_outage_voids_a_round_even_if_its_deadline_fell_in_it(void **state) {
     (void)state;
     sandbox_t *s = sandbox_open("gyul-hap", FOUR_SEATS TWO_ROUNDS);
@@ -666,6 +681,7 @@ int main(void) {
         cmocka_unit_test(whoever_never_started_ranks_last_and_wins_no_tiebreaker),
         cmocka_unit_test(verdicts_at_the_end_come_only_when_the_window_closes),
         cmocka_unit_test(a_pause_voids_only_the_running_rounds),
+        cmocka_unit_test(a_late_answer_misses_the_board_that_replaces_a_void_one),
         cmocka_unit_test(a_long_outage_voids_a_round_even_if_its_deadline_fell_in_it),
         cmocka_unit_test(a_replayed_board_has_other_symbols_and_as_many_haps_however_rare),
         cmocka_unit_test(each_tiebreaker_has_a_window_of_its_own),

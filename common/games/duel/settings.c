@@ -7,9 +7,6 @@
 
 enum { DUEL_BOARDS_MAX = 20 };
 
-_Static_assert((DUEL_BOARDS_MAX + DUEL_EXTRA_BOARDS_MAX) * DUEL_CALLS_MAX <= UINT16_MAX,
-               "a match can count all of its turns");
-
 /* A rule that only the race has, or NULL. `skipTest` passes, as the duel has no test anyway. */
 static const char *rule_of_race(const Hap__V1__GyulRules *rules) {
     return rules->verdicts_at_end  ? "gyulRules.verdictsAtEnd"

@@ -75,6 +75,9 @@ static void void_round(match_t *match, unsigned seat, effects_t *effects) {
 }
 
 void gyul_window_void_running(match_t *match, effects_t *effects) {
+    /* The step keeps a late answer off the new board. It rises even if no round is running, since
+     * who is playing is a secret. */
+    match->extra_steps++;
     /* A deadline that an outage covered has been given the lost time by now, so it lies after the
      * outage's end. One that had passed before it has only not been noticed yet. */
     int64_t cut_ms = match->paused_ms ? match->paused_ms : match->running_ms;

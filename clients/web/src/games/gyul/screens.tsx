@@ -2,7 +2,7 @@
 import { isOver, type Settings, type Standing, type View } from "@hap-hall/client";
 import { History } from "../../match/history";
 import { useMatch } from "../../match/state";
-import { lengthText, roundOf } from "../../ui/format";
+import { list, lengthText, roundOf } from "../../ui/format";
 import { t } from "../../words/text";
 import type { GameScreens } from "../game";
 import { GyulBreak } from "./break";
@@ -30,19 +30,35 @@ function Screen() {
   return phase === "round" ? <GyulRound key={step} /> : <GyulBreak />;
 }
 
-function closeWarning({ phase }: View): string | undefined {
+/** Adds to a warning who may be in a round. The host is not told who is between two. */
+function withRunning({ window }: View, warning: string): string {
+  const names =
+    window?.progress.filter(({ state }) => state === "playing").map(({ name }) => name) ?? [];
+  if (names.length === 0) return warning;
+  return `${warning} ${t("Under way, and so perhaps in a round: {players}.", { players: list(names) })}`;
+}
+
+function closeWarning(view: View): string | undefined {
+  const { phase } = view;
   if (phase === "window")
-    return t(
-      "The window closes now. A round that is running ends, and one that was not started scores nothing.",
+    return withRunning(
+      view,
+      t(
+        "The window closes now. A round that is running ends, and one that was not started scores nothing.",
+      ),
     );
   if (phase !== "round") return undefined;
   return t("The round ends now. Whoever is still looking, bots too, gets no more points in it.");
 }
 
-function pauseWarning({ phase }: View): string | undefined {
+function pauseWarning(view: View): string | undefined {
+  const { phase } = view;
   if (phase === "window")
-    return t(
-      "A pause voids every round that is running now. Its player loses those answers, and plays it again on a new board with no part in the bonus. Finished rounds stand.",
+    return withRunning(
+      view,
+      t(
+        "A pause voids every round that is running now. Its player loses those answers, and plays it again on a new board with no part in the bonus. Finished rounds stand.",
+      ),
     );
   if (phase !== "round") return undefined;
   return t(
