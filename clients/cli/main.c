@@ -57,7 +57,7 @@ static int help_main(cli_t *cli) {
         printf("  %-12s %s\n", command->name, command->summary);
     }
     printf("\nAt a match, named by your link in --token or HAP_TOKEN:\n\n");
-    cli_commands_print(true);
+    cli_commands_print(NULL);
     printf("\n`hap COMMAND --help` explains one; `hap --version` prints the version.\n");
     return 0;
 }

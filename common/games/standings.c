@@ -35,7 +35,10 @@ void standings_rank_below(Hap__V1__Standing **standings, size_t ahead, size_t co
 
 char *standing_notes(const Hap__V1__Standing *standing, arena_t *arena) {
     const char *forfeit = result_reason_text(standing->forfeit, arena);
-    char *notes = forfeit ? arena_printf(arena, " (%s)", forfeit) : "";
+    const char *note = !forfeit && standing->did_not_play
+                           ? phrase_text(arena, KEY_STANDING_DID_NOT_PLAY, NULL)
+                           : forfeit;
+    char *notes = note ? arena_printf(arena, " (%s)", note) : "";
     if (!standing->substitute_for[0]) return notes;
     params_t *params = PARAMS(.other_player = standing->substitute_for);
     bool is_renamed = strcmp(standing->name, standing->substitute_for) != 0;

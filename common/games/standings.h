@@ -12,7 +12,8 @@ void standings_rank(Hap__V1__Standing **standings, size_t count);
 /* The same for the lines after the first `ahead`, which stay above them whatever the scores. */
 void standings_rank_below(Hap__V1__Standing **standings, size_t ahead, size_t count);
 
-/* What follows a line that is a forfeit's or a substitute's, such as " (resigned)"; or "". */
+/* What follows a line that is a forfeit's, an absentee's or a substitute's, such as " (resigned)";
+ * or "". */
 char *standing_notes(const Hap__V1__Standing *standing, arena_t *arena);
 
 /* Appends one line for each, such as "1. ann: 7.5, 1 ToL". */

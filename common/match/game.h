@@ -91,8 +91,12 @@ typedef struct {
     const phase_t *round_phase; /* The phase that a request's `round` counts. */
     const phase_t *round_zero;  /* What GetHistory shows as round 0. */
 
-    /* Appends what everybody may know, under the heading. */
+    /* Appends what everybody may know, under the heading. It may leave out a round that is not the
+     * last of its close. */
     void (*report)(const match_t *match, const char *heading, arena_t *arena, buffer_t *out);
+    /* The sentence that ends a close's report, if the standings alone do not say who won and why,
+     * or what comes next; otherwise NULL. It may be NULL. */
+    const char *(*conclusion)(const match_t *match, arena_t *arena);
     /* Adds what only this seat may know. It may be NULL. */
     void (*report_for_seat)(const match_t *match, unsigned seat, Hap__V1__GetReportResponse *reply,
                             arena_t *arena);

@@ -28,11 +28,15 @@ static void report_round(const match_t *match, arena_t *arena, buffer_t *out) {
 }
 
 static void report_public(const match_t *match, arena_t *arena, buffer_t *out) {
+    size_t start = out->size;
     for (unsigned i = 0; i < phase_reported_count(match); i++) {
-        if (i > 0) buffer_append_text(out, "\n");
+        if (out->size > start) buffer_append_text(out, "\n");
         report_round(phase_reported_at(match, i, arena), arena, out);
     }
     report_standings(match, arena, out);
+    const game_record_t *record = match->game->record;
+    const char *conclusion = record->conclusion ? record->conclusion(match, arena) : NULL;
+    if (conclusion) buffer_printf(out, "\n%s\n", conclusion);
 }
 
 /* Appends the report, with the names and the title kept as text, and frees it. */

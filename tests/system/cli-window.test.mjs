@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { join } from "node:path";
 import { after, before, test } from "node:test";
 import { converse, fails, ok, person } from "./cli-rig.mjs";
-import { ROOT, hapsOf, startStack, until } from "./harness/index.mjs";
+import { HOST, ROOT, hapsOf, startStack, until } from "./harness/index.mjs";
 
 let stack;
 before(async () => (stack = await startStack()));
@@ -51,7 +51,12 @@ test("a host runs the example Head of Household competition from the shell", asy
     /round 1\n[^]*round 3\n[^]*Fastest correct GYUL: Ann[^]*Final/,
   );
   const sheets = await host("sheets");
-  assert.match(sheets, /Round 3 of 3\nAnn, from .*\n( +\d+\.\d{3} s {2}.*\n)+Bob did not play it/);
+  assert.match(
+    sheets,
+    /Round 3 of 3\nAnn, from .*\n( {2}[147] .*\n){3}( +\d+\.\d{3} s {2}.*\n)+Bob did not play it/,
+  );
+  assert.deepEqual(symbolsIn(sheets.split("Bob, from")[1]), symbolsIn(bobs));
+  assert.match(sheets, /GYUL: right, with the bonus \(\+4\)/);
 
   // A round's scenario gives the points that the server gave, bonus included.
   const input = await host("export");
@@ -89,6 +94,31 @@ test("hap adjudicate ranks whoever started no round below those who did", async 
   assert.equal(await judge({ ...wrong("bob"), startedElsewhere: ["cy"] }), "1 cy!,2 bob,3 ann");
   const tiebreaker = { ...wrong("cy"), kind: "tiebreaker" };
   assert.equal(await judge(wrong("bob", "cy"), tiebreaker), "1 cy!,2 bob,3 ann");
+});
+
+test("hap speaks plainly of a pause, a replay and a tie", async () => {
+  const env = { HAP_URL: stack.url };
+  const input = JSON.stringify({ game: "gyul", seats: ["Ann", "Bob"], window: "24 hours" });
+  assert.match(await ok(["create", "-", "--check"], { env, input }), /a window of 24 hours/);
+
+  const match = await stack.create({
+    game: "gyul-hap",
+    phaseLengths: { round: 120 },
+    gyulRules: { rounds: 1, skipTest: true, windowSeconds: 3600 },
+  });
+  const [host, ann, bob] = [HOST, "ann", "bob"].map((who) => person(match.token(who), env));
+  assert.match(await ann("rules"), /Find every hap[^]*The fastest correct GYUL/);
+  assert.match(await ann("start-round"), /your time is up in (2 min 00 s|1 min \d+ s|\d+ s),/);
+  await host("pause");
+  assert.match(await ann("view"), /To do: Wait for the host to resume the match/);
+  await ann.fails(1, /you can start your round once the host resumes it/, "start-round");
+  await host("resume");
+  for (const player of [ann, bob]) await player("start-round");
+  assert.equal(await host("close"), "Closed. Now: A tiebreaker's window.\n");
+  assert.match(await bob("view"), /To do: You are tied for the lead\. Start the tiebreaker/);
+  await bob("start-round");
+  await host("close");
+  assert.match(await host("sheets", "1"), /ann, from .*, in a replay with no bonus/);
 });
 
 test("hap play shows each board once its round is started, and a rematch keeps the window", async () => {

@@ -197,6 +197,12 @@ describe("the duel", { concurrency: true }, () => {
     await watch.sees(/Board 1 of 1, ann's turn ends in/);
     const bob = converse(["play", "--token", match.token("bob")], env);
     await bob.sees(/Scores: ann 0, bob 0/);
+    await ann.fails(2, /"hello" is not a call; .* or GYUL, or pass/, "answer", "hello");
+    assert.match(await ann("rules"), /^A hap is .*\nTake turns[^]*fewer wrong calls/);
+    bob.type("help");
+    const [help] = await bob.sees(/Looking[^]*says more/);
+    assert.match(help, /answer TEXT +Call in the duel/);
+    assert.doesNotMatch(help, /^ {2}(pick|order|offer|hurry|start-round|sheets) /m);
     await ann.fails(2, /one call/, "answer", "124", "457");
     assert.match(await ann("answer", "1", "2", "3"), /ann calls 123: not a hap, -1/);
     await ann.fails(1, /bob's turn/, "answer", "124");
@@ -239,11 +245,75 @@ describe("the duel", { concurrency: true }, () => {
     assert.match(report, /Bob calls GYUL: too early, -1[^]*1\. Bob: 3\n2\. Ann: 1\n/);
   });
 
+  test("hap create takes the words that people use for the duel's settings", async () => {
+    const env = { HAP_URL: stack.url, HAP_API_KEY: stack.apiKey };
+    const check = (settings) =>
+      ok(["create", "-", "--check"], {
+        env,
+        input: JSON.stringify({ game: "duel", seats: ["Ann", "Bob"], ...settings }),
+      });
+    assert.match(await check({ boards: 5, turn: "20s" }), /lasts 20 s[^]*has 5 boards/);
+    const grouped = { gyulRules: { Boards: "two" }, boards: [symbols], "turn length": 30 };
+    assert.match(await check(grouped), /lasts 30 s[^]*has 2 boards[^]*gives 1 board/);
+    assert.match(await ok(["rules", "duel"]), /Take turns/);
+  });
+
+  test("a tie is announced and explained, and a replayed board keeps its place", async () => {
+    const match = await stack.create({ ...known, gyulRules: { rounds: 2 } });
+    const host = person(match.token(HOST), { HAP_URL: stack.url });
+    assert.equal(await host("close"), "Closed. Now: Board 2 of 2.\n");
+    assert.match(await host("report"), /1\. bob: 0\n$/);
+    assert.equal(await host("close"), "Closed. Now: Board 3, a tiebreaker.\n");
+    assert.match(await host("report"), /\n\nThe scores are level, so board 3 is a tiebreaker\.\n$/);
+    await host("pause");
+    const [{ text }] = (await match.view("ann")).owed;
+    assert.equal(text, "Wait for the host to resume the match. It is then your turn.");
+    await host("resume");
+    await match.skipTo("finished");
+    assert.match(await host("report"), /1\. (\w+): 0\n.*\n\n.* \1 wins by the seed's draw\.\n$/);
+
+    const exported = { input: await host("export") };
+    const judged = async (round) =>
+      ok(["adjudicate", "-"], { input: await ok(["replay", "-", "--round", round], exported) });
+    assert.match(await judged("1"), /host closes[^]*\nThe duel goes on, with 1 board to go\.\n$/);
+    assert.match(await judged("2"), /\nTiebreak: the scores are level.*\n$/);
+    assert.match(await judged("5"), /board 5 \(a tiebreaker\)[^]*Winner: \w+, drawn by the seed/);
+
+    const other = await stack.create(known);
+    await call(other, "ann", "124");
+    await call(other, "ann", "gyul");
+    await other.skipTo("finished");
+    const report = await other.read("ann", "MatchService/GetReport");
+    assert.match(report.text, /3 tiebreakers\. bob wins with fewer wrong calls: 0 against 1\.\n$/);
+  });
+
+  test("hap adjudicate reads calls as lines, and names no winner in the middle of a board", async () => {
+    const given = { players: ["Ann", "Bob"] };
+    const judge = (scenario) =>
+      hap(["adjudicate", "-"], { input: JSON.stringify({ given, ...scenario }, null, 1) });
+    const duel = (...calls) => judge({ game, boards: [{ symbols, calls }] });
+    const begun = await duel("Ann: 124");
+    assert.match(begun.stderr, /CHECK: .*boards\[0\]: The calls stop before the board is over/);
+    assert.match(begun.stdout, /Board 1 is not over, so nobody has won yet\.\nNot final: .*\n$/);
+    assert.doesNotMatch(begun.stdout, /457|Winner/);
+
+    const whole = await duel("Ann: 124", "Ann: pass", "bob : 4 5 7", "Bob: gyul");
+    assert.match(whole.stdout, /1\. Bob: 4\n2\. Ann: 1\n\nWinner: Bob, after 1 board\.\n$/);
+    assert.equal(whole.stderr, "");
+    const slip = await duel("Ann: 124", "Ann 457");
+    assert.match(slip.stderr, /line 24: boards\[0\]\.calls\[1\]: write a name, a colon/);
+
+    const rounds = [{ symbols, answers: ["Ann: 124 457 gyul"] }];
+    const race = await judge({ game: "gyul", rounds, scoredRounds: 3 });
+    assert.match(race.stdout, /1\. Ann: 6\n2\. Bob: 0\n\nIn the lead: Ann, with 2 rounds to go/);
+  });
+
   test("hap adjudicate says what it assumed or refused, and breaks ties", async () => {
     const given = { players: [{ name: "Ann" }, { name: "Bob" }] };
     const board = (calls, kind) => ({
       symbols,
       kind,
+      closed: true,
       answers: calls.map((line) => ({ player: line.slice(0, 3), text: line.slice(4) })),
     });
     const judge = (rounds, more) =>

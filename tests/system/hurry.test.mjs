@@ -61,7 +61,9 @@ test("fifty seats finish, and in the next round the bots take their time again",
 
 test("the caller must know that they have finished this round", async () => {
   const match = await stack.create(shortGyul(["ann", ...BOTS]));
-  await refused(hurry(match), "failed_precondition", /break/);
+  await refused(hurry(match), "failed_precondition", /only during a round, and this is the break/);
+  const ann = person(match.token("ann"), { HAP_URL: stack.url });
+  await ann.fails(1, /the next board is not shown yet/, "answer", "123");
   await match.skipTo("round", 1);
   await refused(hurry(match), "failed_precondition", /GYUL is correct/);
   await finish(match, "ann");

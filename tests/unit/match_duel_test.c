@@ -129,8 +129,7 @@ static void refused_calls_cost_neither_points_nor_quota(void **state) {
         REFUSED(s, INVALID_ARGUMENT, "one call", ANN, "SubmitAnswer", "'round':1,'text':'124 결'");
     }
     REFUSED(s, INVALID_ARGUMENT, "one call", ANN, "SubmitAnswer", "'round':1,'text':'124 pass'");
-    REFUSED(s, INVALID_ARGUMENT, "not an answer", ANN, "SubmitAnswer",
-            "'round':1,'text':'timeout'");
+    REFUSED(s, INVALID_ARGUMENT, "not a call", ANN, "SubmitAnswer", "'round':1,'text':'timeout'");
     REFUSED(s, INVALID_ARGUMENT, "100 bytes", ANN, "SubmitAnswer", "'round':1,'text':'%101s'",
             "124");
     REFUSED(s, FAILED_PRECONDITION, "board 2", ANN, "SubmitAnswer", "'round':2,'text':'124'");

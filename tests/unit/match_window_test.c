@@ -430,6 +430,47 @@ static void the_host_sees_who_has_played_and_the_others_are_reminded(void **stat
     sandbox_destroy(&s);
 }
 
+static const char *latest_report(sandbox_t *s) {
+    return ((Hap__V1__GetReportResponse *)CALL(s, AS_HOST, "GetReport", NO_FIELDS))->text;
+}
+
+static void the_report_explains_the_bonus_the_absent_and_a_tie(void **state) {
+    (void)state;
+    sandbox_t *s = sandbox_open("gyul-hap", FOUR_SEATS ONE_ROUND);
+    start(s, BOB);
+    CALL(s, AS_HOST, "PauseMatch", NO_FIELDS);
+    CALL(s, AS_HOST, "ResumeMatch", NO_FIELDS);
+    play(s, BOB, 1000);
+    play(s, ANN, 2050);
+    play(s, CY, 2050);
+    sandbox_close(s);
+    assert_string_equal(
+        strstr(latest_report(s), "Fastest"),
+        "Fastest correct GYUL: ann and cy, in 2.050 s\n"
+        "bob took 1.000 s, but was replaying a void round, and so gets no bonus.\n"
+        "\nThis round\n1. ann: 16\n1. cy: 16\n3. bob: 15\n4. dee: 0 (did not play)\n"
+        "\nStandings\n1. ann: 16\n1. cy: 16\n3. bob: 15\n4. dee: 0 (did not play)\n"
+        "\nann and cy are tied, and play tiebreaker 1 in a new window.\n");
+    for (int i = 0; i < 3; i++) sandbox_close(s);
+    const char *winner = sandbox_view(s, ANN)->standings[0]->name;
+    assert_contains(
+        latest_report(s),
+        arena_printf(
+            &s->arena,
+            "\nann and cy are still tied after 3 tiebreakers. %s wins by the seed's draw.\n",
+            winner));
+    sandbox_destroy(&s);
+
+    s = sandbox_open("gyul-hap", TWO_SEATS ONE_ROUND);
+    play(s, ANN, SECOND);
+    play(s, BOB, SECOND);
+    play(s, BOB, SECOND);
+    sandbox_close(s);
+    assert_contains(latest_report(s),
+                    "2. ann: 16\n\nbob wins by tiebreaker 1, which adds no points.\n");
+    sandbox_destroy(&s);
+}
+
 static void one_close_gives_one_result_and_a_record_of_every_round(void **state) {
     (void)state;
     sandbox_t *s = sandbox_open("gyul-hap", TWO_SEATS WINDOW("'rounds':2"));
@@ -448,11 +489,15 @@ static void one_close_gives_one_result_and_a_record_of_every_round(void **state)
     const char *report = ((Hap__V1__GetReportResponse *)CALL(s, BOB, "GetReport", NO_FIELDS))->text;
     assert_contains(report, "Final standings\n1. ann: 32, Head of Household\n2. bob: 0");
     assert_contains(post, "Fastest correct GYUL: ann.");
+    assert_contains(post, "Round 0 is a test, and does not count.");
+    assert_contains(post, "bob did not play.");
+    assert_memory_equal(report, "Round 1\n", strlen("Round 1\n"));
     assert_string_equal(sandbox_last_webhooks(s, WEBHOOK_OF_DEPLOYMENT, 1), "match.finished");
     const Hap__V1__ListRoundsResponse *list = CALL(s, ANN, "ListRounds", NO_FIELDS);
     assert_int_equal(list->n_rounds, 3);
     for (uint32_t round = 0; round < 3; round++) {
-        assert_contains(report, arena_printf(&s->arena, "Round %u", round));
+        assert_int_equal(strstr(report, arena_printf(&s->arena, "Round %u", round)) != NULL,
+                         round > 0);
         assert_contains(post, arena_printf(&s->arena, "Round %u: the result", round));
         const Hap__V1__GetReportResponse *own =
             CALL(s, BOB, "GetReport", "'phase':'round','round':%u", round);
@@ -686,6 +731,7 @@ int main(void) {
         cmocka_unit_test(a_replayed_board_has_other_symbols_and_as_many_haps_however_rare),
         cmocka_unit_test(each_tiebreaker_has_a_window_of_its_own),
         cmocka_unit_test(the_host_sees_who_has_played_and_the_others_are_reminded),
+        cmocka_unit_test(the_report_explains_the_bonus_the_absent_and_a_tie),
         cmocka_unit_test(one_close_gives_one_result_and_a_record_of_every_round),
         cmocka_unit_test(the_window_keeps_its_length_and_follows_the_hosts_controls),
         cmocka_unit_test(seats_that_change_hands_play_on_and_forfeits_take_no_bonus),

@@ -164,8 +164,22 @@ static const char *main_field(const place_t *place) {
     return type->n_fields == 1 ? type->fields[0].name : NULL;
 }
 
+/* Reads a line such as "Ann: 1 2 4". */
+static status_t form_of_answer_line(const place_t *place, const json_t *value, json_t **strict) {
+    const char *line = text_of(place, value);
+    const char *colon = line ? strchr(line, ':') : NULL;
+    if (!colon) {
+        return problem_set(place->problem, STATUS_INVALID_ARGUMENT,
+                           "write a name, a colon and the answer, as in \"Ann: 1 2 4\".");
+    }
+    *strict = json_pack("{ss% ss}", "player", line, (size_t)(colon - line), "text", colon + 1);
+    return STATUS_OK;
+}
+
 static status_t form_of_message(const place_t *place, json_t *value, json_t **strict) {
     if (holds(place, &hap__v1__seat_spec__descriptor)) TRY(check_seat_name(place, value));
+    if (holds(place, &hap__v1__scenario_answer__descriptor) && json_is_string(value))
+        return form_of_answer_line(place, value, strict);
     const char *field = main_field(place);
     bool is_bare = json_is_string(value) || json_is_array(value);
     if (field && is_bare) *strict = json_pack("{sO}", field, value);

@@ -77,6 +77,24 @@ static json_t *value_of(const ProtobufCMessageDescriptor *type, json_t *object, 
     return NULL;
 }
 
+bool typed_file_rename(const ProtobufCMessageDescriptor *type, json_t *object, const char *written,
+                       const char *name) {
+    if (value_of(type, object, name)) return false;
+    bool is_list = json_file_field(type, name, NULL)->label == PROTOBUF_C_LABEL_REPEATED;
+    arena_t arena = {0};
+    void *at = json_object_iter(object);
+    while (at && (strcmp(spelling_letters(&arena, json_object_iter_key(at)), written) != 0 ||
+                  json_is_array(json_object_iter_value(at)) != is_list))
+        at = json_object_iter_next(object, at);
+    if (at) {
+        const char *key = arena_string(&arena, json_object_iter_key(at));
+        json_object_set(object, name, json_object_iter_value(at));
+        json_object_del(object, key);
+    }
+    arena_fini(&arena);
+    return at != NULL;
+}
+
 static status_t check_loose_setting(walk_t *walk, const ProtobufCMessageDescriptor *type,
                                     json_t *group, const char *name, const json_t *value) {
     if (value_of(type, group, name)) {
@@ -172,10 +190,24 @@ static status_t invert_rated(walk_t *walk, json_t *settings) {
     return STATUS_OK;
 }
 
+/* Renames the settings for which people have other words, inside their group and beside it. */
+static void apply_aliases(const cli_game_t *game, json_t *settings) {
+    const ProtobufCMessageDescriptor *request = &hap__v1__create_match_request__descriptor;
+    for (const setting_alias_t *alias = game->aliases; alias && alias->written; alias++) {
+        const ProtobufCMessageDescriptor *type =
+            alias->group ? json_file_field(request, alias->group, NULL)->descriptor : request;
+        typed_file_rename(type, settings, alias->written, alias->name);
+        if (!alias->group) continue;
+        typed_file_rename(type, value_of(request, settings, alias->group), alias->written,
+                          alias->name);
+    }
+}
+
 static status_t gather_settings(walk_t *walk, json_t *settings) {
     json_t *name = value_of(&hap__v1__create_match_request__descriptor, settings, "game");
     const cli_game_t *game =
         json_is_string(name) ? cli_game_named(&walk->scratch, json_string_value(name)) : NULL;
+    if (game) apply_aliases(game, settings);
     TRY(gather_group(walk, settings, "phaseLengths"));
     /* If the game is unknown, that should be the refusal, so any game's rules are let through. */
     for (const cli_game_t *const *each = cli_games; *each; each++) {

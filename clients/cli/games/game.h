@@ -29,6 +29,13 @@ typedef struct {
     const cli_command_t *commands; /* Ends with {0}. */
 } game_commands_t;
 
+/* Another word that people write for a setting. */
+typedef struct {
+    const char *written; /* In lower case, without spaces. */
+    const char *name;    /* The setting's. */
+    const char *group;   /* Such as "phaseLengths", or NULL if it is in none. */
+} setting_alias_t;
+
 typedef struct {
     const char *name;                /* In the API: "hap-hunt". */
     const char *short_name;          /* On the command line: "hunt". */
@@ -67,8 +74,12 @@ typedef struct {
     status_t (*fill_entered)(command_run_t *run);
 
     /* Reading the files that people write. */
-    const char *rules_field;     /* The setting that groups its optional rules: "houseRules". */
-    const spelling_t *spellings; /* Optional: the fields that hold its notation. */
+    const char *rules_field;        /* The setting that groups its optional rules: "houseRules". */
+    const spelling_t *spellings;    /* Optional: the fields that hold its notation. */
+    const setting_alias_t *aliases; /* Optional. Ends with {0}. */
+
+    /* Optional: prints `hap rules`. Only the default game is given a topic, as the run's words. */
+    status_t (*print_rules)(command_run_t *run);
 
     /* `hap create`'s account of a new match, in lines of show_setting(): how long the game's phases
      * last, and its optional rules. The view is the host's, and has the defaults filled in. */

@@ -44,12 +44,13 @@ const cli_command_t *cli_command_find(const Hap__V1__View *view, const char *nam
 
 /* Prints the games' commands that are listed before this one, and then this one. A name that
  * several games use is printed once. */
-static void print_summary(const cli_command_t *command) {
+static void print_summary(const Hap__V1__View *view, const cli_command_t *command) {
     for (const cli_game_t *const *game = cli_games; *game; game++) {
+        if (view && *game != cli_game_of(view)) continue;
         for (const game_commands_t *list = (*game)->commands; list->commands; list++) {
             if (strcmp(list->listed_before, command->name) != 0) continue;
             for (const cli_command_t *own = list->commands; own->name; own++) {
-                if (own == cli_command_find(NULL, own->name)) print_summary(own);
+                if (own == cli_command_find(view, own->name)) print_summary(view, own);
             }
         }
     }
@@ -58,14 +59,15 @@ static void print_summary(const cli_command_t *command) {
     printf("  %-30s %s\n", usage, command->summary);
 }
 
-void cli_commands_print(bool with_host) {
+void cli_commands_print(const Hap__V1__View *view) {
+    bool with_host = !view || strcmp(view->role, "host") == 0;
     for (size_t i = 0; i < COUNT_OF(groups); i++) {
         bool is_for_host =
             groups[i].commands == host_commands || groups[i].commands == deadline_commands;
         if (is_for_host && !with_host) continue;
         print_line(STYLE_BOLD, "%s", groups[i].title);
         for (const cli_command_t *command = groups[i].commands; command->name; command++) {
-            print_summary(command);
+            print_summary(view, command);
         }
     }
 }
@@ -149,6 +151,7 @@ status_t cli_command_run(const cli_command_t *command, command_run_t *run) {
                            *command->arguments ? " " : "", command->arguments);
     }
     if (command->method) {
+        int64_t began_ms = monotonic_ms();
         cli_command_set_method(run, command->method);
         if (command->text_field) {
             message_default_text(run->request, command->text_field,
@@ -160,6 +163,8 @@ status_t cli_command_run(const cli_command_t *command, command_run_t *run) {
         if (command->fill) TRY(command->fill(run));
         if (command->is_control) TRY(warn_of_control(run));
         TRY(client_call(run->client, run->arena, run->method, run->request, &run->reply, problem));
+        /* Otherwise a clock that the command has started would seem a second too long. */
+        run->now_ms += monotonic_ms() - began_ms;
         if (run->as_json && !run->path) {
             print_json(run->reply, JSON_INDENTED);
             return STATUS_OK;

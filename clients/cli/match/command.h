@@ -34,7 +34,7 @@ typedef struct {
     const char *true_field; /* A field of the request that is set to true. */
     bool names_player;      /* It begins with a name, which may have spaces, and more follows. */
     bool is_verbatim;       /* The reply is not made printable before `print`. */
-    bool is_offline;        /* It needs no match and no server. */
+    bool is_offline;        /* It needs no match and no server, and `view` may be NULL. */
     bool needs_no_view;     /* The shell does not fetch one for it, and `view` may be NULL. */
     bool is_move;     /* From a pipe, the REPL holds it back until the match asks for a move. */
     bool is_control;  /* It may cost the host something, of which the view warns. */
@@ -55,8 +55,8 @@ const cli_command_t *cli_command_find(const Hap__V1__View *view, const char *nam
 
 MUST_CHECK status_t cli_command_run(const cli_command_t *command, command_run_t *run);
 
-/* Prints a line for each command; those of the host only if asked. */
-void cli_commands_print(bool with_host);
+/* Prints a line for each command of the view's game and role, or of all if `view` is NULL. */
+void cli_commands_print(const Hap__V1__View *view);
 
 /* Lets `fill` call another method than the command's own. Returns the new request. */
 void *cli_command_set_method(command_run_t *run, const char *method);

@@ -29,6 +29,7 @@ static status_t print_close_reply(command_run_t *run) {
     Hap__V1__View next = *run->view;
     next.phase = reply->phase;
     next.round = reply->round;
+    next.window = NULL; /* It is the one that has closed. */
     if (!run->in_repl) printf("Closed. Now: %s.\n", view_title(run->arena, &next));
     return STATUS_OK;
 }

@@ -1,4 +1,5 @@
 /* Runs one command at a match from the shell, such as `hap order E 2`. */
+#include <stdio.h>
 #include <string.h>
 
 #include "clients/cli/match/command.h"
@@ -28,6 +29,17 @@ static int fetch_view(const cli_command_t *command, command_run_t *run, uint32_t
                              view_own_round(run->view), round);
     }
     return exit_code_of(status);
+}
+
+/* For a command that can do without a view. It calls a server only if a match is named. */
+static void fetch_view_if_any(command_run_t *run) {
+    access_t *access = &run->client->access;
+    problem_t why;
+    if (access_resolve(access, run->arena, true, &why) != STATUS_OK ||
+        access_require_match(access, &why) != STATUS_OK ||
+        client_get_view(run->client, run->arena, &run->view, &run->now_ms, &why) == STATUS_OK)
+        return;
+    fputs("Your match cannot be read just now, so this may not be about its game.\n", stderr);
 }
 
 /* The first or the last word may be a link to the match, unless --token has named one. */
@@ -63,6 +75,7 @@ int match_command_main(cli_t *cli) {
     run.words = (words_t){cli->argv + 1, (size_t)flags_parse(&syntax, cli->argc, cli->argv)};
     cli->argv[0] = (char *)command->name; /* Error messages give the name in lower case. */
     if (!command->text_from) take_link(&cli->client->access, &run.words);
+    if (command->is_offline && run.words.count == 0) fetch_view_if_any(&run);
     int exit_code = command->is_offline ? 0 : fetch_view(command, &run, round);
     if (exit_code) return exit_code;
     return exit_code_of(cli_command_run(cli_command_find(run.view, command->name), &run));

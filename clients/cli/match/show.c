@@ -3,6 +3,7 @@
 #include <stdio.h>
 
 #include "clients/cli/match/local_time.h"
+#include "common/base/memory.h"
 #include "common/base/notation.h"
 #include "common/games/standings.h"
 #include "common/match/rating.h"
@@ -113,6 +114,15 @@ void show_view(arena_t *arena, const Hap__V1__View *view, int64_t now_ms, bool w
     if (is_last_left(view))
         print_line(STYLE_ACCENT, "Everybody else has forfeited. `claim-win` ends the match now.");
     show_duties(view);
+}
+
+void show_introduction(const cli_game_t *game) {
+    print_line(STYLE_PLAIN,
+               "A hap is three cards whose shapes, colours and backgrounds are each all "
+               "the same or all different.");
+    for (size_t i = 0; i < COUNT_OF(game->introduction) && game->introduction[i]; i++) {
+        print_line(STYLE_PLAIN, "%s", game->introduction[i]);
+    }
 }
 
 void show_duties(const Hap__V1__View *view) {

@@ -53,3 +53,6 @@ bool event_is_message(const Hap__V1__Event *event);
 
 /* Whether a seat has this name, in any letter case. */
 bool view_has_player(const Hap__V1__View *view, const char *name);
+
+/* Prints a game's rules in a few sentences. */
+void show_introduction(const cli_game_t *game);

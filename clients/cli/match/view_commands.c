@@ -37,6 +37,17 @@ static status_t print_events(command_run_t *run) {
     return STATUS_OK;
 }
 
+static status_t print_rules(command_run_t *run) {
+    const cli_game_t *game = cli_game_named(run->arena, words_joined(run->arena, run->words, 0));
+    if (game)
+        run->words.count = 0;
+    else
+        game = run->view && run->words.count == 0 ? cli_game_of(run->view) : cli_games[0];
+    if (game->print_rules) return game->print_rules(run);
+    return problem_set(run->problem, STATUS_FAILED_PRECONDITION,
+                       "This hap does not know the game's rules.");
+}
+
 static status_t fill_report(command_run_t *run) {
     Hap__V1__GetReportRequest *request = run->request;
     request->round = 0;
@@ -169,8 +180,13 @@ static status_t print_export_reply(command_run_t *run) {
 const cli_command_t view_commands[] = {
     {"view", "", "Show the match, your moves and what you owe", .print = print_view},
     {"events", "", "List all that has happened, chat included", .print = print_events},
-    {"report", "[ROUND]", "Print a round's public report, ready to post", "MatchService/GetReport",
-     .words_max = 1, .is_verbatim = true, .fill = fill_report, .print = print_report_reply,
+    {"rules", "[GAME|TOPIC]", "Explain your match's game, or another", .words_max = WORDS_ANY,
+     .is_offline = true, .print = print_rules,
+     .more = "Without a match or a GAME it is Hap Hunt. A TOPIC is one of that game's: `powers`,\n"
+             "`spaces`, or one power."},
+    {"report", "[ROUND]", "Print the report of a round or a window, to post",
+     "MatchService/GetReport", .words_max = 1, .is_verbatim = true, .fill = fill_report,
+     .print = print_report_reply,
      .more = "A player also gets their own secret lines under a heading, and a host who sees all\n"
              "gets everybody's. `hap report > FILE` saves only what is public."},
     {"picture", "[WHICH] [FILE]", "Save a board, or cards shown, as a PNG or an SVG",

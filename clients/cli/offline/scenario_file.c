@@ -65,6 +65,18 @@ static bool wrap_order_lines(json_t *tree) {
     return has_any;
 }
 
+/* In a duel people speak of boards and calls. A number of boards is that of the whole duel. */
+static bool rename_members(scenario_file_t *file, json_t *tree) {
+    bool has_count = typed_file_rename(SCENARIO, tree, "boards", "scoredRounds");
+    file->says_boards = typed_file_rename(SCENARIO, tree, "boards", "rounds");
+    json_t *rounds = member(SCENARIO, tree, "rounds");
+    for (size_t i = 0; i < json_array_size(rounds); i++) {
+        file->says_calls |= typed_file_rename(&hap__v1__scenario_round__descriptor,
+                                              json_array_get(rounds, i), "calls", "answers");
+    }
+    return has_count || file->says_boards || file->says_calls;
+}
+
 status_t scenario_file_read(scenario_file_t *file, arena_t *arena, bytes_t contents,
                             problem_t *problem) {
     /* These fields are ignored, so that a file of tests/rules/cases can be played unchanged. */
@@ -72,8 +84,10 @@ status_t scenario_file_read(scenario_file_t *file, arena_t *arena, bytes_t conte
     json_t *tree = NULL;
     TRY(json_file_tree(contents, JSON_FILE_TRIMMED, &tree, problem));
     *file = (scenario_file_t){contents, .position_path = gather_position(tree)};
-    char *changed =
-        wrap_order_lines(tree) || file->position_path ? json_dumps(tree, JSON_COMPACT) : NULL;
+    bool is_renamed = rename_members(file, tree);
+    char *changed = wrap_order_lines(tree) || is_renamed || file->position_path
+                        ? json_dumps(tree, JSON_COMPACT)
+                        : NULL;
     json_decref(tree);
     status_t status = typed_file_parse(arena, SCENARIO, changed ? text_bytes(changed) : contents,
                                        case_fields, &file->scenario, problem);
@@ -87,6 +101,13 @@ status_t scenario_file_read(scenario_file_t *file, arena_t *arena, bytes_t conte
 char *scenario_file_locate(const scenario_file_t *file, arena_t *arena, const char *text) {
     if (file->position_path && strncmp(text, "given.", 6) == 0)
         text = arena_printf(arena, "%s%s", file->position_path, text + 5 + !*file->position_path);
+    if (strncmp(text, "rounds[", strlen("rounds[")) == 0) {
+        const char *index = text + strlen("rounds"), *rest = index + strcspn(index, ".:");
+        bool is_call = file->says_calls && strncmp(rest, ".answers", strlen(".answers")) == 0;
+        text = arena_printf(arena, "%s%.*s%s%s", file->says_boards ? "boards" : "rounds",
+                            (int)(rest - index), index, is_call ? ".calls" : "",
+                            is_call ? rest + strlen(".answers") : rest);
+    }
     char *path = arena_text(arena, text, strcspn(text, ":"));
     return arena_printf(arena, "line %u: %s", json_file_line(file->contents, path), text);
 }

@@ -11,6 +11,8 @@ typedef struct {
     /* Where the file has the scenario's `given`, if it is a printed position: "position", or "" at
      * the top. Otherwise NULL. */
     const char *position_path;
+    bool says_boards; /* In place of `rounds`. */
+    bool says_calls;  /* In place of `answers`. */
 } scenario_file_t;
 
 /* A problem begins with its line. */

@@ -62,15 +62,6 @@ static status_t create(client_t *client, arena_t *arena, const options_t *option
     return status == STATUS_FAILED_PRECONDITION ? STATUS_OK : status;
 }
 
-static void print_introduction(const cli_game_t *game) {
-    print_line(STYLE_PLAIN,
-               "A hap is three cards whose shapes, colours and backgrounds are each all "
-               "the same or all different.");
-    for (size_t i = 0; i < COUNT_OF(game->introduction) && game->introduction[i]; i++) {
-        print_line(STYLE_PLAIN, "%s", game->introduction[i]);
-    }
-}
-
 static status_t find_seat(client_t *client, arena_t *arena, const char *word, options_t *options,
                           problem_t *problem) {
     access_t *access = &client->access;
@@ -97,7 +88,7 @@ static status_t find_seat(client_t *client, arena_t *arena, const char *word, op
     if (options->bots == BOTS_UNSET) options->bots = options->game->bot_count;
     TRY(create(client, arena, options, problem));
     access->kind = ACCESS_TOKEN;
-    print_introduction(options->game);
+    show_introduction(options->game);
     return STATUS_OK;
 }
 

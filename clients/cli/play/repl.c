@@ -64,8 +64,8 @@ static void print_help(const Hap__V1__View *view, const cli_command_t *command) 
         if (command->more) puts(command->more);
         return;
     }
-    cli_commands_print(strcmp(view->role, "host") == 0);
-    puts("`help order` says more. An empty line shows the board again; `quit` leaves.");
+    cli_commands_print(view);
+    puts("`help COMMAND` says more. An empty line shows the board again; `quit` leaves.");
     show_hint(view);
 }
 

@@ -5,6 +5,7 @@
 #include "common/games/duel/view.h"
 #include "common/games/gyul/picture.h"
 #include "common/games/standings.h"
+#include "common/match/result.h"
 
 static void append_haps(const char *label, char *const *haps, size_t count, buffer_t *out) {
     buffer_printf(out, "%s:%s", label, count ? "" : " none");
@@ -31,6 +32,30 @@ static void report(const match_t *match, const char *heading, arena_t *arena, bu
     if (result->n_missed) append_haps("Not called", result->missed, result->n_missed, out);
     buffer_append_text(out, "\nThis board\n");
     standings_text(result->points, result->n_points, out);
+}
+
+/* X4. */
+static const char *conclusion(const match_t *match, arena_t *arena) {
+    const duel_state_t *state = duel_state(match);
+    uint32_t played = state->last.number, boards = state->settings.rounds;
+    if (played < boards || result_forfeits(match, NULL)) return NULL;
+    unsigned winner = 0;
+    duel_ending_t ending = duel_decide(&state->totals, played, boards, &state->seed, &winner);
+    if (ending == DUEL_GOES_ON)
+        return arena_printf(arena, "The scores are level, so board %u is a tiebreaker.",
+                            played + 1);
+    const char *name = match->seats[winner].name;
+    if (ending == DUEL_BY_POINTS) return arena_printf(arena, "%s wins the duel.", name);
+    if (ending == DUEL_BY_DRAW)
+        return arena_printf(
+            arena,
+            "Scores and wrong calls are level after %u tiebreakers. %s wins by the seed's draw.",
+            played - boards, name);
+    return arena_printf(
+        arena,
+        "The scores are level after %u tiebreakers. %s wins with fewer wrong calls: %u against %u.",
+        played - boards, name, state->totals.wrong_calls[winner],
+        state->totals.wrong_calls[duel_rival(winner)]);
 }
 
 static void played_round(const match_t *match, unsigned seat, Hap__V1__PlayedRound *round,
@@ -60,6 +85,8 @@ static void scenario(const match_t *match, Hap__V1__Scenario *scenario,
     Hap__V1__Position *given = scenario->given = MESSAGE_NEW(arena, hap__v1__position);
     given->phase = (char *)DUEL_PHASE_ROUND.name;
     given->round = last->number;
+    scenario->scored_rounds = state->settings.rounds;
+    round->closed = !last->is_over;
     for (unsigned seat = 0; seat < DUEL_PLAYERS; seat++) {
         Hap__V1__Player *player = MESSAGE_NEW(arena, hap__v1__player);
         player->name = match->seats[seat].name;
@@ -113,6 +140,7 @@ const game_record_t duel_record = {
     .round_phase = &DUEL_PHASE_ROUND,
     .round_zero = &DUEL_PHASE_ROUND,
     .report = report,
+    .conclusion = conclusion,
     .played_round = played_round,
     .history = history,
     .scenario = scenario,

@@ -42,7 +42,9 @@ void duel_private_view(const match_t *match, unsigned seat, Hap__V1__View *view,
     view->you->score = duel_score(state, seat);
     if (seat == match_turn(match))
         view_add_duty(view, arena, "call",
-                      state->present.after_hap ? KEY_DUEL_DUTY_AFTER_HAP : KEY_DUEL_DUTY_CALL,
+                      match->paused_ms           ? KEY_DUEL_DUTY_PAUSED
+                      : state->present.after_hap ? KEY_DUEL_DUTY_AFTER_HAP
+                                                 : KEY_DUEL_DUTY_CALL,
                       PARAMS());
 }
 

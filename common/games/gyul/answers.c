@@ -159,6 +159,8 @@ static status_t check_hurry(const match_t *match, command_t *command, problem_t 
     const gyul_state_t *state = gyul_state(match);
     if (state->clocks)
         return REFUSE(problem, STATUS_FAILED_PRECONDITION, KEY_GYUL_CALL_HURRY_IN_WINDOW);
+    if (match->phase == &GYUL_PHASE_BREAK)
+        return REFUSE(problem, STATUS_FAILED_PRECONDITION, KEY_GYUL_CALL_HURRY_IN_BREAK);
     TRY(phase_expect(match, &GYUL_PHASE_ROUND, command->entry->hurry_bots->round, problem));
     /* Y9. Whether another person has finished is a secret, so it must make no difference here. */
     for (unsigned seat = 0; seat < match->seat_count; seat++)

@@ -29,6 +29,11 @@ static void add_verdicts(Hap__V1__Verdict *const *verdicts, size_t count, outlin
 
 static void result(const Hap__V1__View *view, outline_t *out) {
     const Hap__V1__GyulResult *last = view->last_round;
+    /* A window's test round may be skipped, so its points compare nobody. */
+    if (!view->you && window_seconds(view) && last->round == 0) {
+        OUTLINE_ADD(out, LINE_TEXT, KEY_GYUL_POST_TEST);
+        return;
+    }
     if (!view->you && last->n_fastest)
         OUTLINE_ADD(out, LINE_TEXT, KEY_GYUL_POST_FASTEST, .players = last->fastest,
                     .n_players = last->n_fastest);
@@ -39,8 +44,9 @@ static void result(const Hap__V1__View *view, outline_t *out) {
     for (size_t i = 0; i < last->n_points; i++) {
         const Hap__V1__Standing *line = last->points[i];
         if (!view->you)
-            OUTLINE_ADD(out, LINE_ITEM, KEY_GYUL_POST_POINTS, .player = line->name,
-                        .points = line->score);
+            OUTLINE_ADD(out, LINE_ITEM,
+                        line->did_not_play ? KEY_GYUL_POST_DID_NOT_PLAY : KEY_GYUL_POST_POINTS,
+                        .player = line->name, .points = line->score);
         else if (strcmp(line->name, view->you->name) == 0)
             add_verdicts(last->verdicts, last->n_verdicts, out);
     }

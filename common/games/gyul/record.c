@@ -2,26 +2,10 @@
 
 #include "common/base/message.h"
 #include "common/games/gyul/picture.h"
+#include "common/games/gyul/report.h"
 #include "common/games/gyul/state.h"
 #include "common/games/gyul/view.h"
-#include "common/games/standings.h"
 #include "common/match/result.h"
-
-static void report(const match_t *match, const char *heading, arena_t *arena, buffer_t *out) {
-    const gyul_state_t *state = gyul_state(match);
-    const Hap__V1__GyulResult *result = gyul_last_round(match, NOBODY, arena);
-    const char *kind = result->round == 0                       ? " (the test, unscored)"
-                       : result->round > state->settings.rounds ? " (a tiebreaker)"
-                                                                : "";
-    buffer_printf(out, "%s%s\n```\n", heading, kind);
-    gyul_board_text(&gyul_reported(match)->board, out);
-    buffer_append_text(out, result->n_haps ? "```\nHaps:" : "```\nHaps: none");
-    for (size_t i = 0; i < result->n_haps; i++) buffer_printf(out, " %s", result->haps[i]);
-    for (size_t i = 0; i < result->n_fastest; i++)
-        buffer_printf(out, "%s%s", i ? ", " : "\nFastest correct GYUL: ", result->fastest[i]);
-    buffer_append_text(out, "\n\nThis round\n");
-    standings_text(result->points, result->n_points, out);
-}
 
 static void played_round(const match_t *match, unsigned seat, Hap__V1__PlayedRound *round,
                          arena_t *arena) {
@@ -126,6 +110,7 @@ static void scenario(const match_t *match, Hap__V1__Scenario *scenario,
     Hap__V1__Position *given = scenario->given = MESSAGE_NEW(arena, hap__v1__position);
     given->phase = (char *)GYUL_PHASE_ROUND.name;
     given->round = last->number;
+    scenario->scored_rounds = state->settings.rounds;
     for (unsigned seat = 0; seat < match->seat_count; seat++) {
         Hap__V1__Player *player = MESSAGE_NEW(arena, hap__v1__player);
         player->name = (char *)match->seats[seat].name;
@@ -158,7 +143,8 @@ static void checkpoint(const match_t *match, unsigned seat, arena_t *arena, buff
 const game_record_t gyul_record = {
     .round_phase = &GYUL_PHASE_ROUND,
     .round_zero = &GYUL_PHASE_ROUND,
-    .report = report,
+    .report = gyul_report,
+    .conclusion = gyul_conclusion,
     .played_round = played_round,
     .reveal = reveal,
     .history = history,

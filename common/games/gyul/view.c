@@ -44,6 +44,12 @@ static void add_played(const match_t *match, unsigned seat, Hap__V1__View *view,
     }
 }
 
+static phrase_key_t start_duty(const match_t *match, uint32_t round) {
+    if (match->paused_ms) return KEY_GYUL_DUTY_START_PAUSED;
+    if (round > gyul_state(match)->settings.rounds) return KEY_GYUL_DUTY_START_TIEBREAKER;
+    return round ? KEY_GYUL_DUTY_START_ROUND : KEY_GYUL_DUTY_START_TEST;
+}
+
 /* Y11, Y14. A seat sees its own rounds, and no board that it has not started. */
 static void add_own_clock(const match_t *match, unsigned seat, Hap__V1__View *view,
                           arena_t *arena) {
@@ -57,8 +63,7 @@ static void add_own_clock(const match_t *match, unsigned seat, Hap__V1__View *vi
 
     window->replay = state->clocks[seat].voids > 0;
     if (!gyul_window_is_running(match, seat)) {
-        view_add_duty(view, arena, "start-round",
-                      window->round ? KEY_GYUL_DUTY_START_ROUND : KEY_GYUL_DUTY_START_TEST,
+        view_add_duty(view, arena, "start-round", start_duty(match, window->round),
                       PARAMS(.round = window->round));
         return;
     }
@@ -99,9 +104,9 @@ void gyul_host_view(const match_t *match, Hap__V1__View *view, arena_t *arena) {
 }
 
 /* Ranks the seats by their points, with those who never played below the rest (Y14). `winner` may
- * be NOBODY. */
+ * be NOBODY, and `idle` are marked as not having played. */
 static Hap__V1__Standing **rank(const match_t *match, gyul_seats_t seats, const int32_t *points,
-                                unsigned winner, arena_t *arena, size_t *count) {
+                                gyul_seats_t idle, unsigned winner, arena_t *arena, size_t *count) {
     gyul_seats_t absent = gyul_state(match)->absent;
     const gyul_seats_t groups[] = {seats & ~absent, seats & absent};
     Hap__V1__Standing **lines = ARENA_ARRAY(arena, Hap__V1__Standing *, match->seat_count);
@@ -111,6 +116,7 @@ static Hap__V1__Standing **rank(const match_t *match, gyul_seats_t seats, const 
         for (unsigned seat = 0; seat < match->seat_count; seat++) {
             if (!(groups[group] & seat_bit(seat))) continue;
             lines[*count] = standing_new(match, seat, points[seat], arena);
+            lines[*count]->did_not_play = (idle & seat_bit(seat)) != 0;
             lines[(*count)++]->head_of_household = seat == winner;
         }
         standings_rank_below(lines, ahead, *count);
@@ -123,7 +129,7 @@ Hap__V1__Standing **gyul_standings(const match_t *match, arena_t *arena, size_t 
     bool is_finished = match->phase == &PHASE_FINISHED;
     *count = 0;
     if (!is_finished && (state->closed.count == 0 || match_is_over(match))) return NULL;
-    return rank(match, seat_bit(match->seat_count) - 1, state->totals,
+    return rank(match, seat_bit(match->seat_count) - 1, state->totals, state->absent,
                 is_finished ? state->winner : NOBODY, arena, count);
 }
 
@@ -136,12 +142,14 @@ Hap__V1__GyulResult *gyul_last_round(const match_t *match, unsigned seat, arena_
     result->symbols = gyul_board_names(board, arena, &result->n_symbols);
     result->haps = gyul_hap_names(board, 0, arena, &result->n_haps);
     int32_t points[GYUL_PLAYERS_MAX] = {0};
+    gyul_seats_t idle = 0;
     for (unsigned player = 0; player < match->seat_count; player++) {
+        if (gyul_state(match)->clocks && !round->sheets[player].own) idle |= seat_bit(player);
         points[player] = round->sheets[player].sheet.points;
         if (round->fastest & seat_bit(player))
             ARENA_PUSH(arena, result, fastest, (char *)match->seats[player].name);
     }
-    result->points = rank(match, round->players, points, NOBODY, arena, &result->n_points);
+    result->points = rank(match, round->players, points, idle, NOBODY, arena, &result->n_points);
 
     if (seat == NOBODY || !(round->players & seat_bit(seat))) return result;
     const marked_sheet_t *sheet = &round->sheets[seat];

@@ -161,7 +161,8 @@ static bool leaves_test(const gyul_round_t *present, uint32_t asked) {
 static status_t check_start(const match_t *match, command_t *command, problem_t *problem) {
     uint32_t asked = command->entry->start_round->round;
     TRY(gyul_window_expect_round(match, asked, problem));
-    if (match->paused_ms) return REFUSE(problem, STATUS_FAILED_PRECONDITION, KEY_GYUL_CALL_PAUSED);
+    if (match->paused_ms)
+        return REFUSE(problem, STATUS_FAILED_PRECONDITION, KEY_GYUL_CALL_START_PAUSED);
     const gyul_round_t *present = gyul_present(match, command->seat);
     if (!present) return REFUSE(problem, STATUS_FAILED_PRECONDITION, KEY_GYUL_CALL_ALL_PLAYED);
     if (leaves_test(present, asked)) return STATUS_OK;

@@ -13,6 +13,8 @@ typedef struct {
     duel_totals_t totals;
     uint32_t played;       /* The number of the last board, */
     uint32_t boards;       /* and of the last that was no tiebreaker. */
+    uint32_t planned;      /* The scenario's `scored_rounds`, which may be 0. */
+    bool is_unfinished;    /* The last board has not ended. */
     duel_round_t round;    /* Without a number before the scenario's first board. */
     bool has_assumed_time; /* It has said that it takes a missing pass for a timeout. */
 } duel_referee_t;
@@ -85,16 +87,24 @@ static void enter(duel_referee_t *referee, unsigned seat, const char *text, sour
                      : "");
 }
 
-static void close_board(duel_referee_t *referee, size_t first_line) {
+static void close_board(duel_referee_t *referee, size_t first_line, source_t source) {
     const duel_round_t *round = &referee->round;
     if (round->barren_turns == DUEL_BARREN_TURNS_MAX)
         LOG(referee, "barren", KEY_DUEL_ADJUDICATE_BARREN);
-    if (!round->is_over)
-        LOG(referee, "unfinished", KEY_DUEL_ADJUDICATE_UNFINISHED,
-            .player = referee->names[round->turn]);
+    if (referee->is_unfinished) {
+        const char *text = LOG(referee, "unfinished", KEY_DUEL_ADJUDICATE_UNFINISHED,
+                               .player = referee->names[round->turn])
+                               ->text;
+        WARN_TO_MEND(&referee->output->warnings, source,
+                     "%s Add the other calls, or `\"closed\": true` if the host ended it there.",
+                     text);
+    } else if (!round->is_over) {
+        LOG(referee, "closed", KEY_DUEL_ADJUDICATE_CLOSED);
+    }
     size_t count;
     char **haps = gyul_hap_names(&round->board, round->found, referee->arena, &count);
-    if (count)
+    /* The haps of a board that is still being played must not be posted. */
+    if (count && !referee->is_unfinished)
         LOG(referee, "missed", KEY_DUEL_ADJUDICATE_MISSED, .values = haps, .n_values = count);
     duel_totals_add(&referee->totals, round);
     for (unsigned seat = 0; seat < DUEL_PLAYERS; seat++) {
@@ -119,11 +129,16 @@ static void close_board(duel_referee_t *referee, size_t first_line) {
 static status_t read_kind(const duel_referee_t *referee, const char *text, bool *is_tiebreaker,
                           problem_t *problem) {
     word_t word = notation_word(text);
-    *is_tiebreaker = strcmp(word.text, "tiebreaker") == 0;
-    if (*is_tiebreaker) return STATUS_OK;
-    if (*word.text && strcmp(word.text, "scored") != 0)
+    bool is_extra = referee->planned && referee->played >= referee->planned;
+    *is_tiebreaker = *word.text ? strcmp(word.text, "tiebreaker") == 0 : is_extra;
+    if (*word.text && !*is_tiebreaker && strcmp(word.text, "scored") != 0)
         return problem_set(problem, STATUS_INVALID_ARGUMENT, "write scored or tiebreaker");
-    if (referee->played == referee->boards) return STATUS_OK;
+    if (referee->planned && *is_tiebreaker != is_extra) {
+        return problem_set(problem, STATUS_INVALID_ARGUMENT,
+                           "this is board %u, and by scoredRounds the tiebreakers follow board %u",
+                           referee->played + 1, referee->planned);
+    }
+    if (*is_tiebreaker || referee->played == referee->boards) return STATUS_OK;
     return problem_set(problem, STATUS_INVALID_ARGUMENT, "only a tiebreaker follows a tiebreaker");
 }
 
@@ -166,7 +181,8 @@ static status_t run_board(duel_referee_t *referee, const Hap__V1__ScenarioRound 
         enter(referee, seats[i], entry->answers[i]->text,
               AT_FIELD(arena, "rounds[%zu].answers[%zu]", index, i));
     }
-    close_board(referee, first_line);
+    referee->is_unfinished = !referee->round.is_over && !entry->closed;
+    close_board(referee, first_line, AT_FIELD(arena, "rounds[%zu]", index));
     return STATUS_OK;
 }
 
@@ -175,6 +191,14 @@ static const char *conclude(duel_referee_t *referee, const Hap__V1__Scenario *sc
                             unsigned *winner) {
     adjudication_t *output = referee->output;
     if (referee->played == 0) return "No board has been played.";
+    if (referee->is_unfinished)
+        return arena_printf(referee->arena, "Board %u is not over, so nobody has won yet.",
+                            referee->played);
+    if (referee->played < referee->planned) {
+        return arena_printf(
+            referee->arena, "The duel goes on, with %s to go.",
+            count_text(referee->arena, referee->planned - referee->played, "board"));
+    }
     unsigned seat = 0;
     duel_ending_t ending = decide(referee, &seat);
     if (ending == DUEL_GOES_ON) {
@@ -242,8 +266,13 @@ status_t adjudicate_duel(const Hap__V1__Scenario *scenario, adjudication_t *outp
         return problem_set(problem, STATUS_INVALID_ARGUMENT, "given.round: write 1 to %d",
                            FIRST_BOARD_MAX);
     }
-    duel_referee_t referee = {output, output->log.arena, .seed = seed_from_text(scenario->seed),
-                              .played = first - 1, .boards = first - 1};
+    duel_referee_t referee = {output,
+                              output->log.arena,
+                              .seed = seed_from_text(scenario->seed),
+                              .played = first - 1,
+                              .boards = first - 1,
+                              .planned = scenario->scored_rounds};
+    if (referee.planned && referee.boards > referee.planned) referee.boards = referee.planned;
     TRY(add_players(&referee, scenario->given, problem));
     adjudicate_append_title(scenario, output);
     for (size_t i = 0; i < scenario->n_rounds; i++)

@@ -3,6 +3,8 @@
 
 #include "clients/cli/match/show.h"
 
+extern const cli_game_t cli_duel;
+
 show_fn show_duel_outcome, show_duel_phase;
 bool show_duel_event(const Hap__V1__Event *event, event_context_t context);
 adjudicate_fn adjudicate_duel;

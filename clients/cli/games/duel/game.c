@@ -18,8 +18,9 @@ static const cli_command_t commands[] = {
 };
 
 static const char *phase_title(arena_t *arena, const Hap__V1__View *view) {
-    if (view->n_tiebreak) return arena_printf(arena, "Board %u, a tiebreaker", view->round);
     const Hap__V1__GyulRules *rules = view->settings ? view->settings->gyul_rules : NULL;
+    if (rules ? view->round > rules->rounds : view->n_tiebreak > 0)
+        return arena_printf(arena, "Board %u, a tiebreaker", view->round);
     return rules ? arena_printf(arena, "Board %u of %u", view->round, rules->rounds)
                  : arena_printf(arena, "Board %u", view->round);
 }
@@ -70,6 +71,16 @@ static const char *hint(const Hap__V1__View *view) {
     return "On your turn, type a hap's three numbers, such as `3 5 2`, or `gyul`, or `pass`.";
 }
 
+static status_t print_rules(command_run_t *run) {
+    (void)run;
+    show_introduction(&cli_duel);
+    print_line(STYLE_PLAIN, "A hap that was called already is a wrong call. A pass, or no call in "
+                            "time, costs nothing.");
+    print_line(STYLE_PLAIN, "The most points wins. On a tie up to three more boards are played; "
+                            "then fewer wrong calls wins, and then the seed decides.");
+    return STATUS_OK;
+}
+
 const cli_game_t cli_duel = {
     .name = "gyul-duel",
     .short_name = "duel",
@@ -92,6 +103,12 @@ const cli_game_t cli_duel = {
     .hint = hint,
     .fill_entered = fill_entered,
     .rules_field = "gyulRules",
+    .aliases = (const setting_alias_t[]){{"boards", "gyulBoards"},
+                                         {"boards", "rounds", "gyulRules"},
+                                         {"turnseconds", "turn", "phaseLengths"},
+                                         {"turnlength", "turn", "phaseLengths"},
+                                         {0}},
+    .print_rules = print_rules,
     .show_schedule = show_schedule,
     .show_rules = show_rules,
     .adjudicate = adjudicate_duel,

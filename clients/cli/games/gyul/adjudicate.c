@@ -105,7 +105,9 @@ status_t adjudicate_gyul(const Hap__V1__Scenario *scenario, adjudication_t *outp
     for (size_t i = 0; i < scenario->n_rounds; i++)
         TRY_WITHIN(run_round(&referee, scenario->rounds[i], i, problem), "rounds[%zu]", i);
     if (mail) return gyul_mail_judge(mail, &referee, *seed ? seed : NULL, problem);
-    referee_finish(&referee, 0, seed);
+    uint32_t played = output->position->round - 1;
+    referee_finish(&referee,
+                   scenario->scored_rounds > played ? scenario->scored_rounds - played : 0, seed);
     return STATUS_OK;
 }
 

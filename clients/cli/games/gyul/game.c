@@ -11,6 +11,10 @@ static status_t print_answer_reply(command_run_t *run) {
 }
 
 static status_t fill_answer(command_run_t *run) {
+    if (view_is_countdown(run->view))
+        return problem_set(
+            run->problem, STATUS_FAILED_PRECONDITION,
+            "This is the break, and the next board is not shown yet. Nothing was sent.");
     ((Hap__V1__SubmitAnswerRequest *)run->request)->round = view_own_round(run->view);
     return STATUS_OK;
 }
@@ -32,7 +36,8 @@ const char *gyul_round_title(arena_t *arena, const Hap__V1__View *view, uint32_t
 }
 
 static const char *phase_title(arena_t *arena, const Hap__V1__View *view) {
-    return view->window ? window_title(arena, view) : gyul_round_title(arena, view, view->round);
+    return view_is_in(view, "window") ? window_title(arena, view)
+                                      : gyul_round_title(arena, view, view->round);
 }
 
 /* In the REPL, the reply to an answer has already shown its verdicts. An answer that the host
@@ -139,6 +144,20 @@ static const char *hint(const Hap__V1__View *view) {
     return "Type a hap's three numbers, such as `3 5 2`. When none is left, type `gyul`.";
 }
 
+static status_t print_rules(command_run_t *run) {
+    show_introduction(&cli_gyul);
+    if (run->view && has_window(run->view))
+        print_line(STYLE_PLAIN, "Start each round yourself before the window closes. The fastest "
+                                "correct GYUL of a round gets 1 more.");
+    else
+        print_line(
+            STYLE_PLAIN,
+            "Everybody has a sheet of their own. The first correct GYUL of a round gets 1 more.");
+    print_line(STYLE_PLAIN, "The most points wins. Tied leaders play up to three tiebreakers, and "
+                            "then the seed decides.");
+    return STATUS_OK;
+}
+
 const cli_game_t cli_gyul = {
     .name = "gyul-hap",
     .short_name = "gyul",
@@ -163,6 +182,12 @@ const cli_game_t cli_gyul = {
     .fill_entered = fill_entered,
     .rules_field = "gyulRules",
     .spellings = (const spelling_t[]){{"symbols", spell_symbol}, {0}},
+    .aliases = (const setting_alias_t[]){{"boards", "gyulBoards"},
+                                         {"boards", "rounds", "gyulRules"},
+                                         {"window", "windowSeconds", "gyulRules"},
+                                         {"windowlength", "windowSeconds", "gyulRules"},
+                                         {0}},
+    .print_rules = print_rules,
     .show_schedule = show_schedule,
     .has_own_clocks = has_window,
     .show_rules = show_rules,

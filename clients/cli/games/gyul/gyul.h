@@ -12,6 +12,8 @@ show_fn show_gyul_outcome, show_gyul_phase;
 adjudicate_fn adjudicate_gyul;
 bool recognise_gyul(const Hap__V1__Scenario *scenario);
 
+/* A verdict in words, for the sheet's owner or for others; NULL if it is only a receipt. */
+const char *verdict_words(const char *result, bool is_own);
 void show_verdicts(Hap__V1__Verdict *const *verdicts, size_t count);
 void show_symbols(arena_t *arena, char *const *symbols, size_t count);
 

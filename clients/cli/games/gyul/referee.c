@@ -287,6 +287,7 @@ static void add_standings(const referee_t *referee, gyul_seats_t seats, unsigned
         standing->name = referee->names[seat];
         standing->score = output->position->players[seat]->score;
         standing->head_of_household = seat == winner;
+        standing->did_not_play = (absent(referee) & seat_bit(seat)) != 0;
         ARENA_PUSH(output->log.arena, output, standings, standing);
     }
     standings_rank_below(output->standings, ahead, output->n_standings);

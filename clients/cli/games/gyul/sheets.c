@@ -13,19 +13,25 @@ static void show_sheet(const command_run_t *run, const Hap__V1__PlayerSheet *she
             ? " did not play it"
             : arena_printf(run->arena, ", from %s%s",
                            local_time_text(run->arena, timestamp_ms(sheet->started), run->now_ms),
-                           sheet->replay ? ", in a replay" : "");
+                           sheet->replay
+                               ? ", in a replay with no bonus (the void attempt is not listed)"
+                               : "");
     print_line(STYLE_PLAIN, "%s%s", sheet->name, start);
+    show_symbols(run->arena, sheet->symbols, sheet->n_symbols);
     for (size_t i = 0; i < sheet->n_verdicts; i++) {
         const Hap__V1__Verdict *verdict = sheet->verdicts[i];
+        const char *words = verdict_words(verdict->result, false);
         if (is_timed) printf("%9.3f s", verdict->after_ms / (double)SECOND_MS);
         print_line(STYLE_OF_POINTS(verdict->points), "  %s: %s (%+d)", verdict->answer,
-                   verdict->result, verdict->points);
+                   words ? words : verdict->result, verdict->points);
     }
 }
 
 static void show_round(const command_run_t *run, const Hap__V1__GetHistoryResponse *history) {
     if (!history->result) return;
     print_line(STYLE_BOLD, "%s", gyul_round_title(run->arena, run->view, history->result->round));
+    if (!has_window(run->view))
+        show_symbols(run->arena, history->result->symbols, history->result->n_symbols);
     for (size_t i = 0; i < history->n_sheets; i++) show_sheet(run, history->sheets[i]);
 }
 
@@ -55,6 +61,8 @@ static status_t print_sheets(command_run_t *run) {
 const cli_command_t sheet_commands[] = {
     {"sheets", "[ROUND]", "After Gyul! Hap!, list everybody's answers", "MatchService/GetHistory",
      .words_max = 1, .fill = fill_sheets, .print = print_sheets,
-     .more = "On everybody's own clock, each answer comes with its time from the player's start."},
+     .more =
+         "On everybody's own clock, each sheet has its player's board, and each answer its time\n"
+         "from their start. Answers in a void attempt count for nothing, and are left out."},
     {0},
 };

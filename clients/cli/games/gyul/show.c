@@ -3,6 +3,7 @@
 
 #include "clients/cli/games/gyul/gyul.h"
 #include "clients/cli/games/tiles.h"
+#include "common/base/memory.h"
 
 void show_symbols(arena_t *arena, char *const *symbols, size_t count) {
     enum { TILE_WIDTH = 18 };
@@ -30,24 +31,30 @@ void show_symbols(arena_t *arena, char *const *symbols, size_t count) {
     }
 }
 
-void show_verdicts(Hap__V1__Verdict *const *verdicts, size_t count) {
-    static const char *const words[][2] = {
-        {"hap", "a hap"},
-        {"repeat", "already on your sheet"},
-        {"not-hap", "not a hap"},
-        {"gyul", "right, there are no more"},
-        {"first-gyul", "right, and you are the first"},
-        {"early-gyul", "too early, there is a hap left"},
-        {"closed", "your sheet is closed"},
-        {NULL},
+const char *verdict_words(const char *result, bool is_own) {
+    static const struct {
+        const char *result, *own, *others;
+    } words[] = {
+        {"hap", "a hap", "a hap"},
+        {"repeat", "already on your sheet", "already on the sheet"},
+        {"not-hap", "not a hap", "not a hap"},
+        {"gyul", "right, there are no more", "right"},
+        {"first-gyul", "right, and you are the first", "right, with the bonus"},
+        {"early-gyul", "too early, there is a hap left", "too early"},
+        {"closed", "your sheet is closed", "after the sheet had closed"},
     };
+    for (size_t i = 0; i < COUNT_OF(words); i++)
+        if (strcmp(words[i].result, result) == 0) return is_own ? words[i].own : words[i].others;
+    return NULL;
+}
+
+void show_verdicts(Hap__V1__Verdict *const *verdicts, size_t count) {
     for (size_t i = 0; i < count; i++) {
         const Hap__V1__Verdict *verdict = verdicts[i];
-        size_t known = 0;
-        while (words[known][0] && strcmp(words[known][0], verdict->result) != 0) known++;
+        const char *words = verdict_words(verdict->result, true);
         const char *code = STYLE_OF_POINTS(verdict->points);
-        if (words[known][0]) {
-            print_line(code, "  %s: %s (%+d)", verdict->answer, words[known][1], verdict->points);
+        if (words) {
+            print_line(code, "  %s: %s (%+d)", verdict->answer, words, verdict->points);
         } else {
             print_line(code, "  %s: %s", verdict->answer, verdict->result);
         }

@@ -25,9 +25,12 @@ static status_t print_start_reply(command_run_t *run) {
     reply->deadline = NULL;
     if (run->in_repl) return STATUS_OK;
     uint32_t round = ((const Hap__V1__StartRoundRequest *)run->request)->round;
+    /* Our idea of the server's time may be a little behind, and the time left is rounded up. */
+    int64_t left_ms = deadline_ms - run->now_ms;
+    int64_t length_ms = run->view->settings->phase_lengths->round * INT64_C(1000);
     print_line(STYLE_BOLD, "%s: your time is up in %s, at %s.",
                gyul_round_title(run->arena, run->view, round),
-               time_left_text(run->arena, deadline_ms - run->now_ms),
+               time_left_text(run->arena, left_ms < length_ms ? left_ms : length_ms),
                local_time_text(run->arena, deadline_ms, run->now_ms));
     show_symbols(run->arena, reply->symbols, reply->n_symbols);
     return STATUS_OK;
@@ -44,12 +47,16 @@ const cli_command_t window_commands[] = {
 };
 
 const char *window_title(arena_t *arena, const Hap__V1__View *view) {
-    if (view->window->started) return gyul_round_title(arena, view, view->window->round);
-    return view->n_tiebreak ? "A tiebreaker's window" : "The window";
+    if (view->window && view->window->started)
+        return gyul_round_title(arena, view, view->window->round);
+    return has_window(view) && view->round > view->settings->gyul_rules->rounds
+               ? "A tiebreaker's window"
+               : "The window";
 }
 
 const char *window_hint(const Hap__V1__View *view) {
     if (view->window->finished) return "The result comes when the window closes. `quit` leaves.";
+    if (view->paused) return "The match is paused. `start-round` works once the host resumes it.";
     if (view->window->round == 0)
         return "Type `start-round` for the test round, or `start-round 1` to skip it.";
     return "Type `start-round` to see the board. Your time then runs.";

@@ -5,8 +5,10 @@
 #include "clients/cli/games/tiles.h"
 #include "clients/cli/match/show.h"
 
-extern const cli_command_t hunt_rules_commands[], hunt_move_commands[], hunt_tome_commands[],
-    hunt_trade_commands[], hunt_host_commands[], hunt_adjust_commands[];
+status_t print_hunt_rules(command_run_t *run);
+
+extern const cli_command_t hunt_move_commands[], hunt_tome_commands[], hunt_trade_commands[],
+    hunt_host_commands[], hunt_adjust_commands[];
 extern const struct bench_game bench_hunt;
 
 show_fn show_hunt_outcome, show_hunt_phase, show_hunt_offers;

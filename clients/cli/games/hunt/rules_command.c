@@ -12,7 +12,7 @@ void show_power(const Hap__V1__PowerInfo *power, size_t number, bool with_warnin
                with_warning ? power->warning : "");
 }
 
-static status_t print_rules(command_run_t *run) {
+status_t print_hunt_rules(command_run_t *run) {
     const char *topic = run->words.count ? spell_or_keep(run->arena, spell_power,
                                                          words_joined(run->arena, run->words, 0))
                                          : NULL;
@@ -37,9 +37,3 @@ static status_t print_rules(command_run_t *run) {
     }
     return STATUS_OK;
 }
-
-const cli_command_t hunt_rules_commands[] = {
-    {"rules", "[powers|spaces|POWER]", "Explain Hap Hunt's powers and spaces",
-     .words_max = WORDS_ANY, .is_offline = true, .print = print_rules},
-    {0},
-};

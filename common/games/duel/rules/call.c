@@ -46,6 +46,16 @@ static unsigned count_passes(const char *text, bool *has_more) {
     return count;
 }
 
+/* The race's advice on a word that it does not know would leave out the pass. */
+static status_t read_answers(const char *text, gyul_answers_t *read, problem_t *problem) {
+    status_t status = gyul_answers_parse(text, read, problem);
+    if (status == STATUS_OK || !problem) return status;
+    if (!problem_is(problem, KEY_GYUL_ANSWER_UNKNOWN_WORD) &&
+        !problem_is(problem, KEY_GYUL_ANSWER_NONE))
+        return status;
+    return REFUSE(problem, status, KEY_DUEL_CALL_UNKNOWN, .text = excerpt(text, 40).text);
+}
+
 status_t duel_call_parse(const char *text, duel_call_t *call, problem_t *problem) {
     if (strlen(text) > DUEL_MESSAGE_BYTES_MAX)
         return REFUSE(problem, STATUS_INVALID_ARGUMENT, KEY_GYUL_ANSWER_BAD_TEXT,
@@ -53,7 +63,7 @@ status_t duel_call_parse(const char *text, duel_call_t *call, problem_t *problem
     bool has_more = false;
     unsigned passes = count_passes(text, &has_more);
     gyul_answers_t read = {.count = passes + has_more, .answers = {DUEL_PASS}};
-    if (passes == 0) TRY(gyul_answers_parse(text, &read, problem));
+    if (passes == 0) TRY(read_answers(text, &read, problem));
     if (read.count > 1) return REFUSE(problem, STATUS_INVALID_ARGUMENT, KEY_DUEL_CALL_SEVERAL);
     *call = read.answers[0];
     return STATUS_OK;
