@@ -5,11 +5,13 @@ import { HapError } from "./error.js";
 import { RefusalSchema } from "./gen/hap/v1/phrase_pb.js";
 import { ClientFrameSchema, ServerFrameSchema } from "./gen/hap/v1/socket_pb.js";
 import type { SocketError, SocketReply } from "./gen/hap/v1/socket_pb.js";
-import { RECOVERY_GRACE_MS, onOnline } from "./online.js";
+import { RECOVERY_GRACE_MS, onOffline, onOnline } from "./online.js";
 
 const PING_EVERY_MS = 10_000;
 /** The server answers every ping, so this much silence after a ping or a call is a dead link. */
 const SILENCE_MS = 10_000;
+/** A browser that has lost its network may still reach a server on its own machine, so it asks. */
+const OFFLINE_SILENCE_MS = 1000;
 /** Half of the gateway's limits on a frame and on a socket's open calls; see docs/limits.md. */
 const CALL_BYTES_MAX = 32 * 1024;
 const OPEN_CALLS_MAX = 512;
@@ -54,7 +56,7 @@ export class Connection {
   #pinger: ReturnType<typeof setInterval>;
   /** Each drops the connection, unless the server is heard from first. */
   #silenceTimers: ReturnType<typeof setTimeout>[] = [];
-  #stopListening: () => void;
+  #stopListening: (() => void)[];
 
   constructor(url: string, Socket: WebSocketClass) {
     const socket = new Socket(`${url.replace(/^http/, "ws")}/ws`) as WebSocket;
@@ -69,7 +71,10 @@ export class Connection {
     // A close always follows, but `ws` throws an error that has no listener.
     socket.onerror = () => undefined;
     this.#pinger = setInterval(() => this.#ping(SILENCE_MS), PING_EVERY_MS);
-    this.#stopListening = onOnline(() => this.#ping(RECOVERY_GRACE_MS));
+    this.#stopListening = [
+      onOnline(() => this.#ping(RECOVERY_GRACE_MS)),
+      onOffline(() => this.#ping(OFFLINE_SILENCE_MS)),
+    ];
   }
 
   /**
@@ -163,7 +168,7 @@ export class Connection {
   #close(): void {
     clearInterval(this.#pinger);
     this.#silenceTimers.splice(0).forEach(clearTimeout);
-    this.#stopListening();
+    for (const stop of this.#stopListening) stop();
     this.#socket.onopen = this.#socket.onmessage = this.#socket.onclose = null;
     this.#socket.close();
   }

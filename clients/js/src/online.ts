@@ -4,8 +4,13 @@
  */
 export const RECOVERY_GRACE_MS = 2000;
 
-/** Calls `listener` when a browser finds its network again. Returns a function that ends that. */
-export function onOnline(listener: () => void): () => void {
-  globalThis.addEventListener?.("online", listener);
-  return () => globalThis.removeEventListener?.("online", listener);
+function listen(event: string, listener: () => void): () => void {
+  globalThis.addEventListener?.(event, listener);
+  return () => globalThis.removeEventListener?.(event, listener);
 }
+
+/** Calls `listener` when a browser finds its network again. Returns a function that ends that. */
+export const onOnline = (listener: () => void) => listen("online", listener);
+
+/** The same for when it loses its network. */
+export const onOffline = (listener: () => void) => listen("offline", listener);
