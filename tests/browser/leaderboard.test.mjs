@@ -15,11 +15,11 @@ test("R5, R6: the leaderboard marks provisional ratings, shares places and finds
   await page.getByRole("radio", { name: "Gyul! Hap!", exact: true }).check();
   const row = (name) => page.getByRole("row", { name });
   const placeOf = (name) => row(name).first().getByRole("cell").first().textContent();
-  const marksOf = (name) => row(name).getByRole("img", { name: "Provisional" }).count();
+  const marksOf = (name) => row(name).getByText("provisional").count();
   const places = await Promise.all(["Ann", "Bob", "Winner 0", "Winner 1"].map(placeOf));
   assert.deepEqual(places, ["1", "2", "3=", "3="]);
   assert.deepEqual([await marksOf("Ann"), await marksOf("Winner 0")], [0, 1]);
-  await sees(page, "is provisional");
+  await sees(page, "a loss can take a rating below that. It is provisional until");
   assert.equal(await row("Zoe").count(), 0);
   await checkScreen(page, "leaders-top");
 

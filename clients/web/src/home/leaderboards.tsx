@@ -2,7 +2,8 @@ import type { Rating } from "@hap-hall/client";
 import { useState } from "preact/hooks";
 import { useLoad, useTitle } from "../app/hooks";
 import { asUser, useUser } from "../app/user";
-import { GAME_OPTIONS, GAMES } from "../games/list";
+import { lastGame } from "../games/last-game";
+import { GAME_OPTIONS } from "../games/list";
 import { Dialog, Problem } from "../ui/controls";
 import { Segments } from "../ui/fields";
 import { date, signed } from "../ui/format";
@@ -43,12 +44,6 @@ function History({ game, playerId }: { game: string; playerId: string }) {
   );
 }
 
-const Provisional = () => (
-  <span class="tag" role="img" aria-label={t("Provisional")} title={t("Provisional")}>
-    ?
-  </span>
-);
-
 function Ranking({ game, around, myId }: { game: string; around: boolean; myId?: string }) {
   const [opened, setOpened] = useState<Rating>();
   const { page, problem, pager } = usePages((pageToken) =>
@@ -58,6 +53,13 @@ function Ranking({ game, around, myId }: { game: string; around: boolean; myId?:
     return <p>{t("Nobody is rated yet. Win a match against people to be the first.")}</p>;
   return (
     <>
+      {page?.ratings.some((rating) => rating.provisional) && (
+        <p class="soft">
+          {t(
+            "Everybody starts at 0, and a loss can take a rating below that. It is provisional until there are enough matches to be sure of it.",
+          )}
+        </p>
+      )}
       <table>
         <thead>
           <tr>
@@ -85,18 +87,14 @@ function Ranking({ game, around, myId }: { game: string; around: boolean; myId?:
                 {t("{wins} of {matches}", { wins: rating.wins, matches: rating.matches })}
               </td>
               <td class="number">
-                {rating.provisional && <Provisional />} <b>{number(rating.rating)}</b>
+                <b>{number(rating.rating)}</b>
+                {rating.provisional && <small class="provisional">{t("provisional")}</small>}
               </td>
             </tr>
           ))}
         </tbody>
       </table>
       {pager}
-      {page?.ratings.some((rating) => rating.provisional) && (
-        <p class="soft">
-          {t("A rating marked ? is provisional: it takes more matches to be sure of it.")}
-        </p>
-      )}
       <Problem text={problem} />
       {opened && (
         <Dialog title={opened.name} onClose={() => setOpened(undefined)}>
@@ -138,7 +136,7 @@ function Leaderboard({ game }: { game: string }) {
 }
 
 export function Leaderboards() {
-  const [game, setGame] = useState(GAMES[0].name);
+  const [game, setGame] = useState(lastGame);
   useTitle(t("Leaderboards"));
   return (
     <div class="page narrow">

@@ -1,4 +1,4 @@
-/** What the viewer must not miss, at the bottom of the screen: refusals, news and private messages. */
+/** What the viewer must not miss, floating over the page: refusals, news and private messages. */
 import { isOver, type Event } from "@hap-hall/client";
 import { useEffect, useRef } from "preact/hooks";
 import { useStorage } from "../app/hooks";
@@ -8,6 +8,7 @@ import { refusalText, useDismissOnceRead } from "./commands";
 import { eventsAfterMark, isEntry, setMark, timeOf } from "./conversations";
 import { EventText } from "./event-text";
 import { MessageAlerts } from "./message-alerts";
+import { RematchAlert } from "./rematch";
 import { isRacing, useMatch, type MatchState } from "./state";
 
 /** These stay until they are dismissed. */
@@ -86,6 +87,7 @@ export function Alerts() {
           ))}
         </Alert>
       )}
+      <RematchAlert />
       <MessageAlerts />
       {game.Alerts && <game.Alerts />}
     </section>

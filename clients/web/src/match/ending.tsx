@@ -1,14 +1,12 @@
 /** The screen of a match that is over: the result, the score sheets, the replay and the rematch. */
 import { ExportResponseSchema, toJson } from "@hap-hall/client";
-import { useLoad, useTabState } from "../app/hooks";
-import { go } from "../app/router";
-import { storeSecret } from "../app/secrets";
-import { isAllowed } from "../app/user";
+import { useTabState } from "../app/hooks";
 import { Action, Panel } from "../ui/controls";
 import { saveFile } from "../ui/download";
 import { list } from "../ui/format";
 import { say } from "../words/server";
 import { t } from "../words/text";
+import { Rematch } from "./rematch";
 import { FIRST_PHASE, Replay } from "./replay";
 import { ratingText } from "./result";
 import { ScoreSheet } from "./score-sheet";
@@ -26,38 +24,6 @@ function headline({ game, view: { phase, standings, you } }: MatchState): string
   return winners.length === 1
     ? t("{names} wins", { names })
     : t("{names} share the win", { names });
-}
-
-/** The blocked players who have asked for the rematch that waits, unless the viewer has too. */
-function blockedAskers({ view, events }: MatchState): string[] {
-  const since = events.slice(events.findLastIndex(({ kind }) => kind === "rematch-ended") + 1);
-  const askers = since.filter(({ kind }) => kind === "rematch").map(({ player }) => player);
-  if (askers.includes(view.you?.name ?? "")) return [];
-  return view.blocked.filter((name) => askers.includes(name));
-}
-
-function Rematch() {
-  const match = useMatch();
-  const { view, client } = match;
-  const { value: who } = useLoad(() => client.users.whoAmI(), []);
-  const rematch = async () => {
-    const { matchId, token } = await client.directory.rematch({ matchId: view.matchId });
-    storeSecret("play", matchId, token);
-    go(`play/${matchId}`);
-  };
-  if (!view.you || !isAllowed(who, "Rematch")) return null;
-  const players = list(blockedAskers(match));
-  if (players)
-    return (
-      <p class="soft wide">
-        {t("You are not offered a rematch, because you have blocked {players}.", { players })}
-      </p>
-    );
-  return (
-    <Action kind="primary" run={rematch}>
-      {view.rematchId ? t("Join the rematch") : t("Rematch")}
-    </Action>
-  );
 }
 
 export function Ending() {

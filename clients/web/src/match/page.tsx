@@ -7,6 +7,7 @@ import { isBan } from "../app/ban";
 import { useLoad } from "../app/hooks";
 import { go } from "../app/router";
 import { secretOf, storeSecret, tagOf } from "../app/secrets";
+import { storeLastGame } from "../games/last-game";
 import { findGame } from "../games/list";
 import { useLoadedGame } from "../games/load";
 import { DialogNote, Loading, NotLoaded, Notice } from "../ui/controls";
@@ -117,7 +118,9 @@ function Match({ kind, matchId, token: given }: MatchProps & { token: string }) 
   const { value: rules, problem } = useLoad(() => client.match.getRules(), [], { version: client });
   const { game, problem: screensProblem } = useLoadedGame(view && findGame(view.game));
   useEffect(() => {
-    if (view) storeSecret(kind, matchId, token);
+    if (!view) return;
+    storeSecret(kind, matchId, token);
+    storeLastGame(view.game);
   }, [view === undefined]);
   // A ban revokes the token for good. The user gets another by entering again, once it is over.
   if (isBan(refusal)) return <EnterPage matchId={matchId} />;
