@@ -42,16 +42,16 @@ const picksOf = (page) =>
 const scoresOf = (page) => page.getByRole("list", { name: "Scores" }).locator("b").allInnerTexts();
 
 /** A duel, with its players' names in the order of their first turns. */
-async function createDuel(stack, rounds) {
+async function createDuel(stack, rounds, seats = SEATS) {
   const match = await stack.create({
     game: "gyul-duel",
     seed: "duel",
-    seats: SEATS,
+    seats,
     gyulRules: { rounds },
     gyulBoards: Array(rounds + 1).fill({ symbols: BOARD }),
   });
   const { turn } = await match.skipTo("round", 1);
-  return { match, names: [turn, SEATS.find((name) => name !== turn)] };
+  return { match, names: [turn, seats.find((name) => name !== turn)] };
 }
 
 async function callFor(match, ...texts) {
@@ -108,7 +108,9 @@ test("two browsers play a duel to the end", async (t) => {
 
   await step("a wrong GYUL costs a point, and one key ends the hap that was begun", async () => {
     await tap(gyulButton(one));
-    await sees(news(two), "GYUL: Too early, −1");
+    await sees(news(two).locator(".loss"), "GYUL: Too early, −1");
+    await sees(news(two).locator("span.gain"), "Hap, +1");
+    assert.equal(await two.locator(".duel-news.loss").count(), 0);
     await sees(banner(two), "Your turn");
     await checkScreen(two, "duel-my-turn");
     await Promise.all([two.keyboard.press(HAPS[1][2]), holdAfterHap(match)]);
@@ -120,7 +122,12 @@ test("two browsers play a duel to the end", async (t) => {
 
   await step("a turn runs out", async () => {
     const deadline = new Date(Date.now() + 2000).toISOString();
-    await match.send(HOST, "HostService/SetDeadline", { deadline });
+    const warning = one.locator(".duel-turn.mine.urgent");
+    assert.equal(await warning.count(), 0);
+    await Promise.all([
+      warning.waitFor(),
+      match.send(HOST, "HostService/SetDeadline", { deadline }),
+    ]);
     await sees(news(one), `${first} · Out of time`);
     await sees(one, "Board ends after 5 more turns");
     // The news of the host's changes to a deadline goes with its turn.
@@ -137,7 +144,7 @@ test("two browsers play a duel to the end", async (t) => {
     await callFor(match, "pass", NOT_A_HAP);
     const before = await stored();
     link.heal();
-    await sees(two.getByRole("alert"), `Not counted: ${spaced(HAPS[2])}. The match moved on`);
+    await sees(two.getByRole("alert"), `Not counted: ${spaced(HAPS[2])}. The turn was over before`);
     await sees(banner(two), "Your turn");
     assert.deepEqual(await stored(), before);
     assert.deepEqual(before.slice(-3), [`${first} timeout`, `${second} pass`, `${first} not-hap`]);
@@ -197,6 +204,98 @@ test("two browsers play a duel to the end", async (t) => {
   });
 });
 
+test("a duel under quick fingers, on a phone", async (t) => {
+  const { stack, visit, step } = await openHall(t);
+  const seats = ["Keen Magpie", "Nimble Badger"];
+  const { match, names } = await createDuel(stack, 2, seats);
+  const [rival, me] = names;
+  const phone = { viewport: PHONE, hasTouch: true, isMobile: true };
+  const page = await visit("about:blank", phone);
+  const link = await linkOf(page);
+  await page.goto(seatLink(match, me));
+  /** Unlike Playwright's own tap, this does not wait for the control to be ready. */
+  const touch = (target) => target.tap({ force: true });
+  const results = async () => (await match.view()).duel.calls?.map(({ verdict }) => verdict.result);
+
+  await step(
+    "the names are whole, no keys are offered, and an alert spares the heading",
+    async () => {
+      const scores = page.getByRole("list", { name: "Scores" });
+      await sees(scores, `${me} you`);
+      const isCut = (all) => all.map((one) => one.scrollWidth > one.clientWidth);
+      assert.deepEqual(await scores.locator("bdi").evaluateAll(isCut), [false, false]);
+      assert.equal(await page.getByText("Keys:").isVisible(), false);
+      await match.send(rival, "TableService/SendPrivateChat", { players: [me], text: "Good luck" });
+      await sees(region(page, "Alerts"), "A private message");
+      const alerts = await region(page, "Alerts").boundingBox();
+      const heading = await page.getByRole("heading", { level: 1 }).boundingBox();
+      assert.ok(alerts.y + alerts.height <= heading.y, JSON.stringify({ alerts, heading }));
+    },
+  );
+
+  await step("Pass counts as soon as it is lit", async () => {
+    await button(page, "Pass").evaluate((pass) => {
+      new MutationObserver((_, observer) => {
+        observer.disconnect();
+        pass.click();
+      }).observe(pass, { attributeFilter: ["class"] });
+    });
+    await callFor(match, "pass");
+    await sees(news(page), `${me} · Passed`);
+  });
+
+  await step(
+    "GYUL counts straight after the last hap, and not again on the next board",
+    async () => {
+      await callFor(match, ...HAPS.slice(0, -1).flatMap((hap) => [hap, "pass"]), "pass");
+      await sees(page.locator(".duel-haps"), spaced(HAPS[3]));
+      await sees(banner(page), "Your turn");
+      link.commands.hold();
+      for (const number of HAPS[4]) await touch(symbol(page, number));
+      await touch(gyulButton(page));
+      // The page itself repeats the call, so that a slow machine cannot make the repeat a late one.
+      const repeated = page.evaluate(async () => {
+        const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
+        while (!document.querySelector(".duel-ended")) await pause(10);
+        await pause(700);
+        const gyul = document.querySelector(".duel-buttons button");
+        gyul.click();
+        dispatchEvent(new KeyboardEvent("keydown", { key: "g" }));
+        return [document.querySelector(".duel-ended").textContent, gyul.className];
+      });
+      link.commands.release();
+      assert.deepEqual(await repeated, [`✓ GYUL! +3 ${me} ended Board 1.`, "large idle"]);
+      await page.locator(".duel-ended").waitFor({ state: "detached" });
+      await sees(banner(page), "Your turn");
+      await tap(button(page, "Pass"));
+      await sees(news(page), `${me} · Passed`);
+      assert.deepEqual(await results(), ["pass"]);
+    },
+  );
+
+  await step("a browser that goes offline says so without waiting for the next ping", async () => {
+    const other = await visit(seatLink(match, rival), phone);
+    await sees(banner(other), "Your turn");
+    await other.context().setOffline(true);
+    // The usual ping cannot find a dead link in less than 10 s.
+    await banner(other).getByText("No connection").waitFor({ timeout: 9000 });
+    await other.context().setOffline(false);
+    await sees(banner(other), "Your turn");
+    await other.close();
+  });
+
+  await step("the offer of a rematch reaches a player who is in the replay", async () => {
+    await match.send(HOST, "HostService/ClosePhase", { phase: "round", round: 2 });
+    await click(page, "Replay");
+    await stack.retry("DirectoryService/Rematch", match.token(rival), { matchId: match.id });
+    await sees(region(page, "Alerts"), `${rival} wants a rematch.`);
+    assert.ok(await isInSight(button(page, "Join")));
+    await checkScreen(page, "duel-rematch-offer");
+    await click(page, "Join");
+    await sees(page.locator(".status"), "Gyul! Hap! duel · Rematch");
+  });
+});
+
 test("the ways into a duel, and its host", async (t) => {
   const { stack, visit, step } = await openHall(t);
   const ann = await visit();
@@ -243,13 +342,15 @@ test("the ways into a duel, and its host", async (t) => {
     await checkScreen(ann, "duel-hall");
     await click(region(ann, "Gyul! Hap! duel"), "Play against bots");
     await reaches(ann, "Board 1 of 10");
-    await sees(ann.getByRole("list", { name: "Scores" }), "Ada");
+    await sees(ann.getByRole("list", { name: "Scores" }), "Ada medium bot");
     for (const page of [ann, bob]) {
       await page.goto("/#/");
       await click(region(page, "Gyul! Hap! duel"), "Quick match");
     }
     await reaches(bob, "Board 1 of 10");
     await sees(bob.getByRole("list", { name: "Scores" }), "Ann");
+    await bob.getByRole("link", { name: "Leaders" }).click();
+    assert.ok(await bob.getByRole("radio", { name: "Gyul! Hap! duel" }).isChecked());
     await bob.goto("/#/learn");
     await sees(region(bob, "Gyul! Hap! duel"), "Six turns in a row");
     await Promise.all([ann.close(), bob.close()]);

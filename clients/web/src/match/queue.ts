@@ -6,7 +6,7 @@
  *     waiting -> acknowledged -> counted (the view now includes it)
  *             -> refused
  */
-import { newRequestId, type HapClient, type Phrase, type View } from "@hap-hall/client";
+import { HapError, newRequestId, type HapClient, type Phrase, type View } from "@hap-hall/client";
 import { persist, server } from "../app/api";
 import { readStored, store, storedKeys, storeInTab } from "../app/storage";
 import { errorText } from "../words/server";
@@ -34,9 +34,12 @@ export interface Command<Name extends Method = Method> {
   label: string;
   /** Names the control that gave it, beside which a refusal is shown. */
   control: string;
+  /** Why it is refused if it arrives after its step, where the server's words would mislead. */
+  tooLate?: string;
 }
 
-export interface Queued<Name extends Method = Method> extends Required<Command<Name>> {
+export interface Queued<Name extends Method = Method> extends Command<Name> {
+  request: RequestOf<Name>;
   id: string;
   /** Orders the commands of several tabs. */
   givenMs: number;
@@ -202,7 +205,8 @@ export class CommandQueue {
         this.#end(command, { state: "acknowledged", seq }, reply);
         this.#count();
       } catch (error) {
-        this.#refuse(command, errorText(error));
+        const isLate = error instanceof HapError && error.key === "call.old-step";
+        this.#refuse(command, (isLate && command.tooLate) || errorText(error));
       }
     }
     this.#isSending = false;

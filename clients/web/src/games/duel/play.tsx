@@ -1,17 +1,17 @@
 /** A board in play. Its rows keep their heights, so that no symbol moves under a finger. */
 import type { View } from "@hap-hall/client";
 import type { ComponentChildren } from "preact";
-import { useEffect, useLayoutEffect, useState } from "preact/hooks";
+import { useLayoutEffect, useState } from "preact/hooks";
 import { useMatch } from "../../match/state";
 import { Panel } from "../../ui/controls";
-import { toneOf } from "../../ui/format";
-import { useTap } from "../../ui/taps";
+import { signed, toneOf } from "../../ui/format";
 import { rich, t } from "../../words/text";
 import { GyulBoard } from "../gyul/board";
 import { spaced } from "../gyul/sheet";
-import { GYUL, PASS, useCalling } from "./calling";
+import { GYUL, PASS, useCalling, useIsNewBoard } from "./calling";
 import { Calls, callsOf, callText, latestTurn, type Call } from "./calls";
-import { BoardResult, endingText } from "./result";
+import { boardName, BoardResult, endingText } from "./result";
+import { useIsBefore } from "./timer";
 import { Scores, Turn } from "./turn";
 
 /** How long a call's symbols stay marked. Any longer would get in the way of the search. */
@@ -27,32 +27,59 @@ function lastBoardText({ lastRound, settings }: View): string {
   return last && last.points < 0 ? `${last.player} · ${callText(last)}. ${ending}` : ending;
 }
 
+/** The GYUL that won the last board, if one did. */
+function winningCall({ lastRound }: View): Call | undefined {
+  return callsOf(lastRound?.calls).find(({ result }) => result === "gyul");
+}
+
 /** The call that is being sent, or else the latest turn, or else how the last board ended. */
 function News({ turn, unsent }: { turn: readonly Call[]; unsent?: string }) {
   const { view } = useMatch();
-  const last = unsent ? undefined : turn.at(-1);
+  const [first, second] = turn;
   let text: ComponentChildren = lastBoardText(view);
-  if (unsent) text = t("{answer}: sending…", { answer: unsent });
-  if (last)
+  let tone = winningCall(view) && "gain";
+  if (unsent) {
+    text = t("{answer}: sending…", { answer: unsent });
+    tone = undefined;
+  } else if (first) {
+    // A hap and a wrong GYUL each have a line and a colour of their own.
+    tone = second ? undefined : toneOf(first.points);
     text = (
       <>
-        <bdi>{last.player}</bdi> · {turn.map(callText).join(" · ")}
+        <bdi>{first.player}</bdi> ·{" "}
+        {turn.map((call) => (
+          <span class={toneOf(call.points)}>{callText(call)} </span>
+        ))}
       </>
     );
+  }
   return (
-    <div class={`duel-news ${toneOf(last?.points ?? 0)}`} role="status">
+    <div class={`duel-news ${tone ?? ""}`} role="status">
       <p>{text}</p>
     </div>
   );
 }
 
+/** Lies over the banner and the news, and leaves the new board in sight. The news says the same. */
+function BoardEnded() {
+  const { view } = useMatch();
+  if (!view.lastRound) return null;
+  const board = boardName(view.lastRound.round, view.settings);
+  const won = winningCall(view);
+  return (
+    <p class={won ? "duel-ended won" : "duel-ended"} aria-hidden="true">
+      <b>{won ? `✓ ${t("GYUL!")} ${signed(won.points)}` : t("New board")}</b>{" "}
+      {won
+        ? t("{player} ended {board}.", { player: won.player, board })
+        : t("{board} ended without a GYUL.", { board })}
+    </p>
+  );
+}
+
 /** Marks a call on the board for a moment. The news says the same in words. */
 function Marks({ call: { answer, points } }: { call: Call }) {
-  const [isShown, setShown] = useState(true);
-  useEffect(() => {
-    const timer = setTimeout(() => setShown(false), MARKED_MS);
-    return () => clearTimeout(timer);
-  }, []);
+  const [endMs] = useState(() => performance.now() + MARKED_MS);
+  const isShown = useIsBefore(endMs);
   if (!isShown || points === 0) return null;
   const sign = points > 0 ? "✓" : "✕";
   // GYUL is about the whole board.
@@ -76,16 +103,19 @@ interface CallButtonProps {
   children: string;
 }
 
-/** Out of turn it is not `disabled`, which would take the focus from a player who uses keys. */
+/**
+ * It takes a tap from the moment that it is lit, since it neither moves nor changes its meaning.
+ * While it is idle it is not `disabled`, which would take the focus from a player who uses keys,
+ * and a tap on it does not make the next one a double tap.
+ */
 function CallButton({ kind, mayCall, onCall, children }: CallButtonProps) {
-  const { step, duel } = useMatch().view;
-  const tap = useTap(`${step}/${duel?.afterHap}`);
   return (
     <button
       type="button"
       class={mayCall ? `large ${kind}` : "large idle"}
-      aria-disabled={!mayCall || !tap.isArmed || undefined}
-      onClick={() => mayCall && tap.accept() && onCall()}
+      aria-disabled={!mayCall || undefined}
+      data-repeats={!mayCall || undefined}
+      onClick={onCall}
     >
       {children}
     </button>
@@ -119,7 +149,8 @@ function Progress({ calls }: { calls: readonly Call[] }) {
 
 function Table() {
   const { you, turn, step, symbols, duel } = useMatch().view;
-  const { picked, pick, call, mayCall, unsent } = useCalling();
+  const isNewBoard = useIsNewBoard();
+  const { picked, pick, call, mayCall, unsent } = useCalling(isNewBoard);
   const calls = callsOf(duel?.calls);
   const latest = latestTurn(calls);
   const marked = latest.at(-1);
@@ -131,18 +162,21 @@ function Table() {
   return (
     <div class="duel-table">
       <Scores />
-      <Turn picks={picked.length} />
-      <News turn={latest} unsent={unsent?.label} />
+      <div class="duel-head">
+        <Turn picks={picked.length} />
+        <News turn={latest} unsent={unsent?.label} />
+        {isNewBoard && <BoardEnded />}
+      </div>
       <div class="duel-board">
         <GyulBoard symbols={symbols} picked={[...picked, ...sent]} onPick={you && pick} />
         {marked && <Marks key={calls.indexOf(marked)} call={marked} />}
       </div>
       {you && (
         <div class="duel-buttons">
-          <CallButton kind="primary" mayCall={mayCall} onCall={() => call(GYUL)}>
+          <CallButton kind="primary" mayCall={mayCall(GYUL)} onCall={() => call(GYUL)}>
             {t("GYUL!")}
           </CallButton>
-          <CallButton kind="" mayCall={mayCall} onCall={() => call(PASS)}>
+          <CallButton kind="" mayCall={mayCall(PASS)} onCall={() => call(PASS)}>
             {t("Pass")}
           </CallButton>
         </div>

@@ -2,17 +2,25 @@
 import { timestampMs, type Timestamp } from "@hap-hall/client";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { useMatch, type MatchState } from "../../match/state";
-import { PlayerName } from "../../match/status";
 import { Countdown } from "../../ui/clock";
+import { wordFor } from "../../words/server";
 import { number, t } from "../../words/text";
+import { useIsBefore } from "./timer";
+
+/** With so little time left, the banner warns. The time after a hap is short from its start. */
+const URGENT_MS = 5000;
+const URGENT_AFTER_HAP_MS = 2000;
 
 export function Scores() {
-  const { seats, standings, turn } = useMatch().view;
+  const { seats, standings, turn, you } = useMatch().view;
   return (
     <ul class="duel-scores" aria-label={t("Scores")}>
-      {seats.map(({ name }) => (
+      {seats.map(({ name, bot }) => (
         <li aria-current={name === turn}>
-          <PlayerName name={name} />
+          <span>
+            <bdi>{name}</bdi> {bot && <small>{t("{level} bot", { level: wordFor(bot) })}</small>}
+            {name === you?.name && <small>{t("you")}</small>}
+          </span>
           <b>{number(standings.find((line) => line.name === name)?.score ?? 0)}</b>
         </li>
       ))}
@@ -79,8 +87,10 @@ export function Turn({ picks }: { picks: number }) {
   const match = useMatch();
   const { deadline, duel } = match.view;
   const { kind, title, hint } = bannerOf(match, picks);
+  const warningMs = duel?.afterHap ? URGENT_AFTER_HAP_MS : URGENT_MS;
+  const hasTime = useIsBefore(deadline ? timestampMs(deadline) - warningMs : Infinity, match.now);
   return (
-    <div class={`duel-turn ${kind}`}>
+    <div class={`duel-turn ${kind}${hasTime ? "" : " urgent"}`}>
       <p class="grow" role="status">
         <b>{title}</b> <span>{hint}</span>
       </p>
