@@ -181,6 +181,7 @@ test("Gyul! Hap! on everybody's own clock", async (t) => {
     await host.goto(seatLink(tied, "Cy"));
     await sees(host, "Ann and Bob are tied, and play again.");
     await sees(region(host, "The window is open"), "The window closes on");
+    await sees(host.getByRole("row", { name: "Cy" }), "did not play");
     assert.equal(await button(host, "Start the round").count(), 0);
     await checkScreen(host, "window-onlooker");
     await ann.goto(seatLink(tied, "Ann"));

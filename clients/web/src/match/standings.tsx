@@ -37,6 +37,7 @@ export function Standings(props: { columns?: readonly StandingsColumn[] }) {
                         {award.count > 1 ? `${award.name} ×${award.count}` : award.name}
                       </span>
                     ))}
+                    {standing.didNotPlay && <span class="tag">{t("did not play")}</span>}
                     <ExitTags {...standing} />
                   </span>
                 </th>
