@@ -3,7 +3,15 @@ import assert from "node:assert/strict";
 import { readdirSync, readlinkSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { ROOT, SERVICES, run, scratch, startStack, until } from "./harness/index.mjs";
+import {
+  ROOT,
+  SERVICES,
+  run,
+  scratch,
+  servedScripts,
+  startStack,
+  until,
+} from "./harness/index.mjs";
 
 const BUILD = join(ROOT, "build");
 
@@ -20,11 +28,10 @@ async function playFrom(prefix, t) {
   );
   const stack = await startStack({ bin: join(prefix, "bin") });
   t.after(() => stack.stop());
-  for (const [path, content] of Object.entries({ "/": /app\.js/, "/app.js": /Hap Hunt/ })) {
-    const response = await fetch(stack.url + path);
-    assert.equal(response.status, 200);
-    assert.match(await response.text(), content);
-  }
+  const page = await fetch(stack.url);
+  assert.equal(page.status, 200);
+  assert.match(await page.text(), /app\.js/);
+  assert.match(await servedScripts(stack.url), /Hap Hunt/);
   const match = await stack.create();
   assert.equal((await match.skipTo("finished")).standings.length, 2);
 }

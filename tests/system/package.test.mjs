@@ -21,6 +21,7 @@ import {
   freePort,
   run,
   scratch,
+  servedScripts,
   until,
 } from "./harness/index.mjs";
 
@@ -177,7 +178,7 @@ test("settings survive an upgrade, and matches and their links even a purge", as
   let client = await machine.client(t);
   const stop = await machine.start(t, "hap-hall.service");
   await until("the server", () => client.isReady());
-  assert.match(await (await fetch(`${client.url}/app.js`)).text(), /Hap Hunt/);
+  assert.match(await servedScripts(client.url), /Hap Hunt/);
   assert.match(await (await fetch(`${client.url}/notices.txt`)).text(), /^preact \d/m);
   const match = await client.create();
   await match.skipTo("round", 1);

@@ -7,5 +7,6 @@ export * from "./metrics.mjs";
 export * from "./platform.mjs";
 export * from "./ports.mjs";
 export * from "./programs.mjs";
+export * from "./scripts.mjs";
 export * from "./stack.mjs";
 export * from "./wait.mjs";
