@@ -1,5 +1,6 @@
 #include "common/match/clock.h"
 
+#include "common/base/message.h"
 #include "common/match/clock_rules.h"
 #include "common/match/limits.h"
 
@@ -57,8 +58,11 @@ int64_t clock_deadline_ms(const match_t *match, unsigned seat) {
 
 bool clock_call_predates(const command_t *command, int64_t time_ms) {
     enum { WAIT_ERROR_MS = 50 }; /* How far out the estimate of a call's wait may be. */
-    return command->call &&
-           command->call->waited_ms > command->entry->at_ms - time_ms + WAIT_ERROR_MS;
+    const match_call_t *call = command->call;
+    if (!call) return false;
+    const uint32_t *step = message_number((ProtobufCMessage *)call->request, "step");
+    if (step && *step) return false;
+    return call->waited_ms > command->entry->at_ms - time_ms + WAIT_ERROR_MS;
 }
 
 unsigned clock_next_seat(const match_t *match) {

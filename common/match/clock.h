@@ -35,7 +35,9 @@ void clock_step(match_t *match, int64_t by_ms);
 /* The deadline that holds for a seat, or for NOBODY the phase's; 0 while paused and at the end. */
 int64_t clock_deadline_ms(const match_t *match, unsigned seat);
 
-/* For admission: whether a client's call was on its way before this time of the store's clock. */
+/* For admission: whether a client's call was on its way before this time of the store's clock, at
+ * which the step rose. That is an estimate, which can be wrong just after the clock is set back. So
+ * a call that names the present step is taken at its word. */
 bool clock_call_predates(const command_t *command, int64_t time_ms);
 
 /* The seat whose own deadline comes first and before the phase's, or else the one whose turn it is;

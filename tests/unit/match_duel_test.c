@@ -490,6 +490,17 @@ static void a_call_that_was_made_before_its_turn_is_refused_however_long_it_wait
     sandbox_destroy(&s);
 }
 
+/* Rules: X5. The match has not heard of the clock's step yet, so no time seems to have passed. */
+static void a_call_that_names_its_turn_counts_while_the_clock_is_behind(void **state) {
+    (void)state;
+    sandbox_t *s = open_duel(FOUR(BOARD));
+    s->now_ms -= HOUR;
+    s->waited_ms = 2 * SECOND;
+    CALL(s, ANN, "SubmitAnswer", "'round':1,'step':%u,'text':'124'", sandbox_view(s, ANN)->step);
+    assert_string_equal(standings(s), "1. ann 1, 2. bob 0");
+    sandbox_destroy(&s);
+}
+
 static void a_deadline_is_said_to_end_the_turn_and_not_the_board(void **state) {
     (void)state;
     sandbox_t *s = open_duel("'pace':'correspondence'");
@@ -531,6 +542,7 @@ int main(void) {
         cmocka_unit_test(a_call_reaches_watchers_at_once),
         cmocka_unit_test(bots_never_run_out_of_time_even_across_pauses_and_outages),
         cmocka_unit_test(a_call_that_was_made_before_its_turn_is_refused_however_long_it_waited),
+        cmocka_unit_test(a_call_that_names_its_turn_counts_while_the_clock_is_behind),
         cmocka_unit_test(a_deadline_is_said_to_end_the_turn_and_not_the_board),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
