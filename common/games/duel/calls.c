@@ -2,6 +2,7 @@
 
 #include "common/base/message.h"
 #include "common/games/duel/play.h"
+#include "common/games/gyul/answers.h"
 #include "common/match/clock.h"
 #include "common/match/phase.h"
 
@@ -48,18 +49,12 @@ const handler_t duel_call_handlers[] = {
 static status_t convert_entered(const match_t *match,
                                 const Hap__V1__EnterSubmissionRequest *request, entry_t *entry,
                                 arena_t *arena, problem_t *problem) {
-    if (notation_is_blank(request->answer) || request->order || request->n_picks ||
-        request->start[0] || request->chosen_card[0])
-        return REFUSE(problem, STATUS_INVALID_ARGUMENT, KEY_GYUL_ENTERED_WHAT, .field = "answer");
+    TRY(gyul_entered_answer(request, entry, arena, problem));
     TRY(phase_expect(match, &DUEL_PHASE_ROUND, request->round, problem));
     TRY(duel_may_act(match, entry->seat, problem));
     duel_call_t call;
     TRY_UNDER(duel_call_parse(request->answer, &call, problem), "answer");
     TRY(duel_round_check_call(&duel_state(match)->present, call, problem));
-    entry->command_case = COMMAND(SUBMIT_ANSWER);
-    entry->submit_answer = MESSAGE_NEW(arena, hap__v1__submit_answer_request);
-    entry->submit_answer->round = request->round;
-    entry->submit_answer->text = request->answer;
     return STATUS_OK;
 }
 

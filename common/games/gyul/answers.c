@@ -55,24 +55,13 @@ static status_t admit_answer(const match_t *match, command_t *command, problem_t
     return STATUS_OK;
 }
 
-/* Takes only what gyul_answer_text() writes: "GYUL", or three digits from 1 to 9 that rise. */
-static bool read_stored(const char *text, gyul_answer_t *answer) {
-    *answer = GYUL_CALL;
-    if (strcmp(text, "GYUL") == 0) return true;
-    if (strlen(text) != 3 || text[0] < '1' || text[1] <= text[0] || text[2] <= text[1] ||
-        text[2] > '9')
-        return false;
-    for (int i = 0; i < 3; i++) *answer |= 1U << (text[i] - '1');
-    return true;
-}
-
 static status_t check_answer(const match_t *match, command_t *command, problem_t *problem) {
     const Hap__V1__Decisions *decided = command->entry->decided;
     TRY(expect_playing(match, command, problem));
     size_t count = decided ? decided->n_answers : 0;
     gyul_answer_t *answers = command->checked = ARENA_ARRAY(command->arena, gyul_answer_t, count);
     size_t read = 0;
-    while (read < count && read_stored(decided->answers[read], &answers[read])) read++;
+    while (read < count && gyul_answer_read_stored(decided->answers[read], &answers[read])) read++;
     if (count > 0 && read == count) return STATUS_OK;
     return REFUSE(problem, STATUS_INVALID_ARGUMENT, KEY_ENTRY_UNDECIDED, .field = "decided");
 }
@@ -124,18 +113,24 @@ static void apply_answer(match_t *match, const command_t *command, effects_t *ef
 
 /* EnterSubmission */
 
-static status_t convert_entered(const match_t *match,
-                                const Hap__V1__EnterSubmissionRequest *request, entry_t *entry,
-                                arena_t *arena, problem_t *problem) {
+status_t gyul_entered_answer(const Hap__V1__EnterSubmissionRequest *request, entry_t *entry,
+                             arena_t *arena, problem_t *problem) {
     if (notation_is_blank(request->answer) || request->order || request->n_picks ||
         request->start[0] || request->chosen_card[0])
         return REFUSE(problem, STATUS_INVALID_ARGUMENT, KEY_GYUL_ENTERED_WHAT, .field = "answer");
-    TRY(expect_open(match, request->round, problem));
-    TRY_UNDER(gyul_answers_parse(request->answer, &(gyul_answers_t){0}, problem), "answer");
     entry->command_case = COMMAND(SUBMIT_ANSWER);
     entry->submit_answer = MESSAGE_NEW(arena, hap__v1__submit_answer_request);
     entry->submit_answer->round = request->round;
     entry->submit_answer->text = request->answer;
+    return STATUS_OK;
+}
+
+static status_t convert_entered(const match_t *match,
+                                const Hap__V1__EnterSubmissionRequest *request, entry_t *entry,
+                                arena_t *arena, problem_t *problem) {
+    TRY(gyul_entered_answer(request, entry, arena, problem));
+    TRY(expect_open(match, request->round, problem));
+    TRY_UNDER(gyul_answers_parse(request->answer, &(gyul_answers_t){0}, problem), "answer");
     return STATUS_OK;
 }
 

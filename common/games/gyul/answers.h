@@ -5,3 +5,7 @@
 
 extern const handler_t gyul_answer_handlers[];
 extern const game_entering_t gyul_entering;
+
+/* Makes the entry the SubmitAnswer that a host has entered, and refuses any other submission. */
+MUST_CHECK status_t gyul_entered_answer(const Hap__V1__EnterSubmissionRequest *request,
+                                        entry_t *entry, arena_t *arena, problem_t *problem);

@@ -21,17 +21,6 @@ void show_duel_call(const char *player, const Hap__V1__Verdict *verdict) {
     arena_fini(&arena);
 }
 
-static char *scores_text(arena_t *arena, Hap__V1__Standing *const *lines, size_t count,
-                         bool with_sign) {
-    words_t texts = {0};
-    for (size_t i = 0; i < count; i++) {
-        words_push(
-            arena, &texts,
-            arena_printf(arena, with_sign ? "%s %+g" : "%s %g", lines[i]->name, lines[i]->score));
-    }
-    return list_text(arena, texts.at, texts.count, ", ");
-}
-
 void show_duel_phase(arena_t *arena, const Hap__V1__View *view) {
     if (!view->duel) return;
     show_gyul_phase(arena, view);

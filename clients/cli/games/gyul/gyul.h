@@ -17,6 +17,9 @@ const char *verdict_words(const char *result, bool is_own);
 void show_verdicts(Hap__V1__Verdict *const *verdicts, size_t count);
 void show_symbols(arena_t *arena, char *const *symbols, size_t count);
 
+/* Such as "Ann 4, Bob -1", or with signs "Ann +4, Bob -1". */
+char *scores_text(arena_t *arena, Hap__V1__Standing *const *lines, size_t count, bool with_sign);
+
 /* On everybody's own clock. */
 extern const cli_command_t window_commands[];
 bool has_window(const Hap__V1__View *view);

@@ -74,6 +74,16 @@ void show_gyul_phase(arena_t *arena, const Hap__V1__View *view) {
     }
 }
 
+char *scores_text(arena_t *arena, Hap__V1__Standing *const *lines, size_t count, bool with_sign) {
+    words_t texts = {0};
+    for (size_t i = 0; i < count; i++) {
+        words_push(
+            arena, &texts,
+            arena_printf(arena, with_sign ? "%s %+g" : "%s %g", lines[i]->name, lines[i]->score));
+    }
+    return list_text(arena, texts.at, texts.count, ", ");
+}
+
 void show_gyul_outcome(arena_t *arena, const Hap__V1__View *view) {
     const Hap__V1__GyulResult *result = view->last_round;
     if (!result || view_is_in(view, "round") || view->sheet) return;
@@ -90,12 +100,8 @@ void show_gyul_outcome(arena_t *arena, const Hap__V1__View *view) {
         view->settings->gyul_rules->verdicts_at_end) {
         show_verdicts(result->verdicts, result->n_verdicts);
     }
-    char **points = ARENA_ARRAY(arena, char *, result->n_points + 1);
-    for (size_t i = 0; i < result->n_points; i++) {
-        points[i] =
-            arena_printf(arena, "%s %+g", result->points[i]->name, result->points[i]->score);
-    }
-    print_line(STYLE_PLAIN, "  Points: %s", list_text(arena, points, result->n_points, ", "));
+    print_line(STYLE_PLAIN, "  Points: %s",
+               scores_text(arena, result->points, result->n_points, true));
     if (result->n_fastest)
         print_line(STYLE_PLAIN, "  Fastest: %s",
                    list_text(arena, result->fastest, result->n_fastest, ", "));

@@ -74,10 +74,8 @@ word_t duel_call_text(duel_call_t call) {
 }
 
 bool duel_call_read_stored(const char *text, duel_call_t *call) {
-    *call = text[0] == 'p' ? DUEL_PASS : GYUL_CALL;
-    size_t digits = strspn(text, "123456789");
-    for (size_t i = 0; i < digits; i++) *call |= 1U << (text[i] - '1');
-    return (digits == 0 || digits == 3) && strcmp(text, duel_call_text(*call).text) == 0;
+    *call = DUEL_PASS;
+    return strcmp(text, duel_call_text(DUEL_PASS).text) == 0 || gyul_answer_read_stored(text, call);
 }
 
 int32_t duel_verdict_points(duel_verdict_t verdict) {

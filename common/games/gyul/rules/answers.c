@@ -178,3 +178,13 @@ status_t gyul_answers_parse(const char *text, gyul_answers_t *answers, problem_t
 word_t gyul_answer_text(gyul_answer_t answer) {
     return answer == GYUL_CALL ? (word_t){"GYUL"} : gyul_triple_text(answer);
 }
+
+bool gyul_answer_read_stored(const char *text, gyul_answer_t *answer) {
+    *answer = GYUL_CALL;
+    if (strcmp(text, "GYUL") == 0) return true;
+    if (strlen(text) != 3 || text[0] < '1' || text[1] <= text[0] || text[2] <= text[1] ||
+        text[2] > '9')
+        return false;
+    for (int i = 0; i < 3; i++) *answer |= 1U << (text[i] - '1');
+    return true;
+}

@@ -20,3 +20,6 @@ MUST_CHECK status_t gyul_answers_parse(const char *text, gyul_answers_t *answers
 
 /* "235" or "GYUL". */
 word_t gyul_answer_text(gyul_answer_t answer);
+
+/* Takes only what gyul_answer_text() writes: "GYUL", or three digits from 1 to 9 that rise. */
+bool gyul_answer_read_stored(const char *text, gyul_answer_t *answer);

@@ -5,8 +5,9 @@ import { Panel } from "../../ui/controls";
 import { list } from "../../ui/format";
 import { t } from "../../words/text";
 import type { GameRecord, Played, ScoreEntry } from "../record";
+import { tiebreakerOf } from "../gyul/result";
 import { Calls, callsOf, isPass } from "./calls";
-import { boardName, BoardResult, Review, tiebreakOf } from "./result";
+import { boardName, BoardResult, Review } from "./result";
 
 function callsBy({ result, players }: Played, seat: number) {
   return callsOf(result?.calls).filter(({ player }) => player === players[seat]);
@@ -55,7 +56,8 @@ function decider({ view: { standings, lastRound, settings }, events }: MatchStat
     return t("The points were still tied at the end, and {name} made fewer wrong calls.", { name });
   if (hasEvent("duel.event.won-by-draw"))
     return t("The lead was still tied at the end, so a draw from the seed chose {name}.", { name });
-  if (!hasEvent("duel.event.won") || !tiebreakOf(lastRound?.round ?? 0, settings)) return undefined;
+  if (!hasEvent("duel.event.won") || !tiebreakerOf(lastRound?.round ?? 0, settings))
+    return undefined;
   return t("The points were tied, so the duel went to a tiebreak.");
 }
 

@@ -6,16 +6,12 @@ import { Panel } from "../../ui/controls";
 import { list, signed } from "../../ui/format";
 import { t } from "../../words/text";
 import { GyulBoard } from "../gyul/board";
+import { tiebreakerOf } from "../gyul/result";
 import { Answer, spaced } from "../gyul/sheet";
 import { callsOf } from "./calls";
 
-/** Which tiebreak board a round is, from 1. Any other round gives 0. */
-export function tiebreakOf(round: number, settings?: Settings): number {
-  return Math.max(0, round - (settings?.gyulRules?.rounds ?? round));
-}
-
 export function boardName(round: number, settings?: Settings): string {
-  const number = tiebreakOf(round, settings);
+  const number = tiebreakerOf(round, settings);
   if (number > 0) return t("Tiebreak board {number}", { number });
   return t("Board {number}", { number: round });
 }

@@ -5,17 +5,18 @@ import { useMatch } from "../../match/state";
 import { timeLeft } from "../../ui/format";
 import { t } from "../../words/text";
 import type { GameScreens } from "../game";
+import { tiebreakerOf } from "../gyul/result";
 import { DuelBreak } from "./break";
 import { duelDesk } from "./desk";
 import { DuelPlay } from "./play";
 import { duelRecord } from "./record";
-import { boardName, tiebreakOf } from "./result";
+import { boardName } from "./result";
 import "./duel.css";
 
 function heading({ phase, round, settings }: View): string {
   if (phase === "break") return t("The first board is next");
   const boards = settings?.gyulRules?.rounds;
-  if (!boards || tiebreakOf(round, settings) > 0) return boardName(round, settings);
+  if (!boards || tiebreakerOf(round, settings) > 0) return boardName(round, settings);
   return t("Board {number} of {boards}", { number: round, boards });
 }
 
