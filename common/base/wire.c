@@ -59,8 +59,12 @@ void wire_append_number(buffer_t *out, uint32_t field, uint64_t value) {
     out->size += wire_put_number(end, field, value);
 }
 
+void wire_append_length(buffer_t *out, uint32_t field, size_t length) {
+    uint8_t *end = buffer_reserve(out, WIRE_HEAD_SIZE_MAX + length);
+    out->size += wire_put_length(end, field, length);
+}
+
 void wire_append_bytes(buffer_t *out, uint32_t field, bytes_t bytes) {
-    uint8_t *end = buffer_reserve(out, WIRE_HEAD_SIZE_MAX + bytes.size);
-    out->size += wire_put_length(end, field, bytes.size);
+    wire_append_length(out, field, bytes.size);
     buffer_append(out, bytes.data, bytes.size);
 }

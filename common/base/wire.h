@@ -64,3 +64,6 @@ static inline size_t wire_put_length(uint8_t *out, uint32_t field, size_t length
 /* Each appends a whole field. */
 void wire_append_number(buffer_t *out, uint32_t field, uint64_t value);
 void wire_append_bytes(buffer_t *out, uint32_t field, bytes_t bytes);
+
+/* Appends the head of a field, which `length` bytes must follow. */
+void wire_append_length(buffer_t *out, uint32_t field, size_t length);

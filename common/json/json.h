@@ -25,6 +25,9 @@ void json_write(const ProtobufCMessage *message, unsigned style, buffer_t *out);
 MUST_CHECK bool json_write_wire(const ProtobufCMessageDescriptor *descriptor, bytes_t wire,
                                 buffer_t *out);
 
+/* The name in JSON of the field with that number, which the message must have. */
+const char *json_field_name(const ProtobufCMessageDescriptor *descriptor, uint32_t number);
+
 /* Appends text as a JSON string, quotes included. */
 void json_write_string(const char *text, size_t size, buffer_t *out);
 

@@ -90,6 +90,10 @@ void json_write_string(const char *text, size_t size, buffer_t *out) {
     end_at(out, end);
 }
 
+const char *json_field_name(const ProtobufCMessageDescriptor *descriptor, uint32_t number) {
+    return shape_field(shape_of(descriptor), number)->name;
+}
+
 static void write_base64(buffer_t *out, bytes_t bytes) {
     size_t size = sodium_base64_encoded_len(bytes.size, sodium_base64_VARIANT_ORIGINAL);
     put(out, '"');

@@ -3,14 +3,12 @@
 #include <stdlib.h>
 
 #include "common/base/memory.h"
-#include "common/base/message.h"
 #include "common/base/wire.h"
 #include "common/match/events.h"
-#include "common/match/view.h"
 #include "common/worker/recall.h"
 
 /* Field numbers in match.proto. */
-enum { RESPONSE_VIEW = 2, RESPONSE_CURSOR = 4, RESPONSE_START_OVER = 5 };
+enum { RESPONSE_CURSOR = 4, RESPONSE_START_OVER = 5 };
 
 /* A cursor's text is its number and its time in hex, with a dash between them. */
 enum { SEQ_DIGITS_MAX = 8, TIME_DIGITS_MAX = 14 };
@@ -22,8 +20,7 @@ struct feed_memo {
     uint64_t tag;
     int64_t loop_ms;
 
-    buffer_t public_view; /* These two are empty until a view is needed. */
-    buffer_t now;
+    shared_view_t view;
 
     /* The message that took the feed `before` to `after`. It may be empty. */
     buffer_t message;
@@ -36,8 +33,9 @@ feed_memo_t *feed_memo_new(void) {
 }
 
 void feed_memo_destroy(feed_memo_t **memo) {
-    buffer_fini(&(*memo)->public_view);
-    buffer_fini(&(*memo)->now);
+    shared_view_fini(&(*memo)->view);
+    feed_fini(&(*memo)->before);
+    feed_fini(&(*memo)->after);
     buffer_fini(&(*memo)->message);
     free(*memo);
     *memo = NULL;
@@ -51,7 +49,8 @@ static feed_memo_t *memo_for(const cached_t *cached) {
         memcpy(memo->id, cached->id, MATCH_ID_SIZE);
         memo->tag = cached->version.tag;
         memo->loop_ms = loop_ms;
-        memo->public_view.size = memo->now.size = memo->message.size = 0;
+        memo->message.size = 0;
+        shared_view_reset(&memo->view);
     }
     return memo;
 }
@@ -84,12 +83,17 @@ static void append_cursor(cursor_t cursor, buffer_t *out) {
 
 status_t feed_init(feed_t *feed, const viewer_t *viewer, const Hap__V1__WatchRequest *request,
                    problem_t *problem) {
-    *feed = (feed_t){.viewer = *viewer,
-                     .seq = request->after,
-                     .owes_view = true,
-                     .gets_settings_once = request->settings_once};
+    *feed = (feed_t){
+        .viewer = *viewer,
+        .seq = request->after,
+        .owes_view = true,
+        .view = {.gets_settings_once = request->settings_once, .gets_patches = request->patches}};
     if (!request->cursor[0] || parse_cursor(request->cursor, &feed->cursor)) return STATUS_OK;
     return REFUSE(problem, STATUS_INVALID_ARGUMENT, KEY_WATCH_BAD_CURSOR, .field = "cursor");
+}
+
+void feed_fini(feed_t *feed) {
+    sent_view_forget(&feed->view);
 }
 
 static void note_check(feed_t *feed, bool is_held) {
@@ -98,7 +102,7 @@ static void note_check(feed_t *feed, bool is_held) {
     feed->seq = 0;
     feed->cursor = (cursor_t){0};
     feed->starts_over = feed->owes_view = true;
-    feed->has_had_view = false;
+    sent_view_forget(&feed->view);
 }
 
 void feed_check(feed_t *feed, const match_t *match) {
@@ -122,34 +126,16 @@ bool feed_is_behind(const feed_t *feed, const match_t *match) {
     return feed->owes_view || !feed->is_checked || feed->seq < event_last_seq(match, &feed->viewer);
 }
 
-static void append_view(feed_t *feed, const cached_t *cached, feed_memo_t *memo) {
-    const match_t *match = cached->match;
-    worker_t *worker = cached->worker;
-    arena_t *arena = &worker->scratch;
-    arena_reset(arena);
-    if (memo->now.size == 0) {
-        int64_t now_ms = store_match_now_ms(worker->service->store, cached->id) - cached->shift_ms;
-        Hap__V1__WatchResponse clock = HAP__V1__WATCH_RESPONSE__INIT;
-        clock.now = timestamp_new(arena, now_ms);
-        message_pack(&clock.base, &memo->now);
-        message_pack(&view_public(match, arena)->base, &memo->public_view);
-    }
-    bool has_settings =
-        feed->has_had_view && feed->settings_version == view_settings_version(match);
-    const keys_t *keys = has_settings && feed->gets_settings_once ? NULL : &worker->keys;
-    bytes_t own = message_encode(arena, &view_private(match, &feed->viewer, keys, arena)->base);
-    buffer_t *out = &memo->message;
-    uint8_t *head = buffer_reserve(out, WIRE_HEAD_SIZE_MAX);
-    out->size += wire_put_length(head, RESPONSE_VIEW, memo->public_view.size + own.size);
-    buffer_append(out, memo->public_view.data, memo->public_view.size);
-    buffer_append(out, own.data, own.size);
-    buffer_append(out, memo->now.data, memo->now.size);
+static void feed_copy(feed_t *to, const feed_t *from) {
+    sent_view_copy(&to->view, &from->view);
+    *to = *from;
+}
 
-    feed->seq = event_last_seq(match, &feed->viewer);
-    feed->cursor = (cursor_t){feed->seq, event_last_ms(match, &feed->viewer)};
+static void append_view(feed_t *feed, const cached_t *cached, feed_memo_t *memo) {
+    sent_view_append(&feed->view, &memo->view, cached, &feed->viewer, &memo->message);
+    feed->seq = event_last_seq(cached->match, &feed->viewer);
+    feed->cursor = (cursor_t){feed->seq, event_last_ms(cached->match, &feed->viewer)};
     feed->owes_view = false;
-    feed->has_had_view = true;
-    feed->settings_version = view_settings_version(match);
 }
 
 /* `events` is NULL if the feed lacks none. */
@@ -157,7 +143,7 @@ static void make_message(feed_t *feed, const cached_t *cached, event_reader_t *e
                          feed_memo_t *memo) {
     buffer_t *out = &memo->message;
     out->size = 0;
-    memo->before = *feed;
+    feed_copy(&memo->before, feed);
     bool has_more = events != NULL;
     while (has_more && out->size < FEED_PAGE_SIZE) has_more = event_reader_append(events, out);
     if (has_more && events->seq < event_last_seq(cached->match, &feed->viewer)) {
@@ -169,7 +155,7 @@ static void make_message(feed_t *feed, const cached_t *cached, event_reader_t *e
     append_cursor(feed->cursor, out);
     if (feed->starts_over) wire_append_number(out, RESPONSE_START_OVER, 1);
     feed->starts_over = false;
-    memo->after = *feed;
+    feed_copy(&memo->after, feed);
 }
 
 /* Onlookers with the same token who have got equally far are sent the same message. */
@@ -177,8 +163,7 @@ static bool is_alike(const feed_t *a, const feed_t *b) {
     return a->viewer.role != HAP__V1__ROLE__ROLE_SEAT && a->viewer.role == b->viewer.role &&
            a->viewer.slot == b->viewer.slot && a->viewer.generation == b->viewer.generation &&
            a->seq == b->seq && a->starts_over == b->starts_over &&
-           a->has_had_view == b->has_had_view && a->gets_settings_once == b->gets_settings_once &&
-           a->settings_version == b->settings_version;
+           sent_views_are_alike(&a->view, &b->view);
 }
 
 status_t feed_next(feed_t *feed, cached_t *cached, rpc_turn_t *turn, bytes_t *message,
@@ -204,7 +189,7 @@ status_t feed_next(feed_t *feed, cached_t *cached, rpc_turn_t *turn, bytes_t *me
         }
         make_message(feed, cached, lacks_events ? &events : NULL, memo);
     }
-    *feed = memo->after;
+    feed_copy(feed, &memo->after);
     *message = buffer_bytes(&memo->message);
     return STATUS_OK;
 }

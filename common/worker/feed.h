@@ -3,7 +3,7 @@
  * history. */
 #pragma once
 
-#include "common/worker/state.h"
+#include "common/worker/sent_view.h"
 
 /* A message is cut once its events have this many bytes. */
 enum { FEED_PAGE_SIZE = 16 * 1024 };
@@ -23,13 +23,12 @@ typedef struct {
     bool is_checked; /* The copy's log is known to hold the cursor's event. */
     bool starts_over;
     bool owes_view;
-    bool has_had_view;
-    bool gets_settings_once;
-    uint32_t settings_version; /* Of its last view: see view_settings_version(). */
+    sent_view_t view;
 } feed_t;
 
 MUST_CHECK status_t feed_init(feed_t *feed, const viewer_t *viewer,
                               const Hap__V1__WatchRequest *request, problem_t *problem);
+void feed_fini(feed_t *feed);
 
 /* For a new feed, or a copy that has been loaded afresh: checks the cursor if that needs no
  * history.

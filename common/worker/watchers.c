@@ -45,6 +45,7 @@ static void watcher_free(watcher_t *watcher) {
         cached->worker->watched_count--;
     }
     metric_add(cached->worker->metrics.watchers, -1);
+    feed_fini(&watcher->feed);
     free(watcher);
 }
 

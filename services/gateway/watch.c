@@ -18,6 +18,7 @@ enum {
     REQUEST_STAY_OPEN = 3,
     REQUEST_SETTINGS_ONCE = 4,
     REQUEST_CURSOR = 5,
+    REQUEST_PATCHES = 6,
 };
 enum { RESPONSE_EVENTS = 1, RESPONSE_CURSOR = 4, RESPONSE_START_OVER = 5, EVENT_SEQ = 1 };
 
@@ -32,6 +33,7 @@ typedef struct watch {
     uint32_t after;
     bool stays_open;
     bool gets_settings_once;
+    bool gets_patches;
     bool is_paused;
     uint8_t cursor_size;
     uint8_t cursor[CURSOR_SIZE_MAX];
@@ -51,6 +53,7 @@ static void open_stream(watch_t *watch, const char *traceparent) {
     wire_append_number(body, REQUEST_STAY_OPEN, watch->stays_open);
     wire_append_number(body, REQUEST_SETTINGS_ONCE, watch->gets_settings_once);
     wire_append_bytes(body, REQUEST_CURSOR, (bytes_t){watch->cursor, watch->cursor_size});
+    wire_append_number(body, REQUEST_PATCHES, watch->gets_patches);
     rpc_caller_t caller = call_caller(&watch->identity);
     rpc_request_t request = {.to = method_route(call->method, match_id, buffer_bytes(body)),
                              .method = call->method->rpc,
@@ -153,7 +156,8 @@ status_t watch_new(call_t *call, const call_input_t *input, const char *match_id
                        .identity = *input->identity,
                        .after = (uint32_t)wire_find(request, REQUEST_AFTER).value,
                        .stays_open = wire_find(request, REQUEST_STAY_OPEN).value,
-                       .gets_settings_once = wire_find(request, REQUEST_SETTINGS_ONCE).value};
+                       .gets_settings_once = wire_find(request, REQUEST_SETTINGS_ONCE).value,
+                       .gets_patches = wire_find(request, REQUEST_PATCHES).value};
     keep_cursor(watch, cursor);
     watch->identity.user = NULL;
     memcpy(watch->identity.match_id, match_id, MATCH_ID_SIZE);
