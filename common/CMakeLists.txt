@@ -2,7 +2,7 @@
 hap_library(base hap_tables PkgConfig::SODIUM PkgConfig::ICU m)
 hap_library(json hap_base PkgConfig::JANSSON)
 hap_library(auth hap_base PkgConfig::CRYPTO PkgConfig::JANSSON)
-hap_library(match hap_auth)
+hap_library(match hap_auth hap_json)
 hap_library(games hap_match)
 hap_library(record hap_games)
 

@@ -7,6 +7,7 @@
 #include "common/auth/token.h"
 #include "common/base/memory.h"
 #include "common/base/message.h"
+#include "common/base/wire.h"
 #include "common/games/games.h"
 #include "common/json/json.h"
 #include "common/match/access.h"
@@ -16,10 +17,12 @@
 #include "common/match/lifetime.h"
 #include "common/match/reads.h"
 #include "common/match/undo.h"
+#include "common/match/view_patch.h"
 #include "common/record/erase.h"
 #include "common/runtime/zones.h"
 #include "tests/support/new_entry.h"
 #include "tests/support/past_reads.h"
+#include "tests/support/patches.h"
 
 enum { FIELDS_SIZE = 16 * 1024 };
 
@@ -105,6 +108,30 @@ static void assert_halves_join(const sandbox_t *sandbox, const viewer_t *viewer,
     buffer_fini(&expected);
 }
 
+/* Whoever applies the server's patch to the view `before` must get the one `after`. */
+static void assert_patch_leads(sandbox_t *sandbox, bytes_t before, bytes_t after, arena_t *arena) {
+    view_digest_t *digests[] = {view_digest_new(before), view_digest_new(after)};
+    if (view_digest_can_patch(digests[0], digests[1])) {
+        view_patch_t patch = {0};
+        buffer_t wire = {0};
+        view_patch_make(&patch, digests[0], digests[1], after);
+        view_patch_append(&wire, 1, &patch, &(view_patch_t){0});
+        bytes_t sent = wire_find(buffer_bytes(&wire), 1).bytes;
+        Hap__V1__View *patched =
+            patch_apply(MESSAGE_UNPACK(arena, hap__v1__view, before),
+                        MESSAGE_UNPACK(arena, hap__v1__view_patch, sent), arena);
+        const Hap__V1__View *fresh = MESSAGE_UNPACK(arena, hap__v1__view, after);
+        patched->settings = fresh->settings; /* New settings come in a whole view. */
+        if (!views_are_equal(patched, fresh, arena))
+            fail_msg("patched %s\nfresh %s", sandbox_json(sandbox, patched),
+                     sandbox_json(sandbox, fresh));
+        view_patch_fini(&patch);
+        buffer_fini(&wire);
+    }
+    view_digest_hold(&digests[0], NULL);
+    view_digest_hold(&digests[1], NULL);
+}
+
 /* The last entry's events, as a stream would bring them to a viewer who is at `after`. */
 static Hap__V1__ListEventsResponse *new_events(const sandbox_t *sandbox, const viewer_t *viewer,
                                                uint32_t after, arena_t *arena) {
@@ -140,14 +167,16 @@ static void check_viewer(sandbox_t *sandbox, int who, arena_t *arena) {
     }
     Hap__V1__View *view = view_whole(sandbox->match, &viewer, &sandbox->keys, arena);
     if (!is_new) assert_int_equal(view->seq, seq);
-    if (sandbox->n_log % SANDBOX_VIEWERS == (size_t)who)
-        assert_halves_join(sandbox, &viewer, view, arena);
+    bool is_sampled = sandbox->n_log % SANDBOX_VIEWERS == (size_t)who;
+    if (is_sampled) assert_halves_join(sandbox, &viewer, view, arena);
     bool has_event = view->seq != sandbox->seqs[who];
     sandbox->seqs[who] = view->seq;
     view->seq = 0;
 
     buffer_t now = {0};
     message_pack(&view->base, &now);
+    if (!is_new && has_event && (is_sampled || who == (int)sandbox->command.seat))
+        assert_patch_leads(sandbox, buffer_bytes(before), buffer_bytes(&now), arena);
     if (is_new || has_event) {
         buffer_append(&sandbox->heard[who], now.data, now.size);
     } else if (now.size != before->size || memcmp(now.data, before->data, now.size) != 0) {

@@ -1,7 +1,8 @@
 /* One match in memory, driven as a worker drives it. Requests are JSON, with ' standing for ".
  *
  * Every entry is checked against the layer's promises: a refusal changes no view, a view changes
- * only with an event, each viewer's events have no gaps, and a view's two halves make the whole. */
+ * only with an event, each viewer's events have no gaps, a view's two halves make the whole, and a
+ * patch turns one view into the next. */
 #pragma once
 
 #include <setjmp.h>
