@@ -13,13 +13,16 @@
 #include "common/base/memory.h"
 #include "common/runtime/settings.h"
 
-enum { MATCHES_MAX = 100000, SPARE_FILES = 200 };
+enum { MATCHES_MAX = 100000, SPARE_FILES = 200, CHAT_MAX = 10 };
 
 typedef struct {
     access_t access; /* Of an operator's deployment. */
     server_options_t server;
     const char *game;
     const char *frames;
+    const char *views;
+    const char *users;
+    const char *pings;
     const char *only;
     uint32_t idle_matches;
     bool as_json;
@@ -137,13 +140,34 @@ static status_t raise_file_limit(uint32_t matches, problem_t *problem) {
         matches, (unsigned long)needed, (unsigned long)files.rlim_max);
 }
 
-static status_t run(arena_t *arena, options_t *options, results_t *results, problem_t *problem) {
-    bench_t *bench = &options->bench;
+static status_t check_options(arena_t *arena, const options_t *options, problem_t *problem) {
     TRY(check_choice("game", options->game, CLI_GAMES_TEXT(arena, bench_name, " | ", " | "),
                      problem));
     TRY(check_choice("frames", options->frames, "binary | json", problem));
+    TRY(check_choice("views", options->views, "patches | whole", problem));
+    TRY(check_choice("users", options->users, "on | off | auto", problem));
+    TRY(check_choice("pings", options->pings, "on | off | auto", problem));
     TRY(check_choice("fsync", options->server.fsync, "everysec | always | no", problem));
     TRY(check_choice("only", options->only, "load | idle | load,idle | idle,load", problem));
+    if (!options->bench.chat || options->bench.rate) return STATUS_OK;
+    return problem_set(problem, STATUS_INVALID_ARGUMENT,
+                       "--chat needs --rate, since messages are paced between the orders.");
+}
+
+static bool is_on(const char *choice, bool is_paced) {
+    return strcmp(choice, "auto") == 0 ? is_paced : strcmp(choice, "on") == 0;
+}
+
+static void plan_players(options_t *options, bool is_paced) {
+    wave_plan_t *plan = &options->bench.plan;
+    plan->has_users = is_on(options->users, is_paced);
+    plan->has_pings = is_on(options->pings, is_paced);
+    plan->wants_patches = strcmp(options->views, "patches") == 0;
+}
+
+static status_t run(arena_t *arena, options_t *options, results_t *results, problem_t *problem) {
+    bench_t *bench = &options->bench;
+    TRY(check_options(arena, options, problem));
     bool has_load = strstr(options->only, "load");
     bool has_idle = strstr(options->only, "idle");
     if (has_load) TRY(raise_file_limit(bench->plan.match_count, problem));
@@ -156,6 +180,7 @@ static status_t run(arena_t *arena, options_t *options, results_t *results, prob
     results_note(results, "version", HAP_VERSION);
     results_note(results, "game", bench->plan.game->name);
     results_note(results, "frames", options->frames);
+    results_note(results, "views", options->views);
     if (has_own_server(options)) {
         const server_options_t *server = &options->server;
         results_note(results, "fsync", server->fsync);
@@ -165,9 +190,11 @@ static status_t run(arena_t *arena, options_t *options, results_t *results, prob
                         bench->plan.game->name, options->frames, server->fsync,
                         server->curve ? "on" : "off", server->replicas);
     }
+    plan_players(options, bench->rate != 0);
     if (has_load) TRY(run_phase(arena, options, *bench, bench_load, problem));
     bench->plan.match_count = options->idle_matches;
     bench->plan.rounds = 0;
+    plan_players(options, false);
     if (has_idle) TRY(run_phase(arena, options, *bench, bench_idle, problem));
     results_print(results, options->as_json);
     return STATUS_OK;
@@ -182,14 +209,20 @@ static void read_flags(options_t *options, cli_t *cli) {
         {"game", "GAME", arena_printf(cli->arena, "`%s` (%s)", games, options->game),
          .text = &options->game},
         {"frames", "FORM", "`binary` or `json` (binary)", .text = &options->frames},
+        {"views", "FORM", "`patches` or `whole` (patches)", .text = &options->views},
+        {"users", "WHEN", "Tie seats to users: `on`, `off`, or `auto` for paced play (auto)",
+         .text = &options->users},
+        {"pings", "WHEN", "Ping as the SDK does: the same choices (auto)", .text = &options->pings},
         {"matches", "N", "Matches at a time (150)", .number = &bench->plan.match_count, .min = 1,
          .max = MATCHES_MAX},
-        {"seconds", "N", "Begin waves of them for this long (8)", .number = &bench->seconds,
-         .min = 1, .max = 86400},
+        {"seconds", "N", "Begin waves of them, or pace orders, for this long (8)",
+         .number = &bench->seconds, .min = 1, .max = 86400},
         {"warm-up", "N", "Seconds of waves before that (4)", .number = &bench->warm_up_seconds,
          .max = 600},
         {"rate", "N", "Pace N orders a second in all, in place of a closed loop",
          .number = &bench->rate, .min = 1, .max = 10000000},
+        {"chat", "N", "With --rate: messages to the table for each order (0)",
+         .number = &bench->chat, .max = CHAT_MAX},
         {"rounds", "N", "Rounds a match (the game's own)", .number = &bench->plan.rounds, .min = 1,
          .max = HUNT_ROUNDS_MAX},
         {"idle-matches", "N", "Matches to hold idle (1000)", .number = &options->idle_matches,
@@ -222,6 +255,9 @@ int bench_main(cli_t *cli) {
         .server = {.replicas = 1, .fsync = "everysec"},
         .game = cli_games[0]->bench_name,
         .frames = "binary",
+        .views = "patches",
+        .users = "auto",
+        .pings = "auto",
         .only = "load,idle",
         .idle_matches = 1000,
         .bench = {.plan.match_count = 150, .seconds = 8, .warm_up_seconds = 4},

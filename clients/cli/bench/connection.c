@@ -9,7 +9,11 @@
 #include "common/json/json.h"
 #include "hap/v1/socket.pb-c.h"
 
-enum { MESSAGE_SIZE_MAX = 4 * 1024 * 1024, HANDSHAKE_SIZE_MAX = 16 * 1024 };
+enum {
+    MESSAGE_SIZE_MAX = 4 * 1024 * 1024,
+    HANDSHAKE_SIZE_MAX = 16 * 1024,
+    CALL_TIMEOUT_MS = 10000
+};
 
 void network_fail(network_t *network, const char *format, ...) {
     if (network->has_failed) return;
@@ -72,40 +76,52 @@ static void send_frame(connection_t *connection, websocket_kind_t kind, bytes_t 
     send_bytes(connection, buffer_bytes(&network->frame));
 }
 
-static void write_json_call(buffer_t *out, const char *token, uint32_t id, const char *method,
+static void write_json_call(buffer_t *out, const Hap__V1__SocketCall *call,
                             const ProtobufCMessage *request) {
-    buffer_append_text(out, "{");
-    if (token) {
-        buffer_append_text(out, "\"token\":");
-        json_write_string(token, strlen(token), out);
-        buffer_append_text(out, ",");
-    }
-    buffer_printf(out, "\"calls\":[{\"id\":%u,\"method\":\"%s\",\"body\":", id, method);
+    buffer_printf(out,
+                  "{\"calls\":[{\"id\":%u,\"method\":\"%s\",\"timeoutMs\":%u,\"token\":", call->id,
+                  call->method, call->timeout_ms);
+    json_write_string(call->token, strlen(call->token), out);
+    buffer_append_text(out, ",\"body\":");
     json_write(request, JSON_ONE_LINE, out);
     buffer_append_text(out, "}]}");
+}
+
+static void send_payload(connection_t *connection) {
+    network_t *network = connection->network;
+    send_frame(connection, network->is_json ? WEBSOCKET_TEXT : WEBSOCKET_BINARY,
+               buffer_bytes(&network->payload));
 }
 
 void connection_call(connection_t *connection, const char *token, uint32_t id, const char *method,
                      const ProtobufCMessage *request) {
     network_t *network = connection->network;
+    Hap__V1__SocketCall call = HAP__V1__SOCKET_CALL__INIT;
+    call.id = id;
+    call.method = (char *)method;
+    call.token = (char *)token;
+    call.timeout_ms = connection->view && id == WATCH_CALL ? 0 : CALL_TIMEOUT_MS;
     network->payload.size = 0;
     if (network->is_json) {
-        write_json_call(&network->payload, token, id, method, request);
+        write_json_call(&network->payload, &call, request);
     } else {
         network->frame.size = 0;
         message_pack(request, &network->frame);
-        Hap__V1__SocketCall call = HAP__V1__SOCKET_CALL__INIT;
-        call.id = id;
-        call.method = (char *)method;
         call.body = (ProtobufCBinaryData){network->frame.size, network->frame.data};
         Hap__V1__ClientFrame frame = HAP__V1__CLIENT_FRAME__INIT;
-        if (token) frame.token = (char *)token;
         frame.calls = (Hap__V1__SocketCall *[]){&call};
         frame.n_calls = 1;
         message_pack(&frame.base, &network->payload);
     }
-    send_frame(connection, network->is_json ? WEBSOCKET_TEXT : WEBSOCKET_BINARY,
-               buffer_bytes(&network->payload));
+    send_payload(connection);
+}
+
+void connection_ping(connection_t *connection) {
+    network_t *network = connection->network;
+    if (!connection->is_upgraded || connection->is_leaving) return;
+    network->payload.size = 0;
+    if (network->is_json) buffer_append_text(&network->payload, "{}");
+    send_payload(connection);
 }
 
 void connection_close(connection_t *connection) {
@@ -145,7 +161,7 @@ static size_t read_frame(connection_t *connection, uint8_t *input, size_t size) 
     if (message.kind == WEBSOCKET_PING) send_frame(connection, WEBSOCKET_PONG, message.payload);
     bool is_json = message.kind == WEBSOCKET_TEXT;
     if ((is_json || message.kind == WEBSOCKET_BINARY) &&
-        !reply_read_frame(message.payload, is_json, connection->kind, connection->on_reply,
+        !reply_read_frame(message.payload, is_json, connection->view, connection->on_reply,
                           connection->context)) {
         fail(connection, "a reply was malformed");
     }

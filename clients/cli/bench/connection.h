@@ -32,7 +32,7 @@ void network_fini(network_t *network);
 /* It is embedded in its owner, which must not be freed until the network's `open_count` is 0. */
 typedef struct {
     network_t *network;
-    reply_kind_t kind;
+    bench_view_t *view; /* What its watch keeps up to date; NULL if it creates matches. */
     void (*on_open)(void *context);
     reply_fn *on_reply;
     void *context;
@@ -49,9 +49,13 @@ typedef struct {
 /* Set the first five fields, and zero the rest. If the connection breaks, the network fails. */
 void connection_open(connection_t *connection);
 
-/* Sends one call, such as "hap.v1.HuntService/SubmitOrder". Give `token` with the first. */
+/* Sends one call, such as "hap.v1.HuntService/SubmitOrder". As in the SDK, each call brings its
+ * token, and each but the watch has a timeout. */
 void connection_call(connection_t *connection, const char *token, uint32_t id, const char *method,
                      const ProtobufCMessage *request);
+
+/* Sends an empty frame, by which the SDK checks its link. Does nothing unless it is open. */
+void connection_ping(connection_t *connection);
 
 /* Sends a close frame, and closes the socket once the gateway has answered it. */
 void connection_close(connection_t *connection);

@@ -13,7 +13,8 @@ typedef struct {
     wave_plan_t plan;
     uint32_t seconds;
     uint32_t warm_up_seconds;
-    uint32_t rate;
+    uint32_t rate; /* Orders a second, or 0 for a closed loop. */
+    uint32_t chat; /* With a rate: messages for each order. */
     results_t *results;
 } bench_t;
 

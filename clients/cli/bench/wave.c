@@ -15,6 +15,7 @@ enum {
     PHASE_SECONDS = 3600, /* Phases close because everybody is ready, never by the clock. */
     TICK_MS = 250,
     STUCK_MS = 60000,
+    PING_EVERY_MS = 10000, /* As in clients/js/src/connection.ts. */
 };
 
 static const char *const NAMES[BENCH_SEATS] = {"p1", "p2", "p3", "p4", "p5", "p6"};
@@ -29,7 +30,7 @@ struct wave {
     connection_t creator;
     uint32_t requested;
     uint32_t created;
-    uint64_t salt; /* Keeps request ids apart from those of earlier runs. */
+    uint64_t salt; /* Keeps request ids and users apart from those of earlier runs. */
 
     uv_timer_t ticker;
     uint64_t answered_before;
@@ -38,7 +39,12 @@ struct wave {
 
     uv_poll_t pacer; /* libuv's timers are too coarse to pace orders. */
     int pacer_fd;
-    uint64_t next_slot;
+    uint32_t beats_per_slot; /* A slot's last beat is for its order, and the others for chat. */
+    uint64_t next_beat;
+
+    uv_timer_t pinger;
+    uint64_t pinging_since_ms;
+    uint64_t pings_sent;
     int handles_open;
 };
 
@@ -60,20 +66,54 @@ static void on_tick(uv_timer_t *ticker) {
     }
 }
 
-/* Slots go round the matches, so that one match's six orders are due as far apart as possible. */
+/* The pings are spread evenly, as those of people who connected at different times are. */
+static void on_ping(uv_timer_t *pinger) {
+    wave_t *wave = pinger->data;
+    uint64_t passed_ms = uv_now(pinger->loop) - wave->pinging_since_ms;
+    while (wave->pings_sent < passed_ms * wave->player_count / PING_EVERY_MS) {
+        connection_ping(&wave->players[wave->pings_sent++ % wave->player_count].connection);
+    }
+}
+
+/* Slots go round the matches, so that one match's six orders are due as far apart as possible.
+ * Match N is N % 6 orders ahead of the first, and those orders have slots below 0. */
+static int64_t first_slot_of(const wave_t *wave, uint32_t match, size_t seat) {
+    return ((int64_t)seat - match % BENCH_SEATS) * wave->plan.match_count + match;
+}
+
 static player_t *player_in_slot(wave_t *wave, uint64_t slot) {
-    uint32_t count = wave->plan.match_count;
-    return &wave->players[slot % count * BENCH_SEATS + slot / count % BENCH_SEATS];
+    uint64_t match = slot % wave->plan.match_count;
+    uint64_t lap = slot / wave->plan.match_count;
+    return &wave->players[match * BENCH_SEATS + (lap + match) % BENCH_SEATS];
+}
+
+/* Messages go to the matches whose orders are far off, so that each arrives alone. */
+static void play_beat(wave_t *wave, uint64_t slot, uint64_t beat) {
+    uint64_t beats = wave->beats_per_slot;
+    if (beat == beats - 1) {
+        player_wake(player_in_slot(wave, slot));
+    } else {
+        player_chat(player_in_slot(wave, slot + (beat + 1) * wave->plan.match_count / beats));
+    }
 }
 
 static void on_pace(uv_poll_t *pacer, int status, int events) {
     (void)status, (void)events;
     wave_t *wave = pacer->data;
     const player_group_t *group = &wave->group;
+    uint64_t beats = wave->beats_per_slot;
     uint64_t due_ns;
-    for (uint64_t now_ns = uv_hrtime();
-         (due_ns = group->started_ns + wave->next_slot * group->spacing_ns) <= now_ns;) {
-        player_wake(player_in_slot(wave, wave->next_slot++));
+    for (uint64_t now_ns = uv_hrtime();; wave->next_beat++) {
+        if (wave->next_beat == (uint64_t)group->slots_end * beats) {
+            uv_poll_stop(pacer);
+            return;
+        }
+        uint64_t slot = wave->next_beat / beats;
+        uint64_t beat = wave->next_beat % beats;
+        due_ns = group->started_ns + slot * group->spacing_ns -
+                 (beats - 1 - beat) * group->spacing_ns / beats;
+        if (due_ns > now_ns) break;
+        play_beat(wave, slot, beat);
     }
     /* Setting it also clears the expiry that woke us. */
     struct itimerspec next = {
@@ -95,10 +135,13 @@ static void request_match(void *context) {
     for (size_t i = 0; i < BENCH_SEATS; i++) {
         Hap__V1__SeatSpec *seat = MESSAGE_NEW(&arena, hap__v1__seat_spec);
         seat->name = (char *)NAMES[i];
+        if (wave->plan.has_users) {
+            seat->user_id = arena_printf(&arena, "%s-%s", request->request_id, NAMES[i]);
+        }
         ARENA_PUSH(&arena, request, seats, seat);
     }
-    connection_call(&wave->creator, id == 1 ? wave->plan.api_key : NULL, id,
-                    "hap.v1.LobbyService/CreateMatch", &request->base);
+    connection_call(&wave->creator, wave->plan.api_key, id, "hap.v1.LobbyService/CreateMatch",
+                    &request->base);
     arena_fini(&arena);
 }
 
@@ -122,7 +165,7 @@ static void on_created(void *context, const reply_t *reply) {
             .match_id = id,
             .name = NAMES[seat],
             .token = arena_text(&wave->arena, (const char *)token.data, token.size),
-            .slot = seat * wave->plan.match_count + index,
+            .first_slot = first_slot_of(wave, index, seat),
             .random_state = (uint32_t)wave->player_count * 2654435761U,
             .plan = arena_alloc(&wave->arena, wave->plan.game->bench->plan_size),
         };
@@ -134,16 +177,17 @@ wave_t *wave_new(network_t *network, const wave_plan_t *plan) {
     wave_t *wave = memory_new(sizeof *wave);
     wave->plan = *plan;
     wave->network = network;
-    wave->group = (player_group_t){network, plan->game,
-                                   .player_count = (size_t)plan->match_count * BENCH_SEATS};
-    wave->players = memory_new(wave->group.player_count * sizeof *wave->players);
-    wave->creator = (connection_t){network, REPLY_TO_CREATOR, request_match, on_created, wave};
+    wave->group = (player_group_t){network, plan->game, plan->match_count, plan->wants_patches,
+                                   .slots_end = SLOTS_ALL};
+    wave->players = memory_new((size_t)plan->match_count * BENCH_SEATS * sizeof *wave->players);
+    wave->creator = (connection_t){network, NULL, request_match, on_created, wave};
     randombytes_buf(&wave->salt, sizeof wave->salt);
     wave->pacer_fd = timerfd_create(CLOCK_MONOTONIC, TFD_NONBLOCK | TFD_CLOEXEC);
     if (uv_poll_init(network->loop, &wave->pacer, wave->pacer_fd) != 0) abort();
     uv_timer_init(network->loop, &wave->ticker);
-    wave->ticker.data = wave->pacer.data = wave;
-    wave->handles_open = 2;
+    uv_timer_init(network->loop, &wave->pinger);
+    wave->ticker.data = wave->pacer.data = wave->pinger.data = wave;
+    wave->handles_open = 3;
     uv_timer_start(&wave->ticker, on_tick, TICK_MS, TICK_MS);
     return wave;
 }
@@ -170,6 +214,11 @@ bool wave_set_up(wave_t *wave) {
             request_match(wave);
         }
     }
+    if (wave->plan.has_pings && !wave->network->has_failed) {
+        uint64_t gap_ms = 1 + PING_EVERY_MS / ((uint64_t)wave->plan.match_count * BENCH_SEATS);
+        wave->pinging_since_ms = uv_now(wave->network->loop);
+        uv_timer_start(&wave->pinger, on_ping, gap_ms, gap_ms);
+    }
     return !wave->network->has_failed;
 }
 
@@ -178,29 +227,48 @@ static void check_results(wave_t *wave) {
         const player_t *player = &wave->players[i], *first = player - i % BENCH_SEATS;
         bool missed_a_round =
             wave->plan.game->bench->has_one_order_a_round && player->orders_sent != player->round;
-        if (missed_a_round || player->standings_hash != first->standings_hash) {
+        if (missed_a_round || player->view.standings_hash != first->view.standings_hash) {
             network_fail(wave->network, "%s of %s missed a round or saw other standings.",
                          player->name, player->match_id);
         }
     }
 }
 
-bool wave_play(wave_t *wave, uint32_t last_round, uint32_t rate, buffer_t *latencies_us) {
+/* Plays until every player has stopped or finished. `rate` is 0 for a closed loop. */
+static bool play(wave_t *wave, uint32_t last_round, int64_t slots_end, uint32_t rate,
+                 buffer_t *latencies_us) {
     player_group_t *group = &wave->group;
     begin(wave, "playing");
     group->hold_after = last_round;
+    group->slots_end = slots_end;
     group->latencies_us = latencies_us;
     group->spacing_ns = rate ? 1000000000 / rate : 0;
-    group->started_ns = uv_hrtime();
+    group->started_ns = uv_hrtime() + group->spacing_ns;
     for (size_t i = 0; i < wave->player_count; i++) player_wake(&wave->players[i]);
     if (rate) {
-        on_pace(&wave->pacer, 0, 0);
         uv_poll_start(&wave->pacer, UV_READABLE, on_pace);
+        on_pace(&wave->pacer, 0, 0);
     }
     while (group->unsettled && run_once(wave)) continue;
     uv_poll_stop(&wave->pacer);
+    return !wave->network->has_failed;
+}
+
+bool wave_play(wave_t *wave, uint32_t last_round, buffer_t *latencies_us) {
+    if (!play(wave, last_round, SLOTS_ALL, 0, latencies_us)) return false;
     if (last_round == HOLD_NEVER) check_results(wave);
     return !wave->network->has_failed;
+}
+
+bool wave_stagger(wave_t *wave) {
+    return play(wave, HOLD_NEVER, 0, 0, NULL);
+}
+
+bool wave_pace(wave_t *wave, const wave_pace_t *pace, buffer_t *latencies_us) {
+    int64_t players = (int64_t)wave->player_count;
+    int64_t orders_each = ((int64_t)pace->rate * pace->seconds + players - 1) / players;
+    wave->beats_per_slot = 1 + pace->chat;
+    return play(wave, HOLD_NEVER, orders_each * players, pace->rate, latencies_us);
 }
 
 bool wave_idle(wave_t *wave, uint64_t duration_ms) {
@@ -232,6 +300,7 @@ void wave_destroy(wave_t **pointer) {
     connection_abort(&wave->creator);
     for (size_t i = 0; i < wave->player_count; i++) connection_abort(&wave->players[i].connection);
     uv_close((uv_handle_t *)&wave->ticker, on_handle_closed);
+    uv_close((uv_handle_t *)&wave->pinger, on_handle_closed);
     uv_close((uv_handle_t *)&wave->pacer, on_handle_closed);
     while (wave->handles_open || wave->network->open_count)
         uv_run(wave->network->loop, UV_RUN_ONCE);

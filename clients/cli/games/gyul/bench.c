@@ -2,18 +2,18 @@
 #include "clients/cli/bench/player.h"
 #include "clients/cli/games/gyul/gyul.h"
 
-static void plan_answers(player_t *player, const reply_t *reply) {
+static void plan_answers(player_t *player, const bench_view_t *view) {
     gyul_board_t *board = player->plan;
-    bool plays = reply->n_tiebreak == 0;
-    for (size_t i = 0; i < reply->n_tiebreak; i++) {
-        plays |= strcmp(reply_word(reply->tiebreak[i]).text, player->name) == 0;
+    bool plays = view->n_tiebreak == 0;
+    for (size_t i = 0; i < view->n_tiebreak; i++) {
+        plays |= strcmp(view->tiebreak[i].text, player->name) == 0;
     }
     char *symbols[GYUL_SYMBOLS];
-    for (size_t i = 0; i < reply->n_symbols; i++) {
-        symbols[i] = arena_string(&player->group->scratch, reply_word(reply->symbols[i]).text);
+    for (size_t i = 0; i < view->n_symbols; i++) {
+        symbols[i] = arena_string(&player->group->scratch, view->symbols[i].text);
     }
     problem_t problem;
-    if (gyul_board_parse(board, symbols, reply->n_symbols, &problem) != STATUS_OK) {
+    if (gyul_board_parse(board, symbols, view->n_symbols, &problem) != STATUS_OK) {
         network_fail(player->group->network, "A board cannot be read: %s", problem.text);
     } else if (plays) {
         player->orders_left = board->hap_count + 1U;

@@ -5,23 +5,23 @@
 /* An order that was chosen from the view, and waits until it is due. */
 typedef struct {
     word_t direction; /* Empty to stay. */
-    uint32_t moves[REPLY_SPENT_MAX];
+    uint32_t moves[BENCH_SPENT_MAX];
     size_t n_moves;
     uint32_t distance;
     word_t extra; /* A choice's field, or empty. */
     word_t option;
 } bench_order_t;
 
-static void pick_powers(player_t *player, const reply_t *reply) {
+static void pick_powers(player_t *player, const bench_view_t *view) {
     power_set_t legal = 0;
-    for (size_t i = 0; i < reply->n_picks; i++) {
+    for (size_t i = 0; i < view->n_picks; i++) {
         power_t power;
-        if (power_parse(reply_word(reply->picks[i]).text, &power, NULL) == STATUS_OK) {
+        if (power_parse(view->picks[i].text, &power, NULL) == STATUS_OK) {
             legal |= power_bit(power);
         }
     }
     power_set_t picks = 0;
-    for (uint32_t i = 0; i < reply->picks_owed && legal; i++) {
+    for (uint32_t i = 0; i < view->picks_owed && legal; i++) {
         power_set_t rest = legal;
         for (size_t skipped = player_random(player, powers_count(legal)); skipped; skipped--)
             powers_pop(&rest);
@@ -34,29 +34,29 @@ static void pick_powers(player_t *player, const reply_t *reply) {
     if (picks) player_send(player, "hap.v1.LobbyService/PickPowers", &request.base, 0);
 }
 
-static void choose_start(player_t *player, const reply_t *reply) {
+static void choose_start(player_t *player, const bench_view_t *view) {
     Hap__V1__ChooseStartRequest request = HAP__V1__CHOOSE_START_REQUEST__INIT;
     word_t at = {0};
-    if (reply->n_squares) at = reply_word(reply->squares[player_random(player, reply->n_squares)]);
+    if (view->n_squares) at = view->squares[player_random(player, view->n_squares)];
     request.at = at.text;
     player_send(player, "hap.v1.HuntService/ChooseStart", &request.base, 0);
 }
 
-static void plan_order(player_t *player, const reply_t *reply) {
+static void plan_order(player_t *player, const bench_view_t *view) {
     bench_order_t *order = player->plan;
     *order = (bench_order_t){0};
-    if (reply->n_moves) {
-        const reply_move_t *move = &reply->moves[player_random(player, reply->n_moves)];
-        order->direction = reply_word(move->direction);
+    if (view->n_moves) {
+        const bench_move_t *move = &view->moves[player_random(player, view->n_moves)];
+        order->direction = move->direction;
         memcpy(order->moves, move->moves, sizeof order->moves);
         order->n_moves = move->n_moves;
         order->distance = move->distance;
     }
     /* An order gets at most one extra, since two may conflict. */
-    if (reply->n_choices && player_random(player, 2)) {
-        const reply_choice_t *choice = &reply->choices[player_random(player, reply->n_choices)];
-        order->extra = reply_word(choice->field);
-        order->option = reply_word(choice->first_option);
+    if (view->n_choices && player_random(player, 2)) {
+        const bench_choice_t *choice = &view->choices[player_random(player, view->n_choices)];
+        order->extra = choice->field;
+        order->option = choice->first_option;
     }
     player->orders_left = 1;
 }
@@ -91,10 +91,10 @@ static void send_order(player_t *player, uint64_t since_ns) {
     player_send(player, "hap.v1.HuntService/SubmitOrder", &request.base, since_ns);
 }
 
-static bool prepare(player_t *player, const reply_t *reply) {
+static bool prepare(player_t *player, const bench_view_t *view) {
     bool is_draft = strcmp(player->phase, "draft") == 0;
     if (!is_draft && strcmp(player->phase, "placement") != 0) return false;
-    (is_draft ? pick_powers : choose_start)(player, reply);
+    (is_draft ? pick_powers : choose_start)(player, view);
     return true;
 }
 
