@@ -184,7 +184,8 @@ static void on_probe(void *context) {
     for (service_kind_t kind = 0; kind < SERVICE_COUNT; kind++) {
         LIST_EACH(each, &client->copies.links[kind]) {
             if (rpc_link_probe(CONTAINER_OF(each, rpc_link_t, in_client))) {
-                alarm_set_within(client->probe, RPC_PROBE_MS);
+                alarm_set_within(client->probe,
+                                 loop_until_tick_ms(client->owner.loop, RPC_PROBE_MS));
             }
         }
     }

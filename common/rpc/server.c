@@ -107,7 +107,8 @@ static void check_peer(void *value, void *context) {
 static void on_peer_check(void *context) {
     rpc_server_t *server = context;
     hash_map_each(&server->peers, check_peer, NULL);
-    if (server->stream_count) rpc_server_schedule_peer_check(server);
+    if (server->stream_count)
+        alarm_set(server->peer_check, loop_until_tick_ms(server->loop, PEER_CHECK_MS));
 }
 
 void rpc_server_schedule_peer_check(rpc_server_t *server) {

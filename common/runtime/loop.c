@@ -22,6 +22,7 @@ void loop_init(loop_t *loop) {
     }
     uv_prepare_init(&loop->uv, &loop->before_sleep);
     list_init(&loop->flushes);
+    loop->tick_offset_ms = 0;
     loop->iteration_began_ns = loop->spacing_ns = loop->spaced_until_ms = 0;
 }
 

@@ -12,6 +12,7 @@ typedef struct {
     uv_loop_t uv;
     uv_prepare_t before_sleep;
     list_t flushes;
+    int64_t tick_offset_ms; /* See loop_tick_clock_ms(). */
     uint64_t iteration_began_ns;
     uint64_t spacing_ns;
     int64_t spaced_until_ms;
@@ -42,6 +43,17 @@ void loop_space_iterations(loop_t *loop, int64_t spacing_us, int64_t duration_ms
 /* A monotonic clock, read once in each iteration. */
 static inline int64_t loop_now_ms(const loop_t *loop) {
     return (int64_t)uv_now(&loop->uv);
+}
+
+/* Periodic work falls on ticks, which are the round times of this clock, so that it shares one
+ * wake-up. The registry keeps the clock near Redis's, so that all copies wake Redis together. */
+static inline int64_t loop_tick_clock_ms(const loop_t *loop) {
+    return loop_now_ms(loop) + loop->tick_offset_ms;
+}
+
+/* The time until that clock is next a multiple of the period: more than 0, and at most a period. */
+static inline int64_t loop_until_tick_ms(const loop_t *loop, int64_t period_ms) {
+    return period_ms - loop_tick_clock_ms(loop) % period_ms;
 }
 
 void flush_init(flush_t *flush, flush_fn *run);

@@ -19,6 +19,7 @@ typedef struct {
 } primary_t;
 
 struct redis_check {
+    loop_t *loop;
     redis_t *redis;
     const registry_t *registry;
     alarm_t *alarm;
@@ -83,7 +84,7 @@ static void finish_call(redis_check_t *check) {
     const char *refusal = refusal_of(check);
     if (refusal && !check->has_logged_obstacle) log_error("not ready: %s", refusal);
     check->has_logged_obstacle = refusal != NULL;
-    alarm_set(check->alarm, CHECK_MS);
+    alarm_set(check->alarm, loop_until_tick_ms(check->loop, CHECK_MS));
 }
 
 static void on_info(void *context, const redis_result_t *result) {
@@ -134,6 +135,7 @@ static void start_round(void *context) {
 
 redis_check_t *redis_check_new(loop_t *loop, store_t *store, const registry_t *registry) {
     redis_check_t *check = memory_new(sizeof *check);
+    check->loop = loop;
     check->redis = store_redis(store);
     check->registry = registry;
     for (size_t i = 0; i < REDIS_SAFETY_RULE_COUNT; i++) {

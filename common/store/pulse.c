@@ -69,6 +69,38 @@ void pulse_send(store_t *store, unsigned shard, pulse_done_fn *done, void *conte
     ask(memory_dup(&request, sizeof request));
 }
 
+static void send_each(store_t *store, pulse_done_fn *done, void *context) {
+    for (unsigned shard = 0; shard < STORE_SHARDS; shard++) pulse_send(store, shard, done, context);
+}
+
+/* Gaps, steps and failures are all left to the shards' own pulses. */
+static void on_all_answered(void *context, const redis_result_t *result) {
+    request_t *request = context;
+    if (result->reply && result->reply->integer > 0) {
+        store_observe_clock(request->store, 0, request->asked_ms, result->reply->integer);
+        for (unsigned shard = 0; shard < STORE_SHARDS; shard++)
+            request->done(request->context, &(pulse_result_t){STATUS_OK});
+    } else {
+        send_each(request->store, request->done, request->context);
+    }
+    free(request);
+}
+
+void pulse_send_all(store_t *store, pulse_done_fn *done, void *context) {
+    redis_t *redis = store_redis(store);
+    if (!redis_spans_slots(redis) || redis_waits_for_replicas(redis)) {
+        send_each(store, done, context);
+        return;
+    }
+    arena_t arena = {0};
+    script_t script = {.arena = &arena};
+    schema_add_shard_keys(&script, ALL_SHARDS, "pulse");
+    request_t request = {store, 0, MODE_BEAT, done, context, store_monotonic_ms()};
+    script_run(&script, redis, &schema_library, "pulse_all", on_all_answered,
+               memory_dup(&request, sizeof request));
+    arena_fini(&arena);
+}
+
 void pulse_follow_step(store_t *store, unsigned shard, pulse_done_fn *done, void *context) {
     request_t request = {store, shard, MODE_NOTHING, done, context};
     ask(memory_dup(&request, sizeof request));

@@ -16,5 +16,8 @@ typedef void pulse_done_fn(void *context, const pulse_result_t *result);
 /* While replicas that commands wait for do not confirm, nobody can play, so there is no pulse. */
 void pulse_send(store_t *store, unsigned shard, pulse_done_fn *done, void *context);
 
+/* The same for every shard, in one call where that will do. `done` is called for each shard. */
+void pulse_send_all(store_t *store, pulse_done_fn *done, void *context);
+
 /* Has the shard follow a step if there has been one, and is otherwise no pulse. */
 void pulse_follow_step(store_t *store, unsigned shard, pulse_done_fn *done, void *context);

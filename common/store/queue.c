@@ -18,23 +18,51 @@ typedef struct {
     int64_t asked_ms;
 } request_t;
 
-static void on_peeked(void *context, const redis_result_t *result) {
-    request_t *request = context;
-    queue_result_t peeked = {.status = result->status};
-    if (result->reply && result->reply->elements == 2) {
-        peeked.first_ms = strtoll(result->reply->element[1]->str, NULL, 10) / SCORE_UNIT;
-    }
-    request->done(request->context, &peeked);
-    free(request);
+typedef struct {
+    shard_set_t shards;
+    queue_peeked_fn *peeked;
+    void *context;
+} peek_t;
+
+static void on_peeked_one(void *context, const redis_result_t *result) {
+    peek_t *peek = context;
+    const redisReply *reply = result->reply;
+    int64_t score = reply && reply->elements == 2 ? strtoll(reply->element[1]->str, NULL, 10) : 0;
+    peek->peeked(peek->context, __builtin_ctzll(peek->shards), score / SCORE_UNIT);
+    free(peek);
 }
 
-void queue_peek(store_t *store, queue_kind_t kind, unsigned shard, queue_done_fn *done,
+static void on_peeked_all(void *context, const redis_result_t *result) {
+    peek_t *peek = context;
+    const redisReply *reply = result->reply;
+    for (unsigned shard = 0, i = 0; shard < STORE_SHARDS; shard++) {
+        if (!(peek->shards & shard_bit(shard))) continue;
+        int64_t score = reply && i < reply->elements ? reply->element[i++]->integer : 0;
+        peek->peeked(peek->context, shard, score / SCORE_UNIT);
+    }
+    free(peek);
+}
+
+void queue_peek(store_t *store, queue_kind_t kind, shard_set_t shards, queue_peeked_fn *peeked,
                 void *context) {
-    char key[STORE_KEY_SIZE];
-    schema_shard_key(key, shard, queue_names[kind]);
-    request_t request = {store, kind, shard, done, context};
-    redis_command(store_redis(store), on_peeked, memory_dup(&request, sizeof request), "ZRANGE",
-                  key, "0", "0", "WITHSCORES", NULL);
+    redis_t *redis = store_redis(store);
+    if (shards && redis_spans_slots(redis)) {
+        arena_t arena = {0};
+        script_t script = {.arena = &arena};
+        schema_add_shard_keys(&script, shards, queue_names[kind]);
+        script_run(&script, redis, &schema_library, "peek", on_peeked_all,
+                   memory_dup(&(peek_t){shards, peeked, context}, sizeof(peek_t)));
+        arena_fini(&arena);
+        return;
+    }
+    for (unsigned shard = 0; shard < STORE_SHARDS; shard++) {
+        if (!(shards & shard_bit(shard))) continue;
+        char key[STORE_KEY_SIZE];
+        schema_shard_key(key, shard, queue_names[kind]);
+        peek_t peek = {shard_bit(shard), peeked, context};
+        redis_command(redis, on_peeked_one, memory_dup(&peek, sizeof peek), "ZRANGE", key, "0", "0",
+                      "WITHSCORES", NULL);
+    }
 }
 
 static void on_claimed(void *context, const redis_result_t *result) {

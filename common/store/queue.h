@@ -42,8 +42,11 @@ typedef struct {
 
 typedef void queue_done_fn(void *context, const queue_result_t *result);
 
-/* Gives first_ms alone, and costs far less than a claim. */
-void queue_peek(store_t *store, queue_kind_t kind, unsigned shard, queue_done_fn *done,
+/* `first_ms` is 0 if the queue is empty, or could not be read. */
+typedef void queue_peeked_fn(void *context, unsigned shard, int64_t first_ms);
+
+/* Gives the earliest time in each of these shards' queues, and costs far less than a claim. */
+void queue_peek(store_t *store, queue_kind_t kind, shard_set_t shards, queue_peeked_fn *peeked,
                 void *context);
 
 /* While the clock may have leapt, and no pulse has dealt with it, only the outbox gives entries. */

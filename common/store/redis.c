@@ -21,6 +21,7 @@ enum {
 struct redis {
     redis_cluster_t *cluster; /* NULL once destroyed. */
     int wait_replicas;
+    bool has_refused_cross_slot;
     char *key_prefix;
     size_t pending;
     buffer_t scratch;
@@ -185,6 +186,7 @@ static void on_error(call_t *call, const redisReply *error) {
     if (redis_error_is(error, "CLUSTERDOWN") || redis_error_is(error, "READONLY")) {
         redis_cluster_refresh_soon(call->redis->cluster);
     }
+    if (redis_error_is(error, "CROSSSLOT")) call->redis->has_refused_cross_slot = true;
     redis_health_observe(&call->node->health, error);
     problem_t problem;
     status_t status = redis_error_status(error, call->may_write, &problem);
@@ -319,6 +321,11 @@ size_t redis_primaries(const redis_t *redis, redis_primary_t primaries[REDIS_NOD
                                          .is_refusing_writes = node->health.is_refusing_writes};
     }
     return count;
+}
+
+bool redis_spans_slots(const redis_t *redis) {
+    return redis->cluster && redis_cluster_is_standalone(redis->cluster) &&
+           !redis->has_refused_cross_slot;
 }
 
 bool redis_waits_for_replicas(const redis_t *redis) {

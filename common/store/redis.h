@@ -78,6 +78,11 @@ size_t redis_primary_slots(const redis_t *redis, uint16_t slots[REDIS_NODES_MAX]
 void redis_call_slot(redis_t *redis, uint16_t slot, const redis_call_t *request,
                      redis_done_fn *done, void *context);
 
+/* Whether one call may name keys of different slots, as it may on a Redis that is no cluster.
+ * Behind a proxy that hides a cluster, the first such call fails, and this is false from then on.
+ */
+bool redis_spans_slots(const redis_t *redis);
+
 /* Whether durable calls wait for any replica. */
 bool redis_waits_for_replicas(const redis_t *redis);
 

@@ -191,8 +191,16 @@ bool redis_cluster_is_ready(const redis_cluster_t *cluster) {
     return false;
 }
 
+bool redis_cluster_is_standalone(const redis_cluster_t *cluster) {
+    return cluster->mode == MODE_STANDALONE;
+}
+
 size_t redis_cluster_primary_slots(const redis_cluster_t *cluster,
                                    uint16_t slots[REDIS_NODES_MAX]) {
+    if (cluster->mode != MODE_CLUSTER) {
+        slots[0] = 0;
+        return 1;
+    }
     bool is_seen[REDIS_NODES_MAX] = {0};
     size_t count = 0;
     for (size_t slot = 0; slot < REDIS_SLOTS; slot++) {

@@ -31,4 +31,7 @@ void redis_cluster_refresh_soon(redis_cluster_t *cluster);
 /* Whether the map has been read and some node is up. */
 bool redis_cluster_is_ready(const redis_cluster_t *cluster);
 
+/* Whether Redis has said that it is no cluster. */
+bool redis_cluster_is_standalone(const redis_cluster_t *cluster);
+
 size_t redis_cluster_primary_slots(const redis_cluster_t *cluster, uint16_t slots[REDIS_NODES_MAX]);

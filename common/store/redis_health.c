@@ -42,7 +42,7 @@ static void on_alarm(void *context) {
     if (list_is_empty(&health->probe.in_list) && !redis_link_send(health->link, &health->probe)) {
         on_probed(&health->probe, NULL);
     }
-    alarm_set(health->alarm, PROBE_MS);
+    alarm_set(health->alarm, loop_until_tick_ms(health->loop, PROBE_MS));
 }
 
 void redis_health_init(redis_health_t *health, loop_t *loop, redis_link_t *link) {

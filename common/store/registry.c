@@ -14,10 +14,12 @@ enum {
     /* The polling interval after a failure, and at start-up until every service is listed. */
     FAST_POLL_MS = 50,
     START_UP_MS = 5000,
+    TICK_DRIFT_MS = 5, /* Setting the tick clock splits one wake-up, so this much is let be. */
     FRESH_MS = 2 * REGISTRY_BEAT_MS - 100,
 };
 
 struct registry {
+    loop_t *loop;
     store_t *store;
     registry_changed_fn *changed;
     void *context;
@@ -196,9 +198,12 @@ static void on_read(void *context, const redis_result_t *result) {
                    ((is_starting || monotonic_ms < registry->grace_until_ms) &&
                     !registry_is_complete(registry));
     /* All copies beat at the same moment, so that Redis wakes and syncs its disk once for them. */
-    int64_t delay_ms =
-        REGISTRY_BEAT_MS - (store_now_ms(registry->store) + FAST_POLL_MS) % REGISTRY_BEAT_MS;
-    alarm_set(registry->alarm, FAST_POLL_MS + (is_fast ? 0 : delay_ms));
+    loop_t *loop = registry->loop;
+    int64_t offset_ms = store_now_ms(registry->store) - monotonic_ms;
+    if (llabs(offset_ms - loop->tick_offset_ms) > TICK_DRIFT_MS) loop->tick_offset_ms = offset_ms;
+    int64_t delay_ms = loop_until_tick_ms(loop, REGISTRY_BEAT_MS);
+    if (delay_ms <= FAST_POLL_MS) delay_ms += REGISTRY_BEAT_MS;
+    alarm_set(registry->alarm, is_fast ? FAST_POLL_MS : delay_ms);
 }
 
 static void on_beat(void *context) {
@@ -219,7 +224,7 @@ static void on_beat(void *context) {
 registry_t *registry_new(loop_t *loop, store_t *store, const registry_member_t *self,
                          registry_changed_fn *changed, void *context) {
     registry_t *registry = memory_new(sizeof *registry);
-    *registry = (registry_t){store, changed, context, .started_ms = store_monotonic_ms()};
+    *registry = (registry_t){loop, store, changed, context, .started_ms = store_monotonic_ms()};
     if (self) {
         registry->self = *self;
         buffer_printf(&registry->entry, "%s\t%s\t%s\t%s\t%d\t%s\t%u\t", self->service, self->id,

@@ -54,6 +54,15 @@ void schema_add_key(schema_call_t *call, const char *name) {
                (bytes_t){(const uint8_t *)key, schema_shard_key(key, call->shard, name) - key});
 }
 
+void schema_add_shard_keys(script_t *script, shard_set_t shards, const char *name) {
+    for (unsigned shard = 0; shard < STORE_SHARDS; shard++) {
+        if (!(shards & shard_bit(shard))) continue;
+        char key[STORE_KEY_SIZE];
+        schema_shard_key(key, shard, name);
+        script_key(script, arena_string(script->arena, key));
+    }
+}
+
 void schema_add_number(schema_call_t *call, uint64_t number) {
     char *text = call->texts[call->call.count];
     schema_add(call, (bytes_t){(const uint8_t *)text, put_number(text, number) - text});

@@ -3,6 +3,7 @@
 
 #include <string.h>
 
+#include "common/store/script.h"
 #include "common/store/store.h"
 #include "common/store/store_clock.h"
 
@@ -31,6 +32,9 @@ void schema_add_number(schema_call_t *call, uint64_t number);
 
 /* The bytes are lent until the call is sent. */
 void schema_add(schema_call_t *call, bytes_t word);
+
+/* For a call about several shards, which needs redis_spans_slots(): adds that key of each. */
+void schema_add_shard_keys(script_t *script, shard_set_t shards, const char *name);
 
 store_clock_t *store_clock(store_t *store);
 

@@ -16,6 +16,15 @@ enum {
 
 typedef struct store store_t;
 
+/* A bit for each shard. */
+typedef uint64_t shard_set_t;
+#define ALL_SHARDS (~(shard_set_t)0)
+_Static_assert(STORE_SHARDS == 64, "a shard_set_t has 64 bits");
+
+static inline shard_set_t shard_bit(unsigned shard) {
+    return (shard_set_t)1 << shard;
+}
+
 /* Zeroed: no such match. The tag is a hash of the whole log, so it cannot repeat with other content
  * after a failover, and it shows up a damaged record. */
 typedef struct {

@@ -97,6 +97,38 @@ end
 register('commit', commit, {})
 register('check', commit, { 'no-writes' })
 
+-- What `check` would say of many matches, if they had no bounds of time.
+-- Keys: some shards' pulses, the same shards' shifts, and each match's log. Arguments: the number of
+-- shards, the leap, the size of an id, and each match's packed tag, shard's place, seen and shift.
+-- Returns the time, and then the place and the outcome of each match that is not as expected.
+register('probe', function(keys, args)
+  local now, shards, leap, id_size = now_ms(), tonumber(args[1]), tonumber(args[2]), tonumber(args[3])
+  local pulses = redis.call('MGET', unpack(keys, 1, shards))
+  local has_shifts = redis.call('EXISTS', unpack(keys, shards + 1, 2 * shards)) > 0
+  local stepped, reply, at = {}, { now }, 1
+  for i = 1, shards do
+    stepped[i] = pulses[i] and is_step(now - struct.unpack('<d', pulses[i]), leap, keys[shards + i])
+  end
+  for place = 1, #keys - 2 * shards do
+    local log, tag, shard, seen, shift, outcome = keys[2 * shards + place]
+    tag, shard, seen, shift, at = struct.unpack('<c8Bi8i8', args[4], at)
+    -- A key of the wrong type must not hide the other matches' changes.
+    local is_readable, is_same = pcall(is_at, log, tag)
+    if is_readable and not is_same then
+      outcome = CONFLICT
+    elseif stepped[shard] then
+      outcome = MISTIMED
+    elseif shift ~= (has_shifts and
+        tonumber(redis.pcall('HGET', keys[shards + shard], string.sub(log, -id_size))) or 0) then
+      outcome = SHIFTED
+    elseif pulses[shard] and seen > 0 and unseen_outage(pulses[shard], seen, now, false) then
+      outcome = OUTAGE
+    end
+    if outcome then reply[#reply + 1], reply[#reply + 2] = place - 1, outcome end
+  end
+  return reply
+end, { 'no-writes' })
+
 -- Keys: log, outbox. Arguments: tag, id, records.
 register('rewrite', function(keys, args)
   local now = now_ms()
@@ -160,6 +192,14 @@ register('claim', function(keys, args)
   reply[1] = tonumber(redis.call('ZRANGE', keys[1], 0, 0, 'WITHSCORES')[2]) or 0
   return reply
 end, { 'allow-oom' })
+
+-- Keys: queues. Returns the first score of each, or 0. Those left out at the end are 0 too.
+register('peek', function(keys)
+  local scores = {}
+  if redis.call('EXISTS', unpack(keys)) == 0 then return scores end
+  for i = 1, #keys do scores[i] = tonumber(redis.pcall('ZRANGE', keys[i], '0', '0', 'WITHSCORES')[2]) or 0 end
+  return scores
+end, { 'no-writes' })
 
 -- Keys: queue. Arguments: id, the lease's score, the new score or 0.
 register('settle', function(keys, args)
@@ -225,6 +265,11 @@ local function moved_outages(outages, by, now)
   return kept
 end
 
+-- Only release 0.1.0 leaves an outage in the future, when it pulses after a step back.
+local function is_ahead(outages, now)
+  return #outages >= 16 and struct.unpack('<d', outages, 9) > now + STEP_MS
+end
+
 -- Keys: pulse, shifts, due, outbox, over. Arguments: the leap that the caller has seen, and what to do
 -- if there was no step: 'nothing', 'beat' unless there is a gap, or 'record' the gap and beat.
 -- Returns the time, the step, and the gap if it is long enough for an outage.
@@ -238,9 +283,7 @@ local function pulse(keys, args)
   local is_wanted = args[2] == 'record' or (args[2] == 'beat' and outage == 0)
   if step == 0 and not is_wanted then return { now, 0, outage } end
 
-  -- Only release 0.1.0 leaves an outage in the future, when it pulses after a step back.
-  local is_ahead = #outages >= 16 and struct.unpack('<d', outages, 9) > now + STEP_MS
-  if step ~= 0 or is_ahead then outages = moved_outages(outages, step, now) end
+  if step ~= 0 or is_ahead(outages, now) then outages = moved_outages(outages, step, now) end
   if step ~= 0 then
     shift_matches(keys[2], keys[3], step, now)
     rescore(keys[4], now * 4, function() return now * 4 end)
@@ -257,6 +300,21 @@ end
 -- A pulse is refused while memory is full, as orders are, so that time is given back too.
 register('pulse', pulse, {})
 register('follow_step', pulse, { 'allow-oom' })
+
+-- Keys: pulses. Beats them all and returns the time, unless any needs more than a beat. Then it
+-- writes nothing and returns 0.
+register('pulse_all', function(keys)
+  local now, stored, changes = now_ms(), redis.call('MGET', unpack(keys)), {}
+  local beat = struct.pack('<d', now)
+  for i = 1, #keys do
+    if not stored[i] then return 0 end
+    local gap, outages = now - struct.unpack('<d', stored[i]), string.sub(stored[i], 9)
+    if gap < -STEP_MS or gap > OUTAGE_MS or is_ahead(outages, now) then return 0 end
+    changes[2 * i - 1], changes[2 * i] = keys[i], beat .. outages
+  end
+  redis.call('MSET', unpack(changes))
+  return now
+end, {})
 
 -- Returns the time, then each live copy's entry and the time of its last beat.
 local function members(registry, expiry, now, expire)

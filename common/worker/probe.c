@@ -1,60 +1,62 @@
 #include "common/worker/probe.h"
 
-#include <stdlib.h>
-
-#include "common/base/memory.h"
+#include "common/store/versions.h"
 #include "common/worker/cache.h"
 #include "common/worker/transaction.h"
 
-/* Few matches are probed in few wake-ups, and many in slices too small to delay an order. */
-enum { SLICE_SIZE = 256, SLICE_MS_MIN = 20, SLICE_MS_MAX = 1000 };
+enum {
+    TICK_MS = 1000,
+    /* Many matches are probed in slices, each too small to delay an order, and this far apart. */
+    SLICE_GAP_MS = 2,
+    /* A probe counts as made this much later, so that a tick that is a little late does not probe
+     * the match again after three ticks in place of four. */
+    JITTER_MS = 100,
+};
 
-/* It names its match by id, as the match may have left the cache by the time that Redis answers. */
-typedef struct {
-    worker_t *worker;
-    char id[MATCH_ID_SIZE];
-    uint64_t tag;
-} probe_t;
-
-static int64_t slice_ms(const worker_t *worker) {
-    int64_t gap_ms = PROBE_EVERY_MS * (int64_t)SLICE_SIZE / (int64_t)(worker->watched_count + 1);
-    if (gap_ms > SLICE_MS_MAX) return SLICE_MS_MAX;
-    return gap_ms < SLICE_MS_MIN ? SLICE_MS_MIN : gap_ms;
+/* The match may have left the cache, or moved on, by the time that Redis answers. */
+static void on_differs(void *worker, const version_check_t *check, store_outcome_t outcome) {
+    cached_t *cached = cache_find(worker, check->id);
+    if (!cached || !cached->watcher_count || cached->version.tag != check->tag) return;
+    /* Looking for what is due also finds an outage or a clock step that has to be logged. */
+    if (outcome != STORE_CONFLICT && !cached->due_work) cached->due_work = DUE_WORK_WANTED;
+    transaction_refresh(cached);
 }
 
-static void on_probed(void *context, const store_committed_t *probed) {
-    probe_t *probe = context;
-    cached_t *cached = cache_find(probe->worker, probe->id);
-    bool has_changed = probed->status == STATUS_OK && probed->outcome != STORE_COMMITTED;
-    if (has_changed && cached && cached->watcher_count && cached->version.tag == probe->tag) {
-        /* Looking for what is due also finds an outage or a clock step that has to be logged. */
-        if (probed->outcome != STORE_CONFLICT) cached->due_work = DUE_WORK_WANTED;
-        transaction_refresh(cached);
-    }
-    free(probe);
+static void put_last(cached_t *cached, int64_t checked_ms) {
+    cached->checked_ms = checked_ms;
+    list_append(&cached->worker->watched, &cached->probe_link);
 }
 
-static void probe(const cached_t *cached) {
-    if (cached->state != TRANSACTION_IDLE) return;
-    probe_t asked = {.worker = cached->worker, .tag = cached->version.tag};
-    memcpy(asked.id, cached->id, MATCH_ID_SIZE);
-    store_commit_t check = {.id = cached->id,
-                            .expected = cached->version,
-                            .expected_shift_ms = cached->shift_ms,
-                            .shift_ms = cached->shift_ms,
-                            .seen_ms = cached->probe_seen_ms,
-                            .due_ms = STORE_DUE_UNCHANGED};
-    store_commit(cached->worker->service->store, &check, on_probed,
-                 memory_dup(&asked, sizeof asked));
+void probe_put_off(cached_t *cached) {
+    loop_t *loop = cached->worker->service->loop;
+    if (!cached->watcher_count) return;
+    if (list_is_empty(&cached->worker->watched))
+        alarm_set(cached->worker->probe_alarm, loop_until_tick_ms(loop, TICK_MS));
+    put_last(cached, loop_now_ms(loop));
 }
 
 void probe_some(void *worker) {
     worker_t *self = worker;
-    size_t slices = (size_t)(PROBE_EVERY_MS / slice_ms(self));
-    for (size_t left = (self->watched_count + slices - 1) / slices; left > 0; left--) {
-        list_t *link = self->watched.next;
-        list_append(&self->watched, link);
-        probe(CONTAINER_OF(link, cached_t, probe_link));
+    if (!self->watched_count) return;
+    loop_t *loop = self->service->loop;
+    /* A match is due if its time could run out before the next tick's slices have reached it. */
+    int64_t tick_in_ms = loop_until_tick_ms(loop, TICK_MS);
+    int64_t slices_ms = (int64_t)(self->watched_count / VERSION_CHECKS_MAX) * SLICE_GAP_MS;
+    if (slices_ms > TICK_MS) slices_ms = TICK_MS;
+    int64_t checked_by_ms = loop_now_ms(loop) + tick_in_ms + slices_ms - PROBE_EVERY_MS;
+
+    version_check_t checks[VERSION_CHECKS_MAX];
+    size_t count = 0;
+    while (count < VERSION_CHECKS_MAX) {
+        cached_t *cached = CONTAINER_OF(self->watched.next, cached_t, probe_link);
+        if (cached->checked_ms > checked_by_ms) break;
+        put_last(cached, loop_now_ms(loop) + JITTER_MS);
+        if (cached->state != TRANSACTION_IDLE) continue;
+        checks[count] = (version_check_t){.tag = cached->version.tag,
+                                          .shift_ms = cached->shift_ms,
+                                          .seen_ms = cached->probe_seen_ms};
+        memcpy(checks[count++].id, cached->id, MATCH_ID_SIZE);
     }
-    if (self->watched_count) alarm_set(self->probe_alarm, slice_ms(self));
+    versions_check(self->service->store, checks, count, on_differs, self);
+    alarm_set(self->probe_alarm, count == VERSION_CHECKS_MAX ? SLICE_GAP_MS : tick_in_ms);
 }

@@ -6,5 +6,9 @@
 
 enum { PROBE_EVERY_MS = 4000 };
 
-/* The worker's probe alarm. It probes a share of the watched matches, and sets itself again. */
+/* Says that the store has just confirmed the match. If it is watched, its next probe comes within
+ * PROBE_EVERY_MS of now, so a match that commits often is never probed. */
+void probe_put_off(cached_t *cached);
+
+/* The worker's probe alarm. It probes the matches that are due, and sets itself again. */
 void probe_some(void *worker);

@@ -190,6 +190,7 @@ struct cached {
     int64_t news_ms;       /* When the events that wait go out, by loop_now_ms(). */
     list_t news_link;
     int64_t probe_seen_ms; /* What a version probe passes as seen_ms. */
+    int64_t checked_ms;    /* When it was last compared with the store, by loop_now_ms(). */
     list_t probe_link;
 };
 

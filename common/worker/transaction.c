@@ -10,6 +10,7 @@
 #include "common/worker/forward.h"
 #include "common/worker/load.h"
 #include "common/worker/lookups.h"
+#include "common/worker/probe.h"
 #include "common/worker/recall.h"
 #include "common/worker/watchers.h"
 #include "hap/internal/v1/worker.pb-c.h"
@@ -185,6 +186,7 @@ static void succeed(cached_t *cached, store_version_t version) {
     if (batch->commit.due_ms != STORE_DUE_UNCHANGED) cached->stored_due_ms = batch->commit.due_ms;
     if (batch->stage != BATCH_OUTAGE)
         cached->due_work = batch->stage == BATCH_CUT_SHORT ? DUE_WORK_WANTED : DUE_WORK_NONE;
+    probe_put_off(cached);
     tell_others(cached, has_written);
     bool is_done_here =
         batch->close_count > 0 && (match_is_over(cached->match) ||

@@ -6,9 +6,8 @@
 #include "common/match/access.h"
 #include "common/worker/cache.h"
 #include "common/worker/feed.h"
+#include "common/worker/probe.h"
 #include "common/worker/recall.h"
-
-enum { FIRST_PROBE_MS = 1000 };
 
 typedef struct {
     list_t link;
@@ -196,8 +195,8 @@ void watchers_accept(cached_t *cached, rpc_call_t *call, rpc_priority_t priority
     list_append(priority == RPC_PRIORITY_FIRST ? watchers->next : watchers, &watcher->link);
     cached->spectator_count += is_spectator(&feed.viewer);
     if (cached->watcher_count++ == 0) {
-        list_append(&worker->watched, &cached->probe_link);
-        if (worker->watched_count++ == 0) alarm_set(worker->probe_alarm, FIRST_PROBE_MS);
+        worker->watched_count++;
+        probe_put_off(cached);
     }
     metric_add(worker->metrics.watchers, 1);
     catch_up(watcher, false);

@@ -221,7 +221,7 @@ static void on_tick(void *context) {
     recount_t *recount = context;
     const service_t *service = recount->service;
     if (service->is_draining) return;
-    alarm_set(recount->tick, TICK_MS);
+    alarm_set(recount->tick, loop_until_tick_ms(service->loop, TICK_MS));
     int64_t now_ms = loop_now_ms(service->loop);
     const redis_t *redis = store_redis(service->store);
     bool is_connected = redis_is_ready(redis) && !is_any_primary_down(redis);

@@ -75,9 +75,7 @@ static void pulse(schedule_t *schedule, int64_t now_ms) {
     if (now_ms / PULSE_MS == schedule->pulse || !redis_is_ready(store_redis(store))) return;
     schedule->pulse = now_ms / PULSE_MS;
     schedule->pulsing += STORE_SHARDS;
-    for (unsigned shard = 0; shard < STORE_SHARDS; shard++) {
-        pulse_send(store, shard, on_pulsed, schedule);
-    }
+    pulse_send_all(store, on_pulsed, schedule);
 }
 
 static void deal_shards(schedule_t *schedule) {

@@ -22,6 +22,7 @@ typedef struct {
 
 struct sweeper {
     sweeper_options_t options;
+    loop_t *loop;
     store_t *store;
     alarm_t *alarm;
     bool is_paused;
@@ -83,13 +84,19 @@ static void on_answer(void *context, const queue_result_t *result) {
     shard->reserved = 0;
     shard->is_asking = false;
     if (shard->first_ms != result->first_ms) {
-        sweeper->changed_ms = store_now_ms(sweeper->store);
-        alarm_set_within(sweeper->alarm, sweeper->options.poll_ms);
+        sweeper->changed_ms = loop_tick_clock_ms(sweeper->loop);
+        alarm_set_within(sweeper->alarm,
+                         loop_until_tick_ms(sweeper->loop, sweeper->options.poll_ms));
     }
     shard->first_ms = result->first_ms;
     for (size_t i = 0; i < result->count; i++) start_job(sweeper, &result->entries[i]);
     if (sweeper->is_starved) alarm_set_within(sweeper->alarm, 1);
     wake_for(sweeper, shard);
+}
+
+static void on_peeked(void *context, unsigned shard, int64_t first_ms) {
+    sweeper_t *sweeper = context;
+    on_answer(&sweeper->shards[shard], &(queue_result_t){.first_ms = first_ms});
 }
 
 static void claim(sweeper_t *sweeper, shard_t *shard) {
@@ -116,16 +123,16 @@ static void claim(sweeper_t *sweeper, shard_t *shard) {
 static void on_alarm(void *context) {
     sweeper_t *sweeper = context;
     if (sweeper->is_paused) return;
-    int64_t now_ms = store_now_ms(sweeper->store);
+    int64_t now_ms = loop_tick_clock_ms(sweeper->loop);
     bool is_quiet = llabs(now_ms - sweeper->changed_ms) > QUIET_MS;
     int64_t poll_ms = is_quiet ? sweeper->options.quiet_poll_ms : sweeper->options.poll_ms;
     bool is_poll = now_ms / poll_ms != sweeper->polled_ms / poll_ms;
     bool is_glance = is_poll && now_ms / GLANCE_MS != sweeper->polled_ms / GLANCE_MS;
     if (is_poll) sweeper->polled_ms = now_ms;
     sweeper->is_starved = false;
-    /* Polls fall on round times, so that all of a timer's sweepers wake together. */
-    alarm_set(sweeper->alarm, poll_ms - now_ms % poll_ms + 1);
+    alarm_set(sweeper->alarm, loop_until_tick_ms(sweeper->loop, poll_ms));
 
+    shard_set_t unread = 0;
     unsigned first = sweeper->next_shard; /* The first shard rotates, so that none starves. */
     for (unsigned i = 0; i < STORE_SHARDS; i++) {
         unsigned index = (first + i) % STORE_SHARDS;
@@ -135,16 +142,18 @@ static void on_alarm(void *context) {
             claim(sweeper, shard);
         } else if (is_own(sweeper, shard) ? is_poll : is_glance) {
             shard->is_asking = true;
-            queue_peek(sweeper->store, sweeper->options.kind, index, on_answer, shard);
+            unread |= shard_bit(index);
         } else {
             wake_for(sweeper, shard);
         }
     }
+    queue_peek(sweeper->store, sweeper->options.kind, unread, on_peeked, sweeper);
 }
 
 sweeper_t *sweeper_new(loop_t *loop, store_t *store, const sweeper_options_t *options) {
     sweeper_t *sweeper = memory_new(sizeof *sweeper);
-    *sweeper = (sweeper_t){.options = *options, .store = store, .is_paused = true, .count = 1};
+    *sweeper = (sweeper_t){
+        .options = *options, .loop = loop, .store = store, .is_paused = true, .count = 1};
     sweeper->alarm = alarm_new(loop, on_alarm, sweeper);
     for (size_t i = 0; i < STORE_SHARDS; i++) sweeper->shards[i].sweeper = sweeper;
     return sweeper;

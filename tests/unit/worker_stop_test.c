@@ -1,5 +1,6 @@
 /* Stopping in each state of a transaction. Every call is answered, and the leak sanitizer sees to
  * it that nothing is left. */
+#include "common/worker/probe.h"
 #include "tests/unit/worker/rig.h"
 
 static void stopping_before_a_transaction_starts(void **state) {
@@ -59,9 +60,10 @@ static void stopping_with_a_probe_in_flight_and_events_gathered(void **state) {
     (void)state;
     rig_open_round(HUNT);
     call_t *watch = rig_watch(BOB);
-    rig_pass(SECOND_MS - 1);
     rig_call(SERVICE_RESOLVER, ANN, "SubmitOrder", STAY);
-    rig_pass(1);
+    /* Only the probe's alarm rings, so the order's event still waits. */
+    fake_runtime.now_ms += PROBE_EVERY_MS;
+    probe_some(rig.workers[SERVICE_RESOLVER]);
     rig_stop(SERVICE_RESOLVER);
     assert_store_calls("commit failed");
     assert_events(watch, "");

@@ -202,11 +202,28 @@ static void a_match_is_not_probed_during_its_transaction(void **state) {
     assert_null(strstr(trace_read(&fake_store.trace), "conflict"));
 }
 
+static void a_commit_puts_the_probe_off_but_never_past_its_time(void **state) {
+    (void)state;
+    rig_open_round(HUNT);
+    call_t *watch = rig_watch(BOB);
+    for (int i = 0; i < 3; i++) {
+        rig_pass(PROBE_EVERY_MS / 2 + 300);
+        rig_call(SERVICE_RESOLVER, HOST, "ExtendPhase", "'seconds':7");
+    }
+    assert_store_calls("commit commit commit");
+    rig_append_chat("unannounced");
+    uint32_t seq = watch->seq;
+    for (int passed_ms = 0; passed_ms < PROBE_EVERY_MS; passed_ms += 100) rig_pass(100);
+    rig_settle();
+    assert_store_calls("conflict load");
+    assert_int_equal(watch->seq, seq + 1);
+}
+
 static void a_probe_that_fails_changes_nothing(void **state) {
     (void)state;
     rig_open_round(HUNT);
     call_t *watch = rig_watch(BOB);
-    rig_pass(SECOND_MS);
+    rig_pass(PROBE_EVERY_MS);
     fake_store_fail(STATUS_UNAVAILABLE);
     rig_settle();
     assert_store_calls("failed");
@@ -218,7 +235,7 @@ static void probes_end_with_the_last_stream(void **state) {
     rig_open_round(HUNT);
     call_t *watch = rig_watch(BOB);
     rig_append_chat("unannounced");
-    rig_pass(SECOND_MS);
+    rig_pass(PROBE_EVERY_MS);
     fake_rpc_cancel(watch);
     pass_a_round_of_probes();
     assert_store_calls("conflict");
@@ -285,6 +302,7 @@ int main(void) {
         RIG_TEST(probes_find_a_commit_that_nobody_announced),
         RIG_TEST(every_watched_match_has_its_turn_to_be_probed),
         RIG_TEST(a_match_is_not_probed_during_its_transaction),
+        RIG_TEST(a_commit_puts_the_probe_off_but_never_past_its_time),
         RIG_TEST(a_probe_that_fails_changes_nothing),
         RIG_TEST(probes_end_with_the_last_stream),
         RIG_TEST(a_replaced_players_stream_ends_before_it_shows_anything_more),

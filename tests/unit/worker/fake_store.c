@@ -4,6 +4,7 @@
 
 #include "common/base/format.h"
 #include "common/store/registry.h"
+#include "common/store/versions.h"
 #include "tests/unit/worker/fake_runtime.h"
 
 typedef struct {
@@ -175,6 +176,32 @@ void store_commit(store_t *store, const store_commit_t *commit, store_committed_
                   void *context) {
     assert(store);
     enqueue(commit->id, (request_t){.commit = *commit, .on_committed = done, .context = context});
+}
+
+typedef struct {
+    version_check_t check;
+    version_differs_fn *differs;
+    void *context;
+} probe_t;
+
+static void on_probed(void *context, const store_committed_t *probed) {
+    const probe_t *probe = context;
+    if (probed->status == STATUS_OK && probed->outcome != STORE_COMMITTED)
+        probe->differs(probe->context, &probe->check, probed->outcome);
+}
+
+/* Each match waits in the queue by itself, as a commit that writes nothing. */
+void versions_check(store_t *store, const version_check_t *checks, size_t count,
+                    version_differs_fn *differs, void *context) {
+    for (const version_check_t *check = checks; check < checks + count; check++) {
+        probe_t probe = {*check, differs, context};
+        store_commit_t commit = {.id = check->id,
+                                 .expected.tag = check->tag,
+                                 .seen_ms = check->seen_ms,
+                                 .due_ms = STORE_DUE_UNCHANGED};
+        store_commit(store, &commit, on_probed,
+                     arena_copy(&fake_store.arena, &probe, sizeof probe));
+    }
 }
 
 void store_set_aside(store_t *store, const char *id, const char *reason, redis_done_fn *done,
