@@ -46,6 +46,8 @@ export function httpStream(transport: Transport): Stream {
       if (!attempt.signal.aborted) throw error;
       if (!heard) throw new HapError("deadline_exceeded", "The server does not answer.");
     } finally {
+      // The request is still open if `receive` has thrown.
+      abort();
       clearTimeout(timer);
       signal.removeEventListener("abort", abort);
     }

@@ -3,11 +3,13 @@ import { timestampMs } from "@bufbuild/protobuf/wkt";
 import { backOff } from "./backoff.js";
 import { tokenOf } from "./calls.js";
 import type { TokenSource } from "./calls.js";
+import { copy } from "./copy.js";
 import { Delivered } from "./delivered.js";
 import { HapError } from "./error.js";
 import { WatchRequestSchema } from "./gen/hap/v1/match_pb.js";
 import type { WatchResponse } from "./gen/hap/v1/match_pb.js";
 import type { Event, View } from "./gen/hap/v1/view_pb.js";
+import { applyPatch } from "./patch.js";
 import type { Stream } from "./streams.js";
 
 /** What another try would only hear again. Any other failure may be the link's, or may pass. */
@@ -80,6 +82,8 @@ export class Watch implements AsyncIterable<Update> {
   clockOffsetMs = 0;
 
   #options: WatchOptions;
+  /** The view that the next patch applies to. The program gets a copy, which it may change. */
+  #base?: View;
   #after: number;
   #cursor: string;
   #backlog: Event[] = [];
@@ -136,8 +140,18 @@ export class Watch implements AsyncIterable<Update> {
     queueMicrotask(() => this.#options.onState?.(state, error));
   }
 
-  #receive({ events, view, now, cursor, startOver }: WatchResponse, first: boolean): void {
+  /** The view that a message brings, whole or as a patch. */
+  #viewOf({ view, patch }: WatchResponse): View | undefined {
+    if (view) view.settings ??= this.#base?.settings;
+    if (view || !patch) return view;
+    if (!this.#base) throw new Error("A patch came before any view.");
+    return applyPatch(this.#base, patch);
+  }
+
+  #receive(response: WatchResponse, first: boolean): void {
     if (this.state === "closed") return;
+    const { events, now, cursor, startOver } = response;
+    const view = this.#viewOf(response);
     if (now) {
       // A message's delay only ever lowers the estimate, so a connection's highest is its best.
       const offsetMs = timestampMs(now) - Date.now();
@@ -155,10 +169,10 @@ export class Watch implements AsyncIterable<Update> {
       this.#backlog.push(event);
     }
     if (!view) return;
-    view.settings ??= this.view?.settings;
-    this.view = view;
+    this.#base = view;
+    this.view = copy(view);
     this.#enter("connected");
-    const update = this.#takeUpdate(view);
+    const update = this.#takeUpdate(this.view);
     queueMicrotask(() => this.#options.onUpdate?.(update));
     for (const listener of this.#listeners) listener(update);
   }
@@ -180,11 +194,14 @@ export class Watch implements AsyncIterable<Update> {
   async #run(stream: Stream, source: TokenSource, matchId: string): Promise<void> {
     const { signal } = this.#stop;
     const { stayOpen } = this.#options;
+    let patches = true;
     for (let failures = 0; !signal.aborted; await backOff(failures++, signal)) {
       let messages = 0;
       const receive = (response: WatchResponse) => {
-        failures = 0;
         this.#receive(response, messages++ === 0);
+        failures = 0;
+        // The next stream may reach a newer gateway than this one did.
+        patches = true;
       };
       try {
         const request = create(WatchRequestSchema, {
@@ -193,16 +210,21 @@ export class Watch implements AsyncIterable<Update> {
           cursor: this.#cursor,
           stayOpen,
           settingsOnce: true,
+          patches,
         });
         const token = await tokenOf(source);
         if (!signal.aborted) await stream({ token, request, signal, receive });
         if (!stayOpen && this.view && isOver(this.view)) break;
       } catch (cause) {
         const error = HapError.from(cause);
-        // A gateway of release 0.1.0 refuses fields that it does not know, such as the cursor.
-        if (error.code === "invalid_argument" && this.#cursor && this.view) {
-          this.#cursor = "";
-        } else if (REFUSALS.includes(error.code)) {
+        // A gateway of release 0.1.0 refuses the fields that it does not know: `patches` and `cursor`.
+        // The program's own cursor is kept, so that it hears of a bad one.
+        if (error.code === "invalid_argument" && patches) {
+          patches = false;
+          if (this.view) this.#cursor = "";
+          continue;
+        }
+        if (REFUSALS.includes(error.code)) {
           this.error = error;
           break;
         }
