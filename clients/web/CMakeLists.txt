@@ -22,7 +22,8 @@ file(GLOB_RECURSE web_inputs CONFIGURE_DEPENDS RELATIVE ${root}
 file(GLOB sdk_inputs CONFIGURE_DEPENDS RELATIVE ${root} ${root}/clients/js/src/*.ts)
 list(APPEND web_inputs ${sdk_inputs}
     package.json package-lock.json proto/buf.yaml clients/js/package.json clients/js/buf.gen.yaml
-    clients/js/generate-catalogue.mjs clients/web/package.json clients/web/tsconfig.json
+    clients/js/generate-catalogue.mjs clients/js/generate-decoders.mjs
+    clients/web/package.json clients/web/tsconfig.json
     clients/web/build.mjs clients/web/locales.mjs clients/web/notices.mjs
     clients/web/third-party/Apache-2.0.txt)
 

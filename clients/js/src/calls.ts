@@ -76,11 +76,17 @@ interface Call {
   endMs: number;
 }
 
+/** `getOption` decodes the option afresh each time. */
+const costs = new Map<DescMethodUnary, Cost>();
+
 /**
  * The answer of a call that replays the match grows with the match. On a socket it could pass the
  * limit on waiting output, and would hold up the views and replies behind it.
  */
-const isLargeRead = (method: DescMethodUnary) => getOption(method, callOption).cost === Cost.REPLAY;
+function isLargeRead(method: DescMethodUnary): boolean {
+  if (!costs.has(method)) costs.set(method, getOption(method, callOption).cost);
+  return costs.get(method) === Cost.REPLAY;
+}
 
 /** @param recovered Aborts when a link comes back, after which this try may be on a dead one. */
 async function tryOverHttp(call: Call, token: string, recovered: AbortSignal): Promise<unknown> {

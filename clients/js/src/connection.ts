@@ -2,12 +2,14 @@
 import { create, fromBinary, toBinary } from "@bufbuild/protobuf";
 import type { DescMethod, MessageInitShape } from "@bufbuild/protobuf";
 import { HapError } from "./error.js";
+import { decodeServerFrame } from "./gen/decoders.js";
 import { RefusalSchema } from "./gen/hap/v1/phrase_pb.js";
-import { ClientFrameSchema, ServerFrameSchema } from "./gen/hap/v1/socket_pb.js";
+import { ClientFrameSchema } from "./gen/hap/v1/socket_pb.js";
 import type { SocketError, SocketReply } from "./gen/hap/v1/socket_pb.js";
 import { RECOVERY_GRACE_MS, onOffline, onOnline } from "./online.js";
 
-const PING_EVERY_MS = 10_000;
+/** A link that has brought nothing for this long is pinged. */
+const PING_AFTER_MS = 10_000;
 /** The server answers every ping, so this much silence after a ping or a call is a dead link. */
 const SILENCE_MS = 10_000;
 /** A browser that has lost its network may still reach a server on its own machine, so it asks. */
@@ -53,7 +55,9 @@ export class Connection {
   #lastId = 0;
   /** The frames that wait for the socket to open, until it has. */
   #unsent?: Uint8Array[] = [];
-  #pinger: ReturnType<typeof setInterval>;
+  #pinger?: ReturnType<typeof setTimeout>;
+  /** When the last frame came, by `performance.now()`. */
+  #heardMs = performance.now();
   /** Each drops the connection, unless the server is heard from first. */
   #silenceTimers: ReturnType<typeof setTimeout>[] = [];
   #stopListening: (() => void)[];
@@ -70,7 +74,7 @@ export class Connection {
     socket.onclose = () => this.#fail();
     // A close always follows, but `ws` throws an error that has no listener.
     socket.onerror = () => undefined;
-    this.#pinger = setInterval(() => this.#ping(SILENCE_MS), PING_EVERY_MS);
+    this.#pingWhenQuiet();
     this.#stopListening = [
       onOnline(() => this.#ping(RECOVERY_GRACE_MS)),
       onOffline(() => this.#ping(OFFLINE_SILENCE_MS)),
@@ -113,6 +117,12 @@ export class Connection {
     });
   }
 
+  #pingWhenQuiet(): void {
+    const leftMs = Math.ceil(this.#heardMs + PING_AFTER_MS - performance.now());
+    this.#pinger = setTimeout(() => this.#pingWhenQuiet(), leftMs > 0 ? leftMs : PING_AFTER_MS);
+    if (leftMs <= 0) this.#ping(SILENCE_MS);
+  }
+
   #ping(withinMs: number): void {
     this.#send({});
     this.#expectAnswer(withinMs);
@@ -129,9 +139,10 @@ export class Connection {
   }
 
   #read(data: ArrayBuffer): void {
+    this.#heardMs = performance.now();
     this.#silenceTimers.splice(0).forEach(clearTimeout);
     try {
-      for (const reply of fromBinary(ServerFrameSchema, new Uint8Array(data)).replies) {
+      for (const reply of decodeServerFrame(new Uint8Array(data)).replies) {
         this.#take(reply);
       }
     } catch (cause) {
@@ -166,7 +177,7 @@ export class Connection {
   }
 
   #close(): void {
-    clearInterval(this.#pinger);
+    clearTimeout(this.#pinger);
     this.#silenceTimers.splice(0).forEach(clearTimeout);
     for (const stop of this.#stopListening) stop();
     this.#socket.onopen = this.#socket.onmessage = this.#socket.onclose = null;

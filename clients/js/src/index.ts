@@ -10,7 +10,7 @@ export * from "./client.js";
 export type { WebSocketClass } from "./connection.js";
 export * from "./error.js";
 export { englishCatalogue } from "./gen/catalogue.js";
-export * from "./patch.js";
+export { applyPatch } from "./patch.js";
 export * from "./render.js";
 export * from "./watch.js";
 

@@ -24,28 +24,48 @@ function copyFilled(message: Fields, changed: Fields): void {
   }
 }
 
-/**
- * Gives the view that a patch turns `view` into. Neither argument is changed, and the result shares
- * with them the parts that it takes from them.
- */
-export function applyPatch(view: View, { changed, seatIndexes, cleared }: ViewPatch): View {
-  const next = { ...view };
-  if (next.you) next.you = { ...next.you };
-  for (const path of cleared) {
-    if (!path.startsWith("you.")) clear(ViewSchema, next, path);
-    else if (next.you) clear(PlayerSchema, next.you, path.slice("you.".length));
+function copyLists<Message extends Fields>(message: Message): Message {
+  const copy: Fields = { ...message };
+  for (const name in copy) {
+    const value = copy[name];
+    if (Array.isArray(value)) copy[name] = value.slice();
   }
-  if (!changed) return next;
-  const { you, seats } = next;
-  copyFilled(next, changed);
-  if (you && changed.you) copyFilled((next.you = you), changed.you);
-  next.seats = [...seats];
+  return copy as Message;
+}
+
+/**
+ * Copies the view, `you`, and the lists of both. What lies deeper is shared, since copying all of
+ * it costs more than everything else that a watch does.
+ */
+export function copyView(view: View): View {
+  const copy = copyLists(view);
+  if (view.you) copy.you = copyLists(view.you);
+  return copy;
+}
+
+/** Changes only what `copyView` copies, so that earlier copies of the view stay as they were. */
+export function patchInPlace(view: View, { changed, seatIndexes, cleared }: ViewPatch): View {
+  for (const path of cleared) {
+    if (!path.startsWith("you.")) clear(ViewSchema, view, path);
+    else if (view.you) clear(PlayerSchema, view.you, path.slice("you.".length));
+  }
+  if (!changed) return view;
+  const { you, seats } = view;
+  copyFilled(view, changed);
+  if (you && changed.you) {
+    copyFilled(you, changed.you);
+    view.you = you;
+  }
   changed.seats.forEach((seat, i) => {
-    const index = seatIndexes[i];
-    if (index === undefined || index > next.seats.length) {
-      throw new RangeError("The patch has a seat that does not fit the view.");
-    }
-    next.seats[index] = seat;
+    const index = seatIndexes[i] ?? Infinity;
+    if (index >= seats.length) throw new RangeError("The patch is for a seat that the view lacks.");
+    seats[index] = seat;
   });
-  return next;
+  view.seats = seats;
+  return view;
+}
+
+/** Gives the view that a patch turns `view` into. Neither argument is changed. */
+export function applyPatch(view: View, patch: ViewPatch): View {
+  return patchInPlace(copyView(view), patch);
 }

@@ -1,5 +1,4 @@
 /** The two ways to receive `MatchService/Watch`. Each makes one attempt; `Watch` reconnects. */
-import { fromBinary } from "@bufbuild/protobuf";
 import { createClient } from "@connectrpc/connect";
 import type { Transport } from "@connectrpc/connect";
 import { bearer } from "./calls.js";
@@ -7,7 +6,8 @@ import { Connection } from "./connection.js";
 import type { WebSocketClass } from "./connection.js";
 import { encode } from "./encode.js";
 import { HapError } from "./error.js";
-import { MatchService, WatchRequestSchema, WatchResponseSchema } from "./gen/hap/v1/match_pb.js";
+import { decodeWatchResponse } from "./gen/decoders.js";
+import { MatchService, WatchRequestSchema } from "./gen/hap/v1/match_pb.js";
 import type { WatchRequest, WatchResponse } from "./gen/hap/v1/match_pb.js";
 import type { WatchSockets } from "./watch-sockets.js";
 
@@ -61,7 +61,7 @@ export function socketStream(url: string, Socket: WebSocketClass, sockets: Watch
     const connection = new Connection(url, Socket);
     const take = (message: Uint8Array) => {
       sockets.add(request.matchId, connection);
-      receive(fromBinary(WatchResponseSchema, message));
+      receive(decodeWatchResponse(message));
     };
     try {
       const method = MatchService.method.watch;

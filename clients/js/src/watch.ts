@@ -3,13 +3,12 @@ import { timestampMs } from "@bufbuild/protobuf/wkt";
 import { backOff } from "./backoff.js";
 import { tokenOf } from "./calls.js";
 import type { TokenSource } from "./calls.js";
-import { copy } from "./copy.js";
 import { Delivered } from "./delivered.js";
 import { HapError } from "./error.js";
 import { WatchRequestSchema } from "./gen/hap/v1/match_pb.js";
 import type { WatchResponse } from "./gen/hap/v1/match_pb.js";
 import type { Event, View } from "./gen/hap/v1/view_pb.js";
-import { applyPatch } from "./patch.js";
+import { copyView, patchInPlace } from "./patch.js";
 import type { Stream } from "./streams.js";
 
 /** What another try would only hear again. Any other failure may be the link's, or may pass. */
@@ -82,7 +81,7 @@ export class Watch implements AsyncIterable<Update> {
   clockOffsetMs = 0;
 
   #options: WatchOptions;
-  /** The view that the next patch applies to. The program gets a copy, which it may change. */
+  /** What the next patch applies to: a copy of `view`, as the program may change that. */
   #base?: View;
   #after: number;
   #cursor: string;
@@ -145,7 +144,7 @@ export class Watch implements AsyncIterable<Update> {
     if (view) view.settings ??= this.#base?.settings;
     if (view || !patch) return view;
     if (!this.#base) throw new Error("A patch came before any view.");
-    return applyPatch(this.#base, patch);
+    return patchInPlace(this.#base, patch);
   }
 
   #receive(response: WatchResponse, first: boolean): void {
@@ -169,10 +168,10 @@ export class Watch implements AsyncIterable<Update> {
       this.#backlog.push(event);
     }
     if (!view) return;
-    this.#base = view;
-    this.view = copy(view);
+    this.#base = copyView(view);
+    this.view = view;
     this.#enter("connected");
-    const update = this.#takeUpdate(this.view);
+    const update = this.#takeUpdate(view);
     queueMicrotask(() => this.#options.onUpdate?.(update));
     for (const listener of this.#listeners) listener(update);
   }
