@@ -47,6 +47,7 @@ x-service: &service
     HAP_TRUSTED_PROXIES: ${HAP_TRUSTED_PROXIES:-1}
     # Taken from the shell or from a .env file beside this one. See docs/settings.md.
     HAP_ALLOWED_ORIGINS:
+    HAP_BATCH_MS:
     HAP_BUFFER_MEGABYTES:
     HAP_CACHE_MEGABYTES:
     HAP_CHAT:

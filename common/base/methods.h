@@ -45,6 +45,7 @@ typedef struct {
     const ProtobufCMessageDescriptor *response; /* NULL if no method sends it. */
     bool is_stream;
     bool match_is_optional;
+    bool may_wait;
     unsigned roles;
     Hap__V1__Route route;
     Hap__V1__Cost cost;

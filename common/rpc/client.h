@@ -28,6 +28,7 @@ typedef struct {
     const char *request_id;
     const char *traceparent; /* Of the call that this one serves. */
     int64_t timeout_ms;      /* 0 for RPC_TIMEOUT_MS. A stream has no deadline once it is sent. */
+    int64_t batch_ms; /* How long it may wait for others, if they are coming: see batching.h. */
 } rpc_request_t;
 
 /* Lent for the callback only. */

@@ -19,6 +19,7 @@ enum {
     CONNECT_TIMEOUT_MS = 2000,
     REOPEN_MS = 1000,
     ENDPOINT_SIZE = 200,
+    FULL_BATCH_SIZE = 16 * 1024, /* About 80 orders, which gain nothing by waiting for more. */
 };
 
 static const char CURVE_SCHEME[] = "curve://";
@@ -38,8 +39,13 @@ static void set_state(rpc_link_t *link, link_state_t state) {
 }
 
 buffer_t *rpc_link_frame(rpc_link_t *link) {
-    link->probes_since_send = 0;
     flush_request(link->owner->loop, &link->flush);
+    return &link->frame;
+}
+
+buffer_t *rpc_link_frame_within(rpc_link_t *link, int64_t wait_ms) {
+    if (link->frame.size >= FULL_BATCH_SIZE) return rpc_link_frame(link);
+    alarm_set_within(link->retry, wait_ms);
     return &link->frame;
 }
 
@@ -47,6 +53,7 @@ static void send_frame(flush_t *flush) {
     rpc_link_t *link = CONTAINER_OF(flush, rpc_link_t, flush);
     if (link->state == LINK_DOWN) link->frame.size = 0;
     if (link->frame.size == 0) return;
+    link->probes_since_send = 0;
     if (rpc_socket_send_frame(link->socket, (bytes_t){0}, &link->frame) != STATUS_OK) {
         alarm_set_within(link->retry, RPC_SOCKET_RETRY_MS);
     }

@@ -1,6 +1,7 @@
 /* A client's connection to one copy of a service, and what it knows of that copy's health. */
 #pragma once
 
+#include "common/rpc/batching.h"
 #include "common/rpc/client.h"
 #include "common/rpc/curve.h"
 #include "common/rpc/frame.h"
@@ -40,7 +41,8 @@ struct rpc_link {
     rpc_socket_t *monitor;
     buffer_t frame;
     flush_t flush;
-    alarm_t *retry;
+    alarm_t *retry; /* Sends the frame, or connects if there is no socket. */
+    batching_t batching;
     int quiet_probes;
     int probes_since_send; /* Probes since this end last sent anything. */
     int reconnect_ms;
@@ -59,6 +61,10 @@ void rpc_link_destroy(rpc_link_t **link);
 
 /* The frame that will be sent next. Append to it at once, and do not keep the pointer. */
 buffer_t *rpc_link_frame(rpc_link_t *link);
+
+/* The same, but the frame may wait this long, unless something else that is added must go at once.
+ */
+buffer_t *rpc_link_frame_within(rpc_link_t *link, int64_t wait_ms);
 
 /* To be called every RPC_PROBE_MS while this returns true, starting when the link gets work.
  * Silence is counted in probes, not by the clock, so that a client that was itself frozen does not

@@ -34,6 +34,7 @@ static rpc_outgoing_t *outgoing_new(const rpc_request_t *request, int64_t now_ms
     rpc_outgoing_t *outgoing = (rpc_outgoing_t *)block.data;
     *outgoing = (rpc_outgoing_t){
         .deadline_ms = now_ms + (timeout_ms < TIMEOUT_MS_MAX ? timeout_ms : TIMEOUT_MS_MAX),
+        .batch_ms = request->batch_ms,
         .envelope_size = body_start - offsetof(rpc_outgoing_t, bytes),
         .body_size = block.size - body_start,
     };
@@ -79,7 +80,11 @@ void rpc_pending_send(rpc_pending_t *pending, rpc_link_t *link, int64_t now_ms) 
         frame_envelope(pending->is_stream ? ENVELOPE_KIND(OPEN) : ENVELOPE_KIND(CALL), pending->id);
     envelope.timeout_ms = (uint32_t)(outgoing->deadline_ms - now_ms);
     bytes_t more = {outgoing->bytes, outgoing->envelope_size};
-    uint8_t *body = frame_begin(rpc_link_frame(link), &envelope, more, outgoing->body_size);
+    bool waits = outgoing->batch_ms > 0 && batching_should_wait(&link->batching, pending->key_hash,
+                                                                now_ms, outgoing->batch_ms);
+    buffer_t *frame =
+        waits ? rpc_link_frame_within(link, outgoing->batch_ms) : rpc_link_frame(link);
+    uint8_t *body = frame_begin(frame, &envelope, more, outgoing->body_size);
     memcpy(body, outgoing->bytes + more.size, outgoing->body_size);
     outgoing->sends++;
     pending->link = link;

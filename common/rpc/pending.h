@@ -12,6 +12,7 @@ typedef struct {
     int64_t deadline_ms;
     int64_t send_at_ms;    /* Used only while it waits to be sent. */
     int64_t give_up_at_ms; /* Used only while it waits to be sent. */
+    int64_t batch_ms;
     int sends;
     size_t envelope_size;
     size_t body_size;

@@ -2,7 +2,6 @@
 
 #include <sodium.h>
 #include <stdlib.h>
-#include <time.h>
 
 #include "common/base/memory.h"
 #include "common/runtime/log.h"
@@ -23,7 +22,6 @@ void loop_init(loop_t *loop) {
     uv_prepare_init(&loop->uv, &loop->before_sleep);
     list_init(&loop->flushes);
     loop->tick_offset_ms = 0;
-    loop->iteration_began_ns = loop->spacing_ns = loop->spaced_until_ms = 0;
 }
 
 void loop_flush(loop_t *loop) {
@@ -35,20 +33,8 @@ void loop_flush(loop_t *loop) {
     uv_prepare_stop(&loop->before_sleep);
 }
 
-void loop_space_iterations(loop_t *loop, int64_t spacing_us, int64_t duration_ms) {
-    loop->spacing_ns = (uint64_t)spacing_us * 1000;
-    loop->spaced_until_ms = loop_now_ms(loop) + duration_ms;
-}
-
 static void run_flushes(uv_prepare_t *before_sleep) {
-    loop_t *loop = CONTAINER_OF(before_sleep, loop_t, before_sleep);
-    loop_flush(loop);
-    if (loop_now_ms(loop) >= loop->spaced_until_ms) return;
-    uint64_t taken_ns = uv_hrtime() - loop->iteration_began_ns;
-    if (taken_ns < loop->spacing_ns) {
-        nanosleep(&(struct timespec){.tv_nsec = (long)(loop->spacing_ns - taken_ns)}, NULL);
-    }
-    loop->iteration_began_ns = uv_hrtime();
+    loop_flush(CONTAINER_OF(before_sleep, loop_t, before_sleep));
 }
 
 static void count_closing(uv_handle_t *handle, void *count) {

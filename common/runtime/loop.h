@@ -13,9 +13,6 @@ typedef struct {
     uv_prepare_t before_sleep;
     list_t flushes;
     int64_t tick_offset_ms; /* See loop_tick_clock_ms(). */
-    uint64_t iteration_began_ns;
-    uint64_t spacing_ns;
-    int64_t spaced_until_ms;
 } loop_t;
 
 typedef struct flush flush_t;
@@ -35,10 +32,6 @@ void loop_fini(loop_t *loop);
 
 /* Runs the requested flushes now. For a shutdown, after the loop has stopped. */
 void loop_flush(loop_t *loop);
-
-/* For the next `duration_ms`, an iteration that has flushed sleeps until `spacing_us` after its
- * start, so that the next one handles a larger batch. */
-void loop_space_iterations(loop_t *loop, int64_t spacing_us, int64_t duration_ms);
 
 /* A monotonic clock, read once in each iteration. */
 static inline int64_t loop_now_ms(const loop_t *loop) {

@@ -61,6 +61,7 @@ typedef struct {
     int64_t trusted_proxies;
     const char *web_dir;
     int64_t connections_max;
+    int64_t batch_ms;
     int64_t buffer_megabytes;
     int64_t slow_client_seconds;
     int64_t idle_seconds;

@@ -82,6 +82,7 @@ static void put_options(const char *name, const void *options, const message_t *
             unstored |= 1ULL << request->field[i]->number;
 
     if (call->match_is_optional) fputs(".match_is_optional = true, ", out);
+    if (call->may_wait) fputs(".may_wait = true, ", out);
     fputs(".request = ", out);
     put_descriptor(request->name);
     fprintf(out,

@@ -173,6 +173,7 @@ static void send_unary(call_t *call, const call_input_t *input, checked_t *check
         .request_id = checked->request_id,
         .traceparent = input->traceparent,
         .timeout_ms = input->timeout_ms < TIMEOUT_MAX_MS ? input->timeout_ms : TIMEOUT_MAX_MS,
+        .batch_ms = call->method->spec->may_wait ? call->gateway->service->settings->batch_ms : 0,
     };
     call->rpc = rpc_call(call->gateway->service->client, &request, on_result, call);
 }
@@ -260,8 +261,6 @@ static waiter_t *hold(call_t *call, const call_input_t *input) {
 
 status_t call_begin(call_t *call, const call_input_t *input, problem_t *problem) {
     gateway_t *gateway = call->gateway;
-    pace_note_call(&gateway->pace, gateway->service->loop,
-                   http_server_stats(gateway->server)->connections);
     call->started_ns = uv_hrtime();
     status_t status = attempt(call, input, problem);
     if (status == STATUS_OK) return STATUS_OK;

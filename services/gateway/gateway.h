@@ -5,7 +5,6 @@
 #include "common/service/service.h"
 #include "services/gateway/access.h"
 #include "services/gateway/json_cache.h"
-#include "services/gateway/pace.h"
 #include "services/gateway/site.h"
 
 enum { BODY_SIZE_MAX = 64 * 1024 };
@@ -22,7 +21,6 @@ typedef struct {
     list_t standard_calls; /* Calls to gRPC's health and reflection, other than watches. */
     list_t health_watches; /* Waiting for `health_alarm` to find a change. */
     alarm_t *health_alarm;
-    pace_t pace;
     json_cache_t *shared_json;
     /* Scratch space for one call at a time. Empty each before use, and keep nothing in it. */
     arena_t arena;
