@@ -6,7 +6,7 @@ hap_library(support hap_gateway hap_lobby hap_timer hap_resolver hap_scoring hap
 # The worker's tests link fakes of the store, of RPC and of the loop ahead of the real libraries. A
 # function that the fakes lack brings in its real file, and the link fails on the duplicates.
 file(GLOB rig_sources CONFIGURE_DEPENDS unit/worker/*.c)
-add_library(worker_rig OBJECT ${rig_sources})
+add_library(worker_rig OBJECT ${rig_sources} support/patches.c)
 target_compile_options(worker_rig PRIVATE ${HAP_WARNINGS})
 target_link_libraries(worker_rig PUBLIC hap_worker PkgConfig::CMOCKA)
 

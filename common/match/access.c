@@ -54,6 +54,11 @@ unsigned access_viewer_seat(const match_t *match, const viewer_t *viewer) {
     return seat != NOBODY && match->seats[seat].generation == viewer->generation ? seat : NOBODY;
 }
 
+audience_t access_audience_of(const match_t *match, const viewer_t *viewer) {
+    unsigned seat = access_viewer_seat(match, viewer);
+    return seat != NOBODY ? seat_bit(seat) : access_is_host(viewer) ? THE_HOST : SPECTATORS;
+}
+
 unsigned access_visible_seat(const match_t *match, const viewer_t *viewer) {
     if (match->settings.host_sees_all && access_is_host(viewer)) return EVERY_SEAT;
     return access_viewer_seat(match, viewer);

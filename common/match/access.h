@@ -45,6 +45,9 @@ unsigned access_slot_seat(const match_t *match, uint32_t slot);
 /* The viewer's seat; NOBODY for the host, a spectator or a token that has been revoked. */
 unsigned access_viewer_seat(const match_t *match, const viewer_t *viewer);
 
+/* The viewer's own bit in an audience. */
+audience_t access_audience_of(const match_t *match, const viewer_t *viewer);
+
 /* The seat whose secrets the viewer may see: their own, NOBODY or EVERY_SEAT. */
 unsigned access_visible_seat(const match_t *match, const viewer_t *viewer);
 

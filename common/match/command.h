@@ -115,6 +115,10 @@ typedef struct {
     bool marks_outbox;       /* Listings, ratings or webhooks need to hear of it. */
     bool is_news;            /* The deployment's webhook may have something to tell of it. */
     bool is_urgent; /* Watchers should hear at once, and not after a moment of gathering. */
+    /* The halves of views (see view.h) that are sure to be as they were, apart from `seq`. A stream
+     * that gets patches need not make those again. */
+    bool keeps_public_half;
+    uint64_t kept_own_halves; /* An audience_t. */
 } effects_t;
 
 /* When a command may come, and what it changes. */
@@ -125,6 +129,7 @@ enum {
     COMMAND_PLAY = 1 << 3,      /* It changes no seat, and not the phase's clock. */
     COMMAND_CONTROL = 1 << 4,   /* A host could win by it, and so pays for it: see controls.h. */
     COMMAND_MOVE = COMMAND_PLAY | COMMAND_TIMED,
+    /* Other players and spectators may see one only in the public half of their views. */
     COMMAND_SUBMISSION = COMMAND_MOVE | COMMAND_QUIET,
 };
 

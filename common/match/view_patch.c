@@ -10,7 +10,7 @@
 #include "common/match/match.h"
 
 /* Field numbers in view.proto and match.proto. */
-enum { VIEW_SETTINGS = 9, VIEW_SEATS = 10, VIEW_YOU = 20 };
+enum { VIEW_SEQ = 7, VIEW_SETTINGS = 9, VIEW_SEATS = 10, VIEW_YOU = 20 };
 enum { PATCH_CHANGED = 1, PATCH_SEAT_INDEXES = 2, PATCH_CLEARED = 3 };
 
 /* A part is known by its group, and within that by its field's number or its seat's index. */
@@ -196,6 +196,11 @@ void view_patch_make(view_patch_t *patch, const view_digest_t *before, const vie
     if (has_part(&after->parts, GROUP_VIEW, VIEW_YOU))
         add_cleared(&patch->others, "you.", &hap__v1__player__descriptor,
                     before->parts.in[GROUP_YOU] & ~after->parts.in[GROUP_YOU]);
+}
+
+void view_patch_of_seq(view_patch_t *patch, uint32_t seq) {
+    patch->changed.size = patch->others.size = 0;
+    wire_append_number(&patch->changed, VIEW_SEQ, seq);
 }
 
 void view_patch_fini(view_patch_t *patch) {

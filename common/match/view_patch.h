@@ -33,6 +33,9 @@ void view_patch_fini(view_patch_t *patch);
 void view_patch_make(view_patch_t *patch, const view_digest_t *before, const view_digest_t *after,
                      bytes_t half);
 
+/* For a viewer's own half in which nothing else has changed. */
+void view_patch_of_seq(view_patch_t *patch, uint32_t seq);
+
 /* Appends the patches to both halves as one ViewPatch, in the field with that number. */
 void view_patch_append(buffer_t *out, uint32_t number, const view_patch_t *public_half,
                        const view_patch_t *own_half);

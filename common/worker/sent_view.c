@@ -2,6 +2,8 @@
 
 #include "common/base/message.h"
 #include "common/base/wire.h"
+#include "common/match/access.h"
+#include "common/match/events.h"
 #include "common/match/view.h"
 
 /* Field numbers in match.proto. */
@@ -40,30 +42,77 @@ void shared_view_fini(shared_view_t *shared) {
     view_patch_fini(&shared->own_patch);
 }
 
-static void share(shared_view_t *shared, const cached_t *cached, arena_t *arena) {
-    int64_t now_ms =
-        store_match_now_ms(cached->worker->service->store, cached->id) - cached->shift_ms;
-    Hap__V1__WatchResponse clock = HAP__V1__WATCH_RESPONSE__INIT;
-    clock.now = timestamp_new(arena, now_ms);
-    message_pack(&clock.base, &shared->now);
-    message_pack(&view_public(cached->match, arena)->base, &shared->public_half);
+void sent_view_note_changes(sent_view_t *sent, const cached_t *cached, const viewer_t *viewer) {
+    if (!sent->gets_patches) return;
+    sent->is_public_half_stale |= cached->has_new_public_half;
+    sent->is_own_half_stale |=
+        (cached->new_own_halves & access_audience_of(cached->match, viewer)) != 0;
 }
 
-static void append_whole(const shared_view_t *shared, bytes_t own_half, buffer_t *out) {
-    wire_append_length(out, RESPONSE_VIEW, shared->public_half.size + own_half.size);
-    buffer_append(out, shared->public_half.data, shared->public_half.size);
+static bytes_t now_of(shared_view_t *shared, const cached_t *cached, arena_t *arena) {
+    if (shared->now.size == 0) {
+        int64_t now_ms =
+            store_match_now_ms(cached->worker->service->store, cached->id) - cached->shift_ms;
+        Hap__V1__WatchResponse clock = HAP__V1__WATCH_RESPONSE__INIT;
+        clock.now = timestamp_new(arena, now_ms);
+        message_pack(&clock.base, &shared->now);
+    }
+    return buffer_bytes(&shared->now);
+}
+
+static bytes_t public_half_of(shared_view_t *shared, const match_t *match, arena_t *arena) {
+    if (shared->public_half.size == 0)
+        message_pack(&view_public(match, arena)->base, &shared->public_half);
+    return buffer_bytes(&shared->public_half);
+}
+
+static view_digest_t *public_digest_of(shared_view_t *shared, const match_t *match,
+                                       arena_t *arena) {
+    if (!shared->digest) shared->digest = view_digest_new(public_half_of(shared, match, arena));
+    return shared->digest;
+}
+
+static void append_whole(sent_view_t *sent, shared_view_t *shared, const match_t *match,
+                         const viewer_t *viewer, const keys_t *keys, arena_t *arena,
+                         buffer_t *out) {
+    bytes_t public_half = public_half_of(shared, match, arena);
+    bytes_t own_half = message_encode(arena, &view_private(match, viewer, keys, arena)->base);
+    wire_append_length(out, RESPONSE_VIEW, public_half.size + own_half.size);
+    buffer_append(out, public_half.data, public_half.size);
     buffer_append(out, own_half.data, own_half.size);
+    if (!sent->gets_patches) return;
+    view_digest_hold(&sent->public_half, public_digest_of(shared, match, arena));
+    view_digest_hold(&sent->own_half, NULL);
+    sent->own_half = view_digest_new(own_half);
 }
 
-static void append_patch(const sent_view_t *sent, shared_view_t *shared, bytes_t own_half,
-                         const view_digest_t *own_digest, buffer_t *out) {
+/* NULL if no patch will do. */
+static const view_patch_t *patch_public_half(sent_view_t *sent, shared_view_t *shared,
+                                             const match_t *match, arena_t *arena) {
+    static const view_patch_t unchanged;
+    if (!sent->is_public_half_stale) return &unchanged;
+    view_digest_t *digest = public_digest_of(shared, match, arena);
+    if (!view_digest_can_patch(sent->public_half, digest)) return NULL;
     if (!view_digests_are_equal(shared->patched, sent->public_half)) {
-        view_patch_make(&shared->public_patch, sent->public_half, shared->digest,
+        view_patch_make(&shared->public_patch, sent->public_half, digest,
                         buffer_bytes(&shared->public_half));
         view_digest_hold(&shared->patched, sent->public_half);
     }
-    view_patch_make(&shared->own_patch, sent->own_half, own_digest, own_half);
-    view_patch_append(out, RESPONSE_PATCH, &shared->public_patch, &shared->own_patch);
+    view_digest_hold(&sent->public_half, digest);
+    return &shared->public_patch;
+}
+
+static void patch_own_half(sent_view_t *sent, view_patch_t *patch, const match_t *match,
+                           const viewer_t *viewer, arena_t *arena) {
+    if (!sent->is_own_half_stale) {
+        view_patch_of_seq(patch, event_last_seq(match, viewer));
+        return;
+    }
+    bytes_t half = message_encode(arena, &view_private(match, viewer, NULL, arena)->base);
+    view_digest_t *digest = view_digest_new(half);
+    view_patch_make(patch, sent->own_half, digest, half);
+    view_digest_hold(&sent->own_half, NULL);
+    sent->own_half = digest;
 }
 
 void sent_view_append(sent_view_t *sent, shared_view_t *shared, const cached_t *cached,
@@ -71,27 +120,21 @@ void sent_view_append(sent_view_t *sent, shared_view_t *shared, const cached_t *
     const match_t *match = cached->match;
     arena_t *arena = &cached->worker->scratch;
     arena_reset(arena);
-    if (shared->now.size == 0) share(shared, cached, arena);
-    if (sent->gets_patches && !shared->digest)
-        shared->digest = view_digest_new(buffer_bytes(&shared->public_half));
-
+    sent_view_note_changes(sent, cached, viewer);
     bool has_settings = sent->exists && sent->settings_version == view_settings_version(match);
-    bool is_patch = has_settings && sent->gets_patches &&
-                    view_digest_can_patch(sent->public_half, shared->digest);
-    bool skips_settings = is_patch || (has_settings && sent->gets_settings_once);
-    const keys_t *keys = skips_settings ? NULL : &cached->worker->keys;
-    bytes_t own_half = message_encode(arena, &view_private(match, viewer, keys, arena)->base);
-    view_digest_t *own_digest = sent->gets_patches ? view_digest_new(own_half) : NULL;
-    if (is_patch)
-        append_patch(sent, shared, own_half, own_digest, out);
-    else
-        append_whole(shared, own_half, out);
-    buffer_append(out, shared->now.data, shared->now.size);
-
+    const view_patch_t *public_patch =
+        has_settings && sent->gets_patches ? patch_public_half(sent, shared, match, arena) : NULL;
+    if (public_patch) {
+        patch_own_half(sent, &shared->own_patch, match, viewer, arena);
+        view_patch_append(out, RESPONSE_PATCH, public_patch, &shared->own_patch);
+    } else {
+        const keys_t *keys =
+            has_settings && sent->gets_settings_once ? NULL : &cached->worker->keys;
+        append_whole(sent, shared, match, viewer, keys, arena, out);
+    }
+    bytes_t now = now_of(shared, cached, arena);
+    buffer_append(out, now.data, now.size);
     sent->exists = true;
+    sent->is_public_half_stale = sent->is_own_half_stale = false;
     sent->settings_version = view_settings_version(match);
-    if (!sent->gets_patches) return;
-    view_digest_hold(&sent->public_half, shared->digest);
-    view_digest_hold(&sent->own_half, NULL);
-    sent->own_half = own_digest;
 }

@@ -187,7 +187,10 @@ struct cached {
     uint32_t spectator_count;
     uint32_t behind_count; /* Of the watchers that wait for their turn. */
     event_log_t news;      /* The latest events, until every watcher has them. */
-    int64_t news_ms;       /* When the events that wait go out, by loop_now_ms(). */
+    /* The halves of views that may have changed since the news last went out. */
+    bool has_new_public_half;
+    audience_t new_own_halves;
+    int64_t news_ms; /* When the events that wait go out, by loop_now_ms(). */
     list_t news_link;
     int64_t probe_seen_ms; /* What a version probe passes as seen_ms. */
     int64_t checked_ms;    /* When it was last compared with the store, by loop_now_ms(). */

@@ -99,6 +99,8 @@ static void on_turn(rpc_turn_t *turn) {
 
 void watchers_add_events(cached_t *cached, const effects_t *effects) {
     if (effects->is_urgent) cached->news_ms = NEWS_AT_ONCE;
+    cached->has_new_public_half |= !effects->keeps_public_half;
+    cached->new_own_halves |= ~effects->kept_own_halves;
     event_log_add(&cached->news, cached->match, effects);
 }
 
@@ -112,6 +114,7 @@ static void send_news(cached_t *cached) {
     LIST_EACH(link, &cached->watchers) {
         watcher_t *watcher = watcher_at(link);
         problem_t problem;
+        sent_view_note_changes(&watcher->feed.view, cached, &watcher->feed.viewer);
         if (!watcher->is_waiting) {
             catch_up(watcher, watcher->turn.priority == RPC_PRIORITY_FIRST &&
                                   !rpc_stream_is_paused(watcher->stream));
@@ -119,6 +122,8 @@ static void send_news(cached_t *cached) {
             watcher_end(watcher, STATUS_UNAUTHENTICATED, &problem);
         }
     }
+    cached->has_new_public_half = false;
+    cached->new_own_halves = 0;
     drop_news_if_sent(cached);
 }
 
@@ -146,9 +151,9 @@ void watchers_publish(cached_t *cached) {
 void watchers_publish_gathered(void *context) {
     worker_t *worker = context;
     int64_t now_ms = loop_now_ms(worker->service->loop);
-    while (!list_is_empty(&worker->gathering)) {
+    for (int sent = 0; !list_is_empty(&worker->gathering); sent++) {
         cached_t *cached = CONTAINER_OF(worker->gathering.next, cached_t, news_link);
-        if (cached->news_ms > now_ms) {
+        if (cached->news_ms > now_ms && (sent == 0 || sent >= NEWS_TOGETHER)) {
             alarm_set(worker->news_alarm, cached->news_ms - now_ms);
             return;
         }

@@ -8,6 +8,9 @@
 
 enum {
     NEWS_GATHER_MS = 100,
+    /* When one match's moment is over, this many send their news, and so share the wake-ups. More
+     * would keep the gateway from its calls for too long. */
+    NEWS_TOGETHER = 32,
     /* News is kept for watchers that are behind until it is this large. Then they use the history.
      */
     NEWS_SIZE_MAX = 128 * 1024,

@@ -39,8 +39,10 @@ sandbox_t *sandbox_new(const char *game) {
 void sandbox_destroy(sandbox_t **sandbox) {
     for (int who = 0; who < SANDBOX_VIEWERS; who++) {
         buffer_fini(&(*sandbox)->views[who]);
+        buffer_fini(&(*sandbox)->own_halves[who]);
         buffer_fini(&(*sandbox)->heard[who]);
     }
+    buffer_fini(&(*sandbox)->public_half);
     match_destroy(&(*sandbox)->match);
     arena_fini(&(*sandbox)->arena);
     free(*sandbox);
@@ -132,6 +134,29 @@ static void assert_patch_leads(sandbox_t *sandbox, bytes_t before, bytes_t after
     view_digest_hold(&digests[1], NULL);
 }
 
+static void keep_half(buffer_t *kept, bytes_t half, bool must_be_same) {
+    if (must_be_same) {
+        assert_int_equal(half.size, kept->size);
+        assert_memory_equal(half.data, kept->data, half.size);
+    }
+    kept->size = 0;
+    buffer_append(kept, half.data, half.size);
+}
+
+/* A stream does not make again the halves of a view that an entry says it has kept. */
+static void assert_halves_kept(sandbox_t *sandbox, int who, const viewer_t *viewer,
+                               arena_t *arena) {
+    const match_t *match = sandbox->match;
+    Hap__V1__View *own = view_private(match, viewer, NULL, arena);
+    own->seq = 0;
+    bytes_t half = message_encode(arena, &own->base);
+    bool is_kept = sandbox->effects.kept_own_halves & access_audience_of(match, viewer);
+    keep_half(&sandbox->own_halves[who], half, is_kept && sandbox->views[who].size > 0);
+    if (who != AS_SPECTATOR) return;
+    keep_half(&sandbox->public_half, message_encode(arena, &view_public(match, arena)->base),
+              sandbox->effects.keeps_public_half && sandbox->views[who].size > 0);
+}
+
 /* The last entry's events, as a stream would bring them to a viewer who is at `after`. */
 static Hap__V1__ListEventsResponse *new_events(const sandbox_t *sandbox, const viewer_t *viewer,
                                                uint32_t after, arena_t *arena) {
@@ -167,6 +192,7 @@ static void check_viewer(sandbox_t *sandbox, int who, arena_t *arena) {
     }
     Hap__V1__View *view = view_whole(sandbox->match, &viewer, &sandbox->keys, arena);
     if (!is_new) assert_int_equal(view->seq, seq);
+    assert_halves_kept(sandbox, who, &viewer, arena);
     bool is_sampled = sandbox->n_log % SANDBOX_VIEWERS == (size_t)who;
     if (is_sampled) assert_halves_join(sandbox, &viewer, view, arena);
     bool has_event = view->seq != sandbox->seqs[who];

@@ -59,6 +59,8 @@ typedef struct {
     void *reply;
 
     buffer_t views[SANDBOX_VIEWERS]; /* Packed, without `seq`; empty for one who may not look. */
+    buffer_t own_halves[SANDBOX_VIEWERS]; /* Likewise. */
+    buffer_t public_half;
     uint32_t seqs[SANDBOX_VIEWERS];
     buffer_t heard[SANDBOX_VIEWERS]; /* Every event, new view, reply and refusal, in order. */
 } sandbox_t;

@@ -85,19 +85,23 @@ static void quiet_events_are_gathered_into_one_message(void **state) {
     assert_int_equal(watch->message_count, 1);
 }
 
-static void each_match_gathers_for_its_own_time(void **state) {
+static void matches_share_a_wake_up_for_their_gathered_events(void **state) {
     (void)state;
-    call_t *watches[2];
+    call_t *watches[NEWS_TOGETHER + 1];
     for (size_t i = 0; i < COUNT_OF(watches); i++) {
         rig_open_round(HUNT);
         watches[i] = rig_watch(HOST);
         rig_call(SERVICE_RESOLVER, ANN, "SubmitOrder", STAY);
-        rig_pass(NEWS_GATHER_MS / 2);
+        rig_pass(1);
     }
-    assert_events(watches[0], "submitted");
-    assert_events(watches[1], "");
-    rig_pass(NEWS_GATHER_MS / 2);
-    assert_events(watches[1], "submitted");
+    rig_pass(NEWS_GATHER_MS - COUNT_OF(watches) - 1);
+    assert_events(watches[0], "");
+    rig_pass(1);
+    for (size_t i = 0; i < NEWS_TOGETHER; i++) assert_events(watches[i], "submitted");
+    rig_pass(NEWS_TOGETHER - 1);
+    assert_events(watches[NEWS_TOGETHER], "");
+    rig_pass(1);
+    assert_events(watches[NEWS_TOGETHER], "submitted");
 }
 
 static void gathered_events_never_bring_a_view_that_is_not_stored(void **state) {
@@ -293,7 +297,7 @@ int main(void) {
         RIG_TEST(spectators_leave_room_for_the_players),
         RIG_TEST(each_watcher_hears_only_what_is_theirs),
         RIG_TEST(quiet_events_are_gathered_into_one_message),
-        RIG_TEST(each_match_gathers_for_its_own_time),
+        RIG_TEST(matches_share_a_wake_up_for_their_gathered_events),
         RIG_TEST(gathered_events_never_bring_a_view_that_is_not_stored),
         RIG_TEST(loaded_events_survive_a_later_conflict),
         RIG_TEST(the_lobby_tells_the_service_that_has_the_watchers),

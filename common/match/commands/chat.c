@@ -24,6 +24,8 @@ static void apply_message(match_t *match, const command_t *command, effects_t *e
     audience_t members = *(const audience_t *)command->checked;
     audience_t audience = (members ? members : EVERYBODY) & talk_listeners(match, command);
     const chat_message_t *message = messages_add(match, command, members, audience);
+    effects->keeps_public_half = true;
+    effects->kept_own_halves = EVERYBODY;
     unsigned from = command->seat;
     unsigned to_slot = messages_receiver(message);
     bool is_group = members && to_slot == NOBODY;

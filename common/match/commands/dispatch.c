@@ -204,4 +204,6 @@ void match_apply(match_t *match, const command_t *command, effects_t *effects) {
     effects->is_news |= may_change_more || effects->notified;
     effects->marks_outbox |= marks_outbox(match, command, effects, phases_before, was_in_play);
     if (!(flags & COMMAND_QUIET)) effects->is_urgent = true;
+    if ((flags & COMMAND_SUBMISSION) == COMMAND_SUBMISSION && !may_change_more)
+        effects->kept_own_halves = ~(seat_bit(command->seat) | THE_HOST);
 }

@@ -5,6 +5,7 @@
 
 #include "common/base/memory.h"
 #include "common/base/message.h"
+#include "tests/support/patches.h"
 #include "tests/unit/worker/fake_runtime.h"
 
 typedef struct {
@@ -232,7 +233,10 @@ void rpc_stream_send(rpc_stream_t *stream, bytes_t message) {
         call->seq = event->seq;
         trace_add(&call->events, strcmp(event->kind, "chat") == 0 ? event->text : event->kind);
     }
+    assert(!response->view || !response->patch);
     if (response->view) call->view = response->view;
+    if (response->patch) call->view = patch_apply(call->view, response->patch, &fake_rpc.arena);
+    call->patch = response->patch;
 }
 
 static bool take_turn(const call_t *call, rpc_turn_t *turn) {

@@ -25,8 +25,9 @@ typedef struct {
     buffer_t events; /* A trace of their kinds. A chat message gives its text instead. */
     uint32_t seq;
     size_t message_count;
-    const Hap__V1__View *view; /* The latest. */
-    const char *cursor;        /* Likewise. */
+    const Hap__V1__View *view;       /* The latest. */
+    const char *cursor;              /* Likewise. */
+    const Hap__V1__ViewPatch *patch; /* NULL unless the latest message had one. */
     bool is_paused;
     size_t pauses_after; /* So many messages; 0 for never. */
 } call_t;
