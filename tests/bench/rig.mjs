@@ -1,10 +1,43 @@
 // What the benchmarks of a whole server share.
 import { readFileSync, readdirSync } from "node:fs";
 import { cpus } from "node:os";
-import { SERVICES, hap } from "../system/harness/index.mjs";
+import { parseArgs } from "node:util";
+import { SERVICES, hap } from "../system/harness/programs.mjs";
 
 export const SEATS = ["p1", "p2", "p3", "p4", "p5", "p6"];
 export const MACHINE = `${cpus().length} cores of ${cpus()[0].model}, Node ${process.version}`;
+
+/** Ends the program because it cannot run as it was asked to. */
+export function quit(message) {
+  console.error(message);
+  process.exit(2);
+}
+
+/** Reads flags. The type of each default, a boolean, a string or a number, is that of its flag. */
+export function readFlags(usage, defaults, args = process.argv.slice(2)) {
+  const options = Object.entries(defaults).map(([name, value]) => [
+    name,
+    { type: typeof value === "boolean" ? "boolean" : "string" },
+  ]);
+  if (args.includes("--help")) {
+    console.log(usage);
+    process.exit(0);
+  }
+  const flags = { ...defaults };
+  try {
+    const { values } = parseArgs({ args, options: Object.fromEntries(options) });
+    for (const [name, value] of Object.entries(values)) {
+      const isNumber = typeof defaults[name] === "number";
+      if (isNumber && !/^[1-9]\d{0,6}$/.test(value)) {
+        throw new Error(`--${name} takes a whole number from 1 to 9999999, not "${value}".`);
+      }
+      flags[name] = isNumber ? Number(value) : value;
+    }
+  } catch (error) {
+    quit(`${error.message}\n${usage}`);
+  }
+  return flags;
+}
 
 /** Runs `act(0)` to `act(count - 1)`, at most `width` at a time. */
 export async function repeat(count, width, act) {
