@@ -16,8 +16,8 @@ let stack;
 before(async () => (stack = await startStack({ env: { HAP_TOKEN_CALLS_PER_SECOND: "10000" } })));
 after(() => stack.stop());
 
-async function watching(match, who) {
-  const stream = match.watch(who, { stayOpen: true });
+async function watching(match, who, patches = false) {
+  const stream = match.watch(who, { stayOpen: true, patches });
   await stream.until("a view", ({ view }) => view);
   return stream;
 }
@@ -35,7 +35,9 @@ test("streams that are served together each get their own events, without a gap"
   await match.skipTo("round", 1);
   const hosts = [HOST, await addCohost(match, "Sam"), await addCohost(match, "Tia")];
   const others = [match.created.spectatorToken, stack.apiKey, stack.moderatorKey];
-  const streams = await Promise.all([...hosts, ...others].map((who) => watching(match, who)));
+  const watchAll = (patches) =>
+    Promise.all([...hosts, ...others].map((who) => watching(match, who, patches)));
+  const [streams, patched] = [await watchAll(false), await watchAll(true)];
   await match.send("ann", "HuntService/SubmitOrder", { round: 1, order: { stay: true } });
   await match.send("ann", "TableService/SendChat", { to: "bob", text: "Between us." });
   await match.send("ann", "TableService/SendChat", { text: "Done." });
@@ -58,6 +60,14 @@ test("streams that are served together each get their own events, without a gap"
     assert.deepEqual(view.players?.[0].order, isHost ? { stay: true } : undefined);
     assert.deepEqual(view.cohosts, ["Sam", "Tia"]);
     assert.equal(view.cohost, [undefined, "Sam", "Tia"][i]);
+
+    await patched[i].until("the message", ({ events }) => events.at(-1).text === "Done.");
+    patched[i].close();
+    assert.deepEqual([patched[i].events, patched[i].view], [events, view]);
+    const patches = JSON.stringify(patched[i].messages.map(({ patch }) => patch));
+    assert.match(patches, /"submitted":true/);
+    assert.equal(/"stay"/.test(patches), isHost);
+    assert.doesNotMatch(JSON.stringify(patched[i].messages), /Between us/);
   }
 });
 

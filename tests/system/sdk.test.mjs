@@ -1,6 +1,7 @@
 // The SDK against the real server, and the guide that installs it outside the checkout.
 import {
   HapError,
+  WatchRequestSchema,
   createHapClient,
   createRenderer,
   isMessage,
@@ -8,6 +9,7 @@ import {
   timestampFromDate,
   timestampMs,
 } from "@hap-hall/client";
+import { fromBinary } from "@bufbuild/protobuf";
 import assert from "node:assert/strict";
 import { after, before, test } from "node:test";
 import { WebSocket } from "ws";
@@ -152,16 +154,21 @@ test("a request that cannot be encoded is refused by its field, and never sent",
   assert.equal(tries, 0);
 });
 
+/** How a gateway of release 0.1.0 ends a stream whose request has a field that it does not know. */
+function refusalOfField(number) {
+  const error = { code: "invalid_argument", message: `Unknown field number ${number}.` };
+  const end = Buffer.from(JSON.stringify({ error }));
+  const headers = { "Content-Type": "application/connect+proto" };
+  return new Response(Buffer.concat([Buffer.of(2, 0, 0, 0, end.length), end]), { headers });
+}
+
 test("a watch goes on without its cursor at a gateway of 0.1.0, which refuses unknown fields", async (t) => {
   let cursor;
   let refusals = 0;
   const oldGateway = (url, request) => {
     if (!cursor || !Buffer.from(request.body).includes(cursor)) return fetch(url, request);
     refusals++;
-    const error = { code: "invalid_argument", message: "Unknown field number 5." };
-    const end = Buffer.from(JSON.stringify({ error }));
-    const headers = { "Content-Type": "application/connect+proto" };
-    return new Response(Buffer.concat([Buffer.of(2, 0, 0, 0, end.length), end]), { headers });
+    return refusalOfField(5);
   };
   const { matchId, ann } = await create({ fetch: oldGateway });
   const events = [];
@@ -173,6 +180,24 @@ test("a watch goes on without its cursor at a gateway of 0.1.0, which refuses un
   await ann.table.sendChat({ matchId, text: "after" });
   await until("the message", () => chatIn(events).length === 1 || watch.error);
   assert.deepEqual([watch.error, refusals], [undefined, 1]);
+});
+
+test("a watch goes without patches at a gateway of 0.1.0, and the program is not told", async (t) => {
+  const asked = [];
+  const oldGateway = (url, request) => {
+    if (!url.endsWith("/Watch")) return fetch(url, request);
+    asked.push(fromBinary(WatchRequestSchema, request.body.subarray(5)).patches);
+    return asked.at(-1) ? refusalOfField(6) : fetch(url, request);
+  };
+  const { matchId, ann } = await create({ fetch: oldGateway });
+  const states = [];
+  const watch = ann.watch(matchId, { onState: (state) => states.push(state) });
+  t.after(() => watch.close());
+  await until("a view", () => watch.view);
+  const { seq } = await ann.table.sendChat({ matchId, text: "whole" });
+  await until("the message", () => watch.view.seq === seq);
+  assert.deepEqual(watch.view, (await ann.match.getView({ matchId })).view);
+  assert.deepEqual([asked, states], [[true, false], ["connected"]]);
 });
 
 for (const [name, options] of [

@@ -168,11 +168,12 @@ test("an outsider's stream, reads and errors are the same whatever two others do
   const outsiders = async (dealsInSecret) => {
     const match = await stack.create({ seats: ["ann", "bob", "cy"], seed: "twins" });
     await match.skipTo("round", 1);
-    const watcher = match.watch("cy");
-    await watcher.until("the view", ({ view }) => view);
+    const [watcher, patched] = [match.watch("cy"), match.watch("cy", { patches: true })];
+    for (const stream of [watcher, patched]) await stream.until("the view", ({ view }) => view);
     const order = (body) =>
       match.send("ann", "HuntService/SubmitOrder", { round: 1, wait: true, order: body });
     await order({ stay: true });
+    await patched.until("the order", ({ view }) => view.seats[0].submitted);
     if (dealsInSecret) {
       await order(firstOrder(await match.view("ann")));
       await trade(match, 1, "ann", "bob", { moves: [2] });
@@ -185,9 +186,13 @@ test("an outsider's stream, reads and errors are the same whatever two others do
       await match.send("bob", "TableService/Mute", { player: "cy" });
     }
     await match.send("cy", "TableService/SendChat", { text: "anybody?" });
-    await watcher.until("the chat", ({ events }) => events.at(-1).kind === "chat");
-    watcher.close();
-    const seen = [watcher.events, watcher.view];
+    for (const stream of [watcher, patched]) {
+      await stream.until("the chat", ({ events }) => events.at(-1).kind === "chat");
+      stream.close();
+    }
+    const patches = patched.messages.flatMap(({ patch }) => patch ?? []);
+    assert.deepEqual([patches.length, patched.view], [2, watcher.view]);
+    const seen = [watcher.events, watcher.view, patched.events, patches];
     const failure = ({ code, reason }) => ({ code, reason });
     for (const who of ["cy", HOST, match.created.spectatorToken]) {
       for (const method of [

@@ -1,20 +1,19 @@
 /** Applies a `ViewPatch`, whose rules are in proto/hap/v1/match.proto. */
-import { create } from "@bufbuild/protobuf";
-import type { DescMessage } from "@bufbuild/protobuf";
-import { PlayerSchema } from "./gen/hap/v1/game_pb.js";
 import type { ViewPatch } from "./gen/hap/v1/match_pb.js";
-import { ViewSchema } from "./gen/hap/v1/view_pb.js";
 import type { View } from "./gen/hap/v1/view_pb.js";
 
 type Fields = Record<string, unknown>;
 
+/** The value of an empty field, by its JavaScript type. */
+const ZEROS: Fields = { string: "", number: 0, boolean: false };
+
 /** A field that this SDK does not know is not in the message either, and is passed over. */
-function clear(type: DescMessage, message: Fields, jsonName: string): void {
-  const name = type.fields.find((field) => field.jsonName === jsonName)?.localName;
-  if (!name) return;
-  const empty = (create(type) as Fields)[name];
-  if (empty === undefined) delete message[name];
-  else message[name] = empty;
+function clear(message: Fields, name: string): void {
+  if (!Object.hasOwn(message, name) || name.startsWith("$")) return;
+  const value = message[name];
+  if (Array.isArray(value)) message[name] = [];
+  else if (typeof value === "object") Reflect.deleteProperty(message, name);
+  else message[name] = ZEROS[typeof value];
 }
 
 function copyFilled(message: Fields, changed: Fields): void {
@@ -46,8 +45,8 @@ export function copyView(view: View): View {
 /** Changes only what `copyView` copies, so that earlier copies of the view stay as they were. */
 export function patchInPlace(view: View, { changed, seatIndexes, cleared }: ViewPatch): View {
   for (const path of cleared) {
-    if (!path.startsWith("you.")) clear(ViewSchema, view, path);
-    else if (view.you) clear(PlayerSchema, view.you, path.slice("you.".length));
+    if (!path.startsWith("you.")) clear(view, path);
+    else if (view.you) clear(view.you, path.slice("you.".length));
   }
   if (!changed) return view;
   const { you, seats } = view;

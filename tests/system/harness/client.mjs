@@ -46,6 +46,18 @@ async function* envelopes(response) {
   }
 }
 
+/** Applies a patch to a view in JSON, as docs/protocol.md tells a client to. */
+function patched(view, { changed: { seats = [], you, ...others }, seatIndexes, cleared = [] }) {
+  const next = structuredClone(view);
+  for (const path of cleared) {
+    const [name, inner] = path.split(".");
+    Reflect.deleteProperty(inner ? next[name] : next, inner ?? name);
+  }
+  seats.forEach((seat, i) => (next.seats[seatIndexes[i]] = seat));
+  if (you) next.you = { ...next.you, ...you };
+  return { ...next, ...others };
+}
+
 export class Client {
   // Idle connections are dropped here before the gateway would, so that no call meets a closing one.
   #agent = new Agent({ keepAlive: true, maxSockets: 256, timeout: 4000 });
@@ -123,6 +135,7 @@ export class Client {
         stream.messages.push(message);
         stream.events.push(...(message.events ?? []));
         stream.view = message.view ?? stream.view;
+        if (message.patch) stream.view = patched(stream.view, message.patch);
       }
       throw new Error(`the stream was cut (HTTP ${response.statusCode})`);
     };
