@@ -9,8 +9,9 @@
 enum {
     KEPT_SIZE_MAX = 16 << 20,
     POOLED_BLOCK_SIZE_MAX = 4 << 20,
-    CHECK_EVERY_MS = 500,
-    IDLE_CPU_MS = 5, /* The process is idle if it used at most this between two checks. */
+    CHECK_EVERY_MS = 1000,
+    EAGER_CHECK_MS = 250, /* While a trim is waiting for the process to be idle. */
+    IDLE_CPU_MS = 4,      /* The process is idle if it used at most this between two checks. */
     /* A trim is worth its cost after this much work, or once this much is known to be freed. */
     TRIM_AFTER_CPU_MS = 50,
     TRIM_AFTER_FREED_SIZE = 1 << 20,
@@ -20,6 +21,7 @@ enum {
 static size_t freed_size;
 
 struct heap_trimmer {
+    loop_t *loop;
     alarm_t *check;
     int64_t checked_cpu_ms;
     int64_t trimmed_cpu_ms;
@@ -40,9 +42,11 @@ static void check(void *context) {
         malloc_trim(0);
         freed_size = 0;
         trimmer->trimmed_cpu_ms = used_ms = cpu_ms();
+        is_worth_it = false;
     }
     trimmer->checked_cpu_ms = used_ms;
-    alarm_set(trimmer->check, CHECK_EVERY_MS);
+    alarm_set(trimmer->check,
+              loop_until_tick_ms(trimmer->loop, is_worth_it ? EAGER_CHECK_MS : CHECK_EVERY_MS));
 }
 
 void heap_note_freed(size_t size) {
@@ -59,6 +63,7 @@ heap_trimmer_t *heap_trimmer_new(loop_t *loop) {
      * one that ZeroMQ's thread would get. */
     mallopt(M_ARENA_MAX, 1);
     heap_trimmer_t *trimmer = memory_new(sizeof *trimmer);
+    trimmer->loop = loop;
     trimmer->check = alarm_new(loop, check, trimmer);
     alarm_set(trimmer->check, CHECK_EVERY_MS);
     return trimmer;

@@ -21,7 +21,9 @@ void loop_init(loop_t *loop) {
     }
     uv_prepare_init(&loop->uv, &loop->before_sleep);
     list_init(&loop->flushes);
-    loop->tick_offset_ms = 0;
+    struct timespec wall;
+    clock_gettime(CLOCK_REALTIME, &wall);
+    loop->tick_offset_ms = wall.tv_sec * 1000 + wall.tv_nsec / 1000000 - loop_now_ms(loop);
 }
 
 void loop_flush(loop_t *loop) {

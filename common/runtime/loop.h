@@ -39,7 +39,8 @@ static inline int64_t loop_now_ms(const loop_t *loop) {
 }
 
 /* Periodic work falls on ticks, which are the round times of this clock, so that it shares one
- * wake-up. The registry keeps the clock near Redis's, so that all copies wake Redis together. */
+ * wake-up. It starts as this host's clock. The registry then keeps it near Redis's, so that all
+ * copies wake Redis together. */
 static inline int64_t loop_tick_clock_ms(const loop_t *loop) {
     return loop_now_ms(loop) + loop->tick_offset_ms;
 }

@@ -3,6 +3,9 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "common/base/hash_map.h"
+#include "common/base/memory.h"
+
 const redis_safety_rule_t REDIS_SAFETY_RULES[] = {
     {"maxmemory-policy", "noeviction", "maxmemory_policy", "noeviction",
      "it drops matches when its memory is full"},
@@ -10,7 +13,9 @@ const redis_safety_rule_t REDIS_SAFETY_RULES[] = {
 };
 
 void redis_ask_info(redis_t *redis, uint16_t slot, redis_done_fn *done, void *context) {
-    redis_call_slot(redis, slot, &(redis_call_t){.name = "INFO"}, done, context);
+    const bytes_t sections[] = {text_bytes("memory"), text_bytes("persistence")};
+    redis_call_t call = {.name = "INFO", .arguments = sections, .count = COUNT_OF(sections)};
+    redis_call_slot(redis, slot, &call, done, context);
 }
 
 void redis_try_functions(redis_t *redis, uint16_t slot, redis_done_fn *done, void *context) {

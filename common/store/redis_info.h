@@ -17,7 +17,7 @@ typedef struct {
 
 extern const redis_safety_rule_t REDIS_SAFETY_RULES[REDIS_SAFETY_RULE_COUNT];
 
-/* The reply is INFO's text, for the functions below. */
+/* The reply is the part of INFO's text that the safety rules need. */
 void redis_ask_info(redis_t *redis, uint16_t slot, redis_done_fn *done, void *context);
 
 /* Loads and calls a function that does nothing. STATUS_INTERNAL means that this Redis, or this

@@ -105,23 +105,27 @@ register('probe', function(keys, args)
   local now, shards, leap, id_size = now_ms(), tonumber(args[1]), tonumber(args[2]), tonumber(args[3])
   local pulses = redis.call('MGET', unpack(keys, 1, shards))
   local has_shifts = redis.call('EXISTS', unpack(keys, shards + 1, 2 * shards)) > 0
+  local call, read, checks = redis.pcall, struct.unpack, args[4]
   local stepped, reply, at = {}, { now }, 1
   for i = 1, shards do
-    stepped[i] = pulses[i] and is_step(now - struct.unpack('<d', pulses[i]), leap, keys[shards + i])
+    stepped[i] = pulses[i] and is_step(now - read('<d', pulses[i]), leap, keys[shards + i])
   end
   for place = 1, #keys - 2 * shards do
-    local log, tag, shard, seen, shift, outcome = keys[2 * shards + place]
-    tag, shard, seen, shift, at = struct.unpack('<c8Bi8i8', args[4], at)
-    -- A key of the wrong type must not hide the other matches' changes.
-    local is_readable, is_same = pcall(is_at, log, tag)
-    if is_readable and not is_same then
+    -- Tags are compared as two numbers, since making a string of each would cost more.
+    local log, stored_low, stored_high, outcome = keys[2 * shards + place], 0, 0, nil
+    local low, high, shard, seen, shift, after = read('<I4I4Bi8i8', checks, at)
+    local last, pulse = call('LINDEX', log, '-1'), pulses[shard]
+    at = after
+    -- An error is a table, of length 0. A key of the wrong type thus counts as a changed log.
+    if last and #last >= 8 then stored_low, stored_high = read('<I4I4', last) end
+    if low ~= stored_low or high ~= stored_high then
       outcome = CONFLICT
     elseif stepped[shard] then
       outcome = MISTIMED
     elseif shift ~= (has_shifts and
-        tonumber(redis.pcall('HGET', keys[shards + shard], string.sub(log, -id_size))) or 0) then
+        tonumber(call('HGET', keys[shards + shard], string.sub(log, -id_size))) or 0) then
       outcome = SHIFTED
-    elseif pulses[shard] and seen > 0 and unseen_outage(pulses[shard], seen, now, false) then
+    elseif pulse and #pulse > 8 and seen > 0 and unseen_outage(pulse, seen, now, false) then
       outcome = OUTAGE
     end
     if outcome then reply[#reply + 1], reply[#reply + 2] = place - 1, outcome end

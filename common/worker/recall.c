@@ -39,6 +39,14 @@ void recall_wake(cached_t *cached) {
     }
 }
 
+static void drop_surplus(worker_t *worker) {
+    list_t *histories = &worker->brief_histories, *link = histories->previous;
+    for (int i = 0; i < RECALL_BRIEF_COUNT_MAX && link != histories; i++) link = link->previous;
+    if (link == histories) return;
+    cached_t *surplus = CONTAINER_OF(link, cached_t, history_link);
+    if (!cache_is_awaited(surplus)) cache_drop_history(surplus);
+}
+
 /* A history that lacks a part is made again, with that part as well as those it had. */
 static void want_parts(cached_t *cached, unsigned parts) {
     unsigned held = cached->history ? history_parts(cached->history) : 0;
@@ -46,6 +54,7 @@ static void want_parts(cached_t *cached, unsigned parts) {
     if ((parts & ~held) == 0) return;
     if (is_long(cached) && (parts & EVERYDAY_PARTS)) parts |= EVERYDAY_PARTS;
     cache_drop_history(cached);
+    drop_surplus(cached->worker);
     cached->history = history_new(cached->id, parts | held, &cached->worker->keys);
     metric_add(cached->worker->metrics.histories, 1);
 }

@@ -12,6 +12,9 @@ enum {
      * longer log's is kept, and is made before anybody asks if the cache has room to spare. */
     RECALL_SHORT_LOG_MAX = 256,
     RECALL_BRIEF_MS = 1000,
+    /* At most this many of those are kept. When many matches are opened at once, each history then
+     * takes the memory of an earlier one, and does not leave a hole between blocks that last. */
+    RECALL_BRIEF_COUNT_MAX = 32,
 };
 
 /* Whether the copy is as stored, and so may be shown. If not, the turn waits until it is. */

@@ -58,7 +58,9 @@ static void a_probe_of_many_matches_says_what_a_commit_of_each_would(void **stat
                                 .shift_ms = checks[i].shift_ms,
                                 .seen_ms = checks[i].seen_ms,
                                 .due_ms = STORE_DUE_UNCHANGED};
-        assert_int_equal(probed.outcomes[i], commit_and_wait(fixture, check).outcome);
+        store_committed_t checked = commit_and_wait(fixture, check);
+        assert_int_equal(checked.status, i == 3 ? STATUS_DATA_LOSS : STATUS_OK);
+        assert_int_equal(probed.outcomes[i], i == 3 ? STORE_CONFLICT : checked.outcome);
         met |= 1U << probed.outcomes[i];
     }
     assert_int_equal(met, 1U << STORE_COMMITTED | 1U << STORE_CONFLICT | 1U << STORE_OUTAGE |

@@ -12,6 +12,10 @@
 
 enum { LOG_TAIL_BYTES = 1200 };
 
+/* At its default of 10, Redis's housekeeping is a fifth of what an idle server uses. Redis also acts
+ * on SIGTERM only that often, so a lower rate would make stopping slow. */
+enum { HOUSEKEEPING_HZ = 4 };
+
 static const char *const SYNC_NAMES[] = {"always", "everysec", "no"};
 
 /* Some paths are too long or would not survive a URL, and some file systems hold no sockets. */
@@ -70,8 +74,8 @@ status_t private_redis_prepare(private_redis_t *redis, data_folder_t *folder, in
                               arena_printf(folder->arena,
                                            "# `hap up` writes this file at every start.\n%s\n"
                                            "appendonly yes\nappendfsync %s\nsave \"\"\n"
-                                           "repl-diskless-sync no",
-                                           listener, SYNC_NAMES[sync]),
+                                           "repl-diskless-sync no\nhz %d",
+                                           listener, SYNC_NAMES[sync], HOUSEKEEPING_HZ),
                               problem);
 }
 

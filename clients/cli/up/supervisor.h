@@ -28,7 +28,8 @@ typedef struct {
     int64_t started_ms;
     int64_t restart_ms;
     int quick_deaths;
-    bool is_being_asked; /* By the watchdog. */
+    enum { LINE_CLOSED, LINE_OPEN, LINE_ASKED } watchdog_line;
+    int watchdog_socket; /* Unless the line is closed. */
     int silent_ticks;    /* Of the watchdog, since the child started or last answered. */
 } child_t;
 

@@ -8,5 +8,4 @@ typedef struct watchdog watchdog_t;
 /* Asks each child something once a second. The supervisor must outlive it. */
 watchdog_t *watchdog_new(supervisor_t *supervisor, int64_t limit_seconds);
 
-/* Runs the loop until its last questions have ended, so stop the children first. */
 void watchdog_destroy(watchdog_t **watchdog);
