@@ -113,7 +113,9 @@ typedef struct {
     bool is_by_playing_host; /* The command is a control that a player of a rated match used. */
     bool keeps_duties;       /* A handler sets it if what every player owes is as it was. */
     bool marks_outbox;       /* Listings, ratings or webhooks need to hear of it. */
-    bool is_news;            /* The deployment's webhook may have something to tell of it. */
+    /* Unless it marks the outbox: a bit for each seat that may have come to owe something. */
+    uint64_t may_owe;
+    bool is_news;   /* The deployment's webhook may have something to tell of it. */
     bool is_urgent; /* Watchers should hear at once, and not after a moment of gathering. */
     /* The halves of views (see view.h) that are sure to be as they were, apart from `seq`. A stream
      * that gets patches need not make those again. */
@@ -129,7 +131,8 @@ enum {
     COMMAND_PLAY = 1 << 3,      /* It changes no seat, and not the phase's clock. */
     COMMAND_CONTROL = 1 << 4,   /* A host could win by it, and so pays for it: see controls.h. */
     COMMAND_MOVE = COMMAND_PLAY | COMMAND_TIMED,
-    /* Other players and spectators may see one only in the public half of their views. */
+    /* It changes only what its own seat owes. Other players and spectators may see it only in the
+     * public half of their views. */
     COMMAND_SUBMISSION = COMMAND_MOVE | COMMAND_QUIET,
 };
 

@@ -288,12 +288,6 @@ static inline bool match_awaits_start(const match_t *match) {
     return match->phase == &PHASE_OPEN && match->settings.starts_ms;
 }
 
-/* Whether a listing, a user's list or a webhook of its own must hear of each of its phases. */
-static inline bool match_is_followed(const match_t *match) {
-    return match->settings.listed || match->settings.webhook_url || match->has_users ||
-           match->channels;
-}
-
 /* The number that a view shows as `step`, and by which a command names the moment it is meant for.
  * Everybody sees it, so nothing secret may raise it. */
 static inline uint32_t match_step(const match_t *match) {

@@ -150,6 +150,7 @@ void queue_delete_match(store_t *store, const char *id, redis_done_fn *done, voi
     schema_add_key(&call, "census");
     schema_add_key(&call, "shifts");
     schema_add_key(&call, "failing");
+    schema_add_key(&call, "resting");
     schema_add(&call, text_bytes(id));
     redis_call(store_redis(store), &call.call, done, context);
 }

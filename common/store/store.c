@@ -180,6 +180,16 @@ void store_has_log(store_t *store, const char *id, redis_done_fn *done, void *co
     redis_command(store_redis(store), done, context, "EXISTS", key, NULL);
 }
 
+void store_read_last(store_t *store, const char *id, redis_done_fn *done, void *context) {
+    char key[STORE_KEY_SIZE];
+    store_match_key(key, id, "log");
+    redis_command(store_redis(store), done, context, "LINDEX", key, "-1", NULL);
+}
+
+bool store_has_moved(const redisReply *last, uint64_t tag) {
+    return last->str && !has_tag(last, tag);
+}
+
 void store_load(store_t *store, const char *id, store_version_t known, store_loaded_fn *done,
                 void *context) {
     load_t *load = memory_new(sizeof *load);
@@ -220,9 +230,7 @@ static void on_last_record(void *context, const redis_result_t *result) {
  * the very command that is being sent again, so that must count as a conflict and not a refusal. */
 static void check_version(write_t *write, const problem_t *no_room) {
     write->no_room = memory_dup(no_room, sizeof *no_room);
-    char key[STORE_KEY_SIZE];
-    store_match_key(key, write->id, "log");
-    redis_command(write->store->redis, on_last_record, write, "LINDEX", key, "-1", NULL);
+    store_read_last(write->store, write->id, on_last_record, write);
 }
 
 static void on_step_followed(void *context, const pulse_result_t *result) {
@@ -276,7 +284,17 @@ static void send_write(store_t *store, schema_call_t *call, const char *id,
     redis_call(store->redis, &call->call, on_written, memory_dup(&write, sizeof write));
 }
 
-enum { CONDITIONS_SIZE = TAG_SIZE + 8 * sizeof(double) + 1 };
+enum { CONDITIONS_SIZE = TAG_SIZE + 8 * sizeof(double) + 2 };
+
+/* As in store.lua, which knows a seat by one character. */
+enum { FIRST_SEAT = '0', ANY_SEAT = '*' };
+
+/* The seat whose rest the commit may end, or ANY_SEAT if there are several, or 0. */
+static uint8_t woken_seat(const store_commit_t *commit) {
+    uint64_t seats = commit->marks_outbox ? 0 : commit->may_owe;
+    if (!seats) return 0;
+    return seats & (seats - 1) ? ANY_SEAT : FIRST_SEAT + __builtin_ctzll(seats);
+}
 
 /* A match's time by Redis's clock. Zero stands for none in both. */
 static int64_t unshifted(const store_commit_t *commit, int64_t time_ms) {
@@ -300,7 +318,8 @@ static void pack_conditions(uint8_t conditions[CONDITIONS_SIZE], const store_com
         memcpy(&bits, &(double){(double)times[i]}, sizeof bits);
         put_u64(conditions + TAG_SIZE + i * sizeof bits, bits);
     }
-    conditions[CONDITIONS_SIZE - 1] = commit->marks_outbox + commit->tells_deployment;
+    conditions[CONDITIONS_SIZE - 2] = commit->marks_outbox + commit->tells_deployment;
+    conditions[CONDITIONS_SIZE - 1] = woken_seat(commit);
 }
 
 void store_commit(store_t *store, const store_commit_t *commit, store_committed_fn *done,
@@ -315,13 +334,14 @@ void store_commit(store_t *store, const store_commit_t *commit, store_committed_
     schema_add_key(&call, "pulse");
     schema_add_key(&call, "shifts");
     if (!is_check) schema_add_key(&call, "due");
-    if (commit->marks_outbox || commit->is_over) schema_add_key(&call, "outbox");
+    if (commit->marks_outbox || commit->may_owe || commit->is_over) schema_add_key(&call, "outbox");
     if (commit->is_over) schema_add_key(&call, "over");
     if (commit->stage.game) {
         schema_add_key(&call, "census");
         schema_add_key(&call, "totals");
     }
     if (commit->tells_deployment) schema_add_match_key(&call, commit->id, "progress");
+    if (woken_seat(commit)) schema_add_key(&call, "resting");
 
     uint8_t conditions[CONDITIONS_SIZE];
     pack_conditions(conditions, commit, store_clock_recent_leap_ms(&store->clock));
@@ -353,6 +373,24 @@ void store_commit(store_t *store, const store_commit_t *commit, store_committed_
         schema_add_number(&call, commit->entries_before * POSITIONS_PER_ENTRY);
     send_write(store, &call, commit->id, commit->expected, version, commit->shift_ms, done,
                context);
+}
+
+void store_note_resting(store_t *store, const char *id, store_version_t version, uint64_t seats,
+                        redis_done_fn *done, void *context) {
+    uint8_t tag[TAG_SIZE], letters[64];
+    put_u64(tag, version.tag);
+    size_t count = 0;
+    for (; seats; seats &= seats - 1) letters[count++] = FIRST_SEAT + __builtin_ctzll(seats);
+    schema_call_t call;
+    schema_call_init(&call, "note_resting", store_shard(id));
+    call.call.is_durable = true;
+    schema_add_match_key(&call, id, "log");
+    schema_add_key(&call, "outbox");
+    schema_add_key(&call, "resting");
+    schema_add(&call, (bytes_t){tag, sizeof tag});
+    schema_add(&call, text_bytes(id));
+    schema_add(&call, (bytes_t){letters, count});
+    redis_call(store->redis, &call.call, done, context);
 }
 
 void store_rewrite(store_t *store, const char *id, store_version_t expected, const bytes_t *records,

@@ -114,6 +114,9 @@ typedef struct {
     bool is_due_in_lobby; /* The timer is to call the lobby, not the game's service. */
 
     bool marks_outbox;
+    /* A bit for each seat that may have come to owe something. If store_note_resting() has named
+     * one of them, the commit marks the outbox. */
+    uint64_t may_owe;
     /* With marks_outbox: unless the deployment's webhook follows the match already, it does so from
      * this record on, which comes after that many entries. */
     bool tells_deployment;
@@ -153,6 +156,16 @@ typedef void store_committed_fn(void *context, const store_committed_t *committe
  * until now, only to a commit that has not_before_ms or would be late. */
 void store_commit(store_t *store, const store_commit_t *commit, store_committed_fn *done,
                   void *context);
+
+/* Notes the seats whose users' lists are about to say, from this version of the log, that they owe
+ * nothing. If the log has moved on, it marks the outbox instead. */
+void store_note_resting(store_t *store, const char *id, store_version_t version, uint64_t seats,
+                        redis_done_fn *done, void *context);
+
+/* Reads a log's last record. store_has_moved() tells from the reply whether there is a log, and it
+ * is not at the version that has this tag. */
+void store_read_last(store_t *store, const char *id, redis_done_fn *done, void *context);
+bool store_has_moved(const redisReply *last, uint64_t tag);
 
 /* Replaces the whole log by at least one record, and marks the outbox. The outcome is
  * STORE_COMMITTED or STORE_CONFLICT. */

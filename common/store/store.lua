@@ -12,6 +12,8 @@ local LONG_OUTAGE_MS = 60000 -- A longer one may be a wrong clock, and does not 
 -- A shard's `shifts` hash holds each match's shift (see store.h), and this field during a gap in the
 -- pulse once a match has been written in it.
 local WRITTEN = 'written'
+-- A shard's `resting` hash holds, for a match, a character for each seat that is listed as owing nothing.
+local ANY_SEAT = 42
 
 local function is_at(log, tag)
   local last = redis.call('LINDEX', log, '-1')
@@ -53,9 +55,10 @@ end
 -- Arguments: conditions, id, record, due score.
 -- A new stage adds the keys census and totals, and the arguments score, game and phase.
 -- News for the deployment's webhook, for which `marks` is 2, then adds the key progress and a position.
+-- A seat that may have come to owe something, which is `woken`, adds the key resting instead.
 local function commit(keys, args)
-  local tag, not_before, not_after, seen, made, lag_max, leap, expected_shift, shift, marks =
-    struct.unpack('<c8ddddddddB', args[1])
+  local tag, not_before, not_after, seen, made, lag_max, leap, expected_shift, shift, marks, woken =
+    struct.unpack('<c8ddddddddBB', args[1])
   local id, record, due = args[2], args[3], args[4]
   local now = now_ms()
   if not is_at(keys[1], tag) then return { CONFLICT, now } end
@@ -79,6 +82,13 @@ local function commit(keys, args)
     redis.call('ZREM', keys[4], id)
   elseif due ~= '' then
     redis.call('ZADD', keys[4], due, id)
+  end
+  if woken > 0 then
+    local resting = table.remove(keys)
+    local seats = redis.call('HGET', resting, id)
+    if seats and (woken == ANY_SEAT or string.find(seats, string.char(woken), 1, true)) then
+      marks = redis.call('HDEL', resting, id)
+    end
   end
   if marks > 0 then redis.call('ZADD', keys[5], now * 4, id) end
   if marks == 2 then redis.call('HSETNX', table.remove(keys), 'deployment:next', table.remove(args)) end
@@ -133,6 +143,13 @@ register('probe', function(keys, args)
   return reply
 end, { 'no-writes' })
 
+-- Keys: log, outbox, resting. Arguments: tag, id, seats.
+register('note_resting', function(keys, args)
+  if is_at(keys[1], args[1]) then return redis.call('HSET', keys[3], args[2], args[3]) end
+  if redis.call('EXISTS', keys[1]) == 0 then return 0 end
+  return redis.call('ZADD', keys[2], now_ms() * 4, args[2])
+end, {})
+
 -- Keys: log, outbox. Arguments: tag, id, records.
 register('rewrite', function(keys, args)
   local now = now_ms()
@@ -165,11 +182,12 @@ register('mark', function(keys, args)
   return 1
 end, {})
 
--- Keys: log, due, outbox, over, aside, progress, census, shifts, failing. Arguments: id.
+-- Keys: log, due, outbox, over, aside, progress, census, shifts, failing, resting. Arguments: id.
 register('delete', function(keys, args)
   for i = 2, 4 do redis.call('ZREM', keys[i], args[1]) end
   redis.call('HDEL', keys[5], args[1])
   redis.call('HDEL', keys[8], args[1])
+  redis.call('HDEL', keys[10], args[1])
   redis.call('ZREM', keys[7], args[1])
   redis.call('ZREM', keys[9], args[1])
   return redis.call('DEL', keys[1], keys[6])

@@ -95,6 +95,7 @@ static void apply_entry(cached_t *cached, const pending_entry_t *pending) {
     if (last_ms > 0 && (!commit->not_after_ms || last_ms < commit->not_after_ms))
         commit->not_after_ms = last_ms;
     commit->marks_outbox |= effects.marks_outbox;
+    commit->may_owe |= effects.may_owe;
     if (effects.is_news && cached->worker->service->settings->webhook_url[0]) {
         commit->marks_outbox = commit->tells_deployment = true;
         commit->entries_before = cached->journal.stored_count;

@@ -173,3 +173,11 @@ void worker_inspect(worker_t *worker, const char *id, bool wants_entries, worker
 void worker_drop_copy(worker_t *worker, const char *id) {
     cache_find(worker, id)->is_unwanted = true;
 }
+
+void worker_expect_change(worker_t *worker, const char *id) {
+    cached_t *cached = cache_find(worker, id);
+    /* The owner of the phase has made the change itself. */
+    if (cached && cached->state == TRANSACTION_IDLE && cached->match &&
+        match_owner(cached->match) != worker->service->kind)
+        transaction_refresh(cached);
+}

@@ -79,6 +79,10 @@ void worker_call(worker_t *worker, const rpc_caller_t *caller, const ProtobufCMe
 void worker_inspect(worker_t *worker, const char *id, bool wants_entries, worker_done_fn *done,
                     void *context);
 
+/* Says that a match's log has probably moved on, so that the next call about it reads what is new
+ * at once, and does not first find out by a conflict. */
+void worker_expect_change(worker_t *worker, const char *id);
+
 /* Only from worker_inspect()'s callback, once it has been shown the match: the service will not
  * need that match again soon, so its copy leaves the cache unless something else is using it. */
 void worker_drop_copy(worker_t *worker, const char *id);

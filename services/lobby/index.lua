@@ -1,7 +1,7 @@
 -- An index of matches: the public listing, or one user's. Its keys are `order` (members in the
--- order of their text, each ending in a match id), `items` (by match id: the revision, the members
--- and what to show), `pending` (matches about to be made) and `erased` (when the user was). The last
--- two, `ban` and `blocks-changed`, belong to bans.lua and blocks.lua.
+-- order of their text, each ending in a match id), `items` (by match id: the revision, the members,
+-- what to show and the log's tag), `pending` (matches about to be made) and `erased` (when the user
+-- was). The last two, `ban` and `blocks-changed`, belong to bans.lua and blocks.lua.
 
 local ID_LENGTH = 16
 local HOSTED_FROM, HOSTED_TO = '[c', '(d'
@@ -16,19 +16,23 @@ local function unlist(keys, id, item)
   redis.call('ZREM', keys[3], id)
 end
 
--- args: match, revision, fresh until, when the user entered the match, what to show, member...
+-- args: match, revision, fresh until, when the user entered the match, what to show, tag, member...
 -- An item with no member stays until the match expires, to turn away older revisions.
 -- The answer 'enforce' says that a ban or a block may have missed the match, as it was not here yet.
 register('put', function(keys, args)
   if now_ms() > tonumber(args[3]) then return 'stale' end
-  if tonumber(redis.call('GET', keys[4]) or -1) >= tonumber(args[4]) then return 'erased' end
-  local id, revision, members = args[1], tonumber(args[2]), {unpack(args, 6)}
+  local answer = 'done'
+  if redis.call('EXISTS', keys[4], keys[5], keys[6]) > 0 then
+    if tonumber(redis.call('GET', keys[4]) or -1) >= tonumber(args[4]) then return 'erased' end
+    if redis.call('EXISTS', keys[5], keys[6]) > 0 then answer = 'enforce' end
+  end
+  local id, revision, tag, members = args[1], tonumber(args[2]), args[6], {unpack(args, 7)}
   local item = item_of(keys, id)
-  local answer = redis.call('EXISTS', keys[5], keys[6]) > 0 and 'enforce' or 'done'
-  if item and item[1] >= revision then return answer end
-  redis.call('HSET', keys[2], id, cmsgpack.pack({revision, members, args[5]}))
+  if item and (item[1] > revision or (item[1] == revision and item[4] == tag)) then return answer end
+  redis.call('HSET', keys[2], id, cmsgpack.pack({revision, members, args[5], tag}))
+  if item and table.concat(item[2]) == table.concat(members) then return answer end
   unlist(keys, id, item)
-  for _, member in ipairs(members) do redis.call('ZADD', keys[1], 0, member) end
+  for _, member in ipairs(members) do redis.call('ZADD', keys[1], '0', member) end
   return answer
 end, {})
 
@@ -39,13 +43,14 @@ register('drop', function(keys, args)
   return 'done'
 end, {'allow-oom'})
 
--- args: from, to, count. Gives each member and what it shows.
+-- args: from, to, count. Gives each member, what it shows and its tag. The first release stored no tag.
 register('page', function(keys, args)
   local page = {}
   for _, member in ipairs(redis.call('ZRANGEBYLEX', keys[1], args[1], args[2], 'LIMIT', 0, args[3])) do
     local item = item_of(keys, member:sub(-ID_LENGTH))
     page[#page + 1] = member
     page[#page + 1] = item and item[3] or ''
+    page[#page + 1] = item and item[4] or ''
   end
   return page
 end, {'no-writes'})

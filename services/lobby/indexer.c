@@ -29,8 +29,10 @@
 /* Times are subtracted from this and written as 12 hex digits, so the latest sorts first. */
 #define TIME_MAX INT64_C(0xffffffffffff)
 
-/* The order of a user's list. */
-enum { CLASS_WAITS_FOR_ME = '0', CLASS_GOES_ON = '1', CLASS_OVER = '2' };
+typedef struct {
+    script_t script;
+    const char *user_id;
+} user_put_t;
 
 /* Lives in its arena, and writes to every index side by side. */
 typedef struct {
@@ -41,9 +43,14 @@ typedef struct {
     Hap__Internal__V1__IndexMatchResponse *response; /* May be NULL. */
     lobby_done_fn *done;
     void *context;
+    bool is_for_users_only;
 
     int64_t fresh_until_ms;
     int64_t revision;
+    store_version_t version;
+    uint64_t resting; /* A bit for each seat in play whose user is listed as owing nothing. */
+    user_put_t *user_puts;
+    size_t n_user_puts;
     gather_t writes;
 } indexing_t;
 
@@ -91,6 +98,7 @@ static script_t put_begin(const indexing_t *indexing, arena_t *arena, const log_
     script_number(&script, indexing->fresh_until_ms);
     script_number(&script, user->since_ms);
     script_message(&script, shown);
+    script_text(&script, arena_printf(arena, "%" PRIx64, indexing->version.tag));
     return script;
 }
 
@@ -188,9 +196,10 @@ static Hap__V1__MyMatch *line_of(const match_t *match, const char *user_id, aren
     return line;
 }
 
-static void put_user(indexing_t *indexing, const match_t *match, const log_user_t *user,
-                     arena_t *arena) {
-    const Hap__V1__MyMatch *line = line_of(match, user->id, arena);
+static void add_user_put(indexing_t *indexing, const match_t *match, const log_user_t *user,
+                         arena_t *scratch) {
+    arena_t *arena = indexing->arena;
+    const Hap__V1__MyMatch *line = line_of(match, user->id, scratch);
     script_t script = put_begin(indexing, arena, user, line ? &line->base : NULL);
     if (line && match_is_over(match)) {
         add_member(&script, INDEX_MINE, CLASS_OVER, TIME_MAX - match->opened_ms, match->id);
@@ -203,8 +212,39 @@ static void put_user(indexing_t *indexing, const match_t *match, const log_user_
         if (line->host) script_text(&script, arena_printf(arena, "%c%s", INDEX_HOSTED, match->id));
         if (seat != NOBODY && queue_exit_is_queue(match))
             script_text(&script, arena_printf(arena, "%c%s", INDEX_QUEUED, match->id));
+        /* The end of a pause or of a freeze marks the outbox by itself. */
+        if (!waits && deadline_ms && seat != NOBODY && !match->seats[seat].is_frozen &&
+            match_is_in_play(match) && !match_is_version_1(match))
+            indexing->resting |= seat_bit(seat);
     }
-    index_run(indexing->lobby, &script, "put", on_written, write_new(indexing, user->id));
+    ARENA_PUSH(arena, indexing, user_puts, ((user_put_t){script, arena_string(arena, user->id)}));
+}
+
+static void send_user_puts(indexing_t *indexing) {
+    for (size_t i = 0; i < indexing->n_user_puts; i++) {
+        const user_put_t *put = &indexing->user_puts[i];
+        index_run(indexing->lobby, &put->script, "put", on_written,
+                  write_new(indexing, put->user_id));
+    }
+}
+
+static void on_resting_noted(void *context, const redis_result_t *result) {
+    indexing_t *indexing = context;
+    if (result->status == STATUS_OK) send_user_puts(indexing);
+    gather_finish_redis(&indexing->writes, result);
+}
+
+/* Resting seats are noted first, so that no crash leaves an entry with nothing to move it up. */
+static void put_users(indexing_t *indexing, const worker_result_t *seen, log_users_t found) {
+    for (size_t i = 0; i < found.n_users; i++)
+        add_user_put(indexing, seen->match, &found.users[i], seen->arena);
+    if (!indexing->resting) {
+        send_user_puts(indexing);
+        return;
+    }
+    gather_add(&indexing->writes);
+    store_note_resting(indexing->lobby->service->store, indexing->match_id, seen->version,
+                       indexing->resting, on_resting_noted, indexing);
 }
 
 static void follow_up(indexing_t *indexing, const match_t *match) {
@@ -235,31 +275,39 @@ static void list_webhooks(indexing_t *indexing, const match_t *match) {
     }
 }
 
+static void drop_match(indexing_t *indexing, const match_t *match, log_users_t found) {
+    drop_search(indexing);
+    if (match->settings.listed) drop(indexing, NULL);
+    for (size_t i = 0; i < found.n_users; i++) drop(indexing, found.users[i].id);
+}
+
+/* Any other match comes back at its end, or when a user reads their list. */
+static bool comes_back_soon(const indexing_t *indexing, const match_t *match) {
+    return match_owner(match) == SERVICE_LOBBY || match->settings.listed ||
+           match->settings.webhook_url || match->channels || indexing->resting ||
+           (match->has_users && (match_is_version_1(match) || match->paused_ms)) ||
+           indexing->lobby->service->settings->webhook_url[0];
+}
+
 static void index_match(indexing_t *indexing, const worker_result_t *seen) {
     const match_t *match = seen->match;
     log_users_t found = log_users(seen->entries, seen->arena);
-    bool expired = indexing->expired;
+    indexing->revision = found.revision;
+    indexing->version = seen->version;
     if (indexing->response) {
         list_webhooks(indexing, match);
         indexing->response->has_result = rating_has_result(match);
     }
-    indexing->revision = found.revision;
-    if (expired) drop_search(indexing);
-    if (!expired) put_search(indexing, seen);
-    if (match->settings.listed && expired) drop(indexing, NULL);
-    if (match->settings.listed && !expired) put_public(indexing, match, seen->arena);
-    for (size_t i = 0; i < found.n_users; i++) {
-        if (expired)
-            drop(indexing, found.users[i].id);
-        else
-            put_user(indexing, match, &found.users[i], seen->arena);
+    if (indexing->expired) {
+        drop_match(indexing, match, found);
+    } else {
+        put_users(indexing, seen, found);
+        if (indexing->is_for_users_only) return;
+        put_search(indexing, seen);
+        if (match->settings.listed) put_public(indexing, match, seen->arena);
+        follow_up(indexing, match);
     }
-    if (!expired) follow_up(indexing, match);
-    /* A match that is read only for the search index comes back at its end, if at all. */
-    const lobby_t *lobby = indexing->lobby;
-    if (match_owner(match) != SERVICE_LOBBY && !match_is_followed(match) &&
-        !lobby->service->settings->webhook_url[0])
-        worker_drop_copy(lobby->worker, match->id);
+    if (!comes_back_soon(indexing, match)) worker_drop_copy(indexing->lobby->worker, match->id);
 }
 
 static void on_seen(void *context, const worker_result_t *seen) {
@@ -275,12 +323,19 @@ static void start(indexing_t wanted) {
     indexing_t *indexing = arena_copy(wanted.arena, &wanted, sizeof wanted);
     indexing->fresh_until_ms = store_now_ms(wanted.lobby->service->store) + DERIVED_FRESH_MS;
     gather_begin(&indexing->writes, wanted.done, wanted.context);
+    worker_expect_change(wanted.lobby->worker, wanted.match_id);
     worker_inspect(wanted.lobby->worker, wanted.match_id, true, on_seen, indexing);
 }
 
 void indexer_run(const lobby_t *lobby, arena_t *arena, const char *match_id, lobby_done_fn *done,
                  void *context) {
     start((indexing_t){lobby, arena, match_id, .done = done, .context = context});
+}
+
+void indexer_update_users(const lobby_t *lobby, arena_t *arena, const char *match_id,
+                          lobby_done_fn *done, void *context) {
+    start((indexing_t){lobby, arena, match_id, .done = done, .context = context,
+                       .is_for_users_only = true});
 }
 
 /* --- For the outbox ------------------------------------------------------------------------- */

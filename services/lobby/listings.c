@@ -10,6 +10,7 @@
 #include "common/service/refuse.h"
 #include "hap/v1/directory.pb-c.h"
 #include "services/lobby/index.h"
+#include "services/lobby/list_check.h"
 
 /* A page token is the last member shown, without the prefix that the whole list shares. */
 enum { TOKEN_LENGTH = 12 + MATCH_ID_LENGTH };
@@ -21,6 +22,10 @@ typedef struct {
     const char *prefix;
     uint32_t size;
     const char *token;
+
+    script_t read;
+    list_check_t check;
+    bytes_t reply; /* The page as it was last read. */
 } page_t;
 
 /* A line that release 0.1.0 stored says what is owed only in English, until its match changes. */
@@ -31,25 +36,52 @@ static Hap__V1__MyMatch *with_phrases(Hap__V1__MyMatch *line, arena_t *arena) {
     return line;
 }
 
-static void on_page(void *context, const redis_result_t *result) {
-    const page_t *page = context;
-    if (refuse_failure(page->call, result)) return;
-    arena_t *arena = &page->call->arena;
+static bytes_t encode_page(const page_t *page, const redisReply *reply, size_t count,
+                           arena_t *arena) {
     Hap__V1__ListMatchesResponse listed = HAP__V1__LIST_MATCHES_RESPONSE__INIT;
     Hap__V1__ListMyMatchesResponse mine = HAP__V1__LIST_MY_MATCHES_RESPONSE__INIT;
-    size_t found = result->reply->elements / 2;
-    for (size_t i = 0; i < found && i < page->size; i++) {
-        bytes_t shown = redis_reply_bytes(result->reply->element[2 * i + 1]);
+    for (size_t i = 0; i < count; i++) {
+        bytes_t shown = redis_reply_bytes(reply->element[i * INDEX_PAGE_STRIDE + INDEX_PAGE_SHOWN]);
         void *line = page->user_id ? MESSAGE_UNPACK(arena, hap__v1__my_match, shown)
                                    : MESSAGE_UNPACK(arena, hap__v1__match_summary, shown);
         if (line && page->user_id) ARENA_PUSH(arena, &mine, matches, with_phrases(line, arena));
         if (line && !page->user_id) ARENA_PUSH(arena, &listed, matches, line);
     }
-    if (found > page->size) {
-        char *last = result->reply->element[2 * (size_t)(page->size - 1)]->str;
+    if (reply->elements > count * INDEX_PAGE_STRIDE) {
+        char *last = reply->element[(count - 1) * INDEX_PAGE_STRIDE + INDEX_PAGE_MEMBER]->str;
         listed.next_page_token = mine.next_page_token = last + strlen(page->prefix);
     }
-    rpc_reply(page->call, page->user_id ? &mine.base : &listed.base);
+    return message_encode(arena, page->user_id ? &mine.base : &listed.base);
+}
+
+static void answer(page_t *page) {
+    list_check_t check = page->check; /* The answer frees the page. */
+    rpc_reply_bytes(page->call, page->reply);
+    list_check_fini(&check);
+}
+
+static void on_page(void *context, const redis_result_t *result);
+
+static void on_checked(void *context, bool has_changed) {
+    page_t *page = context;
+    if (has_changed)
+        index_run(page->check.lobby, &page->read, "page", on_page, page);
+    else
+        answer(page);
+}
+
+static void on_page(void *context, const redis_result_t *result) {
+    page_t *page = context;
+    if (result->status != STATUS_OK) list_check_fini(&page->check);
+    if (refuse_failure(page->call, result)) return;
+    size_t count = result->reply->elements / INDEX_PAGE_STRIDE;
+    if (count > page->size) count = page->size;
+    arena_reset(&page->check.arena);
+    page->reply = encode_page(page, result->reply, count, &page->check.arena);
+    if (page->user_id)
+        list_check_page(&page->check, result->reply, count, on_checked, page);
+    else
+        answer(page);
 }
 
 static status_t page_fetch(const lobby_t *lobby, page_t wanted, problem_t *problem) {
@@ -64,6 +96,8 @@ static status_t page_fetch(const lobby_t *lobby, page_t wanted, problem_t *probl
     script_text(&script, arena_printf(arena, "(%s%s", wanted.prefix, wanted.token));
     script_text(&script, arena_printf(arena, "(%s~", wanted.prefix));
     script_number(&script, wanted.size + 1);
+    wanted.read = script;
+    wanted.check.lobby = lobby;
     index_run(lobby, &script, "page", on_page, arena_copy(arena, &wanted, sizeof wanted));
     return STATUS_OK;
 }

@@ -67,7 +67,8 @@ static void on_table_seen(void *context, const worker_result_t *seen) {
 
 static void on_tables_listed(void *context, const redis_result_t *result) {
     leaving_t *leaving = context;
-    for (size_t i = 0; result->status == STATUS_OK && i < result->reply->elements; i += 2) {
+    for (size_t i = 0; result->status == STATUS_OK && i < result->reply->elements;
+         i += INDEX_PAGE_STRIDE) {
         const char *id = result->reply->element[i]->str + 1;
         if (strcmp(id, leaving->match_id) != 0)
             leaving->tables[leaving->tables_left++] = arena_string(leaving->arena, id);

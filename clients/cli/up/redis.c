@@ -12,8 +12,8 @@
 
 enum { LOG_TAIL_BYTES = 1200 };
 
-/* At its default of 10, Redis's housekeeping is a fifth of what an idle server uses. Redis also acts
- * on SIGTERM only that often, so a lower rate would make stopping slow. */
+/* At its default of 10, Redis's housekeeping is a fifth of what an idle server uses. Redis also
+ * acts on SIGTERM only that often, so a lower rate would make stopping slow. */
 enum { HOUSEKEEPING_HZ = 4 };
 
 static const char *const SYNC_NAMES[] = {"always", "everysec", "no"};

@@ -51,7 +51,8 @@ static void dial(child_t *child) {
     if (result != 0 && errno != EINPROGRESS) hang_up(child);
 }
 
-/* The connection stays open, since a new one costs the child several times as much as a question. */
+/* The connection stays open, since a new one costs the child several times as much as a question.
+ */
 static void ask(child_t *child) {
     if (child->watchdog_line == LINE_CLOSED) dial(child);
     if (child->watchdog_line != LINE_OPEN) return;

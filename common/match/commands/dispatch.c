@@ -129,20 +129,51 @@ status_t match_resume_check(const match_t *match, command_t *command,
     return STATUS_OK;
 }
 
-/* The search index files every match by its state. Listings show the seats and the clock, webhooks
- * tell of phases and reminders, and a user's own list also shows what they owe. A Discord channel
- * may be told of any entry. */
+/* What the outbox needs to know of a match from before a command. */
+typedef struct {
+    uint32_t phases_opened;
+    bool is_in_play;
+    int64_t deadline_ms;
+} before_t;
+
+static bool is_talk(const command_t *command) {
+    return command->spec->cost == HAP__V1__COST__COST_TALK;
+}
+
+/* The search index files every match by its state. Listings show the seats and the clock, and
+ * webhooks tell of phases and reminders. A Discord channel may be told of any entry. */
 static bool marks_outbox(const match_t *match, const command_t *command, const effects_t *effects,
-                         uint32_t phases_before, bool was_in_play) {
-    bool is_still_in_play = was_in_play && match_is_in_play(match);
-    if (match->phases_opened != phases_before && !is_still_in_play) return true;
+                         before_t before) {
+    bool has_opened = match->phases_opened != before.phases_opened;
+    if (has_opened && !(before.is_in_play && match_is_in_play(match))) return true;
     if (match->channels || match->settings.webhook_is_discord) return true;
-    if (!match_is_followed(match)) return false;
-    if (match->phases_opened != phases_before) return true;
-    if (effects->moved_turn && match->settings.listed) return true;
-    if (command->spec->cost == HAP__V1__COST__COST_TALK) return false;
-    if (!(command->handler->flags & COMMAND_PLAY)) return true;
-    return match->has_users && !effects->keeps_duties;
+    if (!match->settings.listed && !match->settings.webhook_url) return false;
+    if (has_opened || (effects->moved_turn && match->settings.listed)) return true;
+    return !is_talk(command) && !(command->handler->flags & COMMAND_PLAY);
+}
+
+/* The ordinary course of play gives no user a seat, and moves an entry up a user's list only if it
+ * brings a deadline forward or makes a seat owe something. */
+static bool is_ordinary_play(const match_t *match, const command_t *command) {
+    uint32_t kind = command->entry->command_case;
+    return match_is_in_play(match) &&
+           ((command->handler->flags & COMMAND_PLAY) || kind == COMMAND(CLOSED) ||
+            kind == COMMAND(CLOSE_PHASE) || kind == COMMAND(REMINDED));
+}
+
+/* A user's list is checked against the logs when it is read, so it needs the outbox only for an
+ * entry that may belong further up. A lobby of the first release does not check. */
+static void tell_users_lists(const match_t *match, const command_t *command, effects_t *effects,
+                             before_t before) {
+    bool has_opened = match->phases_opened != before.phases_opened;
+    if (!has_opened && (is_talk(command) || effects->keeps_duties)) return;
+    if (!is_ordinary_play(match, command) || match_is_version_1(match) ||
+        clock_deadline_ms(match, clock_next_seat(match)) < before.deadline_ms) {
+        effects->marks_outbox = true;
+    } else if (command->entry->command_case != COMMAND(REMINDED)) {
+        bool is_submission = (command->handler->flags & COMMAND_SUBMISSION) == COMMAND_SUBMISSION;
+        effects->may_owe = is_submission && !has_opened ? seat_bit(command->seat) : EVERYBODY;
+    }
 }
 
 /* Gives a reply the number of its caller's last event. A command that changes its caller's view
@@ -177,8 +208,8 @@ void match_apply(match_t *match, const command_t *command, effects_t *effects) {
     if (effects->wants_reply && has_caller && command->spec->response)
         effects->reply = message_new(effects->arena, command->spec->response);
 
-    uint32_t phases_before = match->phases_opened;
-    bool was_in_play = match_is_in_play(match);
+    before_t before = {match->phases_opened, match_is_in_play(match),
+                       clock_deadline_ms(match, NOBODY)};
     match->now_ms = entry->at_ms;
     effects->entry = command->entry;
     quota_spend(match, command);
@@ -196,13 +227,13 @@ void match_apply(match_t *match, const command_t *command, effects_t *effects) {
     if (effects->reply) number_reply(match, command, effects->reply);
     /* Moves and talk are most of a log, and change no seat or clock. Nor do they change a
      * rating, unless the host entered them. */
-    bool is_talk = command->spec->cost == HAP__V1__COST__COST_TALK;
-    bool may_change_more = match->phases_opened != phases_before || entry->entered ||
-                           !(is_talk || (flags & COMMAND_PLAY));
+    bool may_change_more = match->phases_opened != before.phases_opened || entry->entered ||
+                           !(is_talk(command) || (flags & COMMAND_PLAY));
     if (may_change_more) match->unrated = rating_decide(match);
 
     effects->is_news |= may_change_more || effects->notified;
-    effects->marks_outbox |= marks_outbox(match, command, effects, phases_before, was_in_play);
+    effects->marks_outbox |= marks_outbox(match, command, effects, before);
+    if (match->has_users) tell_users_lists(match, command, effects, before);
     if (!(flags & COMMAND_QUIET)) effects->is_urgent = true;
     if ((flags & COMMAND_SUBMISSION) == COMMAND_SUBMISSION && !may_change_more)
         effects->kept_own_halves = ~(seat_bit(command->seat) | THE_HOST);
