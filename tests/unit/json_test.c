@@ -134,7 +134,8 @@ static void indents_and_writes_defaults_on_request(void **state) {
         "      \"cards\": [\"a\", \"b\"]\n    },\n    {}\n  ],\n  \"more\": true\n}");
     assert_string_equal(
         rewritten(TYPE(watch_request), "{\"after\":2}", JSON_DEFAULTS),
-        "{\"matchId\":\"\",\"after\":2,\"stayOpen\":false,\"settingsOnce\":false,\"cursor\":\"\"}");
+        "{\"matchId\":\"\",\"after\":2,\"stayOpen\":false,\"settingsOnce\":false,\"cursor\":\"\","
+        "\"patches\":false}");
     assert_string_equal(rewritten(TYPE(watch_response), "{}", JSON_DEFAULTS),
                         "{\"events\":[],\"cursor\":\"\",\"startOver\":false}");
 }

@@ -59,7 +59,8 @@ static void a_probe_of_many_matches_says_what_a_commit_of_each_would(void **stat
                                 .seen_ms = checks[i].seen_ms,
                                 .due_ms = STORE_DUE_UNCHANGED};
         store_committed_t checked = commit_and_wait(fixture, check);
-        assert_int_equal(checked.status, i == 3 ? STATUS_DATA_LOSS : STATUS_OK);
+        /* A key of the wrong type fails a commit, and makes a prober read the log again. */
+        assert_int_equal(checked.status, i == 3 ? STATUS_UNAVAILABLE : STATUS_OK);
         assert_int_equal(probed.outcomes[i], i == 3 ? STORE_CONFLICT : checked.outcome);
         met |= 1U << probed.outcomes[i];
     }
