@@ -156,16 +156,13 @@ static void add_cleared(buffer_t *out, const char *prefix, const ProtobufCMessag
     }
 }
 
-/* Gives the size of the changed fields of `you`, and appends them unless `out` is NULL. */
-static size_t copy_own_fields(bytes_t you, const parts_t *changed, buffer_t *out) {
-    size_t size = 0;
+static void add_changed_of_you(view_patch_t *patch, bytes_t you, const parts_t *changed) {
+    patch->you.size = 0;
     wire_field_t field;
-    for (bytes_t run; next_run(&you, false, &field, &run);) {
-        if (!has_part(changed, GROUP_YOU, field.number)) continue;
-        if (out) buffer_append(out, run.data, run.size);
-        size += run.size;
-    }
-    return size;
+    for (bytes_t run; next_run(&you, false, &field, &run);)
+        if (has_part(changed, GROUP_YOU, field.number))
+            buffer_append(&patch->you, run.data, run.size);
+    wire_append_bytes(&patch->changed, VIEW_YOU, buffer_bytes(&patch->you));
 }
 
 static void add_changed(view_patch_t *patch, bytes_t half, const parts_t *changed) {
@@ -177,9 +174,7 @@ static void add_changed(view_patch_t *patch, bytes_t half, const parts_t *change
             buffer_append(&patch->changed, run.data, run.size);
             wire_append_number(&patch->others, PATCH_SEAT_INDEXES, seat - 1);
         } else if (field.number == VIEW_YOU && changed->in[GROUP_YOU]) {
-            wire_append_length(&patch->changed, VIEW_YOU,
-                               copy_own_fields(field.bytes, changed, NULL));
-            copy_own_fields(field.bytes, changed, &patch->changed);
+            add_changed_of_you(patch, field.bytes, changed);
         } else if (has_part(changed, GROUP_VIEW, field.number)) {
             buffer_append(&patch->changed, run.data, run.size);
         }
@@ -190,9 +185,10 @@ void view_patch_make(view_patch_t *patch, const view_digest_t *before, const vie
                      bytes_t half) {
     patch->changed.size = patch->others.size = 0;
     parts_t changed = changed_parts(before, after);
+    uint64_t cleared = before->parts.in[GROUP_VIEW] & ~after->parts.in[GROUP_VIEW];
+    patch->is_major = ((changed.in[GROUP_VIEW] | cleared) & ~(UINT64_C(1) << VIEW_SEQ)) != 0;
     add_changed(patch, half, &changed);
-    add_cleared(&patch->others, "", &hap__v1__view__descriptor,
-                before->parts.in[GROUP_VIEW] & ~after->parts.in[GROUP_VIEW]);
+    add_cleared(&patch->others, "", &hap__v1__view__descriptor, cleared);
     if (has_part(&after->parts, GROUP_VIEW, VIEW_YOU))
         add_cleared(&patch->others, "you.", &hap__v1__player__descriptor,
                     before->parts.in[GROUP_YOU] & ~after->parts.in[GROUP_YOU]);
@@ -200,12 +196,14 @@ void view_patch_make(view_patch_t *patch, const view_digest_t *before, const vie
 
 void view_patch_of_seq(view_patch_t *patch, uint32_t seq) {
     patch->changed.size = patch->others.size = 0;
+    patch->is_major = false;
     wire_append_number(&patch->changed, VIEW_SEQ, seq);
 }
 
 void view_patch_fini(view_patch_t *patch) {
     buffer_fini(&patch->changed);
     buffer_fini(&patch->others);
+    buffer_fini(&patch->you);
 }
 
 void view_patch_append(buffer_t *out, uint32_t number, const view_patch_t *public_half,

@@ -25,6 +25,8 @@ bool view_digest_can_patch(const view_digest_t *before, const view_digest_t *aft
 typedef struct {
     buffer_t changed; /* The fields of ViewPatch.changed. */
     buffer_t others;  /* ViewPatch's other fields. */
+    buffer_t you;     /* Scratch space. */
+    bool is_major;    /* It changes more of the view than `seq`, `seats` and `you`. */
 } view_patch_t;
 
 void view_patch_fini(view_patch_t *patch);

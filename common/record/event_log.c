@@ -112,9 +112,7 @@ bool event_reader_open(event_reader_t *reader, const event_log_t *log, const mat
     if (!mark) return false;
     *reader = (event_reader_t){
         .log = log,
-        .viewer = seat != NOBODY ? seat_bit(viewer->slot)
-                  : is_host      ? THE_HOST
-                                 : SPECTATORS,
+        .viewer = access_audience_of(present, viewer),
         .inherited_seq = seat == NOBODY ? 0 : present->seats[seat].inherited_seq,
         .next = mark->event,
         .seq = mark->seqs[viewer_index],

@@ -218,7 +218,7 @@ const setting_t SETTINGS[] = {
     {"HAP_CONNECTIONS_MAX", SETTING_NUMBER, FIELD(connections_max), FOR_GATEWAY, "100000",
      "Connections to each gateway; fewer if the limit on open files is lower.", .min = 1,
      .max = 1000000},
-    {"HAP_BATCH_MS", SETTING_NUMBER, FIELD(batch_ms), FOR_GATEWAY, "5",
+    {"HAP_BATCH_MS", SETTING_NUMBER, FIELD(batch_ms), FOR_GATEWAY, "10",
      "How long a busy gateway may hold Hap Hunt's orders and chat, to pass them on together, which "
      "saves CPU. A lone one, an answer or a duel's call never waits. 0 holds nothing.",
      .min = 0, .max = 100},

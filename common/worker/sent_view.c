@@ -132,8 +132,11 @@ void sent_view_append(sent_view_t *sent, shared_view_t *shared, const cached_t *
             has_settings && sent->gets_settings_once ? NULL : &cached->worker->keys;
         append_whole(sent, shared, match, viewer, keys, arena, out);
     }
-    bytes_t now = now_of(shared, cached, arena);
-    buffer_append(out, now.data, now.size);
+    /* A client needs the server's clock only to count down to a time, which no seat holds. */
+    if (!public_patch || public_patch->is_major || shared->own_patch.is_major) {
+        bytes_t now = now_of(shared, cached, arena);
+        buffer_append(out, now.data, now.size);
+    }
     sent->exists = true;
     sent->is_public_half_stale = sent->is_own_half_stale = false;
     sent->settings_version = view_settings_version(match);

@@ -191,6 +191,7 @@ struct cached {
     bool has_new_public_half;
     audience_t new_own_halves;
     int64_t news_ms; /* When the events that wait go out, by loop_now_ms(). */
+    int64_t told_ms; /* When news last went out, by the same clock. */
     list_t news_link;
     int64_t probe_seen_ms; /* What a version probe passes as seen_ms. */
     int64_t checked_ms;    /* When it was last compared with the store, by loop_now_ms(). */

@@ -109,6 +109,7 @@ void watchers_check(cached_t *cached) {
 }
 
 static void send_news(cached_t *cached) {
+    cached->told_ms = loop_now_ms(cached->worker->service->loop);
     cached->news_ms = NEWS_NONE;
     list_remove(&cached->news_link);
     LIST_EACH(link, &cached->watchers) {
@@ -137,10 +138,12 @@ static bool has_news(const cached_t *cached) {
 
 void watchers_publish(cached_t *cached) {
     worker_t *worker = cached->worker;
-    if (cached->news_ms == NEWS_AT_ONCE) {
+    int64_t now_ms = loop_now_ms(worker->service->loop);
+    bool is_new = cached->news_ms == NEWS_NONE && has_news(cached);
+    if (cached->news_ms == NEWS_AT_ONCE || (is_new && now_ms - cached->told_ms >= NEWS_GATHER_MS)) {
         send_news(cached);
-    } else if (cached->news_ms == NEWS_NONE && has_news(cached)) {
-        cached->news_ms = loop_now_ms(worker->service->loop) + NEWS_GATHER_MS;
+    } else if (is_new) {
+        cached->news_ms = now_ms + NEWS_GATHER_MS;
         list_append(&worker->gathering, &cached->news_link);
         alarm_set_within(worker->news_alarm, NEWS_GATHER_MS);
     } else {
@@ -151,9 +154,9 @@ void watchers_publish(cached_t *cached) {
 void watchers_publish_gathered(void *context) {
     worker_t *worker = context;
     int64_t now_ms = loop_now_ms(worker->service->loop);
-    for (int sent = 0; !list_is_empty(&worker->gathering); sent++) {
+    while (!list_is_empty(&worker->gathering)) {
         cached_t *cached = CONTAINER_OF(worker->gathering.next, cached_t, news_link);
-        if (cached->news_ms > now_ms && (sent == 0 || sent >= NEWS_TOGETHER)) {
+        if (cached->news_ms > now_ms) {
             alarm_set(worker->news_alarm, cached->news_ms - now_ms);
             return;
         }

@@ -1,16 +1,13 @@
-/* The Watch streams of a match. New events wait in the match's news, first for their commit and
- * then, unless they are urgent, for a moment in which more may join them. Players and the host then
- * get them at once. Everything else, which is backlogs and whatever goes to a crowd, is sent a
- * message at a time, as the connection and the reader have room. */
+/* The Watch streams of a match. New events wait in the match's news for their commit. If they are
+ * not urgent, and other news has only just gone out, they also wait a moment for more to join them.
+ * Players and the host then get them at once. Everything else, which is backlogs and whatever goes
+ * to a crowd, is sent a message at a time, as the connection and the reader have room. */
 #pragma once
 
 #include "common/worker/state.h"
 
 enum {
     NEWS_GATHER_MS = 100,
-    /* When one match's moment is over, this many send their news, and so share the wake-ups. More
-     * would keep the gateway from its calls for too long. */
-    NEWS_TOGETHER = 32,
     /* News is kept for watchers that are behind until it is this large. Then they use the history.
      */
     NEWS_SIZE_MAX = 128 * 1024,

@@ -123,7 +123,8 @@ class Viewer {
 
     const updates = messages.filter(({ view, patch }) => view || patch);
     assert.equal(updates.length, this.given.length);
-    for (const [i, { view, patch }] of updates.entries()) {
+    for (const [i, { view, patch, now: clock }] of updates.entries()) {
+      if (view) assert.ok(clock);
       if (view) continue;
       const [[old, before], [now, after]] = this.given.slice(i - 1);
       assert.deepEqual(applyPatch(old, patch), now);
@@ -132,6 +133,9 @@ class Viewer {
       const { changed, seatIndexes, cleared } = patch;
       const sent = { changed: jsonOf(changed), seatIndexes, cleared: [...cleared].sort() };
       assert.deepEqual(sent, differenceOf(before, after));
+      const names = [...Object.keys(sent.changed), ...cleared];
+      const isMajor = names.some((name) => !/^(seq$|seats$|you\b)/.test(name));
+      assert.equal(Boolean(clock), isMajor);
     }
 
     const bySeq = new Map(this.given.map(([view]) => [view.seq, view]));

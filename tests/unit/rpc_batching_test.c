@@ -7,7 +7,6 @@
 
 #include <cmocka.h>
 
-#include "common/base/memory.h"
 #include "common/base/methods.h"
 #include "common/rpc/batching.h"
 #include "hap/v1/gyul.pb-c.h"
@@ -19,22 +18,22 @@ enum { WAIT_MS = 5, HOUR_MS = 3600 * 1000, TURNS = 5 };
 static rig_t rig;
 static rig_copy_t *const copy = &rig.copies[0];
 
-static void a_call_waits_only_after_three_about_other_matches(void **state) {
+static void a_call_waits_only_soon_after_one_about_another_match(void **state) {
     (void)state;
     batching_t batching = {0};
-    for (uint64_t key = 1; key <= 3; key++)
-        for (int order = 0; order < 6; order++)
-            assert_false(batching_should_wait(&batching, key, 1000, WAIT_MS));
-    assert_false(batching_should_wait(&batching, 1, 1001, WAIT_MS));
-    assert_true(batching_should_wait(&batching, 4, 1004, WAIT_MS));
-    assert_false(batching_should_wait(&batching, 5, 1005, WAIT_MS));
+    for (int order = 0; order < 6; order++)
+        assert_false(batching_should_wait(&batching, 1, 1000, WAIT_MS));
+    assert_true(batching_should_wait(&batching, 2, 1001, WAIT_MS));
+    assert_true(batching_should_wait(&batching, 2, 1004, WAIT_MS));
+    assert_false(batching_should_wait(&batching, 2, 1005, WAIT_MS));
+    assert_true(batching_should_wait(&batching, 1, 1009, WAIT_MS));
 }
 
 static void calls_that_come_one_at_a_time_never_wait(void **state) {
     (void)state;
     batching_t batching = {0};
     for (int64_t i = 1; i < 100; i++)
-        assert_false(batching_should_wait(&batching, (uint64_t)i, i * 2, WAIT_MS));
+        assert_false(batching_should_wait(&batching, (uint64_t)i, i * WAIT_MS, WAIT_MS));
 }
 
 static void no_call_waits_in_a_game_where_speed_counts(void **state) {
@@ -65,41 +64,34 @@ static void call(const char *match_id, int64_t batch_ms, rig_outcome_t *outcome)
     rpc_call(rig.client, &request, rig_record, outcome);
 }
 
-static void make_busy(rig_outcome_t *outcome) {
-    static const char *const MATCHES[BATCHING_OTHER_KEYS] = {"a", "b", "c"};
-    for (size_t i = 0; i < COUNT_OF(MATCHES); i++) {
-        call(MATCHES[i], HOUR_MS, outcome);
-        RIG_UNTIL(&rig, outcome->ends > (int)i);
-    }
-}
-
 static void a_call_that_must_go_takes_those_that_wait_along(void **state) {
     (void)state;
     rig_outcome_t outcome = {0};
-    make_busy(&outcome);
-    call("d", HOUR_MS, &outcome);
+    call("a", HOUR_MS, &outcome);
+    RIG_UNTIL(&rig, outcome.ends == 1);
+    call("b", HOUR_MS, &outcome);
     for (int i = 0; i < TURNS; i++) rig_turn(&rig);
-    assert_int_equal(copy->calls, BATCHING_OTHER_KEYS);
-    call("e", 0, &outcome);
-    RIG_UNTIL(&rig, outcome.ends == BATCHING_OTHER_KEYS + 2);
+    assert_int_equal(copy->calls, 1);
+    call("c", 0, &outcome);
+    RIG_UNTIL(&rig, outcome.ends == 3);
     assert_int_equal(outcome.failures, 0);
 }
 
 static void a_call_that_nobody_joins_goes_when_its_time_is_up(void **state) {
     (void)state;
     rig_outcome_t outcome = {0};
-    for (char id[] = "a"; *id <= 'c'; ++*id) call(id, WAIT_MS, &outcome);
+    call("a", WAIT_MS, &outcome);
     /* The loop's clock stands still until it turns, so the next call is sure to wait. */
     loop_flush(&rig.loop);
-    call("d", WAIT_MS, &outcome);
+    call("b", WAIT_MS, &outcome);
     assert_true(list_is_empty(&rig.loop.flushes));
-    RIG_UNTIL(&rig, outcome.ends == BATCHING_OTHER_KEYS + 1);
+    RIG_UNTIL(&rig, outcome.ends == 2);
     assert_int_equal(outcome.failures, 0);
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(a_call_waits_only_after_three_about_other_matches),
+        cmocka_unit_test(a_call_waits_only_soon_after_one_about_another_match),
         cmocka_unit_test(calls_that_come_one_at_a_time_never_wait),
         cmocka_unit_test(no_call_waits_in_a_game_where_speed_counts),
         cmocka_unit_test_setup_teardown(a_call_that_must_go_takes_those_that_wait_along, set_up,

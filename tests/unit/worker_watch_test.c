@@ -72,36 +72,20 @@ static void each_watcher_hears_only_what_is_theirs(void **state) {
     assert_int_equal(spectator->message_count, 0);
 }
 
-static void quiet_events_are_gathered_into_one_message(void **state) {
+static void a_quiet_event_goes_at_once_and_those_just_after_it_go_together(void **state) {
     (void)state;
     rig_open_round(HUNT);
     call_t *watch = rig_watch(HOST);
+    rig_pass(NEWS_GATHER_MS);
     rig_call(SERVICE_RESOLVER, ANN, "SubmitOrder", STAY ",'wait':true");
+    assert_events(watch, "submitted");
+    rig_call(SERVICE_RESOLVER, ANN, "WithdrawOrder", "'round':1");
     rig_pass(NEWS_GATHER_MS - 1);
     rig_call(SERVICE_RESOLVER, BOB, "SubmitOrder", STAY ",'wait':true");
-    assert_int_equal(watch->message_count, 0);
-    rig_pass(1);
-    assert_events(watch, "submitted submitted");
     assert_int_equal(watch->message_count, 1);
-}
-
-static void matches_share_a_wake_up_for_their_gathered_events(void **state) {
-    (void)state;
-    call_t *watches[NEWS_TOGETHER + 1];
-    for (size_t i = 0; i < COUNT_OF(watches); i++) {
-        rig_open_round(HUNT);
-        watches[i] = rig_watch(HOST);
-        rig_call(SERVICE_RESOLVER, ANN, "SubmitOrder", STAY);
-        rig_pass(1);
-    }
-    rig_pass(NEWS_GATHER_MS - COUNT_OF(watches) - 1);
-    assert_events(watches[0], "");
     rig_pass(1);
-    for (size_t i = 0; i < NEWS_TOGETHER; i++) assert_events(watches[i], "submitted");
-    rig_pass(NEWS_TOGETHER - 1);
-    assert_events(watches[NEWS_TOGETHER], "");
-    rig_pass(1);
-    assert_events(watches[NEWS_TOGETHER], "submitted");
+    assert_events(watch, "withdrawn submitted");
+    assert_int_equal(watch->message_count, 2);
 }
 
 static void gathered_events_never_bring_a_view_that_is_not_stored(void **state) {
@@ -296,8 +280,7 @@ int main(void) {
         RIG_TEST(a_stream_may_ask_for_the_settings_only_once),
         RIG_TEST(spectators_leave_room_for_the_players),
         RIG_TEST(each_watcher_hears_only_what_is_theirs),
-        RIG_TEST(quiet_events_are_gathered_into_one_message),
-        RIG_TEST(matches_share_a_wake_up_for_their_gathered_events),
+        RIG_TEST(a_quiet_event_goes_at_once_and_those_just_after_it_go_together),
         RIG_TEST(gathered_events_never_bring_a_view_that_is_not_stored),
         RIG_TEST(loaded_events_survive_a_later_conflict),
         RIG_TEST(the_lobby_tells_the_service_that_has_the_watchers),

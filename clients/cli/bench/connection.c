@@ -116,9 +116,10 @@ void connection_call(connection_t *connection, const char *token, uint32_t id, c
     send_payload(connection);
 }
 
-void connection_ping(connection_t *connection) {
+void connection_ping_if_quiet(connection_t *connection, uint64_t quiet_ms) {
     network_t *network = connection->network;
     if (!connection->is_upgraded || connection->is_leaving) return;
+    if (uv_now(network->loop) - connection->heard_ms < quiet_ms) return;
     network->payload.size = 0;
     if (network->is_json) buffer_append_text(&network->payload, "{}");
     send_payload(connection);
@@ -178,6 +179,7 @@ static void on_read(uv_stream_t *stream, ssize_t count, const uv_buf_t *buffer) 
     connection_t *connection = stream->data;
     if (count < 0) fail(connection, uv_strerror((int)count));
     if (count <= 0) return;
+    connection->heard_ms = uv_now(stream->loop);
     connection->network->bytes_received += (uint64_t)count;
     uint8_t *input = (uint8_t *)buffer->base;
     size_t size = (size_t)count;

@@ -41,6 +41,7 @@ typedef struct {
     uv_connect_t connecting;
     websocket_reader_t reader;
     buffer_t partial;
+    uint64_t heard_ms;
     bool is_started;
     bool is_upgraded;
     bool is_leaving;
@@ -54,8 +55,9 @@ void connection_open(connection_t *connection);
 void connection_call(connection_t *connection, const char *token, uint32_t id, const char *method,
                      const ProtobufCMessage *request);
 
-/* Sends an empty frame, by which the SDK checks its link. Does nothing unless it is open. */
-void connection_ping(connection_t *connection);
+/* Sends an empty frame, by which the SDK checks a link that has brought nothing for a while. Does
+ * nothing unless the connection is open, and has been that quiet. */
+void connection_ping_if_quiet(connection_t *connection, uint64_t quiet_ms);
 
 /* Sends a close frame, and closes the socket once the gateway has answered it. */
 void connection_close(connection_t *connection);

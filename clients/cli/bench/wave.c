@@ -66,12 +66,14 @@ static void on_tick(uv_timer_t *ticker) {
     }
 }
 
-/* The pings are spread evenly, as those of people who connected at different times are. */
+/* The pings are spread evenly, as those of people who connected at different times are. The answer
+ * to the last one does not put off the next, since it came nearly a whole period ago. */
 static void on_ping(uv_timer_t *pinger) {
     wave_t *wave = pinger->data;
     uint64_t passed_ms = uv_now(pinger->loop) - wave->pinging_since_ms;
     while (wave->pings_sent < passed_ms * wave->player_count / PING_EVERY_MS) {
-        connection_ping(&wave->players[wave->pings_sent++ % wave->player_count].connection);
+        player_t *player = &wave->players[wave->pings_sent++ % wave->player_count];
+        connection_ping_if_quiet(&player->connection, PING_EVERY_MS - TICK_MS);
     }
 }
 
