@@ -55,12 +55,22 @@ export function bearer(token: string): Record<string, string> {
   return token ? { authorization: `Bearer ${token}` } : {};
 }
 
+const ID_DIGITS = "0123456789abcdefghijklmnopqrstuv";
+const ID_LENGTH = 28;
+/** Asking for random bytes costs about the same however many they are, so 64 ids share one call. */
+const randomBytes = new Uint8Array(64 * ID_LENGTH);
+let bytesLeft = 0;
+
 /** Node 18 has no global `crypto`. An id need only differ from its sender's other ids. */
 export function newRequestId(): string {
-  const words = globalThis.crypto?.getRandomValues(new Uint32Array(4)) ?? [0, 0, 0, 0];
-  return Array.from(words, (word) => (word || Math.floor(Math.random() * 2 ** 32)).toString(36))
-    .map((part) => part.padStart(7, "0"))
-    .join("");
+  if (bytesLeft === 0) {
+    if (globalThis.crypto) globalThis.crypto.getRandomValues(randomBytes);
+    else randomBytes.set(randomBytes.map(() => Math.random() * 256));
+    bytesLeft = randomBytes.length;
+  }
+  let id = "";
+  while (id.length < ID_LENGTH) id += ID_DIGITS[(randomBytes[--bytesLeft] ?? 0) % ID_DIGITS.length];
+  return id;
 }
 
 /** What all the tries of one call have in common. */
@@ -114,13 +124,16 @@ async function tryOverHttp(call: Call, token: string, recovered: AbortSignal): P
   }
 }
 
-/** Takes the socket of a watch on the call's match if there is one, and otherwise HTTP. */
-async function tryOnce(call: Call, token: string, recovered: AbortSignal): Promise<unknown> {
+/**
+ * Takes the socket of a watch on the call's match if there is one, and otherwise HTTP. Node makes a
+ * controller's signal when it is first read, which is slow, so a call on a socket does not read it.
+ */
+async function tryOnce(call: Call, token: string, recovery: AbortController): Promise<unknown> {
   const { link, method, body, matchId, signal } = call;
   if (signal?.aborted) throw signal.reason;
   const connection = link.sockets.of(matchId).find((one) => one.canCarry(token, body));
   if (!connection || link.isHttpOnly || isLargeRead(method)) {
-    return tryOverHttp(call, token, recovered);
+    return tryOverHttp(call, token, recovery.signal);
   }
   const reply = await connection.call({ method, body, token, timeoutMs: TRY_TIMEOUT_MS, signal });
   return fromBinary(method.output, reply);
@@ -144,7 +157,7 @@ async function send(
     const recovery = new AbortController();
     const stopListening = link.sockets.onRecovery(matchId, () => recovery.abort());
     try {
-      return await tryOnce(call, token, recovery.signal);
+      return await tryOnce(call, token, recovery);
     } catch (cause) {
       if (signal?.aborted) throw new HapError("canceled", "The call was canceled.", { cause });
       const error = HapError.from(cause);

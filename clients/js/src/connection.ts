@@ -10,6 +10,8 @@ import { RECOVERY_GRACE_MS, onOffline, onOnline } from "./online.js";
 
 /** A link that has brought nothing for this long is pinged. */
 const PING_AFTER_MS = 10_000;
+/** That time is rounded down to this, so that a program's many sockets share their wake-ups. */
+const PING_TICK_MS = 250;
 /** The server answers every ping, so this much silence after a ping or a call is a dead link. */
 const SILENCE_MS = 10_000;
 /** A browser that has lost its network may still reach a server on its own machine, so it asks. */
@@ -118,7 +120,8 @@ export class Connection {
   }
 
   #pingWhenQuiet(): void {
-    const leftMs = Math.ceil(this.#heardMs + PING_AFTER_MS - performance.now());
+    const dueMs = this.#heardMs + PING_AFTER_MS;
+    const leftMs = Math.ceil(dueMs - (dueMs % PING_TICK_MS) - performance.now());
     this.#pinger = setTimeout(() => this.#pingWhenQuiet(), leftMs > 0 ? leftMs : PING_AFTER_MS);
     if (leftMs <= 0) this.#ping(SILENCE_MS);
   }

@@ -1,35 +1,18 @@
 /** Applies a `ViewPatch`, whose rules are in proto/hap/v1/match.proto. */
+import { fillPlayer, fillView, shallowCopyPlayer, shallowCopyView } from "./gen/decoders.js";
 import type { ViewPatch } from "./gen/hap/v1/match_pb.js";
 import type { View } from "./gen/hap/v1/view_pb.js";
 
 type Fields = Record<string, unknown>;
 
-/** The value of an empty field, by its JavaScript type. */
+/** The value of an empty field, by its JavaScript type. A message's is `undefined`. */
 const ZEROS: Fields = { string: "", number: 0, boolean: false };
 
 /** A field that this SDK does not know is not in the message either, and is passed over. */
 function clear(message: Fields, name: string): void {
   if (!Object.hasOwn(message, name) || name.startsWith("$")) return;
   const value = message[name];
-  if (Array.isArray(value)) message[name] = [];
-  else if (typeof value === "object") Reflect.deleteProperty(message, name);
-  else message[name] = ZEROS[typeof value];
-}
-
-function copyFilled(message: Fields, changed: Fields): void {
-  for (const name in changed) {
-    const value = changed[name];
-    if (Array.isArray(value) ? value.length > 0 : value) message[name] = value;
-  }
-}
-
-function copyLists<Message extends Fields>(message: Message): Message {
-  const copy: Fields = { ...message };
-  for (const name in copy) {
-    const value = copy[name];
-    if (Array.isArray(value)) copy[name] = value.slice();
-  }
-  return copy as Message;
+  message[name] = Array.isArray(value) ? [] : ZEROS[typeof value];
 }
 
 /**
@@ -37,12 +20,15 @@ function copyLists<Message extends Fields>(message: Message): Message {
  * it costs more than everything else that a watch does.
  */
 export function copyView(view: View): View {
-  const copy = copyLists(view);
-  if (view.you) copy.you = copyLists(view.you);
+  const copy = shallowCopyView(view);
+  if (view.you) copy.you = shallowCopyPlayer(view.you);
   return copy;
 }
 
-/** Changes only what `copyView` copies, so that earlier copies of the view stay as they were. */
+/**
+ * Changes only what `copyView` copies, so that earlier copies of the view stay as they were. A
+ * cleared message stays as an `undefined` property, which the next copy leaves out.
+ */
 export function patchInPlace(view: View, { changed, seatIndexes, cleared }: ViewPatch): View {
   for (const path of cleared) {
     if (!path.startsWith("you.")) clear(view, path);
@@ -50,9 +36,9 @@ export function patchInPlace(view: View, { changed, seatIndexes, cleared }: View
   }
   if (!changed) return view;
   const { you, seats } = view;
-  copyFilled(view, changed);
+  fillView(view, changed);
   if (you && changed.you) {
-    copyFilled(you, changed.you);
+    fillPlayer(you, changed.you);
     view.you = you;
   }
   changed.seats.forEach((seat, i) => {
@@ -66,5 +52,5 @@ export function patchInPlace(view: View, { changed, seatIndexes, cleared }: View
 
 /** Gives the view that a patch turns `view` into. Neither argument is changed. */
 export function applyPatch(view: View, patch: ViewPatch): View {
-  return patchInPlace(copyView(view), patch);
+  return copyView(patchInPlace(copyView(view), patch));
 }

@@ -81,7 +81,7 @@ export class Watch implements AsyncIterable<Update> {
   clockOffsetMs = 0;
 
   #options: WatchOptions;
-  /** What the next patch applies to: a copy of `view`, as the program may change that. */
+  /** What the next patch applies to: the program gets only copies, which it may change. */
   #base?: View;
   #after: number;
   #cursor: string;
@@ -150,7 +150,7 @@ export class Watch implements AsyncIterable<Update> {
   #receive(response: WatchResponse, first: boolean): void {
     if (this.state === "closed") return;
     const { events, now, cursor, startOver } = response;
-    const view = this.#viewOf(response);
+    const base = this.#viewOf(response);
     if (now) {
       // A message's delay only ever lowers the estimate, so a connection's highest is its best.
       const offsetMs = timestampMs(now) - Date.now();
@@ -167,8 +167,9 @@ export class Watch implements AsyncIterable<Update> {
       this.#after = event.seq;
       this.#backlog.push(event);
     }
-    if (!view) return;
-    this.#base = copyView(view);
+    if (!base) return;
+    this.#base = base;
+    const view = copyView(base);
     this.view = view;
     this.#enter("connected");
     const update = this.#takeUpdate(view);
