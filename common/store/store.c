@@ -393,6 +393,18 @@ void store_note_resting(store_t *store, const char *id, store_version_t version,
     redis_call(store->redis, &call.call, done, context);
 }
 
+void store_unmark(store_t *store, const char *id, store_version_t version) {
+    uint8_t tag[TAG_SIZE];
+    put_u64(tag, version.tag);
+    schema_call_t call;
+    schema_call_init(&call, "unmark", store_shard(id));
+    schema_add_match_key(&call, id, "log");
+    schema_add_key(&call, "outbox");
+    schema_add(&call, (bytes_t){tag, sizeof tag});
+    schema_add(&call, text_bytes(id));
+    redis_call(store->redis, &call.call, NULL, NULL);
+}
+
 void store_rewrite(store_t *store, const char *id, store_version_t expected, const bytes_t *records,
                    size_t count, store_committed_fn *done, void *context) {
     assert(count > 0);

@@ -162,6 +162,10 @@ void store_commit(store_t *store, const store_commit_t *commit, store_committed_
 void store_note_resting(store_t *store, const char *id, store_version_t version, uint64_t seats,
                         redis_done_fn *done, void *context);
 
+/* Takes a match out of the outbox, for a caller who has done all that this version of its log calls
+ * for. If the log has moved on, or the call is lost, the match stays and a timer takes it up. */
+void store_unmark(store_t *store, const char *id, store_version_t version);
+
 /* Reads a log's last record. store_has_moved() tells from the reply whether there is a log, and it
  * is not at the version that has this tag. */
 void store_read_last(store_t *store, const char *id, redis_done_fn *done, void *context);

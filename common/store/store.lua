@@ -150,6 +150,11 @@ register('note_resting', function(keys, args)
   return redis.call('ZADD', keys[2], now_ms() * 4, args[2])
 end, {})
 
+-- Keys: log, outbox. Arguments: tag, id.
+register('unmark', function(keys, args)
+  return is_at(keys[1], args[1]) and redis.call('ZREM', keys[2], args[2]) or 0
+end, { 'allow-oom' })
+
 -- Keys: log, outbox. Arguments: tag, id, records.
 register('rewrite', function(keys, args)
   local now = now_ms()

@@ -45,6 +45,7 @@ typedef struct {
     void *context;
     bool is_for_users_only;
 
+    bool spares_outbox; /* Once this has succeeded, a timer would find nothing left to do. */
     int64_t fresh_until_ms;
     int64_t revision;
     store_version_t version;
@@ -284,9 +285,8 @@ static void drop_match(indexing_t *indexing, const match_t *match, log_users_t f
 /* Any other match comes back at its end, or when a user reads their list. */
 static bool comes_back_soon(const indexing_t *indexing, const match_t *match) {
     return match_owner(match) == SERVICE_LOBBY || match->settings.listed ||
-           match->settings.webhook_url || match->channels || indexing->resting ||
-           (match->has_users && (match_is_version_1(match) || match->paused_ms)) ||
-           indexing->lobby->service->settings->webhook_url[0];
+           worker_has_webhooks(indexing->lobby->worker, match) || indexing->resting ||
+           (match->has_users && (match_is_version_1(match) || match->paused_ms));
 }
 
 static void index_match(indexing_t *indexing, const worker_result_t *seen) {
@@ -306,6 +306,9 @@ static void index_match(indexing_t *indexing, const worker_result_t *seen) {
         put_search(indexing, seen);
         if (match->settings.listed) put_public(indexing, match, seen->arena);
         follow_up(indexing, match);
+        indexing->spares_outbox = !indexing->response && seen->version.count == 1 &&
+                                  !match_is_over(match) &&
+                                  !worker_has_webhooks(indexing->lobby->worker, match);
     }
     if (!comes_back_soon(indexing, match)) worker_drop_copy(indexing->lobby->worker, match->id);
 }
@@ -319,10 +322,17 @@ static void on_seen(void *context, const worker_result_t *seen) {
     gather_finish(&indexing->writes, is_lost ? STATUS_OK : seen->status, seen->problem);
 }
 
+static void on_indexed(void *context, status_t status, const problem_t *problem) {
+    const indexing_t *indexing = context;
+    if (status == STATUS_OK && indexing->spares_outbox)
+        store_unmark(indexing->lobby->service->store, indexing->match_id, indexing->version);
+    indexing->done(indexing->context, status, problem);
+}
+
 static void start(indexing_t wanted) {
     indexing_t *indexing = arena_copy(wanted.arena, &wanted, sizeof wanted);
     indexing->fresh_until_ms = store_now_ms(wanted.lobby->service->store) + DERIVED_FRESH_MS;
-    gather_begin(&indexing->writes, wanted.done, wanted.context);
+    gather_begin(&indexing->writes, on_indexed, indexing);
     worker_expect_change(wanted.lobby->worker, wanted.match_id);
     worker_inspect(wanted.lobby->worker, wanted.match_id, true, on_seen, indexing);
 }

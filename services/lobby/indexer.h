@@ -4,7 +4,7 @@
  *
  * The outbox has this done after a change that matters. A call that makes a match, or seats or
  * unseats somebody, also does it before it answers, so whatever its caller does next, an erasure
- * included, finds it done. */
+ * included, finds it done. A new match that has no webhook then leaves the outbox at once. */
 #pragma once
 
 #include "services/lobby/lobby.h"

@@ -244,6 +244,17 @@ static void keeps_a_mark_made_during_a_claim(void **state) {
     assert_int_equal(redis_run(fixture, "DBSIZE")->integer, 0);
 }
 
+static void unmarks_only_at_the_stored_version(void **state) {
+    redis_fixture_t *fixture = *state;
+    store_version_t first = append(fixture, NONE, "a");
+    store_version_t second = append(fixture, first, "b");
+    outcome(fixture, (store_commit_t){.expected = second, .marks_outbox = true});
+    store_unmark(fixture->store, ID, first);
+    assert_int_equal(claim(fixture, QUEUE_OUTBOX).count, 1);
+    store_unmark(fixture->store, ID, second);
+    assert_int_equal(claim(fixture, QUEUE_OUTBOX).first_ms, 0);
+}
+
 typedef struct {
     bool is_done;
     size_t count;
@@ -309,6 +320,7 @@ int main(void) {
         REDIS_TEST(reads_but_does_not_write_while_memory_is_full),
         REDIS_TEST(leases_a_due_match),
         REDIS_TEST(keeps_a_mark_made_during_a_claim),
+        REDIS_TEST(unmarks_only_at_the_stored_version),
         REDIS_TEST(sets_aside_puts_back_and_deletes),
         REDIS_TEST(a_dormant_match_takes_under_ten_kibibytes),
     };
