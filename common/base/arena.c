@@ -4,12 +4,14 @@
 #include <stdarg.h>
 #include <stdint.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
-#include "common/base/memory.h"
+#include "common/base/block_pool.h"
 
-enum { ALIGNMENT = 8, BLOCK_SIZE_MIN = 1000, BLOCK_SIZE_MAX = 64 * 1024, FIRST_ITEMS = 8 };
+enum { ALIGNMENT = 8, FIRST_ITEMS = 8 };
+
+/* These count a block's header. */
+enum { BLOCK_SIZE_MIN = 1024, BLOCK_SIZE_MAX = BLOCK_POOL_BLOCK_SIZE_MAX };
 
 struct arena_block {
     struct arena_block *previous;
@@ -17,10 +19,14 @@ struct arena_block {
     uint8_t bytes[];
 };
 
+static size_t whole_size(const struct arena_block *block) {
+    return sizeof *block + block->size;
+}
+
 static void free_blocks(struct arena_block *block) {
     while (block) {
         struct arena_block *previous = block->previous;
-        free(block);
+        block_pool_put(block);
         block = previous;
     }
 }
@@ -31,7 +37,7 @@ void arena_fini(arena_t *arena) {
 }
 
 void arena_reset(arena_t *arena) {
-    if (!arena->block || arena->block->size > BLOCK_SIZE_MAX) {
+    if (!arena->block || whole_size(arena->block) > BLOCK_SIZE_MAX) {
         arena_fini(arena);
         return;
     }
@@ -43,17 +49,17 @@ void arena_reset(arena_t *arena) {
 size_t arena_size(const arena_t *arena) {
     size_t size = 0;
     for (const struct arena_block *block = arena->block; block; block = block->previous)
-        size += sizeof *block + block->size;
+        size += whole_size(block);
     return size;
 }
 
 static void add_block(arena_t *arena, size_t needed) {
-    size_t size = arena->block ? arena->block->size * 4 : BLOCK_SIZE_MIN;
+    size_t size = arena->block ? whole_size(arena->block) * 4 : BLOCK_SIZE_MIN;
     if (size > BLOCK_SIZE_MAX) size = BLOCK_SIZE_MAX;
-    if (size < needed) size = needed;
-    struct arena_block *block = memory_resize(NULL, sizeof *block + size);
+    if (size < sizeof(struct arena_block) + needed) size = sizeof(struct arena_block) + needed;
+    struct arena_block *block = block_pool_get(&size);
     block->previous = arena->block;
-    block->size = size;
+    block->size = size - sizeof *block;
     *arena = (arena_t){.block = block};
 }
 

@@ -3,24 +3,40 @@
 #include <assert.h>
 #include <stdarg.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
+#include "common/base/block_pool.h"
 #include "common/base/memory.h"
 
 enum { FIRST_CAPACITY = 128 };
 
 void buffer_fini(buffer_t *buffer) {
-    free(buffer->data);
+    block_pool_put(buffer->data);
     *buffer = (buffer_t){0};
+}
+
+void buffer_use_pool(buffer_t *buffer) {
+    if (buffer->data) return;
+    buffer->capacity = FIRST_CAPACITY;
+    buffer->data = block_pool_get(&buffer->capacity);
+}
+
+static void grow(buffer_t *buffer, size_t capacity) {
+    if (block_pool_owns(buffer->data)) {
+        uint8_t *old = buffer->data;
+        buffer->data = memcpy(block_pool_get(&capacity), old, buffer->capacity);
+        block_pool_put(old);
+    } else {
+        buffer->data = memory_resize(buffer->data, capacity);
+    }
+    buffer->capacity = capacity;
 }
 
 uint8_t *buffer_reserve(buffer_t *buffer, size_t size) {
     if (!buffer->data || size > buffer->capacity - buffer->size) {
         assert(size <= SIZE_MAX / 4);
         size_t grown = buffer->capacity ? buffer->capacity * 2 : FIRST_CAPACITY;
-        buffer->capacity = grown > buffer->size + size ? grown : buffer->size + size;
-        buffer->data = memory_resize(buffer->data, buffer->capacity);
+        grow(buffer, grown > buffer->size + size ? grown : buffer->size + size);
     }
     return buffer->data + buffer->size;
 }

@@ -22,6 +22,10 @@ typedef struct {
 /* Releases the memory and leaves the buffer empty and ready. */
 void buffer_fini(buffer_t *buffer);
 
+/* Unless the buffer has memory already, it takes it from block_pool.h from now on. Only
+ * buffer_fini() may then release it. */
+void buffer_use_pool(buffer_t *buffer);
+
 /* Makes room for `size` more bytes and returns where they go; the caller then adds to `size`. */
 uint8_t *buffer_reserve(buffer_t *buffer, size_t size);
 

@@ -78,6 +78,9 @@ static audience_t audience_of(const match_event_t *event) {
 
 void event_log_add(event_log_t *log, const match_t *match, const effects_t *effects) {
     if (effects->n_events == 0) return;
+    buffer_use_pool(&log->bodies);
+    buffer_use_pool(&log->events);
+    buffer_use_pool(&log->marks);
     size_t marks = mark_count(log);
     if (marks == 0 || event_count(log) - mark_at(log, marks - 1)->event >= EVENTS_BETWEEN_MARKS)
         add_mark(log, match, effects);

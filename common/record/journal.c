@@ -42,6 +42,7 @@ static bool is_same_request(const digest_t *a, const digest_t *b) {
 
 static void add_digest(journal_t *journal, bytes_t digest) {
     const void *data = digest.size == sizeof(digest_t) ? digest.data : (const void *)&NO_DIGEST;
+    buffer_use_pool(&journal->digests);
     buffer_append(&journal->digests, data, sizeof(digest_t));
 }
 
@@ -102,6 +103,7 @@ status_t journal_add_record(journal_t *journal, bytes_t record, problem_t *probl
         journal_discard(journal);
         return refuse_unreadable(journal->stored_count, problem);
     }
+    buffer_use_pool(&journal->records);
     buffer_append(&journal->records, record.data, record.size);
     journal->unstored_format = (uint16_t)format;
     journal_keep(journal);
@@ -137,6 +139,7 @@ void journal_add(journal_t *journal, entry_t *entry, uint32_t format) {
     if (format > journal->unstored_format) piece.format = journal->unstored_format = format;
     piece.entries = &entry;
     piece.n_entries = 1;
+    buffer_use_pool(&journal->records);
     message_pack(&piece.base, &journal->records);
     add_digest(journal, (bytes_t){entry->request_digest.data, entry->request_digest.len});
 }

@@ -14,6 +14,7 @@ enum {
     PARTS_MAX = 8,
     MESSAGES_PER_ITERATION = 256, /* So that a flood on one socket cannot starve the others. */
     QUEUED_FRAMES_MAX = 256,
+    SPARE_FRAME_SIZE_MAX = 64 * 1024,
     SOCKETS_MAX = 4096,
     HANDSHAKE_MS = 5000,
     KEEPALIVE_SECONDS = 30,
@@ -190,13 +191,15 @@ status_t rpc_socket_send_frame(rpc_socket_t *socket, bytes_t to, buffer_t *frame
     if (to.size) TRY(send_copy(socket, to, false));
 
     /* ZeroMQ gets the frame's memory, so that megabytes of views are not copied. The next frame is
-     * likely to be of about the same size, and starts with room for that. */
+     * likely to be of about the same size, and starts with room for that. The room has a limit,
+     * since it is held for as long as the peer is sent nothing. */
     bytes_t sent = buffer_bytes(frame);
     zmq_msg_t message;
     int result = zmq_msg_init_data(&message, frame->data, frame->size, free_sent_frame, NULL);
     assert(result == 0);
     *frame = (buffer_t){0};
-    buffer_reserve(frame, sent.size + sent.size / 2);
+    size_t room = sent.size + sent.size / 2;
+    buffer_reserve(frame, room < SPARE_FRAME_SIZE_MAX ? room : SPARE_FRAME_SIZE_MAX);
     status_t status = send_part(socket, &message, true);
     if (status != STATUS_OK) buffer_append(frame, sent.data, sent.size);
     zmq_msg_close(&message);

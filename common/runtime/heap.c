@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <time.h>
 
+#include "common/base/block_pool.h"
 #include "common/base/memory.h"
 
 enum {
@@ -40,6 +41,7 @@ static void check(void *context) {
                        freed_size >= TRIM_AFTER_FREED_SIZE;
     if (is_worth_it && used_ms - trimmer->checked_cpu_ms <= IDLE_CPU_MS) {
         malloc_trim(0);
+        block_pool_trim();
         freed_size = 0;
         trimmer->trimmed_cpu_ms = used_ms = cpu_ms();
         is_worth_it = false;

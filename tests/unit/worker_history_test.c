@@ -193,7 +193,7 @@ static void histories_count_against_the_cache_and_go_before_their_copies(void **
     stored_match_t *matches[2];
     for (size_t i = 0; i < COUNT_OF(matches); i++) {
         /* At this length the cache has room for both copies and one history, but not for two. */
-        open_match_with_talk(1024);
+        open_match_with_talk(1100);
         matches[i] = rig.match;
         rig_call(SERVICE_RESOLVER, BOB, "ListEvents", "");
         assert_non_null(cached()->history);
