@@ -30,6 +30,7 @@ typedef struct {
     int quick_deaths;
     enum { LINE_CLOSED, LINE_OPEN, LINE_ASKED } watchdog_line;
     int watchdog_socket; /* Unless the line is closed. */
+    pid_t watchdog_pid;  /* Of the process that the line was opened to. */
     int silent_ticks;    /* Of the watchdog, since the child started or last answered. */
 } child_t;
 

@@ -46,6 +46,7 @@ static void dial(child_t *child) {
         socket(address->ss_family, SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0);
     if (child->watchdog_socket < 0) return;
     child->watchdog_line = LINE_OPEN;
+    child->watchdog_pid = child->pid;
     int result =
         connect(child->watchdog_socket, (const struct sockaddr *)address, address_size(address));
     if (result != 0 && errno != EINPROGRESS) hang_up(child);
@@ -72,6 +73,8 @@ static void on_tick(void *context) {
     if (supervisor->is_stopping) return;
     for (size_t i = 0; i < supervisor->count; i++) {
         child_t *child = supervisor->children[i];
+        /* A question on a dead process's line would count as its successor's silence. */
+        if (child->watchdog_pid != child->pid) hang_up(child);
         read_reply(child);
         if (!child->pid) continue;
         if (child->silent_ticks++ == watchdog->limit_seconds) {
