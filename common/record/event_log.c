@@ -115,7 +115,9 @@ bool event_reader_open(event_reader_t *reader, const event_log_t *log, const mat
     if (!mark) return false;
     *reader = (event_reader_t){
         .log = log,
-        .viewer = access_audience_of(present, viewer),
+        .viewer = seat != NOBODY ? seat_bit(viewer->slot)
+                  : is_host      ? THE_HOST
+                                 : SPECTATORS,
         .inherited_seq = seat == NOBODY ? 0 : present->seats[seat].inherited_seq,
         .next = mark->event,
         .seq = mark->seqs[viewer_index],
