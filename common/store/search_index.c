@@ -68,24 +68,6 @@ void search_index_put(store_t *store, const search_entry_t *entry, redis_done_fn
     run(store, &script, "put", done, context);
 }
 
-typedef struct {
-    store_t *store;
-    char id[MATCH_ID_SIZE];
-    store_version_t version;
-} filing_t;
-
-static void on_filed(void *context, const redis_result_t *result) {
-    filing_t *filing = context;
-    if (script_said(result, "done")) store_unmark(filing->store, filing->id, filing->version);
-    free(filing);
-}
-
-void search_index_put_and_unmark(store_t *store, const search_entry_t *entry) {
-    filing_t filing = {.store = store, .version = entry->version};
-    memcpy(filing.id, entry->id, MATCH_ID_LENGTH);
-    search_index_put(store, entry, on_filed, memory_dup(&filing, sizeof filing));
-}
-
 /* Unless `revision` is 0, an entry of any other stays. */
 static void drop(store_t *store, const char *id, int64_t revision, redis_done_fn *done,
                  void *context) {

@@ -39,10 +39,6 @@ typedef struct {
 
 void search_index_put(store_t *store, const search_entry_t *entry, redis_done_fn *done,
                       void *context);
-
-/* The same, and then store_unmark() if it has succeeded. */
-void search_index_put_and_unmark(store_t *store, const search_entry_t *entry);
-
 void search_index_drop(store_t *store, const char *id, redis_done_fn *done, void *context);
 
 /* `revision` is that of the match's entry, or 0 if it has none. */

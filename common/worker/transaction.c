@@ -7,7 +7,6 @@
 #include "common/runtime/log.h"
 #include "common/worker/batch.h"
 #include "common/worker/cache.h"
-#include "common/worker/ending.h"
 #include "common/worker/forward.h"
 #include "common/worker/load.h"
 #include "common/worker/lookups.h"
@@ -189,7 +188,6 @@ static void succeed(cached_t *cached, store_version_t version) {
         cached->due_work = batch->stage == BATCH_CUT_SHORT ? DUE_WORK_WANTED : DUE_WORK_NONE;
     probe_put_off(cached);
     tell_others(cached, has_written);
-    if (batch->commit.stage.is_over) ending_file(cached);
     bool is_done_here =
         batch->close_count > 0 && (match_is_over(cached->match) ||
                                    match_owner(cached->match) != cached->worker->service->kind);

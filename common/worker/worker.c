@@ -120,11 +120,6 @@ bool worker_is_idle(const worker_t *worker) {
     return worker->transaction_count == 0;
 }
 
-bool worker_has_webhooks(const worker_t *worker, const match_t *match) {
-    return match->settings.webhook_url || match->channels ||
-           worker->service->settings->webhook_url[0];
-}
-
 const keys_t *worker_keys(const worker_t *worker) {
     return &worker->keys;
 }

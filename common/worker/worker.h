@@ -87,9 +87,6 @@ void worker_expect_change(worker_t *worker, const char *id);
  * need that match again soon, so its copy leaves the cache unless something else is using it. */
 void worker_drop_copy(worker_t *worker, const char *id);
 
-/* Whether a timer may have posts to send about the match. */
-bool worker_has_webhooks(const worker_t *worker, const match_t *match);
-
 /* What the store counts a match as. It must exist. */
 static inline store_stage_t worker_stage_of(const match_t *match) {
     return (store_stage_t){match->game->name, match->phase->name, match->has_started,

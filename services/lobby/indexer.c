@@ -282,10 +282,15 @@ static void drop_match(indexing_t *indexing, const match_t *match, log_users_t f
     for (size_t i = 0; i < found.n_users; i++) drop(indexing, found.users[i].id);
 }
 
+static bool has_webhooks(const indexing_t *indexing, const match_t *match) {
+    return match->settings.webhook_url || match->channels ||
+           indexing->lobby->service->settings->webhook_url[0];
+}
+
 /* Any other match comes back at its end, or when a user reads their list. */
 static bool comes_back_soon(const indexing_t *indexing, const match_t *match) {
     return match_owner(match) == SERVICE_LOBBY || match->settings.listed ||
-           worker_has_webhooks(indexing->lobby->worker, match) || indexing->resting ||
+           has_webhooks(indexing, match) || indexing->resting ||
            (match->has_users && (match_is_version_1(match) || match->paused_ms));
 }
 
@@ -307,8 +312,7 @@ static void index_match(indexing_t *indexing, const worker_result_t *seen) {
         if (match->settings.listed) put_public(indexing, match, seen->arena);
         follow_up(indexing, match);
         indexing->spares_outbox = !indexing->response && seen->version.count == 1 &&
-                                  !match_is_over(match) &&
-                                  !worker_has_webhooks(indexing->lobby->worker, match);
+                                  !match_is_over(match) && !has_webhooks(indexing, match);
     }
     if (!comes_back_soon(indexing, match)) worker_drop_copy(indexing->lobby->worker, match->id);
 }

@@ -197,24 +197,26 @@ test("a new match is found at once, and a result is current while the index lags
   assert.deepEqual(await search({ ...query, state: "running" }), []);
 });
 
-test("a match that nobody follows is filed from start to end without a timer", async (t) => {
+test("a match that nobody follows reaches the outbox at its end, and not in play", async (t) => {
   const reader = await followerFromNow();
-  t.after(() => process.kill(stack.pid("timer"), "SIGCONT"));
+  const resume = () => process.kill(stack.pid("timer"), "SIGCONT");
+  t.after(resume);
   process.kill(stack.pid("timer"), "SIGSTOP");
   const match = await stack.create(shortGyul([{ name: "ann" }, { name: "bob" }]));
   // Other matches may be there, as the freeze in the test before can count as an outage.
   const [log] = await redis(stack, "KEYS", `*:log:${match.id}`);
   const isUnmarked = async () =>
     !(await redis(stack, "ZRANGE", log.replace(/log:.*/, "outbox"), 0, -1)).includes(match.id);
-  await until("the new match to leave the outbox", isUnmarked);
+  await until("the new match to leave the outbox without a timer", isUnmarked);
   const { round } = await match.skipTo("round", 1);
   await match.send("bob", "GyulService/SubmitAnswer", { round, text: "gyul" });
   await match.send("ann", "TableService/SendChat", { text: "Hello." });
   await match.send(HOST, "HostService/ExtendPhase", { seconds: 60 });
   assert.ok(await isUnmarked());
+  resume();
 
   await playGyul(match);
-  await until("the ended match to leave the outbox", isUnmarked);
+  await settled();
   const { matches } = await admin("ListEndedMatches", { cursor: reader.cursor });
   assert.deepEqual(idsOf(matches), [match.id]);
   assert.deepEqual([matches[0].state, matches[0].standings[0].name], ["finished", "ann"]);
@@ -225,7 +227,7 @@ test("the lobby does not keep a match that it read only to file it", async () =>
   const lobby = (await stack.listCopies()).find(({ service }) => service === "lobby");
   await settled();
   const before = await readMetric(lobby, "hap_cache_bytes");
-  await playGyul(await stack.create(shortGyul([{ name: "ann", userId: "al" }, { name: "bob" }])));
+  await playGyul(await stack.create(shortGyul([{ name: "ann" }, { name: "bob" }])));
   await settled();
   assert.ok((await readMetric(lobby, "hap_cache_bytes")) <= before);
 });
@@ -308,9 +310,7 @@ test("a cursor misses nothing after Redis has lost the endings that it had passe
 });
 
 test("a timer fills a lost index again, and mends what was changed behind its back", async () => {
-  // With a user, a match's end reaches the index only by way of the outbox.
-  const settings = { ...label("test", "mend"), seats: [{ name: "mae", userId: "mae" }, "bob"] };
-  const [changed, deleted] = await Promise.all(many(2, () => stack.create(settings)));
+  const [changed, deleted] = await Promise.all(many(2, () => stack.create(label("test", "mend"))));
   const reader = await followerFromNow();
   const [all, ended] = [await search({ pageSize: 100 }), await follower(100).next()];
   await redis(stack, "DEL", ...(await redis(stack, "KEYS", "hap:{search}:*")));

@@ -168,18 +168,9 @@ static void the_commit_that_ends_a_match_says_so(void **state) {
     assert_false(rig.match->is_over);
     rig_call(SERVICE_RESOLVER, HOST, "AbortMatch", "");
     assert_true(rig.match->is_over);
-    assert_false(rig.match->is_in_outbox);
     assert_int_equal(rig.match->due_ms, 0);
     rig_call(SERVICE_RESOLVER, HOST, "GetView", "");
     assert_store_calls("commit check");
-}
-
-static void the_end_of_a_listed_match_is_left_in_the_outbox(void **state) {
-    (void)state;
-    rig_open_round("'listed':true," HUNT);
-    rig.match->is_in_outbox = false;
-    rig_call(SERVICE_RESOLVER, HOST, "AbortMatch", "");
-    assert_true(rig.match->is_in_outbox);
 }
 
 static void any_entry_of_a_batch_can_mark_the_outbox(void **state) {
@@ -289,7 +280,6 @@ int main(void) {
         RIG_TEST(a_load_that_fails_is_made_again_for_the_next_call),
         RIG_TEST(a_new_match_is_stored_without_a_load),
         RIG_TEST(the_commit_that_ends_a_match_says_so),
-        RIG_TEST(the_end_of_a_listed_match_is_left_in_the_outbox),
         RIG_TEST(any_entry_of_a_batch_can_mark_the_outbox),
         RIG_TEST(a_match_that_does_not_exist_is_not_found),
         RIG_TEST(a_full_queue_refuses_calls_for_that_match_alone),

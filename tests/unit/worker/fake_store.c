@@ -4,7 +4,6 @@
 
 #include "common/base/format.h"
 #include "common/store/registry.h"
-#include "common/store/search_index.h"
 #include "common/store/versions.h"
 #include "tests/unit/worker/fake_runtime.h"
 
@@ -211,12 +210,6 @@ void store_set_aside(store_t *store, const char *id, const char *reason, redis_d
     stored_match_t *match = fake_store_match(id);
     match->aside_reason = arena_string(&fake_store.arena, reason);
     match->due_ms = 0;
-}
-
-void search_index_put_and_unmark(store_t *store, const search_entry_t *entry) {
-    assert(store);
-    stored_match_t *match = fake_store_match(entry->id);
-    if (version_at(match, match->n_records).tag == entry->version.tag) match->is_in_outbox = false;
 }
 
 int64_t store_match_now_ms(const store_t *store, const char *id) {
