@@ -68,7 +68,7 @@ static void add_extra(player_t *player, Hap__V1__SubmitOrderRequest *request) {
     const char *option = plan->option.text;
     /* These two are valid only together with another extra. */
     if (!strcmp(field, "transformTo") || !strcmp(field, "chosenCard")) return;
-    /* A large hand may leave no card that a shuffled one could become, and the view does not say. */
+    /* With a large hand a shuffle may be impossible, and the view does not say so. */
     if (!strcmp(field, "shuffle")) return;
     char *word = arena_printf(arena, "%s%s%s", field, *option ? "=" : "", option);
     const Hap__V1__View no_view = HAP__V1__VIEW__INIT;
