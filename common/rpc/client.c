@@ -313,6 +313,8 @@ rpc_client_t *rpc_client_new(loop_t *loop, const char *secret) {
         "hap_rpc_retries_total", "Calls sent again as their copy died, froze or stopped.", NULL);
     client->owner.disconnects = metric_counter(
         "hap_rpc_disconnects_total", "Connections to copies that were lost or refused.", NULL);
+    client->owner.calls_held = metric_counter(
+        "hap_rpc_calls_held_total", "Calls that were held for others to share their frame.", NULL);
     return client;
 }
 

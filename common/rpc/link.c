@@ -45,6 +45,7 @@ buffer_t *rpc_link_frame(rpc_link_t *link) {
 
 buffer_t *rpc_link_frame_within(rpc_link_t *link, int64_t wait_ms) {
     if (link->frame.size >= FULL_BATCH_SIZE) return rpc_link_frame(link);
+    metric_add(link->owner->calls_held, 1);
     alarm_set_within(link->retry, wait_ms);
     return &link->frame;
 }

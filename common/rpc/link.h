@@ -26,6 +26,7 @@ typedef struct {
     curve_keys_t keys;
     size_t monitor_count;
     metric_t *disconnects;
+    metric_t *calls_held;
     arena_t scratch;                   /* Reset after each item. */
     void (*changed)(rpc_link_t *link); /* Called after a change of state. */
     void (*received)(rpc_link_t *link, const envelope_t *envelope, bytes_t body);
