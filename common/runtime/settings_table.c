@@ -219,8 +219,9 @@ const setting_t SETTINGS[] = {
      "Connections to each gateway; fewer if the limit on open files is lower.", .min = 1,
      .max = 1000000},
     {"HAP_BATCH_MS", SETTING_NUMBER, FIELD(batch_ms), FOR_GATEWAY, "10",
-     "How long a busy gateway may hold Hap Hunt's orders and chat, to pass them on together, which "
-     "saves CPU. A lone one, an answer or a duel's call never waits. 0 holds nothing.",
+     "How long the gateway may hold a Hap Hunt order or a message of chat, to pass it on with "
+     "others, which saves CPU. It holds one only if another match has just had one. An answer or a "
+     "duel's call never waits. 0 holds nothing.",
      .min = 0, .max = 100},
     {"HAP_BUFFER_MEGABYTES", SETTING_NUMBER, FIELD(buffer_megabytes), FOR_GATEWAY, "256",
      "Unread input and unsent output that each gateway holds before it drops the slowest clients.",

@@ -98,11 +98,12 @@ function rowOf({ title, workload, field, target }) {
     title,
     ...[ours, theirs, ratios].map(median).map(shown),
     `${shown(Math.min(...ratios))} to ${shown(Math.max(...ratios))}`,
-    target.ratio ? `${target.ratio}×` : shown(target.most),
+    target.ratio ? `Ratio ${target.ratio}` : `Ours ${shown(target.most)}`,
     flags.smoke ? "" : verdict(isMet),
   ];
 }
 
+if (flags.smoke) console.log("A smoke run: the sizes and rates are far below those in the titles.");
 console.log(`Medians of ${flags.runs} on ${MACHINE}. Each ratio is taken within one run.\n`);
 printTable([
   ["", "Hap Hall", "Colyseus with Redis", "Ratio", "Range", "Target, at most", ""],

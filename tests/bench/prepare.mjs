@@ -54,6 +54,7 @@ export function installPeers() {
 
 /** The SDK is built every time, so that a stale one is never measured. */
 export function buildSdk() {
-  if (!existsSync(join(ROOT, "node_modules"))) npm(ROOT, "ci --no-audit --no-fund");
+  // An install of the SDK's workspace alone lacks the tests' packages.
+  if (!existsSync(join(ROOT, "node_modules/@grpc/grpc-js"))) npm(ROOT, "ci --no-audit --no-fund");
   npm(ROOT, "run build --silent --workspace clients/js");
 }

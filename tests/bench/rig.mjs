@@ -61,8 +61,13 @@ export function figuresOf({ code, stdout, stderr }) {
   return JSON.parse(stdout.trim().split("\n").at(-1));
 }
 
+/** A word such as HAP_BATCH_MS=0 among the flags goes into the environment. */
 export async function hapBench(flags) {
-  return figuresOf(await hap(["bench", "--json", ...flags.split(" ")], { limitMs: 600_000 }));
+  const words = flags.split(" ");
+  const isSetting = (word) => word.startsWith("HAP_");
+  const env = Object.fromEntries(words.filter(isSetting).map((word) => word.split("=")));
+  const args = ["bench", "--json", ...words.filter((word) => !isSetting(word))];
+  return figuresOf(await hap(args, { env, limitMs: 600_000 }));
 }
 
 /** A process's time on a CPU so far, in all its threads. */

@@ -23,7 +23,8 @@ const CLOSED_LOOP = [
 ];
 const PACED = "--matches 1000 --rate 2000";
 const CHAT = `${PACED} --chat 1`;
-const PACED_VARIANTS = [PACED, `${PACED} --users off`, `${PACED} --views whole`, CHAT];
+const UNBATCHED = `HAP_BATCH_MS=0 ${PACED}`;
+const PACED_VARIANTS = [PACED, `${PACED} --users off`, `${PACED} --views whole`, CHAT, UNBATCHED];
 const VARIANTS = [...CLOSED_LOOP, ...PACED_VARIANTS];
 
 const results = new Map(VARIANTS.map((flags) => [flags, []]));

@@ -93,7 +93,8 @@ describe("paced", { concurrency: true }, () => {
       }
       assert.equal(users.size, 3 * 6);
       // A player whose last message has no answer yet skips one.
-      assert.ok(messages > 0 && messages <= 2 * result.orders);
+      assert.ok(messages > 0);
+      assert.equal(messages + result.messagesSkipped, 2 * result.orders);
       assert.equal(result.messages, messages);
     } finally {
       await own.stop();
@@ -114,6 +115,7 @@ test("a failure gives no figures", async () => {
   await fails(2, /patches \| whole/, ["bench", "--views", "some"]);
   await fails(2, /on \| off \| auto/, ["bench", "--users", "yes"]);
   await fails(2, /--chat needs --rate/, ["bench", "--chat", "1"]);
+  await fails(2, /--rate paces the load phase/, ["bench", "--only", "idle", "--rate", "10"]);
   await fails(2, /no TLS/, ["bench", "--url", stack.url.replace("http", "https")], { env });
 
   const bench = converse(["bench", "--url", stack.url, ...SMALL, "--seconds", "100"], env);

@@ -149,6 +149,10 @@ static status_t check_options(arena_t *arena, const options_t *options, problem_
     TRY(check_choice("pings", options->pings, "on | off | auto", problem));
     TRY(check_choice("fsync", options->server.fsync, "everysec | always | no", problem));
     TRY(check_choice("only", options->only, "load | idle | load,idle | idle,load", problem));
+    if (options->bench.rate && !strstr(options->only, "load")) {
+        return problem_set(problem, STATUS_INVALID_ARGUMENT,
+                           "--rate paces the load phase, which --only idle leaves out.");
+    }
     if (!options->bench.chat || options->bench.rate) return STATUS_OK;
     return problem_set(problem, STATUS_INVALID_ARGUMENT,
                        "--chat needs --rate, since messages are paced between the orders.");

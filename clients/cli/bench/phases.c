@@ -1,5 +1,6 @@
 #include "clients/cli/bench/phases.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 #include "clients/cli/client/client.h"
@@ -173,6 +174,8 @@ static void report_load(const bench_t *bench, totals_t *totals) {
     if (bench->chat) {
         results_add(out, "messages", "messages of chat, whose cost and bytes count as the orders'",
                     0, totals->messages);
+        results_add(out, "messagesSkipped", "skipped, as the player's last had no answer yet", 0,
+                    fmax(0, orders * bench->chat - totals->messages));
     }
     results_add(out, "patches", "patches received", 0, totals->patches);
     size_t median = count / 2;
