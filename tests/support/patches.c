@@ -35,7 +35,8 @@ static void copy_set_fields(ProtobufCMessage *to, const ProtobufCMessage *from, 
     const char *empty = message_new(arena, type);
     for (const ProtobufCFieldDescriptor *field = type->fields;
          field < type->fields + type->n_fields; field++) {
-        if (memcmp((const char *)from + field->offset, empty + field->offset, member_size(field)))
+        const char *member = (const char *)from + field->offset;
+        if (memcmp(member, empty + field->offset, member_size(field)) != 0)
             copy_field(to, from, field);
     }
 }
