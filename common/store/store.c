@@ -375,47 +375,43 @@ void store_commit(store_t *store, const store_commit_t *commit, store_committed_
                context);
 }
 
+/* Begins a call whose keys are the log, the outbox and `third_key` unless that is NULL, and whose
+ * first arguments are the tag that the log should have and the id. */
+static void begin_at_version(schema_call_t *call, const char *function, const char *third_key,
+                             const char *id, store_version_t version) {
+    schema_call_init(call, function, store_shard(id));
+    schema_add_match_key(call, id, "log");
+    schema_add_key(call, "outbox");
+    if (third_key) schema_add_key(call, third_key);
+    uint8_t *tag = (uint8_t *)call->texts[call->call.count];
+    put_u64(tag, version.tag);
+    schema_add(call, (bytes_t){tag, TAG_SIZE});
+    schema_add(call, text_bytes(id));
+}
+
 void store_note_resting(store_t *store, const char *id, store_version_t version, uint64_t seats,
                         redis_done_fn *done, void *context) {
-    uint8_t tag[TAG_SIZE], letters[64];
-    put_u64(tag, version.tag);
+    uint8_t letters[64];
     size_t count = 0;
     for (; seats; seats &= seats - 1) letters[count++] = FIRST_SEAT + __builtin_ctzll(seats);
     schema_call_t call;
-    schema_call_init(&call, "note_resting", store_shard(id));
+    begin_at_version(&call, "note_resting", "resting", id, version);
     call.call.is_durable = true;
-    schema_add_match_key(&call, id, "log");
-    schema_add_key(&call, "outbox");
-    schema_add_key(&call, "resting");
-    schema_add(&call, (bytes_t){tag, sizeof tag});
-    schema_add(&call, text_bytes(id));
     schema_add(&call, (bytes_t){letters, count});
     redis_call(store->redis, &call.call, done, context);
 }
 
 void store_unmark(store_t *store, const char *id, store_version_t version) {
-    uint8_t tag[TAG_SIZE];
-    put_u64(tag, version.tag);
     schema_call_t call;
-    schema_call_init(&call, "unmark", store_shard(id));
-    schema_add_match_key(&call, id, "log");
-    schema_add_key(&call, "outbox");
-    schema_add(&call, (bytes_t){tag, sizeof tag});
-    schema_add(&call, text_bytes(id));
+    begin_at_version(&call, "unmark", NULL, id, version);
     redis_call(store->redis, &call.call, NULL, NULL);
 }
 
 void store_rewrite(store_t *store, const char *id, store_version_t expected, const bytes_t *records,
                    size_t count, store_committed_fn *done, void *context) {
     assert(count > 0);
-    uint8_t tag[TAG_SIZE];
-    put_u64(tag, expected.tag);
     schema_call_t call;
-    schema_call_init(&call, "rewrite", store_shard(id));
-    schema_add_match_key(&call, id, "log");
-    schema_add_key(&call, "outbox");
-    schema_add(&call, (bytes_t){tag, sizeof tag});
-    schema_add(&call, text_bytes(id));
+    begin_at_version(&call, "rewrite", NULL, id, expected);
 
     arena_t arena = {0};
     bytes_t *words = ARENA_ARRAY(&arena, bytes_t, call.call.count + count);
