@@ -11,9 +11,7 @@ enum { TURNS = 2000, STREAMS = 20000 };
 static rig_t rig;
 
 static void start(const char *secret) {
-    rig_init(&rig, 0);
-    rig_add_copy(&rig, secret, 0);
-    rig_connect(&rig);
+    rig_init_connected(&rig, secret);
 }
 
 static double call_cost_us(const char *secret, int together) {

@@ -119,6 +119,12 @@ void rig_connect(rig_t *rig) {
     RIG_UNTIL(rig, rpc_client_live_count(rig->client, SERVICE_RESOLVER) == rig->count);
 }
 
+void rig_init_connected(rig_t *rig, const char *secret) {
+    rig_init(rig, 0);
+    rig_add_copy(rig, secret, 0);
+    rig_connect(rig);
+}
+
 void rig_record(const rpc_result_t *result, void *context) {
     rig_outcome_t *outcome = context;
     outcome->ends += result->is_end;

@@ -58,6 +58,9 @@ void rig_list_copies(rig_t *rig, rpc_client_t *client);
 /* The same for the rig's client, and waits until all of them answer. */
 void rig_connect(rig_t *rig);
 
+/* rig_init(), one copy in this process, and rig_connect(). `secret` may be NULL. */
+void rig_init_connected(rig_t *rig, const char *secret);
+
 rpc_id_t rig_call(rig_t *rig, const char *key, const char *text, rig_outcome_t *outcome);
 rpc_id_t rig_open(rig_t *rig, const char *key, rig_outcome_t *outcome);
 

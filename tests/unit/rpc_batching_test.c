@@ -45,9 +45,7 @@ static void no_call_waits_in_a_game_where_speed_counts(void **state) {
 
 static int set_up(void **state) {
     (void)state;
-    rig_init(&rig, 0);
-    rig_add_copy(&rig, NULL, 0);
-    rig_connect(&rig);
+    rig_init_connected(&rig, NULL);
     return 0;
 }
 

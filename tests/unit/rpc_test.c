@@ -23,9 +23,7 @@ static rig_copy_t *const copy = &rig.copies[0];
 
 static int set_up(void **state) {
     (void)state;
-    rig_init(&rig, 0);
-    rig_add_copy(&rig, NULL, 0);
-    rig_connect(&rig);
+    rig_init_connected(&rig, NULL);
     return 0;
 }
 
