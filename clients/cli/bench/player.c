@@ -73,15 +73,14 @@ static void enter_phase(player_t *player) {
     }
     snprintf(player->phase, sizeof player->phase, "%.15s", view->phase.text);
     player->round = view->round;
+    if (is_in(player, "finished") && view->n_standings == BENCH_SEATS) return;
     const cli_game_t *game = group->game;
     if (is_in(player, "round")) {
         game->bench->plan_round(player, view);
         player->sits_out = player->orders_left == 0;
     } else if (is_in(player, game->skipped_phase) || is_in(player, game->countdown_phase)) {
         say_ready(player);
-    } else if (is_in(player, "finished")
-                   ? view->n_standings != BENCH_SEATS
-                   : !game->bench->prepare || !game->bench->prepare(player, view)) {
+    } else if (!game->bench->prepare || !game->bench->prepare(player, view)) {
         network_fail(group->network, "%s reached the phase %s with %zu standings.",
                      player->match_id, player->phase, view->n_standings);
     }

@@ -10,6 +10,9 @@
 /* Each request that is being answered holds a connection to every copy. */
 enum { ANSWER_MS = 2000, REQUESTS_MAX = 8 };
 
+/* What exchange_start() sends to a service's admin port. */
+#define CHILD_REQUEST(path) "GET " path " HTTP/1.1\r\nhost: localhost\r\nconnection: close\r\n\r\n"
+
 struct up_admin_port {
     const supervisor_t *supervisor;
     http_server_t *server;

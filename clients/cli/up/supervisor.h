@@ -9,9 +9,6 @@
 #include "common/base/arena.h"
 #include "common/runtime/loop.h"
 
-/* What exchange_start() sends to a service's admin port. */
-#define CHILD_REQUEST(path) "GET " path " HTTP/1.1\r\nhost: localhost\r\nconnection: close\r\n\r\n"
-
 typedef struct {
     const char *name;     /* Such as "lobby-1". */
     const char *pid_file; /* Holds its process id while it runs. */
